@@ -1,0 +1,25 @@
+"""Builds the compiled parts. Without a C++ compiler the install goes on without them."""
+
+from glob import glob
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+
+def extension(name):
+    folder = "src/" + name.rpartition(".")[0].replace(".", "/")
+    return Extension(
+        name,
+        [f"src/{name.replace('.', '/')}.pyx"],
+        depends=glob(f"{folder}/*.hpp"),
+        include_dirs=[folder],
+        language="c++",
+        extra_compile_args=["-std=c++17", "-O3", "-g0"],
+    )
+
+
+names = ["everyway.backends.native._kernel", "everyway.proof._checker"]
+extensions = cythonize([extension(name) for name in names], build_dir="build")
+for built in extensions:
+    built.optional = True
+setup(ext_modules=extensions)

@@ -1,0 +1,42 @@
+"""The errors that everyway raises on purpose. Each message is complete as it stands."""
+
+from collections.abc import Iterable
+
+
+class EverywayError(Exception):
+    """Base of all the others."""
+
+
+class InputError(EverywayError, ValueError):
+    """A file, a model or an option is wrong."""
+
+
+class IllegalMove(InputError):
+    """A move breaks a rule, which the message names."""
+
+
+class ResourceError(EverywayError):
+    """Time, memory, disk or workers ran out before there was an answer."""
+
+
+class CheckFailed(EverywayError):
+    """Two things that must agree do not: a model and its rules, or a proof and its formula."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a misspelt name, with the nearest right one."""
+    from difflib import get_close_matches
+
+    choices = {choice.casefold(): choice for choice in known}
+    message = f"unknown {kind} {brief(name)}"
+    if near := get_close_matches(str(name)[:100].casefold(), choices, n=1):
+        return InputError(f"{message}; did you mean {choices[near[0]]!r}?")
+    if 0 < len(choices) <= 12:
+        return InputError(f"{message}; choose from {', '.join(choices.values())}")
+    return InputError(message)
+
+
+def brief(value: object) -> str:
+    """A user's value, quoted and short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,94 @@
+"""Reading users' files as they really are, and writing ours whole or not at all."""
+
+import codecs
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from everyway import limits
+from everyway.errors import InputError, ResourceError
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {_cause(error)}") from None
+    if len(data) > limit:
+        raise InputError(f"the file is larger than the limit of {limit:,} bytes")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text with plain line ends and plain spaces."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and 0 in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"line {line}: the text is neither UTF-8 nor UTF-16, and other encodings cannot be "
+            "told apart; save it as UTF-8"
+        ) from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    for space in "\u3000\xa0\u202f\u2009":
+        text = text.replace(space, " ")
+    return text.replace("\ufeff", "").replace("\u200b", "")
+
+
+@contextmanager
+def place(name: object) -> Iterator[None]:
+    """Put a file's name, or a place in it, in front of any complaint about the input."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+@contextmanager
+def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that appears only if the block ends well. A bad path fails on entry."""
+    target = Path(os.path.realpath(path))
+    # A device or a pipe cannot be replaced, only written to.
+    special = os.path.exists(path) and not os.path.isfile(path)
+    draft = Path(path) if special else target.with_name(f".everyway-{os.urandom(6).hex()}")
+    try:
+        mode = None if special or not target.exists() else stat.S_IMODE(target.stat().st_mode)
+        if mode is not None and not os.access(target, os.W_OK):
+            raise PermissionError("the file is read-only")
+        if os.fspath(path).endswith(("/", os.sep)):
+            raise IsADirectoryError("it names a folder")
+        file = draft.open("wb" if special else "xb")
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be written: {_cause(error)}") from None
+    try:
+        with file:
+            yield file
+        if mode is not None:
+            draft.chmod(mode)
+        if not special:
+            draft.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ResourceError(f"{path}: cannot be written: {_cause(error)}") from None
+    finally:
+        if not special:
+            draft.unlink(missing_ok=True)
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

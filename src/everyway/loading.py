@@ -1,0 +1,103 @@
+"""Turns a name, a path or a table into a puzzle."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from everyway.errors import InputError, brief, unknown
+from everyway.families import table
+from everyway.files import decode, place, read_bytes
+from everyway.puzzle import Origin, Puzzle
+
+
+def builtins() -> dict[str, Path]:
+    """The puzzles that come with everyway, by name."""
+    # Finding the folder through importlib.resources would take longer than a small count.
+    from everyway import models
+
+    paths = sorted(Path(models.__file__).parent.iterdir(), key=lambda path: path.stem)
+    return {p.stem: p for p in paths if p.suffix in (".toml", ".py") and p.stem != "__init__"}
+
+
+def locate(puzzle: str | os.PathLike[str]) -> Path:
+    path, known = Path(puzzle), builtins()
+    if isinstance(puzzle, str) and puzzle.casefold() in known:
+        return known[puzzle.casefold()]
+    if not os.path.exists(path) and not path.suffix and path.name == os.fspath(puzzle):
+        raise unknown("puzzle", path.name, known)
+    return path
+
+
+def load(
+    puzzle: str | os.PathLike[str],
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    open: Iterable[str] = (),
+) -> Puzzle:
+    """A built-in puzzle by its name, or a file by its path. A `.py` file is run; no other is.
+
+    `parameters` are the arguments of a Python model, or replace keys of a TOML file. `open` lists
+    the labels of cells that stay uncovered.
+    """
+    path, settings = locate(puzzle), dict(parameters or {})
+    if labels := [open] if isinstance(open, str) else list(open):
+        settings["open"] = labels
+    with place(os.fspath(puzzle)):
+        return restore(Origin(path.suffix.lower(), read_bytes(path), settings), path)
+
+
+def restore(origin: Origin, path: Path) -> Puzzle:
+    puzzle = _read(origin, path)
+    puzzle.name, puzzle.origin = path.stem, origin
+    return puzzle
+
+
+def _read(origin: Origin, path: Path) -> Puzzle:
+    suffix, data, parameters = origin
+    if suffix == ".py":
+        from everyway.formats import python
+
+        return python.read(decode(data), path, parameters)
+    if suffix == ".xmpuzzle" or data.startswith((b"\x1f\x8b", b"<?xml")):
+        from everyway.formats import burrtools
+
+        return burrtools.read(data, parameters)
+    if suffix in (".dlx", ".cnf", ".dimacs"):
+        from everyway.formats import dimacs, dlx
+
+        if parameters:
+            raise InputError(f"a {suffix} file takes no parameters, such as {min(parameters)!r}")
+        return (dlx if suffix == ".dlx" else dimacs).read(decode(data))
+    entries = table.parse(decode(data))
+    if parameters:  # they make another puzzle, with other counts
+        replaced = {"expect", *map(table.plain, parameters)}
+        entries = {key: value for key, value in entries.items() if table.plain(key) not in replaced}
+    return from_table({**entries, **parameters})
+
+
+def from_table(entries: Mapping[str, Any]) -> Puzzle:
+    head = {table.plain(key): value for key, value in entries.items()}
+    if (version := head.get("version", table.VERSION)) != table.VERSION:
+        raise InputError(f"the file has version {brief(version)}; it needs a newer everyway")
+    if "family" not in head:
+        raise InputError(
+            'the key \'family\' is missing; start with family = "packing" or "neighbours"'
+        )
+    if table.choice(head, "family", ("packing", "neighbours"), "") == "packing":
+        from everyway.families.packing.file import read as read_packing
+
+        return read_packing(entries)
+    from everyway.families.neighbours.file import read as read_neighbours
+
+    return read_neighbours(entries)
+
+
+def packing(board: Any, pieces: Any, **keys: Any) -> Puzzle:
+    """A packing puzzle. The arguments are the keys of its file."""
+    return from_table({"family": "packing", "board": board, "pieces": pieces, **keys})
+
+
+def neighbours(board: str, marbles: Mapping[str, int], **keys: Any) -> Puzzle:
+    """A Neighbours puzzle. The arguments are the keys of its file."""
+    return from_table({"family": "neighbours", "board": board, "marbles": marbles, **keys})

@@ -1,0 +1,62 @@
+"""Small helpers for text that people read."""
+
+import json
+import re
+from collections.abc import Mapping
+
+# Controls, line separators, direction overrides and what XML forbids.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """A user's text, with anything that could steer a terminal spelt out as an escape."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def digits(number: int) -> str:
+    """`str(number)`, without Python's limit of 4300 digits."""
+    if number.bit_length() < 2000:
+        return str(number)
+    from decimal import Decimal
+
+    return str(Decimal(number))
+
+
+def to_json(fields: Mapping[str, object]) -> str:
+    """One object on one line. Its own integers may be of any length."""
+    pairs = [
+        f"{json.dumps(key)}: {digits(v) if type(v) is int else json.dumps(v, ensure_ascii=False)}"
+        for key, v in fields.items()
+    ]
+    return "{" + ", ".join(pairs) + "}"
+
+
+def whole_number(text: str) -> int:
+    """The inverse of `digits`."""
+    from decimal import Decimal
+
+    return int(Decimal(text))
+
+
+def width(text: str) -> int:
+    """Columns on a terminal."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(text), 0)
+
+
+def pad(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{digits(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("years", 31_557_600), ("days", 86_400), ("h", 3_600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
