@@ -1,0 +1,1 @@
+"""The kinds of puzzle. A family knows no solver."""

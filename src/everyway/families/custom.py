@@ -1,0 +1,125 @@
+"""A puzzle made from a model of one's own."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+from everyway.errors import CheckFailed, InputError, brief, unknown
+from everyway.families.table import expectations
+from everyway.geometry import GRIDS
+from everyway.model import Model
+from everyway.puzzle import Puzzle, Solution
+from everyway.rules import Fact, Move, Rules
+from everyway.scene import Patch, Scene, Step
+from everyway.symmetry import Symmetry
+
+Labels = frozenset[Any]
+Rows = Iterable[Iterable[object]]
+
+
+class Custom(Puzzle):
+    """Only the model is needed.
+
+    `draw` turns the labels of the true shown variables into rows of labels, with None for no cell.
+    `moves` turns the labels of all true variables into a move order for `rules` to replay; without
+    it, the moves are the labels of the true shown variables.
+    """
+
+    family = "custom"
+    symmetries_are_derived = False
+
+    def __init__(
+        self,
+        model: Model,
+        *,
+        symmetries: Iterable[Symmetry] = (),
+        draw: Callable[[Labels], Rows] | None = None,
+        grid: str = "square",
+        rules: Rules | None = None,
+        moves: Callable[[Labels], Iterable[Move]] | None = None,
+        title: str = "",
+        source: str = "",
+        expect: Mapping[str, int] | None = None,
+    ) -> None:
+        self._symmetries = list(symmetries)
+        if not isinstance(model, Model):
+            raise InputError(f"expected a Model, not {brief(model)}")
+        if not all(isinstance(symmetry, Symmetry) for symmetry in self._symmetries):
+            raise InputError("wrap each symmetry's function: Symmetry(function, mirror=...)")
+        if grid not in GRIDS or grid == "cube":
+            raise unknown("grid", grid, ["square", "hex", "triangle"])
+        self._model, self._draw, self._grid = model, draw, GRIDS[grid]
+        self._rules, self._moves = rules, moves
+        self._colours: dict[str, int] = {}
+        self.title, self.source, self.expect = title, source, expectations(expect or {})
+        self.shows_each_move = bool(rules and draw and moves)
+
+    def build(self, encoding: str) -> Model:
+        return self._model
+
+    @property
+    def rules(self) -> Rules | None:
+        return self._rules
+
+    def symmetries(self) -> Sequence[Symmetry]:
+        return self._symmetries
+
+    def decode(self, true: Sequence[Hashable]) -> tuple[Move, ...]:
+        model = self._model
+        numbers = [model.numbers[label] for label in true]
+        if self._rules is None and not model.accepts(numbers):
+            raise CheckFailed(f"{self.name}: a solver's answer breaks a constraint of the model")
+        if self._moves:
+            return tuple(self._moves(frozenset(true)))
+        if self._rules is None:
+            return ()
+        shown = set(model.shown)
+        return tuple(model.labels[number] for number in numbers if number in shown)
+
+    def describe(self, solution: Solution) -> dict[str, Any]:
+        fields: dict[str, Any] = {"true": jsonable(solution.facts)}
+        if self._draw:
+            fields["picture"] = jsonable([list(r) for r in self._draw(frozenset(solution.facts))])
+        if self._moves:
+            fields["moves"] = jsonable(solution.moves)
+        return fields
+
+    def _tiles(self, facts: Collection[Fact]) -> tuple[Patch, ...]:
+        rows = self._draw(frozenset(facts)) if self._draw else [[fact] for fact in facts]
+        tiles = []
+        for row, labels in enumerate(rows):
+            for column, label in enumerate(labels):
+                if label is not None:
+                    cell = (row, column)
+                    tiles.append(Patch("tile", frozenset([cell]), str(label), self._tint(label)))
+        return tuple(tiles)
+
+    def _tint(self, label: object) -> int | None:
+        if not self._draw or str(label).strip() in ("", ".", "0"):
+            return None
+        return self._colours.setdefault(str(label), len(self._colours))
+
+    def board(self) -> Scene:
+        if self.shows_each_move and self._rules:
+            return Scene(self._grid, self._tiles(self._rules.facts(self._rules.start)))
+        return Scene(self._grid, ())
+
+    def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]:
+        if not (self.shows_each_move and self._rules):
+            return [Step("", self._tiles(facts))]
+        state, before, steps = self._rules.start, set(self.board().patches), []
+        for move in moves:
+            state = self._rules.after(state, move)
+            tiles = self._tiles(self._rules.facts(state))
+            steps.append(Step(str(move), tuple(tile for tile in tiles if tile not in before)))
+            before = set(tiles)
+        return steps
+
+
+def jsonable(value: object) -> Any:
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, set | frozenset):
+        return sorted(map(jsonable, value), key=repr)
+    if isinstance(value, tuple | list):
+        return [jsonable(item) for item in value]
+    return str(value)

@@ -1,0 +1,1 @@
+"""Marbles that may not go next to their own colour."""

@@ -1,0 +1,90 @@
+"""The Neighbours family: joins its models, its rules, its symmetries and its decoder."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from everyway.families.neighbours import model
+from everyway.families.neighbours.rules import NeighboursRules
+from everyway.families.neighbours.spec import Drop, Spec
+from everyway.geometry import SQUARE, Cell
+from everyway.model import Model
+from everyway.puzzle import Puzzle, Solution
+from everyway.scene import Patch, Scene, Step
+from everyway.symmetry import Symmetry
+
+
+class Neighbours(Puzzle):
+    family = "neighbours"
+    encodings = ("rounds", "steps")
+    shows_each_move = True
+    facts_give_moves = False
+
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.is_tiny = len(spec.holes) <= 8 or spec.moves <= 2
+        colours = dict.fromkeys([*spec.marbles, *spec.holes.values()])
+        self._colour = {colour: number for number, colour in enumerate(colours)}
+
+    def build(self, encoding: str) -> Model:
+        return model.rounds(self.spec) if encoding == "rounds" else model.steps(self.spec)
+
+    @cached_property
+    def rules(self) -> NeighboursRules:
+        return NeighboursRules(self.spec)
+
+    def shown(self) -> dict[Any, int]:
+        return {drop: number for number, drop in enumerate(self.spec.drops(), 1)}
+
+    def symmetries(self) -> Sequence[Symmetry]:
+        holes, found = self.spec.holes, []
+        for motion in SQUARE.motions[1:]:
+            moved = SQUARE.onto_itself(motion, list(holes))
+            if moved and all(holes[hole] == holes[image] for hole, image in moved.items()):
+                images = {
+                    d: Drop(moved[d.hole][0], moved[d.hole][1], d.colour) for d in self.spec.drops()
+                }
+                found.append(Symmetry(images.__getitem__, motion.mirror))
+        return found
+
+    def decode(self, true: Sequence[Any]) -> tuple[Drop, ...]:
+        return model.decode(true)
+
+    def obstacle(self) -> str | None:
+        if self.spec.moves and not any(self.rules.moves(self.rules.start)):
+            return "there is no legal first move: each hole has every marble's colour in or by it"
+        return None
+
+    def describe(self, solution: Solution) -> dict[str, Any]:
+        final = {**self.spec.holes, **{drop.hole: drop.colour for drop in solution.moves}}
+        rows, columns = map(range, self.spec.size)
+        return {
+            "final": [[final.get((row, column)) for column in columns] for row in rows],
+            "moves": [drop._asdict() for drop in solution.moves],
+        }
+
+    def read_moves(self, fields: Mapping[str, Any]) -> tuple[Drop, ...]:
+        return tuple(Drop(**move) for move in fields["moves"])
+
+    def board(self) -> Scene:
+        holes = self.spec.holes.items()
+        patches = [Patch("hole", frozenset([h]), name, self._colour[name]) for h, name in holes]
+        return Scene(SQUARE, tuple(patches))
+
+    def steps(self, moves: Sequence[Drop], facts: Collection[Any]) -> list[Step]:
+        left, steps = dict(self.spec.marbles), []
+        for drop in moves:
+            left[drop.colour] -= 1
+            marble = self.marble(drop.hole, drop.colour)
+            stock = ", ".join(f"{colour} {count}" for colour, count in left.items() if count)
+            steps.append(Step(str(drop), (marble,), f"left: {stock or 'none'}"))
+        return steps
+
+    def marble(self, hole: Cell, colour: str) -> Patch:
+        return Patch("marble", frozenset([hole]), colour, self._colour[colour])
+
+    def tray(self) -> list[tuple[str, Scene]]:
+        return [
+            (f"{colour} x{count}", Scene(SQUARE, (self.marble((0, 0), colour),)))
+            for colour, count in self.spec.marbles.items()
+        ]

@@ -1,0 +1,74 @@
+"""Neighbours as a game: drop marbles one by one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from everyway.bits import members
+from everyway.families.neighbours.spec import Drop, Spec
+from everyway.rules import Rules
+
+
+class _Masks(NamedTuple):
+    move: int  # the move's own bit
+    hole: int  # every move into its hole
+    colour: int  # every move with its colour
+    alike: int  # the same colour in the adjacent holes
+    blockers: tuple[int, ...]  # for each hole at or next to it that began in its colour: `hole`
+
+
+class NeighboursRules(Rules):
+    """A state is the set of moves played, one bit for each, so millions of them fit in memory."""
+
+    start = 0
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+        self._length = spec.moves
+        self._drops = spec.drops()
+        bit = {drop: 1 << number for number, drop in enumerate(self._drops)}
+        into, of = dict.fromkeys(spec.holes, 0), dict.fromkeys(spec.marbles, 0)
+        for drop in self._drops:
+            into[drop.hole] |= bit[drop]
+            of[drop.colour] |= bit[drop]
+        self._masks = {}
+        for drop in self._drops:
+            near = [drop.hole, *spec.adjacent(drop.hole)]
+            alike = sum(into[hole] for hole in near) & of[drop.colour]
+            blockers = tuple(into[hole] for hole in near if spec.holes[hole] == drop.colour)
+            self._masks[drop] = _Masks(bit[drop], into[drop.hole], of[drop.colour], alike, blockers)
+
+    def _legal(self, state: int, move: Drop) -> bool:
+        _, hole, colour, alike, blockers = self._masks[move]
+        return (
+            not state & (hole | alike)
+            and all(map(state.__and__, blockers))
+            and (state & colour).bit_count() < self._spec.marbles[move.colour]
+        )
+
+    def moves(self, state: int) -> Iterator[Drop]:
+        return (drop for drop in self._drops if self._legal(state, drop))
+
+    def objection(self, state: int, move: Drop) -> str | None:
+        if move in self._masks and self._legal(state, move):
+            return None
+        played = self.facts(state)
+        colours = {**self._spec.holes, **{drop.hole: drop.colour for drop in played}}
+        if move.hole not in colours:
+            return "there is no such hole"
+        if any(drop.hole == move.hole for drop in played):
+            return "the hole is already filled"
+        if colours[move.hole] == move.colour:
+            return "no marble goes into a hole of its own colour (rule 1)"
+        for row, column in self._spec.adjacent(move.hole):
+            if colours[row, column] == move.colour:
+                return f"it is next to {row},{column}, which is {move.colour} now (rule 2)"
+        return f"no {move.colour} marble is left"
+
+    def after(self, state: int, move: Drop) -> int:
+        return state | self._masks[move].move
+
+    def solved(self, state: int) -> bool:
+        return state.bit_count() == self._length
+
+    def facts(self, state: int) -> tuple[Drop, ...]:
+        return tuple([self._drops[number] for number in members(state)])

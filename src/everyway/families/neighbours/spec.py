@@ -1,0 +1,44 @@
+"""A Neighbours puzzle as data: all that its models and its rules have in common."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from everyway.geometry import Cell
+
+
+class Drop(NamedTuple):
+    """A marble goes into a hole. It is the label of a shown variable, and also a move."""
+
+    row: int
+    column: int
+    colour: str
+
+    @property
+    def hole(self) -> Cell:
+        return self.row, self.column
+
+    def __str__(self) -> str:
+        return f"{self.row},{self.column} {self.colour}"
+
+
+class Spec(NamedTuple):
+    holes: Mapping[Cell, str]  # each hole's first colour, in reading order
+    marbles: Mapping[str, int]
+    adjacency: str
+    size: Cell  # rows and columns of the picture
+
+    @property
+    def moves(self) -> int:
+        """Play is finished when the marbles or the holes run out."""
+        return min(len(self.holes), sum(self.marbles.values()))
+
+    def adjacent(self, hole: Cell) -> list[Cell]:
+        steps = [(-1, 0), (0, -1), (0, 1), (1, 0)]
+        if self.adjacency == "king":
+            steps += [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+        around = [(hole[0] + down, hole[1] + right) for down, right in steps]
+        return [other for other in around if other in self.holes]
+
+    def drops(self) -> list[Drop]:
+        colours = [colour for colour, count in self.marbles.items() if count]
+        return [Drop(row, column, colour) for row, column in self.holes for colour in colours]

@@ -1,0 +1,239 @@
+"""Reads a packing puzzle from the table of its file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, permutations, product
+from typing import Any
+
+from everyway import limits
+from everyway.errors import InputError, brief, unknown
+from everyway.families import table
+from everyway.families.packing.pictures import Reader
+from everyway.families.packing.puzzle import Packing
+from everyway.families.packing.sets import named_set
+from everyway.families.packing.spec import Piece, Spec
+from everyway.files import place
+from everyway.geometry import CUBE, GRIDS, Cell, Grid
+
+KEYS = ("grid", "board", "orient", "colours", "labels", "open", "pieces", "conditions")
+_ORIENTS = ("free", "rotate", "fixed")
+
+
+def read(data: Mapping[str, Any]) -> Packing:
+    entries = table.table(data, [*table.COMMON_KEYS, *KEYS])
+    grid = GRIDS[table.choice(entries, "grid", GRIDS, "square")]
+    orient = table.choice(entries, "orient", _ORIENTS, "rotate" if grid is CUBE else "free")
+    reader = Reader(grid)
+    picture, listed = table.required(entries, "board"), table.required(entries, "pieces")
+    with place("board"):
+        board = reader.cells(picture, "board")
+    with place("colours"):
+        colours = reader.colours(entries.get("colours", ""), "colours", board)
+    with place("labels"):
+        labels = _labels(entries["labels"], board) if "labels" in entries else {}
+    pieces = _pieces(listed, reader, orient, board)
+    reader.finish()
+    merged, names = merge_copies(pieces, grid)
+    with place("conditions"):
+        apart, rim = _conditions(entries.get("conditions", {}), names)
+    optional = frozenset(cell for cell, spare in board.items() if spare)
+    spec = Spec(grid, frozenset(board), merged, optional, colours, labels, apart=apart, rim=rim)
+    with place("open"):
+        puzzle = Packing(open_cells(spec, _names(entries.get("open", []))))
+    puzzle.notes = [*reader.notes, *copy_notes(names)]
+    table.read_common(entries, puzzle)
+    return puzzle
+
+
+def _pieces(listed: object, reader: Reader, orient: str, board: Mapping[Cell, bool]) -> list[Piece]:
+    with place("pieces"):
+        if isinstance(listed, str | list | tuple):
+            listed = {name: {"set": name} for name in _names(listed)}
+        entries = table.table(listed)
+        if not entries:
+            raise InputError("there are none")
+    pieces: dict[str, Piece] = {}
+    cells = 0
+    for name, value in entries.items():
+        with place(f"pieces.{name}"):
+            if name.casefold() == "orient" and isinstance(value, str) and value.isalpha():
+                raise InputError("the puzzle's own keys must stand above [pieces]")
+            for piece in _entry(name, value, reader, orient, board):
+                if piece.name in pieces:  # two sets may share a letter
+                    piece = replace(piece, name=f"{piece.name}{len(piece.cells)}")
+                if piece.name in pieces or not piece.name.strip():
+                    raise InputError(f"the name {piece.name!r} is empty or already taken")
+                pieces[piece.name] = piece
+                cells += len(piece.cells)
+                limits.require(cells, limits.PIECE_CELLS, "cells in all the pieces' pictures")
+    return list(pieces.values())
+
+
+def _entry(
+    name: str, value: object, reader: Reader, orient: str, board: Mapping[Cell, bool]
+) -> list[Piece]:
+    where = f"pieces.{name}"
+    keys = ("shape", "at", "set", "count", "orient", "colours")
+    entries = table.table(value if isinstance(value, Mapping) else {"shape": value}, keys)
+    kinds = [key for key in keys[:3] if key in entries]
+    if len(kinds) != 1:
+        raise InputError("give exactly one of 'shape', 'at' and 'set'")
+    low, high = _count(entries.get("count", 1))
+    if "set" in entries:
+        if "colours" in entries or not isinstance(entries["set"], str):
+            raise InputError("a set is given by its name, and has no colours")
+        shapes, implied = named_set(entries["set"], reader.grid)
+        orient = table.choice(entries, "orient", _ORIENTS, implied or orient)
+        return [Piece(letter, shape, low, high, orient) for letter, shape in shapes.items()]
+    cells = reader.cells(entries[kinds[0]], where, aligned="at" in entries)
+    with place("colours"):
+        colours = reader.colours(entries.get("colours", ""), f"{where}.colours", cells)
+    orient = table.choice(entries, "orient", _ORIENTS, orient)
+    if "at" not in entries:
+        return [Piece(name, tuple(sorted(cells)), low, high, orient, colours)]
+    if (low, high) != (1, 1):
+        raise InputError("a piece placed in advance has a count of 1")
+    if outside := cells.keys() - board.keys():
+        raise InputError(f"cell {list(min(outside))} is not on the board")
+    return [Piece(name, tuple(sorted(cells)), 1, 1, "fixed", colours, (frozenset(cells),))]
+
+
+def _count(value: object) -> tuple[int, int | None]:
+    with place("count"):
+        if not isinstance(value, list | tuple):
+            value = [0 if _is_any(value) else value, value]
+        if len(value) != 2:
+            raise InputError(f"a range is [low, high], not {brief(value)}")
+        low, high = table.count(value[0]), None if _is_any(value[1]) else table.count(value[1])
+        if high is not None and low > high:
+            raise InputError(f"the range [{low}, {high}] starts above its end")
+        return low, high
+
+
+def _is_any(value: object) -> bool:
+    return isinstance(value, str) and table.plain(value) == "any"
+
+
+def merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...], dict[str, str]]:
+    """Pieces that nobody could tell apart, as one; and the name that each piece now goes by."""
+    merged: dict[object, Piece] = {}
+    names = {}
+    for piece in pieces:
+        key = piece.name if piece.only else (piece.orient, frozenset(piece.poses(grid)))
+        if first := merged.get(key):
+            high = None if first.high is None or piece.high is None else first.high + piece.high
+            merged[key] = replace(first, low=first.low + piece.low, high=high)
+        names[piece.name] = merged.setdefault(key, piece).name
+    return tuple(merged.values()), names
+
+
+def _copies(names: Mapping[str, str]) -> dict[str, list[str]]:
+    copies = defaultdict(list)
+    for name, first in names.items():
+        copies[first].append(name)
+    return copies
+
+
+def copy_notes(names: Mapping[str, str]) -> list[str]:
+    return [
+        f"pieces {' and '.join(same)} are alike, so they count as copies of {first}"
+        for first, same in _copies(names).items()
+        if len(same) > 1
+    ]
+
+
+def _names(value: object) -> list[str]:
+    values = value if isinstance(value, list | tuple) else [value]
+    if not all(type(name) in (str, int) for name in values):
+        raise InputError(f"expected names, not {brief(value)}")
+    return [str(name).strip() for name in values]
+
+
+def _conditions(
+    value: object, names: Mapping[str, str]
+) -> tuple[frozenset[tuple[str, str]], frozenset[str]]:
+    entries, copies = table.table(value, ("apart", "rim")), _copies(names)
+
+    def known(listed: object) -> list[str]:
+        if isinstance(listed, str) and listed not in names and table.plain(listed) == "all":
+            return list(names)
+        return [name if name in names else find(name, names, "piece") for name in _names(listed)]
+
+    rim = set(known(entries.get("rim", [])))
+    groups = entries.get("apart", [])
+    if isinstance(groups, str):
+        if table.choice(entries, "apart", ("twins", "all"), "") == "twins":
+            groups = [same * 2 for same in copies.values()]
+        else:
+            groups = [list(names) * 2]
+    elif not isinstance(groups, list | tuple) or any(isinstance(g, str) for g in groups):
+        groups = [groups]
+    apart: set[tuple[str, str]] = set()
+    for group in map(known, groups):
+        if len(group) < 2:
+            raise InputError('apart: list two or more pieces, such as ["L", "T"] or ["L", "L"]')
+        limits.require(len(apart) + len(group) ** 2, limits.COUNT, "pairs of pieces to keep apart")
+        apart.update(permutations(group, 2))
+    merged = {(names[a], names[b]) for a, b in apart}
+    uneven = [same for same in copies.values() if 0 < len(rim.intersection(same)) < len(same)]
+    for a, b in merged:
+        pairs = combinations(copies[a], 2) if a == b else product(copies[a], copies[b])
+        if not apart.issuperset(pairs):
+            uneven.append(max(copies[a], copies[b], key=len))
+    if uneven:
+        raise InputError(
+            f"{' and '.join(min(uneven))} are copies of one piece, so a condition must treat "
+            "them alike"
+        )
+    return frozenset(merged), frozenset(names[name] for name in rim)
+
+
+def find(name: str, known: Iterable[str], kind: str) -> str:
+    """The one known name that differs from this in letter case or leading zeros at most."""
+    known = list(known)
+    alike = {k for k in known if k.casefold().lstrip("0") == name.casefold().lstrip("0")}
+    if len(alike) != 1 and name not in alike:
+        raise unknown(kind, name, known)
+    return name if name in alike else alike.pop()
+
+
+def _labels(value: object, board: Mapping[Cell, bool]) -> dict[Cell, str]:
+    """One word for each cell of a row, or for each position. The word '.' is no label."""
+    texts = _names(value)
+    lines = [line for text in texts for line in text.replace("/", "\n").split("\n") if line.strip()]
+    rows = defaultdict(list)
+    for cell in sorted(board):
+        rows[cell[:-1]].append(cell)
+    if len(lines) > len(rows):
+        raise InputError(f"there are {len(lines)} rows of labels for {len(rows)} rows of cells")
+    labels = {}
+    for number, (line, (row, cells)) in enumerate(zip(lines, rows.items(), strict=False), 1):
+        words = line.replace(",", " ").split()
+        spots = cells if len(words) == len(cells) else [(*row, x) for x in range(len(words))]
+        named = {spot: word for spot, word in zip(spots, words, strict=True) if word != "."}
+        if len(words) < len(cells) or not named.keys() <= board.keys():
+            raise InputError(f"row {number} has {len(words)} words for {len(cells)} cells")
+        labels |= named
+    if len(set(labels.values())) < len(labels):
+        words = sorted(labels.values())
+        twice = next(a for a, b in zip(words, words[1:], strict=False) if a == b)
+        raise InputError(f"two cells have the label {twice!r}")
+    return labels
+
+
+def open_cells(spec: Spec, names: Sequence[str]) -> Spec:
+    """The puzzle in which the cells with these labels stay uncovered."""
+    if not names:
+        return spec
+    cell_of = {label: cell for cell, label in {**spec.labels, **spec.opened}.items()}
+    if not cell_of:
+        raise InputError("the board has no labels")
+    labels = [find(name, cell_of, "label") for name in names]
+    opened = {**spec.opened, **{cell_of[label]: label for label in labels}}
+    for piece in spec.pieces:
+        if piece.only and (under := opened.keys() & set(piece.cells)):
+            raise InputError(f"{opened[min(under)]!r} lies under the piece {piece.name}")
+    if not (cells := spec.cells.difference(opened)):
+        raise InputError("no cell of the board is left")
+    return replace(spec, cells=cells, optional=spec.optional & cells, opened=opened)

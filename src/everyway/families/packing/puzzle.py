@@ -1,0 +1,134 @@
+"""The packing family: joins its model, its rules, its symmetries and its decoder."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any
+
+from everyway.families.packing import model, reasons, symmetries
+from everyway.families.packing.rules import PackingRules
+from everyway.families.packing.spec import Placement, Region, Spec
+from everyway.geometry import Cell, into_picture, scan_order
+from everyway.model import Model
+from everyway.puzzle import Puzzle, Solution
+from everyway.scene import Patch, Scene, Step
+from everyway.symmetry import Symmetry
+
+
+class Packing(Puzzle):
+    family = "packing"
+    encodings = ("placements",)
+    facts_give_moves = True
+
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self._colour = {piece.name: number for number, piece in enumerate(spec.pieces)}
+        given = {piece.name for piece in spec.pieces if piece.given}
+        self._turn = cache(lambda move: (move.piece not in given, min(move.cells)))
+        self._json = cache(lambda move: json.dumps(_describe(move), ensure_ascii=False))
+        self._step = cache(self._make_step)
+
+    @cached_property
+    def _scan(self) -> list[Cell]:
+        return scan_order(self.spec.grid, self.spec.cells)
+
+    @cached_property
+    def _regions(self) -> dict[str, list[Region]]:
+        return model.find_placements(self.spec)
+
+    @cached_property
+    def _placements(self) -> list[Placement]:
+        """By first cell, so that branching in this order fills the board along the scan."""
+        placements = [Placement(name, r) for name, found in self._regions.items() for r in found]
+        rank = {cell: rank for rank, cell in enumerate(self._scan)}.__getitem__
+        return sorted(placements, key=lambda placement: sorted(map(rank, placement.cells)))
+
+    def build(self, encoding: str) -> Model:
+        return model.build(self.spec, self._placements, self._scan)
+
+    @cached_property
+    def rules(self) -> PackingRules:
+        return PackingRules(self.spec, self._scan)
+
+    def shown(self) -> dict[Any, int]:
+        return {placement: number for number, placement in enumerate(self._placements, 1)}
+
+    def symmetries(self) -> Sequence[Symmetry]:
+        return symmetries.find(self.spec, self._regions)
+
+    def decode(self, true: Sequence[Any]) -> tuple[Placement, ...]:
+        """Pieces placed in advance, then the others in reading order."""
+        return tuple(sorted(true, key=self._turn))
+
+    def check_size(self) -> None:
+        # Pieces that cannot fill the board are an answer, however many places they have.
+        if not reasons.area_reason(self.spec):
+            _ = self._regions
+
+    def obstacle(self) -> str | None:
+        return reasons.area_reason(self.spec) or reasons.placement_reason(self.spec, self._regions)
+
+    def relaxations(self) -> Iterator[tuple[str, Puzzle]]:
+        flipped = "mirrored" if self.spec.grid.dimensions == 3 else "flipped"
+        for orient, tighter, verb in (
+            ("rotate", {"fixed"}, "turned"),
+            ("free", {"fixed", "rotate"}, flipped),
+        ):
+            pieces = tuple(
+                replace(p, orient=orient) if p.orient in tighter and p.only is None else p
+                for p in self.spec.pieces
+            )
+            if pieces != self.spec.pieces:
+                hint = f'it is solvable if pieces may be {verb} (orient = "{orient}")'
+                yield hint, Packing(replace(self.spec, pieces=pieces))
+
+    def describe(self, solution: Solution) -> dict[str, Any]:
+        return {"pieces": [_describe(move) for move in solution.moves]}
+
+    def read_moves(self, fields: Mapping[str, Any]) -> tuple[Placement, ...]:
+        return tuple(
+            Placement(p["name"], frozenset(map(tuple, p["cells"]))) for p in fields["pieces"]
+        )
+
+    def json_fields(self, solution: Solution) -> str:
+        return f'"pieces": [{", ".join(map(self._json, solution.moves))}]'
+
+    def board(self) -> Scene:
+        return self._board
+
+    @cached_property
+    def _board(self) -> Scene:
+        spec = self.spec
+        labels = {**spec.colours, **spec.labels, **spec.opened}
+        patches = [
+            Patch("spare" if c in spec.optional else "cell", frozenset([c]), labels.get(c, ""))
+            for c in sorted(spec.cells.union(spec.opened))
+        ]
+        return Scene(spec.grid, tuple(patches)).then(*map(self._step, spec.given()))
+
+    def steps(self, moves: Sequence[Placement], facts: Collection[Any]) -> list[Step]:
+        return [self._step(move) for move in moves]
+
+    def _make_step(self, move: Placement) -> Step:
+        return Step(move.piece, (Patch("piece", move.cells, move.piece, self._colour[move.piece]),))
+
+    def tray(self) -> list[tuple[str, Scene]]:
+        tray = []
+        for piece in self.spec.pieces:
+            if piece.only is not None or piece.high == 0:
+                continue
+            if piece.high is None:
+                count = f", {piece.low} or more" if piece.low else ", any number"
+            elif piece.low < piece.high:
+                count = f" x{piece.low}-{piece.high}"
+            else:
+                count = f" x{piece.low}" * (piece.low != 1)
+            cells = into_picture(self.spec.grid, piece.cells)
+            step = self._make_step(Placement(piece.name, frozenset(cells)))
+            tray.append((piece.name + count, Scene(self.spec.grid, step.patches)))
+        return tray
+
+
+def _describe(move: Placement) -> dict[str, Any]:
+    return {"name": move.piece, "cells": [list(cell) for cell in sorted(move.cells)]}

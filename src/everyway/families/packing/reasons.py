@@ -1,0 +1,98 @@
+"""Simple proofs that a packing has no solution."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from everyway.families.packing.spec import Piece, Region, Spec
+
+Regions = Mapping[str, Sequence[Region]]
+
+
+def area_reason(spec: Spec) -> str | None:
+    most, least = len(spec.cells), len(spec.cells) - len(spec.optional)
+    board = f"the board has {most} cells" + (f", of which {least} must be covered" * (least < most))
+    smallest = sum(piece.low * len(piece.cells) for piece in spec.pieces)
+    largest = sum(_most(spec, piece) * len(piece.cells) for piece in spec.pieces)
+    exact = all(piece.low == piece.high for piece in spec.pieces)
+    if smallest > most:
+        return f"the areas differ: the pieces cover {'at least ' * (not exact)}{smallest}; {board}"
+    if largest < least and exact:
+        return f"the areas differ: the pieces cover {largest}; {board}"
+    areas = 1 << smallest  # bit n is set if some choice of pieces covers n cells
+    for piece in spec.pieces:
+        spare, batch = _most(spec, piece) - piece.low, 1
+        while spare > 0:
+            areas |= areas << min(batch, spare) * len(piece.cells)
+            areas &= (2 << most) - 1
+            spare, batch = spare - batch, batch * 2
+    if not areas >> least:
+        return f"the areas differ: {board}, and no choice of the pieces adds up to that"
+    return None
+
+
+def placement_reason(spec: Spec, regions: Regions) -> str | None:
+    for piece in spec.pieces:
+        if piece.low and not regions[piece.name]:
+            return f"piece {piece.name} fits nowhere on the board"
+    usable = [region for p in spec.pieces if p.high != 0 for region in regions[p.name]]
+    if bare := (spec.cells - spec.optional).difference(*usable):
+        return f"no piece can cover cell {list(min(bare))}"
+    for name, ratio, dark in _colourings(spec):
+        if not _can_balance(spec, regions, ratio, dark):
+            return (
+                f"coloured {name}, the board has {len(dark)} dark and "
+                f"{len(spec.cells) - len(dark)} light cells, and however the pieces lie they "
+                "cannot cover them in those numbers"
+            )
+    return None
+
+
+def _most(spec: Spec, piece: Piece) -> int:
+    room = max(len(spec.cells) // len(piece.cells), piece.low)
+    return room if piece.high is None else min(piece.high, room)
+
+
+def _colourings(spec: Spec) -> Iterator[tuple[str, int, Region]]:
+    """Each is a name, how many light cells there are to a dark one, and the dark cells."""
+    if spec.grid.name != "hex":
+        yield "like a chessboard", 1, frozenset(c for c in spec.cells if sum(c) % 2)
+    if len(spec.pieces) > 8:
+        return  # with so many kinds to choose from, the rest hardly ever tell
+    for axis, name in enumerate(("layers", "rows", "columns")[-spec.grid.dimensions :]):
+        yield f"in alternate {name}", 1, frozenset(c for c in spec.cells if c[axis] % 2)
+    period = max(len(piece.cells) for piece in spec.pieces)
+    if 3 <= period <= 8 and len(spec.pieces) <= 2:
+        for phase in range(period):
+            dark = frozenset(c for c in spec.cells if sum(c) % period == phase)
+            yield (
+                f"dark where a cell's coordinates add up to {phase} modulo {period}",
+                period - 1,
+                dark,
+            )
+
+
+def _can_balance(spec: Spec, regions: Regions, ratio: int, dark: Region) -> bool:
+    """With a dark cell worth `ratio` and a light one -1, can the pieces add up to the board?"""
+
+    def worth(cells: Region) -> int:
+        return (ratio + 1) * len(cells & dark) - len(cells)
+
+    required = spec.cells - spec.optional
+    supply = sum(_most(spec, piece) * len(piece.cells) for piece in spec.pieces)
+    sums, lowest = 1, 0  # bit n of `sums` is set if the pieces so far can be worth lowest + n
+    for piece in spec.pieces:
+        size, most = len(piece.cells), _most(spec, piece)
+        least = max(piece.low, -((supply - most * size - len(required)) // size))
+        worths = {worth(region) for region in regions[piece.name]}
+        if not worths:
+            continue
+        if len(worths) > 1 and most * len(spec.cells) > 2_000_000:
+            return True  # too slow to decide
+        for copy in range(most):
+            choices = worths if copy < least else worths | {0}
+            before, sums, smallest = sums, 0, min(choices)
+            for choice in choices:
+                sums |= before << choice - smallest
+            lowest += smallest
+    low = worth(required) - len(spec.optional - dark) - lowest
+    high = worth(required) + ratio * len(spec.optional & dark) - lowest
+    return high >= 0 and bool((sums & (2 << high) - 1) >> max(low, 0))

@@ -1,0 +1,168 @@
+"""Packing as a game: lay pieces one by one until the board is full."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from operator import sub
+from typing import NamedTuple
+
+from everyway.families.packing.spec import Paint, Piece, Placement, Spec
+from everyway.geometry import Cell, Shape, translate
+from everyway.rules import Rules
+
+
+class Position(NamedTuple):
+    laid: tuple[Placement, ...]
+    covered: int  # bit i is cell i of the scan
+    used: tuple[int, ...]  # copies of each piece
+    cursor: int  # the search has dealt with the cells before this one
+
+
+class PackingRules(Rules):
+    """Any order is legal, but `moves` offers just one for each packing: the order of the scan."""
+
+    states_recur = False
+
+    def __init__(self, spec: Spec, scan: Sequence[Cell]) -> None:
+        self._spec, self._scan = spec, scan
+        self._rank = {cell: rank for rank, cell in enumerate(scan)}
+        self._number = {piece.name: number for number, piece in enumerate(spec.pieces)}
+        self._required = sum(1 << self._rank[cell] for cell in spec.cells - spec.optional)
+        self._given = spec.given()
+        self.start = Position((), 0, (0,) * len(spec.pieces), 0)
+        self._misfit = cache(self._find_misfit)
+        self._mask = cache(lambda move: sum(1 << self._rank[cell] for cell in move.cells))
+        self._starting_at = cache(self._find_starting_at)
+        self._code = cache(self._find_code)
+        self._area = lru_cache(10_000)(self._find_area)
+
+    def objection(self, state: Position, move: Placement) -> str | None:
+        if misfit := self._misfit(move):
+            return misfit
+        number = self._number[move.piece]
+        if state.used[number] == self._spec.pieces[number].high:
+            return f"no {move.piece} is left"
+        if state.covered & self._mask(move):
+            return f"it overlaps {next(o for o in state.laid if o.cells & move.cells)}"
+        for other in state.laid if self._spec.apart else ():
+            if (move.piece, other.piece) in self._spec.apart and any(
+                side in other.cells for cell in move.cells for side in self._spec.grid.sides(cell)
+            ):
+                return f"it must not share an edge with {other}"
+        return None
+
+    def after(self, state: Position, move: Placement) -> Position:
+        number, mask = self._number[move.piece], self._mask(move)
+        used = (*state.used[:number], state.used[number] + 1, *state.used[number + 1 :])
+        cursor = 0 if len(state.laid) < len(self._given) else (mask & -mask).bit_length()
+        return Position((*state.laid, move), state.covered | mask, used, cursor)
+
+    def solved(self, state: Position) -> bool:
+        return not self._required & ~state.covered and self._counts_hold(state.used)
+
+    def facts(self, state: Position) -> Collection[Placement]:
+        return state.laid
+
+    def moves(self, state: Position) -> Iterator[Placement]:
+        if len(state.laid) < len(self._given):
+            if not self.objection(state, move := self._given[len(state.laid)]):
+                yield move
+            return
+        pieces, covered, used = self._spec.pieces, state.covered, state.used
+        free = ~covered & ((1 << len(self._scan)) - (1 << state.cursor))
+        owed = 0
+        if self._spec.optional:
+            owed = sum(max(p.low - n, 0) * len(p.cells) for p, n in zip(pieces, used, strict=True))
+        while free and free.bit_count() >= owed:
+            first = free & -free
+            for number, candidates in self._starting_at(first.bit_length() - 1):
+                if used[number] != pieces[number].high:
+                    for mask, move in candidates:
+                        if not mask & covered and not (
+                            self._spec.apart and self.objection(state, move)
+                        ):
+                            yield move
+            if first & self._required:
+                return
+            free ^= first  # this cell may stay empty
+
+    def replay(self, moves: Sequence[Placement]) -> Collection[Placement]:
+        # Moves that each fit the empty board need only be added up: an overlap makes a carry,
+        # which loses a bit. Whatever looks wrong is then played move by move.
+        cells = len(self._scan)
+        if not self._spec.apart and cells + 32 * len(self._number) <= 10_000:
+            total = sum(map(self._code, moves))
+            covered = total & ((1 << cells) - 1)
+            if covered.bit_count() == self._area(total >> cells) and not self._required & ~covered:
+                return moves
+        return super().replay(moves)
+
+    def _find_code(self, move: Placement) -> int:
+        """The move's cells, then a 32-bit counter for each piece and a last one for misfits."""
+        if self._misfit(move):
+            return 1 << len(self._scan) + 32 * len(self._number)
+        return self._mask(move) + (1 << len(self._scan) + 32 * self._number[move.piece])
+
+    def _find_area(self, counters: int) -> int | None:
+        """The cells that these counts of pieces cover, if the counts are allowed."""
+        pieces = self._spec.pieces
+        used = tuple(counters >> 32 * number & 0xFFFFFFFF for number in range(len(pieces)))
+        if counters >> 32 * len(pieces) or not self._counts_hold(used):
+            return None
+        return sum(count * len(piece.cells) for count, piece in zip(used, pieces, strict=True))
+
+    def _counts_hold(self, used: tuple[int, ...]) -> bool:
+        return all(
+            piece.low <= count and (piece.high is None or count <= piece.high)
+            for piece, count in zip(self._spec.pieces, used, strict=True)
+        )
+
+    @cached_property
+    def _poses(self) -> dict[str, dict[Shape, list[Paint]]]:
+        poses: dict[str, dict[Shape, list[Paint]]] = {}
+        for piece in self._spec.pieces:
+            poses[piece.name] = defaultdict(list)
+            for shape, paint in piece.poses(self._spec.grid):
+                poses[piece.name][shape].append(paint)
+        return poses
+
+    def _find_misfit(self, move: Placement) -> str | None:
+        """What is wrong with the move even on an empty board."""
+        spec, cells = self._spec, sorted(move.cells)
+        if move.piece not in self._number:
+            return f"there is no piece {move.piece}"
+        if not cells or not move.cells <= spec.cells:
+            return "it does not lie on the board"
+        piece = spec.pieces[self._number[move.piece]]
+        if piece.only is not None:
+            if move.cells not in piece.only:
+                return f"{piece.name} has a fixed place"
+            paints = [tuple(map(piece.colours.get, cells))]
+        elif not (paints := self._poses[piece.name].get(tuple(spec.grid.at_home(cells)), [])):
+            return f"these cells are not the shape of {piece.name}, as it may be turned"
+        if spec.colours and not any(all(map(spec.may_lie, paint, cells)) for paint in paints):
+            return "its colours do not match the board's"
+        sides = (side for cell in cells for side in spec.grid.sides(cell))
+        if piece.name in spec.rim and spec.cells.issuperset(sides):
+            return f"{piece.name} must touch the rim"
+        return None
+
+    def _find_starting_at(self, rank: int) -> list[tuple[int, list[tuple[int, Placement]]]]:
+        """For each piece, its placements whose first cell in the scan is this one."""
+        found = []
+        for number, piece in enumerate(self._spec.pieces):
+            moves = {move for move in self._through(piece, rank) if not self._misfit(move)}
+            masks = sorted((self._mask(move), move) for move in moves)
+            if starting := [(mask, move) for mask, move in masks if mask & -mask == 1 << rank]:
+                found.append((number, starting))
+        return found
+
+    def _through(self, piece: Piece, rank: int) -> Iterator[Placement]:
+        if piece.only is not None:
+            yield from (Placement(piece.name, region) for region in piece.only)
+            return
+        for shape in self._poses[piece.name]:
+            for pivot in shape:
+                offset = tuple(map(sub, self._scan[rank], pivot))
+                if all(self._rank.get(translate([c], offset)[0], -1) >= rank for c in shape):
+                    yield Placement(piece.name, frozenset(translate(shape, offset)))

@@ -1,0 +1,73 @@
+"""A packing puzzle as data: all that its model and its rules have in common."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from everyway.geometry import Cell, Grid, Shape
+
+Region = frozenset[Cell]
+Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape
+
+
+class Placement(NamedTuple):
+    """A piece lying on cells. It is the label of a variable, and also a move."""
+
+    piece: str
+    cells: Region
+
+    def __str__(self) -> str:
+        cells = " ".join(",".join(map(str, cell)) for cell in sorted(self.cells))
+        return f"{self.piece} {cells}"
+
+
+@dataclass(frozen=True)
+class Piece:
+    name: str
+    cells: Shape
+    low: int = 1
+    high: int | None = 1  # None: any number
+    orient: str = "free"
+    colours: Mapping[Cell, str] = field(default_factory=dict)
+    only: tuple[Region, ...] | None = None  # where it may lie, if not wherever it fits
+
+    @property
+    def given(self) -> bool:
+        return self.only is not None and len(self.only) == 1 and self.low == 1
+
+    def poses(self, grid: Grid) -> set[tuple[Shape, Paint]]:
+        """Each way that it may be turned, with its colours turned along."""
+        paint = [self.colours.get(cell) for cell in self.cells]
+        poses = set()
+        for motion in grid.allowed(self.orient):
+            turned = sorted(zip(grid.at_home(motion.apply(self.cells)), paint, strict=True))
+            poses.add((tuple(cell for cell, _ in turned), tuple(colour for _, colour in turned)))
+        return poses
+
+
+@dataclass(frozen=True)
+class Spec:
+    grid: Grid
+    cells: Region
+    pieces: tuple[Piece, ...]
+    optional: Region = frozenset()  # cells that may stay empty
+    colours: Mapping[Cell, str] = field(default_factory=dict)
+    labels: Mapping[Cell, str] = field(default_factory=dict)
+    opened: Mapping[Cell, str] = field(default_factory=dict)  # labelled cells taken off the board
+    matches: frozenset[tuple[str, str]] | None = None  # (piece, board) colours; None: equal ones
+    apart: frozenset[tuple[str, str]] = frozenset()  # pieces that share no edge, in both orders
+    rim: frozenset[str] = frozenset()  # pieces that must touch the rim
+
+    def may_lie(self, colour: str | None, cell: Cell) -> bool:
+        """Whether a piece's cell of this colour may lie on this cell of the board."""
+        below = self.colours.get(cell)
+        if colour is None or below is None:
+            return True
+        return colour == below if self.matches is None else (colour, below) in self.matches
+
+    def given(self) -> list[Placement]:
+        """The pieces placed in advance."""
+        return [Placement(p.name, p.only[0]) for p in self.pieces if p.given and p.only]
+
+    def rim_cells(self) -> Region:
+        return frozenset(c for c in self.cells if not self.cells.issuperset(self.grid.sides(c)))
