@@ -1,0 +1,123 @@
+"""CP-SAT, set up to enumerate.
+
+With several workers, or with an objective, it loses solutions and still reports success. So no
+parameter is passed through from a user, and parallel runs split the model instead.
+"""
+
+import threading
+from bisect import bisect_right
+from itertools import compress, count
+
+# cp_model.py wraps this module, and its import of pandas takes longer than most of our searches.
+from ortools.sat.python import cp_model_helper as cp
+
+from everyway.backends.engine import Emit, Problem, Solver
+from everyway.cnf import Blocker
+from everyway.errors import CheckFailed
+from everyway.halt import Halt, Halted
+from everyway.model import Constraint
+
+_PARAMETERS = """
+    enumerate_all_solutions: true
+    num_workers: 1
+    catch_sigint_signal: false
+    search_branching: FIXED_SEARCH
+    cp_model_presolve: false
+    symmetry_level: 0
+    linearization_level: 0
+    cp_model_probing_level: 0
+    use_sat_inprocessing: false
+"""
+
+# CP-SAT cannot project, so free helpers repeat a solution. After this many repeats it is cheaper
+# to forbid what was found and start again.
+_REPEATS = 20
+
+
+class _Collector(cp.SolutionCallback):
+    def __init__(self, problem: Problem, emit: Emit) -> None:
+        super().__init__()
+        self._shown, self._emit = problem.shown, emit
+        self._seen: set[tuple[int, ...]] = set()
+        self.unblocked: list[tuple[int, ...]] = []
+        self.repeats = 0
+
+    def OnSolutionCallback(self) -> None:
+        response = self.Response()  # its values are a view that must not outlive it
+        true = list(compress(count(1), response.solution))
+        key = tuple(true[: bisect_right(true, self._shown)])
+        if key not in self._seen:
+            self._seen.add(key)
+            self.unblocked.append(key)
+            self._emit(true)
+        else:
+            self.repeats += 1
+            if self.repeats >= _REPEATS:
+                self.StopSearch()
+
+
+class CpSat(Solver):
+    def enumerate(self, problem: Problem, emit: Emit, halt: Halt) -> None:
+        proto = cp.CpModelProto()
+        shown = ", ".join(map(str, range(problem.shown)))
+        proto.parse_text_format(
+            "variables { domain: [0, 1] }" * problem.variables
+            + f"search_strategy {{ variables: [{shown}] domain_reduction_strategy: SELECT_MAX_VALUE }}"
+        )
+        for constraint in problem.constraints:
+            halt.check()
+            _add(proto, constraint)
+        blocker = Blocker(problem.constraints, range(1, problem.shown + 1))
+        collector = _Collector(problem, emit)
+        while True:
+            response = _solve(proto, collector, halt)
+            if response.status in (cp.CpSolverStatus.OPTIMAL, cp.CpSolverStatus.INFEASIBLE):
+                return
+            halt.check()
+            if response.status == cp.CpSolverStatus.MODEL_INVALID:
+                raise CheckFailed(f"CP-SAT refuses the model: {response.solution_info}")
+            if collector.repeats < _REPEATS:
+                raise Halted("memory")  # the one limit of its own that it has
+            for key in collector.unblocked:
+                clause = blocker.clause(key)
+                _add(proto, Constraint(tuple(clause), 1, max(len(clause), 1)))
+            collector.unblocked, collector.repeats = [], 0
+
+
+def _add(proto: cp.CpModelProto, constraint: Constraint) -> None:
+    literals, low, high = constraint
+    references = [literal - 1 if literal > 0 else literal for literal in literals]
+    target = proto.constraints.add()
+    if low == 1 and high >= len(literals):
+        target.bool_or.literals.extend(references)
+    elif high == 1:
+        (target.exactly_one if low else target.at_most_one).literals.extend(references)
+    else:
+        negated = sum(literal < 0 for literal in literals)
+        target.linear.vars.extend([abs(literal) - 1 for literal in literals])
+        target.linear.coeffs.extend([1 if literal > 0 else -1 for literal in literals])
+        target.linear.domain.extend([low - negated, high - negated])
+
+
+def _solve(proto: cp.CpModelProto, collector: _Collector, halt: Halt) -> cp.CpSolverResponse:
+    parameters = cp.SatParameters()
+    parameters.parse_text_format(_PARAMETERS)
+    solver = cp.SolveWrapper()
+    solver.set_parameters(parameters)
+    solver.add_solution_callback(collector)
+    finished = threading.Event()
+
+    def watch() -> None:
+        # A request to stop that comes before the solve has begun is lost, so keep asking.
+        while not finished.wait(0.02):
+            if halt.reason():
+                solver.stop_search()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        return solver.solve(proto)
+    finally:
+        finished.set()
+        watcher.join()
+        solver.clear_solution_callback(collector)

@@ -1,0 +1,189 @@
+"""What a search asks of a model's back end, and the part of it that general solvers share."""
+
+import atexit
+import queue
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from functools import cached_property
+from time import monotonic
+from typing import NamedTuple
+
+from everyway.bits import mask_of, members
+from everyway.halt import Halt, Halted
+from everyway.model import Constraint, Model
+from everyway.parts import Part, Reasoner
+
+Witness = tuple[int, ...]  # the true variables, helpers included, in order
+
+_BATCH = 500_000  # variables in the solutions that one task may hold
+
+
+class Task(NamedTuple):
+    part: Part
+    share: float = 1.0  # a guess at its fraction of the whole search
+    case: int = 0  # which case of the symmetry breaking it lies in
+    known: frozenset[int] = frozenset()  # its solutions that were already reported, as masks
+
+
+class Outcome(NamedTuple):
+    """`found`, `counted` and the solutions of `rest` are the task's new solutions, once each."""
+
+    found: Sequence[Witness] = ()
+    counted: int = 0  # solutions that were not listed
+    rest: Sequence[Task] = ()
+    seconds: float = 0.0
+
+
+class Engine(ABC):
+    """Runs tasks. It keeps nothing of one that changes another, so a task can be run twice."""
+
+    releases_gil = True
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @cached_property
+    def reasoner(self) -> Reasoner:
+        return Reasoner(self.model)
+
+    @abstractmethod
+    def run(self, task: Task, halt: Halt, capacity: int) -> Outcome:
+        """Work until done, halted, or holding `capacity` solutions. With 0, it may just count."""
+
+    def split(self, task: Task, head: float = 0) -> list[Task]:
+        """Smaller tasks, unless none is possible. With `head`: about that fraction, and the rest."""
+        parts = [(task.part, 1.0)]
+        while len(parts) == 1 and (children := self.reasoner.split(parts[0][0], head)) is not None:
+            parts = children
+        total = sum(weight for _, weight in parts)
+        return [
+            Task(
+                part,
+                task.share * weight / total,
+                task.case,
+                frozenset(filter(part.holds, task.known)),
+            )
+            for part, weight in parts
+        ]
+
+
+class Problem(NamedTuple):
+    """What is left of a model within a part, numbered afresh with the shown variables first."""
+
+    variables: int
+    shown: int
+    constraints: list[Constraint]
+
+
+Emit = Callable[[Sequence[int]], None]
+
+
+class Solver(Engine):
+    """A general solver. It works in a thread of its own, so that the caller can always stop it."""
+
+    @abstractmethod
+    def enumerate(self, problem: Problem, emit: Emit, halt: Halt) -> None:
+        """Emit a witness for each solution, once. Return only if that was all; else raise."""
+
+    def stream(self, part: Part, halt: Halt) -> Generator[Witness | None, None, None]:
+        """The part's solutions, with None now and then while there are none. Raises Halted."""
+        problem, original = self._within(part)
+        fixed = members(part.true)
+        own, closed = Halt(parent=halt), threading.Event()
+        results: queue.Queue[Witness | BaseException | None] = queue.Queue(256)
+
+        def put(item: Witness | BaseException | None) -> None:
+            while not closed.is_set():
+                try:
+                    return results.put(item, timeout=0.05)
+                except queue.Full:
+                    continue
+
+        def emit(true: Sequence[int]) -> None:
+            put(tuple(sorted([*fixed, *map(original.__getitem__, true)])))
+
+        def work() -> None:
+            try:
+                self.enumerate(problem, emit, own)
+                put(None)
+            except BaseException as error:
+                put(error)
+
+        def finish() -> None:
+            closed.set()
+            own.request("closed")
+            thread.join()
+
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+        atexit.register(finish)  # a solver that is still running would abort the interpreter
+        try:
+            while True:
+                try:
+                    item = results.get(timeout=0.1)
+                except queue.Empty:
+                    yield None
+                    continue
+                if item is None:
+                    return
+                if isinstance(item, BaseException):
+                    raise item
+                yield item
+        finally:
+            finish()
+            atexit.unregister(finish)
+
+    def work(
+        self, task: Task, halt: Halt, capacity: int
+    ) -> Generator[Witness | None, None, Outcome]:
+        """`run`, but it also yields each solution as it is found, and None now and then."""
+        started, found, size = monotonic(), [], 0
+        rest = []
+        try:
+            with closing(self.stream(task.part, halt)) as witnesses:
+                for witness in witnesses:
+                    if witness is None or (task.known and self._key(witness) in task.known):
+                        yield None
+                        continue
+                    found.append(witness)
+                    size += len(witness) + 1
+                    yield witness
+                    if size > _BATCH or len(found) == capacity:
+                        raise Halted("full")
+        except Halted:
+            # A solver cannot say what it has left, so the smaller tasks skip what it has found.
+            rest = self.split(task._replace(known=task.known.union(map(self._key, found))))
+        return Outcome(found, 0, rest, monotonic() - started)
+
+    def run(self, task: Task, halt: Halt, capacity: int) -> Outcome:
+        working = self.work(task, halt, capacity)
+        while True:
+            try:
+                next(working)
+            except StopIteration as finished:
+                outcome: Outcome = finished.value
+                return outcome
+
+    def _key(self, witness: Witness) -> int:
+        return mask_of(witness) & self.reasoner.shown
+
+    def _within(self, part: Part) -> tuple[Problem, list[int]]:
+        """The problem, and the model's number for each of its variables."""
+        model, true = self.model, set(members(part.true))
+        false = set(members(part.banned))
+        free = [v for v in model.shown if v not in true and v not in false]
+        original = [0, *free, *sorted(set(range(1, model.variables + 1)).difference(model.shown))]
+        renamed = {sign * old: sign * new for new, old in enumerate(original) for sign in (1, -1)}
+        holding = true.union(-variable for variable in false)
+        constraints = [Constraint((), 1, 1)] if true & false else []
+        for literals, low, high in model.constraints:
+            used = len(holding.intersection(literals))
+            left = tuple(filter(None, map(renamed.get, literals)))
+            low, high = max(low - used, 0), min(high - used, len(left))
+            if low > high:
+                constraints.append(Constraint((), 1, 1))
+            elif low or high < len(left):
+                constraints.append(Constraint(left, low, high))
+        return Problem(len(original) - 1, len(free), constraints), original

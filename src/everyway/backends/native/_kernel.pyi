@@ -1,0 +1,33 @@
+from collections.abc import Iterable, Sequence
+
+_Masks = tuple[int, int]  # options that are chosen, and that are banned; bit i is option i
+_Level = tuple[int, list[int], int, int]  # chosen, those before it, branches after it, branches
+
+class Cover:
+    """Options 1 to `options`. Each item is its options, and how many it needs and has room for."""
+
+    def __init__(self, options: int, items: Iterable[tuple[Sequence[int], int, int]]) -> None: ...
+
+class Searcher:
+    """Raises NotImplementedError if the method does not suit the cover."""
+
+    def __init__(self, cover: Cover, part: _Masks, method: int, cache_bytes: int = 0) -> None: ...
+    def estimate(self, width: int, seed: int = 0) -> tuple[float, float]:
+        """Seconds without a cache, and solutions."""
+
+    def search(
+        self, masks: _Masks, seconds: float, capacity: int
+    ) -> tuple[int, list[tuple[int, ...]], list[_Level] | None] | None:
+        """The count, the solutions, and the way to where it stopped if it did not finish."""
+
+class Counter:
+    """Raises NotImplementedError if the method does not suit the cover."""
+
+    total: int | None
+    def __init__(
+        self, cover: Cover, part: _Masks, greedy: bool, memory: int, keep: bool = False
+    ) -> None: ...
+    def advance(self, seconds: float) -> tuple[float, float, float]:
+        """The fraction done, and the states behind and ahead. Raises MemoryError at the cap."""
+
+    def solution(self, rank: int) -> tuple[int, ...]: ...

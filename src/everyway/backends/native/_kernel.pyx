@@ -1,0 +1,142 @@
+# cython: language_level=3
+"""The bridge to the C++ kernel. _kernel.pyi describes it. All searching releases the GIL."""
+
+from libc.stdint cimport uint64_t
+from libcpp cimport bool
+from libcpp.memory cimport unique_ptr
+from libcpp.vector cimport vector
+
+
+cdef extern from "kernel.hpp" namespace "everyway" nogil:
+    cdef cppclass Part:
+        vector[int] chosen, banned
+
+    cdef cppclass CCover "everyway::Cover":
+        vector[int] need, room
+        vector[vector[int]] options
+
+    cdef cppclass Level:
+        int chosen, left, of
+        vector[int] done
+
+    cdef cppclass Slice:
+        double deadline
+        size_t capacity
+        uint64_t count, nodes
+        bool stopped
+        vector[int] found
+        vector[Level] trail
+
+    cdef struct Estimate:
+        double nanoseconds, solutions
+
+    cdef cppclass CSearcher "everyway::Searcher":
+        Estimate estimate(size_t, unsigned) except +
+        bool search(Part&, Slice&) except +
+
+    cdef cppclass CCounter "everyway::Counter":
+        int advance(double) except +
+        vector[uint64_t] total() except +
+        vector[int] solution(vector[uint64_t]) except +
+        double fraction, states, states_ahead
+
+    double now()
+    CSearcher* new_searcher(CCover&, Part&, int, size_t) except +
+    CCounter* new_counter(CCover&, Part&, bool, size_t, bool) except +
+
+
+cdef extern from "<algorithm>" namespace "std" nogil:
+    void sort(vector[int].iterator, vector[int].iterator)
+
+
+cdef class Cover:
+    cdef CCover cover
+
+    def __init__(self, size_t options, items):
+        cdef size_t name
+        self.cover.options.resize(options)
+        for names, need, room in items:
+            for name in names:
+                if not 1 <= name <= options:
+                    raise ValueError("no such option")
+                self.cover.options[name - 1].push_back(self.cover.need.size())
+            self.cover.need.push_back(need)
+            self.cover.room.push_back(room)
+
+    cdef vector[int] names(self, mask) except *:
+        cdef size_t name, options = self.cover.options.size()
+        cdef bytes data = mask.to_bytes(options // 8 + 1, "little")
+        cdef const unsigned char* bits = data
+        cdef vector[int] names
+        for name in range(1, options + 1):
+            if bits[name // 8] >> name % 8 & 1:
+                names.push_back(name)
+        return names
+
+    cdef Part part(self, masks) except *:
+        cdef Part part
+        part.chosen, part.banned = self.names(masks[0]), self.names(masks[1])
+        return part
+
+
+cdef class Searcher:
+    cdef Cover cover
+    cdef unique_ptr[CSearcher] searcher
+
+    def __init__(self, Cover cover not None, part, int method, size_t cache_bytes=0):
+        self.cover = cover
+        self.searcher.reset(new_searcher(cover.cover, cover.part(part), method, cache_bytes))
+        if not self.searcher:
+            raise NotImplementedError("the method does not suit this cover")
+
+    def estimate(self, size_t width, unsigned seed=0):
+        cdef Estimate estimate
+        with nogil:
+            estimate = self.searcher.get().estimate(width, seed)
+        return estimate.nanoseconds / 1e9, estimate.solutions
+
+    def search(self, masks, double seconds, size_t capacity):
+        cdef Part part = self.cover.part(masks)
+        cdef Slice work
+        cdef bool taken
+        cdef size_t start = 0, stop, i
+        work.deadline, work.capacity = now() + seconds, capacity
+        with nogil:
+            taken = self.searcher.get().search(part, work)
+        if not taken:
+            return None
+        found = []
+        for stop in range(work.found.size()):
+            if not work.found[stop]:
+                sort(work.found.begin() + start, work.found.begin() + stop)
+                found.append(tuple([work.found[i] for i in range(start, stop)]))
+                start = stop + 1
+        trail = [
+            (work.trail[i].chosen, work.trail[i].done, work.trail[i].left, work.trail[i].of)
+            for i in reversed(range(work.trail.size()))
+        ]
+        return work.count, found, trail if work.stopped else None
+
+
+cdef class Counter:
+    cdef unique_ptr[CCounter] counter
+    cdef readonly object total
+
+    def __init__(self, Cover cover not None, part, bool greedy, size_t memory, bool keep=False):
+        self.counter.reset(new_counter(cover.cover, cover.part(part), greedy, memory, keep))
+        if not self.counter:
+            raise NotImplementedError("the method does not suit this cover")
+
+    def advance(self, double seconds):
+        cdef int status
+        with nogil:
+            status = self.counter.get().advance(seconds)
+        if status == 2:
+            raise MemoryError
+        if status == 1:
+            self.total = sum([limb << 64 * i for i, limb in enumerate(list(self.counter.get().total()))])
+        return self.counter.get().fraction, self.counter.get().states, self.counter.get().states_ahead
+
+    def solution(self, rank):
+        limbs = [rank >> shift & 0xFFFFFFFFFFFFFFFF for shift in range(0, rank.bit_length(), 64)]
+        return tuple(sorted(self.counter.get().solution(limbs)))

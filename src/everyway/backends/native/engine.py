@@ -1,0 +1,167 @@
+"""Chooses how the kernel searches, and turns what a slice leaves into tasks.
+
+There is no way to tell from a cover's shape which method or which symmetry breaking will win, so
+the kernel estimates a few. The longer the search looks, the more is spent on choosing.
+"""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from time import monotonic
+from typing import NamedTuple
+
+from everyway.backends.engine import Engine, Outcome, Task
+from everyway.backends.native._kernel import Cover, Searcher
+from everyway.bits import mask_of
+from everyway.breaking import Breaker, Case, Pivot
+from everyway.errors import InputError
+from everyway.halt import Halt
+from everyway.model import Model
+from everyway.parts import Part
+
+FEWEST, SCAN, GREEDY_SCAN = range(3)
+
+_SLICE = 0.1  # seconds between looks at the clock and at Ctrl-C
+_CACHE_PAYS = 0.4  # seconds of search from which a cache wins back what it costs
+
+
+class Plan(NamedTuple):
+    cases: Sequence[Case]
+    method: int = FEWEST
+    seconds: Sequence[float] = ()  # for each case, estimated without a cache
+    solutions: float = 0
+
+    @property
+    def cost(self) -> float:
+        """Seconds in all. A cache gains more the longer one search runs; the power is a fit."""
+        if self.method == FEWEST:
+            return sum(self.seconds)
+        return sum(s / max(s / _CACHE_PAYS, 1) ** 0.3 for s in self.seconds)
+
+
+class Native(Engine):
+    """A task that is cut short loses no work, so its tasks are never split in advance."""
+
+    def __init__(self, model: Model, memory_mb: int, threads: int = 1) -> None:
+        super().__init__(model)
+        self.cover = Cover(model.variables, model.constraints)
+        self.plan = Plan([])
+        self._memory, self._threads = memory_mb * 10**6, threads
+        self._searchers: dict[int, Searcher] = {}
+        self._lock = threading.Lock()
+
+    def glance(self, breaker: Breaker, pivots: Sequence[Pivot], halt: Halt) -> Plan:
+        """A first plan. Node counts decide, never the clock, so a puzzle always gets the same."""
+        cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else None
+        return self._best([cases or breaker.whole()], (FEWEST, SCAN), 50, halt)
+
+    def refine(self, breaker: Breaker, pivots: Sequence[Pivot], halt: Halt) -> Plan:
+        cost = self.plan.cost
+        if cost < 0.015 or cost > 1e8 or self.plan.solutions > 3e5 * sum(self.plan.seconds):
+            return self.plan  # short, endless, or bound by what comes out
+        layouts: list[Sequence[Case]] = [] if pivots else [breaker.whole()]
+        for pivot in pivots[: 1 if cost < 3 else 4]:
+            layouts += filter(None, [breaker.merged(pivot), list(breaker.cases(pivot))])
+            if cost > 0.4 and not all(case.alone for case in layouts[-1]):
+                layouts.append(list(breaker.cases(pivot, 2)))
+        methods = [FEWEST, SCAN, GREEDY_SCAN] if cost > 0.3 else [self.plan.method]
+        return self._best(layouts, methods, int(min(max(cost * 200, 150), 3000)), halt)
+
+    def size(self) -> tuple[float, float]:
+        """Rough seconds and solutions, with no symmetry broken."""
+        return self._new(Part(), SCAN).estimate(self._narrowed(300))
+
+    def probe(self, seed: int) -> tuple[float, float]:
+        """One random sample of the plan's seconds, and of all solutions."""
+        parts = [Part(), *(case.part for case in self.plan.cases)]
+        widths = [self._narrowed(1000), *[self._narrowed(1000 // len(parts) + 30)] * len(parts)]
+        whole, *cases = (
+            self._new(p, self.plan.method).estimate(w, seed)
+            for p, w in zip(parts, widths, strict=False)
+        )
+        return self.plan._replace(seconds=[seconds for seconds, _ in cases]).cost, whole[1]
+
+    def _narrowed(self, width: int) -> int:
+        """An estimate of a deep tree takes long, and there the choice is seldom close."""
+        return max(1, min(width, 10**8 // (len(self.model.constraints) + 100) ** 2))
+
+    def plan_for(self, cases: Sequence[Case], halt: Halt) -> Plan:
+        """The best method for cases that are already settled."""
+        return self._best([cases], (FEWEST, SCAN, GREEDY_SCAN), 1000, halt)
+
+    def _best(
+        self, layouts: Sequence[Sequence[Case]], methods: Sequence[int], width: int, halt: Halt
+    ) -> Plan:
+        plans: list[Plan] = []
+        for cases in layouts:
+            for method in methods:
+                cheapest = min((plan.cost for plan in plans), default=0)
+                earlier = [plan.cost for plan in plans if plan.method == method]
+                if earlier and min(earlier) > 4 * cheapest:
+                    continue
+                if method == FEWEST and len(self.model.constraints) > 5000:
+                    plans.append(Plan(cases, method, [1e40] * len(cases)))
+                    continue
+                estimates = []
+                with suppress(NotImplementedError):
+                    for case in cases:
+                        halt.check()
+                        searcher = Searcher(self.cover, case.part, method)
+                        estimates.append(
+                            searcher.estimate(self._narrowed(width // len(cases) + 25))
+                        )
+                    seconds = [own + 0.0003 for own, _ in estimates]
+                    plans.append(Plan(cases, method, seconds, sum(n for _, n in estimates)))
+        if not plans:
+            raise InputError("the model is too large for the native back end")
+        return min(plans, key=lambda plan: plan.cost)
+
+    def _searcher(self, case: int, listing: bool) -> Searcher:
+        """Threads in one case share its cache. Only the latest cases keep theirs."""
+        plan = self.plan
+        with self._lock:
+            if (searcher := self._searchers.pop(case, None)) is None:
+                if len(self._searchers) > self._threads:
+                    del self._searchers[next(iter(self._searchers))]
+                seconds, largest = plan.seconds[case], sorted(plan.seconds)[-self._threads - 1 :]
+                size = min(seconds * 2e7, self._memory * 0.9 * seconds / sum(largest))
+                # Where most nodes lead to solutions, a listing has little to remember.
+                if listing and plan.solutions > 3e5 * sum(plan.seconds):
+                    size = min(size, 10**6)
+                size *= seconds >= _CACHE_PAYS
+                searcher = self._new(plan.cases[case].part, plan.method, int(size))
+            self._searchers[case] = searcher
+            return searcher
+
+    def _new(self, part: Part, method: int, cache_bytes: int = 0) -> Searcher:
+        for choice in (method, FEWEST):
+            with suppress(NotImplementedError):
+                return Searcher(self.cover, part, choice, cache_bytes)
+        raise InputError("the model is too large for the native back end")
+
+    def run(self, task: Task, halt: Halt, capacity: int) -> Outcome:
+        started, pending, counted = monotonic(), [task], 0
+        found: list[tuple[int, ...]] = []
+        size = 0
+        while pending:
+            part, share, case, _ = pending.pop()
+            seconds, room = min(halt.remaining(), _SLICE), max(capacity - len(found), 0)
+            result = self._searcher(case, capacity > 0).search(part, seconds, room)
+            result = result or self._new(part, self.plan.method).search(part, seconds, room)
+            assert result is not None
+            count, solutions, trail = result
+            found += solutions
+            counted += count - len(solutions)
+            size += sum(map(len, solutions))
+            if trail is not None:
+                true, banned = part
+                for chosen, done, left, branches in trail:
+                    banned |= mask_of(done)
+                    share /= branches
+                    if left:
+                        pending.append(Task(Part(true, banned | 1 << chosen), share * left, case))
+                    true |= 1 << chosen if chosen else 0
+                pending.append(Task(Part(true, banned), share, case))
+            if halt.reason() or 0 < capacity <= len(found) or size > 50_000:
+                break
+        return Outcome(found, counted, pending[::-1], monotonic() - started)

@@ -1,0 +1,140 @@
+"""Threads for engines that release the GIL, and processes for those that do not."""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+from everyway.backends.choice import Recipe
+from everyway.backends.engine import Engine, Outcome
+from everyway.errors import ResourceError
+from everyway.halt import Halt
+from everyway.parallel.schedule import Order
+
+_ATTEMPTS = 3
+
+
+class Threads:
+    slice = 0.25
+
+    def __init__(self, engine: Engine, width: int) -> None:
+        self.width, self._engine, self._halt = width, engine, Halt()
+        self._orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
+        self._results: queue.SimpleQueue[tuple[int, Outcome] | BaseException] = queue.SimpleQueue()
+        self._threads = [
+            threading.Thread(target=self._serve, args=(seat,), daemon=True) for seat in range(width)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def _serve(self, seat: int) -> None:
+        while order := self._orders.get():
+            try:
+                self._results.put((order.number, self._run(seat, order)))
+            except BaseException as error:
+                self._results.put(error)
+
+    def _run(self, seat: int, order: Order) -> Outcome:
+        return self._engine.run(order.task, Halt(order.seconds, self._halt), order.capacity)
+
+    def submit(self, order: Order) -> None:
+        self._orders.put(order)
+
+    def collect(self, timeout: float) -> list[tuple[int, Outcome]]:
+        try:
+            result = self._results.get(timeout=timeout)
+        except queue.Empty:
+            return []
+        if isinstance(result, BaseException):
+            raise result
+        return [result]
+
+    def hurry(self) -> None:
+        self._halt.request("closed")
+
+    def close(self) -> None:
+        self.hurry()
+        for _ in self._threads:
+            self._orders.put(None)
+        for thread in self._threads:
+            thread.join()
+
+
+class Processes(Threads):
+    """Each thread talks to one worker over its pipes. A worker ends when its input does.
+
+    multiprocessing would run the user's script again, and leave workers behind after `kill -9`.
+    """
+
+    def __init__(self, engine: Engine, recipe: Recipe, width: int) -> None:
+        self._recipe = recipe.portable()
+        self._workers: dict[int, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()  # over starting, writing to and ending workers
+        self._closed = False
+        super().__init__(engine, width)
+
+    def _run(self, seat: int, order: Order) -> Outcome:
+        for _ in range(_ATTEMPTS):
+            with suppress(EOFError, OSError, pickle.UnpicklingError):
+                with self._lock:
+                    if self._closed or self._halt.reason():
+                        return Outcome(rest=[order.task])
+                    if seat not in self._workers:
+                        self._workers[seat] = start_python("everyway.parallel.worker")
+                        _send(self._workers[seat], self._recipe)
+                    worker = self._workers[seat]
+                    _send(worker, order)
+                assert worker.stdout
+                result: Outcome | BaseException = pickle.load(worker.stdout)
+                if isinstance(result, BaseException):
+                    raise result
+                return result
+            with self._lock:
+                if seat in self._workers:
+                    _end(self._workers.pop(seat))
+        raise ResourceError(f"a worker process died {_ATTEMPTS} times on one part of the search")
+
+    def hurry(self) -> None:
+        with self._lock:
+            for worker in () if self._halt.reason() else self._workers.values():
+                with suppress(OSError):
+                    _send(worker, None)
+            super().hurry()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for worker in self._workers.values():
+                worker.kill()
+        super().close()
+        for worker in self._workers.values():
+            _end(worker)
+
+
+def start_python(
+    module: str, *arguments: str | os.PathLike[str], stderr: int | None = None
+) -> "subprocess.Popen[bytes]":
+    """A process that runs one of our modules, with pipes to and from it."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path[1:]))},
+        start_new_session=True,  # Ctrl-C is for the parent to deal with
+    )
+
+
+def _send(worker: "subprocess.Popen[bytes]", message: Recipe | Order | None) -> None:
+    assert worker.stdin
+    pickle.dump(message, worker.stdin)
+    worker.stdin.flush()
+
+
+def _end(worker: "subprocess.Popen[bytes]") -> None:
+    worker.kill()
+    with suppress(OSError), worker:  # closes its pipes and waits for it
+        pass

@@ -1,0 +1,154 @@
+"""Works through a stack of tasks until none is left. Only then is a search complete."""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from time import monotonic
+from typing import NamedTuple, Protocol
+
+from everyway.backends.engine import Engine, Outcome, Solver, Task, Witness
+from everyway.halt import Halt, Halted
+
+_WARM_UP = 0.3  # seconds of work before any worker is started
+
+
+class Order(NamedTuple):
+    number: int
+    task: Task
+    seconds: float
+    capacity: int
+
+
+class Pool(Protocol):
+    width: int  # how many orders to keep under way
+    slice: float  # seconds for which a resumable task should run, to outweigh sending it
+
+    def submit(self, order: Order) -> None: ...
+    def collect(self, timeout: float) -> list[tuple[int, Outcome]]: ...
+    def hurry(self) -> None: ...
+    def close(self) -> None: ...
+
+
+class Harvest(NamedTuple):
+    case: int
+    found: Sequence[Witness] = ()
+    counted: int = 0
+
+
+class Pace:
+    """Learns how large a share a general solver should get, from how long the last ones took."""
+
+    def __init__(self) -> None:
+        self._share = self._seconds = 0.0
+        self._ceiling = 1 / 30
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        self._seconds += outcome.seconds
+        self._share += task.share / (8 if outcome.rest else 1)
+        self._ceiling = min(self._ceiling, task.share / 8) if outcome.rest else self._ceiling * 2
+        self._ceiling = min(self._ceiling, 1)
+
+    @property
+    def seconds(self) -> float:
+        """What a task should take: long enough to repay a solver's start, short enough to lose."""
+        return min(max(1.5, self._seconds / 100), 30)
+
+    def share(self, remaining: float, width: int) -> float:
+        if not self._share or not self._seconds:
+            return self._ceiling
+        rate, seconds = self._seconds / self._share, self.seconds
+        if width > 1:  # smaller towards the end, so that all finish together
+            seconds = min(seconds, max(remaining * rate / (4 * width), 0.1))
+        return min(self._ceiling, seconds / rate)
+
+
+class Schedule:
+    """`record` hears of each outcome. Its rest are numbered on from the highest number so far."""
+
+    def __init__(self, engine: Engine, halt: Halt, capacity: Callable[[Task], int]) -> None:
+        self._engine, self._halt, self._capacity = engine, halt, capacity
+        self._pending: dict[int, Task] = {}  # the last is next
+        self._running: dict[int, Task] = {}
+        self._numbered = 0
+        self._pace = Pace()
+        self.record: Callable[[int, Outcome], None] = lambda number, outcome: None
+        self.splits = True
+        self.fraction = 0.0
+
+    def add(self, tasks: Iterable[Task]) -> None:
+        numbered = list(enumerate(tasks, self._numbered))
+        self._numbered += len(numbered)
+        self._pending.update(reversed(numbered))
+
+    def settle(self, number: int, outcome: Outcome) -> Task:
+        """Takes a task off the books and puts its rest on them."""
+        task = self._running.pop(number, None) or self._pending.pop(number)
+        self.add(outcome.rest)
+        self.fraction += task.share - sum(rest.share for rest in outcome.rest)
+        if outcome.seconds:
+            self._pace.learn(task, outcome)
+        return task
+
+    def run(
+        self, make_pool: Callable[[], Pool] | None, *, warm_up: bool
+    ) -> Generator[Harvest | None, None, None]:
+        """Yields None while it waits. Raises Halted if it is stopped with work left."""
+        until = monotonic() + _WARM_UP * warm_up
+        while self._pending and (make_pool is None or monotonic() < until):
+            self._halt.check()
+            if order := self._next(1, 0.25, _WARM_UP if make_pool else 60):
+                yield from self._run_here(order)
+        if self._pending and make_pool:
+            self._halt.check()
+            with closing(make_pool()) as pool:
+                yield from self._run_on(pool)
+
+    def _run_here(self, order: Order) -> Generator[Harvest | None, None, None]:
+        number, task, seconds, capacity = order
+        halt = Halt(seconds, self._halt)
+        if not isinstance(self._engine, Solver):
+            yield self._finish(number, self._engine.run(task, halt, capacity))
+            return
+        with closing(self._engine.work(task, halt, capacity)) as working:
+            try:
+                while True:
+                    witness = next(working)
+                    yield None if witness is None else Harvest(task.case, [witness])
+            except StopIteration as finished:
+                self._finish(number, finished.value)
+
+    def _run_on(self, pool: Pool) -> Generator[Harvest | None, None, None]:
+        def top_up() -> None:
+            while self._pending and len(self._running) < pool.width and not self._halt.reason():
+                if order := self._next(pool.width, pool.slice, 10):
+                    pool.submit(order)
+
+        grace = None
+        while self._pending or self._running:
+            top_up()
+            if reason := self._halt.reason():
+                pool.hurry()  # what the running tasks have found is worth a short wait
+                grace = grace or Halt(0.5)
+                if not self._running or grace.reason():
+                    raise Halted(reason)
+            harvests = [self._finish(*result) for result in pool.collect(0.1)]
+            top_up()
+            yield from harvests or [None]
+
+    def _next(self, width: int, resumable: float, at_least: float) -> Order | None:
+        """The next order, or None if the next task was split instead."""
+        number, task = self._pending.popitem()
+        self._running[number] = task
+        if not isinstance(self._engine, Solver):
+            return Order(number, task, resumable, self._capacity(task))
+        share = self._pace.share(1 - self.fraction, width)
+        if self.splits and task.share > 1.5 * share > 0:
+            smaller = self._engine.split(task, share / task.share)
+            if len(smaller) != 1:
+                self._finish(number, Outcome(rest=smaller))
+                return None
+        seconds = max(at_least, 6 * self._pace.seconds) if at_least > _WARM_UP else at_least
+        return Order(number, task, seconds, self._capacity(task))
+
+    def _finish(self, number: int, outcome: Outcome) -> Harvest:
+        self.record(number, outcome)
+        return Harvest(self.settle(number, outcome).case, outcome.found, outcome.counted)
