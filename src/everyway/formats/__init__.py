@@ -1,0 +1,1 @@
+"""Other programs' files, and models written in Python."""

@@ -1,0 +1,147 @@
+"""BurrTools' .xmpuzzle files on the cube grid. We count assemblies, and take nothing apart."""
+
+import gzip
+import io
+import math
+import re
+import zlib
+from collections.abc import Mapping
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError, fromstring
+
+from everyway import limits
+from everyway.errors import InputError, brief, unknown
+from everyway.families.packing.file import copy_notes, merge_copies
+from everyway.families.packing.puzzle import Packing
+from everyway.families.packing.spec import Piece, Spec
+from everyway.files import decode, place
+from everyway.geometry import CUBE, Cell
+
+_GRIDS = {
+    1: "triangular prisms",
+    2: "spheres",
+    3: "rhombic tetrahedra",
+    4: "tetrahedra and octahedra",
+}
+_VOXEL = re.compile(r"([_#+])(\d*)")
+
+
+def read(data: bytes, parameters: Mapping[str, Any]) -> Packing:
+    if stray := parameters.keys() - {"problem"}:
+        raise unknown("parameter", min(stray), ["problem"])
+    root = _parse(data)
+    if kind := _number(root.find("gridType"), "type", 0):
+        name = _GRIDS.get(kind, f"type {kind}")
+        raise InputError(f"the grid of {name} is not supported, only that of cubes")
+    problems, chosen = root.findall("problems/problem"), parameters.get("problem", 1)
+    if type(chosen) is not int or not 1 <= chosen <= len(problems):
+        raise InputError(f"there is no problem {brief(chosen)}: the file has {len(problems)}")
+    with place(f"problem {chosen}"):
+        puzzle = _problem(problems[chosen - 1], root.findall("shapes/voxel"))
+    if len(problems) > 1 and not parameters:
+        note = f"this is problem 1 of {len(problems)}; choose another with --set problem=2"
+        puzzle.notes = [*puzzle.notes, note]
+    return puzzle
+
+
+def _parse(data: bytes) -> Element:
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"the compressed file is damaged: {error}") from None
+        if len(data) > limits.FILE_BYTES:
+            raise InputError(f"it unpacks to more than the limit of {limits.FILE_BYTES:,} bytes")
+    try:
+        text = decode(data)
+    except InputError:
+        text = data.decode("latin-1")  # BurrTools declares no encoding; only names are affected
+    if "<!DOCTYPE" in text or "<!ENTITY" in text:
+        raise InputError("XML with a document type or entities is not supported")
+    limits.require(text.count("<"), 2 * limits.VARIABLES, "XML tags")
+    try:
+        root = fromstring(text.lstrip())
+    except ParseError as error:
+        raise InputError(f"not valid XML: {error}") from None
+    if root.tag != "puzzle":
+        raise InputError(f"not a BurrTools file: its root is {brief(root.tag)}")
+    return root
+
+
+def _problem(problem: Element, shapes: list[Element]) -> Packing:
+    def voxels(reference: Element | None) -> tuple[str, dict[Cell, str], dict[Cell, str]]:
+        number = _number(reference, "id")
+        if number >= len(shapes):
+            raise InputError(f"there is no shape with the id {number}")
+        with place(f"shape S{number + 1}"):
+            return f"S{number + 1}", *_voxels(shapes[number])
+
+    _, board, colours = voxels(problem.find("result"))
+    pieces: list[Piece] = []
+    size = 0
+    for entry in problem.findall("shapes/shape"):
+        name, cells, paint = voxels(entry)
+        if "+" in cells.values():
+            raise InputError(f"shape {name}: variable cubes in a piece are not supported")
+        size += len(cells)
+        limits.require(size, limits.PIECE_CELLS, "cells in all the pieces")
+        keys = ("count", "count") if "count" in entry.attrib else ("min", "max")
+        low, high = (_number(entry, key) for key in keys)
+        limits.require(high, limits.COUNT, "copies")
+        if low > high:
+            raise InputError(f"shape {name}: its min is above its max")
+        pieces.append(Piece(name, tuple(sorted(cells)), low, high, "rotate", paint))
+    if not pieces:
+        raise InputError("there are no pieces")
+    optional = frozenset(cell for cell, mark in board.items() if mark == "+")
+    holes = min(len(board) - sum(piece.low * len(piece.cells) for piece in pieces), len(optional))
+    # With fixed counts the number of holes is fixed too, and BurrTools ignores the bound.
+    if any(p.low != p.high for p in pieces) and _number(problem, "maxHoles", holes) < holes:
+        raise InputError("maxHoles is not supported")
+    pairs = problem.findall("bitmap/pair")
+    matches = frozenset(
+        (str(_number(p, "piece") + 1), str(_number(p, "result") + 1)) for p in pairs
+    )
+    used = {
+        (a, b)
+        for a in {k for p in pieces for k in p.colours.values()}
+        for b in set(colours.values())
+    }
+    plain = all(((a, b) in matches) == (a == b) for a, b in used)
+    merged, names = merge_copies(pieces, CUBE)
+    spec = Spec(
+        CUBE, frozenset(board), merged, optional, colours, matches=None if plain else matches
+    )
+    puzzle = Packing(spec)
+    puzzle.notes = copy_notes(names)
+    return puzzle
+
+
+def _voxels(shape: Element) -> tuple[dict[Cell, str], dict[Cell, str]]:
+    """Each cube's mark, and the colours of those that have one."""
+    x, y, _ = sizes = [_number(shape, axis) for axis in "xyz"]
+    limits.require(math.prod(sizes), limits.PICTURE_AREA, "positions in a shape")
+    text = "".join((shape.text or "").split())
+    if sum(map(text.count, "_#+")) != math.prod(sizes) or re.search(r"^\d|[^_#+0-9]|\d{4}", text):
+        raise InputError(f"its text does not describe {math.prod(sizes)} positions")
+    limits.require(text.count("#") + text.count("+"), limits.CELLS, "cells")
+    marks, colours = {}, {}
+    for index, (mark, colour) in enumerate(_VOXEL.findall(text)):
+        if mark != "_":
+            cell: Cell = (index // (x * y), index // x % y, index % x)
+            marks[cell] = mark
+            if int(colour or 0):
+                colours[cell] = str(int(colour))
+    if not marks:
+        raise InputError("it is empty")
+    return marks, colours
+
+
+def _number(element: Element | None, attribute: str, default: int | None = None) -> int:
+    value = None if element is None else element.get(attribute)
+    if value is None and default is not None:
+        return default
+    if value is None or not re.fullmatch(r"[0-9]{1,18}", value):
+        tag = "result" if element is None else element.tag
+        raise InputError(f"<{tag}> needs a whole number for {attribute!r}, not {brief(value)}")
+    return int(value)

@@ -1,0 +1,98 @@
+"""DIMACS CNF, projected by `c p show` or `c ind` lines."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from everyway import limits
+from everyway.cnf import Clause, encode
+from everyway.errors import InputError, brief
+from everyway.families.custom import Custom
+from everyway.model import Model
+from everyway.puzzle import Puzzle
+
+_UNSUPPORTED = {
+    r"x": "XOR clauses",
+    r"[ae]\s": "quantifiers",
+    r"w\s|c\s+p\s+weight|c\s+t\s+p?wmc|p\s+wcnf": "weights",
+    r"p\s+(cnf\+|knf)|k\s": "cardinality constraints",
+}
+_REFUSED = re.compile("|".join(_UNSUPPORTED))
+_SHOW = re.compile(r"c\s+(?:p\s+show|ind)(?:\s+|$)(.*)")
+
+
+def read(text: str) -> Puzzle:
+    header: list[int] | None = None
+    shown: set[int] | None = None
+    clauses: list[list[int]] = [[]]
+    for number, line in enumerate(map(str.strip, text.lower().split("\n")), 1):
+        try:
+            if _REFUSED.match(line):
+                what = next(v for pattern, v in _UNSUPPORTED.items() if re.match(pattern, line))
+                raise InputError(f"{what} are not supported")
+            if line == "%":  # how the SATLIB files end
+                break
+            if show := _SHOW.match(line):
+                shown = shown or set()
+                shown.update(filter(None, _numbers(show[1].split())))
+            elif line.startswith("p"):
+                if header or line.split()[:2] != ["p", "cnf"] or len(line.split()) < 4:
+                    raise InputError("there must be one header, 'p cnf VARIABLES CLAUSES'")
+                header = _numbers(line.split()[2:4])
+                limits.require(header[0], limits.VARIABLES, "variables")
+            elif line and not line.startswith("c"):
+                if header is None:
+                    raise InputError("the header 'p cnf VARIABLES CLAUSES' must come first")
+                for literal in _numbers(line.split()):
+                    if abs(literal) > header[0]:
+                        raise InputError(
+                            f"variable {abs(literal)} is beyond the header's {header[0]}"
+                        )
+                    clauses[-1].append(literal) if literal else clauses.append([])
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
+    if header is None or header[0] < 0:
+        raise InputError("the header 'p cnf VARIABLES CLAUSES' is missing")
+    clauses = clauses if clauses[-1] else clauses[:-1]
+    if len(clauses) != header[1]:
+        raise InputError(f"the header announces {header[1]} clauses, and there are {len(clauses)}")
+    if stray := [variable for variable in shown or () if not 0 < variable <= header[0]]:
+        raise InputError(f"the shown variable {min(stray)} is not among the header's {header[0]}")
+    return _puzzle(header[0], shown, clauses)
+
+
+def _numbers(words: Sequence[str]) -> list[int]:
+    try:
+        return list(map(int, words))
+    except ValueError:
+        raise InputError(f"expected whole numbers, not {brief(' '.join(words))}") from None
+
+
+def _puzzle(variables: int, shown: set[int] | None, clauses: Iterable[Clause]) -> Puzzle:
+    model = Model()
+    for variable in range(1, variables + 1):
+        model.variable(variable, shown=shown is None or variable in shown)
+    for clause in clauses:
+        model.any_of(clause)
+
+    def draw(true: frozenset[int]) -> list[list[object]]:
+        marks: list[object] = [variable if variable in true else "." for variable in model.shown]
+        return [marks[start : start + 10] for start in range(0, len(marks), 10)]
+
+    return Custom(model, draw=draw)
+
+
+def lines(variables: int, clauses: Sequence[Clause], comments: Iterable[str] = ()) -> Iterator[str]:
+    yield f"p cnf {variables} {len(clauses)}\n"
+    yield from (f"c {comment}\n" for comment in comments)
+    yield from (" ".join([*map(str, clause), "0\n"]) for clause in clauses)
+
+
+def write(model: Model) -> str:
+    variables, clauses = encode(model)
+    shown = model.shown
+    if not shown:  # some counters read an empty projection as none at all
+        variables += 1
+        shown, clauses = [variables], [*clauses, [variables]]
+    comments = ["t pmc", f"p show {' '.join(map(str, shown))} 0"]
+    comments += [f"variable {v} {ascii(str(model.labels[v]))}" for v in model.shown]
+    return "".join(lines(variables, clauses, comments))

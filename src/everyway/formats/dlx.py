@@ -1,0 +1,222 @@
+"""Knuth's DLX text format: a line of items, then a line for each option.
+
+| a comment
+a 1:2|b | x        a is needed once, b once or twice; x is secondary
+a x:red            options may share x if they give it the same colour
+b x:red
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from everyway import limits
+from everyway.errors import IllegalMove, InputError, brief, unknown
+from everyway.families.custom import Custom
+from everyway.files import place
+from everyway.model import Model
+from everyway.puzzle import Puzzle, Solution
+from everyway.rules import Rules
+
+Option = Mapping[str, str | None]  # its items, each with a colour or none
+Bounds = Mapping[str, tuple[int, int]]
+
+
+class ExactCover(Custom):
+    """Options are numbered from 1, in the order of the file."""
+
+    def __init__(
+        self, primary: Bounds, secondary: Sequence[str], options: Mapping[int, Option]
+    ) -> None:
+        self.primary, self.secondary, self.options = primary, secondary, options
+        super().__init__(
+            self._build(),
+            draw=lambda chosen: [_words(options[number]) for number in sorted(chosen)],
+            rules=_Rules(primary, options),
+        )
+
+    def _build(self) -> Model:
+        model = Model()
+        users: dict[str, dict[str | None, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for number, option in self.options.items():
+            chosen = model.variable(number)
+            for item, colour in option.items():
+                users[item][colour].append(chosen)
+        for item, (low, high) in self.primary.items():
+            model.between(low, high, users[item][None])
+        for item in self.secondary:
+            claims = users[item].pop(None, [])
+            for colour, alike in users[item].items():
+                # The item has this colour exactly if some chosen option gives it that.
+                painted = model.variable((item, colour), shown=False)
+                model.any_of([-painted, *alike])
+                for option_chosen in alike:
+                    model.implies(option_chosen, painted)
+                claims.append(painted)
+            model.at_most(1, claims)
+        return model
+
+    def describe(self, solution: Solution) -> dict[str, Any]:
+        chosen: Sequence[Any] = solution.facts
+        return {"true": list(chosen), "options": [_words(self.options[n]) for n in chosen]}
+
+
+Position = tuple[tuple[int, ...], frozenset[int]]  # the options taken, and those passed over
+
+
+class _Rules(Rules):
+    states_recur = False
+
+    def __init__(self, primary: Bounds, options: Mapping[int, Option]) -> None:
+        self._primary, self._options = primary, options
+        self.start: Position = ((), frozenset())
+
+    def _used(self, taken: Sequence[int]) -> Counter[str]:
+        return Counter(item for number in taken for item in self._options[number])
+
+    def moves(self, state: Position) -> Iterator[int]:
+        taken, passed = state
+        used = self._used(taken)
+        colours = {item: colour for n in taken for item, colour in self._options[n].items()}
+        needed = next((item for item, (low, _) in self._primary.items() if used[item] < low), None)
+        for number, option in self._options.items():
+            if (
+                (needed is None or needed in option)
+                and number not in passed
+                and all(
+                    used[item] < self._primary[item][1]
+                    if item in self._primary
+                    else not used[item] or (colour is not None and colour == colours[item])
+                    for item, colour in option.items()
+                )
+            ):
+                yield number
+
+    def after(self, state: Position, move: int) -> Position:
+        return (*state[0], move), state[1].union([n for n in self.moves(state) if n <= move])
+
+    def solved(self, state: Position) -> bool:
+        used = self._used(state[0])
+        return all(low <= used[item] <= high for item, (low, high) in self._primary.items())
+
+    def facts(self, state: Position) -> tuple[int, ...]:
+        return state[0]
+
+    def replay(self, moves: Sequence[int]) -> Sequence[int]:
+        colours = defaultdict(list)
+        for number in moves:
+            for item, colour in self._options[number].items():
+                colours[item] += [colour] * (item not in self._primary)
+        clash = any(len(c) > 1 and (None in c or len(set(c)) > 1) for c in colours.values())
+        if clash or not self.solved((tuple(moves), frozenset())):
+            raise IllegalMove("the options are not a cover")
+        return moves
+
+
+def _words(option: Option) -> list[str]:
+    return [item if colour is None else f"{item}:{colour}" for item, colour in option.items()]
+
+
+def read(text: str) -> Puzzle:
+    rows = [(number, line.split()) for number, line in enumerate(text.split("\n"), 1)]
+    rows = [(number, words) for number, words in rows if words and words[0][0] != "|"]
+    if not rows:
+        raise InputError("the line of items is missing")
+    limits.require(len(rows) - 1, limits.VARIABLES, "options")
+    with place(f"line {rows[0][0]}"):
+        primary, secondary = _items(rows[0][1])
+    options, ignored = {}, []
+    for count, (number, words) in enumerate(rows[1:], 1):
+        with place(f"line {number}"):
+            option = _option(words, primary, secondary)
+        if any(item in primary for item in option):
+            options[count] = option
+        else:
+            ignored.append(number)
+    puzzle = ExactCover(primary, list(secondary), options)
+    if ignored:
+        puzzle.notes = [
+            f"line {ignored[0]}: an option with no primary item is ignored, as in Knuth's programs"
+            + f" ({len(ignored)} in all)" * (len(ignored) > 1)
+        ]
+    return puzzle
+
+
+def _items(words: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
+    primary: dict[str, tuple[int, int]] = {}
+    secondary: dict[str, None] = {}
+    if words.count("|") > 1:
+        raise InputError("'|' may stand only once, between the primary and the secondary items")
+    bar = words.index("|") if "|" in words else len(words)
+    for position, word in enumerate(words):
+        match = re.fullmatch(r"(?:(?:(\d{1,18}):)?(\d{1,18})\|)?([^:|]+)", word)
+        if position == bar:
+            continue
+        if not match or (position > bar and match[2]):
+            raise InputError(
+                f"cannot read the item {brief(word)}; write 'name', or for a primary item also "
+                "'2|name' or '1:3|name'"
+            )
+        name, high = match[3], int(match[2] or 1)
+        low = int(match[1] or high)
+        if name in primary or name in secondary:
+            raise InputError(f"the item {brief(name)} is named twice")
+        if low > high:
+            raise InputError(f"the range of {brief(word)} starts above its end")
+        limits.require(high, limits.COUNT, "uses of an item")
+        if position < bar:
+            primary[name] = low, high
+        else:
+            secondary[name] = None
+    return primary, secondary
+
+
+def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]) -> Option:
+    option: dict[str, str | None] = {}
+    for word in words:
+        item, colon, colour = word.partition(":")
+        if item not in primary and item not in secondary:
+            if word.startswith("$"):
+                raise InputError("costs are not supported")
+            raise unknown("item", item, [*primary, *secondary][:1000])
+        if item in option:
+            raise InputError(f"the option has the item {brief(item)} twice")
+        if colon and (item in primary or not colour):
+            raise InputError(f"{brief(word)}: only a secondary item takes a colour, after its ':'")
+        option[item] = colour or None
+    return option
+
+
+def from_model(model: Model) -> ExactCover:
+    """An item for each constraint of an exact cover."""
+    primary: dict[str, tuple[int, int]] = {}
+    options: dict[int, dict[str, str | None]] = {variable: {} for variable in model.shown}
+    needed = {variable for c in model.constraints if c.low for variable in c.literals}
+    forbidden = {variable for c in model.constraints if not c.high for variable in c.literals}
+    secondary = []
+    for number, (literals, low, high) in enumerate(model.constraints, 1):
+        if high == 0:
+            continue
+        if (low, high) == (0, 1) and needed.issuperset(literals):
+            secondary.append(f"i{number}")
+        else:
+            primary[f"i{number}"] = low, high
+        for variable in literals:
+            options[variable][f"i{number}"] = None
+    kept = {variable: option for variable, option in options.items() if variable not in forbidden}
+    for variable, option in kept.items():
+        if not option:  # or it would be ignored
+            primary[f"v{variable}"], option[f"v{variable}"] = (0, 1), None
+    return ExactCover(primary or {"none": (0, 1)}, secondary, kept)
+
+
+def write(cover: ExactCover) -> str:
+    items = [
+        name if (low, high) == (1, 1) else f"{low}:{high}|{name}"
+        for name, (low, high) in cover.primary.items()
+    ]
+    items += ["|", *cover.secondary] * bool(cover.secondary)
+    return "".join(
+        " ".join(words) + "\n" for words in (items, *map(_words, cover.options.values()))
+    )

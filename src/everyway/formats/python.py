@@ -1,0 +1,58 @@
+"""A model in a Python file, which defines `puzzle(**parameters)`. Loading it runs it."""
+
+import inspect
+import sys
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from everyway.errors import InputError, brief, unknown
+from everyway.families.custom import Custom
+from everyway.model import Model
+from everyway.puzzle import Puzzle
+
+_MODULE = "everyway_model"
+
+
+def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)  # dataclasses look their module up
+    module.__file__ = str(path)
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+        build = getattr(module, "puzzle", None)
+        if not callable(build):
+            raise InputError("it must define a function puzzle() that returns a Custom or a Model")
+        _check(inspect.signature(build), parameters)
+        built = build(**parameters)
+    except SyntaxError as error:
+        raise InputError(f"line {error.lineno}: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        blamed = blame(error)
+        raise InputError(blamed[1] if blamed else str(error)) from error
+    if not isinstance(built, Puzzle | Model):
+        raise InputError(f"puzzle() must return a Custom or a Model, not {brief(built)}")
+    return Custom(built) if isinstance(built, Model) else built
+
+
+def _check(signature: inspect.Signature, parameters: Mapping[str, Any]) -> None:
+    known = signature.parameters
+    for name, value in parameters.items():
+        if name not in known and all(p.kind != p.VAR_KEYWORD for p in known.values()):
+            raise unknown("parameter", name, known)
+        if name in known and type(known[name].default) is int and type(value) is not int:
+            raise InputError(f"the parameter {name} must be a whole number, not {brief(value)}")
+    for name, p in known.items():
+        needed = p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
+        if needed and name not in parameters:
+            raise InputError(f"the parameter {name} needs a value: --set {name}=...")
+
+
+def blame(error: BaseException) -> tuple[str, str] | None:
+    """The model's file, and the line and the cause, if the error came through a model's code."""
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_globals.get("__name__") == _MODULE:
+            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+            return frame.f_code.co_filename, f"line {line}: {kind}{error}"
+    return None
