@@ -1,0 +1,236 @@
+"use strict";
+// A patch is [label, cells, stamps], a step is [caption, patches], and a solution lists its steps.
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const [width, height] = data.size;
+const symmetric = new Set(data.symmetric);
+const game = data.game;
+const state = {
+  tab: data.solutions.length || !game ? "player" : "play",
+  matches: data.solutions.map((_, index) => index),
+  solution: 0,
+  step: (data.solutions[0] ?? []).length,
+  timer: null,
+  pinned: [], // patches that the filter requires
+  cell: null, // whose choices the filter offers
+  played: [], // patches laid by hand
+  colour: game?.marbles[0][0],
+  complaint: "",
+};
+
+function add(parent, tag, attributes = {}, text = "") {
+  const inSvg = ["svg", "use", "path"].includes(tag);
+  const node = document.createElementNS(`http://www.w3.org/${inSvg ? "2000/svg" : "1999/xhtml"}`, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.textContent = text;
+  return parent.appendChild(node);
+}
+
+const labelOf = (patch) => data.patches[patch][0];
+const cellsOf = (patch) => data.patches[patch][1];
+const laidBy = (steps) => steps.flatMap((step) => data.steps[step][1]);
+
+// The patches that later ones do not hide.
+function visible(patches) {
+  const covered = new Set();
+  return [...patches].reverse().filter((patch) => {
+    const shows = cellsOf(patch).some((cell) => !covered.has(cell));
+    cellsOf(patch).forEach((cell) => covered.add(cell));
+    return shows;
+  }).reverse();
+}
+
+function paint(svg, laid) {
+  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  svg.replaceChildren();
+  const stamps = visible([...data.board, ...laid]).flatMap((patch) => data.patches[patch][2]);
+  for (const [, shape, x, y, fill] of stamps.sort((a, b) => a[0] - b[0]))
+    add(svg, "use", { href: `#s${shape}`, x, y, fill });
+}
+
+// The gallery holds only the tiles that are in view, so its size costs nothing.
+const tiles = new Map();
+function drawGallery(afresh) {
+  const gallery = byId("gallery");
+  if (afresh) gallery.replaceChildren(), tiles.clear();
+  const columns = Math.max(1, Math.floor(gallery.clientWidth / Math.min(Math.max(width * 0.75, 120), 330)));
+  const wide = gallery.clientWidth / columns;
+  const tall = ((wide - 16) * height) / width + 34;
+  gallery.style.height = `${Math.ceil(state.matches.length / columns) * tall}px`;
+  const top = -gallery.getBoundingClientRect().top;
+  const first = Math.max(0, Math.floor(top / tall) - 1) * columns;
+  const last = Math.min(state.matches.length, (Math.ceil((top + innerHeight) / tall) + 1) * columns);
+  for (const [place, tile] of tiles) if (place < first || place >= last) tile.remove(), tiles.delete(place);
+  for (let place = first; place < last; place++) {
+    const index = state.matches[place];
+    if (!tiles.has(place)) {
+      const tile = add(gallery, "button", { class: "tile" }, `${index + 1}${symmetric.has(index) ? " • symmetric" : ""}`);
+      const [left, down] = [(place % columns) * wide, Math.floor(place / columns) * tall];
+      tile.style.cssText = `left:${left}px;top:${down}px;width:${wide - 6}px;height:${tall - 6}px`;
+      tile.onclick = () => (select(index), byId("panel").scrollIntoView({ block: "nearest" }));
+      paint(add(tile, "svg"), laidBy(data.solutions[index]));
+      tiles.set(place, tile);
+    }
+    tiles.get(place).setAttribute("aria-pressed", index === state.solution);
+  }
+  byId("count").textContent = `${state.matches.length} of ${data.solutions.length} shown`;
+}
+
+let finals; // each solution's patches at the end
+function filter(pinned) {
+  finals ??= data.solutions.map((steps) => visible([...data.board, ...laidBy(steps)]));
+  const matches = [...finals.keys()].filter((index) => pinned.every((patch) => finals[index].includes(patch)));
+  update({ pinned, matches, cell: null, solution: matches[0] ?? 0, step: (data.solutions[matches[0]] ?? []).length });
+  drawGallery(true);
+}
+
+function offerChoices() {
+  const counts = new Map();
+  for (const index of state.matches) {
+    const patch = finals[index].find((patch) => cellsOf(patch).includes(state.cell));
+    if (patch !== undefined) counts.set(patch, (counts.get(patch) ?? 0) + 1);
+  }
+  for (const [patch, count] of [...counts].sort((a, b) => b[1] - a[1])) {
+    const button = add(byId("choices"), "button", {}, `${labelOf(patch) || "empty"}: ${count}`);
+    paint(add(button, "svg"), [...state.pinned, patch]);
+    button.onclick = () => filter([...state.pinned, patch]);
+  }
+}
+
+// The rules of Neighbours. A move is the patch of its marble.
+const marbleOf = (patch) => game.marbles.find(([, , patches]) => patches[cellsOf(patch)[0]] === patch);
+const left = (laid, marble) => marble[1] - laid.filter((patch) => marbleOf(patch) === marble).length;
+
+function objection(laid, cell, colour) {
+  const now = new Map(game.holes.map(([hole, first]) => [hole, first]));
+  for (const patch of laid) now.set(cellsOf(patch)[0], marbleOf(patch)[0]);
+  const adjacent = game.holes.find(([hole]) => hole === cell)[2];
+  if (laid.some((patch) => cellsOf(patch)[0] === cell)) return "That hole is filled.";
+  if (now.get(cell) === colour) return "No marble goes into a hole of its own colour.";
+  if (adjacent.some((other) => now.get(other) === colour)) return "No marble goes next to its own colour.";
+  return left(laid, game.marbles.find(([name]) => name === colour)) ? "" : `No ${colour} marble is left.`;
+}
+
+function verdict(laid) {
+  if (laid.length === game.holes.length || game.marbles.every((marble) => !left(laid, marble))) return "Solved!";
+  const canMove = game.marbles.some(([colour]) => game.holes.some(([hole]) => !objection(laid, hole, colour)));
+  return canMove ? "Choose a colour, then a hole." : "No legal move is left. Undo?";
+}
+
+function showMarbles(laid, colour) {
+  for (const marble of game.marbles) {
+    const [name, , patches] = marble;
+    const button = add(byId("marbles"), "button", { "aria-pressed": name === colour });
+    add(button, "i").style.background = data.patches[Object.values(patches)[0]][2][0][4];
+    button.append(`${name} ${left(laid, marble)}`);
+    button.disabled = !left(laid, marble);
+    if (state.tab === "play") button.onclick = () => update({ colour: name });
+  }
+  for (const [hole] of colour === undefined ? [] : game.holes) {
+    if (laid.some((patch) => cellsOf(patch)[0] === hole) || !objection(laid, hole, colour)) continue;
+    const [, outline, [x, y]] = data.cells[hole];
+    add(byId("board"), "path", { d: outline, class: "forbidden" });
+    add(byId("board"), "path", { d: `M${x - 5},${y - 5}l10,10m0,-10l-10,10`, class: "cross" });
+  }
+}
+
+function clickCell(cell) {
+  if (state.tab === "play") {
+    const complaint = objection(state.played, cell, state.colour);
+    const marble = game.marbles.find(([name]) => name === state.colour);
+    return update(complaint ? { complaint } : { played: [...state.played, marble[2][cell]] });
+  }
+  const kept = state.pinned.filter((patch) => !cellsOf(patch).includes(cell));
+  const removes = kept.length < state.pinned.length;
+  filter(kept);
+  if (!removes) update({ cell });
+}
+
+function update(changes) {
+  Object.assign(state, { complaint: "" }, changes);
+  const { tab, step } = state;
+  const steps = data.solutions[state.solution] ?? [];
+  const laid = { player: laidBy(steps.slice(0, step)), filter: state.pinned, play: state.played }[tab];
+  const board = byId("board");
+  paint(board, laid);
+  for (const id of ["marbles", "choices"]) byId(id).replaceChildren();
+  for (const name of ["player", "filter", "play"]) byId(`tab-${name}`).setAttribute("aria-pressed", name === tab);
+  byId("controls").hidden = tab !== "player" || !data.solutions.length;
+  byId("actions").hidden = tab === "player";
+  byId("run").textContent = state.timer ? "Pause" : "Play";
+  Object.assign(byId("step"), { max: steps.length, value: step });
+  let status, help;
+  if (tab === "player") {
+    const [caption, latest] = data.steps[steps[step - 1]] ?? ["", []];
+    status = `Solution ${state.solution + 1}, move ${step} of ${steps.length}${caption && `: ${caption}`}`;
+    help = "Keys: ← → step, Home and End, P plays, N and B change the solution.";
+    if (game) {
+      const next = laidBy(steps.slice(step, step + 1))[0];
+      showMarbles(laid, next === undefined ? undefined : marbleOf(next)[0]);
+      for (const patch of latest) add(board, "path", { d: data.cells[cellsOf(patch)[0]][1], class: "latest" });
+      help = `Crosses mark where the next colour is forbidden. ${help}`;
+    }
+    if (!data.solutions.length) [status, help] = ["There is no solution to show.", ""];
+  } else if (tab === "filter") {
+    status = state.cell === null ? "Click a cell to see what can go there." : "Click a choice to put it in place.";
+    help = "The gallery keeps the solutions that have all that you place. Click a placed piece to remove it.";
+    if (state.cell !== null) offerChoices();
+  } else {
+    [status, help] = [state.complaint || verdict(laid), "Crosses mark where the chosen colour is forbidden."];
+    showMarbles(laid, state.colour);
+  }
+  byId("status").textContent = status;
+  byId("help").textContent = help;
+  (tab === "player" ? [] : data.cells).forEach(([name, d], cell) => {
+    const style = cell === state.cell && tab === "filter" ? "cell picked" : "cell";
+    const target = add(board, "path", { d, class: style, tabindex: 0, role: "button", "aria-label": `cell ${name}` });
+    target.onclick = () => clickCell(cell);
+    target.onkeydown = ({ key }) => key === "Enter" && (clickCell(cell), board.querySelectorAll(".cell")[cell].focus());
+  });
+  drawGallery(false);
+}
+
+function goTo(step, keepRunning = false) {
+  const last = (data.solutions[state.solution] ?? []).length;
+  if (!keepRunning || step >= last) clearInterval(state.timer), (state.timer = null);
+  update({ step: Math.min(Math.max(step, 0), last) });
+}
+
+function select(solution) {
+  if (solution !== undefined) update({ solution, tab: "player" }), goTo(Infinity);
+}
+
+function toggleRun() {
+  if (state.timer) return goTo(state.step);
+  state.timer = setInterval(() => goTo(state.step + 1, true), 600);
+  goTo(state.step < (data.solutions[state.solution] ?? []).length ? state.step : 0, true);
+}
+
+const neighbour = (distance) => state.matches[state.matches.indexOf(state.solution) + distance];
+const keys = {
+  ArrowLeft: () => goTo(state.step - 1),
+  ArrowRight: () => goTo(state.step + 1),
+  Home: () => goTo(0),
+  End: () => goTo(Infinity),
+  p: toggleRun,
+  n: () => select(neighbour(1)),
+  b: () => select(neighbour(-1)),
+};
+addEventListener("keydown", (event) => {
+  if (state.tab !== "player" || !Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  keys[event.key]();
+});
+for (const tab of ["player", "filter", "play"]) byId(`tab-${tab}`).onclick = () => (goTo(state.step), update({ tab }));
+byId("tab-play").hidden = !game;
+byId("back").onclick = keys.ArrowLeft;
+byId("forward").onclick = keys.ArrowRight;
+byId("run").onclick = toggleRun;
+byId("step").oninput = (event) => goTo(Number(event.target.value));
+const keep = (end) => (state.tab === "play" ? update({ played: state.played.slice(0, end) }) : filter(state.pinned.slice(0, end)));
+byId("undo").onclick = () => keep(-1);
+byId("clear").onclick = () => keep(0);
+addEventListener("scroll", () => drawGallery(false), { passive: true });
+addEventListener("resize", () => drawGallery(true));
+update({});
+drawGallery(true); // again, now that there may be a scroll bar

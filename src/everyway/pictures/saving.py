@@ -1,0 +1,81 @@
+"""Pictures as the bytes of an SVG, PNG or HTML file."""
+
+import os
+import re
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from everyway.errors import InputError, unknown
+from everyway.files import whole_file
+from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
+from everyway.puzzle import Puzzle, Solution
+from everyway.result import Result
+from everyway.run import Search
+
+FORMATS = ("svg", "png", "html")
+
+_MOST_PIXELS = 60e6
+
+
+def cap(puzzle: Puzzle, format: str) -> int:
+    """How many solutions are drawn, unless the user sets a limit."""
+    if format == "html":
+        return 100_000
+    return {"svg": 1000, "png": 200}[format] // (20 if puzzle.shows_each_move else 1)
+
+
+def require(format: str) -> None:
+    """Fails now, rather than after a search, if the format cannot be written."""
+    if format == "png":
+        try:
+            import font_roboto  # noqa: F401
+            import resvg_py  # noqa: F401
+        except ImportError:
+            raise InputError('PNG needs the png extra: pip install ".[png]"') from None
+
+
+def encode(svg: str, format: str) -> bytes:
+    if format == "svg":
+        return svg.encode()
+    if format == "html":
+        from everyway.pictures.page import printable_page
+
+        return printable_page([svg]).encode()
+    import font_roboto
+    import resvg_py
+
+    size = re.search(r'viewBox="0 0 (\d+) (\d+)"', svg)
+    assert size
+    zoom = min(2, (_MOST_PIXELS / (int(size[1]) * int(size[2]))) ** 0.5)
+    # The system's fonts, if it has any, supply the characters that Roboto lacks.
+    return bytes(resvg_py.svg_to_bytes(svg, zoom=zoom, font_files=[font_roboto.Roboto]))
+
+
+def render(
+    puzzle: Puzzle, solutions: list[Solution], result: Result | None, total: int, format: str
+) -> bytes:
+    if format == "html":
+        from everyway.pictures.page import gallery
+
+        return gallery(puzzle, solutions, result, total).encode()
+    return encode(solutions_sheet(puzzle, solutions, result, total), format)
+
+
+def save(what: Puzzle | Solution | Iterable[Solution], path: str | os.PathLike[str]) -> None:
+    """Draws a puzzle, a solution or several, in the format that the path's suffix names."""
+    format = Path(path).suffix.lower().lstrip(".")
+    if format not in FORMATS:
+        raise unknown("picture format", format, FORMATS)
+    require(format)
+    with whole_file(path) as file:
+        if isinstance(what, Puzzle):
+            file.write(encode(puzzle_sheet(what), format))
+        elif isinstance(what, Search):
+            drawn = list(islice(what, cap(what.puzzle, format)))
+            total = len(drawn) + sum(1 for _ in what)
+            file.write(render(what.puzzle, drawn, what.result, total, format))
+        elif drawn := [what] if isinstance(what, Solution) else list(what):
+            file.write(render(drawn[0].puzzle, drawn, None, len(drawn), format))
+        else:
+            raise InputError(f"{path}: there is no solution to draw")

@@ -1,0 +1,160 @@
+"""SVG sheets, as wide as a printed page: solutions, a puzzle, or a booklet of challenges."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from xml.etree.ElementTree import tostring
+
+from everyway.geometry import CUBE
+from everyway.pictures.stamps import INK, Painter, Shapes, element
+from everyway.puzzle import Puzzle, Solution
+from everyway.result import Result
+from everyway.scene import Patch, Scene
+from everyway.text import width
+
+PAGE, MARGIN, _GAP = 760.0, 24.0, 14.0
+
+
+class Figure(NamedTuple):
+    painter: Painter
+    scene: Scene
+    caption: str = ""
+    remark: str = ""
+    marked: Sequence[Patch] = ()
+
+
+class Sheet:
+    """Fills from the top. ElementTree escapes all text."""
+
+    def __init__(self, title: str, subtitle: str = "") -> None:
+        self.shapes = Shapes()
+        self.root = element(
+            None,
+            "svg",
+            xmlns="http://www.w3.org/2000/svg",
+            font_family="Roboto, Helvetica, Arial, sans-serif",
+            stroke_linejoin="round",
+            stroke_linecap="round",
+            color=INK,
+        )
+        element(self.root, "title", title)
+        self.root.append(self.shapes.defs)
+        element(self.root, "rect", width="100%", height="100%", fill="#fff")
+        self.right, self.top = PAGE, MARGIN - 6
+        self.write(title, 18)
+        self.write(subtitle)
+
+    def write(self, line: str, size: float = 11) -> None:
+        if line:
+            size = min(size, (PAGE - 2 * MARGIN) / (0.55 * max(width(line), 1)))
+            self.label(line, MARGIN, self.top + size, size)
+            self.top += size + 9
+
+    def label(self, text: str, x: float, y: float, size: float = 10, **style: object) -> None:
+        element(self.root, "text", text, x=x, y=y, font_size=size, **{"fill": INK, **style})
+
+    def painter(self, scenes: Iterable[Scene], *, layers: bool = True) -> Painter:
+        listed = list(scenes)
+        cells = set().union(*(scene.cells for scene in listed))
+        return Painter(self.shapes, listed[0].grid, cells, layers=layers)
+
+    def draw(self, figure: Figure, x: float, y: float, scale: float) -> None:
+        group = element(self.root, "g", transform=f"translate({x:.1f} {y:.1f}) scale({scale:.3g})")
+        figure.painter.paint(group, figure.scene.patches, figure.marked)
+
+    def grid(self, figures: Sequence[Figure], most: int, largest: float = 1.5) -> None:
+        """Rows of up to `most` figures, or of more if they are small."""
+        if not figures:
+            return
+        wide = max(max(f.painter.width for f in figures), 56)
+        room = PAGE - 2 * MARGIN + _GAP
+        columns = max(
+            1, min(most, int(room / (wide * 0.6 + _GAP))), int(room / (wide * largest + _GAP))
+        )
+        scale = min((room / columns - _GAP) / wide, largest)
+        for start in range(0, len(figures), columns):
+            row = figures[start : start + columns]
+            tall = max(figure.painter.height for figure in row) * scale
+            for column, figure in enumerate(row):
+                x, space = MARGIN + column * room / columns, room / columns - _GAP / 2
+                self.label(
+                    figure.caption,
+                    x + 1,
+                    self.top + 9,
+                    min(10, space / (0.55 * width(figure.caption) + 1)),
+                )
+                self.draw(figure, x, self.top + 13, scale)
+                if figure.remark:
+                    size = min(8, space / (0.48 * width(figure.remark) + 1))
+                    self.label(figure.remark, x + 1, self.top + tall + 22, size, fill="#55555c")
+            self.top += tall + 13 + _GAP * 0.6 + 11 * any(figure.remark for figure in row)
+
+    def svg(self) -> str:
+        right, bottom = round(self.right), round(self.top + MARGIN / 2)
+        self.root.attrib |= {
+            "width": str(right),
+            "height": str(bottom),
+            "viewBox": f"0 0 {right} {bottom}",
+        }
+        return tostring(self.root, encoding="unicode") + "\n"
+
+
+def heading(puzzle: Puzzle) -> str:
+    return puzzle.title or puzzle.name
+
+
+def subtitle(shown: int, result: Result | None, total: int | None = None) -> str:
+    parts = []
+    if result:
+        parts.append(result.summary() + " (incomplete: lower bounds)" * (not result.complete))
+        parts += [f"No solution: {result.reason}"] * bool(result.reason)
+    if total is not None and shown < total:
+        parts.append(f"Only the first {shown} are drawn")
+    return ". ".join(parts)
+
+
+def _caption(number: int, solution: Solution) -> str:
+    return f"{number}" + "  • symmetric" * solution.symmetric
+
+
+def solutions_sheet(
+    puzzle: Puzzle,
+    solutions: Sequence[Solution],
+    result: Result | None = None,
+    total: int | None = None,
+) -> str:
+    sheet = Sheet(heading(puzzle), subtitle(len(solutions), result, total))
+    board, scenes = puzzle.board(), [solution.scene() for solution in solutions]
+    painter = sheet.painter([board, *scenes])
+    if not solutions:
+        sheet.grid([Figure(painter, board)], 2)
+    if not puzzle.shows_each_move:
+        pairs = enumerate(zip(solutions, scenes, strict=True), 1)
+        figures = [Figure(painter, scene, _caption(n, solution)) for n, (solution, scene) in pairs]
+        sheet.grid(figures, min(len(figures), 5))
+        return sheet.svg()
+    for number, solution in enumerate(solutions, 1):
+        sheet.write(f"Solution {_caption(number, solution)}", 13)
+        figures = [Figure(painter, board, "start")]
+        for count, step in enumerate(solution.steps(), 1):
+            scene = figures[-1].scene.then(step)
+            figures.append(
+                Figure(painter, scene, f"{count}. {step.caption}", step.remark, step.patches)
+            )
+        sheet.grid(figures, 6)
+    return sheet.svg()
+
+
+def draw_puzzle(sheet: Sheet, puzzle: Puzzle, largest: float = 1.5) -> None:
+    board = puzzle.board()
+    if board.patches:
+        sheet.grid([Figure(sheet.painter([board]), board)], 1, largest)
+    tray = [
+        Figure(sheet.painter([s], layers=s.grid is not CUBE), s, name) for name, s in puzzle.tray()
+    ]
+    sheet.grid(tray, 8, largest * 0.55)
+
+
+def puzzle_sheet(puzzle: Puzzle, remark: str = "") -> str:
+    sheet = Sheet(heading(puzzle), remark or puzzle.source)
+    draw_puzzle(sheet, puzzle)
+    return sheet.svg()

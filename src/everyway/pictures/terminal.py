@@ -1,0 +1,116 @@
+"""Lays out puzzles and solutions for a terminal."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from everyway.geometry import SQUARE, bounds
+from everyway.pictures.canvas import Block, beside, layers, tint
+from everyway.pictures.palette import colour_of
+from everyway.puzzle import Puzzle, Solution
+from everyway.scene import Patch, Scene
+from everyway.text import pad, printable, width
+
+
+class Style(NamedTuple):
+    columns: int = 100
+    colour: bool = False
+
+
+def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
+    """Wrapped between items only."""
+    lines = [""]
+    for item in map(printable, items):
+        if lines[-1] and width(lines[-1] + gap + item) > columns:
+            lines.append("")
+        lines[-1] += gap * bool(lines[-1]) + item
+    size = max(map(width, lines))
+    return Block([pad(line, size) for line in lines if line], size)
+
+
+def above(*blocks: Block) -> Block:
+    size = max((block.width for block in blocks), default=0)
+    return Block([line + " " * (size - b.width) for b in blocks for line in b.lines], size)
+
+
+def flow(blocks: Iterable[Block], columns: int) -> Block:
+    """As many to a row as fit."""
+    rows: list[list[Block]] = []
+    for block in blocks:
+        if not rows or sum(b.width + 3 for b in rows[-1]) + block.width > columns:
+            rows.append([])
+        rows[-1].append(block)
+    return above(*[b for row in rows for b in (beside(row), Block([""], 0))][:-1])
+
+
+def text(block: Block) -> str:
+    return "\n".join(line.rstrip() for line in block.lines)
+
+
+def scene_block(scene: Scene, style: Style, order: Sequence[Patch] = ()) -> Block:
+    if scene.patches and scene.patches[0].kind in ("hole", "marble", "tile"):
+        return _labels(scene, style, order)
+    drawn = layers(scene, {patch: number for number, patch in enumerate(order, 1)}, style.colour)
+    if len(drawn) > 1:
+        first = min(scene.cells)[0]
+        drawn = [above(words([f"layer {n}"], 0), block) for n, block in enumerate(drawn, first)]
+    return flow(drawn, style.columns)
+
+
+def _labels(scene: Scene, style: Style, latest: Sequence[Patch], size: int = 0) -> Block:
+    """A grid of words. A marble stands in round brackets, and the latest in square ones."""
+    labels = {min(patch.cells): (printable(patch.label), patch) for patch in scene.patches}
+    marbles = scene.patches[0].kind != "tile"
+    size = max(size, *(width(label) for label, _ in labels.values())) + 2 * marbles
+    low, high = bounds(labels)
+    gap = " " * (scene.grid is SQUARE and not marbles)
+    lines = []
+    for row in range(low[0], high[0] + 1):
+        cells = [" " * size] * (high[1] - low[1] + 1)
+        for column in range(low[1], high[1] + 1):
+            if (row, column) in labels:
+                label, patch = labels[row, column]
+                if marbles:
+                    left, right = (
+                        "  " if patch.kind == "hole" else "[]" if patch in latest else "()"
+                    )
+                    label = left + label + right
+                cells[column - low[1]] = tint(
+                    pad(label, size), colour_of(patch) if style.colour else None
+                )
+        lines.append(gap.join(cells))
+    return Block(lines, (size + len(gap)) * (high[1] - low[1] + 1) - len(gap))
+
+
+def solution_block(solution: Solution, number: int | None, style: Style) -> Block:
+    puzzle, steps = solution.puzzle, solution.steps()
+    facts = [f"#{number}"] * (number is not None) + [f"orbit {solution.orbit}"]
+    heading = words([*facts, *["symmetric"] * solution.symmetric], style.columns)
+    final = puzzle.board().then(*steps)
+    if not puzzle.shows_each_move:
+        order = [step.patches[0] for step in steps if step.caption]
+        picture = scene_block(final, style, order)
+        legend = [f"{n} {patch.label}" for n, patch in enumerate(order, 1)]
+        return above(heading, picture, words(legend, max(picture.width, 24)))
+    scene, frames = puzzle.board(), []
+    size = max((width(printable(p.label)) for p in (*scene.patches, *final.patches)), default=0)
+    for count, step in enumerate(steps, 1):
+        scene = scene.then(step)
+        board = _labels(scene, style, step.patches, size)
+        remark = words(re.split(r"(?<=,) ", step.remark), max(board.width, 22), " ")
+        frames.append(above(words([f"{count}. {step.caption}"], 0), board, remark))
+    widest = Block([], max((frame.width for frame in frames), default=0))
+    strip = flow([above(frame, widest) for frame in frames], style.columns)
+    return above(heading, scene_block(final, style), Block([""], 0), strip)
+
+
+def solution_text(solution: Solution, style: Style | None = None) -> str:
+    return text(solution_block(solution, None, style or Style()))
+
+
+def puzzle_text(puzzle: Puzzle, style: Style | None = None) -> str:
+    style = style or Style()
+    heading = words([puzzle.title or puzzle.name], 0)
+    tray = [above(words([name], 0), scene_block(scene, style)) for name, scene in puzzle.tray()]
+    board = scene_block(puzzle.board(), style)
+    return text(above(heading, board, Block([""], 0), flow(tray, style.columns))).rstrip()
