@@ -1,0 +1,31 @@
+"""What the writer and the checker of a certificate agree on."""
+
+from collections.abc import Iterable
+from hashlib import file_digest
+from pathlib import Path
+
+from everyway.cnf import Blocker, Clause, encode
+from everyway.model import Model
+from everyway.symmetry import Key
+
+VERSION = 1
+
+MANIFEST, SOLUTIONS, FORMULA, PROOF = (
+    "manifest.json",
+    "solutions.jsonl",
+    "formula.cnf",
+    "proof.drat",
+)
+SUFFIXES = (".toml", ".xmpuzzle", ".dlx", ".cnf", ".py")
+
+
+def formula(model: Model, solutions: Iterable[Key]) -> tuple[int, list[Clause]]:
+    """Says that the model has a solution besides these. Nothing is pruned, and no symmetry used."""
+    variables, clauses = encode(model)
+    blocker = Blocker(model.constraints, model.shown)
+    return variables, clauses + [blocker.clause(key) for key in solutions]
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,137 @@
+"""Writes a certificate. It appears whole or not at all."""
+
+import json
+import os
+import shutil
+import subprocess
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from everyway import cnf, limits
+from everyway.design.asking import Asker
+from everyway.errors import CheckFailed, InputError, ResourceError
+from everyway.formats import dimacs
+from everyway.formats.exporting import export
+from everyway.halt import Halted
+from everyway.loading import restore
+from everyway.parallel.pools import start_python
+from everyway.proof import certificate
+from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
+from everyway.puzzle import COUNTS, Origin, Puzzle
+from everyway.result import Result
+from everyway.run import PuzzleLike, as_puzzle
+from everyway.symmetry import Key
+
+
+def certify(
+    puzzle: PuzzleLike,
+    directory: str | os.PathLike[str],
+    *,
+    proof_limit: float = limits.PROOF_MB,
+    **options: Any,
+) -> Result:
+    """`proof_limit` is in megabytes. The directory must be new or empty."""
+    puzzle, target, started = as_puzzle(puzzle), Path(os.path.realpath(directory)), monotonic()
+    asker = Asker({"time_limit": limits.PROOF_SECONDS, **options})
+    if puzzle.origin is None:
+        if puzzle.family == "custom":
+            raise InputError("a certificate holds its puzzle's file, so load the model from one")
+        # The checker will read this text, so the proof is made from it too.
+        name, origin = puzzle.name, Origin(".toml", export(puzzle, "toml").encode(), {})
+        puzzle = restore(origin, Path(name))
+    draft = target.with_name(f".everyway-{os.urandom(6).hex()}")
+    try:
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise InputError(f"{directory}: it exists and is not an empty folder")
+        draft.mkdir()
+    except OSError as error:
+        raise InputError(f"{directory}: cannot be written: {str(error.strerror).lower()}") from None
+    try:
+        result = _write(puzzle, draft, asker, proof_limit * 10**6)
+        draft.replace(target)
+    except OSError as error:
+        raise ResourceError(
+            f"{directory}: cannot be written: {str(error.strerror).lower()}"
+        ) from None
+    except Halted:
+        raise _too_large(puzzle, "its time limit") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return replace(result, seconds=monotonic() - started)
+
+
+def _too_large(puzzle: Puzzle, limit: str) -> ResourceError:
+    return ResourceError(f"{puzzle.name}: too large to certify within {limit}; nothing was written")
+
+
+def _write(puzzle: Puzzle, draft: Path, asker: Asker, proof_bytes: float) -> Result:
+    assert puzzle.origin
+    encoding = puzzle.encoding(asker.options.encoding)
+    suffix = {".dimacs": ".cnf"}.get(puzzle.origin.suffix, puzzle.origin.suffix)
+    name = "puzzle" + (suffix if suffix in certificate.SUFFIXES else ".toml")
+    (draft / name).write_bytes(puzzle.origin.data)
+    result, lines, members = _solutions(puzzle, asker)
+    (draft / SOLUTIONS).write_text("".join(lines), encoding="utf-8", newline="\n")
+    with (draft / FORMULA).open("w", newline="\n") as file:
+        file.writelines(dimacs.lines(*certificate.formula(puzzle.model(encoding), members)))
+    _refute(puzzle, draft, asker, proof_bytes)
+    manifest = {
+        "version": certificate.VERSION,
+        "encoding": encoding,
+        "encoding_version": cnf.VERSION,
+        "name": puzzle.name,
+        "puzzle": name,
+        "parameters": dict(puzzle.origin.parameters),
+        **{count: getattr(result, count) for count in COUNTS},
+        "sha256": {path.name: certificate.digest(path) for path in sorted(draft.iterdir())},
+    }
+    (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
+    return result
+
+
+def _solutions(puzzle: Puzzle, asker: Asker) -> tuple[Result, list[str], list[Key]]:
+    """The lines of the list, and every member of their orbits, in an order that no solver sways."""
+    search, found, literals = asker.search(puzzle), [], 0
+    for solution in asker.every(search):
+        decoder = search.decoder
+        assert decoder
+        orbit = sorted(set(decoder.group.orbit(decoder.key_of(solution.facts))))
+        fields = solution.to_dict()
+        if puzzle.family == "custom":  # the checker runs no solver, so it needs the helpers' values
+            helpers = puzzle.model().has_helpers
+            witnesses = [decoder.witness(key) if helpers else key for key in orbit]
+            fields = solution._replace(moves=decoder.moves(witnesses[0])).to_dict()
+            fields["witnesses"] = witnesses
+        found.append((orbit, json.dumps(fields, ensure_ascii=False) + "\n"))
+        literals += len(orbit) * (len(orbit[0]) + 1)
+        if len(found) > limits.CERTIFIED or literals > limits.LITERALS:
+            limit = f"{limits.CERTIFIED:,} distinct solutions and {limits.LITERALS:,} literals"
+            raise _too_large(puzzle, f"the limits of {limit}")
+    found.sort()
+    return search.result, [line for _, line in found], [key for orbit, _ in found for key in orbit]
+
+
+def _refute(puzzle: Puzzle, draft: Path, asker: Asker, proof_bytes: float) -> None:
+    proof, seconds = draft / PROOF, int(min(asker.halt.remaining(), 10**8)) + 2
+    proof.touch()
+    with start_python(
+        "everyway.proof.prover", draft / FORMULA, proof, str(seconds), stderr=subprocess.DEVNULL
+    ) as prover:
+        try:
+            while prover.returncode is None:
+                asker.halt.check()
+                with suppress(subprocess.TimeoutExpired):
+                    prover.wait(0.05)
+                if proof.stat().st_size > proof_bytes:
+                    raise _too_large(puzzle, f"the limit of {proof_bytes / 10**6:g} MB of proof")
+        finally:
+            prover.kill()
+    if prover.returncode == 10:
+        raise CheckFailed(f"{puzzle.name}: the model has a solution that the search did not list")
+    if prover.returncode != 20:
+        raise ResourceError(
+            f"{puzzle.name}: the prover died; memory or disk space may have run out"
+        )

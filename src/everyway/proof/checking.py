@@ -1,0 +1,193 @@
+"""Checks a certificate. It runs no solver, and believes nothing in it but the puzzle."""
+
+import json
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from everyway import cnf, limits
+from everyway.decoding import Decoder
+from everyway.errors import CheckFailed, InputError, brief
+from everyway.files import place, read_bytes
+from everyway.formats import dimacs
+from everyway.halt import Halt
+from everyway.loading import locate, restore
+from everyway.proof import certificate
+from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
+from everyway.puzzle import COUNTS, Origin, Puzzle, Solution
+from everyway.result import Result
+from everyway.symmetry import Key
+
+_MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
+_LONGEST_LINE = 100 * 10**6
+
+
+def check(
+    directory: str | os.PathLike[str], *, model: str | os.PathLike[str] | None = None
+) -> Result:
+    """The counts that the certificate proves. Raises CheckFailed with the reason otherwise.
+
+    For a Python model, name the file to run as `model`: the copy in the certificate is never run.
+    """
+    folder, started = Path(directory), monotonic()
+    if not os.path.isdir(folder):
+        raise InputError(f"{directory}: there is no such folder")
+    try:
+        from everyway.proof._checker import refute
+    except ImportError:
+        raise InputError(
+            "the proof checker is not built; install a C++ compiler, then everyway again"
+        ) from None
+    manifest = _manifest(folder)
+    puzzle = _puzzle(folder, manifest, model)
+    encoding = manifest["encoding"]
+    if encoding not in puzzle.encodings:
+        raise _rejected(folder / MANIFEST, f"the puzzle has no encoding {brief(encoding)}")
+    counts, members = _solutions(_file(folder, SOLUTIONS), puzzle, encoding)
+    for name, count in counts.items():
+        if manifest[name] != count:
+            why = f"it claims {brief(manifest[name])} for {name!r}, and the list has {count}"
+            raise _rejected(folder / MANIFEST, why)
+    variables, clauses = certificate.formula(puzzle.model(encoding), members)
+    with _file(folder, FORMULA).open("rb") as file:
+        for number, line in enumerate([*dimacs.lines(variables, clauses), ""], 1):
+            if file.readline(len(line) + 1) != line.encode():
+                why = f"line {number} is not what the puzzle and the solutions give"
+                raise _rejected(folder / FORMULA, why)
+    with _file(folder, PROOF).open("rb") as file:
+        try:
+            refute(variables, clauses, iter(partial(file.read, 1 << 14), b""))
+        except ValueError as error:
+            raise _rejected(folder / PROOF, f"the proof fails: {error}") from None
+    # The counts are proved by now. This only notices changes that happen to be harmless.
+    for name in (manifest["puzzle"], SOLUTIONS, FORMULA, PROOF):
+        if manifest["sha256"].get(name) != certificate.digest(_file(folder, name)):
+            raise _rejected(folder / name, "it was changed after the certificate was made")
+    every, rotations, distinct = counts.values()
+    return Result(
+        puzzle=puzzle,
+        backend="certificate",
+        stop="exhausted",
+        all=every,
+        rotations=rotations,
+        distinct=distinct,
+        seconds=monotonic() - started,
+    )
+
+
+def _rejected(path: Path, why: object) -> CheckFailed:
+    return CheckFailed(f"{path}: {why}")
+
+
+def _file(folder: Path, name: str) -> Path:
+    if not os.path.isfile(folder / name) or not os.access(folder / name, os.R_OK):
+        raise _rejected(folder / name, "the file is missing or unreadable")
+    return folder / name
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    kinds: dict[str, type] = {"version": int, "encoding_version": int, **dict.fromkeys(COUNTS, int)}
+    kinds |= {"encoding": str, "name": str, "puzzle": str, "parameters": dict, "sha256": dict}
+    try:
+        manifest = dict(json.loads(read_bytes(_file(folder, MANIFEST))))
+    except _MALFORMED:
+        raise _rejected(folder / MANIFEST, "it is not a JSON object") from None
+    for key, newest in (("version", certificate.VERSION), ("encoding_version", cnf.VERSION)):
+        if manifest.get(key) != newest:
+            why = f"its {key} is {brief(manifest.get(key))}, and this everyway knows only {newest}"
+            raise _rejected(folder / MANIFEST, why)
+    for key, kind in kinds.items():
+        if type(manifest.get(key)) is not kind:
+            raise _rejected(folder / MANIFEST, f"{key!r} is missing or malformed")
+    if manifest["puzzle"] not in ["puzzle" + suffix for suffix in certificate.SUFFIXES]:
+        raise _rejected(folder / MANIFEST, f"{brief(manifest['puzzle'])} is no name for the puzzle")
+    return manifest
+
+
+def _puzzle(folder: Path, manifest: dict[str, Any], model: str | os.PathLike[str] | None) -> Puzzle:
+    path = _file(folder, manifest["puzzle"])
+    if path.suffix == ".py" and model is None:
+        raise InputError(
+            f"{folder}: its puzzle is Python code, which is run only if you name it; read "
+            f"{path} and, if you trust it, add --model {path}"
+        )
+    source = path if model is None else locate(model)
+    with place(source):
+        data = read_bytes(source)
+    if path.stat().st_size != len(data) or data != path.read_bytes():
+        raise _rejected(path, f"it is not the same as {model}")
+    try:
+        puzzle = restore(Origin(path.suffix, data, manifest["parameters"]), source)
+        puzzle.shown()
+    except InputError as error:
+        raise _rejected(path, error) from None
+    puzzle.name = manifest["name"]
+    return puzzle
+
+
+def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, int], list[Key]]:
+    decoder = Decoder(puzzle, encoding, Halt())
+    line_of: dict[Key, int] = {}
+    rotations = number = 0
+    for number, line in enumerate(_lines(path), 1):
+        try:
+            fields = json.loads(line)
+            replay = _replay_witnesses if puzzle.family == "custom" else _replay_moves
+            orbit = replay(puzzle, decoder, fields)
+        except (CheckFailed, InputError) as error:
+            raise _rejected(path, f"line {number}: {error}") from None
+        except _MALFORMED:
+            raise _rejected(path, f"line {number} is not a solution of this puzzle") from None
+        if orbit[0] in line_of:
+            raise _rejected(path, f"line {number} repeats line {line_of[orbit[0]]}, up to symmetry")
+        line_of |= dict.fromkeys(sorted(set(orbit)), number)
+        rotations += len(set(orbit)) // len(set(orbit[: len(decoder.group.rotations)]))
+    return dict(zip(COUNTS, (len(line_of), rotations, number), strict=True)), list(line_of)
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), b"")):
+            if number == limits.CERTIFIED:
+                raise _rejected(path, f"it has more than {limits.CERTIFIED:,} lines")
+            yield line
+
+
+def _replay_moves(puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]) -> list[Key]:
+    """Replays the solution and each of its images, so that no symmetry is taken on trust."""
+    moves = puzzle.read_moves(fields)
+    assert puzzle.rules
+    facts = tuple(puzzle.rules.replay(moves))
+    orbit = decoder.group.orbit(decoder.key_of(facts))
+    _compare(fields, Solution(puzzle, facts, moves, len(set(orbit))))
+    for element, image in enumerate(orbit):
+        decoder.solution((image, element, 1, False), (), moves)
+    return orbit
+
+
+def _replay_witnesses(puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]) -> list[Key]:
+    model, witnesses = puzzle.model(), [tuple(witness) for witness in fields.pop("witnesses")]
+    for witness in witnesses:
+        if not all(type(v) is int and 1 <= v <= model.variables for v in witness):
+            raise ValueError
+        if witness != tuple(sorted(set(witness))) or not model.accepts(witness):
+            raise CheckFailed("it breaks a constraint of the model")
+    keys = [decoder.key(witness) for witness in witnesses]
+    orbit = decoder.group.orbit(keys[0])
+    if keys != sorted(set(orbit)):
+        raise CheckFailed("its witnesses are not those of its orbit")
+    solutions = [
+        decoder.solution((key, 0, len(keys), False), w)
+        for key, w in zip(keys, witnesses, strict=True)
+    ]
+    _compare(fields, solutions[0])
+    return orbit
+
+
+def _compare(fields: dict[str, Any], solution: Solution) -> None:
+    actual = solution.to_dict()
+    if wrong := [key for key in {**actual, **fields} if fields.get(key) != actual.get(key)]:
+        raise CheckFailed(f"its {brief(wrong[0])} does not match its moves")

@@ -1,0 +1,33 @@
+"""A process that refutes a CNF in one fresh solve: proofs of a resumed CaDiCaL do not check.
+
+Arguments: the CNF, the proof to write, and seconds after which to die even if nobody is watching.
+It exits as SAT solvers do, with 10 for satisfiable and 20 for unsatisfiable.
+"""
+
+import os
+import signal
+import sys
+
+import pysolvers
+from pysat.solvers import Cadical195
+
+
+def main(formula: str, proof: str, seconds: str) -> int:
+    if hasattr(signal, "alarm"):
+        signal.alarm(int(seconds))
+    solver = Cadical195()
+    with open(formula) as lines, open(proof, "w+b") as file:
+        # with_proof=True would hide the file, whose size must be watched, and then decode it all.
+        trace = pysolvers.cadical195_tracepr(solver.cadical, file)
+        next(lines)
+        for line in lines:
+            solver.add_clause([int(word) for word in line.split()[:-1]])
+        satisfiable = solver.solve()
+        pysolvers.flushpr(trace)
+    with open(proof, "ab") as file:
+        file.write(b"a\0")  # the empty clause, which a solver may leave out when it is obvious
+    return 10 if satisfiable else 20
+
+
+if __name__ == "__main__":
+    os._exit(main(*sys.argv[1:]))
