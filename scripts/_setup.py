@@ -1,0 +1,52 @@
+"""Lets the scripts run from a fresh clone: the first use installs everyway into .venv."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def run(command):
+    if find_spec("everyway") is None:
+        become([environment(), "-m", "everyway", command, *sys.argv[1:]])
+    from everyway.cli.main import main
+
+    sys.exit(main([command, *sys.argv[1:]]))
+
+
+def become(command):
+    words = list(map(str, command))
+    if os.name == "posix":
+        os.execv(words[0], words)
+    import subprocess
+
+    sys.exit(subprocess.call(words))
+
+
+def environment(extra=""):
+    """The Python of .venv, with everyway installed from this checkout and up to date."""
+    import hashlib
+    import subprocess
+
+    folder = ROOT / ".venv"
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    compiled = sorted(path for suffix in ("hpp", "pyx") for path in ROOT.glob(f"src/**/*.{suffix}"))
+    sources = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", *compiled))
+    stamp = folder / f"installed-{hashlib.sha256(sources + bytes(ROOT)).hexdigest()[:16]}"
+    if stamp.exists() and extra in ("", stamp.read_text()):
+        return python
+    print(f"Setting up {folder}; this takes a minute or two, once.", file=sys.stderr)
+    steps = [] if python.exists() else [[sys.executable, "-m", "venv", folder]]
+    target = f"{ROOT}[{extra}]" if extra else ROOT
+    steps.append(
+        [python, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", target]
+    )
+    for step in steps:
+        if subprocess.call(step, stdout=sys.stderr):
+            sys.exit("The set-up failed; the messages above say why.")
+    for old in folder.glob("installed-*"):
+        old.unlink()
+    stamp.write_text(extra)
+    return python

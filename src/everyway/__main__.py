@@ -1,0 +1,3 @@
+from everyway.cli.main import main
+
+raise SystemExit(main())

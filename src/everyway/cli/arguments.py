@@ -1,0 +1,173 @@
+"""The commands and their arguments. An option means the same in every command that has it."""
+
+import argparse
+from typing import Any, NoReturn
+
+from everyway import __version__, limits
+from everyway.errors import InputError, unknown
+
+
+def _whole(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and 1 <= len(text.lstrip("0")) <= 18):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def _amount(text: str) -> float:
+    try:
+        if 0 <= float(text) < 1e15:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number from 0 up, not {text!r}")
+
+
+def _option(help: str, metavar: str | None = None, **more: Any) -> dict[str, Any]:
+    return {"help": help, **({"metavar": metavar} if metavar else {}), **more}
+
+
+_OPTIONS = {
+    "puzzle": _option("a name from `everyway list`, or a file", "PUZZLE"),
+    "puzzles": _option("names from `everyway list`, or files", "PUZZLE", nargs="*"),
+    "directory": _option("the certificate", "DIR"),
+    "moves": _option("such as 'T 0,3 1,2 1,3 2,3' or '0,0 white'", "MOVE", nargs="*"),
+    "size": _option("rows by columns, such as 4x4", "SIZE"),
+    "--set": _option(
+        "a model's parameter, or a key of the file", "NAME=VALUE", action="append", default=[]
+    ),
+    "--open": _option("labelled cells that stay uncovered", "LABEL,LABEL"),
+    "--backend": _option("cpsat, sat, dfs, native or auto", "NAME"),
+    "--solver": _option(
+        "for sat: cadical195, cadical153, glucose4, gluecard4, minicard, minisat22", "NAME"
+    ),
+    "--encoding": _option("for Neighbours: rounds (default) or steps", "NAME"),
+    "--symmetry": _option("list up to: full (default), rotations or none", "NAME"),
+    "--limit": _option("stop after this many solutions", "N", type=_whole),
+    "--time-limit": _option("stop after this long", "SECONDS", type=_amount),
+    "--jobs": _option("cores to use (default: all for native, else 1)", "N", type=_whole),
+    "--memory": _option(f"for tables of states (default {limits.MEMORY_MB})", "MB", type=_whole),
+    "--checkpoint": _option("keep finished work here; the same command goes on from it", "FILE"),
+    "--scheduler": _option("run on this Dask scheduler", "ADDRESS"),
+    "--no-pruning": _option(
+        "break no symmetry and drop no dead placement",
+        action="store_false",
+        dest="pruning",
+        default=None,
+    ),
+    "--estimate": _option("only guess the time and the count, from samples", action="store_true"),
+    "--seed": _option("the same seed gives the same result (default 0)", "N", type=int, default=0),
+    "-n": _option("how many", "N", type=_whole),
+    "--plot": _option("also draw solutions against time, as SVG or PNG", "FILE"),
+    "--slow": _option("with no PUZZLE, include those that take minutes", action="store_true"),
+    "--depth": _option("levels to draw (default 2)", "N", type=_whole, default=2),
+    "--nodes": _option("draw at most this many (default 200)", "N", type=_whole, default=200),
+    "--proof-limit": _option(
+        f"largest proof (default {limits.PROOF_MB})", "MB", type=_amount, default=limits.PROOF_MB
+    ),
+    "--model": _option(
+        "the puzzle that it must be about; needed for a Python model, which is run", "PUZZLE"
+    ),
+    "--fewest": _option("find the fewest clues that any solution needs", action="store_true"),
+    "--marbles": _option("such as red=3,blue=3,white=2", "COLOUR=N,...", required=True),
+    "--adjacency": _option("king (default) or rook", "NAME", default="king"),
+    "--over": _option(
+        "such as n=1..10, or n=2..20:2; also fills {n} in --set", "NAME=RANGE", required=True
+    ),
+    "--count": _option("for a b-file: all (default), rotations or distinct", "NAME", default="all"),
+    "--cells": _option("give up beyond this area (default 400)", "N", type=_whole, default=400),
+}
+
+_LOAD = "puzzle --set --open"
+_ASK = "--backend --solver --encoding --time-limit --jobs --memory"
+_SEARCH = f"{_LOAD} {_ASK} --symmetry --limit --checkpoint --scheduler --no-pruning --estimate"
+_SOLUTIONS, _TABLE = "text json jsonl svg png html", "text markdown csv json"
+
+# For each command: its module, what it does, its arguments, and its formats with the default first.
+COMMANDS = {
+    "enumerate": ("searching", "show every distinct solution, then the counts", _SEARCH, _SOLUTIONS),
+    "count": ("searching", "the counts alone", _SEARCH, "text json jsonl"),
+    "compare": ("checking", "run back ends side by side; separate several names with commas", f"puzzles --set --open {_ASK} --symmetry --plot", f"{_TABLE} svg png"),
+    "verify": ("checking", "hold counts against [expect]", f"puzzles --set {_ASK} --slow", _TABLE),
+    "list": ("showing", "the built-in puzzles", "", _TABLE),
+    "show": ("showing", "draw the unsolved puzzle", _LOAD, "text svg png html"),
+    "tree": ("showing", "draw the first levels of the search tree", f"{_LOAD} --depth --nodes --time-limit", "text svg png html"),
+    "export": ("showing", "write the puzzle for another program", f"{_LOAD} --encoding", "dimacs dlx toml"),
+    "certify": ("checking", "prove that the list of solutions is complete", f"{_LOAD} {_ASK} --proof-limit", "text json"),
+    "check": ("checking", "check such a proof", "directory --model", "text json"),
+    "clues": ("designing", "place pieces so that one solution is left; with -n, a booklet", f"{_LOAD} {_ASK} --seed --fewest -n", "toml text svg png html"),
+    "placements": ("designing", "how many solutions have each placement", f"{_LOAD} {_ASK}", _TABLE),
+    "hint": ("designing", "can it still be finished, and what is forced?", f"{_LOAD} moves {_ASK}", "text json"),
+    "sample": ("designing", "uniformly random solutions", f"{_LOAD} {_ASK} -n --seed", _SOLUTIONS),
+    "calendar": ("designing", "the count for every date", f"{_LOAD} {_ASK}", _TABLE),
+    "sweep": ("designing", "counts over a range of sizes or of a parameter", f"puzzle --set --over --count {_ASK}", f"{_TABLE} bfile"),
+    "smallest": ("designing", "the smallest rectangle that the pieces fill", f"puzzle --set {_ASK} --cells", "text json"),
+    "generate": ("designing", "a new Neighbours board with one final colouring", "size --marbles --adjacency --seed --time-limit", "toml"),
+    "orders": ("designing", "count the move orders of Neighbours; with --limit, list some", f"puzzle --set {_ASK} --limit", "text json"),
+}  # fmt: skip
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    if not words or words[0] in ("-h", "--help", "help", "--version"):
+        print(f"everyway {__version__}" if "--version" in words else _overview())
+        raise SystemExit(0 if words else 2)
+    name = words[0]
+    if name not in COMMANDS:
+        raise unknown("command", name, COMMANDS)
+    _, purpose, arguments, formats = COMMANDS[name]
+    # Abbreviations would break as soon as a similar option was added.
+    parser = _Parser(prog=f"everyway {name}", description=purpose, allow_abbrev=False)
+    for argument in arguments.split():
+        optional = name == "calendar" and argument == "puzzle"
+        parser.add_argument(
+            argument, **_OPTIONS[argument], **({"nargs": "?", "default": name} if optional else {})
+        )
+    if name == "certify":
+        parser.add_argument(
+            "-o", "--output", dest="directory", metavar="DIR", required=True, help="a new folder"
+        )
+    else:
+        parser.add_argument(
+            "-o", "--output", metavar="FILE", help="write here; its suffix sets the format"
+        )
+    parser.add_argument("--format", metavar="NAME", help=", ".join(formats.split()))
+    parser.set_defaults(command=name, output=None)
+    parsed, extra = parser.parse_known_intermixed_args(words[1:])
+    if flags := [word.partition("=")[0] for word in extra if word.startswith("-")]:
+        known = [a for a in [*arguments.split(), "--format", "--output"] if a.startswith("-")]
+        if flags[0] in _OPTIONS:
+            parser.error(f"{name} does not take {flags[0]}")
+        raise unknown("option", flags[0], known)
+    if extra:
+        parser.error(f"did not expect {extra[0]!r}")
+    parsed.format = _format(parsed.format, parsed.output, formats.split())
+    return parsed
+
+
+def _format(asked: str | None, output: str | None, formats: list[str]) -> str:
+    other_names = {"md": "markdown", "cnf": "dimacs", "htm": "html", "ndjson": "jsonl"}
+    suffix = output.rpartition(".")[2].lower() if output and "." in output else ""
+    name = (asked or suffix).lower()
+    name = other_names.get(name, name)
+    if name in formats:
+        return name
+    # A suffix that names no format at all, such as .out, gets the default.
+    if asked or name in {*_SOLUTIONS.split(), *_TABLE.split(), "toml", "pdf", "jpg", "jpeg", "gif"}:
+        raise InputError(f"this command cannot write {name!r}; choose from {', '.join(formats)}")
+    return formats[0]
+
+
+def _overview() -> str:
+    lines = [f"  {name:11} {purpose}" for name, (_, purpose, _, _) in COMMANDS.items()]
+    head = "usage: everyway COMMAND ...\n\nIn how many ways can this puzzle be solved, and what are they?\n"
+    return "\n".join(
+        [
+            head,
+            *lines,
+            "\nTry: everyway count tetromino. For a command's options: everyway COMMAND --help",
+        ]
+    )

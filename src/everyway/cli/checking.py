@@ -1,0 +1,128 @@
+"""The commands that can fail a check: compare, verify, certify and check."""
+
+import sys
+from argparse import Namespace
+from contextlib import nullcontext
+from pathlib import Path
+
+from everyway.cli.console import load_puzzle, names, note, output, search_options, status
+from everyway.errors import CheckFailed, InputError
+from everyway.files import whole_file
+from everyway.loading import builtins
+from everyway.puzzle import COUNTS
+from everyway.tables import Table, Value
+from everyway.text import digits
+
+# Built-in puzzles that take more than a few seconds.
+_SLOW = {"bedlam", "obeirne", "one-sided-5x18", "one-sided-9x10", "y-pentacubes"}
+
+
+def run_compare(arguments: Namespace) -> int:
+    from everyway.comparing import compare
+    from everyway.pictures.plot import plot
+    from everyway.pictures.saving import encode, require
+
+    if not arguments.puzzles:
+        raise InputError("name at least one puzzle to compare on")
+    puzzles = [load_puzzle(arguments, name) for name in arguments.puzzles]
+    lists = {
+        f"{kind}s": names(getattr(arguments, kind)) for kind in ("backend", "solver", "encoding")
+    }
+    options = search_options(arguments, "backend", "solver", "encoding") | {"on_note": None}
+    picture = Path(arguments.plot or "plot.svg").suffix.lower()[1:]
+    if picture not in ("svg", "png"):
+        raise InputError(f"{arguments.plot}: a plot is written as .svg or .png")
+    require(picture)
+    with (
+        output(arguments) as out,
+        whole_file(arguments.plot) if arguments.plot else nullcontext() as file,
+    ):
+        comparisons = [compare(puzzle, **lists, **options) for puzzle in puzzles]
+        tables = [comparison.table() for comparison in comparisons]
+        if out.format in ("svg", "png"):
+            out.write(encode(plot(comparisons), out.format))
+        else:
+            out.write(
+                Table(tables[0].columns, [row for t in tables for row in t.rows]).render(out.format)
+            )
+        if file:
+            file.write(encode(plot(comparisons), picture))
+    code = 0
+    for puzzle, comparison in zip(puzzles, comparisons, strict=True):
+        if difference := comparison.difference:
+            print(difference.solution, file=sys.stderr)
+            who = f"{difference.found_by.name} finds this solution, and {difference.missed_by.name} does not"
+            raise CheckFailed(f"{puzzle.name}: {who}")
+        if not comparison.agree:
+            raise CheckFailed(
+                f"{puzzle.name}: the back ends find the same solutions, but count them differently"
+            )
+        finished = sum(run.result.complete for run in comparison.runs)
+        if finished:
+            note(
+                f"{puzzle.name}: {finished} of {len(comparison.runs)} runs finished, and no solution differs"
+            )
+        if finished < len(comparison.runs):
+            code = 3
+    return code
+
+
+def run_verify(arguments: Namespace) -> int:
+    from everyway.run import count
+
+    listed = arguments.puzzles or [
+        name for name in builtins() if arguments.slow or name not in _SLOW
+    ]
+    puzzles = [load_puzzle(arguments, name) for name in listed]
+    for name, puzzle in zip(listed, puzzles, strict=True):
+        if not puzzle.expect and arguments.puzzles:
+            raise InputError(f"{name}: it has no expected counts to verify")
+    rows: list[list[Value]] = []
+    verdicts = []
+    with output(arguments) as out:
+        for puzzle in (puzzle for puzzle in puzzles if puzzle.expect):
+            result = count(puzzle, **search_options(arguments))
+            # Even a lower bound is wrong if it is too high.
+            wrong = [
+                f"{name} should be {digits(expected)}"
+                for name, expected in puzzle.expect.items()
+                if getattr(result, name) > expected
+                or (result.complete and getattr(result, name) != expected)
+            ]
+            verdicts.append(1 if wrong else 0 if result.complete else 3)
+            verdict = (
+                f"WRONG: {', '.join(wrong)}" if wrong else "ok" if result.complete else "unfinished"
+            )
+            counts = [
+                getattr(result, name) if result.complete else result.shown(name) for name in COUNTS
+            ]
+            rows.append([puzzle.name, result.backend, *counts, round(result.seconds, 3), verdict])
+        out.write(
+            Table(["puzzle", "backend", *COUNTS, "seconds", "verdict"], rows).render(out.format)
+        )
+    return 1 if 1 in verdicts else max(verdicts, default=0)
+
+
+def run_certify(arguments: Namespace) -> int:
+    from everyway.proof.certifying import certify
+
+    puzzle, options = load_puzzle(arguments), search_options(arguments)
+    with output(arguments) as out:
+        result = certify(puzzle, arguments.directory, proof_limit=arguments.proof_limit, **options)
+        out.line(result.to_json() if out.format == "json" else result)
+    status.clear()
+    note(f"check it with: everyway check {arguments.directory}")
+    return 0
+
+
+def run_check(arguments: Namespace) -> int:
+    from everyway.proof.checking import check
+
+    with output(arguments) as out:
+        result = check(arguments.directory, model=arguments.model)
+        if result.puzzle.origin and result.puzzle.origin.parameters:
+            note(f"the puzzle is taken with {dict(result.puzzle.origin.parameters)}")
+        out.line(
+            result.to_json() if out.format == "json" else f"{result}\nProved: there are no others."
+        )
+    return 0

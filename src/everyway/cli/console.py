@@ -1,0 +1,166 @@
+"""What the commands share: loading the puzzle, notes and progress, and where output goes."""
+
+import os
+import re
+import sys
+import tomllib
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from everyway.errors import InputError, brief
+from everyway.files import place, whole_file
+from everyway.loading import load
+from everyway.puzzle import Puzzle
+from everyway.text import duration, printable
+
+if TYPE_CHECKING:
+    from everyway.options import Progress
+    from everyway.pictures.terminal import Style
+
+PICTURES = ("svg", "png", "html")
+STOP_CODES = {"exhausted": 0, "limit": 0, "time-limit": 3, "memory": 3, "interrupted": 130}
+
+_SEARCH_OPTIONS = (
+    "backend solver encoding symmetry limit time_limit jobs memory checkpoint scheduler pruning"
+)
+
+
+class _Status:
+    """The progress line: redrawn in place on a terminal, and a line now and then in a log."""
+
+    def __init__(self) -> None:
+        self._due, self._showing = 0.0, False
+
+    def show(self, progress: "Progress") -> None:
+        terminal = sys.stderr.isatty()
+        if progress.seconds < (1 if terminal else 5) or monotonic() < self._due:
+            return
+        self._due = monotonic() + (0.2 if terminal else max(5, progress.seconds / 10))
+        rate = progress.distinct / progress.seconds
+        parts = [duration(progress.seconds), f"{progress.distinct:,}+ distinct", f"{rate:,.0f}/s"]
+        if progress.fraction is not None and progress.seconds_left is not None:
+            parts += [
+                f"about {progress.fraction:.1%} done",
+                f"{duration(progress.seconds_left)} left",
+            ]
+        line = ", ".join(parts)
+        print(
+            f"\r{line[:79]}\x1b[K" if terminal else line + "\n", end="", file=sys.stderr, flush=True
+        )
+        self._showing = terminal
+
+    def clear(self) -> None:
+        if self._showing:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._showing = False
+
+
+status = _Status()
+
+
+def note(text: str) -> None:
+    status.clear()
+    print(f"note: {printable(text)}", file=sys.stderr)
+
+
+def parameters(arguments: Namespace) -> dict[str, Any]:
+    """A value is read as TOML if it can be, and is text otherwise."""
+    settings = {}
+    for setting in arguments.set:
+        name, equals, text = setting.partition("=")
+        if not (name and equals):
+            raise InputError(f"--set takes NAME=VALUE, not {brief(setting)}")
+        try:
+            hexadecimal = text.strip().startswith("0x")  # more likely a board with no rows
+            settings[name.strip()] = (
+                text if hexadecimal else tomllib.loads(f"value = {text}")["value"]
+            )
+        except (ValueError, RecursionError):
+            settings[name.strip()] = text
+    return settings
+
+
+def names(text: str | None) -> list[str]:
+    return [name for name in re.split(r"[,\s]+", text or "") if name]
+
+
+def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
+    name = arguments.puzzle if name is None else name
+    for path in (arguments.output, getattr(arguments, "checkpoint", None)):
+        if path and os.path.exists(path) and os.path.exists(name) and os.path.samefile(path, name):
+            raise InputError(f"{path}: this is the puzzle's own file; write to another")
+    puzzle = load(name, parameters(arguments), open=names(getattr(arguments, "open", None)))
+    for text in puzzle.notes:
+        note(f"{name}: {text}")
+    with place(name):
+        puzzle.check_size()
+    return puzzle
+
+
+def search_options(arguments: Namespace, *without: str) -> dict[str, Any]:
+    given = {name: getattr(arguments, name, None) for name in _SEARCH_OPTIONS.split()}
+    options = {name: v for name, v in given.items() if v is not None and name not in without}
+    said: set[str] = set()
+
+    def note_once(text: str) -> None:
+        if text not in said:
+            said.add(text)
+            note(text)
+
+    return {**options, "on_progress": status.show, "on_note": note_once}
+
+
+class Output:
+    def __init__(self, arguments: Namespace, file: Any) -> None:
+        self.format: str = arguments.format
+        self._file, self._to_screen = file, arguments.output is None and sys.stdout.isatty()
+
+    @property
+    def style(self) -> "Style":
+        from shutil import get_terminal_size
+
+        from everyway.pictures.terminal import Style
+
+        if not self._to_screen:
+            return Style()
+        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return Style(get_terminal_size().columns, colour=not plain)
+
+    def write(self, data: str | bytes) -> None:
+        if self._to_screen:
+            status.clear()
+        self._file.write(
+            data if isinstance(data, bytes) else data.encode(errors="backslashreplace")
+        )
+        if self._to_screen:
+            self.flush()
+
+    def line(self, text: object) -> None:
+        self.write(f"{text}\n")
+
+    def flush(self) -> None:
+        self._file.flush()
+
+
+@contextmanager
+def output(arguments: Namespace) -> Iterator[Output]:
+    """Enter this before any long work, so that a bad path fails at once."""
+    path = None if arguments.output == "-" else arguments.output
+    if arguments.format == "png":
+        from everyway.pictures.saving import require
+
+        require("png")
+        if path is None and sys.stdout.isatty():
+            raise InputError("a PNG cannot be shown on a terminal; name a file with -o")
+    stored = getattr(arguments, "checkpoint", None)
+    if path and stored and os.path.realpath(path) == os.path.realpath(stored):
+        raise InputError(f"{path}: the output and the checkpoint cannot be one file")
+    sys.stdout.flush()
+    with nullcontext(sys.stdout.buffer) if path is None else whole_file(path) as file:
+        try:
+            yield Output(arguments, file)
+        finally:
+            status.clear()

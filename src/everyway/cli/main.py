@@ -1,0 +1,56 @@
+"""Runs a command, and turns whatever goes wrong into one message and an exit code."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from everyway.cli.arguments import COMMANDS, parse
+from everyway.errors import CheckFailed, InputError, ResourceError
+from everyway.text import printable
+
+EXIT_CODES = {InputError: 2, CheckFailed: 1, ResourceError: 3}
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # models are many small objects, and hardly any are garbage
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        arguments = parse(list(sys.argv[1:] if words is None else words))
+        module = import_module(f"everyway.cli.{COMMANDS[arguments.command][0]}")
+        code: int = getattr(module, f"run_{arguments.command}")(arguments)
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:
+        _silence_output()
+        return 0
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except MemoryError:
+        return _fail("out of memory", 3)
+    except Exception as error:
+        for kind, code in EXIT_CODES.items():
+            if isinstance(error, kind):
+                return _fail(str(error), code)
+        from everyway.formats.python import blame
+
+        if blamed := blame(error):
+            return _fail(": ".join(blamed), 2)
+        if isinstance(error, OSError):
+            _silence_output()
+            return _fail(str(error.strerror or error).lower(), 3)
+        raise
+
+
+def _silence_output() -> None:
+    """Or Python would try to write it again on the way out, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, code: int) -> int:
+    clear = "\r\x1b[K" * sys.stderr.isatty()
+    print(f"{clear}everyway: {printable(message)}", file=sys.stderr)
+    return code

@@ -1,0 +1,89 @@
+"""The commands enumerate and count."""
+
+import signal
+import sys
+import threading
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from everyway.cli.console import STOP_CODES, load_puzzle, output, search_options, status
+from everyway.errors import InputError
+from everyway.options import Options, Progress
+from everyway.run import Search
+
+
+def run_count(arguments: Namespace) -> int:
+    options = Options(**search_options(arguments))
+    search = Search(load_puzzle(arguments), options, listing=False)
+    if arguments.estimate:
+        return _estimate(arguments, search, options.backend, listing=False)
+    with output(arguments) as out:
+        with _interruptible(search):
+            search.finish()
+        out.line(search.result if out.format == "text" else search.result.to_json())
+    return STOP_CODES[search.result.stop]
+
+
+def run_enumerate(arguments: Namespace) -> int:
+    from everyway.cli.listing import listing
+
+    default = "sat" if arguments.solver else "cpsat"
+    options = Options(**{"backend": default, **search_options(arguments)})
+    search = Search(load_puzzle(arguments), options)
+    if arguments.estimate:
+        return _estimate(arguments, search, options.backend, listing=True)
+    with output(arguments) as out:
+        writer = listing(out, search.puzzle, arguments.limit)
+
+        def show(progress: Progress) -> None:
+            writer.idle()
+            status.show(progress)
+
+        options.on_progress = show
+        with _interruptible(search):
+            for solution in search:
+                writer.add(solution)
+        result = search.result
+        writer.finish(str(result), result.to_json(), result)
+    if arguments.output:
+        print(result, file=sys.stderr)
+    return STOP_CODES[result.stop]
+
+
+def _estimate(arguments: Namespace, search: Search, backend: str, *, listing: bool) -> int:
+    from everyway.estimating import estimate
+
+    if arguments.output and listing:
+        raise InputError("an estimate lists no solutions; leave out -o")
+    options = search_options(arguments, "backend", "time_limit") | {"on_progress": None}
+    with output(arguments) as out:
+        seconds = arguments.time_limit or 4
+        guess = estimate(
+            search.puzzle, seconds=seconds, listing=listing, backend=backend, **options
+        )
+        out.line(guess.to_json() if out.format.startswith("json") else guess)
+    return 0
+
+
+@contextmanager
+def _interruptible(search: Search) -> Iterator[None]:
+    """Ctrl-C asks the search to end, so that it never cuts a line of output in two."""
+
+    def handle(number: int, frame: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a second one is not patient
+        if not search.interrupt():
+            raise KeyboardInterrupt
+
+    if threading.current_thread() is not threading.main_thread():
+        with search:
+            yield
+        return
+    before = signal.signal(signal.SIGINT, handle)
+    try:
+        with suppress(KeyboardInterrupt), search:
+            yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if search.result.stop == "running":  # interrupted before it began
+        raise KeyboardInterrupt

@@ -1,0 +1,121 @@
+"""Runs back ends side by side, and compares the very solutions that they find."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from time import monotonic
+from typing import Any, NamedTuple
+
+from everyway.backends import native
+from everyway.options import Options
+from everyway.puzzle import COUNTS, Puzzle, Solution
+from everyway.result import Result
+from everyway.run import PuzzleLike, Search, as_puzzle
+from everyway.tables import Table
+
+
+class Run(NamedTuple):
+    result: Result
+    variables: int | None
+    constraints: int | None
+    timeline: list[tuple[float, int]]  # seconds, and distinct solutions by then
+
+    @property
+    def name(self) -> str:
+        result = self.result
+        return " ".join(filter(None, [result.backend, result.solver, result.encoding]))
+
+
+class Difference(NamedTuple):
+    solution: Solution
+    found_by: Run
+    missed_by: Run
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: Sequence[Run]
+    difference: Difference | None  # a solution that a complete run lacks
+
+    @property
+    def agree(self) -> bool:
+        complete = {run.result.summary() for run in self.runs if run.result.complete}
+        return self.difference is None and len(complete) <= 1
+
+    def table(self) -> Table:
+        columns = ["puzzle", "backend", "solver", "encoding", "variables", "constraints"]
+        columns += [*COUNTS, "complete", "build_seconds", "search_seconds"]
+        rows = [
+            [
+                *(r.puzzle.name, r.backend, r.solver, r.encoding, variables, constraints),
+                *(getattr(r, count) if r.complete else r.shown(count) for count in COUNTS),
+                *(r.complete, round(r.build_seconds, 4), round(r.seconds - r.build_seconds, 4)),
+            ]
+            for r, variables, constraints, _ in self.runs
+        ]
+        return Table(columns, rows)
+
+    def __str__(self) -> str:
+        return str(self.table())
+
+    def _repr_markdown_(self) -> str:
+        return self.table().render("markdown")
+
+
+def compare(
+    puzzle: PuzzleLike,
+    *,
+    backends: Iterable[str] = (),
+    solvers: Iterable[str] = (),
+    encodings: Iterable[str] = (),
+    time_limit: float | None = 60,
+    **options: Any,
+) -> Comparison:
+    """By default, every back end that can take the puzzle, in every encoding."""
+    puzzle, common = as_puzzle(puzzle), Options(time_limit=time_limit, **options)
+    runs: list[Run] = []
+    found: list[dict[object, Solution]] = []
+    for setting in _settings(puzzle, common, list(backends), list(solvers), list(encodings)):
+        search, started = Search(puzzle.afresh(), setting), monotonic()
+        solutions: dict[object, Solution] = {}
+        timeline = []
+        for solution in search:
+            solutions[solution.facts] = solution
+            timeline.append((monotonic() - started, len(timeline) + 1))
+        result = search.result
+        model = (
+            None
+            if result.backend == "dfs" or result.reason
+            else search.puzzle.model(setting.encoding)
+        )
+        sizes = (model.variables, len(model.constraints)) if model else (None, None)
+        runs.append(Run(result, *sizes, timeline))
+        found.append(solutions)
+    # Every back end lists the least member of each orbit, so equal sets mean equal orbits.
+    differences = (
+        Difference(solution, run, other)
+        for other, its_own in zip(runs, found, strict=True)
+        if other.result.complete
+        for run, solutions in zip(runs, found, strict=True)
+        for facts, solution in solutions.items()
+        if facts not in its_own
+    )
+    return Comparison(runs, next(differences, None))
+
+
+def _settings(
+    puzzle: Puzzle, common: Options, backends: list[str], solvers: list[str], encodings: list[str]
+) -> list[Options]:
+    encodings = list(map(puzzle.encoding, encodings)) or list(puzzle.encodings)
+    if not backends:
+        backends = ["cpsat", "sat", *["dfs"] * (puzzle.rules is not None)]
+        if native.is_built() and not native.objection(puzzle.model()):
+            backends.append("native")
+    settings = []
+    for backend in map(str.casefold, backends):
+        for solver in solvers if solvers and backend == "sat" else [None]:
+            for encoding in encodings[: 1 if backend == "dfs" else None]:
+                jobs = 1 if backend == "dfs" else common.jobs or 1
+                settings.append(
+                    replace(common, backend=backend, solver=solver, encoding=encoding, jobs=jobs)
+                )
+    return settings
