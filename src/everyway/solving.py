@@ -104,8 +104,10 @@ class Solving:
             # A solver that is stopped loses work, and a limit is in orbits, not in solutions.
             return (options.limit or 10**18) if self.native or options.in_parts else 10**18
 
-        schedule = Schedule(self.engine, self._halt, capacity)
-        schedule.splits = options.limit is None or options.in_parts
+        # Splitting shows progress, but it delays a first solution, and what a solver learns about
+        # helpers in one part it must learn again in the next.
+        whole = not options.in_parts and (options.limit or self.engine.model.has_helpers)
+        schedule = Schedule(self.engine, self._halt, capacity, 1 if whole else 1 / 30)
         schedule.add(tasks)
         if stored:
             for number, outcome in stored.outcomes():

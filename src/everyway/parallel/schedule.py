@@ -37,9 +37,9 @@ class Harvest(NamedTuple):
 class Pace:
     """Learns how large a share a general solver should get, from how long the last ones took."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_share: float) -> None:
         self._share = self._seconds = 0.0
-        self._ceiling = 1 / 30
+        self._ceiling = first_share
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         self._seconds += outcome.seconds
@@ -64,14 +64,13 @@ class Pace:
 class Schedule:
     """`record` hears of each outcome. Its rest are numbered on from the highest number so far."""
 
-    def __init__(self, engine: Engine, halt: Halt, capacity: Callable[[Task], int]) -> None:
+    def __init__(self, engine: Engine, halt: Halt, capacity: Callable[[Task], int], first_share: float) -> None:
         self._engine, self._halt, self._capacity = engine, halt, capacity
         self._pending: dict[int, Task] = {}  # the last is next
         self._running: dict[int, Task] = {}
         self._numbered = 0
-        self._pace = Pace()
+        self._pace = Pace(first_share)
         self.record: Callable[[int, Outcome], None] = lambda number, outcome: None
-        self.splits = True
         self.fraction = 0.0
 
     def add(self, tasks: Iterable[Task]) -> None:
@@ -95,7 +94,7 @@ class Schedule:
         until = monotonic() + _WARM_UP * warm_up
         while self._pending and (make_pool is None or monotonic() < until):
             self._halt.check()
-            if order := self._next(1, 0.25, _WARM_UP if make_pool else 60):
+            if order := self._next(1, 0.25, _WARM_UP if make_pool else 30):
                 yield from self._run_here(order)
         if self._pending and make_pool:
             self._halt.check()
@@ -141,7 +140,7 @@ class Schedule:
         if not isinstance(self._engine, Solver):
             return Order(number, task, resumable, self._capacity(task))
         share = self._pace.share(1 - self.fraction, width)
-        if self.splits and task.share > 1.5 * share > 0:
+        if task.share > 1.5 * share > 0:
             smaller = self._engine.split(task, share / task.share)
             if len(smaller) != 1:
                 self._finish(number, Outcome(rest=smaller))
