@@ -77,18 +77,16 @@ def compare(
     for setting in _settings(puzzle, common, list(backends), list(solvers), list(encodings)):
         search, started = Search(puzzle.afresh(), setting), monotonic()
         solutions: dict[object, Solution] = {}
-        timeline = []
+        timeline: list[tuple[float, int]] = []
         for solution in search:
             solutions[solution.facts] = solution
             timeline.append((monotonic() - started, len(timeline) + 1))
         result = search.result
-        model = (
-            None
-            if result.backend == "dfs" or result.reason
-            else search.puzzle.model(setting.encoding)
-        )
-        sizes = (model.variables, len(model.constraints)) if model else (None, None)
-        runs.append(Run(result, *sizes, timeline))
+        if search.solving:
+            model = search.solving.engine.model
+            runs.append(Run(result, model.variables, len(model.constraints), timeline))
+        else:
+            runs.append(Run(result, None, None, timeline))
         found.append(solutions)
     # Every back end lists the least member of each orbit, so equal sets mean equal orbits.
     differences = (

@@ -44,7 +44,8 @@ class Estimate:
     def __str__(self) -> str:
         head = f"{printable(self.puzzle)} on {self.backend}: an ESTIMATE"
         if not self.samples:
-            return f"{head} was not needed. It took {duration(self.seconds.likely)} to find {digits(int(self.all.low))} in all."
+            took, found = duration(self.seconds.likely), digits(int(self.all.low))
+            return f"{head} was not needed. It took {took} to find {found} in all."
         times = [duration(n) if n < math.inf else "no bound" for n in self.seconds]
         counts = [
             f"{n:.2g}" if 1e9 < n < math.inf else f"{float(f'{n:.2g}'):,.0f}" for n in self.all

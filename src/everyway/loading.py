@@ -64,11 +64,11 @@ def _read(origin: Origin, path: Path) -> Puzzle:
 
         return burrtools.read(data, parameters)
     if suffix in (".dlx", ".cnf", ".dimacs"):
-        from everyway.formats import dimacs, dlx
-
         if parameters:
             raise InputError(f"a {suffix} file takes no parameters, such as {min(parameters)!r}")
-        return (dlx if suffix == ".dlx" else dimacs).read(decode(data))
+        from everyway.formats import dimacs, dlx
+
+        return (dlx.read if suffix == ".dlx" else dimacs.read)(decode(data))
     entries = table.parse(decode(data))
     if parameters:  # they make another puzzle, with other counts
         replaced = {"expect", *map(table.plain, parameters)}

@@ -55,9 +55,7 @@ class Options:
         if "" in (self.checkpoint, self.scheduler):
             raise InputError("the name of a checkpoint or a scheduler cannot be empty")
         if self.backend == "dfs" and self.in_parts:
-            raise InputError(
-                "dfs is one plain search; jobs, checkpoints and schedulers need cpsat, sat or native"
-            )
+            raise InputError("jobs, checkpoints and schedulers need cpsat, sat or native, not dfs")
 
     @property
     def in_parts(self) -> bool:

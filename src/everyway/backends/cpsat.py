@@ -62,7 +62,8 @@ class CpSat(Solver):
         shown = ", ".join(map(str, range(problem.shown)))
         proto.parse_text_format(
             "variables { domain: [0, 1] }" * problem.variables
-            + f"search_strategy {{ variables: [{shown}] domain_reduction_strategy: SELECT_MAX_VALUE }}"
+            + f"search_strategy {{ variables: [{shown}] "
+            + "domain_reduction_strategy: SELECT_MAX_VALUE }"
         )
         for constraint in problem.constraints:
             halt.check()
@@ -116,7 +117,8 @@ def _solve(proto: cp.CpModelProto, collector: _Collector, halt: Halt) -> cp.CpSo
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     try:
-        return solver.solve(proto)
+        response: cp.CpSolverResponse = solver.solve(proto)
+        return response
     finally:
         finished.set()
         watcher.join()

@@ -53,7 +53,7 @@ class Engine(ABC):
         """Work until done, halted, or holding `capacity` solutions. With 0, it may just count."""
 
     def split(self, task: Task, head: float = 0) -> list[Task]:
-        """Smaller tasks, unless none is possible. With `head`: about that fraction, and the rest."""
+        """Smaller tasks, if there can be any. With `head`: about that fraction, and the rest."""
         parts = [(task.part, 1.0)]
         while len(parts) == 1 and (children := self.reasoner.split(parts[0][0], head)) is not None:
             parts = children

@@ -1,7 +1,7 @@
 """The commands and their arguments. An option means the same in every command that has it."""
 
 import argparse
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from everyway import __version__, limits
 from everyway.errors import InputError, unknown
@@ -81,29 +81,82 @@ _LOAD = "puzzle --set --open"
 _ASK = "--backend --solver --encoding --time-limit --jobs --memory"
 _SEARCH = f"{_LOAD} {_ASK} --symmetry --limit --checkpoint --scheduler --no-pruning --estimate"
 _SOLUTIONS, _TABLE = "text json jsonl svg png html", "text markdown csv json"
+_PICTURE = "text svg png html"
 
-# For each command: its module, what it does, its arguments, and its formats with the default first.
+
+class Command(NamedTuple):
+    module: str
+    purpose: str
+    arguments: str
+    formats: str = "text json"  # the first is the default
+
+
 COMMANDS = {
-    "enumerate": ("searching", "show every distinct solution, then the counts", _SEARCH, _SOLUTIONS),
-    "count": ("searching", "the counts alone", _SEARCH, "text json jsonl"),
-    "compare": ("checking", "run back ends side by side; separate several names with commas", f"puzzles --set --open {_ASK} --symmetry --plot", f"{_TABLE} svg png"),
-    "verify": ("checking", "hold counts against [expect]", f"puzzles --set {_ASK} --slow", _TABLE),
-    "list": ("showing", "the built-in puzzles", "", _TABLE),
-    "show": ("showing", "draw the unsolved puzzle", _LOAD, "text svg png html"),
-    "tree": ("showing", "draw the first levels of the search tree", f"{_LOAD} --depth --nodes --time-limit", "text svg png html"),
-    "export": ("showing", "write the puzzle for another program", f"{_LOAD} --encoding", "dimacs dlx toml"),
-    "certify": ("checking", "prove that the list of solutions is complete", f"{_LOAD} {_ASK} --proof-limit", "text json"),
-    "check": ("checking", "check such a proof", "directory --model", "text json"),
-    "clues": ("designing", "place pieces so that one solution is left; with -n, a booklet", f"{_LOAD} {_ASK} --seed --fewest -n", "toml text svg png html"),
-    "placements": ("designing", "how many solutions have each placement", f"{_LOAD} {_ASK}", _TABLE),
-    "hint": ("designing", "can it still be finished, and what is forced?", f"{_LOAD} moves {_ASK}", "text json"),
-    "sample": ("designing", "uniformly random solutions", f"{_LOAD} {_ASK} -n --seed", _SOLUTIONS),
-    "calendar": ("designing", "the count for every date", f"{_LOAD} {_ASK}", _TABLE),
-    "sweep": ("designing", "counts over a range of sizes or of a parameter", f"puzzle --set --over --count {_ASK}", f"{_TABLE} bfile"),
-    "smallest": ("designing", "the smallest rectangle that the pieces fill", f"puzzle --set {_ASK} --cells", "text json"),
-    "generate": ("designing", "a new Neighbours board with one final colouring", "size --marbles --adjacency --seed --time-limit", "toml"),
-    "orders": ("designing", "count the move orders of Neighbours; with --limit, list some", f"puzzle --set {_ASK} --limit", "text json"),
-}  # fmt: skip
+    "enumerate": Command(
+        "searching", "show every distinct solution, then the counts", _SEARCH, _SOLUTIONS
+    ),
+    "count": Command("searching", "the counts alone", _SEARCH, "text json jsonl"),
+    "compare": Command(
+        "checking",
+        "run back ends side by side, and compare their solutions",
+        f"puzzles --set --open {_ASK} --symmetry --plot",
+        f"{_TABLE} svg png",
+    ),
+    "verify": Command(
+        "checking", "hold counts against [expect]", f"puzzles --set {_ASK} --slow", _TABLE
+    ),
+    "list": Command("showing", "the built-in puzzles", "", _TABLE),
+    "show": Command("showing", "draw the unsolved puzzle", _LOAD, _PICTURE),
+    "tree": Command(
+        "showing",
+        "draw the first levels of the search tree",
+        f"{_LOAD} --depth --nodes --time-limit",
+        _PICTURE,
+    ),
+    "export": Command(
+        "showing", "write the puzzle for another program", f"{_LOAD} --encoding", "dimacs dlx toml"
+    ),
+    "certify": Command(
+        "checking", "prove that the list of solutions is complete", f"{_LOAD} {_ASK} --proof-limit"
+    ),
+    "check": Command("checking", "check such a proof", "directory --model"),
+    "clues": Command(
+        "designing",
+        "place pieces so that one solution is left; with -n, a booklet",
+        f"{_LOAD} {_ASK} --seed --fewest -n",
+        f"toml {_PICTURE}",
+    ),
+    "placements": Command(
+        "designing", "how many solutions have each placement", f"{_LOAD} {_ASK}", _TABLE
+    ),
+    "hint": Command(
+        "designing", "can it still be finished, and what is forced?", f"{_LOAD} moves {_ASK}"
+    ),
+    "sample": Command(
+        "designing", "uniformly random solutions", f"{_LOAD} {_ASK} -n --seed", _SOLUTIONS
+    ),
+    "calendar": Command("designing", "the count for every date", f"{_LOAD} {_ASK}", _TABLE),
+    "sweep": Command(
+        "designing",
+        "counts over a range of sizes or of a parameter",
+        f"puzzle --set --over --count {_ASK}",
+        f"{_TABLE} bfile",
+    ),
+    "smallest": Command(
+        "designing", "the smallest rectangle that the pieces fill", f"puzzle --set {_ASK} --cells"
+    ),
+    "generate": Command(
+        "designing",
+        "a new Neighbours board with one final colouring",
+        "size --marbles --adjacency --seed --time-limit",
+        "toml",
+    ),
+    "orders": Command(
+        "designing",
+        "count the move orders of Neighbours; with --limit, list some",
+        f"puzzle --set {_ASK} --limit",
+    ),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -122,10 +175,12 @@ def parse(words: list[str]) -> argparse.Namespace:
     # Abbreviations would break as soon as a similar option was added.
     parser = _Parser(prog=f"everyway {name}", description=purpose, allow_abbrev=False)
     for argument in arguments.split():
-        optional = name == "calendar" and argument == "puzzle"
-        parser.add_argument(
-            argument, **_OPTIONS[argument], **({"nargs": "?", "default": name} if optional else {})
-        )
+        settings = _OPTIONS[argument]
+        if (name, argument) == ("calendar", "puzzle"):
+            settings = settings | {"nargs": "?", "default": name}
+        if name == "compare" and argument in ("--backend", "--solver", "--encoding"):
+            settings = settings | {"metavar": "NAME,NAME"}
+        parser.add_argument(argument, **settings)
     if name == "certify":
         parser.add_argument(
             "-o", "--output", dest="directory", metavar="DIR", required=True, help="a new folder"
@@ -162,12 +217,9 @@ def _format(asked: str | None, output: str | None, formats: list[str]) -> str:
 
 
 def _overview() -> str:
-    lines = [f"  {name:11} {purpose}" for name, (_, purpose, _, _) in COMMANDS.items()]
-    head = "usage: everyway COMMAND ...\n\nIn how many ways can this puzzle be solved, and what are they?\n"
-    return "\n".join(
-        [
-            head,
-            *lines,
-            "\nTry: everyway count tetromino. For a command's options: everyway COMMAND --help",
-        ]
+    commands = "".join(f"  {name:11} {command.purpose}\n" for name, command in COMMANDS.items())
+    return (
+        "usage: everyway COMMAND ...\n\n"
+        f"In how many ways can this puzzle be solved, and what are they?\n\n{commands}\n"
+        "Try: everyway count tetromino. For a command's options: everyway COMMAND --help"
     )

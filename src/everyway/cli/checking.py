@@ -25,10 +25,9 @@ def run_compare(arguments: Namespace) -> int:
     if not arguments.puzzles:
         raise InputError("name at least one puzzle to compare on")
     puzzles = [load_puzzle(arguments, name) for name in arguments.puzzles]
-    lists = {
-        f"{kind}s": names(getattr(arguments, kind)) for kind in ("backend", "solver", "encoding")
-    }
-    options = search_options(arguments, "backend", "solver", "encoding") | {"on_note": None}
+    kinds = ("backend", "solver", "encoding")
+    options = search_options(arguments, *kinds, "on_note")
+    options |= {f"{kind}s": names(getattr(arguments, kind)) for kind in kinds}
     picture = Path(arguments.plot or "plot.svg").suffix.lower()[1:]
     if picture not in ("svg", "png"):
         raise InputError(f"{arguments.plot}: a plot is written as .svg or .png")
@@ -37,7 +36,7 @@ def run_compare(arguments: Namespace) -> int:
         output(arguments) as out,
         whole_file(arguments.plot) if arguments.plot else nullcontext() as file,
     ):
-        comparisons = [compare(puzzle, **lists, **options) for puzzle in puzzles]
+        comparisons = [compare(puzzle, **options) for puzzle in puzzles]
         tables = [comparison.table() for comparison in comparisons]
         if out.format in ("svg", "png"):
             out.write(encode(plot(comparisons), out.format))
@@ -51,17 +50,16 @@ def run_compare(arguments: Namespace) -> int:
     for puzzle, comparison in zip(puzzles, comparisons, strict=True):
         if difference := comparison.difference:
             print(difference.solution, file=sys.stderr)
-            who = f"{difference.found_by.name} finds this solution, and {difference.missed_by.name} does not"
-            raise CheckFailed(f"{puzzle.name}: {who}")
+            finder, misser = difference.found_by.name, difference.missed_by.name
+            raise CheckFailed(f"{puzzle.name}: {finder} finds this solution, and {misser} does not")
         if not comparison.agree:
             raise CheckFailed(
                 f"{puzzle.name}: the back ends find the same solutions, but count them differently"
             )
         finished = sum(run.result.complete for run in comparison.runs)
         if finished:
-            note(
-                f"{puzzle.name}: {finished} of {len(comparison.runs)} runs finished, and no solution differs"
-            )
+            runs = len(comparison.runs)
+            note(f"{puzzle.name}: {finished} of {runs} runs finished, and no solution differs")
         if finished < len(comparison.runs):
             code = 3
     return code

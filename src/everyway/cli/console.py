@@ -102,7 +102,6 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
 
 def search_options(arguments: Namespace, *without: str) -> dict[str, Any]:
     given = {name: getattr(arguments, name, None) for name in _SEARCH_OPTIONS.split()}
-    options = {name: v for name, v in given.items() if v is not None and name not in without}
     said: set[str] = set()
 
     def note_once(text: str) -> None:
@@ -110,7 +109,8 @@ def search_options(arguments: Namespace, *without: str) -> dict[str, Any]:
             said.add(text)
             note(text)
 
-    return {**options, "on_progress": status.show, "on_note": note_once}
+    given |= {"on_progress": status.show, "on_note": note_once}
+    return {name: v for name, v in given.items() if v is not None and name not in without}
 
 
 class Output:

@@ -20,7 +20,7 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         arguments = parse(list(sys.argv[1:] if words is None else words))
-        module = import_module(f"everyway.cli.{COMMANDS[arguments.command][0]}")
+        module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
         code: int = getattr(module, f"run_{arguments.command}")(arguments)
         sys.stdout.flush()
         return code

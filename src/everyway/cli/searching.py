@@ -56,7 +56,7 @@ def _estimate(arguments: Namespace, search: Search, backend: str, *, listing: bo
 
     if arguments.output and listing:
         raise InputError("an estimate lists no solutions; leave out -o")
-    options = search_options(arguments, "backend", "time_limit") | {"on_progress": None}
+    options = search_options(arguments, "backend", "time_limit", "on_progress")
     with output(arguments) as out:
         seconds = arguments.time_limit or 4
         guess = estimate(

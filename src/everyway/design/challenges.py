@@ -42,12 +42,12 @@ def challenges(
     puzzle: PuzzleLike, n: int, *, seed: int = 0, fewest: bool = False, **options: Any
 ) -> list[Challenge]:
     """Up to n different challenges, the easiest first."""
-    setter, found = _Setter(puzzle, seed, options), {}
+    setter = _Setter(puzzle, seed, options)
+    found: dict[tuple[Placement, ...], Challenge] = {}
     for _ in range(10 * n):
-        if (
-            len(found) < n
-            and (given := setter.fewest() if fewest else setter.minimal()) not in found
-        ):
+        if len(found) == n:
+            break
+        if (given := setter.fewest() if fewest else setter.minimal()) not in found:
             made, answer = setter.publish(given)
             found[given] = Challenge(made, answer, given, _difficulty(made, setter.asker))
     return sorted(found.values(), key=lambda challenge: challenge.difficulty)

@@ -38,7 +38,7 @@ def sweep(
 def smallest_rectangle(
     puzzle: PuzzleLike, *, most_cells: int = 400, **options: Any
 ) -> dict[tuple[int, ...], Solution]:
-    """Each rectangle, or box, of the least area that the puzzle's pieces fill, with one solution."""
+    """Each rectangle or box of the least area that the pieces fill, with one solution."""
     puzzle, asker = as_puzzle(puzzle), Asker(options)
     if not isinstance(puzzle, Packing) or puzzle.spec.grid not in (SQUARE, CUBE):
         raise InputError(f"{puzzle.name}: rectangles are for packings of squares or cubes")

@@ -94,5 +94,5 @@ def write(model: Model) -> str:
         variables += 1
         shown, clauses = [variables], [*clauses, [variables]]
     comments = ["t pmc", f"p show {' '.join(map(str, shown))} 0"]
-    comments += [f"variable {v} {ascii(str(model.labels[v]))}" for v in model.shown]
+    comments += [f"variable {v} {str(model.labels[v])!a}" for v in model.shown]
     return "".join(lines(variables, clauses, comments))

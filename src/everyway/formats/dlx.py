@@ -104,7 +104,7 @@ class _Rules(Rules):
         return state[0]
 
     def replay(self, moves: Sequence[int]) -> Sequence[int]:
-        colours = defaultdict(list)
+        colours: dict[str, list[str | None]] = defaultdict(list)
         for number in moves:
             for item, colour in self._options[number].items():
                 colours[item] += [colour] * (item not in self._primary)

@@ -64,7 +64,9 @@ class Pace:
 class Schedule:
     """`record` hears of each outcome. Its rest are numbered on from the highest number so far."""
 
-    def __init__(self, engine: Engine, halt: Halt, capacity: Callable[[Task], int], first_share: float) -> None:
+    def __init__(
+        self, engine: Engine, halt: Halt, capacity: Callable[[Task], int], first_share: float
+    ) -> None:
         self._engine, self._halt, self._capacity = engine, halt, capacity
         self._pending: dict[int, Task] = {}  # the last is next
         self._running: dict[int, Task] = {}
@@ -131,7 +133,8 @@ class Schedule:
                     raise Halted(reason)
             harvests = [self._finish(*result) for result in pool.collect(0.1)]
             top_up()
-            yield from harvests or [None]
+            yield from harvests
+            yield None
 
     def _next(self, width: int, resumable: float, at_least: float) -> Order | None:
         """The next order, or None if the next task was split instead."""

@@ -92,7 +92,8 @@ def printable_page(sheets: Sequence[str]) -> str:
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
         '<meta name="viewport" content="width=device-width">\n'
         "<style>svg { display: block; max-width: 100%; height: auto; margin: auto; "
-        "break-inside: avoid } svg:last-of-type:not(:first-of-type) { break-before: page }</style>\n"
+        "break-inside: avoid }\n"
+        "svg:last-of-type:not(:first-of-type) { break-before: page }</style>\n"
         f"{''.join(unique)}</html>\n"
     )
 

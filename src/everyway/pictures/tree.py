@@ -20,7 +20,8 @@ def tree_sheet(tree: Tree) -> str:
     scenes = {key: puzzle.board().then(*own) for key, own in steps.items()}
     painter = sheet.painter(scenes.values())
     scale = min(1, 90 / min(painter.width, 2 * painter.height), 260 / painter.width)
-    wide, tall = max(painter.width * scale, 64), painter.height * scale
+    wide: float = max(painter.width * scale, 64)
+    tall: float = painter.height * scale
 
     def line(path: str) -> None:
         element(sheet.root, "path", d=path, fill="none", stroke="#8a8a93")

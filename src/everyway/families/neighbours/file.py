@@ -12,6 +12,7 @@ from everyway.families import table
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import Spec
 from everyway.files import place
+from everyway.geometry import Cell
 from everyway.text import pad, width
 
 _NO_HOLE = (".", "-", "_", "・", "·", "", " ")
@@ -40,7 +41,7 @@ def read(data: Mapping[str, Any]) -> Neighbours:
             marbles[name] = table.count(count)
     with place("board"):
         rows = _rows(picture, spelling)
-        holes = {
+        holes: dict[Cell, str] = {
             (row, column): spelling.setdefault(fold(word), word)
             for row, words in enumerate(rows)
             for column, word in enumerate(words)

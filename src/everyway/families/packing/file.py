@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations, product
+from itertools import combinations, pairwise, permutations, product
 from typing import Any
 
 from everyway import limits
@@ -207,7 +207,7 @@ def _labels(value: object, board: Mapping[Cell, bool]) -> dict[Cell, str]:
         rows[cell[:-1]].append(cell)
     if len(lines) > len(rows):
         raise InputError(f"there are {len(lines)} rows of labels for {len(rows)} rows of cells")
-    labels = {}
+    labels: dict[Cell, str] = {}
     for number, (line, (row, cells)) in enumerate(zip(lines, rows.items(), strict=False), 1):
         words = line.replace(",", " ").split()
         spots = cells if len(words) == len(cells) else [(*row, x) for x in range(len(words))]
@@ -217,7 +217,7 @@ def _labels(value: object, board: Mapping[Cell, bool]) -> dict[Cell, str]:
         labels |= named
     if len(set(labels.values())) < len(labels):
         words = sorted(labels.values())
-        twice = next(a for a, b in zip(words, words[1:], strict=False) if a == b)
+        twice = next(a for a, b in pairwise(words) if a == b)
         raise InputError(f"two cells have the label {twice!r}")
     return labels
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
 from everyway.geometry import Cell, Shape, translate
-from everyway.rules import Rules
+from everyway.rules import Fact, Rules
 
 
 class Position(NamedTuple):
@@ -86,7 +86,7 @@ class PackingRules(Rules):
                 return
             free ^= first  # this cell may stay empty
 
-    def replay(self, moves: Sequence[Placement]) -> Collection[Placement]:
+    def replay(self, moves: Sequence[Placement]) -> Collection[Fact]:
         # Moves that each fit the empty board need only be added up: an overlap makes a carry,
         # which loses a bit. Whatever looks wrong is then played move by move.
         cells = len(self._scan)

@@ -65,7 +65,7 @@ def _require_grid(name: str, needed: str, grid: Grid) -> None:
 
 def polyforms(grid: Grid, size: int, orient: str) -> list[Shape]:
     """Every connected shape of this many cells, once."""
-    shapes = [(grid.home((0,) * grid.dimensions),)]
+    shapes: list[Shape] = [(grid.home((0,) * grid.dimensions),)]
     for _ in range(size - 1):
         seen: set[Shape] = set()
         grown = []
