@@ -1,8 +1,9 @@
 """Turns the solutions that a search finds into the three counts and one solution for each class."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from everyway.bits import mask_of
+from everyway.bits import members
 from everyway.breaking import Case
 from everyway.symmetry import Group, Key
 
@@ -50,10 +51,10 @@ class Census:
             yield least, orbit.index(least), size, size < len(orbit)
             return
         turned = set(orbit[:turns])
-        for members in sorted(sorted(half) for half in (turned, set(orbit) - turned) if half):
+        for half in sorted(sorted(half) for half in (turned, set(orbit) - turned) if half):
             self.rotations += 1
-            stands_for = 1 if self._symmetry == "none" else len(members)
-            for member in members[::stands_for]:
+            stands_for = 1 if self._symmetry == "none" else len(half)
+            for member in half[::stands_for]:
                 self.all += stands_for
                 yield member, orbit.index(member), stands_for, size < len(orbit)
 
@@ -67,5 +68,12 @@ class Census:
         smaller = [image for image in orbit if image < key]
         if not self.cases:
             return not smaller
-        masks = map(mask_of, smaller)
-        return not any(case.part.holds(mask) for mask in masks for case in self.cases)
+        for true, banned in self._case_sets if smaller else ():
+            for image in smaller:
+                if true.issubset(image) and banned.isdisjoint(image):
+                    return False
+        return True
+
+    @cached_property
+    def _case_sets(self) -> list[list[frozenset[int]]]:
+        return [[frozenset(members(mask)) for mask in case.part] for case in self.cases]

@@ -133,7 +133,7 @@ class Solving:
             return False
         from everyway.backends.native.counting import Sweeper
 
-        sweeper = Sweeper(self._halt, self._options.memory, 0.15 * cost, self._swept)
+        sweeper = Sweeper(self._halt, self._options.memory, 0.1 * cost, self._swept)
         self.sweeping = True
         self.counts = sweeper.counts(native, self._group, root)
         self.sweeping, self.fraction = False, 0.0

@@ -43,7 +43,8 @@ class _Collector(cp.SolutionCallback):
         self.repeats = 0
 
     def OnSolutionCallback(self) -> None:
-        response = self.Response()  # its values are a view that must not outlive it
+        # The values are a view that must not outlive the response.
+        response = self.Response()  # type: ignore[no-untyped-call]
         true = list(compress(count(1), response.solution))
         key = tuple(true[: bisect_right(true, self._shown)])
         if key not in self._seen:

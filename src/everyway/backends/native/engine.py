@@ -23,6 +23,7 @@ FEWEST, SCAN, GREEDY_SCAN = range(3)
 
 _SLICE = 0.1  # seconds between looks at the clock and at Ctrl-C
 _CACHE_PAYS = 0.4  # seconds of search from which a cache wins back what it costs
+_CACHE_FULL = 60  # seconds of search that fill it
 
 
 class Plan(NamedTuple):
@@ -33,10 +34,12 @@ class Plan(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """Seconds in all. A cache gains more the longer one search runs; the power is a fit."""
+        """Seconds in all. A cache gains more as a search grows, until it overflows: a fit."""
         if self.method == FEWEST:
             return sum(self.seconds)
-        return sum(s / max(s / _CACHE_PAYS, 1) ** 0.3 for s in self.seconds)
+        return sum(
+            s / max(min(s, _CACHE_FULL**2 / s) / _CACHE_PAYS, 1) ** 0.3 for s in self.seconds
+        )
 
 
 class Native(Engine):
@@ -64,7 +67,7 @@ class Native(Engine):
             layouts += filter(None, [breaker.merged(pivot), list(breaker.cases(pivot))])
             if cost > 0.4 and not all(case.alone for case in layouts[-1]):
                 layouts.append(list(breaker.cases(pivot, 2)))
-        methods = [FEWEST, SCAN, GREEDY_SCAN] if cost > 0.3 else [self.plan.method]
+        methods = [FEWEST, SCAN, GREEDY_SCAN] if cost > 0.15 else [self.plan.method]
         return self._best(layouts, methods, int(min(max(cost * 200, 150), 3000)), halt)
 
     def size(self) -> tuple[float, float]:
@@ -103,12 +106,13 @@ class Native(Engine):
                     plans.append(Plan(cases, method, [1e40] * len(cases)))
                     continue
                 estimates = []
+                paths = width * (1 if method == FEWEST else 4)  # a scan's are cheap and vary more
                 with suppress(NotImplementedError):
                     for case in cases:
                         halt.check()
                         searcher = Searcher(self.cover, case.part, method)
                         estimates.append(
-                            searcher.estimate(self._narrowed(width // len(cases) + 25))
+                            searcher.estimate(self._narrowed(paths // len(cases) + 25))
                         )
                     seconds = [own + 0.0003 for own, _ in estimates]
                     plans.append(Plan(cases, method, seconds, sum(n for _, n in estimates)))

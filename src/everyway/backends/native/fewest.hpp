@@ -2,99 +2,6 @@
 // The live options are a bitset and so is each item's column, so counting is AND and popcount.
 // As options die, the rest are renumbered into fewer words. This wins in three dimensions.
 
-// The last levels, where nearly all nodes are: up to 64 items of room 1, and W words of options.
-template <int W>
-class Endgame {
-  struct Options {
-    typedef Word Words __attribute__((vector_size(8 * W), aligned(W < 4 ? 8 : 32)));
-    Words word;
-  };
-  Options columns[64];
-
- public:
-  Word items[64 * W];  // for each option
-  int names[64 * W];
-
-  void start(int size, Word open, Slice& slice) {
-    // Transposing all W blocks of 64 by 64 bits at once is several times faster than setting bits.
-    std::fill(items + size, items + 64 * W, 0);
-    for (int row = 0; row < 64; row++)
-      for (int w = 0; w < W; w++) columns[row].word[w] = items[w * 64 + row];
-    swap_quarters<32>();
-    Options live{};
-    for (int w = 0; w * 64 < size; w++) live.word[w] = ~Word(0) >> std::max(0, w * 64 + 64 - size);
-    if (int best = tightest(live, open); best >= 64) branch(live, open, best, slice);
-  }
-
- private:
-  template <int Side>
-  void swap_quarters() {
-    constexpr Word low_halves = ~Word(0) / ((Word(1) << Side) + 1);
-    for (int block = 0; block < 64; block += 2 * Side)
-      for (int row = block; row < block + Side; row++) {
-        auto moved = (columns[row].word >> Side ^ columns[row + Side].word) & low_halves;
-        columns[row].word ^= moved << Side, columns[row + Side].word ^= moved;
-      }
-    if constexpr (Side > 1) swap_quarters<Side / 2>();
-  }
-
-  // The number of options of the open item that has fewest, times 64, plus the item.
-  int tightest(const Options& live, Word open) const {
-    int best = 1 << 30;
-    for (; open; open &= open - 1) {
-      int item = lowest(open), count = 0;
-      for (int w = 0; w < W; w++) count += ones(live.word[w] & columns[item].word[w]);
-      if (!count) return 0;
-      best = std::min(best, count * 64 + item);
-    }
-    return best;
-  }
-
-  void branch(const Options& live, Word open, int best, Slice& slice) const {
-    if (slice.must_stop()) return;
-    if constexpr (W >= 4) {
-      int left = 0;
-      for (int w = 0; w < W; w++) left += ones(live.word[w]);
-      if (best >= 3 * 64 && left <= 16 * W) {  // with fewer branches it would not pay
-        if (left <= 64) return shrink<1>(live, open, slice);
-        return left <= 128 ? shrink<2>(live, open, slice) : shrink<4>(live, open, slice);
-      }
-    }
-    int choices[64 * W], count = 0;
-    for (int w = 0; w < W; w++)
-      for (Word rest = live.word[w] & columns[best % 64].word[w]; rest; rest &= rest - 1)
-        choices[count++] = w * 64 + lowest(rest);
-    for (int i = 0; i < count; i++) {
-      int option = choices[i];
-      Options next = live;
-      for (Word rest = items[option]; rest; rest &= rest - 1) next.word &= ~columns[lowest(rest)].word;
-      Word still_open = open & ~items[option];
-      int next_best = tightest(next, still_open);
-      if (next_best < 64) continue;
-      slice.path.push_back(names[option]);
-      if (still_open) branch(next, still_open, next_best, slice);
-      else if (!slice.must_stop()) slice.record();
-      slice.path.pop_back();
-      if (!slice.stopped) continue;
-      Level& level = slice.trail.emplace_back(Level{names[option], {}, count - i - 1, count});
-      for (int earlier = 0; earlier < i; earlier++) level.done.push_back(names[choices[earlier]]);
-      return;
-    }
-  }
-
-  template <int Fewer>
-  __attribute__((noinline)) void shrink(const Options& live, Word open, Slice& slice) const {
-    Endgame<Fewer> smaller;
-    int size = 0;
-    for (int w = 0; w < W; w++)
-      for (Word rest = live.word[w]; rest; rest &= rest - 1, size++) {
-        int option = w * 64 + lowest(rest);
-        smaller.names[size] = names[option], smaller.items[size] = items[option];
-      }
-    smaller.start(size, open, slice);
-  }
-};
-
 // Some of a cover's options, numbered afresh, with a column of bits for each item.
 struct Sheet {
   vector<int> options, from, to;  // a column is zero outside the words from..to
@@ -268,8 +175,9 @@ class Fewest : public Searcher {
       int needy, item = tightest(cover, sheet, node, needy), open = 0, roomy = 0;
       for (size_t i = 0; i < cover.need.size(); i++)
         open += node.used[i] < cover.room[i], roomy += cover.room[i] - node.used[i] > 1;
-      own.nanoseconds += open > 64 || roomy ? 60 + 2.0 * double(cover.need.size()) : 20 + open;
-      own.nanoseconds += 2.0 * live_count(node);
+      double counting = 2.0 * live_count(node);
+      own.nanoseconds += open > 64 || roomy ? 60 + 2.0 * double(cover.need.size()) + counting
+                                            : FEWEST_SLOWNESS * (20 + open + counting);
       own.solutions += item == SOLVED;
       return item == DEAD ? vector<int>() : choices(sheet, node, item);
     };

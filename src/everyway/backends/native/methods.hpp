@@ -1,6 +1,7 @@
 // The three methods. kernel.hpp includes this once for each set of CPU features.
 #include "window.hpp"
 #include "scan.hpp"
+#include "endgame.hpp"
 #include "fewest.hpp"
 #include "frontier.hpp"
 
@@ -17,10 +18,8 @@ Base* sweep(const Cover& whole, const Part& part, bool greedy, Arguments... argu
   return new Method<4>(std::move(layout), part, arguments...);
 }
 
-inline Searcher* new_searcher(const Cover& cover, const Part& part, int method, size_t cache_bytes) {
-  if (method) return sweep<Searcher, Scan>(cover, part, method == 2, cache_bytes);
-  if (double(cover.need.size()) * double(cover.options.size()) > 4e9) return nullptr;  // 500 MB of columns
-  return new Fewest(cover, part);
+inline Searcher* new_scan(const Cover& cover, const Part& part, bool greedy, size_t cache_bytes) {
+  return sweep<Searcher, Scan>(cover, part, greedy, cache_bytes);
 }
 
 inline Counter* new_counter(const Cover& cover, const Part& part, bool greedy, size_t bytes, bool keep) {
