@@ -5,18 +5,27 @@ one solution. The rules say the same again in their own way, and replay each gam
 """
 
 from itertools import product
+from typing import NamedTuple
 
 from everyway import Custom, Model, Rules, Symmetry
 
 
+class Jump(NamedTuple):
+    start: tuple
+    over: tuple
+    end: tuple
+
+    def __str__(self):
+        return "{},{} to {},{}".format(*self.start, *self.end)
+
+
 def jumps(holes):
-    """(from, over, to), in each of the six directions."""
     directions = [(0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (-1, -1)]
     lines = [
-        tuple((r + i * down, c + i * right) for i in range(3))
+        Jump(*((r + i * down, c + i * right) for i in range(3)))
         for (r, c), (down, right) in product(holes, directions)
     ]
-    return [line for line in lines if line[2] in holes]
+    return [line for line in lines if line.end in holes]
 
 
 class Solitaire(Rules):
@@ -24,7 +33,7 @@ class Solitaire(Rules):
         self.start, self.jumps = frozenset(holes[1:]), jumps(holes)
 
     def moves(self, pegs):
-        return [(a, b, c) for a, b, c in self.jumps if a in pegs and b in pegs and c not in pegs]
+        return [j for j in self.jumps if j.start in pegs and j.over in pegs and j.end not in pegs]
 
     def after(self, pegs, jump):
         return pegs.symmetric_difference(jump)
@@ -60,6 +69,15 @@ def puzzle(rows: int = 5) -> Custom:
             model.implies([*untouched, peg[t, hole]], peg[t + 1, hole])
             model.implies([*untouched, -peg[t, hole]], -peg[t + 1, hole])
 
+    # Two facts that follow from the above, and spare the solver from finding them out.
+    for t in range(last + 1):
+        model.exactly(last + 1 - t, [peg[t, hole] for hole in holes])
+    for colour in range(3):
+        # A jump meets each of three colours once, so it flips the parity of each one's pegs.
+        alike = [hole for hole in holes if sum(hole) % 3 == colour]
+        parity = (len(alike) - (holes[0] in alike) + last) % 2
+        model.exactly(parity, [peg[last, hole] for hole in alike])
+
     def draw(pegs):
         for row in range(rows):
             marks = ["o" if (row, column) in pegs else "." for column in range(row + 1)]
@@ -73,6 +91,6 @@ def puzzle(rows: int = 5) -> Custom:
         rules=Solitaire(holes),
         moves=lambda true: [label[2] for label in sorted(x for x in true if x[0] == "jump")],
         title=f"Triangular peg solitaire, {len(holes)} holes",
-        source="The classic 15-hole triangle",
+        source="George I. Bell, Solving Triangular Peg Solitaire, J. Integer Sequences 11 (2008)",
         expect={"all": 4} if rows == 5 else None,
     )

@@ -15,7 +15,7 @@ from everyway.errors import InputError, ResourceError
 from everyway.halt import Halt
 from everyway.options import Options
 from everyway.run import PuzzleLike, Search, as_puzzle
-from everyway.solving import Solving
+from everyway.solving import HOPELESS, Solving
 from everyway.text import digits, duration, printable, to_json
 
 
@@ -75,17 +75,20 @@ def estimate(
     if not (solving and decoder and solving.cases):
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     if solving.native:
+        if solving.sweeping:
+            solving.native.refine(Halt())
         times, counts = _probe(solving, halt, seed)
     else:
         times, counts = _sample(solving, decoder, halt, random.Random(seed))
     time, count = _range(times, result.seconds), _range(counts, result.all)
     low, likely, high = (part / solving.jobs for part in time)
-    if solving.sweeping:
-        likely = result.seconds / max(solving.fraction, 1e-3)
-        low, high = likely / 2, math.inf  # later layers may be larger, or not fit at all
-    elif solving.native:  # what the cache gains, and this machine's speed, are only guessed
+    if solving.native:  # what the cache gains, and this machine's speed, are only guessed
         listed = count.likely / len(decoder.group) * 3e-5 * listing
         low, likely, high = low / 4 + listed / 3, likely + listed, (high + listed) * 4
+        if solving.sweeping:  # if its later layers do not fit, the search takes over
+            swept = result.seconds / max(solving.fraction, 1e-3)
+            low = min(low, swept / 2)
+            likely, high = (swept, math.inf) if likely > HOPELESS else (likely, high)
     else:  # each small part pays for a solver's start, which a real run does far less often
         low, high = low / 3, high * 1.5
     time = Range(*(max(part, result.seconds) for part in (low, likely, high)))

@@ -40,7 +40,6 @@ class Puzzle(ABC):
     family: str
     encodings: Sequence[str] = ("direct",)  # the first is the default
     symmetries_are_derived = True  # rather than claimed by a user, which calls for checks
-    is_tiny = False  # walking all its states takes less time than loading a solver
     shows_each_move = False  # a solution is shown as a strip of boards
 
     @cached_property
@@ -110,6 +109,10 @@ class Puzzle(ABC):
             raise CheckFailed(f"{self.name}: the rules reject a solution: {error}") from None
         if reached != solution.facts and set(reached) != set(solution.facts):
             raise CheckFailed(f"{self.name}: a solution's moves lead to another solution")
+
+    def is_tiny(self) -> bool:
+        """Whether walking all its states takes less time than loading a solver."""
+        return False
 
     def check_size(self) -> None:
         """Refuses a puzzle that is past a limit, if loading has not already."""

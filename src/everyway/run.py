@@ -52,7 +52,7 @@ def choose_backend(puzzle: Puzzle, options: Options) -> str:
         raise InputError(f"{puzzle.name}: dfs searches a puzzle's rules, and this one has none")
     if backend not in ("auto", "native"):
         return backend
-    if backend == "auto" and puzzle.is_tiny and not (options.in_parts or options.encoding):
+    if backend == "auto" and not (options.in_parts or options.encoding) and puzzle.is_tiny():
         return "dfs"
     objection = None
     if puzzle.family != "packing":  # a packing is an exact cover, and may never need its model

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from everyway.backends.native.engine import Native
     from everyway.parallel.checkpoint import Checkpoint
 
-_HOPELESS = 1e7  # seconds
+HOPELESS = 1e7  # seconds of search
 
 
 class Solving:
@@ -54,11 +54,11 @@ class Solving:
         hurried = options.limit is not None and len(reasoner.rows) > 200
         pivots = breaker.pivots() if options.pruning and self._proven and not hurried else []
         if native := self.native:
-            native.plan = native.glance(breaker, pivots, self._halt)
+            native.glance(breaker, pivots, self._halt)
             self.cases = native.plan.cases
             if not listing and self._proven and options.pruning and self._sweep(native, root):
                 return []
-            native.plan = native.refine(breaker, pivots, self._halt)
+            native.refine(self._halt)
             self.cases, weights = native.plan.cases, native.plan.seconds
         else:
             cases = []
@@ -138,7 +138,7 @@ class Solving:
         self.counts = sweeper.counts(native, self._group, root)
         self.sweeping, self.fraction = False, 0.0
         if self.counts is None and sweeper.out_of_memory:
-            if cost > _HOPELESS and not self._options.in_parts:
+            if cost > HOPELESS and not self._options.in_parts:
                 raise Halted("memory")
             self.note("counting in one sweep needs more memory than its limit; searching instead")
         return self.counts is not None

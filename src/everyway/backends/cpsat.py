@@ -6,7 +6,7 @@ parameter is passed through from a user, and parallel runs split the model inste
 
 import threading
 from bisect import bisect_right
-from itertools import compress, count
+from itertools import compress
 
 # cp_model.py wraps this module, and its import of pandas takes longer than most of our searches.
 from ortools.sat.python import cp_model_helper as cp
@@ -38,6 +38,8 @@ class _Collector(cp.SolutionCallback):
     def __init__(self, problem: Problem, emit: Emit) -> None:
         super().__init__()
         self._shown, self._emit = problem.shown, emit
+        # Reading past the last value would throw a C++ exception, which is slow.
+        self._variables = range(1, problem.variables + 1)
         self._seen: set[tuple[int, ...]] = set()
         self.unblocked: list[tuple[int, ...]] = []
         self.repeats = 0
@@ -45,7 +47,7 @@ class _Collector(cp.SolutionCallback):
     def OnSolutionCallback(self) -> None:
         # The values are a view that must not outlive the response.
         response = self.Response()  # type: ignore[no-untyped-call]
-        true = list(compress(count(1), response.solution))
+        true = list(compress(self._variables, response.solution))
         key = tuple(true[: bisect_right(true, self._shown)])
         if key not in self._seen:
             self._seen.add(key)

@@ -39,7 +39,10 @@ class Asker:
             raise InputError("this question narrows a model, so it needs cpsat, sat or native")
         numbers = puzzle.model(self.options.encoding).numbers
         part = Part(*(mask_of(map(numbers.__getitem__, facts)) for facts in (having, lacking)))
-        options = replace(self.options, limit=limit)
+        # Naming the encoding keeps `auto` from choosing dfs.
+        options = replace(
+            self.options, limit=limit, encoding=puzzle.encoding(self.options.encoding)
+        )
         return Search(puzzle, options, listing=False, within=part, halt=self.halt)
 
     def some(

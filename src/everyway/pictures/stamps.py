@@ -5,7 +5,8 @@ Sheets, trees and the web page all draw with these, so they look alike and stay 
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from operator import add
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from everyway.geometry import CUBE, HEX, TRIANGLE, Cell, Grid, bounds
@@ -71,6 +72,7 @@ class Painter:
         self._shapes, self._grid, self._layers = shapes, grid, layers
         self._low, self._high = bounds(cells or [(0,) * grid.dimensions])
         self._stamps: dict[Patch, list[Stamp]] = {}
+        self._cells = cells
         self._shift: Point = (0, 0)
         points = [point for cell in cells for point in self._corners(cell)] or [(0, 0)]
         xs, ys = zip(*points, strict=True)
@@ -163,10 +165,10 @@ class Painter:
             room *= 0.85
         elif patch.kind == "hole":
             element(group, "path", d=border, stroke="#9a9aa2", stroke_width=0.8)
-            element(
-                group, "circle", r=UNIT * 0.31, fill="#ececef", stroke="#77777f", stroke_width=0.6
-            )
-            ink, room = "#55555c", room * 0.62
+            # A dimple in the hole's own colour: nothing that could pass for a white marble.
+            shade = "#fff" if ink == "#fff" else "#000"
+            element(group, "circle", r=UNIT * 0.33, fill=shade, opacity=0.13)
+            room *= 0.7
         elif patch.kind == "tile":
             element(group, "path", d=border, stroke="#9a9aa2", stroke_width=0.8)
             ink = INK if colour is None else ink
@@ -183,7 +185,10 @@ class Painter:
                 stroke_dasharray=dashes,
             )
         if patch.label.strip(" ."):
-            size = min(11.0, room / (0.6 * max(width(printable(patch.label)), 1.5)))
+            letters = width(printable(patch.label))
+            if patch.kind in ("hole", "marble") and letters > 2:
+                letters = max(letters, 5)  # so that colour names are much of a size
+            size = min(11.0, room / (0.6 * max(letters, 1.5)))
             element(
                 group,
                 "text",
@@ -214,7 +219,11 @@ class Painter:
                     _project(normal, v),
                 ]
                 if patch.kind != "piece":
-                    element(group, "path", d=_path([corners]), fill_opacity=0.03 + shade / 4)
+                    if tuple(map(add, cell, normal)) not in self._cells:  # the board's surface
+                        style: dict[str, Any] = {"stroke": "#9a9aa2", "stroke_width": 0.6}
+                        element(
+                            group, "path", d=_path([corners]), fill_opacity=0.1 + shade, **style
+                        )
                     continue
                 element(group, "path", d=_path([corners]))
                 element(group, "path", d=_path([corners]), fill="#000", opacity=shade)

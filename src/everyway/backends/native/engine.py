@@ -37,9 +37,8 @@ class Plan(NamedTuple):
         """Seconds in all. A cache gains more as a search grows, until it overflows: a fit."""
         if self.method == FEWEST:
             return sum(self.seconds)
-        return sum(
-            s / max(min(s, _CACHE_FULL**2 / s) / _CACHE_PAYS, 1) ** 0.3 for s in self.seconds
-        )
+        power = 0.3 * (_CACHE_FULL / max(sum(self.seconds), _CACHE_FULL)) ** 0.5
+        return sum(s / max(s / _CACHE_PAYS, 1) ** power for s in self.seconds)
 
 
 class Native(Engine):
@@ -53,22 +52,24 @@ class Native(Engine):
         self._searchers: dict[int, Searcher] = {}
         self._lock = threading.Lock()
 
-    def glance(self, breaker: Breaker, pivots: Sequence[Pivot], halt: Halt) -> Plan:
+    def glance(self, breaker: Breaker, pivots: Sequence[Pivot], halt: Halt) -> None:
         """A first plan. Node counts decide, never the clock, so a puzzle always gets the same."""
         cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else None
-        return self._best([cases or breaker.whole()], (FEWEST, SCAN), 50, halt)
+        self.plan = self._best([cases or breaker.whole()], (FEWEST, SCAN), 50, halt)
+        self._ways = breaker, pivots
 
-    def refine(self, breaker: Breaker, pivots: Sequence[Pivot], halt: Halt) -> Plan:
-        cost = self.plan.cost
+    def refine(self, halt: Halt) -> None:
+        """A better plan than `glance` made, if looking for one can pay."""
+        cost, (breaker, pivots) = self.plan.cost, self._ways
         if cost < 0.015 or cost > 1e8 or self.plan.solutions > 3e5 * sum(self.plan.seconds):
-            return self.plan  # short, endless, or bound by what comes out
+            return  # short, endless, or bound by what comes out
         layouts: list[Sequence[Case]] = [] if pivots else [breaker.whole()]
         for pivot in pivots[: 1 if cost < 3 else 4]:
             layouts += filter(None, [breaker.merged(pivot), list(breaker.cases(pivot))])
             if cost > 0.4 and not all(case.alone for case in layouts[-1]):
                 layouts.append(list(breaker.cases(pivot, 2)))
         methods = [FEWEST, SCAN, GREEDY_SCAN] if cost > 0.15 else [self.plan.method]
-        return self._best(layouts, methods, int(min(max(cost * 200, 150), 3000)), halt)
+        self.plan = self._best(layouts, methods, int(min(max(cost * 200, 150), 3000)), halt)
 
     def size(self) -> tuple[float, float]:
         """Rough seconds and solutions, with no symmetry broken."""

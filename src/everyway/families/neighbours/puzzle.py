@@ -22,9 +22,14 @@ class Neighbours(Puzzle):
 
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
-        self.is_tiny = len(spec.holes) <= 8 or spec.moves <= 2
         colours = dict.fromkeys([*spec.marbles, *spec.holes.values()])
         self._colour = {colour: number for number, colour in enumerate(colours)}
+
+    def is_tiny(self) -> bool:
+        states, work = {self.rules.start}, 0
+        while states and (work := work + len(states) * len(self.spec.drops())) < 25_000:
+            states = {self.rules.after(s, move) for s in states for move in self.rules.moves(s)}
+        return not states
 
     def build(self, encoding: str) -> Model:
         return model.rounds(self.spec) if encoding == "rounds" else model.steps(self.spec)
