@@ -15,8 +15,8 @@ _REMEMBERED = 200_000  # variables in the orbits that are remembered
 class Census:
     """Counts an orbit when its least member within the cases is found, which takes no memory.
 
-    That member may come late, and a user waits for the first solutions. So the first few orbits,
-    or all under a limit, are counted on sight and remembered.
+    That member may come late, and a user waits for the first solutions. So the first orbits, and
+    more of them under a limit, are counted on sight and remembered.
     """
 
     def __init__(self, group: Group, symmetry: str, *, limited: bool) -> None:
@@ -24,7 +24,7 @@ class Census:
         self.cases: Sequence[Case] = ()  # none: the search finds every solution
         self.all = self.rotations = self.distinct = 0
         self._remembered: set[Key] = set()
-        self._room = float("inf") if limited else _REMEMBERED
+        self._room = _REMEMBERED * (10 if limited else 1)
 
     def add_alone(self, orbits: int) -> None:
         """Orbits of full size that were counted and not listed."""

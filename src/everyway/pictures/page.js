@@ -130,7 +130,8 @@ function showMarbles(laid, colour) {
     if (laid.some((patch) => cellsOf(patch)[0] === hole) || !objection(laid, hole, colour)) continue;
     const [, outline, [x, y]] = data.cells[hole];
     add(byId("board"), "path", { d: outline, class: "forbidden" });
-    add(byId("board"), "path", { d: `M${x - 5},${y - 5}l10,10m0,-10l-10,10`, class: "cross" });
+    for (const ink of ["halo", "cross"]) // in a corner, so that the hole's colour stays legible
+      add(byId("board"), "path", { d: `M${x + 5},${y - 9}l4,4m0,-4l-4,4`, class: ink });
   }
 }
 

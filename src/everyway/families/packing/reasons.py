@@ -16,7 +16,8 @@ def area_reason(spec: Spec) -> str | None:
     if smallest > most:
         return f"the areas differ: the pieces cover {'at least ' * (not exact)}{smallest}; {board}"
     if largest < least and exact:
-        return f"the areas differ: the pieces cover {largest}; {board}"
+        advice = "; name the labels that stay uncovered with --open" * bool(spec.labels)
+        return f"the areas differ: the pieces cover {largest}; {board}{advice}"
     areas = 1 << smallest  # bit n is set if some choice of pieces covers n cells
     for piece in spec.pieces:
         spare, batch = _most(spec, piece) - piece.low, 1

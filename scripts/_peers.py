@@ -1,0 +1,157 @@
+"""Other programs on our puzzles, for the benchmark. Each function returns seconds and a count."""
+
+import re
+import subprocess
+import tempfile
+from itertools import combinations, product
+from pathlib import Path
+from time import perf_counter
+
+import everyway
+from everyway.breaking import Breaker
+from everyway.parts import Part, Reasoner
+from everyway.symmetry import Group
+
+
+def plain_cpsat(name):
+    """One worker, and no other setting than linearization_level=0."""
+    from ortools.sat.python import cp_model
+
+    ours, model = everyway.load(name).model(), cp_model.CpModel()
+    laid = {variable: model.new_bool_var("") for variable in ours.shown}
+    for literals, low, high in ours.constraints:
+        model.add_linear_constraint(sum(map(laid.get, literals)), low, high)
+
+    class Tally(cp_model.CpSolverSolutionCallback):
+        found = 0
+
+        def on_solution_callback(self):
+            self.found += 1
+
+    solver, tally = cp_model.CpSolver(), Tally()
+    solver.parameters.enumerate_all_solutions = True
+    solver.parameters.num_workers = 1
+    solver.parameters.linearization_level = 0
+    started = perf_counter()
+    solver.solve(model, tally)
+    return perf_counter() - started, tally.found
+
+
+def plain_cadical(name):
+    """Solve, block the chosen placements, and solve again."""
+    from pysat.card import CardEnc
+    from pysat.solvers import Cadical195
+
+    model, found = everyway.load(name).model(), 0
+    started, solver, top = perf_counter(), Cadical195(), model.variables
+    for literals, low, _ in model.constraints:
+        if low == 1:
+            solver.append_formula([literals, *([-a, -b] for a, b in combinations(literals, 2))])
+        else:
+            counter = CardEnc.equals(list(literals), low, top_id=top)
+            solver.append_formula(counter.clauses)
+            top = counter.nv
+    while solver.solve():
+        found += 1
+        solver.add_clause([-v for v in solver.get_model()[: model.variables] if v > 0])
+    return perf_counter() - started, found
+
+
+def options_of(puzzle, restricted=False):
+    """Items are numbered from 1. `restricted` keeps one piece to one place of each orbit."""
+    model = puzzle.model()
+    options = {variable: [] for variable in model.shown}
+    for item, constraint in enumerate(model.constraints, 1):
+        for variable in constraint.literals:
+            options[variable].append(item)
+    if restricted:
+        reasoner = Reasoner(model)
+        group = Group(puzzle.symmetries(), puzzle.shown())
+        breaker = Breaker(reasoner, group.elements, reasoner.prune(Part()))
+        cases = breaker.merged(breaker.pivots()[0])
+        options = {
+            v: o for v, o in options.items() if any(not c.part.banned >> v & 1 for c in cases)
+        }
+    return list(options.values())
+
+
+def _miniexact(options):
+    from miniexact import miniexacts_x
+
+    solver = miniexacts_x()
+    numbers = {item: solver.primary(f"i{item}") for item in sorted(set().union(*options))}
+    for option in options:
+        solver.add([numbers[item] for item in option])
+    return sum(1 for _ in iter(solver.solve, 20))
+
+
+def miniexact(name):
+    options = options_of(everyway.load(name), restricted=True)
+    started = perf_counter()
+    found = _miniexact(options)
+    return perf_counter() - started, found
+
+
+def miniexact_calendar():
+    """One search for each date; making the options is not timed."""
+    labels = list(everyway.load("calendar").spec.labels.values())
+    seconds = found = 0
+    for date in product(labels[:12], labels[12:]):
+        options = options_of(everyway.load("calendar", open=date))
+        started = perf_counter()
+        found += _miniexact(options)
+        seconds += perf_counter() - started
+    return seconds, found
+
+
+def xcover(name):
+    from xcover import covers
+
+    options = options_of(everyway.load(name), restricted=True)
+    list(covers([[1]]))  # compiles it
+    started = perf_counter()
+    found = sum(1 for _ in covers(options))
+    return perf_counter() - started, found
+
+
+def xcover_zdd(name, parameters):
+    from xcover import covers_zdd
+
+    def count(options):
+        ways = {0: 0, 1: 1}
+        for node, _, without, having in covers_zdd(
+            options, use_memo_cache=True, choose_heuristic="leftmost"
+        ):
+            ways[node] = last = ways[without] + ways[having]
+        return last
+
+    options = options_of(everyway.load(name, parameters))
+    count([[1]])
+    started = perf_counter()
+    found = count(options)
+    return perf_counter() - started, found
+
+
+def polycube(binary, name, flags, phase):
+    """`phase` is a line of its report: `solve` or `all`."""
+    spec = everyway.load(name).spec
+    sizes = [max(axis) + 1 for axis in zip(*((0, *cell)[-3:] for cell in spec.cells), strict=True)]
+    z, y, x = sizes
+    one_sided = z == 1 and spec.pieces[0].orient == "rotate"
+    lines = [f"D:xDim={x}:yDim={y}:zDim={z}" + ":oneSide" * one_sided]
+    for piece in spec.pieces:
+        layout = ", ".join(" ".join(map(str, (0, *cell)[-3:][::-1])) for cell in piece.cells)
+        lines.append(f"C:name={piece.name}:type=M:layout={layout}")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "puzzle").write_text("\n".join([*lines, "~D\n"]))
+        command = [binary, "-i", "-q", *flags.split(), "--", Path(folder, "puzzle")]
+        report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    seconds = re.search(rf"\b{phase}\s*:\s*([\d.]+)", report)[1]
+    return float(seconds), int(re.search(r"SOLUTIONS=(\d+)", report)[1])
+
+
+def drat_trim(binary, folder):
+    started = perf_counter()
+    files = [Path(folder, name) for name in ("formula.cnf", "proof.drat")]
+    report = subprocess.run([binary, *files], capture_output=True, text=True).stdout
+    return perf_counter() - started, int("s VERIFIED" in report)

@@ -1,0 +1,274 @@
+#!/usr/bin/env python3
+"""Measures everyway side by side with its peers, and prints a Markdown table.
+
+It needs `pip install ".[benchmark]"`. All sections but `hard` take about 20 minutes.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import _peers as peers
+from _measure import call, command, count, crash, measure, picture
+
+import everyway
+from everyway.loading import builtins
+
+# The flags that suit polycube best on each puzzle.
+POLYCUBE = {
+    "solid-pentominoes": "-rX -u -V -e8 -b4",
+    "bedlam": "-r -V -e8 -b4",
+    "pentominoes": "-rX -V -b11",
+    "pentominoes-8x8": "-rX -u -V -b12",
+    "one-sided-3x30": "-rX -u -V -b12",
+}
+HARD = ["y-pentacubes", "one-sided-5x18", "obeirne", "one-sided-9x10"]
+
+
+def row(work, ours, other="", result=""):
+    print(f"| {work} | {ours} | {other} | {result} |", flush=True)
+
+
+def versus(work, ours, other, theirs, target):
+    ratio = theirs.seconds / ours.seconds
+    verdict = f"{ratio:.3g}× (aim {target:.3g}×)" + ", **missed**" * (ratio < target)
+    row(work, f"{ours.seconds:.3g} s", f"{other}: {theirs.seconds:.3g} s", verdict)
+
+
+def memory(work, ours, limit):
+    verdict = f"{ours.megabytes:.0f} MB (aim {limit})" + ", **missed**" * (ours.megabytes > limit)
+    row(work, f"{ours.seconds:.3g} s", result=verdict)
+
+
+def peer(function, *arguments, finds):
+    """A peer that finds less has not done the same work. A restricted piece lets more through."""
+    measured = measure(function, *arguments)
+    if not finds <= measured.count < 2.1 * finds:
+        raise SystemExit(f"{function.__name__}{arguments} finds {measured.count}, not {finds}")
+    return measured
+
+
+def solvers(arguments):
+    plain = {
+        "cpsat": ("CP-SAT with only `linearization_level=0`", peers.plain_cpsat, 10),
+        "sat": ("a plain CaDiCaL loop", peers.plain_cadical, 1),
+    }
+    for backend, (other, function, target) in plain.items():
+        work, ours = f"Tetromino box, `{backend}`", measure(count, "tetromino", backend=backend)
+        versus(work, ours, other, peer(function, "tetromino", finds=3106), target)
+        versus(
+            work,
+            ours,
+            "`--no-pruning`",
+            measure(count, "tetromino", backend=backend, pruning=False),
+            2,
+        )
+    cpsat, dfs = (measure(count, "six-colours", backend=name) for name in ("cpsat", "dfs"))
+    versus("Neighbours in six colours, `cpsat`", cpsat, "`dfs`", dfs, 50)
+    for name in ("tetromino", "neighbours"):
+        memory(f"`enumerate {name}`, with start-up", measure(command, "enumerate", name), 300)
+    row(
+        "Start-up: `count mutilated-chessboard`",
+        f"{measure(command, 'count', 'mutilated-chessboard').seconds:.3g} s",
+    )
+
+
+def native(arguments):
+    slowest = None
+    for name, flags in POLYCUBE.items():
+        flat = everyway.load(name).spec.grid.dimensions == 2
+        ours, distinct = measure(count, name), everyway.load(name).expect["distinct"]
+        if arguments.polycube:
+            words = (peers.polycube, arguments.polycube, name, flags)
+            theirs = peer(*words, "all", finds=distinct)
+            slowest = slowest or theirs
+            versus(f"`{name}`", ours, "polycube", theirs, 1 if flat else 4)
+            if flat:
+                search = measure(count, name, search_only=True)
+                versus(
+                    f"`{name}`, search",
+                    search,
+                    "polycube",
+                    peer(*words, "solve", finds=distinct),
+                    2,
+                )
+        if flat:
+            times = {
+                f.__name__: peer(f, name, finds=distinct) for f in (peers.miniexact, peers.xcover)
+            }
+            best = min(times, key=lambda peer: times[peer].seconds)
+            versus(f"`{name}`", ours, f"{best}, the best on PyPI", times[best], 10)
+    board = {"board": "12x12"}
+    zdd = peer(peers.xcover_zdd, "dominoes", board, finds=53060477521960000)
+    versus(
+        "Dominoes 12x12, three counts",
+        measure(count, "dominoes", board),
+        "xcover's ZDD, `all` alone",
+        zdd,
+        1,
+    )
+    for name, size in (("dominoes", "18x18"), ("any-tetrominoes", "10x10"), ("squares", "10x10")):
+        ours = measure(count, name, {"board": size})
+        if slowest:
+            versus(f"`{name}` {size}", ours, "polycube on `solid-pentominoes`", slowest, 1)
+        memory(f"`{name}` {size}", ours, 2000)
+
+
+def auto(arguments):
+    """Times include importing a solver, as a user's do."""
+    paths = sorted(arguments.puzzles.glob("*.toml")) if arguments.puzzles else builtins().values()
+    ratios = {}
+    for path in paths:
+        if everyway.count(path, time_limit=3, jobs=1).complete:
+            ours, ratios[path.stem] = measure(count, path), 1
+            for backend in ("cpsat", "sat", "dfs"):
+                if everyway.load(path).rules or backend != "dfs":
+                    other = measure(count, path, backend=backend, time_limit=min(ours.seconds, 0.3))
+                    if other.count == ours.count and ours.seconds > other.seconds + 0.002:
+                        ratios[path.stem] = max(ratios[path.stem], ours.seconds / other.seconds)
+    worst = max(ratios, key=ratios.get)
+    verdict = f"{ratios[worst]:.2g}× its time (aim 2×)" + ", **missed**" * (ratios[worst] > 2)
+    row(f"`auto` on {len(ratios)} puzzles; worst on `{worst}`", "", "the best back end", verdict)
+
+
+def listing(arguments):
+    words = ["enumerate", "pentominoes-8x8", "--backend", "native", "--jobs", "1"]
+    counting = measure(command, "count", *words[1:])
+    for format in ("jsonl", "text"):
+        ours = measure(command, *words, "--format", format)
+        row(
+            f"16,146 solutions as {format}",
+            f"{ours.seconds:.3g} s",
+            f"`count`: {counting.seconds:.3g} s",
+        )
+    for backend, sizes in (("native", ("6x10", "6x12")), ("cpsat", ("6x8", "6x10"))):
+        words = [
+            "enumerate",
+            "dominoes",
+            "--backend",
+            backend,
+            "--jobs",
+            "2",
+            "--checkpoint",
+            "run",
+        ]
+        few, many = (
+            measure(
+                command,
+                *words,
+                "--format",
+                "jsonl",
+                "--set",
+                f"board={sizes[1]}",
+                "--limit",
+                str(n),
+            )
+            for n in ((100_000, 1_000_000) if backend == "native" else (40_000, 400_000))
+        )
+        work = f"Listing dominoes on `{backend}`, two jobs, a checkpoint"
+        row(work, f"{many.megabytes:.0f} MB", f"a tenth as many: {few.megabytes:.0f} MB")
+    finding = measure(count, "tetromino", backend="cpsat")
+    for suffix in ("svg", "html"):
+        ours = measure(picture, "tetromino", suffix)
+        versus(
+            f"783 tilings as {suffix.upper()}, {ours.count / 1000:.0f} kB",
+            ours,
+            "finding them on `cpsat`",
+            finding,
+            1,
+        )
+
+
+def parts(arguments):
+    for backend, name, target in (
+        ("native", "obeirne", 1.8),
+        ("cpsat", "pentominoes-8x8", 1.7),
+        ("sat", "pentominoes-5x12", 1.7),
+    ):
+        work, one = f"`{name}` on `{backend}`", measure(count, name, backend=backend)
+        versus(
+            f"{work}, two jobs",
+            measure(count, name, backend=backend, jobs=2),
+            "one job",
+            one,
+            target,
+        )
+        versus(
+            f"{work}, a checkpoint",
+            measure(count, name, backend=backend, stored=True),
+            "none",
+            one,
+            1 / 1.05,
+        )
+        seconds, tasks, _ = measure(crash, name, backend, one.seconds / 2)
+        stored = f"{len(tasks)} tasks of {sum(tasks):.3g} s, the longest {max(tasks):.2g} s"
+        row(
+            f"{work}, killed halfway and resumed",
+            f"{seconds:.3g} s",
+            stored,
+            f"{seconds - sum(tasks):.2g} s not in a stored task",
+        )
+
+
+def proofs(arguments):
+    ours = measure(command, "certify", "tetromino", "-o", "proof")
+    plain = peer(peers.plain_cadical, "tetromino", finds=3106)
+    versus("`certify tetromino`", ours, "a plain CaDiCaL loop", plain, 1 / 3)
+    memory("`certify tetromino`", ours, 1000)
+    with tempfile.TemporaryDirectory() as folder:
+        everyway.certify("tetromino", folder)
+        ours = measure(command, "check", folder)
+        if arguments.drat_trim:
+            theirs = peer(peers.drat_trim, arguments.drat_trim, folder, finds=1)
+            versus("`check` of that", ours, "drat-trim, the proof alone", theirs, 1 / 2)
+    memory("`check` of that", ours, 1000)
+
+
+def design(arguments):
+    theirs = peer(peers.miniexact_calendar, finds=25061)
+    versus(
+        "The whole calendar",
+        measure(call, "calendar", jobs=1),
+        "miniexact, date by date",
+        theirs,
+        5,
+    )
+    worst = max(
+        (measure(call, "clues", "pentominoes", seed=n, jobs=1) for n in range(5)),
+        key=lambda m: m.seconds,
+    )
+    versus(
+        "`clues pentominoes`, the slowest of 5 seeds",
+        worst,
+        "`count`",
+        measure(count, "pentominoes"),
+        1 / 5,
+    )
+
+
+def hard(arguments):
+    for name in HARD:
+        ours = measure(count, name, jobs=2)
+        verdict = "within ten minutes" if ours.seconds < 600 else "over ten minutes, **missed**"
+        row(
+            f"`{name}`, two jobs: {int(ours.count):,} distinct",
+            f"{ours.seconds:.3g} s",
+            result=verdict,
+        )
+
+
+if __name__ == "__main__":
+    sections = {
+        f.__name__: f for f in (solvers, native, auto, listing, parts, proofs, design, hard)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=", ".join(sections))
+    parser.add_argument("--polycube", help="the path of a polycube binary")
+    parser.add_argument("--drat-trim", help="the path of a drat-trim binary")
+    parser.add_argument("--puzzles", type=Path, help="a folder of puzzles to try `auto` on")
+    arguments = parser.parse_args()
+    if stray := set(arguments.sections) - sections.keys():
+        parser.error(f"there is no section {min(stray)!r}")
+    print("| Work | everyway | Against | Result |\n|---|---|---|---|")
+    for section in arguments.sections or list(sections)[:-1]:
+        sections[section](arguments)

@@ -1,0 +1,229 @@
+"""Brute force, from the definitions alone. It imports nothing from everyway.
+
+Its geometry is that of real points in space, where everyway's is whole numbers on a lattice.
+"""
+
+import math
+from itertools import combinations, permutations, product
+from operator import add, sub
+from typing import NamedTuple
+
+HEIGHT = math.sqrt(3) / 2
+
+
+class Piece(NamedTuple):
+    name: str
+    cells: dict  # each cell's colour, or None
+    low: int = 1
+    high: int | None = 1
+    orient: str = "free"  # or "at", for a piece placed in advance
+
+
+class Packing(NamedTuple):
+    grid: str
+    board: dict  # each cell's colour, or None
+    optional: frozenset
+    pieces: list
+    apart: frozenset = frozenset()  # pairs of names, in both orders
+    rim: frozenset = frozenset()
+
+
+def points(grid, cell):
+    """The centre, and for a triangle also the corners, which tell the way that it points."""
+    if grid in ("square", "cube"):
+        return [cell]
+    row, column = cell
+    if grid == "hex":
+        return [(row * HEIGHT, column / 2)]
+    tip, base = (row, row + 1) if (row + column) % 2 == 0 else (row + 1, row)
+    corners = [(tip, column), (base, column - 1), (base, column + 1)]
+    return [(y * HEIGHT, x / 2) for y, x in [((tip + 2 * base) / 3, column), *corners]]
+
+
+def motions(grid):
+    """Each is a matrix, and whether it mirrors. The identity comes first."""
+    if grid == "cube":
+        for axes, signs in product(permutations(range(3)), product((1, -1), repeat=3)):
+            inversions = sum(a > b for a, b in combinations(axes, 2))
+            matrix = [[signs[i] * (axes[i] == j) for j in range(3)] for i in range(3)]
+            yield matrix, math.prod(signs) * (-1) ** inversions < 0
+        return
+    turns = 4 if grid == "square" else 6
+    for flip, turn in product((1, -1), range(turns)):
+        cos, sin = math.cos(math.tau * turn / turns), math.sin(math.tau * turn / turns)
+        yield [[cos * flip, -sin], [sin * flip, cos]], flip < 0
+
+
+def rounded(figure):
+    return frozenset(tuple(round(x * 997) for x in point) for point in figure)
+
+
+def fits(grid, matrix, cells, board):
+    """Each way to slide the turned cells onto the board, as a map from cell to cell."""
+    lookup = {rounded(points(grid, cell)): cell for cell in board}
+    turned = {
+        cell: [
+            [sum(map(math.prod, zip(row, p, strict=True))) for row in matrix]
+            for p in points(grid, cell)
+        ]
+        for cell in cells
+    }
+    anchor = next(iter(turned.values()))[0]
+    for target in board:
+        shift = list(map(sub, points(grid, target)[0], anchor))
+        moved = {
+            cell: lookup.get(rounded(map(add, point, shift) for point in figure))
+            for cell, figure in turned.items()
+        }
+        if None not in moved.values():
+            yield moved
+
+
+def turnings(grid, orient):
+    every = list(motions(grid))
+    return [
+        m
+        for m, mirror in every[: 1 if orient == "fixed" else None]
+        if orient == "free" or not mirror
+    ]
+
+
+def are_copies(grid, one, other):
+    return (
+        (one.orient == other.orient != "at")
+        and len(one.cells) == len(other.cells)
+        and any(
+            all(one.cells[a] == other.cells[b] for a, b in moved.items())
+            for matrix in turnings(grid, one.orient)
+            for moved in fits(grid, matrix, one.cells, other.cells)
+        )
+    )
+
+
+def placements(puzzle, piece):
+    grid, board = puzzle.grid, puzzle.board
+    maps = [{cell: cell for cell in piece.cells}]
+    if piece.orient != "at":
+        maps = [f for m in turnings(grid, piece.orient) for f in fits(grid, m, piece.cells, board)]
+    return {
+        frozenset(moved.values())
+        for moved in maps
+        if all(
+            None in (piece.cells[a], board[b]) or piece.cells[a] == board[b]
+            for a, b in moved.items()
+        )
+    }
+
+
+def share_an_edge(grid, a, b):
+    distance = math.dist(points(grid, a)[0], points(grid, b)[0])
+    return math.isclose(distance, 2 * HEIGHT / 3 if grid == "triangle" else 1)
+
+
+def packings(puzzle):
+    """Each is a set of (name, cells)."""
+    grid, board = puzzle.grid, puzzle.board
+    touching = {a: {b for b in board if share_an_edge(grid, a, b)} for a in board}
+    sides = {"square": 4, "cube": 6, "hex": 6, "triangle": 3}[grid]
+    moves = [
+        (piece.name, cells)
+        for piece in puzzle.pieces
+        for cells in placements(puzzle, piece)
+        if piece.name not in puzzle.rim or any(len(touching[cell]) < sides for cell in cells)
+    ]
+
+    def fill(free, laid):
+        used = [sum(name == piece.name for name, _ in laid) for piece in puzzle.pieces]
+        pairs = list(zip(puzzle.pieces, used, strict=True))
+        if any(piece.high is not None and n > piece.high for piece, n in pairs):
+            return
+        if not free:
+            if all(n >= piece.low for piece, n in pairs):
+                yield frozenset(laid)
+            return
+        first = min(free)
+        if first in puzzle.optional:
+            yield from fill(free - {first}, laid)
+        for name, cells in moves:
+            if first in cells and cells <= free:
+                beside = set().union(*(touching[cell] for cell in cells))
+                if not any((name, other) in puzzle.apart and beside & its for other, its in laid):
+                    yield from fill(free - cells, [*laid, (name, cells)])
+
+    return fill(frozenset(board), [])
+
+
+def packing_symmetries(puzzle):
+    """Each is a function on solutions, and whether it mirrors."""
+    board, places = puzzle.board, {p.name: placements(puzzle, p) for p in puzzle.pieces}
+    traits = {p.name: (p.low, p.high, p.name in puzzle.rim) for p in puzzle.pieces}
+    for matrix, mirror in motions(puzzle.grid):
+        for moved in fits(puzzle.grid, matrix, board, board):
+            if any(
+                board[a] != board[b] or (a in puzzle.optional) != (b in puzzle.optional)
+                for a, b in moved.items()
+            ):
+                continue
+            images = {n: {frozenset(map(moved.get, c)) for c in own} for n, own in places.items()}
+            for order in permutations(places):
+                becomes = dict(zip(places, order, strict=True))
+                if all(
+                    images[a] == places[b] and traits[a] == traits[b] for a, b in becomes.items()
+                ):
+                    if all((becomes[a], becomes[b]) in puzzle.apart for a, b in puzzle.apart):
+                        yield _moving(becomes, moved), mirror
+                    break
+
+
+def _moving(names, cells):
+    return lambda solution: frozenset((names[n], frozenset(map(cells.get, c))) for n, c in solution)
+
+
+def three_counts(solutions, symmetries):
+    symmetries = list(symmetries)
+    classes = (
+        {
+            frozenset(move(s) for move, mirror in symmetries if mirrors or not mirror)
+            for s in solutions
+        }
+        for mirrors in (False, True)
+    )
+    return len(solutions), *map(len, classes)
+
+
+def neighbours(holes, marbles, adjacency):
+    """Each finished play as a set of (row, column, colour), with its number of move orders."""
+    reach = 1.5 if adjacency == "king" else 1
+    layer = {frozenset(): 1}
+    for _ in range(min(len(holes), sum(marbles.values()))):
+        after = {}
+        for played, orders in layer.items():
+            filled = {(row, column): colour for row, column, colour in played}
+            now = holes | filled
+            for hole, colour in product(holes.keys() - filled.keys(), marbles):
+                if list(filled.values()).count(colour) < marbles[colour] and all(
+                    now[other] != colour for other in now if math.dist(hole, other) <= reach
+                ):
+                    state = played | {(*hole, colour)}
+                    after[state] = after.get(state, 0) + orders
+        layer = after
+    return layer
+
+
+def neighbours_symmetries(holes):
+    for matrix, mirror in motions("square"):
+        for moved in fits("square", matrix, holes, holes):
+            if all(holes[a] == holes[b] for a, b in moved.items()):
+                yield lambda s, to=moved: frozenset((*to[r, c], k) for r, c, k in s), mirror
+
+
+def assignments(variables, constraints, shown):
+    """The sets of true shown variables."""
+    return {
+        frozenset(v for v in shown if values[v - 1])
+        for values in product((False, True), repeat=variables)
+        if all(
+            low <= sum(values[abs(x) - 1] == (x > 0) for x in literals) <= high
+            for literals, low, high in constraints
+        )
+    }

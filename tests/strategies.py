@@ -1,0 +1,171 @@
+"""Random small puzzles, each as data for the brute force and as a puzzle for everyway."""
+
+import random
+from itertools import combinations, islice, product
+
+import brute
+from hypothesis import assume
+from hypothesis import strategies as st
+
+import everyway
+
+_HEXAGON = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2)]
+BOARDS = {
+    "square": [
+        list(product(range(r), range(c)))
+        for r, c in [(2, 2), (1, 6), (2, 4), (3, 3), (3, 4), (4, 4)]
+    ],
+    "cube": [list(product(*map(range, size))) for size in [(2, 2, 2), (2, 2, 3), (1, 2, 3)]],
+    "hex": [
+        [(0, 2), (0, 4), (1, 1), (1, 3), (1, 5), (2, 2), (2, 4)],
+        [(r, 4 - r + 2 * c) for r in range(4) for c in range(r + 1)],
+        [(r, r + 2 * c + 1) for r in range(3) for c in range(3)],
+    ],
+    "triangle": [
+        _HEXAGON,
+        [(r, c) for r in range(3) for c in range(2 - r, 3 + r)],
+        [(0, 4), *product((1,), range(1, 8)), (2, 1), (2, 2), (2, 3), (2, 4), (2, 5)],
+        list(product(range(2), range(6))),
+    ],
+}
+
+# One seed a puzzle: choices that Hypothesis makes one by one lean to puzzles with no solution.
+randoms = st.integers(0, 2**32).map(random.Random)
+
+
+def _grow(rng, grid, free, size):
+    cells = [rng.choice(sorted(free))]
+    for _ in range(size - 1):
+        near = [c for c in sorted(free) if c not in cells]
+        if rng.random() < 0.95:
+            near = [c for c in near if any(brute.share_an_edge(grid, c, own) for own in cells)]
+        cells += rng.sample(near, min(len(near), 1))
+    return cells
+
+
+def _packing(rng, grid):
+    """Cuts a board into pieces, so that most puzzles have a solution."""
+    cells = [cell for cell in rng.choice(BOARDS[grid]) if rng.random() < 0.97]
+    assume(cells)
+    coloured = rng.random() < 0.2
+    board = {
+        cell: ["a", "b", None][sum(cell) % rng.choice([2, 2, 3])] if coloured else None
+        for cell in cells
+    }
+    optional = frozenset(rng.choice([[], [], [], [], cells, cells[:2], [cells[0], cells[-1]]]))
+    pieces, free = [], set(cells)
+    while free and not (free <= optional and pieces and rng.random() < 0.4):
+        shape = _grow(rng, grid, free, rng.randint(2, 4))
+        free -= set(shape)
+        orient = rng.choice(["free"] * 6 + ["rotate"] * 4 + ["fixed", "at"])
+        paint = {cell: board[cell] if rng.random() < 0.7 else None for cell in shape}
+        low, high = (
+            (1, 1)
+            if orient == "at"
+            else rng.choice([(1, 1)] * 6 + [(0, 1), (0, 2), (1, 3), (0, None), (2, 2)])
+        )
+        piece = brute.Piece(chr(65 + len(pieces)), paint, low, high, orient)
+        for number, old in enumerate(pieces):
+            if brute.are_copies(grid, old, piece):
+                most = None if None in (old.high, high) else old.high + high
+                pieces[number] = old._replace(low=old.low + low, high=most)
+                break
+        else:
+            pieces.append(piece)
+    names = [piece.name for piece in pieces]
+    pair = [rng.choice(names), rng.choice(names)]
+    apart = frozenset([tuple(pair), tuple(pair[::-1])] * (rng.random() < 0.2))
+    rim = frozenset(pair * (rng.random() < 0.15))
+    assume(len(pieces) <= 6)
+    return brute.Packing(grid, board, optional, pieces, apart, rim)
+
+
+@st.composite
+def packings(draw, grids=tuple(BOARDS)):
+    """The puzzle as data, and its solutions."""
+    data = _packing(draw(randoms), draw(st.sampled_from(grids)))
+    solutions = list(islice(brute.packings(data), 1201))
+    assume(len(solutions) <= 1200)
+    return data, set(solutions)
+
+
+def picture(marks):
+    cells = {(0, *cell)[-3:]: mark for cell, mark in marks.items()}
+    layers, rows, columns = (range(max(axis) + 1) for axis in zip(*cells, strict=True))
+    drawn = [
+        "/".join("".join(cells.get((z, y, x)) or "." for x in columns) for y in rows)
+        for z in layers
+    ]
+    return drawn if len(next(iter(marks))) == 3 else drawn[0]
+
+
+def packing_puzzle(data):
+    pieces = {}
+    for piece in data.pieces:
+        shape = picture(dict.fromkeys(piece.cells, "#"))
+        count = [piece.low, "any" if piece.high is None else piece.high]
+        free = {"shape": shape, "count": count, "orient": piece.orient}
+        pieces[piece.name] = {"at": shape} if piece.orient == "at" else free
+        pieces[piece.name]["colours"] = picture(piece.cells)
+    return everyway.packing(
+        picture({cell: "?" if cell in data.optional else "#" for cell in data.board}),
+        pieces,
+        grid=data.grid,
+        colours=picture(data.board),
+        conditions={"apart": sorted(map(list, data.apart)), "rim": sorted(data.rim)},
+    )
+
+
+@st.composite
+def marble_games(draw):
+    """Holes, marbles and adjacency."""
+    rng = draw(randoms)
+    rows, columns = rng.choice([(1, 1), (1, 5), (2, 2), (2, 3), (2, 4), (3, 3), (3, 3)])
+    colours, mirrored = "RGBYWK"[: rng.randint(2, 6)], rng.random() < 0.5
+    holes = {}
+    for row, column in product(range(rows), range(columns)):
+        twin = holes.get((row, columns - 1 - column)) if mirrored else None
+        holes[row, column] = twin or rng.choice(colours * 2 + "X.")
+    holes = {hole: colour for hole, colour in holes.items() if colour != "."}
+    assume(holes)
+    marbles = {
+        colour: rng.choice([0, 1, 1, 2, 2, 3]) for colour in colours[: 4 if len(holes) > 6 else 6]
+    }
+    return holes, marbles, rng.choice(["king", "rook"])
+
+
+def neighbours_puzzle(holes, marbles, adjacency):
+    return everyway.neighbours(picture(holes), marbles, adjacency=adjacency)
+
+
+@st.composite
+def models(draw, covers=False):
+    """A number of variables, constraints, and the shown variables."""
+    rng = draw(randoms)
+    variables = range(1, rng.randint(0, 10) + 1)
+    constraints = []
+    for _ in range(rng.randint(0, 7)):
+        chosen = rng.sample(variables, rng.randint(min(len(variables), 2), min(len(variables), 6)))
+        literals = [v if covers or rng.random() < 0.6 else -v for v in chosen]
+        bounds = [
+            (1, 1),
+            (1, 1),
+            (0, 1),
+            (0, 1),
+            (1, 9),
+            *combinations(range(4), 2),
+            (2, 2),
+            (0, 0),
+        ]
+        constraints.append((literals, *rng.choice(bounds)))
+    hidden = 0 if covers else rng.choice([0, 0.4, 0.4, 1])
+    return len(variables), constraints, [v for v in variables if rng.random() >= hidden]
+
+
+def model_puzzle(variables, constraints, shown):
+    model = everyway.Model()
+    for variable in range(1, variables + 1):
+        model.variable(variable, shown=variable in shown)
+    for literals, low, high in constraints:
+        model.between(low, high, literals)
+    return everyway.Custom(model)

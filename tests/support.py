@@ -1,0 +1,30 @@
+"""Small helpers that several test files share."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+MODEL_BACKENDS = ["cpsat", "sat", "native"]
+BACKENDS = [*MODEL_BACKENDS, "dfs"]
+
+
+def counts(result):
+    assert result.complete
+    return result.all, result.rotations, result.distinct
+
+
+def start(*words, **options):
+    """The command, as a process of its own."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "-m", "everyway", *map(str, words)], **pipes | options)
+
+
+def wait_for(condition):
+    """The deadline only turns a hang into a failure."""
+    deadline = time.monotonic() + 120
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value

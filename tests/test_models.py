@@ -1,0 +1,120 @@
+"""Models of one's own, through the public interface."""
+
+import brute
+import pytest
+from hypothesis import given
+from strategies import model_puzzle, models
+from support import MODEL_BACKENDS, counts
+
+import everyway
+from everyway import Custom, InputError, Model, Symmetry
+from everyway.backends.choice import SOLVERS
+
+SETTINGS = [{"backend": "cpsat"}, *({"solver": solver} for solver in SOLVERS)]
+
+
+@pytest.mark.parametrize("options", SETTINGS, ids=str)
+def test_shown_variables_decide_the_count(options):
+    @given(models())
+    def agree(data):
+        found = [frozenset(s.facts) for s in everyway.solutions(model_puzzle(*data), **options)]
+        assert set(found) == brute.assignments(*data) and len(found) == len(set(found))
+
+    agree()
+    assert everyway.count(model_puzzle(5, [(range(1, 6), 0, 2)], range(1, 6)), **options).all == 16
+    assert everyway.count(model_puzzle(3, [([1, 2], 1, 2)], []), **options).all == 1
+    assert everyway.count(model_puzzle(40, [], [3, 40]), **options).all == 4
+    assert everyway.count("queens", **options).distinct == 12
+
+
+@pytest.mark.parametrize("backend", MODEL_BACKENDS)
+@pytest.mark.parametrize(
+    "name, n, expected",
+    [("queens", 8, (92, 12)), ("langford", 7, (52, 26)), ("langford", 8, (300, 150))],
+)
+def test_published_counts(name, n, expected, backend):
+    assert counts(everyway.count(everyway.load(name, {"n": n}), backend=backend))[::2] == expected
+
+
+def test_twelve_queens():
+    assert counts(everyway.count(everyway.load("queens", {"n": 12})))[::2] == (14200, 1787)
+
+
+def test_peg_solitaire():
+    comparison = everyway.compare("pegs")
+    assert comparison.agree and [run.result.all for run in comparison.runs] == [4, 4, 4]
+    assert comparison.runs[-1].result.orders == 29760
+
+
+@pytest.mark.parametrize("backend", MODEL_BACKENDS)
+def test_a_false_symmetry_is_refused(backend):
+    model = Model()
+    lamps = [model.variable(i) for i in range(3)]
+    model.exactly(1, lamps[:2])
+    puzzle = Custom(model, symmetries=[Symmetry(lambda i: (i + 1) % 3)])
+    with pytest.raises(InputError, match="a symmetry is not one"):
+        everyway.count(puzzle, backend=backend)
+
+
+def test_symmetry_with_helpers():
+    """Binary necklaces and bracelets of 6 beads: OEIS A000031 and A000029."""
+    model = Model()
+    beads = [model.variable(i) for i in range(6)]
+    model.implies(beads[0], model.variable("helper", shown=False))
+    turn, flip = Symmetry(lambda i: (i + 1) % 6), Symmetry(lambda i: -i % 6, mirror=True)
+    for backend in ("cpsat", "sat"):
+        assert counts(everyway.count(Custom(model, symmetries=[turn, flip]), backend=backend)) == (
+            64,
+            14,
+            13,
+        )
+
+
+@pytest.mark.parametrize(
+    "mistake, message",
+    [
+        (lambda model: model.variable("x"), "two variables have the label"),
+        (lambda model: model.at_most(1, [1, 1]), "same literal twice"),
+        (lambda model: model.at_most(1, [7]), "another model"),
+        (lambda model: model.at_most(1, ["x"]), "takes this model's variables"),
+        (lambda model: model.at_most(1, [True]), "takes this model's variables"),
+        (lambda model: model.at_most(0.5, [1]), "whole numbers"),
+    ],
+)
+def test_mistakes_in_a_model(mistake, message):
+    model = Model()
+    model.variable("x")
+    with pytest.raises(InputError, match=message):
+        mistake(model)
+
+
+MINE = """
+from everyway import Custom, Model
+
+def puzzle(n=5, most=2):
+    model = Model()
+    model.at_most(most, [model.variable(i) for i in range(n)])
+    return Custom(model, draw=lambda true: [[10 // (n - 1) * (i in true) for i in range(n)]])
+"""
+
+
+def test_a_file_takes_parameters_from_the_command_line(run, write):
+    path = write(MINE, "mine.py")
+    assert len(run("enumerate", path, "--format", "json").json["solutions"]) == 16
+    assert run("count", path, "--set", "n=6", "--format", "json").json["all"] == 22
+    assert run("compare", path).code == 0
+    run("count", path, "--set", "mots=1").refused("mine.py", "did you mean 'most'")
+    run("count", path, "--backend", "dfs").refused("has none")
+    run("enumerate", path, "--set", "n=1").refused("mine.py", "line 7", "ZeroDivisionError")
+    run("count", write("def puzzle(:", "bad.py")).refused("bad.py", "line 1")
+    run("count", write("", "empty.py")).refused("puzzle()")
+
+
+def test_solutions_come_lazily_and_the_count_stays_open():
+    with everyway.solutions(everyway.load("dominoes", {"board": "20x20"})) as search:
+        assert len(next(search).moves) == 200
+    assert not search.result.complete and search.result.shown("distinct") == "1+"
+
+
+def test_the_public_names_exist():
+    assert all(callable(getattr(everyway, name)) for name in everyway.__all__)

@@ -1,0 +1,124 @@
+"""The kernel's methods one by one, on each kind of CPU. The planner alone would hide most."""
+
+import os
+from contextlib import suppress
+from unittest import mock
+
+import brute
+import pytest
+from hypothesis import given
+from strategies import model_puzzle, models, packing_puzzle, packings
+from support import counts
+
+import everyway
+from everyway.backends.engine import Task
+from everyway.backends.native._kernel import Counter
+from everyway.backends.native.engine import FEWEST, GREEDY_SCAN, SCAN, Native, Plan
+from everyway.breaking import Case
+from everyway.halt import Halt
+from everyway.parts import Part
+from everyway.text import whole_number
+
+CPUS = ["portable", "avx2", "best"]
+METHODS = [FEWEST, SCAN, GREEDY_SCAN]
+
+
+def search(model, method, capacity, seconds=None):
+    """With no time, each slice stops after a few nodes. One second in the plan brings a cache."""
+    engine = Native(model, 1)
+    engine.plan = Plan([Case(Part())], method, [1.0])
+    pending, found, counted = [Task(Part())], [], 0
+    while pending:
+        outcome = engine.run(pending.pop(), Halt(seconds), capacity)
+        pending, found, counted = (
+            [*pending, *outcome.rest],
+            [*found, *outcome.found],
+            counted + outcome.counted,
+        )
+    return sorted(found), counted
+
+
+def check(model, solutions):
+    expected = sorted(tuple(sorted(map(model.numbers.get, facts))) for facts in solutions)
+    for method in METHODS:
+        assert search(model, method, 10**9) == search(model, method, 7, 0) == (expected, 0)
+        assert search(model, method, 0) == search(model, method, 0, 0) == ([], len(expected))
+    for greedy in (False, True):
+        with suppress(NotImplementedError):
+            counter = Counter(Native(model, 1).cover, Part(), greedy, 10**8, True)
+            counter.advance(1000)
+            assert sorted(map(counter.solution, range(counter.total))) == expected
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+@given(models(covers=True))
+def test_random_covers(cpu, data):
+    with mock.patch.dict(os.environ, EVERYWAY_CPU=cpu):
+        check(model_puzzle(*data).model(), brute.assignments(*data))
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+@given(packings())
+def test_random_packings(cpu, case):
+    with mock.patch.dict(os.environ, EVERYWAY_CPU=cpu):
+        check(packing_puzzle(case[0]).model(), case[1])
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", ["soma", "pentominoes-cross", "tetromino", "tetracubes"])
+def test_covers_of_many_words(name, method, cpu, monkeypatch):
+    monkeypatch.setenv("EVERYWAY_CPU", cpu)
+    puzzle = everyway.load(name)
+    assert search(puzzle.model(), method, 0, 0.002)[1] == puzzle.expect["all"]
+
+
+@pytest.mark.parametrize("width", [63, 64, 65, 127, 128, 130, 255, 300])
+def test_options_that_reach_across_words(width):
+    """Two rows of items: option i joins the rows, and the last two fill two columns crosswise."""
+    rows = [[i + 1] for i in range(width)] * 2
+    for item, option in ((0, 1), (1, 1), (width, 2), (width + 1, 2)):
+        rows[item] = [*rows[item], width + option]
+    model = model_puzzle(width + 2, [(row, 1, 1) for row in rows], range(width + 3)).model()
+    check(model, [range(1, width + 1), range(3, width + 3)])
+
+
+def test_large_published_counts():
+    dominoes = everyway.load("dominoes", {"board": "12x12"})
+    assert everyway.count(dominoes).all == 53060477521960000  # OEIS A004003
+
+
+def test_a_count_of_more_than_4300_digits(run):
+    before, fibonacci = 1, 1
+    for _ in range(20_999):
+        before, fibonacci = fibonacci, before + fibonacci
+    ran = run("count", "dominoes", "--set", "board=2x21000", "--format", "json")
+    digits = ran.out.split('"all": ')[1].split(",")[0]
+    assert len(digits) > 4300 and whole_number(digits) == fibonacci
+
+
+def test_the_memory_cap_stops_cleanly(run):
+    ran = run("count", "dominoes", "--set", "board=30x30", "--memory", 2, "--format", "json")
+    assert (ran.code, ran.json["complete"], ran.json["stop"]) == (3, False, "memory")
+
+
+def test_a_small_cache_changes_no_count():
+    assert counts(everyway.count("y-pentominoes", memory=1)) == counts(
+        everyway.count("y-pentominoes")
+    )
+
+
+def test_a_deep_search_keeps_within_the_stack():
+    puzzle = everyway.load("dominoes", {"board": "1x20000"})
+    assert [len(solution.moves) for solution in everyway.solutions(puzzle)] == [10_000]
+
+
+def test_other_models_are_refused_by_name(run):
+    run("count", "neighbours", "--backend", "native").refused("only exact covers", "helper")
+
+
+def test_without_the_kernel_auto_falls_back(run, monkeypatch):
+    monkeypatch.setattr("everyway.backends.native.is_built", lambda: False)
+    ran = run("count", "soma", "--format", "json")
+    assert (ran.json["backend"], ran.json["distinct"]) == ("cpsat", 240) and "not built" in ran.err
+    run("count", "soma", "--backend", "native").refused("not built")

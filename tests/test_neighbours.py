@@ -1,0 +1,63 @@
+import brute
+import pytest
+from hypothesis import given
+from strategies import marble_games, neighbours_puzzle
+from support import counts
+
+import everyway
+from everyway.families.neighbours.spec import Drop
+
+PUBLISHED = "00W 10B 21Y 32K 30K 01Y 11K 22R 33W 02R 12W 23B 03B 13Y 20R 31W"
+FINAL = "white yellow red blue/blue black white yellow/red yellow red blue/black white black white"
+COLOURS = {"W": "white", "B": "blue", "Y": "yellow", "K": "black", "R": "red"}
+SETTINGS = [("dfs", None), *((b, e) for b in ("cpsat", "sat") for e in ("rounds", "steps"))]
+
+
+@pytest.mark.parametrize("backend, encoding", SETTINGS)
+def test_the_one_final_colouring(backend, encoding):
+    search = everyway.solutions("neighbours", backend=backend, encoding=encoding)
+    (solution,) = search
+    assert solution.to_dict()["final"] == [row.split() for row in FINAL.split("/")]
+    assert counts(search.result) == (1, 1, 1)
+
+
+def test_states_and_move_orders():
+    result = everyway.count("neighbours", backend="dfs")
+    assert (result.states, result.orders) == (5563, 14925)
+
+
+def test_the_rules_accept_the_published_order_and_not_its_reverse():
+    rules = everyway.load("neighbours").rules
+    moves = [Drop(int(row), int(column), COLOURS[k]) for row, column, k in PUBLISHED.split()]
+    assert set(rules.replay(moves)) == set(moves)
+    with pytest.raises(everyway.IllegalMove, match="move 1 .*rule 2"):
+        rules.replay(moves[::-1])
+
+
+def test_without_time_there_would_be_3234_colourings():
+    timed, timeless = everyway.load("neighbours").model(), everyway.Model()
+    for variable in timed.shown:
+        timeless.variable(timed.labels[variable])
+    for literals, low, high in timed.constraints:
+        if max(map(abs, literals)) <= timeless.variables:
+            timeless.between(low, high, literals)
+    assert everyway.count(everyway.Custom(timeless)).all == 3234
+
+
+@given(marble_games())
+def test_every_back_end_and_encoding_agrees_with_brute_force(game):
+    finals, puzzle = brute.neighbours(*game), neighbours_puzzle(*game)
+    expected = brute.three_counts(finals, brute.neighbours_symmetries(game[0]))
+    for backend, encoding in [*SETTINGS, ("auto", None)]:
+        search = everyway.solutions(puzzle, backend=backend, encoding=encoding, symmetry="none")
+        found = [frozenset(solution.moves) for solution in search]
+        assert set(found) == set(finals) and len(found) == len(finals)
+        assert counts(search.result) == expected
+    orders = sum(finals.values())
+    assert everyway.count(puzzle, backend="dfs").orders == orders
+    assert everyway.move_orders(puzzle).count() == orders
+
+
+def test_no_legal_first_move_is_a_reason():
+    result = everyway.count(everyway.neighbours("RB/BR", {"R": 2, "B": 2}))
+    assert result.all == 0 and "no legal first move" in result.reason

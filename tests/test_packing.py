@@ -1,0 +1,151 @@
+import brute
+import pytest
+from hypothesis import given
+from strategies import BOARDS, packing_puzzle, packings, randoms
+from support import BACKENDS, counts
+
+import everyway
+from everyway.backends.native.counting import Sweeper
+from everyway.backends.native.engine import Native
+from everyway.families.packing.sets import named_set
+from everyway.geometry import GRIDS
+from everyway.halt import Halt
+from everyway.parts import Part
+from everyway.symmetry import Group
+
+
+def listed(puzzle, **options):
+    return [frozenset(solution.facts) for solution in everyway.solutions(puzzle, **options)]
+
+
+@pytest.mark.parametrize("grid", BOARDS)
+def test_every_back_end_agrees_with_brute_force(grid):
+    @given(packings([grid]))
+    def agree(case):
+        data, solutions = case
+        puzzle, symmetries = packing_puzzle(data), list(brute.packing_symmetries(data))
+        expected = brute.three_counts(solutions, symmetries)
+        for backend in BACKENDS:
+            found = listed(puzzle, backend=backend, symmetry="none")
+            assert set(found) == solutions and len(found) == len(solutions)
+            assert counts(everyway.count(puzzle, backend=backend)) == expected
+        assert counts(everyway.count(puzzle, pruning=False)) == expected
+        assert len(listed(puzzle, symmetry="rotations")) == expected[1]
+        classes = list(everyway.solutions(puzzle))
+        orbits = [{move(solution.facts) for move, _ in symmetries} for solution in classes]
+        assert [solution.orbit for solution in classes] == list(map(len, orbits))
+        assert set().union(*orbits) == solutions and len(classes) == expected[2]
+
+    agree()
+
+
+@given(packings())
+def test_counting_without_listing_agrees_with_brute_force(case):
+    data, solutions = case
+    puzzle = packing_puzzle(data)
+    group = Group(puzzle.symmetries(), puzzle.shown())
+    sweeper = Sweeper(Halt(), 100, 1000, lambda fraction: None)
+    swept = sweeper.counts(Native(puzzle.model(), 100), group, Part())
+    assert swept == brute.three_counts(solutions, brute.packing_symmetries(data))
+
+
+@given(packings(["square", "cube"]), randoms)
+def test_turning_renaming_and_reordering_change_no_count(case, rng):
+    data, _ = case
+    axes = rng.sample(range(len(min(data.board))), len(min(data.board)))
+    names = {piece.name: f"piece {rng.random()}" for piece in data.pieces}
+
+    def turned(cells):
+        return {(4 - c[axes[0]], *(c[a] for a in axes[1:])): cells[c] for c in cells}
+
+    pieces = [p._replace(name=names[p.name], cells=turned(p.cells)) for p in data.pieces]
+    other = brute.Packing(
+        data.grid,
+        turned(data.board),
+        frozenset(turned(dict.fromkeys(data.optional))),
+        rng.sample(pieces, len(pieces)),
+        frozenset((names[a], names[b]) for a, b in data.apart),
+        frozenset(map(names.get, data.rim)),
+    )
+    assert counts(everyway.count(packing_puzzle(other))) == counts(
+        everyway.count(packing_puzzle(data))
+    )
+
+
+def test_a_mirror_that_swaps_twins_is_a_symmetry():
+    left, right = "###/#..", "###/..#"
+    both = {"L": {"shape": left, "count": [0, 2]}, "J": {"shape": right, "count": [0, 2]}}
+    assert counts(everyway.count(everyway.packing("2x4", both, orient="rotate"))) == (2, 2, 1)
+    both["J"]["count"] = [0, 3]
+    assert counts(everyway.count(everyway.packing("2x4", both, orient="rotate"))) == (2, 2, 2)
+
+
+def test_copies_under_two_names_are_one_piece():
+    puzzle = everyway.packing("2x2", {"a": "##", "b": "#/#"})
+    assert everyway.count(puzzle).all == 2
+    assert "a and b are alike" in puzzle.notes[0]
+
+
+def test_a_board_in_two_parts():
+    puzzle = everyway.packing("##.##/##.##", {"D": {"shape": "##", "count": 4}})
+    assert counts(everyway.count(puzzle)) == (4, 3, 3)
+
+
+@pytest.mark.parametrize(
+    "name, grid, expected",
+    [  # the sizes are OEIS A000105, A000988, A000162, A000228 and A000577
+        ("tetrominoes", "square", "ILOST"),
+        ("pentominoes", "square", "FILNPTUVWXYZ"),
+        ("one-sided-tetrominoes", "square", 7),
+        ("one-sided pentominoes", "square", 18),
+        ("hexominoes", "square", 35),
+        ("7-ominoes", "square", 108),
+        ("tetracubes", "cube", "ABILOPST"),
+        ("pentacubes", "cube", 29),
+        ("soma", "cube", "VLTZABP"),
+        ("tetrahexes", "hex", "IJOPSUY"),
+        ("pentahexes", "hex", 22),
+        ("hexiamonds", "triangle", "CEFGHIJOPSVX"),
+        ("heptiamonds", "triangle", 24),
+    ],
+)
+def test_named_sets(name, grid, expected):
+    shapes, _ = named_set(name, GRIDS[grid])
+    assert expected in ("".join(shapes), len(shapes))
+
+
+ANY = {"shape": "##", "count": "any"}
+
+
+@pytest.mark.parametrize(
+    "puzzle, reason",
+    [
+        (everyway.packing("3x3", {"D": ANY}), "the areas differ"),
+        (everyway.packing("6x11", "pentominoes"), "the pieces cover 60; the board has 66"),
+        (everyway.packing("##.#/##../...#", {"D": ANY}), "no piece can cover cell [0, 3]"),
+        (everyway.packing("2x2", {"I": "####"}), "piece I fits nowhere"),
+        (everyway.load("mutilated-chessboard"), "like a chessboard"),
+        (everyway.packing("4x5", "tetrominoes"), "like a chessboard"),
+        (everyway.packing("10x10", {"I": {"shape": "####", "count": 25}}), "coloured"),
+        (everyway.packing("###/#..", {"J": "###/..#"}, orient="rotate"), "may be flipped"),
+        (everyway.packing("2x1", {"D": "##"}, orient="fixed"), "may be turned"),
+    ],
+)
+def test_reasons_for_no_solution(puzzle, reason):
+    result = everyway.count(puzzle)
+    assert counts(result) == (0, 0, 0) and reason in result.reason
+
+
+def test_no_reason_is_made_up():
+    result = everyway.count(
+        everyway.packing("2x30", {"T": {"shape": "###/.#.", "count": "any"}, "D": "##"})
+    )
+    assert result.all == 0 and "flipped" not in (result.reason or "")
+
+
+def test_the_rules_catch_a_wrong_model():
+    puzzle = everyway.packing("1x4", {"D": ANY})
+    puzzle.model().constraints.pop(1)
+    puzzle.model().constraints.pop(1)
+    with pytest.raises(everyway.CheckFailed, match="the rules reject"):
+        list(everyway.solutions(puzzle))
