@@ -1,5 +1,6 @@
 """Builds the compiled parts. Without a C++ compiler the install goes on without them."""
 
+import os
 from glob import glob
 
 from Cython.Build import cythonize
@@ -14,7 +15,12 @@ def extension(name):
         depends=glob(f"{folder}/*.hpp"),
         include_dirs=[folder],
         language="c++",
-        extra_compile_args=["-std=c++17", "-O3", "-g0"],
+        extra_compile_args=[
+            "-std=c++17",
+            "-O3",
+            "-g0",
+            *os.environ.get("EVERYWAY_FLAGS", "").split(),
+        ],
     )
 
 

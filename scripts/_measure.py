@@ -1,4 +1,4 @@
-"""Timing for the benchmark. Each measurement has a fresh process, so none warms another's caches."""
+"""Timing for the benchmark. Each measurement has a fresh process, and so cold caches."""
 
 import gc
 import json

@@ -55,7 +55,7 @@ def motions(grid):
 
 
 def rounded(figure):
-    return frozenset(tuple(round(x * 997) for x in point) for point in figure)
+    return frozenset(tuple(round(x * 1000) for x in point) for point in figure)
 
 
 def fits(grid, matrix, cells, board):

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from everyway.cli.main import main
 
@@ -13,6 +13,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
+    phases=[Phase.generate],  # an example is one seed, which does not shrink
     max_examples=80,
     suppress_health_check=list(HealthCheck),
 )

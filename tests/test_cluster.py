@@ -71,7 +71,7 @@ def test_the_same_solutions_although_a_worker_is_killed(cluster):
 def test_a_lost_scheduler_gives_no_count(cluster):
     cluster.workers(1)
     with start(
-        "enumerate", "pentominoes-8x8", "--scheduler", cluster.address, "--format", "jsonl"
+        "enumerate", "pentominoes", "--scheduler", cluster.address, "--format", "jsonl"
     ) as process:
         process.stdout.readline()
         cluster.client.close()

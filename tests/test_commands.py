@@ -53,7 +53,9 @@ def test_marbles_are_shown_move_by_move(run):
 
 
 def test_wide_names_stay_aligned():
-    (solution, *_) = everyway.solutions(everyway.neighbours("赤 blue x\nblue 赤 x", {"白": 1}))
+    (solution, *_) = everyway.solutions(
+        everyway.neighbours("赤 blue x\nblue 赤 x", {"白": 1, "blue": 0})
+    )
     rows = str(solution).split("\n")[1:3]
     assert len({wcswidth(row[: row.rindex("x")] if "x" in row else "") for row in rows} - {0}) == 1
 

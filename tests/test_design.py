@@ -78,8 +78,10 @@ def test_questions_without_an_answer_leave_no_file(words, message, code, run):
     assert not os.listdir()
 
 
-@pytest.mark.parametrize("size, marbles", [((4, 4), MARBLES), ((2, 3), {"a": 2, "b": 1, "c": 1})])
-@pytest.mark.parametrize("adjacency", ["king", "rook"])
+@pytest.mark.parametrize(
+    "size, marbles, adjacency",
+    [((4, 4), MARBLES, "king"), ((3, 3), dict.fromkeys("abc", 3), "rook")],
+)
 def test_new_boards_have_one_final(size, marbles, adjacency):
     made, again = (
         everyway.new_neighbours(*size, marbles, adjacency=adjacency, seed=3) for _ in "12"

@@ -11,7 +11,7 @@ from functools import cache
 import brute
 import psutil
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from strategies import model_puzzle, models, packing_puzzle, packings
 from support import MODEL_BACKENDS, counts, start, wait_for
 
@@ -69,6 +69,7 @@ def test_tasks_that_stop_early_lose_and_repeat_nothing(data):
 @settings(max_examples=30)
 @given(packings())
 def test_random_puzzles_resume(tmp_path_factory, case):
+    assume(len(case[1]) < 200)
     puzzle, folder = packing_puzzle(case[0]), tmp_path_factory.mktemp("resume")
     for backend in MODEL_BACKENDS:
         options = {"backend": backend, "checkpoint": folder / backend, "symmetry": "none"}

@@ -30,7 +30,7 @@ def test_the_rules_accept_the_published_order_and_not_its_reverse():
     rules = everyway.load("neighbours").rules
     moves = [Drop(int(row), int(column), COLOURS[k]) for row, column, k in PUBLISHED.split()]
     assert set(rules.replay(moves)) == set(moves)
-    with pytest.raises(everyway.IllegalMove, match="move 1 .*rule 2"):
+    with pytest.raises(everyway.IllegalMove, match=r"move 1 .*rule 2"):
         rules.replay(moves[::-1])
 
 

@@ -56,7 +56,7 @@ def test_turning_renaming_and_reordering_change_no_count(case, rng):
     names = {piece.name: f"piece {rng.random()}" for piece in data.pieces}
 
     def turned(cells):
-        return {(4 - c[axes[0]], *(c[a] for a in axes[1:])): cells[c] for c in cells}
+        return {(5 - c[axes[0]], *(c[a] for a in axes[1:])): cells[c] for c in cells}
 
     pieces = [p._replace(name=names[p.name], cells=turned(p.cells)) for p in data.pieces]
     other = brute.Packing(

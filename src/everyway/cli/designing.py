@@ -161,6 +161,7 @@ def run_generate(arguments: Namespace) -> int:
         )
     with output(arguments) as out:
         options = {key: getattr(arguments, key) for key in ("adjacency", "seed", "time_limit")}
+        options = {key: value for key, value in options.items() if value is not None}
         made = everyway.new_neighbours(int(size[1]), int(size[2]), marbles, **options)
         out.write(everyway.export(made, "toml"))
     return 0

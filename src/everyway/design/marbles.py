@@ -105,9 +105,9 @@ def new_neighbours(
     *,
     adjacency: str = "king",
     seed: int = 0,
-    time_limit: float | None = None,
+    time_limit: float | None = 60,
 ) -> Puzzle:
-    """A board in the marbles' colours with exactly one final colouring."""
+    """A board in the marbles' colours with exactly one final colouring. Some marbles have none."""
     if min(rows, columns) < 1:
         raise InputError("a board needs at least one row and one column")
     limits.require(rows * columns, limits.HOLES, "holes")
@@ -129,13 +129,18 @@ def new_neighbours(
         raise InputError(
             "these marbles cannot all lie on such a board without like ones side by side"
         )
-    for _ in range(_ATTEMPTS):
-        if made := _pin_down(empty, _random_final(empty, asker, rng), asker, rng):
-            made.name, made.expect = empty.name, dict.fromkeys(COUNTS, 1)
-            made.title = f"Neighbours {rows}x{columns}, seed {seed}"
-            return made
+    within = f"{_ATTEMPTS} attempts"
+    try:
+        for _ in range(_ATTEMPTS):
+            if made := _pin_down(empty, _random_final(empty, asker, rng), asker, rng):
+                made.expect = dict.fromkeys(COUNTS, 1)
+                made.title = f"Neighbours {rows}x{columns}, seed {seed}"
+                return made
+    except ResourceError:
+        within = "the time limit"
     raise ResourceError(
-        f"no board with one final colouring turned up in {_ATTEMPTS} attempts; try other marbles"
+        f"no board with one final colouring turned up within {within}, and there may be none; "
+        "try other marbles"
     )
 
 
@@ -168,6 +173,7 @@ def _pin_down(
         asker.check_time(empty)
         if not worst:
             puzzle = Neighbours(spec._replace(holes=dict(holes)))
+            puzzle.name = empty.name
             found = [s.moves for s in asker.some(puzzle, 2) if set(s.moves) != set(target)]
             if not found:
                 return puzzle

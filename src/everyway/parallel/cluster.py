@@ -131,7 +131,8 @@ def _connect(address: str, halt: Halt) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError('--scheduler needs the dask extra: pip install ".[dask]"') from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its failures reach us as errors
+    for name in ("distributed", "distributed.client"):  # their failures reach us as errors
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     result: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def connect() -> None:

@@ -120,7 +120,9 @@ class Scan : public Searcher {
         if (!has(part.banned, here[move].name) && has(part.chosen, here[move].name) == forced) moves.push_back(move);
       });
       if (moves.empty()) return true;
-      if (!forced && node.position >= last) {
+      // A slice that only skipped items would leave the very part that it was given.
+      bool must_skip = moves.size() == 1 && !here[moves[0]].name && node.position < end;
+      if (!forced && !must_skip && node.position >= last) {
         vector<int> chosen = slice.path;
         chosen.erase(std::remove(chosen.begin(), chosen.end(), 0), chosen.end());
         if (chosen.size() == part.chosen.size()) start(node, moves, slice);
