@@ -9,6 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import warnings
 import zlib
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
@@ -28,6 +29,7 @@ class Measured(NamedTuple):
 
 def _inside(function, arguments, options):
     gc.set_threshold(100_000)  # as the command does
+    warnings.simplefilter("ignore")  # from compiling xcover
     for module in ("run", "families.packing.file", "backends.native.counting", "backends.cpsat"):
         if module != "backends.cpsat" or options.get("backend") == "cpsat":
             import_module(f"everyway.{module}")  # start-up has a row of its own

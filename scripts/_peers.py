@@ -108,7 +108,7 @@ def xcover(name):
     from xcover import covers
 
     options = options_of(everyway.load(name), restricted=True)
-    list(covers([[1]]))  # compiles it
+    list(covers(options_of(everyway.load("tetrahexes"))))  # compiles it
     started = perf_counter()
     found = sum(1 for _ in covers(options))
     return perf_counter() - started, found
@@ -126,7 +126,7 @@ def xcover_zdd(name, parameters):
         return last
 
     options = options_of(everyway.load(name, parameters))
-    count([[1]])
+    count(options_of(everyway.load(name, {"board": "4x4"})))
     started = perf_counter()
     found = count(options)
     return perf_counter() - started, found

@@ -28,6 +28,7 @@ def become(command):
 def environment(extra=""):
     """The Python of .venv, with everyway installed from this checkout and up to date."""
     import hashlib
+    import shutil
     import subprocess
 
     folder = ROOT / ".venv"
@@ -39,12 +40,19 @@ def environment(extra=""):
         return python
     print(f"Setting up {folder}; this takes a minute or two, once.", file=sys.stderr)
     steps = [] if python.exists() else [[sys.executable, "-m", "venv", folder]]
-    target = f"{ROOT}[{extra}]" if extra else ROOT
-    steps.append(
-        [python, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", target]
-    )
+    pip = [python, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+    steps.append([*pip, "-e", f"{ROOT}[{extra}]" if extra else ROOT])
+    settings = dict(os.environ)
+    if extra and os.name == "posix" and not any(map(shutil.which, ["c++", "g++", "clang++"])):
+        # The tests need the compiled parts, and Zig's C++ compiler comes as a wheel.
+        steps.insert(-1, [*pip, "ziglang"])
+        zig = folder / "bin/zig-c++"
+        settings |= {"CC": f'"{zig}"', "CXX": f'"{zig}"', "LDCXXSHARED": f'"{zig}" -shared'}
+        zig.parent.mkdir(parents=True, exist_ok=True)
+        zig.write_text(f'#!/bin/sh\nPYTHONPATH= exec "{python}" -m ziglang c++ "$@"\n')
+        zig.chmod(0o755)
     for step in steps:
-        if subprocess.call(step, stdout=sys.stderr):
+        if subprocess.call(step, stdout=sys.stderr, env=settings):
             sys.exit("The set-up failed; the messages above say why.")
     for old in folder.glob("installed-*"):
         old.unlink()

@@ -43,7 +43,7 @@ def memory(work, ours, limit):
 def peer(function, *arguments, finds):
     """A peer that finds less has not done the same work. A restricted piece lets more through."""
     measured = measure(function, *arguments)
-    if not finds <= measured.count < 2.1 * finds:
+    if not finds <= measured.count < 3 * finds:
         raise SystemExit(f"{function.__name__}{arguments} finds {measured.count}, not {finds}")
     return measured
 

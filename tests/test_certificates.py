@@ -6,10 +6,11 @@ import sys
 from hashlib import sha256
 
 import brute
+import psutil
 import pytest
 from hypothesis import given, settings
 from strategies import marble_games, neighbours_puzzle, packing_puzzle, packings
-from support import counts
+from support import counts, has_ended, start, wait_for
 
 import everyway
 from everyway.formats import dimacs
@@ -160,6 +161,14 @@ def test_an_altered_final_colouring(originals, run, tmp_path):
 def test_too_large_leaves_nothing(limit, run):
     run("certify", "pentominoes", "-o", "proof", *limit).refused("limit", code=3)
     assert not os.listdir()
+
+
+def test_the_prover_dies_with_the_command(tmp_path):
+    with start("certify", "pentominoes", "-o", tmp_path / "proof") as process:
+        (prover,) = wait_for(psutil.Process(process.pid).children)
+        wait_for(lambda: any(path.stat().st_size for path in tmp_path.glob(".*/proof.drat")))
+        process.kill()
+    assert wait_for(lambda: has_ended(prover)) and not (tmp_path / "proof").exists()
 
 
 def test_a_folder_in_use_is_kept(run, write, tmp_path):

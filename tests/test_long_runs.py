@@ -13,7 +13,7 @@ import psutil
 import pytest
 from hypothesis import assume, given, settings
 from strategies import model_puzzle, models, packing_puzzle, packings
-from support import MODEL_BACKENDS, counts, start, wait_for
+from support import MODEL_BACKENDS, counts, has_ended, start, wait_for
 
 import everyway
 from everyway.backends.choice import Recipe
@@ -28,13 +28,6 @@ WORK = {"cpsat": "hexiamonds", "sat": "scott", "native": "pentominoes-8x8"}
 @cache
 def reference(name):
     return sorted(solution.to_json() for solution in everyway.solutions(name, jobs=1))
-
-
-def has_ended(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.fixture

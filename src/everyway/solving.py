@@ -129,7 +129,7 @@ class Solving:
         cost = plan.cost
         if not all(case.alone for case in plan.cases):  # then Python looks at each solution
             cost += plan.solutions * len(self._group) * 2e-6
-        if cost < 0.02:
+        if cost < 0.05:
             return False
         from everyway.backends.native.counting import Sweeper
 

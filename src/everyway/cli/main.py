@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -18,6 +19,9 @@ def main(words: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # models are many small objects, and hardly any are garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if words is None:  # `kill` should tidy up and keep what was found, as Ctrl-C does
+        signal.signal(signal.SIGTERM, lambda number, frame: signal.raise_signal(signal.SIGINT))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         arguments = parse(list(sys.argv[1:] if words is None else words))
         module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")

@@ -4,6 +4,7 @@ Arguments: the CNF, the proof to write, and seconds after which to die even if n
 It exits as SAT solvers do, with 10 for satisfiable and 20 for unsatisfiable.
 """
 
+import ctypes
 import os
 import signal
 import sys
@@ -11,10 +12,14 @@ import sys
 import pysolvers
 from pysat.solvers import Cadical195
 
+_ON_PARENT_DEATH = 1  # PR_SET_PDEATHSIG
+
 
 def main(formula: str, proof: str, seconds: str) -> int:
     if hasattr(signal, "alarm"):
         signal.alarm(int(seconds))
+    if sys.platform == "linux":  # the solver holds the GIL, so no thread could watch the parent
+        ctypes.CDLL(None).prctl(_ON_PARENT_DEATH, signal.SIGKILL)
     solver = Cadical195()
     with open(formula) as lines, open(proof, "w+b") as file:
         # with_proof=True would hide the file, whose size must be watched, and then decode it all.

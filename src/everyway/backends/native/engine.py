@@ -22,7 +22,7 @@ from everyway.parts import Part
 FEWEST, SCAN, GREEDY_SCAN = range(3)
 
 _SLICE = 0.1  # seconds between looks at the clock and at Ctrl-C
-_CACHE_PAYS = 0.4  # seconds of search from which a cache wins back what it costs
+_CACHE_PAYS = 0.4  # seconds of search from which a cache can be counted on to gain
 _CACHE_FULL = 60  # seconds of search that fill it
 
 
@@ -61,7 +61,7 @@ class Native(Engine):
     def refine(self, halt: Halt) -> None:
         """A better plan than `glance` made, if looking for one can pay."""
         cost, (breaker, pivots) = self.plan.cost, self._ways
-        if cost < 0.015 or cost > 1e8 or self.plan.solutions > 3e5 * sum(self.plan.seconds):
+        if cost < 0.05 or cost > 1e8 or self.plan.solutions > 3e5 * sum(self.plan.seconds):
             return  # short, endless, or bound by what comes out
         layouts: list[Sequence[Case]] = [] if pivots else [breaker.whole()]
         for pivot in pivots[: 1 if cost < 3 else 4]:
@@ -133,7 +133,7 @@ class Native(Engine):
                 # Where most nodes lead to solutions, a listing has little to remember.
                 if listing and plan.solutions > 3e5 * sum(plan.seconds):
                     size = min(size, 10**6)
-                size *= seconds >= _CACHE_PAYS
+                size *= seconds >= 0.008  # a small cache is cheap, as it fits the processor's own
                 searcher = self._new(plan.cases[case].part, plan.method, int(size))
             self._searchers[case] = searcher
             return searcher

@@ -1,0 +1,42 @@
+import re
+
+import pytest
+from support import ROOT, counts
+
+import everyway
+from everyway.cli.arguments import COMMANDS
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.S)
+
+
+def test_the_tutorial(write):
+    (source,) = blocks("docs/tutorial.md", "python")
+    assert counts(everyway.count(write(source, "mine.py"))) == (92, 24, 12)
+
+
+def test_the_example_files(write):
+    for text in (*blocks("docs/files.md", "toml"), *blocks("README.md", "toml")):
+        assert everyway.count(write(text)).all > 0
+
+
+def test_the_api_example(capsys):
+    exec(*blocks("docs/api.md", "python"), {})
+    assert capsys.readouterr().out.count("orbit") == 2
+
+
+def test_every_public_name_and_command_is_described():
+    api, commands = ((ROOT / "docs" / page).read_text() for page in ("api.md", "commands.md"))
+    assert [name for name in everyway.__all__ if f"`{name}" not in api] == []
+    assert [name for name in COMMANDS if f"`{name}" not in commands] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        headings = re.findall(r"^#+ (.*)", target.read_text().lower().replace("'", ""), re.M)
+        assert not anchor or anchor.replace("-", " ") in headings

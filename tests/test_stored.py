@@ -1,0 +1,30 @@
+"""Files that a release wrote must open for ever. Those in stored/ are never written again."""
+
+import shutil
+
+import pytest
+from support import ROOT, counts
+
+import everyway
+
+STORED = ROOT / "tests/stored/1"
+
+
+@pytest.mark.parametrize("folder", sorted(STORED.glob("proof-*")), ids=lambda path: path.name)
+def test_certificates(folder):
+    proved = everyway.check(folder)
+    assert counts(proved) == counts(everyway.count(proved.puzzle)) != (0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "name, backend, distinct", [("soma", "native", 240), ("tetromino", "cpsat", 783)]
+)
+def test_unfinished_checkpoints(name, backend, distinct, tmp_path):
+    path = shutil.copy(STORED / f"{name}.db", tmp_path)
+    search = everyway.solutions(name, backend=backend, checkpoint=path)
+    found = [solution.facts for solution in search]
+    assert len(found) == len(set(found)) == distinct and search.solving.resumed_fraction > 0
+
+
+def test_a_challenge():
+    assert counts(everyway.count(STORED / "challenge.toml")) == (1, 1, 1)
