@@ -105,6 +105,13 @@ def test_a_time_limit_keeps_what_was_found(backend, seconds, run):
     assert len(ran.json["solutions"]) == ran.json["distinct"]
 
 
+def test_a_time_limit_stops_the_building_of_a_model():
+    puzzle = everyway.load("neighbours")
+    result = everyway.count(puzzle, encoding="steps", time_limit=0)
+    assert result.stop == "time-limit" and not puzzle._models
+    assert everyway.count(puzzle, encoding="steps").all == 1
+
+
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_ctrl_c_keeps_what_was_found(backend):
     words = ["enumerate", "dominoes", "--set", "board=10x10", "--backend", backend]

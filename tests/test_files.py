@@ -42,6 +42,9 @@ SAVED = {
     "trailing": lambda text: text.replace("\n", "  \n"),
     "blank lines": lambda text: text.replace('"""\n', '"""\n\n').replace('\n"""', '\n\n"""'),
     "full-width spaces": lambda text: text.replace(" ", "\u3000"),
+    "fenced": lambda text: f"```toml\n{text}```\n",
+    "version as text": lambda text: f'version = "1"\n{text}',
+    "full-width values": lambda text: text.replace('"packing"', '"ｐａｃｋｉｎｇ"'),
     "capitals": str.upper,
     "curly quotes": lambda text: re.sub('"(\\w+)"', "“\\1”", text),
 }

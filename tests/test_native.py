@@ -113,6 +113,10 @@ def test_a_deep_search_keeps_within_the_stack():
     assert [len(solution.moves) for solution in everyway.solutions(puzzle)] == [10_000]
 
 
+def test_a_first_solution_of_an_endless_search():
+    assert everyway.count(everyway.load("queens", {"n": 50}), limit=1).distinct == 1
+
+
 def test_other_models_are_refused_by_name(run):
     run("count", "neighbours", "--backend", "native").refused("only exact covers", "helper")
 

@@ -18,6 +18,8 @@ from everyway.run import PuzzleLike, Search, as_puzzle
 from everyway.solving import HOPELESS, Solving
 from everyway.text import digits, duration, printable, to_json
 
+_TOO_MANY = 1e29  # the kernel gives up on a tree of this size
+
 
 class Range(NamedTuple):
     low: float
@@ -35,7 +37,7 @@ class Estimate:
 
     def to_json(self) -> str:
         def finite(numbers: Range) -> dict[str, float | None]:
-            return {key: None if n == math.inf else n for key, n in numbers._asdict().items()}
+            return {key: n if n < _TOO_MANY else None for key, n in numbers._asdict().items()}
 
         head = {"version": 1, "puzzle": self.puzzle, "backend": self.backend, "estimate": True}
         ranges = {"estimated_seconds": finite(self.seconds), "estimated_all": finite(self.all)}
@@ -51,10 +53,11 @@ class Estimate:
             f"{n:.2g}" if 1e9 < n < math.inf else f"{float(f'{n:.2g}'):,.0f}" for n in self.all
         ]
         counts = [count.replace("inf", "no bound") for count in counts]
+        many = f"about {counts[1]} (likely from {counts[0]} to {counts[2]})"
         return (
             f"{head} from {self.samples} samples, not a count\n"
             f"  time              about {times[1]} (likely from {times[0]} to {times[2]})\n"
-            f"  solutions in all  about {counts[1]} (likely from {counts[0]} to {counts[2]})"
+            f"  solutions in all  {many if self.all.likely < _TOO_MANY else 'too many to estimate'}"
         )
 
 
@@ -91,6 +94,11 @@ def estimate(
             likely, high = (swept, math.inf) if likely > HOPELESS else (likely, high)
     else:  # each small part pays for a solver's start, which a real run does far less often
         low, high = low / 3, high * 1.5
+        if result.distinct >= 20:  # so the real run's own pace is the better guide
+            pace = (result.seconds - result.build_seconds) / result.all
+            low, likely = min(low, pace * count.low / 2), min(likely, pace * count.likely)
+        elif puzzle.model(settings.encoding).has_helpers:  # and each learns about them afresh
+            low = 0
     time = Range(*(max(part, result.seconds) for part in (low, likely, high)))
     return Estimate(puzzle.name, result.backend, time, count, len(counts))
 
@@ -115,7 +123,7 @@ def _sample(
     engine, cases = solving.engine, solving.cases
     times: list[float] = []
     counts: list[float] = []
-    small, patience = 1.0, halt.remaining() / 25
+    small, patience = 1.0, max(halt.remaining() / 25, 0.1)
     while not halt.reason() or not counts:
         task, seconds, count = Task(rng.choice(cases).part, 1 / len(cases)), 0.0, 0.0
         while True:
@@ -152,7 +160,7 @@ def _stands_for(key: tuple[int, ...], solving: Solving, decoder: Decoder) -> flo
 def _range(samples: Sequence[float], known: float) -> Range:
     """Three standard errors, taken as a factor: sizes of subtrees have a long tail."""
     mean = fmean(samples)
-    if not 0 < mean < 1e29 or sum(map(bool, samples)) < 3:
+    if not 0 < mean < _TOO_MANY or sum(map(bool, samples)) < 3:
         return Range(known, max(mean, known), math.inf)
     factor = 1.1 * math.exp(3 * stdev(samples) / mean / math.sqrt(len(samples)))
     return Range(max(mean / factor, known), max(mean, known), max(mean, known) * factor)

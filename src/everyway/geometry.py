@@ -10,6 +10,7 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from everyway.bits import mask_of, members
+from everyway.halt import look_up
 
 Cell = tuple[int, ...]
 Shape = tuple[Cell, ...]
@@ -164,6 +165,7 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
     # Reversing a line changes its length little, so a large board tries each axis order once.
     few = len(listed) > 1000 and type(grid) is Grid
     for motion in grid.motions[:: 2**grid.dimensions if few else 1]:
+        look_up()
         order = sorted(range(len(listed)), key=motion.apply(listed).__getitem__)
         rank = sorted(range(len(listed)), key=order.__getitem__)
         width = sum([abs(rank[a] - rank[b]) for a, b in pairs])

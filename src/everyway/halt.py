@@ -1,6 +1,9 @@
 """The reasons to stop a run early. Whatever takes long looks here several times a second."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from time import monotonic
 
 
@@ -27,6 +30,23 @@ class Halt:
         if reason := self.reason():
             raise Halted(reason)
 
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Lets `look_up` stop code that knows nothing of a run, such as building a model."""
+        token = _watching.set(self)
+        try:
+            yield
+        finally:
+            _watching.reset(token)
+
     def remaining(self) -> float:
         own = max(self.deadline - monotonic(), 0)
         return min(own, self._parent.remaining()) if self._parent else own
+
+
+_watching: ContextVar[Halt | None] = ContextVar("watching", default=None)
+
+
+def look_up() -> None:
+    if halt := _watching.get():
+        halt.check()

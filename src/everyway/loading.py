@@ -78,7 +78,7 @@ def _read(origin: Origin, path: Path) -> Puzzle:
 
 def from_table(entries: Mapping[str, Any]) -> Puzzle:
     head = {table.plain(key): value for key, value in entries.items()}
-    if (version := head.get("version", table.VERSION)) != table.VERSION:
+    if str(version := head.get("version", table.VERSION)).strip() not in ("1", "1.0"):
         raise InputError(f"the file has version {brief(version)}; it needs a newer everyway")
     if "family" not in head:
         raise InputError(

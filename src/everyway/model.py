@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from everyway import limits
 from everyway.errors import InputError, brief
+from everyway.halt import look_up
 
 
 class Literal(int):
@@ -59,6 +60,8 @@ class Model:
         if self.numbers.setdefault(label, number) != number:
             raise InputError(f"two variables have the label {brief(label)}")
         self.labels.append(label)
+        if not number % 1024:
+            look_up()
         if shown:
             self.shown.append(number)
         return Literal(number)
@@ -90,6 +93,8 @@ class Model:
         self._literals += len(plain)
         limits.require(self._literals, limits.LITERALS, "literals in the model")
         self.constraints.append(Constraint(plain, low, high))
+        if not len(self.constraints) % 256:
+            look_up()
 
     def exactly(self, count: int, literals: Iterable[int]) -> None:
         self.between(count, count, literals)

@@ -189,16 +189,18 @@ class Search:
 
     def _find(self) -> Generator[Solution, None, None]:
         puzzle, options = self.puzzle, self._options
-        self._backend = choose_backend(puzzle, options)
-        if self._within is None and (reason := puzzle.obstacle()):
-            self._reason = reason
-            if self._backend != "dfs" or not puzzle.shows_each_move:  # which reports its orders
-                return
+        with self._halt.watching():
+            self._backend = choose_backend(puzzle, options)
+            if self._within is None and (reason := puzzle.obstacle()):
+                self._reason = reason
+                if self._backend != "dfs" or not puzzle.shows_each_move:  # which reports its orders
+                    return
+            decoder = Decoder(puzzle, self._encoding, self._halt, symmetric=self._within is None)
+            if self._backend != "dfs":
+                puzzle.model(self._encoding)
         self._halt.check()
-        decoder = Decoder(puzzle, self._encoding, self._halt, symmetric=self._within is None)
         self.decoder = decoder
         self._census = Census(decoder.group, options.symmetry, limited=options.limit is not None)
-        self._halt.check()
         search = self._search_rules if self._backend == "dfs" else self._search_model
         yield from search(decoder, self._census)
 

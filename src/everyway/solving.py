@@ -59,6 +59,8 @@ class Solving:
             if not listing and self._proven and options.pruning and self._sweep(native, root):
                 return []
             native.refine(self._halt)
+            if options.limit and native.plan.cost > HOPELESS and len(reasoner.rows) < 1000:
+                native.hasten(self._halt)
             self.cases, weights = native.plan.cases, native.plan.seconds
         else:
             cases = []

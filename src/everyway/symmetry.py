@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from everyway import limits
 from everyway.errors import InputError, brief
+from everyway.halt import look_up
 
 Permutation = tuple[int, ...]  # variable v goes to permutation[v]
 Key = tuple[int, ...]  # a solution: its true shown variables, in order
@@ -27,6 +28,7 @@ class Group:
         elements = [(tuple(range(size)), False)]
         known = set(elements)
         for element, mirror in elements:
+            look_up()
             for generator, flips in generators:
                 product = (images(generator, element), mirror != flips)
                 if product not in known:
@@ -58,6 +60,7 @@ def images(permutation: Permutation, variables: Sequence[int]) -> tuple[int, ...
 
 
 def _permutation(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int) -> Permutation:
+    look_up()
     permutation = list(range(size))
     for label, number in shown.items():
         image = symmetry.apply(label)

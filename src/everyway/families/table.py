@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -17,6 +18,7 @@ COMMON_KEYS = ("version", "family", "title", "source", "expect")
 
 _SPELLINGS = {"colors": "colours", "color": "colours", "colour": "colours", "piece": "pieces"}
 _SPELLINGS |= dict.fromkeys(["neighbors", "neighbor", "neighbour"], "neighbours")
+_FENCE = re.compile(r"^ *```\w* *$", re.M)  # round text that was copied from Markdown
 _BARE_KEY = re.compile(r"""^([ \t]*)([^\s="'#\[]*[^\x00-\x7f][^\s="'#]*)(?=[ \t]*=)""", re.M)
 
 
@@ -28,6 +30,7 @@ def parse(text: str) -> dict[str, Any]:
         except tomllib.TOMLDecodeError:
             # Word processors curl quotes, and few people know that a key such as 赤 needs them.
             straight = text.translate({0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'"})
+            straight = _FENCE.sub("", straight)
             return tomllib.loads(_BARE_KEY.sub(r'\1"\2"', straight))
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text)) from None
@@ -47,7 +50,7 @@ def _syntax_message(message: str, text: str) -> str:
 
 
 def plain(word: str) -> str:
-    word = word.strip().casefold()
+    word = unicodedata.normalize("NFKC", word).strip().casefold()
     return _SPELLINGS.get(word, word)
 
 

@@ -113,4 +113,7 @@ def puzzle_text(puzzle: Puzzle, style: Style | None = None) -> str:
     heading = words([puzzle.title or puzzle.name], 0)
     tray = [above(words([name], 0), scene_block(scene, style)) for name, scene in puzzle.tray()]
     board = scene_block(puzzle.board(), style)
+    if not board.lines:
+        model = puzzle.model()
+        board = words([f"{model.variables} variables, {len(model.constraints)} constraints"], 0)
     return text(above(heading, board, Block([""], 0), flow(tray, style.columns))).rstrip()

@@ -58,6 +58,16 @@ class Native(Engine):
         self.plan = self._best([cases or breaker.whole()], (FEWEST, SCAN), 50, halt)
         self._ways = breaker, pivots
 
+    def hasten(self, halt: Halt) -> None:
+        """For a few solutions of an endless search, the best method is one that finds any."""
+        part = self.plan.cases[0].part
+        for method in dict.fromkeys([self.plan.method, FEWEST, SCAN]):
+            halt.check()
+            result = self._new(part, method).search(part, 0.3, 1)
+            if result and result[0]:
+                self.plan = self.plan._replace(method=method)
+                return
+
     def refine(self, halt: Halt) -> None:
         """A better plan than `glance` made, if looking for one can pay."""
         cost, (breaker, pivots) = self.plan.cost, self._ways

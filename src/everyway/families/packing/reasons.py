@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from everyway.families.packing.spec import Piece, Region, Spec
+from everyway.halt import look_up
 
 Regions = Mapping[str, Sequence[Region]]
 
@@ -38,6 +39,7 @@ def placement_reason(spec: Spec, regions: Regions) -> str | None:
     if bare := (spec.cells - spec.optional).difference(*usable):
         return f"no piece can cover cell {list(min(bare))}"
     for name, ratio, dark in _colourings(spec):
+        look_up()
         if not _can_balance(spec, regions, ratio, dark):
             return (
                 f"coloured {name}, the board has {len(dark)} dark and "

@@ -7,6 +7,7 @@ from typing import Any
 
 from everyway.families.packing.spec import Piece, Region, Spec
 from everyway.geometry import Cell
+from everyway.halt import look_up
 from everyway.symmetry import Symmetry
 
 Moved = Mapping[Cell, Cell]
@@ -24,6 +25,7 @@ def find(spec: Spec, regions: Mapping[str, Sequence[Region]]) -> list[Symmetry]:
     for piece in spec.pieces:
         alike[frozenset(regions[piece.name]), _traits(spec, piece)].append(piece.name)
     for motion in spec.grid.motions[1:]:
+        look_up()
         moved = spec.grid.onto_itself(motion, cells)
         if moved is None or (tuple(moved.values()), motion.mirror) in products:
             continue
@@ -54,6 +56,7 @@ def _map_placements(
     becomes = {}
     images: dict[Any, Any] = {}
     for piece in spec.pieces:
+        look_up()
         turned = [frozenset(map(move, region)) for region in regions[piece.name]]
         name = next(partners.get((frozenset(turned), _traits(spec, piece)), iter(())), None)
         if name is None:
