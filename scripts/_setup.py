@@ -41,9 +41,10 @@ def environment(extra=""):
     print(f"Setting up {folder}; this takes a minute or two, once.", file=sys.stderr)
     steps = [] if python.exists() else [[sys.executable, "-m", "venv", folder]]
     pip = [python, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
-    steps.append([*pip, "-e", f"{ROOT}[{extra}]" if extra else ROOT])
+    has_compiler = any(map(shutil.which, ["c++", "g++", "clang++"]))
+    steps.append([*pip, "-e", f"{ROOT}[{extra}{',drup' * has_compiler}]" if extra else ROOT])
     settings = dict(os.environ)
-    if extra and os.name == "posix" and not any(map(shutil.which, ["c++", "g++", "clang++"])):
+    if extra and os.name == "posix" and not has_compiler:
         # The tests need the compiled parts, and Zig's C++ compiler comes as a wheel.
         steps.insert(-1, [*pip, "ziglang"])
         zig = folder / "bin/zig-c++"
