@@ -41,10 +41,10 @@ def _inside(function, arguments, options):
     return Measured(seconds, count, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def measure(function, *arguments, **options):
-    """The best of five runs, or of as many as start within ten seconds."""
+def measure(function, *arguments, patience=10, **options):
+    """The best of five runs, or of as many as start within `patience` seconds."""
     runs, started = [], perf_counter()
-    while len(runs) < 5 and perf_counter() < started + 10:
+    while not runs or (len(runs) < 5 and perf_counter() < started + patience):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             runs.append(pool.submit(_inside, function, arguments, options).result())
     return min(runs, key=lambda run: run.seconds)

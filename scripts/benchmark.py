@@ -120,10 +120,12 @@ def auto(arguments):
     ratios = {}
     for path in paths:
         if everyway.count(path, time_limit=3, jobs=1).complete:
-            ours, ratios[path.stem] = measure(count, path), 1
+            ours, ratios[path.stem] = measure(count, path, patience=0.5), 1
             for backend in ("cpsat", "sat", "dfs"):
                 if everyway.load(path).rules or backend != "dfs":
-                    other = measure(count, path, backend=backend, time_limit=min(ours.seconds, 0.3))
+                    other = measure(
+                        count, path, backend=backend, patience=0.3, time_limit=ours.seconds
+                    )
                     if other.count == ours.count and ours.seconds > other.seconds + 0.002:
                         ratios[path.stem] = max(ratios[path.stem], ours.seconds / other.seconds)
     worst = max(ratios, key=ratios.get)
@@ -141,32 +143,18 @@ def listing(arguments):
             f"{ours.seconds:.3g} s",
             f"`count`: {counting.seconds:.3g} s",
         )
-    for backend, sizes in (("native", ("6x10", "6x12")), ("cpsat", ("6x8", "6x10"))):
-        words = [
-            "enumerate",
-            "dominoes",
-            "--backend",
-            backend,
-            "--jobs",
-            "2",
-            "--checkpoint",
-            "run",
-        ]
+    for backend, sizes in (("native", ("6x8", "6x10")), ("cpsat", ("5x10", "5x12"))):
+        words = ["enumerate", "dominoes", "--backend", backend, "--jobs", "2", "--format", "jsonl"]
         few, many = (
-            measure(
-                command,
-                *words,
-                "--format",
-                "jsonl",
-                "--set",
-                f"board={sizes[1]}",
-                "--limit",
-                str(n),
-            )
-            for n in ((100_000, 1_000_000) if backend == "native" else (40_000, 400_000))
+            measure(command, *words, "--checkpoint", "run", "--set", f"board={size}")
+            for size in sizes
         )
-        work = f"Listing dominoes on `{backend}`, two jobs, a checkpoint"
-        row(work, f"{many.megabytes:.0f} MB", f"a tenth as many: {few.megabytes:.0f} MB")
+        work = f"Listing dominoes {sizes[1]} on `{backend}`, two jobs, a checkpoint"
+        row(
+            work,
+            f"{many.megabytes:.0f} MB",
+            f"{sizes[0]}, under a tenth as many: {few.megabytes:.0f} MB",
+        )
     finding = measure(count, "tetromino", backend="cpsat")
     for suffix in ("svg", "html"):
         ours = measure(picture, "tetromino", suffix)

@@ -114,6 +114,12 @@ def test_time_limits_add_up_to_a_whole_count(backend, tmp_path):
     assert counts(result) == counts(everyway.count(WORK[backend]))
 
 
+def test_a_task_that_cannot_be_split_is_not_cut_short(monkeypatch, tmp_path):
+    monkeypatch.setattr("everyway.parallel.schedule.Pace.patience", 0)
+    hidden = model_puzzle(3, [([1, 2, 3], 1, 1)], [1])
+    assert counts(everyway.count(hidden, checkpoint=tmp_path / "c", time_limit=60)) == (2, 2, 2)
+
+
 def test_a_count_by_sweep_is_stored(tmp_path):
     for _ in range(2):
         assert everyway.count("dominoes", checkpoint=tmp_path / "c").all == 12988816

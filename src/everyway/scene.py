@@ -31,7 +31,7 @@ class Scene(NamedTuple):
         """The scene after the steps, without the patches that they hide."""
         covered: set[Cell] = set()
         visible = []
-        for patch in reversed([*self.patches, *(p for step in steps for p in step.patches)]):
+        for patch in reversed([*self.patches, *[p for step in steps for p in step.patches]]):
             if not patch.cells <= covered:
                 covered |= patch.cells
                 visible.append(patch)

@@ -110,6 +110,7 @@ class Solving:
         # helpers in one part it must learn again in the next.
         whole = not options.in_parts and (options.limit or self.engine.model.has_helpers)
         schedule = Schedule(self.engine, self._halt, capacity, 1 if whole else 1 / 30)
+        schedule.least_patience = 0 if options.in_parts else 30
         schedule.add(tasks)
         if stored:
             for number, outcome in stored.outcomes():
@@ -127,15 +128,12 @@ class Solving:
 
     def _sweep(self, native: "Native", root: Part) -> bool:
         """Finds the counts without a search, if that is the quicker way."""
-        plan = native.plan
-        cost = plan.cost
-        if not all(case.alone for case in plan.cases):  # then Python looks at each solution
-            cost += plan.solutions * len(self._group) * 2e-6
+        cost = native.plan.cost
         if cost < 0.05:
             return False
         from everyway.backends.native.counting import Sweeper
 
-        sweeper = Sweeper(self._halt, self._options.memory, 0.1 * cost, self._swept)
+        sweeper = Sweeper(self._halt, self._options.memory, 0.04 * cost, self._swept)
         self.sweeping = True
         self.counts = sweeper.counts(native, self._group, root)
         self.sweeping, self.fraction = False, 0.0

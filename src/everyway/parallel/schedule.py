@@ -1,5 +1,6 @@
 """Works through a stack of tasks until none is left. Only then is a search complete."""
 
+import math
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from time import monotonic
@@ -52,6 +53,11 @@ class Pace:
         """What a task should take: long enough to repay a solver's start, short enough to lose."""
         return min(max(1.5, self._seconds / 100), 30)
 
+    @property
+    def patience(self) -> float:
+        """When to split a task that proves too large, although its work is then lost."""
+        return min(1 + self._seconds / 4, 6 * self.seconds)
+
     def share(self, remaining: float, width: int) -> float:
         if not self._share or not self._seconds:
             return self._ceiling
@@ -67,6 +73,7 @@ class Schedule:
     def __init__(
         self, engine: Engine, halt: Halt, capacity: Callable[[Task], int], first_share: float
     ) -> None:
+        self.least_patience = 0.0
         self._engine, self._halt, self._capacity = engine, halt, capacity
         self._pending: dict[int, Task] = {}  # the last is next
         self._running: dict[int, Task] = {}
@@ -96,7 +103,7 @@ class Schedule:
         until = monotonic() + _WARM_UP * warm_up
         while self._pending and (make_pool is None or monotonic() < until):
             self._halt.check()
-            if order := self._next(1, 0.25, _WARM_UP if make_pool else 30):
+            if order := self._next(1, 0.25, warming=make_pool is not None):
                 yield from self._run_here(order)
         if self._pending and make_pool:
             self._halt.check()
@@ -118,9 +125,10 @@ class Schedule:
                 self._finish(number, finished.value)
 
     def _run_on(self, pool: Pool) -> Generator[Harvest | None, None, None]:
-        def top_up() -> None:
-            while self._pending and len(self._running) < pool.width and not self._halt.reason():
-                if order := self._next(pool.width, pool.slice, 10):
+        def top_up(idle: int = 0) -> None:
+            width = pool.width + idle
+            while self._pending and len(self._running) < width and not self._halt.reason():
+                if order := self._next(pool.width, pool.slice):
                     pool.submit(order)
 
         grace = None
@@ -131,12 +139,15 @@ class Schedule:
                 grace = grace or Halt(0.5)
                 if not self._running or grace.reason():
                     raise Halted(reason)
-            harvests = [self._finish(*result) for result in pool.collect(0.1)]
+            results = pool.collect(0.1)
+            if not isinstance(self._engine, Solver):  # no worker should wait for the checkpoint
+                top_up(len(results))
+            harvests = [self._finish(*result) for result in results]
             top_up()
             yield from harvests
             yield None
 
-    def _next(self, width: int, resumable: float, at_least: float) -> Order | None:
+    def _next(self, width: int, resumable: float, warming: bool = False) -> Order | None:
         """The next order, or None if the next task was split instead."""
         number, task = self._pending.popitem()
         self._running[number] = task
@@ -148,8 +159,10 @@ class Schedule:
             if len(smaller) != 1:
                 self._finish(number, Outcome(rest=smaller))
                 return None
-        seconds = max(at_least, 6 * self._pace.seconds) if at_least > _WARM_UP else at_least
-        return Order(number, task, seconds, self._capacity(task))
+        seconds = max(self.least_patience, self._pace.patience)
+        if not self._engine.reasoner.live(task.part):  # it cannot be split, so it must be finished
+            seconds = math.inf
+        return Order(number, task, _WARM_UP if warming else seconds, self._capacity(task))
 
     def _finish(self, number: int, outcome: Outcome) -> Harvest:
         self.record(number, outcome)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import NamedTuple
 
-from everyway.geometry import HEX, TRIANGLE, Cell, Grid
+from everyway.geometry import HEX, TRIANGLE, Cell, Grid, bounds
 from everyway.pictures.palette import channels, colour_of, is_dark
 from everyway.scene import Patch, Scene
 from everyway.text import printable, width
@@ -44,6 +44,7 @@ class _Outline(NamedTuple):
     junctions: dict[Spot, int]
     inside: list[Spot]
     slots: list[Spot]  # where each cell's label starts, in reading order
+    corners: list[Cell]  # of the box round its border, if it has one
 
 
 def _sides(grid: Grid, cell: Cell) -> Iterator[tuple[Cell | None, list[tuple[int, int, str]]]]:
@@ -85,7 +86,7 @@ def _sides(grid: Grid, cell: Cell) -> Iterator[tuple[Cell | None, list[tuple[int
 
 @lru_cache(10_000)
 def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
-    outline = _Outline({}, defaultdict(int), [], [])
+    outline = _Outline({}, defaultdict(int), [], [], [])
     for cell in sorted(cells):
         layer = cell[0] if len(cell) == 3 else 0
         for side, spots in _sides(grid, cell):
@@ -106,53 +107,54 @@ def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
         square = {(*cell[:-2], row + down, column + right) for down in (0, 1) for right in (0, 1)}
         if grid not in (HEX, TRIANGLE) and square <= cells:
             outline.inside.append((layer, 2 * row + 2, 4 * column + 4))
+    outline.corners.extend(bounds(outline.strokes) if bordered else ())
     return outline
 
 
+@lru_cache(20_000)
+def _marks(grid: Grid, patch: Patch, number: str) -> dict[Spot, str]:
+    """Its border and labels. A piece's first cell shows its number, and the others its name."""
+    outline = _outline(grid, patch.cells, patch.kind == "piece")
+    marks, name, room = dict(outline.strokes), printable(patch.label), 2 if grid is TRIANGLE else 3
+    if patch.kind != "piece":
+        name = name or ("?" if patch.kind == "spare" else "·")
+    elif width(name) > room or (number and name.isdigit()):
+        name = number or "#"
+    for index, (layer, y, x) in enumerate(outline.slots):
+        for offset, mark in enumerate(_fit(number if number and not index else name, room)):
+            if mark != " ":
+                marks[layer, y, x + offset] = mark
+    return marks
+
+
+@lru_cache(16)
+def _spots(low: Cell, high: Cell) -> list[list[list[Spot]]]:
+    layers, lines, columns = (range(a, b + 1) for a, b in zip(low, high, strict=True))
+    return [[[(layer, y, x) for x in columns] for y in lines] for layer in layers]
+
+
 def layers(scene: Scene, numbers: Mapping[Patch, int], colour: bool) -> list[Block]:
-    """One block for each layer. A piece's first cell shows its number, and the others its name."""
+    """One block for each layer."""
     marks: dict[Spot, str] = {}
     junctions: dict[Spot, int] = defaultdict(int)
     colours: dict[Spot, str | None] = {}
-    room = 2 if scene.grid is TRIANGLE else 3
+    corners: list[Cell] = []
     for patch in scene.patches:
         outline = _outline(scene.grid, patch.cells, patch.kind == "piece")
-        marks |= outline.strokes
+        marks |= (own := _marks(scene.grid, patch, str(numbers.get(patch, ""))))
+        corners += outline.corners or own
         for spot, directions in outline.junctions.items():
             junctions[spot] |= directions
         if colour:
             colours |= dict.fromkeys(outline.inside, colour_of(patch))
-        name, number = printable(patch.label), str(numbers.get(patch, ""))
-        if patch.kind == "piece":
-            name = (
-                name if width(name) <= room and not (number and name.isdigit()) else number or "#"
-            )
-        else:
-            name = name or ("?" if patch.kind == "spare" else "·")
-        for index, (layer, y, x) in enumerate(outline.slots):
-            for offset, mark in enumerate(_fit(number if number and not index else name, room)):
-                if mark != " ":
-                    marks[layer, y, x + offset] = mark
-    marks |= {spot: _JUNCTIONS[directions] for spot, directions in junctions.items()}
-    if not marks:
-        return []
-    (first, last), (top, bottom), (left, right) = (
-        (min(a), max(a)) for a in zip(*marks, strict=True)
-    )
-    blocks = []
-    for layer in range(first, last + 1):
-        lines = []
-        for y in range(top, bottom + 1):
-            spots = [(layer, y, x) for x in range(left, right + 1)]
-            if colour:
-                runs = groupby(spots, colours.get)
-                lines.append(
-                    "".join(tint("".join(marks.get(s, " ") for s in run), k) for k, run in runs)
-                )
-            else:
-                lines.append("".join([marks.get(spot, " ") for spot in spots]))
-        blocks.append(Block(lines, right - left + 1))
-    return blocks
+    marks.update(zip(junctions, map(_JUNCTIONS.__getitem__, junctions.values()), strict=True))
+
+    def line(spots: list[Spot]) -> str:
+        runs = groupby(spots, colours.get) if colour else [(None, iter(spots))]
+        return "".join([tint("".join(map(marks.get, run, repeat(" "))), k) for k, run in runs])
+
+    sheets = _spots(*bounds(corners)) if marks else []
+    return [Block(list(map(line, lines)), len(lines[0])) for lines in sheets]
 
 
 @lru_cache(1000)

@@ -23,6 +23,7 @@ FEWEST, SCAN, GREEDY_SCAN = range(3)
 
 _SLICE = 0.1  # seconds between looks at the clock and at Ctrl-C
 _CACHE_PAYS = 0.4  # seconds of search from which a cache can be counted on to gain
+_SIFTING = 1e-5  # seconds a solution
 _CACHE_FULL = 60  # seconds of search that fill it
 
 
@@ -31,14 +32,16 @@ class Plan(NamedTuple):
     method: int = FEWEST
     seconds: Sequence[float] = ()  # for each case, estimated without a cache
     solutions: float = 0
+    sifted: float = 0  # of those, the ones that Python must compare with their images
 
     @property
     def cost(self) -> float:
         """Seconds in all. A cache gains more as a search grows, until it overflows: a fit."""
         if self.method == FEWEST:
-            return sum(self.seconds)
+            return sum(self.seconds) + self.sifted * _SIFTING
         power = 0.3 * (_CACHE_FULL / max(sum(self.seconds), _CACHE_FULL)) ** 0.5
-        return sum(s / max(s / _CACHE_PAYS, 1) ** power for s in self.seconds)
+        cached = sum(s / max(s / _CACHE_PAYS, 1) ** power for s in self.seconds)
+        return cached + self.sifted * _SIFTING
 
 
 class Native(Engine):
@@ -79,7 +82,7 @@ class Native(Engine):
             if cost > 0.4 and not all(case.alone for case in layouts[-1]):
                 layouts.append(list(breaker.cases(pivot, 2)))
         methods = [FEWEST, SCAN, GREEDY_SCAN] if cost > 0.15 else [self.plan.method]
-        self.plan = self._best(layouts, methods, int(min(max(cost * 200, 150), 3000)), halt)
+        self.plan = self._best(layouts, methods, int(min(200 + cost * 6, 3000)), halt)
 
     def size(self) -> tuple[float, float]:
         """Rough seconds and solutions, with no symmetry broken."""
@@ -126,7 +129,9 @@ class Native(Engine):
                             searcher.estimate(self._narrowed(paths // len(cases) + 25))
                         )
                     seconds = [own + 0.0003 for own, _ in estimates]
-                    plans.append(Plan(cases, method, seconds, sum(n for _, n in estimates)))
+                    found = [n for _, n in estimates]
+                    sifted = sum(n for n, case in zip(found, cases, strict=True) if not case.alone)
+                    plans.append(Plan(cases, method, seconds, sum(found), sifted))
         if not plans:
             raise InputError("the model is too large for the native back end")
         return min(plans, key=lambda plan: plan.cost)
