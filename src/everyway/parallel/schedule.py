@@ -56,7 +56,7 @@ class Pace:
     @property
     def patience(self) -> float:
         """When to split a task that proves too large, although its work is then lost."""
-        return min(1 + self._seconds / 4, 6 * self.seconds)
+        return 7 * self.seconds
 
     def share(self, remaining: float, width: int) -> float:
         if not self._share or not self._seconds:
