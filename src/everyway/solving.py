@@ -110,7 +110,8 @@ class Solving:
         # helpers in one part it must learn again in the next.
         whole = not options.in_parts and (options.limit or self.engine.model.has_helpers)
         schedule = Schedule(self.engine, self._halt, capacity, 1 if whole else 1 / 30)
-        schedule.least_patience = 0 if options.in_parts else 30
+        # With no other worker to keep busy, cutting a task short only wastes its work.
+        schedule.least_patience = 0 if self.jobs > 1 or options.scheduler else 30
         schedule.add(tasks)
         if stored:
             for number, outcome in stored.outcomes():
