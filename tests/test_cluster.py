@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from collections import Counter
 from contextlib import ExitStack
 
 import psutil
@@ -54,7 +55,7 @@ def test_the_same_solutions_although_a_worker_is_killed(cluster):
         found = [
             s.facts for s in everyway.solutions(name, backend=backend, scheduler=cluster.address)
         ]
-        assert sorted(found) == sorted(s.facts for s in everyway.solutions(name))
+        assert Counter(found) == Counter(s.facts for s in everyway.solutions(name))
     words = ["enumerate", "pentominoes-5x12", "--scheduler", cluster.address, "--format", "jsonl"]
     with start(*words) as process:
         lines = [process.stdout.readline()]

@@ -6,6 +6,7 @@ import resource
 import signal
 import sqlite3
 import time
+from collections import Counter
 from functools import cache
 
 import brute
@@ -43,7 +44,7 @@ def eager(monkeypatch):
 )
 def test_jobs_find_the_same_solutions(name, backend, eager):
     found = [s.facts for s in everyway.solutions(name, backend=backend, jobs=3)]
-    assert sorted(found, key=repr) == sorted((s.facts for s in everyway.solutions(name)), key=repr)
+    assert Counter(found) == Counter(s.facts for s in everyway.solutions(name))
 
 
 @given(models())
