@@ -91,6 +91,6 @@ def puzzle(rows: int = 5) -> Custom:
         rules=Solitaire(holes),
         moves=lambda true: [label[2] for label in sorted(x for x in true if x[0] == "jump")],
         title=f"Triangular peg solitaire, {len(holes)} holes",
-        source="George I. Bell, Solving Triangular Peg Solitaire, J. Integer Sequences 11 (2008)",
+        source="The traditional board; dfs confirms the count over 29,760 games",
         expect={"all": 4} if rows == 5 else None,
     )

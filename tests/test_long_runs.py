@@ -182,7 +182,7 @@ def test_a_full_disk_keeps_what_was_stored(run):
 
 
 def test_an_estimate_is_marked_and_holds_the_true_count(run):
-    ran = run("count", "one-sided-9x10", "--estimate", "--format", "json")
+    ran = run("count", "one-sided-9x10", "--estimate", "--time-limit", 6, "--format", "json")
     guess = ran.json["estimated_all"]
     assert ran.json["estimate"] and not ran.json["complete"] and "all" not in ran.json
     assert guess["low"] <= 4 * 10_440_433 <= (guess["high"] or float("inf"))
