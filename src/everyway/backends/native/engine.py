@@ -37,11 +37,15 @@ class Plan(NamedTuple):
     @property
     def cost(self) -> float:
         """Seconds in all. A cache gains more as a search grows, until it overflows: a fit."""
-        if self.method == FEWEST:
-            return sum(self.seconds) + self.sifted * _SIFTING
         power = 0.3 * (_CACHE_FULL / max(sum(self.seconds), _CACHE_FULL)) ** 0.5
-        cached = sum(s / max(s / _CACHE_PAYS, 1) ** power for s in self.seconds)
-        return cached + self.sifted * _SIFTING
+        gains = power if self.method != FEWEST else 0  # it has no cache
+        search = sum(s / max(s / _CACHE_PAYS, 1) ** gains for s in self.seconds)
+        return search + self.sifted * _SIFTING
+
+    @property
+    def is_dense(self) -> bool:
+        """Whether most nodes lead to solutions."""
+        return self.solutions > 3e5 * sum(self.seconds)
 
 
 class Native(Engine):
@@ -74,7 +78,7 @@ class Native(Engine):
     def refine(self, halt: Halt) -> None:
         """A better plan than `glance` made, if looking for one can pay."""
         cost, (breaker, pivots) = self.plan.cost, self._ways
-        if cost < 0.05 or cost > 1e8 or self.plan.solutions > 3e5 * sum(self.plan.seconds):
+        if cost < 0.05 or cost > 1e8 or self.plan.is_dense:
             return  # short, endless, or bound by what comes out
         layouts: list[Sequence[Case]] = [] if pivots else [breaker.whole()]
         for pivot in pivots[: 1 if cost < 3 else 4]:
@@ -90,13 +94,10 @@ class Native(Engine):
 
     def probe(self, seed: int) -> tuple[float, float]:
         """One random sample of the plan's seconds, and of all solutions."""
-        parts = [Part(), *(case.part for case in self.plan.cases)]
-        widths = [self._narrowed(1000), *[self._narrowed(1000 // len(parts) + 30)] * len(parts)]
-        whole, *cases = (
-            self._new(p, self.plan.method).estimate(w, seed)
-            for p, w in zip(parts, widths, strict=False)
-        )
-        return self.plan._replace(seconds=[seconds for seconds, _ in cases]).cost, whole[1]
+        plan, width = self.plan, self._narrowed(1000 // (len(self.plan.cases) + 1) + 30)
+        _, solutions = self._new(Part(), plan.method).estimate(self._narrowed(1000), seed)
+        seconds = [self._new(c.part, plan.method).estimate(width, seed)[0] for c in plan.cases]
+        return plan._replace(seconds=seconds).cost, solutions
 
     def _narrowed(self, width: int) -> int:
         """An estimate of a deep tree takes long, and there the choice is seldom close."""
@@ -145,8 +146,7 @@ class Native(Engine):
                     del self._searchers[next(iter(self._searchers))]
                 seconds, largest = plan.seconds[case], sorted(plan.seconds)[-self._threads - 1 :]
                 size = min(seconds * 2e7, self._memory * 0.9 * seconds / sum(largest))
-                # Where most nodes lead to solutions, a listing has little to remember.
-                if listing and plan.solutions > 3e5 * sum(plan.seconds):
+                if listing and plan.is_dense:  # it has few dead ends to remember
                     size = min(size, 10**6)
                 size *= seconds >= 0.008  # a small cache is cheap, as it fits the processor's own
                 searcher = self._new(plan.cases[case].part, plan.method, int(size))
