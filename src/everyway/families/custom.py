@@ -6,7 +6,8 @@ from typing import Any
 from everyway.errors import CheckFailed, InputError, brief, unknown
 from everyway.families.table import expectations
 from everyway.geometry import GRIDS
-from everyway.model import Model
+from everyway.literals import Literal
+from everyway.model import Gate, Model
 from everyway.puzzle import Puzzle, Solution
 from everyway.rules import Fact, Move, Rules
 from everyway.scene import Patch, Scene, Step
@@ -52,6 +53,7 @@ class Custom(Puzzle):
         self._colours: dict[str, int] = {}
         self.title, self.source, self.expect = title, source, expectations(expect or {})
         self.shows_each_move = bool(rules and draw and moves)
+        self.notes = model.notes
 
     def build(self, encoding: str) -> Model:
         return self._model
@@ -69,7 +71,7 @@ class Custom(Puzzle):
         if self._rules is None and not model.accepts(numbers):
             raise CheckFailed(f"{self.name}: a solver's answer breaks a constraint of the model")
         if self._moves:
-            return tuple(self._moves(frozenset(true)))
+            return tuple(self._moves(frozenset(x for x in true if type(x) is not Gate)))
         if self._rules is None:
             return ()
         shown = set(model.shown)
@@ -118,6 +120,8 @@ class Custom(Puzzle):
 def jsonable(value: object) -> Any:
     if value is None or isinstance(value, str | int):
         return value
+    if isinstance(value, Literal):
+        return value.number
     if isinstance(value, set | frozenset):
         return sorted(map(jsonable, value), key=repr)
     if isinstance(value, tuple | list):

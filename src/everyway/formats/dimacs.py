@@ -70,9 +70,9 @@ def _numbers(words: Sequence[str]) -> list[int]:
 def _puzzle(variables: int, shown: set[int] | None, clauses: Iterable[Clause]) -> Puzzle:
     model = Model()
     for variable in range(1, variables + 1):
-        model.variable(variable, shown=shown is None or variable in shown)
+        model.add_variable(variable, shown is None or variable in shown)
     for clause in clauses:
-        model.any_of(clause)
+        model.add_clause(clause)
 
     def draw(true: frozenset[int]) -> list[list[object]]:
         marks: list[object] = [variable if variable in true else "." for variable in model.shown]

@@ -40,21 +40,21 @@ class ExactCover(Custom):
         model = Model()
         users: dict[str, dict[str | None, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, option in self.options.items():
-            chosen = model.variable(number)
+            chosen = model.add_variable(number)
             for item, colour in option.items():
                 users[item][colour].append(chosen)
         for item, (low, high) in self.primary.items():
-            model.between(low, high, users[item][None])
+            model.add_constraint(low, high, users[item][None])
         for item in self.secondary:
             claims = users[item].pop(None, [])
             for colour, alike in users[item].items():
                 # The item has this colour exactly if some chosen option gives it that.
-                painted = model.variable((item, colour), shown=False)
-                model.any_of([-painted, *alike])
+                painted = model.add_variable((item, colour), shown=False)
+                model.add_clause([-painted, *alike])
                 for option_chosen in alike:
-                    model.implies(option_chosen, painted)
+                    model.add_clause([-option_chosen, painted])
                 claims.append(painted)
-            model.at_most(1, claims)
+            model.add_constraint(0, 1, claims)
         return model
 
     def describe(self, solution: Solution) -> dict[str, Any]:

@@ -10,14 +10,12 @@ from typing import Any
 
 from everyway.errors import InputError, brief, unknown
 from everyway.families.custom import Custom
-from everyway.model import Model
+from everyway.model import MODULE, Model
 from everyway.puzzle import Puzzle
-
-_MODULE = "everyway_model"
 
 
 def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
-    module = sys.modules[_MODULE] = ModuleType(_MODULE)  # dataclasses look their module up
+    module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses look their module up
     module.__file__ = str(path)
     try:
         exec(compile(source, path, "exec"), vars(module))
@@ -52,7 +50,7 @@ def _check(signature: inspect.Signature, parameters: Mapping[str, Any]) -> None:
 def blame(error: BaseException) -> tuple[str, str] | None:
     """The model's file, and the line and the cause, if the error came through a model's code."""
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if frame.f_globals.get("__name__") == _MODULE:
+        if frame.f_globals.get("__name__") == MODULE:
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
             return frame.f_code.co_filename, f"line {line}: {kind}{error}"
     return None

@@ -11,9 +11,10 @@ from typing import Any
 from everyway import limits
 from everyway.families.neighbours.spec import Drop, Spec
 from everyway.geometry import Cell
+from everyway.literals import Literal
 from everyway.model import Model
 
-Gets = dict[tuple[Cell, str], int]
+Gets = dict[tuple[Cell, str], Literal]
 
 
 def _outcome(spec: Spec, literals_per_drop_and_move: int) -> tuple[Model, Gets, list[str]]:

@@ -14,14 +14,14 @@ def build(spec: Spec, placements: Sequence[Placement], scan: Sequence[Cell]) -> 
     covering: dict[Cell, list[int]] = {cell: [] for cell in scan}
     uses: dict[str, list[int]] = {piece.name: [] for piece in spec.pieces}
     for placement in placements:
-        laid = model.variable(placement)
+        laid = model.add_variable(placement)
         uses[placement.piece].append(laid)
         for cell in placement.cells:
             covering[cell].append(laid)
 
     # Each cell is covered once. One that may stay empty is covered once at most.
     for cell in scan:
-        model.between(0 if cell in spec.optional else 1, 1, covering[cell])
+        model.add_constraint(0 if cell in spec.optional else 1, 1, covering[cell])
 
     # Each piece is used as often as its count says. Copies share their variables, so swapping
     # two of them makes no new solution.
@@ -29,13 +29,13 @@ def build(spec: Spec, placements: Sequence[Placement], scan: Sequence[Cell]) -> 
     for piece in spec.pieces:
         if piece is not filler:
             most = len(placements) if piece.high is None else piece.high
-            model.between(piece.low, most, uses[piece.name])
+            model.add_constraint(piece.low, most, uses[piece.name])
 
     # A piece that must touch the rim lies nowhere else.
     if spec.rim:
         rim = spec.rim_cells()
         inland = [p for p in placements if p.piece in spec.rim and rim.isdisjoint(p.cells)]
-        model.at_most(0, [model.numbers[placement] for placement in inland])
+        model.add_constraint(0, 0, [model.numbers[placement] for placement in inland])
 
     # Pieces that must stay apart do not lie on the two sides of any edge.
     def ending_at(cell: Cell, beyond: Cell) -> dict[str, list[int]]:
@@ -52,7 +52,7 @@ def build(spec: Spec, placements: Sequence[Placement], scan: Sequence[Cell]) -> 
                 for name, lying in here.items():
                     rivals = [v for o in there if (name, o) in spec.apart for v in there[o]]
                     if rivals:
-                        model.at_most(1, lying + rivals)
+                        model.add_constraint(0, 1, lying + rivals)
     return model
 
 
