@@ -13,7 +13,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    phases=[Phase.generate],  # an example is one seed, which does not shrink
+    phases=[Phase.generate, Phase.shrink],
     max_examples=80,
     suppress_health_check=list(HealthCheck),
 )

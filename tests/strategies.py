@@ -29,8 +29,37 @@ BOARDS = {
     ],
 }
 
-# One seed a puzzle: choices that Hypothesis makes one by one lean to puzzles with no solution.
-randoms = st.integers(0, 2**32).map(random.Random)
+
+class Choices(random.Random):
+    """Seeded choices that Hypothesis can shrink, one by one, to the first of their options.
+
+    Choices that it makes all by itself lean to puzzles with no solution.
+    """
+
+    KEPT = st.sampled_from([False] + [True] * 63)
+
+    def __init__(self, draw):
+        super().__init__(draw(st.integers(0, 2**32)))
+        self._draw = draw
+
+    def random(self):
+        return super().random() * self._draw(self.KEPT)
+
+    def getrandbits(self, bits):
+        return super().getrandbits(bits) * self._draw(self.KEPT)
+
+    def sample(self, population, k):
+        """The library's own may draw again and again until it gets another element."""
+        left = list(population)
+        return [left.pop(self.randrange(len(left))) for _ in range(k)]
+
+
+@st.composite
+def _randoms(draw):
+    return Choices(draw(st.data()).draw)
+
+
+randoms = _randoms()  # for choices that a test makes as it runs
 
 
 def _grow(rng, grid, free, size):
@@ -43,11 +72,11 @@ def _grow(rng, grid, free, size):
     return cells
 
 
-def _packing(rng, grid):
+def packing_data(rng, grid):
     """Cuts a board into pieces, so that most puzzles have a solution."""
     cells = [cell for cell in rng.choice(BOARDS[grid]) if rng.random() < 0.97]
     assume(cells)
-    coloured = rng.random() < 0.2
+    coloured = rng.random() > 0.8
     board = {
         cell: ["a", "b", None][sum(cell) % rng.choice([2, 2, 3])] if coloured else None
         for cell in cells
@@ -74,8 +103,8 @@ def _packing(rng, grid):
             pieces.append(piece)
     names = [piece.name for piece in pieces]
     pair = [rng.choice(names), rng.choice(names)]
-    apart = frozenset([tuple(pair), tuple(pair[::-1])] * (rng.random() < 0.2))
-    rim = frozenset(pair * (rng.random() < 0.15))
+    apart = frozenset([tuple(pair), tuple(pair[::-1])] * (rng.random() > 0.7))
+    rim = frozenset(pair * (rng.random() > 0.8))
     assume(len(pieces) <= 6)
     return brute.Packing(grid, board, optional, pieces, apart, rim)
 
@@ -83,7 +112,7 @@ def _packing(rng, grid):
 @st.composite
 def packings(draw, grids=tuple(BOARDS)):
     """The puzzle as data, and its solutions."""
-    data = _packing(draw(randoms), draw(st.sampled_from(grids)))
+    data = packing_data(Choices(draw), draw(st.sampled_from(grids)))
     solutions = list(islice(brute.packings(data), 1201))
     assume(len(solutions) <= 1200)
     return data, set(solutions)
@@ -119,7 +148,7 @@ def packing_puzzle(data):
 @st.composite
 def marble_games(draw):
     """Holes, marbles and adjacency."""
-    rng = draw(randoms)
+    rng = Choices(draw)
     rows, columns = rng.choice([(1, 1), (1, 5), (2, 2), (2, 3), (2, 4), (3, 3), (3, 3)])
     colours, mirrored = "RGBYWK"[: rng.randint(2, 6)], rng.random() < 0.5
     holes = {}
@@ -141,7 +170,7 @@ def neighbours_puzzle(holes, marbles, adjacency):
 @st.composite
 def models(draw, covers=False):
     """A number of variables, constraints, and the shown variables."""
-    rng = draw(randoms)
+    rng = Choices(draw)
     variables = range(1, rng.randint(0, 10) + 1)
     constraints = []
     for _ in range(rng.randint(0, 7)):

@@ -53,7 +53,7 @@ def test_counting_without_listing_agrees_with_brute_force(case):
 def test_turning_renaming_and_reordering_change_no_count(case, rng):
     data, _ = case
     axes = rng.sample(range(len(min(data.board))), len(min(data.board)))
-    names = {piece.name: f"piece {rng.random()}" for piece in data.pieces}
+    names = {piece.name: f"piece {rng.random()} {piece.name}" for piece in data.pieces}
 
     def turned(cells):
         return {(5 - c[axes[0]], *(c[a] for a in axes[1:])): cells[c] for c in cells}

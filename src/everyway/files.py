@@ -1,6 +1,7 @@
 """Reading users' files as they really are, and writing ours whole or not at all."""
 
-import codecs
+import io
+import json
 import os
 import stat
 from collections.abc import Iterator
@@ -10,13 +11,6 @@ from typing import BinaryIO
 
 from everyway import limits
 from everyway.errors import InputError, ResourceError
-
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -30,13 +24,26 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """Text with plain line ends and plain spaces."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+def unpack(data: bytes) -> bytes:
+    """The content of a gzip file; any other data as it is."""
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    import gzip
+    import zlib
+
     try:
-        text = data.decode(encoding)
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"the compressed file is damaged: {error}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"it unpacks to more than the limit of {limits.FILE_BYTES:,} bytes")
+    return data
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, UTF-16 or UTF-32 as text with plain line ends and plain spaces."""
+    try:
+        text = data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(

@@ -20,6 +20,7 @@ class Halt:
     def request(self, reason: str) -> None:
         """Safe to call from a signal handler or another thread."""
         self._reason = self._reason or reason
+        self.deadline = min(self.deadline, monotonic())
 
     def reason(self) -> str | None:
         if self._reason is None and monotonic() > self.deadline:
@@ -32,21 +33,28 @@ class Halt:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Lets `look_up` stop code that knows nothing of a run, such as building a model."""
-        token = _watching.set(self)
+        """Lets `look_up` stop code that knows nothing of a run, such as building a model.
+
+        The block must be ready for Halted at any point.
+        """
+        token = watched.set(self)
         try:
             yield
         finally:
-            _watching.reset(token)
+            watched.reset(token)
 
     def remaining(self) -> float:
-        own = max(self.deadline - monotonic(), 0)
-        return min(own, self._parent.remaining()) if self._parent else own
+        return max(-self.overdue(), 0)
+
+    def overdue(self) -> float:
+        """Seconds since the run should have stopped; negative if it may go on."""
+        own = monotonic() - self.deadline
+        return max(own, self._parent.overdue()) if self._parent else own
 
 
-_watching: ContextVar[Halt | None] = ContextVar("watching", default=None)
+watched: ContextVar[Halt | None] = ContextVar("watched", default=None)
 
 
 def look_up() -> None:
-    if halt := _watching.get():
+    if halt := watched.get():
         halt.check()

@@ -7,7 +7,7 @@ from typing import Any
 
 from everyway.errors import InputError, brief, unknown
 from everyway.families import table
-from everyway.files import decode, place, read_bytes
+from everyway.files import decode, place, read_bytes, unpack
 from everyway.puzzle import Origin, Puzzle
 
 
@@ -44,12 +44,18 @@ def load(
     if labels := [open] if isinstance(open, str) else list(open):
         settings["open"] = labels
     with place(os.fspath(puzzle)):
-        return restore(Origin(path.suffix.lower(), read_bytes(path), settings), path)
+        return restore(Origin(_unpacked(path).suffix.lower(), read_bytes(path), settings), path)
+
+
+def _unpacked(path: Path) -> Path:
+    """The name without a last suffix that only says gzip. Code is run only under its own name."""
+    inner = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    return path if inner.suffix.lower() == ".py" else inner
 
 
 def restore(origin: Origin, path: Path) -> Puzzle:
     puzzle = _read(origin, path)
-    puzzle.name, puzzle.origin = path.stem, origin
+    puzzle.name, puzzle.origin = _unpacked(path).stem, origin
     return puzzle
 
 
@@ -59,16 +65,21 @@ def _read(origin: Origin, path: Path) -> Puzzle:
         from everyway.formats import python
 
         return python.read(decode(data), path, parameters)
-    if suffix == ".xmpuzzle" or data.startswith((b"\x1f\x8b", b"<?xml")):
+    if suffix in (".bz2", ".xz", ".lzma", ".zst", ".zip", ".7z"):
+        raise InputError(f"a {suffix} file cannot be read; unpack it first")
+    data = unpack(data)
+    # Other programs' files declare no encoding. A byte that is no text stays apart from all
+    # others as an escape, and matters only in names and comments.
+    if suffix == ".xmpuzzle" or data.lstrip().startswith((b"<?xml", b"<puzzle")):
         from everyway.formats import burrtools
 
-        return burrtools.read(data, parameters)
+        return burrtools.read(decode(data, "backslashreplace"), parameters)
     if suffix in (".dlx", ".cnf", ".dimacs"):
         if parameters:
             raise InputError(f"a {suffix} file takes no parameters, such as {min(parameters)!r}")
         from everyway.formats import dimacs, dlx
 
-        return (dlx.read if suffix == ".dlx" else dimacs.read)(decode(data))
+        return (dlx.read if suffix == ".dlx" else dimacs.read)(decode(data, "backslashreplace"))
     entries = table.parse(decode(data))
     if parameters:  # they make another puzzle, with other counts
         replaced = {"expect", *map(table.plain, parameters)}

@@ -147,8 +147,8 @@ class Model:
         if len(plain) > 256 or not len(self.constraints) % 256:
             look_up()
 
-    def _numbers_of(self, literals: Iterable[object]) -> list[int]:
-        if type(literals) is not list:
+    def _numbers_of(self, literals: Literals) -> list[int]:
+        if not isinstance(literals, list):
             _require_literals(literals)
         return [
             x.number if type(x) is Literal and x.model is self else self._number_of(x)
@@ -192,11 +192,12 @@ class Model:
         a, b = sorted([left.number, self._number_of(right)])
         if (label := Gate(operator, a, b)) not in self.numbers:
             out = self.add_variable(label, shown=False)
-            for clause in {
+            definitions: dict[str, list[tuple[int, ...]]] = {
                 "&": [(-out, a), (-out, b), (out, -a, -b)],
                 "|": [(out, -a), (out, -b), (-out, a, b)],
                 "^": [(-out, a, b), (-out, -a, -b), (out, -a, b), (out, a, -b)],
-            }[operator]:
+            }
+            for clause in definitions[operator]:
                 self.add_clause(clause)
         return Literal(self.numbers[label], self)
 

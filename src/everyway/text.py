@@ -47,6 +47,15 @@ def width(text: str) -> int:
     return max(wcswidth(text), 0)
 
 
+def characters(text: str) -> list[str]:
+    """Characters as a reader sees them: an emoji or an accented letter is one."""
+    if text.isascii():
+        return list(text)
+    from wcwidth import iter_graphemes
+
+    return list(iter_graphemes(text))
+
+
 def pad(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
 

@@ -1,17 +1,17 @@
 """Can a puzzle still be finished from here, in how many ways, and what is forced?"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from everyway.design.asking import Asker
 from everyway.errors import IllegalMove, InputError, brief
-from everyway.families.neighbours.file import fold
+from everyway.families.neighbours.board import abbreviated, fold
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import Drop
 from everyway.families.packing.file import find
-from everyway.families.packing.pictures import Reader
+from everyway.families.packing.pictures import Reader, frame_of
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Placement
 from everyway.files import place
@@ -19,6 +19,8 @@ from everyway.puzzle import Puzzle
 from everyway.rules import Move
 from everyway.run import PuzzleLike, as_puzzle
 from everyway.text import plural, printable, to_json
+
+Note = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint
     puzzle, asker = as_puzzle(puzzle), Asker(options)
     if not isinstance(puzzle, Packing | Neighbours):
         raise InputError(f"{puzzle.name}: hints are for packing and Neighbours puzzles")
-    played = [_read(puzzle, move, number) for number, move in enumerate(moves, 1)]
+    note = asker.options.on_note or (lambda text: None)
+    played = [_read(puzzle, move, number, note) for number, move in enumerate(moves, 1)]
     given = puzzle.spec.given() if isinstance(puzzle, Packing) else []
     rules: Any = puzzle.rules
     state = rules.start
@@ -65,16 +68,16 @@ def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint
     return Hint(puzzle, tuple(played), ways, tuple(forced))
 
 
-def _read(puzzle: Packing | Neighbours, move: Move, number: int) -> Move:
+def _read(puzzle: Packing | Neighbours, move: Move, number: int, note: Note) -> Move:
     with place(f"{puzzle.name}: move {number}"):
         if isinstance(move, Placement if isinstance(puzzle, Packing) else Drop):
             return move
         if isinstance(puzzle, Packing):
-            return _placement(puzzle, str(move).strip())
+            return _placement(puzzle, str(move).strip(), note)
         return _drop(puzzle, str(move).strip())
 
 
-def _placement(puzzle: Packing, text: str) -> Placement:
+def _placement(puzzle: Packing, text: str, note: Note) -> Placement:
     names = [piece.name for piece in puzzle.spec.pieces]
     if listed := re.fullmatch(r"(.+?)((?:[\s:=]+\d{1,9}(?:,\d{1,9}){1,2})+)", text):
         cells = [tuple(map(int, cell.split(","))) for cell in re.findall(r"[\d,]+", listed[2])]
@@ -84,8 +87,11 @@ def _placement(puzzle: Packing, text: str) -> Placement:
         raise InputError(
             f"cannot read {brief(text)}; write 'T 0,3 1,2 1,3 2,3' or 'T=...#/..##/...#'"
         )
-    drawn = Reader(puzzle.spec.grid).cells(picture.split("|"), "move", aligned=True)
-    return Placement(find(name.strip(), names, "piece"), frozenset(drawn))
+    name, reader = find(name.strip(), names, "piece"), Reader(puzzle.spec.grid)
+    drawn = reader.placed(picture.split("|"), text, name, frame_of(puzzle.spec.cells))
+    for doubt in reader.notes():
+        note(doubt)
+    return Placement(name, frozenset(drawn))
 
 
 def _drop(puzzle: Neighbours, text: str) -> Drop:
@@ -95,8 +101,7 @@ def _drop(puzzle: Neighbours, text: str) -> Drop:
             f"cannot read {brief(text)}; write a row, a column and a colour: '0,2 red'"
         )
     colours, word = list(puzzle.spec.marbles), fold(match[3].strip())
-    # By a printers' custom, K is black and B is blue.
-    initial = [c for c in colours if ("k" if fold(c) == "black" else fold(c)[0]) == word]
+    initial = abbreviated(word, colours)
     exact = [colour for colour in colours if fold(colour) == word]
     colour = (exact or initial)[0] if exact or len(initial) == 1 else find(word, colours, "colour")
     return Drop(int(match[1]), int(match[2]), colour)

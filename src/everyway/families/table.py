@@ -9,6 +9,7 @@ from typing import Any
 
 from everyway import limits
 from everyway.errors import InputError, brief, unknown
+from everyway.families.picture import OnQuoteLine
 from everyway.files import place
 from everyway.puzzle import COUNTS, Puzzle
 from everyway.text import digits, whole_number
@@ -19,6 +20,7 @@ COMMON_KEYS = ("version", "family", "title", "source", "expect")
 _SPELLINGS = {"colors": "colours", "color": "colours", "colour": "colours", "piece": "pieces"}
 _SPELLINGS |= dict.fromkeys(["neighbors", "neighbor", "neighbour"], "neighbours")
 _FENCE = re.compile(r"^ *```\w* *$", re.M)  # round text that was copied from Markdown
+_QUOTES = re.compile("\"{3}|'{3}")
 _BARE_KEY = re.compile(r"""^([ \t]*)([^\s="'#\[]*[^\x00-\x7f][^\s="'#]*)(?=[ \t]*=)""", re.M)
 
 
@@ -26,18 +28,36 @@ def parse(text: str) -> dict[str, Any]:
     limits.require(len(text), limits.TOML_BYTES, "characters in the file")
     try:
         try:
-            return tomllib.loads(text)
+            return _loads(text)
         except tomllib.TOMLDecodeError:
             # Word processors curl quotes, and few people know that a key such as 赤 needs them.
             straight = text.translate({0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'"})
             straight = _FENCE.sub("", straight)
-            return tomllib.loads(_BARE_KEY.sub(r'\1"\2"', straight))
+            return _loads(_BARE_KEY.sub(r'\1"\2"', straight))
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text)) from None
     except RecursionError:
         raise InputError("arrays or tables are nested too deeply") from None
     except ValueError:
         raise InputError("a number is too long; write it as a string of digits") from None
+
+
+def _loads(text: str) -> dict[str, Any]:
+    """TOML forgets where a string began, and a picture's first row depends on it."""
+    # A backslash after the quotes would swallow the gaps before the first row.
+    text = re.sub(r'"""\\ *\n(?=[^"\\]*""")', '"""\n', text)
+    tails = {parts[-1] for line in text.split("\n") if len(parts := _QUOTES.split(line)) > 1}
+
+    def marked(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: marked(entry) for key, entry in value.items()}
+        if isinstance(value, list):
+            return list(map(marked, value))
+        first, more, _ = value.partition("\n") if isinstance(value, str) else ("", "", "")
+        return OnQuoteLine(value) if more and first in tails else value
+
+    entries: dict[str, Any] = marked(tomllib.loads(text))
+    return entries
 
 
 def _syntax_message(message: str, text: str) -> str:

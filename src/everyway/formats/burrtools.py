@@ -1,10 +1,7 @@
 """BurrTools' .xmpuzzle files on the cube grid. We count assemblies, and take nothing apart."""
 
-import gzip
-import io
 import math
 import re
-import zlib
 from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -14,7 +11,8 @@ from everyway.errors import InputError, brief, unknown
 from everyway.families.packing.file import copy_notes, merge_copies
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
-from everyway.files import decode, place
+from everyway.files import place
+from everyway.formats import assemblies
 from everyway.geometry import CUBE, Cell
 
 _GRIDS = {
@@ -23,13 +21,15 @@ _GRIDS = {
     3: "rhombic tetrahedra",
     4: "tetrahedra and octahedra",
 }
+# XML forbids these, and BurrTools writes them as they are typed into names and comments.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|&#0*(?:[12]?\d|3[01]|x0*1?[0-9a-fA-F]);")
 _VOXEL = re.compile(r"([_#+])(\d*)")
 
 
-def read(data: bytes, parameters: Mapping[str, Any]) -> Packing:
+def read(text: str, parameters: Mapping[str, Any]) -> Packing:
     if stray := parameters.keys() - {"problem"}:
         raise unknown("parameter", min(stray), ["problem"])
-    root = _parse(data)
+    root = _parse(text)
     if kind := _number(root.find("gridType"), "type", 0):
         name = _GRIDS.get(kind, f"type {kind}")
         raise InputError(f"the grid of {name} is not supported, only that of cubes")
@@ -44,23 +44,12 @@ def read(data: bytes, parameters: Mapping[str, Any]) -> Packing:
     return puzzle
 
 
-def _parse(data: bytes) -> Element:
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"the compressed file is damaged: {error}") from None
-        if len(data) > limits.FILE_BYTES:
-            raise InputError(f"it unpacks to more than the limit of {limits.FILE_BYTES:,} bytes")
-    try:
-        text = decode(data)
-    except InputError:
-        text = data.decode("latin-1")  # BurrTools declares no encoding; only names are affected
+def _parse(text: str) -> Element:
     if "<!DOCTYPE" in text or "<!ENTITY" in text:
         raise InputError("XML with a document type or entities is not supported")
     limits.require(text.count("<"), 2 * limits.VARIABLES, "XML tags")
     try:
-        root = fromstring(text.lstrip())
+        root = fromstring(_CONTROLS.sub(" ", text).lstrip())
     except ParseError as error:
         raise InputError(f"not valid XML: {error}") from None
     if root.tag != "puzzle":
@@ -80,14 +69,19 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
     pieces: list[Piece] = []
     size = 0
     for entry in problem.findall("shapes/shape"):
-        name, cells, paint = voxels(entry)
+        low, high = _range(entry)
+        try:
+            name, cells, paint = voxels(entry)
+        except InputError:
+            if high:
+                raise
+            continue  # BurrTools never looks at a shape that is not used
         if "+" in cells.values():
+            if not high:
+                continue
             raise InputError(f"shape {name}: variable cubes in a piece are not supported")
         size += len(cells)
         limits.require(size, limits.PIECE_CELLS, "cells in all the pieces")
-        keys = ("count", "count") if "count" in entry.attrib else ("min", "max")
-        low, high = (_number(entry, key) for key in keys)
-        limits.require(high, limits.COUNT, "copies")
         if low > high:
             raise InputError(f"shape {name}: its min is above its max")
         pieces.append(Piece(name, tuple(sorted(cells)), low, high, "rotate", paint))
@@ -113,8 +107,19 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
         CUBE, frozenset(board), merged, optional, colours, matches=None if plain else matches
     )
     puzzle = Packing(spec)
-    puzzle.notes = copy_notes(names)
+    puzzle.notes = [*copy_notes(names), *assemblies.notes(puzzle, pieces)]
     return puzzle
+
+
+def _range(entry: Element) -> tuple[int, int]:
+    """How often a shape is used. As in BurrTools, once unless the entry says otherwise."""
+    low = high = 1
+    if entry.get("count"):
+        low = high = _number(entry, "count")
+    elif entry.get("min") and entry.get("max"):
+        low, high = _number(entry, "min"), _number(entry, "max")
+    limits.require(high, limits.COUNT, "copies")
+    return low, high
 
 
 def _voxels(shape: Element) -> tuple[dict[Cell, str], dict[Cell, str]]:

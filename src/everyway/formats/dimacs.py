@@ -7,6 +7,7 @@ from everyway import limits
 from everyway.cnf import Clause, encode
 from everyway.errors import InputError, brief
 from everyway.families.custom import Custom
+from everyway.halt import look_up
 from everyway.model import Model
 from everyway.puzzle import Puzzle
 
@@ -15,16 +16,22 @@ _UNSUPPORTED = {
     r"[ae]\s": "quantifiers",
     r"w\s|c\s+p\s+weight|c\s+t\s+p?wmc|p\s+wcnf": "weights",
     r"p\s+(cnf\+|knf)|k\s": "cardinality constraints",
+    # Preprocessors such as Arjun leave out variables, and say so in this comment.
+    r"c\s+must\s+multiply\s+by\s+(?!(?:1|1/1|2\s*(?:\*\*|\^)\s*0)(?:\s+0)?$)": "multipliers",
 }
 _REFUSED = re.compile("|".join(_UNSUPPORTED))
-_SHOW = re.compile(r"c\s+(?:p\s+show|ind)(?:\s+|$)(.*)")
+# A comment may happen to start with the word "ind".
+_SHOW = re.compile(r"c\s+(?:p\s+show|ind(?=\s+[-+]?\d|$))(?:\s+|$)(.*)")
 
 
 def read(text: str) -> Puzzle:
     header: list[int] | None = None
     shown: set[int] | None = None
     clauses: list[list[int]] = [[]]
+    unclosed = 0  # the first line that ends within a clause
     for number, line in enumerate(map(str.strip, text.lower().split("\n")), 1):
+        if not number % 1024:
+            look_up()
         try:
             if _REFUSED.match(line):
                 what = next(v for pattern, v in _UNSUPPORTED.items() if re.match(pattern, line))
@@ -48,13 +55,17 @@ def read(text: str) -> Puzzle:
                             f"variable {abs(literal)} is beyond the header's {header[0]}"
                         )
                     clauses[-1].append(literal) if literal else clauses.append([])
+                unclosed = unclosed or (number if clauses[-1] else 0)
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
     if header is None or header[0] < 0:
         raise InputError("the header 'p cnf VARIABLES CLAUSES' is missing")
     clauses = clauses if clauses[-1] else clauses[:-1]
     if len(clauses) != header[1]:
-        raise InputError(f"the header announces {header[1]} clauses, and there are {len(clauses)}")
+        fault = f"the header announces {header[1]} clauses, and there are {len(clauses)}"
+        if unclosed and len(clauses) < header[1]:
+            fault = f"line {unclosed}: the zero that ends each clause is missing, so {fault}"
+        raise InputError(fault)
     if stray := [variable for variable in shown or () if not 0 < variable <= header[0]]:
         raise InputError(f"the shown variable {min(stray)} is not among the header's {header[0]}")
     return _puzzle(header[0], shown, clauses)

@@ -15,12 +15,18 @@ from everyway import limits
 from everyway.errors import IllegalMove, InputError, brief, unknown
 from everyway.families.custom import Custom
 from everyway.files import place
+from everyway.halt import look_up
 from everyway.model import Model
 from everyway.puzzle import Puzzle, Solution
 from everyway.rules import Rules
+from everyway.text import printable
 
 Option = Mapping[str, str | None]  # its items, each with a colour or none
 Bounds = Mapping[str, tuple[int, int]]
+
+_COMMENT = re.compile(r"(?<!\S)//.*")
+_ITEM = re.compile(r"(?:(?:(?P<low>\d{0,18}):)?(?P<high>\d{1,18})\|)?(?P<name>[^:|]+)")
+_BRACKETED_ITEM = re.compile(r"(?P<name>[^:|]+)\[(?P<low>\d{1,18}):(?P<high>\d{1,18})\]")
 
 
 class ExactCover(Custom):
@@ -118,9 +124,23 @@ def _words(option: Option) -> list[str]:
     return [item if colour is None else f"{item}:{colour}" for item, colour in option.items()]
 
 
+def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
+    """The number and the words of each line, without comments. A last word `\\` joins the next."""
+    words: list[str] = []
+    for number, line in enumerate([*text.split("\n"), ""], 1):
+        if not number % 1024:
+            look_up()
+        if words or not line.lstrip().startswith("|"):
+            words += _COMMENT.sub("", line).split()
+        if words[-1:] == ["\\"]:
+            words.pop()
+        elif words:
+            yield number, words
+            words = []
+
+
 def read(text: str) -> Puzzle:
-    rows = [(number, line.split()) for number, line in enumerate(text.split("\n"), 1)]
-    rows = [(number, words) for number, words in rows if words and words[0][0] != "|"]
+    rows = list(_lines(text))
     if not rows:
         raise InputError("the line of items is missing")
     limits.require(len(rows) - 1, limits.VARIABLES, "options")
@@ -128,6 +148,8 @@ def read(text: str) -> Puzzle:
         primary, secondary = _items(rows[0][1])
     options, ignored = {}, []
     for count, (number, words) in enumerate(rows[1:], 1):
+        if not count % 1024:
+            look_up()
         with place(f"line {number}"):
             option = _option(words, primary, secondary)
         if any(item in primary for item in option):
@@ -135,31 +157,46 @@ def read(text: str) -> Puzzle:
         else:
             ignored.append(number)
     puzzle = ExactCover(primary, list(secondary), options)
+    notes = []
     if ignored:
-        puzzle.notes = [
+        notes.append(
             f"line {ignored[0]}: an option with no primary item is ignored, as in Knuth's programs"
             + f" ({len(ignored)} in all)" * (len(ignored) > 1)
-        ]
+        )
+    offered = {item for option in options.values() for item in option}
+    if bare := [item for item, (low, _) in primary.items() if low and item not in offered]:
+        notes.append(
+            f"line {rows[0][0]}: no option has the item {brief(bare[0])}; a comment starts with "
+            "'|' or '//'"
+        )
+    puzzle.notes = notes
     return puzzle
 
 
-def _items(words: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
+def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
     primary: dict[str, tuple[int, int]] = {}
     secondary: dict[str, None] = {}
+    # A bar with no number before it parts the items, even if it touches one.
+    words = [
+        part
+        for word in listed
+        for part in ([word] if re.match(r"[\d:]+\|.", word) else re.split(r"(\|)", word))
+        if part
+    ]
     if words.count("|") > 1:
         raise InputError("'|' may stand only once, between the primary and the secondary items")
     bar = words.index("|") if "|" in words else len(words)
     for position, word in enumerate(words):
-        match = re.fullmatch(r"(?:(?:(\d{1,18}):)?(\d{1,18})\|)?([^:|]+)", word)
+        match = _BRACKETED_ITEM.fullmatch(word) or _ITEM.fullmatch(word)
         if position == bar:
             continue
-        if not match or (position > bar and match[2]):
+        if not match or (position > bar and match["high"]):
             raise InputError(
                 f"cannot read the item {brief(word)}; write 'name', or for a primary item also "
                 "'2|name' or '1:3|name'"
             )
-        name, high = match[3], int(match[2] or 1)
-        low = int(match[1] or high)
+        name, high = match["name"], int(match["high"] or 1)
+        low = high if match["low"] is None else int(match["low"] or 0)
         if name in primary or name in secondary:
             raise InputError(f"the item {brief(name)} is named twice")
         if low > high:
@@ -177,7 +214,7 @@ def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]
     for word in words:
         item, colon, colour = word.partition(":")
         if item not in primary and item not in secondary:
-            if word.startswith("$"):
+            if word.startswith("$") or re.search(r"\|-?\d", word):
                 raise InputError("costs are not supported")
             raise unknown("item", item, [*primary, *secondary][:1000])
         if item in option:
@@ -217,6 +254,8 @@ def write(cover: ExactCover) -> str:
         for name, (low, high) in cover.primary.items()
     ]
     items += ["|", *cover.secondary] * bool(cover.secondary)
-    return "".join(
-        " ".join(words) + "\n" for words in (items, *map(_words, cover.options.values()))
-    )
+    lines = [" ".join(words) for words in (items, *map(_words, cover.options.values()))]
+    if any(printable(line) != line for line in lines):
+        # Backslashes are doubled too, so that no two names become one.
+        lines = [printable(line.replace("\\", "\\\\")) for line in lines]
+    return "".join(line + "\n" for line in lines)

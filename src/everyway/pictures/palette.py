@@ -1,7 +1,6 @@
 """Colours, as #rrggbb."""
 
-import unicodedata
-
+from everyway.colours import named
 from everyway.scene import Patch
 
 # Okabe and Ito's colours for colour-blind readers, then others from Paul Tol's schemes. No set of
@@ -12,31 +11,12 @@ PALETTE = [
     *["#aa4499", "#44bb99", "#999933", "#eedd88"],
 ]
 
-_NAMED = {
-    "#d7301f": "red r 赤 あか 赤色",
-    "#1f6fd0": "blue b 青 あお 青色",
-    "#f7d917": "yellow y 黄 きいろ 黄色",
-    "#26262b": "black k 黒 くろ 黒色",
-    "#ffffff": "white w 白 しろ 白色",
-    "#1b9e77": "green g 緑 みどり 緑色",
-    "#f28e1c": "orange o 橙 だいだい 橙色 オレンジ",
-    "#7b3fa0": "purple violet p v 紫 むらさき 紫色",
-    "#f5a3c7": "pink 桃 もも 桃色 ピンク",
-    "#8c5a2b": "brown 茶 ちゃ 茶色",
-    "#909090": "grey gray 灰 はい 灰色",
-    "#6fd6ea": "cyan c 水 みず 水色",
-    "#d63bb5": "magenta m",
-}
-_BY_NAME = {name: colour for colour, names in _NAMED.items() for name in names.split()}
-
 
 def colour_of(patch: Patch) -> str | None:
     if patch.colour is None:
         return None
-    name = unicodedata.normalize("NFKC", patch.label).casefold()
-    if patch.kind in ("hole", "marble") and name in _BY_NAME:
-        return _BY_NAME[name]
-    return PALETTE[patch.colour % len(PALETTE)]
+    own = named(patch.label) if patch.kind in ("hole", "marble") else None
+    return own or PALETTE[patch.colour % len(PALETTE)]
 
 
 def channels(colour: str) -> list[int]:

@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, permutations, product
 from typing import Any
 
 from everyway import limits
 from everyway.errors import InputError, brief, unknown
 from everyway.families import table
+from everyway.families.alignment import Drawing
+from everyway.families.packing.labels import read as read_labels
 from everyway.families.packing.pictures import Reader
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Piece, Spec
 from everyway.files import place
-from everyway.geometry import CUBE, GRIDS, Cell, Grid
+from everyway.geometry import CUBE, GRIDS, Grid
 
 KEYS = ("grid", "board", "orient", "colours", "labels", "open", "pieces", "conditions")
 _ORIENTS = ("free", "rotate", "fixed")
@@ -27,26 +29,28 @@ def read(data: Mapping[str, Any]) -> Packing:
     reader = Reader(grid)
     picture, listed = table.required(entries, "board"), table.required(entries, "pieces")
     with place("board"):
-        board = reader.cells(picture, "board")
+        board = reader.board(picture)
     with place("colours"):
-        colours = reader.colours(entries.get("colours", ""), "colours", board)
+        colours = reader.colours(entries.get("colours", ""), "colours", board, board.marks)
     with place("labels"):
-        labels = _labels(entries["labels"], board) if "labels" in entries else {}
+        labels, doubts = read_labels(_texts(entries.get("labels", [])), board)
     pieces = _pieces(listed, reader, orient, board)
-    reader.finish()
+    notes = [*reader.notes(), *(f"labels: {doubt}" for doubt in doubts[:5])]
     merged, names = merge_copies(pieces, grid)
     with place("conditions"):
         apart, rim = _conditions(entries.get("conditions", {}), names)
-    optional = frozenset(cell for cell, spare in board.items() if spare)
-    spec = Spec(grid, frozenset(board), merged, optional, colours, labels, apart=apart, rim=rim)
+    optional = frozenset(cell for cell, mark in board.marks.items() if mark == "?")
+    spec = Spec(
+        grid, frozenset(board.marks), merged, optional, colours, labels, apart=apart, rim=rim
+    )
     with place("open"):
         puzzle = Packing(open_cells(spec, _names(entries.get("open", []))))
-    puzzle.notes = [*reader.notes, *copy_notes(names)]
+    puzzle.notes = [*notes, *copy_notes(names)]
     table.read_common(entries, puzzle)
     return puzzle
 
 
-def _pieces(listed: object, reader: Reader, orient: str, board: Mapping[Cell, bool]) -> list[Piece]:
+def _pieces(listed: object, reader: Reader, orient: str, board: Drawing) -> list[Piece]:
     with place("pieces"):
         if isinstance(listed, str | list | tuple):
             listed = {name: {"set": name} for name in _names(listed)}
@@ -70,9 +74,7 @@ def _pieces(listed: object, reader: Reader, orient: str, board: Mapping[Cell, bo
     return list(pieces.values())
 
 
-def _entry(
-    name: str, value: object, reader: Reader, orient: str, board: Mapping[Cell, bool]
-) -> list[Piece]:
+def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing) -> list[Piece]:
     where = f"pieces.{name}"
     keys = ("shape", "at", "set", "count", "orient", "colours")
     entries = table.table(value if isinstance(value, Mapping) else {"shape": value}, keys)
@@ -86,15 +88,19 @@ def _entry(
         shapes, implied = named_set(entries["set"], reader.grid)
         orient = table.choice(entries, "orient", _ORIENTS, implied or orient)
         return [Piece(letter, shape, low, high, orient) for letter, shape in shapes.items()]
-    cells = reader.cells(entries[kinds[0]], where, aligned="at" in entries)
+    if "at" in entries:
+        frame, cells = board, reader.placed(entries["at"], where, name, board)
+    else:
+        frame = reader.shape(entries["shape"], where, name)
+        cells = frame.marks
     with place("colours"):
-        colours = reader.colours(entries.get("colours", ""), f"{where}.colours", cells)
+        colours = reader.colours(entries.get("colours", ""), f"{where}.colours", frame, cells)
     orient = table.choice(entries, "orient", _ORIENTS, orient)
     if "at" not in entries:
         return [Piece(name, tuple(sorted(cells)), low, high, orient, colours)]
     if (low, high) != (1, 1):
         raise InputError("a piece placed in advance has a count of 1")
-    if outside := cells.keys() - board.keys():
+    if outside := set(cells).difference(board.marks):
         raise InputError(f"cell {list(min(outside))} is not on the board")
     return [Piece(name, tuple(sorted(cells)), 1, 1, "fixed", colours, (frozenset(cells),))]
 
@@ -143,11 +149,15 @@ def copy_notes(names: Mapping[str, str]) -> list[str]:
     ]
 
 
-def _names(value: object) -> list[str]:
+def _texts(value: object) -> list[str]:
     values = value if isinstance(value, list | tuple) else [value]
-    if not all(type(name) in (str, int) for name in values):
+    if not all(isinstance(text, str) or type(text) is int for text in values):
         raise InputError(f"expected names, not {brief(value)}")
-    return [str(name).strip() for name in values]
+    return list(map(str, values))
+
+
+def _names(value: object) -> list[str]:
+    return [text.strip() for text in _texts(value)]
 
 
 def _conditions(
@@ -196,30 +206,6 @@ def find(name: str, known: Iterable[str], kind: str) -> str:
     if len(alike) != 1 and name not in alike:
         raise unknown(kind, name, known)
     return name if name in alike else alike.pop()
-
-
-def _labels(value: object, board: Mapping[Cell, bool]) -> dict[Cell, str]:
-    """One word for each cell of a row, or for each position. The word '.' is no label."""
-    texts = _names(value)
-    lines = [line for text in texts for line in text.replace("/", "\n").split("\n") if line.strip()]
-    rows = defaultdict(list)
-    for cell in sorted(board):
-        rows[cell[:-1]].append(cell)
-    if len(lines) > len(rows):
-        raise InputError(f"there are {len(lines)} rows of labels for {len(rows)} rows of cells")
-    labels: dict[Cell, str] = {}
-    for number, (line, (row, cells)) in enumerate(zip(lines, rows.items(), strict=False), 1):
-        words = line.replace(",", " ").split()
-        spots = cells if len(words) == len(cells) else [(*row, x) for x in range(len(words))]
-        named = {spot: word for spot, word in zip(spots, words, strict=True) if word != "."}
-        if len(words) < len(cells) or not named.keys() <= board.keys():
-            raise InputError(f"row {number} has {len(words)} words for {len(cells)} cells")
-        labels |= named
-    if len(set(labels.values())) < len(labels):
-        words = sorted(labels.values())
-        twice = next(a for a, b in pairwise(words) if a == b)
-        raise InputError(f"two cells have the label {twice!r}")
-    return labels
 
 
 def open_cells(spec: Spec, names: Sequence[str]) -> Spec:

@@ -16,8 +16,10 @@ def area_reason(spec: Spec) -> str | None:
     exact = all(piece.low == piece.high for piece in spec.pieces)
     if smallest > most:
         return f"the areas differ: the pieces cover {'at least ' * (not exact)}{smallest}; {board}"
+    advice = "; draw a cell that may stay empty as '?'"
+    if spec.labels:
+        advice += ", or name the labels that stay uncovered with --open"
     if largest < least and exact:
-        advice = "; name the labels that stay uncovered with --open" * bool(spec.labels)
         return f"the areas differ: the pieces cover {largest}; {board}{advice}"
     areas = 1 << smallest  # bit n is set if some choice of pieces covers n cells
     for piece in spec.pieces:
@@ -27,7 +29,7 @@ def area_reason(spec: Spec) -> str | None:
             areas &= (2 << most) - 1
             spare, batch = spare - batch, batch * 2
     if not areas >> least:
-        return f"the areas differ: {board}, and no choice of the pieces adds up to that"
+        return f"the areas differ: {board}, and no choice of the pieces adds up to that{advice}"
     return None
 
 

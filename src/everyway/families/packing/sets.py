@@ -84,7 +84,7 @@ def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
     for entry in f"{_LETTERS[grid.name]} {_LETTERS[SQUARE.name] * (grid is CUBE)}".split():
         letter, picture = entry.split("=")
         if picture.count("#") == size:
-            cells = sorted(Reader(grid).cells(picture.split("|"), "set"))
+            cells = sorted(Reader(grid).shape(picture.split("|"), "set", letter).marks)
             customary[min(grid.orientations(cells, orient))] = letter, tuple(cells)
     shapes = polyforms(grid, size, orient)
     spare = [letter for letter in ascii_uppercase if letter not in dict(customary.values())]

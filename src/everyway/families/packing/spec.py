@@ -1,10 +1,10 @@
 """A packing puzzle as data: all that its model and its rules have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from everyway.geometry import Cell, Grid, Shape
+from everyway.geometry import Cell, Grid, Motion, Shape
 
 Region = frozenset[Cell]
 Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape
@@ -64,6 +64,17 @@ class Spec:
         if colour is None or below is None:
             return True
         return colour == below if self.matches is None else (colour, below) in self.matches
+
+    def onto_itself(self, motion: Motion, cells: Sequence[Cell]) -> dict[Cell, Cell] | None:
+        """Where the motion takes each of the board's cells, if it keeps their marks and colours."""
+        moved = self.grid.onto_itself(motion, cells)
+        if moved is None or any(
+            (cell in self.optional) != (image in self.optional)
+            or self.colours.get(cell) != self.colours.get(image)
+            for cell, image in moved.items()
+        ):
+            return None
+        return moved
 
     def given(self) -> list[Placement]:
         """The pieces placed in advance."""

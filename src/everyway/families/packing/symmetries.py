@@ -1,7 +1,7 @@
 """Finds a packing's symmetries from its board and from where its pieces can lie."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
@@ -10,65 +10,126 @@ from everyway.geometry import Cell
 from everyway.halt import look_up
 from everyway.symmetry import Symmetry
 
+Regions = Mapping[str, Sequence[Region]]
 Moved = Mapping[Cell, Cell]
-Alike = dict[tuple[frozenset[Region], object], list[str]]  # by placements and other traits
+Becomes = Mapping[str, str]  # the piece that each piece turns into
+Kind = tuple[frozenset[Region], object]  # a piece's placements, and its other traits
+Twins = list[str]  # pieces of one kind that no condition tells apart
+Group = dict[tuple[tuple[Cell, ...], bool], tuple[str, ...]]  # each motion's effect on the pieces
 
 
-def find(spec: Spec, regions: Mapping[str, Sequence[Region]]) -> list[Symmetry]:
+def find(spec: Spec, regions: Regions) -> list[Symmetry]:
     """Generators: a motion that is a product of those found so far needs no test."""
-    cells = sorted(spec.cells)
-    marks = {cell: (cell in spec.optional, spec.colours.get(cell)) for cell in cells}
-    found: list[tuple[Moved, bool]] = []
-    products = [(tuple(cells), False)]
+    cells, names = tuple(sorted(spec.cells)), tuple(piece.name for piece in spec.pieces)
+    kinds = _kinds(spec, regions)
+    group: Group = {(cells, False): names}
+    generators: list[tuple[Moved, bool, Becomes]] = []
     symmetries = []
-    alike: Alike = defaultdict(list)
-    for piece in spec.pieces:
-        alike[frozenset(regions[piece.name]), _traits(spec, piece)].append(piece.name)
     for motion in spec.grid.motions[1:]:
         look_up()
-        moved = spec.grid.onto_itself(motion, cells)
-        if moved is None or (tuple(moved.values()), motion.mirror) in products:
+        moved = spec.onto_itself(motion, cells)
+        if moved is None or (tuple(moved.values()), motion.mirror) in group:
             continue
-        if any(marks[cell] != marks[image] for cell, image in moved.items()):
+        if (turned := _turned(regions, kinds, moved)) is None:
             continue
-        if (images := _map_placements(spec, regions, alike, moved)) is None:
-            continue
-        symmetries.append(Symmetry(images.__getitem__, motion.mirror))
-        found.append((moved, motion.mirror))
-        for product, mirror in products:
-            for generator, flips in found:
-                new = (tuple(map(generator.__getitem__, product)), mirror != flips)
-                if new not in products:
-                    products.append(new)
+        for becomes in _pairings(spec, kinds, turned):
+            if larger := _closure(group, [*generators, (moved, motion.mirror, becomes)]):
+                group = larger
+                generators.append((moved, motion.mirror, becomes))
+                images: dict[Any, Any] = {}
+                for name in names:
+                    # Plain pairs equal placements, and take a fraction of the time to make.
+                    before = zip(repeat(name), regions[name])
+                    images.update(
+                        zip(before, zip(repeat(becomes[name]), turned[name]), strict=True)
+                    )
+                symmetries.append(Symmetry(images.__getitem__, motion.mirror))
+                break
     return symmetries
 
 
-def _map_placements(
-    spec: Spec, regions: Mapping[str, Sequence[Region]], alike: Alike, moved: Moved
-) -> dict[Any, Any] | None:
-    """Where each placement goes, if every piece turns into one that is treated just alike."""
+def _kinds(spec: Spec, regions: Regions) -> dict[Kind, list[Twins]]:
+    """The pieces, by kind. Pieces that differ on paper may still have the same placements."""
+    shunned = defaultdict(set)
+    for name, other in spec.apart:
+        shunned[name].add(other)
+
+    def are_twins(a: str, b: str) -> bool:
+        both = {a, b}
+        return shunned[a] - both == shunned[b] - both and (a in shunned[a]) == (b in shunned[b])
+
+    def sort(pieces: Sequence[Piece]) -> dict[Kind, list[Twins]]:
+        kinds: dict[Kind, list[Twins]] = defaultdict(list)
+        for piece in pieces:
+            traits = piece.low, piece.high, piece.name in spec.rim
+            sets = kinds[frozenset(regions[piece.name]), traits]
+            if (twins := next((t for t in sets if are_twins(t[0], piece.name)), None)) is None:
+                sets.append(twins := [])
+            twins.append(piece.name)
+        return dict(kinds)
+
+    kinds = sort(spec.pieces)
+    if all(len(sets) == 1 for sets in kinds.values()):
+        return kinds
+    # Several pairings may fit, and the first is taken, so the order must not be the file's.
+    return sort(
+        sorted(spec.pieces, key=lambda p: (p.orient, sorted(map(repr, p.poses(spec.grid)))))
+    )
+
+
+def _turned(regions: Regions, kinds: Mapping[Kind, object], moved: Moved) -> Regions | None:
+    """The image of each placement; or None, if a few already show that the motion fails."""
     move = moved.__getitem__
     samples = [frozenset(map(move, found[0])) for found in regions.values() if found]
-    if len(samples) < 50 and not all(any(s in places for places, _ in alike) for s in samples):
-        return None  # the quick way to turn down a mirror
-    # Pieces that differ on paper may still have the same placements: they pair off in order.
-    partners = {key: iter(names) for key, names in alike.items()}
-    becomes = {}
-    images: dict[Any, Any] = {}
-    for piece in spec.pieces:
-        look_up()
-        turned = [frozenset(map(move, region)) for region in regions[piece.name]]
-        name = next(partners.get((frozenset(turned), _traits(spec, piece)), iter(())), None)
-        if name is None:
-            return None
-        becomes[piece.name] = name
-        # Plain pairs equal placements, and take a fraction of the time to make.
-        before = zip(repeat(piece.name), regions[piece.name])
-        images.update(zip(before, zip(repeat(name), turned), strict=True))
-    if any((becomes[a], becomes[b]) not in spec.apart for a, b in spec.apart):
+    if len(samples) < 50 and not all(any(s in places for places, _ in kinds) for s in samples):
         return None
-    return images
+    turned = {}
+    for name, found in regions.items():
+        look_up()
+        turned[name] = [frozenset(map(move, region)) for region in found]
+    return turned
 
 
-def _traits(spec: Spec, piece: Piece) -> object:
-    return piece.low, piece.high, piece.name in spec.rim
+def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: Regions) -> Iterator[Becomes]:
+    """The ways to turn each piece into one that is treated just alike. Twins pair off in order."""
+    choices = []
+    for (_, traits), sets in kinds.items():
+        images = kinds.get((frozenset(turned[sets[0][0]]), traits), [])
+        choices += [(twins, [i for i in images if len(i) == len(twins)]) for twins in sets]
+    if not all(images for _, images in choices):
+        return
+    if not spec.apart:
+        yield {a: b for twins, (image,) in choices for a, b in zip(twins, image, strict=True)}
+        return
+    choices.sort(key=lambda choice: len(choice[1]))
+    partial: list[tuple[int, dict[str, str]]] = [(0, {})]
+    while partial:
+        look_up()
+        done, becomes = partial.pop()
+        if done == len(choices):
+            yield becomes
+            continue
+        twins, images = choices[done]
+        for image in reversed([image for image in images if image[0] not in becomes.values()]):
+            more = becomes | dict(zip(twins, image, strict=True))
+            if all(
+                ((a, b) in spec.apart) == ((more[a], more[b]) in spec.apart)
+                for a in twins
+                for b in more
+            ):
+                partial.append((done + 1, more))
+
+
+def _closure(group: Group, generators: Sequence[tuple[Moved, bool, Becomes]]) -> Group | None:
+    """All products; or None, if two of them move the cells alike and the pieces differently."""
+    products, waiting = dict(group), list(group)
+    for cells, mirror in waiting:
+        look_up()
+        for moved, flips, becomes in generators:
+            motion = tuple(map(moved.__getitem__, cells)), mirror != flips
+            names = tuple(map(becomes.__getitem__, products[cells, mirror]))
+            if motion not in products:
+                waiting.append(motion)
+            if products.setdefault(motion, names) != names:
+                return None
+    return products

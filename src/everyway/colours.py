@@ -1,0 +1,33 @@
+"""The names of colours that users write, in English and Japanese."""
+
+import re
+import unicodedata
+
+_NAMED = {
+    "#d7301f": "red r 赤 あか 赤色",
+    "#1f6fd0": "blue b 青 あお 青色",
+    "#f7d917": "yellow y 黄 きいろ 黄色",
+    "#26262b": "black k 黒 くろ 黒色",
+    "#ffffff": "white w 白 しろ 白色",
+    "#1b9e77": "green g 緑 みどり 緑色",
+    "#f28e1c": "orange o 橙 だいだい 橙色 オレンジ",
+    "#7b3fa0": "purple violet p v 紫 むらさき 紫色",
+    "#f5a3c7": "pink 桃 もも 桃色 ピンク",
+    "#8c5a2b": "brown 茶 ちゃ 茶色",
+    "#909090": "grey gray 灰 はい 灰色",
+    "#6fd6ea": "cyan c 水 みず 水色",
+    "#d63bb5": "magenta m",
+}
+_BY_NAME = {name: colour for colour, names in _NAMED.items() for name in names.split()}
+# Recognised as names, but with no colour of their own in pictures.
+_OTHERS = "aqua beige cream gold indigo ivory lilac lime maroon navy olive rose silver tan teal"
+
+
+def named(name: str) -> str | None:
+    """The colour of this name, as #rrggbb."""
+    return _BY_NAME.get(unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_colour_name(word: str) -> bool:
+    plain = re.sub("^(light|dark)-?", "", word.casefold())
+    return bool(named(plain) or plain in _OTHERS.split() or re.fullmatch("#[0-9a-f]{6}", plain))

@@ -1,0 +1,115 @@
+"""Where BurrTools' number of assemblies differs from our `distinct`, and what it is then."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice, product
+
+from everyway import limits
+from everyway.backends.dfs import Dfs
+from everyway.families.packing.puzzle import Packing
+from everyway.families.packing.rules import PackingRules
+from everyway.families.packing.spec import Paint, Piece, Placement, Spec
+from everyway.geometry import CUBE, Cell
+from everyway.halt import Halt
+
+Painted = frozenset[tuple[Cell, str | None]]
+Assembly = frozenset[tuple[str, Painted]]
+
+# BurrTools' number is worked out while a file is read, so only if that takes a moment.
+_MOST_CELLS = 27
+_MOST_STEPS = 1_000
+
+
+def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
+    """`listed` has a piece for each shape that the problem lists, even if some are alike."""
+    pieces = [replace(p, name=str(number)) for number, p in enumerate(listed) if p.high]
+    spec = replace(puzzle.spec, pieces=tuple(pieces))
+    poses = {piece.name: frozenset(piece.poses(CUBE)) for piece in pieces}
+    by_poses = {own: name for name, own in poses.items()}
+    mirrored = {piece.name: frozenset(_mirrored(piece).poses(CUBE)) for piece in pieces}
+    partners = {n: n if own == poses[n] else by_poses.get(own) for n, own in mirrored.items()}
+    counts = {piece.name: (piece.low, piece.high) for piece in pieces}
+    reasons = []
+    if len(by_poses) < len(pieces):
+        reasons.append("it tells like shapes apart if they are listed apart")
+    if any(len(dict(own)) < len(own) for own in poses.values()):
+        reasons.append("it counts each way that a partly coloured piece lies on the same cells")
+    unpaired = [p for p in pieces if counts.get(partners[p.name] or "") != counts[p.name]]
+    if any(mirror for _, mirror in _motions(spec)) and not puzzle.obstacle():
+        can_mirror = all(partners[piece.name] or not piece.low for piece in pieces)
+        has_ranges = any(piece.low != piece.high for piece in pieces)
+        if any(symmetry.mirror for symmetry in puzzle.symmetries()):
+            # Colours can give a hand to a shape that has none.
+            handed = (
+                n
+                for n in poses
+                if partners[n] != n and dict(poses[n]).keys() == dict(mirrored[n]).keys()
+            )
+            if unpaired or any(handed):
+                reasons.append("it pairs mirror pieces by shape and colour, not by where they fit")
+        elif not unpaired or (can_mirror and has_ranges):
+            reasons.append("it drops each assembly whose mirror image the pieces can also build")
+    if not reasons:
+        return []
+    number = _count(spec, partners) if len(spec.cells) <= _MOST_CELLS else None
+    head = "may count other assemblies than our distinct solutions"
+    if number is not None:
+        head = f"counts {number} {'assembly' if number == 1 else 'assemblies'} here"
+    return [f"BurrTools {head}, since {', and '.join(reasons)}"]
+
+
+def _mirrored(piece: Piece) -> Piece:
+    flipped = {cell: (-cell[0], *cell[1:]) for cell in piece.cells}
+    colours = {flipped[cell]: colour for cell, colour in piece.colours.items()}
+    return replace(piece, cells=tuple(flipped.values()), colours=colours)
+
+
+def _motions(spec: Spec) -> Iterator[tuple[Mapping[Cell, Cell], bool]]:
+    """The symmetries of the board alone, and whether each is a mirror."""
+    cells = sorted(spec.cells)
+    for motion in CUBE.motions:
+        if moved := spec.onto_itself(motion, cells):
+            yield moved, motion.mirror
+
+
+def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
+    """None if the puzzle is too large."""
+    if (found := _assemblies(spec)) is None:
+        return None
+    motions, left, classes = list(_motions(spec)), set(found), 0
+    while left:
+        assembly, classes = left.pop(), classes + 1
+        for moved, mirror in motions:
+            left.discard(
+                frozenset(
+                    (
+                        (partners[name] or "") if mirror else name,
+                        frozenset((moved[cell], colour) for cell, colour in painted),
+                    )
+                    for name, painted in assembly
+                )
+            )
+    return classes
+
+
+def _assemblies(spec: Spec) -> list[Assembly] | None:
+    poses = {piece.name: piece.poses(CUBE) for piece in spec.pieces}
+
+    def paintings(placement: Placement) -> list[tuple[str, Painted]]:
+        cells = sorted(placement.cells)
+        shape = tuple(CUBE.at_home(cells))
+        paints: list[Paint] = [paint for own, paint in poses[placement.piece] if own == shape]
+        return [
+            (placement.piece, frozenset(zip(cells, paint, strict=True)))
+            for paint in paints
+            if all(map(spec.may_lie, paint, cells))
+        ]
+
+    search = Dfs(PackingRules(spec, sorted(spec.cells)), limits.MEMORY_MB)
+    found: list[Assembly] = []
+    for solved in search.stream(Halt()):
+        if solved:
+            found += map(frozenset, islice(product(*map(paintings, solved[1])), _MOST_STEPS))
+        if search.states + len(found) > _MOST_STEPS:
+            return None
+    return found
