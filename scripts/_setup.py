@@ -13,7 +13,8 @@ def run(command):
         become([environment(), "-m", "everyway", command, *sys.argv[1:]])
     from everyway.cli.main import main
 
-    sys.exit(main([command, *sys.argv[1:]]))
+    sys.argv.insert(1, command)
+    sys.exit(main())
 
 
 def become(command):

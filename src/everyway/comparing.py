@@ -1,15 +1,18 @@
 """Runs back ends side by side, and compares the very solutions that they find."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any, NamedTuple
 
 from everyway.backends import native
+from everyway.halt import Halt, Halted
+from everyway.loading import PuzzleLike
 from everyway.options import Options
 from everyway.puzzle import COUNTS, Puzzle, Solution
 from everyway.result import Result
-from everyway.run import PuzzleLike, Search, as_puzzle
+from everyway.run import Search, objection_to_native, prepare
 from everyway.tables import Table
 
 
@@ -38,8 +41,21 @@ class Comparison:
 
     @property
     def agree(self) -> bool:
-        complete = {run.result.summary() for run in self.runs if run.result.complete}
-        return self.difference is None and len(complete) <= 1
+        """Whether runs finished with the same solutions. One alone has none to agree with."""
+        finished = sum(run.result.complete for run in self.runs)
+        return finished >= min(2, len(self.runs)) and not self.contradicts
+
+    @property
+    def contradicts(self) -> bool:
+        """Whether some run has a solution or a count that a complete run rules out."""
+        results = [run.result for run in self.runs]
+        return self.difference is not None or any(
+            getattr(other, count) > getattr(result, count)
+            for result in results
+            if result.complete
+            for other in results
+            for count in COUNTS
+        )
 
     def table(self) -> Table:
         columns = ["puzzle", "backend", "solver", "encoding", "variables", "constraints"]
@@ -71,7 +87,8 @@ def compare(
     **options: Any,
 ) -> Comparison:
     """By default, every back end that can take the puzzle, in every encoding."""
-    puzzle, common = as_puzzle(puzzle), Options(time_limit=time_limit, **options)
+    common = Options(time_limit=time_limit, **options)
+    puzzle, _ = prepare(puzzle, common)
     runs: list[Run] = []
     found: list[dict[object, Solution]] = []
     for setting in _settings(puzzle, common, list(backends), list(solvers), list(encodings)):
@@ -106,8 +123,10 @@ def _settings(
     encodings = list(map(puzzle.encoding, encodings)) or list(puzzle.encodings)
     if not backends:
         backends = ["cpsat", "sat", *["dfs"] * (puzzle.rules is not None)]
-        if native.is_built() and not native.objection(puzzle.model()):
-            backends.append("native")
+        # A model that takes all the time to build leaves nothing to compare.
+        with suppress(Halted), Halt(common.time_limit).watching():
+            if native.is_built() and not objection_to_native(puzzle, None):
+                backends.append("native")
     settings = []
     for backend in map(str.casefold, backends):
         for solver in solvers if solvers and backend == "sat" else [None]:

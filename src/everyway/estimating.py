@@ -13,8 +13,9 @@ from everyway.bits import mask_of
 from everyway.decoding import Decoder
 from everyway.errors import InputError, ResourceError
 from everyway.halt import Halt
+from everyway.loading import PuzzleLike
 from everyway.options import Options
-from everyway.run import PuzzleLike, Search, as_puzzle
+from everyway.run import Search, prepare
 from everyway.solving import HOPELESS, Solving
 from everyway.text import digits, duration, printable, to_json
 
@@ -65,7 +66,7 @@ def estimate(
     puzzle: PuzzleLike, *, seconds: float = 4, seed: int = 0, listing: bool = False, **options: Any
 ) -> Estimate:
     """For `count`, or with `listing` for `solutions`. A third of the time tries the real run."""
-    puzzle, settings = as_puzzle(puzzle), Options(**options)
+    puzzle, settings = prepare(puzzle, Options(**options))
     if settings.backend == "dfs":
         raise InputError("an estimate samples parts of a model, so it needs cpsat, sat or native")
     trial = replace(settings, time_limit=seconds / 3, limit=None, checkpoint=None, scheduler=None)
@@ -86,7 +87,7 @@ def estimate(
     time, count = _range(times, result.seconds), _range(counts, result.all)
     low, likely, high = (part / solving.jobs for part in time)
     if solving.native:  # what the cache gains, and this machine's speed, are only guessed
-        listed = count.likely / len(decoder.group) * 3e-5 * listing
+        listed = count.likely / len(decoder.group) * 3e-5 * (listing or puzzle.replays_when_counted)
         low, likely, high = low / 4 + listed / 3, likely + listed, (high + listed) * 4
         if solving.sweeping:  # if its later layers do not fit, the search takes over
             swept = result.seconds / max(solving.fraction, 1e-3)

@@ -30,6 +30,10 @@ class Grid:
         self.name = name
         self.dimensions = dimensions
 
+    def __reduce__(self) -> str:
+        """Grids are compared by identity, so a pickle or a copy names the module's own."""
+        return self.name.upper()
+
     @cached_property
     def motions(self) -> list[Motion]:
         """Every motion, the identity first."""

@@ -11,6 +11,13 @@ class Halted(Exception):
     """Unwinds a run that was told to stop. It never reaches a user."""
 
 
+class Overdue(BaseException):
+    """Raised at any point of watched code that goes on after a stop, such as a user's own.
+
+    As with KeyboardInterrupt, nothing may catch it and carry on with the work.
+    """
+
+
 class Halt:
     def __init__(self, seconds: float | None = None, parent: "Halt | None" = None) -> None:
         self.deadline = math.inf if seconds is None else monotonic() + seconds
@@ -40,6 +47,8 @@ class Halt:
         token = watched.set(self)
         try:
             yield
+        except Overdue as overdue:
+            raise Halted(*overdue.args) from None
         finally:
             watched.reset(token)
 

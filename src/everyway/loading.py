@@ -1,14 +1,23 @@
 """Turns a name, a path or a table into a puzzle."""
 
 import os
-from collections.abc import Iterable, Mapping
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from everyway.errors import InputError, brief, unknown
 from everyway.families import table
 from everyway.files import decode, place, read_bytes, unpack
+from everyway.halt import Halt, Halted
 from everyway.puzzle import Origin, Puzzle
+from everyway.standin import Unread
+
+PuzzleLike = Puzzle | str | os.PathLike[str]
+
+# However short the time limit, a file of ordinary size is read, and its faults are reported.
+_SECONDS_TO_READ = 0.4
 
 
 def builtins() -> dict[str, Path]:
@@ -45,6 +54,37 @@ def load(
         settings["open"] = labels
     with place(os.fspath(puzzle)):
         return restore(Origin(_unpacked(path).suffix.lower(), read_bytes(path), settings), path)
+
+
+def setting(text: str) -> Any:
+    """The value of a parameter as it is typed: TOML if it can be read so, and text otherwise."""
+    if text.strip().startswith("0x"):  # more likely a board with no rows than a number
+        return text
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text
+
+
+def load_in_time(
+    puzzle: PuzzleLike,
+    seconds: float | None,
+    note: Callable[[str], None] | None,
+    loader: Callable[[str | os.PathLike[str]], Puzzle] = load,
+) -> tuple[Puzzle, float | None]:
+    """The puzzle, or `Unread` if the time ran out; and the seconds that are left."""
+    if isinstance(puzzle, Puzzle):
+        return puzzle, seconds
+    started = monotonic()
+    try:
+        with Halt(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():
+            loaded = loader(puzzle)
+    except Halted:
+        return Unread(_unpacked(Path(puzzle)).stem), 0
+    if note:
+        for text in loaded.notes:
+            note(f"{os.fspath(puzzle)}: {text}")
+    return loaded, None if seconds is None else max(seconds - (monotonic() - started), 0)
 
 
 def _unpacked(path: Path) -> Path:

@@ -1,6 +1,5 @@
 """What every family of puzzles provides, and what a solution is."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
@@ -12,6 +11,7 @@ from everyway.model import Model
 from everyway.rules import Fact, Move, Rules
 from everyway.scene import Scene, Step
 from everyway.symmetry import Symmetry
+from everyway.text import json_text
 
 COUNTS = ("all", "rotations", "distinct")
 
@@ -41,6 +41,7 @@ class Puzzle(ABC):
     encodings: Sequence[str] = ("direct",)  # the first is the default
     symmetries_are_derived = True  # rather than claimed by a user, which calls for checks
     shows_each_move = False  # a solution is shown as a strip of boards
+    replays_when_counted = False  # a user's rules may reject what the model allows
 
     @cached_property
     def _models(self) -> dict[str, Model]:
@@ -48,16 +49,15 @@ class Puzzle(ABC):
 
     def afresh(self) -> "Puzzle":
         """The same puzzle without what it has worked out so far, for timing a build."""
-        fresh = copy(self)
-        cached = (
-            k
-            for c in type(self).__mro__
-            for k, v in vars(c).items()
-            if isinstance(v, cached_property)
-        )
-        for name in cached:
-            vars(fresh).pop(name, None)
-        return fresh
+        return copy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle leaves out all that can be worked out again."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
 
     def encoding(self, name: str | None) -> str:
         name = self.encodings[0] if name is None else name.casefold()
@@ -135,7 +135,7 @@ class Puzzle(ABC):
         raise NotImplementedError
 
     def json_fields(self, solution: "Solution") -> str:
-        return json.dumps(self.describe(solution), ensure_ascii=False)[1:-1]
+        return json_text(self.describe(solution))[1:-1]
 
     @abstractmethod
     def board(self) -> Scene:

@@ -1,9 +1,11 @@
 """The counts of a run, and whether they are the whole truth."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from everyway.puzzle import COUNTS, Puzzle, Solution
+from everyway.standin import StandIn
 from everyway.text import digits, duration, printable, to_json
 
 JSON_VERSION = 1
@@ -22,7 +24,7 @@ _STOPS = {
 class Result:
     """Unless `complete` is true, the counts are only lower bounds."""
 
-    puzzle: Puzzle
+    puzzle: Puzzle = field(compare=False)
     backend: str
     stop: str  # "exhausted", or why the search ended sooner
     all: int
@@ -81,6 +83,29 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result of {self.puzzle.name!r}: {self.summary()}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The counts always travel. The puzzle does too, unless it holds code that cannot."""
+        import pickle
+
+        absent = StandIn(self.puzzle.name, "its code did not survive pickling; load it again")
+        state = vars(self) | {"puzzle": absent, "_first": ()}
+        with suppress(Exception):  # a user's objects may fail in any way
+            state["pickled"] = pickle.dumps({"puzzle": self.puzzle, "_first": self._first})
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        import pickle
+
+        with suppress(Exception):  # this process may lack the user's classes
+            state |= pickle.loads(state.pop("pickled"))
+        vars(self).update(state)
+
+    def __copy__(self) -> "Result":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Result":
+        return self
 
     def _repr_svg_(self) -> str:
         from everyway.pictures.sheet import puzzle_sheet, solutions_sheet

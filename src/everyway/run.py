@@ -1,9 +1,9 @@
 """Search, decode, check and count: the one place where puzzles and back ends meet."""
 
-import os
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import islice
 from time import monotonic
 from types import TracebackType
@@ -14,18 +14,17 @@ from everyway.backends.choice import SOLVERS, Recipe
 from everyway.census import Census
 from everyway.decoding import Decoder
 from everyway.errors import InputError
-from everyway.halt import Halt, Halted
-from everyway.loading import load
+from everyway.halt import Halt, Halted, Overdue, watched
+from everyway.loading import PuzzleLike, load_in_time
 from everyway.options import Options, Progress
 from everyway.parts import Part
 from everyway.puzzle import Puzzle, Solution
 from everyway.result import Result
 from everyway.solving import Solving
+from everyway.standin import Unread
 
 if TYPE_CHECKING:
     from everyway.backends.dfs import Dfs
-
-PuzzleLike = Puzzle | str | os.PathLike[str]
 
 _SHOWN_IN_NOTEBOOKS = 12
 _LONG_RUN = 5  # seconds
@@ -33,30 +32,37 @@ _LONG_RUN = 5  # seconds
 
 def solutions(puzzle: PuzzleLike, **options: Any) -> "Search":
     """The solutions, found as they are asked for. docs/api.md lists the options."""
-    return Search(as_puzzle(puzzle), Options(**options))
+    return Search(*prepare(puzzle, Options(**options)))
 
 
 def count(puzzle: PuzzleLike, **options: Any) -> Result:
     """The three counts. Look at `complete` before you trust them."""
-    return Search(as_puzzle(puzzle), Options(**options), listing=False).finish()
+    return Search(*prepare(puzzle, Options(**options)), listing=False).finish()
 
 
-def as_puzzle(puzzle: PuzzleLike) -> Puzzle:
-    return puzzle if isinstance(puzzle, Puzzle) else load(puzzle)
+def prepare(puzzle: PuzzleLike, options: Options) -> tuple[Puzzle, Options]:
+    """Loads the puzzle if need be, and takes the time for that off the limit."""
+    loaded, seconds = load_in_time(puzzle, options.time_limit, options.on_note)
+    return loaded, replace(options, time_limit=seconds)
+
+
+def objection_to_native(puzzle: Puzzle, encoding: str | None) -> str | None:
+    # A packing is an exact cover, and may never need its model.
+    return None if puzzle.family == "packing" else native.objection(puzzle.model(encoding))
 
 
 def choose_backend(puzzle: Puzzle, options: Options) -> str:
     """The back end that is asked for, if it can take the puzzle; or the likely fastest."""
     backend = options.backend
+    if isinstance(puzzle, Unread):
+        return backend
     if backend == "dfs" and puzzle.rules is None:
         raise InputError(f"{puzzle.name}: dfs searches a puzzle's rules, and this one has none")
     if backend not in ("auto", "native"):
         return backend
     if backend == "auto" and not (options.in_parts or options.encoding) and puzzle.is_tiny():
         return "dfs"
-    objection = None
-    if puzzle.family != "packing":  # a packing is an exact cover, and may never need its model
-        objection = native.objection(puzzle.model(options.encoding))
+    objection = objection_to_native(puzzle, options.encoding)
     if backend == "auto" and objection:
         return "sat"
     if objection:
@@ -87,7 +93,13 @@ class Search:
     ) -> None:
         """`within` narrows the search to a part, without symmetry. `halt` can stop it too."""
         self.puzzle, self._options, self._within = puzzle, options, within
-        self._listing = listing or options.limit is not None
+        if within is not None:
+            if options.backend == "dfs":
+                raise InputError("this question narrows a model, so it needs cpsat, sat or native")
+            # Naming the encoding keeps `auto` from choosing dfs.
+            self._options = replace(options, encoding=puzzle.encoding(options.encoding))
+        self._command = "enumerate" if listing else "count"
+        self._listing = listing or options.limit is not None or puzzle.replays_when_counted
         self._encoding = puzzle.encoding(options.encoding)
         self._backend = options.backend
         self._halt = Halt(parent=halt)
@@ -110,7 +122,15 @@ class Search:
         return self
 
     def __next__(self) -> Solution:
-        return self._peeked.popleft() if self._peeked else next(self._solutions)
+        return self._peeked.popleft() if self._peeked else self._advance()
+
+    def _advance(self) -> Solution:
+        # Halt.watching would do, but it costs too much for each of millions of solutions.
+        token = watched.set(self._halt)
+        try:
+            return next(self._solutions)
+        finally:
+            watched.reset(token)
 
     def finish(self) -> Result:
         """Runs to the end."""
@@ -156,7 +176,9 @@ class Search:
         )
 
     def _repr_svg_(self) -> str:
-        self._peeked += islice(self._solutions, _SHOWN_IN_NOTEBOOKS + 1 - len(self._peeked))
+        self._peeked += islice(
+            iter(self._advance, None), _SHOWN_IN_NOTEBOOKS + 1 - len(self._peeked)
+        )
         return self.result._repr_svg_()
 
     def _run(self) -> Generator[Solution, None, None]:
@@ -174,7 +196,7 @@ class Search:
                         self._stop, self._ended = "limit", monotonic()
                     yield solution
             stop = "exhausted"
-        except Halted as halted:
+        except (Halted, Overdue) as halted:
             stop = str(halted)
         except MemoryError:
             stop = "memory"
@@ -189,15 +211,16 @@ class Search:
 
     def _find(self) -> Generator[Solution, None, None]:
         puzzle, options = self.puzzle, self._options
-        with self._halt.watching():
-            self._backend = choose_backend(puzzle, options)
-            if self._within is None and (reason := puzzle.obstacle()):
-                self._reason = reason
-                if self._backend != "dfs" or not puzzle.shows_each_move:  # which reports its orders
-                    return
-            decoder = Decoder(puzzle, self._encoding, self._halt, symmetric=self._within is None)
-            if self._backend != "dfs":
-                puzzle.model(self._encoding)
+        if isinstance(puzzle, Unread):
+            raise Halted("time-limit")
+        self._backend = choose_backend(puzzle, options)
+        if self._within is None and (reason := puzzle.obstacle()):
+            self._reason = reason
+            if self._backend != "dfs" or not puzzle.shows_each_move:  # which reports its orders
+                return
+        decoder = Decoder(puzzle, self._encoding, self._halt, symmetric=self._within is None)
+        if self._backend != "dfs":
+            puzzle.model(self._encoding)
         self._halt.check()
         self.decoder = decoder
         self._census = Census(decoder.group, options.symmetry, limited=options.limit is not None)
@@ -209,7 +232,7 @@ class Search:
 
         rules = self.puzzle.rules
         assert rules is not None
-        self._dfs, self._built = Dfs(rules, self._options.memory), monotonic()
+        self._dfs, self._built = Dfs(rules, rules.start, self._options.memory), monotonic()
         seen = set()  # a user's rules may have several states for one solution
         for found in self._dfs.stream(self._halt):
             self._tick()
@@ -230,7 +253,8 @@ class Search:
         self.solving, self._built = solving, monotonic()
         # The kernel counts most solutions unseen, so replaying the few others would prove little.
         replays = self._listing or not solving.native
-        with closing(solving.run(self._within or Part(), listing=self._listing)) as harvests:
+        harvests = solving.run(self._within or Part(), self._command, listing=self._listing)
+        with closing(harvests):
             for harvest in harvests:
                 self._tick()
                 if harvest is None:
@@ -245,7 +269,7 @@ class Search:
                     for listed in census.add(key, alone):
                         if replays:
                             yield decoder.solution(listed, witness)
-                    if not number % 128:
+                    if not number % 128 or len(witness) > 100:
                         self._tick()
                         self._check_overdue()
 
@@ -275,10 +299,11 @@ class Search:
             )
 
     def _relax(self) -> str | None:
-        options = Options(limit=1, time_limit=min(2, self._halt.remaining()), jobs=1)
         for hint, easier in self.puzzle.relaxations():
-            with suppress(InputError):  # the easier puzzle may be past a limit
-                search = Search(easier, options, within=Part(), halt=self._halt)
+            halt = Halt(2, self._halt)
+            # The easier puzzle may be past a limit.
+            with suppress(InputError, Halted), halt.watching():
+                search = Search(easier, Options(limit=1, jobs=1), within=Part(), halt=halt)
                 if not easier.obstacle() and search.finish().all:
                     return hint
         return None

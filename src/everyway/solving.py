@@ -56,7 +56,7 @@ class Solving:
         if native := self.native:
             native.glance(breaker, pivots, self._halt)
             self.cases = native.plan.cases
-            if not listing and self._proven and options.pruning and self._sweep(native, root):
+            if not listing and self._sweep(native, root):
                 return []
             native.refine(self._halt)
             if options.limit and native.plan.cost > HOPELESS and len(reasoner.rows) < 1000:
@@ -74,24 +74,30 @@ class Solving:
     def _tasks(self, shares: Sequence[float]) -> list[Task]:
         return [Task(case.part, shares[number], number) for number, case in enumerate(self.cases)]
 
-    def run(self, whole: Part, *, listing: bool) -> Generator[Harvest | None, None, None]:
+    def run(
+        self, whole: Part, command: str, *, listing: bool
+    ) -> Generator[Harvest | None, None, None]:
         """Raises Halted unless it accounts for every solution."""
-        stored = self._open_checkpoint(listing)
+        stored = self._open_checkpoint(command)
         with closing(stored) if stored else nullcontext():
             if stored and stored.counts:
                 self.counts = stored.counts
                 return
+            # A count must leave the checkpoint of an enumeration with every solution in it.
+            listing = listing or (stored is not None and stored.command == "enumerate")
             if stored and stored.cases is not None:
                 self.cases = stored.cases
                 tasks = self._tasks(stored.shares)
                 if tasks and (native := self.native):
                     native.plan = native.plan_for(self.cases, self._halt)
+                    if stored.planned_to_list and not listing:
+                        self._sweep(native, whole)
             else:
                 tasks = self._plan(whole, listing)
                 if stored and self.counts:
                     stored.record_counts(self.counts)
                 elif stored:
-                    stored.record_cases(self.cases, [task.share for task in tasks])
+                    stored.record_cases(self.cases, [task.share for task in tasks], listing)
             if not self.counts:
                 yield from self._search(tasks, stored, listing)
 
@@ -130,7 +136,7 @@ class Solving:
     def _sweep(self, native: "Native", root: Part) -> bool:
         """Finds the counts without a search, if that is the quicker way."""
         cost = native.plan.cost
-        if cost < 0.05:
+        if cost < 0.05 or not (self._proven and self._options.pruning):
             return False
         from everyway.backends.native.counting import Sweeper
 
@@ -160,14 +166,14 @@ class Solving:
             return Threads(self.engine, self.jobs)
         return Processes(self.engine, self._recipe, self.jobs)
 
-    def _open_checkpoint(self, listing: bool) -> "Checkpoint | None":
+    def _open_checkpoint(self, command: str) -> "Checkpoint | None":
         options, recipe = self._options, self._recipe
         if options.checkpoint is None:
             return None
         from everyway.parallel.checkpoint import Checkpoint, fingerprint
 
         settings = {
-            "the command": "enumerate" if listing else "count",
+            "the command": command,
             "the back end": recipe.backend,
             "the solver": recipe.solver,
             "the symmetry": options.symmetry,

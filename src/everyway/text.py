@@ -22,10 +22,16 @@ def digits(number: int) -> str:
     return str(Decimal(number))
 
 
+def json_text(value: object) -> str:
+    """JSON in which any language stays legible, and nothing could steer a terminal."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if text.isprintable() else _UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", text)
+
+
 def to_json(fields: Mapping[str, object]) -> str:
     """One object on one line. Its own integers may be of any length."""
     pairs = [
-        f"{json.dumps(key)}: {digits(v) if type(v) is int else json.dumps(v, ensure_ascii=False)}"
+        f"{json.dumps(key)}: {digits(v) if type(v) is int else json_text(v)}"
         for key, v in fields.items()
     ]
     return "{" + ", ".join(pairs) + "}"

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from copy import copy
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from everyway import limits
@@ -11,7 +11,7 @@ from everyway.bits import mask_of
 from everyway.errors import InputError
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.packing.puzzle import Packing
-from everyway.halt import Halt, Halted
+from everyway.halt import Halt, Halted, look_up
 from everyway.options import Options
 from everyway.parts import Part
 from everyway.puzzle import Puzzle
@@ -27,7 +27,7 @@ class Node:
     branches: int = 0  # legal moves, whether drawn or not
     solved: bool = False
     solutions: int = 0  # of `all`, at this node or beneath it
-    complete: bool = True  # False: time ran out, so `solutions` is a lower bound
+    complete: bool = False  # False: time ran out, so `solutions` is a lower bound
     children: list["Node"] = field(default_factory=list)
 
     @property
@@ -70,34 +70,38 @@ def grow(puzzle: Puzzle, depth: int, most: int, halt: Halt) -> Tree:
     limits.require(depth, 200, "levels")
     tree = Tree(puzzle, Node(rules.start, ()), cut=False)
     waiting, size = deque([(tree.root, True)]), 1
-    while waiting:
-        node, hopeful = waiting.popleft()
-        moves = list(rules.moves(node.state))
-        node.branches, node.solved = len(moves), rules.solved(node.state)
-        if not moves:
-            node.solutions = int(node.solved)
-        elif hopeful:
-            node.solutions, node.complete = _count(puzzle, rules, node, halt)
-        if len(node.moves) < depth:
-            tree.cut |= size + len(moves) > most
-            for move in moves[: most - size]:
-                node.children.append(Node(rules.after(node.state, move), (*node.moves, move)))
-                waiting.append((node.children[-1], bool(node.solutions) or not node.complete))
-            size += len(node.children)
+    # The shape of the tree is worth a moment more when the time for counting is up.
+    with suppress(Halted), Halt(halt.remaining() + 0.25).watching():
+        while waiting:
+            look_up()
+            node, hopeful = waiting.popleft()
+            moves = list(rules.moves(node.state))
+            node.branches, node.solved = len(moves), rules.solved(node.state)
+            if moves and hopeful:
+                node.solutions, node.complete = _count(puzzle, rules, node, halt)
+            else:
+                node.solutions, node.complete = int(node.solved), True
+            if len(node.moves) < depth:
+                tree.cut |= size + len(moves) > most
+                for move in moves[: most - size]:
+                    node.children.append(Node(rules.after(node.state, move), (*node.moves, move)))
+                    waiting.append((node.children[-1], bool(node.solutions) or not node.complete))
+                size += len(node.children)
     return tree
 
 
 def _count(puzzle: Puzzle, rules: Rules, node: Node, halt: Halt) -> tuple[int, bool]:
+    if halt.reason():
+        return 0, False
     # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.
     if isinstance(puzzle, Neighbours) or (isinstance(puzzle, Packing) and not puzzle.spec.optional):
         numbers = puzzle.model().numbers
         part = Part(mask_of(numbers[move] for move in node.moves))
         result = Search(puzzle, Options(), listing=False, within=part, halt=halt).finish()
         return result.all, result.complete
-    onward, seen = copy(rules), set()
-    onward.start = node.state
+    seen = set()
     try:
-        for found in Dfs(onward, limits.MEMORY_MB).stream(halt):
+        for found in Dfs(rules, node.state, limits.MEMORY_MB).stream(halt):
             if found:
                 seen.add(frozenset(rules.facts(found[0])))
     except Halted:

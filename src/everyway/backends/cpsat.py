@@ -63,10 +63,11 @@ class CpSat(Solver):
     def enumerate(self, problem: Problem, emit: Emit, halt: Halt) -> None:
         proto = cp.CpModelProto()
         shown = ", ".join(map(str, range(problem.shown)))
-        proto.parse_text_format(
+        _parse(
+            proto,
             "variables { domain: [0, 1] }" * problem.variables
             + f"search_strategy {{ variables: [{shown}] "
-            + "domain_reduction_strategy: SELECT_MAX_VALUE }"
+            + "domain_reduction_strategy: SELECT_MAX_VALUE }",
         )
         for constraint in problem.constraints:
             halt.check()
@@ -88,6 +89,18 @@ class CpSat(Solver):
             collector.unblocked, collector.repeats = [], 0
 
 
+def _parse(message: cp.CpModelProto | cp.SatParameters, text: str) -> None:
+    if not message.parse_text_format(text):
+        raise _unsuitable(f"our {type(message).__name__}")
+
+
+def _unsuitable(what: str) -> CheckFailed:
+    return CheckFailed(
+        f"this OR-Tools does not take {what}, so CP-SAT could lose solutions; "
+        "install the version that everyway asks for, or use --backend sat"
+    )
+
+
 def _add(proto: cp.CpModelProto, constraint: Constraint) -> None:
     literals, low, high = constraint
     references = [literal - 1 if literal > 0 else literal for literal in literals]
@@ -105,7 +118,9 @@ def _add(proto: cp.CpModelProto, constraint: Constraint) -> None:
 
 def _solve(proto: cp.CpModelProto, collector: _Collector, halt: Halt) -> cp.CpSolverResponse:
     parameters = cp.SatParameters()
-    parameters.parse_text_format(_PARAMETERS)
+    _parse(parameters, _PARAMETERS)
+    if parameters.num_workers != 1 or not parameters.enumerate_all_solutions:
+        raise _unsuitable("one worker that enumerates")
     solver = cp.SolveWrapper()
     solver.set_parameters(parameters)
     solver.add_solution_callback(collector)

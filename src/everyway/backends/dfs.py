@@ -3,12 +3,16 @@
 import sys
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from time import monotonic
 
 from everyway.errors import InputError
 from everyway.halt import Halt, Halted
 from everyway.rules import Move, Rules, State
 
 Found = tuple[State, tuple[Move, ...]]
+
+_LOOK_EVERY = 0.005  # seconds
+_MEASURE_AFTER = 0.03  # seconds; a shorter search is not worth importing psutil for
 
 
 @dataclass(slots=True)
@@ -19,8 +23,10 @@ class _Frame:
 
 
 class Dfs:
-    def __init__(self, rules: Rules, memory_mb: int) -> None:
-        self._rules, self._memory = rules, memory_mb * 10**6
+    def __init__(self, rules: Rules, start: State, memory_mb: int) -> None:
+        self._rules, self._start, self._memory = rules, start, memory_mb * 10**6
+        self._began = monotonic()
+        self._resident = 0  # bytes that the process had when it was first measured
         self.states = 0
         self.orders: int | None = None  # known once the search has finished
         self.visited: dict[State, int | None] = {}  # orders from each; None while on the stack
@@ -31,7 +37,7 @@ class Dfs:
         visited = self.visited
         stack: list[_Frame] = []
         path: list[Move] = []
-        state, moves = rules.start, 0
+        state, due = self._start, monotonic() + _LOOK_EVERY
         while True:
             self.states += 1
             solved = rules.solved(state)
@@ -41,10 +47,10 @@ class Dfs:
             if rules.states_recur:
                 visited[state] = None
             while True:  # until there is a move to a new state
-                moves += 1
-                if not moves % 64:
+                if monotonic() > due:
                     self._look_up(halt, state)
                     yield None
+                    due = monotonic() + _LOOK_EVERY
                 frame = stack[-1]
                 move = next(frame.untried, frame)
                 if move is frame:
@@ -69,8 +75,14 @@ class Dfs:
 
     def _look_up(self, halt: Halt, state: State) -> None:
         halt.check()
-        visited = self.visited
-        # A dictionary needs half as much again while it grows.
-        size = 1.5 * sys.getsizeof(visited) + len(visited) * (sys.getsizeof(state) + 16)
-        if size > self._memory:
+        table = sys.getsizeof(self.visited)
+        size = table + len(self.visited) * (sys.getsizeof(state) + 16)
+        if monotonic() > self._began + _MEASURE_AFTER:
+            import psutil
+
+            # Only the system knows what nested states, the stack and the rules' caches take.
+            resident = psutil.Process().memory_info().rss
+            self._resident = self._resident or resident
+            size = max(size, resident - self._resident)
+        if size + table / 2 > self._memory:  # a dictionary needs more while it grows
             raise Halted("memory")

@@ -1,6 +1,5 @@
 """What a search asks of a model's back end, and the part of it that general solvers share."""
 
-import atexit
 import queue
 import threading
 from abc import ABC, abstractmethod
@@ -10,6 +9,7 @@ from functools import cached_property
 from time import monotonic
 from typing import NamedTuple
 
+from everyway.background import Background, end
 from everyway.bits import mask_of, members
 from everyway.halt import Halt, Halted
 from everyway.model import Constraint, Model
@@ -106,19 +106,17 @@ class Solver(Engine):
 
         def work() -> None:
             try:
-                self.enumerate(problem, emit, own)
+                with own.watching():
+                    self.enumerate(problem, emit, own)
                 put(None)
             except BaseException as error:
                 put(error)
 
-        def finish() -> None:
+        def stop() -> None:
             closed.set()
             own.request("closed")
-            thread.join()
 
-        thread = threading.Thread(target=work, daemon=True)
-        thread.start()
-        atexit.register(finish)  # a solver that is still running would abort the interpreter
+        thread = Background(work, stop)
         try:
             while True:
                 try:
@@ -132,8 +130,7 @@ class Solver(Engine):
                     raise item
                 yield item
         finally:
-            finish()
-            atexit.unregister(finish)
+            end([thread])
 
     def work(
         self, task: Task, halt: Halt, capacity: int

@@ -83,6 +83,18 @@ _SEARCH = f"{_LOAD} {_ASK} --symmetry --limit --checkpoint --scheduler --no-prun
 _SOLUTIONS, _TABLE = "text json jsonl svg png html", "text markdown csv json"
 _PICTURE = "text svg png html"
 
+_OTHER_NAMES = {"md": "markdown", "cnf": "dimacs", "htm": "html", "ndjson": "jsonl"}
+# Suffixes under which some other program expects a format that no command writes.
+_FOREIGN_FORMATS = """
+    xmpuzzle puz wcnf icnf qdimacs opb lp mps mzn fzn dzn smt2 asp drat lrat proto pb pbtxt
+    jpg jpeg gif webp bmp tif tiff ico avif heic apng ppm pgm pbm psd ai svgz emf wmf mp4 webm mov
+    pdf ps eps tex rtf rst doc docx odt ppt pptx odp epub xhtml dot gv
+    dxf dwg stl obj 3mf amf ply off scad step stp iges igs gltf glb fbx dae blend vox gcode
+    xls xlsx xlsm ods tsv parquet feather arrow h5 hdf5 npy npz mat pkl pickle db sqlite sqlite3 sql
+    xml yaml yml ini json5 py ipynb js
+    gz tgz bz2 xz lzma zst zip 7z rar tar
+"""
+
 
 class Command(NamedTuple):
     module: str
@@ -203,17 +215,20 @@ def parse(words: list[str]) -> argparse.Namespace:
     return parsed
 
 
+def named_format(path: str) -> str | None:
+    """The format that a file's suffix names. Suffixes such as .txt and .out name none."""
+    suffix = path.rpartition(".")[2].lower() if "." in path else ""
+    name = _OTHER_NAMES.get(suffix, suffix)
+    ours = (command.formats for command in COMMANDS.values())
+    return name if name in " ".join([*ours, _FOREIGN_FORMATS]).split() else None
+
+
 def _format(asked: str | None, output: str | None, formats: list[str]) -> str:
-    other_names = {"md": "markdown", "cnf": "dimacs", "htm": "html", "ndjson": "jsonl"}
-    suffix = output.rpartition(".")[2].lower() if output and "." in output else ""
-    name = (asked or suffix).lower()
-    name = other_names.get(name, name)
-    if name in formats:
-        return name
-    # A suffix that names no format at all, such as .out, gets the default.
-    if asked or name in {*_SOLUTIONS.split(), *_TABLE.split(), "toml", "pdf", "jpg", "jpeg", "gif"}:
-        raise InputError(f"this command cannot write {name!r}; choose from {', '.join(formats)}")
-    return formats[0]
+    name = (asked or named_format(output or "") or formats[0]).lower()
+    if (name := _OTHER_NAMES.get(name, name)) not in formats:
+        fault = f"this command cannot write {name!r}; choose from {', '.join(formats)}"
+        raise InputError(fault if asked else f"{output}: {fault}")
+    return name
 
 
 def _overview() -> str:

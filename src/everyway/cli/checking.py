@@ -1,13 +1,13 @@
 """The commands that can fail a check: compare, verify, certify and check."""
 
-import sys
 from argparse import Namespace
 from contextlib import nullcontext
 from pathlib import Path
 
-from everyway.cli.console import load_puzzle, names, note, output, search_options, status
+from everyway.cli.console import load_puzzle, names, note, output, protect, search_options, status
+from everyway.cli.process import tell
 from everyway.errors import CheckFailed, InputError
-from everyway.files import whole_file
+from everyway.files import same_file, whole_file
 from everyway.loading import builtins
 from everyway.puzzle import COUNTS
 from everyway.tables import Table, Value
@@ -49,17 +49,19 @@ def run_compare(arguments: Namespace) -> int:
     code = 0
     for puzzle, comparison in zip(puzzles, comparisons, strict=True):
         if difference := comparison.difference:
-            print(difference.solution, file=sys.stderr)
+            tell(difference.solution)
             finder, misser = difference.found_by.name, difference.missed_by.name
             raise CheckFailed(f"{puzzle.name}: {finder} finds this solution, and {misser} does not")
-        if not comparison.agree:
+        if comparison.contradicts:
             raise CheckFailed(
                 f"{puzzle.name}: the back ends find the same solutions, but count them differently"
             )
         finished = sum(run.result.complete for run in comparison.runs)
-        if finished:
+        if comparison.agree:
             runs = len(comparison.runs)
             note(f"{puzzle.name}: {finished} of {runs} runs finished, and no solution differs")
+        else:
+            note(f"{puzzle.name}: too few runs finished to say that they agree")
         if finished < len(comparison.runs):
             code = 3
     return code
@@ -114,8 +116,14 @@ def run_certify(arguments: Namespace) -> int:
 
 
 def run_check(arguments: Namespace) -> int:
+    from everyway.proof.certificate import FILES
     from everyway.proof.checking import check
 
+    if arguments.model:
+        protect(arguments, arguments.model)
+    own = [Path(arguments.directory, name) for name in FILES]
+    if arguments.output and any(same_file(arguments.output, file) for file in own):
+        raise InputError(f"{arguments.output}: this is part of the certificate; write to another")
     with output(arguments) as out:
         result = check(arguments.directory, model=arguments.model)
         if result.puzzle.origin and result.puzzle.origin.parameters:

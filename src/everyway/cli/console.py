@@ -3,17 +3,19 @@
 import os
 import re
 import sys
-import tomllib
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from everyway.errors import InputError, brief
-from everyway.files import place, whole_file
-from everyway.loading import load
+from everyway.cli.arguments import named_format
+from everyway.cli.process import tell
+from everyway.errors import InputError, ResourceError, brief
+from everyway.files import place, same_file, whole_file
+from everyway.loading import load, load_in_time, locate, setting
 from everyway.puzzle import Puzzle
+from everyway.standin import Unread
 from everyway.text import duration, printable
 
 if TYPE_CHECKING:
@@ -47,14 +49,12 @@ class _Status:
                 f"{duration(progress.seconds_left)} left",
             ]
         line = ", ".join(parts)
-        print(
-            f"\r{line[:79]}\x1b[K" if terminal else line + "\n", end="", file=sys.stderr, flush=True
-        )
+        tell(f"\r{line[:79]}\x1b[K" if terminal else line + "\n", end="")
         self._showing = terminal
 
     def clear(self) -> None:
         if self._showing:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            tell("\r\x1b[K", end="")
             self._showing = False
 
 
@@ -63,23 +63,16 @@ status = _Status()
 
 def note(text: str) -> None:
     status.clear()
-    print(f"note: {printable(text)}", file=sys.stderr)
+    tell(f"note: {printable(text)}")
 
 
 def parameters(arguments: Namespace) -> dict[str, Any]:
-    """A value is read as TOML if it can be, and is text otherwise."""
     settings = {}
-    for setting in arguments.set:
-        name, equals, text = setting.partition("=")
+    for assignment in arguments.set:
+        name, equals, text = assignment.partition("=")
         if not (name and equals):
-            raise InputError(f"--set takes NAME=VALUE, not {brief(setting)}")
-        try:
-            hexadecimal = text.strip().startswith("0x")  # more likely a board with no rows
-            settings[name.strip()] = (
-                text if hexadecimal else tomllib.loads(f"value = {text}")["value"]
-            )
-        except (ValueError, RecursionError):
-            settings[name.strip()] = text
+            raise InputError(f"--set takes NAME=VALUE, not {brief(assignment)}")
+        settings[name.strip()] = setting(text)
     return settings
 
 
@@ -88,16 +81,34 @@ def names(text: str | None) -> list[str]:
 
 
 def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
-    name = arguments.puzzle if name is None else name
-    for path in (arguments.output, getattr(arguments, "checkpoint", None)):
-        if path and os.path.exists(path) and os.path.exists(name) and os.path.samefile(path, name):
-            raise InputError(f"{path}: this is the puzzle's own file; write to another")
-    puzzle = load(name, parameters(arguments), open=names(getattr(arguments, "open", None)))
-    for text in puzzle.notes:
-        note(f"{name}: {text}")
-    with place(name):
-        puzzle.check_size()
+    """The command's puzzle, whose reading comes off the time limit; or one of several, by name."""
+
+    def checked(path: str | os.PathLike[str]) -> Puzzle:
+        puzzle = load(path, parameters(arguments), open=names(getattr(arguments, "open", None)))
+        for text in puzzle.notes:
+            note(f"{path}: {text}")
+        with place(path):
+            puzzle.check_size()
+        return puzzle
+
+    path = arguments.puzzle if name is None else name
+    protect(arguments, path)
+    puzzle, left = load_in_time(path, getattr(arguments, "time_limit", None), None, checked)
+    if name is None:
+        arguments.time_limit = left
+    if isinstance(puzzle, Unread):
+        if arguments.command not in ("count", "enumerate"):  # these two give lower bounds
+            raise ResourceError(f"{path}: {puzzle.why}")
+        note(f"{path}: {puzzle.why}")
     return puzzle
+
+
+def protect(arguments: Namespace, puzzle: str) -> None:
+    """Refuses to write over the file that is read."""
+    source = locate(puzzle)
+    for option in ("output", "checkpoint", "plot"):
+        if (path := getattr(arguments, option, None)) and same_file(path, source):
+            raise InputError(f"{path}: this is the puzzle's own file; write to another")
 
 
 def search_options(arguments: Namespace, *without: str) -> dict[str, Any]:
@@ -149,18 +160,23 @@ class Output:
 def output(arguments: Namespace) -> Iterator[Output]:
     """Enter this before any long work, so that a bad path fails at once."""
     path = None if arguments.output == "-" else arguments.output
+    if path is None and sys.__stdout__ is None:
+        raise InputError("standard output is closed, so there is nowhere to write the result")
+    if path and (named := named_format(path)) not in (None, arguments.format):
+        note(f"{path}: it is written as {arguments.format}, although its suffix names {named}")
     if arguments.format == "png":
         from everyway.pictures.saving import require
 
         require("png")
         if path is None and sys.stdout.isatty():
             raise InputError("a PNG cannot be shown on a terminal; name a file with -o")
-    stored = getattr(arguments, "checkpoint", None)
-    if path and stored and os.path.realpath(path) == os.path.realpath(stored):
-        raise InputError(f"{path}: the output and the checkpoint cannot be one file")
+    for option in ("checkpoint", "plot"):
+        if path and (other := getattr(arguments, option, None)) and same_file(path, other):
+            raise InputError(f"{path}: the output and the {option} cannot be one file")
     sys.stdout.flush()
     with nullcontext(sys.stdout.buffer) if path is None else whole_file(path) as file:
         try:
             yield Output(arguments, file)
         finally:
             status.clear()
+        file.flush()

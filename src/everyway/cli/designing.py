@@ -12,10 +12,11 @@ from everyway.cli.console import (
     note,
     output,
     parameters,
+    protect,
     search_options,
 )
 from everyway.cli.listing import listing
-from everyway.errors import InputError, brief, unknown
+from everyway.errors import InputError, ResourceError, brief, unknown
 from everyway.puzzle import COUNTS
 from everyway.tables import Table, Value
 from everyway.text import plural, printable, to_json
@@ -87,11 +88,21 @@ def run_sample(arguments: Namespace) -> int:
 
 
 def run_calendar(arguments: Namespace) -> int:
-    puzzle = load_puzzle(arguments)
+    from everyway.design import calendars
+    from everyway.design.asking import Asker
+
+    asker = Asker(load_puzzle(arguments), search_options(arguments))
+    calendar, code = calendars.blank(asker.puzzle), 0
     with output(arguments) as out:
-        calendar = everyway.calendar(puzzle, **search_options(arguments))
+        try:
+            calendars.fill(calendar, asker)
+        except (ResourceError, KeyboardInterrupt) as stop:
+            if not calendar.counts:
+                raise
+            code = 3 if isinstance(stop, ResourceError) else 130
+            note(f"incomplete: only {len(calendar.counts)} of {calendar.choices} dates finished")
         out.write(f"{calendar}\n" if out.format == "text" else calendar.table().render(out.format))
-    return 0
+    return code
 
 
 def run_sweep(arguments: Namespace) -> int:
@@ -104,7 +115,12 @@ def run_sweep(arguments: Namespace) -> int:
         )
     if arguments.count not in COUNTS:
         raise unknown("count", arguments.count, COUNTS)
+    protect(arguments, arguments.puzzle)
     values = range(int(over[2]), int(over[3]) + 1, int(over[4] or 1))
+    # The indices of a b-file rise by 1, so n=2..20:2 gives a(k) for n = 2k.
+    if arguments.format == "bfile" and values.step > 1:
+        rule = f"{values.step}k + {values.start % values.step}".removesuffix(" + 0")
+        note(f"a b-file's indices rise by 1, so the index k stands for {over[1]} = {rule}")
     results = everyway.sweep(
         arguments.puzzle, over[1], values, parameters(arguments), **search_options(arguments)
     )
@@ -120,7 +136,7 @@ def run_sweep(arguments: Namespace) -> int:
                     ]
                     rows.append([value, *counts, result.complete])
                 elif result.complete:
-                    out.line(f"{value} {result.shown(arguments.count)}")
+                    out.line(f"{value // values.step} {result.shown(arguments.count)}")
                 else:
                     note(f"{over[1]}={value} did not finish, so the b-file ends before it")
                     break

@@ -1,29 +1,38 @@
 """Runs a command, and turns whatever goes wrong into one message and an exit code."""
 
 import gc
-import io
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from everyway.cli import process
 from everyway.cli.arguments import COMMANDS, parse
 from everyway.errors import CheckFailed, InputError, ResourceError
+from everyway.halt import Overdue
 from everyway.text import printable
 
 EXIT_CODES = {InputError: 2, CheckFailed: 1, ResourceError: 3}
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    """Without `words`, it takes those of the command line, and the process for its own."""
     gc.set_threshold(100_000)  # models are many small objects, and hardly any are garbage
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if words is None:  # `kill` should tidy up and keep what was found, as Ctrl-C does
-        signal.signal(signal.SIGTERM, lambda number, frame: signal.raise_signal(signal.SIGINT))
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+    process.prepare_streams()
+    if words is not None:
+        return _run(words)
+    process.take_signals()
+    code = 0
     try:
-        arguments = parse(list(sys.argv[1:] if words is None else words))
+        code = _run(sys.argv[1:])
+    finally:
+        process.leave(code)
+    return code
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        arguments = parse(list(words))
         module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
         code: int = getattr(module, f"run_{arguments.command}")(arguments)
         sys.stdout.flush()
@@ -33,6 +42,8 @@ def main(words: Sequence[str] | None = None) -> int:
         return 0
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
+    except Overdue:
+        return _fail("stopped before there was an answer", 3)
     except MemoryError:
         return _fail("out of memory", 3)
     except Exception as error:
@@ -56,5 +67,5 @@ def _silence_output() -> None:
 
 def _fail(message: str, code: int) -> int:
     clear = "\r\x1b[K" * sys.stderr.isatty()
-    print(f"{clear}everyway: {printable(message)}", file=sys.stderr)
+    process.tell(f"{clear}everyway: {printable(message)}")
     return code

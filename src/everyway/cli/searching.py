@@ -1,21 +1,23 @@
 """The commands enumerate and count."""
 
 import signal
-import sys
 import threading
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from everyway.cli.console import STOP_CODES, load_puzzle, output, search_options, status
+from everyway.cli.process import tell
 from everyway.errors import InputError
 from everyway.options import Options, Progress
+from everyway.puzzle import Puzzle
 from everyway.run import Search
 
 
 def run_count(arguments: Namespace) -> int:
-    options = Options(**search_options(arguments))
-    search = Search(load_puzzle(arguments), options, listing=False)
+    puzzle, options = _prepare(arguments, "auto")
+    search = Search(puzzle, options, listing=False)
     if arguments.estimate:
         return _estimate(arguments, search, options.backend, listing=False)
     with output(arguments) as out:
@@ -28,9 +30,8 @@ def run_count(arguments: Namespace) -> int:
 def run_enumerate(arguments: Namespace) -> int:
     from everyway.cli.listing import listing
 
-    default = "sat" if arguments.solver else "cpsat"
-    options = Options(**{"backend": default, **search_options(arguments)})
-    search = Search(load_puzzle(arguments), options)
+    puzzle, options = _prepare(arguments, "sat" if arguments.solver else "cpsat")
+    search = Search(puzzle, options)
     if arguments.estimate:
         return _estimate(arguments, search, options.backend, listing=True)
     with output(arguments) as out:
@@ -47,8 +48,15 @@ def run_enumerate(arguments: Namespace) -> int:
         result = search.result
         writer.finish(str(result), result.to_json(), result)
     if arguments.output:
-        print(result, file=sys.stderr)
+        tell(result)
     return STOP_CODES[result.stop]
+
+
+def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:
+    """A wrong option is reported before any time is spent on reading."""
+    options = Options(**{"backend": backend, **search_options(arguments)})
+    puzzle = load_puzzle(arguments)
+    return puzzle, replace(options, time_limit=arguments.time_limit)
 
 
 def _estimate(arguments: Namespace, search: Search, backend: str, *, listing: bool) -> int:
@@ -58,7 +66,7 @@ def _estimate(arguments: Namespace, search: Search, backend: str, *, listing: bo
         raise InputError("an estimate lists no solutions; leave out -o")
     options = search_options(arguments, "backend", "time_limit", "on_progress")
     with output(arguments) as out:
-        seconds = arguments.time_limit or 4
+        seconds = 4 if arguments.time_limit is None else arguments.time_limit
         guess = estimate(
             search.puzzle, seconds=seconds, listing=listing, backend=backend, **options
         )

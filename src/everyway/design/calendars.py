@@ -1,9 +1,6 @@
-"""A calendar puzzle's count for every date, from one search.
+"""A calendar puzzle's count for every date."""
 
-Each kind of label gets a one-cell piece that may lie only on those labels: the window through which
-the date shows. The search then meets each solution of each date once.
-"""
-
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import product
@@ -11,10 +8,12 @@ from typing import Any
 
 from everyway.design.asking import Asker
 from everyway.errors import InputError
+from everyway.families.packing.file import open_cells
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece
-from everyway.geometry import Cell
-from everyway.run import PuzzleLike, as_puzzle
+from everyway.loading import PuzzleLike
+from everyway.options import Progress
+from everyway.puzzle import Puzzle
 from everyway.tables import Table, Value
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -25,6 +24,10 @@ _DAYS = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
 class Calendar:
     kinds: dict[str, list[str]]  # the labels that are a month, a day or other
     counts: dict[tuple[str, ...], int]  # `all`, for each choice of one label of every kind
+
+    @property
+    def choices(self) -> int:
+        return math.prod(map(len, self.kinds.values()))
 
     def is_real(self, date: tuple[str, ...]) -> bool:
         parts = dict(zip(self.kinds, date, strict=True))
@@ -40,6 +43,8 @@ class Calendar:
 
     def __str__(self) -> str:
         table = self.table()
+        if len(self.counts) < self.choices:
+            return f"{table}\n\nIncomplete: only {len(self.counts)} of {self.choices} choices."
         if len(self.kinds) == 2:
             across, down = self.kinds.values()
             table = Table(["", *across], [[b, *(self.counts[a, b] for a in across)] for b in down])
@@ -59,25 +64,77 @@ def _month(label: str) -> int | None:
 
 
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
-    puzzle, asker = as_puzzle(puzzle), Asker(options)
+    asker = Asker(puzzle, options)
+    counted = blank(asker.puzzle)
+    fill(counted, asker)
+    return counted
+
+
+def blank(puzzle: Puzzle) -> Calendar:
+    """The puzzle's kinds of labels, with no count yet. A kind with an open cell is settled."""
     if not isinstance(puzzle, Packing) or not puzzle.spec.labels:
         raise InputError(f"{puzzle.name}: a calendar is a packing whose cells have labels")
-    spec = puzzle.spec
-    cells: dict[str, list[Cell]] = {"month": [], "day": [], "other": []}
-    for cell, label in sorted(spec.labels.items()):
+    kinds: dict[str, list[str]] = {"month": [], "day": [], "other": []}
+    for _, label in sorted(puzzle.spec.labels.items()):
         kind = "day" if label.isdecimal() else "other" if _month(label) is None else "month"
-        cells[kind].append(cell)
-    cells = {kind: own for kind, own in cells.items() if own and spec.cells.issuperset(own)}
-    # The spaces keep these names clear of any from a file.
-    windows = {
-        f" {kind} ": Piece(f" {kind} ", (own[0],), only=tuple(frozenset([cell]) for cell in own))
-        for kind, own in cells.items()
-    }
-    every_date = Packing(replace(spec, pieces=(*spec.pieces, *windows.values())))
+        kinds[kind].append(label)
+    opened = set(puzzle.spec.opened.values())
+    return Calendar(
+        {kind: own for kind, own in kinds.items() if own and opened.isdisjoint(own)}, {}
+    )
+
+
+def fill(calendar: Calendar, asker: Asker) -> None:
+    """Adds the counts. If it is stopped, the calendar keeps those of the dates that finished."""
+    puzzle = asker.puzzle
+    assert isinstance(puzzle, Packing)
+    dates = product(*calendar.kinds.values())
+    with asker.watching():
+        # The edges of an open cell belong to the rim, so each date has a rim of its own.
+        if not puzzle.spec.rim and (found := _all_at_once(puzzle, calendar, asker)) is not None:
+            calendar.counts.update({date: found[date] for date in dates})
+            return
+        for date in dates:
+            calendar.counts[date] = _one_date(puzzle, date, asker)
+
+
+def _all_at_once(
+    puzzle: Packing, calendar: Calendar, asker: Asker
+) -> Counter[tuple[str, ...]] | None:
+    """One search, ten times quicker than one for each date. None if it will not end in time.
+
+    Each kind of label gets a one-cell piece that may lie only on those labels: the window through
+    which the date shows. The search then meets each solution of each date once.
+    """
+    spec, allowed = puzzle.spec, asker.halt.remaining()
+    cell_of = {label: cell for cell, label in spec.labels.items()}
+    windows = []
+    for kind, labels in calendar.kinds.items():
+        places = tuple(frozenset([cell_of[label]]) for label in labels)
+        # The spaces keep these names clear of any from a file.
+        windows.append(Piece(f" {kind} ", (cell_of[labels[0]],), only=places))
+    every_date = Packing(replace(spec, pieces=(*spec.pieces, *windows)))
     every_date.name = puzzle.name
+
+    def watch(progress: Progress) -> None:
+        left = math.inf if progress.seconds_left is None else progress.seconds_left
+        if progress.seconds > allowed / 10 and left > asker.halt.remaining():
+            search.interrupt()
+        if asker.options.on_progress:
+            asker.options.on_progress(progress)
+
     found: Counter[tuple[str, ...]] = Counter()
-    for solution in asker.every(asker.search(every_date, symmetry="none")):
-        lies = dict(solution.moves)
-        found[tuple([spec.labels[min(lies[name])] for name in windows])] += 1
-    kinds = {kind: [spec.labels[cell] for cell in own] for kind, own in cells.items()}
-    return Calendar(kinds, {date: found[date] for date in product(*kinds.values())})
+    with asker.search(every_date, symmetry="none", on_progress=watch) as search:
+        for solution in search:
+            lies = dict(solution.moves)
+            found[tuple([spec.labels[min(lies[window.name])] for window in windows])] += 1
+    return found if search.result.complete else None
+
+
+def _one_date(puzzle: Packing, date: tuple[str, ...], asker: Asker) -> int:
+    try:
+        opened = Packing(open_cells(puzzle.spec, date))
+    except InputError:  # the date is under a piece or is the whole board, so nothing may be laid
+        return int(not any(piece.low for piece in puzzle.spec.pieces))
+    opened.name = puzzle.name
+    return asker.total(opened)

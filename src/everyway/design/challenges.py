@@ -13,9 +13,10 @@ from everyway.design.sampling import ranking
 from everyway.errors import CheckFailed, InputError
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Placement
+from everyway.loading import PuzzleLike
 from everyway.parts import Part, Reasoner
 from everyway.puzzle import COUNTS, Puzzle, Solution
-from everyway.run import PuzzleLike, as_puzzle
+from everyway.symmetry import Group
 from everyway.text import plural
 
 _MOST_TO_COMPARE = 500_000
@@ -34,35 +35,38 @@ def clues(puzzle: PuzzleLike, *, seed: int = 0, fewest: bool = False, **options:
 
     With `fewest`, no solution at all can be pinned down with fewer clues.
     """
-    setter = _Setter(puzzle, seed, options)
-    return setter.publish(setter.fewest() if fewest else setter.minimal())[0]
+    with (asker := Asker(puzzle, options)).watching():
+        setter = _Setter(asker, seed)
+        return setter.publish(setter.fewest() if fewest else setter.minimal())[0]
 
 
 def challenges(
     puzzle: PuzzleLike, n: int, *, seed: int = 0, fewest: bool = False, **options: Any
 ) -> list[Challenge]:
     """Up to n different challenges, the easiest first."""
-    setter = _Setter(puzzle, seed, options)
     found: dict[tuple[Placement, ...], Challenge] = {}
-    for _ in range(10 * n):
-        if len(found) == n:
-            break
-        if (given := setter.fewest() if fewest else setter.minimal()) not in found:
-            made, answer = setter.publish(given)
-            found[given] = Challenge(made, answer, given, _difficulty(made, setter.asker))
+    with (asker := Asker(puzzle, options)).watching():
+        setter = _Setter(asker, seed)
+        for _ in range(10 * n):
+            if len(found) == n:
+                break
+            if (given := setter.fewest() if fewest else setter.minimal()) not in found:
+                made, answer = setter.publish(given)
+                found[given] = Challenge(made, answer, given, _difficulty(made, asker))
     return sorted(found.values(), key=lambda challenge: challenge.difficulty)
 
 
 def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Placement, int]:
     """For each placement, how many of `all` have it."""
-    packing, asker = _packing(puzzle), Asker(options)
+    asker = Asker(puzzle, options)
+    packing = _packing(asker.puzzle)
     found = asker.every(asker.search(packing, symmetry="none"))
     counts = Counter(move for solution in found for move in solution.moves)
     return {placement: counts[placement] for placement in packing.shown()}
 
 
-def _packing(puzzle: PuzzleLike) -> Packing:
-    if not isinstance(puzzle := as_puzzle(puzzle), Packing):
+def _packing(puzzle: Puzzle) -> Packing:
+    if not isinstance(puzzle, Packing):
         raise InputError(
             f"{puzzle.name}: clues are pieces placed in advance, so this needs a packing"
         )
@@ -70,9 +74,9 @@ def _packing(puzzle: PuzzleLike) -> Packing:
 
 
 class _Setter:
-    def __init__(self, puzzle: PuzzleLike, seed: int, options: dict[str, Any]) -> None:
-        self._puzzle, self.asker, self._rng = _packing(puzzle), Asker(options), random.Random(seed)
-        self._total, self._solution = ranking(self._puzzle, self.asker)
+    def __init__(self, asker: Asker, seed: int) -> None:
+        self._puzzle, self.asker, self._rng = _packing(asker.puzzle), asker, random.Random(seed)
+        self._total, self._solution = ranking(asker)
         self._given = {piece.name for piece in self._puzzle.spec.pieces if piece.given}
 
     def _free(self, solution: Solution) -> list[Placement]:
@@ -105,7 +109,7 @@ class _Setter:
             )
         solutions, lists = [], defaultdict(list)
         for rank in range(self._total):
-            self.asker.check_time(self._puzzle)
+            self.asker.check_time()
             solutions.append(self._free(self._solution(rank)))
             for move in solutions[-1]:
                 lists[move].append(rank)
@@ -115,7 +119,7 @@ class _Setter:
             """Clues from the target that rule out all rivals. One of them rules out the last."""
             if not rivals or not spare:
                 return None if rivals else ()
-            self.asker.check_time(self._puzzle)
+            self.asker.check_time()
             rival = solutions[rivals.bit_length() - 1]
             for clue in target:
                 if (
@@ -140,7 +144,8 @@ class _Setter:
         made.expect = dict.fromkeys(COUNTS, 1)
         if len(answers := self.asker.some(made, 2)) != 1:
             raise CheckFailed(f"{made.name}: the clues do not leave exactly one solution")
-        return made, answers[0]
+        # Every symmetry that the challenge has left maps its one solution onto itself.
+        return made, answers[0]._replace(symmetric=len(Group(made.symmetries(), made.shown())) > 1)
 
 
 def with_clues(puzzle: Packing, given: Iterable[Placement]) -> Packing:
@@ -170,7 +175,7 @@ def _difficulty(puzzle: Puzzle, asker: Asker) -> int:
     reasoner, positions = Reasoner(puzzle.model()), 0
     waiting = [start] if (start := reasoner.settle(Part())) else []
     while waiting:
-        asker.check_time(puzzle)
+        asker.check_time()
         positions += 1
         waiting += [part for part, _ in reasoner.split(waiting.pop()) or ()]
     return positions

@@ -15,9 +15,9 @@ from everyway.families.packing.pictures import Reader, frame_of
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Placement
 from everyway.files import place
+from everyway.loading import PuzzleLike
 from everyway.puzzle import Puzzle
 from everyway.rules import Move
-from everyway.run import PuzzleLike, as_puzzle
 from everyway.text import plural, printable, to_json
 
 Note = Callable[[str], None]
@@ -45,7 +45,11 @@ class Hint:
 
 def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint:
     """Moves are a solution's moves, or text such as "T 0,3 1,2 1,3 2,3" or "0,0 white"."""
-    puzzle, asker = as_puzzle(puzzle), Asker(options)
+    with (asker := Asker(puzzle, options)).watching():
+        return _hint(asker.puzzle, moves, asker)
+
+
+def _hint(puzzle: Puzzle, moves: Iterable[Move], asker: Asker) -> Hint:
     if not isinstance(puzzle, Packing | Neighbours):
         raise InputError(f"{puzzle.name}: hints are for packing and Neighbours puzzles")
     note = asker.options.on_note or (lambda text: None)

@@ -17,9 +17,8 @@ from everyway.errors import InputError, ResourceError
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import Drop, Spec
 from everyway.geometry import Cell
-from everyway.loading import neighbours
+from everyway.loading import PuzzleLike, neighbours
 from everyway.puzzle import COUNTS, Puzzle, Solution
-from everyway.run import PuzzleLike, as_puzzle
 
 _ATTEMPTS = 300
 
@@ -37,7 +36,7 @@ class MoveOrders:
     def __iter__(self) -> Iterator[Solution]:
         for final in self._asker.every(self._asker.search(self._puzzle, symmetry="none")):
             for order in _orders(self._waits(final.moves), 0):
-                self._asker.check_time(self._puzzle)
+                self._asker.check_time()
                 solution = final._replace(moves=tuple(final.moves[number] for number in order))
                 self._puzzle.check(solution)
                 yield solution
@@ -56,7 +55,7 @@ class MoveOrders:
         def ways(left: int) -> int:
             if not left & (left - 1):
                 return 1
-            self._asker.check_time(self._puzzle)
+            self._asker.check_time()
             group = [left.bit_length() - 1]
             for member in group:
                 group += [other for other in members(linked[member] & left) if other not in group]
@@ -76,9 +75,10 @@ def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
 
 
 def move_orders(puzzle: PuzzleLike, **options: Any) -> MoveOrders:
-    if not isinstance(puzzle := as_puzzle(puzzle), Neighbours):
+    asker = Asker(puzzle, options)
+    if not isinstance(puzzle := asker.puzzle, Neighbours):
         raise InputError(f"{puzzle.name}: move orders are counted for Neighbours puzzles")
-    return MoveOrders(puzzle, Asker(options))
+    return MoveOrders(puzzle, asker)
 
 
 def _blockers(spec: Spec, drop: Drop) -> list[Cell]:
@@ -111,11 +111,6 @@ def new_neighbours(
     if min(rows, columns) < 1:
         raise InputError("a board needs at least one row and one column")
     limits.require(rows * columns, limits.HOLES, "holes")
-    # CP-SAT's fixed search finds the same rivals every time, which keeps the result repeatable.
-    asker, rng = (
-        Asker({"time_limit": time_limit, "backend": "cpsat", "jobs": 1}),
-        random.Random(seed),
-    )
     # On a board of a colour that no marble has, every conceivable colouring is reachable.
     blank = "?" * (max(map(len, marbles), default=0) + 1)
     empty = neighbours(
@@ -125,17 +120,20 @@ def new_neighbours(
     )
     assert isinstance(empty, Neighbours)
     empty.name = f"neighbours-{rows}x{columns}"
-    if not asker.some(empty, 1):
-        raise InputError(
-            "these marbles cannot all lie on such a board without like ones side by side"
-        )
-    within = f"{_ATTEMPTS} attempts"
+    # CP-SAT's fixed search finds the same rivals every time, which keeps the result repeatable.
+    asker = Asker(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})
+    rng, within = random.Random(seed), f"{_ATTEMPTS} attempts"
     try:
-        for _ in range(_ATTEMPTS):
-            if made := _pin_down(empty, _random_final(empty, asker, rng), asker, rng):
-                made.expect = dict.fromkeys(COUNTS, 1)
-                made.title = f"Neighbours {rows}x{columns}, seed {seed}"
-                return made
+        with asker.watching():
+            if not asker.some(empty, 1):
+                raise InputError(
+                    "these marbles cannot all lie on such a board without like ones side by side"
+                )
+            for _ in range(_ATTEMPTS):
+                if made := _pin_down(empty, _random_final(empty, asker, rng), asker, rng):
+                    made.expect = dict.fromkeys(COUNTS, 1)
+                    made.title = f"Neighbours {rows}x{columns}, seed {seed}"
+                    return made
     except ResourceError:
         within = "the time limit"
     raise ResourceError(
@@ -170,7 +168,7 @@ def _pin_down(
 
     worst = faults()
     for _ in range(120 * len(holes)):
-        asker.check_time(empty)
+        asker.check_time()
         if not worst:
             puzzle = Neighbours(spec._replace(holes=dict(holes)))
             puzzle.name = empty.name

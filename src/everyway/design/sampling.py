@@ -8,12 +8,12 @@ from typing import Any
 
 from everyway import limits
 from everyway.decoding import Decoder
-from everyway.design.asking import Asker, out_of
+from everyway.design.asking import Asker
 from everyway.errors import InputError
-from everyway.halt import Halted
+from everyway.loading import PuzzleLike
 from everyway.parts import Part
 from everyway.puzzle import Puzzle, Solution
-from everyway.run import PuzzleLike, as_puzzle, choose_backend
+from everyway.run import choose_backend
 
 Ranking = tuple[int, Callable[[int], Solution]]  # how many there are, and the one of each rank
 
@@ -23,16 +23,17 @@ def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> 
     if not isinstance(n, int) or n < 0:
         raise InputError(f"the number of samples must be a whole number, not {n!r}")
     limits.require(n, limits.COUNT, "samples")
-    puzzle, asker, rng = as_puzzle(puzzle), Asker(options), random.Random(seed)
-    total, solution = ranking(puzzle, asker)
-    drawn = []
-    for _ in range(n):
-        asker.check_time(puzzle)
-        drawn.append(solution(rng.randrange(total)))
+    drawn, rng = [], random.Random(seed)
+    with (asker := Asker(puzzle, options)).watching():
+        total, solution = ranking(asker)
+        for _ in range(n):
+            asker.check_time()
+            drawn.append(solution(rng.randrange(total)))
     return drawn
 
 
-def ranking(puzzle: Puzzle, asker: Asker) -> Ranking:
+def ranking(asker: Asker) -> Ranking:
+    puzzle = asker.puzzle
     reason = puzzle.obstacle()
     total, solution = (None if reason else _by_counting(puzzle, asker)) or _by_listing(
         puzzle, asker
@@ -56,16 +57,20 @@ def _by_counting(puzzle: Puzzle, asker: Asker) -> Ranking | None:
     if solutions < 20_000 or (solutions < 1e6 * seconds and solutions < 1e6):
         return None
     sweeper = Sweeper(asker.halt, asker.options.memory, float("inf"), lambda fraction: None)
-    try:
-        counter = sweeper.sweep(engine.cover, Part(), keep=True)
-    except Halted as halted:
-        raise out_of(str(halted), puzzle) from None
+    counter = sweeper.sweep(engine.cover, Part(), keep=True)
     if counter is None or counter.total is None:
         if solutions > 1e9:
-            raise out_of("memory", puzzle)
+            raise asker.out_of("memory")
         return None
-    decoder = Decoder(puzzle, puzzle.encoding(None), asker.halt, symmetric=False)
-    return counter.total, lambda rank: decoder.solution((counter.solution(rank), 0, 1, False), ())
+    decoder = Decoder(puzzle, puzzle.encoding(None), asker.halt)
+
+    def solution_at(rank: int) -> Solution:
+        key = counter.solution(rank)
+        if not decoder.proven:
+            decoder.vet(key)
+        return decoder.solution((key, 0, 1, key in decoder.group.orbit(key)[1:]), key)
+
+    return counter.total, solution_at
 
 
 def _by_listing(puzzle: Puzzle, asker: Asker) -> Ranking:
@@ -75,7 +80,7 @@ def _by_listing(puzzle: Puzzle, asker: Asker) -> Ranking:
         assert search.decoder
         classes.append((search.decoder.key_of(solution.facts), solution.moves, solution.orbit))
         if (room := room - 200 - 16 * len(solution.facts)) < 0:
-            raise out_of("memory", puzzle)
+            raise asker.out_of("memory")
     classes.sort(key=lambda found: found[0])  # so that ranks do not depend on the back end
     starts = [0, *accumulate(orbit for _, _, orbit in classes)]
 

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -10,10 +12,11 @@ from everyway.errors import InputError, ResourceError
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Spec
 from everyway.geometry import CUBE, SQUARE
-from everyway.loading import load
-from everyway.puzzle import Solution
+from everyway.loading import PuzzleLike, load, load_in_time, setting
+from everyway.options import Options
+from everyway.puzzle import Puzzle, Solution
 from everyway.result import Result
-from everyway.run import PuzzleLike, as_puzzle, count
+from everyway.run import Search
 
 
 def sweep(
@@ -27,19 +30,35 @@ def sweep(
 
     A time limit is for each value.
     """
-    fixed, slot = dict(parameters or {}), "{" + name + "}"
-    templates = {key: text for key, text in fixed.items() if isinstance(text, str) and slot in text}
+    given, settings = dict(parameters or {}), Options(**options)
     for value in values:
-        filled = {key: text.replace(slot, str(value)) for key, text in templates.items()}
-        varied = {key: int(text) if text.isdecimal() else text for key, text in filled.items()}
-        yield value, count(load(puzzle, {**fixed, **(varied or {name: value})}), **options)
+        filled = {key: _filled(item, "{" + name + "}", value) for key, item in given.items()}
+        loader = partial(load, parameters=filled if filled != given else {**given, name: value})
+        loaded, seconds = load_in_time(puzzle, settings.time_limit, settings.on_note, loader)
+        yield value, Search(loaded, replace(settings, time_limit=seconds), listing=False).finish()
+
+
+def _filled(parameter: Any, slot: str, value: int) -> Any:
+    """Text with the slot in it is read as `--set` would read it once the value stands there."""
+    if isinstance(parameter, str) and slot in parameter:
+        text = parameter.replace(slot, str(value))
+        return int(text) if text.isdecimal() else setting(text)
+    if isinstance(parameter, Mapping):
+        return {key: _filled(item, slot, value) for key, item in parameter.items()}
+    if type(parameter) in (list, tuple):
+        return type(parameter)(_filled(item, slot, value) for item in parameter)
+    return parameter
 
 
 def smallest_rectangle(
     puzzle: PuzzleLike, *, most_cells: int = 400, **options: Any
 ) -> dict[tuple[int, ...], Solution]:
     """Each rectangle or box of the least area that the pieces fill, with one solution."""
-    puzzle, asker = as_puzzle(puzzle), Asker(options)
+    with (asker := Asker(puzzle, options)).watching():
+        return _smallest(asker.puzzle, most_cells, asker)
+
+
+def _smallest(puzzle: Puzzle, most_cells: int, asker: Asker) -> dict[tuple[int, ...], Solution]:
     if not isinstance(puzzle, Packing) or puzzle.spec.grid not in (SQUARE, CUBE):
         raise InputError(f"{puzzle.name}: rectangles are for packings of squares or cubes")
     spec = puzzle.spec
@@ -49,7 +68,7 @@ def smallest_rectangle(
     for area in range(1, most_cells + 1):
         found = {}
         for size in _sizes(area, spec.grid.dimensions):
-            asker.check_time(puzzle)
+            asker.check_time()
             if turns and list(size) != sorted(size):
                 continue
             cells = frozenset(product(*map(range, size)))

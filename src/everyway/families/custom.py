@@ -53,6 +53,7 @@ class Custom(Puzzle):
         self._colours: dict[str, int] = {}
         self.title, self.source, self.expect = title, source, expectations(expect or {})
         self.shows_each_move = bool(rules and draw and moves)
+        self.replays_when_counted = rules is not None
         self.notes = model.notes
 
     def build(self, encoding: str) -> Model:

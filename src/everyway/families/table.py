@@ -1,6 +1,5 @@
 """A puzzle file's TOML as a checked table: forgiving about spelling, strict about meaning."""
 
-import json
 import re
 import tomllib
 import unicodedata
@@ -12,7 +11,7 @@ from everyway.errors import InputError, brief, unknown
 from everyway.families.picture import OnQuoteLine
 from everyway.files import place
 from everyway.puzzle import COUNTS, Puzzle
-from everyway.text import digits, whole_number
+from everyway.text import digits, json_text, whole_number
 
 VERSION = 1
 COMMON_KEYS = ("version", "family", "title", "source", "expect")
@@ -131,7 +130,7 @@ def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
 
 
 def quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return json_text(text)
 
 
 def key(name: str) -> str:

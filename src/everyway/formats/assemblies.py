@@ -10,7 +10,7 @@ from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
 from everyway.geometry import CUBE, Cell
-from everyway.halt import Halt
+from everyway.halt import Halt, look_up
 
 Painted = frozenset[tuple[Cell, str | None]]
 Assembly = frozenset[tuple[str, Painted]]
@@ -105,9 +105,11 @@ def _assemblies(spec: Spec) -> list[Assembly] | None:
             if all(map(spec.may_lie, paint, cells))
         ]
 
-    search = Dfs(PackingRules(spec, sorted(spec.cells)), limits.MEMORY_MB)
+    rules = PackingRules(spec, sorted(spec.cells))
+    search = Dfs(rules, rules.start, limits.MEMORY_MB)
     found: list[Assembly] = []
     for solved in search.stream(Halt()):
+        look_up()
         if solved:
             found += map(frozenset, islice(product(*map(paintings, solved[1])), _MOST_STEPS))
         if search.states + len(found) > _MOST_STEPS:

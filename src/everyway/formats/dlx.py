@@ -41,6 +41,7 @@ class ExactCover(Custom):
             draw=lambda chosen: [_words(options[number]) for number in sorted(chosen)],
             rules=_Rules(primary, options),
         )
+        self.replays_when_counted = False  # the rules are ours, and tested against the model
 
     def _build(self) -> Model:
         model = Model()

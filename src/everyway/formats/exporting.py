@@ -7,14 +7,15 @@ from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.packing import writer
 from everyway.families.packing.puzzle import Packing
 from everyway.formats import dimacs, dlx
-from everyway.run import PuzzleLike, as_puzzle
+from everyway.loading import PuzzleLike, load
+from everyway.puzzle import Puzzle
 
 FORMATS = ("dimacs", "dlx", "toml")
 
 
 def export(puzzle: PuzzleLike, format: str = "dimacs", *, encoding: str | None = None) -> str:
     """DIMACS and DLX hold the model, whose solutions are `all`. TOML holds the whole puzzle."""
-    puzzle = as_puzzle(puzzle)
+    puzzle = puzzle if isinstance(puzzle, Puzzle) else load(puzzle)
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     if format == "toml":

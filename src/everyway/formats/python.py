@@ -10,6 +10,7 @@ from typing import Any
 
 from everyway.errors import InputError, brief, unknown
 from everyway.families.custom import Custom
+from everyway.halt import Halted
 from everyway.model import MODULE, Model
 from everyway.puzzle import Puzzle
 
@@ -24,6 +25,8 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
             raise InputError("it must define a function puzzle() that returns a Custom or a Model")
         _check(inspect.signature(build), parameters)
         built = build(**parameters)
+    except (Halted, MemoryError):
+        raise
     except SyntaxError as error:
         raise InputError(f"line {error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:

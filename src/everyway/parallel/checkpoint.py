@@ -38,7 +38,9 @@ class Checkpoint:
     ) -> None:
         self._path, self._digest, self._entries = os.fspath(path), b"", 0
         self._identity = {"puzzle": puzzle, **options}
+        self.command = options["the command"]  # of the run that began it
         self.cases: list[Case] | None = None
+        self.planned_to_list = False  # so counting without listing has not been tried
         self.shares: list[float] = []
         self.counts: tuple[int, ...] | None = None  # if they were found without a search
         with self._errors():
@@ -87,8 +89,10 @@ class Checkpoint:
 
     def _read_head(self, number: int, entry: dict[str, Any]) -> None:
         if number == 0:
+            self.command = entry["the command"]
             for key, value in self._identity.items():
-                if entry[key] != value:
+                # A list of solutions serves for a count as well.
+                if entry[key] != value and (entry[key], value) != ("enumerate", "count"):
                     other = (
                         "another puzzle" if key == "puzzle" else f"{key} {entry[key]}, not {value}"
                     )
@@ -97,7 +101,7 @@ class Checkpoint:
             self.counts = tuple(int(count, 16) for count in entry["counts"])
         else:
             self.cases = [Case(_part(masks), alone) for masks, alone in entry["cases"]]
-            self.shares = entry["shares"]
+            self.shares, self.planned_to_list = entry["shares"], entry.get("listing", False)
 
     def outcomes(self) -> Iterator[tuple[int, Outcome]]:
         with self._errors():
@@ -115,9 +119,9 @@ class Checkpoint:
     def record_counts(self, counts: Sequence[int]) -> None:
         self._append({"counts": list(map(hex, counts))})
 
-    def record_cases(self, cases: Sequence[Case], shares: Sequence[float]) -> None:
+    def record_cases(self, cases: Sequence[Case], shares: Sequence[float], listing: bool) -> None:
         listed = [(list(map(hex, case.part)), case.alone) for case in cases]
-        self._append({"cases": listed, "shares": shares})
+        self._append({"cases": listed, "shares": shares, "listing": listing})
 
     def record(self, number: int, outcome: Outcome) -> None:
         rest = [

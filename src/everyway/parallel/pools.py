@@ -7,9 +7,11 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from functools import partial
 
 from everyway.backends.choice import Recipe
 from everyway.backends.engine import Engine, Outcome
+from everyway.background import Background, end
 from everyway.errors import ResourceError
 from everyway.halt import Halt
 from everyway.parallel.schedule import Order
@@ -24,11 +26,11 @@ class Threads:
         self.width, self._engine, self._halt = width, engine, Halt()
         self._orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[tuple[int, Outcome] | BaseException] = queue.SimpleQueue()
-        self._threads = [
-            threading.Thread(target=self._serve, args=(seat,), daemon=True) for seat in range(width)
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._threads = [Background(partial(self._serve, n), self._dismiss) for n in range(width)]
+
+    def _dismiss(self) -> None:
+        self._halt.request("closed")
+        self._orders.put(None)
 
     def _serve(self, seat: int) -> None:
         while order := self._orders.get():
@@ -36,6 +38,7 @@ class Threads:
                 self._results.put((order.number, self._run(seat, order)))
             except BaseException as error:
                 self._results.put(error)
+        self._orders.put(None)  # for the next thread
 
     def _run(self, seat: int, order: Order) -> Outcome:
         return self._engine.run(order.task, Halt(order.seconds, self._halt), order.capacity)
@@ -57,10 +60,7 @@ class Threads:
 
     def close(self) -> None:
         self.hurry()
-        for _ in self._threads:
-            self._orders.put(None)
-        for thread in self._threads:
-            thread.join()
+        end(self._threads)
 
 
 class Processes(Threads):
@@ -110,7 +110,7 @@ class Processes(Threads):
             for worker in self._workers.values():
                 worker.kill()
         super().close()
-        for worker in self._workers.values():
+        for worker in list(self._workers.values()):
             _end(worker)
 
 

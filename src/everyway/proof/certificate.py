@@ -17,6 +17,7 @@ MANIFEST, SOLUTIONS, FORMULA, PROOF = (
     "proof.drat",
 )
 SUFFIXES = (".toml", ".xmpuzzle", ".dlx", ".cnf", ".py")
+FILES = (MANIFEST, SOLUTIONS, FORMULA, PROOF, *("puzzle" + suffix for suffix in SUFFIXES))
 
 
 def formula(model: Model, solutions: Iterable[Key]) -> tuple[int, list[Clause]]:

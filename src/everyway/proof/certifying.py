@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 from contextlib import suppress
 from dataclasses import replace
@@ -13,17 +12,18 @@ from typing import Any
 from everyway import cnf, limits
 from everyway.design.asking import Asker
 from everyway.errors import CheckFailed, InputError, ResourceError
+from everyway.files import whole_folder
 from everyway.formats import dimacs
 from everyway.formats.exporting import export
 from everyway.halt import Halted
-from everyway.loading import restore
+from everyway.loading import PuzzleLike, restore
 from everyway.parallel.pools import start_python
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
 from everyway.puzzle import COUNTS, Origin, Puzzle
 from everyway.result import Result
-from everyway.run import PuzzleLike, as_puzzle
 from everyway.symmetry import Key
+from everyway.text import json_text
 
 
 def certify(
@@ -34,32 +34,20 @@ def certify(
     **options: Any,
 ) -> Result:
     """`proof_limit` is in megabytes. The directory must be new or empty."""
-    puzzle, target, started = as_puzzle(puzzle), Path(os.path.realpath(directory)), monotonic()
-    asker = Asker({"time_limit": limits.PROOF_SECONDS, **options})
+    asker = Asker(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
+    puzzle, started = asker.puzzle, monotonic()
     if puzzle.origin is None:
         if puzzle.family == "custom":
             raise InputError("a certificate holds its puzzle's file, so load the model from one")
         # The checker will read this text, so the proof is made from it too.
         name, origin = puzzle.name, Origin(".toml", export(puzzle, "toml").encode(), {})
         puzzle = restore(origin, Path(name))
-    draft = target.with_name(f".everyway-{os.urandom(6).hex()}")
-    try:
-        if target.exists() and (not target.is_dir() or any(target.iterdir())):
-            raise InputError(f"{directory}: it exists and is not an empty folder")
-        draft.mkdir()
-    except OSError as error:
-        raise InputError(f"{directory}: cannot be written: {str(error.strerror).lower()}") from None
-    try:
-        result = _write(puzzle, draft, asker, proof_limit * 10**6)
-        draft.replace(target)
-    except OSError as error:
-        raise ResourceError(
-            f"{directory}: cannot be written: {str(error.strerror).lower()}"
-        ) from None
-    except Halted:
-        raise _too_large(puzzle, "its time limit") from None
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    with whole_folder(directory, last=MANIFEST) as draft:
+        try:
+            with asker.halt.watching():
+                result = _write(puzzle, draft, asker, proof_limit * 10**6)
+        except Halted:
+            raise _too_large(puzzle, "its time limit") from None
     return replace(result, seconds=monotonic() - started)
 
 
@@ -105,7 +93,7 @@ def _solutions(puzzle: Puzzle, asker: Asker) -> tuple[Result, list[str], list[Ke
             witnesses = [decoder.witness(key) if helpers else key for key in orbit]
             fields = solution._replace(moves=decoder.moves(witnesses[0])).to_dict()
             fields["witnesses"] = witnesses
-        found.append((orbit, json.dumps(fields, ensure_ascii=False) + "\n"))
+        found.append((orbit, json_text(fields) + "\n"))
         literals += len(orbit) * (len(orbit[0]) + 1)
         if len(found) > limits.CERTIFIED or literals > limits.LITERALS:
             limit = f"{limits.CERTIFIED:,} distinct solutions and {limits.LITERALS:,} literals"

@@ -1,7 +1,6 @@
 """The packing family: joins its model, its rules, its symmetries and its decoder."""
 
-import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
@@ -14,6 +13,7 @@ from everyway.model import Model
 from everyway.puzzle import Puzzle, Solution
 from everyway.scene import Patch, Scene, Step
 from everyway.symmetry import Symmetry
+from everyway.text import json_text
 
 
 class Packing(Puzzle):
@@ -24,10 +24,21 @@ class Packing(Puzzle):
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self._colour = {piece.name: number for number, piece in enumerate(spec.pieces)}
-        given = {piece.name for piece in spec.pieces if piece.given}
-        self._turn = cache(lambda move: (move.piece not in given, min(move.cells)))
-        self._json = cache(lambda move: json.dumps(_describe(move), ensure_ascii=False))
-        self._step = cache(self._make_step)
+
+    # The same placements recur in solution after solution, so what is made of each is kept.
+
+    @cached_property
+    def _turn(self) -> Callable[[Placement], tuple[bool, Cell]]:
+        given = {piece.name for piece in self.spec.pieces if piece.given}
+        return cache(lambda move: (move.piece not in given, min(move.cells)))
+
+    @cached_property
+    def _json(self) -> Callable[[Placement], str]:
+        return cache(lambda move: json_text(_describe(move)))
+
+    @cached_property
+    def _step(self) -> Callable[[Placement], Step]:
+        return cache(self._make_step)
 
     @cached_property
     def _scan(self) -> list[Cell]:

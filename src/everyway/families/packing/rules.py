@@ -1,11 +1,12 @@
 """Packing as a game: lay pieces one by one until the board is full."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from operator import sub
 from typing import NamedTuple
 
+from everyway.bits import mask_of
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
 from everyway.geometry import Cell, Shape, translate
 from everyway.rules import Fact, Rules
@@ -27,7 +28,7 @@ class PackingRules(Rules):
         self._spec, self._scan = spec, scan
         self._rank = {cell: rank for rank, cell in enumerate(scan)}
         self._number = {piece.name: number for number, piece in enumerate(spec.pieces)}
-        self._required = sum(1 << self._rank[cell] for cell in spec.cells - spec.optional)
+        self._required = mask_of(self._rank[cell] for cell in spec.cells - spec.optional)
         self._given = spec.given()
         self.start = Position((), 0, (0,) * len(spec.pieces), 0)
         self._misfit = cache(self._find_misfit)
@@ -95,7 +96,26 @@ class PackingRules(Rules):
             covered = total & ((1 << cells) - 1)
             if covered.bit_count() == self._area(total >> cells) and not self._required & ~covered:
                 return moves
+        elif self._fill_the_board(moves):
+            return moves
         return super().replay(moves)
+
+    def _fill_the_board(self, moves: Sequence[Placement]) -> bool:
+        """The same verdict as playing them gives, in time that grows only with the cells."""
+        spec, used = self._spec, Counter(move.piece for move in moves)
+        owner = {cell: move for move in moves for cell in move.cells}
+        return (
+            not any(map(self._misfit, moves))
+            and len(owner) == sum(len(move.cells) for move in moves)
+            and spec.cells.difference(owner) <= spec.optional
+            and self._counts_hold(tuple(used[piece.name] for piece in spec.pieces))
+            and not any(
+                (move.piece, owner[side].piece) in spec.apart
+                for cell, move in (owner.items() if spec.apart else ())
+                for side in spec.grid.sides(cell)
+                if owner.get(side, move) is not move
+            )
+        )
 
     def _find_code(self, move: Placement) -> int:
         """The move's cells, then a 32-bit counter for each piece and a last one for misfits."""
