@@ -3,8 +3,11 @@
 import atexit
 import threading
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
-from everyway.halt import Halt
+from everyway.halt import Halt, look_up
+
+T = TypeVar("T")
 
 _WAIT = 0.15  # seconds
 
@@ -16,6 +19,25 @@ class Background(threading.Thread):
         super().__init__(target=work, daemon=True)
         self.stop = stop
         self.start()
+
+
+def call(function: Callable[[], T]) -> T:
+    """Waits for a function that releases the GIL. A stop or Ctrl-C ends the wait, not the call."""
+    from concurrent.futures import Future
+
+    future: Future[T] = Future()
+
+    def work() -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    thread = Background(work, lambda: None)
+    while thread.is_alive():
+        look_up()
+        thread.join(0.02)
+    return future.result()
 
 
 def running() -> list[Background]:

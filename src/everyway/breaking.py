@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from everyway.bits import mask_of, members
+from everyway.halt import look_up
 from everyway.parts import Part, Reasoner
 from everyway.symmetry import Permutation
 
@@ -37,7 +38,10 @@ class Breaker:
         rows = list(self._reasoner.open_rows(self._part))
         if len(self._group) == 1 or not rows:
             return []
-        first = list(map(min, *self._group))
+        first = []  # of each variable's orbit
+        for images in zip(*self._group, strict=True):
+            look_up()
+            first.append(min(images))
         live = self._reasoner.live(self._part)
         # If one variable of an orbit is impossible then all are, so such orbits need no case.
         size = dict.fromkeys(members(live | self._part.true), 0)

@@ -6,6 +6,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
 
+# Seconds after a stop: how long workers may take to report, until when what was found is handed
+# on, and when the command gives up on code that goes on regardless.
+REPORTING, HANDING_ON, OVERDUE = 0.2, 0.3, 0.35
+
 
 class Halted(Exception):
     """Unwinds a run that was told to stop. It never reaches a user."""

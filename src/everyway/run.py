@@ -14,7 +14,7 @@ from everyway.backends.choice import SOLVERS, Recipe
 from everyway.census import Census
 from everyway.decoding import Decoder
 from everyway.errors import InputError
-from everyway.halt import Halt, Halted, Overdue, watched
+from everyway.halt import HANDING_ON, Halt, Halted, Overdue, watched
 from everyway.loading import PuzzleLike, load_in_time
 from everyway.options import Options, Progress
 from everyway.parts import Part
@@ -111,7 +111,7 @@ class Search:
         self.decoder: Decoder | None = None
         self._dfs: Dfs | None = None
         self._advised = False
-        self._grace: Halt | None = None
+        self._unwound: BaseException | None = None
         self._first: list[Solution] = []
         self._peeked: deque[Solution] = deque()
         self._solutions = self._run()
@@ -129,6 +129,11 @@ class Search:
         token = watched.set(self._halt)
         try:
             return next(self._solutions)
+        except Overdue as overdue:  # it came while the search was already winding up
+            self._solutions.close()
+            if self._stop in ("running", "error"):
+                self._stop, self._ended = str(overdue), monotonic()
+            raise StopIteration from None
         finally:
             watched.reset(token)
 
@@ -197,7 +202,8 @@ class Search:
                     yield solution
             stop = "exhausted"
         except (Halted, Overdue) as halted:
-            stop = str(halted)
+            # Its frames may hold a half-built model, and freeing that would delay the result.
+            stop, self._unwound = str(halted), halted
         except MemoryError:
             stop = "memory"
         except (KeyboardInterrupt, GeneratorExit):
@@ -275,10 +281,8 @@ class Search:
 
     def _check_overdue(self) -> None:
         """What was found is still handed on after a stop, but only for a moment."""
-        if reason := self._halt.reason():
-            self._grace = self._grace or Halt(0.3)
-            if self._grace.reason():
-                raise Halted(reason)
+        if self._halt.overdue() > HANDING_ON:
+            self._halt.check()
 
     def _tick(self) -> None:
         now, options, solving = monotonic(), self._options, self.solving

@@ -96,6 +96,7 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
     puzzle, left = load_in_time(path, getattr(arguments, "time_limit", None), None, checked)
     if name is None:
         arguments.time_limit = left
+    arguments.held = puzzle  # so that it is not freed, which is slow, before the command has ended
     if isinstance(puzzle, Unread):
         if arguments.command not in ("count", "enumerate"):  # these two give lower bounds
             raise ResourceError(f"{path}: {puzzle.why}")

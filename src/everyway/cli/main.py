@@ -19,44 +19,35 @@ def main(words: Sequence[str] | None = None) -> int:
     """Without `words`, it takes those of the command line, and the process for its own."""
     gc.set_threshold(100_000)  # models are many small objects, and hardly any are garbage
     process.prepare_streams()
-    if words is not None:
-        return _run(words)
-    process.take_signals()
-    code = 0
+    leave = process.leave if words is None else lambda code: code
+    if words is None:
+        process.take_signals()
     try:
-        code = _run(sys.argv[1:])
-    finally:
-        process.leave(code)
-    return code
-
-
-def _run(words: Sequence[str]) -> int:
-    try:
-        arguments = parse(list(words))
+        arguments = parse(list(sys.argv[1:] if words is None else words))
         module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
         code: int = getattr(module, f"run_{arguments.command}")(arguments)
         sys.stdout.flush()
-        return code
+        return leave(code)
     except BrokenPipeError:
         _silence_output()
-        return 0
+        return leave(0)
     except KeyboardInterrupt:
-        return _fail("interrupted", 130)
+        return leave(_fail("interrupted", 130))
     except Overdue:
-        return _fail("stopped before there was an answer", 3)
+        return leave(_fail("stopped before there was an answer", 3))
     except MemoryError:
-        return _fail("out of memory", 3)
+        return leave(_fail("out of memory", 3))
     except Exception as error:
         for kind, code in EXIT_CODES.items():
             if isinstance(error, kind):
-                return _fail(str(error), code)
+                return leave(_fail(str(error), code))
         from everyway.formats.python import blame
 
         if blamed := blame(error):
-            return _fail(": ".join(blamed), 2)
+            return leave(_fail(": ".join(blamed), 2))
         if isinstance(error, OSError):
             _silence_output()
-            return _fail(str(error.strerror or error).lower(), 3)
+            return leave(_fail(str(error.strerror or error).lower(), 3))
         raise
 
 

@@ -1,6 +1,6 @@
 """What the command needs of its process: standard streams, signals and a prompt end."""
 
-import gc
+import atexit
 import io
 import os
 import signal
@@ -9,11 +9,9 @@ from contextlib import suppress
 from types import FrameType
 
 from everyway import background
-from everyway.halt import Overdue, watched
+from everyway.halt import OVERDUE, Overdue, watched
 
 _TICK = 0.05  # seconds
-# A search takes up to 0.3 seconds to hand on what it has found, and must be left to do so.
-_PATIENCE = 0.45
 
 
 def prepare_streams() -> None:
@@ -38,8 +36,10 @@ def take_signals() -> None:
     if sys.platform != "win32":
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
             signal.signal(signal.SIGHUP, _hang_up)
-        signal.signal(signal.SIGALRM, _enforce_stop)
+        signal.signal(signal.SIGALRM, _Enforcer())
         signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+        # Python drops its handlers as it exits, and a tick would then kill the process.
+        atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
@@ -51,11 +51,18 @@ def _hang_up(number: int, frame: FrameType | None) -> None:
     signal.raise_signal(signal.SIGINT)
 
 
-def _enforce_stop(number: int, frame: FrameType | None) -> None:
+class _Enforcer:
     """Stops watched code that does not look at the clock by itself."""
-    halt = watched.get()
-    if halt and halt.overdue() > _PATIENCE and not _is_importing(frame):
-        raise Overdue(halt.reason())
+
+    warned = False  # code that has only just been resumed, by a slow reader, gets one more tick
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        halt = watched.get()
+        late = halt is not None and halt.overdue() > OVERDUE - _TICK
+        strike, self.warned = late and self.warned, late
+        if halt and strike and not _is_importing(frame):
+            watched.set(None)  # or the tidying up would be cut short too
+            raise Overdue(halt.reason())
 
 
 def _is_importing(frame: FrameType | None) -> bool:
@@ -65,12 +72,10 @@ def _is_importing(frame: FrameType | None) -> bool:
     return frame is not None
 
 
-def leave(code: int) -> None:
-    """Spares the user a wait for a large model to be freed, or for a solver that is not heeding."""
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_REAL, 0)
-    gc.freeze()
-    if background.running():
+def leave(code: int) -> int:
+    """After a stop, nobody should wait for a large model to be freed or for a solver to notice."""
+    if code in (3, 130) or background.running():
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(code)
+    return code

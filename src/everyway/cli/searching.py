@@ -17,7 +17,7 @@ from everyway.run import Search
 
 def run_count(arguments: Namespace) -> int:
     puzzle, options = _prepare(arguments, "auto")
-    search = Search(puzzle, options, listing=False)
+    search = arguments.held = Search(puzzle, options, listing=False)
     if arguments.estimate:
         return _estimate(arguments, search, options.backend, listing=False)
     with output(arguments) as out:
@@ -31,7 +31,7 @@ def run_enumerate(arguments: Namespace) -> int:
     from everyway.cli.listing import listing
 
     puzzle, options = _prepare(arguments, "sat" if arguments.solver else "cpsat")
-    search = Search(puzzle, options)
+    search = arguments.held = Search(puzzle, options)
     if arguments.estimate:
         return _estimate(arguments, search, options.backend, listing=True)
     with output(arguments) as out:

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import NamedTuple, Protocol
 
 from everyway.backends.engine import Engine, Outcome, Solver, Task, Witness
-from everyway.halt import Halt, Halted
+from everyway.halt import REPORTING, Halt, Halted
 
 _WARM_UP = 0.3  # seconds of work before any worker is started
 
@@ -131,13 +131,11 @@ class Schedule:
                 if order := self._next(pool.width, pool.slice):
                     pool.submit(order)
 
-        grace = None
         while self._pending or self._running:
             top_up()
             if reason := self._halt.reason():
                 pool.hurry()  # what the running tasks have found is worth a short wait
-                grace = grace or Halt(0.5)
-                if not self._running or grace.reason():
+                if not self._running or self._halt.overdue() > REPORTING:
                     raise Halted(reason)
             results = pool.collect(0.1)
             if not isinstance(self._engine, Solver):  # no worker should wait for the checkpoint

@@ -1,6 +1,7 @@
 # cython: language_level=3
 """The bridge to the C++ kernel. _kernel.pyi describes it. All searching releases the GIL."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libcpp cimport bool
 from libcpp.memory cimport unique_ptr
@@ -56,6 +57,7 @@ cdef class Cover:
         cdef size_t name
         self.cover.options.resize(options)
         for names, need, room in items:
+            PyErr_CheckSignals()
             for name in names:
                 if not 1 <= name <= options:
                     raise ValueError("no such option")
@@ -85,7 +87,9 @@ cdef class Searcher:
 
     def __init__(self, Cover cover not None, part, int method, size_t cache_bytes=0):
         self.cover = cover
-        self.searcher.reset(new_searcher(cover.cover, cover.part(part), method, cache_bytes))
+        cdef Part base = cover.part(part)
+        with nogil:
+            self.searcher.reset(new_searcher(cover.cover, base, method, cache_bytes))
         if not self.searcher:
             raise NotImplementedError("the method does not suit this cover")
 
@@ -123,7 +127,9 @@ cdef class Counter:
     cdef readonly object total
 
     def __init__(self, Cover cover not None, part, bool greedy, size_t memory, bool keep=False):
-        self.counter.reset(new_counter(cover.cover, cover.part(part), greedy, memory, keep))
+        cdef Part base = cover.part(part)
+        with nogil:
+            self.counter.reset(new_counter(cover.cover, base, greedy, memory, keep))
         if not self.counter:
             raise NotImplementedError("the method does not suit this cover")
 

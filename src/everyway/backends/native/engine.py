@@ -5,11 +5,13 @@ the kernel estimates a few. The longer the search looks, the more is spent on ch
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from time import monotonic
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from everyway import background
 from everyway.backends.engine import Engine, Outcome, Task
 from everyway.backends.native._kernel import Cover, Searcher
 from everyway.bits import mask_of
@@ -25,6 +27,9 @@ _SLICE = 0.1  # seconds between looks at the clock and at Ctrl-C
 _CACHE_PAYS = 0.4  # seconds of search from which a cache can be counted on to gain
 _SIFTING = 1e-5  # seconds a solution
 _CACHE_FULL = 60  # seconds of search that fill it
+_LARGE = 20_000  # variables and constraints, from which one call of the kernel may outlast a stop
+
+T = TypeVar("T")
 
 
 class Plan(NamedTuple):
@@ -59,6 +64,11 @@ class Native(Engine):
         self._searchers: dict[int, Searcher] = {}
         self._lock = threading.Lock()
 
+    def heeding(self, call: Callable[[], T]) -> T:
+        """Makes a call of the kernel in such a way that a stop need not wait for it."""
+        large = self.model.variables + len(self.model.constraints) >= _LARGE
+        return background.call(call) if large else call()
+
     def glance(self, breaker: Breaker, pivots: Sequence[Pivot], halt: Halt) -> None:
         """A first plan. Node counts decide, never the clock, so a puzzle always gets the same."""
         cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else None
@@ -70,7 +80,7 @@ class Native(Engine):
         part = self.plan.cases[0].part
         for method in dict.fromkeys([self.plan.method, FEWEST, SCAN]):
             halt.check()
-            result = self._new(part, method).search(part, 0.3, 1)
+            result = self.heeding(partial(self._new(part, method).search, part, 0.3, 1))
             if result and result[0]:
                 self.plan = self.plan._replace(method=method)
                 return
@@ -90,18 +100,21 @@ class Native(Engine):
 
     def size(self) -> tuple[float, float]:
         """Rough seconds and solutions, with no symmetry broken."""
-        return self._new(Part(), SCAN).estimate(self._narrowed(300))
+        return self._estimate(self._new(Part(), SCAN), 300)
 
     def probe(self, seed: int) -> tuple[float, float]:
         """One random sample of the plan's seconds, and of all solutions."""
-        plan, width = self.plan, self._narrowed(1000 // (len(self.plan.cases) + 1) + 30)
-        _, solutions = self._new(Part(), plan.method).estimate(self._narrowed(1000), seed)
-        seconds = [self._new(c.part, plan.method).estimate(width, seed)[0] for c in plan.cases]
+        plan, width = self.plan, 1000 // (len(self.plan.cases) + 1) + 30
+        _, solutions = self._estimate(self._new(Part(), plan.method), 1000, seed)
+        seconds = [
+            self._estimate(self._new(c.part, plan.method), width, seed)[0] for c in plan.cases
+        ]
         return plan._replace(seconds=seconds).cost, solutions
 
-    def _narrowed(self, width: int) -> int:
+    def _estimate(self, searcher: Searcher, width: int, seed: int = 0) -> tuple[float, float]:
         """An estimate of a deep tree takes long, and there the choice is seldom close."""
-        return max(1, min(width, 10**8 // (len(self.model.constraints) + 100) ** 2))
+        width = max(1, min(width, 10**8 // (len(self.model.constraints) + 100) ** 2))
+        return self.heeding(partial(searcher.estimate, width, seed))
 
     def plan_for(self, cases: Sequence[Case], halt: Halt) -> Plan:
         """The best method for cases that are already settled."""
@@ -125,10 +138,8 @@ class Native(Engine):
                 with suppress(NotImplementedError):
                     for case in cases:
                         halt.check()
-                        searcher = Searcher(self.cover, case.part, method)
-                        estimates.append(
-                            searcher.estimate(self._narrowed(paths // len(cases) + 25))
-                        )
+                        searcher = self.heeding(partial(Searcher, self.cover, case.part, method))
+                        estimates.append(self._estimate(searcher, paths // len(cases) + 25))
                     seconds = [own + 0.0003 for own, _ in estimates]
                     found = [n for _, n in estimates]
                     sifted = sum(n for n, case in zip(found, cases, strict=True) if not case.alone)
@@ -156,7 +167,7 @@ class Native(Engine):
     def _new(self, part: Part, method: int, cache_bytes: int = 0) -> Searcher:
         for choice in (method, FEWEST):
             with suppress(NotImplementedError):
-                return Searcher(self.cover, part, choice, cache_bytes)
+                return self.heeding(partial(Searcher, self.cover, part, choice, cache_bytes))
         raise InputError("the model is too large for the native back end")
 
     def run(self, task: Task, halt: Halt, capacity: int) -> Outcome:
@@ -166,8 +177,11 @@ class Native(Engine):
         while pending:
             part, share, case, _ = pending.pop()
             seconds, room = min(halt.remaining(), _SLICE), max(capacity - len(found), 0)
-            result = self._searcher(case, capacity > 0).search(part, seconds, room)
-            result = result or self._new(part, self.plan.method).search(part, seconds, room)
+            stretch = part, seconds, room
+            result = self.heeding(partial(self._searcher(case, capacity > 0).search, *stretch))
+            result = result or self.heeding(
+                partial(self._new(part, self.plan.method).search, *stretch)
+            )
             assert result is not None
             count, solutions, trail = result
             found += solutions

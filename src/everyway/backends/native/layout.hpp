@@ -34,6 +34,9 @@ struct Layout {
       items.push_back(int(cover.need.size()));
       cover.need.push_back(0), cover.room.push_back(1);
     }
+    // Finding the greedy order takes time that grows with the square of the items.
+    usable = !greedy || cover.need.size() <= 5000;
+    if (!usable) return;
     vector<int> line;
     for (size_t item = 0; item < cover.need.size(); item++)
       if (cover.room[item] == 1) line.push_back(int(item));

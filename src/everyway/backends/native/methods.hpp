@@ -10,7 +10,6 @@ template <class Base, template <int> class Method, class... Arguments>
 Base* sweep(const Cover& whole, const Part& part, bool greedy, Arguments... arguments) {
   Cover cover = whole.within(part);
   if (cover.impossible) cover = Cover{{1}, {1}, {}, {}};  // one item that nothing fills
-  if (greedy && cover.need.size() > 5000) return nullptr;
   Layout layout(std::move(cover), greedy);
   if (!layout.usable || layout.reach >= 256) return nullptr;
   if (layout.reach < 64) return new Method<1>(std::move(layout), part, arguments...);
