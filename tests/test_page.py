@@ -49,16 +49,103 @@ def show(browser, tmp_path):
     assert not troubles
 
 
-def test_filtering(show):
-    solutions = list(everyway.solutions("tetromino"))
-    page = show(solutions)
+# Each choice on offer, as its text and the cells of its patch.
+CHOICES = """() => {
+  const names = data.cells.map(([name]) => name);
+  const buttons = [...document.querySelectorAll("#choices button")];
+  const cellsFor = (button) => {
+    const before = [state.pinned, state.cell];
+    button.onclick();
+    const cells = cellsOf(state.pinned.at(-1)).map((number) => names[number]);
+    filter(before[0]), update({ cell: before[1] });
+    return cells;
+  };
+  return buttons.map((button) => [button.textContent, cellsFor(button)]);
+}"""
+# The shapes that each picture is made of, with their places.
+STAMPS = "nodes => nodes.map((n) => [...n.querySelectorAll('use')].map((use) => use.outerHTML))"
+
+
+def choices(page, cell):
+    """The moves that the filter offers for the cell, in order, each with its number."""
+    page.get_by_label(f"cell {cell}", exact=True).click()
+    offered = [(*text.rsplit(": ", 1), cells) for text, cells in page.evaluate(CHOICES)]
+    return {f"{label} {' '.join(cells)}": int(number) for label, number, cells in offered}
+
+
+def pin(page, move):
+    number = list(choices(page, move.split()[1])).index(move)
+    page.locator("#choices button").nth(number).click()
+
+
+def test_the_filter_matches_every_image(show):
+    page = show(everyway.solutions("tetromino"))
     page.click("#tab-filter")
-    page.get_by_label("cell 2,3").click()
-    page.locator("#choices button").first.click()
-    there = [next(move for move in s.moves if (2, 3) in move.cells) for s in solutions]
-    expect(page.locator("#count")).to_have_text(f"{max(map(there.count, there))} of 783 shown")
+    assert choices(page, "0,0")["I 0,0 0,1 0,2 0,3"] == 351
+    played = ["I 4,4 4,5 4,6 4,7", "O 0,0 0,1 1,0 1,1"]
+    for move in played:
+        pin(page, move)
+    assert everyway.hint("tetromino", played).ways == 77
+    expect(page.locator("#count")).to_have_text("77 of 3106 shown")
+    # The pieces lie in each tile, and in the player, just where they were put.
+    (board,) = page.locator("#board").evaluate_all(STAMPS)
+    tiles = page.locator(".tile").evaluate_all(STAMPS)
+    page.locator(".tile", has_text="image").first.click()
+    tiles += page.locator("#board").evaluate_all(STAMPS)
+    pinned = set(board).intersection(*tiles)
+    assert len(pinned) >= 2 and len(set(map(frozenset, tiles))) == len(tiles) - 1
+    page.click("#tab-filter")
     page.click("#clear")
     expect(page.locator("#count")).to_have_text("783 of 783 shown")
+    assert not pinned.intersection(*page.locator("#board").evaluate_all(STAMPS))
+
+
+TWINS = {"L": {"shape": "###/#..", "count": [0, 4]}, "J": {"shape": "###/..#", "count": [0, 4]}}
+
+
+@pytest.mark.parametrize(
+    "puzzle, symmetry",
+    [
+        (everyway.packing("4x4", TWINS, orient="rotate"), "full"),
+        (everyway.packing("4x4", TWINS, orient="rotate"), "rotations"),
+        (everyway.load("dominoes", {"board": "4x4"}), "none"),
+        (everyway.load("dominoes", {"board": "2x2x3", "grid": "cube"}), "full"),
+        (everyway.packing("???/???/???", {"V": {"shape": "##/#.", "count": 2}}), "full"),
+    ],
+)
+def test_each_choice_has_the_number_that_hint_gives(puzzle, symmetry, show):
+    page, played = show(everyway.solutions(puzzle, symmetry=symmetry)), []
+    page.click("#tab-filter")
+    cells = [",".join(map(str, cell)) for cell in sorted(puzzle.spec.cells)]
+    for _ in range(2):
+        cell = next(cell for cell in reversed(cells) if cell not in " ".join(played).split())
+        offered = choices(page, cell)
+        assert sum(offered.values()) == everyway.hint(puzzle, played).ways
+        moves = [move for move in offered if not move.startswith("empty")]
+        for move in moves:
+            assert offered[move] == everyway.hint(puzzle, [*played, move]).ways
+        played.append(moves[0])
+        pin(page, moves[0])
+
+
+def test_the_filter_on_neighbours(show):
+    puzzle = everyway.neighbours("aaa/aba/aaa", {"r": 2, "g": 2, "w": 1}, adjacency="rook")
+    page = show(everyway.solutions(puzzle))
+    page.click("#tab-filter")
+    offered = choices(page, "2,1")
+    assert sum(offered.values()) == everyway.count(puzzle).all
+    for colour in "rgw":
+        assert offered[f"{colour} 2,1"] == everyway.hint(puzzle, [f"2,1 {colour}"]).ways
+
+
+def test_the_filter_on_a_model_of_ones_own(show, monkeypatch):
+    page = show(everyway.solutions("queens"))
+    page.click("#tab-filter")
+    assert choices(page, "7,3") == {". 7,3": 74, "Q 7,3": 18}
+    monkeypatch.setattr("everyway.pictures.images._MOST_PATCHES", 1)
+    page = show(everyway.solutions("queens"))
+    page.click("#tab-filter")
+    expect(page.locator("#help")).to_contain_text("Incomplete: 11 solutions")
 
 
 def test_stepping_and_playing(show):

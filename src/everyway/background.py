@@ -1,11 +1,17 @@
-"""Threads for compiled code, which may take seconds to notice a stop. Nobody waits that long."""
+"""Threads and processes for compiled code, which may take seconds to notice a stop."""
 
 import atexit
+import os
+import sys
 import threading
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
 
 from everyway.halt import Halt, look_up
+
+if TYPE_CHECKING:
+    import subprocess
 
 T = TypeVar("T")
 
@@ -59,3 +65,38 @@ def _outwait() -> None:
     for thread in running():
         thread.stop()
         thread.join()
+
+
+@contextmanager
+def on_stop(halt: Halt, action: Callable[[], object]) -> Iterator[None]:
+    """Repeats the action from the moment of a stop, since a solver may miss one request."""
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.02):
+            if halt.reason():
+                action()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def start_python(
+    module: str, *arguments: str | os.PathLike[str], stderr: int | None = None
+) -> "subprocess.Popen[bytes]":
+    """A process that runs one of our modules, with pipes to and from it."""
+    import subprocess
+
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path[1:]))},
+        start_new_session=True,  # Ctrl-C is for the parent to deal with
+    )

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from everyway import limits
+from everyway.halt import heeding
 from everyway.model import Constraint, Model
 
 VERSION = 1
@@ -25,11 +26,11 @@ class Encoder:
         self.variables = variables
 
     def clauses(self, constraints: Sequence[Constraint]) -> Iterator[Clause]:
-        limits.require(sum(map(_counter_size, constraints)), limits.CLAUSES, "clauses")
+        limits.require(sum(map(counter_size, constraints)), limits.CLAUSES, "clauses")
         pairs = sum(len(c.literals) ** 2 // 2 for c in constraints if c.high == 1)
         longest_pairwise = 500 if pairs <= _MOST_PAIRS else 8
         excluded: set[tuple[int, int]] = set()  # placements overlap in several cells at once
-        for literals, low, high in constraints:
+        for literals, low, high in heeding(constraints):
             negated = [-literal for literal in literals]
             if low == 1:
                 yield literals
@@ -64,7 +65,8 @@ class Encoder:
                 yield [-literal, *([-before[count - 1]] if count > 1 else []), self.variables]
 
 
-def _counter_size(constraint: Constraint) -> int:
+def counter_size(constraint: Constraint) -> int:
+    """About how many clauses it takes as sequential counters."""
     length = len(constraint.literals)
     return sum(2 * bound * (length - bound) for bound in (constraint.low, constraint.high))
 

@@ -1,12 +1,12 @@
 """From what a back end finds to a solution that the rules have accepted."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from everyway.errors import CheckFailed, InputError, brief
-from everyway.halt import Halt
+from everyway.halt import Halt, heeding
 from everyway.puzzle import Puzzle, Solution
 from everyway.rules import Fact, Move
 from everyway.symmetry import Group, Key, images
@@ -29,11 +29,13 @@ class Decoder:
         self.proven = puzzle.symmetries_are_derived or self._keeps_constraints()
 
     def _keeps_constraints(self) -> bool:
-        model = self._puzzle.model(self._encoding)
-        rows = {(frozenset(literals), low, high) for literals, low, high in model.constraints}
+        constraints = (
+            self._puzzle.model(self._encoding).constraints if self.group.generators else []
+        )
+        rows = {(frozenset(literals), low, high) for literals, low, high in heeding(constraints)}
         for generator in self.group.generators:
             moved = {s * v: s * image for v, image in enumerate(generator) for s in (1, -1)}
-            for literals, low, high in rows:
+            for literals, low, high in heeding(rows):
                 if (frozenset(moved.get(x, x) for x in literals), low, high) not in rows:
                     return False
         return True
@@ -76,6 +78,13 @@ class Decoder:
         labels = self._puzzle.model(self._encoding).labels
         return self._puzzle.decode([labels[variable] for variable in witness])
 
+    def facts(self, key: Sequence[int]) -> tuple[Fact, ...]:
+        return tuple(map(self._facts.__getitem__, key))
+
+    def moved(self, moves: Sequence[Move], element: int) -> tuple[Move, ...]:
+        """The image of each move. In the built-in families a move is also a fact."""
+        return self.facts(images(self.group.elements[element], [self._numbers[m] for m in moves]))
+
     def solution(
         self,
         listed: tuple[Key, int, int, bool],
@@ -84,16 +93,14 @@ class Decoder:
     ) -> Solution:
         """One of the images of a find, with a move order that really leads to that image."""
         key, element, orbit, symmetric = listed
-        facts: tuple[Hashable, ...] = tuple(map(self._facts.__getitem__, key))
+        facts = self.facts(key)
         if self._facts_give_moves:
             moves = self._puzzle.decode(facts)
         elif element and not self._puzzle.symmetries_are_derived:
             moves = self.moves(self.witness(key))
         else:
             moves = self.moves(witness) if moves is None else moves
-            if element:  # in the built-in families a move is also a fact
-                moved = images(self.group.elements[element], [self._numbers[m] for m in moves])
-                moves = tuple(map(self._facts.__getitem__, moved))
+            moves = self.moved(moves, element) if element else moves
         solution = Solution(self._puzzle, facts, moves, orbit, symmetric)
         self._puzzle.check(solution)
         return solution

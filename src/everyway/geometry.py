@@ -10,7 +10,7 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from everyway.bits import mask_of, members
-from everyway.halt import look_up
+from everyway.halt import heeding, look_up
 
 Cell = tuple[int, ...]
 Shape = tuple[Cell, ...]
@@ -164,7 +164,12 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
     """The cells line by line, in the direction with the shortest lines: a search fails early."""
     listed = sorted(cells)
     number = {cell: i for i, cell in enumerate(listed)}
-    pairs = [(number[a], number[b]) for a in listed for b in grid.sides(a) if a < b and b in number]
+    pairs = [
+        (number[a], number[b])
+        for a in heeding(listed)
+        for b in grid.sides(a)
+        if a < b and b in number
+    ]
     best, narrowest = listed, None
     # Reversing a line changes its length little, so a large board tries each axis order once.
     few = len(listed) > 1000 and type(grid) is Grid
@@ -212,5 +217,5 @@ class Bitboard:
 
     def placements(self, shape: Shape, anchors: int) -> Iterator[frozenset[Cell]]:
         offsets = [self._offset(cell) - self._offset(shape[0]) for cell in shape]
-        for anchor in members(anchors):
+        for anchor in heeding(members(anchors)):
             yield frozenset([self._cells[anchor + offset] for offset in offsets])

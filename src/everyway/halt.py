@@ -1,10 +1,14 @@
 """The reasons to stop a run early. Whatever takes long looks here several times a second."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain, islice
 from time import monotonic
+from typing import TypeVar
+
+T = TypeVar("T")
 
 # Seconds after a stop: how long workers may take to report, until when what was found is handed
 # on, and when the command gives up on code that goes on regardless.
@@ -71,3 +75,14 @@ watched: ContextVar[Halt | None] = ContextVar("watched", default=None)
 def look_up() -> None:
     if halt := watched.get():
         halt.check()
+
+
+def heeding(items: Iterable[T]) -> Iterator[T]:
+    """The items, with a `look_up` every so often."""
+    iterator = iter(items)
+
+    def batch() -> list[T]:
+        look_up()
+        return list(islice(iterator, 2048))
+
+    return chain.from_iterable(iter(batch, []))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from everyway.bits import mask_of, members
+from everyway.halt import heeding
 from everyway.model import Model
 
 # Beyond this many bits of masks, reasoning would cost more than the search that it saves.
@@ -38,7 +39,7 @@ class Reasoner:
     def __init__(self, model: Model) -> None:
         self.shown = mask_of(model.shown)
         shown = set(model.shown)
-        plain = [c for c in model.constraints if shown.issuperset(c.literals)]
+        plain = [c for c in heeding(model.constraints) if shown.issuperset(c.literals)]
         if (len(plain) + len(shown)) * model.variables > _MASK_BITS:
             plain = []
         self.rows = [Row(mask_of(c.literals), c.low, c.high, c.literals) for c in plain]

@@ -102,7 +102,7 @@ class Search:
         self._listing = listing or options.limit is not None or puzzle.replays_when_counted
         self._encoding = puzzle.encoding(options.encoding)
         self._backend = options.backend
-        self._halt = Halt(parent=halt)
+        self.halt = Halt(parent=halt)
         self._stop = "running"
         self._reason: str | None = None
         self._started = self._built = self._ended = self._reported = 0.0
@@ -126,7 +126,7 @@ class Search:
 
     def _advance(self) -> Solution:
         # Halt.watching would do, but it costs too much for each of millions of solutions.
-        token = watched.set(self._halt)
+        token = watched.set(self.halt)
         try:
             return next(self._solutions)
         except Overdue as overdue:  # it came while the search was already winding up
@@ -154,7 +154,7 @@ class Search:
 
     def interrupt(self) -> bool:
         """Asks the search to end soon. False if it is not yet, or no longer, listening."""
-        self._halt.request("interrupted")
+        self.halt.request("interrupted")
         return bool(self._built) and self._stop == "running"
 
     @property
@@ -189,7 +189,7 @@ class Search:
     def _run(self) -> Generator[Solution, None, None]:
         self._started = self._reported = monotonic()
         if self._options.time_limit is not None:
-            self._halt.deadline = self._started + self._options.time_limit
+            self.halt.deadline = self._started + self._options.time_limit
         stop = "error"
         try:
             with closing(self._find()) as found:
@@ -224,10 +224,10 @@ class Search:
             self._reason = reason
             if self._backend != "dfs" or not puzzle.shows_each_move:  # which reports its orders
                 return
-        decoder = Decoder(puzzle, self._encoding, self._halt, symmetric=self._within is None)
+        decoder = Decoder(puzzle, self._encoding, self.halt, symmetric=self._within is None)
         if self._backend != "dfs":
             puzzle.model(self._encoding)
-        self._halt.check()
+        self.halt.check()
         self.decoder = decoder
         self._census = Census(decoder.group, options.symmetry, limited=options.limit is not None)
         search = self._search_rules if self._backend == "dfs" else self._search_model
@@ -240,7 +240,7 @@ class Search:
         assert rules is not None
         self._dfs, self._built = Dfs(rules, rules.start, self._options.memory), monotonic()
         seen = set()  # a user's rules may have several states for one solution
-        for found in self._dfs.stream(self._halt):
+        for found in self._dfs.stream(self.halt):
             self._tick()
             if found is None or (key := decoder.key_of(list(rules.facts(found[0])))) in seen:
                 continue
@@ -254,7 +254,7 @@ class Search:
     def _search_model(self, decoder: Decoder, census: Census) -> Generator[Solution, None, None]:
         options, model = self._options, self.puzzle.model(self._encoding)
         recipe = Recipe(self._backend, options.solver or SOLVERS[0], options.memory, model)
-        solving = Solving(recipe, options, self._halt, decoder.group, proven=decoder.proven)
+        solving = Solving(recipe, options, self.halt, decoder.group, proven=decoder.proven)
         solving.tick, solving.note = self._tick, options.on_note or solving.note
         self.solving, self._built = solving, monotonic()
         # The kernel counts most solutions unseen, so replaying the few others would prove little.
@@ -281,8 +281,8 @@ class Search:
 
     def _check_overdue(self) -> None:
         """What was found is still handed on after a stop, but only for a moment."""
-        if self._halt.overdue() > HANDING_ON:
-            self._halt.check()
+        if self.halt.overdue() > HANDING_ON:
+            self.halt.check()
 
     def _tick(self) -> None:
         now, options, solving = monotonic(), self._options, self.solving
@@ -304,7 +304,7 @@ class Search:
 
     def _relax(self) -> str | None:
         for hint, easier in self.puzzle.relaxations():
-            halt = Halt(2, self._halt)
+            halt = Halt(2, self.halt)
             # The easier puzzle may be past a limit.
             with suppress(InputError, Halted), halt.watching():
                 search = Search(easier, Options(limit=1, jobs=1), within=Part(), halt=halt)

@@ -4,7 +4,6 @@ With several workers, or with an objective, it loses solutions and still reports
 parameter is passed through from a user, and parallel runs split the model instead.
 """
 
-import threading
 from bisect import bisect_right
 from itertools import compress
 
@@ -12,6 +11,7 @@ from itertools import compress
 from ortools.sat.python import cp_model_helper as cp
 
 from everyway.backends.engine import Emit, Problem, Solver
+from everyway.background import on_stop
 from everyway.cnf import Blocker
 from everyway.errors import CheckFailed
 from everyway.halt import Halt, Halted
@@ -32,6 +32,7 @@ _PARAMETERS = """
 # CP-SAT cannot project, so free helpers repeat a solution. After this many repeats it is cheaper
 # to forbid what was found and start again.
 _REPEATS = 20
+_BATCH = 50_000  # variables that are declared between two looks at the clock
 
 
 class _Collector(cp.SolutionCallback):
@@ -62,13 +63,11 @@ class _Collector(cp.SolutionCallback):
 class CpSat(Solver):
     def enumerate(self, problem: Problem, emit: Emit, halt: Halt) -> None:
         proto = cp.CpModelProto()
-        shown = ", ".join(map(str, range(problem.shown)))
-        _parse(
-            proto,
-            "variables { domain: [0, 1] }" * problem.variables
-            + f"search_strategy {{ variables: [{shown}] "
-            + "domain_reduction_strategy: SELECT_MAX_VALUE }",
-        )
+        for start in range(0, problem.variables, _BATCH):
+            halt.check()
+            _parse(proto, "variables { domain: [0, 1] }" * min(_BATCH, problem.variables - start))
+        _parse(proto, "search_strategy { domain_reduction_strategy: SELECT_MAX_VALUE }")
+        proto.search_strategy[0].variables.extend(list(range(problem.shown)))
         for constraint in problem.constraints:
             halt.check()
             _add(proto, constraint)
@@ -90,7 +89,7 @@ class CpSat(Solver):
 
 
 def _parse(message: cp.CpModelProto | cp.SatParameters, text: str) -> None:
-    if not message.parse_text_format(text):
+    if not message.merge_text_format(text):
         raise _unsuitable(f"our {type(message).__name__}")
 
 
@@ -124,20 +123,9 @@ def _solve(proto: cp.CpModelProto, collector: _Collector, halt: Halt) -> cp.CpSo
     solver = cp.SolveWrapper()
     solver.set_parameters(parameters)
     solver.add_solution_callback(collector)
-    finished = threading.Event()
-
-    def watch() -> None:
-        # A request to stop that comes before the solve has begun is lost, so keep asking.
-        while not finished.wait(0.02):
-            if halt.reason():
-                solver.stop_search()
-
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
     try:
-        response: cp.CpSolverResponse = solver.solve(proto)
-        return response
+        with on_stop(halt, solver.stop_search):
+            response: cp.CpSolverResponse = solver.solve(proto)
+            return response
     finally:
-        finished.set()
-        watcher.join()
         solver.clear_solution_callback(collector)

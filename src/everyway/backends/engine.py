@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from everyway.background import Background, end
 from everyway.bits import mask_of, members
-from everyway.halt import Halt, Halted
+from everyway.halt import Halt, Halted, heeding
 from everyway.model import Constraint, Model
 from everyway.parts import Part, Reasoner
 
@@ -172,10 +172,12 @@ class Solver(Engine):
         false = set(members(part.banned))
         free = [v for v in model.shown if v not in true and v not in false]
         original = [0, *free, *sorted(set(range(1, model.variables + 1)).difference(model.shown))]
-        renamed = {sign * old: sign * new for new, old in enumerate(original) for sign in (1, -1)}
+        renamed = {
+            sign * old: sign * new for new, old in heeding(enumerate(original)) for sign in (1, -1)
+        }
         holding = true.union(-variable for variable in false)
         constraints = [Constraint((), 1, 1)] if true & false else []
-        for literals, low, high in model.constraints:
+        for literals, low, high in heeding(model.constraints):
             used = len(holding.intersection(literals))
             left = tuple(filter(None, map(renamed.get, literals)))
             low, high = max(low - used, 0), min(high - used, len(left))

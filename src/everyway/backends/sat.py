@@ -1,7 +1,7 @@
 """PySAT: solve, forbid the solution, solve again.
 
 PySAT takes over Ctrl-C only on the main thread, and CaDiCaL cannot be interrupted at all. So it
-runs on another thread, a few conflicts at a time.
+runs on another thread, a few conflicts at a time, or for a large problem in another process.
 """
 
 from bisect import bisect_right
@@ -11,12 +11,14 @@ from typing import Any
 
 from everyway.backends.choice import SOLVERS
 from everyway.backends.engine import Emit, Problem, Solver, Witness
-from everyway.cnf import Blocker, Encoder
-from everyway.halt import Halt
+from everyway.cnf import Blocker, Encoder, counter_size
+from everyway.halt import Halt, heeding
 from everyway.model import Model
 from everyway.parts import Part
 
 _COUNTS_NATIVELY = ("gluecard4", "minicard")
+# From about this many clauses, even a few conflicts can hold the GIL for most of a second.
+_LARGE = 400_000
 
 
 class Sat(Solver):
@@ -27,6 +29,14 @@ class Sat(Solver):
         self._name = solver
 
     def enumerate(self, problem: Problem, emit: Emit, halt: Halt) -> None:
+        if sum(counter_size(c) + 1 for c in heeding(problem.constraints)) < _LARGE:
+            self.enumerate_here(problem, emit, halt)
+        else:
+            from everyway.backends.sat_process import enumerate_apart
+
+            enumerate_apart(self._name, problem, emit, halt)
+
+    def enumerate_here(self, problem: Problem, emit: Emit, halt: Halt) -> None:
         blocker = Blocker(problem.constraints, range(1, problem.shown + 1))
         with self._loaded(problem, halt) as solver:
             solver.set_phases(range(1, problem.shown + 1))

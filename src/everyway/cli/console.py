@@ -10,7 +10,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from everyway.cli.arguments import named_format
-from everyway.cli.process import tell
+from everyway.cli.process import keep_the_model, tell
 from everyway.errors import InputError, ResourceError, brief
 from everyway.files import place, same_file, whole_file
 from everyway.loading import load, load_in_time, locate, setting
@@ -37,6 +37,7 @@ class _Status:
         self._due, self._showing = 0.0, False
 
     def show(self, progress: "Progress") -> None:
+        keep_the_model()
         terminal = sys.stderr.isatty()
         if progress.seconds < (1 if terminal else 5) or monotonic() < self._due:
             return

@@ -17,6 +17,7 @@ from everyway.cli.console import (
 )
 from everyway.cli.listing import listing
 from everyway.errors import InputError, ResourceError, brief, unknown
+from everyway.halt import Halt
 from everyway.puzzle import COUNTS
 from everyway.tables import Table, Value
 from everyway.text import plural, printable, to_json
@@ -76,8 +77,13 @@ def run_sample(arguments: Namespace) -> int:
     puzzle, n, seed = load_puzzle(arguments), arguments.n or 1, arguments.seed
     with output(arguments) as out:
         writer = listing(out, puzzle, n)
+        writer.halt = Halt(arguments.time_limit)
         for solution in everyway.sample(puzzle, n, seed=seed, **search_options(arguments)):
             writer.add(solution)
+            if writer.halt.reason():
+                raise ResourceError(
+                    f"{puzzle.name}: the time limit was reached before all were written"
+                )
         summary = printable(f"{puzzle.name}: {plural(n, 'random solution')}, from seed {seed}")
         writer.finish(
             summary,

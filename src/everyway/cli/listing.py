@@ -4,6 +4,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from everyway.cli.console import PICTURES, Output, note
+from everyway.halt import Halt, Halted
 from everyway.puzzle import Puzzle, Solution
 from everyway.result import Result
 
@@ -16,6 +17,8 @@ class Listing:
 
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None) -> None:
         self.out, self.puzzle, self.limit, self.count = out, puzzle, limit, 0
+        self.halt = Halt()  # gives up a picture that takes seconds to draw
+        self.cut = False
 
     def add(self, solution: Solution) -> None:
         self.count += 1
@@ -47,7 +50,15 @@ class _Text(Listing):
 
     def add(self, solution: Solution) -> None:
         self.count += 1
-        block = self._terminal.solution_block(solution, self.count, self._style)
+        if self.cut:
+            return
+        try:
+            with self.halt.watching():
+                block = self._terminal.solution_block(solution, self.count, self._style)
+        except Halted:
+            note(f"stopped while drawing solution {self.count}")
+            self.cut = True
+            return
         if sum(other.width + 3 for other in self._row) + block.width > self._style.columns:
             self._end_row()
         self._since = self._since if self._row else monotonic()
@@ -72,22 +83,20 @@ class _Text(Listing):
 
 class _Pictures(Listing):
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None) -> None:
-        from everyway.pictures.saving import cap
+        from everyway.pictures.saving import Drawing, cap
 
         super().__init__(out, puzzle, limit or cap(puzzle, out.format))
-        self._drawn: list[Solution] = []
+        self._drawing = Drawing(puzzle, out.format)
 
     def add(self, solution: Solution) -> None:
         self.count += 1
-        if len(self._drawn) != self.limit:
-            self._drawn.append(solution)
+        if self._drawing.count != self.limit:
+            self._drawing.add(solution)
         elif self.count == self.limit + 1:
             note(f"only the first {self.limit} solutions are drawn; --limit N draws up to N")
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:
-        from everyway.pictures.saving import render
-
-        self.out.write(render(self.puzzle, self._drawn, result, self.count, self.out.format))
+        self.out.write(self._drawing.render(result, self.count))
 
 
 def listing(out: Output, puzzle: Puzzle, limit: int | None = None) -> Listing:

@@ -1,6 +1,5 @@
 """Runs a command, and turns whatever goes wrong into one message and an exit code."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,7 +16,7 @@ EXIT_CODES = {InputError: 2, CheckFailed: 1, ResourceError: 3}
 
 def main(words: Sequence[str] | None = None) -> int:
     """Without `words`, it takes those of the command line, and the process for its own."""
-    gc.set_threshold(100_000)  # models are many small objects, and hardly any are garbage
+    process.expect_a_model()
     process.prepare_streams()
     leave = process.leave if words is None else lambda code: code
     if words is None:

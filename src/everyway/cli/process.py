@@ -1,17 +1,31 @@
 """What the command needs of its process: standard streams, signals and a prompt end."""
 
 import atexit
+import gc
 import io
 import os
 import signal
 import sys
 from contextlib import suppress
+from functools import cache
 from types import FrameType
 
 from everyway import background
 from everyway.halt import OVERDUE, Overdue, watched
 
 _TICK = 0.05  # seconds
+
+
+def expect_a_model() -> None:
+    """A model is many small objects and no garbage. A full collection of it delays any stop."""
+    gc.set_threshold(50_000, 10, 1000)
+
+
+@cache
+def keep_the_model() -> None:
+    """Once a search is under way, garbage is collected as usual from all that comes later."""
+    gc.freeze()
+    gc.set_threshold(100_000, 10, 10)
 
 
 def prepare_streams() -> None:

@@ -36,6 +36,7 @@ def run_enumerate(arguments: Namespace) -> int:
         return _estimate(arguments, search, options.backend, listing=True)
     with output(arguments) as out:
         writer = listing(out, search.puzzle, arguments.limit)
+        writer.halt = search.halt
 
         def show(progress: Progress) -> None:
             writer.idle()
@@ -49,7 +50,7 @@ def run_enumerate(arguments: Namespace) -> int:
         writer.finish(str(result), result.to_json(), result)
     if arguments.output:
         tell(result)
-    return STOP_CODES[result.stop]
+    return STOP_CODES[result.stop] or 3 * writer.cut
 
 
 def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:

@@ -15,7 +15,7 @@ from everyway import limits
 from everyway.errors import IllegalMove, InputError, brief, unknown
 from everyway.families.custom import Custom
 from everyway.files import place
-from everyway.halt import look_up
+from everyway.halt import heeding, look_up
 from everyway.model import Model
 from everyway.puzzle import Puzzle, Solution
 from everyway.rules import Rules
@@ -187,7 +187,7 @@ def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
     if words.count("|") > 1:
         raise InputError("'|' may stand only once, between the primary and the secondary items")
     bar = words.index("|") if "|" in words else len(words)
-    for position, word in enumerate(words):
+    for position, word in heeding(enumerate(words)):
         match = _BRACKETED_ITEM.fullmatch(word) or _ITEM.fullmatch(word)
         if position == bar:
             continue

@@ -16,6 +16,7 @@ from typing import Any
 from everyway.backends.engine import Outcome, Task
 from everyway.breaking import Case
 from everyway.errors import InputError, ResourceError
+from everyway.halt import look_up
 from everyway.model import Model
 from everyway.parts import Part
 from everyway.symmetry import Group
@@ -28,6 +29,7 @@ def fingerprint(model: Model, group: Group) -> str:
     """All that the stored numbers depend on. Rotations and mirrors are sets, in no order."""
     digest = sha256(repr((model.variables, model.shown)).encode())
     for row in (*map(tuple, model.constraints), *sorted(group.rotations), *sorted(group.elements)):
+        look_up()
         digest.update(repr(row).encode())
     return digest.hexdigest()
 
@@ -76,6 +78,7 @@ class Checkpoint:
         if run("PRAGMA quick_check").fetchall() != [("ok",)]:
             raise self._damaged()
         for number, entry, digest in run("SELECT number, entry, digest FROM log ORDER BY number"):
+            look_up()
             if (
                 not isinstance(entry, bytes)
                 or number != self._entries

@@ -1,17 +1,15 @@
 """Threads for engines that release the GIL, and processes for those that do not."""
 
-import os
 import pickle
 import queue
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from functools import partial
 
 from everyway.backends.choice import Recipe
 from everyway.backends.engine import Engine, Outcome
-from everyway.background import Background, end
+from everyway.background import Background, end, start_python
 from everyway.errors import ResourceError
 from everyway.halt import Halt
 from everyway.parallel.schedule import Order
@@ -112,20 +110,6 @@ class Processes(Threads):
         super().close()
         for worker in list(self._workers.values()):
             _end(worker)
-
-
-def start_python(
-    module: str, *arguments: str | os.PathLike[str], stderr: int | None = None
-) -> "subprocess.Popen[bytes]":
-    """A process that runs one of our modules, with pipes to and from it."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=stderr,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path[1:]))},
-        start_new_session=True,  # Ctrl-C is for the parent to deal with
-    )
 
 
 def _send(worker: "subprocess.Popen[bytes]", message: Recipe | Order | None) -> None:

@@ -1,15 +1,29 @@
 "use strict";
 // A patch is [label, cells, stamps], a step is [caption, patches], and a solution lists its steps.
+// A listed solution stands for its images under the symmetries. A view is one image, as a number.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const [width, height] = data.size;
 const symmetric = new Set(data.symmetric);
 const game = data.game;
+const mostImages = data.orbits.reduce((a, b) => Math.max(a, b), 1);
+const allImages = data.orbits.reduce((a, b) => a + b, 0);
+const listed = data.solutions.map((_, index) => index * mostImages);
+const indexOf = (view) => Math.floor(view / mostImages);
+const nameOf = (view) => `${indexOf(view) + 1}${view % mostImages ? `, image ${(view % mostImages) + 1}` : ""}`;
+
+function stepsOf(view) {
+  const [index, k] = [indexOf(view), view % mostImages];
+  const image = data.images[index]?.[k] ?? k; // its own steps, or the symmetry that gives it
+  if (Array.isArray(image)) return image;
+  return image ? data.solutions[index].map((step) => data.motions[image][step]) : (data.solutions[index] ?? []);
+}
+
 const state = {
   tab: data.solutions.length || !game ? "player" : "play",
-  matches: data.solutions.map((_, index) => index),
-  solution: 0,
-  step: (data.solutions[0] ?? []).length,
+  matches: listed, // the views in the gallery
+  solution: 0, // the view in the player
+  step: stepsOf(0).length,
   timer: null,
   pinned: [], // patches that the filter requires
   cell: null, // whose choices the filter offers
@@ -62,34 +76,50 @@ function drawGallery(afresh) {
   const last = Math.min(state.matches.length, (Math.ceil((top + innerHeight) / tall) + 1) * columns);
   for (const [place, tile] of tiles) if (place < first || place >= last) tile.remove(), tiles.delete(place);
   for (let place = first; place < last; place++) {
-    const index = state.matches[place];
+    const view = state.matches[place];
     if (!tiles.has(place)) {
-      const tile = add(gallery, "button", { class: "tile" }, `${index + 1}${symmetric.has(index) ? " • symmetric" : ""}`);
+      const tile = add(gallery, "button", { class: "tile" }, `${nameOf(view)}${symmetric.has(indexOf(view)) ? " • symmetric" : ""}`);
       const [left, down] = [(place % columns) * wide, Math.floor(place / columns) * tall];
       tile.style.cssText = `left:${left}px;top:${down}px;width:${wide - 6}px;height:${tall - 6}px`;
-      tile.onclick = () => (select(index), byId("panel").scrollIntoView({ block: "nearest" }));
-      paint(add(tile, "svg"), laidBy(data.solutions[index]));
+      tile.onclick = () => (select(view), byId("panel").scrollIntoView({ block: "nearest" }));
+      paint(add(tile, "svg"), laidBy(stepsOf(view)));
       tiles.set(place, tile);
     }
-    tiles.get(place).setAttribute("aria-pressed", index === state.solution);
+    tiles.get(place).setAttribute("aria-pressed", view === state.solution);
   }
-  byId("count").textContent = `${state.matches.length} of ${data.solutions.length} shown`;
+  byId("count").textContent = `${state.matches.length} of ${state.pinned.length ? allImages : listed.length} shown`;
 }
 
-let finals; // each solution's patches at the end
+// A function from a view to the patch that lies on the cell at its end.
+function ending(cell) {
+  const topOf = (patches) => patches.findLast((patch) => cellsOf(patch).includes(cell));
+  const tops = data.steps.map(([, patches]) => topOf(patches));
+  const bare = topOf(data.board);
+  return (view) => tops[stepsOf(view).findLast((step) => tops[step] !== undefined)] ?? bare;
+}
+
+function matching(pinned) {
+  const views = [];
+  data.orbits.forEach((orbit, index) => {
+    for (let k = 0; k < orbit; k++) views.push(listed[index] + k);
+  });
+  return pinned.reduce((kept, patch) => {
+    const patchIn = ending(cellsOf(patch)[0]);
+    return kept.filter((view) => patchIn(view) === patch);
+  }, views);
+}
+
 function filter(pinned) {
-  finals ??= data.solutions.map((steps) => visible([...data.board, ...laidBy(steps)]));
-  const matches = [...finals.keys()].filter((index) => pinned.every((patch) => finals[index].includes(patch)));
-  update({ pinned, matches, cell: null, solution: matches[0] ?? 0, step: (data.solutions[matches[0]] ?? []).length });
+  const matches = pinned.length ? matching(pinned) : listed;
+  const solution = matches[0] ?? 0;
+  update({ pinned, matches, cell: null, solution, step: stepsOf(solution).length });
   drawGallery(true);
 }
 
 function offerChoices() {
   const counts = new Map();
-  for (const index of state.matches) {
-    const patch = finals[index].find((patch) => cellsOf(patch).includes(state.cell));
+  for (const patch of (state.pinned.length ? state.matches : matching([])).map(ending(state.cell)))
     if (patch !== undefined) counts.set(patch, (counts.get(patch) ?? 0) + 1);
-  }
   for (const [patch, count] of [...counts].sort((a, b) => b[1] - a[1])) {
     const button = add(byId("choices"), "button", {}, `${labelOf(patch) || "empty"}: ${count}`);
     paint(add(button, "svg"), [...state.pinned, patch]);
@@ -150,7 +180,7 @@ function clickCell(cell) {
 function update(changes) {
   Object.assign(state, { complaint: "" }, changes);
   const { tab, step } = state;
-  const steps = data.solutions[state.solution] ?? [];
+  const steps = stepsOf(state.solution);
   const laid = { player: laidBy(steps.slice(0, step)), filter: state.pinned, play: state.played }[tab];
   const board = byId("board");
   paint(board, laid);
@@ -163,7 +193,7 @@ function update(changes) {
   let status, help;
   if (tab === "player") {
     const [caption, latest] = data.steps[steps[step - 1]] ?? ["", []];
-    status = `Solution ${state.solution + 1}, move ${step} of ${steps.length}${caption && `: ${caption}`}`;
+    status = `Solution ${nameOf(state.solution)}, move ${step} of ${steps.length}${caption && `: ${caption}`}`;
     help = "Keys: ← → step, Home and End, P plays, N and B change the solution.";
     if (game) {
       const next = laidBy(steps.slice(step, step + 1))[0];
@@ -174,7 +204,8 @@ function update(changes) {
     if (!data.solutions.length) [status, help] = ["There is no solution to show.", ""];
   } else if (tab === "filter") {
     status = state.cell === null ? "Click a cell to see what can go there." : "Click a choice to put it in place.";
-    help = "The gallery keeps the solutions that have all that you place. Click a placed piece to remove it.";
+    help = "The gallery keeps every image of a solution that has all that you place. Click a placed piece to remove it.";
+    if (data.imagesLeftOut) help = `Incomplete: ${data.imagesLeftOut} solutions are matched only as drawn. ${help}`;
     if (state.cell !== null) offerChoices();
   } else {
     [status, help] = [state.complaint || verdict(laid), "Crosses mark where the chosen colour is forbidden."];
@@ -192,7 +223,7 @@ function update(changes) {
 }
 
 function goTo(step, keepRunning = false) {
-  const last = (data.solutions[state.solution] ?? []).length;
+  const last = stepsOf(state.solution).length;
   if (!keepRunning || step >= last) clearInterval(state.timer), (state.timer = null);
   update({ step: Math.min(Math.max(step, 0), last) });
 }
@@ -204,7 +235,7 @@ function select(solution) {
 function toggleRun() {
   if (state.timer) return goTo(state.step);
   state.timer = setInterval(() => goTo(state.step + 1, true), 600);
-  goTo(state.step < (data.solutions[state.solution] ?? []).length ? state.step : 0, true);
+  goTo(state.step < stepsOf(state.solution).length ? state.step : 0, true);
 }
 
 const neighbour = (distance) => state.matches[state.matches.indexOf(state.solution) + distance];

@@ -1,7 +1,7 @@
 """One HTML file with all solutions: a gallery, a filter and a player. page.js runs it."""
 
 import json
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -9,11 +9,12 @@ from typing import Any
 from xml.etree.ElementTree import tostring
 
 from everyway.families.neighbours.puzzle import Neighbours
+from everyway.pictures.images import Images
 from everyway.pictures.sheet import heading, subtitle
 from everyway.pictures.stamps import Painter, Shapes
 from everyway.puzzle import Puzzle, Solution
 from everyway.result import Result
-from everyway.scene import Patch
+from everyway.scene import Patch, Step
 from everyway.text import printable
 
 
@@ -25,59 +26,78 @@ class _Numbering(dict[Any, int]):
         return self[key]
 
 
-def gallery(
-    puzzle: Puzzle, solutions: Sequence[Solution], result: Result | None, total: int
-) -> str:
-    patches, steps, board = _Numbering(), _Numbering(), puzzle.board()
-    # The page works out the marbles left by itself, so steps recur from solution to solution.
-    listed = [[steps[step.caption, step.patches] for step in s.steps()] for s in solutions]
-    data: dict[str, Any] = {
-        "solutions": listed,
-        "symmetric": [number for number, solution in enumerate(solutions) if solution.symmetric],
-        "board": [patches[patch] for patch in board.patches],
-        "steps": [[printable(caption), [patches[p] for p in laid]] for caption, laid in steps],
-    }
-    cells = _Numbering()
-    if isinstance(puzzle, Neighbours):
-        spec = puzzle.spec
-        data["game"] = {
-            "holes": [
-                [cells[hole], colour, [cells[o] for o in spec.adjacent(hole)]]
-                for hole, colour in spec.holes.items()
-            ],
-            "marbles": [
-                [
-                    colour,
-                    count,
-                    {cells[hole]: patches[puzzle.marble(hole, colour)] for hole in spec.holes},
-                ]
-                for colour, count in spec.marbles.items()
+class Gallery:
+    """Takes the solutions as they come, so that little is left to do when a search is stopped."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle, self._steps = puzzle, _Numbering()
+        self._solutions: list[list[int]] = []
+        self._symmetric: list[int] = []
+        self._images = Images(puzzle, self._numbered)
+
+    def _numbered(self, steps: Iterable[Step]) -> list[int]:
+        # The page works out the marbles left by itself, so steps recur from solution to solution.
+        return [self._steps[step.caption, step.patches] for step in steps]
+
+    def add(self, solution: Solution) -> None:
+        if solution.symmetric:
+            self._symmetric.append(len(self._solutions))
+        self._solutions.append(self._numbered(solution.steps()))
+        self._images.add(solution)
+
+    def html(self, result: Result | None, total: int) -> str:
+        puzzle, patches, board = self._puzzle, _Numbering(), self._puzzle.board()
+        data: dict[str, Any] = {
+            "solutions": self._solutions,
+            "symmetric": self._symmetric,
+            **self._images.data(),
+            "board": [patches[patch] for patch in board.patches],
+            "steps": [
+                [printable(caption), [patches[p] for p in laid]] for caption, laid in self._steps
             ],
         }
-    shapes = Shapes()
-    every: list[Patch] = list(patches)
-    painter = Painter(shapes, board.grid, {cell for patch in every for cell in patch.cells})
-    data["patches"] = [
-        [
-            printable(patch.label),
-            [cells[cell] for cell in sorted(patch.cells)],
-            painter.stamps(patch),
+        cells = _Numbering()
+        if isinstance(puzzle, Neighbours):
+            spec = puzzle.spec
+            data["game"] = {
+                "holes": [
+                    [cells[hole], colour, [cells[o] for o in spec.adjacent(hole)]]
+                    for hole, colour in spec.holes.items()
+                ],
+                "marbles": [
+                    [
+                        colour,
+                        count,
+                        {cells[hole]: patches[puzzle.marble(hole, colour)] for hole in spec.holes},
+                    ]
+                    for colour, count in spec.marbles.items()
+                ],
+            }
+        shapes = Shapes()
+        every: list[Patch] = list(patches)
+        painter = Painter(shapes, board.grid, {cell for patch in every for cell in patch.cells})
+        data["patches"] = [
+            [
+                printable(patch.label),
+                [cells[cell] for cell in sorted(patch.cells)],
+                painter.stamps(patch),
+            ]
+            for patch in every
         ]
-        for patch in every
-    ]
-    data["cells"] = [
-        [",".join(map(str, cell)), painter.outline(cell), painter.centre(cell)] for cell in cells
-    ]
-    data["size"] = [round(painter.width, 1), round(painter.height, 1)]
-    return Template(_asset("page.html")).substitute(
-        title=escape(printable(heading(puzzle))),
-        subtitle=escape(printable(subtitle(len(solutions), result, total))),
-        style=_asset("page.css"),
-        script=_asset("page.js"),
-        defs=tostring(shapes.defs, encoding="unicode"),
-        # With no "<" in it, nothing in the data can end its script element.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-    )
+        data["cells"] = [
+            [",".join(map(str, cell)), painter.outline(cell), painter.centre(cell)]
+            for cell in cells
+        ]
+        data["size"] = [round(painter.width, 1), round(painter.height, 1)]
+        return Template(_asset("page.html")).substitute(
+            title=escape(printable(heading(puzzle))),
+            subtitle=escape(printable(subtitle(len(self._solutions), result, total))),
+            style=_asset("page.css"),
+            script=_asset("page.js"),
+            defs=tostring(shapes.defs, encoding="unicode"),
+            # With no "<" in it, nothing in the data can end its script element.
+            data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        )
 
 
 def printable_page(sheets: Sequence[str]) -> str:

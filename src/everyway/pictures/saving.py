@@ -52,14 +52,28 @@ def encode(svg: str, format: str) -> bytes:
     return bytes(resvg_py.svg_to_bytes(svg, zoom=zoom, font_files=[font_roboto.Roboto]))
 
 
-def render(
-    puzzle: Puzzle, solutions: list[Solution], result: Result | None, total: int, format: str
-) -> bytes:
-    if format == "html":
-        from everyway.pictures.page import gallery
+class Drawing:
+    """Collects the solutions for one file."""
 
-        return gallery(puzzle, solutions, result, total).encode()
-    return encode(solutions_sheet(puzzle, solutions, result, total), format)
+    def __init__(self, puzzle: Puzzle, format: str, solutions: Iterable[Solution] = ()) -> None:
+        self._puzzle, self._format, self.count = puzzle, format, 0
+        self._solutions: list[Solution] = []
+        self._gallery = None
+        if format == "html":
+            from everyway.pictures.page import Gallery
+
+            self._gallery = Gallery(puzzle)
+        for solution in solutions:
+            self.add(solution)
+
+    def add(self, solution: Solution) -> None:
+        self.count += 1
+        (self._gallery.add if self._gallery else self._solutions.append)(solution)
+
+    def render(self, result: Result | None, total: int) -> bytes:
+        if self._gallery:
+            return self._gallery.html(result, total).encode()
+        return encode(solutions_sheet(self._puzzle, self._solutions, result, total), self._format)
 
 
 def save(what: Puzzle | Solution | Iterable[Solution], path: str | os.PathLike[str]) -> None:
@@ -72,10 +86,10 @@ def save(what: Puzzle | Solution | Iterable[Solution], path: str | os.PathLike[s
         if isinstance(what, Puzzle):
             file.write(encode(puzzle_sheet(what), format))
         elif isinstance(what, Search):
-            drawn = list(islice(what, cap(what.puzzle, format)))
-            total = len(drawn) + sum(1 for _ in what)
-            file.write(render(what.puzzle, drawn, what.result, total, format))
+            drawing = Drawing(what.puzzle, format, islice(what, cap(what.puzzle, format)))
+            total = drawing.count + sum(1 for _ in what)
+            file.write(drawing.render(what.result, total))
         elif drawn := [what] if isinstance(what, Solution) else list(what):
-            file.write(render(drawn[0].puzzle, drawn, None, len(drawn), format))
+            file.write(Drawing(drawn[0].puzzle, format, drawn).render(None, len(drawn)))
         else:
             raise InputError(f"{path}: there is no solution to draw")

@@ -10,6 +10,7 @@ from time import monotonic
 from typing import Any
 
 from everyway import cnf, limits
+from everyway.background import start_python
 from everyway.design.asking import Asker
 from everyway.errors import CheckFailed, InputError, ResourceError
 from everyway.files import whole_folder
@@ -17,7 +18,6 @@ from everyway.formats import dimacs
 from everyway.formats.exporting import export
 from everyway.halt import Halted
 from everyway.loading import PuzzleLike, restore
-from everyway.parallel.pools import start_python
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
 from everyway.puzzle import COUNTS, Origin, Puzzle

@@ -11,7 +11,7 @@ from everyway.backends.native._kernel import Counter, Cover
 from everyway.backends.native.engine import Native
 from everyway.bits import mask_of, members
 from everyway.errors import CheckFailed
-from everyway.halt import Halt
+from everyway.halt import Halt, heeding, look_up
 from everyway.model import Model
 from everyway.parts import Part
 from everyway.symmetry import Group, Permutation, images
@@ -91,10 +91,12 @@ class Sweeper:
 def _conjugates(element: Permutation, generators: Sequence[Permutation]) -> list[Permutation]:
     """The elements that differ from this one by a change of viewpoint: they fix as many."""
     inverses = [sorted(range(len(g)), key=g.__getitem__) for g in generators]
-    found = [element]
+    found, seen = [element], {element}
     for known in found:
+        look_up()
         for generator, inverse in zip(generators, inverses, strict=True):
-            if (conjugate := images(generator, images(known, inverse))) not in found:
+            if (conjugate := images(generator, images(known, inverse))) not in seen:
+                seen.add(conjugate)
                 found.append(conjugate)
     return found
 
@@ -109,7 +111,7 @@ def _quotient(model: Model, element: Permutation, part: Part) -> tuple[Cover, Pa
     # Constraints that the symmetry exchanges now say the same.
     items = dict.fromkeys(
         (tuple(sorted(map(first.__getitem__, literals))), low, high)
-        for literals, low, high in model.constraints
+        for literals, low, high in heeding(model.constraints)
     )
     # A cycle that overlaps itself is no option.
     clashing = {

@@ -17,7 +17,7 @@ from everyway.backends.native._kernel import Cover, Searcher
 from everyway.bits import mask_of
 from everyway.breaking import Breaker, Case, Pivot
 from everyway.errors import InputError
-from everyway.halt import Halt
+from everyway.halt import Halt, heeding
 from everyway.model import Model
 from everyway.parts import Part
 
@@ -58,13 +58,13 @@ class Native(Engine):
 
     def __init__(self, model: Model, memory_mb: int, threads: int = 1) -> None:
         super().__init__(model)
-        self.cover = Cover(model.variables, model.constraints)
+        self.cover = Cover(model.variables, heeding(model.constraints))
         self.plan = Plan([])
         self._memory, self._threads = memory_mb * 10**6, threads
         self._searchers: dict[int, Searcher] = {}
         self._lock = threading.Lock()
 
-    def heeding(self, call: Callable[[], T]) -> T:
+    def stoppably(self, call: Callable[[], T]) -> T:
         """Makes a call of the kernel in such a way that a stop need not wait for it."""
         large = self.model.variables + len(self.model.constraints) >= _LARGE
         return background.call(call) if large else call()
@@ -80,7 +80,7 @@ class Native(Engine):
         part = self.plan.cases[0].part
         for method in dict.fromkeys([self.plan.method, FEWEST, SCAN]):
             halt.check()
-            result = self.heeding(partial(self._new(part, method).search, part, 0.3, 1))
+            result = self.stoppably(partial(self._new(part, method).search, part, 0.3, 1))
             if result and result[0]:
                 self.plan = self.plan._replace(method=method)
                 return
@@ -114,7 +114,7 @@ class Native(Engine):
     def _estimate(self, searcher: Searcher, width: int, seed: int = 0) -> tuple[float, float]:
         """An estimate of a deep tree takes long, and there the choice is seldom close."""
         width = max(1, min(width, 10**8 // (len(self.model.constraints) + 100) ** 2))
-        return self.heeding(partial(searcher.estimate, width, seed))
+        return self.stoppably(partial(searcher.estimate, width, seed))
 
     def plan_for(self, cases: Sequence[Case], halt: Halt) -> Plan:
         """The best method for cases that are already settled."""
@@ -138,7 +138,7 @@ class Native(Engine):
                 with suppress(NotImplementedError):
                     for case in cases:
                         halt.check()
-                        searcher = self.heeding(partial(Searcher, self.cover, case.part, method))
+                        searcher = self.stoppably(partial(Searcher, self.cover, case.part, method))
                         estimates.append(self._estimate(searcher, paths // len(cases) + 25))
                     seconds = [own + 0.0003 for own, _ in estimates]
                     found = [n for _, n in estimates]
@@ -167,7 +167,7 @@ class Native(Engine):
     def _new(self, part: Part, method: int, cache_bytes: int = 0) -> Searcher:
         for choice in (method, FEWEST):
             with suppress(NotImplementedError):
-                return self.heeding(partial(Searcher, self.cover, part, choice, cache_bytes))
+                return self.stoppably(partial(Searcher, self.cover, part, choice, cache_bytes))
         raise InputError("the model is too large for the native back end")
 
     def run(self, task: Task, halt: Halt, capacity: int) -> Outcome:
@@ -178,8 +178,8 @@ class Native(Engine):
             part, share, case, _ = pending.pop()
             seconds, room = min(halt.remaining(), _SLICE), max(capacity - len(found), 0)
             stretch = part, seconds, room
-            result = self.heeding(partial(self._searcher(case, capacity > 0).search, *stretch))
-            result = result or self.heeding(
+            result = self.stoppably(partial(self._searcher(case, capacity > 0).search, *stretch))
+            result = result or self.stoppably(
                 partial(self._new(part, self.plan.method).search, *stretch)
             )
             assert result is not None

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import Any
 
 from everyway.families.packing import model, reasons, symmetries
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Placement, Region, Spec
 from everyway.geometry import Cell, into_picture, scan_order
+from everyway.halt import heeding
 from everyway.model import Model
 from everyway.puzzle import Puzzle, Solution
 from everyway.scene import Patch, Scene, Step
@@ -51,9 +53,14 @@ class Packing(Puzzle):
     @cached_property
     def _placements(self) -> list[Placement]:
         """By first cell, so that branching in this order fills the board along the scan."""
-        placements = [Placement(name, r) for name, found in self._regions.items() for r in found]
         rank = {cell: rank for rank, cell in enumerate(self._scan)}.__getitem__
-        return sorted(placements, key=lambda placement: sorted(map(rank, placement.cells)))
+        # One sort of them all could not be stopped.
+        starting: list[list[tuple[list[int], Placement]]] = [[] for _ in self._scan]
+        for name, found in self._regions.items():
+            for region in heeding(found):
+                ranks = sorted(map(rank, region))
+                starting[ranks[0]].append((ranks, Placement(name, region)))
+        return [p for own in heeding(starting) for _, p in sorted(own, key=itemgetter(0))]
 
     def build(self, encoding: str) -> Model:
         return model.build(self.spec, self._placements, self._scan)

@@ -7,7 +7,7 @@ from typing import Any
 
 from everyway.families.packing.spec import Piece, Region, Spec
 from everyway.geometry import Cell
-from everyway.halt import look_up
+from everyway.halt import heeding, look_up
 from everyway.symmetry import Symmetry
 
 Regions = Mapping[str, Sequence[Region]]
@@ -39,7 +39,7 @@ def find(spec: Spec, regions: Regions) -> list[Symmetry]:
                 images: dict[Any, Any] = {}
                 for name in names:
                     # Plain pairs equal placements, and take a fraction of the time to make.
-                    before = zip(repeat(name), regions[name])
+                    before = zip(repeat(name), heeding(regions[name]))
                     images.update(
                         zip(before, zip(repeat(becomes[name]), turned[name]), strict=True)
                     )
@@ -85,8 +85,7 @@ def _turned(regions: Regions, kinds: Mapping[Kind, object], moved: Moved) -> Reg
         return None
     turned = {}
     for name, found in regions.items():
-        look_up()
-        turned[name] = [frozenset(map(move, region)) for region in found]
+        turned[name] = [frozenset(map(move, region)) for region in heeding(found)]
     return turned
 
 
