@@ -3,16 +3,16 @@
 import math
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
-from time import monotonic
 from typing import Any, NamedTuple
 
 from everyway.backends.engine import Task
 from everyway.bits import mask_of
 from everyway.decoding import Decoder
 from everyway.errors import InputError, ResourceError
-from everyway.halt import Halt
+from everyway.halt import HANDING_ON, Halt, Halted
 from everyway.loading import PuzzleLike
 from everyway.options import Options
 from everyway.run import Search, prepare
@@ -80,7 +80,8 @@ def estimate(
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     if solving.native:
         if solving.sweeping:
-            solving.native.refine(Halt())
+            with suppress(Halted):  # the first plan then has to do
+                solving.native.refine(Halt(halt.remaining() * 3 / 4))
         times, counts = _probe(solving, halt, seed)
     else:
         times, counts = _sample(solving, decoder, halt, random.Random(seed))
@@ -125,11 +126,12 @@ def _sample(
     times: list[float] = []
     counts: list[float] = []
     small, patience = 1.0, max(halt.remaining() / 25, 0.1)
+    last_call = Halt(halt.remaining() + HANDING_ON)
     while not halt.reason() or not counts:
         task, seconds, count = Task(rng.choice(cases).part, 1 / len(cases)), 0.0, 0.0
         while True:
             if task.share <= small:
-                outcome = engine.run(task, Halt(patience), 10**18)
+                outcome = engine.run(task, Halt(patience, last_call), 10**18)
                 if not outcome.rest:
                     seconds = outcome.seconds
                     count = sum(
@@ -143,9 +145,7 @@ def _sample(
             if len(smaller) == 1:
                 small, patience = max(small, task.share), patience * 2
             task = rng.choice(smaller)
-            if task.share < 1e-200 or (
-                counts and halt.reason() and halt.deadline + 2 < monotonic()
-            ):
+            if task.share < 1e-200 or last_call.reason():
                 return times or [math.inf], counts or [math.inf]
         times.append(seconds / task.share)
         counts.append(count / task.share)

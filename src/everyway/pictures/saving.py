@@ -1,7 +1,6 @@
 """Pictures as the bytes of an SVG, PNG or HTML file."""
 
 import os
-import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -14,8 +13,6 @@ from everyway.result import Result
 from everyway.run import Search
 
 FORMATS = ("svg", "png", "html")
-
-_MOST_PIXELS = 60e6
 
 
 def cap(puzzle: Puzzle, format: str) -> int:
@@ -42,14 +39,9 @@ def encode(svg: str, format: str) -> bytes:
         from everyway.pictures.page import printable_page
 
         return printable_page([svg]).encode()
-    import font_roboto
-    import resvg_py
+    from everyway.pictures import png
 
-    size = re.search(r'viewBox="0 0 (\d+) (\d+)"', svg)
-    assert size
-    zoom = min(2, (_MOST_PIXELS / (int(size[1]) * int(size[2]))) ** 0.5)
-    # The system's fonts, if it has any, supply the characters that Roboto lacks.
-    return bytes(resvg_py.svg_to_bytes(svg, zoom=zoom, font_files=[font_roboto.Roboto]))
+    return png.from_svg(svg)
 
 
 class Drawing:
