@@ -4,6 +4,7 @@ Its geometry is that of real points in space, where everyway's is whole numbers 
 """
 
 import math
+from functools import cache
 from itertools import combinations, permutations, product
 from operator import add, sub
 from typing import NamedTuple
@@ -28,6 +29,7 @@ class Packing(NamedTuple):
     rim: frozenset = frozenset()
 
 
+@cache
 def points(grid, cell):
     """The centre, and for a triangle also the corners, which tell the way that it points."""
     if grid in ("square", "cube"):
@@ -71,11 +73,12 @@ def fits(grid, matrix, cells, board):
     anchor = next(iter(turned.values()))[0]
     for target in board:
         shift = list(map(sub, points(grid, target)[0], anchor))
-        moved = {
-            cell: lookup.get(rounded(map(add, point, shift) for point in figure))
-            for cell, figure in turned.items()
-        }
-        if None not in moved.values():
+        moved = {}
+        for cell, figure in turned.items():
+            moved[cell] = lookup.get(rounded(map(add, point, shift) for point in figure))
+            if moved[cell] is None:
+                break
+        else:
             yield moved
 
 
@@ -169,9 +172,8 @@ def packing_symmetries(puzzle):
                 becomes = dict(zip(places, order, strict=True))
                 if all(
                     images[a] == places[b] and traits[a] == traits[b] for a, b in becomes.items()
-                ):
-                    if all((becomes[a], becomes[b]) in puzzle.apart for a, b in puzzle.apart):
-                        yield _moving(becomes, moved), mirror
+                ) and all((becomes[a], becomes[b]) in puzzle.apart for a, b in puzzle.apart):
+                    yield _moving(becomes, moved), mirror
                     break
 
 
@@ -227,3 +229,12 @@ def assignments(variables, constraints, shown):
             for literals, low, high in constraints
         )
     }
+
+
+def closure(generators, variables):
+    """All products of permutations of 0..variables, each with whether it mirrors."""
+    found = [(tuple(range(variables + 1)), False)]
+    for image, mirror in found:
+        products = {(tuple(g[v] for v in image), mirror != flips) for g, flips in generators}
+        found += sorted(products.difference(found))
+    return found

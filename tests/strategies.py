@@ -31,22 +31,24 @@ BOARDS = {
 
 
 class Choices(random.Random):
-    """Seeded choices that Hypothesis can shrink, one by one, to the first of their options.
+    """Random choices that Hypothesis can shrink, one by one, to the first of their options.
 
-    Choices that it makes all by itself lean to puzzles with no solution.
+    Each byte makes one choice. Choices that Hypothesis draws singly lean to puzzles with no
+    solution, and repeat themselves.
     """
 
-    KEPT = st.sampled_from([False] + [True] * 63)
-
-    def __init__(self, draw):
-        super().__init__(draw(st.integers(0, 2**32)))
-        self._draw = draw
+    def __init__(self, data):
+        super().__init__(data)
+        self._bytes = iter(data)
 
     def random(self):
-        return super().random() * self._draw(self.KEPT)
+        byte = next(self._bytes, None)
+        if byte is None:
+            return super().random()
+        return byte and (byte + 0.5) / 256
 
     def getrandbits(self, bits):
-        return super().getrandbits(bits) * self._draw(self.KEPT)
+        return int(self.random() * 2**bits) if bits <= 8 else super().getrandbits(bits)
 
     def sample(self, population, k):
         """The library's own may draw again and again until it gets another element."""
@@ -54,12 +56,7 @@ class Choices(random.Random):
         return [left.pop(self.randrange(len(left))) for _ in range(k)]
 
 
-@st.composite
-def _randoms(draw):
-    return Choices(draw(st.data()).draw)
-
-
-randoms = _randoms()  # for choices that a test makes as it runs
+randoms = st.binary(min_size=200, max_size=200).map(Choices)
 
 
 def _grow(rng, grid, free, size):
@@ -112,7 +109,7 @@ def packing_data(rng, grid):
 @st.composite
 def packings(draw, grids=tuple(BOARDS)):
     """The puzzle as data, and its solutions."""
-    data = packing_data(Choices(draw), draw(st.sampled_from(grids)))
+    data = packing_data(draw(randoms), draw(st.sampled_from(grids)))
     solutions = list(islice(brute.packings(data), 1201))
     assume(len(solutions) <= 1200)
     return data, set(solutions)
@@ -128,7 +125,7 @@ def picture(marks):
     return drawn if len(next(iter(marks))) == 3 else drawn[0]
 
 
-def packing_puzzle(data):
+def packing_puzzle(data, **keys):
     pieces = {}
     for piece in data.pieces:
         shape = picture(dict.fromkeys(piece.cells, "#"))
@@ -142,13 +139,14 @@ def packing_puzzle(data):
         grid=data.grid,
         colours=picture(data.board),
         conditions={"apart": sorted(map(list, data.apart)), "rim": sorted(data.rim)},
+        **keys,
     )
 
 
 @st.composite
 def marble_games(draw):
     """Holes, marbles and adjacency."""
-    rng = Choices(draw)
+    rng = draw(randoms)
     rows, columns = rng.choice([(1, 1), (1, 5), (2, 2), (2, 3), (2, 4), (3, 3), (3, 3)])
     colours, mirrored = "RGBYWK"[: rng.randint(2, 6)], rng.random() < 0.5
     holes = {}
@@ -170,7 +168,7 @@ def neighbours_puzzle(holes, marbles, adjacency):
 @st.composite
 def models(draw, covers=False):
     """A number of variables, constraints, and the shown variables."""
-    rng = Choices(draw)
+    rng = draw(randoms)
     variables = range(1, rng.randint(0, 10) + 1)
     constraints = []
     for _ in range(rng.randint(0, 7)):
@@ -189,6 +187,44 @@ def models(draw, covers=False):
         constraints.append((literals, *rng.choice(bounds)))
     hidden = 0 if covers else rng.choice([0, 0.4, 0.4, 1])
     return len(variables), constraints, [v for v in variables if rng.random() >= hidden]
+
+
+@st.composite
+def symmetric_models(draw):
+    """A model of beads in a ring and perhaps a helper for each, and some symmetries of it."""
+    rng = draw(randoms)
+    n, copies, signs = rng.randint(2, 5), rng.choice([1, 2, 2]), rng.choice([[1], [1, 1, -1]])
+    variables = range(1, n * copies + 1)
+
+    def ring(move):
+        return (0, *((v - 1) // n * n + move((v - 1) % n) % n + 1 for v in variables))
+
+    offered = [
+        (ring(lambda i: i + 1), False),
+        (ring(lambda i: -i), True),
+        (ring(lambda i: 1 - i), False),
+    ]
+    generators = rng.sample(offered, rng.randint(1, 2))
+    constraints = set()
+    for _ in range(rng.randint(0, 3)):
+        chosen = rng.sample(variables, rng.randint(2, min(len(variables), 4)))
+        literals = [v * rng.choice(signs) for v in chosen]
+        bounds = rng.choice([(0, 1), (0, 1), (1, 1), (1, 9), (1, 2)])
+        for image, _ in brute.closure(generators, len(variables)):
+            moved = sorted(image[x] if x > 0 else -image[-x] for x in literals)
+            constraints.add((tuple(moved), *bounds))
+    shown = variables[: rng.choice([n, len(variables)])]
+    if len(shown) < len(variables) and rng.random() < 0.5:
+        # Renumbered helpers hide the symmetry from the constraints, so each solution is vetted.
+        renamed = [0, *shown, *rng.sample(variables[n:], n)]
+        constraints = {
+            (tuple(renamed[x] if x > 0 else -renamed[-x] for x in literals), low, high)
+            for literals, low, high in constraints
+        }
+    generators = [
+        ((*image[: len(shown) + 1], *variables[len(shown) :]), m) for image, m in generators
+    ]
+    return (len(variables), sorted(constraints), shown), generators
 
 
 def model_puzzle(variables, constraints, shown):

@@ -126,6 +126,26 @@ def test_a_count_by_sweep_is_stored(tmp_path):
         assert everyway.count("dominoes", checkpoint=tmp_path / "c").all == 12988816
 
 
+@pytest.mark.parametrize("backend", MODEL_BACKENDS)
+def test_a_count_goes_on_from_one_with_a_limit(backend, run):
+    words = ["count", "tetromino", "--backend", backend, "--checkpoint", "c", "--format", "json"]
+    assert run(*words, "--limit", 5).json["distinct"] == 5
+    assert run(*words).json["all"] == run(*words).json["all"] == 3106
+
+
+def test_a_count_that_goes_on_from_a_limit_need_not_list(tmp_path):
+    puzzle = everyway.load("dominoes", {"board": "14x14"})
+    assert not everyway.count(puzzle, checkpoint=tmp_path / "c", limit=5).complete
+    assert everyway.count(puzzle, checkpoint=tmp_path / "c").all == 112202208776036178000000
+
+
+def test_a_count_keeps_the_checkpoint_of_an_enumeration_whole(tmp_path):
+    options = {"checkpoint": tmp_path / "c"}
+    everyway.solutions("soma", limit=5, **options).finish()
+    assert everyway.count("soma", **options).distinct == 240
+    assert len({solution.facts for solution in everyway.solutions("soma", **options)}) == 240
+
+
 def test_a_checkpoint_that_does_not_fit_is_left_untouched(run, tmp_path):
     path, words = tmp_path / "run.db", ["count", "tetromino", "--checkpoint", "run.db"]
     assert run(*words).code == 0
@@ -185,7 +205,7 @@ def test_an_estimate_is_marked_and_holds_the_true_count(run):
     ran = run("count", "one-sided-9x10", "--estimate", "--time-limit", 6, "--format", "json")
     guess = ran.json["estimated_all"]
     assert ran.json["estimate"] and not ran.json["complete"] and "all" not in ran.json
-    assert guess["low"] <= 4 * 10_440_433 <= (guess["high"] or float("inf"))
+    assert guess["low"] <= 4 * 10_440_433 <= guess["high"] < 1000 * guess["low"]
 
 
 @pytest.mark.parametrize("backend", ["cpsat", "sat"])

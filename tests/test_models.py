@@ -8,6 +8,7 @@ from support import MODEL_BACKENDS, counts
 
 import everyway
 from everyway import Custom, InputError, Model, Symmetry
+from everyway.backends import cpsat
 from everyway.backends.choice import SOLVERS
 
 SETTINGS = [{"backend": "cpsat"}, *({"solver": solver} for solver in SOLVERS)]
@@ -114,6 +115,13 @@ def test_solutions_come_lazily_and_the_count_stays_open():
     with everyway.solutions(everyway.load("dominoes", {"board": "20x20"})) as search:
         assert len(next(search).moves) == 200
     assert not search.result.complete and search.result.shown("distinct") == "1+"
+
+
+@pytest.mark.parametrize("old, new", [("num_workers: 1", ""), ("symmetry_level", "renamed")])
+def test_cp_sat_must_take_its_parameters(old, new, monkeypatch):
+    monkeypatch.setattr(cpsat, "_PARAMETERS", cpsat._PARAMETERS.replace(old, new))
+    with pytest.raises(everyway.CheckFailed, match="could lose solutions"):
+        everyway.count("queens", backend="cpsat")
 
 
 def test_the_public_names_exist():

@@ -1,7 +1,6 @@
 """The kernel's methods one by one, on each kind of CPU. The planner alone would hide most."""
 
 import os
-from contextlib import suppress
 from unittest import mock
 
 import brute
@@ -12,7 +11,7 @@ from support import counts
 
 import everyway
 from everyway.backends.engine import Task
-from everyway.backends.native._kernel import Counter
+from everyway.backends.native._kernel import Counter, Searcher
 from everyway.backends.native.engine import FEWEST, GREEDY_SCAN, SCAN, Native, Plan
 from everyway.breaking import Case
 from everyway.halt import Halt
@@ -26,6 +25,8 @@ METHODS = [FEWEST, SCAN, GREEDY_SCAN]
 def search(model, method, capacity, seconds=None):
     """With no time, each slice stops after a few nodes. One second in the plan brings a cache."""
     engine = Native(model, 1)
+    # The engine itself would fall back on another method, and so test that one again.
+    engine._new = lambda part, method, cache=0: Searcher(engine.cover, part, method, cache)
     engine.plan = Plan([Case(Part())], method, [1.0])
     pending, found, counted = [Task(Part())], [], 0
     while pending:
@@ -38,16 +39,15 @@ def search(model, method, capacity, seconds=None):
     return sorted(found), counted
 
 
-def check(model, solutions):
+def check(model, solutions, methods=METHODS):
     expected = sorted(tuple(sorted(map(model.numbers.get, facts))) for facts in solutions)
-    for method in METHODS:
+    for method in methods:
         assert search(model, method, 10**9) == search(model, method, 7, 0) == (expected, 0)
         assert search(model, method, 0) == search(model, method, 0, 0) == ([], len(expected))
-    for greedy in (False, True):
-        with suppress(NotImplementedError):
-            counter = Counter(Native(model, 1).cover, Part(), greedy, 10**8, True)
-            counter.advance(1000)
-            assert sorted(map(counter.solution, range(counter.total))) == expected
+    for greedy in [method == GREEDY_SCAN for method in methods if method != FEWEST]:
+        counter = Counter(Native(model, 1).cover, Part(), greedy, 10**8, True)
+        counter.advance(1000)
+        assert sorted(map(counter.solution, range(counter.total))) == expected
 
 
 @pytest.mark.parametrize("cpu", CPUS)
@@ -73,14 +73,21 @@ def test_covers_of_many_words(name, method, cpu, monkeypatch):
     assert search(puzzle.model(), method, 0, 0.002)[1] == puzzle.expect["all"]
 
 
-@pytest.mark.parametrize("width", [63, 64, 65, 127, 128, 130, 255, 300])
+@pytest.mark.parametrize("width", [32, 33, 63, 64, 65, 127, 128, 129, 300])
 def test_options_that_reach_across_words(width):
     """Two rows of items: option i joins the rows, and the last two fill two columns crosswise."""
     rows = [[i + 1] for i in range(width)] * 2
     for item, option in ((0, 1), (1, 1), (width, 2), (width + 1, 2)):
         rows[item] = [*rows[item], width + option]
     model = model_puzzle(width + 2, [(row, 1, 1) for row in rows], range(width + 3)).model()
-    check(model, [range(1, width + 1), range(3, width + 3)])
+    solutions = [range(1, width + 1), range(3, width + 3)]
+    check(model, solutions, METHODS if width <= 128 else [FEWEST, GREEDY_SCAN])
+    if width > 128:  # past the widest window, so the engine must fall back
+        with pytest.raises(NotImplementedError):
+            search(model, SCAN, 0)
+        engine = Native(model, 1)
+        engine.plan = Plan([Case(Part())], SCAN, [1.0])
+        assert engine.run(Task(Part()), Halt(), 0).counted == 2
 
 
 def test_large_published_counts():

@@ -1,6 +1,8 @@
+from itertools import islice
+
 import brute
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from strategies import BOARDS, packing_puzzle, packings, randoms
 from support import BACKENDS, counts
 
@@ -8,6 +10,7 @@ import everyway
 from everyway.backends.native.counting import Sweeper
 from everyway.backends.native.engine import Native
 from everyway.families.packing.sets import named_set
+from everyway.families.packing.spec import Placement
 from everyway.geometry import GRIDS
 from everyway.halt import Halt
 from everyway.parts import Part
@@ -136,11 +139,24 @@ def test_reasons_for_no_solution(puzzle, reason):
     assert counts(result) == (0, 0, 0) and reason in result.reason
 
 
-def test_no_reason_is_made_up():
-    result = everyway.count(
-        everyway.packing("2x30", {"T": {"shape": "###/.#.", "count": "any"}, "D": "##"})
-    )
-    assert result.all == 0 and "flipped" not in (result.reason or "")
+@pytest.mark.parametrize("orient", ["rotate", "fixed"])
+def test_no_reason_is_made_up(orient):
+    """No skew tetromino fills a rectangle, however it is turned or flipped."""
+    puzzle = everyway.packing("4x4", {"S": {"shape": ".##/##.", "count": 4}}, orient=orient)
+    result = everyway.count(puzzle)
+    assert list(puzzle.relaxations()) and result.all == 0
+    assert "solvable" not in (result.reason or "")
+
+
+@given(packings(), randoms)
+def test_the_quick_replay_gives_the_verdict_of_playing(case, rng):
+    puzzle = packing_puzzle(case[0])
+    loose = list(islice(brute.packings(case[0]._replace(apart=frozenset())), 100))
+    assume(loose)
+    moves = sorted((Placement(*move) for move in rng.choice(loose)), key=str)
+    moves = moves[rng.choice([0, 0, 1]) :] + rng.sample(list(puzzle.shown()), rng.choice([0, 0, 1]))
+    right = len(set(moves)) == len(moves) and frozenset(moves) in case[1]
+    assert puzzle.rules._fill_the_board(moves) == right
 
 
 def test_the_rules_catch_a_wrong_model():

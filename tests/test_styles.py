@@ -5,7 +5,7 @@ from operator import sub
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from strategies import BOARDS, Choices, marble_games, packing_data, packing_puzzle, randoms
+from strategies import BOARDS, marble_games, packing_data, packing_puzzle, randoms
 from styles import SEPARATORS, picture, random_style, rows_of, typed
 
 import everyway
@@ -70,7 +70,7 @@ def read(folder, text):
 
 @st.composite
 def styled_packings(draw, grid):
-    rng = Choices(draw)
+    rng = draw(randoms)
     data = packing_data(rng, grid)._replace(apart=frozenset(), rim=frozenset())
     if rng.random() > 0.5:  # a piece placed in advance, which must line up with the board
         data.pieces[0] = data.pieces[0]._replace(low=1, high=1, orient="at")

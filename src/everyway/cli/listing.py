@@ -18,7 +18,7 @@ class Listing:
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None) -> None:
         self.out, self.puzzle, self.limit, self.count = out, puzzle, limit, 0
         self.halt = Halt()  # gives up a picture that takes seconds to draw
-        self.cut = False
+        self.cut: str | None = None  # why the drawing stopped, if it did
 
     def add(self, solution: Solution) -> None:
         self.count += 1
@@ -55,9 +55,9 @@ class _Text(Listing):
         try:
             with self.halt.watching():
                 block = self._terminal.solution_block(solution, self.count, self._style)
-        except Halted:
+        except Halted as halted:
             note(f"stopped while drawing solution {self.count}")
-            self.cut = True
+            self.cut = str(halted)
             return
         if sum(other.width + 3 for other in self._row) + block.width > self._style.columns:
             self._end_row()

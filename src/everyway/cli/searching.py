@@ -50,7 +50,8 @@ def run_enumerate(arguments: Namespace) -> int:
         writer.finish(str(result), result.to_json(), result)
     if arguments.output:
         tell(result)
-    return STOP_CODES[result.stop] or 3 * writer.cut
+    # The search may have ended well although a stop cut the drawing short.
+    return STOP_CODES[writer.cut or result.stop]
 
 
 def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:

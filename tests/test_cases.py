@@ -1,0 +1,124 @@
+"""Small files that are easy to misread, each with its right result. Counts are `all`."""
+
+import pytest
+from support import ROOT
+
+CASES = ROOT / "tests/cases"
+
+
+@pytest.mark.parametrize(
+    "name, expected",
+    {
+        "or-operator.py": 6,
+        "at-tsv.toml": 2,
+        "cube-layer-blank-row.toml": 44,
+        "first-row-on-quote-line.toml": 46,
+        "nb-tsv-gap.toml": 13,
+        "nb-md.toml": 13,
+        "nb-emoji.toml": 2,
+        "dlx-bar-glued.dlx": 3,
+        "dlx-empty-low.dlx": 4,
+        "dlx-slash-comment.dlx": 2,
+        "dlx-bracket-range.dlx": 3,
+        "cnf-gzip.cnf.gz": 3,
+        "cnf-latin1-comment.cnf": 3,
+        "cnf-comment-ind.cnf": 3,
+        "pieces-in-letters.toml": 16,
+        "pieces-as-coordinates.toml": 16,
+    }.items(),
+)
+def test_read_right(name, expected, run):
+    ran = run("count", CASES / name, "--format", "json")
+    assert (ran.json["all"], ran.err) == (expected, "")
+
+
+@pytest.mark.parametrize(
+    "name, expected, words",
+    [
+        ("and-keyword.py", 8, ["line 8", "write &"]),
+        ("colours-leading-space.toml", 10, ["leading spaces"]),
+        ("maru-batsu.toml", 46, ["'○' as cells", "'×' as gaps"]),
+        ("nb-initials.toml", 13, ["'R' was read as red"]),
+        # The manual promises these readings, although the author meant another.
+        ("x-means-blocked.toml", 1, ["'X' as cells"]),
+        ("x-among-hashes.toml", 95, ["'X' and '#' as cells"]),
+        ("colour-word.toml", 2, ["'blue' was read as a colour for each of its letters"]),
+    ],
+)
+def test_read_with_a_note(name, expected, words, run):
+    ran = run("count", CASES / name, "--format", "json")
+    assert ran.json["all"] == expected and all(word in ran.err for word in [name, *words])
+
+
+@pytest.mark.parametrize(
+    "name, distinct, note",
+    [
+        ("piece-order-a.toml", 3, ""),
+        ("piece-order-b.toml", 3, ""),
+        ("bt-no-count.xmpuzzle", 1, ""),
+        ("bt-unused-empty.xmpuzzle", 1, ""),
+        ("bt-control-char.xmpuzzle", 1, ""),
+        ("bt-painted-piece.xmpuzzle", 1, "counts 2 assemblies here, since it counts each way"),
+        ("bt-twin-shapes.xmpuzzle", 2, "counts 3 assemblies here, since it tells like shapes"),
+    ],
+)
+def test_distinct(name, distinct, note, run):
+    ran = run("count", CASES / name, "--format", "json")
+    assert ran.json["distinct"] == distinct and note in ran.err and bool(note) == bool(ran.err)
+
+
+@pytest.mark.parametrize(
+    "name, words",
+    [
+        ("weighted-sum.py", ["line 8", "the operator *"]),
+        ("true-constant.py", ["line 8", "not True"]),
+        ("cnf-multiplier.cnf", ["line 4", "multipliers"]),
+        ("dlx5-cost.dlx", ["line 2", "costs"]),
+        ("no-zeros.cnf", ["line 3", "the zero that ends each clause is missing"]),
+    ],
+)
+def test_refused_for_the_right_reason(name, words, run):
+    run("count", CASES / name).refused(name, *words)
+
+
+@pytest.mark.parametrize("command", ["count", "verify"])
+@pytest.mark.parametrize("backend", ["auto", "native", "sat", "cpsat"])
+def test_rules_that_reject_a_solution(command, backend, run):
+    ran = run(command, CASES / "rules-disagree.py", "--backend", backend)
+    ran.refused("the rules reject a solution", code=1)
+
+
+def test_an_open_cell_has_a_rim(run):
+    path = CASES / "calendar-rim.toml"
+    assert run("calendar", path, "--format", "json").json[0]["all"] == 1
+    assert run("count", path, "--open", "a", "--format", "json").json["all"] == 1
+
+
+def test_spare_room_is_explained(run):
+    assert "'?'" in run("count", CASES / "spare-room.toml", "--format", "json").json["reason"]
+
+
+@pytest.mark.parametrize("count", ["{n}", '"{n}"', "[{n},{n}]"])
+def test_a_sweep_over_a_count(count, run):
+    pieces = f'pieces={{T={{shape="###/.#.",count={count}}}}}'
+    words = ["sweep", CASES / "sweep-a-count.toml", "--over", "n=5..6", "--set", pieces]
+    assert [row["all"] for row in run(*words, "--format", "json").json] == [196, 0]
+
+
+def test_a_tree_of_rules_whose_start_is_a_property(run):
+    out = run("tree", CASES / "start-is-a-property.py").out
+    assert out == "start: 2 solutions\n  a: solved\n  b: solved\n"
+
+
+def test_dfs_keeps_to_its_memory_in_a_deep_search(run):
+    words = ["--backend", "dfs", "--memory", 50, "--format", "json"]
+    ran = run("count", CASES / "mono30k.toml", *words)
+    assert (ran.code, ran.json["stop"]) == (3, "memory")
+
+
+def test_a_calendar_that_runs_out_of_time_keeps_the_dates_that_finished(run):
+    path = CASES / "weekday-calendar.toml"
+    ran = run("calendar", path, "--time-limit", 4, "--format", "json")
+    assert ran.code == 3 and f"only {len(ran.json)} of 2604 dates finished" in ran.err
+    *date, found, _ = ran.json[-1].values()
+    assert run("count", path, "--open", ",".join(date), "--format", "json").json["all"] == found
