@@ -40,3 +40,10 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         headings = re.findall(r"^#+ (.*)", target.read_text().lower().replace("'", ""), re.M)
         assert not anchor or anchor.replace("-", " ") in headings
+
+
+def test_dask_is_started_on_this_machine_only():
+    lines = "".join(blocks("docs/long-runs.md", "sh")).splitlines()
+    commands = [line for line in lines if line.startswith("dask ")]
+    assert len(commands) == 2
+    assert all("--host 127.0.0.1 --dashboard-address 127.0.0.1:" in line for line in commands)
