@@ -123,7 +123,7 @@ def share_an_edge(grid, a, b):
     return math.isclose(distance, 2 * HEIGHT / 3 if grid == "triangle" else 1)
 
 
-def packings(puzzle):
+def packings(puzzle, on_step=lambda: None):
     """Each is a set of (name, cells)."""
     grid, board = puzzle.grid, puzzle.board
     touching = {a: {b for b in board if share_an_edge(grid, a, b)} for a in board}
@@ -136,6 +136,7 @@ def packings(puzzle):
     ]
 
     def fill(free, laid):
+        on_step()
         used = [sum(name == piece.name for name, _ in laid) for piece in puzzle.pieces]
         pairs = list(zip(puzzle.pieces, used, strict=True))
         if any(piece.high is not None and n > piece.high for piece, n in pairs):

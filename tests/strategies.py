@@ -1,7 +1,7 @@
 """Random small puzzles, each as data for the brute force and as a puzzle for everyway."""
 
 import random
-from itertools import combinations, islice, product
+from itertools import combinations, count, islice, product
 
 import brute
 from hypothesis import assume
@@ -106,11 +106,17 @@ def packing_data(rng, grid):
     return brute.Packing(grid, board, optional, pieces, apart, rim)
 
 
+def some_packings(data, most):
+    """Rejects the rare puzzle on which brute force would take many seconds."""
+    steps = count()
+    return list(islice(brute.packings(data, lambda: assume(next(steps) < 30_000)), most))
+
+
 @st.composite
 def packings(draw, grids=tuple(BOARDS)):
     """The puzzle as data, and its solutions."""
     data = packing_data(draw(randoms), draw(st.sampled_from(grids)))
-    solutions = list(islice(brute.packings(data), 1201))
+    solutions = some_packings(data, 1201)
     assume(len(solutions) <= 1200)
     return data, set(solutions)
 
@@ -129,8 +135,8 @@ def packing_puzzle(data, **keys):
     pieces = {}
     for piece in data.pieces:
         shape = picture(dict.fromkeys(piece.cells, "#"))
-        count = [piece.low, "any" if piece.high is None else piece.high]
-        free = {"shape": shape, "count": count, "orient": piece.orient}
+        copies = [piece.low, "any" if piece.high is None else piece.high]
+        free = {"shape": shape, "count": copies, "orient": piece.orient}
         pieces[piece.name] = {"at": shape} if piece.orient == "at" else free
         pieces[piece.name]["colours"] = picture(piece.cells)
     return everyway.packing(

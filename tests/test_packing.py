@@ -1,9 +1,7 @@
-from itertools import islice
-
 import brute
 import pytest
 from hypothesis import assume, given
-from strategies import BOARDS, packing_puzzle, packings, randoms
+from strategies import BOARDS, packing_puzzle, packings, randoms, some_packings
 from support import BACKENDS, counts
 
 import everyway
@@ -151,7 +149,7 @@ def test_no_reason_is_made_up(orient):
 @given(packings(), randoms)
 def test_the_quick_replay_gives_the_verdict_of_playing(case, rng):
     puzzle = packing_puzzle(case[0])
-    loose = list(islice(brute.packings(case[0]._replace(apart=frozenset())), 100))
+    loose = some_packings(case[0]._replace(apart=frozenset()), 100)
     assume(loose)
     moves = sorted((Placement(*move) for move in rng.choice(loose)), key=str)
     moves = moves[rng.choice([0, 0, 1]) :] + rng.sample(list(puzzle.shown()), rng.choice([0, 0, 1]))

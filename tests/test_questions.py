@@ -15,6 +15,7 @@ from strategies import (
     packing_puzzle,
     packings,
     randoms,
+    some_packings,
     symmetric_models,
 )
 from support import MODEL_BACKENDS, counts
@@ -59,7 +60,7 @@ def test_a_calendar_counts_each_date_as_open_does(rng):
         board = {cell: colour for cell, colour in data.board.items() if cell not in opened}
         covered = any(p.orient == "at" and opened & set(p.cells) for p in pieces)
         one_date = data._replace(board=board, optional=data.optional - opened)
-        assert number == (0 if covered else sum(1 for _ in brute.packings(one_date)))
+        assert number == (0 if covered else len(some_packings(one_date, None)))
 
 
 @settings(max_examples=50)

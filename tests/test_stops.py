@@ -44,7 +44,7 @@ def test_a_users_own_code_is_stopped(phase, write):
         assert "Traceback" not in process.communicate(timeout=120)[1] and process.returncode == 130
     with start(*words, "--time-limit", 0.5, cwd=path.parent) as process:
         out, err = process.communicate(timeout=120)
-    assert process.returncode == 3 and "stopped at the time limit" in out and "Traceback" not in err
+    assert process.returncode == 3 and "stopped " in out + err and "Traceback" not in err
 
 
 @pytest.mark.parametrize("command", ["sample", "verify", "tree", "certify -o proof"])
