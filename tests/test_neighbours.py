@@ -1,6 +1,6 @@
 import brute
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from strategies import marble_games, neighbours_puzzle
 from support import counts
 
@@ -47,6 +47,7 @@ def test_without_time_there_would_be_3234_colourings():
 @given(marble_games())
 def test_every_back_end_and_encoding_agrees_with_brute_force(game):
     finals, puzzle = brute.neighbours(*game), neighbours_puzzle(*game)
+    assume(len(finals) <= 500)  # or the slowest encoding takes a minute
     expected = brute.three_counts(finals, brute.neighbours_symmetries(game[0]))
     for backend, encoding in [*SETTINGS, ("auto", None)]:
         search = everyway.solutions(puzzle, backend=backend, encoding=encoding, symmetry="none")

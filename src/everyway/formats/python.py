@@ -28,7 +28,8 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
     except (Halted, MemoryError):
         raise
     except SyntaxError as error:
-        raise InputError(f"line {error.lineno}: {error.msg}") from None
+        line = error.lineno or source.count("\n", 0, source.find("\0")) + 1  # a null has none
+        raise InputError(f"line {line}: {error.msg}") from None
     except (Exception, SystemExit) as error:
         blamed = blame(error)
         raise InputError(blamed[1] if blamed else str(error)) from error
