@@ -108,7 +108,7 @@ def test_a_file_takes_parameters_from_the_command_line(run, write):
     run("count", path, "--backend", "dfs").refused("has none")
     run("enumerate", path, "--set", "n=1").refused("mine.py", "line 7", "ZeroDivisionError")
     run("count", write("def puzzle(:", "bad.py")).refused("bad.py", "line 1")
-    run("count", write("\n\0", "null.py")).refused("null.py", "null bytes")
+    run("count", write("pass\n# \0", "null.py")).refused("null.py", "null bytes")
     run("count", write("", "empty.py")).refused("puzzle()")
 
 

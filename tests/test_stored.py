@@ -28,3 +28,8 @@ def test_unfinished_checkpoints(name, backend, distinct, tmp_path):
 
 def test_a_challenge():
     assert counts(everyway.count(STORED / "challenge.toml")) == (1, 1, 1)
+
+
+def test_the_checkpoint_of_a_count_with_a_limit(tmp_path):
+    path = shutil.copy(STORED / "tetromino-limit.db", tmp_path)
+    assert counts(everyway.count("tetromino", checkpoint=path)) == (3106, 1566, 783)
