@@ -3,6 +3,8 @@
 import pytest
 from support import ROOT
 
+import everyway
+
 CASES = ROOT / "tests/cases"
 
 
@@ -122,3 +124,9 @@ def test_a_calendar_that_runs_out_of_time_keeps_the_dates_that_finished(run):
     assert ran.code == 3 and f"only {len(ran.json)} of 2604 dates finished" in ran.err
     *date, found, _ = ran.json[-1].values()
     assert run("count", path, "--open", ",".join(date), "--format", "json").json["all"] == found
+
+
+def test_a_row_of_dashes_in_a_table():
+    rows = ["|#|#|#|", "|#|#|#|", "|-|-|-|", "|#|#|#|"]
+    puzzle = everyway.packing("\n".join(rows), {"M": {"shape": "#", "count": "any"}})
+    assert {row for row, _ in puzzle.spec.cells} == {0, 1, 3} and "read as gaps" in puzzle.notes[0]

@@ -65,6 +65,7 @@ def test_operators_mean_what_they_say(rng):
         (lambda m, a, b: m.at_most(1, {1: b}), r"\.values\(\)"),
         (lambda m, a, b: m.any_of(a), "in brackets"),
         (lambda m, a, b: m.any_of([fresh()[1][0]]), "another model"),
+        (lambda m, a, b: m.any_of({a, fresh()[1][0]}), "another model"),
         (lambda m, a, b: m.any_of([a | fresh()[1][1]]), "another model"),
     ],
 )
@@ -79,6 +80,8 @@ def test_the_rest_is_refused_by_name(mistake, words):
     [
         (lambda a, b: a and b, "tested for truth"),
         (lambda a, b: max(a, b), "compared by its number"),
+        (lambda a, b: b if a == 1 else ~b, "compared by its number"),
+        (lambda a, b: [a, b][a], "stood for its number"),
         (lambda a, b: 2, "plain number 2"),
     ],
 )

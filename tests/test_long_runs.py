@@ -139,6 +139,15 @@ def test_a_count_that_goes_on_from_a_limit_need_not_list(tmp_path):
     assert everyway.count(puzzle, checkpoint=tmp_path / "c").all == 112202208776036178000000
 
 
+def test_an_enumeration_goes_on_from_a_count_only_if_that_listed_everything(tmp_path):
+    for name in ("listed", "counted"):
+        everyway.count("soma", limit=5, checkpoint=tmp_path / name)
+    assert len(list(everyway.solutions("soma", checkpoint=tmp_path / "listed"))) == 240
+    assert everyway.count("soma", checkpoint=tmp_path / "counted").distinct == 240
+    with pytest.raises(everyway.InputError, match="the command count"):
+        everyway.solutions("soma", checkpoint=tmp_path / "counted").finish()
+
+
 def test_a_count_keeps_the_checkpoint_of_an_enumeration_whole(tmp_path):
     options = {"checkpoint": tmp_path / "c"}
     everyway.solutions("soma", limit=5, **options).finish()

@@ -6,6 +6,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import time
 from copy import deepcopy
 
 import pytest
@@ -22,7 +23,15 @@ def shell(line, folder):
 
 
 @pytest.mark.parametrize(
-    "target", ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>", "/proc/self/fd/1 >>", "log >>"]
+    "target",
+    [
+        "/dev/stdout >>",
+        "/dev/stderr 2>>",
+        "/dev/fd/3 3>>",
+        "/proc/self/fd/1 >>",
+        "log >>",
+        "log 3>>",
+    ],
 )
 def test_a_log_that_the_shell_opened_is_appended_to(target, write):
     log = write("before\n", "log")
@@ -111,9 +120,32 @@ def test_no_format_passes_a_control_character_on(control, run, write):
         assert control not in ran.out and json.dumps(name) in json.dumps(ran.json)
 
 
+def test_a_signal_cuts_no_write_short():
+    unbuffered = {**os.environ, "PYTHONUNBUFFERED": "1"}
+    with start("export", "tetromino", env=unbuffered) as process:
+        first = process.stdout.read(1)  # the rest is too much for the pipe, so it waits in a write
+        process.send_signal(signal.SIGALRM)
+        time.sleep(0.1)
+        assert first + process.stdout.read() == everyway.export("tetromino")
+
+
+def test_a_models_own_files_are_flushed_after_a_stop(write):
+    source = "import everyway\nlog = open('log', 'w')\nlog.write('kept')\n"
+    path = write(source + "def puzzle(): return everyway.load('dominoes')", "logs.py")
+    assert shell("everyway enumerate logs.py --time-limit 0", path.parent).returncode == 3
+    assert path.with_name("log").read_text() == "kept"
+
+
+def test_a_png_with_any_kind_of_entry_on_the_path(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path, tmp_path])
+    everyway.save(everyway.load("soma"), tmp_path / "soma.png")
+    assert (tmp_path / "soma.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_closed_streams(tmp_path):
-    ran = shell("everyway count queens >&-", tmp_path)
-    assert ran.returncode == 2 and ran.stderr.startswith("everyway: standard output is closed")
+    for option in ("", "-o /dev/stdout"):
+        ran = shell(f"everyway count queens {option} >&-", tmp_path)
+        assert ran.returncode == 2 and ran.stderr.startswith("everyway: standard output is closed")
     assert shell("everyway enumerate queens -o all.json >&- 2>&- <&-", tmp_path).returncode == 0
     assert json.loads((tmp_path / "all.json").read_text())["all"] == 92
     ran = shell("everyway count nothing 2>&-", tmp_path)

@@ -34,17 +34,31 @@ def puzzle(phase):
 """
 
 
-@pytest.mark.parametrize("phase", ["reading", "symmetries", "rules", "draw"])
-def test_a_users_own_code_is_stopped(phase, write):
+@pytest.mark.parametrize(
+    "phase, format",
+    [(phase, "text") for phase in ("reading", "symmetries", "rules", "draw")]
+    + [("draw", "json"), ("draw", "html")],
+)
+def test_a_users_own_code_is_stopped(phase, format, write):
     path = write(ENDLESS, "endless.py")
-    words = ["enumerate", path, "--set", f"phase={phase}", "--backend", "native"]
+    words = [
+        "enumerate",
+        path,
+        "--set",
+        f"phase={phase}",
+        "--backend",
+        "native",
+        "--format",
+        format,
+    ]
     with start(*words, cwd=path.parent) as process:
         wait_for(path.with_name("begun").exists)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=120)[1] and process.returncode == 130
     with start(*words, "--time-limit", 0.5, cwd=path.parent) as process:
         out, err = process.communicate(timeout=120)
-    assert process.returncode == 3 and "stopped " in out + err and "Traceback" not in err
+    assert process.returncode == 3 and "Traceback" not in err
+    assert not json.loads(out)["complete"] if format == "json" else "incomplete" in out.lower()
 
 
 @pytest.mark.parametrize("command", ["sample", "verify", "tree", "certify -o proof"])

@@ -92,11 +92,13 @@ def start_python(
     """A process that runs one of our modules, with pipes to and from it."""
     import subprocess
 
+    # The first entry is the user's script's folder, unless everyway itself was found there.
+    path = [*sys.path[1:], os.path.dirname(os.path.dirname(__file__))]
     return subprocess.Popen(
         [sys.executable, "-P", "-m", module, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=stderr,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path[1:]))},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, filter(None, path)))},
         start_new_session=True,  # Ctrl-C is for the parent to deal with
     )

@@ -74,11 +74,12 @@ def same_file(one: str | os.PathLike[str], other: str | os.PathLike[str]) -> boo
 
 
 def _open_already(path: str | os.PathLike[str]) -> int | None:
-    """The descriptor that the path names, or the standard stream that goes to the same file."""
+    """The descriptor that the path names, or one that the shell has opened on the same file."""
     numbered = re.fullmatch(r"/(?:dev|proc/[^/]+)/fd/(\d{1,9})", os.path.abspath(path))
-    for descriptor in [int(numbered[1])] if numbered else [1, 2]:
+    for descriptor in [int(numbered[1])] if numbered else range(1, 10):
         with suppress(OSError):
-            if os.path.samestat(os.stat(path), os.fstat(descriptor)):
+            inherited = numbered or os.get_inheritable(descriptor)  # Python's own are not
+            if inherited and os.path.samestat(os.stat(path), os.fstat(descriptor)):
                 return descriptor
     return None
 

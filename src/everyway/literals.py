@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from everyway.model import Model
 
 _NO_SUMS = "a constraint counts true literals, with no weights: list them, as in exactly(2, [a, b])"
+_BY_NUMBER = "a variable was compared by its number, not by its value"
 
 
 def _refused(operator: str, advice: str) -> Callable[..., NoReturn]:
@@ -53,7 +54,7 @@ class Literal:
     __rmul__ = __mul__
 
     def __rsub__(self, zero: object) -> "Literal":
-        return -self if zero == 0 else self - zero
+        return -self if type(zero) is int and zero == 0 else self - zero
 
     def __and__(self, other: object) -> "Literal":
         return self.model._gate("&", self, other)
@@ -80,12 +81,15 @@ class Literal:
         return True
 
     def __eq__(self, other: object) -> bool:
-        return self.number == (other.number if isinstance(other, Literal) else other)
+        if isinstance(other, Literal):
+            return self.number == other.number and self.model._lineage == other.model._lineage
+        if isinstance(other, int):
+            self.model._note(f"{_BY_NUMBER}, as == does; for a condition write a, ~a or implies")
+        return self.number == other
 
     def __lt__(self, other: "Literal | int") -> bool:
         self.model._note(
-            "a variable was compared by its number, not by its value, as <, min, max and sorted "
-            "do; for a condition write &, | or implies"
+            f"{_BY_NUMBER}, as <, min, max and sorted do; for a condition write &, | or implies"
         )
         return self.number < (other.number if isinstance(other, Literal) else other)
 
@@ -93,6 +97,7 @@ class Literal:
         return hash(self.number)
 
     def __index__(self) -> int:
+        self.model._note("a variable stood for its number, not its value, as in int(a) or xs[a]")
         return self.number
 
     def __repr__(self) -> str:

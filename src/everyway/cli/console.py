@@ -145,9 +145,11 @@ class Output:
     def write(self, data: str | bytes) -> None:
         if self._to_screen:
             status.clear()
-        self._file.write(
-            data if isinstance(data, bytes) else data.encode(errors="backslashreplace")
-        )
+        rest: bytes | memoryview
+        rest = data if isinstance(data, bytes) else data.encode(errors="backslashreplace")
+        # Under PYTHONUNBUFFERED, a signal cuts a write short without any error.
+        while (written := self._file.write(rest) or 0) < len(rest):
+            rest = memoryview(rest)[written:]
         if self._to_screen:
             self.flush()
 
@@ -162,7 +164,7 @@ class Output:
 def output(arguments: Namespace) -> Iterator[Output]:
     """Enter this before any long work, so that a bad path fails at once."""
     path = None if arguments.output == "-" else arguments.output
-    if path is None and sys.__stdout__ is None:
+    if path in (None, "/dev/stdout", "/dev/fd/1") and sys.__stdout__ is None:
         raise InputError("standard output is closed, so there is nowhere to write the result")
     if path and (named := named_format(path)) not in (None, arguments.format):
         note(f"{path}: it is written as {arguments.format}, although its suffix names {named}")

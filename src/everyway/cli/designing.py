@@ -76,11 +76,10 @@ def run_hint(arguments: Namespace) -> int:
 def run_sample(arguments: Namespace) -> int:
     puzzle, n, seed = load_puzzle(arguments), arguments.n or 1, arguments.seed
     with output(arguments) as out:
-        writer = listing(out, puzzle, n)
-        writer.halt = Halt(arguments.time_limit)
+        halt = Halt(arguments.time_limit)
+        writer = listing(out, puzzle, n, halt)
         for solution in everyway.sample(puzzle, n, seed=seed, **search_options(arguments)):
-            writer.add(solution)
-            if writer.halt.reason():
+            if halt.reason() or writer.add(solution):
                 raise ResourceError(
                     f"{puzzle.name}: the time limit was reached before all were written"
                 )

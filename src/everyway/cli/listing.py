@@ -1,10 +1,10 @@
 """Writes solutions as they come, in any format."""
 
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from everyway.cli.console import PICTURES, Output, note
-from everyway.halt import Halt, Halted
+from everyway.halt import Halt, Halted, Overdue, watched
 from everyway.puzzle import Puzzle, Solution
 from everyway.result import Result
 
@@ -15,17 +15,31 @@ if TYPE_CHECKING:
 class Listing:
     """JSON and JSON Lines; the other formats build on it."""
 
-    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None) -> None:
+    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> None:
         self.out, self.puzzle, self.limit, self.count = out, puzzle, limit, 0
-        self.halt = Halt()  # gives up a picture that takes seconds to draw
-        self.cut: str | None = None  # why the drawing stopped, if it did
+        self._halt = halt
 
-    def add(self, solution: Solution) -> None:
+    def add(self, solution: Solution) -> str | None:
+        """If a stop ends the drawing, which can take seconds, nothing is written; it says why."""
+        token = watched.set(self._halt)
+        try:
+            drawn = self._draw(solution)
+        except (Halted, Overdue) as stop:
+            return str(stop)
+        finally:
+            watched.reset(token)
         self.count += 1
+        self._write(drawn)
+        return None
+
+    def _draw(self, solution: Solution) -> Any:
+        return solution.to_json()
+
+    def _write(self, drawn: Any) -> None:
         if self.out.format == "jsonl":
-            self.out.write(solution.to_json() + "\n")
+            self.out.write(drawn + "\n")
         else:
-            self.out.write(('{"solutions": [\n' if self.count == 1 else ",\n") + solution.to_json())
+            self.out.write(('{"solutions": [\n' if self.count == 1 else ",\n") + drawn)
         if self.count == 1:
             self.out.flush()
 
@@ -41,24 +55,17 @@ class Listing:
 
 
 class _Text(Listing):
-    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None) -> None:
+    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> None:
         from everyway.pictures import terminal
 
-        super().__init__(out, puzzle, limit)
+        super().__init__(out, puzzle, limit, halt)
         self._terminal, self._style, self._since = terminal, out.style, 0.0
         self._row: list[Block] = []
 
-    def add(self, solution: Solution) -> None:
-        self.count += 1
-        if self.cut:
-            return
-        try:
-            with self.halt.watching():
-                block = self._terminal.solution_block(solution, self.count, self._style)
-        except Halted as halted:
-            note(f"stopped while drawing solution {self.count}")
-            self.cut = str(halted)
-            return
+    def _draw(self, solution: Solution) -> "Block":
+        return self._terminal.solution_block(solution, self.count + 1, self._style)
+
+    def _write(self, block: "Block") -> None:
         if sum(other.width + 3 for other in self._row) + block.width > self._style.columns:
             self._end_row()
         self._since = self._since if self._row else monotonic()
@@ -82,23 +89,24 @@ class _Text(Listing):
 
 
 class _Pictures(Listing):
-    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None) -> None:
+    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> None:
         from everyway.pictures.saving import Drawing, cap
 
-        super().__init__(out, puzzle, limit or cap(puzzle, out.format))
+        super().__init__(out, puzzle, limit or cap(puzzle, out.format), halt)
         self._drawing = Drawing(puzzle, out.format)
 
-    def add(self, solution: Solution) -> None:
-        self.count += 1
+    def _draw(self, solution: Solution) -> None:
         if self._drawing.count != self.limit:
             self._drawing.add(solution)
-        elif self.count == self.limit + 1:
+
+    def _write(self, drawn: None) -> None:
+        if self.count == self._drawing.count + 1:
             note(f"only the first {self.limit} solutions are drawn; --limit N draws up to N")
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:
         self.out.write(self._drawing.render(result, self.count))
 
 
-def listing(out: Output, puzzle: Puzzle, limit: int | None = None) -> Listing:
+def listing(out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> Listing:
     kind = _Pictures if out.format in PICTURES else _Text if out.format == "text" else Listing
-    return kind(out, puzzle, limit)
+    return kind(out, puzzle, limit, halt)

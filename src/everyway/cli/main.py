@@ -23,6 +23,7 @@ def main(words: Sequence[str] | None = None) -> int:
         process.take_signals()
     try:
         arguments = parse(list(sys.argv[1:] if words is None else words))
+        process.enforce_stops(getattr(arguments, "time_limit", None))
         module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
         code: int = getattr(module, f"run_{arguments.command}")(arguments)
         sys.stdout.flush()

@@ -12,8 +12,10 @@ from types import FrameType
 
 from everyway import background
 from everyway.halt import OVERDUE, Overdue, watched
+from everyway.model import MODULE
 
 _TICK = 0.05  # seconds
+_LATEST = 60  # seconds; the shortest time limit that a command has by default
 
 
 def expect_a_model() -> None:
@@ -51,9 +53,15 @@ def take_signals() -> None:
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
             signal.signal(signal.SIGHUP, _hang_up)
         signal.signal(signal.SIGALRM, _Enforcer())
-        signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
         # Python drops its handlers as it exits, and a tick would then kill the process.
         atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
+
+
+def enforce_stops(seconds: float | None) -> None:
+    """From that many seconds on, watched code is stopped even if it never looks at the clock."""
+    first = _LATEST if seconds is None else min(seconds, _LATEST)
+    if sys.platform != "win32" and isinstance(signal.getsignal(signal.SIGALRM), _Enforcer):
+        signal.setitimer(signal.ITIMER_REAL, first + _TICK, _TICK)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
@@ -88,7 +96,9 @@ def _is_importing(frame: FrameType | None) -> bool:
 
 def leave(code: int) -> int:
     """After a stop, nobody should wait for a large model to be freed or for a solver to notice."""
-    if code in (3, 130) or background.running():
+    if MODULE in sys.modules:  # a user's model may have files to flush and handlers to run
+        gc.unfreeze()
+    elif code in (3, 130) or background.running():
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(code)

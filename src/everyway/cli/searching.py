@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from everyway.cli.console import STOP_CODES, load_puzzle, output, search_options, status
-from everyway.cli.process import tell
+from everyway.cli.process import enforce_stops, tell
 from everyway.errors import InputError
 from everyway.options import Options, Progress
 from everyway.puzzle import Puzzle
@@ -35,23 +35,23 @@ def run_enumerate(arguments: Namespace) -> int:
     if arguments.estimate:
         return _estimate(arguments, search, options.backend, listing=True)
     with output(arguments) as out:
-        writer = listing(out, search.puzzle, arguments.limit)
-        writer.halt = search.halt
+        writer = listing(out, search.puzzle, arguments.limit, search.halt)
 
         def show(progress: Progress) -> None:
             writer.idle()
             status.show(progress)
 
-        options.on_progress = show
+        options.on_progress, cut = show, None
         with _interruptible(search):
             for solution in search:
-                writer.add(solution)
-        result = search.result
+                if cut := writer.add(solution):
+                    break
+        # The search may have ended well although a stop kept a solution from being written.
+        result = replace(search.result, stop=cut) if cut else search.result
         writer.finish(str(result), result.to_json(), result)
     if arguments.output:
         tell(result)
-    # The search may have ended well although a stop cut the drawing short.
-    return STOP_CODES[writer.cut or result.stop]
+    return STOP_CODES[result.stop]
 
 
 def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:
@@ -82,6 +82,7 @@ def _interruptible(search: Search) -> Iterator[None]:
 
     def handle(number: int, frame: object) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a second one is not patient
+        enforce_stops(0)
         if not search.interrupt():
             raise KeyboardInterrupt
 

@@ -117,8 +117,9 @@ def _all_at_once(
     every_date.name = puzzle.name
 
     def watch(progress: Progress) -> None:
-        left = math.inf if progress.seconds_left is None else progress.seconds_left
-        if progress.seconds > allowed / 10 and left > asker.halt.remaining():
+        # The estimate is rough. With none at all, the last tenth of the time is saved.
+        left = allowed if progress.seconds_left is None else progress.seconds_left
+        if progress.seconds > allowed / 10 and left > 10 * asker.halt.remaining():
             search.interrupt()
         if asker.options.on_progress:
             asker.options.on_progress(progress)

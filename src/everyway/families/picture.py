@@ -201,7 +201,7 @@ class Picture:
         layers, headless, bar = [], set(), "|" if outer else ""
         for lines in self.layers:
             bare = [line.strip().removeprefix(bar).removesuffix(bar) for line in lines]
-            rules = [bool(_TABLE_RULE.fullmatch(line)) for line in lines]
+            rules = [self._is_rule(line, number) for number, line in enumerate(lines)]
             rows = [
                 self._row(line.split("|"))
                 for line, rule in zip(bare, rules, strict=True)
@@ -215,6 +215,16 @@ class Picture:
             self.doubt("a layer's empty header was left out; write an empty row with '.'")
         self.margins = replace(self.margins, above=self.margins.above + all(headless))
         return layers
+
+    def _is_rule(self, line: str, number: int) -> bool:
+        """With one dash to a field it could also be a row of gaps, unless it is a header's."""
+        if not _TABLE_RULE.fullmatch(line):
+            return False
+        if re.search("--|[:+]", line):
+            return True
+        reading = "the rule under a header" if number == 1 else "gaps"
+        self.doubt(f"a row of single dashes was read as {reading}; write |---| or |.|")
+        return number == 1
 
     def _row(self, fields: Iterable[str]) -> Row:
         unquoted = [re.sub(r'^"(.*)"$', r"\1", field.strip()) for field in fields]

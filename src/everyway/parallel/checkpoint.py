@@ -89,13 +89,19 @@ class Checkpoint:
                 self._read_head(number, _unpack(entry))
         if not self._entries:
             raise self._damaged()
+        # A count with a limit lists what it finds. Any other has too little for an enumeration.
+        if (self.command, self._identity["the command"]) == ("count", "enumerate") and (
+            not self.planned_to_list or any(outcome.counted for _, outcome in self.outcomes())
+        ):
+            raise InputError(
+                f"{self._path}: this checkpoint is for the command count, not enumerate"
+            )
 
     def _read_head(self, number: int, entry: dict[str, Any]) -> None:
         if number == 0:
             self.command = entry["the command"]
             for key, value in self._identity.items():
-                # A list of solutions serves for a count as well.
-                if entry[key] != value and (entry[key], value) != ("enumerate", "count"):
+                if entry[key] != value and key != "the command":
                     other = (
                         "another puzzle" if key == "puzzle" else f"{key} {entry[key]}, not {value}"
                     )

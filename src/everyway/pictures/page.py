@@ -40,10 +40,11 @@ class Gallery:
         return [self._steps[step.caption, step.patches] for step in steps]
 
     def add(self, solution: Solution) -> None:
+        steps = self._numbered(solution.steps())
+        self._images.add(solution)  # a stop may come up to here, and must leave no trace
         if solution.symmetric:
             self._symmetric.append(len(self._solutions))
-        self._solutions.append(self._numbered(solution.steps()))
-        self._images.add(solution)
+        self._solutions.append(steps)
 
     def html(self, result: Result | None, total: int) -> str:
         puzzle, patches, board = self._puzzle, _Numbering(), self._puzzle.board()

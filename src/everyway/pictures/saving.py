@@ -59,8 +59,8 @@ class Drawing:
             self.add(solution)
 
     def add(self, solution: Solution) -> None:
-        self.count += 1
         (self._gallery.add if self._gallery else self._solutions.append)(solution)
+        self.count += 1
 
     def render(self, result: Result | None, total: int) -> bytes:
         if self._gallery:
