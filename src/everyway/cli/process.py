@@ -10,9 +10,7 @@ from contextlib import suppress
 from functools import cache
 from types import FrameType
 
-from everyway import background
 from everyway.halt import OVERDUE, Overdue, watched
-from everyway.model import MODULE
 
 _TICK = 0.05  # seconds
 _LATEST = 60  # seconds; the shortest time limit that a command has by default
@@ -96,6 +94,9 @@ def _is_importing(frame: FrameType | None) -> bool:
 
 def leave(code: int) -> int:
     """After a stop, nobody should wait for a large model to be freed or for a solver to notice."""
+    from everyway import background
+    from everyway.model import MODULE
+
     if MODULE in sys.modules:  # a user's model may have files to flush and handlers to run
         gc.unfreeze()
     elif code in (3, 130) or background.running():
