@@ -132,3 +132,11 @@ def test_a_sat_solver_in_its_own_process(monkeypatch):
 def test_a_kernel_on_a_thread_of_its_own(monkeypatch):
     monkeypatch.setattr("everyway.backends.native.engine._LARGE", 0)
     assert counts(everyway.count("tetromino")) == (3106, 1566, 783)
+
+
+def test_ctrl_c_while_a_solver_is_imported(run, monkeypatch):
+    def cut_short(*arguments):
+        raise ImportError("initialization failed") from KeyboardInterrupt()
+
+    monkeypatch.setattr("everyway.backends.choice.Recipe.engine", cut_short)
+    run("enumerate", "queens").refused("interrupted", code=130)

@@ -38,6 +38,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except MemoryError:
         return leave(_fail("out of memory", 3))
     except Exception as error:
+        # A compiled module that Ctrl-C cuts short as it loads raises an error of its own.
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            return leave(_fail("interrupted", 130))
         for kind, code in EXIT_CODES.items():
             if isinstance(error, kind):
                 return leave(_fail(str(error), code))
