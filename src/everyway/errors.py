@@ -40,3 +40,8 @@ def brief(value: object) -> str:
     """A user's value, quoted and short enough for a message."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
+
+
+def cause(error: Exception) -> str:
+    """What the system says went wrong, to stand after a colon."""
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from everyway.cli.console import load_puzzle, names, note, output, protect, search_options, status
 from everyway.cli.process import tell
+from everyway.drafts import whole_file
 from everyway.errors import CheckFailed, InputError
-from everyway.files import same_file, whole_file
+from everyway.files import same_file
 from everyway.loading import builtins
 from everyway.puzzle import COUNTS
 from everyway.tables import Table, Value

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from everyway.cli.arguments import named_format
 from everyway.cli.process import keep_the_model, tell
+from everyway.drafts import whole_file
 from everyway.errors import InputError, ResourceError, brief
-from everyway.files import place, same_file, whole_file
+from everyway.files import place, same_file
 from everyway.loading import load, load_in_time, locate, setting
 from everyway.puzzle import Puzzle
 from everyway.standin import Unread

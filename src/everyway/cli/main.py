@@ -7,7 +7,7 @@ from importlib import import_module
 
 from everyway.cli import process
 from everyway.cli.arguments import COMMANDS, parse
-from everyway.errors import CheckFailed, InputError, ResourceError
+from everyway.errors import CheckFailed, InputError, ResourceError, cause
 from everyway.halt import Overdue
 from everyway.text import printable
 
@@ -19,14 +19,18 @@ def main(words: Sequence[str] | None = None) -> int:
     process.expect_a_model()
     process.prepare_streams()
     leave = process.leave if words is None else lambda code: code
-    if words is None:
-        process.take_signals()
     try:
-        arguments = parse(list(sys.argv[1:] if words is None else words))
-        process.enforce_stops(getattr(arguments, "time_limit", None))
-        module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
-        code: int = getattr(module, f"run_{arguments.command}")(arguments)
-        sys.stdout.flush()
+        try:
+            if words is None:
+                process.take_signals()
+            arguments = parse(list(sys.argv[1:] if words is None else words))
+            process.enforce_stops(getattr(arguments, "time_limit", None))
+            module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
+            code: int = getattr(module, f"run_{arguments.command}")(arguments)
+            sys.stdout.flush()
+        finally:
+            if words is None:
+                process.wind_up()
         return leave(code)
     except BrokenPipeError:
         _silence_output()
@@ -50,7 +54,7 @@ def main(words: Sequence[str] | None = None) -> int:
             return leave(_fail(": ".join(blamed), 2))
         if isinstance(error, OSError):
             _silence_output()
-            return leave(_fail(str(error.strerror or error).lower(), 3))
+            return leave(_fail(cause(error), 3))
         raise
 
 

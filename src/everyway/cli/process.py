@@ -3,17 +3,21 @@
 import atexit
 import gc
 import io
+import math
 import os
 import signal
 import sys
 from contextlib import suppress
 from functools import cache
+from time import monotonic
 from types import FrameType
 
-from everyway.halt import OVERDUE, Overdue, watched
+from everyway.drafts import discard_drafts
+from everyway.halt import OVERDUE, Halt, Overdue, watched
 
 _TICK = 0.05  # seconds
 _LATEST = 60  # seconds; the shortest time limit that a command has by default
+_ECHO = 1  # seconds; a stop may take this long, so a `kill` repeated sooner adds nothing
 
 
 def expect_a_model() -> None:
@@ -46,11 +50,12 @@ def tell(text: object, end: str = "\n") -> None:
 def take_signals() -> None:
     """`kill` and a hang-up tidy up and keep what was found, as Ctrl-C does."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, _interrupt)
+    signal.signal(signal.SIGTERM, forward := _Forwarder())
     if sys.platform != "win32":
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
-            signal.signal(signal.SIGHUP, _hang_up)
-        signal.signal(signal.SIGALRM, _Enforcer())
+            signal.signal(signal.SIGHUP, forward)
+        signal.signal(signal.SIGALRM, enforcer := _Enforcer())
+        sys.unraisablehook = enforcer.retry
         # Python drops its handlers as it exits, and a tick would then kill the process.
         atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
 
@@ -62,27 +67,52 @@ def enforce_stops(seconds: float | None) -> None:
         signal.setitimer(signal.ITIMER_REAL, first + _TICK, _TICK)
 
 
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    signal.raise_signal(signal.SIGINT)
+def wind_up() -> None:
+    """Once the command's work is over, Ctrl-C has nothing to unwind, so it ends the process."""
+    signal.signal(signal.SIGINT, lambda number, frame: _exit(130))
 
 
-def _hang_up(number: int, frame: FrameType | None) -> None:
-    signal.signal(number, signal.SIG_IGN)  # the terminal and the shell may each send one
-    signal.raise_signal(signal.SIGINT)
+class _Forwarder:
+    """Turns `kill` and a hang-up into Ctrl-C. `timeout` sends its signal twice, yet means one."""
+
+    latest = -math.inf
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        if number != signal.SIGTERM:
+            signal.signal(number, signal.SIG_IGN)  # the terminal and the shell may each hang up
+        if monotonic() > self.latest + _ECHO:
+            self.latest = monotonic()
+            signal.raise_signal(signal.SIGINT)
 
 
 class _Enforcer:
     """Stops watched code that does not look at the clock by itself."""
 
     warned = False  # code that has only just been resumed, by a slow reader, gets one more tick
+    enforced: Halt | None = None  # the stop that was raised last
+    owes_interrupt = False  # a Ctrl-C was dropped, and the next tick repeats it
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
+        if self.owes_interrupt:
+            self.owes_interrupt = False
+            signal.raise_signal(signal.SIGINT)
         halt = watched.get()
         late = halt is not None and halt.overdue() > OVERDUE - _TICK
         strike, self.warned = late and self.warned, late
         if halt and strike and not _is_importing(frame):
+            self.enforced = halt
             watched.set(None)  # or the tidying up would be cut short too
             raise Overdue(halt.reason())
+
+    def retry(self, dropped: "sys.UnraisableHookArgs") -> None:
+        """Python drops what is raised inside a finaliser, so such a stop is raised again later."""
+        if isinstance(dropped.exc_value, KeyboardInterrupt):
+            enforce_stops(0)
+            self.owes_interrupt = True
+        elif isinstance(dropped.exc_value, Overdue):
+            watched.set(self.enforced)
+        else:
+            sys.__unraisablehook__(dropped)
 
 
 def _is_importing(frame: FrameType | None) -> bool:
@@ -102,5 +132,10 @@ def leave(code: int) -> int:
     elif code in (3, 130) or background.running():
         with suppress(OSError):
             sys.stdout.flush()
-        os._exit(code)
+        _exit(code)
     return code
+
+
+def _exit(code: int) -> None:
+    discard_drafts()
+    os._exit(code)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
+from everyway.drafts import whole_file
 from everyway.errors import InputError, unknown
-from everyway.files import whole_file
 from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
 from everyway.puzzle import Puzzle, Solution
 from everyway.result import Result

@@ -12,8 +12,8 @@ from typing import Any
 from everyway import cnf, limits
 from everyway.background import start_python
 from everyway.design.asking import Asker
+from everyway.drafts import whole_folder
 from everyway.errors import CheckFailed, InputError, ResourceError
-from everyway.files import whole_folder
 from everyway.formats import dimacs
 from everyway.formats.exporting import export
 from everyway.halt import Halted
