@@ -1,4 +1,4 @@
-"""A signal can come between any two steps. Each test here puts one exactly where it hurts."""
+"""A signal can come between any two steps. These tests deliver one at a chosen step."""
 
 import gc
 import itertools

@@ -11,14 +11,14 @@ from typing import BinaryIO
 
 from everyway.errors import InputError, ResourceError, cause
 
-_drafts: set[Path] = set()  # all that may still exist
+_drafts: set[Path] = set()  # every draft that may still be on disk
 
 
 @contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that appears only if the block ends well. A bad path fails on entry."""
     file: BinaryIO
-    with ExitStack() as tidying:
+    with ExitStack() as cleanup:
         try:
             target, descriptor = Path(os.path.realpath(path)), _open_already(path)
             # A device or a pipe cannot be replaced, and a log that the shell opened must not be.
@@ -33,10 +33,10 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             elif special:
                 file = Path(path).open("wb")  # noqa: SIM115
             else:
-                draft = tidying.enter_context(_draft_in(target.parent))
+                draft = cleanup.enter_context(_draft_in(target.parent))
                 file = draft.open("xb")
         except (OSError, ValueError) as error:
-            raise InputError(f"{path}: cannot be written: {cause(error)}") from None
+            raise InputError(_cannot_write(path, error)) from None
         try:
             with file:
                 yield file
@@ -47,7 +47,7 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         except BrokenPipeError:
             raise
         except OSError as error:
-            raise ResourceError(f"{path}: cannot be written: {cause(error)}") from None
+            raise ResourceError(_cannot_write(path, error)) from None
 
 
 @contextmanager
@@ -58,14 +58,14 @@ def whole_folder(path: str | os.PathLike[str], last: str) -> Iterator[Path]:
     files then appear one by one, and the one named `last` after the others.
     """
     target = Path(os.path.realpath(path))
-    with ExitStack() as tidying:
+    with ExitStack() as cleanup:
         try:
             if (exists := target.exists()) and (not target.is_dir() or any(target.iterdir())):
                 raise InputError(f"{path}: it exists and is not an empty folder")
-            draft = tidying.enter_context(_draft_in(target if exists else target.parent))
+            draft = cleanup.enter_context(_draft_in(target if exists else target.parent))
             draft.mkdir()
         except OSError as error:
-            raise InputError(f"{path}: cannot be written: {cause(error)}") from None
+            raise InputError(_cannot_write(path, error)) from None
         try:
             yield draft
             if not exists:
@@ -75,7 +75,11 @@ def whole_folder(path: str | os.PathLike[str], last: str) -> Iterator[Path]:
             else:
                 _move_all(draft, target, last)
         except OSError as error:
-            raise ResourceError(f"{path}: cannot be written: {cause(error)}") from None
+            raise ResourceError(_cannot_write(path, error)) from None
+
+
+def _cannot_write(path: str | os.PathLike[str], error: Exception) -> str:
+    return f"{path}: cannot be written: {cause(error)}"
 
 
 def _move_all(draft: Path, target: Path, last: str) -> None:
@@ -107,7 +111,7 @@ def _draft_in(folder: Path) -> Iterator[Path]:
 
 @atexit.register
 def discard_drafts() -> None:
-    """For the end of the process: Ctrl-C may have cut a writer's own tidying up short."""
+    """Runs as the process ends, since Ctrl-C may have cut a writer's own clean-up short."""
     for draft in list(_drafts):
         _discard(draft)
 

@@ -43,5 +43,5 @@ def brief(value: object) -> str:
 
 
 def cause(error: Exception) -> str:
-    """What the system says went wrong, to stand after a colon."""
+    """The system's description of the error, in lower case for use inside a message."""
     return str(getattr(error, "strerror", None) or error).lower()

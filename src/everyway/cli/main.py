@@ -20,18 +20,7 @@ def main(words: Sequence[str] | None = None) -> int:
     process.prepare_streams()
     leave = process.leave if words is None else lambda code: code
     try:
-        try:
-            if words is None:
-                process.take_signals()
-            arguments = parse(list(sys.argv[1:] if words is None else words))
-            process.enforce_stops(getattr(arguments, "time_limit", None))
-            module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
-            code: int = getattr(module, f"run_{arguments.command}")(arguments)
-            sys.stdout.flush()
-        finally:
-            if words is None:
-                process.wind_up()
-        return leave(code)
+        return leave(_run_command_line() if words is None else _run(words))
     except BrokenPipeError:
         _silence_output()
         return leave(0)
@@ -56,6 +45,24 @@ def main(words: Sequence[str] | None = None) -> int:
             _silence_output()
             return leave(_fail(cause(error), 3))
         raise
+
+
+def _run_command_line() -> int:
+    """Runs the process's own command line, with the signal handlers in place."""
+    try:
+        process.take_signals()
+        return _run(sys.argv[1:])
+    finally:
+        process.exit_on_interrupt()
+
+
+def _run(words: Sequence[str]) -> int:
+    arguments = parse(list(words))
+    process.enforce_stops(getattr(arguments, "time_limit", None))
+    module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
+    code: int = getattr(module, f"run_{arguments.command}")(arguments)
+    sys.stdout.flush()
+    return code
 
 
 def _silence_output() -> None:

@@ -17,7 +17,7 @@ from everyway.halt import OVERDUE, Halt, Overdue, watched
 
 _TICK = 0.05  # seconds
 _LATEST = 60  # seconds; the shortest time limit that a command has by default
-_ECHO = 1  # seconds; a stop may take this long, so a `kill` repeated sooner adds nothing
+_DEBOUNCE = 1  # seconds; a stop may take this long, so a `kill` repeated sooner is ignored
 
 
 def expect_a_model() -> None:
@@ -50,7 +50,7 @@ def tell(text: object, end: str = "\n") -> None:
 def take_signals() -> None:
     """`kill` and a hang-up tidy up and keep what was found, as Ctrl-C does."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, forward := _Forwarder())
+    signal.signal(signal.SIGTERM, forward := _SignalForwarder())
     if sys.platform != "win32":
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
             signal.signal(signal.SIGHUP, forward)
@@ -67,21 +67,24 @@ def enforce_stops(seconds: float | None) -> None:
         signal.setitimer(signal.ITIMER_REAL, first + _TICK, _TICK)
 
 
-def wind_up() -> None:
+def exit_on_interrupt() -> None:
     """Once the command's work is over, Ctrl-C has nothing to unwind, so it ends the process."""
-    signal.signal(signal.SIGINT, lambda number, frame: _exit(130))
+    signal.signal(signal.SIGINT, lambda number, frame: _exit_at_once(130))
 
 
-class _Forwarder:
-    """Turns `kill` and a hang-up into Ctrl-C. `timeout` sends its signal twice, yet means one."""
+class _SignalForwarder:
+    """Turns `kill` and a hang-up into Ctrl-C.
 
-    latest = -math.inf
+    A quick repeat is ignored, since `timeout` signals both the process and its group.
+    """
+
+    forwarded_at = -math.inf
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
         if number != signal.SIGTERM:
             signal.signal(number, signal.SIG_IGN)  # the terminal and the shell may each hang up
-        if monotonic() > self.latest + _ECHO:
-            self.latest = monotonic()
+        if monotonic() > self.forwarded_at + _DEBOUNCE:
+            self.forwarded_at = monotonic()
             signal.raise_signal(signal.SIGINT)
 
 
@@ -90,11 +93,11 @@ class _Enforcer:
 
     warned = False  # code that has only just been resumed, by a slow reader, gets one more tick
     enforced: Halt | None = None  # the stop that was raised last
-    owes_interrupt = False  # a Ctrl-C was dropped, and the next tick repeats it
+    interrupt_pending = False  # a Ctrl-C was dropped, and the next tick repeats it
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
-        if self.owes_interrupt:
-            self.owes_interrupt = False
+        if self.interrupt_pending:
+            self.interrupt_pending = False
             signal.raise_signal(signal.SIGINT)
         halt = watched.get()
         late = halt is not None and halt.overdue() > OVERDUE - _TICK
@@ -108,7 +111,7 @@ class _Enforcer:
         """Python drops what is raised inside a finaliser, so such a stop is raised again later."""
         if isinstance(dropped.exc_value, KeyboardInterrupt):
             enforce_stops(0)
-            self.owes_interrupt = True
+            self.interrupt_pending = True
         elif isinstance(dropped.exc_value, Overdue):
             watched.set(self.enforced)
         else:
@@ -132,10 +135,11 @@ def leave(code: int) -> int:
     elif code in (3, 130) or background.running():
         with suppress(OSError):
             sys.stdout.flush()
-        _exit(code)
+        _exit_at_once(code)
     return code
 
 
-def _exit(code: int) -> None:
+def _exit_at_once(code: int) -> None:
+    """`os._exit` skips the exit handlers, so the drafts are discarded here."""
     discard_drafts()
     os._exit(code)
