@@ -4,7 +4,7 @@ import os
 from glob import glob
 
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 
 
 def extension(name):
@@ -28,4 +28,4 @@ names = ["everyway.backends.native._kernel", "everyway.proof._checker"]
 extensions = cythonize([extension(name) for name in names], build_dir="build")
 for built in extensions:
     built.optional = True
-setup(ext_modules=extensions)
+setup(ext_modules=extensions, packages=[*find_packages("src"), "everyway.models"])

@@ -30,7 +30,12 @@ class Measured(NamedTuple):
 def _inside(function, arguments, options):
     gc.set_threshold(100_000)  # as the command does
     warnings.simplefilter("ignore")  # from compiling xcover
-    for module in ("run", "families.packing.file", "backends.native.counting", "backends.cpsat"):
+    for module in (
+        "search.search",
+        "families.packing.file",
+        "backends.native.counting",
+        "backends.cpsat",
+    ):
         if module != "backends.cpsat" or options.get("backend") == "cpsat":
             import_module(f"everyway.{module}")  # start-up has a row of its own
     seconds, count = function(*arguments, **options)

@@ -8,9 +8,9 @@ from pathlib import Path
 from time import perf_counter
 
 import everyway
-from everyway.breaking import Breaker
-from everyway.parts import Part, Reasoner
-from everyway.symmetry import Group
+from everyway.modelling.parts import Part, Reasoner
+from everyway.symmetry.breaking import Breaker
+from everyway.symmetry.group import Group
 
 
 def plain_cpsat(name):

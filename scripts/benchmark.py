@@ -12,7 +12,7 @@ import _peers as peers
 from _measure import call, command, count, crash, measure, picture
 
 import everyway
-from everyway.loading import builtins
+from everyway.formats.loading import builtins
 
 # The flags that suit polycube best on each puzzle.
 POLYCUBE = {

@@ -3,7 +3,7 @@ from support import BACKENDS, counts
 
 import everyway
 from everyway.backends.choice import SOLVERS
-from everyway.loading import builtins
+from everyway.formats.loading import builtins
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

@@ -90,7 +90,7 @@ def test_a_worker_with_another_version(cluster, run, tmp_path):
 
 
 def test_an_unreachable_scheduler(run, monkeypatch):
-    monkeypatch.setattr("everyway.parallel.cluster._CONNECT_SECONDS", 1)
+    monkeypatch.setattr("everyway.search.cluster._CONNECT_SECONDS", 1)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # so the port is ours, and nothing listens on it
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

@@ -6,7 +6,7 @@ import pytest
 from support import ROOT, counts
 
 import everyway
-from everyway import limits
+from everyway.support import limits
 
 BOARD = "####\n####\n###.\n###."
 

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from everyway import drafts
+from everyway.support import drafts
 
 
 def interrupted(work, step):

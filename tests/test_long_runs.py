@@ -19,8 +19,8 @@ from support import MODEL_BACKENDS, counts, has_ended, start, wait_for
 import everyway
 from everyway.backends.choice import Recipe
 from everyway.backends.engine import Task
-from everyway.halt import Halt
-from everyway.parts import Part
+from everyway.modelling.parts import Part
+from everyway.support.cancelling import Halt
 
 # Each takes its back end a second or two.
 WORK = {"cpsat": "hexiamonds", "sat": "scott", "native": "pentominoes-8x8"}
@@ -34,7 +34,7 @@ def reference(name):
 @pytest.fixture
 def eager(monkeypatch):
     """Workers start at once, as they would not for puzzles this small."""
-    monkeypatch.setattr("everyway.parallel.schedule._WARM_UP", 0)
+    monkeypatch.setattr("everyway.search.schedule._WARM_UP", 0)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_time_limits_add_up_to_a_whole_count(backend, tmp_path):
 
 
 def test_a_task_that_cannot_be_split_is_not_cut_short(monkeypatch, tmp_path):
-    monkeypatch.setattr("everyway.parallel.schedule.Pace.patience", 0)
+    monkeypatch.setattr("everyway.search.schedule.Pace.patience", 0)
     hidden = model_puzzle(3, [([1, 2, 3], 1, 1)], [1])
     assert counts(everyway.count(hidden, checkpoint=tmp_path / "c", time_limit=60)) == (2, 2, 2)
 

@@ -13,10 +13,10 @@ import everyway
 from everyway.backends.engine import Task
 from everyway.backends.native._kernel import Counter, Searcher
 from everyway.backends.native.engine import FEWEST, GREEDY_SCAN, SCAN, Native, Plan
-from everyway.breaking import Case
-from everyway.halt import Halt
-from everyway.parts import Part
-from everyway.text import whole_number
+from everyway.modelling.parts import Part
+from everyway.support.cancelling import Halt
+from everyway.support.text import whole_number
+from everyway.symmetry.breaking import Case
 
 CPUS = ["portable", "avx2", "best"]
 METHODS = [FEWEST, SCAN, GREEDY_SCAN]

@@ -9,10 +9,10 @@ from everyway.backends.native.counting import Sweeper
 from everyway.backends.native.engine import Native
 from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Placement
-from everyway.geometry import GRIDS
-from everyway.halt import Halt
-from everyway.parts import Part
-from everyway.symmetry import Group
+from everyway.modelling.grids import GRIDS
+from everyway.modelling.parts import Part
+from everyway.support.cancelling import Halt
+from everyway.symmetry.group import Group
 
 
 def listed(puzzle, **options):

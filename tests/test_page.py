@@ -142,7 +142,7 @@ def test_the_filter_on_a_model_of_ones_own(show, monkeypatch):
     page = show(everyway.solutions("queens"))
     page.click("#tab-filter")
     assert choices(page, "7,3") == {". 7,3": 74, "Q 7,3": 18}
-    monkeypatch.setattr("everyway.pictures.images._MOST_PATCHES", 1)
+    monkeypatch.setattr("everyway.output.orbits._MOST_PATCHES", 1)
     page = show(everyway.solutions("queens"))
     page.click("#tab-filter")
     expect(page.locator("#help")).to_contain_text("Incomplete: 11 solutions")

@@ -6,7 +6,7 @@ import pytest
 
 import everyway
 from everyway.pictures.palette import colour_of
-from everyway.scene import Patch
+from everyway.pictures.scene import Patch
 
 SVG = "{http://www.w3.org/2000/svg}"
 EVERY_KIND = ["tetromino", "soma", "tetrahexes", "hexiamonds", "neighbours", "queens", "pegs"]

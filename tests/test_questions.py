@@ -21,8 +21,8 @@ from strategies import (
 from support import MODEL_BACKENDS, counts
 
 import everyway
-from everyway.halt import Halt
-from everyway.tree import grow
+from everyway.questions.tree import grow
+from everyway.support.cancelling import Halt
 
 KINDS = [["Jan", "Feb"], ["1", "2", "3"], ["Mon"]]
 

@@ -16,63 +16,69 @@ from typing import TYPE_CHECKING, Any
 __version__ = "1.0.0"
 
 if TYPE_CHECKING:
-    from everyway.comparing import compare as compare
-    from everyway.design.calendars import calendar as calendar
-    from everyway.design.challenges import challenges as challenges
-    from everyway.design.challenges import clues as clues
-    from everyway.design.challenges import placement_counts as placement_counts
-    from everyway.design.hints import hint as hint
-    from everyway.design.marbles import move_orders as move_orders
-    from everyway.design.marbles import new_neighbours as new_neighbours
-    from everyway.design.sampling import sample as sample
-    from everyway.design.sweeps import smallest_rectangle as smallest_rectangle
-    from everyway.design.sweeps import sweep as sweep
-    from everyway.errors import CheckFailed as CheckFailed
-    from everyway.errors import EverywayError as EverywayError
-    from everyway.errors import IllegalMove as IllegalMove
-    from everyway.errors import InputError as InputError
-    from everyway.errors import ResourceError as ResourceError
-    from everyway.estimating import estimate as estimate
     from everyway.families.custom import Custom as Custom
+    from everyway.families.puzzle import Puzzle as Puzzle
+    from everyway.families.puzzle import Solution as Solution
     from everyway.formats.exporting import export as export
-    from everyway.loading import load as load
-    from everyway.loading import neighbours as neighbours
-    from everyway.loading import packing as packing
-    from everyway.model import Model as Model
-    from everyway.pictures.saving import save as save
+    from everyway.formats.loading import load as load
+    from everyway.formats.loading import neighbours as neighbours
+    from everyway.formats.loading import packing as packing
+    from everyway.modelling.model import Model as Model
+    from everyway.modelling.rules import Rules as Rules
+    from everyway.output.saving import save as save
     from everyway.proof.certifying import certify as certify
     from everyway.proof.checking import check as check
-    from everyway.puzzle import Puzzle as Puzzle
-    from everyway.puzzle import Solution as Solution
-    from everyway.result import Result as Result
-    from everyway.rules import Rules as Rules
-    from everyway.run import Search as Search
-    from everyway.run import count as count
-    from everyway.run import solutions as solutions
-    from everyway.symmetry import Symmetry as Symmetry
+    from everyway.questions.calendars import calendar as calendar
+    from everyway.questions.challenges import challenges as challenges
+    from everyway.questions.challenges import clues as clues
+    from everyway.questions.challenges import placement_counts as placement_counts
+    from everyway.questions.comparing import compare as compare
+    from everyway.questions.estimating import estimate as estimate
+    from everyway.questions.hints import hint as hint
+    from everyway.questions.marbles import move_orders as move_orders
+    from everyway.questions.marbles import new_neighbours as new_neighbours
+    from everyway.questions.sampling import sample as sample
+    from everyway.questions.sweeps import smallest_rectangle as smallest_rectangle
+    from everyway.questions.sweeps import sweep as sweep
+    from everyway.search.result import Result as Result
+    from everyway.search.search import Search as Search
+    from everyway.search.search import count as count
+    from everyway.search.search import solutions as solutions
+    from everyway.support.errors import CheckFailed as CheckFailed
+    from everyway.support.errors import EverywayError as EverywayError
+    from everyway.support.errors import IllegalMove as IllegalMove
+    from everyway.support.errors import InputError as InputError
+    from everyway.support.errors import ResourceError as ResourceError
+    from everyway.symmetry.group import Symmetry as Symmetry
 
 _PUBLIC = {
-    "comparing": ["compare"],
-    "design.calendars": ["calendar"],
-    "design.challenges": ["challenges", "clues", "placement_counts"],
-    "design.hints": ["hint"],
-    "design.marbles": ["move_orders", "new_neighbours"],
-    "design.sampling": ["sample"],
-    "design.sweeps": ["smallest_rectangle", "sweep"],
-    "errors": ["CheckFailed", "EverywayError", "IllegalMove", "InputError", "ResourceError"],
-    "estimating": ["estimate"],
+    "questions.comparing": ["compare"],
+    "questions.calendars": ["calendar"],
+    "questions.challenges": ["challenges", "clues", "placement_counts"],
+    "questions.hints": ["hint"],
+    "questions.marbles": ["move_orders", "new_neighbours"],
+    "questions.sampling": ["sample"],
+    "questions.sweeps": ["smallest_rectangle", "sweep"],
+    "support.errors": [
+        "CheckFailed",
+        "EverywayError",
+        "IllegalMove",
+        "InputError",
+        "ResourceError",
+    ],
+    "questions.estimating": ["estimate"],
     "families.custom": ["Custom"],
     "formats.exporting": ["export"],
-    "loading": ["load", "neighbours", "packing"],
-    "model": ["Model"],
-    "pictures.saving": ["save"],
+    "formats.loading": ["load", "neighbours", "packing"],
+    "modelling.model": ["Model"],
+    "output.saving": ["save"],
     "proof.certifying": ["certify"],
     "proof.checking": ["check"],
-    "puzzle": ["Puzzle", "Solution"],
-    "result": ["Result"],
-    "rules": ["Rules"],
-    "run": ["Search", "count", "solutions"],
-    "symmetry": ["Symmetry"],
+    "families.puzzle": ["Puzzle", "Solution"],
+    "search.result": ["Result"],
+    "modelling.rules": ["Rules"],
+    "search.search": ["Search", "count", "solutions"],
+    "symmetry.group": ["Symmetry"],
 }
 __all__ = [name for names in _PUBLIC.values() for name in names]
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from everyway.model import Model
+from everyway.modelling.model import Model
 
 if TYPE_CHECKING:
     from everyway.backends.engine import Engine

@@ -11,11 +11,11 @@ from itertools import compress
 from ortools.sat.python import cp_model_helper as cp
 
 from everyway.backends.engine import Emit, Problem, Solver
-from everyway.background import on_stop
-from everyway.cnf import Blocker
-from everyway.errors import CheckFailed
-from everyway.halt import Halt, Halted
-from everyway.model import Constraint
+from everyway.modelling.cnf import Blocker
+from everyway.modelling.model import Constraint
+from everyway.support.background import on_stop
+from everyway.support.cancelling import Halt, Halted
+from everyway.support.errors import CheckFailed
 
 _PARAMETERS = """
     enumerate_all_solutions: true

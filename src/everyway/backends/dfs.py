@@ -5,9 +5,9 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from time import monotonic
 
-from everyway.errors import InputError
-from everyway.halt import Halt, Halted
-from everyway.rules import Move, Rules, State
+from everyway.modelling.rules import Move, Rules, State
+from everyway.support.cancelling import Halt, Halted
+from everyway.support.errors import InputError
 
 Found = tuple[State, tuple[Move, ...]]
 

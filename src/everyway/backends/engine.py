@@ -9,11 +9,11 @@ from functools import cached_property
 from time import monotonic
 from typing import NamedTuple
 
-from everyway.background import Background, end
-from everyway.bits import mask_of, members
-from everyway.halt import Halt, Halted, heeding
-from everyway.model import Constraint, Model
-from everyway.parts import Part, Reasoner
+from everyway.modelling.model import Constraint, Model
+from everyway.modelling.parts import Part, Reasoner
+from everyway.support.background import Background, end
+from everyway.support.bits import mask_of, members
+from everyway.support.cancelling import Halt, Halted, heeding
 
 Witness = tuple[int, ...]  # the true variables, helpers included, in order
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from everyway.backends.choice import SOLVERS
 from everyway.backends.engine import Emit, Problem, Solver, Witness
-from everyway.cnf import Blocker, Encoder, counter_size
-from everyway.halt import Halt, heeding
-from everyway.model import Model
-from everyway.parts import Part
+from everyway.modelling.cnf import Blocker, Encoder, counter_size
+from everyway.modelling.model import Model
+from everyway.modelling.parts import Part
+from everyway.support.cancelling import Halt, heeding
 
 _COUNTS_NATIVELY = ("gluecard4", "minicard")
 # From about this many clauses, even a few conflicts can hold the GIL for most of a second.

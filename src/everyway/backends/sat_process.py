@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from everyway.backends.engine import Emit, Problem
 from everyway.backends.sat import Sat
-from everyway.background import on_stop, start_python
-from everyway.errors import ResourceError
-from everyway.halt import Halt
-from everyway.model import Constraint, Model
+from everyway.modelling.model import Constraint, Model
+from everyway.support.background import on_stop, start_python
+from everyway.support.cancelling import Halt
+from everyway.support.errors import ResourceError
 
 _BATCH = 10_000  # constraints in one message
 

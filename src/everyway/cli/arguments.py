@@ -3,8 +3,9 @@
 import argparse
 from typing import Any, NamedTuple, NoReturn
 
-from everyway import __version__, limits
-from everyway.errors import InputError, unknown
+from everyway import __version__
+from everyway.support import limits
+from everyway.support.errors import InputError, unknown
 
 
 def _whole(text: str) -> int:

@@ -6,22 +6,22 @@ from pathlib import Path
 
 from everyway.cli.console import load_puzzle, names, note, output, protect, search_options, status
 from everyway.cli.process import tell
-from everyway.drafts import whole_file
-from everyway.errors import CheckFailed, InputError
-from everyway.files import same_file
-from everyway.loading import builtins
-from everyway.puzzle import COUNTS
-from everyway.tables import Table, Value
-from everyway.text import digits
+from everyway.families.puzzle import COUNTS
+from everyway.formats.loading import builtins
+from everyway.support.drafts import whole_file
+from everyway.support.errors import CheckFailed, InputError
+from everyway.support.files import same_file
+from everyway.support.tables import Table, Value
+from everyway.support.text import digits
 
 # Built-in puzzles that take more than a few seconds.
 _SLOW = {"bedlam", "obeirne", "one-sided-5x18", "one-sided-9x10", "y-pentacubes"}
 
 
 def run_compare(arguments: Namespace) -> int:
-    from everyway.comparing import compare
-    from everyway.pictures.plot import plot
-    from everyway.pictures.saving import encode, require
+    from everyway.output.plot import plot
+    from everyway.output.saving import encode, require
+    from everyway.questions.comparing import compare
 
     if not arguments.puzzles:
         raise InputError("name at least one puzzle to compare on")
@@ -69,7 +69,7 @@ def run_compare(arguments: Namespace) -> int:
 
 
 def run_verify(arguments: Namespace) -> int:
-    from everyway.run import count
+    from everyway.search.search import count
 
     listed = arguments.puzzles or [
         name for name in builtins() if arguments.slow or name not in _SLOW

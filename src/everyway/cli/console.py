@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING, Any
 
 from everyway.cli.arguments import named_format
 from everyway.cli.process import keep_the_model, tell
-from everyway.drafts import whole_file
-from everyway.errors import InputError, ResourceError, brief
-from everyway.files import place, same_file
-from everyway.loading import load, load_in_time, locate, setting
-from everyway.puzzle import Puzzle
-from everyway.standin import Unread
-from everyway.text import duration, printable
+from everyway.families.puzzle import Puzzle
+from everyway.families.standin import Unread
+from everyway.formats.loading import load, load_in_time, locate, setting
+from everyway.support.drafts import whole_file
+from everyway.support.errors import InputError, ResourceError, brief
+from everyway.support.files import place, same_file
+from everyway.support.text import duration, printable
 
 if TYPE_CHECKING:
-    from everyway.options import Progress
     from everyway.pictures.terminal import Style
+    from everyway.search.options import Progress
 
 PICTURES = ("svg", "png", "html")
 STOP_CODES = {"exhausted": 0, "limit": 0, "time-limit": 3, "memory": 3, "interrupted": 130}
@@ -170,7 +170,7 @@ def output(arguments: Namespace) -> Iterator[Output]:
     if path and (named := named_format(path)) not in (None, arguments.format):
         note(f"{path}: it is written as {arguments.format}, although its suffix names {named}")
     if arguments.format == "png":
-        from everyway.pictures.saving import require
+        from everyway.output.saving import require
 
         require("png")
         if path is None and sys.stdout.isatty():

@@ -16,11 +16,11 @@ from everyway.cli.console import (
     search_options,
 )
 from everyway.cli.listing import listing
-from everyway.errors import InputError, ResourceError, brief, unknown
-from everyway.halt import Halt
-from everyway.puzzle import COUNTS
-from everyway.tables import Table, Value
-from everyway.text import plural, printable, to_json
+from everyway.families.puzzle import COUNTS
+from everyway.support.cancelling import Halt
+from everyway.support.errors import InputError, ResourceError, brief, unknown
+from everyway.support.tables import Table, Value
+from everyway.support.text import plural, printable, to_json
 
 
 def run_clues(arguments: Namespace) -> int:
@@ -31,7 +31,7 @@ def run_clues(arguments: Namespace) -> int:
                 everyway.export(everyway.clues(puzzle, fewest=arguments.fewest, **options), "toml")
             )
         return 0
-    from everyway.pictures.booklet import booklet
+    from everyway.output.booklet import booklet
 
     if arguments.format == "toml" and arguments.output:
         raise InputError(
@@ -93,8 +93,8 @@ def run_sample(arguments: Namespace) -> int:
 
 
 def run_calendar(arguments: Namespace) -> int:
-    from everyway.design import calendars
-    from everyway.design.asking import Asker
+    from everyway.questions import calendars
+    from everyway.search.searches import Asker
 
     asker = Asker(load_puzzle(arguments), search_options(arguments))
     calendar, code = calendars.blank(asker.puzzle), 0

@@ -4,9 +4,9 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from everyway.cli.console import PICTURES, Output, note
-from everyway.halt import Halt, Halted, Overdue, watched
-from everyway.puzzle import Puzzle, Solution
-from everyway.result import Result
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.search.result import Result
+from everyway.support.cancelling import Halt, Halted, Overdue, watched
 
 if TYPE_CHECKING:
     from everyway.pictures.canvas import Block
@@ -90,7 +90,7 @@ class _Text(Listing):
 
 class _Pictures(Listing):
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> None:
-        from everyway.pictures.saving import Drawing, cap
+        from everyway.output.saving import Drawing, cap
 
         super().__init__(out, puzzle, limit or cap(puzzle, out.format), halt)
         self._drawing = Drawing(puzzle, out.format)

@@ -7,9 +7,9 @@ from importlib import import_module
 
 from everyway.cli import process
 from everyway.cli.arguments import COMMANDS, parse
-from everyway.errors import CheckFailed, InputError, ResourceError, cause
-from everyway.halt import Overdue
-from everyway.text import printable
+from everyway.support.cancelling import Overdue
+from everyway.support.errors import CheckFailed, InputError, ResourceError, cause
+from everyway.support.text import printable
 
 EXIT_CODES = {InputError: 2, CheckFailed: 1, ResourceError: 3}
 

@@ -12,8 +12,8 @@ from functools import cache
 from time import monotonic
 from types import FrameType
 
-from everyway.drafts import discard_drafts
-from everyway.halt import OVERDUE, Halt, Overdue, watched
+from everyway.support.cancelling import OVERDUE, Halt, Overdue, watched
+from everyway.support.drafts import discard_drafts
 
 _TICK = 0.05  # seconds
 _LATEST = 60  # seconds; the shortest time limit that a command has by default
@@ -127,8 +127,8 @@ def _is_importing(frame: FrameType | None) -> bool:
 
 def leave(code: int) -> int:
     """After a stop, nobody should wait for a large model to be freed or for a solver to notice."""
-    from everyway import background
-    from everyway.model import MODULE
+    from everyway.modelling.model import MODULE
+    from everyway.support import background
 
     if MODULE in sys.modules:  # a user's model may have files to flush and handlers to run
         gc.unfreeze()

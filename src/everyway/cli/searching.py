@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from everyway.cli.console import STOP_CODES, load_puzzle, output, search_options, status
 from everyway.cli.process import enforce_stops, tell
-from everyway.errors import InputError
-from everyway.options import Options, Progress
-from everyway.puzzle import Puzzle
-from everyway.run import Search
+from everyway.families.puzzle import Puzzle
+from everyway.search.options import Options, Progress
+from everyway.search.search import Search
+from everyway.support.errors import InputError
 
 
 def run_count(arguments: Namespace) -> int:
@@ -62,7 +62,7 @@ def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:
 
 
 def _estimate(arguments: Namespace, search: Search, backend: str, *, listing: bool) -> int:
-    from everyway.estimating import estimate
+    from everyway.questions.estimating import estimate
 
     if arguments.output and listing:
         raise InputError("an estimate lists no solutions; leave out -o")

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from everyway.cli.console import load_puzzle, note, output
-from everyway.loading import builtins, load
-from everyway.tables import Table
+from everyway.formats.loading import builtins, load
+from everyway.support.tables import Table
 
 
 def run_list(arguments: Namespace) -> int:
@@ -15,7 +15,7 @@ def run_list(arguments: Namespace) -> int:
 
 
 def run_show(arguments: Namespace) -> int:
-    from everyway.pictures.saving import encode
+    from everyway.output.saving import encode
     from everyway.pictures.sheet import puzzle_sheet
     from everyway.pictures.terminal import puzzle_text
 
@@ -29,10 +29,10 @@ def run_show(arguments: Namespace) -> int:
 
 
 def run_tree(arguments: Namespace) -> int:
-    from everyway.halt import Halt
-    from everyway.pictures.saving import encode
-    from everyway.pictures.tree import tree_sheet
-    from everyway.tree import grow
+    from everyway.output.saving import encode
+    from everyway.output.tree import tree_sheet
+    from everyway.questions.tree import grow
+    from everyway.support.cancelling import Halt
 
     puzzle, seconds = load_puzzle(arguments), arguments.time_limit
     with output(arguments) as out:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from everyway.families.picture import Margins
-from everyway.geometry import Cell
+from everyway.families.picture_parser import Margins
+from everyway.modelling.grids import Cell
 
 
 class Drawing(NamedTuple):

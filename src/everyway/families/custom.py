@@ -3,15 +3,15 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from everyway.errors import CheckFailed, InputError, brief, unknown
-from everyway.families.table import expectations
-from everyway.geometry import GRIDS
-from everyway.literals import Literal
-from everyway.model import Gate, Model
-from everyway.puzzle import Puzzle, Solution
-from everyway.rules import Fact, Move, Rules
-from everyway.scene import Patch, Scene, Step
-from everyway.symmetry import Symmetry
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.toml import expectations
+from everyway.modelling.grids import GRIDS
+from everyway.modelling.literals import Literal
+from everyway.modelling.model import Gate, Model
+from everyway.modelling.rules import Fact, Move, Rules
+from everyway.pictures.scene import Patch, Scene, Step
+from everyway.support.errors import CheckFailed, InputError, brief, unknown
+from everyway.symmetry.group import Symmetry
 
 Labels = frozenset[Any]
 Rows = Iterable[Iterable[object]]

@@ -1,1 +1,1 @@
-"""Other programs' files, and models written in Python."""
+"""Loads a puzzle from any file, and reads and writes other programs' files."""

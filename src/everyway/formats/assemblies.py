@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice, product
 
-from everyway import limits
 from everyway.backends.dfs import Dfs
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
-from everyway.geometry import CUBE, Cell
-from everyway.halt import Halt, look_up
+from everyway.modelling.grids import CUBE, Cell
+from everyway.support import limits
+from everyway.support.cancelling import Halt, look_up
 
 Painted = frozenset[tuple[Cell, str | None]]
 Assembly = frozenset[tuple[str, Painted]]

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from everyway import limits
-from everyway.errors import InputError, brief, unknown
 from everyway.families.packing.file import copy_notes, merge_copies
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
-from everyway.files import place
 from everyway.formats import assemblies
-from everyway.geometry import CUBE, Cell
+from everyway.modelling.grids import CUBE, Cell
+from everyway.support import limits
+from everyway.support.errors import InputError, brief, unknown
+from everyway.support.files import place
 
 _GRIDS = {
     1: "triangular prisms",

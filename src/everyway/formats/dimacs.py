@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from everyway import limits
-from everyway.cnf import Clause, encode
-from everyway.errors import InputError, brief
 from everyway.families.custom import Custom
-from everyway.halt import look_up
-from everyway.model import Model
-from everyway.puzzle import Puzzle
+from everyway.families.puzzle import Puzzle
+from everyway.modelling.cnf import Clause, encode
+from everyway.modelling.model import Model
+from everyway.support import limits
+from everyway.support.cancelling import look_up
+from everyway.support.errors import InputError, brief
 
 _UNSUPPORTED = {
     r"x": "XOR clauses",

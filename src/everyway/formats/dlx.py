@@ -11,15 +11,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from everyway import limits
-from everyway.errors import IllegalMove, InputError, brief, unknown
 from everyway.families.custom import Custom
-from everyway.files import place
-from everyway.halt import heeding, look_up
-from everyway.model import Model
-from everyway.puzzle import Puzzle, Solution
-from everyway.rules import Rules
-from everyway.text import printable
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.model import Model
+from everyway.modelling.rules import Rules
+from everyway.support import limits
+from everyway.support.cancelling import heeding, look_up
+from everyway.support.errors import IllegalMove, InputError, brief, unknown
+from everyway.support.files import place
+from everyway.support.text import printable
 
 Option = Mapping[str, str | None]  # its items, each with a colour or none
 Bounds = Mapping[str, tuple[int, int]]

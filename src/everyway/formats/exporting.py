@@ -1,14 +1,14 @@
 """A puzzle as the text of a file."""
 
 from everyway.backends import native
-from everyway.errors import InputError, unknown
 from everyway.families.neighbours import file as neighbours_file
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.packing import writer
 from everyway.families.packing.puzzle import Packing
+from everyway.families.puzzle import Puzzle
 from everyway.formats import dimacs, dlx
-from everyway.loading import PuzzleLike, load
-from everyway.puzzle import Puzzle
+from everyway.formats.loading import PuzzleLike, load
+from everyway.support.errors import InputError, unknown
 
 FORMATS = ("dimacs", "dlx", "toml")
 

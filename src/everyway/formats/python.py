@@ -8,11 +8,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from everyway.errors import InputError, brief, unknown
 from everyway.families.custom import Custom
-from everyway.halt import Halted
-from everyway.model import MODULE, Model
-from everyway.puzzle import Puzzle
+from everyway.families.puzzle import Puzzle
+from everyway.modelling.model import MODULE, Model
+from everyway.support.cancelling import Halted
+from everyway.support.errors import InputError, brief, unknown
 
 
 def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:

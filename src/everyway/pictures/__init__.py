@@ -1,1 +1,1 @@
-"""Pictures of puzzles and solutions: for a terminal, as SVG or PNG, and as a web page."""
+"""Draws scenes as text for a terminal, and as SVG. It knows no puzzle."""

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import groupby, repeat
 from typing import NamedTuple
 
-from everyway.geometry import HEX, TRIANGLE, Cell, Grid, bounds
+from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds
 from everyway.pictures.palette import channels, colour_of, is_dark
-from everyway.scene import Patch, Scene
-from everyway.text import printable, width
+from everyway.pictures.scene import Patch, Scene
+from everyway.support.text import printable, width
 
 Spot = tuple[int, int, int]  # layer, line, column
 

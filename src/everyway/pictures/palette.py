@@ -1,7 +1,7 @@
 """Colours, as #rrggbb."""
 
-from everyway.colours import named
-from everyway.scene import Patch
+from everyway.pictures.colours import named
+from everyway.pictures.scene import Patch
 
 # Okabe and Ito's colours for colour-blind readers, then others from Paul Tol's schemes. No set of
 # this size is safe for everyone, so a piece always has its name and its border as well.

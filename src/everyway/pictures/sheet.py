@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import tostring
 
-from everyway.geometry import CUBE
-from everyway.pictures.stamps import INK, Painter, Shapes, element
-from everyway.puzzle import Puzzle, Solution
-from everyway.result import Result
-from everyway.scene import Patch, Scene
-from everyway.text import width
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.grids import CUBE
+from everyway.pictures.scene import Patch, Scene
+from everyway.pictures.svg import INK, Painter, Shapes, element
+from everyway.search.result import Result
+from everyway.support.text import width
 
 PAGE, MARGIN, _GAP = 760.0, 24.0, 14.0
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from everyway.geometry import SQUARE, bounds
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.grids import SQUARE, bounds
 from everyway.pictures.canvas import Block, beside, layers, tint
 from everyway.pictures.palette import colour_of
-from everyway.puzzle import Puzzle, Solution
-from everyway.scene import Patch, Scene
-from everyway.text import pad, printable, width
+from everyway.pictures.scene import Patch, Scene
+from everyway.support.text import pad, printable, width
 
 
 class Style(NamedTuple):

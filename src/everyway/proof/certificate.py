@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from hashlib import file_digest
 from pathlib import Path
 
-from everyway.cnf import Blocker, Clause, encode
-from everyway.model import Model
-from everyway.symmetry import Key
+from everyway.modelling.cnf import Blocker, Clause, encode
+from everyway.modelling.model import Model
+from everyway.symmetry.group import Key
 
 VERSION = 1
 

@@ -9,21 +9,22 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from everyway import cnf, limits
-from everyway.background import start_python
-from everyway.design.asking import Asker
-from everyway.drafts import whole_folder
-from everyway.errors import CheckFailed, InputError, ResourceError
+from everyway.families.puzzle import COUNTS, Origin, Puzzle
 from everyway.formats import dimacs
 from everyway.formats.exporting import export
-from everyway.halt import Halted
-from everyway.loading import PuzzleLike, restore
+from everyway.formats.loading import PuzzleLike, restore
+from everyway.modelling import cnf
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
-from everyway.puzzle import COUNTS, Origin, Puzzle
-from everyway.result import Result
-from everyway.symmetry import Key
-from everyway.text import json_text
+from everyway.search.result import Result
+from everyway.search.searches import Asker
+from everyway.support import limits
+from everyway.support.background import start_python
+from everyway.support.cancelling import Halted
+from everyway.support.drafts import whole_folder
+from everyway.support.errors import CheckFailed, InputError, ResourceError
+from everyway.support.text import json_text
+from everyway.symmetry.group import Key
 
 
 def certify(

@@ -8,18 +8,19 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from everyway import cnf, limits
-from everyway.decoding import Decoder
-from everyway.errors import CheckFailed, InputError, brief
-from everyway.files import place, read_bytes
+from everyway.families.puzzle import COUNTS, Origin, Puzzle, Solution
 from everyway.formats import dimacs
-from everyway.halt import Halt
-from everyway.loading import locate, restore
+from everyway.formats.loading import locate, restore
+from everyway.modelling import cnf
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
-from everyway.puzzle import COUNTS, Origin, Puzzle, Solution
-from everyway.result import Result
-from everyway.symmetry import Key
+from everyway.search.decoding import Decoder
+from everyway.search.result import Result
+from everyway.support import limits
+from everyway.support.cancelling import Halt
+from everyway.support.errors import CheckFailed, InputError, brief
+from everyway.support.files import place, read_bytes
+from everyway.symmetry.group import Key
 
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 _LONGEST_LINE = 100 * 10**6

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from everyway.model import Model
+from everyway.modelling.model import Model
 
 NOT_BUILT = "the native back end is not built; install a C++ compiler, then everyway again"
 

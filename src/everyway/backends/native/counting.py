@@ -9,12 +9,12 @@ from contextlib import suppress
 
 from everyway.backends.native._kernel import Counter, Cover
 from everyway.backends.native.engine import Native
-from everyway.bits import mask_of, members
-from everyway.errors import CheckFailed
-from everyway.halt import Halt, heeding, look_up
-from everyway.model import Model
-from everyway.parts import Part
-from everyway.symmetry import Group, Permutation, images
+from everyway.modelling.model import Model
+from everyway.modelling.parts import Part
+from everyway.support.bits import mask_of, members
+from everyway.support.cancelling import Halt, heeding, look_up
+from everyway.support.errors import CheckFailed
+from everyway.symmetry.group import Group, Permutation, images
 
 _SECONDS_A_STATE = 2e-7
 

@@ -11,15 +11,15 @@ from functools import partial
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
-from everyway import background
 from everyway.backends.engine import Engine, Outcome, Task
 from everyway.backends.native._kernel import Cover, Searcher
-from everyway.bits import mask_of
-from everyway.breaking import Breaker, Case, Pivot
-from everyway.errors import InputError
-from everyway.halt import Halt, heeding
-from everyway.model import Model
-from everyway.parts import Part
+from everyway.modelling.model import Model
+from everyway.modelling.parts import Part
+from everyway.support import background
+from everyway.support.bits import mask_of
+from everyway.support.cancelling import Halt, heeding
+from everyway.support.errors import InputError
+from everyway.symmetry.breaking import Breaker, Case, Pivot
 
 FEWEST, SCAN, GREEDY_SCAN = range(3)
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-from everyway import limits
-from everyway.colours import is_colour_name
-from everyway.errors import InputError, brief
-from everyway.families.picture import Layers, Picture, Row, without_end, without_style
-from everyway.geometry import Cell
-from everyway.text import characters
+from everyway.families.picture_parser import Layers, Picture, Row, without_end, without_style
+from everyway.modelling.grids import Cell
+from everyway.pictures.colours import is_colour_name
+from everyway.support import limits
+from everyway.support.errors import InputError, brief
+from everyway.support.text import characters
 
 NO_HOLE = (".", "-", "_", "・", "·", "", " ")
 

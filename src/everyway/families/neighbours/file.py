@@ -4,42 +4,42 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from everyway import limits
-from everyway.errors import InputError
-from everyway.families import table
+from everyway.families import toml
 from everyway.families.neighbours import board
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import Spec
-from everyway.files import place
-from everyway.text import pad, width
+from everyway.support import limits
+from everyway.support.errors import InputError
+from everyway.support.files import place
+from everyway.support.text import pad, width
 
 
 def read(data: Mapping[str, Any]) -> Neighbours:
-    entries = table.table(data, [*table.COMMON_KEYS, "adjacency", "board", "marbles"])
-    adjacency = table.choice(entries, "adjacency", ("king", "rook"), "king")
-    picture, listed = table.required(entries, "board"), table.required(entries, "marbles")
+    entries = toml.table(data, [*toml.COMMON_KEYS, "adjacency", "board", "marbles"])
+    adjacency = toml.choice(entries, "adjacency", ("king", "rook"), "king")
+    picture, listed = toml.required(entries, "board"), toml.required(entries, "marbles")
     spelling: dict[str, str] = {}
     marbles = {}
     with place("marbles"):
-        listed = table.table(listed)
+        listed = toml.table(listed)
         if not listed:
             raise InputError("there are none")
         limits.require(len(listed), limits.COLOURS, "colours")
     for name, count in listed.items():
         with place(f"marbles.{name}"):
-            if table.plain(name) in ("adjacency", "board"):
+            if toml.plain(name) in ("adjacency", "board"):
                 raise InputError("the puzzle's own keys must stand above [marbles]")
             if board.fold(name) in board.NO_HOLE or re.search(r"[\s,;/]", name):
                 raise InputError("a colour is one word")
             if board.fold(name) in spelling:
                 raise InputError(f"this is the colour {spelling[board.fold(name)]!r} again")
             spelling[board.fold(name)] = name
-            marbles[name] = table.count(count)
+            marbles[name] = toml.count(count)
     with place("board"):
         holes, size, doubts = board.read(picture, marbles)
     puzzle = Neighbours(Spec(holes, marbles, adjacency, size))
     puzzle.notes = [f"board: {doubt}" for doubt in doubts]
-    table.read_common(entries, puzzle)
+    toml.read_common(entries, puzzle)
     return puzzle
 
 
@@ -52,6 +52,6 @@ def to_toml(puzzle: Neighbours) -> str:
     ]
     if spec.size[1] == 1:
         rows = [f"{row}," for row in rows]  # or a word could pass for a row of letters
-    lines = [f"adjacency = {table.quoted(spec.adjacency)}", f"board = {table.block(rows)}"]
-    lines += ["\n[marbles]", *(f"{table.key(name)} = {n}" for name, n in spec.marbles.items())]
-    return table.document(puzzle, lines)
+    lines = [f"adjacency = {toml.quoted(spec.adjacency)}", f"board = {toml.block(rows)}"]
+    lines += ["\n[marbles]", *(f"{toml.key(name)} = {n}" for name, n in spec.marbles.items())]
+    return toml.document(puzzle, lines)

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
-from everyway import limits
 from everyway.families.neighbours.spec import Drop, Spec
-from everyway.geometry import Cell
-from everyway.literals import Literal
-from everyway.model import Model
+from everyway.modelling.grids import Cell
+from everyway.modelling.literals import Literal
+from everyway.modelling.model import Model
+from everyway.support import limits
 
 Gets = dict[tuple[Cell, str], Literal]
 

@@ -7,11 +7,11 @@ from typing import Any
 from everyway.families.neighbours import model
 from everyway.families.neighbours.rules import NeighboursRules
 from everyway.families.neighbours.spec import Drop, Spec
-from everyway.geometry import SQUARE, Cell
-from everyway.model import Model
-from everyway.puzzle import Puzzle, Solution
-from everyway.scene import Patch, Scene, Step
-from everyway.symmetry import Symmetry
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.grids import SQUARE, Cell
+from everyway.modelling.model import Model
+from everyway.pictures.scene import Patch, Scene, Step
+from everyway.symmetry.group import Symmetry
 
 
 class Neighbours(Puzzle):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from everyway.bits import members
 from everyway.families.neighbours.spec import Drop, Spec
-from everyway.rules import Rules
+from everyway.modelling.rules import Rules
+from everyway.support.bits import members
 
 
 class _Masks(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from everyway.geometry import Cell
+from everyway.modelling.grids import Cell
 
 
 class Drop(NamedTuple):

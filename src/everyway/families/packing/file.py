@@ -6,28 +6,28 @@ from dataclasses import replace
 from itertools import combinations, permutations, product
 from typing import Any
 
-from everyway import limits
-from everyway.errors import InputError, brief, unknown
-from everyway.families import table
+from everyway.families import toml
 from everyway.families.alignment import Drawing
 from everyway.families.packing.labels import read as read_labels
-from everyway.families.packing.pictures import Reader
+from everyway.families.packing.picture_reader import Reader
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Piece, Spec
-from everyway.files import place
-from everyway.geometry import CUBE, GRIDS, Grid
+from everyway.modelling.grids import CUBE, GRIDS, Grid
+from everyway.support import limits
+from everyway.support.errors import InputError, brief, unknown
+from everyway.support.files import place
 
 KEYS = ("grid", "board", "orient", "colours", "labels", "open", "pieces", "conditions")
 _ORIENTS = ("free", "rotate", "fixed")
 
 
 def read(data: Mapping[str, Any]) -> Packing:
-    entries = table.table(data, [*table.COMMON_KEYS, *KEYS])
-    grid = GRIDS[table.choice(entries, "grid", GRIDS, "square")]
-    orient = table.choice(entries, "orient", _ORIENTS, "rotate" if grid is CUBE else "free")
+    entries = toml.table(data, [*toml.COMMON_KEYS, *KEYS])
+    grid = GRIDS[toml.choice(entries, "grid", GRIDS, "square")]
+    orient = toml.choice(entries, "orient", _ORIENTS, "rotate" if grid is CUBE else "free")
     reader = Reader(grid)
-    picture, listed = table.required(entries, "board"), table.required(entries, "pieces")
+    picture, listed = toml.required(entries, "board"), toml.required(entries, "pieces")
     with place("board"):
         board = reader.board(picture)
     with place("colours"):
@@ -46,7 +46,7 @@ def read(data: Mapping[str, Any]) -> Packing:
     with place("open"):
         puzzle = Packing(open_cells(spec, _names(entries.get("open", []))))
     puzzle.notes = [*notes, *copy_notes(names)]
-    table.read_common(entries, puzzle)
+    toml.read_common(entries, puzzle)
     return puzzle
 
 
@@ -54,7 +54,7 @@ def _pieces(listed: object, reader: Reader, orient: str, board: Drawing) -> list
     with place("pieces"):
         if isinstance(listed, str | list | tuple):
             listed = {name: {"set": name} for name in _names(listed)}
-        entries = table.table(listed)
+        entries = toml.table(listed)
         if not entries:
             raise InputError("there are none")
     pieces: dict[str, Piece] = {}
@@ -77,7 +77,7 @@ def _pieces(listed: object, reader: Reader, orient: str, board: Drawing) -> list
 def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing) -> list[Piece]:
     where = f"pieces.{name}"
     keys = ("shape", "at", "set", "count", "orient", "colours")
-    entries = table.table(value if isinstance(value, Mapping) else {"shape": value}, keys)
+    entries = toml.table(value if isinstance(value, Mapping) else {"shape": value}, keys)
     kinds = [key for key in keys[:3] if key in entries]
     if len(kinds) != 1:
         raise InputError("give exactly one of 'shape', 'at' and 'set'")
@@ -86,7 +86,7 @@ def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing
         if "colours" in entries or not isinstance(entries["set"], str):
             raise InputError("a set is given by its name, and has no colours")
         shapes, implied = named_set(entries["set"], reader.grid)
-        orient = table.choice(entries, "orient", _ORIENTS, implied or orient)
+        orient = toml.choice(entries, "orient", _ORIENTS, implied or orient)
         return [Piece(letter, shape, low, high, orient) for letter, shape in shapes.items()]
     if "at" in entries:
         frame, cells = board, reader.placed(entries["at"], where, name, board)
@@ -95,7 +95,7 @@ def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing
         cells = frame.marks
     with place("colours"):
         colours = reader.colours(entries.get("colours", ""), f"{where}.colours", frame, cells)
-    orient = table.choice(entries, "orient", _ORIENTS, orient)
+    orient = toml.choice(entries, "orient", _ORIENTS, orient)
     if "at" not in entries:
         return [Piece(name, tuple(sorted(cells)), low, high, orient, colours)]
     if (low, high) != (1, 1):
@@ -111,14 +111,14 @@ def _count(value: object) -> tuple[int, int | None]:
             value = [0 if _is_any(value) else value, value]
         if len(value) != 2:
             raise InputError(f"a range is [low, high], not {brief(value)}")
-        low, high = table.count(value[0]), None if _is_any(value[1]) else table.count(value[1])
+        low, high = toml.count(value[0]), None if _is_any(value[1]) else toml.count(value[1])
         if high is not None and low > high:
             raise InputError(f"the range [{low}, {high}] starts above its end")
         return low, high
 
 
 def _is_any(value: object) -> bool:
-    return isinstance(value, str) and table.plain(value) == "any"
+    return isinstance(value, str) and toml.plain(value) == "any"
 
 
 def merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...], dict[str, str]]:
@@ -163,17 +163,17 @@ def _names(value: object) -> list[str]:
 def _conditions(
     value: object, names: Mapping[str, str]
 ) -> tuple[frozenset[tuple[str, str]], frozenset[str]]:
-    entries, copies = table.table(value, ("apart", "rim")), _copies(names)
+    entries, copies = toml.table(value, ("apart", "rim")), _copies(names)
 
     def known(listed: object) -> list[str]:
-        if isinstance(listed, str) and listed not in names and table.plain(listed) == "all":
+        if isinstance(listed, str) and listed not in names and toml.plain(listed) == "all":
             return list(names)
         return [name if name in names else find(name, names, "piece") for name in _names(listed)]
 
     rim = set(known(entries.get("rim", [])))
     groups = entries.get("apart", [])
     if isinstance(groups, str):
-        if table.choice(entries, "apart", ("twins", "all"), "") == "twins":
+        if toml.choice(entries, "apart", ("twins", "all"), "") == "twins":
             groups = [same * 2 for same in copies.values()]
         else:
             groups = [list(names) * 2]

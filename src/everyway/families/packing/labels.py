@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from everyway.errors import InputError
 from everyway.families.alignment import Drawing
-from everyway.families.picture import Picture, Row
-from everyway.geometry import Cell
+from everyway.families.picture_parser import Picture, Row
+from everyway.modelling.grids import Cell
+from everyway.support.errors import InputError
 
 
 def read(texts: Sequence[str], board: Drawing) -> tuple[dict[Cell, str], list[str]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
-from everyway.errors import InputError
-from everyway.families.picture import without_style
-from everyway.geometry import HEX, Cell, Grid, bounds
+from everyway.families.picture_parser import without_style
+from everyway.modelling.grids import HEX, Cell, Grid, bounds
+from everyway.support.errors import InputError
 
 _CELL = "#Xx*1■█◼⬛●×"
 _GAP = ".0_-□·・◻⬜○"

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from everyway import limits
 from everyway.families.packing.spec import Piece, Placement, Region, Spec
-from everyway.geometry import Bitboard, Cell
-from everyway.model import Model
+from everyway.modelling.grids import Bitboard, Cell
+from everyway.modelling.model import Model
+from everyway.support import limits
 
 
 def build(spec: Spec, placements: Sequence[Placement], scan: Sequence[Cell]) -> Model:

@@ -9,13 +9,13 @@ from typing import Any
 from everyway.families.packing import model, reasons, symmetries
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Placement, Region, Spec
-from everyway.geometry import Cell, into_picture, scan_order
-from everyway.halt import heeding
-from everyway.model import Model
-from everyway.puzzle import Puzzle, Solution
-from everyway.scene import Patch, Scene, Step
-from everyway.symmetry import Symmetry
-from everyway.text import json_text
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.grids import Cell, into_picture, scan_order
+from everyway.modelling.model import Model
+from everyway.pictures.scene import Patch, Scene, Step
+from everyway.support.cancelling import heeding
+from everyway.support.text import json_text
+from everyway.symmetry.group import Symmetry
 
 
 class Packing(Puzzle):

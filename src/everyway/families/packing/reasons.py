@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from everyway.families.packing.spec import Piece, Region, Spec
-from everyway.halt import look_up
+from everyway.support.cancelling import look_up
 
 Regions = Mapping[str, Sequence[Region]]
 

@@ -6,10 +6,10 @@ from functools import cache, cached_property, lru_cache
 from operator import sub
 from typing import NamedTuple
 
-from everyway.bits import mask_of
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
-from everyway.geometry import Cell, Shape, translate
-from everyway.rules import Fact, Rules
+from everyway.modelling.grids import Cell, Shape, translate
+from everyway.modelling.rules import Fact, Rules
+from everyway.support.bits import mask_of
 
 
 class Position(NamedTuple):

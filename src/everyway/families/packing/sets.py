@@ -3,9 +3,9 @@
 import re
 from string import ascii_uppercase
 
-from everyway.errors import InputError, unknown
-from everyway.families.packing.pictures import Reader
-from everyway.geometry import CUBE, GRIDS, SQUARE, Grid, Shape
+from everyway.families.packing.picture_reader import Reader
+from everyway.modelling.grids import CUBE, GRIDS, SQUARE, Grid, Shape
+from everyway.support.errors import InputError, unknown
 
 _PREFIXES = ["mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non"]
 _GREEK = ["mono", "di", "tri", "tetra", "penta", "hexa", "hepta", "octa", "nona"]

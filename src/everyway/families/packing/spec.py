@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from everyway.geometry import Cell, Grid, Motion, Shape
+from everyway.modelling.grids import Cell, Grid, Motion, Shape
 
 Region = frozenset[Cell]
 Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape

@@ -6,9 +6,9 @@ from itertools import repeat
 from typing import Any
 
 from everyway.families.packing.spec import Piece, Region, Spec
-from everyway.geometry import Cell
-from everyway.halt import heeding, look_up
-from everyway.symmetry import Symmetry
+from everyway.modelling.grids import Cell
+from everyway.support.cancelling import heeding, look_up
+from everyway.symmetry.group import Symmetry
 
 Regions = Mapping[str, Sequence[Region]]
 Moved = Mapping[Cell, Cell]

@@ -3,25 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from everyway.errors import InputError
-from everyway.families import table
-from everyway.families.packing.pictures import draw
+from everyway.families import toml
+from everyway.families.packing.picture_reader import draw
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
-from everyway.geometry import CUBE, SQUARE, Cell, bounds, into_picture
+from everyway.modelling.grids import CUBE, SQUARE, Cell, bounds, into_picture
+from everyway.support.errors import InputError
 
 
 def to_toml(puzzle: Packing) -> str:
     if puzzle.spec.matches is not None:
         raise InputError("in TOML a colour can only lie on the same colour, and here others may")
-    return table.document(puzzle, _lines(puzzle.spec))
+    return toml.document(puzzle, _lines(puzzle.spec))
 
 
 def _lines(spec: Spec) -> Iterator[str]:
     board = spec.cells.union(spec.opened)
     corner = bounds(board)[1]
     if spec.grid is not SQUARE:
-        yield f"grid = {table.quoted(spec.grid.name)}"
+        yield f"grid = {toml.quoted(spec.grid.name)}"
     marks = {cell: "?" if cell in spec.optional else "#" for cell in board}
     yield f"board = {_picture(marks, corner, block=True)}"
     if spec.colours:
@@ -30,17 +30,17 @@ def _lines(spec: Spec) -> Iterator[str]:
         rows = defaultdict(list)
         for cell in sorted(board):
             rows[cell[:-1]].append(spec.labels.get(cell, "."))
-        yield f"labels = {table.block(' '.join(row) for row in rows.values())}"
+        yield f"labels = {toml.block(' '.join(row) for row in rows.values())}"
     if spec.opened:
-        yield f"open = [{', '.join(map(table.quoted, spec.opened.values()))}]"
+        yield f"open = [{', '.join(map(toml.quoted, spec.opened.values()))}]"
     yield "\n[pieces]"
     for piece in spec.pieces:
-        yield f"{table.key(piece.name)} = {{ {', '.join(_fields(spec, piece, corner))} }}"
+        yield f"{toml.key(piece.name)} = {{ {', '.join(_fields(spec, piece, corner))} }}"
     if spec.apart or spec.rim:
         yield "\n[conditions]"
-        pairs = [f"[{table.quoted(a)}, {table.quoted(b)}]" for a, b in sorted(spec.apart) if a <= b]
+        pairs = [f"[{toml.quoted(a)}, {toml.quoted(b)}]" for a, b in sorted(spec.apart) if a <= b]
         yield f"apart = [{', '.join(pairs)}]"
-        yield f"rim = [{', '.join(map(table.quoted, sorted(spec.rim)))}]"
+        yield f"rim = [{', '.join(map(toml.quoted, sorted(spec.rim)))}]"
 
 
 def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
@@ -57,7 +57,7 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
         elif piece.low != 1:
             yield f"count = {piece.low}"
         if piece.orient != ("rotate" if spec.grid is CUBE else "free"):
-            yield f"orient = {table.quoted(piece.orient)}"
+            yield f"orient = {toml.quoted(piece.orient)}"
     if piece.colours:
         moved = dict(zip(piece.cells, cells, strict=True))
         yield f"colours = {_picture({moved[cell]: k for cell, k in piece.colours.items()})}"
@@ -66,6 +66,6 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
 def _picture(marks: Mapping[Cell, str], corner: Cell | None = None, *, block: bool = False) -> str:
     layers = draw(marks, corner)
     if block and len(layers) == 1:
-        return table.block(layers[0])
-    texts = [table.quoted("/".join(rows)) for rows in layers]
+        return toml.block(layers[0])
+    texts = [toml.quoted("/".join(rows)) for rows in layers]
     return texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"

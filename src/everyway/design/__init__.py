@@ -1,1 +1,0 @@
-"""A puzzle designer's questions, as thin layers over the models and back ends."""

@@ -1,0 +1,192 @@
+"""What every family of puzzles provides, and what a solution is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from everyway.modelling.model import Model
+from everyway.modelling.rules import Fact, Move, Rules
+from everyway.pictures.scene import Scene, Step
+from everyway.support.errors import CheckFailed, IllegalMove, unknown
+from everyway.support.text import json_text
+from everyway.symmetry.group import Symmetry
+
+COUNTS = ("all", "rotations", "distinct")
+
+
+class Origin(NamedTuple):
+    """All that it takes to load the same puzzle again."""
+
+    suffix: str
+    data: bytes
+    parameters: Mapping[str, Any]
+
+
+class Puzzle(ABC):
+    """Get one from `load`, `packing`, `neighbours` or `Custom`.
+
+    Methods that docs/api.md leaves out are for everyway's own use.
+    """
+
+    name = "puzzle"
+    title = ""
+    source = ""
+    expect: Mapping[str, int] = {}
+    notes: Sequence[str] = ()  # what the user should know about how the file was read
+    origin: Origin | None = None
+
+    family: str
+    encodings: Sequence[str] = ("direct",)  # the first is the default
+    symmetries_are_derived = True  # rather than claimed by a user, which calls for checks
+    shows_each_move = False  # a solution is shown as a strip of boards
+    replays_when_counted = False  # a user's rules may reject what the model allows
+
+    @cached_property
+    def _models(self) -> dict[str, Model]:
+        return {}
+
+    def afresh(self) -> "Puzzle":
+        """The same puzzle without what it has worked out so far, for timing a build."""
+        return copy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle leaves out all that can be worked out again."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
+    def encoding(self, name: str | None) -> str:
+        name = self.encodings[0] if name is None else name.casefold()
+        if name not in self.encodings:
+            raise unknown(f"{self.family} encoding", name, self.encodings)
+        return name
+
+    def model(self, encoding: str | None = None) -> Model:
+        """The puzzle as constraints."""
+        encoding = self.encoding(encoding)
+        if encoding not in self._models:
+            self._models[encoding] = self.build(encoding)
+        return self._models[encoding]
+
+    @abstractmethod
+    def build(self, encoding: str) -> Model: ...
+
+    @property
+    @abstractmethod
+    def rules(self) -> Rules | None:
+        """The puzzle as moves."""
+
+    def shown(self) -> Mapping[Fact, int]:
+        """The number of each shown variable, by its label. A family knows it without a model."""
+        model = self.model()
+        return {model.labels[variable]: variable for variable in model.shown}
+
+    @property
+    def facts_give_moves(self) -> bool:
+        """Whether `decode` can do without helpers."""
+        return not self.model().has_helpers
+
+    def symmetries(self) -> Sequence[Symmetry]:
+        """Enough symmetries to generate all."""
+        return ()
+
+    @abstractmethod
+    def decode(self, true: Sequence[Hashable]) -> tuple[Move, ...]:
+        """A move order, from the labels of the true variables, helpers included."""
+
+    def check(self, solution: "Solution") -> None:
+        """Replay the solution through the rules."""
+        rules = self.rules
+        if rules is None:
+            return
+        try:
+            reached = rules.replay(solution.moves)
+        except IllegalMove as error:
+            raise CheckFailed(f"{self.name}: the rules reject a solution: {error}") from None
+        if reached != solution.facts and set(reached) != set(solution.facts):
+            raise CheckFailed(f"{self.name}: a solution's moves lead to another solution")
+
+    def is_tiny(self) -> bool:
+        """Whether walking all its states takes less time than loading a solver."""
+        return False
+
+    def check_size(self) -> None:
+        """Refuses a puzzle that is past a limit, if loading has not already."""
+        return
+
+    def obstacle(self) -> str | None:
+        """A simple proof that there is no solution, found without searching."""
+        return None
+
+    def relaxations(self) -> Iterable[tuple[str, "Puzzle"]]:
+        """Easier puzzles, each with what to say if it has a solution and this one has none."""
+        return ()
+
+    @abstractmethod
+    def describe(self, solution: "Solution") -> dict[str, Any]:
+        """The solution's own fields in JSON."""
+
+    def read_moves(self, fields: Mapping[str, Any]) -> tuple[Move, ...]:
+        """The inverse of `describe`, in the built-in families."""
+        raise NotImplementedError
+
+    def json_fields(self, solution: "Solution") -> str:
+        return json_text(self.describe(solution))[1:-1]
+
+    @abstractmethod
+    def board(self) -> Scene:
+        """The picture before the first move."""
+
+    @abstractmethod
+    def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]: ...
+
+    def tray(self) -> list[tuple[str, Scene]]:
+        """What there is to place, with captions."""
+        return []
+
+    def __repr__(self) -> str:
+        return f"<{self.family} puzzle {self.name!r}>"
+
+    def __str__(self) -> str:
+        from everyway.pictures.terminal import puzzle_text
+
+        return puzzle_text(self)
+
+    def _repr_svg_(self) -> str:
+        from everyway.pictures.sheet import puzzle_sheet
+
+        return puzzle_sheet(self)
+
+
+class Solution(NamedTuple):
+    puzzle: Puzzle
+    facts: tuple[Fact, ...]  # the labels of the shown variables that are true
+    moves: tuple[Move, ...]  # one order of play that reaches it
+    orbit: int = 1  # how many of `all` it stands for
+    symmetric: bool = False  # some symmetry maps it onto itself
+
+    def to_json(self) -> str:
+        return f'{{"orbit": {self.orbit}, {self.puzzle.json_fields(self)}}}'
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"orbit": self.orbit, **self.puzzle.describe(self)}
+
+    def steps(self) -> list[Step]:
+        return self.puzzle.steps(self.moves, self.facts)
+
+    def scene(self) -> Scene:
+        return self.puzzle.board().then(*self.steps())
+
+    def __str__(self) -> str:
+        from everyway.pictures.terminal import solution_text
+
+        return solution_text(self)
+
+    def _repr_svg_(self) -> str:
+        from everyway.pictures.sheet import solutions_sheet
+
+        return solutions_sheet(self.puzzle, [self])

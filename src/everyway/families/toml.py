@@ -1,0 +1,153 @@
+"""A puzzle file's TOML as a checked table: forgiving about spelling, strict about meaning."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from everyway.families.picture_parser import OnQuoteLine
+from everyway.families.puzzle import COUNTS, Puzzle
+from everyway.support import limits
+from everyway.support.errors import InputError, brief, unknown
+from everyway.support.files import place
+from everyway.support.text import digits, json_text, whole_number
+
+VERSION = 1
+COMMON_KEYS = ("version", "family", "title", "source", "expect")
+
+_SPELLINGS = {"colors": "colours", "color": "colours", "colour": "colours", "piece": "pieces"}
+_SPELLINGS |= dict.fromkeys(["neighbors", "neighbor", "neighbour"], "neighbours")
+_FENCE = re.compile(r"^ *```\w* *$", re.M)  # round text that was copied from Markdown
+_QUOTES = re.compile("\"{3}|'{3}")
+_BARE_KEY = re.compile(r"""^([ \t]*)([^\s="'#\[]*[^\x00-\x7f][^\s="'#]*)(?=[ \t]*=)""", re.M)
+
+
+def parse(text: str) -> dict[str, Any]:
+    limits.require(len(text), limits.TOML_BYTES, "characters in the file")
+    try:
+        try:
+            return _loads(text)
+        except tomllib.TOMLDecodeError:
+            # Word processors curl quotes, and few people know that a key such as 赤 needs them.
+            straight = text.translate({0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'"})
+            straight = _FENCE.sub("", straight)
+            return _loads(_BARE_KEY.sub(r'\1"\2"', straight))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_syntax_message(str(error), text)) from None
+    except RecursionError:
+        raise InputError("arrays or tables are nested too deeply") from None
+    except ValueError:
+        raise InputError("a number is too long; write it as a string of digits") from None
+
+
+def _loads(text: str) -> dict[str, Any]:
+    """TOML forgets where a string began, and a picture's first row depends on it."""
+    # A backslash after the quotes would swallow the gaps before the first row.
+    text = re.sub(r'"""\\ *\n(?=[^"\\]*""")', '"""\n', text)
+    tails = {parts[-1] for line in text.split("\n") if len(parts := _QUOTES.split(line)) > 1}
+
+    def marked(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: marked(entry) for key, entry in value.items()}
+        if isinstance(value, list):
+            return list(map(marked, value))
+        first, more, _ = value.partition("\n") if isinstance(value, str) else ("", "", "")
+        return OnQuoteLine(value) if more and first in tails else value
+
+    entries: dict[str, Any] = marked(tomllib.loads(text))
+    return entries
+
+
+def _syntax_message(message: str, text: str) -> str:
+    match = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", message, re.S)
+    if not match:
+        return f"not valid TOML: {message}"
+    line = text.split("\n")[int(match[2]) - 1].strip()
+    hint = "; text needs quotes" if re.fullmatch(r"""[^=]+=[^"'\[{]+""", line) else ""
+    return f"line {match[2]}, column {match[3]}: {match[1].lower()} in {brief(line)}{hint}"
+
+
+def plain(word: str) -> str:
+    word = unicodedata.normalize("NFKC", word).strip().casefold()
+    return _SPELLINGS.get(word, word)
+
+
+def table(value: object, keys: Iterable[str] | None = None) -> dict[str, Any]:
+    """A table. If its keys are a fixed set, they come back in their plain spelling."""
+    if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+        raise InputError(f"must be a table of names and values, not {brief(value)}")
+    if keys is None:
+        return dict(value)
+    known, entries = list(keys), {}
+    for key, entry in value.items():
+        if plain(key) not in known:
+            raise unknown("key", key, known)
+        if plain(key) in entries:
+            raise InputError(f"the key {plain(key)!r} is given twice")
+        entries[plain(key)] = entry
+    return entries
+
+
+def required(entries: Mapping[str, Any], key: str) -> Any:
+    if key not in entries:
+        raise InputError(f"the key {key!r} is missing")
+    return entries[key]
+
+
+def choice(entries: Mapping[str, Any], key: str, choices: Iterable[str], default: str) -> str:
+    value = entries.get(key, default)
+    if not isinstance(value, str) or plain(value) not in choices:
+        raise unknown(key, value, choices)
+    return plain(value)
+
+
+def count(value: object, limit: int | None = limits.COUNT) -> int:
+    if isinstance(value, str) and value.strip().isdecimal():
+        value = whole_number(value.strip())
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)
+    if not isinstance(value, int) or isinstance(value, bool):
+        raise InputError(f"a count must be a whole number, not {brief(value)}")
+    if value < 0:
+        raise InputError(f"a count cannot be negative, and this is {value}")
+    if limit is not None:
+        limits.require(value, limit, "copies")
+    return value
+
+
+def expectations(value: object) -> dict[str, int]:
+    with place("expect"):
+        return {key: count(number, None) for key, number in table(value, COUNTS).items()}
+
+
+def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
+    for key in ("title", "source"):
+        if not isinstance(entries.get(key, ""), str):
+            raise InputError(f"{key}: must be text in quotes, not {brief(entries[key])}")
+    puzzle.title, puzzle.source = entries.get("title", ""), entries.get("source", "")
+    puzzle.expect = expectations(entries.get("expect", {}))
+
+
+def quoted(text: str) -> str:
+    return json_text(text)
+
+
+def key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quoted(name)
+
+
+def block(rows: Iterable[str]) -> str:
+    """A string of several lines."""
+    return '"""\n' + "".join(quoted(row)[1:-1] + "\n" for row in rows) + '"""'
+
+
+def document(puzzle: Puzzle, body: Iterable[str]) -> str:
+    """A whole file: the family's own lines between the common ones."""
+    lines = [f"version = {VERSION}", f"family = {quoted(puzzle.family)}"]
+    lines += [f"title = {quoted(puzzle.title)}"] * bool(puzzle.title)
+    lines += [f"source = {quoted(puzzle.source)}"] * bool(puzzle.source)
+    lines += [*body, *["\n[expect]"] * bool(puzzle.expect)]
+    for name, number in puzzle.expect.items():
+        lines.append(f"{name} = {number if number < 2**63 else quoted(digits(number))}")
+    return "\n".join(lines) + "\n"

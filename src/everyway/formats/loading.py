@@ -1,0 +1,154 @@
+"""Turns a name, a path or a table into a puzzle."""
+
+import os
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from everyway.families import toml
+from everyway.families.puzzle import Origin, Puzzle
+from everyway.families.standin import Unread
+from everyway.support.cancelling import Halt, Halted
+from everyway.support.errors import InputError, brief, unknown
+from everyway.support.files import decode, place, read_bytes, unpack
+
+PuzzleLike = Puzzle | str | os.PathLike[str]
+
+# However short the time limit, a file of ordinary size is read, and its faults are reported.
+_SECONDS_TO_READ = 0.4
+
+
+def builtins() -> dict[str, Path]:
+    """The puzzles that come with everyway, by name."""
+    # Finding the folder through importlib.resources would take longer than a small count.
+    from everyway import models
+
+    paths = sorted(Path(models.__file__).parent.iterdir(), key=lambda path: path.stem)
+    return {p.stem: p for p in paths if p.suffix in (".toml", ".py") and p.stem != "__init__"}
+
+
+def locate(puzzle: str | os.PathLike[str]) -> Path:
+    path, known = Path(puzzle), builtins()
+    if isinstance(puzzle, str) and puzzle.casefold() in known:
+        return known[puzzle.casefold()]
+    if not os.path.exists(path) and not path.suffix and path.name == os.fspath(puzzle):
+        raise unknown("puzzle", path.name, known)
+    return path
+
+
+def load(
+    puzzle: str | os.PathLike[str],
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    open: Iterable[str] = (),
+) -> Puzzle:
+    """A built-in puzzle by its name, or a file by its path. A `.py` file is run; no other is.
+
+    `parameters` are the arguments of a Python model, or replace keys of a TOML file. `open` lists
+    the labels of cells that stay uncovered.
+    """
+    path, settings = locate(puzzle), dict(parameters or {})
+    if labels := [open] if isinstance(open, str) else list(open):
+        settings["open"] = labels
+    with place(os.fspath(puzzle)):
+        return restore(Origin(_unpacked(path).suffix.lower(), read_bytes(path), settings), path)
+
+
+def setting(text: str) -> Any:
+    """The value of a parameter as it is typed: TOML if it can be read so, and text otherwise."""
+    if text.strip().startswith("0x"):  # more likely a board with no rows than a number
+        return text
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text
+
+
+def load_in_time(
+    puzzle: PuzzleLike,
+    seconds: float | None,
+    note: Callable[[str], None] | None,
+    loader: Callable[[str | os.PathLike[str]], Puzzle] = load,
+) -> tuple[Puzzle, float | None]:
+    """The puzzle, or `Unread` if the time ran out; and the seconds that are left."""
+    if isinstance(puzzle, Puzzle):
+        return puzzle, seconds
+    started = monotonic()
+    try:
+        with Halt(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():
+            loaded = loader(puzzle)
+    except Halted:
+        return Unread(_unpacked(Path(puzzle)).stem), 0
+    if note:
+        for text in loaded.notes:
+            note(f"{os.fspath(puzzle)}: {text}")
+    return loaded, None if seconds is None else max(seconds - (monotonic() - started), 0)
+
+
+def _unpacked(path: Path) -> Path:
+    """The name without a last suffix that only says gzip. Code is run only under its own name."""
+    inner = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    return path if inner.suffix.lower() == ".py" else inner
+
+
+def restore(origin: Origin, path: Path) -> Puzzle:
+    puzzle = _read(origin, path)
+    puzzle.name, puzzle.origin = _unpacked(path).stem, origin
+    return puzzle
+
+
+def _read(origin: Origin, path: Path) -> Puzzle:
+    suffix, data, parameters = origin
+    if suffix == ".py":
+        from everyway.formats import python
+
+        return python.read(decode(data), path, parameters)
+    if suffix in (".bz2", ".xz", ".lzma", ".zst", ".zip", ".7z"):
+        raise InputError(f"a {suffix} file cannot be read; unpack it first")
+    data = unpack(data)
+    # Other programs' files declare no encoding. A byte that is no text stays apart from all
+    # others as an escape, and matters only in names and comments.
+    if suffix == ".xmpuzzle" or data.lstrip().startswith((b"<?xml", b"<puzzle")):
+        from everyway.formats import burrtools
+
+        return burrtools.read(decode(data, "backslashreplace"), parameters)
+    if suffix in (".dlx", ".cnf", ".dimacs"):
+        if parameters:
+            raise InputError(f"a {suffix} file takes no parameters, such as {min(parameters)!r}")
+        from everyway.formats import dimacs, dlx
+
+        return (dlx.read if suffix == ".dlx" else dimacs.read)(decode(data, "backslashreplace"))
+    entries = toml.parse(decode(data))
+    if parameters:  # they make another puzzle, with other counts
+        replaced = {"expect", *map(toml.plain, parameters)}
+        entries = {key: value for key, value in entries.items() if toml.plain(key) not in replaced}
+    return from_table({**entries, **parameters})
+
+
+def from_table(entries: Mapping[str, Any]) -> Puzzle:
+    head = {toml.plain(key): value for key, value in entries.items()}
+    if str(version := head.get("version", toml.VERSION)).strip() not in ("1", "1.0"):
+        raise InputError(f"the file has version {brief(version)}; it needs a newer everyway")
+    if "family" not in head:
+        raise InputError(
+            'the key \'family\' is missing; start with family = "packing" or "neighbours"'
+        )
+    if toml.choice(head, "family", ("packing", "neighbours"), "") == "packing":
+        from everyway.families.packing.file import read as read_packing
+
+        return read_packing(entries)
+    from everyway.families.neighbours.file import read as read_neighbours
+
+    return read_neighbours(entries)
+
+
+def packing(board: Any, pieces: Any, **keys: Any) -> Puzzle:
+    """A packing puzzle. The arguments are the keys of its file."""
+    return from_table({"family": "packing", "board": board, "pieces": pieces, **keys})
+
+
+def neighbours(board: str, marbles: Mapping[str, int], **keys: Any) -> Puzzle:
+    """A Neighbours puzzle. The arguments are the keys of its file."""
+    return from_table({"family": "neighbours", "board": board, "marbles": marbles, **keys})

@@ -1,0 +1,221 @@
+"""Square, cube, hex and triangle grids behind one interface: motions, sides and placements.
+
+A cell is its position in a picture: (row, column), or (layer, row, column).
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import permutations, product
+from operator import add, mul, sub
+from typing import NamedTuple
+
+from everyway.support.bits import mask_of, members
+from everyway.support.cancelling import heeding, look_up
+
+Cell = tuple[int, ...]
+Shape = tuple[Cell, ...]
+
+
+class Motion(NamedTuple):
+    """A rigid motion, up to a translation. It maps a list of cells and keeps their order."""
+
+    apply: Callable[[Sequence[Cell]], list[Cell]]
+    mirror: bool
+
+
+class Grid:
+    """A grid of squares or cubes, and the base of the other two."""
+
+    def __init__(self, name: str, dimensions: int) -> None:
+        self.name = name
+        self.dimensions = dimensions
+
+    def __reduce__(self) -> str:
+        """Grids are compared by identity, so a pickle or a copy names the module's own."""
+        return self.name.upper()
+
+    @cached_property
+    def motions(self) -> list[Motion]:
+        """Every motion, the identity first."""
+        motions = []
+        for axes in permutations(range(self.dimensions)):
+            swaps = sum(a > b for i, a in enumerate(axes) for b in axes[i + 1 :])
+            for signs in product((1, -1), repeat=self.dimensions):
+                mirror = (swaps + signs.count(-1)) % 2 == 1
+                motions.append(Motion(_permute_axes(axes, signs), mirror))
+        return motions
+
+    def sides(self, cell: Cell) -> list[Cell]:
+        """The positions that share an edge with the cell; for a cube, a face."""
+        return [
+            (*cell[:axis], cell[axis] + step, *cell[axis + 1 :])
+            for axis in range(self.dimensions)
+            for step in (-1, 1)
+        ]
+
+    def home(self, cell: Cell) -> Cell:
+        """The cell nearest the origin that a translation can carry this one to."""
+        return (0,) * self.dimensions
+
+    def at_home(self, cells: Sequence[Cell]) -> list[Cell]:
+        """The cells, translated to the one position that all their translations share."""
+        first = min(cells)
+        return translate(cells, tuple(map(sub, self.home(first), first)))
+
+    def allowed(self, orient: str) -> list[Motion]:
+        if orient == "fixed":
+            return self.motions[:1]
+        return [motion for motion in self.motions if orient == "free" or not motion.mirror]
+
+    def orientations(self, cells: Sequence[Cell], orient: str) -> set[Shape]:
+        return {tuple(sorted(self.at_home(m.apply(cells)))) for m in self.allowed(orient)}
+
+    def onto_itself(self, motion: Motion, cells: Sequence[Cell]) -> dict[Cell, Cell] | None:
+        """Where the motion takes each cell, if a translation then lays the image on the cells."""
+        image = motion.apply(cells)
+        first, target = min(image), min(cells)
+        image = translate(image, tuple(map(sub, target, first)))
+        if self.home(first) != self.home(target) or set(image) != set(cells):
+            return None
+        return dict(zip(cells, image, strict=True))
+
+
+class HexGrid(Grid):
+    """Hexagons stand on every second column, and each row is offset by one from the next."""
+
+    @cached_property
+    def motions(self) -> list[Motion]:
+        return [
+            Motion(self._motion(turns, mirror), mirror)
+            for mirror in (False, True)
+            for turns in range(6)
+        ]
+
+    def _motion(self, turns: int, mirror: bool) -> Callable[[Sequence[Cell]], list[Cell]]:
+        def apply(cells: Sequence[Cell]) -> list[Cell]:
+            points = [(x, -y if mirror else y) for x, y in self._to_lattice(cells)]
+            for _ in range(turns):
+                points = [((x - 3 * y) // 2, (x + y) // 2) for x, y in points]  # 60 degrees
+            return self._from_lattice(points)
+
+        return apply
+
+    # Lattice points have an even x + y, and a step in y is the square root of 3 steps in x.
+    def _to_lattice(self, cells: Sequence[Cell]) -> list[Cell]:
+        return [(column - (row + column) % 2, row) for row, column in cells]
+
+    def _from_lattice(self, points: Sequence[Cell]) -> list[Cell]:
+        return [(y, x) for x, y in points]
+
+    def sides(self, cell: Cell) -> list[Cell]:
+        steps = [(-1, -1), (-1, 1), (0, -2), (0, 2), (1, -1), (1, 1)]
+        return translate(steps, cell)
+
+
+class TriangleGrid(HexGrid):
+    """A triangle points up where row + column is even. Its centre is a lattice point."""
+
+    def _to_lattice(self, cells: Sequence[Cell]) -> list[Cell]:
+        return [(3 * row + 2 - (row + column) % 2, column) for row, column in cells]
+
+    def _from_lattice(self, points: Sequence[Cell]) -> list[Cell]:
+        return [(x // 3, y) for x, y in points]
+
+    def sides(self, cell: Cell) -> list[Cell]:
+        return translate([(0, -1), (0, 1), (-1 if sum(cell) % 2 else 1, 0)], cell)
+
+    def home(self, cell: Cell) -> Cell:
+        return (0, sum(cell) % 2)
+
+
+SQUARE, CUBE = Grid("square", 2), Grid("cube", 3)
+HEX, TRIANGLE = HexGrid("hex", 2), TriangleGrid("triangle", 2)
+GRIDS = {grid.name: grid for grid in (SQUARE, CUBE, HEX, TRIANGLE)}
+
+
+def _permute_axes(
+    axes: Sequence[int], signs: Sequence[int]
+) -> Callable[[Sequence[Cell]], list[Cell]]:
+    def apply(cells: Sequence[Cell]) -> list[Cell]:
+        old = list(zip(*cells, strict=True))
+        new = [old[a] if sign > 0 else [-x for x in old[a]] for a, sign in zip(axes, signs)]  # noqa: B905
+        return list(zip(*new, strict=True))
+
+    return apply
+
+
+def translate(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
+    return [tuple(map(add, cell, offset)) for cell in cells]
+
+
+def bounds(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
+    """The lowest and the highest coordinate on each axis."""
+    axes = list(zip(*cells, strict=True))
+    return tuple(map(min, axes)), tuple(map(max, axes))
+
+
+def into_picture(grid: Grid, cells: Sequence[Cell]) -> list[Cell]:
+    """The cells, translated as close to the origin as they go without a negative coordinate."""
+    low = bounds(cells)[0]
+    return translate(cells, tuple(map(sub, grid.home(low), low)))
+
+
+def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
+    """The cells line by line, in the direction with the shortest lines: a search fails early."""
+    listed = sorted(cells)
+    number = {cell: i for i, cell in enumerate(listed)}
+    pairs = [
+        (number[a], number[b])
+        for a in heeding(listed)
+        for b in grid.sides(a)
+        if a < b and b in number
+    ]
+    best, narrowest = listed, None
+    # Reversing a line changes its length little, so a large board tries each axis order once.
+    few = len(listed) > 1000 and type(grid) is Grid
+    for motion in grid.motions[:: 2**grid.dimensions if few else 1]:
+        look_up()
+        order = sorted(range(len(listed)), key=motion.apply(listed).__getitem__)
+        rank = sorted(range(len(listed)), key=order.__getitem__)
+        width = sum([abs(rank[a] - rank[b]) for a, b in pairs])
+        if narrowest is None or width < narrowest:
+            best, narrowest = [listed[i] for i in order], width
+    return best
+
+
+class Bitboard:
+    """Sets of a board's cells as integers, to find everywhere that a shape fits in one go.
+
+    It counts placements before it makes them, so a puzzle with too many is refused at once.
+    """
+
+    def __init__(self, cells: Collection[Cell]) -> None:
+        self._low, high = bounds(cells)
+        self._extent = tuple(map(sub, high, self._low))
+        strides = [1]
+        for extent in self._extent[:0:-1]:
+            strides.append(strides[-1] * (2 * extent + 1))  # the margin stops shapes wrapping
+        self._strides = strides[::-1]
+        self._origin = self._offset(self._low)
+        self._cells = {self._offset(cell) - self._origin: cell for cell in cells}
+
+    def _offset(self, cell: Cell) -> int:
+        return sum(map(mul, cell, self._strides))
+
+    def mask(self, cells: Iterable[Cell]) -> int:
+        return mask_of(self._offset(cell) - self._origin for cell in cells)
+
+    def anchors(self, shape: Shape, allowed: Sequence[int], among: int) -> int:
+        """Where the first cell may go so that each cell lies in its own allowed set."""
+        low, high = bounds(shape)
+        if any(b - a > extent for a, b, extent in zip(low, high, self._extent, strict=True)):
+            return 0
+        first = self._offset(shape[0])
+        for cell, places in zip(shape, allowed, strict=True):
+            among &= places >> (self._offset(cell) - first)
+        return among
+
+    def placements(self, shape: Shape, anchors: int) -> Iterator[frozenset[Cell]]:
+        offsets = [self._offset(cell) - self._offset(shape[0]) for cell in shape]
+        for anchor in heeding(members(anchors)):
+            yield frozenset([self._cells[anchor + offset] for offset in offsets])

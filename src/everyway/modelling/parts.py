@@ -1,0 +1,129 @@
+"""Parts of a search: disjoint subproblems that fix some shown variables.
+
+Symmetry breaking, threads, processes, clusters, checkpoints and estimates all deal in parts.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from everyway.modelling.model import Model
+from everyway.support.bits import mask_of, members
+from everyway.support.cancelling import heeding
+
+# Beyond this many bits of masks, reasoning would cost more than the search that it saves.
+_MASK_BITS = 400_000_000
+
+
+class Part(NamedTuple):
+    """The solutions in which these variables are true, and those false. Both are masks."""
+
+    true: int = 0
+    banned: int = 0
+
+    def holds(self, solution: int) -> bool:
+        return solution & self.true == self.true and not solution & self.banned
+
+
+class Row(NamedTuple):
+    """A constraint on shown variables alone, none of them negated."""
+
+    mask: int
+    low: int
+    high: int
+    variables: tuple[int, ...]
+
+
+class Reasoner:
+    """Narrows and splits parts. It reads only some constraints, so it can never lose a solution."""
+
+    def __init__(self, model: Model) -> None:
+        self.shown = mask_of(model.shown)
+        shown = set(model.shown)
+        plain = [c for c in heeding(model.constraints) if shown.issuperset(c.literals)]
+        if (len(plain) + len(shown)) * model.variables > _MASK_BITS:
+            plain = []
+        self.rows = [Row(mask_of(c.literals), c.low, c.high, c.literals) for c in plain]
+        self._exclusive: list[list[int]] = [[] for _ in model.labels]
+        for row in self.rows:
+            for variable in row.variables if row.high == 1 else ():
+                self._exclusive[variable].append(row.mask)
+        self._rivals: dict[int, int] = {}
+
+    def live(self, part: Part) -> int:
+        return self.shown & ~(part.true | part.banned)
+
+    def rivals(self, variable: int) -> int:
+        """The variables that cannot be true together with this one."""
+        if variable not in self._rivals:
+            union = 0
+            for mask in self._exclusive[variable]:
+                union |= mask
+            self._rivals[variable] = union & ~(1 << variable)
+        return self._rivals[variable]
+
+    def settle(self, part: Part) -> Part | None:
+        """The part with what plainly follows from it, or None if it is plainly empty."""
+        true, live = part.true, self.live(part)
+        if true & part.banned:
+            return None
+        for _ in range(4):  # stopping early only leaves more to the solver
+            before = live
+            for mask, low, high, _variables in self.rows:
+                used, free = (true & mask).bit_count(), live & mask
+                if used > high or (used < low and used + free.bit_count() < low):
+                    return None
+                if used == high:
+                    live ^= free
+                elif used < low and used + free.bit_count() == low:
+                    true, live = true | free, live ^ free
+            if live == before:
+                break
+        return Part(true, self.shown & ~(true | live))
+
+    def prune(self, part: Part) -> Part | None:
+        """Also bans dead variables: those that would leave some constraint nothing to choose."""
+        for _ in range(3):
+            if (settled := self.settle(part)) is None:
+                return None
+            before = live = self.live(settled)
+            for row in self.open_rows(settled):
+                dead, choices = live, live & row.mask
+                # Far-apart choices share the fewest rivals, so take them from both ends.
+                while choices and dead:
+                    first, last = (choices & -choices).bit_length() - 1, choices.bit_length() - 1
+                    dead &= self.rivals(first) & self.rivals(last) & ~row.mask
+                    choices &= ~(1 << first | 1 << last)
+                live ^= dead
+            part = Part(settled.true, settled.banned | before ^ live)
+            if live == before:
+                break
+        return part
+
+    def open_rows(self, part: Part) -> Iterator[Row]:
+        """The constraints that need another true variable."""
+        return (row for row in self.rows if (part.true & row.mask).bit_count() < row.low)
+
+    def split(self, part: Part, head: float = 0) -> list[tuple[Part, float]] | None:
+        """Disjoint parts that share its solutions, with weights; None if no variable is left.
+
+        With `head`, they are as few as can be, and the first has about that fraction of the weight.
+        """
+        true, banned = part
+        if not (live := self.live(part)):
+            return None
+        row = min(self.open_rows(part), key=lambda row: (live & row.mask).bit_count(), default=None)
+        if row is None:
+            first = live & -live
+            children = [(Part(true | first, banned), 1), (Part(true, banned | first), 1)]
+        else:  # by which of the row's variables is the first true one
+            choices = members(live & row.mask)
+            taken = max(int(head * len(choices)), 1) if head else len(choices)
+            chosen = mask_of(choices[:taken])
+            children = [
+                (Part(true | 1 << variable, banned | chosen & (1 << variable) - 1), 1)
+                for variable in choices[:taken]
+            ]
+            if 1 < taken < len(choices) and row.high == (true & row.mask).bit_count() + 1:
+                children = [(Part(true, banned | live & row.mask & ~chosen), taken)]
+            children.append((Part(true, banned | chosen), len(choices) - taken))
+        return [(settled, n) for child, n in children if (settled := self.settle(child))]

@@ -1,0 +1,60 @@
+"""Rules: how a puzzle is played, said without a model.
+
+Solvers that are fed one wrong model agree with each other. Only the rules can catch that, so they
+replay every solution before it is shown, and they never import a model.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import Any
+
+from everyway.support.errors import IllegalMove
+
+State = Any
+Move = Any
+Fact = Hashable  # the label of a shown variable that is true
+
+
+class Rules(ABC):
+    """States must be hashable, and no sequence of moves may return to an earlier state."""
+
+    start: State
+
+    #: Different move orders can reach one state, so a search keeps a visited set.
+    states_recur = True
+
+    @abstractmethod
+    def moves(self, state: State) -> Iterable[Move]:
+        """The legal moves."""
+
+    @abstractmethod
+    def after(self, state: State, move: Move) -> State:
+        """The state that a legal move leads to."""
+
+    @abstractmethod
+    def solved(self, state: State) -> bool:
+        """Whether the state is a solution."""
+
+    @abstractmethod
+    def facts(self, state: State) -> Collection[Fact]:
+        """The state, as the labels of the shown variables that are true in it."""
+
+    def objection(self, state: State, move: Move) -> str | None:
+        """Why the move is illegal, or None if it is legal."""
+        return None if move in self.moves(state) else "the rules do not offer it"
+
+    def play(self, moves: Iterable[Move]) -> State:
+        """The state after the moves. Raises IllegalMove at the first that breaks a rule."""
+        state = self.start
+        for number, move in enumerate(moves, 1):
+            if objection := self.objection(state, move):
+                raise IllegalMove(f"move {number} ({move}) is illegal: {objection}")
+            state = self.after(state, move)
+        return state
+
+    def replay(self, moves: Sequence[Move]) -> Collection[Fact]:
+        """The facts of the solution that the moves reach. Raises IllegalMove if they reach none."""
+        state = self.play(moves)
+        if not self.solved(state):
+            raise IllegalMove(f"the puzzle is not solved after these {len(moves)} moves")
+        return self.facts(state)

@@ -1,0 +1,41 @@
+"""Challenges to print: a sheet for each, and the answers at the end."""
+
+from collections.abc import Sequence
+
+from everyway.output.page import printable_page
+from everyway.output.saving import encode
+from everyway.pictures import terminal
+from everyway.pictures.sheet import Figure, Sheet, draw_puzzle
+from everyway.questions.challenges import Challenge
+from everyway.support.text import plural, printable
+
+
+def _heading(number: int, challenge: Challenge) -> str:
+    clues = plural(len(challenge.clues), "clue")
+    return f"Challenge {number}: {clues}, difficulty {challenge.difficulty}"
+
+
+def booklet(
+    title: str, challenges: Sequence[Challenge], format: str, style: terminal.Style
+) -> bytes:
+    numbered = list(enumerate(challenges, 1))
+    if format == "text":
+        pages = [f"{_heading(n, c)}\n{terminal.puzzle_text(c.puzzle, style)}" for n, c in numbered]
+        blocks = [terminal.solution_block(c.answer, n, style) for n, c in numbered]
+        answers = terminal.text(terminal.flow(blocks, style.columns))
+        return "\n\n".join([printable(title), *pages, "Answers", answers + "\n"]).encode()
+    sheets = [Sheet(title, "Each challenge has exactly one solution. The easiest comes first.")]
+    for number, challenge in numbered:
+        if format == "html" and number > 1:  # a browser breaks pages between sheets
+            sheets.append(Sheet(""))
+        sheets[-1].write(_heading(number, challenge), 14)
+        draw_puzzle(sheets[-1], challenge.puzzle, 1.2)
+    if format == "html":
+        sheets.append(Sheet(""))
+    sheet, scenes = sheets[-1], [challenge.answer.scene() for challenge in challenges]
+    sheet.write("Answers", 14)
+    painter = sheet.painter(scenes)
+    sheet.grid([Figure(painter, scene, str(n)) for n, scene in enumerate(scenes, 1)], 5, 1)
+    if format == "html":
+        return printable_page([sheet.svg() for sheet in sheets]).encode()
+    return encode(sheet.svg(), format)

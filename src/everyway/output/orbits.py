@@ -1,0 +1,80 @@
+"""The solutions that each listed one stands for, in the form in which the web page needs them."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.rules import Move
+from everyway.pictures.scene import Step
+from everyway.search.decoding import Decoder
+from everyway.support.cancelling import Halt
+from everyway.symmetry.group import Key
+
+# A user's model has to draw each image, and may have thousands for each solution.
+_MOST_PATCHES = 3_000_000
+
+
+class Images:
+    """Image k of a solution is what symmetry k makes of it, unless its images are spelt out.
+
+    In the built-in families a symmetry maps each step to a step, so one table serves all solutions.
+    """
+
+    def __init__(self, puzzle: Puzzle, numbered: Callable[[Iterable[Step]], list[int]]) -> None:
+        self._puzzle, self._numbered = puzzle, numbered
+        self._orbits: list[int] = []
+        self._spelt_out: dict[int, list[int | list[int]]] = {}  # each a symmetry, or steps
+        self._moves: dict[Move, None] = {}
+        self._room = _MOST_PATCHES
+        self._left_out = 0
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return Decoder(self._puzzle, self._puzzle.encoding(None), Halt())
+
+    def add(self, solution: Solution) -> None:
+        index, orbit = len(self._orbits), solution.orbit
+        if orbit > 1 and self._puzzle.symmetries_are_derived:
+            self._moves |= dict.fromkeys(solution.moves)
+            if solution.symmetric:
+                self._spelt_out[index] = list(self._distinct(solution).values())
+        elif orbit > 1 and self._room > 0:
+            images = self._distinct(solution).items()
+            self._spelt_out[index] = [self._draw(solution, *image) for image in images]
+        elif orbit > 1:
+            orbit, self._left_out = 1, self._left_out + 1
+        self._orbits.append(orbit)
+
+    def _distinct(self, solution: Solution) -> dict[Key, int]:
+        """Each image, with a symmetry that gives it. Those under rotations come first."""
+        decoder = self._decoder
+        images: dict[Key, int] = {}
+        for element, image in enumerate(decoder.group.orbit(decoder.key_of(solution.facts))):
+            if len(images) < solution.orbit:
+                images.setdefault(image, element)
+        return images
+
+    def _draw(self, solution: Solution, image: Key, element: int) -> list[int]:
+        if not element:
+            steps = solution.steps()
+        elif self._puzzle.shows_each_move:
+            steps = self._decoder.solution((image, element, 1, False), image).steps()
+        else:
+            steps = self._puzzle.steps((), self._decoder.facts(image))
+        self._room -= sum(len(step.patches) + 1 for step in steps)
+        return self._numbered(steps)
+
+    def data(self) -> dict[str, Any]:
+        motions = []
+        if moves := list(self._moves):
+            before = self._numbered(self._puzzle.steps(moves, ()))
+            for element in range(len(self._decoder.group)):
+                after = self._numbered(self._puzzle.steps(self._decoder.moved(moves, element), ()))
+                motions.append(dict(zip(before, after, strict=True)))
+        return {
+            "orbits": self._orbits,
+            "motions": motions,
+            "images": self._spelt_out,
+            "imagesLeftOut": self._left_out,
+        }

@@ -1,0 +1,123 @@
+"""One HTML file with all solutions: a gallery, a filter and a player. page.js runs it."""
+
+import json
+from collections.abc import Hashable, Iterable, Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
+from xml.etree.ElementTree import tostring
+
+from everyway.families.neighbours.puzzle import Neighbours
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.output.orbits import Images
+from everyway.pictures.scene import Patch, Step
+from everyway.pictures.sheet import heading, subtitle
+from everyway.pictures.svg import Painter, Shapes
+from everyway.search.result import Result
+from everyway.support.text import printable
+
+
+class _Numbering(dict[Any, int]):
+    """Numbers things as they come, so that each is written once."""
+
+    def __missing__(self, key: Hashable) -> int:
+        self[key] = len(self)
+        return self[key]
+
+
+class Gallery:
+    """Takes the solutions as they come, so that little is left to do when a search is stopped."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle, self._steps = puzzle, _Numbering()
+        self._solutions: list[list[int]] = []
+        self._symmetric: list[int] = []
+        self._images = Images(puzzle, self._numbered)
+
+    def _numbered(self, steps: Iterable[Step]) -> list[int]:
+        # The page works out the marbles left by itself, so steps recur from solution to solution.
+        return [self._steps[step.caption, step.patches] for step in steps]
+
+    def add(self, solution: Solution) -> None:
+        steps = self._numbered(solution.steps())
+        self._images.add(solution)  # a stop may come up to here, and must leave no trace
+        if solution.symmetric:
+            self._symmetric.append(len(self._solutions))
+        self._solutions.append(steps)
+
+    def html(self, result: Result | None, total: int) -> str:
+        puzzle, patches, board = self._puzzle, _Numbering(), self._puzzle.board()
+        data: dict[str, Any] = {
+            "solutions": self._solutions,
+            "symmetric": self._symmetric,
+            **self._images.data(),
+            "board": [patches[patch] for patch in board.patches],
+            "steps": [
+                [printable(caption), [patches[p] for p in laid]] for caption, laid in self._steps
+            ],
+        }
+        cells = _Numbering()
+        if isinstance(puzzle, Neighbours):
+            spec = puzzle.spec
+            data["game"] = {
+                "holes": [
+                    [cells[hole], colour, [cells[o] for o in spec.adjacent(hole)]]
+                    for hole, colour in spec.holes.items()
+                ],
+                "marbles": [
+                    [
+                        colour,
+                        count,
+                        {cells[hole]: patches[puzzle.marble(hole, colour)] for hole in spec.holes},
+                    ]
+                    for colour, count in spec.marbles.items()
+                ],
+            }
+        shapes = Shapes()
+        every: list[Patch] = list(patches)
+        painter = Painter(shapes, board.grid, {cell for patch in every for cell in patch.cells})
+        data["patches"] = [
+            [
+                printable(patch.label),
+                [cells[cell] for cell in sorted(patch.cells)],
+                painter.stamps(patch),
+            ]
+            for patch in every
+        ]
+        data["cells"] = [
+            [",".join(map(str, cell)), painter.outline(cell), painter.centre(cell)]
+            for cell in cells
+        ]
+        data["size"] = [round(painter.width, 1), round(painter.height, 1)]
+        return Template(_asset("page.html")).substitute(
+            title=escape(printable(heading(puzzle))),
+            subtitle=escape(printable(subtitle(len(self._solutions), result, total))),
+            style=_asset("page.css"),
+            script=_asset("page.js"),
+            defs=tostring(shapes.defs, encoding="unicode"),
+            # With no "<" in it, nothing in the data can end its script element.
+            data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        )
+
+
+def printable_page(sheets: Sequence[str]) -> str:
+    """SVG sheets as a page to print, none of them split by a page break."""
+    # Shapes are numbered within each sheet, and here the sheets share one document.
+    unique = [
+        sheet.replace('<g id="s', f'<g id="p{n}s').replace('<use href="#s', f'<use href="#p{n}s')
+        for n, sheet in enumerate(sheets)
+    ]
+    title = sheets[0].partition("<title>")[2].partition("</title>")[0]
+    return (
+        f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
+        '<meta name="viewport" content="width=device-width">\n'
+        "<style>svg { display: block; max-width: 100%; height: auto; margin: auto; "
+        "break-inside: avoid }\n"
+        "svg:last-of-type:not(:first-of-type) { break-before: page }</style>\n"
+        f"{''.join(unique)}</html>\n"
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")

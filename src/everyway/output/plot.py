@@ -1,0 +1,74 @@
+"""Solutions found against time, one line for each back end."""
+
+import math
+from collections.abc import Sequence
+
+from everyway.pictures.palette import PALETTE
+from everyway.pictures.sheet import MARGIN, Sheet, heading
+from everyway.pictures.svg import element
+from everyway.questions.comparing import Comparison
+
+_LEFT, _WIDTH, _HEIGHT = MARGIN + 50, 470.0, 260.0
+_COLOURS = [colour for number, colour in enumerate(PALETTE) if number not in (3, 8, 13)]  # too pale
+
+
+def plot(comparisons: Sequence[Comparison]) -> str:
+    sheet = Sheet("Distinct solutions found against time")
+    for comparison in comparisons:
+        _chart(sheet, comparison)
+    return sheet.svg()
+
+
+def _chart(sheet: Sheet, comparison: Comparison) -> None:
+    runs = comparison.runs
+    sheet.write(heading(runs[0].result.puzzle), 13)
+    bottom = sheet.top + 6 + _HEIGHT
+    # Back ends differ by orders of magnitude, so time is logarithmic.
+    moments = [
+        max(t, 1e-4) for r in runs for t in (r.result.seconds, *(t for t, _ in r.timeline[:1]))
+    ]
+    first, last = math.floor(math.log10(min(moments))), math.floor(math.log10(max(moments))) + 1
+    most = max(1, *(len(run.timeline) for run in runs))
+    tick = next(
+        step * 10**power
+        for power in range(20)
+        for step in (1, 2, 5)
+        if most <= 6 * step * 10**power
+    )
+    ceiling = -(-most // tick) * tick
+
+    def point(seconds: float, count: float) -> tuple[float, float]:
+        along = (max(math.log10(max(seconds, 1e-4)), first) - first) / (last - first)
+        return _LEFT + _WIDTH * along, bottom - _HEIGHT * count / ceiling
+
+    for power in range(first, last + 1):
+        x, _ = point(10.0**power, 0)
+        element(sheet.root, "path", d=f"M{x:.1f},{bottom}v{-_HEIGHT}", stroke="#dddde2")
+        sheet.label(f"{10.0**power:g} s", x, bottom + 15, text_anchor="middle")
+    for count in range(0, ceiling + 1, tick):
+        _, y = point(1, count)
+        element(sheet.root, "path", d=f"M{_LEFT},{y:.1f}h{_WIDTH}", stroke="#dddde2")
+        sheet.label(f"{count:,}", _LEFT - 6, y + 3, text_anchor="end")
+    for number, run in enumerate(runs):
+        thinned = run.timeline[:: len(run.timeline) // 300 + 1] + run.timeline[-1:]
+        steps = [point(0, 0), *(point(t, n + up) for t, n in thinned for up in (-1, 0))]
+        steps.append(end := point(run.result.seconds, len(run.timeline)))
+        colour, y = _COLOURS[number % len(_COLOURS)], sheet.top + 14 + 18 * number
+        line = " ".join(f"{across:.1f},{down:.1f}" for across, down in steps)
+        element(sheet.root, "polyline", points=line, fill="none", stroke=colour, stroke_width=2)
+        element(
+            sheet.root,
+            "circle",
+            cx=end[0],
+            cy=end[1],
+            r=3.5,
+            stroke=colour,
+            fill=colour if run.result.complete else "#fff",
+        )
+        element(
+            sheet.root, "path", d=f"M{_LEFT + _WIDTH + 14},{y}h16", stroke=colour, stroke_width=3
+        )
+        sheet.label(
+            run.name + " (unfinished)" * (not run.result.complete), _LEFT + _WIDTH + 36, y + 3.5
+        )
+    sheet.top = bottom + 30

@@ -1,0 +1,36 @@
+"""Turns SVG into PNG. The renderer is deaf to Ctrl-C for seconds, so it has its own process."""
+
+import re
+import subprocess
+import sys
+
+from everyway.support.background import start_python
+from everyway.support.errors import ResourceError
+
+_MOST_PIXELS = 60e6
+
+
+def from_svg(svg: str) -> bytes:
+    with start_python(__name__, stderr=subprocess.DEVNULL) as renderer:
+        try:
+            png, _ = renderer.communicate(svg.encode())
+        finally:
+            renderer.kill()
+    if renderer.returncode:
+        raise ResourceError("the PNG could not be drawn; memory may have run out")
+    return png
+
+
+def _render(svg: str) -> bytes:
+    import font_roboto
+    import resvg_py
+
+    size = re.search(r'viewBox="0 0 (\d+) (\d+)"', svg)
+    assert size
+    zoom = min(2, (_MOST_PIXELS / (int(size[1]) * int(size[2]))) ** 0.5)
+    # The system's fonts, if it has any, supply the characters that Roboto lacks.
+    return bytes(resvg_py.svg_to_bytes(svg, zoom=zoom, font_files=[font_roboto.Roboto]))
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(_render(sys.stdin.buffer.read().decode()))

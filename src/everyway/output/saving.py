@@ -1,0 +1,87 @@
+"""Pictures as the bytes of an SVG, PNG or HTML file."""
+
+import os
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
+from everyway.search.result import Result
+from everyway.search.search import Search
+from everyway.support.drafts import whole_file
+from everyway.support.errors import InputError, unknown
+
+FORMATS = ("svg", "png", "html")
+
+
+def cap(puzzle: Puzzle, format: str) -> int:
+    """How many solutions are drawn, unless the user sets a limit."""
+    if format == "html":
+        return 100_000
+    return {"svg": 1000, "png": 200}[format] // (20 if puzzle.shows_each_move else 1)
+
+
+def require(format: str) -> None:
+    """Fails now, rather than after a search, if the format cannot be written."""
+    if format == "png":
+        try:
+            import font_roboto  # noqa: F401
+            import resvg_py  # noqa: F401
+        except ImportError:
+            raise InputError('PNG needs the png extra: pip install ".[png]"') from None
+
+
+def encode(svg: str, format: str) -> bytes:
+    if format == "svg":
+        return svg.encode()
+    if format == "html":
+        from everyway.output.page import printable_page
+
+        return printable_page([svg]).encode()
+    from everyway.output import png
+
+    return png.from_svg(svg)
+
+
+class Drawing:
+    """Collects the solutions for one file."""
+
+    def __init__(self, puzzle: Puzzle, format: str, solutions: Iterable[Solution] = ()) -> None:
+        self._puzzle, self._format, self.count = puzzle, format, 0
+        self._solutions: list[Solution] = []
+        self._gallery = None
+        if format == "html":
+            from everyway.output.page import Gallery
+
+            self._gallery = Gallery(puzzle)
+        for solution in solutions:
+            self.add(solution)
+
+    def add(self, solution: Solution) -> None:
+        (self._gallery.add if self._gallery else self._solutions.append)(solution)
+        self.count += 1
+
+    def render(self, result: Result | None, total: int) -> bytes:
+        if self._gallery:
+            return self._gallery.html(result, total).encode()
+        return encode(solutions_sheet(self._puzzle, self._solutions, result, total), self._format)
+
+
+def save(what: Puzzle | Solution | Iterable[Solution], path: str | os.PathLike[str]) -> None:
+    """Draws a puzzle, a solution or several, in the format that the path's suffix names."""
+    format = Path(path).suffix.lower().lstrip(".")
+    if format not in FORMATS:
+        raise unknown("picture format", format, FORMATS)
+    require(format)
+    with whole_file(path) as file:
+        if isinstance(what, Puzzle):
+            file.write(encode(puzzle_sheet(what), format))
+        elif isinstance(what, Search):
+            drawing = Drawing(what.puzzle, format, islice(what, cap(what.puzzle, format)))
+            total = drawing.count + sum(1 for _ in what)
+            file.write(drawing.render(what.result, total))
+        elif drawn := [what] if isinstance(what, Solution) else list(what):
+            file.write(Drawing(drawn[0].puzzle, format, drawn).render(None, len(drawn)))
+        else:
+            raise InputError(f"{path}: there is no solution to draw")

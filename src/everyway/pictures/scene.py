@@ -1,0 +1,42 @@
+"""What a family hands to the painters: labelled patches of cells on a grid."""
+
+from typing import Literal, NamedTuple
+
+from everyway.modelling.grids import Cell, Grid
+
+# cell: uncovered; spare: uncovered and may stay so; tile: one labelled cell of a user's picture
+Kind = Literal["cell", "spare", "piece", "hole", "marble", "tile"]
+
+
+class Patch(NamedTuple):
+    kind: Kind
+    cells: frozenset[Cell]
+    label: str = ""
+    colour: int | None = None  # the same number for the same piece or colour in every picture
+
+
+class Step(NamedTuple):
+    """One move, as the patches that it lays over the picture so far."""
+
+    caption: str
+    patches: tuple[Patch, ...]
+    remark: str = ""
+
+
+class Scene(NamedTuple):
+    grid: Grid
+    patches: tuple[Patch, ...]
+
+    def then(self, *steps: Step) -> "Scene":
+        """The scene after the steps, without the patches that they hide."""
+        covered: set[Cell] = set()
+        visible = []
+        for patch in reversed([*self.patches, *[p for step in steps for p in step.patches]]):
+            if not patch.cells <= covered:
+                covered |= patch.cells
+                visible.append(patch)
+        return Scene(self.grid, tuple(reversed(visible)))
+
+    @property
+    def cells(self) -> set[Cell]:
+        return {cell for patch in self.patches for cell in patch.cells}

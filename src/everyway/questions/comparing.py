@@ -1,0 +1,138 @@
+"""Runs back ends side by side, and compares the very solutions that they find."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from time import monotonic
+from typing import Any, NamedTuple
+
+from everyway.backends import native
+from everyway.families.puzzle import COUNTS, Puzzle, Solution
+from everyway.formats.loading import PuzzleLike
+from everyway.search.options import Options
+from everyway.search.result import Result
+from everyway.search.search import Search, objection_to_native, prepare
+from everyway.support.cancelling import Halt, Halted
+from everyway.support.tables import Table
+
+
+class Run(NamedTuple):
+    result: Result
+    variables: int | None
+    constraints: int | None
+    timeline: list[tuple[float, int]]  # seconds, and distinct solutions by then
+
+    @property
+    def name(self) -> str:
+        result = self.result
+        return " ".join(filter(None, [result.backend, result.solver, result.encoding]))
+
+
+class Difference(NamedTuple):
+    solution: Solution
+    found_by: Run
+    missed_by: Run
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: Sequence[Run]
+    difference: Difference | None  # a solution that a complete run lacks
+
+    @property
+    def agree(self) -> bool:
+        """Whether runs finished with the same solutions. One alone has none to agree with."""
+        finished = sum(run.result.complete for run in self.runs)
+        return finished >= min(2, len(self.runs)) and not self.contradicts
+
+    @property
+    def contradicts(self) -> bool:
+        """Whether some run has a solution or a count that a complete run rules out."""
+        results = [run.result for run in self.runs]
+        return self.difference is not None or any(
+            getattr(other, count) > getattr(result, count)
+            for result in results
+            if result.complete
+            for other in results
+            for count in COUNTS
+        )
+
+    def table(self) -> Table:
+        columns = ["puzzle", "backend", "solver", "encoding", "variables", "constraints"]
+        columns += [*COUNTS, "complete", "build_seconds", "search_seconds"]
+        rows = [
+            [
+                *(r.puzzle.name, r.backend, r.solver, r.encoding, variables, constraints),
+                *(getattr(r, count) if r.complete else r.shown(count) for count in COUNTS),
+                *(r.complete, round(r.build_seconds, 4), round(r.seconds - r.build_seconds, 4)),
+            ]
+            for r, variables, constraints, _ in self.runs
+        ]
+        return Table(columns, rows)
+
+    def __str__(self) -> str:
+        return str(self.table())
+
+    def _repr_markdown_(self) -> str:
+        return self.table().render("markdown")
+
+
+def compare(
+    puzzle: PuzzleLike,
+    *,
+    backends: Iterable[str] = (),
+    solvers: Iterable[str] = (),
+    encodings: Iterable[str] = (),
+    time_limit: float | None = 60,
+    **options: Any,
+) -> Comparison:
+    """By default, every back end that can take the puzzle, in every encoding."""
+    common = Options(time_limit=time_limit, **options)
+    puzzle, _ = prepare(puzzle, common)
+    runs: list[Run] = []
+    found: list[dict[object, Solution]] = []
+    for setting in _settings(puzzle, common, list(backends), list(solvers), list(encodings)):
+        search, started = Search(puzzle.afresh(), setting), monotonic()
+        solutions: dict[object, Solution] = {}
+        timeline: list[tuple[float, int]] = []
+        for solution in search:
+            solutions[solution.facts] = solution
+            timeline.append((monotonic() - started, len(timeline) + 1))
+        result = search.result
+        if search.solving:
+            model = search.solving.engine.model
+            runs.append(Run(result, model.variables, len(model.constraints), timeline))
+        else:
+            runs.append(Run(result, None, None, timeline))
+        found.append(solutions)
+    # Every back end lists the least member of each orbit, so equal sets mean equal orbits.
+    differences = (
+        Difference(solution, run, other)
+        for other, its_own in zip(runs, found, strict=True)
+        if other.result.complete
+        for run, solutions in zip(runs, found, strict=True)
+        for facts, solution in solutions.items()
+        if facts not in its_own
+    )
+    return Comparison(runs, next(differences, None))
+
+
+def _settings(
+    puzzle: Puzzle, common: Options, backends: list[str], solvers: list[str], encodings: list[str]
+) -> list[Options]:
+    encodings = list(map(puzzle.encoding, encodings)) or list(puzzle.encodings)
+    if not backends:
+        backends = ["cpsat", "sat", *["dfs"] * (puzzle.rules is not None)]
+        # A model that takes all the time to build leaves nothing to compare.
+        with suppress(Halted), Halt(common.time_limit).watching():
+            if native.is_built() and not objection_to_native(puzzle, None):
+                backends.append("native")
+    settings = []
+    for backend in map(str.casefold, backends):
+        for solver in solvers if solvers and backend == "sat" else [None]:
+            for encoding in encodings[: 1 if backend == "dfs" else None]:
+                jobs = 1 if backend == "dfs" else common.jobs or 1
+                settings.append(
+                    replace(common, backend=backend, solver=solver, encoding=encoding, jobs=jobs)
+                )
+    return settings

@@ -1,0 +1,109 @@
+"""The first levels of the depth-first search, with the number of solutions beneath each node."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from everyway.backends.dfs import Dfs
+from everyway.families.neighbours.puzzle import Neighbours
+from everyway.families.packing.puzzle import Packing
+from everyway.families.puzzle import Puzzle
+from everyway.modelling.parts import Part
+from everyway.modelling.rules import Move, Rules, State
+from everyway.search.options import Options
+from everyway.search.search import Search
+from everyway.support import limits
+from everyway.support.bits import mask_of
+from everyway.support.cancelling import Halt, Halted, look_up
+from everyway.support.errors import InputError
+from everyway.support.text import digits, printable
+
+
+@dataclass
+class Node:
+    state: State
+    moves: tuple[Move, ...]
+    branches: int = 0  # legal moves, whether drawn or not
+    solved: bool = False
+    solutions: int = 0  # of `all`, at this node or beneath it
+    complete: bool = False  # False: time ran out, so `solutions` is a lower bound
+    children: list["Node"] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> str:
+        if not self.complete:
+            return f"{digits(self.solutions)}+ solutions"
+        if not self.branches:
+            return "solved" if self.solved else "dead end"
+        return f"{digits(self.solutions)} solution{'s' * (self.solutions != 1)}"
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass
+class Tree:
+    puzzle: Puzzle
+    root: Node
+    cut: bool  # the cap on nodes left some of the levels out
+
+    def __str__(self) -> str:
+        lines = []
+        for node in self.root.walk():
+            hidden = node.branches - len(node.children)
+            more = f" (+{hidden} not shown)" if hidden and node.children else ""
+            move = printable(str(node.moves[-1])) if node.moves else "start"
+            lines.append(f"{'  ' * len(node.moves)}{move}: {node.verdict}{more}")
+        return "\n".join(lines)
+
+
+def grow(puzzle: Puzzle, depth: int, most: int, halt: Halt) -> Tree:
+    rules = puzzle.rules
+    if rules is None:
+        raise InputError(
+            f"{puzzle.name}: a search tree is made of moves, and this puzzle has no rules"
+        )
+    limits.require(most, 5000, "nodes")
+    limits.require(depth, 200, "levels")
+    tree = Tree(puzzle, Node(rules.start, ()), cut=False)
+    waiting, size = deque([(tree.root, True)]), 1
+    # The shape of the tree is worth a moment more when the time for counting is up.
+    with suppress(Halted), Halt(halt.remaining() + 0.25).watching():
+        while waiting:
+            look_up()
+            node, hopeful = waiting.popleft()
+            moves = list(rules.moves(node.state))
+            node.branches, node.solved = len(moves), rules.solved(node.state)
+            if moves and hopeful:
+                node.solutions, node.complete = _count(puzzle, rules, node, halt)
+            else:
+                node.solutions, node.complete = int(node.solved), True
+            if len(node.moves) < depth:
+                tree.cut |= size + len(moves) > most
+                for move in moves[: most - size]:
+                    node.children.append(Node(rules.after(node.state, move), (*node.moves, move)))
+                    waiting.append((node.children[-1], bool(node.solutions) or not node.complete))
+                size += len(node.children)
+    return tree
+
+
+def _count(puzzle: Puzzle, rules: Rules, node: Node, halt: Halt) -> tuple[int, bool]:
+    if halt.reason():
+        return 0, False
+    # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.
+    if isinstance(puzzle, Neighbours) or (isinstance(puzzle, Packing) and not puzzle.spec.optional):
+        numbers = puzzle.model().numbers
+        part = Part(mask_of(numbers[move] for move in node.moves))
+        result = Search(puzzle, Options(), listing=False, within=part, halt=halt).finish()
+        return result.all, result.complete
+    seen = set()
+    try:
+        for found in Dfs(rules, node.state, limits.MEMORY_MB).stream(halt):
+            if found:
+                seen.add(frozenset(rules.facts(found[0])))
+    except Halted:
+        return len(seen), False
+    return len(seen), True

@@ -1,0 +1,1 @@
+"""Plan, execute, decode: the one place where puzzles and back ends meet."""

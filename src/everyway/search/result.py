@@ -1,0 +1,115 @@
+"""The counts of a run, and whether they are the whole truth."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from everyway.families.puzzle import COUNTS, Puzzle, Solution
+from everyway.families.standin import StandIn
+from everyway.support.text import digits, duration, printable, to_json
+
+JSON_VERSION = 1
+
+_STOPS = {
+    "running": "the search has not finished",
+    "limit": "stopped at the limit on solutions",
+    "time-limit": "stopped at the time limit",
+    "memory": "stopped at the memory limit",
+    "interrupted": "interrupted",
+    "error": "stopped by an error",
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result:
+    """Unless `complete` is true, the counts are only lower bounds."""
+
+    puzzle: Puzzle = field(compare=False)
+    backend: str
+    stop: str  # "exhausted", or why the search ended sooner
+    all: int
+    rotations: int
+    distinct: int
+    seconds: float
+    solver: str | None = None
+    encoding: str | None = None
+    reason: str | None = None  # why there is no solution, if a simple reason was established
+    states: int | None = None  # that dfs visited
+    orders: int | None = None  # move orders that solve the puzzle, from a complete dfs
+    build_seconds: float = 0.0  # of `seconds`: the model, the symmetries and importing a solver
+    _first: tuple[Solution, ...] = field(default=(), compare=False)
+
+    @property
+    def complete(self) -> bool:
+        return self.stop == "exhausted"
+
+    def shown(self, count: str) -> str:
+        """One of the three counts, as `783`, or as `412+` if it is a lower bound."""
+        return digits(getattr(self, count)) + "+" * (not self.complete)
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {
+            "version": JSON_VERSION,
+            "puzzle": self.puzzle.name,
+            "backend": self.backend,
+            "complete": self.complete,
+            "stop": self.stop,
+            **{count: getattr(self, count) for count in COUNTS},
+            "seconds": round(self.seconds, 4),
+        }
+        extra = ("solver", "encoding", "reason", "states", "orders")
+        return fields | {key: getattr(self, key) for key in extra if getattr(self, key) is not None}
+
+    def to_json(self) -> str:
+        return to_json(self.to_dict())
+
+    def summary(self) -> str:
+        return (
+            f"{self.shown('distinct')} distinct, {self.shown('rotations')} up to rotation, "
+            f"{self.shown('all')} in all"
+        )
+
+    def __str__(self) -> str:
+        method = " ".join(filter(None, [self.backend, self.solver]))
+        lines = [f"{self.puzzle.name}: {self.summary()} ({method}, {duration(self.seconds)})"]
+        if not self.complete:
+            lines.append(f"Incomplete: {_STOPS[self.stop]}, so these are lower bounds.")
+        if self.reason:
+            lines.append(f"No solution: {self.reason}.")
+        if self.states is not None:
+            orders = "" if self.orders is None else f"; move orders: {digits(self.orders)}"
+            lines.append(f"States visited: {self.states}{orders}.")
+        return "\n".join(map(printable, lines))
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.puzzle.name!r}: {self.summary()}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The counts always travel. The puzzle does too, unless it holds code that cannot."""
+        import pickle
+
+        absent = StandIn(self.puzzle.name, "its code did not survive pickling; load it again")
+        state = vars(self) | {"puzzle": absent, "_first": ()}
+        with suppress(Exception):  # a user's objects may fail in any way
+            state["pickled"] = pickle.dumps({"puzzle": self.puzzle, "_first": self._first})
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        import pickle
+
+        with suppress(Exception):  # this process may lack the user's classes
+            state |= pickle.loads(state.pop("pickled"))
+        vars(self).update(state)
+
+    def __copy__(self) -> "Result":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Result":
+        return self
+
+    def _repr_svg_(self) -> str:
+        from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
+
+        if self._first:
+            return solutions_sheet(self.puzzle, self._first, self)
+        return puzzle_sheet(self.puzzle, self.summary())

@@ -1,0 +1,82 @@
+"""Many small searches under one time limit, where half an answer is no answer."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.standin import Unread
+from everyway.formats.loading import PuzzleLike
+from everyway.modelling.parts import Part
+from everyway.modelling.rules import Fact
+from everyway.search.options import Options
+from everyway.search.result import Result
+from everyway.search.search import Search, prepare
+from everyway.support.bits import mask_of
+from everyway.support.cancelling import Halt, Halted
+from everyway.support.errors import InputError, ResourceError
+
+
+class Asker:
+    def __init__(self, puzzle: PuzzleLike, options: dict[str, Any]) -> None:
+        if stray := options.keys() & {"symmetry", "limit", "checkpoint"}:
+            raise InputError(f"the option {min(stray)} has no meaning here")
+        self.puzzle, settings = prepare(puzzle, Options(**options))
+        if isinstance(self.puzzle, Unread):
+            raise self.out_of("time-limit")
+        self.halt = Halt(settings.time_limit)
+        self.options = replace(settings, time_limit=None)
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Holds the work between searches to the time limit too."""
+        try:
+            with self.halt.watching():
+                yield
+        except Halted as halted:
+            raise self.out_of(str(halted)) from None
+
+    def search(self, puzzle: Puzzle, **changes: Any) -> Search:
+        return Search(puzzle, replace(self.options, **changes), halt=self.halt)
+
+    def every(self, search: Search) -> Iterator[Solution]:
+        with search:
+            yield from search
+        self._require(search.result)
+
+    def within(
+        self, puzzle: Puzzle, having: Iterable[Fact], lacking: Iterable[Fact], limit: int | None
+    ) -> Search:
+        """Without symmetry. With no limit, it only counts."""
+        numbers = puzzle.model(self.options.encoding).numbers
+        part = Part(*(mask_of(map(numbers.__getitem__, facts)) for facts in (having, lacking)))
+        options = replace(self.options, limit=limit)
+        return Search(puzzle, options, listing=False, within=part, halt=self.halt)
+
+    def some(
+        self, puzzle: Puzzle, limit: int, having: Iterable[Fact] = (), lacking: Iterable[Fact] = ()
+    ) -> list[Solution]:
+        return list(self.every(self.within(puzzle, having, lacking, limit)))
+
+    def count(self, puzzle: Puzzle, having: Iterable[Fact] = ()) -> int:
+        return self._require(self.within(puzzle, having, (), None).finish()).all
+
+    def total(self, puzzle: Puzzle) -> int:
+        search = Search(puzzle, self.options, listing=False, halt=self.halt)
+        return self._require(search.finish()).all
+
+    def check_time(self) -> None:
+        if self.halt.reason():
+            raise self.out_of("time-limit")
+
+    def _require(self, result: Result) -> Result:
+        if result.stop not in ("exhausted", "limit"):
+            raise self.out_of(result.stop)
+        return result
+
+    def out_of(self, stop: str) -> ResourceError:
+        what = "memory" if stop == "memory" else "time"
+        return ResourceError(
+            f"{self.puzzle.name}: the {what} limit was reached before there was an answer"
+        )

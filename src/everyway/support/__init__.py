@@ -1,0 +1,1 @@
+"""What any program needs: errors, limits, files, cancelling, bit sets and text."""

@@ -1,0 +1,139 @@
+"""Writing files whole or not at all: each is a hidden draft until it is complete."""
+
+import atexit
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from everyway.support.errors import InputError, ResourceError, cause
+
+_drafts: set[Path] = set()  # every draft that may still be on disk
+
+
+@contextmanager
+def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that appears only if the block ends well. A bad path fails on entry."""
+    file: BinaryIO
+    with ExitStack() as cleanup:
+        try:
+            target, descriptor = Path(os.path.realpath(path)), _open_already(path)
+            # A device or a pipe cannot be replaced, and a log that the shell opened must not be.
+            special = descriptor is not None or (os.path.exists(path) and not os.path.isfile(path))
+            mode = None if special or not target.exists() else stat.S_IMODE(target.stat().st_mode)
+            if mode is not None and not os.access(target, os.W_OK):
+                raise PermissionError("the file is read-only")
+            if os.fspath(path).endswith(("/", os.sep)):
+                raise IsADirectoryError("it names a folder")
+            if descriptor is not None:
+                file = os.fdopen(os.dup(descriptor), "wb")
+            elif special:
+                file = Path(path).open("wb")  # noqa: SIM115
+            else:
+                draft = cleanup.enter_context(_draft_in(target.parent))
+                file = draft.open("xb")
+        except (OSError, ValueError) as error:
+            raise InputError(_cannot_write(path, error)) from None
+        try:
+            with file:
+                yield file
+            if mode is not None:
+                draft.chmod(mode)
+            if not special:
+                draft.replace(target)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise ResourceError(_cannot_write(path, error)) from None
+
+
+@contextmanager
+def whole_folder(path: str | os.PathLike[str], last: str) -> Iterator[Path]:
+    """A folder to put files in, which appear at the path only if the block ends well.
+
+    An empty folder that is there already stays the same folder, since a shell may stand in it. Its
+    files then appear one by one, and the one named `last` after the others.
+    """
+    target = Path(os.path.realpath(path))
+    with ExitStack() as cleanup:
+        try:
+            if (exists := target.exists()) and (not target.is_dir() or any(target.iterdir())):
+                raise InputError(f"{path}: it exists and is not an empty folder")
+            draft = cleanup.enter_context(_draft_in(target if exists else target.parent))
+            draft.mkdir()
+        except OSError as error:
+            raise InputError(_cannot_write(path, error)) from None
+        try:
+            yield draft
+            if not exists:
+                draft.replace(target)
+            elif list(target.iterdir()) != [draft]:
+                raise FileExistsError("another file has been put there meanwhile")
+            else:
+                _move_all(draft, target, last)
+        except OSError as error:
+            raise ResourceError(_cannot_write(path, error)) from None
+
+
+def _cannot_write(path: str | os.PathLike[str], error: Exception) -> str:
+    return f"{path}: cannot be written: {cause(error)}"
+
+
+def _move_all(draft: Path, target: Path, last: str) -> None:
+    """Moves the draft's files into the target, and takes them out again unless all arrive."""
+    names = sorted(os.listdir(draft), key=lambda name: name == last)
+    try:
+        for name in names:
+            (draft / name).replace(target / name)
+    except BaseException:
+        for name in reversed(names):
+            if not (draft / name).exists():
+                (target / name).unlink()
+        raise
+
+
+@contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    """A new name, whose file or folder is removed when the block ends.
+
+    The name is noted before anything is made, since Ctrl-C can come between any two steps.
+    """
+    draft = folder / f".everyway-{os.urandom(6).hex()}"
+    _drafts.add(draft)
+    try:
+        yield draft
+    finally:
+        _discard(draft)
+
+
+@atexit.register
+def discard_drafts() -> None:
+    """Runs as the process ends, since Ctrl-C may have cut a writer's own clean-up short."""
+    for draft in list(_drafts):
+        _discard(draft)
+
+
+def _discard(draft: Path) -> None:
+    # shutil.rmtree can turn Ctrl-C into an OSError, and a draft folder holds only files.
+    with suppress(OSError, ValueError):
+        if draft.is_dir():
+            for file in list(draft.iterdir()):
+                file.unlink()
+            draft.rmdir()
+        else:
+            draft.unlink()
+    _drafts.discard(draft)
+
+
+def _open_already(path: str | os.PathLike[str]) -> int | None:
+    """The descriptor that the path names, or one that the shell has opened on the same file."""
+    numbered = re.fullmatch(r"/(?:dev|proc/[^/]+)/fd/(\d{1,9})", os.path.abspath(path))
+    for descriptor in [int(numbered[1])] if numbered else range(1, 10):
+        with suppress(OSError):
+            inherited = numbered or os.get_inheritable(descriptor)  # Python's own are not
+            if inherited and os.path.samestat(os.stat(path), os.fstat(descriptor)):
+                return descriptor
+    return None

@@ -1,0 +1,70 @@
+"""Reading users' files as they really are."""
+
+import io
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from everyway.support import limits
+from everyway.support.errors import InputError, cause
+
+
+def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {cause(error)}") from None
+    if len(data) > limit:
+        raise InputError(f"the file is larger than the limit of {limit:,} bytes")
+    return data
+
+
+def unpack(data: bytes) -> bytes:
+    """The content of a gzip file; any other data as it is."""
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    import gzip
+    import zlib
+
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"the compressed file is damaged: {error}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"it unpacks to more than the limit of {limits.FILE_BYTES:,} bytes")
+    return data
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, UTF-16 or UTF-32 as text with plain line ends and plain spaces."""
+    try:
+        text = data.decode(json.detect_encoding(data), errors)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"line {line}: the text is neither UTF-8 nor UTF-16, and other encodings cannot be "
+            "told apart; save it as UTF-8"
+        ) from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    for space in "\u3000\xa0\u202f\u2009":
+        text = text.replace(space, " ")
+    return text.replace("\ufeff", "").replace("\u200b", "")
+
+
+@contextmanager
+def place(name: object) -> Iterator[None]:
+    """Put a file's name, or a place in it, in front of any complaint about the input."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+def same_file(one: str | os.PathLike[str], other: str | os.PathLike[str]) -> bool:
+    """Whether writing to one would spoil the other, which need not exist yet."""
+    if os.path.exists(one) and os.path.exists(other):
+        return os.path.isfile(one) and os.path.samefile(one, other)
+    return os.path.realpath(one) == os.path.realpath(other)

@@ -1,0 +1,27 @@
+"""How large an input may be. docs/files.md lists these, and a test keeps the two in step."""
+
+from everyway.support.errors import InputError
+
+FILE_BYTES = 16_000_000
+TOML_BYTES = 500_000
+CELLS = 100_000
+PICTURE_AREA = 1_000_000
+PIECE_CELLS = 20_000
+COUNT = 1_000_000
+VARIABLES = 500_000
+LITERALS = 10_000_000
+CLAUSES = 10_000_000
+HOLES = 400
+COLOURS = 64
+SYMMETRIES = 5_040
+
+MEMORY_MB = 1_500
+CERTIFIED = 100_000
+PROOF_MB = 1_000
+PROOF_SECONDS = 3_600
+
+
+def require(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        shown = f"{amount:,}" if amount < 10**18 else "over 10^18"
+        raise InputError(f"too many {what}: {shown}, and the limit is {limit:,}")

@@ -1,0 +1,60 @@
+"""A table, for a terminal or as Markdown, CSV or JSON. Users' text stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from everyway.support.text import digits, pad, printable, to_json, width
+
+FORMATS = ("text", "markdown", "csv", "json")
+
+Value = str | int | float | bool | None
+
+
+class Table(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Value]]
+
+    def render(self, format: str) -> str:
+        if format == "json":
+            objects = [to_json(dict(zip(self.columns, row, strict=True))) for row in self.rows]
+            return "[" + ",\n ".join(objects) + "]\n"
+        cells = [[_text(value) for value in row] for row in (self.columns, *self.rows)]
+        if format == "csv":
+            text = io.StringIO()
+            # A spreadsheet would run a cell that starts like a formula.
+            guarded = [
+                [re.sub(r"^(?=\s*[=+@-])(?!-\d+$)", "'", cell) for cell in row] for row in cells
+            ]
+            csv.writer(text, lineterminator="\n").writerows(guarded)
+            return text.getvalue()
+        if format == "markdown":
+            cells = [[re.sub(r"([\\|<>*_`\[\]&])", r"\\\1", cell) for cell in row] for row in cells]
+            cells.insert(1, ["---"] * len(self.columns))
+            return "".join(f"| {' | '.join(row)} |\n" for row in cells)
+        columns = list(zip(*cells, strict=True))
+        aligned = [_align(column) for column in columns]
+        return "".join("  ".join(row).rstrip() + "\n" for row in zip(*aligned, strict=True))
+
+    def __str__(self) -> str:
+        return self.render("text").rstrip("\n")
+
+    def _repr_markdown_(self) -> str:
+        return self.render("markdown")
+
+
+def _text(value: Value) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return digits(value)
+    return f"{value:.3f}" if isinstance(value, float) else printable(value or "")
+
+
+def _align(column: Sequence[str]) -> list[str]:
+    size = max(map(width, column))
+    if all(re.fullmatch(r"[\d.+-]*", cell) for cell in column[1:]):
+        return [" " * (size - width(cell)) + cell for cell in column]
+    return [pad(cell, size) for cell in column]
