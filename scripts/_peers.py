@@ -8,7 +8,7 @@ from pathlib import Path
 from time import perf_counter
 
 import everyway
-from everyway.modelling.parts import Part, Reasoner
+from everyway.modelling.parts import Part, Propagator
 from everyway.symmetry.breaking import Breaker
 from everyway.symmetry.group import Group
 
@@ -65,9 +65,9 @@ def options_of(puzzle, restricted=False):
         for variable in constraint.literals:
             options[variable].append(item)
     if restricted:
-        reasoner = Reasoner(model)
+        propagator = Propagator(model)
         group = Group(puzzle.symmetries(), puzzle.shown())
-        breaker = Breaker(reasoner, group.elements, reasoner.prune(Part()))
+        breaker = Breaker(propagator, group.elements, propagator.prune(Part()))
         cases = breaker.merged(breaker.pivots()[0])
         options = {
             v: o for v, o in options.items() if any(not c.part.banned >> v & 1 for c in cases)

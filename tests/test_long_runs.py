@@ -20,7 +20,7 @@ import everyway
 from everyway.backends.choice import Recipe
 from everyway.backends.engine import Task
 from everyway.modelling.parts import Part
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 
 # Each takes its back end a second or two.
 WORK = {"cpsat": "hexiamonds", "sat": "scott", "native": "pentominoes-8x8"}
@@ -54,7 +54,7 @@ def test_tasks_that_stop_early_lose_and_repeat_nothing(data):
         engine, found = Recipe(backend, "cadical195", 1, model).engine(), []
         pending = [Task(Part())]
         while pending:
-            outcome = engine.run(pending.pop(), Halt(), 20)
+            outcome = engine.run(pending.pop(), Deadline(), 20)
             pending += outcome.rest
             found += [frozenset(witness).intersection(data[2]) for witness in outcome.found]
         assert len(found) == len(set(found)) and set(found) == brute.assignments(*data)

@@ -14,7 +14,7 @@ from everyway.backends.engine import Task
 from everyway.backends.native._kernel import Counter, Searcher
 from everyway.backends.native.engine import FEWEST, GREEDY_SCAN, SCAN, Native, Plan
 from everyway.modelling.parts import Part
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 from everyway.support.text import whole_number
 from everyway.symmetry.breaking import Case
 
@@ -30,7 +30,7 @@ def search(model, method, capacity, seconds=None):
     engine.plan = Plan([Case(Part())], method, [1.0])
     pending, found, counted = [Task(Part())], [], 0
     while pending:
-        outcome = engine.run(pending.pop(), Halt(seconds), capacity)
+        outcome = engine.run(pending.pop(), Deadline(seconds), capacity)
         pending, found, counted = (
             [*pending, *outcome.rest],
             [*found, *outcome.found],
@@ -87,7 +87,7 @@ def test_options_that_reach_across_words(width):
             search(model, SCAN, 0)
         engine = Native(model, 1)
         engine.plan = Plan([Case(Part())], SCAN, [1.0])
-        assert engine.run(Task(Part()), Halt(), 0).counted == 2
+        assert engine.run(Task(Part()), Deadline(), 0).counted == 2
 
 
 def test_large_published_counts():

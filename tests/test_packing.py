@@ -11,7 +11,7 @@ from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Placement
 from everyway.modelling.grids import GRIDS
 from everyway.modelling.parts import Part
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 from everyway.symmetry.group import Group
 
 
@@ -45,7 +45,7 @@ def test_counting_without_listing_agrees_with_brute_force(case):
     data, solutions = case
     puzzle = packing_puzzle(data)
     group = Group(puzzle.symmetries(), puzzle.shown())
-    sweeper = Sweeper(Halt(), 100, 1000, lambda fraction: None)
+    sweeper = Sweeper(Deadline(), 100, 1000, lambda fraction: None)
     swept = sweeper.counts(Native(puzzle.model(), 100), group, Part())
     assert swept == brute.three_counts(solutions, brute.packing_symmetries(data))
 

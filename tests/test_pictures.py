@@ -5,7 +5,7 @@ from xml.etree.ElementTree import fromstring, parse
 import pytest
 
 import everyway
-from everyway.pictures.palette import colour_of
+from everyway.pictures.colours import colour_of
 from everyway.pictures.scene import Patch
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -22,7 +22,7 @@ from support import MODEL_BACKENDS, counts
 
 import everyway
 from everyway.questions.tree import grow
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 
 KINDS = [["Jan", "Feb"], ["1", "2", "3"], ["Mon"]]
 
@@ -99,7 +99,7 @@ def test_the_answer_to_a_challenge_may_be_symmetric():
 @given(packings())
 def test_a_tree_of_a_packing(case):
     data, solutions = case
-    tree = grow(packing_puzzle(data), 2, 12, Halt())
+    tree = grow(packing_puzzle(data), 2, 12, Deadline())
     assert tree.root.solutions == len(solutions)
     for node in tree.root.walk():
         if len(node.children) == node.branches:
@@ -112,7 +112,7 @@ def test_a_tree_of_a_packing(case):
 @given(marble_games())
 def test_a_tree_and_the_orders_of_neighbours(game):
     puzzle, finals = neighbours_puzzle(*game), brute.neighbours(*game)
-    for node in grow(puzzle, 2, 8, Halt()).root.walk():
+    for node in grow(puzzle, 2, 8, Deadline()).root.walk():
         assert node.solutions == sum(final.issuperset(node.moves) for final in finals)
     assert everyway.move_orders(puzzle).count() == sum(finals.values())
 

@@ -14,7 +14,7 @@ from everyway.backends.engine import Emit, Problem, Solver
 from everyway.modelling.cnf import Blocker
 from everyway.modelling.model import Constraint
 from everyway.support.background import on_stop
-from everyway.support.cancelling import Halt, Halted
+from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import CheckFailed
 
 _PARAMETERS = """
@@ -61,27 +61,27 @@ class _Collector(cp.SolutionCallback):
 
 
 class CpSat(Solver):
-    def enumerate(self, problem: Problem, emit: Emit, halt: Halt) -> None:
+    def enumerate(self, problem: Problem, emit: Emit, deadline: Deadline) -> None:
         proto = cp.CpModelProto()
         for start in range(0, problem.variables, _BATCH):
-            halt.check()
+            deadline.check()
             _parse(proto, "variables { domain: [0, 1] }" * min(_BATCH, problem.variables - start))
         _parse(proto, "search_strategy { domain_reduction_strategy: SELECT_MAX_VALUE }")
         proto.search_strategy[0].variables.extend(list(range(problem.shown)))
         for constraint in problem.constraints:
-            halt.check()
+            deadline.check()
             _add(proto, constraint)
         blocker = Blocker(problem.constraints, range(1, problem.shown + 1))
         collector = _Collector(problem, emit)
         while True:
-            response = _solve(proto, collector, halt)
+            response = _solve(proto, collector, deadline)
             if response.status in (cp.CpSolverStatus.OPTIMAL, cp.CpSolverStatus.INFEASIBLE):
                 return
-            halt.check()
+            deadline.check()
             if response.status == cp.CpSolverStatus.MODEL_INVALID:
                 raise CheckFailed(f"CP-SAT refuses the model: {response.solution_info}")
             if collector.repeats < _REPEATS:
-                raise Halted("memory")  # the one limit of its own that it has
+                raise Cancelled("memory")  # the one limit of its own that it has
             for key in collector.unblocked:
                 clause = blocker.clause(key)
                 _add(proto, Constraint(tuple(clause), 1, max(len(clause), 1)))
@@ -115,7 +115,9 @@ def _add(proto: cp.CpModelProto, constraint: Constraint) -> None:
         target.linear.domain.extend([low - negated, high - negated])
 
 
-def _solve(proto: cp.CpModelProto, collector: _Collector, halt: Halt) -> cp.CpSolverResponse:
+def _solve(
+    proto: cp.CpModelProto, collector: _Collector, deadline: Deadline
+) -> cp.CpSolverResponse:
     parameters = cp.SatParameters()
     _parse(parameters, _PARAMETERS)
     if parameters.num_workers != 1 or not parameters.enumerate_all_solutions:
@@ -124,7 +126,7 @@ def _solve(proto: cp.CpModelProto, collector: _Collector, halt: Halt) -> cp.CpSo
     solver.set_parameters(parameters)
     solver.add_solution_callback(collector)
     try:
-        with on_stop(halt, solver.stop_search):
+        with on_stop(deadline, solver.stop_search):
             response: cp.CpSolverResponse = solver.solve(proto)
             return response
     finally:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from everyway.modelling.rules import Move, Rules, State
-from everyway.support.cancelling import Halt, Halted
+from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError
 
 Found = tuple[State, tuple[Move, ...]]
@@ -31,8 +31,8 @@ class Dfs:
         self.orders: int | None = None  # known once the search has finished
         self.visited: dict[State, int | None] = {}  # orders from each; None while on the stack
 
-    def stream(self, halt: Halt) -> Generator[Found | None, None, None]:
-        """Each solved state with the moves to it, and None now and then. Raises Halted."""
+    def stream(self, deadline: Deadline) -> Generator[Found | None, None, None]:
+        """Each solved state with the moves to it, and None now and then. Raises Cancelled."""
         rules = self._rules
         visited = self.visited
         stack: list[_Frame] = []
@@ -48,7 +48,7 @@ class Dfs:
                 visited[state] = None
             while True:  # until there is a move to a new state
                 if monotonic() > due:
-                    self._look_up(halt, state)
+                    self._look_up(deadline, state)
                     yield None
                     due = monotonic() + _LOOK_EVERY
                 frame = stack[-1]
@@ -73,8 +73,8 @@ class Dfs:
                     )
                 frame.orders += orders
 
-    def _look_up(self, halt: Halt, state: State) -> None:
-        halt.check()
+    def _look_up(self, deadline: Deadline, state: State) -> None:
+        deadline.check()
         table = sys.getsizeof(self.visited)
         size = table + len(self.visited) * (sys.getsizeof(state) + 16)
         if monotonic() > self._began + _MEASURE_AFTER:
@@ -85,4 +85,4 @@ class Dfs:
             self._resident = self._resident or resident
             size = max(size, resident - self._resident)
         if size + table / 2 > self._memory:  # a dictionary needs more while it grows
-            raise Halted("memory")
+            raise Cancelled("memory")

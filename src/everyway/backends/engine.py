@@ -10,10 +10,10 @@ from time import monotonic
 from typing import NamedTuple
 
 from everyway.modelling.model import Constraint, Model
-from everyway.modelling.parts import Part, Reasoner
+from everyway.modelling.parts import Part, Propagator
 from everyway.support.background import Background, end
 from everyway.support.bits import mask_of, members
-from everyway.support.cancelling import Halt, Halted, heeding
+from everyway.support.cancelling import Cancelled, Deadline, cancellable
 
 Witness = tuple[int, ...]  # the true variables, helpers included, in order
 
@@ -45,17 +45,19 @@ class Engine(ABC):
         self.model = model
 
     @cached_property
-    def reasoner(self) -> Reasoner:
-        return Reasoner(self.model)
+    def propagator(self) -> Propagator:
+        return Propagator(self.model)
 
     @abstractmethod
-    def run(self, task: Task, halt: Halt, capacity: int) -> Outcome:
-        """Work until done, halted, or holding `capacity` solutions. With 0, it may just count."""
+    def run(self, task: Task, deadline: Deadline, capacity: int) -> Outcome:
+        """Works until done, cancelled, or at `capacity` solutions. With 0, it may just count."""
 
     def split(self, task: Task, head: float = 0) -> list[Task]:
         """Smaller tasks, if there can be any. With `head`: about that fraction, and the rest."""
         parts = [(task.part, 1.0)]
-        while len(parts) == 1 and (children := self.reasoner.split(parts[0][0], head)) is not None:
+        while (
+            len(parts) == 1 and (children := self.propagator.split(parts[0][0], head)) is not None
+        ):
             parts = children
         total = sum(weight for _, weight in parts)
         return [
@@ -84,14 +86,14 @@ class Solver(Engine):
     """A general solver. It works in a thread of its own, so that the caller can always stop it."""
 
     @abstractmethod
-    def enumerate(self, problem: Problem, emit: Emit, halt: Halt) -> None:
+    def enumerate(self, problem: Problem, emit: Emit, deadline: Deadline) -> None:
         """Emit a witness for each solution, once. Return only if that was all; else raise."""
 
-    def stream(self, part: Part, halt: Halt) -> Generator[Witness | None, None, None]:
-        """The part's solutions, with None now and then while there are none. Raises Halted."""
+    def stream(self, part: Part, deadline: Deadline) -> Generator[Witness | None, None, None]:
+        """The part's solutions, with None now and then while there are none. Raises Cancelled."""
         problem, original = self._within(part)
         fixed = members(part.true)
-        own, closed = Halt(parent=halt), threading.Event()
+        own, closed = Deadline(parent=deadline), threading.Event()
         results: queue.Queue[Witness | BaseException | None] = queue.Queue(256)
 
         def put(item: Witness | BaseException | None) -> None:
@@ -114,7 +116,7 @@ class Solver(Engine):
 
         def stop() -> None:
             closed.set()
-            own.request("closed")
+            own.cancel("closed")
 
         thread = Background(work, stop)
         try:
@@ -133,13 +135,13 @@ class Solver(Engine):
             end([thread])
 
     def work(
-        self, task: Task, halt: Halt, capacity: int
+        self, task: Task, deadline: Deadline, capacity: int
     ) -> Generator[Witness | None, None, Outcome]:
         """`run`, but it also yields each solution as it is found, and None now and then."""
         started, found, size = monotonic(), [], 0
         rest = []
         try:
-            with closing(self.stream(task.part, halt)) as witnesses:
+            with closing(self.stream(task.part, deadline)) as witnesses:
                 for witness in witnesses:
                     if witness is None or (task.known and self._key(witness) in task.known):
                         yield None
@@ -148,14 +150,14 @@ class Solver(Engine):
                     size += len(witness) + 1
                     yield witness
                     if size > _BATCH or len(found) == capacity:
-                        raise Halted("full")
-        except Halted:
+                        raise Cancelled("full")
+        except Cancelled:
             # A solver cannot say what it has left, so the smaller tasks skip what it has found.
             rest = self.split(task._replace(known=task.known.union(map(self._key, found))))
         return Outcome(found, 0, rest, monotonic() - started)
 
-    def run(self, task: Task, halt: Halt, capacity: int) -> Outcome:
-        working = self.work(task, halt, capacity)
+    def run(self, task: Task, deadline: Deadline, capacity: int) -> Outcome:
+        working = self.work(task, deadline, capacity)
         while True:
             try:
                 next(working)
@@ -164,7 +166,7 @@ class Solver(Engine):
                 return outcome
 
     def _key(self, witness: Witness) -> int:
-        return mask_of(witness) & self.reasoner.shown
+        return mask_of(witness) & self.propagator.shown
 
     def _within(self, part: Part) -> tuple[Problem, list[int]]:
         """The problem, and the model's number for each of its variables."""
@@ -173,11 +175,13 @@ class Solver(Engine):
         free = [v for v in model.shown if v not in true and v not in false]
         original = [0, *free, *sorted(set(range(1, model.variables + 1)).difference(model.shown))]
         renamed = {
-            sign * old: sign * new for new, old in heeding(enumerate(original)) for sign in (1, -1)
+            sign * old: sign * new
+            for new, old in cancellable(enumerate(original))
+            for sign in (1, -1)
         }
         holding = true.union(-variable for variable in false)
         constraints = [Constraint((), 1, 1)] if true & false else []
-        for literals, low, high in heeding(model.constraints):
+        for literals, low, high in cancellable(model.constraints):
             used = len(holding.intersection(literals))
             left = tuple(filter(None, map(renamed.get, literals)))
             low, high = max(low - used, 0), min(high - used, len(left))

@@ -14,7 +14,7 @@ from everyway.backends.engine import Emit, Problem, Solver, Witness
 from everyway.modelling.cnf import Blocker, Encoder, counter_size
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
-from everyway.support.cancelling import Halt, heeding
+from everyway.support.cancelling import Deadline, cancellable
 
 _COUNTS_NATIVELY = ("gluecard4", "minicard")
 # From about this many clauses, even a few conflicts can hold the GIL for most of a second.
@@ -28,26 +28,26 @@ class Sat(Solver):
         super().__init__(model)
         self._name = solver
 
-    def enumerate(self, problem: Problem, emit: Emit, halt: Halt) -> None:
-        if sum(counter_size(c) + 1 for c in heeding(problem.constraints)) < _LARGE:
-            self.enumerate_here(problem, emit, halt)
+    def enumerate(self, problem: Problem, emit: Emit, deadline: Deadline) -> None:
+        if sum(counter_size(c) + 1 for c in cancellable(problem.constraints)) < _LARGE:
+            self.enumerate_here(problem, emit, deadline)
         else:
             from everyway.backends.sat_process import enumerate_apart
 
-            enumerate_apart(self._name, problem, emit, halt)
+            enumerate_apart(self._name, problem, emit, deadline)
 
-    def enumerate_here(self, problem: Problem, emit: Emit, halt: Halt) -> None:
+    def enumerate_here(self, problem: Problem, emit: Emit, deadline: Deadline) -> None:
         blocker = Blocker(problem.constraints, range(1, problem.shown + 1))
-        with self._loaded(problem, halt) as solver:
+        with self._loaded(problem, deadline) as solver:
             solver.set_phases(range(1, problem.shown + 1))
-            while _solve(solver, halt):
+            while _solve(solver, deadline):
                 true = [v for v in (solver.get_model() or ())[: problem.variables] if v > 0]
                 emit(true)
                 if not (clause := blocker.clause(true[: bisect_right(true, problem.shown)])):
                     return
                 solver.add_clause(clause)
 
-    def _loaded(self, problem: Problem, halt: Halt) -> Any:
+    def _loaded(self, problem: Problem, deadline: Deadline) -> Any:
         from pysat.solvers import Solver as PySat
 
         solver = PySat(name=self._name)
@@ -66,14 +66,14 @@ class Sat(Solver):
         for number, clause in enumerate(clauses):
             add(clause)
             if not number % 10_000:
-                halt.check()
+                deadline.check()
         return solver
 
 
-def _solve(solver: Any, halt: Halt, assumptions: Sequence[int] = ()) -> bool:
+def _solve(solver: Any, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
     conflicts = 300
     while True:
-        halt.check()
+        deadline.check()
         started = monotonic()
         solver.conf_budget(conflicts)
         answer = solver.solve_limited(assumptions)
@@ -85,10 +85,10 @@ def _solve(solver: Any, halt: Halt, assumptions: Sequence[int] = ()) -> bool:
 class Completer(Sat):
     """Finds values for the helpers, given the shown variables."""
 
-    def __init__(self, model: Model, halt: Halt) -> None:
+    def __init__(self, model: Model, deadline: Deadline) -> None:
         super().__init__(model)
         problem, self._original = self._within(Part())
-        self._solver, self._halt = self._loaded(problem, halt), halt
+        self._solver, self._deadline = self._loaded(problem, deadline), deadline
 
     def witness(self, key: Sequence[int]) -> Witness | None:
         from concurrent.futures import ThreadPoolExecutor
@@ -96,7 +96,7 @@ class Completer(Sat):
         true, shown = set(key), enumerate(self.model.shown, 1)
         assumptions = [new if old in true else -new for new, old in shown]
         with ThreadPoolExecutor(1) as thread:
-            if not thread.submit(_solve, self._solver, self._halt, assumptions).result():
+            if not thread.submit(_solve, self._solver, self._deadline, assumptions).result():
                 return None
         values = self._solver.get_model()[: self.model.variables]
         return tuple(sorted(self._original[value] for value in values if value > 0))

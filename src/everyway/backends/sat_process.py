@@ -10,19 +10,19 @@ from everyway.backends.engine import Emit, Problem
 from everyway.backends.sat import Sat
 from everyway.modelling.model import Constraint, Model
 from everyway.support.background import on_stop, start_python
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 from everyway.support.errors import ResourceError
 
 _BATCH = 10_000  # constraints in one message
 
 
-def enumerate_apart(solver: str, problem: Problem, emit: Emit, halt: Halt) -> None:
+def enumerate_apart(solver: str, problem: Problem, emit: Emit, deadline: Deadline) -> None:
     """As `Solver.enumerate`. The process sends each witness, and then None or its error."""
     variables, shown, constraints = problem
     with suppress(OSError, EOFError, pickle.UnpicklingError), start_python(__name__) as process:
         assert process.stdin and process.stdout
         try:
-            with on_stop(halt, process.kill):
+            with on_stop(deadline, process.kill):
                 pickle.dump((solver, variables, shown, len(constraints)), process.stdin)
                 for start in range(0, len(constraints), _BATCH):
                     pickle.dump(
@@ -36,7 +36,7 @@ def enumerate_apart(solver: str, problem: Problem, emit: Emit, halt: Halt) -> No
         if message is None:
             return
         raise message
-    halt.check()
+    deadline.check()
     raise ResourceError("the SAT solver's process died; memory may have run out")
 
 
@@ -55,7 +55,7 @@ def _serve() -> None:
         problem.constraints.extend(map(Constraint._make, pickle.load(sys.stdin.buffer)))
     threading.Thread(target=outlive_no_parent, daemon=True).start()
     try:
-        Sat(Model(), solver).enumerate_here(problem, send, Halt())
+        Sat(Model(), solver).enumerate_here(problem, send, Deadline())
         send(None)
     except Exception as error:
         send(error)

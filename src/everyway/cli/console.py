@@ -15,8 +15,8 @@ from everyway.families.puzzle import Puzzle
 from everyway.families.standin import Unread
 from everyway.formats.loading import load, load_in_time, locate, setting
 from everyway.support.drafts import whole_file
-from everyway.support.errors import InputError, ResourceError, brief
-from everyway.support.files import place, same_file
+from everyway.support.errors import InputError, ResourceError, brief, place
+from everyway.support.files import same_file
 from everyway.support.text import duration, printable
 
 if TYPE_CHECKING:

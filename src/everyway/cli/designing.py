@@ -17,7 +17,7 @@ from everyway.cli.console import (
 )
 from everyway.cli.listing import listing
 from everyway.families.puzzle import COUNTS
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 from everyway.support.errors import InputError, ResourceError, brief, unknown
 from everyway.support.tables import Table, Value
 from everyway.support.text import plural, printable, to_json
@@ -40,7 +40,7 @@ def run_clues(arguments: Namespace) -> int:
     with output(arguments) as out:
         made = everyway.challenges(puzzle, arguments.n or 1, fewest=arguments.fewest, **options)
         format = "text" if out.format == "toml" else out.format
-        out.write(booklet(puzzle.title or puzzle.name, made, format, out.style))
+        out.write(booklet(puzzle.heading, made, format, out.style))
     if len(made) < (arguments.n or 1):
         note(f"only {plural(len(made), 'different challenge')} turned up")
     return 0
@@ -76,10 +76,10 @@ def run_hint(arguments: Namespace) -> int:
 def run_sample(arguments: Namespace) -> int:
     puzzle, n, seed = load_puzzle(arguments), arguments.n or 1, arguments.seed
     with output(arguments) as out:
-        halt = Halt(arguments.time_limit)
-        writer = listing(out, puzzle, n, halt)
+        deadline = Deadline(arguments.time_limit)
+        writer = listing(out, puzzle, n, deadline)
         for solution in everyway.sample(puzzle, n, seed=seed, **search_options(arguments)):
-            if halt.reason() or writer.add(solution):
+            if deadline.reason() or writer.add(solution):
                 raise ResourceError(
                     f"{puzzle.name}: the time limit was reached before all were written"
                 )
@@ -94,13 +94,13 @@ def run_sample(arguments: Namespace) -> int:
 
 def run_calendar(arguments: Namespace) -> int:
     from everyway.questions import calendars
-    from everyway.search.searches import Asker
+    from everyway.search.searches import Searches
 
-    asker = Asker(load_puzzle(arguments), search_options(arguments))
-    calendar, code = calendars.blank(asker.puzzle), 0
+    searches = Searches(load_puzzle(arguments), search_options(arguments))
+    calendar, code = calendars.blank(searches.puzzle), 0
     with output(arguments) as out:
         try:
-            calendars.fill(calendar, asker)
+            calendars.fill(calendar, searches)
         except (ResourceError, KeyboardInterrupt) as stop:
             if not calendar.counts:
                 raise
@@ -165,7 +165,7 @@ def run_smallest(arguments: Namespace) -> int:
         from everyway.pictures.terminal import solution_text
 
         for solution in found.values():
-            out.line(f"{solution_text(solution, out.style)}\n")
+            out.line(f"{solution_text(solution.play(), out.style)}\n")
         sizes_text = " and ".join("x".join(map(str, size)) for size in found)
         out.line(f"Smallest: {sizes_text}" if found else "The pieces fill no rectangle.")
     return 0

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from everyway.cli.console import PICTURES, Output, note
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.search.result import Result
-from everyway.support.cancelling import Halt, Halted, Overdue, watched
+from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
 
 if TYPE_CHECKING:
     from everyway.pictures.canvas import Block
@@ -15,16 +15,16 @@ if TYPE_CHECKING:
 class Listing:
     """JSON and JSON Lines; the other formats build on it."""
 
-    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> None:
+    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         self.out, self.puzzle, self.limit, self.count = out, puzzle, limit, 0
-        self._halt = halt
+        self._deadline = deadline
 
     def add(self, solution: Solution) -> str | None:
         """If a stop ends the drawing, which can take seconds, nothing is written; it says why."""
-        token = watched.set(self._halt)
+        token = watched.set(self._deadline)
         try:
             drawn = self._draw(solution)
-        except (Halted, Overdue) as stop:
+        except (Cancelled, Overdue) as stop:
             return str(stop)
         finally:
             watched.reset(token)
@@ -55,15 +55,15 @@ class Listing:
 
 
 class _Text(Listing):
-    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> None:
+    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         from everyway.pictures import terminal
 
-        super().__init__(out, puzzle, limit, halt)
+        super().__init__(out, puzzle, limit, deadline)
         self._terminal, self._style, self._since = terminal, out.style, 0.0
         self._row: list[Block] = []
 
     def _draw(self, solution: Solution) -> "Block":
-        return self._terminal.solution_block(solution, self.count + 1, self._style)
+        return self._terminal.solution_block(solution.play(), self.count + 1, self._style)
 
     def _write(self, block: "Block") -> None:
         if sum(other.width + 3 for other in self._row) + block.width > self._style.columns:
@@ -89,24 +89,24 @@ class _Text(Listing):
 
 
 class _Pictures(Listing):
-    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> None:
-        from everyway.output.saving import Drawing, cap
+    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
+        from everyway.output.saving import PictureFile, cap
 
-        super().__init__(out, puzzle, limit or cap(puzzle, out.format), halt)
-        self._drawing = Drawing(puzzle, out.format)
+        super().__init__(out, puzzle, limit or cap(puzzle, out.format), deadline)
+        self._file = PictureFile(puzzle, out.format)
 
     def _draw(self, solution: Solution) -> None:
-        if self._drawing.count != self.limit:
-            self._drawing.add(solution)
+        if self._file.count != self.limit:
+            self._file.add(solution)
 
     def _write(self, drawn: None) -> None:
-        if self.count == self._drawing.count + 1:
+        if self.count == self._file.count + 1:
             note(f"only the first {self.limit} solutions are drawn; --limit N draws up to N")
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:
-        self.out.write(self._drawing.render(result, self.count))
+        self.out.write(self._file.render(result, self.count))
 
 
-def listing(out: Output, puzzle: Puzzle, limit: int | None, halt: Halt) -> Listing:
+def listing(out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> Listing:
     kind = _Pictures if out.format in PICTURES else _Text if out.format == "text" else Listing
-    return kind(out, puzzle, limit, halt)
+    return kind(out, puzzle, limit, deadline)

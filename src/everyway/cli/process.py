@@ -12,7 +12,7 @@ from functools import cache
 from time import monotonic
 from types import FrameType
 
-from everyway.support.cancelling import OVERDUE, Halt, Overdue, watched
+from everyway.support.cancelling import OVERDUE, Deadline, Overdue, watched
 from everyway.support.drafts import discard_drafts
 
 _TICK = 0.05  # seconds
@@ -92,20 +92,20 @@ class _Enforcer:
     """Stops watched code that does not look at the clock by itself."""
 
     warned = False  # code that has only just been resumed, by a slow reader, gets one more tick
-    enforced: Halt | None = None  # the stop that was raised last
+    enforced: Deadline | None = None  # the stop that was raised last
     interrupt_pending = False  # a Ctrl-C was dropped, and the next tick repeats it
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
         if self.interrupt_pending:
             self.interrupt_pending = False
             signal.raise_signal(signal.SIGINT)
-        halt = watched.get()
-        late = halt is not None and halt.overdue() > OVERDUE - _TICK
+        deadline = watched.get()
+        late = deadline is not None and deadline.overdue() > OVERDUE - _TICK
         strike, self.warned = late and self.warned, late
-        if halt and strike and not _is_importing(frame):
-            self.enforced = halt
+        if deadline and strike and not _is_importing(frame):
+            self.enforced = deadline
             watched.set(None)  # or the tidying up would be cut short too
-            raise Overdue(halt.reason())
+            raise Overdue(deadline.reason())
 
     def retry(self, dropped: "sys.UnraisableHookArgs") -> None:
         """Python drops what is raised inside a finaliser, so such a stop is raised again later."""

@@ -35,7 +35,7 @@ def run_enumerate(arguments: Namespace) -> int:
     if arguments.estimate:
         return _estimate(arguments, search, options.backend, listing=True)
     with output(arguments) as out:
-        writer = listing(out, search.puzzle, arguments.limit, search.halt)
+        writer = listing(out, search.puzzle, arguments.limit, search.deadline)
 
         def show(progress: Progress) -> None:
             writer.idle()

@@ -22,9 +22,9 @@ def run_show(arguments: Namespace) -> int:
     puzzle = load_puzzle(arguments)
     with output(arguments) as out:
         if out.format == "text":
-            out.line(puzzle_text(puzzle, out.style))
+            out.line(puzzle_text(puzzle.setup(), out.style))
         else:
-            out.write(encode(puzzle_sheet(puzzle), out.format))
+            out.write(encode(puzzle_sheet(puzzle.setup(), puzzle.source), out.format))
     return 0
 
 
@@ -32,12 +32,12 @@ def run_tree(arguments: Namespace) -> int:
     from everyway.output.saving import encode
     from everyway.output.tree import tree_sheet
     from everyway.questions.tree import grow
-    from everyway.support.cancelling import Halt
+    from everyway.support.cancelling import Deadline
 
     puzzle, seconds = load_puzzle(arguments), arguments.time_limit
     with output(arguments) as out:
         tree = grow(
-            puzzle, arguments.depth, arguments.nodes, Halt(60 if seconds is None else seconds)
+            puzzle, arguments.depth, arguments.nodes, Deadline(60 if seconds is None else seconds)
         )
         out.write(f"{tree}\n" if out.format == "text" else encode(tree_sheet(tree), out.format))
     if tree.cut:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
-from everyway.pictures.scene import Scene, Step
+from everyway.pictures.scene import Play, Scene, Setup, Step
 from everyway.support.errors import CheckFailed, IllegalMove, unknown
 from everyway.support.text import json_text
 from everyway.symmetry.group import Symmetry
@@ -47,7 +47,7 @@ class Puzzle(ABC):
     def _models(self) -> dict[str, Model]:
         return {}
 
-    def afresh(self) -> "Puzzle":
+    def without_caches(self) -> "Puzzle":
         """The same puzzle without what it has worked out so far, for timing a build."""
         return copy(self)
 
@@ -148,18 +148,31 @@ class Puzzle(ABC):
         """What there is to place, with captions."""
         return []
 
+    @property
+    def heading(self) -> str:
+        return self.title or self.name
+
+    def setup(self) -> Setup:
+        """The unsolved puzzle, ready to be drawn."""
+        board, size = self.board(), ""
+        if not board.patches:
+            size = (
+                f"{self.model().variables} variables, {len(self.model().constraints)} constraints"
+            )
+        return Setup(self.heading, board, self.tray(), size)
+
     def __repr__(self) -> str:
         return f"<{self.family} puzzle {self.name!r}>"
 
     def __str__(self) -> str:
         from everyway.pictures.terminal import puzzle_text
 
-        return puzzle_text(self)
+        return puzzle_text(self.setup())
 
     def _repr_svg_(self) -> str:
         from everyway.pictures.sheet import puzzle_sheet
 
-        return puzzle_sheet(self)
+        return puzzle_sheet(self.setup(), self.source)
 
 
 class Solution(NamedTuple):
@@ -178,15 +191,17 @@ class Solution(NamedTuple):
     def steps(self) -> list[Step]:
         return self.puzzle.steps(self.moves, self.facts)
 
-    def scene(self) -> Scene:
-        return self.puzzle.board().then(*self.steps())
+    def play(self) -> Play:
+        """The solution, ready to be drawn."""
+        board, each_move = self.puzzle.board(), self.puzzle.shows_each_move
+        return Play(board, self.steps(), self.orbit, self.symmetric, each_move)
 
     def __str__(self) -> str:
         from everyway.pictures.terminal import solution_text
 
-        return solution_text(self)
+        return solution_text(self.play())
 
     def _repr_svg_(self) -> str:
         from everyway.pictures.sheet import solutions_sheet
 
-        return solutions_sheet(self.puzzle, [self])
+        return solutions_sheet(self.puzzle.heading, "", self.puzzle.board(), [self.play()])

@@ -9,8 +9,7 @@ from typing import Any
 from everyway.families.picture_parser import OnQuoteLine
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, unknown
-from everyway.support.files import place
+from everyway.support.errors import InputError, brief, place, unknown
 from everyway.support.text import digits, json_text, whole_number
 
 VERSION = 1

@@ -10,7 +10,7 @@ from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
 from everyway.modelling.grids import CUBE, Cell
 from everyway.support import limits
-from everyway.support.cancelling import Halt, look_up
+from everyway.support.cancelling import Deadline, check_cancelled
 
 Painted = frozenset[tuple[Cell, str | None]]
 Assembly = frozenset[tuple[str, Painted]]
@@ -108,8 +108,8 @@ def _assemblies(spec: Spec) -> list[Assembly] | None:
     rules = PackingRules(spec, sorted(spec.cells))
     search = Dfs(rules, rules.start, limits.MEMORY_MB)
     found: list[Assembly] = []
-    for solved in search.stream(Halt()):
-        look_up()
+    for solved in search.stream(Deadline()):
+        check_cancelled()
         if solved:
             found += map(frozenset, islice(product(*map(paintings, solved[1])), _MOST_STEPS))
         if search.states + len(found) > _MOST_STEPS:

@@ -12,8 +12,7 @@ from everyway.families.packing.spec import Piece, Spec
 from everyway.formats import assemblies
 from everyway.modelling.grids import CUBE, Cell
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, unknown
-from everyway.support.files import place
+from everyway.support.errors import InputError, brief, place, unknown
 
 _GRIDS = {
     1: "triangular prisms",

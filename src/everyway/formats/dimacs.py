@@ -8,7 +8,7 @@ from everyway.families.puzzle import Puzzle
 from everyway.modelling.cnf import Clause, encode
 from everyway.modelling.model import Model
 from everyway.support import limits
-from everyway.support.cancelling import look_up
+from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, brief
 
 _UNSUPPORTED = {
@@ -31,7 +31,7 @@ def read(text: str) -> Puzzle:
     unclosed = 0  # the first line that ends within a clause
     for number, line in enumerate(map(str.strip, text.lower().split("\n")), 1):
         if not number % 1024:
-            look_up()
+            check_cancelled()
         try:
             if _REFUSED.match(line):
                 what = next(v for pattern, v in _UNSUPPORTED.items() if re.match(pattern, line))

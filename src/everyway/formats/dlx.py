@@ -16,9 +16,8 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Rules
 from everyway.support import limits
-from everyway.support.cancelling import heeding, look_up
-from everyway.support.errors import IllegalMove, InputError, brief, unknown
-from everyway.support.files import place
+from everyway.support.cancelling import cancellable, check_cancelled
+from everyway.support.errors import IllegalMove, InputError, brief, place, unknown
 from everyway.support.text import printable
 
 Option = Mapping[str, str | None]  # its items, each with a colour or none
@@ -130,7 +129,7 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
     words: list[str] = []
     for number, line in enumerate([*text.split("\n"), ""], 1):
         if not number % 1024:
-            look_up()
+            check_cancelled()
         if words or not line.lstrip().startswith("|"):
             words += _COMMENT.sub("", line).split()
         if words[-1:] == ["\\"]:
@@ -150,7 +149,7 @@ def read(text: str) -> Puzzle:
     options, ignored = {}, []
     for count, (number, words) in enumerate(rows[1:], 1):
         if not count % 1024:
-            look_up()
+            check_cancelled()
         with place(f"line {number}"):
             option = _option(words, primary, secondary)
         if any(item in primary for item in option):
@@ -187,7 +186,7 @@ def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
     if words.count("|") > 1:
         raise InputError("'|' may stand only once, between the primary and the secondary items")
     bar = words.index("|") if "|" in words else len(words)
-    for position, word in heeding(enumerate(words)):
+    for position, word in cancellable(enumerate(words)):
         match = _BRACKETED_ITEM.fullmatch(word) or _ITEM.fullmatch(word)
         if position == bar:
             continue

@@ -10,9 +10,9 @@ from typing import Any
 from everyway.families import toml
 from everyway.families.puzzle import Origin, Puzzle
 from everyway.families.standin import Unread
-from everyway.support.cancelling import Halt, Halted
-from everyway.support.errors import InputError, brief, unknown
-from everyway.support.files import decode, place, read_bytes, unpack
+from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.errors import InputError, brief, place, unknown
+from everyway.support.files import decode, read_bytes, unpack
 
 PuzzleLike = Puzzle | str | os.PathLike[str]
 
@@ -77,9 +77,9 @@ def load_in_time(
         return puzzle, seconds
     started = monotonic()
     try:
-        with Halt(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():
+        with Deadline(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():
             loaded = loader(puzzle)
-    except Halted:
+    except Cancelled:
         return Unread(_unpacked(Path(puzzle)).stem), 0
     if note:
         for text in loaded.notes:

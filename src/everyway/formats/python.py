@@ -11,7 +11,7 @@ from typing import Any
 from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.model import MODULE, Model
-from everyway.support.cancelling import Halted
+from everyway.support.cancelling import Cancelled
 from everyway.support.errors import InputError, brief, unknown
 
 
@@ -25,7 +25,7 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
             raise InputError("it must define a function puzzle() that returns a Custom or a Model")
         _check(inspect.signature(build), parameters)
         built = build(**parameters)
-    except (Halted, MemoryError):
+    except (Cancelled, MemoryError):
         raise
     except SyntaxError as error:
         line = error.lineno or source.count("\n", 0, source.find("\0")) + 1  # a null has none

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from everyway.modelling.model import Constraint, Model
 from everyway.support import limits
-from everyway.support.cancelling import heeding
+from everyway.support.cancelling import cancellable
 
 VERSION = 1
 
@@ -30,7 +30,7 @@ class Encoder:
         pairs = sum(len(c.literals) ** 2 // 2 for c in constraints if c.high == 1)
         longest_pairwise = 500 if pairs <= _MOST_PAIRS else 8
         excluded: set[tuple[int, int]] = set()  # placements overlap in several cells at once
-        for literals, low, high in heeding(constraints):
+        for literals, low, high in cancellable(constraints):
             negated = [-literal for literal in literals]
             if low == 1:
                 yield literals

@@ -10,7 +10,7 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from everyway.support.bits import mask_of, members
-from everyway.support.cancelling import heeding, look_up
+from everyway.support.cancelling import cancellable, check_cancelled
 
 Cell = tuple[int, ...]
 Shape = tuple[Cell, ...]
@@ -166,7 +166,7 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
     number = {cell: i for i, cell in enumerate(listed)}
     pairs = [
         (number[a], number[b])
-        for a in heeding(listed)
+        for a in cancellable(listed)
         for b in grid.sides(a)
         if a < b and b in number
     ]
@@ -174,7 +174,7 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
     # Reversing a line changes its length little, so a large board tries each axis order once.
     few = len(listed) > 1000 and type(grid) is Grid
     for motion in grid.motions[:: 2**grid.dimensions if few else 1]:
-        look_up()
+        check_cancelled()
         order = sorted(range(len(listed)), key=motion.apply(listed).__getitem__)
         rank = sorted(range(len(listed)), key=order.__getitem__)
         width = sum([abs(rank[a] - rank[b]) for a, b in pairs])
@@ -217,5 +217,5 @@ class Bitboard:
 
     def placements(self, shape: Shape, anchors: int) -> Iterator[frozenset[Cell]]:
         offsets = [self._offset(cell) - self._offset(shape[0]) for cell in shape]
-        for anchor in heeding(members(anchors)):
+        for anchor in cancellable(members(anchors)):
             yield frozenset([self._cells[anchor + offset] for offset in offsets])

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from everyway.modelling.literals import Literal
 from everyway.support import limits
-from everyway.support.cancelling import look_up
+from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, brief
 
 #: The name of the module in which a model's file is run.
@@ -118,7 +118,7 @@ class Model:
             raise InputError(f"two variables have the label {brief(label)}")
         self.labels.append(label)
         if not number % 1024:
-            look_up()
+            check_cancelled()
         if shown:
             self.shown.append(number)
         return number
@@ -145,7 +145,7 @@ class Model:
         limits.require(self._literals, limits.LITERALS, "literals in the model")
         self.constraints.append(Constraint(plain, low, high))
         if len(plain) > 256 or not len(self.constraints) % 256:
-            look_up()
+            check_cancelled()
 
     def _numbers_of(self, literals: Literals) -> list[int]:
         if not isinstance(literals, list):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from everyway.modelling.model import Model
 from everyway.support.bits import mask_of, members
-from everyway.support.cancelling import heeding
+from everyway.support.cancelling import cancellable
 
 # Beyond this many bits of masks, reasoning would cost more than the search that it saves.
 _MASK_BITS = 400_000_000
@@ -33,13 +33,13 @@ class Row(NamedTuple):
     variables: tuple[int, ...]
 
 
-class Reasoner:
+class Propagator:
     """Narrows and splits parts. It reads only some constraints, so it can never lose a solution."""
 
     def __init__(self, model: Model) -> None:
         self.shown = mask_of(model.shown)
         shown = set(model.shown)
-        plain = [c for c in heeding(model.constraints) if shown.issuperset(c.literals)]
+        plain = [c for c in cancellable(model.constraints) if shown.issuperset(c.literals)]
         if (len(plain) + len(shown)) * model.variables > _MASK_BITS:
             plain = []
         self.rows = [Row(mask_of(c.literals), c.low, c.high, c.literals) for c in plain]
@@ -61,7 +61,7 @@ class Reasoner:
             self._rivals[variable] = union & ~(1 << variable)
         return self._rivals[variable]
 
-    def settle(self, part: Part) -> Part | None:
+    def propagate(self, part: Part) -> Part | None:
         """The part with what plainly follows from it, or None if it is plainly empty."""
         true, live = part.true, self.live(part)
         if true & part.banned:
@@ -83,10 +83,10 @@ class Reasoner:
     def prune(self, part: Part) -> Part | None:
         """Also bans dead variables: those that would leave some constraint nothing to choose."""
         for _ in range(3):
-            if (settled := self.settle(part)) is None:
+            if (narrowed := self.propagate(part)) is None:
                 return None
-            before = live = self.live(settled)
-            for row in self.open_rows(settled):
+            before = live = self.live(narrowed)
+            for row in self.open_rows(narrowed):
                 dead, choices = live, live & row.mask
                 # Far-apart choices share the fewest rivals, so take them from both ends.
                 while choices and dead:
@@ -94,7 +94,7 @@ class Reasoner:
                     dead &= self.rivals(first) & self.rivals(last) & ~row.mask
                     choices &= ~(1 << first | 1 << last)
                 live ^= dead
-            part = Part(settled.true, settled.banned | before ^ live)
+            part = Part(narrowed.true, narrowed.banned | before ^ live)
             if live == before:
                 break
         return part
@@ -126,4 +126,4 @@ class Reasoner:
             if 1 < taken < len(choices) and row.high == (true & row.mask).bit_count() + 1:
                 children = [(Part(true, banned | live & row.mask & ~chosen), taken)]
             children.append((Part(true, banned | chosen), len(choices) - taken))
-        return [(settled, n) for child, n in children if (settled := self.settle(child))]
+        return [(narrowed, n) for child, n in children if (narrowed := self.propagate(child))]

@@ -20,8 +20,11 @@ def booklet(
 ) -> bytes:
     numbered = list(enumerate(challenges, 1))
     if format == "text":
-        pages = [f"{_heading(n, c)}\n{terminal.puzzle_text(c.puzzle, style)}" for n, c in numbered]
-        blocks = [terminal.solution_block(c.answer, n, style) for n, c in numbered]
+        pages = [
+            f"{_heading(n, c)}\n{terminal.puzzle_text(c.puzzle.setup(), style)}"
+            for n, c in numbered
+        ]
+        blocks = [terminal.solution_block(c.answer.play(), n, style) for n, c in numbered]
         answers = terminal.text(terminal.flow(blocks, style.columns))
         return "\n\n".join([printable(title), *pages, "Answers", answers + "\n"]).encode()
     sheets = [Sheet(title, "Each challenge has exactly one solution. The easiest comes first.")]
@@ -29,10 +32,10 @@ def booklet(
         if format == "html" and number > 1:  # a browser breaks pages between sheets
             sheets.append(Sheet(""))
         sheets[-1].write(_heading(number, challenge), 14)
-        draw_puzzle(sheets[-1], challenge.puzzle, 1.2)
+        draw_puzzle(sheets[-1], challenge.puzzle.setup(), 1.2)
     if format == "html":
         sheets.append(Sheet(""))
-    sheet, scenes = sheets[-1], [challenge.answer.scene() for challenge in challenges]
+    sheet, scenes = sheets[-1], [challenge.answer.play().final for challenge in challenges]
     sheet.write("Answers", 14)
     painter = sheet.painter(scenes)
     sheet.grid([Figure(painter, scene, str(n)) for n, scene in enumerate(scenes, 1)], 5, 1)

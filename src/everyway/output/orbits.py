@@ -8,14 +8,14 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.rules import Move
 from everyway.pictures.scene import Step
 from everyway.search.decoding import Decoder
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 from everyway.symmetry.group import Key
 
 # A user's model has to draw each image, and may have thousands for each solution.
 _MOST_PATCHES = 3_000_000
 
 
-class Images:
+class Orbits:
     """Image k of a solution is what symmetry k makes of it, unless its images are spelt out.
 
     In the built-in families a symmetry maps each step to a step, so one table serves all solutions.
@@ -31,7 +31,7 @@ class Images:
 
     @cached_property
     def _decoder(self) -> Decoder:
-        return Decoder(self._puzzle, self._puzzle.encoding(None), Halt())
+        return Decoder(self._puzzle, self._puzzle.encoding(None), Deadline())
 
     def add(self, solution: Solution) -> None:
         index, orbit = len(self._orbits), solution.orbit

@@ -3,18 +3,16 @@
 import json
 from collections.abc import Hashable, Iterable, Sequence
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any
 from xml.etree.ElementTree import tostring
 
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.output.orbits import Images
+from everyway.output.orbits import Orbits
 from everyway.pictures.scene import Patch, Step
-from everyway.pictures.sheet import heading, subtitle
 from everyway.pictures.svg import Painter, Shapes
-from everyway.search.result import Result
 from everyway.support.text import printable
 
 
@@ -33,7 +31,7 @@ class Gallery:
         self._puzzle, self._steps = puzzle, _Numbering()
         self._solutions: list[list[int]] = []
         self._symmetric: list[int] = []
-        self._images = Images(puzzle, self._numbered)
+        self._orbits = Orbits(puzzle, self._numbered)
 
     def _numbered(self, steps: Iterable[Step]) -> list[int]:
         # The page works out the marbles left by itself, so steps recur from solution to solution.
@@ -41,17 +39,17 @@ class Gallery:
 
     def add(self, solution: Solution) -> None:
         steps = self._numbered(solution.steps())
-        self._images.add(solution)  # a stop may come up to here, and must leave no trace
+        self._orbits.add(solution)  # a stop may come up to here, and must leave no trace
         if solution.symmetric:
             self._symmetric.append(len(self._solutions))
         self._solutions.append(steps)
 
-    def html(self, result: Result | None, total: int) -> str:
+    def html(self, subtitle: str) -> str:
         puzzle, patches, board = self._puzzle, _Numbering(), self._puzzle.board()
         data: dict[str, Any] = {
             "solutions": self._solutions,
             "symmetric": self._symmetric,
-            **self._images.data(),
+            **self._orbits.data(),
             "board": [patches[patch] for patch in board.patches],
             "steps": [
                 [printable(caption), [patches[p] for p in laid]] for caption, laid in self._steps
@@ -91,8 +89,8 @@ class Gallery:
         ]
         data["size"] = [round(painter.width, 1), round(painter.height, 1)]
         return Template(_asset("page.html")).substitute(
-            title=escape(printable(heading(puzzle))),
-            subtitle=escape(printable(subtitle(len(self._solutions), result, total))),
+            title=escape(printable(puzzle.heading)),
+            subtitle=escape(printable(subtitle)),
             style=_asset("page.css"),
             script=_asset("page.js"),
             defs=tostring(shapes.defs, encoding="unicode"),
@@ -120,4 +118,4 @@ def printable_page(sheets: Sequence[str]) -> str:
 
 
 def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from everyway.pictures.palette import PALETTE
-from everyway.pictures.sheet import MARGIN, Sheet, heading
+from everyway.pictures.colours import PALETTE
+from everyway.pictures.sheet import MARGIN, Sheet
 from everyway.pictures.svg import element
 from everyway.questions.comparing import Comparison
 
@@ -21,7 +21,7 @@ def plot(comparisons: Sequence[Comparison]) -> str:
 
 def _chart(sheet: Sheet, comparison: Comparison) -> None:
     runs = comparison.runs
-    sheet.write(heading(runs[0].result.puzzle), 13)
+    sheet.write(runs[0].result.puzzle.heading, 13)
     bottom = sheet.top + 6 + _HEIGHT
     # Back ends differ by orders of magnitude, so time is logarithmic.
     moments = [

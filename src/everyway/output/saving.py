@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from everyway.families.puzzle import Puzzle, Solution
+from everyway.output.page import Gallery, printable_page
 from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
 from everyway.search.result import Result
 from everyway.search.search import Search
@@ -36,25 +37,19 @@ def encode(svg: str, format: str) -> bytes:
     if format == "svg":
         return svg.encode()
     if format == "html":
-        from everyway.output.page import printable_page
-
         return printable_page([svg]).encode()
     from everyway.output import png
 
     return png.from_svg(svg)
 
 
-class Drawing:
+class PictureFile:
     """Collects the solutions for one file."""
 
     def __init__(self, puzzle: Puzzle, format: str, solutions: Iterable[Solution] = ()) -> None:
         self._puzzle, self._format, self.count = puzzle, format, 0
         self._solutions: list[Solution] = []
-        self._gallery = None
-        if format == "html":
-            from everyway.output.page import Gallery
-
-            self._gallery = Gallery(puzzle)
+        self._gallery = Gallery(puzzle) if format == "html" else None
         for solution in solutions:
             self.add(solution)
 
@@ -63,9 +58,13 @@ class Drawing:
         self.count += 1
 
     def render(self, result: Result | None, total: int) -> bytes:
+        """The file's content. `total` solutions were found, whether drawn or not."""
+        cut = f"Only the first {self.count} are drawn" if self.count < total else ""
+        subtitle = ". ".join(filter(None, [result.caption() if result else "", cut]))
         if self._gallery:
-            return self._gallery.html(result, total).encode()
-        return encode(solutions_sheet(self._puzzle, self._solutions, result, total), self._format)
+            return self._gallery.html(subtitle).encode()
+        board, plays = self._puzzle.board(), [solution.play() for solution in self._solutions]
+        return encode(solutions_sheet(self._puzzle.heading, subtitle, board, plays), self._format)
 
 
 def save(what: Puzzle | Solution | Iterable[Solution], path: str | os.PathLike[str]) -> None:
@@ -76,12 +75,12 @@ def save(what: Puzzle | Solution | Iterable[Solution], path: str | os.PathLike[s
     require(format)
     with whole_file(path) as file:
         if isinstance(what, Puzzle):
-            file.write(encode(puzzle_sheet(what), format))
+            file.write(encode(puzzle_sheet(what.setup(), what.source), format))
         elif isinstance(what, Search):
-            drawing = Drawing(what.puzzle, format, islice(what, cap(what.puzzle, format)))
-            total = drawing.count + sum(1 for _ in what)
-            file.write(drawing.render(what.result, total))
+            pictures = PictureFile(what.puzzle, format, islice(what, cap(what.puzzle, format)))
+            total = pictures.count + sum(1 for _ in what)
+            file.write(pictures.render(what.result, total))
         elif drawn := [what] if isinstance(what, Solution) else list(what):
-            file.write(Drawing(drawn[0].puzzle, format, drawn).render(None, len(drawn)))
+            file.write(PictureFile(drawn[0].puzzle, format, drawn).render(None, len(drawn)))
         else:
             raise InputError(f"{path}: there is no solution to draw")

@@ -1,6 +1,6 @@
 """Draws a search tree from left to right. The last level stands in rows, which keeps it compact."""
 
-from everyway.pictures.sheet import MARGIN, Figure, Sheet, heading
+from everyway.pictures.sheet import MARGIN, Figure, Sheet
 from everyway.pictures.svg import element
 from everyway.questions.tree import Node, Tree
 from everyway.support.text import width
@@ -13,7 +13,7 @@ def tree_sheet(tree: Tree) -> str:
     assert rules
     remark = "Each edge is a move. Pale boards have no solution beneath them."
     sheet = Sheet(
-        f"{heading(puzzle)}: the search tree",
+        f"{puzzle.heading}: the search tree",
         remark + " The tree is cut at its cap on nodes." * tree.cut,
     )
     steps = {id(n): puzzle.steps(n.moves, rules.facts(n.state)) for n in tree.root.walk()}

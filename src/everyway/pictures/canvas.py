@@ -7,7 +7,7 @@ from itertools import groupby, repeat
 from typing import NamedTuple
 
 from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds
-from everyway.pictures.palette import channels, colour_of, is_dark
+from everyway.pictures.colours import channels, colour_of, is_dark
 from everyway.pictures.scene import Patch, Scene
 from everyway.support.text import printable, width
 

@@ -1,7 +1,17 @@
-"""The names of colours that users write, in English and Japanese."""
+"""Colours as #rrggbb: those that users name, in English or Japanese, and those of pieces."""
 
 import re
 import unicodedata
+
+from everyway.pictures.scene import Patch
+
+# Okabe and Ito's colours for colour-blind readers, then others from Paul Tol's schemes. No set of
+# this size is safe for everyone, so a piece always has its name and its border as well.
+PALETTE = [
+    *["#e69f00", "#56b4e9", "#009e73", "#f0e442", "#0072b2", "#d55e00", "#cc79a7"],
+    *["#332288", "#99ddff", "#882255", "#bbcc33", "#ffaabb", "#117733", "#dddddd"],
+    *["#aa4499", "#44bb99", "#999933", "#eedd88"],
+]
 
 _NAMED = {
     "#d7301f": "red r 赤 あか 赤色",
@@ -31,3 +41,19 @@ def named(name: str) -> str | None:
 def is_colour_name(word: str) -> bool:
     plain = re.sub("^(light|dark)-?", "", word.casefold())
     return bool(named(plain) or plain in _OTHERS.split() or re.fullmatch("#[0-9a-f]{6}", plain))
+
+
+def colour_of(patch: Patch) -> str | None:
+    if patch.colour is None:
+        return None
+    own = named(patch.label) if patch.kind in ("hole", "marble") else None
+    return own or PALETTE[patch.colour % len(PALETTE)]
+
+
+def channels(colour: str) -> list[int]:
+    return list(bytes.fromhex(colour[1:]))
+
+
+def is_dark(colour: str) -> bool:
+    red, green, blue = channels(colour)
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 125

@@ -1,4 +1,4 @@
-"""What a family hands to the painters: labelled patches of cells on a grid."""
+"""What a family hands over to be drawn: labelled patches of cells on a grid."""
 
 from typing import Literal, NamedTuple
 
@@ -40,3 +40,26 @@ class Scene(NamedTuple):
     @property
     def cells(self) -> set[Cell]:
         return {cell for patch in self.patches for cell in patch.cells}
+
+
+class Setup(NamedTuple):
+    """A puzzle before the first move."""
+
+    title: str
+    board: Scene
+    tray: list[tuple[str, Scene]]  # what there is to place, with captions
+    size: str  # of the model, which is all that there is to show if the board is empty
+
+
+class Play(NamedTuple):
+    """A solution, as the steps that lead to it from the board."""
+
+    board: Scene
+    steps: list[Step]
+    orbit: int  # how many solutions it stands for
+    symmetric: bool
+    shows_each_move: bool  # it is drawn as a strip of boards, and not as one
+
+    @property
+    def final(self) -> Scene:
+        return self.board.then(*self.steps)

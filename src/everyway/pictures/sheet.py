@@ -4,11 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import tostring
 
-from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.grids import CUBE
-from everyway.pictures.scene import Patch, Scene
+from everyway.pictures.scene import Patch, Play, Scene, Setup
 from everyway.pictures.svg import INK, Painter, Shapes, element
-from everyway.search.result import Result
 from everyway.support.text import width
 
 PAGE, MARGIN, _GAP = 760.0, 24.0, 14.0
@@ -98,63 +96,40 @@ class Sheet:
         return tostring(self.root, encoding="unicode") + "\n"
 
 
-def heading(puzzle: Puzzle) -> str:
-    return puzzle.title or puzzle.name
+def _caption(number: int, play: Play) -> str:
+    return f"{number}  • symmetric" if play.symmetric else str(number)
 
 
-def subtitle(shown: int, result: Result | None, total: int | None = None) -> str:
-    parts = []
-    if result:
-        parts.append(result.summary() + " (incomplete: lower bounds)" * (not result.complete))
-        parts += [f"No solution: {result.reason}"] * bool(result.reason)
-    if total is not None and shown < total:
-        parts.append(f"Only the first {shown} are drawn")
-    return ". ".join(parts)
-
-
-def _caption(number: int, solution: Solution) -> str:
-    return f"{number}" + "  • symmetric" * solution.symmetric
-
-
-def solutions_sheet(
-    puzzle: Puzzle,
-    solutions: Sequence[Solution],
-    result: Result | None = None,
-    total: int | None = None,
-) -> str:
-    sheet = Sheet(heading(puzzle), subtitle(len(solutions), result, total))
-    board, scenes = puzzle.board(), [solution.scene() for solution in solutions]
-    painter = sheet.painter([board, *scenes])
-    if not solutions:
+def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Play]) -> str:
+    """The solutions as SVG; or the board alone, if there is none."""
+    sheet, finals = Sheet(title, subtitle), [play.final for play in plays]
+    painter = sheet.painter([board, *finals])
+    if not plays:
         sheet.grid([Figure(painter, board)], 2)
-    if not puzzle.shows_each_move:
-        pairs = enumerate(zip(solutions, scenes, strict=True), 1)
-        figures = [Figure(painter, scene, _caption(n, solution)) for n, (solution, scene) in pairs]
+    elif not plays[0].shows_each_move:
+        pairs = enumerate(zip(plays, finals, strict=True), 1)
+        figures = [Figure(painter, final, _caption(n, play)) for n, (play, final) in pairs]
         sheet.grid(figures, min(len(figures), 5))
-        return sheet.svg()
-    for number, solution in enumerate(solutions, 1):
-        sheet.write(f"Solution {_caption(number, solution)}", 13)
-        figures = [Figure(painter, board, "start")]
-        for count, step in enumerate(solution.steps(), 1):
-            scene = figures[-1].scene.then(step)
-            figures.append(
-                Figure(painter, scene, f"{count}. {step.caption}", step.remark, step.patches)
-            )
-        sheet.grid(figures, 6)
+    else:
+        for number, play in enumerate(plays, 1):
+            sheet.write(f"Solution {_caption(number, play)}", 13)
+            strip = [Figure(painter, board, "start")]
+            for count, step in enumerate(play.steps, 1):
+                scene, caption = strip[-1].scene.then(step), f"{count}. {step.caption}"
+                strip.append(Figure(painter, scene, caption, step.remark, step.patches))
+            sheet.grid(strip, 6)
     return sheet.svg()
 
 
-def draw_puzzle(sheet: Sheet, puzzle: Puzzle, largest: float = 1.5) -> None:
-    board = puzzle.board()
-    if board.patches:
-        sheet.grid([Figure(sheet.painter([board]), board)], 1, largest)
-    tray = [
-        Figure(sheet.painter([s], layers=s.grid is not CUBE), s, name) for name, s in puzzle.tray()
-    ]
+def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
+    """Adds the board and the tray to the sheet, the board at a scale of up to `largest`."""
+    if setup.board.patches:
+        sheet.grid([Figure(sheet.painter([setup.board]), setup.board)], 1, largest)
+    tray = [Figure(sheet.painter([s], layers=s.grid is not CUBE), s, n) for n, s in setup.tray]
     sheet.grid(tray, 8, largest * 0.55)
 
 
-def puzzle_sheet(puzzle: Puzzle, remark: str = "") -> str:
-    sheet = Sheet(heading(puzzle), remark or puzzle.source)
-    draw_puzzle(sheet, puzzle)
+def puzzle_sheet(setup: Setup, subtitle: str) -> str:
+    sheet = Sheet(setup.title, subtitle)
+    draw_puzzle(sheet, setup)
     return sheet.svg()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from everyway.modelling.grids import CUBE, HEX, TRIANGLE, Cell, Grid, bounds
-from everyway.pictures.palette import colour_of, is_dark
+from everyway.pictures.colours import colour_of, is_dark
 from everyway.pictures.scene import Patch
 from everyway.support.text import printable, width
 

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.grids import SQUARE, bounds
 from everyway.pictures.canvas import Block, beside, layers, tint
-from everyway.pictures.palette import colour_of
-from everyway.pictures.scene import Patch, Scene
+from everyway.pictures.colours import colour_of
+from everyway.pictures.scene import Patch, Play, Scene, Setup
 from everyway.support.text import pad, printable, width
 
 
 class Style(NamedTuple):
     columns: int = 100
     colour: bool = False
+
+
+PLAIN = Style()  # for a file or a pipe
 
 
 def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
@@ -82,19 +84,19 @@ def _labels(scene: Scene, style: Style, latest: Sequence[Patch], size: int = 0) 
     return Block(lines, (size + len(gap)) * (high[1] - low[1] + 1) - len(gap))
 
 
-def solution_block(solution: Solution, number: int | None, style: Style) -> Block:
-    puzzle, steps = solution.puzzle, solution.steps()
-    facts = [f"#{number}"] * (number is not None) + [f"orbit {solution.orbit}"]
-    heading = words([*facts, *["symmetric"] * solution.symmetric], style.columns)
-    final = puzzle.board().then(*steps)
-    if not puzzle.shows_each_move:
-        order = [step.patches[0] for step in steps if step.caption]
+def solution_block(play: Play, number: int | None, style: Style) -> Block:
+    """A heading and the final board; then a legend, or a board for each move."""
+    facts = [f"#{number}" if number else "", f"orbit {play.orbit}"]
+    heading = words(filter(None, [*facts, "symmetric" if play.symmetric else ""]), style.columns)
+    final = play.final
+    if not play.shows_each_move:
+        order = [step.patches[0] for step in play.steps if step.caption]
         picture = scene_block(final, style, order)
         legend = [f"{n} {patch.label}" for n, patch in enumerate(order, 1)]
         return above(heading, picture, words(legend, max(picture.width, 24)))
-    scene, frames = puzzle.board(), []
+    scene, frames = play.board, []
     size = max((width(printable(p.label)) for p in (*scene.patches, *final.patches)), default=0)
-    for count, step in enumerate(steps, 1):
+    for count, step in enumerate(play.steps, 1):
         scene = scene.then(step)
         board = _labels(scene, style, step.patches, size)
         remark = words(re.split(r"(?<=,) ", step.remark), max(board.width, 22), " ")
@@ -104,16 +106,13 @@ def solution_block(solution: Solution, number: int | None, style: Style) -> Bloc
     return above(heading, scene_block(final, style), Block([""], 0), strip)
 
 
-def solution_text(solution: Solution, style: Style | None = None) -> str:
-    return text(solution_block(solution, None, style or Style()))
+def solution_text(play: Play, style: Style = PLAIN) -> str:
+    return text(solution_block(play, None, style))
 
 
-def puzzle_text(puzzle: Puzzle, style: Style | None = None) -> str:
-    style = style or Style()
-    heading = words([puzzle.title or puzzle.name], 0)
-    tray = [above(words([name], 0), scene_block(scene, style)) for name, scene in puzzle.tray()]
-    board = scene_block(puzzle.board(), style)
-    if not board.lines:
-        model = puzzle.model()
-        board = words([f"{model.variables} variables, {len(model.constraints)} constraints"], 0)
-    return text(above(heading, board, Block([""], 0), flow(tray, style.columns))).rstrip()
+def puzzle_text(setup: Setup, style: Style = PLAIN) -> str:
+    """The title, the board or what stands in for it, and the tray."""
+    tray = [above(words([name], 0), scene_block(scene, style)) for name, scene in setup.tray]
+    board = scene_block(setup.board, style) if setup.board.patches else words([setup.size], 0)
+    blocks = words([setup.title], 0), board, Block([""], 0), flow(tray, style.columns)
+    return text(above(*blocks)).rstrip()

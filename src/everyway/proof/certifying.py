@@ -17,10 +17,10 @@ from everyway.modelling import cnf
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
 from everyway.search.result import Result
-from everyway.search.searches import Asker
+from everyway.search.searches import Searches
 from everyway.support import limits
 from everyway.support.background import start_python
-from everyway.support.cancelling import Halted
+from everyway.support.cancelling import Cancelled
 from everyway.support.drafts import whole_folder
 from everyway.support.errors import CheckFailed, InputError, ResourceError
 from everyway.support.text import json_text
@@ -35,8 +35,8 @@ def certify(
     **options: Any,
 ) -> Result:
     """`proof_limit` is in megabytes. The directory must be new or empty."""
-    asker = Asker(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
-    puzzle, started = asker.puzzle, monotonic()
+    searches = Searches(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
+    puzzle, started = searches.puzzle, monotonic()
     if puzzle.origin is None:
         if puzzle.family == "custom":
             raise InputError("a certificate holds its puzzle's file, so load the model from one")
@@ -45,9 +45,9 @@ def certify(
         puzzle = restore(origin, Path(name))
     with whole_folder(directory, last=MANIFEST) as draft:
         try:
-            with asker.halt.watching():
-                result = _write(puzzle, draft, asker, proof_limit * 10**6)
-        except Halted:
+            with searches.deadline.watching():
+                result = _write(puzzle, draft, searches, proof_limit * 10**6)
+        except Cancelled:
             raise _too_large(puzzle, "its time limit") from None
     return replace(result, seconds=monotonic() - started)
 
@@ -56,17 +56,17 @@ def _too_large(puzzle: Puzzle, limit: str) -> ResourceError:
     return ResourceError(f"{puzzle.name}: too large to certify within {limit}; nothing was written")
 
 
-def _write(puzzle: Puzzle, draft: Path, asker: Asker, proof_bytes: float) -> Result:
+def _write(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) -> Result:
     assert puzzle.origin
-    encoding = puzzle.encoding(asker.options.encoding)
+    encoding = puzzle.encoding(searches.options.encoding)
     suffix = {".dimacs": ".cnf"}.get(puzzle.origin.suffix, puzzle.origin.suffix)
     name = "puzzle" + (suffix if suffix in certificate.SUFFIXES else ".toml")
     (draft / name).write_bytes(puzzle.origin.data)
-    result, lines, members = _solutions(puzzle, asker)
+    result, lines, members = _solutions(puzzle, searches)
     (draft / SOLUTIONS).write_text("".join(lines), encoding="utf-8", newline="\n")
     with (draft / FORMULA).open("w", newline="\n") as file:
         file.writelines(dimacs.lines(*certificate.formula(puzzle.model(encoding), members)))
-    _refute(puzzle, draft, asker, proof_bytes)
+    _refute(puzzle, draft, searches, proof_bytes)
     manifest = {
         "version": certificate.VERSION,
         "encoding": encoding,
@@ -81,10 +81,10 @@ def _write(puzzle: Puzzle, draft: Path, asker: Asker, proof_bytes: float) -> Res
     return result
 
 
-def _solutions(puzzle: Puzzle, asker: Asker) -> tuple[Result, list[str], list[Key]]:
+def _solutions(puzzle: Puzzle, searches: Searches) -> tuple[Result, list[str], list[Key]]:
     """The lines of the list, and every member of their orbits, in an order that no solver sways."""
-    search, found, literals = asker.search(puzzle), [], 0
-    for solution in asker.every(search):
+    search, found, literals = searches.search(puzzle), [], 0
+    for solution in searches.every(search):
         decoder = search.decoder
         assert decoder
         orbit = sorted(set(decoder.group.orbit(decoder.key_of(solution.facts))))
@@ -103,15 +103,15 @@ def _solutions(puzzle: Puzzle, asker: Asker) -> tuple[Result, list[str], list[Ke
     return search.result, [line for _, line in found], [key for orbit, _ in found for key in orbit]
 
 
-def _refute(puzzle: Puzzle, draft: Path, asker: Asker, proof_bytes: float) -> None:
-    proof, seconds = draft / PROOF, int(min(asker.halt.remaining(), 10**8)) + 2
+def _refute(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) -> None:
+    proof, seconds = draft / PROOF, int(min(searches.deadline.remaining(), 10**8)) + 2
     proof.touch()
     with start_python(
         "everyway.proof.prover", draft / FORMULA, proof, str(seconds), stderr=subprocess.DEVNULL
     ) as prover:
         try:
             while prover.returncode is None:
-                asker.halt.check()
+                searches.deadline.check()
                 with suppress(subprocess.TimeoutExpired):
                     prover.wait(0.05)
                 if proof.stat().st_size > proof_bytes:

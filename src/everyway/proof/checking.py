@@ -17,9 +17,9 @@ from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
 from everyway.search.decoding import Decoder
 from everyway.search.result import Result
 from everyway.support import limits
-from everyway.support.cancelling import Halt
-from everyway.support.errors import CheckFailed, InputError, brief
-from everyway.support.files import place, read_bytes
+from everyway.support.cancelling import Deadline
+from everyway.support.errors import CheckFailed, InputError, brief, place
+from everyway.support.files import read_bytes
 from everyway.symmetry.group import Key
 
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
@@ -130,7 +130,7 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: str | os.PathLike[str
 
 
 def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, int], list[Key]]:
-    decoder = Decoder(puzzle, encoding, Halt())
+    decoder = Decoder(puzzle, encoding, Deadline())
     line_of: dict[Key, int] = {}
     rotations = number = 0
     for number, line in enumerate(_lines(path), 1):

@@ -12,7 +12,7 @@ from everyway.families.packing.spec import Piece
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.search.options import Progress
-from everyway.search.searches import Asker
+from everyway.search.searches import Searches
 from everyway.support.errors import InputError
 from everyway.support.tables import Table, Value
 
@@ -64,9 +64,9 @@ def _month(label: str) -> int | None:
 
 
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
-    asker = Asker(puzzle, options)
-    counted = blank(asker.puzzle)
-    fill(counted, asker)
+    searches = Searches(puzzle, options)
+    counted = blank(searches.puzzle)
+    fill(counted, searches)
     return counted
 
 
@@ -84,29 +84,29 @@ def blank(puzzle: Puzzle) -> Calendar:
     )
 
 
-def fill(calendar: Calendar, asker: Asker) -> None:
+def fill(calendar: Calendar, searches: Searches) -> None:
     """Adds the counts. If it is stopped, the calendar keeps those of the dates that finished."""
-    puzzle = asker.puzzle
+    puzzle = searches.puzzle
     assert isinstance(puzzle, Packing)
     dates = product(*calendar.kinds.values())
-    with asker.watching():
+    with searches.watching():
         # The edges of an open cell belong to the rim, so each date has a rim of its own.
-        if not puzzle.spec.rim and (found := _all_at_once(puzzle, calendar, asker)) is not None:
+        if not puzzle.spec.rim and (found := _all_at_once(puzzle, calendar, searches)) is not None:
             calendar.counts.update({date: found[date] for date in dates})
             return
         for date in dates:
-            calendar.counts[date] = _one_date(puzzle, date, asker)
+            calendar.counts[date] = _one_date(puzzle, date, searches)
 
 
 def _all_at_once(
-    puzzle: Packing, calendar: Calendar, asker: Asker
+    puzzle: Packing, calendar: Calendar, searches: Searches
 ) -> Counter[tuple[str, ...]] | None:
     """One search, ten times quicker than one for each date. None if it will not end in time.
 
     Each kind of label gets a one-cell piece that may lie only on those labels: the window through
     which the date shows. The search then meets each solution of each date once.
     """
-    spec, allowed = puzzle.spec, asker.halt.remaining()
+    spec, allowed = puzzle.spec, searches.deadline.remaining()
     cell_of = {label: cell for cell, label in spec.labels.items()}
     windows = []
     for kind, labels in calendar.kinds.items():
@@ -119,23 +119,23 @@ def _all_at_once(
     def watch(progress: Progress) -> None:
         # The estimate is rough. With none at all, the last tenth of the time is saved.
         left = allowed if progress.seconds_left is None else progress.seconds_left
-        if progress.seconds > allowed / 10 and left > 10 * asker.halt.remaining():
+        if progress.seconds > allowed / 10 and left > 10 * searches.deadline.remaining():
             search.interrupt()
-        if asker.options.on_progress:
-            asker.options.on_progress(progress)
+        if searches.options.on_progress:
+            searches.options.on_progress(progress)
 
     found: Counter[tuple[str, ...]] = Counter()
-    with asker.search(every_date, symmetry="none", on_progress=watch) as search:
+    with searches.search(every_date, symmetry="none", on_progress=watch) as search:
         for solution in search:
             lies = dict(solution.moves)
             found[tuple([spec.labels[min(lies[window.name])] for window in windows])] += 1
     return found if search.result.complete else None
 
 
-def _one_date(puzzle: Packing, date: tuple[str, ...], asker: Asker) -> int:
+def _one_date(puzzle: Packing, date: tuple[str, ...], searches: Searches) -> int:
     try:
         opened = Packing(open_cells(puzzle.spec, date))
     except InputError:  # the date is under a piece or is the whole board, so nothing may be laid
         return int(not any(piece.low for piece in puzzle.spec.pieces))
     opened.name = puzzle.name
-    return asker.total(opened)
+    return searches.total(opened)

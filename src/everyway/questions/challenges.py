@@ -11,9 +11,9 @@ from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Placement
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.formats.loading import PuzzleLike
-from everyway.modelling.parts import Part, Reasoner
+from everyway.modelling.parts import Part, Propagator
 from everyway.questions.sampling import ranking
-from everyway.search.searches import Asker
+from everyway.search.searches import Searches
 from everyway.support.bits import mask_of
 from everyway.support.errors import CheckFailed, InputError
 from everyway.support.text import plural
@@ -35,8 +35,8 @@ def clues(puzzle: PuzzleLike, *, seed: int = 0, fewest: bool = False, **options:
 
     With `fewest`, no solution at all can be pinned down with fewer clues.
     """
-    with (asker := Asker(puzzle, options)).watching():
-        setter = _Setter(asker, seed)
+    with (searches := Searches(puzzle, options)).watching():
+        setter = _Setter(searches, seed)
         return setter.publish(setter.fewest() if fewest else setter.minimal())[0]
 
 
@@ -45,22 +45,22 @@ def challenges(
 ) -> list[Challenge]:
     """Up to n different challenges, the easiest first."""
     found: dict[tuple[Placement, ...], Challenge] = {}
-    with (asker := Asker(puzzle, options)).watching():
-        setter = _Setter(asker, seed)
+    with (searches := Searches(puzzle, options)).watching():
+        setter = _Setter(searches, seed)
         for _ in range(10 * n):
             if len(found) == n:
                 break
             if (given := setter.fewest() if fewest else setter.minimal()) not in found:
                 made, answer = setter.publish(given)
-                found[given] = Challenge(made, answer, given, _difficulty(made, asker))
+                found[given] = Challenge(made, answer, given, _difficulty(made, searches))
     return sorted(found.values(), key=lambda challenge: challenge.difficulty)
 
 
 def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Placement, int]:
     """For each placement, how many of `all` have it."""
-    asker = Asker(puzzle, options)
-    packing = _packing(asker.puzzle)
-    found = asker.every(asker.search(packing, symmetry="none"))
+    searches = Searches(puzzle, options)
+    packing = _packing(searches.puzzle)
+    found = searches.every(searches.search(packing, symmetry="none"))
     counts = Counter(move for solution in found for move in solution.moves)
     return {placement: counts[placement] for placement in packing.shown()}
 
@@ -74,9 +74,13 @@ def _packing(puzzle: Puzzle) -> Packing:
 
 
 class _Setter:
-    def __init__(self, asker: Asker, seed: int) -> None:
-        self._puzzle, self.asker, self._rng = _packing(asker.puzzle), asker, random.Random(seed)
-        self._total, self._solution = ranking(asker)
+    def __init__(self, searches: Searches, seed: int) -> None:
+        self._puzzle, self.searches, self._rng = (
+            _packing(searches.puzzle),
+            searches,
+            random.Random(seed),
+        )
+        self._total, self._solution = ranking(searches)
         self._given = {piece.name for piece in self._puzzle.spec.pieces if piece.given}
 
     def _free(self, solution: Solution) -> list[Placement]:
@@ -92,12 +96,12 @@ class _Setter:
                 if (
                     free
                     and extra.piece not in self._given
-                    and self.asker.some(self._puzzle, 1, [*given, extra])
+                    and self.searches.some(self._puzzle, 1, [*given, extra])
                 ):
                     given.append(extra)
         for clue in self._rng.sample(given, len(given)):
             others = [other for other in given if other != clue]
-            if len(self.asker.some(self._puzzle, 2, others)) == 1:
+            if len(self.searches.some(self._puzzle, 2, others)) == 1:
                 given = others
         return tuple(given)
 
@@ -109,7 +113,7 @@ class _Setter:
             )
         solutions, lists = [], defaultdict(list)
         for rank in range(self._total):
-            self.asker.check_time()
+            self.searches.check_time()
             solutions.append(self._free(self._solution(rank)))
             for move in solutions[-1]:
                 lists[move].append(rank)
@@ -119,7 +123,7 @@ class _Setter:
             """Clues from the target that rule out all rivals. One of them rules out the last."""
             if not rivals or not spare:
                 return None if rivals else ()
-            self.asker.check_time()
+            self.searches.check_time()
             rival = solutions[rivals.bit_length() - 1]
             for clue in target:
                 if (
@@ -142,7 +146,7 @@ class _Setter:
         made.name, made.source = self._puzzle.name, self._puzzle.source
         made.title = f"{self._puzzle.title or self._puzzle.name}, with {plural(len(given), 'clue')}"
         made.expect = dict.fromkeys(COUNTS, 1)
-        if len(answers := self.asker.some(made, 2)) != 1:
+        if len(answers := self.searches.some(made, 2)) != 1:
             raise CheckFailed(f"{made.name}: the clues do not leave exactly one solution")
         # Every symmetry that the challenge has left maps its one solution onto itself.
         return made, answers[0]._replace(symmetric=len(Group(made.symmetries(), made.shown())) > 1)
@@ -171,11 +175,11 @@ def with_clues(puzzle: Packing, given: Iterable[Placement]) -> Packing:
     return Packing(replace(spec, pieces=tuple(pieces), apart=apart, rim=rim))
 
 
-def _difficulty(puzzle: Puzzle, asker: Asker) -> int:
-    reasoner, positions = Reasoner(puzzle.model()), 0
-    waiting = [start] if (start := reasoner.settle(Part())) else []
+def _difficulty(puzzle: Puzzle, searches: Searches) -> int:
+    propagator, positions = Propagator(puzzle.model()), 0
+    waiting = [start] if (start := propagator.propagate(Part())) else []
     while waiting:
-        asker.check_time()
+        searches.check_time()
         positions += 1
-        waiting += [part for part, _ in reasoner.split(waiting.pop()) or ()]
+        waiting += [part for part, _ in propagator.split(waiting.pop()) or ()]
     return positions

@@ -12,7 +12,7 @@ from everyway.formats.loading import PuzzleLike
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search, objection_to_native, prepare
-from everyway.support.cancelling import Halt, Halted
+from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.tables import Table
 
 
@@ -92,7 +92,7 @@ def compare(
     runs: list[Run] = []
     found: list[dict[object, Solution]] = []
     for setting in _settings(puzzle, common, list(backends), list(solvers), list(encodings)):
-        search, started = Search(puzzle.afresh(), setting), monotonic()
+        search, started = Search(puzzle.without_caches(), setting), monotonic()
         solutions: dict[object, Solution] = {}
         timeline: list[tuple[float, int]] = []
         for solution in search:
@@ -124,7 +124,7 @@ def _settings(
     if not backends:
         backends = ["cpsat", "sat", *["dfs"] * (puzzle.rules is not None)]
         # A model that takes all the time to build leaves nothing to compare.
-        with suppress(Halted), Halt(common.time_limit).watching():
+        with suppress(Cancelled), Deadline(common.time_limit).watching():
             if native.is_built() and not objection_to_native(puzzle, None):
                 backends.append("native")
     settings = []

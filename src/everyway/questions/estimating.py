@@ -15,7 +15,7 @@ from everyway.search.options import Options
 from everyway.search.search import Search, prepare
 from everyway.search.solving import HOPELESS, Solving
 from everyway.support.bits import mask_of
-from everyway.support.cancelling import HANDING_ON, Halt, Halted
+from everyway.support.cancelling import HANDING_ON, Cancelled, Deadline
 from everyway.support.errors import InputError, ResourceError
 from everyway.support.text import digits, duration, printable, to_json
 
@@ -75,16 +75,16 @@ def estimate(
     if result.complete:
         exact = Range(*[result.seconds] * 3), Range(*[result.all] * 3)
         return Estimate(puzzle.name, result.backend, *exact, samples=0)
-    solving, decoder, halt = search.solving, search.decoder, Halt(seconds * 2 / 3)
+    solving, decoder, deadline = search.solving, search.decoder, Deadline(seconds * 2 / 3)
     if not (solving and decoder and solving.cases):
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     if solving.native:
         if solving.sweeping:
-            with suppress(Halted):  # the first plan then has to do
-                solving.native.refine(Halt(halt.remaining() * 3 / 4))
-        times, counts = _probe(solving, halt, seed)
+            with suppress(Cancelled):  # the first plan then has to do
+                solving.native.refine(Deadline(deadline.remaining() * 3 / 4))
+        times, counts = _probe(solving, deadline, seed)
     else:
-        times, counts = _sample(solving, decoder, halt, random.Random(seed))
+        times, counts = _sample(solving, decoder, deadline, random.Random(seed))
     time, count = _range(times, result.seconds), _range(counts, result.all)
     low, likely, high = (part / solving.jobs for part in time)
     if solving.native:  # what the cache gains, and this machine's speed, are only guessed
@@ -105,13 +105,13 @@ def estimate(
     return Estimate(puzzle.name, result.backend, time, count, len(counts))
 
 
-def _probe(solving: Solving, halt: Halt, seed: int) -> tuple[list[float], list[float]]:
+def _probe(solving: Solving, deadline: Deadline, seed: int) -> tuple[list[float], list[float]]:
     """Random paths through the kernel's own search tree."""
     native = solving.native
     assert native
     times: list[float] = []
     counts: list[float] = []
-    while len(counts) < 2 or (not halt.reason() and len(counts) < 1000):
+    while len(counts) < 2 or (not deadline.reason() and len(counts) < 1000):
         seconds, solutions = native.probe(seed * 1000 + len(counts) + 1)
         times.append(seconds)
         counts.append(solutions)
@@ -119,19 +119,19 @@ def _probe(solving: Solving, halt: Halt, seed: int) -> tuple[list[float], list[f
 
 
 def _sample(
-    solving: Solving, decoder: Decoder, halt: Halt, rng: random.Random
+    solving: Solving, decoder: Decoder, deadline: Deadline, rng: random.Random
 ) -> tuple[list[float], list[float]]:
     """Solves random small parts, and scales each up by the odds against picking it."""
     engine, cases = solving.engine, solving.cases
     times: list[float] = []
     counts: list[float] = []
-    small, patience = 1.0, max(halt.remaining() / 25, 0.1)
-    last_call = Halt(halt.remaining() + HANDING_ON)
-    while not halt.reason() or not counts:
+    small, patience = 1.0, max(deadline.remaining() / 25, 0.1)
+    last_call = Deadline(deadline.remaining() + HANDING_ON)
+    while not deadline.reason() or not counts:
         task, seconds, count = Task(rng.choice(cases).part, 1 / len(cases)), 0.0, 0.0
         while True:
             if task.share <= small:
-                outcome = engine.run(task, Halt(patience, last_call), 10**18)
+                outcome = engine.run(task, Deadline(patience, last_call), 10**18)
                 if not outcome.rest:
                     seconds = outcome.seconds
                     count = sum(

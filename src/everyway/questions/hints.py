@@ -15,9 +15,8 @@ from everyway.families.packing.spec import Placement
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.rules import Move
-from everyway.search.searches import Asker
-from everyway.support.errors import IllegalMove, InputError, brief
-from everyway.support.files import place
+from everyway.search.searches import Searches
+from everyway.support.errors import IllegalMove, InputError, brief, place
 from everyway.support.text import plural, printable, to_json
 
 Note = Callable[[str], None]
@@ -45,14 +44,14 @@ class Hint:
 
 def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint:
     """Moves are a solution's moves, or text such as "T 0,3 1,2 1,3 2,3" or "0,0 white"."""
-    with (asker := Asker(puzzle, options)).watching():
-        return _hint(asker.puzzle, moves, asker)
+    with (searches := Searches(puzzle, options)).watching():
+        return _hint(searches.puzzle, moves, searches)
 
 
-def _hint(puzzle: Puzzle, moves: Iterable[Move], asker: Asker) -> Hint:
+def _hint(puzzle: Puzzle, moves: Iterable[Move], searches: Searches) -> Hint:
     if not isinstance(puzzle, Packing | Neighbours):
         raise InputError(f"{puzzle.name}: hints are for packing and Neighbours puzzles")
-    note = asker.options.on_note or (lambda text: None)
+    note = searches.options.on_note or (lambda text: None)
     played = [_read(puzzle, move, number, note) for number, move in enumerate(moves, 1)]
     given = puzzle.spec.given() if isinstance(puzzle, Packing) else []
     rules: Any = puzzle.rules
@@ -62,12 +61,12 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], asker: Asker) -> Hint:
             which = f"move {number}" if number else "a piece placed in advance"
             raise IllegalMove(f"{puzzle.name}: {which} ({move}) is illegal: {objection}")
         state = rules.after(state, move)
-    if puzzle.obstacle() or not (first := asker.some(puzzle, 1, played)):
+    if puzzle.obstacle() or not (first := searches.some(puzzle, 1, played)):
         return Hint(puzzle, tuple(played), 0, ())
-    ways = asker.count(puzzle, played)
+    ways = searches.count(puzzle, played)
     forced = [move for move in first[0].moves if move not in played and move not in given]
     for move in forced.copy() if ways > 1 else ():
-        if move in forced and (other := asker.some(puzzle, 1, played, [move])):
+        if move in forced and (other := searches.some(puzzle, 1, played, [move])):
             forced = [kept for kept in forced if kept in other[0].moves]
     return Hint(puzzle, tuple(played), ways, tuple(forced))
 

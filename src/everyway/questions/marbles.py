@@ -15,7 +15,7 @@ from everyway.families.neighbours.spec import Drop, Spec
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.formats.loading import PuzzleLike, neighbours
 from everyway.modelling.grids import Cell
-from everyway.search.searches import Asker
+from everyway.search.searches import Searches
 from everyway.support import limits
 from everyway.support.bits import mask_of, members
 from everyway.support.errors import InputError, ResourceError
@@ -26,8 +26,8 @@ _ATTEMPTS = 300
 class MoveOrders:
     """Iterate for the orders, each as a solution; or call `count`."""
 
-    def __init__(self, puzzle: Neighbours, asker: Asker) -> None:
-        self._puzzle, self._asker = puzzle, asker
+    def __init__(self, puzzle: Neighbours, searches: Searches) -> None:
+        self._puzzle, self._asker = puzzle, searches
 
     def count(self) -> int:
         finals = self._asker.every(self._asker.search(self._puzzle))
@@ -75,10 +75,10 @@ def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
 
 
 def move_orders(puzzle: PuzzleLike, **options: Any) -> MoveOrders:
-    asker = Asker(puzzle, options)
-    if not isinstance(puzzle := asker.puzzle, Neighbours):
+    searches = Searches(puzzle, options)
+    if not isinstance(puzzle := searches.puzzle, Neighbours):
         raise InputError(f"{puzzle.name}: move orders are counted for Neighbours puzzles")
-    return MoveOrders(puzzle, asker)
+    return MoveOrders(puzzle, searches)
 
 
 def _blockers(spec: Spec, drop: Drop) -> list[Cell]:
@@ -121,16 +121,16 @@ def new_neighbours(
     assert isinstance(empty, Neighbours)
     empty.name = f"neighbours-{rows}x{columns}"
     # CP-SAT's fixed search finds the same rivals every time, which keeps the result repeatable.
-    asker = Asker(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})
+    searches = Searches(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})
     rng, within = random.Random(seed), f"{_ATTEMPTS} attempts"
     try:
-        with asker.watching():
-            if not asker.some(empty, 1):
+        with searches.watching():
+            if not searches.some(empty, 1):
                 raise InputError(
                     "these marbles cannot all lie on such a board without like ones side by side"
                 )
             for _ in range(_ATTEMPTS):
-                if made := _pin_down(empty, _random_final(empty, asker, rng), asker, rng):
+                if made := _pin_down(empty, _random_final(empty, searches, rng), searches, rng):
                     made.expect = dict.fromkeys(COUNTS, 1)
                     made.title = f"Neighbours {rows}x{columns}, seed {seed}"
                     return made
@@ -142,20 +142,20 @@ def new_neighbours(
     )
 
 
-def _random_final(empty: Neighbours, asker: Asker, rng: random.Random) -> list[Drop]:
+def _random_final(empty: Neighbours, searches: Searches, rng: random.Random) -> list[Drop]:
     drops = empty.spec.drops()
     known: Sequence[Drop] = ()  # a whole colouring that has all of `final`
     final: list[Drop] = []
     for drop in rng.sample(drops, len(drops)):
         if not empty.rules.objection(empty.rules.play(final), drop):
-            if drop not in known and (found := asker.some(empty, 1, [*final, drop])):
+            if drop not in known and (found := searches.some(empty, 1, [*final, drop])):
                 known = found[0].moves
             final += [drop] * (drop in known)
     return final
 
 
 def _pin_down(
-    empty: Neighbours, target: list[Drop], asker: Asker, rng: random.Random
+    empty: Neighbours, target: list[Drop], searches: Searches, rng: random.Random
 ) -> Neighbours | None:
     """Recolours one hole at a time, until the target is reachable and no known rival is."""
     colours = list(empty.spec.marbles)
@@ -168,11 +168,11 @@ def _pin_down(
 
     worst = faults()
     for _ in range(120 * len(holes)):
-        asker.check_time()
+        searches.check_time()
         if not worst:
             puzzle = Neighbours(spec._replace(holes=dict(holes)))
             puzzle.name = empty.name
-            found = [s.moves for s in asker.some(puzzle, 2) if set(s.moves) != set(target)]
+            found = [s.moves for s in searches.some(puzzle, 2) if set(s.moves) != set(target)]
             if not found:
                 return puzzle
             rivals.append(found[0])

@@ -11,7 +11,7 @@ from everyway.formats.loading import PuzzleLike
 from everyway.modelling.parts import Part
 from everyway.search.decoding import Decoder
 from everyway.search.search import choose_backend
-from everyway.search.searches import Asker
+from everyway.search.searches import Searches
 from everyway.support import limits
 from everyway.support.errors import InputError
 
@@ -24,19 +24,19 @@ def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> 
         raise InputError(f"the number of samples must be a whole number, not {n!r}")
     limits.require(n, limits.COUNT, "samples")
     drawn, rng = [], random.Random(seed)
-    with (asker := Asker(puzzle, options)).watching():
-        total, solution = ranking(asker)
+    with (searches := Searches(puzzle, options)).watching():
+        total, solution = ranking(searches)
         for _ in range(n):
-            asker.check_time()
+            searches.check_time()
             drawn.append(solution(rng.randrange(total)))
     return drawn
 
 
-def ranking(asker: Asker) -> Ranking:
-    puzzle = asker.puzzle
+def ranking(searches: Searches) -> Ranking:
+    puzzle = searches.puzzle
     reason = puzzle.obstacle()
-    total, solution = (None if reason else _by_counting(puzzle, asker)) or _by_listing(
-        puzzle, asker
+    total, solution = (None if reason else _by_counting(puzzle, searches)) or _by_listing(
+        puzzle, searches
     )
     if not total:
         raise InputError(
@@ -45,42 +45,44 @@ def ranking(asker: Asker) -> Ranking:
     return total, solution
 
 
-def _by_counting(puzzle: Puzzle, asker: Asker) -> Ranking | None:
+def _by_counting(puzzle: Puzzle, searches: Searches) -> Ranking | None:
     """Walks the kept layers of a sweep, where a search would find solutions thick and fast."""
-    if choose_backend(puzzle, asker.options) != "native":
+    if choose_backend(puzzle, searches.options) != "native":
         return None
     from everyway.backends.native.counting import Sweeper
     from everyway.backends.native.engine import Native
 
-    engine = Native(puzzle.model(), asker.options.memory)
+    engine = Native(puzzle.model(), searches.options.memory)
     seconds, solutions = engine.size()
     if solutions < 20_000 or (solutions < 1e6 * seconds and solutions < 1e6):
         return None
-    sweeper = Sweeper(asker.halt, asker.options.memory, float("inf"), lambda fraction: None)
+    sweeper = Sweeper(
+        searches.deadline, searches.options.memory, float("inf"), lambda fraction: None
+    )
     counter = sweeper.sweep(engine.cover, Part(), keep=True)
     if counter is None or counter.total is None:
         if solutions > 1e9:
-            raise asker.out_of("memory")
+            raise searches.out_of("memory")
         return None
-    decoder = Decoder(puzzle, puzzle.encoding(None), asker.halt)
+    decoder = Decoder(puzzle, puzzle.encoding(None), searches.deadline)
 
     def solution_at(rank: int) -> Solution:
         key = counter.solution(rank)
         if not decoder.proven:
-            decoder.vet(key)
+            decoder.check_images(key)
         return decoder.solution((key, 0, 1, key in decoder.group.orbit(key)[1:]), key)
 
     return counter.total, solution_at
 
 
-def _by_listing(puzzle: Puzzle, asker: Asker) -> Ranking:
-    search, classes = asker.search(puzzle), []
-    room = asker.options.memory * 10**6
-    for solution in asker.every(search):
+def _by_listing(puzzle: Puzzle, searches: Searches) -> Ranking:
+    search, classes = searches.search(puzzle), []
+    room = searches.options.memory * 10**6
+    for solution in searches.every(search):
         assert search.decoder
         classes.append((search.decoder.key_of(solution.facts), solution.moves, solution.orbit))
         if (room := room - 200 - 16 * len(solution.facts)) < 0:
-            raise asker.out_of("memory")
+            raise searches.out_of("memory")
     classes.sort(key=lambda found: found[0])  # so that ranks do not depend on the back end
     starts = [0, *accumulate(orbit for _, _, orbit in classes)]
 

@@ -15,7 +15,7 @@ from everyway.modelling.grids import CUBE, SQUARE
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search
-from everyway.search.searches import Asker
+from everyway.search.searches import Searches
 from everyway.support.errors import InputError, ResourceError
 
 
@@ -54,11 +54,13 @@ def smallest_rectangle(
     puzzle: PuzzleLike, *, most_cells: int = 400, **options: Any
 ) -> dict[tuple[int, ...], Solution]:
     """Each rectangle or box of the least area that the pieces fill, with one solution."""
-    with (asker := Asker(puzzle, options)).watching():
-        return _smallest(asker.puzzle, most_cells, asker)
+    with (searches := Searches(puzzle, options)).watching():
+        return _smallest(searches.puzzle, most_cells, searches)
 
 
-def _smallest(puzzle: Puzzle, most_cells: int, asker: Asker) -> dict[tuple[int, ...], Solution]:
+def _smallest(
+    puzzle: Puzzle, most_cells: int, searches: Searches
+) -> dict[tuple[int, ...], Solution]:
     if not isinstance(puzzle, Packing) or puzzle.spec.grid not in (SQUARE, CUBE):
         raise InputError(f"{puzzle.name}: rectangles are for packings of squares or cubes")
     spec = puzzle.spec
@@ -68,13 +70,15 @@ def _smallest(puzzle: Puzzle, most_cells: int, asker: Asker) -> dict[tuple[int, 
     for area in range(1, most_cells + 1):
         found = {}
         for size in _sizes(area, spec.grid.dimensions):
-            asker.check_time()
+            searches.check_time()
             if turns and list(size) != sorted(size):
                 continue
             cells = frozenset(product(*map(range, size)))
             box = Packing(Spec(spec.grid, cells, spec.pieces, apart=spec.apart, rim=spec.rim))
             box.name, box.title = puzzle.name, "x".join(map(str, size))
-            if not box.obstacle() and (first := list(asker.every(asker.search(box, limit=1)))):
+            if not box.obstacle() and (
+                first := list(searches.every(searches.search(box, limit=1)))
+            ):
                 found[size] = first[0]
         if found:
             return found

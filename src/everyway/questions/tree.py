@@ -15,7 +15,7 @@ from everyway.search.options import Options
 from everyway.search.search import Search
 from everyway.support import limits
 from everyway.support.bits import mask_of
-from everyway.support.cancelling import Halt, Halted, look_up
+from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.errors import InputError
 from everyway.support.text import digits, printable
 
@@ -60,7 +60,7 @@ class Tree:
         return "\n".join(lines)
 
 
-def grow(puzzle: Puzzle, depth: int, most: int, halt: Halt) -> Tree:
+def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
     rules = puzzle.rules
     if rules is None:
         raise InputError(
@@ -71,14 +71,14 @@ def grow(puzzle: Puzzle, depth: int, most: int, halt: Halt) -> Tree:
     tree = Tree(puzzle, Node(rules.start, ()), cut=False)
     waiting, size = deque([(tree.root, True)]), 1
     # The shape of the tree is worth a moment more when the time for counting is up.
-    with suppress(Halted), Halt(halt.remaining() + 0.25).watching():
+    with suppress(Cancelled), Deadline(deadline.remaining() + 0.25).watching():
         while waiting:
-            look_up()
+            check_cancelled()
             node, hopeful = waiting.popleft()
             moves = list(rules.moves(node.state))
             node.branches, node.solved = len(moves), rules.solved(node.state)
             if moves and hopeful:
-                node.solutions, node.complete = _count(puzzle, rules, node, halt)
+                node.solutions, node.complete = _count(puzzle, rules, node, deadline)
             else:
                 node.solutions, node.complete = int(node.solved), True
             if len(node.moves) < depth:
@@ -90,20 +90,20 @@ def grow(puzzle: Puzzle, depth: int, most: int, halt: Halt) -> Tree:
     return tree
 
 
-def _count(puzzle: Puzzle, rules: Rules, node: Node, halt: Halt) -> tuple[int, bool]:
-    if halt.reason():
+def _count(puzzle: Puzzle, rules: Rules, node: Node, deadline: Deadline) -> tuple[int, bool]:
+    if deadline.reason():
         return 0, False
     # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.
     if isinstance(puzzle, Neighbours) or (isinstance(puzzle, Packing) and not puzzle.spec.optional):
         numbers = puzzle.model().numbers
         part = Part(mask_of(numbers[move] for move in node.moves))
-        result = Search(puzzle, Options(), listing=False, within=part, halt=halt).finish()
+        result = Search(puzzle, Options(), listing=False, within=part, deadline=deadline).finish()
         return result.all, result.complete
     seen = set()
     try:
-        for found in Dfs(rules, node.state, limits.MEMORY_MB).stream(halt):
+        for found in Dfs(rules, node.state, limits.MEMORY_MB).stream(deadline):
             if found:
                 seen.add(frozenset(rules.facts(found[0])))
-    except Halted:
+    except Cancelled:
         return len(seen), False
     return len(seen), True

@@ -16,7 +16,7 @@ from typing import Any
 from everyway.backends.engine import Outcome, Task
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
-from everyway.support.cancelling import look_up
+from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, ResourceError
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.group import Group
@@ -29,7 +29,7 @@ def fingerprint(model: Model, group: Group) -> str:
     """All that the stored numbers depend on. Rotations and mirrors are sets, in no order."""
     digest = sha256(repr((model.variables, model.shown)).encode())
     for row in (*map(tuple, model.constraints), *sorted(group.rotations), *sorted(group.elements)):
-        look_up()
+        check_cancelled()
         digest.update(repr(row).encode())
     return digest.hexdigest()
 
@@ -78,7 +78,7 @@ class Checkpoint:
         if run("PRAGMA quick_check").fetchall() != [("ok",)]:
             raise self._damaged()
         for number, entry, digest in run("SELECT number, entry, digest FROM log ORDER BY number"):
-            look_up()
+            check_cancelled()
             if (
                 not isinstance(entry, bytes)
                 or number != self._entries

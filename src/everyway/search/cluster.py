@@ -15,7 +15,7 @@ import everyway
 from everyway.backends.choice import Recipe
 from everyway.backends.engine import Engine, Outcome
 from everyway.search.schedule import Order
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 from everyway.support.errors import EverywayError, InputError, ResourceError
 
 _CONNECT_SECONDS = 5
@@ -47,17 +47,22 @@ def _engine(job: bytes) -> Engine:
 def run_order(version: str, job: bytes, order: Order) -> Outcome:
     if fault := version_fault(version)():  # workers may join at any time
         raise InputError(f"a Dask worker {fault}")
-    return _engine(job).run(order.task, Halt(order.seconds), order.capacity)
+    return _engine(job).run(order.task, Deadline(order.seconds), order.capacity)
 
 
 class Cluster:
     slice = 2.0
 
     def __init__(
-        self, address: str, recipe: Recipe, plan: object, halt: Halt, note: Callable[[str], None]
+        self,
+        address: str,
+        recipe: Recipe,
+        plan: object,
+        deadline: Deadline,
+        note: Callable[[str], None],
     ) -> None:
-        self._address, self._halt, self._note = address, halt, note
-        self._client = _connect(address, halt)
+        self._address, self._deadline, self._note = address, deadline, note
+        self._client = _connect(address, deadline)
         self._futures: dict[Any, int] = {}
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._looked = 0.0
@@ -84,7 +89,7 @@ class Cluster:
         self._waiting = not threads
 
     def submit(self, order: Order) -> None:
-        order = order._replace(seconds=min(order.seconds, self._halt.remaining()))
+        order = order._replace(seconds=min(order.seconds, self._deadline.remaining()))
         try:
             future = self._client.submit(
                 run_order, everyway.__version__, self._job, order, key=f"everyway-{uuid4().hex}"
@@ -126,7 +131,7 @@ class Cluster:
             self._client.close(timeout=1)
 
 
-def _connect(address: str, halt: Halt) -> Any:
+def _connect(address: str, deadline: Deadline) -> Any:
     try:
         from distributed import Client
     except ImportError:
@@ -143,7 +148,7 @@ def _connect(address: str, halt: Halt) -> Any:
 
     threading.Thread(target=connect, daemon=True).start()
     while True:
-        halt.check()
+        deadline.check()
         with suppress(queue.Empty):
             client = result.get(timeout=0.1)
             if isinstance(client, Exception):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.rules import Fact, Move
-from everyway.support.cancelling import Halt, heeding
+from everyway.support.cancelling import Deadline, cancellable
 from everyway.support.errors import CheckFailed, InputError, brief
 from everyway.symmetry.group import Group, Key, images
 
@@ -17,25 +17,27 @@ if TYPE_CHECKING:
 
 class Decoder:
     def __init__(
-        self, puzzle: Puzzle, encoding: str, halt: Halt, *, symmetric: bool = True
+        self, puzzle: Puzzle, encoding: str, deadline: Deadline, *, symmetric: bool = True
     ) -> None:
-        self._puzzle, self._encoding, self._halt = puzzle, encoding, halt
+        self._puzzle, self._encoding, self._deadline = puzzle, encoding, deadline
         self._numbers = puzzle.shown()
         self._facts = {number: label for label, number in self._numbers.items()}
         self._shown_first = max(self._facts, default=0) == len(self._facts)
         self._facts_give_moves = puzzle.facts_give_moves
         self.group = Group(puzzle.symmetries() if symmetric else (), self._numbers)
-        #: Whether each symmetry is known to map solutions to solutions. If not, `vet` checks.
+        #: Whether each symmetry is known to map solutions to solutions.
         self.proven = puzzle.symmetries_are_derived or self._keeps_constraints()
 
     def _keeps_constraints(self) -> bool:
         constraints = (
             self._puzzle.model(self._encoding).constraints if self.group.generators else []
         )
-        rows = {(frozenset(literals), low, high) for literals, low, high in heeding(constraints)}
+        rows = {
+            (frozenset(literals), low, high) for literals, low, high in cancellable(constraints)
+        }
         for generator in self.group.generators:
             moved = {s * v: s * image for v, image in enumerate(generator) for s in (1, -1)}
-            for literals, low, high in heeding(rows):
+            for literals, low, high in cancellable(rows):
                 if (frozenset(moved.get(x, x) for x in literals), low, high) not in rows:
                     return False
         return True
@@ -55,7 +57,7 @@ class Decoder:
                 "variable of the model"
             ) from None
 
-    def vet(self, key: Key) -> None:
+    def check_images(self, key: Key) -> None:
         """A false symmetry would give a wrong count, so every image must be a solution too."""
         for generator in self.group.generators:
             self.witness(tuple(sorted(images(generator, key))))
@@ -72,7 +74,7 @@ class Decoder:
     def _completer(self) -> "Completer":
         from everyway.backends.sat import Completer
 
-        return Completer(self._puzzle.model(self._encoding), self._halt)
+        return Completer(self._puzzle.model(self._encoding), self._deadline)
 
     def moves(self, witness: Key) -> tuple[Move, ...]:
         labels = self._puzzle.model(self._encoding).labels

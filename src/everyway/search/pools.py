@@ -11,7 +11,7 @@ from everyway.backends.choice import Recipe
 from everyway.backends.engine import Engine, Outcome
 from everyway.search.schedule import Order
 from everyway.support.background import Background, end, start_python
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 from everyway.support.errors import ResourceError
 
 _ATTEMPTS = 3
@@ -21,13 +21,13 @@ class Threads:
     slice = 0.25
 
     def __init__(self, engine: Engine, width: int) -> None:
-        self.width, self._engine, self._halt = width, engine, Halt()
+        self.width, self._engine, self._deadline = width, engine, Deadline()
         self._orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[tuple[int, Outcome] | BaseException] = queue.SimpleQueue()
         self._threads = [Background(partial(self._serve, n), self._dismiss) for n in range(width)]
 
     def _dismiss(self) -> None:
-        self._halt.request("closed")
+        self._deadline.cancel("closed")
         self._orders.put(None)
 
     def _serve(self, seat: int) -> None:
@@ -39,7 +39,7 @@ class Threads:
         self._orders.put(None)  # for the next thread
 
     def _run(self, seat: int, order: Order) -> Outcome:
-        return self._engine.run(order.task, Halt(order.seconds, self._halt), order.capacity)
+        return self._engine.run(order.task, Deadline(order.seconds, self._deadline), order.capacity)
 
     def submit(self, order: Order) -> None:
         self._orders.put(order)
@@ -54,7 +54,7 @@ class Threads:
         return [result]
 
     def hurry(self) -> None:
-        self._halt.request("closed")
+        self._deadline.cancel("closed")
 
     def close(self) -> None:
         self.hurry()
@@ -78,7 +78,7 @@ class Processes(Threads):
         for _ in range(_ATTEMPTS):
             with suppress(EOFError, OSError, pickle.UnpicklingError):
                 with self._lock:
-                    if self._closed or self._halt.reason():
+                    if self._closed or self._deadline.reason():
                         return Outcome(rest=[order.task])
                     if seat not in self._workers:
                         self._workers[seat] = start_python("everyway.search.worker")
@@ -97,7 +97,7 @@ class Processes(Threads):
 
     def hurry(self) -> None:
         with self._lock:
-            for worker in () if self._halt.reason() else self._workers.values():
+            for worker in () if self._deadline.reason() else self._workers.values():
                 with suppress(OSError):
                     _send(worker, None)
             super().hurry()

@@ -69,6 +69,11 @@ class Result:
             f"{self.shown('all')} in all"
         )
 
+    def caption(self) -> str:
+        """The counts as one line, to stand over a picture."""
+        counts = self.summary() + ("" if self.complete else " (incomplete: lower bounds)")
+        return f"{counts}. No solution: {self.reason}" if self.reason else counts
+
     def __str__(self) -> str:
         method = " ".join(filter(None, [self.backend, self.solver]))
         lines = [f"{self.puzzle.name}: {self.summary()} ({method}, {duration(self.seconds)})"]
@@ -111,5 +116,6 @@ class Result:
         from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
 
         if self._first:
-            return solutions_sheet(self.puzzle, self._first, self)
-        return puzzle_sheet(self.puzzle, self.summary())
+            board, plays = self.puzzle.board(), [solution.play() for solution in self._first]
+            return solutions_sheet(self.puzzle.heading, self.caption(), board, plays)
+        return puzzle_sheet(self.puzzle.setup(), self.summary())

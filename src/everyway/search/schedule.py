@@ -7,7 +7,7 @@ from time import monotonic
 from typing import NamedTuple, Protocol
 
 from everyway.backends.engine import Engine, Outcome, Solver, Task, Witness
-from everyway.support.cancelling import REPORTING, Halt, Halted
+from everyway.support.cancelling import REPORTING, Cancelled, Deadline
 
 _WARM_UP = 0.3  # seconds of work before any worker is started
 
@@ -71,10 +71,14 @@ class Schedule:
     """`record` hears of each outcome. Its rest are numbered on from the highest number so far."""
 
     def __init__(
-        self, engine: Engine, halt: Halt, capacity: Callable[[Task], int], first_share: float
+        self,
+        engine: Engine,
+        deadline: Deadline,
+        capacity: Callable[[Task], int],
+        first_share: float,
     ) -> None:
         self.least_patience = 0.0
-        self._engine, self._halt, self._capacity = engine, halt, capacity
+        self._engine, self._deadline, self._capacity = engine, deadline, capacity
         self._pending: dict[int, Task] = {}  # the last is next
         self._running: dict[int, Task] = {}
         self._numbered = 0
@@ -99,24 +103,24 @@ class Schedule:
     def run(
         self, make_pool: Callable[[], Pool] | None, *, warm_up: bool
     ) -> Generator[Harvest | None, None, None]:
-        """Yields None while it waits. Raises Halted if it is stopped with work left."""
+        """Yields None while it waits. Raises Cancelled if it is stopped with work left."""
         until = monotonic() + _WARM_UP * warm_up
         while self._pending and (make_pool is None or monotonic() < until):
-            self._halt.check()
+            self._deadline.check()
             if order := self._next(1, 0.25, warming=make_pool is not None):
                 yield from self._run_here(order)
         if self._pending and make_pool:
-            self._halt.check()
+            self._deadline.check()
             with closing(make_pool()) as pool:
                 yield from self._run_on(pool)
 
     def _run_here(self, order: Order) -> Generator[Harvest | None, None, None]:
         number, task, seconds, capacity = order
-        halt = Halt(seconds, self._halt)
+        deadline = Deadline(seconds, self._deadline)
         if not isinstance(self._engine, Solver):
-            yield self._finish(number, self._engine.run(task, halt, capacity))
+            yield self._finish(number, self._engine.run(task, deadline, capacity))
             return
-        with closing(self._engine.work(task, halt, capacity)) as working:
+        with closing(self._engine.work(task, deadline, capacity)) as working:
             try:
                 while True:
                     witness = next(working)
@@ -127,16 +131,16 @@ class Schedule:
     def _run_on(self, pool: Pool) -> Generator[Harvest | None, None, None]:
         def top_up(idle: int = 0) -> None:
             width = pool.width + idle
-            while self._pending and len(self._running) < width and not self._halt.reason():
+            while self._pending and len(self._running) < width and not self._deadline.reason():
                 if order := self._next(pool.width, pool.slice):
                     pool.submit(order)
 
         while self._pending or self._running:
             top_up()
-            if reason := self._halt.reason():
+            if reason := self._deadline.reason():
                 pool.hurry()  # what the running tasks have found is worth a short wait
-                if not self._running or self._halt.overdue() > REPORTING:
-                    raise Halted(reason)
+                if not self._running or self._deadline.overdue() > REPORTING:
+                    raise Cancelled(reason)
             results = pool.collect(0.1)
             if not isinstance(self._engine, Solver):  # no worker should wait for the checkpoint
                 top_up(len(results))
@@ -158,7 +162,9 @@ class Schedule:
                 self._finish(number, Outcome(rest=smaller))
                 return None
         seconds = max(self.least_patience, self._pace.patience)
-        if not self._engine.reasoner.live(task.part):  # it cannot be split, so it must be finished
+        if not self._engine.propagator.live(
+            task.part
+        ):  # it cannot be split, so it must be finished
             seconds = math.inf
         return Order(number, task, _WARM_UP if warming else seconds, self._capacity(task))
 

@@ -19,7 +19,7 @@ from everyway.search.decoding import Decoder
 from everyway.search.options import Options, Progress
 from everyway.search.result import Result
 from everyway.search.solving import Solving
-from everyway.support.cancelling import HANDING_ON, Halt, Halted, Overdue, watched
+from everyway.support.cancelling import HANDING_ON, Cancelled, Deadline, Overdue, watched
 from everyway.support.errors import InputError
 from everyway.symmetry.census import Census
 
@@ -89,9 +89,9 @@ class Search:
         *,
         listing: bool = True,
         within: Part | None = None,
-        halt: Halt | None = None,
+        deadline: Deadline | None = None,
     ) -> None:
-        """`within` narrows the search to a part, without symmetry. `halt` can stop it too."""
+        """`within` narrows the search to a part, without symmetry. `deadline` can stop it too."""
         self.puzzle, self._options, self._within = puzzle, options, within
         if within is not None:
             if options.backend == "dfs":
@@ -102,7 +102,7 @@ class Search:
         self._listing = listing or options.limit is not None or puzzle.replays_when_counted
         self._encoding = puzzle.encoding(options.encoding)
         self._backend = options.backend
-        self.halt = Halt(parent=halt)
+        self.deadline = Deadline(parent=deadline)
         self._stop = "running"
         self._reason: str | None = None
         self._started = self._built = self._ended = self._reported = 0.0
@@ -125,8 +125,8 @@ class Search:
         return self._peeked.popleft() if self._peeked else self._advance()
 
     def _advance(self) -> Solution:
-        # Halt.watching would do, but it costs too much for each of millions of solutions.
-        token = watched.set(self.halt)
+        # Deadline.watching would do, but it costs too much for each of millions of solutions.
+        token = watched.set(self.deadline)
         try:
             return next(self._solutions)
         except Overdue as overdue:  # it came while the search was already winding up
@@ -154,7 +154,7 @@ class Search:
 
     def interrupt(self) -> bool:
         """Asks the search to end soon. False if it is not yet, or no longer, listening."""
-        self.halt.request("interrupted")
+        self.deadline.cancel("interrupted")
         return bool(self._built) and self._stop == "running"
 
     @property
@@ -189,7 +189,7 @@ class Search:
     def _run(self) -> Generator[Solution, None, None]:
         self._started = self._reported = monotonic()
         if self._options.time_limit is not None:
-            self.halt.deadline = self._started + self._options.time_limit
+            self.deadline.time = self._started + self._options.time_limit
         stop = "error"
         try:
             with closing(self._find()) as found:
@@ -201,9 +201,9 @@ class Search:
                         self._stop, self._ended = "limit", monotonic()
                     yield solution
             stop = "exhausted"
-        except (Halted, Overdue) as halted:
+        except (Cancelled, Overdue) as cancelled:
             # Its frames may hold a half-built model, and freeing that would delay the result.
-            stop, self._unwound = str(halted), halted
+            stop, self._unwound = str(cancelled), cancelled
         except MemoryError:
             stop = "memory"
         except (KeyboardInterrupt, GeneratorExit):
@@ -218,16 +218,16 @@ class Search:
     def _find(self) -> Generator[Solution, None, None]:
         puzzle, options = self.puzzle, self._options
         if isinstance(puzzle, Unread):
-            raise Halted("time-limit")
+            raise Cancelled("time-limit")
         self._backend = choose_backend(puzzle, options)
         if self._within is None and (reason := puzzle.obstacle()):
             self._reason = reason
             if self._backend != "dfs" or not puzzle.shows_each_move:  # which reports its orders
                 return
-        decoder = Decoder(puzzle, self._encoding, self.halt, symmetric=self._within is None)
+        decoder = Decoder(puzzle, self._encoding, self.deadline, symmetric=self._within is None)
         if self._backend != "dfs":
             puzzle.model(self._encoding)
-        self.halt.check()
+        self.deadline.check()
         self.decoder = decoder
         self._census = Census(decoder.group, options.symmetry, limited=options.limit is not None)
         search = self._search_rules if self._backend == "dfs" else self._search_model
@@ -240,21 +240,21 @@ class Search:
         assert rules is not None
         self._dfs, self._built = Dfs(rules, rules.start, self._options.memory), monotonic()
         seen = set()  # a user's rules may have several states for one solution
-        for found in self._dfs.stream(self.halt):
+        for found in self._dfs.stream(self.deadline):
             self._tick()
             if found is None or (key := decoder.key_of(list(rules.facts(found[0])))) in seen:
                 continue
             if not self.puzzle.symmetries_are_derived:
                 seen.add(key)
             if not decoder.proven:
-                decoder.vet(key)
+                decoder.check_images(key)
             for listed in census.add(key, alone=False):
                 yield decoder.solution(listed, key, found[1])
 
     def _search_model(self, decoder: Decoder, census: Census) -> Generator[Solution, None, None]:
         options, model = self._options, self.puzzle.model(self._encoding)
         recipe = Recipe(self._backend, options.solver or SOLVERS[0], options.memory, model)
-        solving = Solving(recipe, options, self.halt, decoder.group, proven=decoder.proven)
+        solving = Solving(recipe, options, self.deadline, decoder.group, proven=decoder.proven)
         solving.tick, solving.note = self._tick, options.on_note or solving.note
         self.solving, self._built = solving, monotonic()
         # The kernel counts most solutions unseen, so replaying the few others would prove little.
@@ -271,7 +271,7 @@ class Search:
                 for number, witness in enumerate(harvest.found, 1):
                     key = decoder.key(witness) if model.has_helpers else witness
                     if not decoder.proven:
-                        decoder.vet(key)
+                        decoder.check_images(key)
                     for listed in census.add(key, alone):
                         if replays:
                             yield decoder.solution(listed, witness)
@@ -281,8 +281,8 @@ class Search:
 
     def _check_overdue(self) -> None:
         """What was found is still handed on after a stop, but only for a moment."""
-        if self.halt.overdue() > HANDING_ON:
-            self.halt.check()
+        if self.deadline.overdue() > HANDING_ON:
+            self.deadline.check()
 
     def _tick(self) -> None:
         now, options, solving = monotonic(), self._options, self.solving
@@ -304,10 +304,10 @@ class Search:
 
     def _relax(self) -> str | None:
         for hint, easier in self.puzzle.relaxations():
-            halt = Halt(2, self.halt)
+            deadline = Deadline(2, self.deadline)
             # The easier puzzle may be past a limit.
-            with suppress(InputError, Halted), halt.watching():
-                search = Search(easier, Options(limit=1, jobs=1), within=Part(), halt=halt)
+            with suppress(InputError, Cancelled), deadline.watching():
+                search = Search(easier, Options(limit=1, jobs=1), within=Part(), deadline=deadline)
                 if not easier.obstacle() and search.finish().all:
                     return hint
         return None

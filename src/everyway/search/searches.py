@@ -14,31 +14,31 @@ from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search, prepare
 from everyway.support.bits import mask_of
-from everyway.support.cancelling import Halt, Halted
+from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, ResourceError
 
 
-class Asker:
+class Searches:
     def __init__(self, puzzle: PuzzleLike, options: dict[str, Any]) -> None:
         if stray := options.keys() & {"symmetry", "limit", "checkpoint"}:
             raise InputError(f"the option {min(stray)} has no meaning here")
         self.puzzle, settings = prepare(puzzle, Options(**options))
         if isinstance(self.puzzle, Unread):
             raise self.out_of("time-limit")
-        self.halt = Halt(settings.time_limit)
+        self.deadline = Deadline(settings.time_limit)
         self.options = replace(settings, time_limit=None)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Holds the work between searches to the time limit too."""
         try:
-            with self.halt.watching():
+            with self.deadline.watching():
                 yield
-        except Halted as halted:
-            raise self.out_of(str(halted)) from None
+        except Cancelled as cancelled:
+            raise self.out_of(str(cancelled)) from None
 
     def search(self, puzzle: Puzzle, **changes: Any) -> Search:
-        return Search(puzzle, replace(self.options, **changes), halt=self.halt)
+        return Search(puzzle, replace(self.options, **changes), deadline=self.deadline)
 
     def every(self, search: Search) -> Iterator[Solution]:
         with search:
@@ -52,7 +52,7 @@ class Asker:
         numbers = puzzle.model(self.options.encoding).numbers
         part = Part(*(mask_of(map(numbers.__getitem__, facts)) for facts in (having, lacking)))
         options = replace(self.options, limit=limit)
-        return Search(puzzle, options, listing=False, within=part, halt=self.halt)
+        return Search(puzzle, options, listing=False, within=part, deadline=self.deadline)
 
     def some(
         self, puzzle: Puzzle, limit: int, having: Iterable[Fact] = (), lacking: Iterable[Fact] = ()
@@ -63,11 +63,11 @@ class Asker:
         return self._require(self.within(puzzle, having, (), None).finish()).all
 
     def total(self, puzzle: Puzzle) -> int:
-        search = Search(puzzle, self.options, listing=False, halt=self.halt)
+        search = Search(puzzle, self.options, listing=False, deadline=self.deadline)
         return self._require(search.finish()).all
 
     def check_time(self) -> None:
-        if self.halt.reason():
+        if self.deadline.reason():
             raise self.out_of("time-limit")
 
     def _require(self, result: Result) -> Result:

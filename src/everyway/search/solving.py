@@ -9,7 +9,7 @@ from everyway.backends.engine import Solver, Task
 from everyway.modelling.parts import Part
 from everyway.search.options import Options, cores
 from everyway.search.schedule import Harvest, Pool, Schedule
-from everyway.support.cancelling import Halt, Halted
+from everyway.support.cancelling import Cancelled, Deadline
 from everyway.symmetry.breaking import Breaker, Case
 from everyway.symmetry.group import Group
 
@@ -24,9 +24,9 @@ class Solving:
     """`proven`: the group is known to map solutions to solutions, so it may be broken."""
 
     def __init__(
-        self, recipe: Recipe, options: Options, halt: Halt, group: Group, *, proven: bool
+        self, recipe: Recipe, options: Options, deadline: Deadline, group: Group, *, proven: bool
     ) -> None:
-        self._recipe, self._options, self._halt = recipe, options, halt
+        self._recipe, self._options, self._deadline = recipe, options, deadline
         self._group, self._proven = group, proven
         # What a slice leaves grows with the square of the depth, so the deepest run in one piece.
         many = recipe.backend == "native" and len(recipe.model.constraints) < 5000
@@ -45,28 +45,28 @@ class Solving:
 
     def _plan(self, whole: Part, listing: bool) -> list[Task]:
         """The tasks; or none, if there is no solution or a sweep has found the counts."""
-        options, reasoner = self._options, self.engine.reasoner
-        root = reasoner.prune(whole) if options.pruning else whole
+        options, propagator = self._options, self.engine.propagator
+        root = propagator.prune(whole) if options.pruning else whole
         if root is None:
             return []
-        breaker = Breaker(reasoner, self._group.elements, root)
+        breaker = Breaker(propagator, self._group.elements, root)
         # On a large board, a piece placed in advance can hide the first solution for ever.
-        hurried = options.limit is not None and len(reasoner.rows) > 200
+        hurried = options.limit is not None and len(propagator.rows) > 200
         pivots = breaker.pivots() if options.pruning and self._proven and not hurried else []
         if native := self.native:
-            native.glance(breaker, pivots, self._halt)
+            native.glance(breaker, pivots, self._deadline)
             self.cases = native.plan.cases
             if not listing and self._sweep(native, root):
                 return []
-            native.refine(self._halt)
-            if options.limit and native.plan.cost > HOPELESS and len(reasoner.rows) < 1000:
-                native.hasten(self._halt)
+            native.refine(self._deadline)
+            if options.limit and native.plan.cost > HOPELESS and len(propagator.rows) < 1000:
+                native.hasten(self._deadline)
             self.cases, weights = native.plan.cases, native.plan.seconds
         else:
             cases = []
             for part, alone in breaker.cases(pivots[0], 2) if pivots else breaker.whole():
-                self._halt.check()
-                if pruned := reasoner.prune(part) if pivots else part:
+                self._deadline.check()
+                if pruned := propagator.prune(part) if pivots else part:
                     cases.append(Case(pruned, alone))
             self.cases, weights = cases, [1] * len(cases)
         return self._tasks([weight / sum(weights) for weight in weights])
@@ -77,7 +77,7 @@ class Solving:
     def run(
         self, whole: Part, command: str, *, listing: bool
     ) -> Generator[Harvest | None, None, None]:
-        """Raises Halted unless it accounts for every solution."""
+        """Raises Cancelled unless it accounts for every solution."""
         stored = self._open_checkpoint(command)
         with closing(stored) if stored else nullcontext():
             if stored and stored.counts:
@@ -89,7 +89,7 @@ class Solving:
                 self.cases = stored.cases
                 tasks = self._tasks(stored.shares)
                 if tasks and (native := self.native):
-                    native.plan = native.plan_for(self.cases, self._halt)
+                    native.plan = native.plan_for(self.cases, self._deadline)
                     if stored.planned_to_list and not listing:
                         self._sweep(native, whole)
             else:
@@ -115,13 +115,13 @@ class Solving:
         # Splitting shows progress, but it delays a first solution, and what a solver learns about
         # helpers in one part it must learn again in the next.
         whole = not options.in_parts and (options.limit or self.engine.model.has_helpers)
-        schedule = Schedule(self.engine, self._halt, capacity, 1 if whole else 1 / 30)
+        schedule = Schedule(self.engine, self._deadline, capacity, 1 if whole else 1 / 30)
         # With no other worker to keep busy, cutting a task short only wastes its work.
         schedule.least_patience = 0 if self.jobs > 1 or options.scheduler else 30
         schedule.add(tasks)
         if stored:
             for number, outcome in stored.outcomes():
-                self._halt.check()
+                self._deadline.check()
                 yield Harvest(schedule.settle(number, outcome).case, outcome.found, outcome.counted)
             self.resumed_fraction = schedule.fraction
             schedule.record = stored.record
@@ -140,13 +140,13 @@ class Solving:
             return False
         from everyway.backends.native.counting import Sweeper
 
-        sweeper = Sweeper(self._halt, self._options.memory, 0.04 * cost, self._swept)
+        sweeper = Sweeper(self._deadline, self._options.memory, 0.04 * cost, self._swept)
         self.sweeping = True
         self.counts = sweeper.counts(native, self._group, root)
         self.sweeping, self.fraction = False, 0.0
         if self.counts is None and sweeper.out_of_memory:
             if cost > HOPELESS and not self._options.in_parts:
-                raise Halted("memory")
+                raise Cancelled("memory")
             self.note("counting in one sweep needs more memory than its limit; searching instead")
         return self.counts is not None
 
@@ -159,7 +159,7 @@ class Solving:
             from everyway.search.cluster import Cluster
 
             plan = self.native.plan if self.native else None
-            return Cluster(self._options.scheduler, self._recipe, plan, self._halt, self.note)
+            return Cluster(self._options.scheduler, self._recipe, plan, self._deadline, self.note)
         from everyway.search.pools import Processes, Threads
 
         if self.engine.releases_gil:

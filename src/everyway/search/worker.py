@@ -7,12 +7,12 @@ import sys
 import threading
 
 from everyway.search.schedule import Order
-from everyway.support.cancelling import Halt
+from everyway.support.cancelling import Deadline
 
 
 def main() -> None:
     orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
-    hurry = Halt()
+    hurry = Deadline()
 
     def listen() -> None:
         try:
@@ -20,7 +20,7 @@ def main() -> None:
                 if order := pickle.load(sys.stdin.buffer):
                     orders.put(order)
                 else:
-                    hurry.request("closed")
+                    hurry.cancel("closed")
         finally:
             os._exit(0)  # the parent has gone
 
@@ -31,7 +31,7 @@ def main() -> None:
         while True:
             order = orders.get()
             try:
-                result = engine.run(order.task, Halt(order.seconds, hurry), order.capacity)
+                result = engine.run(order.task, Deadline(order.seconds, hurry), order.capacity)
             except Exception as error:
                 result = error
             pickle.dump(result, sys.stdout.buffer)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from everyway.support.cancelling import Halt, look_up
+from everyway.support.cancelling import Deadline, check_cancelled
 
 if TYPE_CHECKING:
     import subprocess
@@ -42,7 +42,7 @@ def call(function: Callable[[], T]) -> T:
 
     thread = Background(work, lambda: None)
     while thread.is_alive():
-        look_up()
+        check_cancelled()
         thread.join(0.02)
     return future.result()
 
@@ -55,7 +55,7 @@ def end(threads: Sequence[Background]) -> None:
     """Those that do not end promptly are left to end by themselves."""
     for thread in threads:
         thread.stop()
-    patience = Halt(_WAIT)
+    patience = Deadline(_WAIT)
     for thread in threads:
         thread.join(patience.remaining())
 
@@ -69,13 +69,13 @@ def _outwait() -> None:
 
 
 @contextmanager
-def on_stop(halt: Halt, action: Callable[[], object]) -> Iterator[None]:
+def on_stop(deadline: Deadline, action: Callable[[], object]) -> Iterator[None]:
     """Repeats the action from the moment of a stop, since a solver may miss one request."""
     finished = threading.Event()
 
     def watch() -> None:
         while not finished.wait(0.02):
-            if halt.reason():
+            if deadline.reason():
                 action()
 
     watcher = threading.Thread(target=watch, daemon=True)

@@ -1,6 +1,7 @@
 """The errors that everyway raises on purpose. Each message is complete as it stands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class EverywayError(Exception):
@@ -45,3 +46,12 @@ def brief(value: object) -> str:
 def cause(error: Exception) -> str:
     """The system's description of the error, in lower case for use inside a message."""
     return str(getattr(error, "strerror", None) or error).lower()
+
+
+@contextmanager
+def place(name: object) -> Iterator[None]:
+    """Puts a file's name, or a place in it, in front of any complaint about the input."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None

@@ -3,8 +3,6 @@
 import io
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from everyway.support import limits
@@ -52,15 +50,6 @@ def decode(data: bytes, errors: str = "strict") -> str:
     for space in "\u3000\xa0\u202f\u2009":
         text = text.replace(space, " ")
     return text.replace("\ufeff", "").replace("\u200b", "")
-
-
-@contextmanager
-def place(name: object) -> Iterator[None]:
-    """Put a file's name, or a place in it, in front of any complaint about the input."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{name}: {error}") from None
 
 
 def same_file(one: str | os.PathLike[str], other: str | os.PathLike[str]) -> bool:

@@ -9,9 +9,9 @@ within the case, so it can be broken again with those.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from everyway.modelling.parts import Part, Reasoner
+from everyway.modelling.parts import Part, Propagator
 from everyway.support.bits import mask_of, members
-from everyway.support.cancelling import look_up
+from everyway.support.cancelling import check_cancelled
 from everyway.symmetry.group import Permutation
 
 Pivot = list[int]  # the first variable of each orbit that one constraint meets
@@ -27,22 +27,22 @@ class Case(NamedTuple):
 class Breaker:
     """Breaks a part whose set of solutions the group maps onto itself."""
 
-    def __init__(self, reasoner: Reasoner, group: Sequence[Permutation], part: Part) -> None:
-        self._reasoner, self._group, self._part = reasoner, group, part
+    def __init__(self, propagator: Propagator, group: Sequence[Permutation], part: Part) -> None:
+        self._propagator, self._group, self._part = propagator, group, part
 
     def whole(self) -> list[Case]:
         return [Case(self._part, alone=len(self._group) == 1)]
 
     def pivots(self) -> list[Pivot]:
         """The ways to break, the likely best first."""
-        rows = list(self._reasoner.open_rows(self._part))
+        rows = list(self._propagator.open_rows(self._part))
         if len(self._group) == 1 or not rows:
             return []
         first = []  # of each variable's orbit
         for images in zip(*self._group, strict=True):
-            look_up()
+            check_cancelled()
             first.append(min(images))
-        live = self._reasoner.live(self._part)
+        live = self._propagator.live(self._part)
         # If one variable of an orbit is impossible then all are, so such orbits need no case.
         size = dict.fromkeys(members(live | self._part.true), 0)
         for variable in size:
@@ -61,14 +61,14 @@ class Breaker:
     def cases(self, pivot: Pivot, depth: int = 1) -> Iterator[Case]:
         earlier = 0
         for variable in pivot:
-            rivals, orbit = self._reasoner.rivals(variable), self._orbit(variable)
+            rivals, orbit = self._propagator.rivals(variable), self._orbit(variable)
             part = Part(self._part.true | 1 << variable, self._part.banned | earlier | rivals)
             earlier |= orbit
             only_one = not orbit & ~rivals & ~(1 << variable)
             rest = [element for element in self._group if element[variable] == variable]
             if part.true & part.banned:
                 continue
-            inner = Breaker(self._reasoner, rest, part)
+            inner = Breaker(self._propagator, rest, part)
             pivots = inner.pivots() if depth > 1 else []
             further = pivots and len(pivots[0]) * len(pivot) <= 2 * _MOST_CASES
             for case in inner.cases(pivots[0], depth - 1) if further else inner.whole():
@@ -81,7 +81,7 @@ class Breaker:
         """
         orbits = {variable: self._orbit(variable) for variable in pivot}
         union = sum(orbits.values())
-        if not any(row.high == 1 and not union & ~row.mask for row in self._reasoner.rows):
+        if not any(row.high == 1 and not union & ~row.mask for row in self._propagator.rows):
             return None
         cases = []
         for alone in (True, False):

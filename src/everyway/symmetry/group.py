@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from everyway.support import limits
-from everyway.support.cancelling import look_up
+from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, brief
 
 Permutation = tuple[int, ...]  # variable v goes to permutation[v]
@@ -28,7 +28,7 @@ class Group:
         elements = [(tuple(range(size)), False)]
         known = set(elements)
         for element, mirror in elements:
-            look_up()
+            check_cancelled()
             for generator, flips in generators:
                 product = (images(generator, element), mirror != flips)
                 if product not in known:
@@ -60,7 +60,7 @@ def images(permutation: Permutation, variables: Sequence[int]) -> tuple[int, ...
 
 
 def _permutation(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int) -> Permutation:
-    look_up()
+    check_cancelled()
     permutation = list(range(size))
     for label, number in shown.items():
         image = symmetry.apply(label)

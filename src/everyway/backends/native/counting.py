@@ -12,7 +12,7 @@ from everyway.backends.native.engine import Native
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.bits import mask_of, members
-from everyway.support.cancelling import Halt, heeding, look_up
+from everyway.support.cancelling import Deadline, cancellable, check_cancelled
 from everyway.support.errors import CheckFailed
 from everyway.symmetry.group import Group, Permutation, images
 
@@ -23,9 +23,9 @@ class Sweeper:
     """Gives up, with None, on a count that would outlast `patience` seconds or overflow memory."""
 
     def __init__(
-        self, halt: Halt, memory_mb: int, patience: float, tick: Callable[[float], None]
+        self, deadline: Deadline, memory_mb: int, patience: float, tick: Callable[[float], None]
     ) -> None:
-        self._halt, self._memory, self._tick = halt, memory_mb * 10**6, tick
+        self._deadline, self._memory, self._tick = deadline, memory_mb * 10**6, tick
         self._states = patience / _SECONDS_A_STATE
         self.out_of_memory = False
 
@@ -36,7 +36,7 @@ class Sweeper:
         pause = 0.0005
         try:
             while True:
-                self._halt.check()
+                self._deadline.check()
                 fraction, behind, ahead = counter.advance(pause)
                 if counter.total is not None:
                     return counter
@@ -56,7 +56,7 @@ class Sweeper:
                 counter = Counter(cover, part, greedy, min(self._memory // 2, 10**8))
                 fraction = behind = 0.0
                 while counter.total is None and behind < min(self._states / 20, 10**4):
-                    self._halt.check()
+                    self._deadline.check()
                     fraction, behind, _ = counter.advance(0)
                 progress[greedy] = fraction
                 if counter.total is not None or fraction > 0.3:
@@ -93,7 +93,7 @@ def _conjugates(element: Permutation, generators: Sequence[Permutation]) -> list
     inverses = [sorted(range(len(g)), key=g.__getitem__) for g in generators]
     found, seen = [element], {element}
     for known in found:
-        look_up()
+        check_cancelled()
         for generator, inverse in zip(generators, inverses, strict=True):
             if (conjugate := images(generator, images(known, inverse))) not in seen:
                 seen.add(conjugate)
@@ -111,7 +111,7 @@ def _quotient(model: Model, element: Permutation, part: Part) -> tuple[Cover, Pa
     # Constraints that the symmetry exchanges now say the same.
     items = dict.fromkeys(
         (tuple(sorted(map(first.__getitem__, literals))), low, high)
-        for literals, low, high in heeding(model.constraints)
+        for literals, low, high in cancellable(model.constraints)
     )
     # A cycle that overlaps itself is no option.
     clashing = {

@@ -17,7 +17,7 @@ from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support import background
 from everyway.support.bits import mask_of
-from everyway.support.cancelling import Halt, heeding
+from everyway.support.cancelling import Deadline, cancellable
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import Breaker, Case, Pivot
 
@@ -58,7 +58,7 @@ class Native(Engine):
 
     def __init__(self, model: Model, memory_mb: int, threads: int = 1) -> None:
         super().__init__(model)
-        self.cover = Cover(model.variables, heeding(model.constraints))
+        self.cover = Cover(model.variables, cancellable(model.constraints))
         self.plan = Plan([])
         self._memory, self._threads = memory_mb * 10**6, threads
         self._searchers: dict[int, Searcher] = {}
@@ -69,23 +69,23 @@ class Native(Engine):
         large = self.model.variables + len(self.model.constraints) >= _LARGE
         return background.call(call) if large else call()
 
-    def glance(self, breaker: Breaker, pivots: Sequence[Pivot], halt: Halt) -> None:
+    def glance(self, breaker: Breaker, pivots: Sequence[Pivot], deadline: Deadline) -> None:
         """A first plan. Node counts decide, never the clock, so a puzzle always gets the same."""
         cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else None
-        self.plan = self._best([cases or breaker.whole()], (FEWEST, SCAN), 50, halt)
+        self.plan = self._best([cases or breaker.whole()], (FEWEST, SCAN), 50, deadline)
         self._ways = breaker, pivots
 
-    def hasten(self, halt: Halt) -> None:
+    def hasten(self, deadline: Deadline) -> None:
         """For a few solutions of an endless search, the best method is one that finds any."""
         part = self.plan.cases[0].part
         for method in dict.fromkeys([self.plan.method, FEWEST, SCAN]):
-            halt.check()
+            deadline.check()
             result = self.stoppably(partial(self._new(part, method).search, part, 0.3, 1))
             if result and result[0]:
                 self.plan = self.plan._replace(method=method)
                 return
 
-    def refine(self, halt: Halt) -> None:
+    def refine(self, deadline: Deadline) -> None:
         """A better plan than `glance` made, if looking for one can pay."""
         cost, (breaker, pivots) = self.plan.cost, self._ways
         if cost < 0.05 or cost > 1e8 or self.plan.is_dense:
@@ -96,7 +96,7 @@ class Native(Engine):
             if cost > 0.4 and not all(case.alone for case in layouts[-1]):
                 layouts.append(list(breaker.cases(pivot, 2)))
         methods = [FEWEST, SCAN, GREEDY_SCAN] if cost > 0.15 else [self.plan.method]
-        self.plan = self._best(layouts, methods, int(min(200 + cost * 6, 3000)), halt)
+        self.plan = self._best(layouts, methods, int(min(200 + cost * 6, 3000)), deadline)
 
     def size(self) -> tuple[float, float]:
         """Rough seconds and solutions, with no symmetry broken."""
@@ -116,12 +116,16 @@ class Native(Engine):
         width = max(1, min(width, 10**8 // (len(self.model.constraints) + 100) ** 2))
         return self.stoppably(partial(searcher.estimate, width, seed))
 
-    def plan_for(self, cases: Sequence[Case], halt: Halt) -> Plan:
+    def plan_for(self, cases: Sequence[Case], deadline: Deadline) -> Plan:
         """The best method for cases that are already settled."""
-        return self._best([cases], (FEWEST, SCAN, GREEDY_SCAN), 1000, halt)
+        return self._best([cases], (FEWEST, SCAN, GREEDY_SCAN), 1000, deadline)
 
     def _best(
-        self, layouts: Sequence[Sequence[Case]], methods: Sequence[int], width: int, halt: Halt
+        self,
+        layouts: Sequence[Sequence[Case]],
+        methods: Sequence[int],
+        width: int,
+        deadline: Deadline,
     ) -> Plan:
         plans: list[Plan] = []
         for cases in layouts:
@@ -137,7 +141,7 @@ class Native(Engine):
                 paths = width * (1 if method == FEWEST else 4)  # a scan's are cheap and vary more
                 with suppress(NotImplementedError):
                     for case in cases:
-                        halt.check()
+                        deadline.check()
                         searcher = self.stoppably(partial(Searcher, self.cover, case.part, method))
                         estimates.append(self._estimate(searcher, paths // len(cases) + 25))
                     seconds = [own + 0.0003 for own, _ in estimates]
@@ -170,13 +174,13 @@ class Native(Engine):
                 return self.stoppably(partial(Searcher, self.cover, part, choice, cache_bytes))
         raise InputError("the model is too large for the native back end")
 
-    def run(self, task: Task, halt: Halt, capacity: int) -> Outcome:
+    def run(self, task: Task, deadline: Deadline, capacity: int) -> Outcome:
         started, pending, counted = monotonic(), [task], 0
         found: list[tuple[int, ...]] = []
         size = 0
         while pending:
             part, share, case, _ = pending.pop()
-            seconds, room = min(halt.remaining(), _SLICE), max(capacity - len(found), 0)
+            seconds, room = min(deadline.remaining(), _SLICE), max(capacity - len(found), 0)
             stretch = part, seconds, room
             result = self.stoppably(partial(self._searcher(case, capacity > 0).search, *stretch))
             result = result or self.stoppably(
@@ -196,6 +200,6 @@ class Native(Engine):
                         pending.append(Task(Part(true, banned | 1 << chosen), share * left, case))
                     true |= 1 << chosen if chosen else 0
                 pending.append(Task(Part(true, banned), share, case))
-            if halt.reason() or 0 < capacity <= len(found) or size > 50_000:
+            if deadline.reason() or 0 < capacity <= len(found) or size > 50_000:
                 break
         return Outcome(found, counted, pending[::-1], monotonic() - started)

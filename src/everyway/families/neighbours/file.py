@@ -9,8 +9,7 @@ from everyway.families.neighbours import board
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import Spec
 from everyway.support import limits
-from everyway.support.errors import InputError
-from everyway.support.files import place
+from everyway.support.errors import InputError, place
 from everyway.support.text import pad, width
 
 

@@ -15,8 +15,7 @@ from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Piece, Spec
 from everyway.modelling.grids import CUBE, GRIDS, Grid
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, unknown
-from everyway.support.files import place
+from everyway.support.errors import InputError, brief, place, unknown
 
 KEYS = ("grid", "board", "orient", "colours", "labels", "open", "pieces", "conditions")
 _ORIENTS = ("free", "rotate", "fixed")

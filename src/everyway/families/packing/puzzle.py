@@ -13,7 +13,7 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.grids import Cell, into_picture, scan_order
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Patch, Scene, Step
-from everyway.support.cancelling import heeding
+from everyway.support.cancelling import cancellable
 from everyway.support.text import json_text
 from everyway.symmetry.group import Symmetry
 
@@ -57,10 +57,10 @@ class Packing(Puzzle):
         # One sort of them all could not be stopped.
         starting: list[list[tuple[list[int], Placement]]] = [[] for _ in self._scan]
         for name, found in self._regions.items():
-            for region in heeding(found):
+            for region in cancellable(found):
                 ranks = sorted(map(rank, region))
                 starting[ranks[0]].append((ranks, Placement(name, region)))
-        return [p for own in heeding(starting) for _, p in sorted(own, key=itemgetter(0))]
+        return [p for own in cancellable(starting) for _, p in sorted(own, key=itemgetter(0))]
 
     def build(self, encoding: str) -> Model:
         return model.build(self.spec, self._placements, self._scan)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from everyway.families.packing.spec import Piece, Region, Spec
-from everyway.support.cancelling import look_up
+from everyway.support.cancelling import check_cancelled
 
 Regions = Mapping[str, Sequence[Region]]
 
@@ -41,7 +41,7 @@ def placement_reason(spec: Spec, regions: Regions) -> str | None:
     if bare := (spec.cells - spec.optional).difference(*usable):
         return f"no piece can cover cell {list(min(bare))}"
     for name, ratio, dark in _colourings(spec):
-        look_up()
+        check_cancelled()
         if not _can_balance(spec, regions, ratio, dark):
             return (
                 f"coloured {name}, the board has {len(dark)} dark and "

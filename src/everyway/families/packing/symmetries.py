@@ -7,7 +7,7 @@ from typing import Any
 
 from everyway.families.packing.spec import Piece, Region, Spec
 from everyway.modelling.grids import Cell
-from everyway.support.cancelling import heeding, look_up
+from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.symmetry.group import Symmetry
 
 Regions = Mapping[str, Sequence[Region]]
@@ -26,7 +26,7 @@ def find(spec: Spec, regions: Regions) -> list[Symmetry]:
     generators: list[tuple[Moved, bool, Becomes]] = []
     symmetries = []
     for motion in spec.grid.motions[1:]:
-        look_up()
+        check_cancelled()
         moved = spec.onto_itself(motion, cells)
         if moved is None or (tuple(moved.values()), motion.mirror) in group:
             continue
@@ -39,7 +39,7 @@ def find(spec: Spec, regions: Regions) -> list[Symmetry]:
                 images: dict[Any, Any] = {}
                 for name in names:
                     # Plain pairs equal placements, and take a fraction of the time to make.
-                    before = zip(repeat(name), heeding(regions[name]))
+                    before = zip(repeat(name), cancellable(regions[name]))
                     images.update(
                         zip(before, zip(repeat(becomes[name]), turned[name]), strict=True)
                     )
@@ -85,7 +85,7 @@ def _turned(regions: Regions, kinds: Mapping[Kind, object], moved: Moved) -> Reg
         return None
     turned = {}
     for name, found in regions.items():
-        turned[name] = [frozenset(map(move, region)) for region in heeding(found)]
+        turned[name] = [frozenset(map(move, region)) for region in cancellable(found)]
     return turned
 
 
@@ -103,7 +103,7 @@ def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: Regions) ->
     choices.sort(key=lambda choice: len(choice[1]))
     partial: list[tuple[int, dict[str, str]]] = [(0, {})]
     while partial:
-        look_up()
+        check_cancelled()
         done, becomes = partial.pop()
         if done == len(choices):
             yield becomes
@@ -123,7 +123,7 @@ def _closure(group: Group, generators: Sequence[tuple[Moved, bool, Becomes]]) ->
     """All products; or None, if two of them move the cells alike and the pieces differently."""
     products, waiting = dict(group), list(group)
     for cells, mirror in waiting:
-        look_up()
+        check_cancelled()
         for moved, flips, becomes in generators:
             motion = tuple(map(moved.__getitem__, cells)), mirror != flips
             names = tuple(map(becomes.__getitem__, products[cells, mirror]))
