@@ -34,9 +34,9 @@ if TYPE_CHECKING:
     from everyway.questions.challenges import placement_counts as placement_counts
     from everyway.questions.comparing import compare as compare
     from everyway.questions.estimating import estimate as estimate
+    from everyway.questions.generating import new_neighbours as new_neighbours
     from everyway.questions.hints import hint as hint
-    from everyway.questions.marbles import move_orders as move_orders
-    from everyway.questions.marbles import new_neighbours as new_neighbours
+    from everyway.questions.orders import move_orders as move_orders
     from everyway.questions.sampling import sample as sample
     from everyway.questions.sweeps import smallest_rectangle as smallest_rectangle
     from everyway.questions.sweeps import sweep as sweep
@@ -56,7 +56,8 @@ _PUBLIC = {
     "questions.calendars": ["calendar"],
     "questions.challenges": ["challenges", "clues", "placement_counts"],
     "questions.hints": ["hint"],
-    "questions.marbles": ["move_orders", "new_neighbours"],
+    "questions.orders": ["move_orders"],
+    "questions.generating": ["new_neighbours"],
     "questions.sampling": ["sample"],
     "questions.sweeps": ["smallest_rectangle", "sweep"],
     "support.errors": [

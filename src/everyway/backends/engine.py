@@ -173,7 +173,7 @@ class Solver(Engine):
         model, true = self.model, set(members(part.true))
         false = set(members(part.banned))
         free = [v for v in model.shown if v not in true and v not in false]
-        original = [0, *free, *sorted(set(range(1, model.variables + 1)).difference(model.shown))]
+        original = [0, *free, *model.helpers()]
         renamed = {
             sign * old: sign * new
             for new, old in cancellable(enumerate(original))

@@ -9,7 +9,7 @@ from everyway.modelling.grids import GRIDS
 from everyway.modelling.literals import Literal
 from everyway.modelling.model import Gate, Model
 from everyway.modelling.rules import Fact, Move, Rules
-from everyway.pictures.scene import Patch, Scene, Step
+from everyway.pictures.scene import Patch, Scene, Setup, Step
 from everyway.support.errors import CheckFailed, InputError, brief, unknown
 from everyway.symmetry.group import Symmetry
 
@@ -26,7 +26,7 @@ class Custom(Puzzle):
     """
 
     family = "custom"
-    symmetries_are_derived = False
+    symmetries_are_proven = moves_are_facts = False
 
     def __init__(
         self,
@@ -105,6 +105,10 @@ class Custom(Puzzle):
         if self.shows_each_move and self._rules:
             return Scene(self._grid, self._tiles(self._rules.facts(self._rules.start)))
         return Scene(self._grid, ())
+
+    def setup(self) -> Setup:
+        size = f"{self._model.variables} variables, {len(self._model.constraints)} constraints"
+        return super().setup()._replace(size=size)
 
     def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]:
         if not (self.shows_each_move and self._rules):

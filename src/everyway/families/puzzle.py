@@ -1,11 +1,12 @@
 """What every family of puzzles provides, and what a solution is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from everyway.families.optional import OptionalMethods
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Play, Scene, Setup, Step
@@ -24,7 +25,7 @@ class Origin(NamedTuple):
     parameters: Mapping[str, Any]
 
 
-class Puzzle(ABC):
+class Puzzle(OptionalMethods, ABC):
     """Get one from `load`, `packing`, `neighbours` or `Custom`.
 
     Methods that docs/api.md leaves out are for everyway's own use.
@@ -39,9 +40,16 @@ class Puzzle(ABC):
 
     family: str
     encodings: Sequence[str] = ("direct",)  # the first is the default
-    symmetries_are_derived = True  # rather than claimed by a user, which calls for checks
-    shows_each_move = False  # a solution is shown as a strip of boards
-    replays_when_counted = False  # a user's rules may reject what the model allows
+    #: Its model is known to be an exact cover, without building it.
+    is_exact_cover = False
+    #: The family derives its symmetries. Those that a user claims must be checked.
+    symmetries_are_proven = True
+    #: Each move is the label of a shown variable, so a symmetry maps move orders to move orders.
+    moves_are_facts = True
+    #: A solution is shown as a strip of boards, and not as one.
+    shows_each_move = False
+    #: Counting replays each solution, since a user's rules may reject what the model allows.
+    replays_when_counted = False
 
     @cached_property
     def _models(self) -> dict[str, Model]:
@@ -60,6 +68,7 @@ class Puzzle(ABC):
         }
 
     def encoding(self, name: str | None) -> str:
+        """The encoding of this name, or the default one."""
         name = self.encodings[0] if name is None else name.casefold()
         if name not in self.encodings:
             raise unknown(f"{self.family} encoding", name, self.encodings)
@@ -73,7 +82,20 @@ class Puzzle(ABC):
         return self._models[encoding]
 
     @abstractmethod
-    def build(self, encoding: str) -> Model: ...
+    def build(self, encoding: str) -> Model:
+        """A new model. Every encoding has the same shown variables, with the same numbers."""
+
+    def why_no_exact_cover(self, encoding: str | None = None) -> str | None:
+        """Why the model is no exact cover with multiplicities, or None if it is one."""
+        if self.is_exact_cover:
+            return None
+        model = self.model(encoding)
+        if model.has_helpers:
+            return f"it has helper variables, such as {model.labels[model.helpers()[0]]!r}"
+        for literals, _, _ in model.constraints:
+            if literals and min(literals) < 0:
+                return f"a constraint negates a variable, {model.labels[-min(literals)]!r}"
+        return None
 
     @property
     @abstractmethod
@@ -99,7 +121,7 @@ class Puzzle(ABC):
         """A move order, from the labels of the true variables, helpers included."""
 
     def check(self, solution: "Solution") -> None:
-        """Replay the solution through the rules."""
+        """Replays the solution through the rules, and raises CheckFailed if they reject it."""
         rules = self.rules
         if rules is None:
             return
@@ -110,31 +132,16 @@ class Puzzle(ABC):
         if reached != solution.facts and set(reached) != set(solution.facts):
             raise CheckFailed(f"{self.name}: a solution's moves lead to another solution")
 
-    def is_tiny(self) -> bool:
-        """Whether walking all its states takes less time than loading a solver."""
-        return False
-
-    def check_size(self) -> None:
-        """Refuses a puzzle that is past a limit, if loading has not already."""
-        return
-
-    def obstacle(self) -> str | None:
-        """A simple proof that there is no solution, found without searching."""
-        return None
-
-    def relaxations(self) -> Iterable[tuple[str, "Puzzle"]]:
-        """Easier puzzles, each with what to say if it has a solution and this one has none."""
-        return ()
-
     @abstractmethod
     def describe(self, solution: "Solution") -> dict[str, Any]:
         """The solution's own fields in JSON."""
 
     def read_moves(self, fields: Mapping[str, Any]) -> tuple[Move, ...]:
-        """The inverse of `describe`, in the built-in families."""
+        """The inverse of `describe`. A certificate needs it where moves are facts."""
         raise NotImplementedError
 
     def json_fields(self, solution: "Solution") -> str:
+        """`describe` as JSON without its braces. A family may know a quicker way."""
         return json_text(self.describe(solution))[1:-1]
 
     @abstractmethod
@@ -142,7 +149,8 @@ class Puzzle(ABC):
         """The picture before the first move."""
 
     @abstractmethod
-    def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]: ...
+    def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]:
+        """What each move lays over the board."""
 
     def tray(self) -> list[tuple[str, Scene]]:
         """What there is to place, with captions."""
@@ -154,12 +162,7 @@ class Puzzle(ABC):
 
     def setup(self) -> Setup:
         """The unsolved puzzle, ready to be drawn."""
-        board, size = self.board(), ""
-        if not board.patches:
-            size = (
-                f"{self.model().variables} variables, {len(self.model().constraints)} constraints"
-            )
-        return Setup(self.heading, board, self.tray(), size)
+        return Setup(self.heading, self.board(), self.tray())
 
     def __repr__(self) -> str:
         return f"<{self.family} puzzle {self.name!r}>"

@@ -101,6 +101,15 @@ def choice(entries: Mapping[str, Any], key: str, choices: Iterable[str], default
     return plain(value)
 
 
+def match_name(name: str, known: Iterable[str], kind: str) -> str:
+    """The one known name that differs from this in letter case or leading zeros at most."""
+    known = list(known)
+    alike = {k for k in known if k.casefold().lstrip("0") == name.casefold().lstrip("0")}
+    if len(alike) != 1 and name not in alike:
+        raise unknown(kind, name, known)
+    return name if name in alike else alike.pop()
+
+
 def count(value: object, limit: int | None = limits.COUNT) -> int:
     if isinstance(value, str) and value.strip().isdecimal():
         value = whole_number(value.strip())

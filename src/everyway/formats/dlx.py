@@ -67,6 +67,9 @@ class ExactCover(Custom):
         chosen: Sequence[Any] = solution.facts
         return {"true": list(chosen), "options": [_words(self.options[n]) for n in chosen]}
 
+    def to_file(self, format: str) -> str | None:
+        return write(self) if format == "dlx" else None
+
 
 Position = tuple[tuple[int, ...], frozenset[int]]  # the options taken, and those passed over
 

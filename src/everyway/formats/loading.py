@@ -3,11 +3,12 @@
 import os
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from everyway.families import toml
+from everyway.families import FAMILIES, toml
 from everyway.families.puzzle import Origin, Puzzle
 from everyway.families.standin import Unread
 from everyway.support.cancelling import Cancelled, Deadline
@@ -132,16 +133,11 @@ def from_table(entries: Mapping[str, Any]) -> Puzzle:
     if str(version := head.get("version", toml.VERSION)).strip() not in ("1", "1.0"):
         raise InputError(f"the file has version {brief(version)}; it needs a newer everyway")
     if "family" not in head:
-        raise InputError(
-            'the key \'family\' is missing; start with family = "packing" or "neighbours"'
-        )
-    if toml.choice(head, "family", ("packing", "neighbours"), "") == "packing":
-        from everyway.families.packing.file import read as read_packing
-
-        return read_packing(entries)
-    from everyway.families.neighbours.file import read as read_neighbours
-
-    return read_neighbours(entries)
+        choices = " or ".join(map(toml.quoted, FAMILIES))
+        raise InputError(f"the key 'family' is missing; start with family = {choices}")
+    family = toml.choice(head, "family", FAMILIES, "")
+    puzzle: Puzzle = import_module(f"everyway.families.{family}.file").read(entries)
+    return puzzle
 
 
 def packing(board: Any, pieces: Any, **keys: Any) -> Puzzle:

@@ -69,6 +69,10 @@ class Model:
     def has_helpers(self) -> bool:
         return len(self.shown) < self.variables
 
+    def helpers(self) -> list[int]:
+        """The numbers of the variables that are not shown."""
+        return sorted(set(range(1, len(self.labels))).difference(self.shown))
+
     def variable(self, label: Hashable, *, shown: bool = True) -> Literal:
         """A new variable. Helpers, with `shown=False`, never tell two solutions apart."""
         return Literal(self.add_variable(label, shown), self)

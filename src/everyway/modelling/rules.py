@@ -22,6 +22,8 @@ class Rules(ABC):
 
     #: Different move orders can reach one state, so a search keeps a visited set.
     states_recur = True
+    #: Different states can be one solution, so a search remembers the solutions too.
+    solutions_recur = True
 
     @abstractmethod
     def moves(self, state: State) -> Iterable[Move]:

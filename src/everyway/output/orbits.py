@@ -18,7 +18,7 @@ _MOST_PATCHES = 3_000_000
 class Orbits:
     """Image k of a solution is what symmetry k makes of it, unless its images are spelt out.
 
-    In the built-in families a symmetry maps each step to a step, so one table serves all solutions.
+    Where moves are facts, a symmetry maps each step to a step, so one table serves all solutions.
     """
 
     def __init__(self, puzzle: Puzzle, numbered: Callable[[Iterable[Step]], list[int]]) -> None:
@@ -35,7 +35,7 @@ class Orbits:
 
     def add(self, solution: Solution) -> None:
         index, orbit = len(self._orbits), solution.orbit
-        if orbit > 1 and self._puzzle.symmetries_are_derived:
+        if orbit > 1 and self._puzzle.moves_are_facts:
             self._moves |= dict.fromkeys(solution.moves)
             if solution.symmetric:
                 self._spelt_out[index] = list(self._distinct(solution).values())

@@ -8,7 +8,6 @@ from string import Template
 from typing import Any
 from xml.etree.ElementTree import tostring
 
-from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.output.orbits import Orbits
 from everyway.pictures.scene import Patch, Step
@@ -56,22 +55,7 @@ class Gallery:
             ],
         }
         cells = _Numbering()
-        if isinstance(puzzle, Neighbours):
-            spec = puzzle.spec
-            data["game"] = {
-                "holes": [
-                    [cells[hole], colour, [cells[o] for o in spec.adjacent(hole)]]
-                    for hole, colour in spec.holes.items()
-                ],
-                "marbles": [
-                    [
-                        colour,
-                        count,
-                        {cells[hole]: patches[puzzle.marble(hole, colour)] for hole in spec.holes},
-                    ]
-                    for colour, count in spec.marbles.items()
-                ],
-            }
+        data |= puzzle.page_data(cells, patches)
         shapes = Shapes()
         every: list[Patch] = list(patches)
         painter = Painter(shapes, board.grid, {cell for patch in every for cell in patch.cells})

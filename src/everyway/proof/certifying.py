@@ -11,7 +11,6 @@ from typing import Any
 
 from everyway.families.puzzle import COUNTS, Origin, Puzzle
 from everyway.formats import dimacs
-from everyway.formats.exporting import export
 from everyway.formats.loading import PuzzleLike, restore
 from everyway.modelling import cnf
 from everyway.proof import certificate
@@ -38,11 +37,10 @@ def certify(
     searches = Searches(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
     puzzle, started = searches.puzzle, monotonic()
     if puzzle.origin is None:
-        if puzzle.family == "custom":
+        if not (text := puzzle.to_file("toml")):
             raise InputError("a certificate holds its puzzle's file, so load the model from one")
         # The checker will read this text, so the proof is made from it too.
-        name, origin = puzzle.name, Origin(".toml", export(puzzle, "toml").encode(), {})
-        puzzle = restore(origin, Path(name))
+        puzzle = restore(Origin(".toml", text.encode(), {}), Path(puzzle.name))
     with whole_folder(directory, last=MANIFEST) as draft:
         try:
             with searches.deadline.watching():
@@ -89,7 +87,7 @@ def _solutions(puzzle: Puzzle, searches: Searches) -> tuple[Result, list[str], l
         assert decoder
         orbit = sorted(set(decoder.group.orbit(decoder.key_of(solution.facts))))
         fields = solution.to_dict()
-        if puzzle.family == "custom":  # the checker runs no solver, so it needs the helpers' values
+        if not puzzle.moves_are_facts:  # the checker runs no solver, so it needs the helpers too
             helpers = puzzle.model().has_helpers
             witnesses = [decoder.witness(key) if helpers else key for key in orbit]
             fields = solution._replace(moves=decoder.moves(witnesses[0])).to_dict()

@@ -136,7 +136,7 @@ def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, int
     for number, line in enumerate(_lines(path), 1):
         try:
             fields = json.loads(line)
-            replay = _replay_witnesses if puzzle.family == "custom" else _replay_moves
+            replay = _replay_moves if puzzle.moves_are_facts else _replay_witnesses
             orbit = replay(puzzle, decoder, fields)
         except (CheckFailed, InputError) as error:
             raise _rejected(path, f"line {number}: {error}") from None

@@ -11,7 +11,7 @@ from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.formats.loading import PuzzleLike
 from everyway.search.options import Options
 from everyway.search.result import Result
-from everyway.search.search import Search, objection_to_native, prepare
+from everyway.search.search import Search, prepare
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.tables import Table
 
@@ -125,7 +125,7 @@ def _settings(
         backends = ["cpsat", "sat", *["dfs"] * (puzzle.rules is not None)]
         # A model that takes all the time to build leaves nothing to compare.
         with suppress(Cancelled), Deadline(common.time_limit).watching():
-            if native.is_built() and not objection_to_native(puzzle, None):
+            if native.is_built() and not puzzle.why_no_exact_cover():
                 backends.append("native")
     settings = []
     for backend in map(str.casefold, backends):

@@ -1,22 +1,20 @@
 """Counts over a range of sizes or parameters, and the smallest rectangle that pieces fill."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import Any
 
-from everyway.families.packing.puzzle import Packing
-from everyway.families.packing.spec import Spec
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike, load, load_in_time, setting
-from everyway.modelling.grids import CUBE, SQUARE
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search
 from everyway.search.searches import Searches
-from everyway.support.errors import InputError, ResourceError
+from everyway.support.cancelling import check_cancelled
+from everyway.support.errors import ResourceError
 
 
 def sweep(
@@ -54,45 +52,16 @@ def smallest_rectangle(
     puzzle: PuzzleLike, *, most_cells: int = 400, **options: Any
 ) -> dict[tuple[int, ...], Solution]:
     """Each rectangle or box of the least area that the pieces fill, with one solution."""
+    found: dict[tuple[int, ...], Solution] = {}
     with (searches := Searches(puzzle, options)).watching():
-        return _smallest(searches.puzzle, most_cells, searches)
-
-
-def _smallest(
-    puzzle: Puzzle, most_cells: int, searches: Searches
-) -> dict[tuple[int, ...], Solution]:
-    if not isinstance(puzzle, Packing) or puzzle.spec.grid not in (SQUARE, CUBE):
-        raise InputError(f"{puzzle.name}: rectangles are for packings of squares or cubes")
-    spec = puzzle.spec
-    if spec.given():
-        raise InputError(f"{puzzle.name}: a piece placed in advance belongs to one board")
-    turns = all(piece.orient != "fixed" for piece in spec.pieces)
-    for area in range(1, most_cells + 1):
-        found = {}
-        for size in _sizes(area, spec.grid.dimensions):
-            searches.check_time()
-            if turns and list(size) != sorted(size):
-                continue
-            cells = frozenset(product(*map(range, size)))
-            box = Packing(Spec(spec.grid, cells, spec.pieces, apart=spec.apart, rim=spec.rim))
-            box.name, box.title = puzzle.name, "x".join(map(str, size))
-            if not box.obstacle() and (
-                first := list(searches.every(searches.search(box, limit=1)))
-            ):
+        for size, box in searches.puzzle.rectangles():
+            check_cancelled()
+            if found and math.prod(size) > math.prod(min(found)):
+                break
+            if math.prod(size) > most_cells:
+                fault = f"the pieces fill no rectangle of up to {most_cells} cells"
+                raise ResourceError(f"{box.name}: {fault}")
+            box.title = "x".join(map(str, size))
+            if not box.obstacle() and (first := [*searches.every(searches.search(box, limit=1))]):
                 found[size] = first[0]
-        if found:
-            return found
-    if all(p.high is not None for p in spec.pieces) and most_cells >= sum(
-        (piece.high or 0) * len(piece.cells) for piece in spec.pieces
-    ):
-        return {}
-    raise ResourceError(f"{puzzle.name}: the pieces fill no rectangle of up to {most_cells} cells")
-
-
-def _sizes(area: int, dimensions: int) -> Iterator[tuple[int, ...]]:
-    if dimensions == 1:
-        yield (area,)
-        return
-    for side in range(1, area + 1):
-        if not area % side:
-            yield from ((side, *rest) for rest in _sizes(area // side, dimensions - 1))
+    return found

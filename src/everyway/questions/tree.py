@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from everyway.backends.dfs import Dfs
-from everyway.families.neighbours.puzzle import Neighbours
-from everyway.families.packing.puzzle import Packing
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.parts import Part
 from everyway.modelling.rules import Move, Rules, State
@@ -94,7 +92,7 @@ def _count(puzzle: Puzzle, rules: Rules, node: Node, deadline: Deadline) -> tupl
     if deadline.reason():
         return 0, False
     # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.
-    if isinstance(puzzle, Neighbours) or (isinstance(puzzle, Packing) and not puzzle.spec.optional):
+    if puzzle.moves_are_facts and not puzzle.solutions_nest:
         numbers = puzzle.model().numbers
         part = Part(mask_of(numbers[move] for move in node.moves))
         result = Search(puzzle, Options(), listing=False, within=part, deadline=deadline).finish()

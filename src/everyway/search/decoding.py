@@ -26,7 +26,7 @@ class Decoder:
         self._facts_give_moves = puzzle.facts_give_moves
         self.group = Group(puzzle.symmetries() if symmetric else (), self._numbers)
         #: Whether each symmetry is known to map solutions to solutions.
-        self.proven = puzzle.symmetries_are_derived or self._keeps_constraints()
+        self.proven = puzzle.symmetries_are_proven or self._keeps_constraints()
 
     def _keeps_constraints(self) -> bool:
         constraints = (
@@ -98,7 +98,7 @@ class Decoder:
         facts = self.facts(key)
         if self._facts_give_moves:
             moves = self._puzzle.decode(facts)
-        elif element and not self._puzzle.symmetries_are_derived:
+        elif element and not self._puzzle.moves_are_facts:
             moves = self.moves(self.witness(key))
         else:
             moves = self.moves(witness) if moves is None else moves

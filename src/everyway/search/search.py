@@ -46,11 +46,6 @@ def prepare(puzzle: PuzzleLike, options: Options) -> tuple[Puzzle, Options]:
     return loaded, replace(options, time_limit=seconds)
 
 
-def objection_to_native(puzzle: Puzzle, encoding: str | None) -> str | None:
-    # A packing is an exact cover, and may never need its model.
-    return None if puzzle.family == "packing" else native.objection(puzzle.model(encoding))
-
-
 def choose_backend(puzzle: Puzzle, options: Options) -> str:
     """The back end that is asked for, if it can take the puzzle; or the likely fastest."""
     backend = options.backend
@@ -62,7 +57,7 @@ def choose_backend(puzzle: Puzzle, options: Options) -> str:
         return backend
     if backend == "auto" and not (options.in_parts or options.encoding) and puzzle.is_tiny():
         return "dfs"
-    objection = objection_to_native(puzzle, options.encoding)
+    objection = puzzle.why_no_exact_cover(options.encoding)
     if backend == "auto" and objection:
         return "sat"
     if objection:
@@ -244,7 +239,7 @@ class Search:
             self._tick()
             if found is None or (key := decoder.key_of(list(rules.facts(found[0])))) in seen:
                 continue
-            if not self.puzzle.symmetries_are_derived:
+            if rules.solutions_recur:
                 seen.add(key)
             if not decoder.proven:
                 decoder.check_images(key)
@@ -291,7 +286,10 @@ class Search:
         self._reported, seconds = now, now - self._built
         if options.on_note and solving and seconds > _LONG_RUN and not self._advised:
             self._advised = True
-            if not (solving.native or native.objection(solving.engine.model)) and native.is_built():
+            if (
+                not (solving.native or self.puzzle.why_no_exact_cover(self._encoding))
+                and native.is_built()
+            ):
                 options.on_note("--backend native can take this puzzle, and is likely far faster")
         if options.on_progress:
             result, fraction, left = self.result, None, None

@@ -1,14 +1,17 @@
 """What the picture of a Neighbours board means: which fields are holes, and of what colour."""
 
+import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
+from everyway.families.neighbours.spec import Drop, Spec
 from everyway.families.picture_parser import Layers, Picture, Row, without_end, without_style
+from everyway.families.toml import match_name
 from everyway.modelling.grids import Cell
 from everyway.pictures.colours import is_colour_name
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
-from everyway.support.text import characters
+from everyway.support.text import characters, pad, width
 
 NO_HOLE = (".", "-", "_", "・", "·", "", " ")
 
@@ -136,3 +139,32 @@ def _without_separators(picture: Picture, colours: Collection[str]) -> Layers:
                 "write '.' where there is no hole"
             )
     return picture.words()
+
+
+def draw(spec: Spec) -> list[str]:
+    """The rows of a picture that reads back as the same board."""
+    columns = max(map(width, spec.holes.values()))
+    rows = [
+        " ".join(pad(spec.holes.get((row, x), "."), columns) for x in range(spec.size[1])).rstrip()
+        for row in range(spec.size[0])
+    ]
+    if spec.size[1] == 1:
+        rows = [f"{row}," for row in rows]  # or a word could pass for a row of letters
+    return rows
+
+
+def parse_move(spec: Spec, move: object) -> Drop:
+    """A move from text such as "0,2 red" or "02r"."""
+    if isinstance(move, Drop):
+        return move
+    text = str(move).strip()
+    match = re.fullmatch(r"(\d{1,9})[,\s]+(\d{1,9})[,\s:=]*(\D\S*|(?<=\s)\S+)", text)
+    if not (match := match or re.fullmatch(r"(\d)(\d)(\D+)", text)):
+        raise InputError(
+            f"cannot read {brief(text)}; write a row, a column and a colour: '0,2 red'"
+        )
+    colours, word = list(spec.marbles), fold(match[3].strip())
+    initial = abbreviated(word, colours)
+    exact = [colour for colour in colours if fold(colour) == word]
+    meant = exact or (initial if len(initial) == 1 else [match_name(word, colours, "colour")])
+    return Drop(int(match[1]), int(match[2]), meant[0])

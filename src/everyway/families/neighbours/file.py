@@ -1,4 +1,4 @@
-"""Reads a Neighbours puzzle from the table of its file, and writes one."""
+"""Reads a Neighbours puzzle from the table of its file."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,6 @@ from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import Spec
 from everyway.support import limits
 from everyway.support.errors import InputError, place
-from everyway.support.text import pad, width
 
 
 def read(data: Mapping[str, Any]) -> Neighbours:
@@ -40,17 +39,3 @@ def read(data: Mapping[str, Any]) -> Neighbours:
     puzzle.notes = [f"board: {doubt}" for doubt in doubts]
     toml.read_common(entries, puzzle)
     return puzzle
-
-
-def to_toml(puzzle: Neighbours) -> str:
-    spec = puzzle.spec
-    columns = max(map(width, spec.holes.values()))
-    rows = [
-        " ".join(pad(spec.holes.get((row, x), "."), columns) for x in range(spec.size[1])).rstrip()
-        for row in range(spec.size[0])
-    ]
-    if spec.size[1] == 1:
-        rows = [f"{row}," for row in rows]  # or a word could pass for a row of letters
-    lines = [f"adjacency = {toml.quoted(spec.adjacency)}", f"board = {toml.block(rows)}"]
-    lines += ["\n[marbles]", *(f"{toml.key(name)} = {n}" for name, n in spec.marbles.items())]
-    return toml.document(puzzle, lines)

@@ -1,17 +1,21 @@
 """The Neighbours family: joins its models, its rules, its symmetries and its decoder."""
 
-from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
-from everyway.families.neighbours import model
+from everyway.families import toml
+from everyway.families.neighbours import board, model
 from everyway.families.neighbours.rules import NeighboursRules
 from everyway.families.neighbours.spec import Drop, Spec
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.grids import SQUARE, Cell
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Patch, Scene, Step
+from everyway.support.bits import mask_of
 from everyway.symmetry.group import Symmetry
+
+_TINY = 25_000  # moves tried; walking this many takes less time than loading a solver
 
 
 class Neighbours(Puzzle):
@@ -27,7 +31,7 @@ class Neighbours(Puzzle):
 
     def is_tiny(self) -> bool:
         states, work = {self.rules.start}, 0
-        while states and (work := work + len(states) * len(self.spec.drops())) < 25_000:
+        while states and (work := work + len(states) * len(self.spec.drops())) < _TINY:
             states = {self.rules.after(s, move) for s in states for move in self.rules.moves(s)}
         return not states
 
@@ -80,16 +84,45 @@ class Neighbours(Puzzle):
         left, steps = dict(self.spec.marbles), []
         for drop in moves:
             left[drop.colour] -= 1
-            marble = self.marble(drop.hole, drop.colour)
+            marble = self._marble(drop.hole, drop.colour)
             stock = ", ".join(f"{colour} {count}" for colour, count in left.items() if count)
             steps.append(Step(str(drop), (marble,), f"left: {stock or 'none'}"))
         return steps
 
-    def marble(self, hole: Cell, colour: str) -> Patch:
+    def _marble(self, hole: Cell, colour: str) -> Patch:
         return Patch("marble", frozenset([hole]), colour, self._colour[colour])
 
     def tray(self) -> list[tuple[str, Scene]]:
         return [
-            (f"{colour} x{count}", Scene(SQUARE, (self.marble((0, 0), colour),)))
+            (f"{colour} x{count}", Scene(SQUARE, (self._marble((0, 0), colour),)))
             for colour, count in self.spec.marbles.items()
         ]
+
+    def to_file(self, format: str) -> str | None:
+        spec, rows = self.spec, board.draw(self.spec)
+        lines = [f"adjacency = {toml.quoted(spec.adjacency)}", f"board = {toml.block(rows)}"]
+        lines += ["\n[marbles]", *(f"{toml.key(name)} = {n}" for name, n in spec.marbles.items())]
+        return toml.document(self, lines) if format == "toml" else None
+
+    def page_data(self, cells: Mapping[Cell, int], patches: Mapping[Patch, int]) -> dict[str, Any]:
+        spec = self.spec
+        holes = [
+            [cells[hole], colour, [cells[other] for other in spec.adjacent(hole)]]
+            for hole, colour in spec.holes.items()
+        ]
+        marbles = [
+            [
+                colour,
+                count,
+                {cells[hole]: patches[self._marble(hole, colour)] for hole in spec.holes},
+            ]
+            for colour, count in spec.marbles.items()
+        ]
+        return {"game": {"holes": holes, "marbles": marbles}}
+
+    def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Drop]:
+        return partial(board.parse_move, self.spec)
+
+    def precedence(self, moves: Sequence[Drop]) -> list[int]:
+        position = {drop.hole: number for number, drop in enumerate(moves)}
+        return [mask_of(position[hole] for hole in self.spec.blockers(drop)) for drop in moves]

@@ -20,6 +20,7 @@ class NeighboursRules(Rules):
     """A state is the set of moves played, one bit for each, so millions of them fit in memory."""
 
     start = 0
+    solutions_recur = False
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
@@ -34,7 +35,7 @@ class NeighboursRules(Rules):
         for drop in self._drops:
             near = [drop.hole, *spec.adjacent(drop.hole)]
             alike = sum(into[hole] for hole in near) & of[drop.colour]
-            blockers = tuple(into[hole] for hole in near if spec.holes[hole] == drop.colour)
+            blockers = tuple(into[hole] for hole in spec.blockers(drop))
             self._masks[drop] = _Masks(bit[drop], into[drop.hole], of[drop.colour], alike, blockers)
 
     def _legal(self, state: int, move: Drop) -> bool:

@@ -39,6 +39,11 @@ class Spec(NamedTuple):
         around = [(hole[0] + down, hole[1] + right) for down, right in steps]
         return [other for other in around if other in self.holes]
 
+    def blockers(self, drop: Drop) -> list[Cell]:
+        """The holes at or next to the marble that begin in its colour. It waits for them."""
+        near = [drop.hole, *self.adjacent(drop.hole)]
+        return [hole for hole in near if self.holes[hole] == drop.colour]
+
     def drops(self) -> list[Drop]:
         colours = [colour for colour, count in self.marbles.items() if count]
         return [Drop(row, column, colour) for row, column in self.holes for colour in colours]

@@ -1,7 +1,7 @@
 """Reads a packing puzzle from the table of its file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import combinations, permutations, product
 from typing import Any
@@ -13,9 +13,10 @@ from everyway.families.packing.picture_reader import Reader
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Piece, Spec
+from everyway.families.packing.variants import open_cells
 from everyway.modelling.grids import CUBE, GRIDS, Grid
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, place, unknown
+from everyway.support.errors import InputError, brief, place
 
 KEYS = ("grid", "board", "orient", "colours", "labels", "open", "pieces", "conditions")
 _ORIENTS = ("free", "rotate", "fixed")
@@ -167,7 +168,10 @@ def _conditions(
     def known(listed: object) -> list[str]:
         if isinstance(listed, str) and listed not in names and toml.plain(listed) == "all":
             return list(names)
-        return [name if name in names else find(name, names, "piece") for name in _names(listed)]
+        return [
+            name if name in names else toml.match_name(name, names, "piece")
+            for name in _names(listed)
+        ]
 
     rim = set(known(entries.get("rim", [])))
     groups = entries.get("apart", [])
@@ -196,29 +200,3 @@ def _conditions(
             "them alike"
         )
     return frozenset(merged), frozenset(names[name] for name in rim)
-
-
-def find(name: str, known: Iterable[str], kind: str) -> str:
-    """The one known name that differs from this in letter case or leading zeros at most."""
-    known = list(known)
-    alike = {k for k in known if k.casefold().lstrip("0") == name.casefold().lstrip("0")}
-    if len(alike) != 1 and name not in alike:
-        raise unknown(kind, name, known)
-    return name if name in alike else alike.pop()
-
-
-def open_cells(spec: Spec, names: Sequence[str]) -> Spec:
-    """The puzzle in which the cells with these labels stay uncovered."""
-    if not names:
-        return spec
-    cell_of = {label: cell for cell, label in {**spec.labels, **spec.opened}.items()}
-    if not cell_of:
-        raise InputError("the board has no labels")
-    labels = [find(name, cell_of, "label") for name in names]
-    opened = {**spec.opened, **{cell_of[label]: label for label in labels}}
-    for piece in spec.pieces:
-        if piece.only and (under := opened.keys() & set(piece.cells)):
-            raise InputError(f"{opened[min(under)]!r} lies under the piece {piece.name}")
-    if not (cells := spec.cells.difference(opened)):
-        raise InputError("no cell of the board is left")
-    return replace(spec, cells=cells, optional=spec.optional & cells, opened=opened)

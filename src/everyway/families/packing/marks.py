@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from everyway.families.picture_parser import without_style
 from everyway.modelling.grids import HEX, Cell, Grid, bounds
 from everyway.support.errors import InputError
+from everyway.support.graphs import reachable
 
 _CELL = "#Xx*1■█◼⬛●×"
 _GAP = ".0_-□·・◻⬜○"
@@ -79,9 +80,5 @@ def _may_be_inside_out(
         return 3 * len(gaps) >= len(cells)
     if len(gaps) <= len(cells):
         return False
-    reached = [min(cells)]
-    rest = set(cells).difference(reached)
-    for cell in reached:
-        reached += rest.intersection(sides := grid.sides(cell))
-        rest.difference_update(sides)
-    return bool(rest) or bounds(cells) != bounds([*cells, *gaps])
+    region = reachable(min(cells), lambda cell: filter(cells.__contains__, grid.sides(cell)))
+    return len(list(region)) < len(cells) or bounds(cells) != bounds([*cells, *gaps])

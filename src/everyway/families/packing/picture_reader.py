@@ -1,16 +1,18 @@
-"""What the pictures of a packing mean: boards, pieces and colours; and how to draw them."""
+"""What the pictures of a packing mean: boards, pieces and colours."""
 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
 
 from everyway.families.alignment import Drawing, readings
 from everyway.families.packing import marks
+from everyway.families.packing.spec import Placement, Spec
 from everyway.families.picture_parser import Layers, Picture, without_end, without_style
+from everyway.families.toml import match_name
 from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds, into_picture
 from everyway.pictures.colours import is_colour_name
 from everyway.support import limits
@@ -264,9 +266,21 @@ def frame_of(cells: Collection[Cell]) -> Drawing:
     return Drawing(dict.fromkeys(cells, "#"), rows + 1, columns + 1)
 
 
-def draw(marked: Mapping[Cell, str], size: Cell | None = None) -> list[list[str]]:
-    """The inverse of reading: layers of rows of marks, with '.' between them."""
-    cells = {(0, *cell)[-3:]: mark for cell, mark in marked.items()}
-    last = (0, *size)[-3:] if size else tuple(map(max, zip(*cells, strict=True)))
-    layers, rows, columns = (range(n + 1) for n in last)
-    return [["".join(cells.get((z, y, x), ".") for x in columns) for y in rows] for z in layers]
+def parse_move(spec: Spec, note: Callable[[str], None], move: object) -> Placement:
+    """A placement from its cells, as "T 0,3 1,2 1,3 2,3", or a picture, as "T=...#/..##/...#"."""
+    if isinstance(move, Placement):
+        return move
+    text, names = str(move).strip(), [piece.name for piece in spec.pieces]
+    if listed := re.fullmatch(r"(.+?)((?:[\s:=]+\d{1,9}(?:,\d{1,9}){1,2})+)", text):
+        cells = [tuple(map(int, cell.split(","))) for cell in re.findall(r"[\d,]+", listed[2])]
+        return Placement(match_name(listed[1], names, "piece"), frozenset(cells))
+    name, equals, picture = text.rpartition("=")
+    if not equals:
+        raise InputError(
+            f"cannot read {brief(text)}; write 'T 0,3 1,2 1,3 2,3' or 'T=...#/..##/...#'"
+        )
+    name, reader = match_name(name.strip(), names, "piece"), Reader(spec.grid)
+    drawn = reader.placed(picture.split("|"), text, name, frame_of(spec.cells))
+    for doubt in reader.notes():
+        note(doubt)
+    return Placement(name, frozenset(drawn))

@@ -1,19 +1,22 @@
 """The packing family: joins its model, its rules, its symmetries and its decoder."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from operator import itemgetter
 from typing import Any
 
-from everyway.families.packing import model, reasons, symmetries
+from everyway.families import toml
+from everyway.families.optional import Date
+from everyway.families.packing import model, picture_reader, reasons, symmetries, variants, writer
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Placement, Region, Spec
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.grids import Cell, into_picture, scan_order
+from everyway.modelling.grids import CUBE, SQUARE, Cell, into_picture, scan_order
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Patch, Scene, Step
 from everyway.support.cancelling import cancellable
+from everyway.support.errors import InputError
 from everyway.support.text import json_text
 from everyway.symmetry.group import Symmetry
 
@@ -21,16 +24,16 @@ from everyway.symmetry.group import Symmetry
 class Packing(Puzzle):
     family = "packing"
     encodings = ("placements",)
-    facts_give_moves = True
+    facts_give_moves = is_exact_cover = True
 
     def __init__(self, spec: Spec) -> None:
-        self.spec = spec
+        self.spec, self.solutions_nest = spec, bool(spec.optional)
         self._colour = {piece.name: number for number, piece in enumerate(spec.pieces)}
 
     # The same placements recur in solution after solution, so what is made of each is kept.
 
     @cached_property
-    def _turn(self) -> Callable[[Placement], tuple[bool, Cell]]:
+    def _play_order(self) -> Callable[[Placement], tuple[bool, Cell]]:
         given = {piece.name for piece in self.spec.pieces if piece.given}
         return cache(lambda move: (move.piece not in given, min(move.cells)))
 
@@ -77,7 +80,7 @@ class Packing(Puzzle):
 
     def decode(self, true: Sequence[Any]) -> tuple[Placement, ...]:
         """Pieces placed in advance, then the others in reading order."""
-        return tuple(sorted(true, key=self._turn))
+        return tuple(sorted(true, key=self._play_order))
 
     def check_size(self) -> None:
         # Pieces that cannot fill the board are an answer, however many places they have.
@@ -86,20 +89,6 @@ class Packing(Puzzle):
 
     def obstacle(self) -> str | None:
         return reasons.area_reason(self.spec) or reasons.placement_reason(self.spec, self._regions)
-
-    def relaxations(self) -> Iterator[tuple[str, Puzzle]]:
-        flipped = "mirrored" if self.spec.grid.dimensions == 3 else "flipped"
-        for orient, tighter, verb in (
-            ("rotate", {"fixed"}, "turned"),
-            ("free", {"fixed", "rotate"}, flipped),
-        ):
-            pieces = tuple(
-                replace(p, orient=orient) if p.orient in tighter and p.only is None else p
-                for p in self.spec.pieces
-            )
-            if pieces != self.spec.pieces:
-                hint = f'it is solvable if pieces may be {verb} (orient = "{orient}")'
-                yield hint, Packing(replace(self.spec, pieces=pieces))
 
     def describe(self, solution: Solution) -> dict[str, Any]:
         return {"pieces": [_describe(move) for move in solution.moves]}
@@ -141,11 +130,60 @@ class Packing(Puzzle):
             elif piece.low < piece.high:
                 count = f" x{piece.low}-{piece.high}"
             else:
-                count = f" x{piece.low}" * (piece.low != 1)
+                count = "" if piece.low == 1 else f" x{piece.low}"
             cells = into_picture(self.spec.grid, piece.cells)
             step = self._make_step(Placement(piece.name, frozenset(cells)))
             tray.append((piece.name + count, Scene(self.spec.grid, step.patches)))
         return tray
+
+    def to_file(self, format: str) -> str | None:
+        return toml.document(self, writer.lines(self.spec)) if format == "toml" else None
+
+    def given(self) -> list[Placement]:
+        return self.spec.given()
+
+    def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Placement]:
+        return partial(picture_reader.parse_move, self.spec, note)
+
+    def _variant(self, spec: Spec) -> "Packing":
+        variant = Packing(spec)
+        variant.name = self.name
+        return variant
+
+    def relaxations(self) -> Iterator[tuple[str, "Packing"]]:
+        return ((hint, Packing(spec)) for hint, spec in variants.relaxations(self.spec))
+
+    def with_clues(self, clues: Iterable[Placement]) -> "Packing":
+        return self._variant(variants.with_clues(self.spec, clues))
+
+    def rectangles(self) -> Iterator[tuple[tuple[int, ...], "Packing"]]:
+        if self.spec.grid not in (SQUARE, CUBE):
+            return super().rectangles()
+        if self.given():
+            raise self._refusal("a piece placed in advance belongs to one board")
+        return ((size, self._variant(spec)) for size, spec in variants.rectangles(self.spec))
+
+    def labels(self) -> dict[str, bool]:
+        return {label: cell in self.spec.opened for cell, label in sorted(self.spec.labels.items())}
+
+    def on_date(self, date: Date) -> "Packing | int":
+        try:
+            return self._variant(variants.open_cells(self.spec, date))
+        except InputError:  # the date is under a piece or is the whole board, so nothing is laid
+            return int(not any(piece.low for piece in self.spec.pieces))
+
+    def on_any_date(
+        self, kinds: Iterable[Sequence[str]]
+    ) -> tuple["Packing", Callable[[Sequence[Placement]], Date]] | None:
+        spec, windows = self.spec, variants.windows(self.spec, kinds)
+        if spec.rim:  # the edges of an open cell belong to the rim, so each date has its own
+            return None
+
+        def date_of(moves: Sequence[Placement]) -> Date:
+            lies = dict(moves)
+            return tuple([spec.labels[min(lies[window.name])] for window in windows])
+
+        return self._variant(replace(spec, pieces=(*spec.pieces, *windows))), date_of
 
 
 def _describe(move: Placement) -> dict[str, Any]:

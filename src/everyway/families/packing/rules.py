@@ -22,7 +22,7 @@ class Position(NamedTuple):
 class PackingRules(Rules):
     """Any order is legal, but `moves` offers just one for each packing: the order of the scan."""
 
-    states_recur = False
+    states_recur = solutions_recur = False
 
     def __init__(self, spec: Spec, scan: Sequence[Cell]) -> None:
         self._spec, self._scan = spec, scan

@@ -4,20 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from everyway.families import toml
-from everyway.families.packing.picture_reader import draw
-from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
 from everyway.modelling.grids import CUBE, SQUARE, Cell, bounds, into_picture
 from everyway.support.errors import InputError
 
 
-def to_toml(puzzle: Packing) -> str:
-    if puzzle.spec.matches is not None:
+def lines(spec: Spec) -> Iterator[str]:
+    """The lines of the file that are the family's own."""
+    if spec.matches is not None:
         raise InputError("in TOML a colour can only lie on the same colour, and here others may")
-    return toml.document(puzzle, _lines(puzzle.spec))
-
-
-def _lines(spec: Spec) -> Iterator[str]:
     board = spec.cells.union(spec.opened)
     corner = bounds(board)[1]
     if spec.grid is not SQUARE:
@@ -64,7 +59,10 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
 
 
 def _picture(marks: Mapping[Cell, str], corner: Cell | None = None, *, block: bool = False) -> str:
-    layers = draw(marks, corner)
+    """The marks as a TOML value, with '.' between them, from the origin to the corner."""
+    cells = {(0, *cell)[-3:]: mark for cell, mark in marks.items()}
+    depth, height, width = (range(n + 1) for n in (0, *(corner or bounds(marks)[1]))[-3:])
+    layers = [["".join(cells.get((z, y, x), ".") for x in width) for y in height] for z in depth]
     if block and len(layers) == 1:
         return toml.block(layers[0])
     texts = [toml.quoted("/".join(rows)) for rows in layers]

@@ -1,95 +1,27 @@
-"""Neighbours for designers: the move orders of a board, and new boards with one final colouring.
-
-Once the final colouring is fixed, the only rule left is that a marble waits for the neighbours that
-began in its colour. Its move orders are the ways to line up that partial order.
-"""
+"""New Neighbours boards with exactly one final colouring, found by local search."""
 
 import math
 import random
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
+from everyway.families.neighbours.file import read
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import Drop, Spec
-from everyway.families.puzzle import COUNTS, Puzzle, Solution
-from everyway.formats.loading import PuzzleLike, neighbours
+from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.modelling.grids import Cell
 from everyway.search.searches import Searches
 from everyway.support import limits
-from everyway.support.bits import mask_of, members
+from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, ResourceError
 
-_ATTEMPTS = 300
-
-
-class MoveOrders:
-    """Iterate for the orders, each as a solution; or call `count`."""
-
-    def __init__(self, puzzle: Neighbours, searches: Searches) -> None:
-        self._puzzle, self._asker = puzzle, searches
-
-    def count(self) -> int:
-        finals = self._asker.every(self._asker.search(self._puzzle))
-        return sum(final.orbit * self._line_ups(self._waits(final.moves)) for final in finals)
-
-    def __iter__(self) -> Iterator[Solution]:
-        for final in self._asker.every(self._asker.search(self._puzzle, symmetry="none")):
-            for order in _orders(self._waits(final.moves), 0):
-                self._asker.check_time()
-                solution = final._replace(moves=tuple(final.moves[number] for number in order))
-                self._puzzle.check(solution)
-                yield solution
-
-    def _waits(self, drops: Sequence[Drop]) -> list[int]:
-        spec, number = self._puzzle.spec, {drop.hole: n for n, drop in enumerate(drops)}
-        return [mask_of(number[hole] for hole in _blockers(spec, drop)) for drop in drops]
-
-    def _line_ups(self, waits: list[int]) -> int:
-        linked = [
-            own | mask_of(m for m, w in enumerate(waits) if w >> n & 1)
-            for n, own in enumerate(waits)
-        ]
-
-        @cache
-        def ways(left: int) -> int:
-            if not left & (left - 1):
-                return 1
-            self._asker.check_time()
-            group = [left.bit_length() - 1]
-            for member in group:
-                group += [other for other in members(linked[member] & left) if other not in group]
-            if (own := mask_of(group)) != left:  # unrelated groups interleave freely
-                return math.comb(left.bit_count(), len(group)) * ways(own) * ways(left ^ own)
-            return sum(ways(left ^ 1 << first) for first in group if not waits[first] & left)
-
-        return ways((1 << len(waits)) - 1)
-
-
-def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
-    if played.bit_count() == len(waits):
-        yield ()
-    for number, needed in enumerate(waits):
-        if not played >> number & 1 and not needed & ~played:
-            yield from ((number, *rest) for rest in _orders(waits, played | 1 << number))
-
-
-def move_orders(puzzle: PuzzleLike, **options: Any) -> MoveOrders:
-    searches = Searches(puzzle, options)
-    if not isinstance(puzzle := searches.puzzle, Neighbours):
-        raise InputError(f"{puzzle.name}: move orders are counted for Neighbours puzzles")
-    return MoveOrders(puzzle, searches)
-
-
-def _blockers(spec: Spec, drop: Drop) -> list[Cell]:
-    return [
-        hole for hole in (drop.hole, *spec.adjacent(drop.hole)) if spec.holes[hole] == drop.colour
-    ]
+_ATTEMPTS = 300  # target colourings to try, since some can be made the only one on no board
+_STEPS_PER_HOLE = 120  # recolourings for one target; past these, a new target is the better bet
+_TEMPERATURE = 0.5  # a change that adds one fault is kept about one time in seven, to escape ruts
 
 
 def _stuck(spec: Spec, final: Collection[Drop]) -> list[Drop]:
     """The marbles of a colouring that can never be played."""
-    waiting = {drop: set(_blockers(spec, drop)) for drop in final}
+    waiting = {drop: set(spec.blockers(drop)) for drop in final}
     filled: set[Cell] = set()
     while ready := [drop for drop, blockers in waiting.items() if blockers <= filled]:
         for drop in ready:
@@ -113,12 +45,8 @@ def new_neighbours(
     limits.require(rows * columns, limits.HOLES, "holes")
     # On a board of a colour that no marble has, every conceivable colouring is reachable.
     blank = "?" * (max(map(len, marbles), default=0) + 1)
-    empty = neighbours(
-        f"{blank}," * columns + f"\n{f'{blank},' * columns}" * (rows - 1),
-        marbles,
-        adjacency=adjacency,
-    )
-    assert isinstance(empty, Neighbours)
+    picture = "\n".join([f"{blank}," * columns] * rows)
+    empty = read({"board": picture, "marbles": marbles, "adjacency": adjacency})
     empty.name = f"neighbours-{rows}x{columns}"
     # CP-SAT's fixed search finds the same rivals every time, which keeps the result repeatable.
     searches = Searches(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})
@@ -150,7 +78,8 @@ def _random_final(empty: Neighbours, searches: Searches, rng: random.Random) -> 
         if not empty.rules.objection(empty.rules.play(final), drop):
             if drop not in known and (found := searches.some(empty, 1, [*final, drop])):
                 known = found[0].moves
-            final += [drop] * (drop in known)
+            if drop in known:
+                final.append(drop)
     return final
 
 
@@ -167,8 +96,8 @@ def _pin_down(
         return 2 * len(_stuck(spec, target)) + sum(not _stuck(spec, rival) for rival in rivals)
 
     worst = faults()
-    for _ in range(120 * len(holes)):
-        searches.check_time()
+    for _ in range(_STEPS_PER_HOLE * len(holes)):
+        check_cancelled()
         if not worst:
             puzzle = Neighbours(spec._replace(holes=dict(holes)))
             puzzle.name = empty.name
@@ -179,7 +108,7 @@ def _pin_down(
             worst = 1
         hole = rng.choice(list(holes))
         before, holes[hole] = holes[hole], rng.choice(colours)
-        if (now := faults()) <= worst or rng.random() < math.exp((worst - now) / 0.5):
+        if (now := faults()) <= worst or rng.random() < math.exp((worst - now) / _TEMPERATURE):
             worst = now
         else:
             holes[hole] = before

@@ -1,0 +1,81 @@
+"""What a family may add. Each method lets one more question or command take its puzzles.
+
+The defaults refuse by name, or do nothing.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+from everyway.modelling.grids import Cell
+from everyway.modelling.rules import Move
+from everyway.pictures.scene import Patch
+from everyway.support.errors import InputError
+
+Date = tuple[str, ...]  # one label of each kind, such as a month and a day
+
+
+class OptionalMethods:
+    name: str
+
+    #: One solution may contain another, as when cells may stay empty.
+    solutions_nest = False
+
+    def is_tiny(self) -> bool:
+        """Whether walking all its states takes less time than loading a solver."""
+        return False
+
+    def check_size(self) -> None:
+        """Refuses a puzzle that is past a limit, if loading has not already."""
+
+    def obstacle(self) -> str | None:
+        """A simple proof that there is no solution, found without searching."""
+        return None
+
+    def relaxations(self) -> Iterable[tuple[str, Self]]:
+        """Easier puzzles, each with what to say if it has a solution and this one has none."""
+        return ()
+
+    def to_file(self, format: str) -> str | None:
+        """The whole puzzle as the text of a file, if the family has that format for its own."""
+        return None
+
+    def page_data(self, cells: Mapping[Cell, int], patches: Mapping[Patch, int]) -> dict[str, Any]:
+        """What the web page needs to let a user play. The mappings number cells and patches."""
+        return {}
+
+    def given(self) -> list[Move]:
+        """The moves that are made in advance."""
+        return []
+
+    def move_parser(self, note: Callable[[str], None]) -> Callable[[Move], Move]:
+        """A function from a move as a user types it, or takes it from a solution, to the move."""
+        raise self._refusal("hints are for packing and Neighbours puzzles")
+
+    def with_clues(self, clues: Iterable[Move]) -> Self:
+        """The puzzle in which these moves too are made in advance."""
+        raise self._refusal("clues are pieces placed in advance, so this needs a packing")
+
+    def precedence(self, moves: Sequence[Move]) -> list[int]:
+        """For each move of a solution, those that must come before it, as bits by position."""
+        raise self._refusal("move orders are counted for Neighbours puzzles")
+
+    def rectangles(self) -> Iterator[tuple[tuple[int, ...], Self]]:
+        """Each size that the pieces might fill, by rising area, with the puzzle of filling it."""
+        raise self._refusal("rectangles are for packings of squares or cubes")
+
+    def labels(self) -> dict[str, bool]:
+        """The cells' labels in reading order, each with whether its cell stays uncovered."""
+        return {}
+
+    def on_date(self, date: Date) -> Self | int:
+        """The puzzle in which these labels stay uncovered; or, with no board left, its count."""
+        raise NotImplementedError
+
+    def on_any_date(
+        self, kinds: Iterable[Sequence[str]]
+    ) -> tuple[Self, Callable[[Sequence[Move]], Date]] | None:
+        """One puzzle with the solutions of all dates, and a function for the date of each."""
+        return None
+
+    def _refusal(self, why: str) -> InputError:
+        return InputError(f"{self.name}: {why}")

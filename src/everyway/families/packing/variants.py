@@ -1,0 +1,103 @@
+"""Packings that are made from another: easier, with clues or open cells, or in a rectangle."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count, product, takewhile
+
+from everyway.families.packing.spec import Piece, Placement, Spec
+from everyway.families.toml import match_name
+from everyway.support.errors import InputError
+
+
+def relaxations(spec: Spec) -> Iterator[tuple[str, Spec]]:
+    """The puzzle with pieces that may be turned more freely, and the hint that goes with it."""
+    flipped = "mirrored" if spec.grid.dimensions == 3 else "flipped"
+    for orient, tighter, verb in (
+        ("rotate", {"fixed"}, "turned"),
+        ("free", {"fixed", "rotate"}, flipped),
+    ):
+        pieces = tuple(
+            replace(p, orient=orient) if p.orient in tighter and p.only is None else p
+            for p in spec.pieces
+        )
+        if pieces != spec.pieces:
+            hint = f'it is solvable if pieces may be {verb} (orient = "{orient}")'
+            yield hint, replace(spec, pieces=pieces)
+
+
+def open_cells(spec: Spec, names: Sequence[str]) -> Spec:
+    """The puzzle in which the cells with these labels stay uncovered."""
+    if not names:
+        return spec
+    cell_of = {label: cell for cell, label in {**spec.labels, **spec.opened}.items()}
+    if not cell_of:
+        raise InputError("the board has no labels")
+    labels = [match_name(name, cell_of, "label") for name in names]
+    opened = {**spec.opened, **{cell_of[label]: label for label in labels}}
+    for piece in spec.pieces:
+        if piece.only and (under := opened.keys() & set(piece.cells)):
+            raise InputError(f"{opened[min(under)]!r} lies under the piece {piece.name}")
+    if not (cells := spec.cells.difference(opened)):
+        raise InputError("no cell of the board is left")
+    return replace(spec, cells=cells, optional=spec.optional & cells, opened=opened)
+
+
+def windows(spec: Spec, kinds: Iterable[Sequence[str]]) -> list[Piece]:
+    """For each kind of label, a one-cell piece that may lie only on those labels.
+
+    It is the window through which the date shows. With the windows among the pieces, one search
+    meets each solution of each date once.
+    """
+    cell_of = {label: cell for cell, label in spec.labels.items()}
+    places = [[cell_of[label] for label in labels] for labels in kinds]
+    return [  # the spaces keep these names clear of any from a file
+        Piece(f" window {number} ", (cells[0],), only=tuple(frozenset([cell]) for cell in cells))
+        for number, cells in enumerate(places)
+    ]
+
+
+def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
+    """The puzzle in which each clue is a piece of its own, placed in advance."""
+    laid = defaultdict(list)
+    for clue in clues:
+        laid[clue.piece].append(clue.cells)
+    taken = {piece.name for piece in spec.pieces}
+    pieces, names = [], defaultdict(list)  # a clue keeps the conditions of its piece
+    for piece in spec.pieces:
+        regions = laid[piece.name]
+        high = None if piece.high is None else piece.high - len(regions)
+        if high != 0 or not regions:
+            pieces.append(replace(piece, low=max(piece.low - len(regions), 0), high=high))
+            names[piece.name].append(piece.name)
+        for region in regions:
+            numbered = (f"{piece.name}{number}" for number in count(1))
+            name = piece.name if piece.high == 1 else next(n for n in numbered if n not in taken)
+            taken.add(name)
+            pieces.append(Piece(name, tuple(sorted(region)), orient="fixed", only=(region,)))
+            names[piece.name].append(name)
+    apart = frozenset(pair for a, b in spec.apart for pair in product(names[a], names[b]))
+    rim = frozenset(name for piece in spec.rim for name in names[piece])
+    return replace(spec, pieces=tuple(pieces), apart=apart, rim=rim)
+
+
+def rectangles(spec: Spec) -> Iterator[tuple[tuple[int, ...], Spec]]:
+    """Each size by rising area, up to what the pieces can cover, with the puzzle of filling it."""
+    turns = all(piece.orient != "fixed" for piece in spec.pieces)
+    largest = sum(len(p.cells) * (math.inf if p.high is None else p.high) for p in spec.pieces)
+    for area in takewhile(lambda area: area <= largest, count(1)):
+        for size in _sizes(area, spec.grid.dimensions):
+            if not turns or list(size) == sorted(size):
+                cells = frozenset(product(*map(range, size)))
+                yield size, Spec(spec.grid, cells, spec.pieces, apart=spec.apart, rim=spec.rim)
+
+
+def _sizes(area: int, dimensions: int) -> Iterator[tuple[int, ...]]:
+    """Each way to write the area as a product of that many sides."""
+    if dimensions == 1:
+        yield (area,)
+        return
+    for side in range(1, area + 1):
+        if not area % side:
+            yield from ((side, *rest) for rest in _sizes(area // side, dimensions - 1))

@@ -1,0 +1,72 @@
+"""The move orders that solve a puzzle.
+
+Once a solution is fixed, the only rule left is that some moves wait for others. Its move orders are
+the linear extensions of that partial order. `waits` holds, for each move, those that it waits for.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from everyway.families.puzzle import Solution
+from everyway.formats.loading import PuzzleLike
+from everyway.search.searches import Searches
+from everyway.support.bits import mask_of, members
+from everyway.support.graphs import reachable
+
+
+class MoveOrders:
+    """Iterate for the orders, each as a solution; or call `count`."""
+
+    def __init__(self, searches: Searches) -> None:
+        self._puzzle, self._asker = searches.puzzle, searches
+        self._puzzle.precedence(())  # refuses a family that has no such orders, before any search
+
+    def count(self) -> int:
+        finals = self._asker.every(self._asker.search(self._puzzle))
+        return sum(
+            final.orbit * self._count_orders(self._puzzle.precedence(final.moves))
+            for final in finals
+        )
+
+    def __iter__(self) -> Iterator[Solution]:
+        for final in self._asker.every(self._asker.search(self._puzzle, symmetry="none")):
+            for order in _orders(self._puzzle.precedence(final.moves), 0):
+                self._asker.check_time()
+                solution = final._replace(moves=tuple(final.moves[number] for number in order))
+                self._puzzle.check(solution)
+                yield solution
+
+    def _count_orders(self, waits: list[int]) -> int:
+        """The number of linear extensions, without listing them."""
+        linked = [
+            own | mask_of(m for m, w in enumerate(waits) if w >> n & 1)
+            for n, own in enumerate(waits)
+        ]
+
+        @cache
+        def ways(left: int) -> int:
+            if not left & (left - 1):
+                return 1
+            self._asker.check_time()
+            group = [*reachable(left.bit_length() - 1, lambda move: members(linked[move] & left))]
+            if (own := mask_of(group)) != left:  # unrelated groups interleave freely
+                return math.comb(left.bit_count(), len(group)) * ways(own) * ways(left ^ own)
+            return sum(ways(left ^ 1 << first) for first in group if not waits[first] & left)
+
+        return ways((1 << len(waits)) - 1)
+
+
+def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
+    """Each order in which the moves that are not yet played can follow."""
+    if played.bit_count() == len(waits):
+        yield ()
+    for number, needed in enumerate(waits):
+        if not played >> number & 1 and not needed & ~played:
+            yield from ((number, *rest) for rest in _orders(waits, played | 1 << number))
+
+
+def move_orders(puzzle: PuzzleLike, **options: Any) -> MoveOrders:
+    """Every order of moves that solves the puzzle."""
+    return MoveOrders(Searches(puzzle, options))
