@@ -33,10 +33,10 @@ def _inside(function, arguments, options):
     for module in (
         "search.search",
         "families.packing.file",
-        "backends.native.counting",
-        "backends.cpsat",
+        "backends.native.engine",
+        "backends.cpsat.engine",
     ):
-        if module != "backends.cpsat" or options.get("backend") == "cpsat":
+        if module != "backends.cpsat.engine" or options.get("backend") == "cpsat":
             import_module(f"everyway.{module}")  # start-up has a row of its own
     seconds, count = function(*arguments, **options)
     peak = max(

@@ -67,7 +67,7 @@ def options_of(puzzle, restricted=False):
     if restricted:
         propagator = Propagator(model)
         group = Group(puzzle.symmetries(), puzzle.shown())
-        breaker = Breaker(propagator, group.elements, propagator.prune(Part()))
+        breaker = Breaker(propagator, group, propagator.prune(Part()))
         cases = breaker.merged(breaker.pivots()[0])
         options = {
             v: o for v, o in options.items() if any(not c.part.banned >> v & 1 for c in cases)

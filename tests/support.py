@@ -7,7 +7,10 @@ from pathlib import Path
 
 import psutil
 
+from everyway.backends import backend_named
+
 ROOT = Path(__file__).parents[1]
+SOLVERS = backend_named("sat").solvers
 MODEL_BACKENDS = ["cpsat", "sat", "native"]
 BACKENDS = [*MODEL_BACKENDS, "dfs"]
 

@@ -1,8 +1,7 @@
 import pytest
-from support import BACKENDS, counts
+from support import BACKENDS, SOLVERS, counts
 
 import everyway
-from everyway.backends.choice import SOLVERS
 from everyway.formats.loading import builtins
 
 

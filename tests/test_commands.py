@@ -226,7 +226,7 @@ def test_compare_marks_rows_that_ran_out_of_time(run):
 
 
 def test_a_long_run_shows_progress_and_names_the_native_back_end(monkeypatch):
-    monkeypatch.setattr("everyway.search.search._LONG_RUN", 0)
+    monkeypatch.setattr("everyway.search.progress._LONG_RUN", 0)
     notes, reports = [], []
     everyway.count(
         "pentominoes-5x12", backend="cpsat", on_note=notes.append, on_progress=reports.append

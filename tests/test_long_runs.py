@@ -17,8 +17,8 @@ from strategies import model_puzzle, models, packing_puzzle, packings
 from support import MODEL_BACKENDS, counts, has_ended, start, wait_for
 
 import everyway
-from everyway.backends.choice import Recipe
-from everyway.backends.engine import Task
+from everyway.backends import backend_named
+from everyway.backends.plan import Plan, Task
 from everyway.modelling.parts import Part
 from everyway.support.cancelling import Deadline
 
@@ -51,7 +51,8 @@ def test_jobs_find_the_same_solutions(name, backend, eager):
 def test_tasks_that_stop_early_lose_and_repeat_nothing(data):
     model = model_puzzle(*data).model()
     for backend in ("cpsat", "sat"):
-        engine, found = Recipe(backend, "cadical195", 1, model).engine(), []
+        engine, found = backend_named(backend).engine(model), []
+        engine.follow(Plan(backend))
         pending = [Task(Part())]
         while pending:
             outcome = engine.run(pending.pop(), Deadline(), 20)
@@ -116,12 +117,12 @@ def test_time_limits_add_up_to_a_whole_count(backend, tmp_path):
 
 
 def test_a_task_that_cannot_be_split_is_not_cut_short(monkeypatch, tmp_path):
-    monkeypatch.setattr("everyway.search.schedule.Pace.patience", 0)
+    monkeypatch.setattr("everyway.backends.pace.Pace.patience", 0)
     hidden = model_puzzle(3, [([1, 2, 3], 1, 1)], [1])
     assert counts(everyway.count(hidden, checkpoint=tmp_path / "c", time_limit=60)) == (2, 2, 2)
 
 
-def test_a_count_by_sweep_is_stored(tmp_path):
+def test_a_count_without_a_search_is_stored(tmp_path):
     for _ in range(2):
         assert everyway.count("dominoes", checkpoint=tmp_path / "c").all == 12988816
 

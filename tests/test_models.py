@@ -4,12 +4,11 @@ import brute
 import pytest
 from hypothesis import given
 from strategies import model_puzzle, models
-from support import MODEL_BACKENDS, counts
+from support import MODEL_BACKENDS, SOLVERS, counts
 
 import everyway
 from everyway import Custom, InputError, Model, Symmetry
-from everyway.backends import cpsat
-from everyway.backends.choice import SOLVERS
+from everyway.backends.cpsat import engine as cpsat
 
 SETTINGS = [{"backend": "cpsat"}, *({"solver": solver} for solver in SOLVERS)]
 

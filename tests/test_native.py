@@ -10,9 +10,10 @@ from strategies import model_puzzle, models, packing_puzzle, packings
 from support import counts
 
 import everyway
-from everyway.backends.engine import Task
 from everyway.backends.native._kernel import Counter, Searcher
-from everyway.backends.native.engine import FEWEST, GREEDY_SCAN, SCAN, Native, Plan
+from everyway.backends.native.engine import Native
+from everyway.backends.native.kernel import FEWEST, GREEDY_SCAN, SCAN, Kernel, Strategy
+from everyway.backends.plan import Plan, Task
 from everyway.modelling.parts import Part
 from everyway.support.cancelling import Deadline
 from everyway.support.text import whole_number
@@ -22,12 +23,19 @@ CPUS = ["portable", "avx2", "best"]
 METHODS = [FEWEST, SCAN, GREEDY_SCAN]
 
 
+def engine_for(model, method):
+    """One second in the strategy brings a cache."""
+    engine, cases = Native(model), [Case(Part())]
+    engine.follow(Plan("native", cases=cases, strategy=Strategy(cases, method, [1.0])))
+    return engine
+
+
 def search(model, method, capacity, seconds=None):
-    """With no time, each slice stops after a few nodes. One second in the plan brings a cache."""
-    engine = Native(model, 1)
+    """With no time, each slice stops after a few nodes."""
+    engine = engine_for(model, method)
+    cover = engine.kernel.cover
     # The engine itself would fall back on another method, and so test that one again.
-    engine._new = lambda part, method, cache=0: Searcher(engine.cover, part, method, cache)
-    engine.plan = Plan([Case(Part())], method, [1.0])
+    engine.kernel.searcher = lambda part, method, cache=0: Searcher(cover, part, method, cache)
     pending, found, counted = [Task(Part())], [], 0
     while pending:
         outcome = engine.run(pending.pop(), Deadline(seconds), capacity)
@@ -45,7 +53,7 @@ def check(model, solutions, methods=METHODS):
         assert search(model, method, 10**9) == search(model, method, 7, 0) == (expected, 0)
         assert search(model, method, 0) == search(model, method, 0, 0) == ([], len(expected))
     for greedy in [method == GREEDY_SCAN for method in methods if method != FEWEST]:
-        counter = Counter(Native(model, 1).cover, Part(), greedy, 10**8, True)
+        counter = Counter(Kernel(model).cover, Part(), greedy, 10**8, True)
         counter.advance(1000)
         assert sorted(map(counter.solution, range(counter.total))) == expected
 
@@ -85,8 +93,7 @@ def test_options_that_reach_across_words(width):
     if width > 128:  # past the widest window, so the engine must fall back
         with pytest.raises(NotImplementedError):
             search(model, SCAN, 0)
-        engine = Native(model, 1)
-        engine.plan = Plan([Case(Part())], SCAN, [1.0])
+        engine = engine_for(model, SCAN)
         assert engine.run(Task(Part()), Deadline(), 0).counted == 2
 
 

@@ -5,8 +5,9 @@ from strategies import BOARDS, packing_puzzle, packings, randoms, some_packings
 from support import BACKENDS, counts
 
 import everyway
-from everyway.backends.native.counting import Sweeper
-from everyway.backends.native.engine import Native
+from everyway.backends.engine import Monitor
+from everyway.backends.native.dynamic import DynamicProgram
+from everyway.backends.native.kernel import Kernel
 from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Placement
 from everyway.modelling.grids import GRIDS
@@ -45,9 +46,9 @@ def test_counting_without_listing_agrees_with_brute_force(case):
     data, solutions = case
     puzzle = packing_puzzle(data)
     group = Group(puzzle.symmetries(), puzzle.shown())
-    sweeper = Sweeper(Deadline(), 100, 1000, lambda fraction: None)
-    swept = sweeper.counts(Native(puzzle.model(), 100), group, Part())
-    assert swept == brute.three_counts(solutions, brute.packing_symmetries(data))
+    program = DynamicProgram(Monitor(Deadline()), 100, 1000)
+    counted = program.counts(Kernel(puzzle.model()), group, Part())
+    assert counted == brute.three_counts(solutions, brute.packing_symmetries(data))
 
 
 @given(packings(["square", "cube"]), randoms)

@@ -114,7 +114,7 @@ def test_dfs_keeps_to_its_memory_with_nested_states():
 
 
 def test_a_sat_solver_in_its_own_process(monkeypatch):
-    monkeypatch.setattr("everyway.backends.sat._LARGE", 0)
+    monkeypatch.setattr("everyway.backends.sat.engine._LARGE", 0)
     assert counts(everyway.count("pegs", backend="sat")) == counts(
         everyway.count("pegs", backend="dfs")
     )
@@ -130,7 +130,7 @@ def test_a_sat_solver_in_its_own_process(monkeypatch):
 
 
 def test_a_kernel_on_a_thread_of_its_own(monkeypatch):
-    monkeypatch.setattr("everyway.backends.native.engine._LARGE", 0)
+    monkeypatch.setattr("everyway.backends.native.kernel._LARGE", 0)
     assert counts(everyway.count("tetromino")) == (3106, 1566, 783)
 
 
@@ -138,5 +138,5 @@ def test_ctrl_c_while_a_solver_is_imported(run, monkeypatch):
     def cut_short(*arguments):
         raise ImportError("initialization failed") from KeyboardInterrupt()
 
-    monkeypatch.setattr("everyway.backends.choice.Recipe.engine", cut_short)
+    monkeypatch.setattr("everyway.backends.Backend.engine", cut_short)
     run("enumerate", "queens").refused("interrupted", code=130)

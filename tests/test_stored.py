@@ -23,7 +23,7 @@ def test_unfinished_checkpoints(name, backend, distinct, tmp_path):
     path = shutil.copy(STORED / f"{name}.db", tmp_path)
     search = everyway.solutions(name, backend=backend, checkpoint=path)
     found = [solution.facts for solution in search]
-    assert len(found) == len(set(found)) == distinct and search.solving.resumed_fraction > 0
+    assert len(found) == len(set(found)) == distinct and search.result.resumed_fraction > 0
 
 
 def test_a_challenge():

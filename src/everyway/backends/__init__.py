@@ -1,1 +1,56 @@
-"""The ways to search. A back end knows no puzzle, and is the only importer of its solver."""
+"""The ways to search. A back end knows no family, and is the only importer of its solver."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from everyway.backends.engine import Engine
+    from everyway.families.puzzle import Puzzle
+
+#: Each is a folder here, with a `BACKEND` in its `__init__.py` and an `ENGINE` in its `engine.py`.
+BACKENDS = ("cpsat", "sat", "dfs", "native")
+
+
+class Backend:
+    """What a back end declares about itself. None of it needs its solver, which is slow to load."""
+
+    name: str
+    #: `auto` takes the back end of the lowest rank that suits the puzzle.
+    rank: int
+    #: The choices for `solver`, the default first.
+    solvers: Sequence[str] = ()
+    #: It searches the model, and so can take parts of it: jobs, checkpoints and narrowed questions.
+    reads_model = True
+    #: It is so fast on what suits it that a long run on another back end should name it.
+    is_specialist = False
+
+    def missing(self) -> str | None:
+        """What to install, if the back end cannot run here."""
+        return None
+
+    def objection(self, puzzle: "Puzzle", encoding: str | None) -> str | None:
+        """Why it cannot take the puzzle, or None if it can."""
+        return None
+
+    def suits(self, puzzle: "Puzzle", encoding: str | None) -> bool:
+        """Whether it is likely to be faster on the puzzle than the back ends of higher rank."""
+        return not self.objection(puzzle, encoding)
+
+    def problem(self, puzzle: "Puzzle", encoding: str | None) -> Any:
+        """All that its engine may know of the puzzle."""
+        return puzzle.model(encoding)
+
+    def engine(self, problem: Any) -> "Engine":
+        """A new engine for the problem. The first one loads the solver."""
+        engine: Engine = import_module(f"{__name__}.{self.name}.engine").ENGINE(problem)
+        return engine
+
+
+def backend_named(name: str) -> Backend:
+    backend: Backend = import_module(f"{__name__}.{name}").BACKEND
+    return backend
+
+
+def all_backends() -> list[Backend]:
+    return list(map(backend_named, BACKENDS))

@@ -4,6 +4,7 @@ import argparse
 from typing import Any, NamedTuple, NoReturn
 
 from everyway import __version__
+from everyway.backends import BACKENDS, all_backends
 from everyway.support import limits
 from everyway.support.errors import InputError, unknown
 
@@ -37,10 +38,8 @@ _OPTIONS = {
         "a model's parameter, or a key of the file", "NAME=VALUE", action="append", default=[]
     ),
     "--open": _option("labelled cells that stay uncovered", "LABEL,LABEL"),
-    "--backend": _option("cpsat, sat, dfs, native or auto", "NAME"),
-    "--solver": _option(
-        "for sat: cadical195, cadical153, glucose4, gluecard4, minicard, minisat22", "NAME"
-    ),
+    "--backend": _option(f"{', '.join(BACKENDS)} or auto", "NAME"),
+    "--solver": _option("", "NAME"),  # its help needs the back ends, so it is made only when used
     "--encoding": _option("for Neighbours: rounds (default) or steps", "NAME"),
     "--symmetry": _option("list up to: full (default), rotations or none", "NAME"),
     "--limit": _option("stop after this many solutions", "N", type=_whole),
@@ -191,6 +190,9 @@ def parse(words: list[str]) -> argparse.Namespace:
         settings = _OPTIONS[argument]
         if (name, argument) == ("calendar", "puzzle"):
             settings = settings | {"nargs": "?", "default": name}
+        if argument == "--solver":
+            lists = (f"for {b.name}: {', '.join(b.solvers)}" for b in all_backends() if b.solvers)
+            settings = settings | {"help": "; ".join(lists)}
         if name == "compare" and argument in ("--backend", "--solver", "--encoding"):
             settings = settings | {"metavar": "NAME,NAME"}
         parser.add_argument(argument, **settings)

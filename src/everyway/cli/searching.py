@@ -19,7 +19,7 @@ def run_count(arguments: Namespace) -> int:
     puzzle, options = _prepare(arguments, "auto")
     search = arguments.held = Search(puzzle, options, listing=False)
     if arguments.estimate:
-        return _estimate(arguments, search, options.backend, listing=False)
+        return _estimate(arguments, puzzle, options.backend, listing=False)
     with output(arguments) as out:
         with _interruptible(search):
             search.finish()
@@ -30,18 +30,16 @@ def run_count(arguments: Namespace) -> int:
 def run_enumerate(arguments: Namespace) -> int:
     from everyway.cli.listing import listing
 
-    puzzle, options = _prepare(arguments, "sat" if arguments.solver else "cpsat")
-    search = arguments.held = Search(puzzle, options)
+    def show(progress: Progress) -> None:
+        writer.idle()
+        status.show(progress)
+
+    puzzle, options = _prepare(arguments, "auto" if arguments.solver else "cpsat")
+    search = arguments.held = Search(puzzle, replace(options, on_progress=show))
     if arguments.estimate:
-        return _estimate(arguments, search, options.backend, listing=True)
+        return _estimate(arguments, puzzle, options.backend, listing=True)
     with output(arguments) as out:
-        writer = listing(out, search.puzzle, arguments.limit, search.deadline)
-
-        def show(progress: Progress) -> None:
-            writer.idle()
-            status.show(progress)
-
-        options.on_progress, cut = show, None
+        writer, cut = listing(out, puzzle, arguments.limit, search.deadline), None
         with _interruptible(search):
             for solution in search:
                 if cut := writer.add(solution):
@@ -61,7 +59,7 @@ def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:
     return puzzle, replace(options, time_limit=arguments.time_limit)
 
 
-def _estimate(arguments: Namespace, search: Search, backend: str, *, listing: bool) -> int:
+def _estimate(arguments: Namespace, puzzle: Puzzle, backend: str, *, listing: bool) -> int:
     from everyway.questions.estimating import estimate
 
     if arguments.output and listing:
@@ -69,9 +67,7 @@ def _estimate(arguments: Namespace, search: Search, backend: str, *, listing: bo
     options = search_options(arguments, "backend", "time_limit", "on_progress")
     with output(arguments) as out:
         seconds = 4 if arguments.time_limit is None else arguments.time_limit
-        guess = estimate(
-            search.puzzle, seconds=seconds, listing=listing, backend=backend, **options
-        )
+        guess = estimate(puzzle, seconds=seconds, listing=listing, backend=backend, **options)
         out.line(guess.to_json() if out.format.startswith("json") else guess)
     return 0
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from everyway.families.optional import OptionalMethods
 from everyway.modelling.model import Model
+from everyway.modelling.numbering import Numbering
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Play, Scene, Setup, Step
 from everyway.support.errors import CheckFailed, IllegalMove, unknown
@@ -106,6 +107,9 @@ class Puzzle(OptionalMethods, ABC):
         """The number of each shown variable, by its label. A family knows it without a model."""
         model = self.model()
         return {model.labels[variable]: variable for variable in model.shown}
+
+    def numbering(self) -> Numbering:
+        return Numbering(self.name, self.shown())
 
     @property
     def facts_give_moves(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice, product
 
-from everyway.backends.dfs import Dfs
+from everyway.backends.dfs.walk import Walk
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
@@ -106,9 +106,9 @@ def _assemblies(spec: Spec) -> list[Assembly] | None:
         ]
 
     rules = PackingRules(spec, sorted(spec.cells))
-    search = Dfs(rules, rules.start, limits.MEMORY_MB)
+    search = Walk(rules, rules.start, limits.MEMORY_MB)
     found: list[Assembly] = []
-    for solved in search.stream(Deadline()):
+    for solved in search.solved_states(Deadline()):
         check_cancelled()
         if solved:
             found += map(frozenset, islice(product(*map(paintings, solved[1])), _MOST_STEPS))

@@ -4,14 +4,11 @@ A literal is no `int`, so that `2 * a` or `True & a` can never pass for another 
 operator means what it says or is refused by name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import total_ordering
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn, Protocol
 
 from everyway.support.errors import InputError, brief
-
-if TYPE_CHECKING:
-    from everyway.modelling.model import Model
 
 _NO_SUMS = "a constraint counts true literals, with no weights: list them, as in exactly(2, [a, b])"
 _BY_NUMBER = "a variable was compared by its number, not by its value"
@@ -24,13 +21,24 @@ def _refused(operator: str, advice: str) -> Callable[..., NoReturn]:
     return refuse
 
 
+class Owner(Protocol):
+    """What a literal needs of its model."""
+
+    labels: list[Hashable]
+    _lineage: bytes
+
+    def _gate(self, operator: str, left: "Literal", right: object) -> "Literal": ...
+    def _tested_for_truth(self, literal: "Literal") -> None: ...
+    def _note(self, text: str) -> None: ...
+
+
 @total_ordering
 class Literal:
     """As a key, in a set or as an index it stands for its number, which a negation negates."""
 
     __slots__ = ("model", "number")
 
-    def __init__(self, number: int, model: "Model") -> None:
+    def __init__(self, number: int, model: Owner) -> None:
         self.number, self.model = number, model
 
     def __neg__(self) -> "Literal":
@@ -106,5 +114,5 @@ class Literal:
     def __format__(self, specification: str) -> str:
         return format(self.number, specification)
 
-    def __reduce__(self) -> tuple[type["Literal"], tuple[int, "Model"]]:
+    def __reduce__(self) -> tuple[type["Literal"], tuple[int, Owner]]:
         return Literal, (self.number, self.model)

@@ -28,9 +28,14 @@ _MOST_NOTES = 10
 
 
 class Constraint(NamedTuple):
+    """From `low` to `high` of the literals are true. A negative number is a negated variable."""
+
     literals: tuple[int, ...]
     low: int
     high: int
+
+
+IMPOSSIBLE = Constraint((), 1, 1)
 
 
 @dataclass(frozen=True)
@@ -142,7 +147,7 @@ class Model:
             low, high = low - pairs, high - pairs
         low, high = max(low, 0), min(high, len(plain))
         if low > high:
-            plain, low, high = (), 1, 1  # the one way to write "impossible"
+            plain, low, high = IMPOSSIBLE
         elif low == 0 and high == len(plain):
             return
         self._literals += len(plain)

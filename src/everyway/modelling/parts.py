@@ -6,7 +6,7 @@ Symmetry breaking, threads, processes, clusters, checkpoints and estimates all d
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from everyway.modelling.model import Model
+from everyway.modelling.model import IMPOSSIBLE, Constraint, Model
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable
 
@@ -127,3 +127,32 @@ class Propagator:
                 children = [(Part(true, banned | live & row.mask & ~chosen), taken)]
             children.append((Part(true, banned | chosen), len(choices) - taken))
         return [(narrowed, n) for child, n in children if (narrowed := self.propagate(child))]
+
+
+class Subproblem(NamedTuple):
+    """What is left of a model within a part, numbered afresh with the shown variables first."""
+
+    variables: int
+    shown: int
+    constraints: list[Constraint]
+
+
+def subproblem(model: Model, part: Part) -> tuple[Subproblem, list[int]]:
+    """The subproblem, and the model's number for each of its variables."""
+    true, false = set(members(part.true)), set(members(part.banned))
+    free = [v for v in model.shown if v not in true and v not in false]
+    original = [0, *free, *model.helpers()]
+    renamed = {
+        sign * old: sign * new for new, old in cancellable(enumerate(original)) for sign in (1, -1)
+    }
+    holding = true.union(-variable for variable in false)
+    constraints = [IMPOSSIBLE] if true & false else []
+    for literals, low, high in cancellable(model.constraints):
+        used = len(holding.intersection(literals))
+        left = tuple(filter(None, map(renamed.get, literals)))
+        low, high = max(low - used, 0), min(high - used, len(left))
+        if low > high:
+            constraints.append(IMPOSSIBLE)
+        elif low or high < len(left):
+            constraints.append(Constraint(left, low, high))
+    return Subproblem(len(original) - 1, len(free), constraints), original

@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import Any
 
 from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Move
 from everyway.pictures.scene import Step
 from everyway.search.decoding import Decoder
 from everyway.support.cancelling import Deadline
-from everyway.symmetry.group import Key
+from everyway.symmetry.census import Member
 
 # A user's model has to draw each image, and may have thousands for each solution.
 _MOST_PATCHES = 3_000_000
@@ -31,7 +32,7 @@ class Orbits:
 
     @cached_property
     def _decoder(self) -> Decoder:
-        return Decoder(self._puzzle, self._puzzle.encoding(None), Deadline())
+        return Decoder(self._puzzle, None, Deadline())
 
     def add(self, solution: Solution) -> None:
         index, orbit = len(self._orbits), solution.orbit
@@ -50,7 +51,9 @@ class Orbits:
         """Each image, with a symmetry that gives it. Those under rotations come first."""
         decoder = self._decoder
         images: dict[Key, int] = {}
-        for element, image in enumerate(decoder.group.orbit(decoder.key_of(solution.facts))):
+        for element, image in enumerate(
+            decoder.group.orbit(decoder.numbering.key_of(solution.facts))
+        ):
             if len(images) < solution.orbit:
                 images.setdefault(image, element)
         return images
@@ -59,9 +62,9 @@ class Orbits:
         if not element:
             steps = solution.steps()
         elif self._puzzle.shows_each_move:
-            steps = self._decoder.solution((image, element, 1, False), image).steps()
+            steps = self._decoder.solution(Member(image, element), image).steps()
         else:
-            steps = self._puzzle.steps((), self._decoder.facts(image))
+            steps = self._puzzle.steps((), self._decoder.numbering.facts(image))
         self._room -= sum(len(step.patches) + 1 for step in steps)
         return self._numbered(steps)
 

@@ -1,21 +1,17 @@
 """Turns SVG into PNG. The renderer is deaf to Ctrl-C for seconds, so it has its own process."""
 
 import re
-import subprocess
 import sys
 
-from everyway.support.background import start_python
 from everyway.support.errors import ResourceError
+from everyway.support.processes import child
 
-_MOST_PIXELS = 60e6
+_MOST_PIXELS = 60e6  # the renderer holds them all in memory, at four bytes each
 
 
 def from_svg(svg: str) -> bytes:
-    with start_python(__name__, stderr=subprocess.DEVNULL) as renderer:
-        try:
-            png, _ = renderer.communicate(svg.encode())
-        finally:
-            renderer.kill()
+    with child(__name__, quiet=True) as renderer:
+        png, _ = renderer.communicate(svg.encode())
     if renderer.returncode:
         raise ResourceError("the PNG could not be drawn; memory may have run out")
     return png

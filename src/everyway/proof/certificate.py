@@ -6,7 +6,7 @@ from pathlib import Path
 
 from everyway.modelling.cnf import Blocker, Clause, encode
 from everyway.modelling.model import Model
-from everyway.symmetry.group import Key
+from everyway.modelling.numbering import Key
 
 VERSION = 1
 

@@ -13,17 +13,21 @@ from everyway.families.puzzle import COUNTS, Origin, Puzzle
 from everyway.formats import dimacs
 from everyway.formats.loading import PuzzleLike, restore
 from everyway.modelling import cnf
+from everyway.modelling.numbering import Key
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
+from everyway.search.decoding import Decoder
 from everyway.search.result import Result
 from everyway.search.searches import Searches
 from everyway.support import limits
-from everyway.support.background import start_python
 from everyway.support.cancelling import Cancelled
 from everyway.support.drafts import whole_folder
 from everyway.support.errors import CheckFailed, InputError, ResourceError
+from everyway.support.processes import child
 from everyway.support.text import json_text
-from everyway.symmetry.group import Key
+
+_SATISFIABLE, _UNSATISFIABLE = 10, 20  # the exit codes of a SAT solver
+_POLL = 0.05  # seconds between two checks of the deadline and of the proof's size
 
 
 def certify(
@@ -81,11 +85,10 @@ def _write(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) 
 
 def _solutions(puzzle: Puzzle, searches: Searches) -> tuple[Result, list[str], list[Key]]:
     """The lines of the list, and every member of their orbits, in an order that no solver sways."""
-    search, found, literals = searches.search(puzzle), [], 0
+    decoder = Decoder(puzzle, searches.options.encoding, searches.deadline)
+    search, found, literals = searches.search(puzzle, decoder), [], 0
     for solution in searches.every(search):
-        decoder = search.decoder
-        assert decoder
-        orbit = sorted(set(decoder.group.orbit(decoder.key_of(solution.facts))))
+        orbit = sorted(set(decoder.group.orbit(decoder.numbering.key_of(solution.facts))))
         fields = solution.to_dict()
         if not puzzle.moves_are_facts:  # the checker runs no solver, so it needs the helpers too
             helpers = puzzle.model().has_helpers
@@ -104,21 +107,16 @@ def _solutions(puzzle: Puzzle, searches: Searches) -> tuple[Result, list[str], l
 def _refute(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) -> None:
     proof, seconds = draft / PROOF, int(min(searches.deadline.remaining(), 10**8)) + 2
     proof.touch()
-    with start_python(
-        "everyway.proof.prover", draft / FORMULA, proof, str(seconds), stderr=subprocess.DEVNULL
-    ) as prover:
-        try:
-            while prover.returncode is None:
-                searches.deadline.check()
-                with suppress(subprocess.TimeoutExpired):
-                    prover.wait(0.05)
-                if proof.stat().st_size > proof_bytes:
-                    raise _too_large(puzzle, f"the limit of {proof_bytes / 10**6:g} MB of proof")
-        finally:
-            prover.kill()
-    if prover.returncode == 10:
+    with child("everyway.proof.prover", draft / FORMULA, proof, str(seconds), quiet=True) as prover:
+        while prover.returncode is None:
+            searches.deadline.check()
+            with suppress(subprocess.TimeoutExpired):
+                prover.wait(_POLL)
+            if proof.stat().st_size > proof_bytes:
+                raise _too_large(puzzle, f"the limit of {proof_bytes / 10**6:g} MB of proof")
+    if prover.returncode == _SATISFIABLE:
         raise CheckFailed(f"{puzzle.name}: the model has a solution that the search did not list")
-    if prover.returncode != 20:
+    if prover.returncode != _UNSATISFIABLE:
         raise ResourceError(
             f"{puzzle.name}: the prover died; memory or disk space may have run out"
         )

@@ -12,6 +12,7 @@ from everyway.families.puzzle import COUNTS, Origin, Puzzle, Solution
 from everyway.formats import dimacs
 from everyway.formats.loading import locate, restore
 from everyway.modelling import cnf
+from everyway.modelling.numbering import Key
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
 from everyway.search.decoding import Decoder
@@ -20,7 +21,7 @@ from everyway.support import limits
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import CheckFailed, InputError, brief, place
 from everyway.support.files import read_bytes
-from everyway.symmetry.group import Key
+from everyway.symmetry.census import Member
 
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 _LONGEST_LINE = 100 * 10**6
@@ -145,7 +146,7 @@ def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, int
         if orbit[0] in line_of:
             raise _rejected(path, f"line {number} repeats line {line_of[orbit[0]]}, up to symmetry")
         line_of |= dict.fromkeys(sorted(set(orbit)), number)
-        rotations += len(set(orbit)) // len(set(orbit[: len(decoder.group.rotations)]))
+        rotations += len(set(orbit)) // len(set(orbit[: decoder.group.rotations]))
     return dict(zip(COUNTS, (len(line_of), rotations, number), strict=True)), list(line_of)
 
 
@@ -162,10 +163,10 @@ def _replay_moves(puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]) -> l
     moves = puzzle.read_moves(fields)
     assert puzzle.rules
     facts = tuple(puzzle.rules.replay(moves))
-    orbit = decoder.group.orbit(decoder.key_of(facts))
+    orbit = decoder.group.orbit(decoder.numbering.key_of(facts))
     _compare(fields, Solution(puzzle, facts, moves, len(set(orbit))))
     for element, image in enumerate(orbit):
-        decoder.solution((image, element, 1, False), (), moves)
+        decoder.solution(Member(image, element), (), moves)
     return orbit
 
 
@@ -176,12 +177,12 @@ def _replay_witnesses(puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]) 
             raise ValueError
         if witness != tuple(sorted(set(witness))) or not model.accepts(witness):
             raise CheckFailed("it breaks a constraint of the model")
-    keys = [decoder.key(witness) for witness in witnesses]
+    keys = [decoder.numbering.key(witness) for witness in witnesses]
     orbit = decoder.group.orbit(keys[0])
     if keys != sorted(set(orbit)):
         raise CheckFailed("its witnesses are not those of its orbit")
     solutions = [
-        decoder.solution((key, 0, len(keys), False), w)
+        decoder.solution(Member(key, orbit=len(keys)), w)
         for key, w in zip(keys, witnesses, strict=True)
     ]
     _compare(fields, solutions[0])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any, NamedTuple
 
-from everyway.backends import native
+from everyway.backends import BACKENDS, Backend, all_backends, backend_named
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.formats.loading import PuzzleLike
 from everyway.search.options import Options
@@ -92,18 +92,15 @@ def compare(
     runs: list[Run] = []
     found: list[dict[object, Solution]] = []
     for setting in _settings(puzzle, common, list(backends), list(solvers), list(encodings)):
-        search, started = Search(puzzle.without_caches(), setting), monotonic()
+        search, started = Search(copy := puzzle.without_caches(), setting), monotonic()
         solutions: dict[object, Solution] = {}
         timeline: list[tuple[float, int]] = []
         for solution in search:
             solutions[solution.facts] = solution
             timeline.append((monotonic() - started, len(timeline) + 1))
-        result = search.result
-        if search.solving:
-            model = search.solving.engine.model
-            runs.append(Run(result, model.variables, len(model.constraints), timeline))
-        else:
-            runs.append(Run(result, None, None, timeline))
+        model = copy.model(setting.encoding) if search.plan and setting.reads_model else None
+        size = (model.variables, len(model.constraints)) if model else (None, None)
+        runs.append(Run(search.result, size[0], size[1], timeline))
         found.append(solutions)
     # Every back end lists the least member of each orbit, so equal sets mean equal orbits.
     differences = (
@@ -120,19 +117,23 @@ def compare(
 def _settings(
     puzzle: Puzzle, common: Options, backends: list[str], solvers: list[str], encodings: list[str]
 ) -> list[Options]:
+    """The options of each run."""
     encodings = list(map(puzzle.encoding, encodings)) or list(puzzle.encodings)
-    if not backends:
-        backends = ["cpsat", "sat", *["dfs"] * (puzzle.rules is not None)]
-        # A model that takes all the time to build leaves nothing to compare.
-        with suppress(Cancelled), Deadline(common.time_limit).watching():
-            if native.is_built() and not puzzle.why_no_exact_cover():
-                backends.append("native")
     settings = []
-    for backend in map(str.casefold, backends):
-        for solver in solvers if solvers and backend == "sat" else [None]:
-            for encoding in encodings[: 1 if backend == "dfs" else None]:
-                jobs = 1 if backend == "dfs" else common.jobs or 1
-                settings.append(
-                    replace(common, backend=backend, solver=solver, encoding=encoding, jobs=jobs)
-                )
+    for name in backends or [
+        b.name for b in all_backends() if _takes(b, puzzle, common.time_limit)
+    ]:
+        own = replace(common, backend=name, solver=None, encoding=encodings[0], jobs=1)
+        has_solvers = own.backend in BACKENDS and backend_named(own.backend).solvers
+        for solver in solvers if solvers and has_solvers else [None]:
+            for encoding in encodings if own.reads_model else encodings[:1]:
+                jobs = (common.jobs or 1) if own.reads_model else 1
+                settings.append(replace(own, solver=solver, encoding=encoding, jobs=jobs))
     return settings
+
+
+def _takes(backend: Backend, puzzle: Puzzle, seconds: float | None) -> bool:
+    # A model that takes all the time to build leaves nothing to compare.
+    with suppress(Cancelled), Deadline(seconds if backend.reads_model else None).watching():
+        return not (backend.missing() or backend.objection(puzzle, None))
+    return False

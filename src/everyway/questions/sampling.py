@@ -6,14 +6,16 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.backends.engine import Monitor
+from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
-from everyway.modelling.parts import Part
-from everyway.search.decoding import Decoder
-from everyway.search.search import choose_backend
+from everyway.search.planning import choose_backend
 from everyway.search.searches import Searches
 from everyway.support import limits
 from everyway.support.errors import InputError
+from everyway.symmetry.census import Member
+
+_BYTES_A_SOLUTION, _BYTES_A_FACT = 200, 16  # about what the list takes, to keep to the memory limit
 
 Ranking = tuple[int, Callable[[int], Solution]]  # how many there are, and the one of each rank
 
@@ -33,67 +35,51 @@ def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> 
 
 
 def ranking(searches: Searches) -> Ranking:
-    puzzle = searches.puzzle
-    reason = puzzle.obstacle()
-    total, solution = (None if reason else _by_counting(puzzle, searches)) or _by_listing(
-        puzzle, searches
-    )
+    """All solutions in some fixed order. A puzzle that has none is refused."""
+    fault = f"{searches.puzzle.name}: the puzzle has no solution"
+    if reason := searches.puzzle.obstacle():
+        raise InputError(f"{fault}: {reason}")
+    total, solution = _by_counting(searches) or _by_listing(searches)
     if not total:
-        raise InputError(
-            f"{puzzle.name}: the puzzle has no solution" + f": {reason}" * bool(reason)
-        )
+        raise InputError(fault)
     return total, solution
 
 
-def _by_counting(puzzle: Puzzle, searches: Searches) -> Ranking | None:
-    """Walks the kept layers of a sweep, where a search would find solutions thick and fast."""
-    if choose_backend(puzzle, searches.options) != "native":
+def _by_counting(searches: Searches) -> Ranking | None:
+    """The back end's own ranking, which needs no list; or None, if it has none to offer."""
+    puzzle, options = searches.puzzle, searches.options
+    backend = choose_backend(puzzle, options)
+    engine = backend.engine(backend.problem(puzzle, options.encoding))
+    if not (ranked := engine.ranking(options.memory, Monitor(searches.deadline))):
         return None
-    from everyway.backends.native.counting import Sweeper
-    from everyway.backends.native.engine import Native
-
-    engine = Native(puzzle.model(), searches.options.memory)
-    seconds, solutions = engine.size()
-    if solutions < 20_000 or (solutions < 1e6 * seconds and solutions < 1e6):
-        return None
-    sweeper = Sweeper(
-        searches.deadline, searches.options.memory, float("inf"), lambda fraction: None
-    )
-    counter = sweeper.sweep(engine.cover, Part(), keep=True)
-    if counter is None or counter.total is None:
-        if solutions > 1e9:
-            raise searches.out_of("memory")
-        return None
-    decoder = Decoder(puzzle, puzzle.encoding(None), searches.deadline)
+    decoder = searches.decoder()
 
     def solution_at(rank: int) -> Solution:
-        key = counter.solution(rank)
+        key = ranked[1](rank)
         if not decoder.proven:
             decoder.check_images(key)
-        return decoder.solution((key, 0, 1, key in decoder.group.orbit(key)[1:]), key)
+        return decoder.solution(Member(key, symmetric=key in decoder.group.orbit(key)[1:]), key)
 
-    return counter.total, solution_at
+    return ranked[0], solution_at
 
 
-def _by_listing(puzzle: Puzzle, searches: Searches) -> Ranking:
-    search, classes = searches.search(puzzle), []
-    room = searches.options.memory * 10**6
-    for solution in searches.every(search):
-        assert search.decoder
-        classes.append((search.decoder.key_of(solution.facts), solution.moves, solution.orbit))
-        if (room := room - 200 - 16 * len(solution.facts)) < 0:
+def _by_listing(searches: Searches) -> Ranking:
+    """Lists one solution of each orbit, and ranks the members of an orbit by their keys."""
+    decoder, found, room = searches.decoder(), [], searches.options.memory * 10**6
+    for solution in searches.every(searches.search(searches.puzzle, decoder)):
+        found.append(solution)
+        if (room := room - _BYTES_A_SOLUTION - _BYTES_A_FACT * len(solution.facts)) < 0:
             raise searches.out_of("memory")
-    classes.sort(key=lambda found: found[0])  # so that ranks do not depend on the back end
-    starts = [0, *accumulate(orbit for _, _, orbit in classes)]
+    key_of = decoder.numbering.key_of
+    found.sort(key=lambda solution: key_of(solution.facts))  # whichever back end found them
+    starts = [0, *accumulate(solution.orbit for solution in found)]
 
     def solution_at(rank: int) -> Solution:
-        assert search.decoder
         number = bisect_right(starts, rank) - 1
-        key, moves, size = classes[number]
-        orbit = search.decoder.group.orbit(key)
+        listed = found[number]
+        orbit = decoder.group.orbit(key := key_of(listed.facts))
         image = sorted(set(orbit))[rank - starts[number]]
-        return search.decoder.solution(
-            (image, orbit.index(image), 1, size < len(orbit)), key, moves
-        )
+        member = Member(image, orbit.index(image), symmetric=listed.symmetric)
+        return decoder.solution(member, key, listed.moves)
 
     return starts[-1], solution_at

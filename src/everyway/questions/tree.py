@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from everyway.backends.dfs import Dfs
+from everyway.backends.dfs.walk import Walk
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.parts import Part
 from everyway.modelling.rules import Move, Rules, State
@@ -99,7 +99,7 @@ def _count(puzzle: Puzzle, rules: Rules, node: Node, deadline: Deadline) -> tupl
         return result.all, result.complete
     seen = set()
     try:
-        for found in Dfs(rules, node.state, limits.MEMORY_MB).stream(deadline):
+        for found in Walk(rules, node.state, limits.MEMORY_MB).solved_states(deadline):
             if found:
                 seen.add(frozenset(rules.facts(found[0])))
     except Cancelled:

@@ -13,38 +13,52 @@ from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any
 
-from everyway.backends.engine import Outcome, Task
+from everyway.backends.plan import Outcome, Plan, Task
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
+from everyway.search.options import Options
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, ResourceError
 from everyway.symmetry.breaking import Case
+from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Group
 
 VERSION = 1
 _APPLICATION = int.from_bytes(b"EVRY")
+_NO_SOLVER = "cadical195"  # what version 1 stores for a back end that has no choice of solver
+
+_DAMAGED = "the checkpoint is damaged; name another file to start afresh"
+_FAULTS = {
+    ("SQLITE_BUSY", "SQLITE_LOCKED"): "the checkpoint is in use by another run",
+    ("SQLITE_CANTOPEN", "SQLITE_READONLY"): "cannot be opened for writing",
+    ("SQLITE_NOTADB",): "this is not a checkpoint, or it is damaged",
+}
 
 
-def fingerprint(model: Model, group: Group) -> str:
-    """All that the stored numbers depend on. Rotations and mirrors are sets, in no order."""
+def _fingerprint(model: Model, group: Group) -> str:
+    """A digest of all that the stored numbers depend on."""
     digest = sha256(repr((model.variables, model.shown)).encode())
-    for row in (*map(tuple, model.constraints), *sorted(group.rotations), *sorted(group.elements)):
+    for row in (*map(tuple, model.constraints), *group.canonical_form()):
         check_cancelled()
         digest.update(repr(row).encode())
     return digest.hexdigest()
 
 
 class Checkpoint:
-    def __init__(
-        self, path: str | os.PathLike[str], puzzle: str, options: Mapping[str, str]
-    ) -> None:
-        self._path, self._digest, self._entries = os.fspath(path), b"", 0
-        self._identity = {"puzzle": puzzle, **options}
-        self.command = options["the command"]  # of the run that began it
-        self.cases: list[Case] | None = None
-        self.planned_to_list = False  # so counting without listing has not been tried
-        self.shares: list[float] = []
-        self.counts: tuple[int, ...] | None = None  # if they were found without a search
+    """It is made if the file is new, and refused if it is for another puzzle or other options."""
+
+    def __init__(self, options: Options, command: str, plan: Plan, model: Model) -> None:
+        path = self._path = os.fspath(options.checkpoint or "")
+        self._identity = {
+            "puzzle": _fingerprint(model, plan.group),
+            "the command": command,
+            "the back end": plan.backend,
+            "the solver": plan.solver or _NO_SOLVER,
+            "the symmetry": options.symmetry,
+        }
+        self._command = command  # of the run that began it
+        self._digest, self._entries = b"", 0
+        self._plan: dict[str, Any] = {}  # the second entry, once there is one
         with self._errors():
             self._database = sqlite3.connect(os.path.abspath(path), timeout=0, isolation_level=None)
         try:
@@ -55,6 +69,7 @@ class Checkpoint:
             raise
 
     def _open(self) -> None:
+        """Locks the file, and starts its log or checks the one that is there."""
         run = self._database.execute
         run("PRAGMA locking_mode = EXCLUSIVE")  # held until we close, or die
         run("BEGIN EXCLUSIVE")
@@ -70,49 +85,51 @@ class Checkpoint:
             return
         run("ROLLBACK")
         if application != _APPLICATION:
-            raise InputError(f"{self._path}: this is not a checkpoint of everyway")
+            raise self._refusal("this is not a checkpoint of everyway")
         if version != VERSION:
-            raise InputError(
-                f"{self._path}: the checkpoint has version {version}; it needs a newer everyway"
-            )
+            raise self._refusal(f"the checkpoint has version {version}; it needs a newer everyway")
         if run("PRAGMA quick_check").fetchall() != [("ok",)]:
-            raise self._damaged()
+            raise self._refusal(_DAMAGED)
         for number, entry, digest in run("SELECT number, entry, digest FROM log ORDER BY number"):
             check_cancelled()
-            if (
-                not isinstance(entry, bytes)
-                or number != self._entries
-                or digest != self._chain(entry)
-            ):
-                raise self._damaged()
-            if number < 2:
-                self._read_head(number, _unpack(entry))
+            in_place = isinstance(entry, bytes) and number == self._entries
+            if not in_place or digest != self._chain(entry):
+                raise self._refusal(_DAMAGED)
+            if number == 0:
+                self._check_identity(_unpack(entry))
+            elif number == 1:
+                self._plan = _unpack(entry)
         if not self._entries:
-            raise self._damaged()
+            raise self._refusal(_DAMAGED)
         # A count with a limit lists what it finds. Any other has too little for an enumeration.
-        if (self.command, self._identity["the command"]) == ("count", "enumerate") and (
-            not self.planned_to_list or any(outcome.counted for _, outcome in self.outcomes())
+        if (self._command, self._identity["the command"]) == ("count", "enumerate") and (
+            not self._plan.get("listing") or any(outcome.counted for _, outcome in self.outcomes())
         ):
-            raise InputError(
-                f"{self._path}: this checkpoint is for the command count, not enumerate"
-            )
+            raise self._refusal("this checkpoint is for the command count, not enumerate")
 
-    def _read_head(self, number: int, entry: dict[str, Any]) -> None:
-        if number == 0:
-            self.command = entry["the command"]
-            for key, value in self._identity.items():
-                if entry[key] != value and key != "the command":
-                    other = (
-                        "another puzzle" if key == "puzzle" else f"{key} {entry[key]}, not {value}"
-                    )
-                    raise InputError(f"{self._path}: this checkpoint is for {other}")
-        elif "counts" in entry:
-            self.counts = tuple(int(count, 16) for count in entry["counts"])
-        else:
-            self.cases = [Case(_part(masks), alone) for masks, alone in entry["cases"]]
-            self.shares, self.planned_to_list = entry["shares"], entry.get("listing", False)
+    def _check_identity(self, entry: Mapping[str, str]) -> None:
+        self._command = entry["the command"]
+        for key, value in self._identity.items():
+            if entry[key] != value and key != "the command":
+                other = "another puzzle" if key == "puzzle" else f"{key} {entry[key]}, not {value}"
+                raise self._refusal(f"this checkpoint is for {other}")
+
+    def resume(self, draft: Plan) -> Plan:
+        """The plan with whatever an earlier run has settled."""
+        if "counts" in self._plan:
+            return draft._replace(counts=Counts(*(int(n, 16) for n in self._plan["counts"])))
+        if self._command == "enumerate":  # a count must leave it with every solution in it
+            draft = draft._replace(listing=True, may_count_first=False)
+        if not self._plan:
+            return draft
+        # A run that did not list has already tried to count without a search.
+        untried = draft.may_count_first and self._plan.get("listing", False)
+        cases = [Case(_part(masks), full) for masks, full in self._plan["cases"]]
+        shares = self._plan["shares"]
+        return draft._replace(settled=True, cases=cases, shares=shares, may_count_first=untried)
 
     def outcomes(self) -> Iterator[tuple[int, Outcome]]:
+        """The stored outcomes in their order, each with the number of its task."""
         with self._errors():
             for (data,) in self._database.execute(
                 "SELECT entry FROM log WHERE number > 1 ORDER BY number"
@@ -125,12 +142,12 @@ class Checkpoint:
                 found = list(map(tuple, entry["found"]))
                 yield entry["task"], Outcome(found, entry["counted"], rest, entry["seconds"])
 
-    def record_counts(self, counts: Sequence[int]) -> None:
-        self._append({"counts": list(map(hex, counts))})
-
-    def record_cases(self, cases: Sequence[Case], shares: Sequence[float], listing: bool) -> None:
-        listed = [(list(map(hex, case.part)), case.alone) for case in cases]
-        self._append({"cases": listed, "shares": shares, "listing": listing})
+    def record_plan(self, plan: Plan) -> None:
+        if plan.counts:
+            self._append({"counts": list(map(hex, plan.counts))})
+        else:
+            cases = [(list(map(hex, case.part)), case.representative) for case in plan.cases]
+            self._append({"cases": cases, "shares": plan.shares, "listing": plan.listing})
 
     def record(self, number: int, outcome: Outcome) -> None:
         rest = [
@@ -147,35 +164,28 @@ class Checkpoint:
             )
 
     def _chain(self, entry: bytes) -> bytes:
+        """Takes in the next entry, and gives the digest of all so far."""
         self._digest = sha256(self._digest + entry).digest()
         self._entries += 1
         return self._digest
 
-    def _damaged(self) -> InputError:
-        return InputError(
-            f"{self._path}: the checkpoint is damaged; name another file to start afresh"
-        )
+    def _refusal(self, why: str) -> InputError:
+        return InputError(f"{self._path}: {why}")
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
+        """Turns SQLite's errors into ours."""
         try:
             yield
         except (sqlite3.Error, UnicodeDecodeError) as error:
             name = getattr(error, "sqlite_errorname", "")
-            if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-                raise InputError(f"{self._path}: the checkpoint is in use by another run") from None
             if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
                 raise ResourceError(
                     f"{self._path}: the checkpoint cannot be written ({error}); what it holds is "
                     "safe, so make room on the disk and run the same command again"
                 ) from None
-            if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
-                raise InputError(f"{self._path}: cannot be opened for writing") from None
-            if name == "SQLITE_NOTADB":
-                raise InputError(
-                    f"{self._path}: this is not a checkpoint, or it is damaged"
-                ) from None
-            raise self._damaged() from None
+            why = next((why for names, why in _FAULTS.items() if name.startswith(names)), _DAMAGED)
+            raise self._refusal(why) from None
 
     def close(self) -> None:
         self._database.close()

@@ -3,7 +3,6 @@
 import logging
 import pickle
 import queue
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -12,13 +11,17 @@ from typing import Any
 from uuid import uuid4
 
 import everyway
-from everyway.backends.choice import Recipe
-from everyway.backends.engine import Engine, Outcome
-from everyway.search.schedule import Order
-from everyway.support.cancelling import Deadline
+from everyway.backends.engine import Engine, Monitor
+from everyway.backends.plan import Outcome
+from everyway.search.schedule import Request
+from everyway.search.worker import Recipe
+from everyway.support import background
+from everyway.support.cancelling import Cancelled
 from everyway.support.errors import EverywayError, InputError, ResourceError
 
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS = 5  # a wrong address should be reported soon
+_RECOUNT_SECONDS = 2  # between two counts of the workers, which may come and go
+_FETCH_SECONDS = 0.5  # for a finished result, after which its worker is taken to have died
 
 
 def version_fault(expected: str) -> Callable[[], str | None]:
@@ -36,36 +39,25 @@ def version_fault(expected: str) -> Callable[[], str | None]:
 
 @lru_cache(1)
 def _engine(job: bytes) -> Engine:
-    recipe, plan = pickle.loads(job)
-    engine = recipe.engine()
-    if plan is not None:
-        engine.plan = plan
-    made: Engine = engine
-    return made
+    recipe: Recipe = pickle.loads(job)
+    return recipe.engine()
 
 
-def run_order(version: str, job: bytes, order: Order) -> Outcome:
+def run_request(version: str, job: bytes, request: Request) -> Outcome:
+    """What a Dask worker runs. The job is a pickled recipe."""
     if fault := version_fault(version)():  # workers may join at any time
         raise InputError(f"a Dask worker {fault}")
-    return _engine(job).run(order.task, Deadline(order.seconds), order.capacity)
+    return request.run(_engine(job))
 
 
 class Cluster:
-    slice = 2.0
+    slice = 2.0  # a task's way through the scheduler and back should be a small part of it
 
-    def __init__(
-        self,
-        address: str,
-        recipe: Recipe,
-        plan: object,
-        deadline: Deadline,
-        note: Callable[[str], None],
-    ) -> None:
-        self._address, self._deadline, self._note = address, deadline, note
-        self._client = _connect(address, deadline)
+    def __init__(self, address: str, engine: Engine, monitor: Monitor) -> None:
+        self._address, self._monitor, self._client = address, monitor, _connect(address)
         self._futures: dict[Any, int] = {}
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._looked = 0.0
+        self._counted_at = 0.0
         self._waiting = False
         self.width = 2
         try:
@@ -73,45 +65,45 @@ class Cluster:
                 if fault:
                     raise InputError(f"the Dask worker {worker} {fault}")
             # As a task's result, and not as scattered data, the job outlives any worker.
-            job = pickle.dumps((recipe.portable(), plan))
+            job = pickle.dumps(Recipe.of(engine))
             self._job = self._client.submit(bytes, job, key=f"everyway-job-{uuid4().hex}")
-            self._look()
+            self._count_workers()
         except BaseException as error:
             self.close()
             raise self._explain(error) from None
 
-    def _look(self) -> None:
-        self._looked = monotonic()
+    def _count_workers(self) -> None:
+        self._counted_at = monotonic()
         threads = sum(self._client.nthreads().values())
-        self.width = max(2 * threads, 2)  # one order running and one waiting, for each thread
+        self.width = max(2 * threads, 2)  # one request running and one waiting, for each thread
         if not threads and not self._waiting:
-            self._note(f"the scheduler at {self._address} has no workers; waiting for one")
+            self._monitor.note(f"the scheduler at {self._address} has no workers; waiting for one")
         self._waiting = not threads
 
-    def submit(self, order: Order) -> None:
-        order = order._replace(seconds=min(order.seconds, self._deadline.remaining()))
+    def submit(self, request: Request) -> None:
+        request = request._replace(seconds=min(request.seconds, self._monitor.deadline.remaining()))
         try:
             future = self._client.submit(
-                run_order, everyway.__version__, self._job, order, key=f"everyway-{uuid4().hex}"
+                run_request, everyway.__version__, self._job, request, key=f"everyway-{uuid4().hex}"
             )
         except Exception as error:
             raise self._explain(error) from None
-        self._futures[future.key] = order.number
+        self._futures[future.key] = request.number
         future.add_done_callback(self._done.put)
 
     def collect(self, timeout: float) -> list[tuple[int, Outcome]]:
         try:
             if self._client.status != "running":
                 raise OSError("the connection was lost")
-            if monotonic() > self._looked + 2:
-                self._look()
+            if monotonic() > self._counted_at + _RECOUNT_SECONDS:
+                self._count_workers()
             future = self._done.get(timeout=timeout)
             try:
-                outcome = future.result(timeout=0.5)
+                outcome = future.result(timeout=_FETCH_SECONDS)
             except TimeoutError:  # its worker died holding the result; Dask runs it again
                 self._done.put(future)
                 return []
-            # One future stands for one order, however often a task was run.
+            # One future stands for one request, however often a task was run.
             return [(self._futures.pop(future.key), outcome)]
         except queue.Empty:
             return []
@@ -119,6 +111,7 @@ class Cluster:
             raise self._explain(error) from None
 
     def _explain(self, error: BaseException) -> BaseException:
+        """The error as the user should see it."""
         if isinstance(error, EverywayError) or not isinstance(error, Exception):
             return error
         return ResourceError(f"the Dask cluster at {self._address} failed: {error or repr(error)}")
@@ -131,26 +124,19 @@ class Cluster:
             self._client.close(timeout=1)
 
 
-def _connect(address: str, deadline: Deadline) -> Any:
+def _connect(address: str) -> Any:
+    """A Dask client. A stop ends the wait for it."""
     try:
         from distributed import Client
     except ImportError:
         raise InputError('--scheduler needs the dask extra: pip install ".[dask]"') from None
     for name in ("distributed", "distributed.client"):  # their failures reach us as errors
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    result: queue.SimpleQueue[Any] = queue.SimpleQueue()
-
-    def connect() -> None:
-        try:
-            result.put(Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
-        except Exception as error:
-            result.put(error)
-
-    threading.Thread(target=connect, daemon=True).start()
-    while True:
-        deadline.check()
-        with suppress(queue.Empty):
-            client = result.get(timeout=0.1)
-            if isinstance(client, Exception):
-                raise InputError(f"no Dask scheduler answers at {address}: {client}")
-            return client
+    try:
+        return background.call(
+            lambda: Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        )
+    except Cancelled:
+        raise
+    except Exception as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None

@@ -1,34 +1,75 @@
-"""From what a back end finds to a solution that the rules have accepted."""
+"""The last step of a search: from what a back end finds to solutions that the rules accept."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from everyway.backends.plan import Batch, Witness
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.rules import Fact, Move
-from everyway.support.cancelling import Deadline, cancellable
-from everyway.support.errors import CheckFailed, InputError, brief
-from everyway.symmetry.group import Group, Key, images
+from everyway.modelling.numbering import Key
+from everyway.modelling.rules import Move
+from everyway.search.progress import Meter
+from everyway.support.cancelling import HANDING_ON, Deadline, cancellable
+from everyway.support.errors import InputError, brief
+from everyway.symmetry.census import Census, Member
+from everyway.symmetry.group import TRIVIAL, Group, images
 
 if TYPE_CHECKING:
-    from everyway.backends.sat import Completer
+    from everyway.backends.sat.loop import Completer
+
+# The clock is read after this many solutions, or after each that has more variables than this.
+_SOLUTIONS_PER_CHECK, _LONG_SOLUTION = 128, 100
 
 
 class Decoder:
     def __init__(
-        self, puzzle: Puzzle, encoding: str, deadline: Deadline, *, symmetric: bool = True
+        self, puzzle: Puzzle, encoding: str | None, deadline: Deadline, *, symmetric: bool = True
     ) -> None:
         self._puzzle, self._encoding, self._deadline = puzzle, encoding, deadline
-        self._numbers = puzzle.shown()
-        self._facts = {number: label for label, number in self._numbers.items()}
-        self._shown_first = max(self._facts, default=0) == len(self._facts)
-        self._facts_give_moves = puzzle.facts_give_moves
-        self.group = Group(puzzle.symmetries() if symmetric else (), self._numbers)
+        self.numbering, self._facts_give_moves = puzzle.numbering(), puzzle.facts_give_moves
+        self.group = Group(puzzle.symmetries(), self.numbering.numbers) if symmetric else TRIVIAL
         #: Whether each symmetry is known to map solutions to solutions.
         self.proven = puzzle.symmetries_are_proven or self._keeps_constraints()
 
+    def decode(
+        self, batch: Batch, census: Census, meter: Meter, replay: bool
+    ) -> Iterator[Solution]:
+        """Adds the batch to the census and, with `replay`, yields what the census lists for it."""
+        census.add_full_orbits(batch.counted)
+        for number, witness in enumerate(batch.found, 1):
+            key = self.numbering.key(witness)
+            if not self.proven:
+                self.check_images(key)
+            for member in census.add(key, batch.case):
+                if replay:
+                    yield self.solution(member, witness, batch.moves)
+            if not number % _SOLUTIONS_PER_CHECK or len(witness) > _LONG_SOLUTION:
+                meter.tick()
+                if self._deadline.overdue() > HANDING_ON:  # after a stop, only a moment is spared
+                    self._deadline.check()
+
+    def solution(
+        self, member: Member, witness: Witness, moves: tuple[Move, ...] | None = None
+    ) -> Solution:
+        """A member of the witness's orbit, with a move order that the rules have replayed to it.
+
+        `moves` lead to the witness itself, if they are known.
+        """
+        key, element, orbit, symmetric = member
+        facts = self.numbering.facts(key)
+        if self._facts_give_moves:
+            moves = self._puzzle.decode(facts)
+        elif element and not self._puzzle.moves_are_facts:
+            moves = self.moves(self.witness(key))
+        else:
+            moves = self.moves(witness) if moves is None else moves
+            moves = self.moved(moves, element) if element else moves
+        solution = Solution(self._puzzle, facts, moves, orbit, symmetric)
+        self._puzzle.check(solution)
+        return solution
+
     def _keeps_constraints(self) -> bool:
+        """Whether each symmetry maps the set of constraints onto itself."""
         constraints = (
             self._puzzle.model(self._encoding).constraints if self.group.generators else []
         )
@@ -42,67 +83,32 @@ class Decoder:
                     return False
         return True
 
-    def key(self, witness: Key) -> Key:
-        """Its shown variables."""
-        if self._shown_first:
-            return witness[: bisect_right(witness, len(self._facts))]
-        return tuple(filter(self._facts.__contains__, witness))
-
-    def key_of(self, facts: Sequence[Fact]) -> Key:
-        try:
-            return tuple(sorted(map(self._numbers.__getitem__, facts)))
-        except KeyError as error:
-            raise CheckFailed(
-                f"{self._puzzle.name}: the rules reach {brief(error.args[0])}, which is no shown "
-                "variable of the model"
-            ) from None
-
     def check_images(self, key: Key) -> None:
-        """A false symmetry would give a wrong count, so every image must be a solution too."""
+        """Refuses a symmetry that maps this solution to none, since the count would be wrong."""
         for generator in self.group.generators:
             self.witness(tuple(sorted(images(generator, key))))
 
-    def witness(self, key: Key) -> Key:
+    def witness(self, key: Key) -> Witness:
+        """The solution with values for its helpers."""
         if (witness := self._completer.witness(key)) is None:
             raise InputError(
                 f"{self._puzzle.name}: a symmetry is not one: it maps a solution to "
-                f"{brief([self._facts[variable] for variable in key])}, which is no solution"
+                f"{brief(list(self.numbering.facts(key)))}, which is no solution"
             )
         return witness
 
     @cached_property
     def _completer(self) -> "Completer":
-        from everyway.backends.sat import Completer
+        from everyway.backends.sat.loop import Completer
 
         return Completer(self._puzzle.model(self._encoding), self._deadline)
 
-    def moves(self, witness: Key) -> tuple[Move, ...]:
+    def moves(self, witness: Witness) -> tuple[Move, ...]:
+        """The move order that the witness holds."""
         labels = self._puzzle.model(self._encoding).labels
         return self._puzzle.decode([labels[variable] for variable in witness])
 
-    def facts(self, key: Sequence[int]) -> tuple[Fact, ...]:
-        return tuple(map(self._facts.__getitem__, key))
-
     def moved(self, moves: Sequence[Move], element: int) -> tuple[Move, ...]:
-        """The image of each move. In the built-in families a move is also a fact."""
-        return self.facts(images(self.group.elements[element], [self._numbers[m] for m in moves]))
-
-    def solution(
-        self,
-        listed: tuple[Key, int, int, bool],
-        witness: Key,
-        moves: tuple[Move, ...] | None = None,
-    ) -> Solution:
-        """One of the images of a find, with a move order that really leads to that image."""
-        key, element, orbit, symmetric = listed
-        facts = self.facts(key)
-        if self._facts_give_moves:
-            moves = self._puzzle.decode(facts)
-        elif element and not self._puzzle.moves_are_facts:
-            moves = self.moves(self.witness(key))
-        else:
-            moves = self.moves(witness) if moves is None else moves
-            moves = self.moved(moves, element) if element else moves
-        solution = Solution(self._puzzle, facts, moves, orbit, symmetric)
-        self._puzzle.check(solution)
-        return solution
+        """The image of each move under an element of the group, where moves are facts."""
+        numbers = [self.numbering.numbers[move] for move in moves]
+        return self.numbering.facts(self.group.image(element, numbers))

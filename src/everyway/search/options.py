@@ -1,17 +1,19 @@
 """How to search: the options that every command and function shares."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from everyway.backends.choice import BACKENDS, SOLVERS
+from everyway.backends import BACKENDS, all_backends, backend_named
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, unknown
 from everyway.symmetry.census import SYMMETRIES
 
 
 class Progress(NamedTuple):
+    """What `on_progress` is called with."""
+
     seconds: float
     all: int
     distinct: int
@@ -21,6 +23,8 @@ class Progress(NamedTuple):
 
 @dataclass(kw_only=True)
 class Options:
+    """docs/commands.md describes each. A wrong value is refused as soon as it is given."""
+
     backend: str = "auto"
     solver: str | None = None
     encoding: str | None = None
@@ -36,13 +40,16 @@ class Options:
     on_note: Callable[[str], None] | None = None
 
     def __post_init__(self) -> None:
-        self.backend = _one_of("back end", self.backend, BACKENDS)
+        self.backend = _one_of("back end", self.backend, ("auto", *BACKENDS))
         self.symmetry = _one_of("symmetry", self.symmetry, SYMMETRIES)
         if self.solver is not None:
-            self.solver = _one_of("solver", self.solver, SOLVERS)
-            if self.backend not in ("sat", "auto"):
-                raise InputError(f"a solver is chosen for the back end sat, not for {self.backend}")
-            self.backend = "sat"
+            owners = {solver: b.name for b in all_backends() for solver in b.solvers}
+            self.solver = _one_of("solver", self.solver, owners)
+            if self.backend not in (owner := owners[self.solver], "auto"):
+                raise InputError(
+                    f"a solver is chosen for the back end {owner}, not for {self.backend}"
+                )
+            self.backend = owner
         for name, most in (("limit", 10**18), ("jobs", 1024), ("memory", 10**9)):
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and 1 <= value <= most):
@@ -54,21 +61,27 @@ class Options:
             raise InputError(f"the time limit must be a number of seconds, not {brief(seconds)}")
         if "" in (self.checkpoint, self.scheduler):
             raise InputError("the name of a checkpoint or a scheduler cannot be empty")
-        if self.backend == "dfs" and self.in_parts:
-            raise InputError("jobs, checkpoints and schedulers need cpsat, sat or native, not dfs")
+        if self.in_parts:
+            self.require_model(f"jobs, checkpoints and schedulers need {{}}, not {self.backend}")
+
+    @property
+    def reads_model(self) -> bool:
+        """Whether the back end searches the model. `auto` does whenever that is needed."""
+        return self.backend == "auto" or backend_named(self.backend).reads_model
+
+    def require_model(self, complaint: str) -> None:
+        """Refuses a back end that reads no model. `{}` in the complaint names those that do."""
+        if not self.reads_model:
+            *others, last = [backend.name for backend in all_backends() if backend.reads_model]
+            raise InputError(complaint.format(f"{', '.join(others)} or {last}"))
 
     @property
     def in_parts(self) -> bool:
+        """Whether the user asks for something that takes the search apart."""
         return (self.jobs or 1) > 1 or self.checkpoint is not None or self.scheduler is not None
 
 
-def _one_of(kind: str, name: str, known: tuple[str, ...]) -> str:
+def _one_of(kind: str, name: str, known: Collection[str]) -> str:
     if str(name).casefold() not in known:
         raise unknown(kind, name, known)
     return name.casefold()
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,48 +1,53 @@
 """Threads for engines that release the GIL, and processes for those that do not."""
 
-import pickle
 import queue
-import subprocess
 import threading
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
-from everyway.backends.choice import Recipe
-from everyway.backends.engine import Engine, Outcome
-from everyway.search.schedule import Order
-from everyway.support.background import Background, end, start_python
+from everyway.backends.engine import Engine
+from everyway.backends.plan import Outcome
+from everyway.search.schedule import SLICE, Request
+from everyway.search.worker import Recipe
+from everyway.support import background, processes
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import ResourceError
 
-_ATTEMPTS = 3
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+_ATTEMPTS = 3  # one death may be chance, but a task that keeps killing its worker would never end
 
 
 class Threads:
-    slice = 0.25
+    slice = SLICE
 
-    def __init__(self, engine: Engine, width: int) -> None:
-        self.width, self._engine, self._deadline = width, engine, Deadline()
-        self._orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
+    def __init__(self, engine: Engine) -> None:
+        self.width, self._engine, self._deadline = engine.plan.jobs, engine, Deadline()
+        self._requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[tuple[int, Outcome] | BaseException] = queue.SimpleQueue()
-        self._threads = [Background(partial(self._serve, n), self._dismiss) for n in range(width)]
+        self._threads = [
+            background.Background(partial(self._serve, n), self._dismiss) for n in range(self.width)
+        ]
 
     def _dismiss(self) -> None:
         self._deadline.cancel("closed")
-        self._orders.put(None)
+        self._requests.put(None)
 
-    def _serve(self, seat: int) -> None:
-        while order := self._orders.get():
+    def _serve(self, slot: int) -> None:
+        while request := self._requests.get():
             try:
-                self._results.put((order.number, self._run(seat, order)))
+                self._results.put((request.number, self._run(slot, request)))
             except BaseException as error:
                 self._results.put(error)
-        self._orders.put(None)  # for the next thread
+        self._requests.put(None)  # for the next thread
 
-    def _run(self, seat: int, order: Order) -> Outcome:
-        return self._engine.run(order.task, Deadline(order.seconds, self._deadline), order.capacity)
+    def _run(self, slot: int, request: Request) -> Outcome:
+        return request.run(self._engine, self._deadline)
 
-    def submit(self, order: Order) -> None:
-        self._orders.put(order)
+    def submit(self, request: Request) -> None:
+        self._requests.put(request)
 
     def collect(self, timeout: float) -> list[tuple[int, Outcome]]:
         try:
@@ -58,48 +63,42 @@ class Threads:
 
     def close(self) -> None:
         self.hurry()
-        end(self._threads)
+        background.end(self._threads)
 
 
 class Processes(Threads):
-    """Each thread talks to one worker over its pipes. A worker ends when its input does.
+    """Each thread talks to one worker process, and starts another if that one dies."""
 
-    multiprocessing would run the user's script again, and leave workers behind after `kill -9`.
-    """
-
-    def __init__(self, engine: Engine, recipe: Recipe, width: int) -> None:
-        self._recipe = recipe.portable()
-        self._workers: dict[int, subprocess.Popen[bytes]] = {}
+    def __init__(self, engine: Engine) -> None:
+        self._recipe = Recipe.of(engine)
+        self._workers: dict[int, Popen[bytes]] = {}
         self._lock = threading.Lock()  # over starting, writing to and ending workers
         self._closed = False
-        super().__init__(engine, width)
+        super().__init__(engine)
 
-    def _run(self, seat: int, order: Order) -> Outcome:
+    def _run(self, slot: int, request: Request) -> Outcome:
         for _ in range(_ATTEMPTS):
-            with suppress(EOFError, OSError, pickle.UnpicklingError):
+            with suppress(*processes.PIPE_ERRORS):
                 with self._lock:
                     if self._closed or self._deadline.reason():
-                        return Outcome(rest=[order.task])
-                    if seat not in self._workers:
-                        self._workers[seat] = start_python("everyway.search.worker")
-                        _send(self._workers[seat], self._recipe)
-                    worker = self._workers[seat]
-                    _send(worker, order)
-                assert worker.stdout
-                result: Outcome | BaseException = pickle.load(worker.stdout)
-                if isinstance(result, BaseException):
-                    raise result
-                return result
+                        return Outcome(rest=[request.task])
+                    if slot not in self._workers:
+                        self._workers[slot] = processes.start("everyway.search.worker")
+                        processes.send(self._workers[slot].stdin, self._recipe)
+                    worker = self._workers[slot]
+                    processes.send(worker.stdin, request)
+                outcome: Outcome = processes.receive(worker)
+                return outcome
             with self._lock:
-                if seat in self._workers:
-                    _end(self._workers.pop(seat))
+                if slot in self._workers:
+                    processes.end(self._workers.pop(slot))
         raise ResourceError(f"a worker process died {_ATTEMPTS} times on one part of the search")
 
     def hurry(self) -> None:
         with self._lock:
             for worker in () if self._deadline.reason() else self._workers.values():
                 with suppress(OSError):
-                    _send(worker, None)
+                    processes.send(worker.stdin, None)
             super().hurry()
 
     def close(self) -> None:
@@ -109,16 +108,4 @@ class Processes(Threads):
                 worker.kill()
         super().close()
         for worker in list(self._workers.values()):
-            _end(worker)
-
-
-def _send(worker: "subprocess.Popen[bytes]", message: Recipe | Order | None) -> None:
-    assert worker.stdin
-    pickle.dump(message, worker.stdin)
-    worker.stdin.flush()
-
-
-def _end(worker: "subprocess.Popen[bytes]") -> None:
-    worker.kill()
-    with suppress(OSError), worker:  # closes its pipes and waits for it
-        pass
+            processes.end(worker)

@@ -37,6 +37,7 @@ class Result:
     states: int | None = None  # that dfs visited
     orders: int | None = None  # move orders that solve the puzzle, from a complete dfs
     build_seconds: float = 0.0  # of `seconds`: the model, the symmetries and importing a solver
+    resumed_fraction: float = field(default=0.0, compare=False)  # of the work, from a checkpoint
     _first: tuple[Solution, ...] = field(default=(), compare=False)
 
     @property

@@ -1,139 +1,101 @@
 """Works through a stack of tasks until none is left. Only then is a search complete."""
 
-import math
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import closing
+from functools import partial
 from time import monotonic
 from typing import NamedTuple, Protocol
 
-from everyway.backends.engine import Engine, Outcome, Solver, Task, Witness
+from everyway.backends.engine import Engine, Stream
+from everyway.backends.plan import UNLIMITED, Batch, Outcome, Task
 from everyway.support.cancelling import REPORTING, Cancelled, Deadline
 
-_WARM_UP = 0.3  # seconds of work before any worker is started
+_WARM_UP = 0.3  # seconds of work before any worker is started, since most searches need none
+SLICE = 0.25  # seconds for a resumable task on this machine, which is all that a crash can lose
+_WAIT = 0.1  # seconds without an outcome, after which progress is shown all the same
 
 
-class Order(NamedTuple):
+class Request(NamedTuple):
+    """A task as a worker gets it."""
+
     number: int
     task: Task
     seconds: float
     capacity: int
 
+    def run(self, engine: Engine, parent: Deadline | None = None) -> Outcome:
+        return engine.run(self.task, Deadline(self.seconds, parent), self.capacity)
+
 
 class Pool(Protocol):
-    width: int  # how many orders to keep under way
+    """Workers of any kind."""
+
+    width: int  # how many requests to keep under way
     slice: float  # seconds for which a resumable task should run, to outweigh sending it
 
-    def submit(self, order: Order) -> None: ...
-    def collect(self, timeout: float) -> list[tuple[int, Outcome]]: ...
-    def hurry(self) -> None: ...
+    def submit(self, request: Request) -> None: ...
+
+    def collect(self, timeout: float) -> list[tuple[int, Outcome]]:
+        """Outcomes by the numbers of their requests; none, if none comes in time."""
+
+    def hurry(self) -> None:
+        """Asks the workers to report what they have found so far."""
+
     def close(self) -> None: ...
-
-
-class Harvest(NamedTuple):
-    case: int
-    found: Sequence[Witness] = ()
-    counted: int = 0
-
-
-class Pace:
-    """Learns how large a share a general solver should get, from how long the last ones took."""
-
-    def __init__(self, first_share: float) -> None:
-        self._share = self._seconds = 0.0
-        self._ceiling = first_share
-
-    def learn(self, task: Task, outcome: Outcome) -> None:
-        self._seconds += outcome.seconds
-        self._share += task.share / (8 if outcome.rest else 1)
-        self._ceiling = min(self._ceiling, task.share / 8) if outcome.rest else self._ceiling * 2
-        self._ceiling = min(self._ceiling, 1)
-
-    @property
-    def seconds(self) -> float:
-        """What a task should take: long enough to repay a solver's start, short enough to lose."""
-        return min(max(1.5, self._seconds / 100), 30)
-
-    @property
-    def patience(self) -> float:
-        """When to split a task that proves too large, although its work is then lost."""
-        return 7 * self.seconds
-
-    def share(self, remaining: float, width: int) -> float:
-        if not self._share or not self._seconds:
-            return self._ceiling
-        rate, seconds = self._seconds / self._share, self.seconds
-        if width > 1:  # smaller towards the end, so that all finish together
-            seconds = min(seconds, max(remaining * rate / (4 * width), 0.1))
-        return min(self._ceiling, seconds / rate)
 
 
 class Schedule:
     """`record` hears of each outcome. Its rest are numbered on from the highest number so far."""
 
     def __init__(
-        self,
-        engine: Engine,
-        deadline: Deadline,
-        capacity: Callable[[Task], int],
-        first_share: float,
+        self, engine: Engine, deadline: Deadline, record: Callable[[int, Outcome], None] | None
     ) -> None:
-        self.least_patience = 0.0
-        self._engine, self._deadline, self._capacity = engine, deadline, capacity
+        self._engine, self._plan, self._deadline = engine, engine.plan, deadline
+        self._record = record or (lambda number, outcome: None)
         self._pending: dict[int, Task] = {}  # the last is next
         self._running: dict[int, Task] = {}
-        self._numbered = 0
-        self._pace = Pace(first_share)
-        self.record: Callable[[int, Outcome], None] = lambda number, outcome: None
-        self.fraction = 0.0
+        self._numbered, self.fraction = 0, 0.0
+        shares = enumerate(self._plan.shares)
+        self._add(Task(self._plan.cases[case].part, share, case) for case, share in shares)
 
-    def add(self, tasks: Iterable[Task]) -> None:
+    def _add(self, tasks: Iterable[Task]) -> None:
         numbered = list(enumerate(tasks, self._numbered))
         self._numbered += len(numbered)
         self._pending.update(reversed(numbered))
 
-    def settle(self, number: int, outcome: Outcome) -> Task:
-        """Takes a task off the books and puts its rest on them."""
+    def retire(self, number: int, outcome: Outcome) -> Batch:
+        """Replaces a task by what it left, and gives what it found."""
         task = self._running.pop(number, None) or self._pending.pop(number)
-        self.add(outcome.rest)
+        self._add(outcome.rest)
         self.fraction += task.share - sum(rest.share for rest in outcome.rest)
         if outcome.seconds:
-            self._pace.learn(task, outcome)
-        return task
+            self._engine.learn(task, outcome)
+        return Batch(task.case, outcome.found, outcome.counted)
 
-    def run(
-        self, make_pool: Callable[[], Pool] | None, *, warm_up: bool
-    ) -> Generator[Harvest | None, None, None]:
-        """Yields None while it waits. Raises Cancelled if it is stopped with work left."""
-        until = monotonic() + _WARM_UP * warm_up
-        while self._pending and (make_pool is None or monotonic() < until):
+    def _finish(self, number: int, outcome: Outcome) -> Batch:
+        self._record(number, outcome)
+        return self.retire(number, outcome)
+
+    def run(self, start_pool: Callable[[], Pool] | None) -> Stream:
+        """The solutions of all tasks. Raises Cancelled if it is stopped with work left."""
+        until = monotonic() + (0 if self._plan.on_cluster else _WARM_UP)
+        while self._pending and (start_pool is None or monotonic() < until):
             self._deadline.check()
-            if order := self._next(1, 0.25, warming=make_pool is not None):
-                yield from self._run_here(order)
-        if self._pending and make_pool:
+            if request := self._next(1, SLICE):
+                number, task, seconds, capacity = request
+                own = Deadline(min(seconds, _WARM_UP) if start_pool else seconds, self._deadline)
+                yield from self._engine.stream(task, own, capacity, partial(self._finish, number))
+        if self._pending and start_pool:
             self._deadline.check()
-            with closing(make_pool()) as pool:
+            with closing(start_pool()) as pool:
                 yield from self._run_on(pool)
 
-    def _run_here(self, order: Order) -> Generator[Harvest | None, None, None]:
-        number, task, seconds, capacity = order
-        deadline = Deadline(seconds, self._deadline)
-        if not isinstance(self._engine, Solver):
-            yield self._finish(number, self._engine.run(task, deadline, capacity))
-            return
-        with closing(self._engine.work(task, deadline, capacity)) as working:
-            try:
-                while True:
-                    witness = next(working)
-                    yield None if witness is None else Harvest(task.case, [witness])
-            except StopIteration as finished:
-                self._finish(number, finished.value)
-
-    def _run_on(self, pool: Pool) -> Generator[Harvest | None, None, None]:
+    def _run_on(self, pool: Pool) -> Stream:
         def top_up(idle: int = 0) -> None:
             width = pool.width + idle
             while self._pending and len(self._running) < width and not self._deadline.reason():
-                if order := self._next(pool.width, pool.slice):
-                    pool.submit(order)
+                if request := self._next(pool.width, pool.slice):
+                    pool.submit(request)
 
         while self._pending or self._running:
             top_up()
@@ -141,33 +103,27 @@ class Schedule:
                 pool.hurry()  # what the running tasks have found is worth a short wait
                 if not self._running or self._deadline.overdue() > REPORTING:
                     raise Cancelled(reason)
-            results = pool.collect(0.1)
-            if not isinstance(self._engine, Solver):  # no worker should wait for the checkpoint
+            results = pool.collect(_WAIT)
+            if self._engine.resumable:  # its tasks are short, so none should wait for the disk
                 top_up(len(results))
-            harvests = [self._finish(*result) for result in results]
+            batches = [self._finish(*result) for result in results]
             top_up()
-            yield from harvests
-            yield None
+            yield from batches or [Batch()]
 
-    def _next(self, width: int, resumable: float, warming: bool = False) -> Order | None:
-        """The next order, or None if the next task was split instead."""
+    def _next(self, width: int, time_slice: float) -> Request | None:
+        """The next request, or None if the next task was divided instead."""
         number, task = self._pending.popitem()
         self._running[number] = task
-        if not isinstance(self._engine, Solver):
-            return Order(number, task, resumable, self._capacity(task))
-        share = self._pace.share(1 - self.fraction, width)
-        if task.share > 1.5 * share > 0:
-            smaller = self._engine.split(task, share / task.share)
-            if len(smaller) != 1:
-                self._finish(number, Outcome(rest=smaller))
-                return None
-        seconds = max(self.least_patience, self._pace.patience)
-        if not self._engine.propagator.live(
-            task.part
-        ):  # it cannot be split, so it must be finished
-            seconds = math.inf
-        return Order(number, task, _WARM_UP if warming else seconds, self._capacity(task))
+        if len(smaller := self._engine.divide(task, 1 - self.fraction, width)) != 1:
+            self._finish(number, Outcome(rest=smaller))
+            return None
+        seconds = self._engine.seconds_for(task, time_slice)
+        return Request(number, task, seconds, self._capacity(task))
 
-    def _finish(self, number: int, outcome: Outcome) -> Harvest:
-        self.record(number, outcome)
-        return Harvest(self.settle(number, outcome).case, outcome.found, outcome.counted)
+    def _capacity(self, task: Task) -> int:
+        """How many solutions the task should stop at; 0 if they need only be counted."""
+        plan = self._plan
+        if not plan.listing and plan.cases[task.case].representative:
+            return 0
+        # A limit is in orbits, so it may stop a task too soon, and that must not waste its work.
+        return (plan.limit or UNLIMITED) if self._engine.resumable or plan.in_parts else UNLIMITED

@@ -1,33 +1,32 @@
-"""Search, decode, check and count: the one place where puzzles and back ends meet."""
+"""A search is three steps: plan, execute, decode. This joins them, and keeps the result."""
 
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from itertools import islice
 from time import monotonic
-from types import TracebackType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from everyway.backends import native
-from everyway.backends.choice import SOLVERS, Recipe
+from everyway.backends import Backend, backend_named
+from everyway.backends.engine import Engine
+from everyway.backends.plan import Batch, Plan
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.families.standin import Unread
 from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.modelling.parts import Part
 from everyway.search.decoding import Decoder
-from everyway.search.options import Options, Progress
+from everyway.search.execution import execute
+from everyway.search.options import Options
+from everyway.search.planning import choose_backend, faster_backend, settle
+from everyway.search.progress import Meter
 from everyway.search.result import Result
-from everyway.search.solving import Solving
-from everyway.support.cancelling import HANDING_ON, Cancelled, Deadline, Overdue, watched
+from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
 from everyway.support.errors import InputError
-from everyway.symmetry.census import Census
+from everyway.symmetry.census import Census, Counts
 
-if TYPE_CHECKING:
-    from everyway.backends.dfs import Dfs
-
-_SHOWN_IN_NOTEBOOKS = 12
-_LONG_RUN = 5  # seconds
+_SHOWN_IN_NOTEBOOKS = 12  # solutions; about a screenful
+_SECONDS_FOR_A_HINT = 2  # on why there is no solution, which is not worth a long wait
 
 
 def solutions(puzzle: PuzzleLike, **options: Any) -> "Search":
@@ -46,34 +45,6 @@ def prepare(puzzle: PuzzleLike, options: Options) -> tuple[Puzzle, Options]:
     return loaded, replace(options, time_limit=seconds)
 
 
-def choose_backend(puzzle: Puzzle, options: Options) -> str:
-    """The back end that is asked for, if it can take the puzzle; or the likely fastest."""
-    backend = options.backend
-    if isinstance(puzzle, Unread):
-        return backend
-    if backend == "dfs" and puzzle.rules is None:
-        raise InputError(f"{puzzle.name}: dfs searches a puzzle's rules, and this one has none")
-    if backend not in ("auto", "native"):
-        return backend
-    if backend == "auto" and not (options.in_parts or options.encoding) and puzzle.is_tiny():
-        return "dfs"
-    objection = puzzle.why_no_exact_cover(options.encoding)
-    if backend == "auto" and objection:
-        return "sat"
-    if objection:
-        raise InputError(
-            f"{puzzle.name}: the native back end takes only exact covers, and this is none: "
-            f"{objection}; use cpsat or sat"
-        )
-    if native.is_built():
-        return "native"
-    if backend == "native":
-        raise InputError(native.NOT_BUILT)
-    if options.on_note:
-        options.on_note(f"using cpsat, because {native.NOT_BUILT}")
-    return "cpsat"
-
-
 class Search:
     """An iterator over solutions. `result` has the counts so far."""
 
@@ -85,33 +56,96 @@ class Search:
         listing: bool = True,
         within: Part | None = None,
         deadline: Deadline | None = None,
+        decoder: Decoder | None = None,
     ) -> None:
-        """`within` narrows the search to a part, without symmetry. `deadline` can stop it too."""
-        self.puzzle, self._options, self._within = puzzle, options, within
+        """`within` narrows the search to a part, without symmetry. `deadline` can stop it too.
+
+        A caller that goes on to work with orbits brings the decoder, so that it is made only once.
+        """
+        self._encoding = puzzle.encoding(options.encoding)
         if within is not None:
-            if options.backend == "dfs":
-                raise InputError("this question narrows a model, so it needs cpsat, sat or native")
-            # Naming the encoding keeps `auto` from choosing dfs.
-            self._options = replace(options, encoding=puzzle.encoding(options.encoding))
+            options.require_model("this question narrows a model, so it needs {}")
+            options = replace(options, encoding=self._encoding)  # so that `auto` takes the model
+        elif not (options.reads_model or isinstance(puzzle, Unread)):
+            choose_backend(puzzle, options)  # with no model to build, a refusal can come at once
+        self.puzzle, self._options, self._within, self._decoder = puzzle, options, within, decoder
+        self.deadline = Deadline(parent=deadline)
+        #: A draft once the engine is made, and settled once planning is done.
+        self.plan: Plan | None = None
         self._command = "enumerate" if listing else "count"
         self._listing = listing or options.limit is not None or puzzle.replays_when_counted
-        self._encoding = puzzle.encoding(options.encoding)
-        self._backend = options.backend
-        self.deadline = Deadline(parent=deadline)
-        self._stop = "running"
+        self._backend, self._stop, self._started, self._ended = options.backend, "running", 0.0, 0.0
         self._reason: str | None = None
-        self._started = self._built = self._ended = self._reported = 0.0
-        self._census: Census | None = None
-        self.solving: Solving | None = None
-        self.decoder: Decoder | None = None
-        self._dfs: Dfs | None = None
-        self._advised = False
+        self._counts: Census | Counts = Counts()
+        self._latest = Batch()
+        self._meter = Meter(self.deadline, options, lambda: self.result, self._faster_backend)
         self._unwound: BaseException | None = None
         self._first: list[Solution] = []
         self._peeked: deque[Solution] = deque()
         self._solutions = self._run()
-        if options.backend == "dfs":
-            choose_backend(puzzle, options)
+
+    def _find(self) -> Generator[Solution, None, None]:
+        """Every solution to list. Raises Cancelled unless the counts are then complete."""
+        puzzle, options, meter = self.puzzle, self._options, self._meter
+        if isinstance(puzzle, Unread):
+            raise Cancelled("time-limit")
+        backend, whole = choose_backend(puzzle, options), self._within is None
+        self._backend = backend.name
+        self._reason = puzzle.obstacle() if whole else None
+        # A walk of the rules goes on, for a puzzle whose result reports its move orders.
+        if self._reason and (backend.reads_model or not puzzle.shows_each_move):
+            return
+        decoder = self._decoder or Decoder(puzzle, self._encoding, self.deadline, symmetric=whole)
+        problem = backend.problem(puzzle, self._encoding)
+        self.deadline.check()
+        engine = backend.engine(problem)
+        self.plan, meter.started = self._draft(engine, decoder), monotonic()
+        with ExitStack() as cleanup:
+            stored = None
+            if options.checkpoint is not None:
+                from everyway.search.checkpoint import Checkpoint
+
+                stored = Checkpoint(options, self._command, self.plan, engine.model)
+                cleanup.callback(stored.close)
+            self.plan = plan = settle(self.plan, engine, meter, stored)
+            if plan.counts:
+                self._counts = plan.counts
+                return
+            self._counts = census = Census(
+                plan.group, plan.cases, options.symmetry, bool(plan.limit)
+            )
+            replay = self._listing or not engine.counts_unseen
+            batches = execute(plan, engine, meter, stored, options.scheduler)
+            for batch in cleanup.enter_context(closing(batches)):
+                self._latest = batch
+                yield from decoder.decode(batch, census, meter, replay)
+
+    def _draft(self, engine: Engine, decoder: Decoder) -> Plan:
+        """What is asked for, as a plan that an engine has yet to settle."""
+        options = self._options
+        return Plan(
+            backend=self._backend,
+            solver=self._solver,
+            group=decoder.group,
+            part=self._within or Part(),
+            pruning=options.pruning,
+            may_use_symmetry=options.pruning and decoder.proven,
+            may_count_first=not self._listing,
+            listing=self._listing,
+            limit=options.limit,
+            memory_mb=options.memory,
+            jobs=options.jobs or engine.default_jobs(),
+            in_parts=options.in_parts,
+            on_cluster=bool(options.scheduler),
+        )
+
+    @property
+    def _solver(self) -> str | None:
+        solvers = () if self._backend == "auto" else backend_named(self._backend).solvers
+        return self._options.solver or next(iter(solvers), None)
+
+    def _faster_backend(self) -> Backend | None:
+        return faster_backend(self.puzzle, self._encoding, backend_named(self._backend))
 
     def __iter__(self) -> Iterator[Solution]:
         return self
@@ -120,6 +154,7 @@ class Search:
         return self._peeked.popleft() if self._peeked else self._advance()
 
     def _advance(self) -> Solution:
+        """The next solution, found under the search's deadline."""
         # Deadline.watching would do, but it costs too much for each of millions of solutions.
         token = watched.set(self.deadline)
         try:
@@ -144,34 +179,34 @@ class Search:
     def __enter__(self) -> "Search":
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, *error: object) -> None:
         self.close()
 
     def interrupt(self) -> bool:
         """Asks the search to end soon. False if it is not yet, or no longer, listening."""
         self.deadline.cancel("interrupted")
-        return bool(self._built) and self._stop == "running"
+        return self.plan is not None and self._stop == "running"
 
     @property
     def result(self) -> Result:
-        census, dfs, solving = self._census, self._dfs, self.solving
-        counts = (census.all, census.rotations, census.distinct) if census else (0, 0, 0)
-        every, rotations, distinct = (solving and solving.counts) or counts
-        ended = self._ended or monotonic()
+        """The counts so far, which are lower bounds until the search is complete."""
+        ended, latest = self._ended or monotonic(), self._latest
+        walked = latest.states is not None  # the rules, so no encoding played any part
         return Result(
             puzzle=self.puzzle,
             backend=self._backend,
             stop=self._stop,
-            all=every,
-            rotations=rotations,
-            distinct=distinct,
+            all=self._counts.all,
+            rotations=self._counts.rotations,
+            distinct=self._counts.distinct,
             seconds=ended - self._started if self._started else 0.0,
-            build_seconds=(self._built or ended) - self._started if self._started else 0.0,
-            solver=(self._options.solver or SOLVERS[0]) if self._backend == "sat" else None,
-            encoding=self._encoding if len(self.puzzle.encodings) > 1 and not dfs else None,
+            build_seconds=(self._meter.started or ended) - self._started if self._started else 0.0,
+            solver=self._solver,
+            encoding=self._encoding if len(self.puzzle.encodings) > 1 and not walked else None,
             reason=self._reason,
-            states=dfs.states if dfs else None,
-            orders=dfs.orders if dfs and self.puzzle.shows_each_move else None,
+            states=latest.states,
+            orders=latest.orders if self.puzzle.shows_each_move else None,
+            resumed_fraction=self._meter.resumed,
             _first=tuple(self._first),
         )
 
@@ -182,7 +217,8 @@ class Search:
         return self.result._repr_svg_()
 
     def _run(self) -> Generator[Solution, None, None]:
-        self._started = self._reported = monotonic()
+        """`_find` up to the limit, keeping the time and why the search ended."""
+        self._started = monotonic()
         if self._options.time_limit is not None:
             self.deadline.time = self._started + self._options.time_limit
         stop = "error"
@@ -208,101 +244,12 @@ class Search:
             if self._stop == "running":
                 self._stop, self._ended = stop, monotonic()
         if self._stop == "exhausted" and not self.result.all and self._within is None:
-            self._reason = "; ".join(filter(None, [self._reason, self._relax()])) or None
+            self._reason = "; ".join(filter(None, [self._reason, self._hint()])) or None
 
-    def _find(self) -> Generator[Solution, None, None]:
-        puzzle, options = self.puzzle, self._options
-        if isinstance(puzzle, Unread):
-            raise Cancelled("time-limit")
-        self._backend = choose_backend(puzzle, options)
-        if self._within is None and (reason := puzzle.obstacle()):
-            self._reason = reason
-            if self._backend != "dfs" or not puzzle.shows_each_move:  # which reports its orders
-                return
-        decoder = Decoder(puzzle, self._encoding, self.deadline, symmetric=self._within is None)
-        if self._backend != "dfs":
-            puzzle.model(self._encoding)
-        self.deadline.check()
-        self.decoder = decoder
-        self._census = Census(decoder.group, options.symmetry, limited=options.limit is not None)
-        search = self._search_rules if self._backend == "dfs" else self._search_model
-        yield from search(decoder, self._census)
-
-    def _search_rules(self, decoder: Decoder, census: Census) -> Generator[Solution, None, None]:
-        from everyway.backends.dfs import Dfs
-
-        rules = self.puzzle.rules
-        assert rules is not None
-        self._dfs, self._built = Dfs(rules, rules.start, self._options.memory), monotonic()
-        seen = set()  # a user's rules may have several states for one solution
-        for found in self._dfs.stream(self.deadline):
-            self._tick()
-            if found is None or (key := decoder.key_of(list(rules.facts(found[0])))) in seen:
-                continue
-            if rules.solutions_recur:
-                seen.add(key)
-            if not decoder.proven:
-                decoder.check_images(key)
-            for listed in census.add(key, alone=False):
-                yield decoder.solution(listed, key, found[1])
-
-    def _search_model(self, decoder: Decoder, census: Census) -> Generator[Solution, None, None]:
-        options, model = self._options, self.puzzle.model(self._encoding)
-        recipe = Recipe(self._backend, options.solver or SOLVERS[0], options.memory, model)
-        solving = Solving(recipe, options, self.deadline, decoder.group, proven=decoder.proven)
-        solving.tick, solving.note = self._tick, options.on_note or solving.note
-        self.solving, self._built = solving, monotonic()
-        # The kernel counts most solutions unseen, so replaying the few others would prove little.
-        replays = self._listing or not solving.native
-        harvests = solving.run(self._within or Part(), self._command, listing=self._listing)
-        with closing(harvests):
-            for harvest in harvests:
-                self._tick()
-                if harvest is None:
-                    continue
-                census.cases = solving.cases
-                census.add_alone(harvest.counted)
-                alone = solving.cases[harvest.case].alone
-                for number, witness in enumerate(harvest.found, 1):
-                    key = decoder.key(witness) if model.has_helpers else witness
-                    if not decoder.proven:
-                        decoder.check_images(key)
-                    for listed in census.add(key, alone):
-                        if replays:
-                            yield decoder.solution(listed, witness)
-                    if not number % 128 or len(witness) > 100:
-                        self._tick()
-                        self._check_overdue()
-
-    def _check_overdue(self) -> None:
-        """What was found is still handed on after a stop, but only for a moment."""
-        if self.deadline.overdue() > HANDING_ON:
-            self.deadline.check()
-
-    def _tick(self) -> None:
-        now, options, solving = monotonic(), self._options, self.solving
-        if now < self._reported + 0.1:
-            return
-        self._reported, seconds = now, now - self._built
-        if options.on_note and solving and seconds > _LONG_RUN and not self._advised:
-            self._advised = True
-            if (
-                not (solving.native or self.puzzle.why_no_exact_cover(self._encoding))
-                and native.is_built()
-            ):
-                options.on_note("--backend native can take this puzzle, and is likely far faster")
-        if options.on_progress:
-            result, fraction, left = self.result, None, None
-            if solving and solving.fraction > solving.resumed_fraction:
-                fraction = min(solving.fraction, 1)
-                left = seconds * (1 - fraction) / (fraction - solving.resumed_fraction)
-            options.on_progress(
-                Progress(result.seconds, result.all, result.distinct, fraction, left)
-            )
-
-    def _relax(self) -> str | None:
+    def _hint(self) -> str | None:
+        """Which easier puzzle has a solution, if one is found soon."""
         for hint, easier in self.puzzle.relaxations():
-            deadline = Deadline(2, self.deadline)
+            deadline = Deadline(_SECONDS_FOR_A_HINT, self.deadline)
             # The easier puzzle may be past a limit.
             with suppress(InputError, Cancelled), deadline.watching():
                 search = Search(easier, Options(limit=1, jobs=1), within=Part(), deadline=deadline)

@@ -10,6 +10,7 @@ from everyway.families.standin import Unread
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.parts import Part
 from everyway.modelling.rules import Fact
+from everyway.search.decoding import Decoder
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search, prepare
@@ -37,8 +38,13 @@ class Searches:
         except Cancelled as cancelled:
             raise self.out_of(str(cancelled)) from None
 
-    def search(self, puzzle: Puzzle, **changes: Any) -> Search:
-        return Search(puzzle, replace(self.options, **changes), deadline=self.deadline)
+    def search(self, puzzle: Puzzle, decoder: Decoder | None = None, **changes: Any) -> Search:
+        """A search of this puzzle or of a variant, with these changes to the options."""
+        options = replace(self.options, **changes)
+        return Search(puzzle, options, deadline=self.deadline, decoder=decoder)
+
+    def decoder(self) -> Decoder:
+        return Decoder(self.puzzle, self.options.encoding, self.deadline)
 
     def every(self, search: Search) -> Iterator[Solution]:
         with search:

@@ -1,43 +1,45 @@
-"""A worker process. It reads a recipe and then orders; None tells it to hurry."""
+"""A worker process. It reads a recipe and then requests; None tells it to hurry."""
 
-import os
-import pickle
-import queue
-import sys
-import threading
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, NamedTuple
 
-from everyway.search.schedule import Order
+from everyway.backends import backend_named
+from everyway.backends.engine import Engine
+from everyway.backends.plan import Plan
+from everyway.modelling.model import Model
 from everyway.support.cancelling import Deadline
+from everyway.support.processes import answer, listen
+from everyway.symmetry.group import TRIVIAL
+
+
+class Recipe(NamedTuple):
+    """All that it takes to make the same engine in another process."""
+
+    plan: Plan
+    model: Model
+
+    @classmethod
+    def of(cls, engine: Engine) -> "Recipe":
+        """It leaves out what a worker has no use for. Labels might not even unpickle there."""
+        model = Model()
+        model.labels = [None] * len(engine.model.labels)
+        model.shown, model.constraints = engine.model.shown, engine.model.constraints
+        return cls(engine.plan._replace(group=TRIVIAL, jobs=1), model)
+
+    def engine(self) -> Engine:
+        engine = backend_named(self.plan.backend).engine(self.model)
+        engine.follow(self.plan)
+        return engine
 
 
 def main() -> None:
-    orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
+    inbox: SimpleQueue[Any] = SimpleQueue()
     hurry = Deadline()
-
-    def listen() -> None:
-        try:
-            while True:
-                if order := pickle.load(sys.stdin.buffer):
-                    orders.put(order)
-                else:
-                    hurry.cancel("closed")
-        finally:
-            os._exit(0)  # the parent has gone
-
-    try:
-        recipe = pickle.load(sys.stdin.buffer)
-        threading.Thread(target=listen, daemon=True).start()
-        engine = recipe.engine()
-        while True:
-            order = orders.get()
-            try:
-                result = engine.run(order.task, Deadline(order.seconds, hurry), order.capacity)
-            except Exception as error:
-                result = error
-            pickle.dump(result, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-    except (EOFError, OSError, pickle.UnpicklingError):
-        os._exit(0)
+    listen(lambda message: inbox.put(message) if message else hurry.cancel("closed"))
+    engine = inbox.get().engine()
+    while True:
+        answer(partial(inbox.get().run, engine, hurry))
 
 
 if __name__ == "__main__":

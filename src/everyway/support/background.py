@@ -1,22 +1,17 @@
-"""Threads and processes for compiled code, which may take seconds to notice a stop."""
+"""Threads for compiled code, which may take seconds to notice a stop."""
 
 import atexit
-import os
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from everyway.support.cancelling import Deadline, check_cancelled
 
-if TYPE_CHECKING:
-    import subprocess
-
 T = TypeVar("T")
 
-_WAIT = 0.15  # seconds
+_WAIT = 0.15  # seconds for threads to end, which is all that a prompt stop can spare
+_POLL = 0.02  # seconds between two checks for a stop
 
 
 class Background(threading.Thread):
@@ -43,7 +38,7 @@ def call(function: Callable[[], T]) -> T:
     thread = Background(work, lambda: None)
     while thread.is_alive():
         check_cancelled()
-        thread.join(0.02)
+        thread.join(_POLL)
     return future.result()
 
 
@@ -52,7 +47,7 @@ def running() -> list[Background]:
 
 
 def end(threads: Sequence[Background]) -> None:
-    """Those that do not end promptly are left to end by themselves."""
+    """Stops the threads. Those that do not end promptly are left to end by themselves."""
     for thread in threads:
         thread.stop()
     patience = Deadline(_WAIT)
@@ -61,8 +56,8 @@ def end(threads: Sequence[Background]) -> None:
 
 
 @atexit.register
-def _outwait() -> None:
-    """A solver that is still running would abort the interpreter as it exits."""
+def _join_all() -> None:
+    """Waits for every thread, since a solver that is still running would abort the interpreter."""
     for thread in running():
         thread.stop()
         thread.join()
@@ -74,7 +69,7 @@ def on_stop(deadline: Deadline, action: Callable[[], object]) -> Iterator[None]:
     finished = threading.Event()
 
     def watch() -> None:
-        while not finished.wait(0.02):
+        while not finished.wait(_POLL):
             if deadline.reason():
                 action()
 
@@ -85,21 +80,3 @@ def on_stop(deadline: Deadline, action: Callable[[], object]) -> Iterator[None]:
     finally:
         finished.set()
         watcher.join()
-
-
-def start_python(
-    module: str, *arguments: str | os.PathLike[str], stderr: int | None = None
-) -> "subprocess.Popen[bytes]":
-    """A process that runs one of our modules, with pipes to and from it."""
-    import subprocess
-
-    # The first entry is the user's script's folder, unless everyway itself was found there.
-    path = [*sys.path[1:], Path(__file__).parents[2]]
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=stderr,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, filter(None, path)))},
-        start_new_session=True,  # Ctrl-C is for the parent to deal with
-    )

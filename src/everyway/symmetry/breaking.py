@@ -6,45 +6,45 @@ solution can be moved into exactly one case. The symmetries that fix that first 
 within the case, so it can be broken again with those.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from everyway.modelling.parts import Part, Propagator
 from everyway.support.bits import mask_of, members
-from everyway.support.cancelling import check_cancelled
-from everyway.symmetry.group import Permutation
+from everyway.symmetry.group import Group
 
 Pivot = list[int]  # the first variable of each orbit that one constraint meets
 
-_MOST_CASES = 100
+_MOST_CASES = 100  # for one pivot; each case costs a start of the solver
 
 
 class Case(NamedTuple):
+    """One of the disjoint parts that are searched in place of the whole."""
+
     part: Part
-    alone: bool = False  # each solution here has a full orbit, and no image of it is in any case
+    # Each solution here is the one representative of a full orbit: no image of it is in any case.
+    representative: bool = False
 
 
 class Breaker:
     """Breaks a part whose set of solutions the group maps onto itself."""
 
-    def __init__(self, propagator: Propagator, group: Sequence[Permutation], part: Part) -> None:
-        self._propagator, self._group, self._part = propagator, group, part
+    def __init__(self, propagator: Propagator, group: Group, part: Part) -> None:
+        self.propagator, self._group, self.part = propagator, group, part
 
     def whole(self) -> list[Case]:
-        return [Case(self._part, alone=len(self._group) == 1)]
+        """The one case that breaks nothing."""
+        return [Case(self.part, representative=len(self._group) == 1)]
 
     def pivots(self) -> list[Pivot]:
         """The ways to break, the likely best first."""
-        rows = list(self._propagator.open_rows(self._part))
+        rows = list(self.propagator.open_rows(self.part))
         if len(self._group) == 1 or not rows:
             return []
-        first = []  # of each variable's orbit
-        for images in zip(*self._group, strict=True):
-            check_cancelled()
-            first.append(min(images))
-        live = self._propagator.live(self._part)
+        first = self._group.representatives()
+        live = self.propagator.live(self.part)
         # If one variable of an orbit is impossible then all are, so such orbits need no case.
-        size = dict.fromkeys(members(live | self._part.true), 0)
+        size = dict.fromkeys(members(live | self.part.true), 0)
         for variable in size:
             if first[variable] in size:
                 size[first[variable]] += 1
@@ -59,20 +59,21 @@ class Breaker:
         return [sorted(firsts) for firsts in sorted(scores, key=scores.__getitem__)]
 
     def cases(self, pivot: Pivot, depth: int = 1) -> Iterator[Case]:
+        """A case for each of the pivot's orbits, each broken again down to this depth."""
         earlier = 0
         for variable in pivot:
-            rivals, orbit = self._propagator.rivals(variable), self._orbit(variable)
-            part = Part(self._part.true | 1 << variable, self._part.banned | earlier | rivals)
+            rivals, orbit = self.propagator.rivals(variable), self._orbit(variable)
+            part = Part(self.part.true | 1 << variable, self.part.banned | earlier | rivals)
             earlier |= orbit
             only_one = not orbit & ~rivals & ~(1 << variable)
-            rest = [element for element in self._group if element[variable] == variable]
+            rest = self._group.stabiliser(variable)
             if part.true & part.banned:
                 continue
-            inner = Breaker(self._propagator, rest, part)
+            inner = Breaker(self.propagator, rest, part)
             pivots = inner.pivots() if depth > 1 else []
             further = pivots and len(pivots[0]) * len(pivot) <= 2 * _MOST_CASES
             for case in inner.cases(pivots[0], depth - 1) if further else inner.whole():
-                yield Case(case.part, case.alone and only_one)
+                yield Case(case.part, case.representative and only_one)
 
     def merged(self, pivot: Pivot) -> list[Case] | None:
         """The same solutions in two parts at most, if just one of the pivot's orbits is ever met.
@@ -81,15 +82,18 @@ class Breaker:
         """
         orbits = {variable: self._orbit(variable) for variable in pivot}
         union = sum(orbits.values())
-        if not any(row.high == 1 and not union & ~row.mask for row in self._propagator.rows):
+        if not any(row.high == 1 and not union & ~row.mask for row in self.propagator.rows):
             return None
         cases = []
-        for alone in (True, False):
-            firsts = [v for v in pivot if (orbits[v].bit_count() == len(self._group)) == alone]
+        for representative in (True, False):
+            firsts = [
+                v for v in pivot if (orbits[v].bit_count() == len(self._group)) == representative
+            ]
             if firsts:
-                banned = self._part.banned | union & ~mask_of(firsts)
-                cases.append(Case(Part(self._part.true, banned), alone))
+                banned = self.part.banned | union & ~mask_of(firsts)
+                cases.append(Case(Part(self.part.true, banned), representative))
         return cases
 
     def _orbit(self, variable: int) -> int:
-        return mask_of(element[variable] for element in self._group)
+        """The variable's images, as a mask."""
+        return mask_of(image for (image,) in self._group.orbit((variable,)))

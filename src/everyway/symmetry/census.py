@@ -1,54 +1,69 @@
 """Turns the solutions that a search finds into the three counts and one solution for each class."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
+from everyway.modelling.numbering import Key
 from everyway.support.bits import members
 from everyway.symmetry.breaking import Case
-from everyway.symmetry.group import Group, Key
+from everyway.symmetry.group import Group
 
 SYMMETRIES = ("full", "rotations", "none")
 
-_REMEMBERED = 200_000  # variables in the orbits that are remembered
+# Variables in the orbits that are remembered, which take some megabytes. Under a limit the user
+# waits for just these solutions, so more are worth it.
+_REMEMBERED, _REMEMBERED_UNDER_A_LIMIT = 200_000, 2_000_000
+
+
+class Counts(NamedTuple):
+    all: int = 0
+    rotations: int = 0
+    distinct: int = 0
+
+
+class Member(NamedTuple):
+    """A solution to list, from the orbit of one that was found."""
+
+    key: Key
+    element: int = 0  # of the group, which maps what was found to it
+    orbit: int = 1  # how many solutions it stands for
+    symmetric: bool = False
 
 
 class Census:
     """Counts an orbit when its least member within the cases is found, which takes no memory.
 
-    That member may come late, and a user waits for the first solutions. So the first orbits, and
-    more of them under a limit, are counted on sight and remembered.
+    That member may come late, and a user waits for the first solutions. So the first orbits are
+    counted on sight and remembered.
     """
 
-    def __init__(self, group: Group, symmetry: str, *, limited: bool) -> None:
-        self.group, self._symmetry = group, symmetry
-        self.cases: Sequence[Case] = ()  # none: the search finds every solution
+    def __init__(
+        self, group: Group, cases: Sequence[Case], symmetry: str = "full", limited: bool = False
+    ) -> None:
+        self._group, self._cases, self._symmetry = group, cases, symmetry
         self.all = self.rotations = self.distinct = 0
         self._remembered: set[Key] = set()
-        self._room = _REMEMBERED * (10 if limited else 1)
+        self._room = _REMEMBERED_UNDER_A_LIMIT if limited else _REMEMBERED
 
-    def add_alone(self, orbits: int) -> None:
-        """Orbits of full size that were counted and not listed."""
-        self.all += orbits * len(self.group)
-        self.rotations += orbits * len(self.group) // len(self.group.rotations)
+    def add_full_orbits(self, orbits: int) -> None:
+        """Adds representatives that were counted and not listed."""
+        self.all += orbits * len(self._group)
+        self.rotations += orbits * len(self._group) // self._group.rotations
         self.distinct += orbits
 
-    def add(self, key: Key, alone: bool) -> Iterator[tuple[Key, int, int, bool]]:
-        """What to list for this find, if its orbit is new.
-
-        Each is a solution, the group element that maps the find to it, how many solutions it stands
-        for, and whether it is symmetric. The counts grow as these are taken.
-        """
-        orbit = self.group.orbit(key)
-        least = min(orbit)
-        if not alone and len(orbit) > 1 and not self._is_new(key, orbit, least):
+    def add(self, key: Key, case: int) -> Iterator[Member]:
+        """What to list for a solution of this case. The counts grow as the members are taken."""
+        orbit, turns = self._group.orbit(key), self._group.rotations
+        least, full = min(orbit), self._cases[case].representative
+        if not full and len(orbit) > 1 and not self._is_new(key, orbit, least):
             return
-        turns = len(self.group.rotations)
-        size = len(orbit) if alone else len(set(orbit))
+        size = len(orbit) if full else len(set(orbit))
         self.distinct += 1
         if self._symmetry == "full":
             self.all += size
-            self.rotations += size // (turns if alone else len(set(orbit[:turns])))
-            yield least, orbit.index(least), size, size < len(orbit)
+            self.rotations += size // (turns if full else len(set(orbit[:turns])))
+            yield Member(least, orbit.index(least), size, size < len(orbit))
             return
         turned = set(orbit[:turns])
         for half in sorted(sorted(half) for half in (turned, set(orbit) - turned) if half):
@@ -56,9 +71,15 @@ class Census:
             stands_for = 1 if self._symmetry == "none" else len(half)
             for member in half[::stands_for]:
                 self.all += stands_for
-                yield member, orbit.index(member), stands_for, size < len(orbit)
+                yield Member(member, orbit.index(member), stands_for, size < len(orbit))
+
+    def weight(self, key: Key) -> float:
+        """The solution's share of `all`: its orbit, divided among the members in the cases."""
+        orbit = set(self._group.orbit(key))
+        return len(orbit) / len(list(self._within_cases(orbit)))
 
     def _is_new(self, key: Key, orbit: list[Key], least: Key) -> bool:
+        """Whether this is the one find at which its orbit is counted."""
         if least in self._remembered:
             return False
         if self._room > 0:
@@ -66,14 +87,15 @@ class Census:
             self._room -= len(least) + 1
             return True
         smaller = [image for image in orbit if image < key]
-        if not self.cases:
-            return not smaller
-        for true, banned in self._case_sets if smaller else ():
-            for image in smaller:
-                if true.issubset(image) and banned.isdisjoint(image):
-                    return False
-        return True
+        return not smaller or next(self._within_cases(smaller), None) is None
+
+    def _within_cases(self, keys: Collection[Key]) -> Iterator[Key]:
+        for true, banned in self._case_sets:
+            for key in keys:
+                if true.issubset(key) and banned.isdisjoint(key):
+                    yield key
 
     @cached_property
     def _case_sets(self) -> list[list[frozenset[int]]]:
-        return [[frozenset(members(mask)) for mask in case.part] for case in self.cases]
+        """The true and the banned variables of each case. A key is tested faster against sets."""
+        return [[frozenset(members(mask)) for mask in case.part] for case in self._cases]

@@ -1,15 +1,18 @@
 """A puzzle's symmetries as permutations of its shown variables, and the orbits of solutions."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from everyway.modelling.numbering import Key
 from everyway.support import limits
-from everyway.support.cancelling import check_cancelled
+from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.support.errors import InputError, brief
+from everyway.support.graphs import reachable
 
 Permutation = tuple[int, ...]  # variable v goes to permutation[v]
-Key = tuple[int, ...]  # a solution: its true shown variables, in order
+Signed = tuple[Permutation, bool]  # with whether it is a mirror
 
 
 class Symmetry(NamedTuple):
@@ -20,39 +23,76 @@ class Symmetry(NamedTuple):
 
 
 class Group:
-    """All products of some symmetries. The identity comes first, and mirrors come last."""
+    """All products of some symmetries. The identity is element 0, and the mirrors come last."""
 
     def __init__(self, symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> None:
         size = max(shown.values(), default=0) + 1
         generators = [(_permutation(s, shown, size), s.mirror) for s in symmetries]
-        elements = [(tuple(range(size)), False)]
-        known = set(elements)
-        for element, mirror in elements:
-            check_cancelled()
-            for generator, flips in generators:
-                product = (images(generator, element), mirror != flips)
-                if product not in known:
-                    known.add(product)
-                    elements.append(product)
+        elements = []
+        for element in products(generators, size):
+            elements.append(element)
             # A mirror may act just as a rotation does, so each permutation can be here twice.
             limits.require(len(elements) // 2, limits.SYMMETRIES, "symmetries")
             limits.require(len(elements) * size, 5 * limits.LITERALS, "images of variables")
         self.generators = [generator for generator, _ in generators]
-        self.rotations = [element for element, mirror in elements if not mirror]
-        self.elements = list(dict.fromkeys([*self.rotations, *(e for e, _ in elements)]))
+        self._elements = list(dict.fromkeys(e for e, _ in sorted(elements, key=itemgetter(1))))
+        #: How many of the elements are rotations, the identity among them.
+        self.rotations = sum(not mirror for _, mirror in elements)
 
     def __len__(self) -> int:
-        return len(self.elements)
+        return len(self._elements)
+
+    def image(self, element: int, variables: Sequence[int]) -> tuple[int, ...]:
+        """Where the element of this number takes each variable."""
+        return images(self._elements[element], variables)
 
     def orbit(self, key: Key) -> list[Key]:
         """The solution's image under each element."""
         if len(key) < 2:
-            return [images(element, key) for element in self.elements]
+            return [key, *[images(element, key) for element in self._elements[1:]]]
         pick = itemgetter(*key)
-        return [key, *[tuple(sorted(pick(element))) for element in self.elements[1:]]]
+        return [key, *[tuple(sorted(pick(element))) for element in self._elements[1:]]]
+
+    def representatives(self) -> list[int]:
+        """For each variable, the least one in its orbit."""
+        return list(cancellable(map(min, zip(*self._elements, strict=True))))
+
+    def stabiliser(self, variable: int) -> "Group":
+        """The subgroup that fixes the variable."""
+        subgroup = copy(self)
+        subgroup.generators = [e for e in self._elements if e[variable] == variable]
+        subgroup._elements = subgroup.generators
+        subgroup.rotations = sum(e[variable] == variable for e in self._elements[: self.rotations])
+        return subgroup
+
+    def conjugacy_classes(self) -> Iterator[tuple[Permutation, int, bool]]:
+        """One element of each class, the size of the class, and whether it holds mirrors."""
+        inverses = [(g, sorted(range(len(g)), key=g.__getitem__)) for g in self.generators]
+        seen: set[Permutation] = set()
+        for number, element in enumerate(self._elements):
+            if element not in seen:
+                found = [
+                    *reachable(element, lambda e: (images(g, images(e, i)) for g, i in inverses))
+                ]
+                seen.update(found)
+                yield element, len(found), number >= self.rotations
+
+    def canonical_form(self) -> list[Permutation]:
+        """The rotations and then all elements, each sorted, whatever the generators were."""
+        return [*sorted(self._elements[: self.rotations]), *sorted(self._elements)]
+
+
+def products(generators: Sequence[Signed], size: int) -> Iterator[Signed]:
+    """Every product of the generators, the identity first."""
+
+    def times_each(element: Signed) -> Iterator[Signed]:
+        return ((images(g, element[0]), element[1] != mirror) for g, mirror in generators)
+
+    return reachable((tuple(range(size)), False), times_each)
 
 
 def images(permutation: Permutation, variables: Sequence[int]) -> tuple[int, ...]:
+    """Where the permutation takes each variable."""
     if len(variables) < 2:
         return tuple(permutation[variable] for variable in variables)
     result: tuple[int, ...] = itemgetter(*variables)(permutation)
@@ -60,6 +100,7 @@ def images(permutation: Permutation, variables: Sequence[int]) -> tuple[int, ...
 
 
 def _permutation(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int) -> Permutation:
+    """The symmetry on the numbers of the variables. One that is no permutation is refused."""
     check_cancelled()
     permutation = list(range(size))
     for label, number in shown.items():
@@ -73,3 +114,7 @@ def _permutation(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int) -
     if len(set(permutation)) < size:
         raise InputError("a symmetry maps two shown variables to the same one")
     return tuple(permutation)
+
+
+#: The group of the identity alone, for a search that uses no symmetry.
+TRIVIAL = Group((), {})

@@ -1,205 +1,150 @@
-"""Chooses how the kernel searches, and turns what a slice leaves into tasks.
+"""Runs the kernel in slices, and turns what a slice leaves into tasks."""
 
-There is no way to tell from a cover's shape which method or which symmetry breaking will win, so
-the kernel estimates a few. The longer the search looks, the more is spent on choosing.
-"""
-
+import math
+import os
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 from time import monotonic
-from typing import NamedTuple, TypeVar
 
-from everyway.backends.engine import Engine, Outcome, Task
-from everyway.backends.native._kernel import Cover, Searcher
+from everyway.backends.engine import Engine, Finish, Monitor, Range, Stream, Trial
+from everyway.backends.native._kernel import Searcher
+from everyway.backends.native.dynamic import MEMORY_SHARE, DynamicProgram
+from everyway.backends.native.kernel import SCAN, Kernel, Strategy
+from everyway.backends.native.planner import DEEP, HOPELESS, Planner
+from everyway.backends.plan import Batch, Outcome, Plan, Task, Witness
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
-from everyway.support import background
 from everyway.support.bits import mask_of
-from everyway.support.cancelling import Deadline, cancellable
-from everyway.support.errors import InputError
-from everyway.symmetry.breaking import Breaker, Case, Pivot
+from everyway.support.cancelling import Cancelled, Deadline
 
-FEWEST, SCAN, GREEDY_SCAN = range(3)
+_SLICE = 0.1  # seconds between two checks of the deadline and of Ctrl-C
+_HELD = 50_000  # variables in the solutions of one task, which keeps a listing's memory flat
+# A cache pays from these seconds of search, and gets this many bytes for each. A dense listing has
+# few dead ends to remember, so its cache is kept to a size that fits the processor's own.
+_CACHE_FROM, _CACHE_BYTES_A_SECOND, _SMALL_CACHE = 0.008, 2e7, 10**6
 
-_SLICE = 0.1  # seconds between looks at the clock and at Ctrl-C
-_CACHE_PAYS = 0.4  # seconds of search from which a cache can be counted on to gain
-_SIFTING = 1e-5  # seconds a solution
-_CACHE_FULL = 60  # seconds of search that fill it
-_LARGE = 20_000  # variables and constraints, from which one call of the kernel may outlast a stop
-
-T = TypeVar("T")
-
-
-class Plan(NamedTuple):
-    cases: Sequence[Case]
-    method: int = FEWEST
-    seconds: Sequence[float] = ()  # for each case, estimated without a cache
-    solutions: float = 0
-    sifted: float = 0  # of those, the ones that Python must compare with their images
-
-    @property
-    def cost(self) -> float:
-        """Seconds in all. A cache gains more as a search grows, until it overflows: a fit."""
-        power = 0.3 * (_CACHE_FULL / max(sum(self.seconds), _CACHE_FULL)) ** 0.5
-        gains = power if self.method != FEWEST else 0  # it has no cache
-        search = sum(s / max(s / _CACHE_PAYS, 1) ** gains for s in self.seconds)
-        return search + self.sifted * _SIFTING
-
-    @property
-    def is_dense(self) -> bool:
-        """Whether most nodes lead to solutions."""
-        return self.solutions > 3e5 * sum(self.seconds)
+# An estimate takes this many samples of this many paths at most, and more paths for each case.
+_SAMPLES, _PATHS, _PATHS_A_CASE = 1000, 1000, 30
+_DECODING = 3e-5  # seconds for Python to decode one solution
+_MARGIN = 4  # on the time, since what the cache gains and this machine's speed are only guessed
+_LEAST_DONE = 1e-3  # the fraction that a count is taken to have reached, to avoid dividing by 0
+# Listing is the quicker way to rank solutions below the first number, and below the second too
+# unless a search finds that many a second. From the third they could not be listed at all.
+_FEW, _MANY, _TOO_MANY_TO_LIST = 20_000, 1e6, 1e9
+_SIZE_PATHS = 300  # enough to tell which of those holds
 
 
 class Native(Engine):
-    """A task that is cut short loses no work, so its tasks are never split in advance."""
+    resumable = counts_unseen = True
 
-    def __init__(self, model: Model, memory_mb: int, threads: int = 1) -> None:
-        super().__init__(model)
-        self.cover = Cover(model.variables, cancellable(model.constraints))
-        self.plan = Plan([])
-        self._memory, self._threads = memory_mb * 10**6, threads
+    def __init__(self, model: Model) -> None:
+        self.model, self.kernel = model, Kernel(model)
         self._searchers: dict[int, Searcher] = {}
         self._lock = threading.Lock()
 
-    def stoppably(self, call: Callable[[], T]) -> T:
-        """Makes a call of the kernel in such a way that a stop need not wait for it."""
-        large = self.model.variables + len(self.model.constraints) >= _LARGE
-        return background.call(call) if large else call()
+    def default_jobs(self) -> int:
+        # What a slice leaves grows with the square of the depth, so the deepest run in one piece.
+        if len(self.model.constraints) >= DEEP:
+            return 1
+        known = hasattr(os, "sched_getaffinity")
+        return len(os.sched_getaffinity(0)) if known else os.cpu_count() or 1
 
-    def glance(self, breaker: Breaker, pivots: Sequence[Pivot], deadline: Deadline) -> None:
-        """A first plan. Node counts decide, never the clock, so a puzzle always gets the same."""
-        cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else None
-        self.plan = self._best([cases or breaker.whole()], (FEWEST, SCAN), 50, deadline)
-        self._ways = breaker, pivots
+    def settle(self, plan: Plan, monitor: Monitor) -> Plan:
+        return Planner(self.kernel, plan, monitor).settle()
 
-    def hasten(self, deadline: Deadline) -> None:
-        """For a few solutions of an endless search, the best method is one that finds any."""
-        part = self.plan.cases[0].part
-        for method in dict.fromkeys([self.plan.method, FEWEST, SCAN]):
-            deadline.check()
-            result = self.stoppably(partial(self._new(part, method).search, part, 0.3, 1))
-            if result and result[0]:
-                self.plan = self.plan._replace(method=method)
-                return
-
-    def refine(self, deadline: Deadline) -> None:
-        """A better plan than `glance` made, if looking for one can pay."""
-        cost, (breaker, pivots) = self.plan.cost, self._ways
-        if cost < 0.05 or cost > 1e8 or self.plan.is_dense:
-            return  # short, endless, or bound by what comes out
-        layouts: list[Sequence[Case]] = [] if pivots else [breaker.whole()]
-        for pivot in pivots[: 1 if cost < 3 else 4]:
-            layouts += filter(None, [breaker.merged(pivot), list(breaker.cases(pivot))])
-            if cost > 0.4 and not all(case.alone for case in layouts[-1]):
-                layouts.append(list(breaker.cases(pivot, 2)))
-        methods = [FEWEST, SCAN, GREEDY_SCAN] if cost > 0.15 else [self.plan.method]
-        self.plan = self._best(layouts, methods, int(min(200 + cost * 6, 3000)), deadline)
-
-    def size(self) -> tuple[float, float]:
-        """Rough seconds and solutions, with no symmetry broken."""
-        return self._estimate(self._new(Part(), SCAN), 300)
-
-    def probe(self, seed: int) -> tuple[float, float]:
-        """One random sample of the plan's seconds, and of all solutions."""
-        plan, width = self.plan, 1000 // (len(self.plan.cases) + 1) + 30
-        _, solutions = self._estimate(self._new(Part(), plan.method), 1000, seed)
-        seconds = [
-            self._estimate(self._new(c.part, plan.method), width, seed)[0] for c in plan.cases
-        ]
-        return plan._replace(seconds=seconds).cost, solutions
-
-    def _estimate(self, searcher: Searcher, width: int, seed: int = 0) -> tuple[float, float]:
-        """An estimate of a deep tree takes long, and there the choice is seldom close."""
-        width = max(1, min(width, 10**8 // (len(self.model.constraints) + 100) ** 2))
-        return self.stoppably(partial(searcher.estimate, width, seed))
-
-    def plan_for(self, cases: Sequence[Case], deadline: Deadline) -> Plan:
-        """The best method for cases that are already settled."""
-        return self._best([cases], (FEWEST, SCAN, GREEDY_SCAN), 1000, deadline)
-
-    def _best(
-        self,
-        layouts: Sequence[Sequence[Case]],
-        methods: Sequence[int],
-        width: int,
-        deadline: Deadline,
-    ) -> Plan:
-        plans: list[Plan] = []
-        for cases in layouts:
-            for method in methods:
-                cheapest = min((plan.cost for plan in plans), default=0)
-                earlier = [plan.cost for plan in plans if plan.method == method]
-                if earlier and min(earlier) > 4 * cheapest:
-                    continue
-                if method == FEWEST and len(self.model.constraints) > 5000:
-                    plans.append(Plan(cases, method, [1e40] * len(cases)))
-                    continue
-                estimates = []
-                paths = width * (1 if method == FEWEST else 4)  # a scan's are cheap and vary more
-                with suppress(NotImplementedError):
-                    for case in cases:
-                        deadline.check()
-                        searcher = self.stoppably(partial(Searcher, self.cover, case.part, method))
-                        estimates.append(self._estimate(searcher, paths // len(cases) + 25))
-                    seconds = [own + 0.0003 for own, _ in estimates]
-                    found = [n for _, n in estimates]
-                    sifted = sum(n for n, case in zip(found, cases, strict=True) if not case.alone)
-                    plans.append(Plan(cases, method, seconds, sum(found), sifted))
-        if not plans:
-            raise InputError("the model is too large for the native back end")
-        return min(plans, key=lambda plan: plan.cost)
-
-    def _searcher(self, case: int, listing: bool) -> Searcher:
-        """Threads in one case share its cache. Only the latest cases keep theirs."""
-        plan = self.plan
-        with self._lock:
-            if (searcher := self._searchers.pop(case, None)) is None:
-                if len(self._searchers) > self._threads:
-                    del self._searchers[next(iter(self._searchers))]
-                seconds, largest = plan.seconds[case], sorted(plan.seconds)[-self._threads - 1 :]
-                size = min(seconds * 2e7, self._memory * 0.9 * seconds / sum(largest))
-                if listing and plan.is_dense:  # it has few dead ends to remember
-                    size = min(size, 10**6)
-                size *= seconds >= 0.008  # a small cache is cheap, as it fits the processor's own
-                searcher = self._new(plan.cases[case].part, plan.method, int(size))
-            self._searchers[case] = searcher
-            return searcher
-
-    def _new(self, part: Part, method: int, cache_bytes: int = 0) -> Searcher:
-        for choice in (method, FEWEST):
-            with suppress(NotImplementedError):
-                return self.stoppably(partial(Searcher, self.cover, part, choice, cache_bytes))
-        raise InputError("the model is too large for the native back end")
-
-    def run(self, task: Task, deadline: Deadline, capacity: int) -> Outcome:
-        started, pending, counted = monotonic(), [task], 0
-        found: list[tuple[int, ...]] = []
-        size = 0
+    def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
+        kernel, started, pending, counted, size = self.kernel, monotonic(), [task], 0, 0
+        found: list[Witness] = []
         while pending:
-            part, share, case, _ = pending.pop()
-            seconds, room = min(deadline.remaining(), _SLICE), max(capacity - len(found), 0)
-            stretch = part, seconds, room
-            result = self.stoppably(partial(self._searcher(case, capacity > 0).search, *stretch))
-            result = result or self.stoppably(
-                partial(self._new(part, self.plan.method).search, *stretch)
-            )
+            task = pending.pop()
+            work = task.part, min(deadline.remaining(), _SLICE), max(capacity - len(found), 0)
+            result = kernel.call(self._searcher(task.case, capacity > 0).search, *work)
+            if result is None:  # the case's searcher cannot take the part, but its own always can
+                own = kernel.searcher(task.part, self.plan.strategy.method)
+                result = kernel.call(own.search, *work)
             assert result is not None
             count, solutions, trail = result
             found += solutions
             counted += count - len(solutions)
             size += sum(map(len, solutions))
-            if trail is not None:
-                true, banned = part
-                for chosen, done, left, branches in trail:
-                    banned |= mask_of(done)
-                    share /= branches
-                    if left:
-                        pending.append(Task(Part(true, banned | 1 << chosen), share * left, case))
-                    true |= 1 << chosen if chosen else 0
-                pending.append(Task(Part(true, banned), share, case))
-            if deadline.reason() or 0 < capacity <= len(found) or size > 50_000:
+            pending += [] if trail is None else _remainder(task, trail)
+            if deadline.reason() or 0 < capacity <= len(found) or size > _HELD:
                 break
-        return Outcome(found, counted, pending[::-1], monotonic() - started)
+        finish(Outcome(found, counted, pending[::-1], monotonic() - started))
+        yield Batch(task.case, found, counted)
+
+    def _searcher(self, case: int, listing: bool) -> Searcher:
+        """The case's searcher, whose cache the threads share. Only the latest cases keep theirs."""
+        plan, strategy = self.plan, self.plan.strategy
+        with self._lock:
+            if (searcher := self._searchers.pop(case, None)) is None:
+                if len(self._searchers) > plan.jobs:
+                    del self._searchers[next(iter(self._searchers))]
+                seconds, kept = strategy.seconds[case], sorted(strategy.seconds)[-plan.jobs - 1 :]
+                memory = plan.memory_mb * 10**6 * MEMORY_SHARE * seconds / sum(kept)
+                size = min(seconds * _CACHE_BYTES_A_SECOND, memory) if seconds >= _CACHE_FROM else 0
+                if listing and strategy.is_dense:
+                    size = min(size, _SMALL_CACHE)
+                searcher = self.kernel.searcher(plan.cases[case].part, strategy.method, int(size))
+            self._searchers[case] = searcher
+            return searcher
+
+    def samples(self, deadline: Deadline, seed: int) -> Iterator[tuple[float, float]]:
+        """Follows random paths through the kernel's own search tree."""
+        strategy: Strategy = self.plan.strategy
+        paths = _PATHS // (len(strategy.cases) + 1) + _PATHS_A_CASE
+
+        def estimate(part: Part, paths: int, number: int) -> tuple[float, float]:
+            searcher = self.kernel.searcher(part, strategy.method)
+            return self.kernel.estimate(searcher, paths, seed * _SAMPLES + number)
+
+        for number in range(1, _SAMPLES + 1):
+            seconds = [estimate(case.part, paths, number)[0] for case in strategy.cases]
+            yield strategy._replace(seconds=seconds).cost, estimate(Part(), _PATHS, number)[1]
+            if number > 1 and deadline.reason():
+                return
+
+    def corrected(self, seconds: Range, solutions: Range, trial: Trial) -> Range:
+        listed = solutions.likely / len(self.plan.group) * _DECODING if self.plan.listing else 0
+        low, likely = seconds.low / _MARGIN + listed / 3, seconds.likely + listed
+        high = (seconds.high + listed) * _MARGIN
+        if trial.counted is None:
+            return Range(low, likely, high)
+        # Dynamic programming was under way. If its later layers do not fit, the search takes over.
+        counting = trial.seconds / max(trial.counted, _LEAST_DONE)
+        likely, high = (counting, math.inf) if likely > HOPELESS else (likely, high)
+        return Range(min(low, counting / 2), likely, high)
+
+    def size(self) -> tuple[float, float]:
+        """Rough seconds and solutions, with no symmetry broken."""
+        return self.kernel.estimate(self.kernel.searcher(Part(), SCAN), _SIZE_PATHS)
+
+    def ranking(
+        self, memory_mb: int, monitor: Monitor
+    ) -> tuple[int, Callable[[int], Witness]] | None:
+        """Keeps the layers of a dynamic program, from which any solution can be read off."""
+        seconds, solutions = self.size()
+        if solutions < _FEW or solutions < _MANY * min(seconds, 1):
+            return None
+        program = DynamicProgram(monitor, memory_mb, math.inf)
+        counter = program.run(self.kernel.cover, Part(), keep=True)
+        if counter and counter.total is not None:
+            return counter.total, counter.solution
+        if solutions > _TOO_MANY_TO_LIST:
+            raise Cancelled("memory")
+        return None
+
+
+def _remainder(task: Task, trail: Sequence[tuple[int, list[int], int, int]]) -> Iterator[Task]:
+    """What a slice left: the later branches at each level of its trail, and the node it reached."""
+    (true, banned), share, case, _ = task
+    for chosen, done, left, branches in trail:
+        banned |= mask_of(done)
+        share /= branches
+        if left:
+            yield Task(Part(true, banned | 1 << chosen), share * left, case)
+        true |= 1 << chosen if chosen else 0
+    yield Task(Part(true, banned), share, case)
+
+
+ENGINE = Native

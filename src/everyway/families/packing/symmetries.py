@@ -8,34 +8,38 @@ from typing import Any
 from everyway.families.packing.spec import Piece, Region, Spec
 from everyway.modelling.grids import Cell
 from everyway.support.cancelling import cancellable, check_cancelled
-from everyway.symmetry.group import Symmetry
+from everyway.symmetry.group import Permutation, Signed, Symmetry, products
 
 Regions = Mapping[str, Sequence[Region]]
 Moved = Mapping[Cell, Cell]
 Becomes = Mapping[str, str]  # the piece that each piece turns into
 Kind = tuple[frozenset[Region], object]  # a piece's placements, and its other traits
 Twins = list[str]  # pieces of one kind that no condition tells apart
-Group = dict[tuple[tuple[Cell, ...], bool], tuple[str, ...]]  # each motion's effect on the pieces
+# For each motion of the cells, how it permutes the pieces. Cells are numbered first, then pieces.
+Effects = dict[Signed, Permutation]
 
 
 def find(spec: Spec, regions: Regions) -> list[Symmetry]:
     """Generators: a motion that is a product of those found so far needs no test."""
     cells, names = tuple(sorted(spec.cells)), tuple(piece.name for piece in spec.pieces)
     kinds = _kinds(spec, regions)
-    group: Group = {(cells, False): names}
-    generators: list[tuple[Moved, bool, Becomes]] = []
+    number = {thing: number for number, thing in enumerate((*cells, *names))}
+    effects: Effects = {(tuple(range(len(cells))), False): ()}
+    generators: list[Signed] = []
     symmetries = []
     for motion in spec.grid.motions[1:]:
         check_cancelled()
         moved = spec.onto_itself(motion, cells)
-        if moved is None or (tuple(moved.values()), motion.mirror) in group:
+        on_cells = tuple(map(number.__getitem__, moved.values())) if moved else ()
+        if moved is None or (on_cells, motion.mirror) in effects:
             continue
         if (turned := _turned(regions, kinds, moved)) is None:
             continue
         for becomes in _pairings(spec, kinds, turned):
-            if larger := _closure(group, [*generators, (moved, motion.mirror, becomes)]):
-                group = larger
-                generators.append((moved, motion.mirror, becomes))
+            generator = (*on_cells, *(number[becomes[name]] for name in names)), motion.mirror
+            if larger := _effects([*generators, generator], len(cells)):
+                effects = larger
+                generators.append(generator)
                 images: dict[Any, Any] = {}
                 for name in names:
                     # Plain pairs equal placements, and take a fraction of the time to make.
@@ -119,16 +123,10 @@ def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: Regions) ->
                 partial.append((done + 1, more))
 
 
-def _closure(group: Group, generators: Sequence[tuple[Moved, bool, Becomes]]) -> Group | None:
+def _effects(generators: Sequence[Signed], cells: int) -> Effects | None:
     """All products; or None, if two of them move the cells alike and the pieces differently."""
-    products, waiting = dict(group), list(group)
-    for cells, mirror in waiting:
-        check_cancelled()
-        for moved, flips, becomes in generators:
-            motion = tuple(map(moved.__getitem__, cells)), mirror != flips
-            names = tuple(map(becomes.__getitem__, products[cells, mirror]))
-            if motion not in products:
-                waiting.append(motion)
-            if products.setdefault(motion, names) != names:
-                return None
-    return products
+    effects: Effects = {}
+    for product, mirror in products(generators, len(generators[0][0])):
+        if effects.setdefault((product[:cells], mirror), product[cells:]) != product[cells:]:
+            return None
+    return effects

@@ -1,4 +1,4 @@
-"""Backtracking over the rules alone: try a move, go on, take it back. No model is involved."""
+"""A depth-first walk of the rules: try a move, go on, take it back."""
 
 import sys
 from collections.abc import Generator, Iterator
@@ -11,7 +11,8 @@ from everyway.support.errors import InputError
 
 Found = tuple[State, tuple[Move, ...]]
 
-_LOOK_EVERY = 0.005  # seconds
+_CHECK_EVERY = 0.005  # seconds; often, since states can fill memory fast
+_ALLOCATOR_BYTES = 16  # allowed for what an object takes beyond its own size
 _MEASURE_AFTER = 0.03  # seconds; a shorter search is not worth importing psutil for
 
 
@@ -22,22 +23,24 @@ class _Frame:
     orders: int  # move orders from here to a solution, so far
 
 
-class Dfs:
+class Walk:
+    """It visits each state once, and counts the move orders by adding up those beneath it."""
+
     def __init__(self, rules: Rules, start: State, memory_mb: int) -> None:
         self._rules, self._start, self._memory = rules, start, memory_mb * 10**6
         self._began = monotonic()
         self._resident = 0  # bytes that the process had when it was first measured
         self.states = 0
         self.orders: int | None = None  # known once the search has finished
-        self.visited: dict[State, int | None] = {}  # orders from each; None while on the stack
+        self._visited: dict[State, int | None] = {}  # orders from each; None while on the stack
 
-    def stream(self, deadline: Deadline) -> Generator[Found | None, None, None]:
+    def solved_states(self, deadline: Deadline) -> Generator[Found | None, None, None]:
         """Each solved state with the moves to it, and None now and then. Raises Cancelled."""
-        rules = self._rules
-        visited = self.visited
+        rules, visited = self._rules, self._visited
         stack: list[_Frame] = []
         path: list[Move] = []
-        state, due = self._start, monotonic() + _LOOK_EVERY
+        state, due = self._start, monotonic() + _CHECK_EVERY
+        yield None
         while True:
             self.states += 1
             solved = rules.solved(state)
@@ -48,9 +51,10 @@ class Dfs:
                 visited[state] = None
             while True:  # until there is a move to a new state
                 if monotonic() > due:
-                    self._look_up(deadline, state)
                     yield None
-                    due = monotonic() + _LOOK_EVERY
+                    deadline.check()
+                    self._check_memory(state)
+                    due = monotonic() + _CHECK_EVERY
                 frame = stack[-1]
                 move = next(frame.untried, frame)
                 if move is frame:
@@ -73,10 +77,10 @@ class Dfs:
                     )
                 frame.orders += orders
 
-    def _look_up(self, deadline: Deadline, state: State) -> None:
-        deadline.check()
-        table = sys.getsizeof(self.visited)
-        size = table + len(self.visited) * (sys.getsizeof(state) + 16)
+    def _check_memory(self, state: State) -> None:
+        """Raises Cancelled if the walk has outgrown its memory. The state is a typical one."""
+        table = sys.getsizeof(self._visited)
+        size = table + len(self._visited) * (sys.getsizeof(state) + _ALLOCATOR_BYTES)
         if monotonic() > self._began + _MEASURE_AFTER:
             import psutil
 

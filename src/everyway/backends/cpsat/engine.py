@@ -10,9 +10,10 @@ from itertools import compress
 # cp_model.py wraps this module, and its import of pandas takes longer than most of our searches.
 from ortools.sat.python import cp_model_helper as cp
 
-from everyway.backends.engine import Emit, Problem, Solver
+from everyway.backends.solver import Emit, Solver
 from everyway.modelling.cnf import Blocker
 from everyway.modelling.model import Constraint
+from everyway.modelling.parts import Subproblem
 from everyway.support.background import on_stop
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import CheckFailed
@@ -32,11 +33,13 @@ _PARAMETERS = """
 # CP-SAT cannot project, so free helpers repeat a solution. After this many repeats it is cheaper
 # to forbid what was found and start again.
 _REPEATS = 20
-_BATCH = 50_000  # variables that are declared between two looks at the clock
+_BATCH = 50_000  # variables that are declared between two checks of the deadline
 
 
 class _Collector(cp.SolutionCallback):
-    def __init__(self, problem: Problem, emit: Emit) -> None:
+    """Emits each new solution, and stops the solver once too many have been repeats."""
+
+    def __init__(self, problem: Subproblem, emit: Emit) -> None:
         super().__init__()
         self._shown, self._emit = problem.shown, emit
         # Reading past the last value would throw a C++ exception, which is slow.
@@ -61,7 +64,7 @@ class _Collector(cp.SolutionCallback):
 
 
 class CpSat(Solver):
-    def enumerate(self, problem: Problem, emit: Emit, deadline: Deadline) -> None:
+    def enumerate(self, problem: Subproblem, emit: Emit, deadline: Deadline) -> None:
         proto = cp.CpModelProto()
         for start in range(0, problem.variables, _BATCH):
             deadline.check()
@@ -89,6 +92,7 @@ class CpSat(Solver):
 
 
 def _parse(message: cp.CpModelProto | cp.SatParameters, text: str) -> None:
+    """Adds fields to the message, from their text format."""
     if not message.merge_text_format(text):
         raise _unsuitable(f"our {type(message).__name__}")
 
@@ -101,6 +105,7 @@ def _unsuitable(what: str) -> CheckFailed:
 
 
 def _add(proto: cp.CpModelProto, constraint: Constraint) -> None:
+    """Adds the constraint in the most specific form that CP-SAT has for it."""
     literals, low, high = constraint
     references = [literal - 1 if literal > 0 else literal for literal in literals]
     target = proto.constraints.add()
@@ -131,3 +136,6 @@ def _solve(
             return response
     finally:
         solver.clear_solution_callback(collector)
+
+
+ENGINE = CpSat

@@ -1,0 +1,78 @@
+"""The compiled kernel on one model: its searchers, their estimates, and what a search will cost."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, ParamSpec, TypeVar
+
+from everyway.backends.native._kernel import Cover, Searcher
+from everyway.modelling.model import Model
+from everyway.modelling.parts import Part
+from everyway.support import background
+from everyway.support.cancelling import cancellable
+from everyway.support.errors import InputError
+from everyway.symmetry.breaking import Case
+
+#: The methods of search. Only the scans have a cache.
+METHODS = FEWEST, SCAN, GREEDY_SCAN = range(3)
+
+TOO_LARGE = "the model is too large for the native back end"
+
+# A cache gains from the first of these seconds of search, and is full at the second. In between it
+# divides the time by this power of the search's size, which is a fit.
+_CACHE_PAYS, _CACHE_FULL, _CACHE_POWER = 0.4, 60, 0.3
+_COMPARING = 1e-5  # seconds for Python to compare one solution with its images
+_DENSE = 3e5  # solutions a second, from which most nodes lead to one
+_LARGE = 20_000  # variables and constraints, from which one call of the kernel may outlast a stop
+# One path of an estimate costs about the square of the constraints plus this overhead, and all
+# paths together may cost this much. In a tree so deep that it binds, the choice is seldom close.
+_PATH_OVERHEAD, _ESTIMATE_BUDGET = 100, 10**8
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Strategy(NamedTuple):
+    """One way to search, with its estimates."""
+
+    cases: Sequence[Case]
+    method: int = FEWEST
+    seconds: Sequence[float] = ()  # for each case, without a cache
+    solutions: float = 0
+    compared: float = 0  # of those, the ones that Python must compare with their images
+
+    @property
+    def cost(self) -> float:
+        """Seconds in all. A cache gains more as a search grows, until it overflows."""
+        power = _CACHE_POWER * (_CACHE_FULL / max(sum(self.seconds), _CACHE_FULL)) ** 0.5
+        gain = 0 if self.method == FEWEST else power
+        search = sum(s / max(s / _CACHE_PAYS, 1) ** gain for s in self.seconds)
+        return search + self.compared * _COMPARING
+
+    @property
+    def is_dense(self) -> bool:
+        """Whether most nodes lead to solutions."""
+        return self.solutions > _DENSE * sum(self.seconds)
+
+
+class Kernel:
+    def __init__(self, model: Model) -> None:
+        self.model, self.cover = model, Cover(model.variables, cancellable(model.constraints))
+
+    def call(self, function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        """Calls the kernel in such a way that a stop need not wait for it."""
+        call = partial(function, *arguments, **keywords)
+        large = self.model.variables + len(self.model.constraints) >= _LARGE
+        return background.call(call) if large else call()
+
+    def searcher(self, part: Part, method: int, cache_bytes: int = 0) -> Searcher:
+        """One that uses the method; or FEWEST, if the method cannot take the part."""
+        for choice in (method, FEWEST):
+            with suppress(NotImplementedError):
+                return self.call(Searcher, self.cover, part, choice, cache_bytes)
+        raise InputError(TOO_LARGE)
+
+    def estimate(self, searcher: Searcher, paths: int, seed: int = 0) -> tuple[float, float]:
+        """Seconds without a cache, and solutions, from that many random paths through the tree."""
+        affordable = _ESTIMATE_BUDGET // (len(self.model.constraints) + _PATH_OVERHEAD) ** 2
+        return self.call(searcher.estimate, max(1, min(paths, affordable)), seed)

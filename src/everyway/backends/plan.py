@@ -1,0 +1,77 @@
+"""The plain data of a search: its plan, the tasks into which it falls, and what comes of them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from everyway.modelling.parts import Part
+from everyway.modelling.rules import Move
+from everyway.symmetry.breaking import Case
+from everyway.symmetry.census import Counts
+from everyway.symmetry.group import TRIVIAL, Group
+
+Witness = tuple[int, ...]  # a solution: the true variables, helpers included, in order
+
+UNLIMITED = 10**18  # as a number of solutions
+
+
+class Plan(NamedTuple):
+    """A search drafts it from what the user asks, and an engine settles the rest."""
+
+    backend: str
+    solver: str | None = None
+    group: Group = TRIVIAL
+    part: Part = Part()
+    pruning: bool = True
+    may_use_symmetry: bool = False  # the group is proven, and pruning is on
+    may_count_first: bool = False  # planning may find the counts, since no solution is wanted
+    listing: bool = True  # every solution must be seen
+    limit: int | None = None
+    memory_mb: int = 1
+    jobs: int = 1
+    in_parts: bool = False  # the user asked for jobs, a checkpoint or a cluster
+    on_cluster: bool = False
+
+    settled: bool = False  # the cases are final
+    cases: Sequence[Case] = ()
+    shares: Sequence[float] = ()  # a guess at each case's fraction of the work
+    strategy: Any = None  # the back end's own choices
+    counts: Counts | None = None  # if planning found them, nothing is left to execute
+
+    @property
+    def has_workers(self) -> bool:
+        return self.jobs > 1 or self.on_cluster
+
+    def with_cases(self, cases: Sequence[Case], weights: Sequence[float] = ()) -> "Plan":
+        """The settled plan. With no weights, each case is taken to be as much work as another."""
+        weights = weights or [1] * len(cases)
+        return self._replace(settled=True, cases=cases, shares=[w / sum(weights) for w in weights])
+
+
+class Task(NamedTuple):
+    """A part that is still to be searched."""
+
+    part: Part
+    share: float = 1.0  # a guess at its fraction of the whole search
+    case: int = 0  # the number of the case that it lies in
+    known: frozenset[int] = frozenset()  # its solutions that were already reported, as masks
+
+
+class Outcome(NamedTuple):
+    """`found`, `counted` and the solutions of `rest` are a task's new solutions, once each."""
+
+    found: Sequence[Witness] = ()
+    counted: int = 0  # solutions that were not listed
+    rest: Sequence[Task] = ()
+    seconds: float = 0.0
+
+
+class Batch(NamedTuple):
+    """Solutions of one case, on their way to be decoded. An empty one shows that work goes on."""
+
+    case: int = 0
+    found: Sequence[Witness] = ()
+    counted: int = 0
+    # An engine that plays the rules also knows these.
+    moves: tuple[Move, ...] | None = None  # that reach the one solution
+    states: int | None = None  # visited so far
+    orders: int | None = None  # of moves that solve the puzzle, once all are known

@@ -1,0 +1,54 @@
+"""The first step of a search: chooses the back end, and has its engine settle a plan."""
+
+from typing import TYPE_CHECKING
+
+from everyway.backends import Backend, all_backends, backend_named
+from everyway.backends.engine import Engine, Monitor
+from everyway.backends.plan import Plan
+from everyway.families.puzzle import Puzzle
+from everyway.search.options import Options
+from everyway.support.errors import InputError
+
+if TYPE_CHECKING:
+    from everyway.search.checkpoint import Checkpoint
+
+
+def choose_backend(puzzle: Puzzle, options: Options) -> Backend:
+    """The back end that is asked for, if it can take the puzzle; or the likely fastest."""
+    if options.backend != "auto":
+        backend = backend_named(options.backend)
+        objection = backend.objection(puzzle, options.encoding)
+        if fault := f"{puzzle.name}: {objection}" if objection else backend.missing():
+            raise InputError(fault)
+        return backend
+    missed, needs_model = None, options.in_parts or options.encoding
+    for backend in sorted(all_backends(), key=lambda backend: backend.rank):
+        if (backend.reads_model or not needs_model) and backend.suits(puzzle, options.encoding):
+            if not backend.missing():
+                break
+            missed = missed or backend.missing()
+    if missed and options.on_note:
+        options.on_note(f"using {backend.name}, because {missed}")
+    return backend
+
+
+def faster_backend(puzzle: Puzzle, encoding: str, backend: Backend) -> Backend | None:
+    """A back end that is likely to be far faster on the puzzle's model than this one."""
+    for other in all_backends() if backend.reads_model else ():
+        better = other.is_specialist and other.rank < backend.rank
+        if better and other.suits(puzzle, encoding) and not other.missing():
+            return other
+    return None
+
+
+def settle(draft: Plan, engine: Engine, monitor: Monitor, stored: "Checkpoint | None") -> Plan:
+    """The plan that the checkpoint holds; or a new one, which it then holds."""
+    plan = stored.resume(draft) if stored else draft
+    if plan.counts or (plan.settled and not plan.cases):
+        return plan
+    settled = engine.settle(plan, monitor)
+    if stored and not plan.settled:
+        if not settled.counts:
+            monitor.deadline.check()  # a plan that was cut short is not worth keeping
+        stored.record_plan(settled)
+    return settled
