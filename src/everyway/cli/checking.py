@@ -1,10 +1,20 @@
 """The commands that can fail a check: compare, verify, certify and check."""
 
+import operator
 from argparse import Namespace
 from contextlib import nullcontext
 from pathlib import Path
 
-from everyway.cli.console import load_puzzle, names, note, output, protect, search_options, status
+import everyway
+from everyway.cli.console import (
+    load_puzzle,
+    names,
+    note,
+    output,
+    protect,
+    puzzle_and_output,
+    search_options,
+)
 from everyway.cli.process import tell
 from everyway.families.puzzle import COUNTS
 from everyway.formats.loading import builtins
@@ -21,7 +31,6 @@ _SLOW = {"bedlam", "obeirne", "one-sided-5x18", "one-sided-9x10", "y-pentacubes"
 def run_compare(arguments: Namespace) -> int:
     from everyway.output.plot import plot
     from everyway.output.saving import encode, require
-    from everyway.questions.comparing import compare
 
     if not arguments.puzzles:
         raise InputError("name at least one puzzle to compare on")
@@ -37,14 +46,12 @@ def run_compare(arguments: Namespace) -> int:
         output(arguments) as out,
         whole_file(arguments.plot) if arguments.plot else nullcontext() as file,
     ):
-        comparisons = [compare(puzzle, **options) for puzzle in puzzles]
+        comparisons = [everyway.compare(puzzle, **options) for puzzle in puzzles]
         tables = [comparison.table() for comparison in comparisons]
         if out.format in ("svg", "png"):
             out.write(encode(plot(comparisons), out.format))
         else:
-            out.write(
-                Table(tables[0].columns, [row for t in tables for row in t.rows]).render(out.format)
-            )
+            out.table(Table(tables[0].columns, [row for table in tables for row in table.rows]))
         if file:
             file.write(encode(plot(comparisons), picture))
     code = 0
@@ -69,56 +76,39 @@ def run_compare(arguments: Namespace) -> int:
 
 
 def run_verify(arguments: Namespace) -> int:
-    from everyway.search.search import count
-
-    listed = arguments.puzzles or [
-        name for name in builtins() if arguments.slow or name not in _SLOW
-    ]
+    listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
     puzzles = [load_puzzle(arguments, name) for name in listed]
     for name, puzzle in zip(listed, puzzles, strict=True):
         if not puzzle.expect and arguments.puzzles:
             raise InputError(f"{name}: it has no expected counts to verify")
     rows: list[list[Value]] = []
-    verdicts = []
     with output(arguments) as out:
         for puzzle in (puzzle for puzzle in puzzles if puzzle.expect):
-            result = count(puzzle, **search_options(arguments))
-            # Even a lower bound is wrong if it is too high.
-            wrong = [
-                f"{name} should be {digits(expected)}"
-                for name, expected in puzzle.expect.items()
-                if getattr(result, name) > expected
-                or (result.complete and getattr(result, name) != expected)
-            ]
-            verdicts.append(1 if wrong else 0 if result.complete else 3)
-            verdict = (
-                f"WRONG: {', '.join(wrong)}" if wrong else "ok" if result.complete else "unfinished"
-            )
-            counts = [
-                getattr(result, name) if result.complete else result.shown(name) for name in COUNTS
-            ]
-            rows.append([puzzle.name, result.backend, *counts, round(result.seconds, 3), verdict])
-        out.write(
-            Table(["puzzle", "backend", *COUNTS, "seconds", "verdict"], rows).render(out.format)
-        )
-    return 1 if 1 in verdicts else max(verdicts, default=0)
+            result = everyway.count(puzzle, **search_options(arguments))
+            seconds = round(result.seconds, 3)
+            rows.append([puzzle.name, result.backend, *result.row(), seconds, _verdict(result)])
+        out.table(Table(["puzzle", "backend", *COUNTS, "seconds", "verdict"], rows))
+    verdicts = {row[-1] for row in rows} - {"ok"}
+    return 1 if verdicts - {"unfinished"} else 3 if verdicts else 0
 
 
-def run_certify(arguments: Namespace) -> int:
-    from everyway.proof.certifying import certify
+def _verdict(result: "everyway.Result") -> str:
+    """How the result stands to what is expected. Even a lower bound can be too high."""
+    fits = operator.eq if result.complete else operator.le
+    expected = result.puzzle.expect.items()
+    wrong = [f"{c} should be {digits(n)}" for c, n in expected if not fits(getattr(result, c), n)]
+    return f"WRONG: {', '.join(wrong)}" if wrong else "ok" if result.complete else "unfinished"
 
-    puzzle, options = load_puzzle(arguments), search_options(arguments)
-    with output(arguments) as out:
-        result = certify(puzzle, arguments.directory, proof_limit=arguments.proof_limit, **options)
-        out.line(result.to_json() if out.format == "json" else result)
-    status.clear()
+
+def run_certify(arguments: Namespace) -> None:
+    with puzzle_and_output(arguments) as (puzzle, out):
+        options = {"proof_limit": arguments.proof_limit, **search_options(arguments)}
+        out.answer(everyway.certify(puzzle, arguments.directory, **options))
     note(f"check it with: everyway check {arguments.directory}")
-    return 0
 
 
-def run_check(arguments: Namespace) -> int:
+def run_check(arguments: Namespace) -> None:
     from everyway.proof.certificate import FILES
-    from everyway.proof.checking import check
 
     if arguments.model:
         protect(arguments, arguments.model)
@@ -126,10 +116,9 @@ def run_check(arguments: Namespace) -> int:
     if arguments.output and any(same_file(arguments.output, file) for file in own):
         raise InputError(f"{arguments.output}: this is part of the certificate; write to another")
     with output(arguments) as out:
-        result = check(arguments.directory, model=arguments.model)
+        result = everyway.check(arguments.directory, model=arguments.model)
         if result.puzzle.origin and result.puzzle.origin.parameters:
             note(f"the puzzle is taken with {dict(result.puzzle.origin.parameters)}")
-        out.line(
-            result.to_json() if out.format == "json" else f"{result}\nProved: there are no others."
-        )
-    return 0
+        out.answer(result)
+        if out.format == "text":
+            out.line("Proved: there are no others.")

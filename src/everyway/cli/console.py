@@ -22,6 +22,7 @@ from everyway.support.text import duration, printable
 if TYPE_CHECKING:
     from everyway.pictures.terminal import Style
     from everyway.search.options import Progress
+    from everyway.support.tables import Table
 
 PICTURES = ("svg", "png", "html")
 STOP_CODES = {"exhausted": 0, "limit": 0, "time-limit": 3, "memory": 3, "interrupted": 130}
@@ -29,6 +30,10 @@ STOP_CODES = {"exhausted": 0, "limit": 0, "time-limit": 3, "memory": 3, "interru
 _SEARCH_OPTIONS = (
     "backend solver encoding symmetry limit time_limit jobs memory checkpoint scheduler pruning"
 )
+
+# Seconds before the first progress line and between two, on a terminal and in a log. A log's lines
+# also thin out as the run goes on, so that it stays short.
+_ON_A_TERMINAL, _IN_A_LOG, _LOG_THINNING = (1, 0.2), (5, 5), 10
 
 
 class _Status:
@@ -40,16 +45,14 @@ class _Status:
     def show(self, progress: "Progress") -> None:
         keep_the_model()
         terminal = sys.stderr.isatty()
-        if progress.seconds < (1 if terminal else 5) or monotonic() < self._due:
+        first, pause = _ON_A_TERMINAL if terminal else _IN_A_LOG
+        if progress.seconds < first or monotonic() < self._due:
             return
-        self._due = monotonic() + (0.2 if terminal else max(5, progress.seconds / 10))
+        self._due = monotonic() + max(pause, 0 if terminal else progress.seconds / _LOG_THINNING)
         rate = progress.distinct / progress.seconds
         parts = [duration(progress.seconds), f"{progress.distinct:,}+ distinct", f"{rate:,.0f}/s"]
-        if progress.fraction is not None and progress.seconds_left is not None:
-            parts += [
-                f"about {progress.fraction:.1%} done",
-                f"{duration(progress.seconds_left)} left",
-            ]
+        if progress.fraction is not None and (left := progress.seconds_left) is not None:
+            parts += [f"about {progress.fraction:.1%} done", f"{duration(left)} left"]
         line = ", ".join(parts)
         tell(f"\r{line[:79]}\x1b[K" if terminal else line + "\n", end="")
         self._showing = terminal
@@ -157,6 +160,13 @@ class Output:
     def line(self, text: object) -> None:
         self.write(f"{text}\n")
 
+    def table(self, table: "Table") -> None:
+        self.write(table.render(self.format))
+
+    def answer(self, answer: Any) -> None:
+        """Writes something that has a `to_json`, as that or as text."""
+        self.line(answer if self.format == "text" else answer.to_json())
+
     def flush(self) -> None:
         self._file.flush()
 
@@ -185,3 +195,10 @@ def output(arguments: Namespace) -> Iterator[Output]:
         finally:
             status.clear()
         file.flush()
+
+
+@contextmanager
+def puzzle_and_output(arguments: Namespace) -> Iterator[tuple[Puzzle, Output]]:
+    puzzle = load_puzzle(arguments)
+    with output(arguments) as out:
+        yield puzzle, out

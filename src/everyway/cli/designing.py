@@ -13,88 +13,74 @@ from everyway.cli.console import (
     output,
     parameters,
     protect,
+    puzzle_and_output,
     search_options,
 )
 from everyway.cli.listing import listing
 from everyway.families.puzzle import COUNTS
+from everyway.pictures import terminal
+from everyway.search.searches import Searches
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import InputError, ResourceError, brief, unknown
 from everyway.support.tables import Table, Value
-from everyway.support.text import plural, printable, to_json
+from everyway.support.text import json_document, plural, printable
+
+_RANGE = re.compile(r"(\w+)=(\d{1,9})\.\.(\d{1,9})(?::([1-9]\d{0,8}))?")
 
 
-def run_clues(arguments: Namespace) -> int:
-    puzzle, options = load_puzzle(arguments), {**search_options(arguments), "seed": arguments.seed}
-    if arguments.format == "toml" and not arguments.n:
-        with output(arguments) as out:
-            out.write(
-                everyway.export(everyway.clues(puzzle, fewest=arguments.fewest, **options), "toml")
-            )
-        return 0
-    from everyway.output.booklet import booklet
-
-    if arguments.format == "toml" and arguments.output:
+def run_clues(arguments: Namespace) -> None:
+    puzzle, n = load_puzzle(arguments), arguments.n or 1
+    options = {**search_options(arguments), "seed": arguments.seed, "fewest": arguments.fewest}
+    if arguments.format == "toml" and arguments.n and arguments.output:
         raise InputError(
             "a puzzle file holds one challenge; write a booklet as .svg, .png or .html"
         )
     with output(arguments) as out:
-        made = everyway.challenges(puzzle, arguments.n or 1, fewest=arguments.fewest, **options)
+        if out.format == "toml" and not arguments.n:
+            out.write(everyway.export(everyway.clues(puzzle, **options), "toml"))
+            return
+        from everyway.output.booklet import booklet
+
+        made = everyway.challenges(puzzle, n, **options)
         format = "text" if out.format == "toml" else out.format
         out.write(booklet(puzzle.heading, made, format, out.style))
-    if len(made) < (arguments.n or 1):
+    if len(made) < n:
         note(f"only {plural(len(made), 'different challenge')} turned up")
-    return 0
 
 
-def run_placements(arguments: Namespace) -> int:
-    puzzle = load_puzzle(arguments)
-    with output(arguments) as out:
+def run_placements(arguments: Namespace) -> None:
+    with puzzle_and_output(arguments) as (puzzle, out):
         counts = everyway.placement_counts(puzzle, **search_options(arguments))
-        rows: list[list[Value]] = [
-            [str(move), n] for move, n in sorted(counts.items(), key=lambda row: row[1])
-        ]
-        out.write(Table(["placement", "solutions"], rows).render(out.format))
+        rows = [(str(move), counts[move]) for move in sorted(counts, key=counts.__getitem__)]
+        out.table(Table(["placement", "solutions"], rows))
     unique, unused = (list(counts.values()).count(n) for n in (1, 0))
     note(f"of {len(counts)} placements, {unique} leave one solution and {unused} occur in none")
-    return 0
 
 
-def run_hint(arguments: Namespace) -> int:
-    puzzle = load_puzzle(arguments)
-    with output(arguments) as out:
+def run_hint(arguments: Namespace) -> None:
+    with puzzle_and_output(arguments) as (puzzle, out):
         hint = everyway.hint(puzzle, arguments.moves, **search_options(arguments))
-        if out.format == "json":
-            out.line(hint.to_json())
-            return 0
-        from everyway.pictures.terminal import scene_block, text
-
-        scene = puzzle.board().then(*puzzle.steps(hint.played, ()))
-        out.line(f"{text(scene_block(scene, out.style))}\n\n{hint}")
-    return 0
+        if out.format == "text":
+            scene = puzzle.board().then(*puzzle.steps(hint.played, ()))
+            out.line(terminal.text(terminal.scene_block(scene, out.style)) + "\n")
+        out.answer(hint)
 
 
-def run_sample(arguments: Namespace) -> int:
-    puzzle, n, seed = load_puzzle(arguments), arguments.n or 1, arguments.seed
-    with output(arguments) as out:
+def run_sample(arguments: Namespace) -> None:
+    n, seed = arguments.n or 1, arguments.seed
+    with puzzle_and_output(arguments) as (puzzle, out):
         deadline = Deadline(arguments.time_limit)
         writer = listing(out, puzzle, n, deadline)
         for solution in everyway.sample(puzzle, n, seed=seed, **search_options(arguments)):
             if deadline.reason() or writer.add(solution):
-                raise ResourceError(
-                    f"{puzzle.name}: the time limit was reached before all were written"
-                )
+                fault = "the time limit was reached before all were written"
+                raise ResourceError(f"{puzzle.name}: {fault}")
         summary = printable(f"{puzzle.name}: {plural(n, 'random solution')}, from seed {seed}")
-        writer.finish(
-            summary,
-            to_json({"version": 1, "puzzle": puzzle.name, "samples": n, "seed": seed}),
-            None,
-        )
-    return 0
+        writer.finish(summary, json_document(puzzle.name, samples=n, seed=seed), None)
 
 
 def run_calendar(arguments: Namespace) -> int:
     from everyway.questions import calendars
-    from everyway.search.searches import Searches
 
     searches = Searches(load_puzzle(arguments), search_options(arguments))
     calendar, code = calendars.blank(searches.puzzle), 0
@@ -111,9 +97,7 @@ def run_calendar(arguments: Namespace) -> int:
 
 
 def run_sweep(arguments: Namespace) -> int:
-    over = re.fullmatch(
-        r"(\w+)=(\d{1,9})\.\.(\d{1,9})(?::([1-9]\d{0,8}))?", arguments.over.replace(" ", "")
-    )
+    over = _RANGE.fullmatch(arguments.over.replace(" ", ""))
     if not over or int(over[2]) > int(over[3]):
         raise InputError(
             f"--over takes a range such as n=1..10 or n=2..20:2, not {brief(arguments.over)}"
@@ -136,10 +120,7 @@ def run_sweep(arguments: Namespace) -> int:
             for value, result in results:
                 code = max(code, STOP_CODES[result.stop])
                 if out.format != "bfile":
-                    counts = [
-                        getattr(result, c) if result.complete else result.shown(c) for c in COUNTS
-                    ]
-                    rows.append([value, *counts, result.complete])
+                    rows.append([value, *result.row(), result.complete])
                 elif result.complete:
                     out.line(f"{value // values.step} {result.shown(arguments.count)}")
                 else:
@@ -148,30 +129,25 @@ def run_sweep(arguments: Namespace) -> int:
         except KeyboardInterrupt:
             code = 130
         if out.format != "bfile":
-            out.write(Table([over[1], *COUNTS, "complete"], rows).render(out.format))
+            out.table(Table([over[1], *COUNTS, "complete"], rows))
     return code
 
 
-def run_smallest(arguments: Namespace) -> int:
-    puzzle = load_puzzle(arguments)
-    with output(arguments) as out:
-        found = everyway.smallest_rectangle(
-            puzzle, most_cells=arguments.cells, **search_options(arguments)
-        )
+def run_smallest(arguments: Namespace) -> None:
+    with puzzle_and_output(arguments) as (puzzle, out):
+        options = {"most_cells": arguments.cells, **search_options(arguments)}
+        found = everyway.smallest_rectangle(puzzle, **options)
         if out.format == "json":
             sizes = [{"size": size, "solution": s.to_dict()} for size, s in found.items()]
-            out.line(to_json({"version": 1, "puzzle": puzzle.name, "rectangles": sizes}))
-            return 0
-        from everyway.pictures.terminal import solution_text
-
+            out.line(json_document(puzzle.name, rectangles=sizes))
+            return
         for solution in found.values():
-            out.line(f"{solution_text(solution.play(), out.style)}\n")
+            out.line(terminal.solution_text(solution.play(), out.style) + "\n")
         sizes_text = " and ".join("x".join(map(str, size)) for size in found)
         out.line(f"Smallest: {sizes_text}" if found else "The pieces fill no rectangle.")
-    return 0
 
 
-def run_generate(arguments: Namespace) -> int:
+def run_generate(arguments: Namespace) -> None:
     if not (size := re.fullmatch(r"(\d{1,9})\s*[x×X]\s*(\d{1,9})", arguments.size.strip())):
         raise InputError(f"a size is rows by columns, such as 4x4, not {brief(arguments.size)}")
     pairs = [re.fullmatch(r"([^=:]+)[=:](\d{1,18})", word) for word in names(arguments.marbles)]
@@ -185,22 +161,18 @@ def run_generate(arguments: Namespace) -> int:
         options = {key: value for key, value in options.items() if value is not None}
         made = everyway.new_neighbours(int(size[1]), int(size[2]), marbles, **options)
         out.write(everyway.export(made, "toml"))
-    return 0
 
 
-def run_orders(arguments: Namespace) -> int:
-    puzzle = load_puzzle(arguments)
-    with output(arguments) as out:
+def run_orders(arguments: Namespace) -> None:
+    with puzzle_and_output(arguments) as (puzzle, out):
         orders = everyway.move_orders(puzzle, **search_options(arguments, "limit"))
-        head = {"version": 1, "puzzle": puzzle.name}
         if not arguments.limit:
             count = orders.count()
             line = printable(f"{puzzle.name}: {plural(count, 'move order')}")
-            out.line(to_json({**head, "orders": count}) if out.format == "json" else line)
+            out.line(json_document(puzzle.name, orders=count) if out.format == "json" else line)
         elif out.format == "json":
             listed = [solution.to_dict() for solution in islice(orders, arguments.limit)]
-            out.line(to_json({**head, "solutions": listed}))
+            out.line(json_document(puzzle.name, solutions=listed))
         else:
             for solution in islice(orders, arguments.limit):
                 out.line(printable("; ".join(map(str, solution.moves))))
-    return 0

@@ -11,6 +11,8 @@ from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
 if TYPE_CHECKING:
     from everyway.pictures.canvas import Block
 
+_ROW_SECONDS = 2  # after which a short row is better than a longer wait
+
 
 class Listing:
     """JSON and JSON Lines; the other formats build on it."""
@@ -66,20 +68,19 @@ class _Text(Listing):
         return self._terminal.solution_block(solution.play(), self.count + 1, self._style)
 
     def _write(self, block: "Block") -> None:
-        if sum(other.width + 3 for other in self._row) + block.width > self._style.columns:
+        if not self._terminal.fits(self._row, block, self._style.columns):
             self._end_row()
         self._since = self._since if self._row else monotonic()
         self._row.append(block)
 
     def _end_row(self) -> None:
         if self._row:
-            self.out.write(
-                self._terminal.text(self._terminal.flow(self._row, self._style.columns)) + "\n\n"
-            )
+            row = self._terminal.flow(self._row, self._style.columns)
+            self.out.write(self._terminal.text(row) + "\n\n")
         self._row = []
 
     def idle(self) -> None:
-        if monotonic() > self._since + 2:  # a short row is better than a long wait
+        if monotonic() > self._since + _ROW_SECONDS:
             self._end_row()
         self.out.flush()
 

@@ -60,9 +60,9 @@ def _run(words: Sequence[str]) -> int:
     arguments = parse(list(words))
     process.enforce_stops(getattr(arguments, "time_limit", None))
     module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
-    code: int = getattr(module, f"run_{arguments.command}")(arguments)
+    code: int | None = getattr(module, f"run_{arguments.command}")(arguments)
     sys.stdout.flush()
-    return code
+    return code or 0
 
 
 def _silence_output() -> None:
@@ -71,6 +71,6 @@ def _silence_output() -> None:
 
 
 def _fail(message: str, code: int) -> int:
-    clear = "\r\x1b[K" * sys.stderr.isatty()
+    clear = "\r\x1b[K" if sys.stderr.isatty() else ""
     process.tell(f"{clear}everyway: {printable(message)}")
     return code

@@ -15,21 +15,24 @@ from types import FrameType
 from everyway.support.cancelling import OVERDUE, Deadline, Overdue, watched
 from everyway.support.drafts import discard_drafts
 
-_TICK = 0.05  # seconds
+# Thresholds for the garbage collector, while a model is built and during a search. Both are far
+# above Python's own, which would go through the model again and again.
+_WHILE_BUILDING, _WHILE_SEARCHING = (50_000, 10, 1000), (100_000, 10, 10)
+_TICK = 0.05  # seconds between two signals of the timer, which is how late it may stop code
 _LATEST = 60  # seconds; the shortest time limit that a command has by default
 _DEBOUNCE = 1  # seconds; a stop may take this long, so a `kill` repeated sooner is ignored
 
 
 def expect_a_model() -> None:
     """A model is many small objects and no garbage. A full collection of it delays any stop."""
-    gc.set_threshold(50_000, 10, 1000)
+    gc.set_threshold(*_WHILE_BUILDING)
 
 
 @cache
 def keep_the_model() -> None:
     """Once a search is under way, garbage is collected as usual from all that comes later."""
     gc.freeze()
-    gc.set_threshold(100_000, 10, 10)
+    gc.set_threshold(*_WHILE_SEARCHING)
 
 
 def prepare_streams() -> None:

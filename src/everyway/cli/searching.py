@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+import everyway
 from everyway.cli.console import STOP_CODES, load_puzzle, output, search_options, status
 from everyway.cli.process import enforce_stops, tell
 from everyway.families.puzzle import Puzzle
@@ -23,7 +24,7 @@ def run_count(arguments: Namespace) -> int:
     with output(arguments) as out:
         with _interruptible(search):
             search.finish()
-        out.line(search.result if out.format == "text" else search.result.to_json())
+        out.answer(search.result)
     return STOP_CODES[search.result.stop]
 
 
@@ -60,15 +61,12 @@ def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:
 
 
 def _estimate(arguments: Namespace, puzzle: Puzzle, backend: str, *, listing: bool) -> int:
-    from everyway.questions.estimating import estimate
-
     if arguments.output and listing:
         raise InputError("an estimate lists no solutions; leave out -o")
     options = search_options(arguments, "backend", "time_limit", "on_progress")
+    options |= {} if arguments.time_limit is None else {"seconds": arguments.time_limit}
     with output(arguments) as out:
-        seconds = 4 if arguments.time_limit is None else arguments.time_limit
-        guess = estimate(puzzle, seconds=seconds, listing=listing, backend=backend, **options)
-        out.line(guess.to_json() if out.format.startswith("json") else guess)
+        out.answer(everyway.estimate(puzzle, listing=listing, backend=backend, **options))
     return 0
 
 

@@ -2,43 +2,41 @@
 
 from argparse import Namespace
 
-from everyway.cli.console import load_puzzle, note, output
+import everyway
+from everyway.cli.console import note, output, puzzle_and_output
 from everyway.formats.loading import builtins, load
+from everyway.support.cancelling import Deadline
 from everyway.support.tables import Table
 
+_TREE_SECONDS = 60  # by default, since the counts beneath a large tree could take for ever
 
-def run_list(arguments: Namespace) -> int:
+
+def run_list(arguments: Namespace) -> None:
     rows = [[name, (puzzle := load(name)).family, puzzle.title] for name in builtins()]
     with output(arguments) as out:
-        out.write(Table(["name", "family", "title"], rows).render(out.format))
-    return 0
+        out.table(Table(["name", "family", "title"], rows))
 
 
-def run_show(arguments: Namespace) -> int:
+def run_show(arguments: Namespace) -> None:
     from everyway.output.saving import encode
     from everyway.pictures.sheet import puzzle_sheet
     from everyway.pictures.terminal import puzzle_text
 
-    puzzle = load_puzzle(arguments)
-    with output(arguments) as out:
+    with puzzle_and_output(arguments) as (puzzle, out):
         if out.format == "text":
             out.line(puzzle_text(puzzle.setup(), out.style))
         else:
             out.write(encode(puzzle_sheet(puzzle.setup(), puzzle.source), out.format))
-    return 0
 
 
 def run_tree(arguments: Namespace) -> int:
     from everyway.output.saving import encode
     from everyway.output.tree import tree_sheet
     from everyway.questions.tree import grow
-    from everyway.support.cancelling import Deadline
 
-    puzzle, seconds = load_puzzle(arguments), arguments.time_limit
-    with output(arguments) as out:
-        tree = grow(
-            puzzle, arguments.depth, arguments.nodes, Deadline(60 if seconds is None else seconds)
-        )
+    with puzzle_and_output(arguments) as (puzzle, out):
+        seconds = _TREE_SECONDS if arguments.time_limit is None else arguments.time_limit
+        tree = grow(puzzle, arguments.depth, arguments.nodes, Deadline(seconds))
         out.write(f"{tree}\n" if out.format == "text" else encode(tree_sheet(tree), out.format))
     if tree.cut:
         note(f"the tree is cut at {arguments.nodes} nodes; --nodes N draws more")
@@ -48,10 +46,6 @@ def run_tree(arguments: Namespace) -> int:
     return 3
 
 
-def run_export(arguments: Namespace) -> int:
-    from everyway.formats.exporting import export
-
-    puzzle = load_puzzle(arguments)
-    with output(arguments) as out:
-        out.write(export(puzzle, out.format, encoding=arguments.encoding))
-    return 0
+def run_export(arguments: Namespace) -> None:
+    with puzzle_and_output(arguments) as (puzzle, out):
+        out.write(everyway.export(puzzle, out.format, encoding=arguments.encoding))

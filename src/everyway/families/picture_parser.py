@@ -21,6 +21,7 @@ Layers = list[list[Row]]
 _COMMAS = re.compile("[,;、，]")
 _TABLE_RULE = re.compile(r"[\s|+:]*(?:(?:--|:-|-:|(?<=\|)-\|)[-\s|+:]*)")
 _SELECTORS = dict.fromkeys(range(0xFE00, 0xFE10))  # they choose a style, as in emoji
+_DEEP_STEP = 4  # spaces, as in one level of a program's indentation
 _DRAW_GAPS = "draw gaps as '.'"
 
 
@@ -109,7 +110,7 @@ class Picture:
         first, indent = lines[0], _indent(lines[1:])
         step = len(indent) - _leading(first)
         # A string from Python does not say where it began, so only a deep step raises the doubt.
-        if not indent or not (hanging or (step >= 4 and closing in (None, len(indent)))):
+        if not indent or not (hanging or (step >= _DEEP_STEP and closing in (None, len(indent)))):
             return lines
         level = [first, *(line[len(indent) :] for line in lines[1:])]
         even = len({len(line.rstrip()) for line in level}) == 1

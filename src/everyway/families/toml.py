@@ -15,6 +15,8 @@ from everyway.support.text import digits, json_text, whole_number
 VERSION = 1
 COMMON_KEYS = ("version", "family", "title", "source", "expect")
 
+quoted = json_text  # a JSON string is a TOML string too
+
 _SPELLINGS = {"colors": "colours", "color": "colours", "colour": "colours", "piece": "pieces"}
 _SPELLINGS |= dict.fromkeys(["neighbors", "neighbor", "neighbour"], "neighbours")
 _FENCE = re.compile(r"^ *```\w* *$", re.M)  # round text that was copied from Markdown
@@ -137,10 +139,6 @@ def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
     puzzle.expect = expectations(entries.get("expect", {}))
 
 
-def quoted(text: str) -> str:
-    return json_text(text)
-
-
 def key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quoted(name)
 
@@ -153,9 +151,9 @@ def block(rows: Iterable[str]) -> str:
 def document(puzzle: Puzzle, body: Iterable[str]) -> str:
     """A whole file: the family's own lines between the common ones."""
     lines = [f"version = {VERSION}", f"family = {quoted(puzzle.family)}"]
-    lines += [f"title = {quoted(puzzle.title)}"] * bool(puzzle.title)
-    lines += [f"source = {quoted(puzzle.source)}"] * bool(puzzle.source)
-    lines += [*body, *["\n[expect]"] * bool(puzzle.expect)]
+    texts = {"title": puzzle.title, "source": puzzle.source}
+    lines += [*(f"{name} = {quoted(text)}" for name, text in texts.items() if text), *body]
+    lines += ["\n[expect]"] if puzzle.expect else []
     for name, number in puzzle.expect.items():
         lines.append(f"{name} = {number if number < 2**63 else quoted(digits(number))}")
     return "\n".join(lines) + "\n"

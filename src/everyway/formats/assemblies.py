@@ -40,12 +40,8 @@ def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
         has_ranges = any(piece.low != piece.high for piece in pieces)
         if any(symmetry.mirror for symmetry in puzzle.symmetries()):
             # Colours can give a hand to a shape that has none.
-            handed = (
-                n
-                for n in poses
-                if partners[n] != n and dict(poses[n]).keys() == dict(mirrored[n]).keys()
-            )
-            if unpaired or any(handed):
+            chiral = (name for name in poses if partners[name] != name)
+            if unpaired or any(dict(poses[n]).keys() == dict(mirrored[n]).keys() for n in chiral):
                 reasons.append("it pairs mirror pieces by shape and colour, not by where they fit")
         elif not unpaired or (can_mirror and has_ranges):
             reasons.append("it drops each assembly whose mirror image the pieces can also build")
@@ -80,15 +76,9 @@ def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
     while left:
         assembly, classes = left.pop(), classes + 1
         for moved, mirror in motions:
-            left.discard(
-                frozenset(
-                    (
-                        (partners[name] or "") if mirror else name,
-                        frozenset((moved[cell], colour) for cell, colour in painted),
-                    )
-                    for name, painted in assembly
-                )
-            )
+            names = [(partners[name] or "") if mirror else name for name, _ in assembly]
+            images = [frozenset((moved[c], colour) for c, colour in own) for _, own in assembly]
+            left.discard(frozenset(zip(names, images, strict=True)))
     return classes
 
 

@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -91,21 +93,13 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
     # With fixed counts the number of holes is fixed too, and BurrTools ignores the bound.
     if any(p.low != p.high for p in pieces) and _number(problem, "maxHoles", holes) < holes:
         raise InputError("maxHoles is not supported")
-    pairs = problem.findall("bitmap/pair")
-    matches = frozenset(
-        (str(_number(p, "piece") + 1), str(_number(p, "result") + 1)) for p in pairs
-    )
-    used = {
-        (a, b)
-        for a in {k for p in pieces for k in p.colours.values()}
-        for b in set(colours.values())
-    }
+    pairs = [(_number(p, "piece"), _number(p, "result")) for p in problem.findall("bitmap/pair")]
+    matches = frozenset((str(a + 1), str(b + 1)) for a, b in pairs)
+    used = product({k for piece in pieces for k in piece.colours.values()}, set(colours.values()))
     plain = all(((a, b) in matches) == (a == b) for a, b in used)
     merged, names = merge_copies(pieces, CUBE)
-    spec = Spec(
-        CUBE, frozenset(board), merged, optional, colours, matches=None if plain else matches
-    )
-    puzzle = Packing(spec)
+    spec = Spec(CUBE, frozenset(board), merged, optional, colours)
+    puzzle = Packing(spec if plain else replace(spec, matches=matches))
     puzzle.notes = [*copy_notes(names), *assemblies.notes(puzzle, pieces)]
     return puzzle
 

@@ -8,7 +8,7 @@ from everyway.families.puzzle import Puzzle
 from everyway.modelling.cnf import Clause, encode
 from everyway.modelling.model import Model
 from everyway.support import limits
-from everyway.support.cancelling import check_cancelled
+from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief
 
 _UNSUPPORTED = {
@@ -19,6 +19,7 @@ _UNSUPPORTED = {
     # Preprocessors such as Arjun leave out variables, and say so in this comment.
     r"c\s+must\s+multiply\s+by\s+(?!(?:1|1/1|2\s*(?:\*\*|\^)\s*0)(?:\s+0)?$)": "multipliers",
 }
+_ROW = 10  # variables in a row of the picture, so that a column is a last digit
 _REFUSED = re.compile("|".join(_UNSUPPORTED))
 # A comment may happen to start with the word "ind".
 _SHOW = re.compile(r"c\s+(?:p\s+show|ind(?=\s+[-+]?\d|$))(?:\s+|$)(.*)")
@@ -29,9 +30,7 @@ def read(text: str) -> Puzzle:
     shown: set[int] | None = None
     clauses: list[list[int]] = [[]]
     unclosed = 0  # the first line that ends within a clause
-    for number, line in enumerate(map(str.strip, text.lower().split("\n")), 1):
-        if not number % 1024:
-            check_cancelled()
+    for number, line in cancellable(enumerate(map(str.strip, text.lower().split("\n")), 1)):
         try:
             if _REFUSED.match(line):
                 what = next(v for pattern, v in _UNSUPPORTED.items() if re.match(pattern, line))
@@ -87,7 +86,7 @@ def _puzzle(variables: int, shown: set[int] | None, clauses: Iterable[Clause]) -
 
     def draw(true: frozenset[int]) -> list[list[object]]:
         marks: list[object] = [variable if variable in true else "." for variable in model.shown]
-        return [marks[start : start + 10] for start in range(0, len(marks), 10)]
+        return [marks[start : start + _ROW] for start in range(0, len(marks), _ROW)]
 
     return Custom(model, draw=draw)
 

@@ -16,13 +16,14 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Rules
 from everyway.support import limits
-from everyway.support.cancelling import cancellable, check_cancelled
+from everyway.support.cancelling import cancellable
 from everyway.support.errors import IllegalMove, InputError, brief, place, unknown
 from everyway.support.text import printable
 
 Option = Mapping[str, str | None]  # its items, each with a colour or none
 Bounds = Mapping[str, tuple[int, int]]
 
+_COMPARED = 1000  # items in which a misspelt one is looked for; more would delay the message
 _COMMENT = re.compile(r"(?<!\S)//.*")
 _ITEM = re.compile(r"(?:(?:(?P<low>\d{0,18}):)?(?P<high>\d{1,18})\|)?(?P<name>[^:|]+)")
 _BRACKETED_ITEM = re.compile(r"(?P<name>[^:|]+)\[(?P<low>\d{1,18}):(?P<high>\d{1,18})\]")
@@ -89,17 +90,15 @@ class _Rules(Rules):
         used = self._used(taken)
         colours = {item: colour for n in taken for item, colour in self._options[n].items()}
         needed = next((item for item, (low, _) in self._primary.items() if used[item] < low), None)
+
+        def has_room(item: str, colour: str | None) -> bool:
+            if item in self._primary:
+                return used[item] < self._primary[item][1]
+            return not used[item] or (colour is not None and colour == colours[item])
+
         for number, option in self._options.items():
-            if (
-                (needed is None or needed in option)
-                and number not in passed
-                and all(
-                    used[item] < self._primary[item][1]
-                    if item in self._primary
-                    else not used[item] or (colour is not None and colour == colours[item])
-                    for item, colour in option.items()
-                )
-            ):
+            offered = (needed is None or needed in option) and number not in passed
+            if offered and all(map(has_room, option, option.values())):
                 yield number
 
     def after(self, state: Position, move: int) -> Position:
@@ -116,7 +115,7 @@ class _Rules(Rules):
         colours: dict[str, list[str | None]] = defaultdict(list)
         for number in moves:
             for item, colour in self._options[number].items():
-                colours[item] += [colour] * (item not in self._primary)
+                colours[item] += [] if item in self._primary else [colour]
         clash = any(len(c) > 1 and (None in c or len(set(c)) > 1) for c in colours.values())
         if clash or not self.solved((tuple(moves), frozenset())):
             raise IllegalMove("the options are not a cover")
@@ -130,9 +129,7 @@ def _words(option: Option) -> list[str]:
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
     """The number and the words of each line, without comments. A last word `\\` joins the next."""
     words: list[str] = []
-    for number, line in enumerate([*text.split("\n"), ""], 1):
-        if not number % 1024:
-            check_cancelled()
+    for number, line in cancellable(enumerate([*text.split("\n"), ""], 1)):
         if words or not line.lstrip().startswith("|"):
             words += _COMMENT.sub("", line).split()
         if words[-1:] == ["\\"]:
@@ -150,9 +147,7 @@ def read(text: str) -> Puzzle:
     with place(f"line {rows[0][0]}"):
         primary, secondary = _items(rows[0][1])
     options, ignored = {}, []
-    for count, (number, words) in enumerate(rows[1:], 1):
-        if not count % 1024:
-            check_cancelled()
+    for count, (number, words) in cancellable(enumerate(rows[1:], 1)):
         with place(f"line {number}"):
             option = _option(words, primary, secondary)
         if any(item in primary for item in option):
@@ -160,11 +155,12 @@ def read(text: str) -> Puzzle:
         else:
             ignored.append(number)
     puzzle = ExactCover(primary, list(secondary), options)
-    notes = []
+    notes: list[str] = []
+    puzzle.notes = notes
     if ignored:
         notes.append(
             f"line {ignored[0]}: an option with no primary item is ignored, as in Knuth's programs"
-            + f" ({len(ignored)} in all)" * (len(ignored) > 1)
+            + (f" ({len(ignored)} in all)" if len(ignored) > 1 else "")
         )
     offered = {item for option in options.values() for item in option}
     if bare := [item for item, (low, _) in primary.items() if low and item not in offered]:
@@ -172,7 +168,6 @@ def read(text: str) -> Puzzle:
             f"line {rows[0][0]}: no option has the item {brief(bare[0])}; a comment starts with "
             "'|' or '//'"
         )
-    puzzle.notes = notes
     return puzzle
 
 
@@ -219,7 +214,7 @@ def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]
         if item not in primary and item not in secondary:
             if word.startswith("$") or re.search(r"\|-?\d", word):
                 raise InputError("costs are not supported")
-            raise unknown("item", item, [*primary, *secondary][:1000])
+            raise unknown("item", item, [*primary, *secondary][:_COMPARED])
         if item in option:
             raise InputError(f"the option has the item {brief(item)} twice")
         if colon and (item in primary or not colour):
@@ -256,7 +251,7 @@ def write(cover: ExactCover) -> str:
         name if (low, high) == (1, 1) else f"{low}:{high}|{name}"
         for name, (low, high) in cover.primary.items()
     ]
-    items += ["|", *cover.secondary] * bool(cover.secondary)
+    items += ["|", *cover.secondary] if cover.secondary else []
     lines = [" ".join(words) for words in (items, *map(_words, cover.options.values()))]
     if any(printable(line) != line for line in lines):
         # Backslashes are doubled too, so that no two names become one.

@@ -17,6 +17,8 @@ Clause = Sequence[int]
 
 # Pairs propagate best, but their number grows with the square of a constraint's length.
 _MOST_PAIRS = 3_000_000
+# The longest constraint that is written as pairs, within that number and past it.
+_LONGEST_PAIRWISE, _LONGEST_IF_MANY = 500, 8
 
 
 class Encoder:
@@ -28,7 +30,7 @@ class Encoder:
     def clauses(self, constraints: Sequence[Constraint]) -> Iterator[Clause]:
         limits.require(sum(map(counter_size, constraints)), limits.CLAUSES, "clauses")
         pairs = sum(len(c.literals) ** 2 // 2 for c in constraints if c.high == 1)
-        longest_pairwise = 500 if pairs <= _MOST_PAIRS else 8
+        longest_pairwise = _LONGEST_PAIRWISE if pairs <= _MOST_PAIRS else _LONGEST_IF_MANY
         excluded: set[tuple[int, int]] = set()  # placements overlap in several cells at once
         for literals, low, high in cancellable(constraints):
             negated = [-literal for literal in literals]

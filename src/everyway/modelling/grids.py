@@ -1,10 +1,10 @@
-"""Square, cube, hex and triangle grids behind one interface: motions, sides and placements.
+"""Square, cube, hex and triangle grids behind one interface: motions, sides, outlines, placements.
 
 A cell is its position in a picture: (row, column), or (layer, row, column).
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import permutations, product
 from operator import add, mul, sub
 from typing import NamedTuple
@@ -14,6 +14,9 @@ from everyway.support.cancelling import cancellable, check_cancelled
 
 Cell = tuple[int, ...]
 Shape = tuple[Cell, ...]
+Corner = tuple[int, int]  # across in columns, and down in thirds of a row, so that all are whole
+
+_LARGE_BOARD = 1000  # cells, from which trying every motion for the scan would be felt
 
 
 class Motion(NamedTuple):
@@ -25,6 +28,9 @@ class Motion(NamedTuple):
 
 class Grid:
     """A grid of squares or cubes, and the base of the other two."""
+
+    #: From one column and one row to the next in a drawing, where a square's side is 1.
+    spacing = (1.0, 1.0)
 
     def __init__(self, name: str, dimensions: int) -> None:
         self.name = name
@@ -42,7 +48,7 @@ class Grid:
             swaps = sum(a > b for i, a in enumerate(axes) for b in axes[i + 1 :])
             for signs in product((1, -1), repeat=self.dimensions):
                 mirror = (swaps + signs.count(-1)) % 2 == 1
-                motions.append(Motion(_permute_axes(axes, signs), mirror))
+                motions.append(Motion(partial(_permute_axes, axes, signs), mirror))
         return motions
 
     def sides(self, cell: Cell) -> list[Cell]:
@@ -52,6 +58,13 @@ class Grid:
             for axis in range(self.dimensions)
             for step in (-1, 1)
         ]
+
+    def corners(self, cell: Cell) -> list[Corner]:
+        """The cell's outline, clockwise; for a cube, as seen from above."""
+        return [(cell[-1] + x, 3 * cell[-2] + y) for x, y in self._outline(cell)]
+
+    def _outline(self, cell: Cell) -> list[Corner]:
+        return [(0, 0), (1, 0), (1, 3), (0, 3)]
 
     def home(self, cell: Cell) -> Cell:
         """The cell nearest the origin that a translation can carry this one to."""
@@ -83,22 +96,18 @@ class Grid:
 class HexGrid(Grid):
     """Hexagons stand on every second column, and each row is offset by one from the next."""
 
+    spacing = (0.55, 0.55 * 3**0.5)
+
     @cached_property
     def motions(self) -> list[Motion]:
-        return [
-            Motion(self._motion(turns, mirror), mirror)
-            for mirror in (False, True)
-            for turns in range(6)
-        ]
+        both = product((False, True), range(6))
+        return [Motion(partial(self._turn, turns, mirror), mirror) for mirror, turns in both]
 
-    def _motion(self, turns: int, mirror: bool) -> Callable[[Sequence[Cell]], list[Cell]]:
-        def apply(cells: Sequence[Cell]) -> list[Cell]:
-            points = [(x, -y if mirror else y) for x, y in self._to_lattice(cells)]
-            for _ in range(turns):
-                points = [((x - 3 * y) // 2, (x + y) // 2) for x, y in points]  # 60 degrees
-            return self._from_lattice(points)
-
-        return apply
+    def _turn(self, turns: int, mirror: bool, cells: Sequence[Cell]) -> list[Cell]:
+        points = [(x, -y if mirror else y) for x, y in self._to_lattice(cells)]
+        for _ in range(turns):
+            points = [((x - 3 * y) // 2, (x + y) // 2) for x, y in points]  # 60 degrees
+        return self._from_lattice(points)
 
     # Lattice points have an even x + y, and a step in y is the square root of 3 steps in x.
     def _to_lattice(self, cells: Sequence[Cell]) -> list[Cell]:
@@ -108,12 +117,16 @@ class HexGrid(Grid):
         return [(y, x) for x, y in points]
 
     def sides(self, cell: Cell) -> list[Cell]:
-        steps = [(-1, -1), (-1, 1), (0, -2), (0, 2), (1, -1), (1, 1)]
-        return translate(steps, cell)
+        return translate([(-1, -1), (-1, 1), (0, -2), (0, 2), (1, -1), (1, 1)], cell)
+
+    def _outline(self, cell: Cell) -> list[Corner]:
+        return [(0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)]
 
 
 class TriangleGrid(HexGrid):
     """A triangle points up where row + column is even. Its centre is a lattice point."""
+
+    spacing = (0.7, 0.7 * 3**0.5)
 
     def _to_lattice(self, cells: Sequence[Cell]) -> list[Cell]:
         return [(3 * row + 2 - (row + column) % 2, column) for row, column in cells]
@@ -127,21 +140,19 @@ class TriangleGrid(HexGrid):
     def home(self, cell: Cell) -> Cell:
         return (0, sum(cell) % 2)
 
+    def _outline(self, cell: Cell) -> list[Corner]:
+        return [(-1, 0), (1, 0), (0, 3)] if sum(cell) % 2 else [(0, 0), (1, 3), (-1, 3)]
+
 
 SQUARE, CUBE = Grid("square", 2), Grid("cube", 3)
 HEX, TRIANGLE = HexGrid("hex", 2), TriangleGrid("triangle", 2)
 GRIDS = {grid.name: grid for grid in (SQUARE, CUBE, HEX, TRIANGLE)}
 
 
-def _permute_axes(
-    axes: Sequence[int], signs: Sequence[int]
-) -> Callable[[Sequence[Cell]], list[Cell]]:
-    def apply(cells: Sequence[Cell]) -> list[Cell]:
-        old = list(zip(*cells, strict=True))
-        new = [old[a] if sign > 0 else [-x for x in old[a]] for a, sign in zip(axes, signs)]  # noqa: B905
-        return list(zip(*new, strict=True))
-
-    return apply
+def _permute_axes(axes: Sequence[int], signs: Sequence[int], cells: Sequence[Cell]) -> list[Cell]:
+    old = list(zip(*cells, strict=True))
+    new = [old[a] if s > 0 else [-x for x in old[a]] for a, s in zip(axes, signs, strict=True)]
+    return list(zip(*new, strict=True))
 
 
 def translate(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
@@ -172,7 +183,7 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
     ]
     best, narrowest = listed, None
     # Reversing a line changes its length little, so a large board tries each axis order once.
-    few = len(listed) > 1000 and type(grid) is Grid
+    few = len(listed) > _LARGE_BOARD and type(grid) is Grid
     for motion in grid.motions[:: 2**grid.dimensions if few else 1]:
         check_cancelled()
         order = sorted(range(len(listed)), key=motion.apply(listed).__getitem__)

@@ -24,7 +24,8 @@ MODULE = "everyway_model"
 
 Literals = Iterable[Literal | int]
 
-_MOST_NOTES = 10
+_MOST_NOTES = 10  # more would bury the result
+_PER_CHECK = 256  # variables, constraints or literals between two checks for cancelling
 
 
 class Constraint(NamedTuple):
@@ -126,7 +127,7 @@ class Model:
         if self.numbers.setdefault(label, number) != number:
             raise InputError(f"two variables have the label {brief(label)}")
         self.labels.append(label)
-        if not number % 1024:
+        if not number % _PER_CHECK:
             check_cancelled()
         if shown:
             self.shown.append(number)
@@ -153,7 +154,7 @@ class Model:
         self._literals += len(plain)
         limits.require(self._literals, limits.LITERALS, "literals in the model")
         self.constraints.append(Constraint(plain, low, high))
-        if len(plain) > 256 or not len(self.constraints) % 256:
+        if len(plain) > _PER_CHECK or not len(self.constraints) % _PER_CHECK:
             check_cancelled()
 
     def _numbers_of(self, literals: Literals) -> list[int]:

@@ -10,8 +10,10 @@ from everyway.modelling.model import IMPOSSIBLE, Constraint, Model
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable
 
-# Beyond this many bits of masks, reasoning would cost more than the search that it saves.
+# Beyond this many bits of masks, propagation would cost more than the search that it saves.
 _MASK_BITS = 400_000_000
+# Later rounds find little, and stopping early only leaves more to the solver.
+_PROPAGATION_ROUNDS, _PRUNING_ROUNDS = 4, 3
 
 
 class Part(NamedTuple):
@@ -66,7 +68,7 @@ class Propagator:
         true, live = part.true, self.live(part)
         if true & part.banned:
             return None
-        for _ in range(4):  # stopping early only leaves more to the solver
+        for _ in range(_PROPAGATION_ROUNDS):
             before = live
             for mask, low, high, _variables in self.rows:
                 used, free = (true & mask).bit_count(), live & mask
@@ -82,7 +84,7 @@ class Propagator:
 
     def prune(self, part: Part) -> Part | None:
         """Also bans dead variables: those that would leave some constraint nothing to choose."""
-        for _ in range(3):
+        for _ in range(_PRUNING_ROUNDS):
             if (narrowed := self.propagate(part)) is None:
                 return None
             before = live = self.live(narrowed)

@@ -50,9 +50,7 @@ class Gallery:
             "symmetric": self._symmetric,
             **self._orbits.data(),
             "board": [patches[patch] for patch in board.patches],
-            "steps": [
-                [printable(caption), [patches[p] for p in laid]] for caption, laid in self._steps
-            ],
+            "steps": [[printable(text), [patches[p] for p in laid]] for text, laid in self._steps],
         }
         cells = _Numbering()
         data |= puzzle.page_data(cells, patches)
@@ -60,12 +58,8 @@ class Gallery:
         every: list[Patch] = list(patches)
         painter = Painter(shapes, board.grid, {cell for patch in every for cell in patch.cells})
         data["patches"] = [
-            [
-                printable(patch.label),
-                [cells[cell] for cell in sorted(patch.cells)],
-                painter.stamps(patch),
-            ]
-            for patch in every
+            [printable(p.label), [cells[cell] for cell in sorted(p.cells)], painter.stamps(p)]
+            for p in every
         ]
         data["cells"] = [
             [",".join(map(str, cell)), painter.outline(cell), painter.centre(cell)]

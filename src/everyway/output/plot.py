@@ -1,5 +1,6 @@
 """Solutions found against time, one line for each back end."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -9,6 +10,9 @@ from everyway.pictures.svg import element
 from everyway.questions.comparing import Comparison
 
 _LEFT, _WIDTH, _HEIGHT = MARGIN + 50, 470.0, 260.0
+_LEGEND = _LEFT + _WIDTH + 14
+_SOONEST = 1e-4  # seconds; a logarithmic axis has no zero
+_TICKS, _POINTS = 6, 300  # at most, on the axis and on a line; more could not be told apart
 _COLOURS = [colour for number, colour in enumerate(PALETTE) if number not in (3, 8, 13)]  # too pale
 
 
@@ -24,21 +28,16 @@ def _chart(sheet: Sheet, comparison: Comparison) -> None:
     sheet.write(runs[0].result.puzzle.heading, 13)
     bottom = sheet.top + 6 + _HEIGHT
     # Back ends differ by orders of magnitude, so time is logarithmic.
-    moments = [
-        max(t, 1e-4) for r in runs for t in (r.result.seconds, *(t for t, _ in r.timeline[:1]))
-    ]
+    starts = [seconds for run in runs for seconds, _ in run.timeline[:1]]
+    moments = [max(t, _SOONEST) for t in (*starts, *(run.result.seconds for run in runs))]
     first, last = math.floor(math.log10(min(moments))), math.floor(math.log10(max(moments))) + 1
     most = max(1, *(len(run.timeline) for run in runs))
-    tick = next(
-        step * 10**power
-        for power in range(20)
-        for step in (1, 2, 5)
-        if most <= 6 * step * 10**power
-    )
+    round_numbers = (step * 10**power for power in itertools.count() for step in (1, 2, 5))
+    tick = next(number for number in round_numbers if most <= _TICKS * number)
     ceiling = -(-most // tick) * tick
 
     def point(seconds: float, count: float) -> tuple[float, float]:
-        along = (max(math.log10(max(seconds, 1e-4)), first) - first) / (last - first)
+        along = (max(math.log10(max(seconds, _SOONEST)), first) - first) / (last - first)
         return _LEFT + _WIDTH * along, bottom - _HEIGHT * count / ceiling
 
     for power in range(first, last + 1):
@@ -50,25 +49,14 @@ def _chart(sheet: Sheet, comparison: Comparison) -> None:
         element(sheet.root, "path", d=f"M{_LEFT},{y:.1f}h{_WIDTH}", stroke="#dddde2")
         sheet.label(f"{count:,}", _LEFT - 6, y + 3, text_anchor="end")
     for number, run in enumerate(runs):
-        thinned = run.timeline[:: len(run.timeline) // 300 + 1] + run.timeline[-1:]
+        thinned = run.timeline[:: len(run.timeline) // _POINTS + 1] + run.timeline[-1:]
         steps = [point(0, 0), *(point(t, n + up) for t, n in thinned for up in (-1, 0))]
         steps.append(end := point(run.result.seconds, len(run.timeline)))
         colour, y = _COLOURS[number % len(_COLOURS)], sheet.top + 14 + 18 * number
         line = " ".join(f"{across:.1f},{down:.1f}" for across, down in steps)
         element(sheet.root, "polyline", points=line, fill="none", stroke=colour, stroke_width=2)
-        element(
-            sheet.root,
-            "circle",
-            cx=end[0],
-            cy=end[1],
-            r=3.5,
-            stroke=colour,
-            fill=colour if run.result.complete else "#fff",
-        )
-        element(
-            sheet.root, "path", d=f"M{_LEFT + _WIDTH + 14},{y}h16", stroke=colour, stroke_width=3
-        )
-        sheet.label(
-            run.name + " (unfinished)" * (not run.result.complete), _LEFT + _WIDTH + 36, y + 3.5
-        )
+        fill, remark = (colour, "") if run.result.complete else ("#fff", " (unfinished)")
+        element(sheet.root, "circle", cx=end[0], cy=end[1], r=3.5, stroke=colour, fill=fill)
+        element(sheet.root, "path", d=f"M{_LEGEND},{y}h16", stroke=colour, stroke_width=3)
+        sheet.label(run.name + remark, _LEGEND + 22, y + 3.5)
     sheet.top = bottom + 30

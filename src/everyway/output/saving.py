@@ -13,14 +13,15 @@ from everyway.search.search import Search
 from everyway.support.drafts import whole_file
 from everyway.support.errors import InputError, unknown
 
-FORMATS = ("svg", "png", "html")
+#: Each with the number of boards that a viewer still opens with ease.
+FORMATS = {"svg": 1000, "png": 200, "html": 100_000}
+_BOARDS_A_STRIP = 20  # about, where a sheet shows each move
 
 
 def cap(puzzle: Puzzle, format: str) -> int:
     """How many solutions are drawn, unless the user sets a limit."""
-    if format == "html":
-        return 100_000
-    return {"svg": 1000, "png": 200}[format] // (20 if puzzle.shows_each_move else 1)
+    strips = puzzle.shows_each_move and format != "html"
+    return FORMATS[format] // (_BOARDS_A_STRIP if strips else 1)
 
 
 def require(format: str) -> None:

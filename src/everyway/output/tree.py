@@ -1,21 +1,19 @@
 """Draws a search tree from left to right. The last level stands in rows, which keeps it compact."""
 
-from everyway.pictures.sheet import MARGIN, Figure, Sheet
+from everyway.pictures.sheet import LETTER, MARGIN, Figure, Sheet
 from everyway.pictures.svg import element
 from everyway.questions.tree import Node, Tree
 from everyway.support.text import width
 
-_ROW = 12  # leaves
+_ROW = 12  # leaves; more would make the sheet too wide to read
 
 
 def tree_sheet(tree: Tree) -> str:
     puzzle, rules = tree.puzzle, tree.puzzle.rules
     assert rules
     remark = "Each edge is a move. Pale boards have no solution beneath them."
-    sheet = Sheet(
-        f"{puzzle.heading}: the search tree",
-        remark + " The tree is cut at its cap on nodes." * tree.cut,
-    )
+    remark += " The tree is cut at its cap on nodes." if tree.cut else ""
+    sheet = Sheet(f"{puzzle.heading}: the search tree", remark)
     steps = {id(n): puzzle.steps(n.moves, rules.facts(n.state)) for n in tree.root.walk()}
     scenes = {key: puzzle.board().then(*own) for key, own in steps.items()}
     painter = sheet.painter(scenes.values())
@@ -32,15 +30,13 @@ def tree_sheet(tree: Tree) -> str:
         sheet.draw(Figure(painter, scenes[id(node)], marked=marked), x, y, scale)
         barren = node.complete and not node.solutions
         if barren:
-            element(
-                sheet.root, "rect", x=x, y=y, width=wide, height=tall, fill="#fff", opacity=0.55
-            )
+            veil = {"width": wide, "height": tall, "fill": "#fff", "opacity": 0.55}
+            element(sheet.root, "rect", None, x=x, y=y, **veil)
         move = (own[-1].caption or str(node.moves[-1])) if node.moves else "start"
         sheet.label(move, x + 12, y - 3, min(8.5, wide / (0.6 * width(move) + 2)))
         ink = "#b3261e" if node.verdict == "dead end" else "#77777f" if barren else "#00694c"
-        sheet.label(
-            node.verdict, x + 1, y + tall + 9, min(9, wide / 0.55 / len(node.verdict)), fill=ink
-        )
+        size = min(9, wide / LETTER / len(node.verdict))
+        sheet.label(node.verdict, x + 1, y + tall + 9, size, fill=ink)
         if node.children and (hidden := node.branches - len(node.children)):
             sheet.label(f"+{hidden} moves not drawn", x + 1, y + tall + 18, 7, fill="#77777f")
         sheet.right = max(sheet.right, x + wide + MARGIN)

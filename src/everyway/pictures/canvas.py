@@ -1,20 +1,32 @@
 """Draws a scene in characters, with a border round each piece."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from itertools import groupby, repeat
+from math import ceil, floor
+from operator import add, sub
 from typing import NamedTuple
 
-from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds
+from everyway.modelling.grids import Cell, Grid, bounds
 from everyway.pictures.colours import channels, colour_of, is_dark
 from everyway.pictures.scene import Patch, Scene
 from everyway.support.text import printable, width
 
 Spot = tuple[int, int, int]  # layer, line, column
+Offset = tuple[int, int]  # line, column
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"
+# From the first stroke of a square's side to each of its ends, and the way that it leaves there.
+_ENDS = {"─": [(0, -1, _RIGHT), (0, 3, _LEFT)], "│": [(-1, 0, _DOWN), (1, 0, _UP)]}
+# For each grid: lines a row, columns a column, how far corners lie between characters, and the
+# strokes for level and for upright sides.
+_SCALES = dict.fromkeys(["square", "cube"], (2, 4, 0.0, "─", "│"))
+_SCALES |= {"hex": (2, 2, 0, "_", "|"), "triangle": (3, 3, 0.5, "_", "|")}
+
+GAP = 3  # columns between two blocks
+_PATCHES = 10_000  # whose drawing is kept; most puzzles have fewer placements
 
 
 class Block(NamedTuple):
@@ -24,11 +36,11 @@ class Block(NamedTuple):
     width: int
 
 
-def beside(blocks: list[Block], gap: int = 3) -> Block:
+def beside(blocks: list[Block]) -> Block:
     height = max((len(block.lines) for block in blocks), default=0)
     columns = [block.lines + [" " * block.width] * (height - len(block.lines)) for block in blocks]
-    lines = [(" " * gap).join(row) for row in zip(*columns, strict=True)]
-    return Block(lines, sum(block.width + gap for block in blocks) - gap)
+    lines = [(" " * GAP).join(row) for row in zip(*columns, strict=True)]
+    return Block(lines, sum(block.width + GAP for block in blocks) - GAP)
 
 
 def tint(text: str, colour: str | None) -> str:
@@ -43,87 +55,83 @@ class _Outline(NamedTuple):
     strokes: dict[Spot, str]
     junctions: dict[Spot, int]
     inside: list[Spot]
-    slots: list[Spot]  # where each cell's label starts, in reading order
+    slots: list[list[Spot]]  # for each cell's label, in reading order
     corners: list[Cell]  # of the box round its border, if it has one
 
 
-def _sides(grid: Grid, cell: Cell) -> Iterator[tuple[Cell | None, list[tuple[int, int, str]]]]:
-    """The cell's own spots, the first of them its label's; then each neighbour with its border."""
-    *layer, row, column = cell
-    if grid is TRIANGLE:
-        y, x, up = 3 * row + 1, 3 * column, (row + column) % 2 == 0
-        wide = y + 2 if up else y
-        yield (
-            None,
-            [(y + 1, x + 2, ""), (y + 1, x + 3, ""), *((wide, x + i, "") for i in range(1, 5))],
-        )
-        rising, falling = (
-            [(y + i, 2 - i, "/") for i in range(3)],
-            [(y + i, i, "\\") for i in range(3)],
-        )
-        for step, shift, slope in (
-            (-1, 0, rising if up else falling),
-            (1, 3, falling if up else rising),
-        ):
-            yield (row, column + step), [(line, x + shift + i, mark) for line, i, mark in slope]
-        yield (
-            (row + (1 if up else -1), column),
-            [(y + 2 if up else y - 1, x + i, "_") for i in range(1, 5)],
-        )
-    elif grid is HEX:
-        y, x = 2 * row + 1, 2 * column + 2
-        yield None, [(y, x + i, "") for i in (-1, 0, 1)] + [(y - 1, x, ""), (y + 1, x, "")]
-        for down, right in ((0, -2), (0, 2), (-1, -1), (-1, 1), (1, -1), (1, 1)):
-            mark = "|" if not down else "/" if down == right else "\\"
-            yield (row + down, column + right), [(y + down, x + right, mark)]
-    else:
-        y, x = 2 * row + 1, 4 * column + 2
-        yield None, [(y, x + i, "") for i in (-1, 0, 1)]
-        for step in (-1, 1):
-            yield (*layer, row + step, column), [(y + step, x + i, "─") for i in (-1, 0, 1)]
-            yield (*layer, row, column + step), [(y, x + 2 * step, "│")]
+class _Glyph(NamedTuple):
+    """One cell in characters."""
+
+    inside: list[Offset]
+    label: list[Offset]  # the part of that on the middle line
+    borders: list[tuple[Cell, dict[Offset, str]]]  # the step to each neighbour, and the strokes
 
 
-@lru_cache(10_000)
+@cache
+def _glyph(grid: Grid, home: Cell) -> _Glyph:
+    """The grid's own outline of a cell at the origin, turned into strokes."""
+    lines, columns, shift, level, upright = _SCALES[grid.name]
+    corners, borders = grid.corners(home), []
+    for side in grid.sides(home):
+        ends = sorted((y, x) for x, y in corners if (x, y) in grid.corners(side))
+        if len(ends) > 2:  # a cube's neighbour in another layer
+            continue
+        (top, left), (bottom, right) = (
+            (y * lines / 3 + shift, x * columns + shift) for y, x in ends
+        )
+        if top == bottom:
+            strokes = {(floor(top), x): level for x in range(ceil(left + 1), floor(right))}
+        else:
+            mark = upright if left == right else "\\" if left < right else "/"
+            slope, crossed = (right - left) / (bottom - top), range(floor(top + 1), ceil(bottom))
+            strokes = {(y, round(left + (y - top) * slope)): mark for y in crossed}
+        borders.append((tuple(map(sub, side, home)), strokes))
+    walls = sorted(spot for _, own in borders for spot, mark in own.items() if mark != level)
+    pairs = zip(walls[::2], walls[1::2], strict=True)  # each line crosses the outline twice
+    rows = [[(y, x) for x in range(left + 1, right)] for (y, left), (_, right) in pairs]
+    return _Glyph([spot for row in rows for spot in row], rows[len(rows) // 2], borders)
+
+
+@lru_cache(_PATCHES)
 def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
-    outline = _Outline({}, defaultdict(int), [], [], [])
+    """Where the cells lie on the canvas, with strokes where they have no neighbour."""
+    outline, (lines, columns, *_) = _Outline({}, defaultdict(int), [], [], []), _SCALES[grid.name]
     for cell in sorted(cells):
-        layer = cell[0] if len(cell) == 3 else 0
-        for side, spots in _sides(grid, cell):
-            if side is None:
-                outline.slots.append((layer, *spots[0][:2]))
-            if side is None or side in cells:
-                outline.inside.extend((layer, y, x) for y, x, _ in spots)
+        glyph = _glyph(grid, home := grid.home(cell))
+        layer, row, column = (0, *map(sub, cell, home))[-3:]
+        top, left = row * lines, column * columns
+        outline.slots.append([(layer, top + y, left + x) for y, x in glyph.label])
+        outline.inside.extend((layer, top + y, left + x) for y, x in glyph.inside)
+        for step, strokes in glyph.borders:
+            if tuple(map(add, cell, step)) in cells:
+                outline.inside.extend((layer, top + y, left + x) for y, x in strokes)
             elif bordered:
-                outline.strokes.update({(layer, y, x): mark for y, x, mark in spots})
-                y, x, mark = spots[0]
-                ends = {
-                    "─": [(y, x - 1, _RIGHT), (y, x + 3, _LEFT)],
-                    "│": [(y - 1, x, _DOWN), (y + 1, x, _UP)],
-                }
-                for line, column, direction in ends.get(mark, ()):
-                    outline.junctions[layer, line, column] |= direction
-        *_, row, column = cell
-        square = {(*cell[:-2], row + down, column + right) for down in (0, 1) for right in (0, 1)}
-        if grid not in (HEX, TRIANGLE) and square <= cells:
-            outline.inside.append((layer, 2 * row + 2, 4 * column + 4))
+                outline.strokes.update(
+                    {(layer, top + y, left + x): m for (y, x), m in strokes.items()}
+                )
+                (y, x), mark = min(strokes.items())
+                for down, right, direction in _ENDS.get(mark, ()):
+                    outline.junctions[layer, top + y + down, left + x + right] |= direction
+        # Where four squares meet there is a spot that belongs to none of their borders.
+        four = {(*cell[:-2], row + down, column + right) for down in (0, 1) for right in (0, 1)}
+        if len(glyph.borders) == 4 and four <= cells:
+            outline.inside.append((layer, top + lines, left + columns))
     outline.corners.extend(bounds(outline.strokes) if bordered else ())
     return outline
 
 
-@lru_cache(20_000)
+@lru_cache(2 * _PATCHES)
 def _marks(grid: Grid, patch: Patch, number: str) -> dict[Spot, str]:
     """Its border and labels. A piece's first cell shows its number, and the others its name."""
     outline = _outline(grid, patch.cells, patch.kind == "piece")
-    marks, name, room = dict(outline.strokes), printable(patch.label), 2 if grid is TRIANGLE else 3
+    marks, name, room = dict(outline.strokes), printable(patch.label), len(outline.slots[0])
     if patch.kind != "piece":
         name = name or ("?" if patch.kind == "spare" else "·")
     elif width(name) > room or (number and name.isdigit()):
         name = number or "#"
-    for index, (layer, y, x) in enumerate(outline.slots):
-        for offset, mark in enumerate(_fit(number if number and not index else name, room)):
-            if mark != " ":
-                marks[layer, y, x + offset] = mark
+    for index, slot in enumerate(outline.slots):
+        label = _fit(number if number and not index else name, room)
+        marks |= {spot: mark for spot, mark in zip(slot, label, strict=False) if mark != " "}
     return marks
 
 

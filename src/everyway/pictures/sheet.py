@@ -10,6 +10,12 @@ from everyway.pictures.svg import INK, Painter, Shapes, element
 from everyway.support.text import width
 
 PAGE, MARGIN, _GAP = 760.0, 24.0, 14.0
+_FONTS = "Roboto, Helvetica, Arial, sans-serif"
+_ROOT = {"xmlns": "http://www.w3.org/2000/svg", "font_family": _FONTS}
+_ROOT |= {"stroke_linejoin": "round", "stroke_linecap": "round", "color": INK}
+LETTER = 0.55  # the width of an average letter, as a fraction of its size
+_NARROWEST = 56  # of a figure, so that its caption has room
+_SMALLEST_SCALE = 0.6  # below it, a row takes fewer figures
 
 
 class Figure(NamedTuple):
@@ -24,16 +30,7 @@ class Sheet:
     """Fills from the top. ElementTree escapes all text."""
 
     def __init__(self, title: str, subtitle: str = "") -> None:
-        self.shapes = Shapes()
-        self.root = element(
-            None,
-            "svg",
-            xmlns="http://www.w3.org/2000/svg",
-            font_family="Roboto, Helvetica, Arial, sans-serif",
-            stroke_linejoin="round",
-            stroke_linecap="round",
-            color=INK,
-        )
+        self.shapes, self.root = Shapes(), element(None, "svg", **_ROOT)
         element(self.root, "title", title)
         self.root.append(self.shapes.defs)
         element(self.root, "rect", width="100%", height="100%", fill="#fff")
@@ -43,7 +40,7 @@ class Sheet:
 
     def write(self, line: str, size: float = 11) -> None:
         if line:
-            size = min(size, (PAGE - 2 * MARGIN) / (0.55 * max(width(line), 1)))
+            size = min(size, (PAGE - 2 * MARGIN) / (LETTER * max(width(line), 1)))
             self.label(line, MARGIN, self.top + size, size)
             self.top += size + 9
 
@@ -63,36 +60,27 @@ class Sheet:
         """Rows of up to `most` figures, or of more if they are small."""
         if not figures:
             return
-        wide = max(max(f.painter.width for f in figures), 56)
+        wide = max(max(f.painter.width for f in figures), _NARROWEST)
         room = PAGE - 2 * MARGIN + _GAP
-        columns = max(
-            1, min(most, int(room / (wide * 0.6 + _GAP))), int(room / (wide * largest + _GAP))
-        )
+        shrunk, whole = (int(room / (wide * size + _GAP)) for size in (_SMALLEST_SCALE, largest))
+        columns = max(1, min(most, shrunk), whole)
         scale = min((room / columns - _GAP) / wide, largest)
         for start in range(0, len(figures), columns):
             row = figures[start : start + columns]
             tall = max(figure.painter.height for figure in row) * scale
             for column, figure in enumerate(row):
                 x, space = MARGIN + column * room / columns, room / columns - _GAP / 2
-                self.label(
-                    figure.caption,
-                    x + 1,
-                    self.top + 9,
-                    min(10, space / (0.55 * width(figure.caption) + 1)),
-                )
+                size = min(10, space / (LETTER * width(figure.caption) + 1))
+                self.label(figure.caption, x + 1, self.top + 9, size)
                 self.draw(figure, x, self.top + 13, scale)
                 if figure.remark:
                     size = min(8, space / (0.48 * width(figure.remark) + 1))
                     self.label(figure.remark, x + 1, self.top + tall + 22, size, fill="#55555c")
-            self.top += tall + 13 + _GAP * 0.6 + 11 * any(figure.remark for figure in row)
+            self.top += tall + 13 + _GAP * 0.6 + (11 if any(f.remark for f in row) else 0)
 
     def svg(self) -> str:
-        right, bottom = round(self.right), round(self.top + MARGIN / 2)
-        self.root.attrib |= {
-            "width": str(right),
-            "height": str(bottom),
-            "viewBox": f"0 0 {right} {bottom}",
-        }
+        right, bottom = str(round(self.right)), str(round(self.top + MARGIN / 2))
+        self.root.attrib.update(width=right, height=bottom, viewBox=f"0 0 {right} {bottom}")
         return tostring(self.root, encoding="unicode") + "\n"
 
 

@@ -5,11 +5,11 @@ Sheets, trees and the web page all draw with these, so they look alike and stay 
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from operator import add
+from operator import add, itemgetter, neg, sub
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from everyway.modelling.grids import CUBE, HEX, TRIANGLE, Cell, Grid, bounds
+from everyway.modelling.grids import CUBE, TRIANGLE, Cell, Grid, bounds
 from everyway.pictures.colours import colour_of, is_dark
 from everyway.pictures.scene import Patch
 from everyway.support.text import printable, width
@@ -19,6 +19,23 @@ Point = tuple[float, float]
 UNIT = 24.0  # the side of a square
 INK = "#1c1c22"
 _ROOT3 = math.sqrt(3)
+_RIM = 2  # round a board, so that its outer strokes are not cut off
+
+# How the border of each kind of patch is drawn.
+_FAINT: dict[str, Any] = {"stroke": "#9a9aa2", "stroke_width": 0.6}
+_BORDERS: dict[str, dict[str, Any]] = {
+    "piece": {"stroke": INK, "stroke_width": 1.6, "fill_rule": "evenodd"},
+    "marble": {"fill": "#cfcfd4", "stroke": "#fff"},
+    "hole": _FAINT | {"stroke_width": 0.8},
+    "tile": _FAINT | {"stroke_width": 0.8},
+    "cell": {"fill_opacity": 0.16, **_FAINT, "stroke_dasharray": "none"},
+    "spare": {"fill_opacity": 0.04, **_FAINT, "stroke_dasharray": "2 2"},
+}
+
+_ISO = UNIT * 0.8  # the edge of a cube in the isometric view
+_LAYER, _ROW, _COLUMN = (1, 0, 0), (0, 1, 0), (0, 0, 1)
+# The faces towards the viewer: the way that each points, two of its edges, and its shade.
+_FACES = (_LAYER, _ROW, _COLUMN, 0.0), (_ROW, _LAYER, _COLUMN, 0.16), (_COLUMN, _LAYER, _ROW, 0.32)
 
 
 class Stamp(NamedTuple):
@@ -69,53 +86,32 @@ class Painter:
     def __init__(
         self, shapes: Shapes, grid: Grid, cells: Collection[Cell], *, layers: bool = True
     ) -> None:
-        self._shapes, self._grid, self._layers = shapes, grid, layers
-        self._low, self._high = bounds(cells or [(0,) * grid.dimensions])
+        self._shapes, self._grid, self._cells, self._layers = shapes, grid, cells, layers
+        self._low, high = bounds(cells or [(0,) * grid.dimensions])
+        self._size = [b - a + 1 for a, b in zip(self._low, high, strict=True)]
         self._stamps: dict[Patch, list[Stamp]] = {}
-        self._cells = cells
         self._shift: Point = (0, 0)
         points = [point for cell in cells for point in self._corners(cell)] or [(0, 0)]
         xs, ys = zip(*points, strict=True)
-        self._shift = (2 - min(xs), 2 - min(ys))
-        self.width, self.height = max(xs) - min(xs) + 4, max(ys) - min(ys) + 4
+        self.width, self.height = max(xs) - min(xs) + 2 * _RIM, max(ys) - min(ys) + 2 * _RIM
+        flat_height = self.height
         if grid is CUBE:
-            left = self.width + UNIT / 2 if layers else 0
-            deep, rows, columns = (b - a + 1 for a, b in zip(self._low, self._high, strict=True))
-            tall = (deep + (rows + columns) / 2) * _ISO + 4
-            self.height = max(tall, self.height * layers)
-            self._shift = (
-                self._shift[0],
-                self._shift[1] + (self.height - max(ys) + min(ys) - 4) / 2,
-            )
-            self._iso = (
-                left + 2 + rows * _ISO * _ROOT3 / 2,
-                (self.height - tall) / 2 + 2 + deep * _ISO,
-            )
-            self.width = left + (rows + columns) * _ISO * _ROOT3 / 2 + 4
+            left, (deep, rows, columns) = self.width + UNIT / 2 if layers else 0, self._size
+            tall, slant = (deep + (rows + columns) / 2) * _ISO + 2 * _RIM, _ISO * _ROOT3 / 2
+            self.width = left + (rows + columns) * slant + 2 * _RIM
+            self.height = max(tall, flat_height) if layers else tall
+            self._iso = left + _RIM + rows * slant, (self.height - tall) / 2 + _RIM + deep * _ISO
+        self._shift = _RIM - min(xs), _RIM - min(ys) + (self.height - flat_height) / 2
 
     def _corners(self, cell: Cell) -> list[Point]:
-        """Clockwise, and rounded so that neighbours share them exactly."""
-        row, column = cell[-2:]
-        if self._grid is TRIANGLE:
-            half, up = UNIT * 0.7, (row + column) % 2 == 0
-            steps = [(0, 0), (1, 1), (-1, 1)] if up else [(-1, 0), (1, 0), (0, 1)]
-            points = [((column + x) * half, (row + y) * half * _ROOT3) for x, y in steps]
-        elif self._grid is HEX:
-            half = UNIT * 0.55
-            steps = [(0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)]
-            points = [((column + x) * half, (3 * row + y) * half / _ROOT3) for x, y in steps]
-        else:
-            left, top = float(column), float(row)
-            if self._grid is CUBE:
-                deep, rows, columns = (
-                    b - a + 1 for a, b in zip(self._low, self._high, strict=True)
-                )
-                down, across = divmod(cell[0] - self._low[0], max(4, math.isqrt(deep - 1) + 1))
-                left, top = left + across * (columns + 0.5), top + down * (rows + 0.5)
-            points = [
-                ((left + x) * UNIT, (top + y) * UNIT) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))
-            ]
-        return [(round(x + self._shift[0], 3), round(y + self._shift[1], 3)) for x, y in points]
+        """The cell's outline on the page, rounded so that neighbours share corners exactly."""
+        (left, top), (wide, tall) = self._shift, (UNIT * step for step in self._grid.spacing)
+        if self._grid is CUBE:  # the layers stand in rows, half a cell apart
+            deep, rows, columns = self._size
+            down, across = divmod(cell[0] - self._low[0], max(4, math.isqrt(deep - 1) + 1))
+            left, top = left + across * (columns + 0.5) * UNIT, top + down * (rows + 0.5) * UNIT
+        corners = self._grid.corners(cell)
+        return [(round(left + x * wide, 3), round(top + y / 3 * tall, 3)) for x, y in corners]
 
     def centre(self, cell: Cell) -> Point:
         xs, ys = zip(*self._corners(cell), strict=True)
@@ -136,8 +132,8 @@ class Painter:
             while onward[point]:
                 loop.append((point[0] - origin[0], point[1] - origin[1]))
                 point = onward[point].pop()
-            loops += [loop] * bool(loop)
-        return _path(loops)
+            loops.append(loop)
+        return _path(filter(None, loops))
 
     def stamps(self, patch: Patch) -> list[Stamp]:
         if patch not in self._stamps:
@@ -154,122 +150,70 @@ class Painter:
         middle = [sum(axis) / len(cells) for axis in zip(*centres, strict=True)]
         origin = min(centres, key=lambda centre: round(math.dist(centre, middle), 3))
         colour, group, border = colour_of(patch), Element("g"), self._border(cells, origin)
-        ink = "currentColor" if colour is None else "#fff" if is_dark(colour) else INK
-        room = UNIT * (0.62 if self._grid is TRIANGLE else 0.86)
-        if patch.kind == "piece":
-            element(group, "path", d=border, stroke=INK, stroke_width=1.6, fill_rule="evenodd")
-        elif patch.kind == "marble":
-            element(group, "path", d=border, fill="#cfcfd4", stroke="#fff")
+        unfilled = INK if patch.kind == "tile" else "currentColor"
+        ink = unfilled if colour is None else "#fff" if is_dark(colour) else INK
+        room = UNIT * (0.62 if self._grid is TRIANGLE else 0.86)  # for the label
+        element(group, "path", d=border, **_BORDERS[patch.kind])
+        if patch.kind == "marble":
             element(group, "circle", r=UNIT * 0.43, stroke=INK, stroke_width=0.9)
             element(group, "ellipse", cx=-3.5, cy=-6, rx=3, ry=1.7, fill="#fff", opacity=0.55)
             room *= 0.85
         elif patch.kind == "hole":
-            element(group, "path", d=border, stroke="#9a9aa2", stroke_width=0.8)
             # A dimple in the hole's own colour: nothing that could pass for a white marble.
             shade = "#fff" if ink == "#fff" else "#000"
             element(group, "circle", r=UNIT * 0.33, fill=shade, opacity=0.13)
             room *= 0.7
-        elif patch.kind == "tile":
-            element(group, "path", d=border, stroke="#9a9aa2", stroke_width=0.8)
-            ink = INK if colour is None else ink
-        else:
-            dashes = "2 2" if patch.kind == "spare" else "none"
-            opacity = 0.04 if patch.kind == "spare" else 0.16
-            element(
-                group,
-                "path",
-                d=border,
-                fill_opacity=opacity,
-                stroke="#9a9aa2",
-                stroke_width=0.6,
-                stroke_dasharray=dashes,
-            )
         if patch.label.strip(" ."):
             letters = width(printable(patch.label))
             if patch.kind in ("hole", "marble") and letters > 2:
                 letters = max(letters, 5)  # so that colour names are much of a size
             size = min(11.0, room / (0.6 * max(letters, 1.5)))
-            element(
-                group,
-                "text",
-                patch.label,
-                y=size * 0.36,
-                font_size=size,
-                fill=ink,
-                text_anchor="middle",
-            )
+            style = {"y": size * 0.36, "font_size": size, "fill": ink, "text_anchor": "middle"}
+            element(group, "text", patch.label, **style)
         fill = colour or ("#f4f4f6" if patch.kind == "tile" else "#888888")
         return Stamp(0, self._shapes.number(group), round(origin[0], 1), round(origin[1], 1), fill)
 
     def _cubes(self, patch: Patch) -> Iterator[Stamp]:
-        """The three faces towards the viewer, with lines only where the piece's surface ends."""
-        for cell in sorted(patch.cells):
-            group = Element("g")
-
-            def has(*steps: Cell, cell: Cell = cell) -> bool:
-                return tuple(map(sum, zip(cell, *steps, strict=True))) in patch.cells
-
-            for normal, u, v, shade in _FACES:
-                if has(normal) or patch.kind == "spare":
-                    continue
-                corners = [
-                    _project(normal),
-                    _project(normal, u),
-                    _project(normal, u, v),
-                    _project(normal, v),
-                ]
-                if patch.kind != "piece":
-                    if tuple(map(add, cell, normal)) not in self._cells:  # the board's surface
-                        style: dict[str, Any] = {"stroke": "#9a9aa2", "stroke_width": 0.6}
-                        element(
-                            group, "path", d=_path([corners]), fill_opacity=0.1 + shade, **style
-                        )
-                    continue
-                element(group, "path", d=_path([corners]))
-                element(group, "path", d=_path([corners]), fill="#000", opacity=shade)
-                sides = [tuple(-x for x in v), u, v, tuple(-x for x in u)]
-                edges = [
-                    (corners[i], corners[i - 3])
-                    for i, s in enumerate(sides)
-                    if not has(s) or has(s, normal)
-                ]
-                element(
-                    group, "path", d=_path(edges, ""), stroke=INK, stroke_width=1.3, fill="none"
-                )
-            if len(group):
-                x, y = _project(tuple(a - b for a, b in zip(cell, self._low, strict=True)))
+        """A stamp for each cube of the patch that shows a face in the isometric view."""
+        for cell in sorted(patch.cells) if patch.kind != "spare" else ():
+            if len(group := self._faces(patch, cell)):
+                x, y = _project(tuple(map(sub, cell, self._low)))
                 x, y = round(x + self._iso[0], 1), round(y + self._iso[1], 1)
                 depth = sum(cell) - sum(self._low) + 1 if patch.kind == "piece" else 0
                 yield Stamp(depth, self._shapes.number(group), x, y, colour_of(patch) or "#888888")
 
-    def paint(
-        self, parent: Element, patches: Iterable[Patch], marked: Iterable[Patch] = ()
-    ) -> None:
-        for stamp in sorted(
-            (s for patch in patches for s in self.stamps(patch)), key=lambda s: s.depth
-        ):
-            place = {
-                "href": f"#s{stamp.shape}",
-                "x": f"{stamp.x:g}",
-                "y": f"{stamp.y:g}",
-                "fill": stamp.fill,
-            }
-            SubElement(parent, "use", place)
+    def _faces(self, patch: Patch, cell: Cell) -> Element:
+        """The cube's faces towards the viewer, with lines only where the piece's surface ends."""
+
+        def has(*steps: Cell) -> bool:
+            return tuple(map(sum, zip(cell, *steps, strict=True))) in patch.cells
+
+        group = Element("g")
+        for normal, u, v, shade in (face for face in _FACES if not has(face[0])):
+            corners = [_project(normal, *steps) for steps in ((), (u,), (u, v), (v,))]
+            if patch.kind == "piece":
+                element(group, "path", d=_path([corners]))
+                element(group, "path", d=_path([corners]), fill="#000", opacity=shade)
+                sides = enumerate([tuple(map(neg, v)), u, v, tuple(map(neg, u))])
+                ends = [
+                    (corners[i], corners[i - 3]) for i, s in sides if not has(s) or has(s, normal)
+                ]
+                element(group, "path", d=_path(ends, ""), stroke=INK, stroke_width=1.3, fill="none")
+            elif tuple(map(add, cell, normal)) not in self._cells:  # the board's surface
+                element(group, "path", d=_path([corners]), fill_opacity=0.1 + shade, **_FAINT)
+        return group
+
+    def paint(self, parent: Element, patches: Iterable[Patch], marked: Iterable[Patch]) -> None:
+        """Draws the patches from back to front, and then a bright border round the marked ones."""
+        stamps = (stamp for patch in patches for stamp in self.stamps(patch))
+        for _, shape, x, y, fill in sorted(stamps, key=itemgetter(0)):
+            SubElement(parent, "use", href=f"#s{shape}", x=f"{x:g}", y=f"{y:g}", fill=fill)
         for patch in marked:
             border = self._border(patch.cells, (0, 0))
             element(parent, "path", d=border, fill="none", stroke="#e6007e", stroke_width=2.4)
 
     def outline(self, cell: Cell) -> str:
         return self._border([cell], (0, 0))
-
-
-_ISO = UNIT * 0.8
-_LAYER, _ROW, _COLUMN = (1, 0, 0), (0, 1, 0), (0, 0, 1)
-_FACES = [
-    (_LAYER, _ROW, _COLUMN, 0.0),
-    (_ROW, _LAYER, _COLUMN, 0.16),
-    (_COLUMN, _LAYER, _ROW, 0.32),
-]
 
 
 def _project(*steps: Cell) -> Point:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from everyway.modelling.grids import SQUARE, bounds
-from everyway.pictures.canvas import Block, beside, layers, tint
+from everyway.pictures.canvas import GAP, Block, beside, layers, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.scene import Patch, Play, Scene, Setup
 from everyway.support.text import pad, printable, width
@@ -25,7 +25,7 @@ def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
     for item in map(printable, items):
         if lines[-1] and width(lines[-1] + gap + item) > columns:
             lines.append("")
-        lines[-1] += gap * bool(lines[-1]) + item
+        lines[-1] += gap + item if lines[-1] else item
     size = max(map(width, lines))
     return Block([pad(line, size) for line in lines if line], size)
 
@@ -35,11 +35,16 @@ def above(*blocks: Block) -> Block:
     return Block([line + " " * (size - b.width) for b in blocks for line in b.lines], size)
 
 
+def fits(row: Iterable[Block], block: Block, columns: int) -> bool:
+    """Whether the row has room for one more block."""
+    return sum(other.width + GAP for other in row) + block.width <= columns
+
+
 def flow(blocks: Iterable[Block], columns: int) -> Block:
     """As many to a row as fit."""
     rows: list[list[Block]] = []
     for block in blocks:
-        if not rows or sum(b.width + 3 for b in rows[-1]) + block.width > columns:
+        if not rows or not fits(rows[-1], block, columns):
             rows.append([])
         rows[-1].append(block)
     return above(*[b for row in rows for b in (beside(row), Block([""], 0))][:-1])
@@ -63,25 +68,17 @@ def _labels(scene: Scene, style: Style, latest: Sequence[Patch], size: int = 0) 
     """A grid of words. A marble stands in round brackets, and the latest in square ones."""
     labels = {min(patch.cells): (printable(patch.label), patch) for patch in scene.patches}
     marbles = scene.patches[0].kind != "tile"
-    size = max(size, *(width(label) for label, _ in labels.values())) + 2 * marbles
+    size = max(size, *(width(label) for label, _ in labels.values())) + (2 if marbles else 0)
     low, high = bounds(labels)
-    gap = " " * (scene.grid is SQUARE and not marbles)
-    lines = []
-    for row in range(low[0], high[0] + 1):
-        cells = [" " * size] * (high[1] - low[1] + 1)
-        for column in range(low[1], high[1] + 1):
-            if (row, column) in labels:
-                label, patch = labels[row, column]
-                if marbles:
-                    left, right = (
-                        "  " if patch.kind == "hole" else "[]" if patch in latest else "()"
-                    )
-                    label = left + label + right
-                cells[column - low[1]] = tint(
-                    pad(label, size), colour_of(patch) if style.colour else None
-                )
-        lines.append(gap.join(cells))
-    return Block(lines, (size + len(gap)) * (high[1] - low[1] + 1) - len(gap))
+    gap = " " if scene.grid is SQUARE and not marbles else ""
+    rows = [[" " * size] * (high[1] - low[1] + 1) for _ in range(low[0], high[0] + 1)]
+    for (row, column), (label, patch) in labels.items():
+        if marbles:
+            left, right = "  " if patch.kind == "hole" else "[]" if patch in latest else "()"
+            label = left + label + right
+        colour = colour_of(patch) if style.colour else None
+        rows[row - low[0]][column - low[1]] = tint(pad(label, size), colour)
+    return Block(list(map(gap.join, rows)), (size + len(gap)) * len(rows[0]) - len(gap))
 
 
 def solution_block(play: Play, number: int | None, style: Style) -> Block:

@@ -10,12 +10,8 @@ from everyway.modelling.numbering import Key
 
 VERSION = 1
 
-MANIFEST, SOLUTIONS, FORMULA, PROOF = (
-    "manifest.json",
-    "solutions.jsonl",
-    "formula.cnf",
-    "proof.drat",
-)
+MANIFEST, SOLUTIONS = "manifest.json", "solutions.jsonl"
+FORMULA, PROOF = "formula.cnf", "proof.drat"
 SUFFIXES = (".toml", ".xmpuzzle", ".dlx", ".cnf", ".py")
 FILES = (MANIFEST, SOLUTIONS, FORMULA, PROOF, *("puzzle" + suffix for suffix in SUFFIXES))
 

@@ -24,7 +24,8 @@ from everyway.support.files import read_bytes
 from everyway.symmetry.census import Member
 
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
-_LONGEST_LINE = 100 * 10**6
+_LONGEST_LINE = 100 * 10**6  # bytes; a file with no line ends must not fill the memory
+_CHUNK = 1 << 14  # bytes of proof at a time; Ctrl-C is noticed only between two
 
 
 def check(
@@ -61,23 +62,15 @@ def check(
                 raise _rejected(folder / FORMULA, why)
     with _file(folder, PROOF).open("rb") as file:
         try:
-            refute(variables, clauses, iter(partial(file.read, 1 << 14), b""))
+            refute(variables, clauses, iter(partial(file.read, _CHUNK), b""))
         except ValueError as error:
             raise _rejected(folder / PROOF, f"the proof fails: {error}") from None
     # The counts are proved by now. This only notices changes that happen to be harmless.
     for name in (manifest["puzzle"], SOLUTIONS, FORMULA, PROOF):
         if manifest["sha256"].get(name) != certificate.digest(_file(folder, name)):
             raise _rejected(folder / name, "it was changed after the certificate was made")
-    every, rotations, distinct = counts.values()
-    return Result(
-        puzzle=puzzle,
-        backend="certificate",
-        stop="exhausted",
-        all=every,
-        rotations=rotations,
-        distinct=distinct,
-        seconds=monotonic() - started,
-    )
+    seconds = monotonic() - started
+    return Result(puzzle=puzzle, backend="certificate", stop="exhausted", seconds=seconds, **counts)
 
 
 def _rejected(path: Path, why: object) -> CheckFailed:
@@ -130,7 +123,7 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: str | os.PathLike[str
     return puzzle
 
 
-def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, int], list[Key]]:
+def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, Any], list[Key]]:
     decoder = Decoder(puzzle, encoding, Deadline())
     line_of: dict[Key, int] = {}
     rotations = number = 0
@@ -181,10 +174,8 @@ def _replay_witnesses(puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]) 
     orbit = decoder.group.orbit(keys[0])
     if keys != sorted(set(orbit)):
         raise CheckFailed("its witnesses are not those of its orbit")
-    solutions = [
-        decoder.solution(Member(key, orbit=len(keys)), w)
-        for key, w in zip(keys, witnesses, strict=True)
-    ]
+    members = [Member(key, orbit=len(keys)) for key in keys]
+    solutions = list(map(decoder.solution, members, witnesses))
     _compare(fields, solutions[0])
     return orbit
 

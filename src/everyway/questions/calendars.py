@@ -35,9 +35,7 @@ class Calendar:
         return 1 <= int(parts["day"]) <= _DAYS[_month(parts["month"]) or 0]
 
     def table(self) -> Table:
-        rows: list[list[Value]] = [
-            [*date, n, self.is_real(date)] for date, n in self.counts.items()
-        ]
+        rows: list[list[Value]] = [[*d, n, self.is_real(d)] for d, n in self.counts.items()]
         return Table([*self.kinds, "all", "real"], rows)
 
     def __str__(self) -> str:
@@ -56,10 +54,8 @@ class Calendar:
 
 def _month(label: str) -> int | None:
     word = label.casefold().rstrip(".")
-    months = [
-        n for n, name in enumerate(_MONTHS.split()) if name.startswith(word) and len(word) > 2
-    ]
-    return months[0] if months else None
+    months = (n for n, name in enumerate(_MONTHS.split()) if name.startswith(word))
+    return next(months, None) if len(word) > 2 else None
 
 
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:

@@ -18,7 +18,8 @@ from everyway.support.errors import CheckFailed, InputError
 from everyway.support.text import plural
 from everyway.symmetry.group import Group
 
-_MOST_TO_COMPARE = 500_000
+_MOST_TO_COMPARE = 500_000  # solutions, all of which the search for the fewest clues holds
+_TRIES = 10  # for each challenge; a small puzzle may have fewer different ones than are wanted
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def challenges(
     found: dict[tuple[Move, ...], Challenge] = {}
     with (searches := Searches(puzzle, options)).watching():
         setter = _Setter(searches, seed)
-        for _ in range(10 * n):
+        for _ in range(_TRIES * n):
             if len(found) == n:
                 break
             if (given := setter.fewest() if fewest else setter.minimal()) not in found:
@@ -117,19 +118,14 @@ class _Setter:
                 return None if rivals else ()
             self._searches.check_time()
             rival = solutions[rivals.bit_length() - 1]
-            for clue in target:
-                if (
-                    clue not in rival
-                    and (rest := pin(target, rivals & holders[clue], spare - 1)) is not None
-                ):
+            for clue in (clue for clue in target if clue not in rival):
+                if (rest := pin(target, rivals & holders[clue], spare - 1)) is not None:
                     return tuple(sorted([clue, *rest], key=target.index))
             return None
 
         order = self._rng.sample(range(self._total), self._total)
         everyone = (1 << self._total) - 1
-        attempts = (
-            pin(solutions[rank], everyone ^ 1 << rank, size) for size in count() for rank in order
-        )
+        attempts = (pin(solutions[n], everyone ^ 1 << n, size) for size in count() for n in order)
         return next(found for found in attempts if found is not None)
 
     def publish(self, given: Sequence[Move]) -> tuple[Puzzle, Solution]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search, prepare
 from everyway.support.cancelling import Cancelled, Deadline
-from everyway.support.tables import Table
+from everyway.support.tables import Table, Value
 
 
 class Run(NamedTuple):
@@ -48,26 +49,18 @@ class Comparison:
     @property
     def contradicts(self) -> bool:
         """Whether some run has a solution or a count that a complete run rules out."""
-        results = [run.result for run in self.runs]
-        return self.difference is not None or any(
-            getattr(other, count) > getattr(result, count)
-            for result in results
-            if result.complete
-            for other in results
-            for count in COUNTS
-        )
+        pairs = product([run.result for run in self.runs], repeat=2)
+        over = (getattr(a, n) > getattr(b, n) for a, b in pairs if b.complete for n in COUNTS)
+        return self.difference is not None or any(over)
 
     def table(self) -> Table:
         columns = ["puzzle", "backend", "solver", "encoding", "variables", "constraints"]
         columns += [*COUNTS, "complete", "build_seconds", "search_seconds"]
-        rows = [
-            [
-                *(r.puzzle.name, r.backend, r.solver, r.encoding, variables, constraints),
-                *(getattr(r, count) if r.complete else r.shown(count) for count in COUNTS),
-                *(r.complete, round(r.build_seconds, 4), round(r.seconds - r.build_seconds, 4)),
-            ]
-            for r, variables, constraints, _ in self.runs
-        ]
+        rows: list[list[Value]] = []
+        for result, variables, constraints, _ in self.runs:
+            method = result.puzzle.name, result.backend, result.solver, result.encoding
+            times = round(result.build_seconds, 4), round(result.seconds - result.build_seconds, 4)
+            rows.append([*method, variables, constraints, *result.row(), result.complete, *times])
         return Table(columns, rows)
 
     def __str__(self) -> str:

@@ -14,7 +14,7 @@ from everyway.search.options import Options, Progress
 from everyway.search.search import Search, prepare
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import ResourceError
-from everyway.support.text import digits, duration, printable, to_json
+from everyway.support.text import digits, duration, json_document, printable
 
 _TOO_MANY = 1e29  # the kernel gives up on a tree of this size
 # A range spans this many standard errors, and this factor more, from at least this many samples.
@@ -33,9 +33,9 @@ class Estimate:
         def finite(numbers: Range) -> dict[str, float | None]:
             return {key: n if n < _TOO_MANY else None for key, n in numbers._asdict().items()}
 
-        head = {"version": 1, "puzzle": self.puzzle, "backend": self.backend, "estimate": True}
+        head = {"backend": self.backend, "estimate": True, "complete": False}
         ranges = {"estimated_seconds": finite(self.seconds), "estimated_all": finite(self.all)}
-        return to_json({**head, "complete": False, "samples": self.samples, **ranges})
+        return json_document(self.puzzle, **head, samples=self.samples, **ranges)
 
     def __str__(self) -> str:
         head = f"{printable(self.puzzle)} on {self.backend}: an ESTIMATE"
@@ -43,16 +43,20 @@ class Estimate:
             took, found = duration(self.seconds.likely), digits(int(self.all.low))
             return f"{head} was not needed. It took {took} to find {found} in all."
         times = [duration(n) if n < math.inf else "no bound" for n in self.seconds]
-        counts = [
-            f"{n:.2g}" if 1e9 < n < math.inf else f"{float(f'{n:.2g}'):,.0f}" for n in self.all
-        ]
-        counts = [count.replace("inf", "no bound") for count in counts]
+        counts = list(map(_roughly, self.all))
         many = f"about {counts[1]} (likely from {counts[0]} to {counts[2]})"
         return (
             f"{head} from {self.samples} samples, not a count\n"
             f"  time              about {times[1]} (likely from {times[0]} to {times[2]})\n"
             f"  solutions in all  {many if self.all.likely < _TOO_MANY else 'too many to estimate'}"
         )
+
+
+def _roughly(count: float) -> str:
+    """The count to two figures."""
+    if count == math.inf:
+        return "no bound"
+    return f"{count:.2g}" if count > 1e9 else f"{float(f'{count:.2g}'):,.0f}"
 
 
 def estimate(
@@ -78,13 +82,10 @@ def estimate(
     counted = fraction if plan and not plan.settled else None
     if plan:
         engine = backend_named(plan.backend).engine(puzzle.model(settings.encoding))
-        with suppress(Cancelled):  # planning must leave some time for the samples
-            monitor = Monitor(Deadline(deadline.remaining() * 3 / 4))
-            plan = (
-                plan
-                if plan.settled
-                else engine.settle(plan._replace(may_count_first=False), monitor)
-            )
+        if not plan.settled:
+            monitor = Monitor(Deadline(deadline.remaining() * 3 / 4))  # the rest is for samples
+            with suppress(Cancelled):
+                plan = engine.settle(plan._replace(may_count_first=False), monitor)
     if not (plan and plan.cases):
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     engine.follow(plan)

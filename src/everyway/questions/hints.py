@@ -9,7 +9,7 @@ from everyway.formats.loading import PuzzleLike
 from everyway.modelling.rules import Move
 from everyway.search.searches import Searches
 from everyway.support.errors import IllegalMove, place
-from everyway.support.text import plural, printable, to_json
+from everyway.support.text import json_document, plural, printable
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class Hint:
 
     def to_json(self) -> str:
         moves = {key: list(map(str, getattr(self, key))) for key in ("played", "forced")}
-        head = {"version": 1, "puzzle": self.puzzle.name, "solvable": self.ways > 0}
-        return to_json({**head, "ways": self.ways, **moves})
+        return json_document(self.puzzle.name, solvable=self.ways > 0, ways=self.ways, **moves)
 
     def __str__(self) -> str:
         if not self.ways:

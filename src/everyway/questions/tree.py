@@ -15,7 +15,10 @@ from everyway.support import limits
 from everyway.support.bits import mask_of
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.errors import InputError
-from everyway.support.text import digits, printable
+from everyway.support.text import digits, plural, printable
+
+_MOST_NODES, _MOST_LEVELS = 5000, 200  # a larger tree cannot be read, and drawing it recurses
+_SECONDS_FOR_THE_SHAPE = 0.25  # which is worth a moment more when the time for counting is up
 
 
 @dataclass
@@ -34,7 +37,7 @@ class Node:
             return f"{digits(self.solutions)}+ solutions"
         if not self.branches:
             return "solved" if self.solved else "dead end"
-        return f"{digits(self.solutions)} solution{'s' * (self.solutions != 1)}"
+        return plural(self.solutions, "solution")
 
     def walk(self) -> Iterator["Node"]:
         yield self
@@ -64,12 +67,11 @@ def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
         raise InputError(
             f"{puzzle.name}: a search tree is made of moves, and this puzzle has no rules"
         )
-    limits.require(most, 5000, "nodes")
-    limits.require(depth, 200, "levels")
+    limits.require(most, _MOST_NODES, "nodes")
+    limits.require(depth, _MOST_LEVELS, "levels")
     tree = Tree(puzzle, Node(rules.start, ()), cut=False)
     waiting, size = deque([(tree.root, True)]), 1
-    # The shape of the tree is worth a moment more when the time for counting is up.
-    with suppress(Cancelled), Deadline(deadline.remaining() + 0.25).watching():
+    with suppress(Cancelled), Deadline(deadline.remaining() + _SECONDS_FOR_THE_SHAPE).watching():
         while waiting:
             check_cancelled()
             node, hopeful = waiting.popleft()

@@ -6,9 +6,7 @@ from typing import Any
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.families.standin import StandIn
-from everyway.support.text import digits, duration, printable, to_json
-
-JSON_VERSION = 1
+from everyway.support.text import JSON_VERSION, digits, duration, printable, to_json
 
 _STOPS = {
     "running": "the search has not finished",
@@ -46,7 +44,11 @@ class Result:
 
     def shown(self, count: str) -> str:
         """One of the three counts, as `783`, or as `412+` if it is a lower bound."""
-        return digits(getattr(self, count)) + "+" * (not self.complete)
+        return digits(getattr(self, count)) + ("" if self.complete else "+")
+
+    def row(self) -> list[int | str]:
+        """The three counts for a table: numbers, or text if they are lower bounds."""
+        return [getattr(self, count) if self.complete else self.shown(count) for count in COUNTS]
 
     def to_dict(self) -> dict[str, Any]:
         fields = {

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+# To keep a message to a line or two: the characters of a value, and the choices that are listed.
+_LONGEST_VALUE, _MOST_CHOICES = 60, 12
+
 
 class EverywayError(Exception):
     """Base of all the others."""
@@ -32,7 +35,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     message = f"unknown {kind} {brief(name)}"
     if near := get_close_matches(str(name)[:100].casefold(), choices, n=1):
         return InputError(f"{message}; did you mean {choices[near[0]]!r}?")
-    if 0 < len(choices) <= 12:
+    if 0 < len(choices) <= _MOST_CHOICES:
         return InputError(f"{message}; choose from {', '.join(choices.values())}")
     return InputError(message)
 
@@ -40,7 +43,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 def brief(value: object) -> str:
     """A user's value, quoted and short enough for a message."""
     text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
 
 
 def cause(error: Exception) -> str:

@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Mapping
 
+JSON_VERSION = 1
+
 # Controls, line separators, direction overrides and what XML forbids.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -15,7 +17,7 @@ def printable(text: str) -> str:
 
 def digits(number: int) -> str:
     """`str(number)`, without Python's limit of 4300 digits."""
-    if number.bit_length() < 2000:
+    if number.bit_length() < 2000:  # within the lowest limit that Python can be set to
         return str(number)
     from decimal import Decimal
 
@@ -35,6 +37,11 @@ def to_json(fields: Mapping[str, object]) -> str:
         for key, v in fields.items()
     ]
     return "{" + ", ".join(pairs) + "}"
+
+
+def json_document(puzzle: str, **fields: object) -> str:
+    """An answer about the puzzle of this name, as every command writes it."""
+    return to_json({"version": JSON_VERSION, "puzzle": puzzle, **fields})
 
 
 def whole_number(text: str) -> int:

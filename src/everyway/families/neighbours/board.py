@@ -90,7 +90,7 @@ def _strange_colours(colours: Collection[str], marbles: Collection[str]) -> list
             )
     if not doubts and set(colours).isdisjoint(marbles):
         return ["no hole has the colour of a marble; name colours as the marbles do"]
-    return doubts[:5]
+    return doubts[: limits.NOTES]
 
 
 def _rows(value: object, colours: Collection[str]) -> tuple[list[Row], list[str]]:

@@ -38,7 +38,7 @@ def _outcome(spec: Spec, literals_per_drop_and_move: int) -> tuple[Model, Gets, 
 
 def steps(spec: Spec) -> Model:
     """One marble a step, with the three rules word for word."""
-    model, gets, colours = _outcome(spec, 30)
+    model, gets, colours = _outcome(spec, literals_per_drop_and_move=30)
     times = range(spec.moves)
     place = {
         (t, hole, colour): model.variable(("place", t, hole, colour), shown=False)
@@ -75,7 +75,7 @@ def steps(spec: Spec) -> Model:
 
 def rounds(spec: Spec) -> Model:
     """Each hole is filled in the earliest round it can be, so a colouring has one schedule."""
-    model, gets, _ = _outcome(spec, 8)
+    model, gets, _ = _outcome(spec, literals_per_drop_and_move=8)
     times = range(spec.moves)
     filled = {  # by the end of round t
         (t, hole): model.variable(("filled", t, hole), shown=False)

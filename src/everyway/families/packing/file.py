@@ -35,7 +35,7 @@ def read(data: Mapping[str, Any]) -> Packing:
     with place("labels"):
         labels, doubts = read_labels(_texts(entries.get("labels", [])), board)
     pieces = _pieces(listed, reader, orient, board)
-    notes = [*reader.notes(), *(f"labels: {doubt}" for doubt in doubts[:5])]
+    notes = [*reader.notes(), *(f"labels: {doubt}" for doubt in doubts[: limits.NOTES])]
     merged, names = merge_copies(pieces, grid)
     with place("conditions"):
         apart, rim = _conditions(entries.get("conditions", {}), names)

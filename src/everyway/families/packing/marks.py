@@ -23,7 +23,7 @@ def _meanings(used: Collection[str], name: str | None) -> tuple[str, str]:
         cells, gaps = letter + letter.swapcase(), _GAP
     else:
         cells, gaps = _CELL, _GAP
-    return cells + "?" * (name is None), "".join(gap for gap in gaps if gap not in cells)
+    return cells + ("?" if name is None else ""), "".join(gap for gap in gaps if gap not in cells)
 
 
 def gaps_in(value: object, name: str | None) -> str:
@@ -56,7 +56,9 @@ def cells_among(
         or (name is None and ("×" in yes or ("○" in no and "●" not in yes)))
         or (name is None and no and _may_be_inside_out(cells, marks, yes, grid))
     ):
-        readings = [f"{_listed(yes)} as cells"] * bool(yes) + [f"{_listed(no)} as gaps"] * bool(no)
+        readings = [
+            f"{_listed(own)} as {kind}" for kind, own in (("cells", yes), ("gaps", no)) if own
+        ]
         doubts.append(
             f"the picture was read with {', and '.join(readings)}; to leave no doubt, draw each "
             "cell to be covered as '#', and each blocked one as '.'"

@@ -8,6 +8,8 @@ from everyway.modelling.grids import Bitboard, Cell
 from everyway.modelling.model import Model
 from everyway.support import limits
 
+_FEW_COPIES = 12  # up to this many, a count is cheap as clauses and helps a solver
+
 
 def build(spec: Spec, placements: Sequence[Placement], scan: Sequence[Cell]) -> Model:
     model = Model()
@@ -60,7 +62,7 @@ def _counted_by_area(spec: Spec) -> Piece | None:
     """A numerous piece whose count follows from the others'. Saying it would only cost clauses."""
     piece = max(spec.pieces, key=lambda piece: piece.low)
     others = [other for other in spec.pieces if other is not piece]
-    if piece.low <= 12 or spec.optional or any(p.low != p.high for p in spec.pieces):
+    if piece.low <= _FEW_COPIES or spec.optional or any(p.low != p.high for p in spec.pieces):
         return None
     area = sum(other.low * len(other.cells) for other in others) + piece.low * len(piece.cells)
     return piece if area == len(spec.cells) else None

@@ -41,7 +41,9 @@ class Reader:
                 f"{next(iter(self._spaced))}: '# #' could be two cells side by side or two with "
                 "a gap; write '##' or '#.#'"
             )
-        return [f"{', '.join(places[:5])}: {text}" for text, places in self._doubts.items()]
+        return [
+            f"{', '.join(places[: limits.NOTES])}: {text}" for text, places in self._doubts.items()
+        ]
 
     def _doubt(self, where: str, *texts: str) -> None:
         for text in texts:

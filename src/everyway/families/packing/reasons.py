@@ -7,15 +7,23 @@ from everyway.support.cancelling import check_cancelled
 
 Regions = Mapping[str, Sequence[Region]]
 
+# With many kinds of piece to choose from, stripes hardly ever tell. Diagonals tell only with very
+# few, such as bars of these lengths.
+_MANY_KINDS, _FEW_KINDS, _PERIODS = 8, 2, range(3, 9)
+_MOST_WORK = 2_000_000  # copies times cells; beyond it, deciding a colouring is too slow
+
 
 def area_reason(spec: Spec) -> str | None:
     most, least = len(spec.cells), len(spec.cells) - len(spec.optional)
-    board = f"the board has {most} cells" + (f", of which {least} must be covered" * (least < most))
+    board = f"the board has {most} cells"
+    board += f", of which {least} must be covered" if least < most else ""
     smallest = sum(piece.low * len(piece.cells) for piece in spec.pieces)
     largest = sum(_most(spec, piece) * len(piece.cells) for piece in spec.pieces)
     exact = all(piece.low == piece.high for piece in spec.pieces)
     if smallest > most:
-        return f"the areas differ: the pieces cover {'at least ' * (not exact)}{smallest}; {board}"
+        return (
+            f"the areas differ: the pieces cover {'' if exact else 'at least '}{smallest}; {board}"
+        )
     advice = "; draw a cell that may stay empty as '?'"
     if spec.labels:
         advice += ", or name the labels that stay uncovered with --open"
@@ -60,19 +68,16 @@ def _colourings(spec: Spec) -> Iterator[tuple[str, int, Region]]:
     """Each is a name, how many light cells there are to a dark one, and the dark cells."""
     if spec.grid.name != "hex":
         yield "like a chessboard", 1, frozenset(c for c in spec.cells if sum(c) % 2)
-    if len(spec.pieces) > 8:
-        return  # with so many kinds to choose from, the rest hardly ever tell
+    if len(spec.pieces) > _MANY_KINDS:
+        return
     for axis, name in enumerate(("layers", "rows", "columns")[-spec.grid.dimensions :]):
         yield f"in alternate {name}", 1, frozenset(c for c in spec.cells if c[axis] % 2)
     period = max(len(piece.cells) for piece in spec.pieces)
-    if 3 <= period <= 8 and len(spec.pieces) <= 2:
+    if period in _PERIODS and len(spec.pieces) <= _FEW_KINDS:
         for phase in range(period):
             dark = frozenset(c for c in spec.cells if sum(c) % period == phase)
-            yield (
-                f"dark where a cell's coordinates add up to {phase} modulo {period}",
-                period - 1,
-                dark,
-            )
+            name = f"dark where a cell's coordinates add up to {phase} modulo {period}"
+            yield name, period - 1, dark
 
 
 def _can_balance(spec: Spec, regions: Regions, ratio: int, dark: Region) -> bool:
@@ -90,8 +95,8 @@ def _can_balance(spec: Spec, regions: Regions, ratio: int, dark: Region) -> bool
         worths = {worth(region) for region in regions[piece.name]}
         if not worths:
             continue
-        if len(worths) > 1 and most * len(spec.cells) > 2_000_000:
-            return True  # too slow to decide
+        if len(worths) > 1 and most * len(spec.cells) > _MOST_WORK:
+            return True
         for copy in range(most):
             choices = worths if copy < least else worths | {0}
             before, sums, smallest = sums, 0, min(choices)

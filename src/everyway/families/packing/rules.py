@@ -11,6 +11,10 @@ from everyway.modelling.grids import Cell, Shape, translate
 from everyway.modelling.rules import Fact, Rules
 from everyway.support.bits import mask_of
 
+_COUNTER = 32  # bits for one piece's copies in a sum of moves, which no count can overflow
+_MOST_BITS = 10_000  # in such a sum; longer ones make adding up slower than looking at each cell
+_KEPT_AREAS = 10_000  # most puzzles use their pieces in only a few combinations
+
 
 class Position(NamedTuple):
     laid: tuple[Placement, ...]
@@ -35,7 +39,7 @@ class PackingRules(Rules):
         self._mask = cache(lambda move: sum(1 << self._rank[cell] for cell in move.cells))
         self._starting_at = cache(self._find_starting_at)
         self._code = cache(self._find_code)
-        self._area = lru_cache(10_000)(self._find_area)
+        self._area = lru_cache(_KEPT_AREAS)(self._find_area)
 
     def objection(self, state: Position, move: Placement) -> str | None:
         if misfit := self._misfit(move):
@@ -71,7 +75,7 @@ class PackingRules(Rules):
             return
         pieces, covered, used = self._spec.pieces, state.covered, state.used
         free = ~covered & ((1 << len(self._scan)) - (1 << state.cursor))
-        owed = 0
+        apart, owed = self._spec.apart, 0  # cells that the pieces still have to cover
         if self._spec.optional:
             owed = sum(max(p.low - n, 0) * len(p.cells) for p, n in zip(pieces, used, strict=True))
         while free and free.bit_count() >= owed:
@@ -79,9 +83,7 @@ class PackingRules(Rules):
             for number, candidates in self._starting_at(first.bit_length() - 1):
                 if used[number] != pieces[number].high:
                     for mask, move in candidates:
-                        if not mask & covered and not (
-                            self._spec.apart and self.objection(state, move)
-                        ):
+                        if not (mask & covered or (apart and self.objection(state, move))):
                             yield move
             if first & self._required:
                 return
@@ -91,7 +93,7 @@ class PackingRules(Rules):
         # Moves that each fit the empty board need only be added up: an overlap makes a carry,
         # which loses a bit. Whatever looks wrong is then played move by move.
         cells = len(self._scan)
-        if not self._spec.apart and cells + 32 * len(self._number) <= 10_000:
+        if not self._spec.apart and cells + _COUNTER * len(self._number) <= _MOST_BITS:
             total = sum(map(self._code, moves))
             covered = total & ((1 << cells) - 1)
             if covered.bit_count() == self._area(total >> cells) and not self._required & ~covered:
@@ -118,16 +120,16 @@ class PackingRules(Rules):
         )
 
     def _find_code(self, move: Placement) -> int:
-        """The move's cells, then a 32-bit counter for each piece and a last one for misfits."""
+        """The move's cells, then a counter for each piece and a last one for misfits."""
         if self._misfit(move):
-            return 1 << len(self._scan) + 32 * len(self._number)
-        return self._mask(move) + (1 << len(self._scan) + 32 * self._number[move.piece])
+            return 1 << len(self._scan) + _COUNTER * len(self._number)
+        return self._mask(move) + (1 << len(self._scan) + _COUNTER * self._number[move.piece])
 
     def _find_area(self, counters: int) -> int | None:
         """The cells that these counts of pieces cover, if the counts are allowed."""
         pieces = self._spec.pieces
-        used = tuple(counters >> 32 * number & 0xFFFFFFFF for number in range(len(pieces)))
-        if counters >> 32 * len(pieces) or not self._counts_hold(used):
+        used = tuple((counters >> _COUNTER * n) % (1 << _COUNTER) for n in range(len(pieces)))
+        if counters >> _COUNTER * len(pieces) or not self._counts_hold(used):
             return None
         return sum(count * len(piece.cells) for count, piece in zip(used, pieces, strict=True))
 

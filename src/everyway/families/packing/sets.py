@@ -4,7 +4,7 @@ import re
 from string import ascii_uppercase
 
 from everyway.families.packing.picture_reader import Reader
-from everyway.modelling.grids import CUBE, GRIDS, SQUARE, Grid, Shape
+from everyway.modelling.grids import CUBE, GRIDS, Grid, Shape
 from everyway.support.errors import InputError, unknown
 
 _PREFIXES = ["mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non"]
@@ -27,6 +27,7 @@ _LETTERS = {
     "triangle": "C=..####/.##... E=#####/..#.. F=####/#.#. G=####/.##. H=.####/.##.. I=###### "
     "J=#####/#.... O=###/### P=..#.../.##### S=..###/###.. V=..###/.##.# X=.###/.###",
 }
+_LETTERS["cube"] += " " + _LETTERS["square"]  # a flat polycube goes by its polyomino's letter
 
 
 def named_set(name: str, grid: Grid) -> tuple[dict[str, Shape], str | None]:
@@ -81,7 +82,7 @@ def polyforms(grid: Grid, size: int, orient: str) -> list[Shape]:
 def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
     orient = "rotate" if grid is CUBE else "free"
     customary = {}
-    for entry in f"{_LETTERS[grid.name]} {_LETTERS[SQUARE.name] * (grid is CUBE)}".split():
+    for entry in _LETTERS[grid.name].split():
         letter, picture = entry.split("=")
         if picture.count("#") == size:
             cells = sorted(Reader(grid).shape(picture.split("|"), "set", letter).marks)
@@ -93,7 +94,7 @@ def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
         if shape in customary:
             letter, shape = customary[shape]
         else:
-            letter = spare.pop(0) if len(shapes) <= 26 else str(number)
+            letter = spare.pop(0) if len(shapes) <= len(ascii_uppercase) else str(number)
         named[letter] = shape
         mirrored = grid.orientations(shape, "free") - grid.orientations(shape, "rotate")
         if one_sided and mirrored:

@@ -18,6 +18,8 @@ Twins = list[str]  # pieces of one kind that no condition tells apart
 # For each motion of the cells, how it permutes the pieces. Cells are numbered first, then pieces.
 Effects = dict[Signed, Permutation]
 
+_FEW_PIECES = 50  # testing a sample of each is quadratic, so it pays only below this
+
 
 def find(spec: Spec, regions: Regions) -> list[Symmetry]:
     """Generators: a motion that is a product of those found so far needs no test."""
@@ -85,7 +87,9 @@ def _turned(regions: Regions, kinds: Mapping[Kind, object], moved: Moved) -> Reg
     """The image of each placement; or None, if a few already show that the motion fails."""
     move = moved.__getitem__
     samples = [frozenset(map(move, found[0])) for found in regions.values() if found]
-    if len(samples) < 50 and not all(any(s in places for places, _ in kinds) for s in samples):
+    if len(samples) < _FEW_PIECES and not all(
+        any(s in places for places, _ in kinds) for s in samples
+    ):
         return None
     turned = {}
     for name, found in regions.items():
