@@ -52,43 +52,37 @@ if TYPE_CHECKING:
     from everyway.symmetry.group import Symmetry as Symmetry
 
 _PUBLIC = {
-    "questions.comparing": ["compare"],
-    "questions.calendars": ["calendar"],
-    "questions.challenges": ["challenges", "clues", "placement_counts"],
-    "questions.hints": ["hint"],
-    "questions.orders": ["move_orders"],
-    "questions.generating": ["new_neighbours"],
-    "questions.sampling": ["sample"],
-    "questions.sweeps": ["smallest_rectangle", "sweep"],
-    "support.errors": [
-        "CheckFailed",
-        "EverywayError",
-        "IllegalMove",
-        "InputError",
-        "ResourceError",
-    ],
-    "questions.estimating": ["estimate"],
-    "families.custom": ["Custom"],
-    "formats.exporting": ["export"],
-    "formats.loading": ["load", "neighbours", "packing"],
-    "modelling.model": ["Model"],
-    "output.saving": ["save"],
-    "proof.certifying": ["certify"],
-    "proof.checking": ["check"],
-    "families.puzzle": ["Puzzle", "Solution"],
-    "search.result": ["Result"],
-    "modelling.rules": ["Rules"],
-    "search.search": ["Search", "count", "solutions"],
-    "symmetry.group": ["Symmetry"],
+    "families.custom": "Custom",
+    "families.puzzle": "Puzzle Solution",
+    "formats.exporting": "export",
+    "formats.loading": "load neighbours packing",
+    "modelling.model": "Model",
+    "modelling.rules": "Rules",
+    "output.saving": "save",
+    "proof.certifying": "certify",
+    "proof.checking": "check",
+    "questions.calendars": "calendar",
+    "questions.challenges": "challenges clues placement_counts",
+    "questions.comparing": "compare",
+    "questions.estimating": "estimate",
+    "questions.generating": "new_neighbours",
+    "questions.hints": "hint",
+    "questions.orders": "move_orders",
+    "questions.sampling": "sample",
+    "questions.sweeps": "smallest_rectangle sweep",
+    "search.result": "Result",
+    "search.search": "Search count solutions",
+    "support.errors": "CheckFailed EverywayError IllegalMove InputError ResourceError",
+    "symmetry.group": "Symmetry",
 }
-__all__ = [name for names in _PUBLIC.values() for name in names]
+_MODULES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _PUBLIC.items():
-        if name in names:
-            return getattr(import_module(f"everyway.{module}"), name)
-    raise AttributeError(f"module 'everyway' has no attribute {name!r}")
+    if name not in _MODULES:
+        raise AttributeError(f"module 'everyway' has no attribute {name!r}")
+    return getattr(import_module(f"everyway.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -13,6 +13,7 @@ from everyway.support.cancelling import Deadline
 from everyway.symmetry.breaking import Breaker, Case, Pivot
 
 Stream = Generator[Batch, None, None]
+Ranking = tuple[int, Callable[[int], Witness]]  # how many solutions, and the one of each rank
 Finish = Callable[[Outcome], object]
 
 # From this many constraints, a piece placed in advance can hide the first solution for ever.
@@ -33,6 +34,8 @@ class Monitor:
 
 
 class Range(NamedTuple):
+    """An estimate with its bounds."""
+
     low: float
     likely: float
     high: float  # infinite if the samples set no bound
@@ -109,10 +112,8 @@ class Engine(ABC):
         """The seconds that the samples gave, allowing for what they cannot show."""
         return seconds
 
-    def ranking(
-        self, memory_mb: int, monitor: Monitor
-    ) -> tuple[int, Callable[[int], Witness]] | None:
-        """The number of solutions and the one of each rank; or None, if listing them is as good."""
+    def ranking(self, memory_mb: int, monitor: Monitor) -> Ranking | None:
+        """All solutions in a fixed order, without listing them; or None, if listing is as good."""
         return None
 
 

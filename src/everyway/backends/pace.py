@@ -19,6 +19,8 @@ _LAST_ROUNDS, _SHORTEST_AT_THE_END = 4, 0.1
 
 
 class Pace:
+    """Learns the seconds that a share of the search takes, and sizes the next task by that."""
+
     def __init__(self, plan: Plan, has_helpers: bool) -> None:
         # Splitting shows progress, but it delays a first solution, and what a solver learns about
         # helpers in one part it must learn again in the next.
@@ -29,6 +31,7 @@ class Pace:
         self._share = self._seconds = 0.0  # of all tasks so far
 
     def learn(self, task: Task, outcome: Outcome) -> None:
+        """Takes in how long the task took, and whether it was cut short."""
         done = task.share / _CUT_SHORT if outcome.rest else task.share
         self._share, self._seconds = self._share + done, self._seconds + outcome.seconds
         self._ceiling = min(self._ceiling, done) if outcome.rest else min(self._ceiling * 2, 1)

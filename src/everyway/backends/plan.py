@@ -39,6 +39,7 @@ class Plan(NamedTuple):
 
     @property
     def has_workers(self) -> bool:
+        """Whether tasks run side by side."""
         return self.jobs > 1 or self.on_cluster
 
     def with_cases(self, cases: Sequence[Case], weights: Sequence[float] = ()) -> "Plan":

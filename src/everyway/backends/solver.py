@@ -131,10 +131,8 @@ class Solver(Engine):
     def _split(self, task: Task, head: float = 0) -> list[Task]:
         """Smaller tasks, if there can be any. With `head`: about that fraction, and the rest."""
         parts = [(task.part, 1.0)]
-        while (
-            len(parts) == 1 and (children := self._propagator.split(parts[0][0], head)) is not None
-        ):
-            parts = children
+        while len(parts) == 1 and (more := self._propagator.split(parts[0][0], head)) is not None:
+            parts = more
         total, (_, share, case, known) = sum(weight for _, weight in parts), task
         return [
             Task(part, share * weight / total, case, frozenset(filter(part.holds, known)))

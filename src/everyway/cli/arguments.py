@@ -10,12 +10,14 @@ from everyway.support.errors import InputError, unknown
 
 
 def _whole(text: str) -> int:
+    """An argument that is a whole number from 1 up."""
     if not (text.isascii() and text.isdecimal() and 1 <= len(text.lstrip("0")) <= 18):
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
 
 
 def _amount(text: str) -> float:
+    """An argument that is any number from 0 up."""
     try:
         if 0 <= float(text) < 1e15:
             return float(text)
@@ -25,6 +27,7 @@ def _amount(text: str) -> float:
 
 
 def _option(help: str, metavar: str | None = None, **more: Any) -> dict[str, Any]:
+    """The settings for `add_argument`."""
     return {"help": help, **({"metavar": metavar} if metavar else {}), **more}
 
 
@@ -77,6 +80,9 @@ _OPTIONS = {
     "--cells": _option("give up beyond this area (default 400)", "N", type=_whole, default=400),
 }
 
+_TO_FILE = _option("write here; its suffix sets the format", "FILE")
+_TO_FOLDER = _option("a new folder", "DIR", dest="directory", required=True)
+
 _LOAD = "puzzle --set --open"
 _ASK = "--backend --solver --encoding --time-limit --jobs --memory"
 _SEARCH = f"{_LOAD} {_ASK} --symmetry --limit --checkpoint --scheduler --no-pruning --estimate"
@@ -97,6 +103,8 @@ _FOREIGN_FORMATS = """
 
 
 class Command(NamedTuple):
+    """`module` has its function, `run_NAME`. Arguments and formats are lists of words."""
+
     module: str
     purpose: str
     arguments: str
@@ -172,11 +180,14 @@ COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    """Raises InputError, where argparse would print the usage and exit."""
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
 def parse(words: list[str]) -> argparse.Namespace:
+    """The command's name and arguments, with the format of its output settled."""
     if not words or words[0] in ("-h", "--help", "help", "--version"):
         print(f"everyway {__version__}" if "--version" in words else _overview())
         raise SystemExit(0 if words else 2)
@@ -196,14 +207,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         if name == "compare" and argument in ("--backend", "--solver", "--encoding"):
             settings = settings | {"metavar": "NAME,NAME"}
         parser.add_argument(argument, **settings)
-    if name == "certify":
-        parser.add_argument(
-            "-o", "--output", dest="directory", metavar="DIR", required=True, help="a new folder"
-        )
-    else:
-        parser.add_argument(
-            "-o", "--output", metavar="FILE", help="write here; its suffix sets the format"
-        )
+    parser.add_argument("-o", "--output", **(_TO_FOLDER if name == "certify" else _TO_FILE))
     parser.add_argument("--format", metavar="NAME", help=", ".join(formats.split()))
     parser.set_defaults(command=name, output=None)
     parsed, extra = parser.parse_known_intermixed_args(words[1:])
@@ -227,6 +231,7 @@ def named_format(path: str) -> str | None:
 
 
 def _format(asked: str | None, output: str | None, formats: list[str]) -> str:
+    """The format that is asked for, or that the file's suffix names, or the default."""
     name = (asked or named_format(output or "") or formats[0]).lower()
     if (name := _OTHER_NAMES.get(name, name)) not in formats:
         fault = f"this command cannot write {name!r}; choose from {', '.join(formats)}"
@@ -235,6 +240,7 @@ def _format(asked: str | None, output: str | None, formats: list[str]) -> str:
 
 
 def _overview() -> str:
+    """The text of `everyway --help`."""
     commands = "".join(f"  {name:11} {command.purpose}\n" for name, command in COMMANDS.items())
     return (
         "usage: everyway COMMAND ...\n\n"

@@ -6,15 +6,9 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import everyway
-from everyway.cli.console import (
-    load_puzzle,
-    names,
-    note,
-    output,
-    protect,
-    puzzle_and_output,
-    search_options,
-)
+from everyway.cli.console import note
+from everyway.cli.inputs import load_puzzle, protect, puzzle_and_output, search_options, split_names
+from everyway.cli.output import output
 from everyway.cli.process import tell
 from everyway.families.puzzle import COUNTS
 from everyway.formats.loading import builtins
@@ -29,6 +23,7 @@ _SLOW = {"bedlam", "obeirne", "one-sided-5x18", "one-sided-9x10", "y-pentacubes"
 
 
 def run_compare(arguments: Namespace) -> int:
+    """Writes the table or the plot, and fails if the back ends contradict each other."""
     from everyway.output.plot import plot
     from everyway.output.saving import encode, require
 
@@ -37,7 +32,7 @@ def run_compare(arguments: Namespace) -> int:
     puzzles = [load_puzzle(arguments, name) for name in arguments.puzzles]
     kinds = ("backend", "solver", "encoding")
     options = search_options(arguments, *kinds, "on_note")
-    options |= {f"{kind}s": names(getattr(arguments, kind)) for kind in kinds}
+    options |= {f"{kind}s": split_names(getattr(arguments, kind)) for kind in kinds}
     picture = Path(arguments.plot or "plot.svg").suffix.lower()[1:]
     if picture not in ("svg", "png"):
         raise InputError(f"{arguments.plot}: a plot is written as .svg or .png")
@@ -76,6 +71,7 @@ def run_compare(arguments: Namespace) -> int:
 
 
 def run_verify(arguments: Namespace) -> int:
+    """Counts each puzzle, and writes how that stands to its expected counts."""
     listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
     puzzles = [load_puzzle(arguments, name) for name in listed]
     for name, puzzle in zip(listed, puzzles, strict=True):
@@ -101,6 +97,7 @@ def _verdict(result: "everyway.Result") -> str:
 
 
 def run_certify(arguments: Namespace) -> None:
+    """Writes a certificate into a folder."""
     with puzzle_and_output(arguments) as (puzzle, out):
         options = {"proof_limit": arguments.proof_limit, **search_options(arguments)}
         out.answer(everyway.certify(puzzle, arguments.directory, **options))
@@ -108,6 +105,7 @@ def run_certify(arguments: Namespace) -> None:
 
 
 def run_check(arguments: Namespace) -> None:
+    """Writes the counts that a certificate proves."""
     from everyway.proof.certificate import FILES
 
     if arguments.model:

@@ -5,18 +5,17 @@ from argparse import Namespace
 from itertools import islice
 
 import everyway
-from everyway.cli.console import (
-    STOP_CODES,
+from everyway.cli.console import STOP_CODES, note
+from everyway.cli.inputs import (
     load_puzzle,
-    names,
-    note,
-    output,
     parameters,
     protect,
     puzzle_and_output,
     search_options,
+    split_names,
 )
 from everyway.cli.listing import listing
+from everyway.cli.output import output
 from everyway.families.puzzle import COUNTS
 from everyway.pictures import terminal
 from everyway.search.searches import Searches
@@ -29,6 +28,7 @@ _RANGE = re.compile(r"(\w+)=(\d{1,9})\.\.(\d{1,9})(?::([1-9]\d{0,8}))?")
 
 
 def run_clues(arguments: Namespace) -> None:
+    """Writes one challenge as a puzzle file, or several as a booklet."""
     puzzle, n = load_puzzle(arguments), arguments.n or 1
     options = {**search_options(arguments), "seed": arguments.seed, "fewest": arguments.fewest}
     if arguments.format == "toml" and arguments.n and arguments.output:
@@ -49,6 +49,7 @@ def run_clues(arguments: Namespace) -> None:
 
 
 def run_placements(arguments: Namespace) -> None:
+    """Writes each placement with its number of solutions, the rarest first."""
     with puzzle_and_output(arguments) as (puzzle, out):
         counts = everyway.placement_counts(puzzle, **search_options(arguments))
         rows = [(str(move), counts[move]) for move in sorted(counts, key=counts.__getitem__)]
@@ -58,6 +59,7 @@ def run_placements(arguments: Namespace) -> None:
 
 
 def run_hint(arguments: Namespace) -> None:
+    """Draws the board after the moves, and says whether it can be finished."""
     with puzzle_and_output(arguments) as (puzzle, out):
         hint = everyway.hint(puzzle, arguments.moves, **search_options(arguments))
         if out.format == "text":
@@ -67,6 +69,7 @@ def run_hint(arguments: Namespace) -> None:
 
 
 def run_sample(arguments: Namespace) -> None:
+    """Writes random solutions as `enumerate` would."""
     n, seed = arguments.n or 1, arguments.seed
     with puzzle_and_output(arguments) as (puzzle, out):
         deadline = Deadline(arguments.time_limit)
@@ -80,6 +83,7 @@ def run_sample(arguments: Namespace) -> None:
 
 
 def run_calendar(arguments: Namespace) -> int:
+    """Writes the count for each date; after a stop, for those that finished."""
     from everyway.questions import calendars
 
     searches = Searches(load_puzzle(arguments), search_options(arguments))
@@ -97,6 +101,7 @@ def run_calendar(arguments: Namespace) -> int:
 
 
 def run_sweep(arguments: Namespace) -> int:
+    """Writes the counts for each value of a parameter, as a table or a b-file."""
     over = _RANGE.fullmatch(arguments.over.replace(" ", ""))
     if not over or int(over[2]) > int(over[3]):
         raise InputError(
@@ -134,6 +139,7 @@ def run_sweep(arguments: Namespace) -> int:
 
 
 def run_smallest(arguments: Namespace) -> None:
+    """Writes one solution for each smallest rectangle."""
     with puzzle_and_output(arguments) as (puzzle, out):
         options = {"most_cells": arguments.cells, **search_options(arguments)}
         found = everyway.smallest_rectangle(puzzle, **options)
@@ -148,9 +154,12 @@ def run_smallest(arguments: Namespace) -> None:
 
 
 def run_generate(arguments: Namespace) -> None:
+    """Writes a new Neighbours puzzle as a file."""
     if not (size := re.fullmatch(r"(\d{1,9})\s*[x×X]\s*(\d{1,9})", arguments.size.strip())):
         raise InputError(f"a size is rows by columns, such as 4x4, not {brief(arguments.size)}")
-    pairs = [re.fullmatch(r"([^=:]+)[=:](\d{1,18})", word) for word in names(arguments.marbles)]
+    pairs = [
+        re.fullmatch(r"([^=:]+)[=:](\d{1,18})", word) for word in split_names(arguments.marbles)
+    ]
     marbles = {pair[1]: int(pair[2]) for pair in pairs if pair}
     if len(marbles) < len(pairs):
         raise InputError(
@@ -164,6 +173,7 @@ def run_generate(arguments: Namespace) -> None:
 
 
 def run_orders(arguments: Namespace) -> None:
+    """Writes the number of move orders or, with a limit, the first of them."""
     with puzzle_and_output(arguments) as (puzzle, out):
         orders = everyway.move_orders(puzzle, **search_options(arguments, "limit"))
         if not arguments.limit:

@@ -3,7 +3,8 @@
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from everyway.cli.console import PICTURES, Output, note
+from everyway.cli.console import note
+from everyway.cli.output import Output
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.search.result import Result
 from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
@@ -35,9 +36,11 @@ class Listing:
         return None
 
     def _draw(self, solution: Solution) -> Any:
+        """The solution in the form that `_write` takes. A stop may cut this short."""
         return solution.to_json()
 
     def _write(self, drawn: Any) -> None:
+        """Writes what was drawn, which a stop never cuts in two."""
         if self.out.format == "jsonl":
             self.out.write(drawn + "\n")
         else:
@@ -57,6 +60,8 @@ class Listing:
 
 
 class _Text(Listing):
+    """Pictures in characters, as many to a row as fit."""
+
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         from everyway.pictures import terminal
 
@@ -74,6 +79,7 @@ class _Text(Listing):
         self._row.append(block)
 
     def _end_row(self) -> None:
+        """Writes the pictures that are waiting, side by side."""
         if self._row:
             row = self._terminal.flow(self._row, self._style.columns)
             self.out.write(self._terminal.text(row) + "\n\n")
@@ -90,6 +96,8 @@ class _Text(Listing):
 
 
 class _Pictures(Listing):
+    """An SVG, PNG or HTML file, which is written at the end."""
+
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         from everyway.output.saving import PictureFile, cap
 
@@ -109,5 +117,12 @@ class _Pictures(Listing):
 
 
 def listing(out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> Listing:
-    kind = _Pictures if out.format in PICTURES else _Text if out.format == "text" else Listing
+    """A writer for the output's format."""
+    kind = (
+        _Pictures
+        if out.format in ("svg", "png", "html")
+        else _Text
+        if out.format == "text"
+        else Listing
+    )
     return kind(out, puzzle, limit, deadline)

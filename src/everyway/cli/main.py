@@ -57,6 +57,7 @@ def _run_command_line() -> int:
 
 
 def _run(words: Sequence[str]) -> int:
+    """Parses the words, and runs the command that they name."""
     arguments = parse(list(words))
     process.enforce_stops(getattr(arguments, "time_limit", None))
     module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
@@ -71,6 +72,7 @@ def _silence_output() -> None:
 
 
 def _fail(message: str, code: int) -> int:
+    """Writes the one message, and gives back the exit code."""
     clear = "\r\x1b[K" if sys.stderr.isatty() else ""
     process.tell(f"{clear}everyway: {printable(message)}")
     return code

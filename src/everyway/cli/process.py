@@ -64,7 +64,7 @@ def take_signals() -> None:
 
 
 def enforce_stops(seconds: float | None) -> None:
-    """From that many seconds on, watched code is stopped even if it never looks at the clock."""
+    """From that many seconds on, watched code is stopped even if it never checks its deadline."""
     first = _LATEST if seconds is None else min(seconds, _LATEST)
     if sys.platform != "win32" and isinstance(signal.getsignal(signal.SIGALRM), _Enforcer):
         signal.setitimer(signal.ITIMER_REAL, first + _TICK, _TICK)
@@ -92,7 +92,7 @@ class _SignalForwarder:
 
 
 class _Enforcer:
-    """Stops watched code that does not look at the clock by itself."""
+    """Stops watched code that does not check its deadline by itself."""
 
     warned = False  # code that has only just been resumed, by a slow reader, gets one more tick
     enforced: Deadline | None = None  # the stop that was raised last

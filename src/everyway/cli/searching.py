@@ -8,7 +8,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import everyway
-from everyway.cli.console import STOP_CODES, load_puzzle, output, search_options, status
+from everyway.cli.console import STOP_CODES, status
+from everyway.cli.inputs import load_puzzle, search_options
+from everyway.cli.output import output
 from everyway.cli.process import enforce_stops, tell
 from everyway.families.puzzle import Puzzle
 from everyway.search.options import Options, Progress
@@ -17,6 +19,7 @@ from everyway.support.errors import InputError
 
 
 def run_count(arguments: Namespace) -> int:
+    """Writes the three counts."""
     puzzle, options = _prepare(arguments, "auto")
     search = arguments.held = Search(puzzle, options, listing=False)
     if arguments.estimate:
@@ -29,6 +32,7 @@ def run_count(arguments: Namespace) -> int:
 
 
 def run_enumerate(arguments: Namespace) -> int:
+    """Writes each solution as it is found, and then the counts."""
     from everyway.cli.listing import listing
 
     def show(progress: Progress) -> None:
@@ -61,6 +65,7 @@ def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:
 
 
 def _estimate(arguments: Namespace, puzzle: Puzzle, backend: str, *, listing: bool) -> int:
+    """Writes an estimate in place of the command's own answer."""
     if arguments.output and listing:
         raise InputError("an estimate lists no solutions; leave out -o")
     options = search_options(arguments, "backend", "time_limit", "on_progress")

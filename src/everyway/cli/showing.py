@@ -3,7 +3,9 @@
 from argparse import Namespace
 
 import everyway
-from everyway.cli.console import note, output, puzzle_and_output
+from everyway.cli.console import note
+from everyway.cli.inputs import puzzle_and_output
+from everyway.cli.output import output
 from everyway.formats.loading import builtins, load
 from everyway.support.cancelling import Deadline
 from everyway.support.tables import Table
@@ -12,12 +14,14 @@ _TREE_SECONDS = 60  # by default, since the counts beneath a large tree could ta
 
 
 def run_list(arguments: Namespace) -> None:
+    """Writes the table of built-in puzzles."""
     rows = [[name, (puzzle := load(name)).family, puzzle.title] for name in builtins()]
     with output(arguments) as out:
         out.table(Table(["name", "family", "title"], rows))
 
 
 def run_show(arguments: Namespace) -> None:
+    """Draws the unsolved puzzle."""
     from everyway.output.saving import encode
     from everyway.pictures.sheet import puzzle_sheet
     from everyway.pictures.terminal import puzzle_text
@@ -30,6 +34,7 @@ def run_show(arguments: Namespace) -> None:
 
 
 def run_tree(arguments: Namespace) -> int:
+    """Draws the first levels of the search tree."""
     from everyway.output.saving import encode
     from everyway.output.tree import tree_sheet
     from everyway.questions.tree import grow
@@ -47,5 +52,6 @@ def run_tree(arguments: Namespace) -> int:
 
 
 def run_export(arguments: Namespace) -> None:
+    """Writes the puzzle as another program's file."""
     with puzzle_and_output(arguments) as (puzzle, out):
         out.write(everyway.export(puzzle, out.format, encoding=arguments.encoding))

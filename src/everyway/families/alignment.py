@@ -55,6 +55,7 @@ def readings(
 
 
 def _rows(drawing: Drawing, frame: Drawing) -> list[int]:
+    """The shifts down that the blank lines of the two pictures may mean, the likeliest first."""
     own, outer = drawing.margins, frame.margins
     if (own.above, own.rows_above) == (outer.above, outer.rows_above):
         return [0]
@@ -67,6 +68,7 @@ def _rows(drawing: Drawing, frame: Drawing) -> list[int]:
 
 
 def _columns(drawing: Drawing, frame: Drawing) -> list[int]:
+    """The shifts across that the two pictures' indentation may mean, the likeliest first."""
     own, outer = drawing.margins, frame.margins
     if (own.indent, own.one_line) == (outer.indent, outer.one_line):
         return [0]

@@ -87,6 +87,7 @@ class Custom(Puzzle):
         return fields
 
     def _tiles(self, facts: Collection[Fact]) -> tuple[Patch, ...]:
+        """The picture of these facts: the user's own, or one fact to a row."""
         rows = self._draw(frozenset(facts)) if self._draw else [[fact] for fact in facts]
         tiles = []
         for row, labels in enumerate(rows):
@@ -97,6 +98,7 @@ class Custom(Puzzle):
         return tuple(tiles)
 
     def _tint(self, label: object) -> int | None:
+        """The number of the label's colour, in order of first use. A blank has none."""
         if not self._draw or str(label).strip() in ("", ".", "0"):
             return None
         return self._colours.setdefault(str(label), len(self._colours))
@@ -123,6 +125,7 @@ class Custom(Puzzle):
 
 
 def jsonable(value: object) -> Any:
+    """A user's label as a value that JSON can hold."""
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, Literal):

@@ -15,6 +15,8 @@ Date = tuple[str, ...]  # one label of each kind, such as a month and a day
 
 
 class OptionalMethods:
+    """A base of `Puzzle`, kept apart from what every family must have."""
+
     name: str
 
     #: One solution may contain another, as when cells may stay empty.
@@ -49,19 +51,19 @@ class OptionalMethods:
 
     def move_parser(self, note: Callable[[str], None]) -> Callable[[Move], Move]:
         """A function from a move as a user types it, or takes it from a solution, to the move."""
-        raise self._refusal("hints are for packing and Neighbours puzzles")
+        raise self.refusal("hints are for packing and Neighbours puzzles")
 
     def with_clues(self, clues: Iterable[Move]) -> Self:
         """The puzzle in which these moves too are made in advance."""
-        raise self._refusal("clues are pieces placed in advance, so this needs a packing")
+        raise self.refusal("clues are pieces placed in advance, so this needs a packing")
 
     def precedence(self, moves: Sequence[Move]) -> list[int]:
         """For each move of a solution, those that must come before it, as bits by position."""
-        raise self._refusal("move orders are counted for Neighbours puzzles")
+        raise self.refusal("move orders are counted for Neighbours puzzles")
 
     def rectangles(self) -> Iterator[tuple[tuple[int, ...], Self]]:
         """Each size that the pieces might fill, by rising area, with the puzzle of filling it."""
-        raise self._refusal("rectangles are for packings of squares or cubes")
+        raise self.refusal("rectangles are for packings of squares or cubes")
 
     def labels(self) -> dict[str, bool]:
         """The cells' labels in reading order, each with whether its cell stays uncovered."""
@@ -77,5 +79,6 @@ class OptionalMethods:
         """One puzzle with the solutions of all dates, and a function for the date of each."""
         return None
 
-    def _refusal(self, why: str) -> InputError:
+    def refusal(self, why: str) -> InputError:
+        """The error to raise if something cannot be done with this puzzle."""
         return InputError(f"{self.name}: {why}")

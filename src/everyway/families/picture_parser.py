@@ -42,6 +42,7 @@ class Margins:
 
     @property
     def is_only_indented(self) -> bool:
+        """Whether the rows start where the closing quotes do, and so with no gap."""
         return len(self.indent) == self.closing
 
 
@@ -70,6 +71,7 @@ class Picture:
             self.margins = replace(self.margins, closing=len(self.margins.indent))
 
     def doubt(self, text: str) -> None:
+        """Keeps the text, once, for a note to the user."""
         if text not in self.doubts:
             self.doubts.append(text)
 
@@ -100,10 +102,8 @@ class Picture:
             self.doubt("its blank lines were read as empty rows; write those as '.', or none")
         if "/" in text:
             lines = self._split_at_slashes(lines, closing or 0, one_line)
-        margins = Margins(
-            len(above), rows_above, rows_below, _indent(lines), closing or 0, one_line
-        )
-        return lines, margins
+        indent = _indent(lines)
+        return lines, Margins(len(above), rows_above, rows_below, indent, closing or 0, one_line)
 
     def _unhang(self, lines: list[str], closing: int | None, hanging: bool) -> list[str]:
         """The lines, of which the first may stand on the line of the opening quotes."""
@@ -124,6 +124,7 @@ class Picture:
         return level if indented else lines
 
     def _split_at_slashes(self, lines: list[str], closing: int, one_line: bool) -> list[str]:
+        """The rows, where '/' separates them as a line end does."""
         if len(lines) > 1:
             lines = [re.sub(r"/\s*$", "", line) for line in lines]
         text, indent = "\n".join(lines), "" if one_line else _indent(lines)
@@ -182,6 +183,7 @@ class Picture:
     # From lines to fields
 
     def _separate(self) -> Layers | None:
+        """The fields, if bars, commas or tabs stand between the cells; otherwise None."""
         lines = [line.strip() for line in self.lines if line.strip()]
         cells = [line for line in lines if not _TABLE_RULE.fullmatch(line)]
         if cells and all("|" in line for line in cells):
@@ -203,11 +205,7 @@ class Picture:
         for lines in self.layers:
             bare = [line.strip().removeprefix(bar).removesuffix(bar) for line in lines]
             rules = [self._is_rule(line, number) for number, line in enumerate(lines)]
-            rows = [
-                self._row(line.split("|"))
-                for line, rule in zip(bare, rules, strict=True)
-                if not rule
-            ]
+            rows = [self._row(line.split("|")) for n, line in enumerate(bare) if not rules[n]]
             headless.add(empty := rules[:2] == [False, True] and not any(rows[0]))
             if len(rows) > 1 and not any(rules) and set(rows[1]) == {"-"}:
                 self.doubt("its second row of dashes was read as gaps; write a rule as |---|")
@@ -228,12 +226,9 @@ class Picture:
         return number == 1
 
     def _row(self, fields: Iterable[str]) -> Row:
+        """The fields without their quotes and padding."""
         unquoted = [re.sub(r'^"(.*)"$', r"\1", field.strip()) for field in fields]
-        return (
-            [word for field in unquoted for word in field.split() or [""]]
-            if self._words
-            else unquoted
-        )
+        return [w for field in unquoted for w in field.split() or [""]] if self._words else unquoted
 
     def _unless_aligned_by_tabs(self, layers: Layers) -> Layers:
         """Two tabs in a row are a spreadsheet's empty cell, or just line up typed words."""
@@ -293,10 +288,12 @@ def without_end(row: Row) -> Row:
 
 
 def _filled(row: Row) -> int:
+    """How many of the row's fields are drawn."""
     return sum(map(bool, row))
 
 
 def _leading(line: str) -> int:
+    """How many blanks the line starts with."""
     return len(line) - len(line.lstrip())
 
 

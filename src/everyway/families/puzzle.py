@@ -109,6 +109,7 @@ class Puzzle(OptionalMethods, ABC):
         return {model.labels[variable]: variable for variable in model.shown}
 
     def numbering(self) -> Numbering:
+        """The shown variables, for going between their labels and their numbers."""
         return Numbering(self.name, self.shown())
 
     @property
@@ -162,6 +163,7 @@ class Puzzle(OptionalMethods, ABC):
 
     @property
     def heading(self) -> str:
+        """What stands over its pictures."""
         return self.title or self.name
 
     def setup(self) -> Setup:
@@ -183,6 +185,8 @@ class Puzzle(OptionalMethods, ABC):
 
 
 class Solution(NamedTuple):
+    """One solution of a puzzle, which may stand for its whole orbit."""
+
     puzzle: Puzzle
     facts: tuple[Fact, ...]  # the labels of the shown variables that are true
     moves: tuple[Move, ...]  # one order of play that reaches it
@@ -196,6 +200,7 @@ class Solution(NamedTuple):
         return {"orbit": self.orbit, **self.puzzle.describe(self)}
 
     def steps(self) -> list[Step]:
+        """What each of its moves lays over the board."""
         return self.puzzle.steps(self.moves, self.facts)
 
     def play(self) -> Play:

@@ -25,6 +25,7 @@ _BARE_KEY = re.compile(r"""^([ \t]*)([^\s="'#\[]*[^\x00-\x7f][^\s="'#]*)(?=[ \t]
 
 
 def parse(text: str) -> dict[str, Any]:
+    """The table that the text holds, even if a word processor has changed its quotes."""
     limits.require(len(text), limits.TOML_BYTES, "characters in the file")
     try:
         try:
@@ -61,6 +62,7 @@ def _loads(text: str) -> dict[str, Any]:
 
 
 def _syntax_message(message: str, text: str) -> str:
+    """The parser's complaint, with the line that it is about."""
     match = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", message, re.S)
     if not match:
         return f"not valid TOML: {message}"
@@ -70,6 +72,7 @@ def _syntax_message(message: str, text: str) -> str:
 
 
 def plain(word: str) -> str:
+    """A key or a choice in its one spelling, whatever its letter case."""
     word = unicodedata.normalize("NFKC", word).strip().casefold()
     return _SPELLINGS.get(word, word)
 
@@ -91,12 +94,14 @@ def table(value: object, keys: Iterable[str] | None = None) -> dict[str, Any]:
 
 
 def required(entries: Mapping[str, Any], key: str) -> Any:
+    """The value of a key that must be there."""
     if key not in entries:
         raise InputError(f"the key {key!r} is missing")
     return entries[key]
 
 
 def choice(entries: Mapping[str, Any], key: str, choices: Iterable[str], default: str) -> str:
+    """The value of a key that must be one of the choices, in its plain spelling."""
     value = entries.get(key, default)
     if not isinstance(value, str) or plain(value) not in choices:
         raise unknown(key, value, choices)
@@ -113,6 +118,7 @@ def match_name(name: str, known: Iterable[str], kind: str) -> str:
 
 
 def count(value: object, limit: int | None = limits.COUNT) -> int:
+    """A whole number from 0 up to the limit, however it is written."""
     if isinstance(value, str) and value.strip().isdecimal():
         value = whole_number(value.strip())
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
@@ -127,11 +133,13 @@ def count(value: object, limit: int | None = limits.COUNT) -> int:
 
 
 def expectations(value: object) -> dict[str, int]:
+    """The counts under `[expect]`."""
     with place("expect"):
         return {key: count(number, None) for key, number in table(value, COUNTS).items()}
 
 
 def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
+    """Gives the puzzle the keys that every family has."""
     for key in ("title", "source"):
         if not isinstance(entries.get(key, ""), str):
             raise InputError(f"{key}: must be text in quotes, not {brief(entries[key])}")
@@ -140,6 +148,7 @@ def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
 
 
 def key(name: str) -> str:
+    """The name as a TOML key, in quotes only if it needs them."""
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quoted(name)
 
 

@@ -55,6 +55,7 @@ def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
 
 
 def _mirrored(piece: Piece) -> Piece:
+    """The piece's mirror image, with its colours."""
     flipped = {cell: (-cell[0], *cell[1:]) for cell in piece.cells}
     colours = {flipped[cell]: colour for cell, colour in piece.colours.items()}
     return replace(piece, cells=tuple(flipped.values()), colours=colours)
@@ -83,6 +84,7 @@ def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
 
 
 def _assemblies(spec: Spec) -> list[Assembly] | None:
+    """Every assembly, with each way that the colours can lie; or None, if that takes long."""
     poses = {piece.name: piece.poses(CUBE) for piece in spec.pieces}
 
     def paintings(placement: Placement) -> list[tuple[str, Painted]]:

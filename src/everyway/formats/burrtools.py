@@ -28,6 +28,7 @@ _VOXEL = re.compile(r"([_#+])(\d*)")
 
 
 def read(text: str, parameters: Mapping[str, Any]) -> Packing:
+    """The problem that the parameter `problem` names, or the first."""
     if stray := parameters.keys() - {"problem"}:
         raise unknown("parameter", min(stray), ["problem"])
     root = _parse(text)
@@ -46,6 +47,7 @@ def read(text: str, parameters: Mapping[str, Any]) -> Packing:
 
 
 def _parse(text: str) -> Element:
+    """The root element. XML that could expand without bound is refused."""
     if "<!DOCTYPE" in text or "<!ENTITY" in text:
         raise InputError("XML with a document type or entities is not supported")
     limits.require(text.count("<"), 2 * limits.VARIABLES, "XML tags")
@@ -59,6 +61,8 @@ def _parse(text: str) -> Element:
 
 
 def _problem(problem: Element, shapes: list[Element]) -> Packing:
+    """One problem of the file, which refers to the shapes by their positions."""
+
     def voxels(reference: Element | None) -> tuple[str, dict[Cell, str], dict[Cell, str]]:
         number = _number(reference, "id")
         if number >= len(shapes):
@@ -136,6 +140,7 @@ def _voxels(shape: Element) -> tuple[dict[Cell, str], dict[Cell, str]]:
 
 
 def _number(element: Element | None, attribute: str, default: int | None = None) -> int:
+    """The whole number in an attribute. With no default, it must be there."""
     value = None if element is None else element.get(attribute)
     if value is None and default is not None:
         return default

@@ -26,6 +26,7 @@ _SHOW = re.compile(r"c\s+(?:p\s+show|ind(?=\s+[-+]?\d|$))(?:\s+|$)(.*)")
 
 
 def read(text: str) -> Puzzle:
+    """The formula as a puzzle whose labels are the numbers of its variables."""
     header: list[int] | None = None
     shown: set[int] | None = None
     clauses: list[list[int]] = [[]]
@@ -78,6 +79,7 @@ def _numbers(words: Sequence[str]) -> list[int]:
 
 
 def _puzzle(variables: int, shown: set[int] | None, clauses: Iterable[Clause]) -> Puzzle:
+    """The clauses as a model. With `shown` as None, every variable is shown."""
     model = Model()
     for variable in range(1, variables + 1):
         model.add_variable(variable, shown is None or variable in shown)
@@ -92,12 +94,14 @@ def _puzzle(variables: int, shown: set[int] | None, clauses: Iterable[Clause]) -
 
 
 def lines(variables: int, clauses: Sequence[Clause], comments: Iterable[str] = ()) -> Iterator[str]:
+    """The lines of a DIMACS file, with their line ends."""
     yield f"p cnf {variables} {len(clauses)}\n"
     yield from (f"c {comment}\n" for comment in comments)
     yield from (" ".join([*map(str, clause), "0\n"]) for clause in clauses)
 
 
 def write(model: Model) -> str:
+    """The model as a file that a projected model counter gives `all` for."""
     variables, clauses = encode(model)
     shown = model.shown
     if not shown:  # some counters read an empty projection as none at all

@@ -44,6 +44,7 @@ class ExactCover(Custom):
         self.replays_when_counted = False  # the rules are ours, and tested against the model
 
     def _build(self) -> Model:
+        """A variable for each option, and a helper for each colour of a secondary item."""
         model = Model()
         users: dict[str, dict[str | None, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, option in self.options.items():
@@ -76,6 +77,8 @@ Position = tuple[tuple[int, ...], frozenset[int]]  # the options taken, and thos
 
 
 class _Rules(Rules):
+    """A move takes an option for the first item in need, and passes over those before it."""
+
     states_recur = False
 
     def __init__(self, primary: Bounds, options: Mapping[int, Option]) -> None:
@@ -83,6 +86,7 @@ class _Rules(Rules):
         self.start: Position = ((), frozenset())
 
     def _used(self, taken: Sequence[int]) -> Counter[str]:
+        """How many of these options have each item."""
         return Counter(item for number in taken for item in self._options[number])
 
     def moves(self, state: Position) -> Iterator[int]:
@@ -123,6 +127,7 @@ class _Rules(Rules):
 
 
 def _words(option: Option) -> list[str]:
+    """The option as it is written in the file."""
     return [item if colour is None else f"{item}:{colour}" for item, colour in option.items()]
 
 
@@ -140,6 +145,7 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def read(text: str) -> Puzzle:
+    """The file as a puzzle, with notes on what may be slips."""
     rows = list(_lines(text))
     if not rows:
         raise InputError("the line of items is missing")
@@ -172,6 +178,7 @@ def read(text: str) -> Puzzle:
 
 
 def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
+    """The primary items with their bounds, and the secondary items in order."""
     primary: dict[str, tuple[int, int]] = {}
     secondary: dict[str, None] = {}
     # A bar with no number before it parts the items, even if it touches one.
@@ -208,6 +215,7 @@ def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
 
 
 def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]) -> Option:
+    """The items of one line, each with its colour or None."""
     option: dict[str, str | None] = {}
     for word in words:
         item, colon, colour = word.partition(":")
@@ -247,6 +255,7 @@ def from_model(model: Model) -> ExactCover:
 
 
 def write(cover: ExactCover) -> str:
+    """The cover as the text of a file."""
     items = [
         name if (low, high) == (1, 1) else f"{low}:{high}|{name}"
         for name, (low, high) in cover.primary.items()

@@ -3,7 +3,7 @@
 from everyway.families.puzzle import Puzzle
 from everyway.formats import dimacs, dlx
 from everyway.formats.loading import PuzzleLike, load
-from everyway.support.errors import InputError, unknown
+from everyway.support.errors import unknown
 
 FORMATS = ("dimacs", "dlx", "toml")
 
@@ -17,12 +17,10 @@ def export(puzzle: PuzzleLike, format: str = "dimacs", *, encoding: str | None =
     if text := puzzle.to_file(format):
         return text
     if format == "toml":
-        raise InputError(
-            f"{puzzle.name}: only packing and Neighbours puzzles can be written as TOML"
-        )
+        raise puzzle.refusal("only packing and Neighbours puzzles can be written as TOML")
     model = puzzle.model(encoding)
     if format == "dimacs":
         return dimacs.write(model)
     if why := puzzle.why_no_exact_cover(encoding):
-        raise InputError(f"{puzzle.name}: DLX holds only exact covers, and this is none: {why}")
+        raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")
     return dlx.write(dlx.from_model(model))

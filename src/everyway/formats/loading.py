@@ -13,9 +13,9 @@ from everyway.families.puzzle import Origin, Puzzle
 from everyway.families.standin import Unread
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, brief, place, unknown
-from everyway.support.files import decode, read_bytes, unpack
+from everyway.support.files import FilePath, decode, read_bytes, unpack
 
-PuzzleLike = Puzzle | str | os.PathLike[str]
+PuzzleLike = Puzzle | FilePath
 
 # However short the time limit, a file of ordinary size is read, and its faults are reported.
 _SECONDS_TO_READ = 0.4
@@ -30,7 +30,8 @@ def builtins() -> dict[str, Path]:
     return {p.stem: p for p in paths if p.suffix in (".toml", ".py") and p.stem != "__init__"}
 
 
-def locate(puzzle: str | os.PathLike[str]) -> Path:
+def locate(puzzle: FilePath) -> Path:
+    """The file of a built-in puzzle of this name, or else the path itself."""
     path, known = Path(puzzle), builtins()
     if isinstance(puzzle, str) and puzzle.casefold() in known:
         return known[puzzle.casefold()]
@@ -40,7 +41,7 @@ def locate(puzzle: str | os.PathLike[str]) -> Path:
 
 
 def load(
-    puzzle: str | os.PathLike[str],
+    puzzle: FilePath,
     parameters: Mapping[str, Any] | None = None,
     *,
     open: Iterable[str] = (),
@@ -71,7 +72,7 @@ def load_in_time(
     puzzle: PuzzleLike,
     seconds: float | None,
     note: Callable[[str], None] | None,
-    loader: Callable[[str | os.PathLike[str]], Puzzle] = load,
+    loader: Callable[[FilePath], Puzzle] = load,
 ) -> tuple[Puzzle, float | None]:
     """The puzzle, or `Unread` if the time ran out; and the seconds that are left."""
     if isinstance(puzzle, Puzzle):
@@ -95,12 +96,14 @@ def _unpacked(path: Path) -> Path:
 
 
 def restore(origin: Origin, path: Path) -> Puzzle:
+    """The puzzle from a file's content. The path gives it its name."""
     puzzle = _read(origin, path)
     puzzle.name, puzzle.origin = _unpacked(path).stem, origin
     return puzzle
 
 
 def _read(origin: Origin, path: Path) -> Puzzle:
+    """The puzzle, from the reader that the suffix or the content calls for."""
     suffix, data, parameters = origin
     if suffix == ".py":
         from everyway.formats import python
@@ -129,6 +132,7 @@ def _read(origin: Origin, path: Path) -> Puzzle:
 
 
 def from_table(entries: Mapping[str, Any]) -> Puzzle:
+    """The puzzle that a TOML table describes, from the family that it names."""
     head = {toml.plain(key): value for key, value in entries.items()}
     if str(version := head.get("version", toml.VERSION)).strip() not in ("1", "1.0"):
         raise InputError(f"the file has version {brief(version)}; it needs a newer everyway")

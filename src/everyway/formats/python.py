@@ -16,6 +16,7 @@ from everyway.support.errors import InputError, brief, unknown
 
 
 def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
+    """Runs the source, and calls its `puzzle`. An error there is reported with its line."""
     module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses look their module up
     module.__file__ = str(path)
     try:
@@ -39,6 +40,7 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
 
 
 def _check(signature: inspect.Signature, parameters: Mapping[str, Any]) -> None:
+    """Refuses parameters that the function does not have, or that it lacks."""
     known = signature.parameters
     for name, value in parameters.items():
         if name not in known and all(p.kind != p.VAR_KEYWORD for p in known.values()):

@@ -28,6 +28,7 @@ class Encoder:
         self.variables = variables
 
     def clauses(self, constraints: Sequence[Constraint]) -> Iterator[Clause]:
+        """The clauses that say the same as the constraints."""
         limits.require(sum(map(counter_size, constraints)), limits.CLAUSES, "clauses")
         pairs = sum(len(c.literals) ** 2 // 2 for c in constraints if c.high == 1)
         longest_pairwise = _LONGEST_PAIRWISE if pairs <= _MOST_PAIRS else _LONGEST_IF_MANY
@@ -84,6 +85,7 @@ class Blocker:
         self._loose = sorted(variables.difference(*(c.literals for c in exact)))
 
     def clause(self, true: Sequence[int]) -> list[int]:
+        """The clause that fails only if just these shown variables are true."""
         chosen = set(true)
         return [-variable for variable in true] + [v for v in self._loose if v not in chosen]
 

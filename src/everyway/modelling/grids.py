@@ -64,6 +64,7 @@ class Grid:
         return [(cell[-1] + x, 3 * cell[-2] + y) for x, y in self._outline(cell)]
 
     def _outline(self, cell: Cell) -> list[Corner]:
+        """The corners, counted from the cell's own position."""
         return [(0, 0), (1, 0), (1, 3), (0, 3)]
 
     def home(self, cell: Cell) -> Cell:
@@ -76,11 +77,13 @@ class Grid:
         return translate(cells, tuple(map(sub, self.home(first), first)))
 
     def allowed(self, orient: str) -> list[Motion]:
+        """The motions of a piece that is `fixed`, may `rotate`, or is `free` to flip too."""
         if orient == "fixed":
             return self.motions[:1]
         return [motion for motion in self.motions if orient == "free" or not motion.mirror]
 
     def orientations(self, cells: Sequence[Cell], orient: str) -> set[Shape]:
+        """The different shapes into which those motions turn the cells."""
         return {tuple(sorted(self.at_home(m.apply(cells)))) for m in self.allowed(orient)}
 
     def onto_itself(self, motion: Motion, cells: Sequence[Cell]) -> dict[Cell, Cell] | None:
@@ -104,6 +107,7 @@ class HexGrid(Grid):
         return [Motion(partial(self._turn, turns, mirror), mirror) for mirror, turns in both]
 
     def _turn(self, turns: int, mirror: bool, cells: Sequence[Cell]) -> list[Cell]:
+        """The cells after a flip, if any, and that many sixths of a turn."""
         points = [(x, -y if mirror else y) for x, y in self._to_lattice(cells)]
         for _ in range(turns):
             points = [((x - 3 * y) // 2, (x + y) // 2) for x, y in points]  # 60 degrees
@@ -150,6 +154,7 @@ GRIDS = {grid.name: grid for grid in (SQUARE, CUBE, HEX, TRIANGLE)}
 
 
 def _permute_axes(axes: Sequence[int], signs: Sequence[int], cells: Sequence[Cell]) -> list[Cell]:
+    """The cells with their axes in this order, each reversed where its sign is -1."""
     old = list(zip(*cells, strict=True))
     new = [old[a] if s > 0 else [-x for x in old[a]] for a, s in zip(axes, signs, strict=True)]
     return list(zip(*new, strict=True))
@@ -211,6 +216,7 @@ class Bitboard:
         self._cells = {self._offset(cell) - self._origin: cell for cell in cells}
 
     def _offset(self, cell: Cell) -> int:
+        """How many bits the cell lies beyond the cell at the origin."""
         return sum(map(mul, cell, self._strides))
 
     def mask(self, cells: Iterable[Cell]) -> int:
@@ -227,6 +233,7 @@ class Bitboard:
         return among
 
     def placements(self, shape: Shape, anchors: int) -> Iterator[frozenset[Cell]]:
+        """The cells that the shape covers at each anchor."""
         offsets = [self._offset(cell) - self._offset(shape[0]) for cell in shape]
         for anchor in cancellable(members(anchors)):
             yield frozenset([self._cells[anchor + offset] for offset in offsets])

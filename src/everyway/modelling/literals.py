@@ -15,6 +15,8 @@ _BY_NUMBER = "a variable was compared by its number, not by its value"
 
 
 def _refused(operator: str, advice: str) -> Callable[..., NoReturn]:
+    """A method for an operator that refuses it, with advice."""
+
     def refuse(*operands: object) -> NoReturn:
         raise InputError(f"the operator {operator} is not supported on variables; {advice}")
 

@@ -69,6 +69,7 @@ class Model:
 
     @property
     def variables(self) -> int:
+        """How many there are, helpers included."""
         return len(self.labels) - 1
 
     @property
@@ -122,6 +123,7 @@ class Model:
     # The next three deal in plain numbers, and trust them. They are for everyway's own models.
 
     def add_variable(self, label: Hashable, shown: bool = True) -> int:
+        """The number of a new variable."""
         number = len(self.labels)
         limits.require(number, limits.VARIABLES, "variables")
         if self.numbers.setdefault(label, number) != number:
@@ -134,9 +136,11 @@ class Model:
         return number
 
     def add_clause(self, numbers: Iterable[int]) -> None:
+        """Adds that at least one of the literals is true. Repeats are allowed."""
         self.add_constraint(1, limits.LITERALS, tuple(dict.fromkeys(numbers)))
 
     def add_constraint(self, low: int, high: int, numbers: Sequence[int]) -> None:
+        """Adds the constraint in its simplest form, unless it always holds."""
         plain = tuple(numbers)
         if (variables := len(set(map(abs, plain)))) < len(plain):
             distinct = set(plain)
@@ -158,6 +162,7 @@ class Model:
             check_cancelled()
 
     def _numbers_of(self, literals: Literals) -> list[int]:
+        """An author's literals as plain numbers."""
         if not isinstance(literals, list):
             _require_literals(literals)
         return [
@@ -166,6 +171,7 @@ class Model:
         ]
 
     def _number_of(self, literal: object) -> int:
+        """An author's literal as a plain number. Anything else is refused by name."""
         if isinstance(literal, Literal):
             owner, variable = literal.model, abs(literal.number)
             if owner is not self and not (
@@ -212,6 +218,7 @@ class Model:
         return Literal(self.numbers[label], self)
 
     def _tested_for_truth(self, literal: Literal) -> None:
+        """Notes or refuses `if x` or `x and y`, which Python settles at once."""
         advice = "for `and`, `or` and `not` write &, | and ~"
         if isinstance(label := self.labels[abs(literal.number)], Gate):
             raise InputError(f"the result of {label.operator} cannot be tested for truth; {advice}")

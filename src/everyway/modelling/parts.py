@@ -23,6 +23,7 @@ class Part(NamedTuple):
     banned: int = 0
 
     def holds(self, solution: int) -> bool:
+        """Whether the solution, as a mask, lies in the part."""
         return solution & self.true == self.true and not solution & self.banned
 
 
@@ -52,6 +53,7 @@ class Propagator:
         self._rivals: dict[int, int] = {}
 
     def live(self, part: Part) -> int:
+        """The shown variables that the part leaves open, as a mask."""
         return self.shown & ~(part.true | part.banned)
 
     def rivals(self, variable: int) -> int:
@@ -144,9 +146,8 @@ def subproblem(model: Model, part: Part) -> tuple[Subproblem, list[int]]:
     true, false = set(members(part.true)), set(members(part.banned))
     free = [v for v in model.shown if v not in true and v not in false]
     original = [0, *free, *model.helpers()]
-    renamed = {
-        sign * old: sign * new for new, old in cancellable(enumerate(original)) for sign in (1, -1)
-    }
+    renamed = {old: new for new, old in enumerate(original)}
+    renamed |= {-old: -new for old, new in cancellable(renamed.items())}
     holding = true.union(-variable for variable in false)
     constraints = [IMPOSSIBLE] if true & false else []
     for literals, low, high in cancellable(model.constraints):

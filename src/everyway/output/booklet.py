@@ -6,6 +6,7 @@ from everyway.output.page import printable_page
 from everyway.output.saving import encode
 from everyway.pictures import terminal
 from everyway.pictures.sheet import Figure, Sheet, draw_puzzle
+from everyway.pictures.terminal import Style
 from everyway.questions.challenges import Challenge
 from everyway.support.text import plural, printable
 
@@ -15,15 +16,12 @@ def _heading(number: int, challenge: Challenge) -> str:
     return f"Challenge {number}: {clues}, difficulty {challenge.difficulty}"
 
 
-def booklet(
-    title: str, challenges: Sequence[Challenge], format: str, style: terminal.Style
-) -> bytes:
+def booklet(title: str, challenges: Sequence[Challenge], format: str, style: Style) -> bytes:
+    """The challenges and their answers, as the content of a file."""
     numbered = list(enumerate(challenges, 1))
     if format == "text":
-        pages = [
-            f"{_heading(n, c)}\n{terminal.puzzle_text(c.puzzle.setup(), style)}"
-            for n, c in numbered
-        ]
+        setups = [terminal.puzzle_text(c.puzzle.setup(), style) for c in challenges]
+        pages = [f"{_heading(n, c)}\n{setups[n - 1]}" for n, c in numbered]
         blocks = [terminal.solution_block(c.answer.play(), n, style) for n, c in numbered]
         answers = terminal.text(terminal.flow(blocks, style.columns))
         return "\n\n".join([printable(title), *pages, "Answers", answers + "\n"]).encode()

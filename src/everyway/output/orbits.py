@@ -35,6 +35,7 @@ class Orbits:
         return Decoder(self._puzzle, None, Deadline())
 
     def add(self, solution: Solution) -> None:
+        """Takes the next solution, and spells out its images where a table will not do."""
         index, orbit = len(self._orbits), solution.orbit
         if orbit > 1 and self._puzzle.moves_are_facts:
             self._moves |= dict.fromkeys(solution.moves)
@@ -49,16 +50,15 @@ class Orbits:
 
     def _distinct(self, solution: Solution) -> dict[Key, int]:
         """Each image, with a symmetry that gives it. Those under rotations come first."""
-        decoder = self._decoder
+        group, numbering = self._decoder.group, self._decoder.numbering
         images: dict[Key, int] = {}
-        for element, image in enumerate(
-            decoder.group.orbit(decoder.numbering.key_of(solution.facts))
-        ):
+        for element, image in enumerate(group.orbit(numbering.key_of(solution.facts))):
             if len(images) < solution.orbit:
                 images.setdefault(image, element)
         return images
 
     def _draw(self, solution: Solution, image: Key, element: int) -> list[int]:
+        """The numbers of the steps that draw one image of the solution."""
         if not element:
             steps = solution.steps()
         elif self._puzzle.shows_each_move:
@@ -69,6 +69,7 @@ class Orbits:
         return self._numbered(steps)
 
     def data(self) -> dict[str, Any]:
+        """What page.js needs to find the images of each solution."""
         motions = []
         if moves := list(self._moves):
             before = self._numbered(self._puzzle.steps(moves, ()))

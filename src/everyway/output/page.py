@@ -33,6 +33,7 @@ class Gallery:
         self._orbits = Orbits(puzzle, self._numbered)
 
     def _numbered(self, steps: Iterable[Step]) -> list[int]:
+        """The number of each step among all that the page has."""
         # The page works out the marbles left by itself, so steps recur from solution to solution.
         return [self._steps[step.caption, step.patches] for step in steps]
 
@@ -44,6 +45,7 @@ class Gallery:
         self._solutions.append(steps)
 
     def html(self, subtitle: str) -> str:
+        """The whole page, with its script and its data inside."""
         puzzle, patches, board = self._puzzle, _Numbering(), self._puzzle.board()
         data: dict[str, Any] = {
             "solutions": self._solutions,
@@ -96,4 +98,5 @@ def printable_page(sheets: Sequence[str]) -> str:
 
 
 def _asset(name: str) -> str:
+    """The text of a file that lies beside this one."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -17,6 +17,7 @@ _COLOURS = [colour for number, colour in enumerate(PALETTE) if number not in (3,
 
 
 def plot(comparisons: Sequence[Comparison]) -> str:
+    """One chart for each comparison, as SVG."""
     sheet = Sheet("Distinct solutions found against time")
     for comparison in comparisons:
         _chart(sheet, comparison)
@@ -24,6 +25,7 @@ def plot(comparisons: Sequence[Comparison]) -> str:
 
 
 def _chart(sheet: Sheet, comparison: Comparison) -> None:
+    """Adds the axes, a line for each run, and the legend."""
     runs = comparison.runs
     sheet.write(runs[0].result.puzzle.heading, 13)
     bottom = sheet.top + 6 + _HEIGHT

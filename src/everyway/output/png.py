@@ -10,6 +10,7 @@ _MOST_PIXELS = 60e6  # the renderer holds them all in memory, at four bytes each
 
 
 def from_svg(svg: str) -> bytes:
+    """The picture as PNG, drawn by a child process."""
     with child(__name__, quiet=True) as renderer:
         png, _ = renderer.communicate(svg.encode())
     if renderer.returncode:
@@ -18,6 +19,7 @@ def from_svg(svg: str) -> bytes:
 
 
 def _render(svg: str) -> bytes:
+    """The child's side: draws at twice the size, or as large as the pixels allow."""
     import font_roboto
     import resvg_py
 

@@ -1,6 +1,5 @@
 """Pictures as the bytes of an SVG, PNG or HTML file."""
 
-import os
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -12,6 +11,7 @@ from everyway.search.result import Result
 from everyway.search.search import Search
 from everyway.support.drafts import whole_file
 from everyway.support.errors import InputError, unknown
+from everyway.support.files import FilePath
 
 #: Each with the number of boards that a viewer still opens with ease.
 FORMATS = {"svg": 1000, "png": 200, "html": 100_000}
@@ -35,6 +35,7 @@ def require(format: str) -> None:
 
 
 def encode(svg: str, format: str) -> bytes:
+    """An SVG sheet as the content of a file in this format."""
     if format == "svg":
         return svg.encode()
     if format == "html":
@@ -68,7 +69,7 @@ class PictureFile:
         return encode(solutions_sheet(self._puzzle.heading, subtitle, board, plays), self._format)
 
 
-def save(what: Puzzle | Solution | Iterable[Solution], path: str | os.PathLike[str]) -> None:
+def save(what: Puzzle | Solution | Iterable[Solution], path: FilePath) -> None:
     """Draws a puzzle, a solution or several, in the format that the path's suffix names."""
     format = Path(path).suffix.lower().lstrip(".")
     if format not in FORMATS:

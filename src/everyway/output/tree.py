@@ -9,6 +9,7 @@ _ROW = 12  # leaves; more would make the sheet too wide to read
 
 
 def tree_sheet(tree: Tree) -> str:
+    """The tree as SVG, with a small board for each node."""
     puzzle, rules = tree.puzzle, tree.puzzle.rules
     assert rules
     remark = "Each edge is a move. Pale boards have no solution beneath them."

@@ -37,6 +37,7 @@ class Block(NamedTuple):
 
 
 def beside(blocks: list[Block]) -> Block:
+    """The blocks side by side, level at the top."""
     height = max((len(block.lines) for block in blocks), default=0)
     columns = [block.lines + [" " * block.width] * (height - len(block.lines)) for block in blocks]
     lines = [(" " * GAP).join(row) for row in zip(*columns, strict=True)]
@@ -44,6 +45,7 @@ def beside(blocks: list[Block]) -> Block:
 
 
 def tint(text: str, colour: str | None) -> str:
+    """The text on the nearest of a terminal's 256 colours, in black or white."""
     if colour is None:
         return text
     red, green, blue = (max(round((level - 55) / 40), 0) for level in channels(colour))
@@ -52,6 +54,8 @@ def tint(text: str, colour: str | None) -> str:
 
 
 class _Outline(NamedTuple):
+    """Where one patch lies on the canvas."""
+
     strokes: dict[Spot, str]
     junctions: dict[Spot, int]
     inside: list[Spot]
@@ -73,12 +77,11 @@ def _glyph(grid: Grid, home: Cell) -> _Glyph:
     lines, columns, shift, level, upright = _SCALES[grid.name]
     corners, borders = grid.corners(home), []
     for side in grid.sides(home):
-        ends = sorted((y, x) for x, y in corners if (x, y) in grid.corners(side))
+        shared = set(corners).intersection(grid.corners(side))
+        ends = sorted((y * lines / 3 + shift, x * columns + shift) for x, y in shared)
         if len(ends) > 2:  # a cube's neighbour in another layer
             continue
-        (top, left), (bottom, right) = (
-            (y * lines / 3 + shift, x * columns + shift) for y, x in ends
-        )
+        (top, left), (bottom, right) = ends
         if top == bottom:
             strokes = {(floor(top), x): level for x in range(ceil(left + 1), floor(right))}
         else:
@@ -103,15 +106,14 @@ def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
         outline.slots.append([(layer, top + y, left + x) for y, x in glyph.label])
         outline.inside.extend((layer, top + y, left + x) for y, x in glyph.inside)
         for step, strokes in glyph.borders:
+            placed = {(layer, top + y, left + x): mark for (y, x), mark in strokes.items()}
             if tuple(map(add, cell, step)) in cells:
-                outline.inside.extend((layer, top + y, left + x) for y, x in strokes)
+                outline.inside.extend(placed)
             elif bordered:
-                outline.strokes.update(
-                    {(layer, top + y, left + x): m for (y, x), m in strokes.items()}
-                )
-                (y, x), mark = min(strokes.items())
+                outline.strokes.update(placed)
+                (_, y, x), mark = min(placed.items())
                 for down, right, direction in _ENDS.get(mark, ()):
-                    outline.junctions[layer, top + y + down, left + x + right] |= direction
+                    outline.junctions[layer, y + down, x + right] |= direction
         # Where four squares meet there is a spot that belongs to none of their borders.
         four = {(*cell[:-2], row + down, column + right) for down in (0, 1) for right in (0, 1)}
         if len(glyph.borders) == 4 and four <= cells:
@@ -137,6 +139,7 @@ def _marks(grid: Grid, patch: Patch, number: str) -> dict[Spot, str]:
 
 @lru_cache(16)
 def _spots(low: Cell, high: Cell) -> list[list[list[Spot]]]:
+    """The spots of a box, by layer and by line."""
     layers, lines, columns = (range(a, b + 1) for a, b in zip(low, high, strict=True))
     return [[[(layer, y, x) for x in columns] for y in lines] for layer in layers]
 

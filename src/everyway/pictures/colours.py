@@ -39,11 +39,13 @@ def named(name: str) -> str | None:
 
 
 def is_colour_name(word: str) -> bool:
+    """Whether the word names a colour, even one that pictures do not have."""
     plain = re.sub("^(light|dark)-?", "", word.casefold())
     return bool(named(plain) or plain in _OTHERS.split() or re.fullmatch("#[0-9a-f]{6}", plain))
 
 
 def colour_of(patch: Patch) -> str | None:
+    """The colour that a hole or a marble is named for, or else one from the palette."""
     if patch.colour is None:
         return None
     own = named(patch.label) if patch.kind in ("hole", "marble") else None
@@ -51,9 +53,11 @@ def colour_of(patch: Patch) -> str | None:
 
 
 def channels(colour: str) -> list[int]:
+    """Red, green and blue, each from 0 to 255."""
     return list(bytes.fromhex(colour[1:]))
 
 
 def is_dark(colour: str) -> bool:
+    """Whether white text reads better on it than black."""
     red, green, blue = channels(colour)
     return 0.299 * red + 0.587 * green + 0.114 * blue < 125

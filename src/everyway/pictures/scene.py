@@ -9,6 +9,8 @@ Kind = Literal["cell", "spare", "piece", "hole", "marble", "tile"]
 
 
 class Patch(NamedTuple):
+    """Cells that are drawn as one thing."""
+
     kind: Kind
     cells: frozenset[Cell]
     label: str = ""
@@ -24,6 +26,8 @@ class Step(NamedTuple):
 
 
 class Scene(NamedTuple):
+    """A board with what lies on it. Later patches cover earlier ones."""
+
     grid: Grid
     patches: tuple[Patch, ...]
 
@@ -62,4 +66,5 @@ class Play(NamedTuple):
 
     @property
     def final(self) -> Scene:
+        """The board after the last step."""
         return self.board.then(*self.steps)

@@ -19,6 +19,8 @@ _SMALLEST_SCALE = 0.6  # below it, a row takes fewer figures
 
 
 class Figure(NamedTuple):
+    """A scene with the text above and below it, and the patches to highlight."""
+
     painter: Painter
     scene: Scene
     caption: str = ""
@@ -39,20 +41,24 @@ class Sheet:
         self.write(subtitle)
 
     def write(self, line: str, size: float = 11) -> None:
+        """Adds a line of text, made smaller if it would not fit the page."""
         if line:
             size = min(size, (PAGE - 2 * MARGIN) / (LETTER * max(width(line), 1)))
             self.label(line, MARGIN, self.top + size, size)
             self.top += size + 9
 
     def label(self, text: str, x: float, y: float, size: float = 10, **style: object) -> None:
+        """Puts text at a point."""
         element(self.root, "text", text, x=x, y=y, font_size=size, **{"fill": INK, **style})
 
     def painter(self, scenes: Iterable[Scene], *, layers: bool = True) -> Painter:
+        """A painter whose board is large enough for all these scenes."""
         listed = list(scenes)
         cells = set().union(*(scene.cells for scene in listed))
         return Painter(self.shapes, listed[0].grid, cells, layers=layers)
 
     def draw(self, figure: Figure, x: float, y: float, scale: float) -> None:
+        """Puts the figure's scene at a point."""
         group = element(self.root, "g", transform=f"translate({x:.1f} {y:.1f}) scale({scale:.3g})")
         figure.painter.paint(group, figure.scene.patches, figure.marked)
 
@@ -79,6 +85,7 @@ class Sheet:
             self.top += tall + 13 + _GAP * 0.6 + (11 if any(f.remark for f in row) else 0)
 
     def svg(self) -> str:
+        """The sheet as a document that is as large as its content."""
         right, bottom = str(round(self.right)), str(round(self.top + MARGIN / 2))
         self.root.attrib.update(width=right, height=bottom, viewBox=f"0 0 {right} {bottom}")
         return tostring(self.root, encoding="unicode") + "\n"
@@ -118,6 +125,7 @@ def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
 
 
 def puzzle_sheet(setup: Setup, subtitle: str) -> str:
+    """The unsolved puzzle as SVG."""
     sheet = Sheet(setup.title, subtitle)
     draw_puzzle(sheet, setup)
     return sheet.svg()

@@ -39,6 +39,8 @@ _FACES = (_LAYER, _ROW, _COLUMN, 0.0), (_ROW, _LAYER, _COLUMN, 0.16), (_COLUMN, 
 
 
 class Stamp(NamedTuple):
+    """One use of a defined shape."""
+
     depth: int  # lower ones are drawn first
     shape: int
     x: float
@@ -46,12 +48,11 @@ class Stamp(NamedTuple):
     fill: str
 
 
-def element(
-    parent: Element | None, tag: str, text: str | None = None, **attributes: object
-) -> Element:
+def element(parent: Element | None, tag: str, text: str | None = None, **style: object) -> Element:
+    """A new SVG element. An underscore in an attribute's name stands for a hyphen."""
     values = {
         name.replace("_", "-"): f"{round(value, 2):g}" if isinstance(value, float) else str(value)
-        for name, value in attributes.items()
+        for name, value in style.items()
     }
     child = Element(tag, values) if parent is None else SubElement(parent, tag, values)
     child.text = None if text is None else printable(text)
@@ -59,6 +60,7 @@ def element(
 
 
 def _path(lines: Iterable[Sequence[Point]], end: str = "Z") -> str:
+    """The lines as SVG path data, each closed unless `end` is empty."""
     return "".join(
         "M" + " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in line) + end for line in lines
     )
@@ -72,6 +74,7 @@ class Shapes:
         self._numbers: dict[bytes, int] = {}
 
     def number(self, group: Element) -> int:
+        """The number of the definition that draws this group, which is added if it is new."""
         key = tostring(group)
         if key not in self._numbers:
             self._numbers[key] = len(self._numbers)
@@ -84,7 +87,7 @@ class Painter:
     """Paints on one board. Cubes are drawn layer by layer, with an isometric view beside them."""
 
     def __init__(
-        self, shapes: Shapes, grid: Grid, cells: Collection[Cell], *, layers: bool = True
+        self, shapes: Shapes, grid: Grid, cells: Collection[Cell], layers: bool = True
     ) -> None:
         self._shapes, self._grid, self._cells, self._layers = shapes, grid, cells, layers
         self._low, high = bounds(cells or [(0,) * grid.dimensions])
@@ -136,6 +139,7 @@ class Painter:
         return _path(filter(None, loops))
 
     def stamps(self, patch: Patch) -> list[Stamp]:
+        """The stamps that draw the patch: one for each layer, and its cubes if it has any."""
         if patch not in self._stamps:
             by_layer: dict[Cell, list[Cell]] = {}
             for cell in sorted(patch.cells) if self._layers else ():
@@ -146,6 +150,7 @@ class Painter:
         return self._stamps[patch]
 
     def _flat(self, patch: Patch, cells: list[Cell]) -> Stamp:
+        """The stamp for those of the patch's cells that lie in one layer."""
         centres = [self.centre(cell) for cell in cells]
         middle = [sum(axis) / len(cells) for axis in zip(*centres, strict=True)]
         origin = min(centres, key=lambda centre: round(math.dist(centre, middle), 3))
@@ -195,10 +200,9 @@ class Painter:
                 element(group, "path", d=_path([corners]))
                 element(group, "path", d=_path([corners]), fill="#000", opacity=shade)
                 sides = enumerate([tuple(map(neg, v)), u, v, tuple(map(neg, u))])
-                ends = [
-                    (corners[i], corners[i - 3]) for i, s in sides if not has(s) or has(s, normal)
-                ]
-                element(group, "path", d=_path(ends, ""), stroke=INK, stroke_width=1.3, fill="none")
+                ends = [i for i, side in sides if not has(side) or has(side, normal)]
+                lines = _path([(corners[i], corners[i - 3]) for i in ends], "")
+                element(group, "path", d=lines, stroke=INK, stroke_width=1.3, fill="none")
             elif tuple(map(add, cell, normal)) not in self._cells:  # the board's surface
                 element(group, "path", d=_path([corners]), fill_opacity=0.1 + shade, **_FAINT)
         return group
@@ -213,6 +217,7 @@ class Painter:
             element(parent, "path", d=border, fill="none", stroke="#e6007e", stroke_width=2.4)
 
     def outline(self, cell: Cell) -> str:
+        """The cell's border as SVG path data."""
         return self._border([cell], (0, 0))
 
 

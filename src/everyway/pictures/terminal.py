@@ -31,6 +31,7 @@ def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
 
 
 def above(*blocks: Block) -> Block:
+    """The blocks one above the other, level at the left."""
     size = max((block.width for block in blocks), default=0)
     return Block([line + " " * (size - b.width) for b in blocks for line in b.lines], size)
 
@@ -51,10 +52,12 @@ def flow(blocks: Iterable[Block], columns: int) -> Block:
 
 
 def text(block: Block) -> str:
+    """The block's lines, without their padding."""
     return "\n".join(line.rstrip() for line in block.lines)
 
 
 def scene_block(scene: Scene, style: Style, order: Sequence[Patch] = ()) -> Block:
+    """The scene in characters. The patches in `order` are numbered or highlighted."""
     if scene.patches and scene.patches[0].kind in ("hole", "marble", "tile"):
         return _labels(scene, style, order)
     drawn = layers(scene, {patch: number for number, patch in enumerate(order, 1)}, style.colour)

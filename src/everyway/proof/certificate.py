@@ -24,5 +24,6 @@ def formula(model: Model, solutions: Iterable[Key]) -> tuple[int, list[Clause]]:
 
 
 def digest(path: Path) -> str:
+    """The file's SHA-256, in hexadecimal."""
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()

@@ -1,7 +1,6 @@
 """Writes a certificate. It appears whole or not at all."""
 
 import json
-import os
 import subprocess
 from contextlib import suppress
 from dataclasses import replace
@@ -23,6 +22,7 @@ from everyway.support import limits
 from everyway.support.cancelling import Cancelled
 from everyway.support.drafts import whole_folder
 from everyway.support.errors import CheckFailed, InputError, ResourceError
+from everyway.support.files import FilePath
 from everyway.support.processes import child
 from everyway.support.text import json_text
 
@@ -32,7 +32,7 @@ _POLL = 0.05  # seconds between two checks of the deadline and of the proof's si
 
 def certify(
     puzzle: PuzzleLike,
-    directory: str | os.PathLike[str],
+    directory: FilePath,
     *,
     proof_limit: float = limits.PROOF_MB,
     **options: Any,
@@ -59,6 +59,7 @@ def _too_large(puzzle: Puzzle, limit: str) -> ResourceError:
 
 
 def _write(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) -> Result:
+    """Fills the draft with the puzzle, the solutions, the formula, the proof and the manifest."""
     assert puzzle.origin
     encoding = puzzle.encoding(searches.options.encoding)
     suffix = {".dimacs": ".cnf"}.get(puzzle.origin.suffix, puzzle.origin.suffix)
@@ -105,6 +106,7 @@ def _solutions(puzzle: Puzzle, searches: Searches) -> tuple[Result, list[str], l
 
 
 def _refute(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) -> None:
+    """Has the prover write the proof that the formula has no solution, within the limits."""
     proof, seconds = draft / PROOF, int(min(searches.deadline.remaining(), 10**8)) + 2
     proof.touch()
     with child("everyway.proof.prover", draft / FORMULA, proof, str(seconds), quiet=True) as prover:

@@ -20,7 +20,7 @@ from everyway.search.result import Result
 from everyway.support import limits
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import CheckFailed, InputError, brief, place
-from everyway.support.files import read_bytes
+from everyway.support.files import FilePath, read_bytes
 from everyway.symmetry.census import Member
 
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
@@ -28,9 +28,7 @@ _LONGEST_LINE = 100 * 10**6  # bytes; a file with no line ends must not fill the
 _CHUNK = 1 << 14  # bytes of proof at a time; Ctrl-C is noticed only between two
 
 
-def check(
-    directory: str | os.PathLike[str], *, model: str | os.PathLike[str] | None = None
-) -> Result:
+def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
     """The counts that the certificate proves. Raises CheckFailed with the reason otherwise.
 
     For a Python model, name the file to run as `model`: the copy in the certificate is never run.
@@ -78,12 +76,14 @@ def _rejected(path: Path, why: object) -> CheckFailed:
 
 
 def _file(folder: Path, name: str) -> Path:
+    """The path of a file of the certificate, which must be readable."""
     if not os.path.isfile(folder / name) or not os.access(folder / name, os.R_OK):
         raise _rejected(folder / name, "the file is missing or unreadable")
     return folder / name
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
+    """The manifest, once its versions and the types of its keys are known to be right."""
     kinds: dict[str, type] = {"version": int, "encoding_version": int, **dict.fromkeys(COUNTS, int)}
     kinds |= {"encoding": str, "name": str, "puzzle": str, "parameters": dict, "sha256": dict}
     try:
@@ -102,7 +102,8 @@ def _manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def _puzzle(folder: Path, manifest: dict[str, Any], model: str | os.PathLike[str] | None) -> Puzzle:
+def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> Puzzle:
+    """The puzzle that the certificate holds. Python code is run only from the user's `model`."""
     path = _file(folder, manifest["puzzle"])
     if path.suffix == ".py" and model is None:
         raise InputError(
@@ -124,6 +125,7 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: str | os.PathLike[str
 
 
 def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, Any], list[Key]]:
+    """The counts that the list gives, and every member of its orbits."""
     decoder = Decoder(puzzle, encoding, Deadline())
     line_of: dict[Key, int] = {}
     rotations = number = 0
@@ -144,6 +146,7 @@ def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, Any
 
 
 def _lines(path: Path) -> Iterator[bytes]:
+    """The lines of the list, up to the limits on their number and length."""
     with path.open("rb") as file:
         for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), b"")):
             if number == limits.CERTIFIED:
@@ -164,6 +167,7 @@ def _replay_moves(puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]) -> l
 
 
 def _replay_witnesses(puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]) -> list[Key]:
+    """Checks the witness of each image against the model, and gives the orbit."""
     model, witnesses = puzzle.model(), [tuple(witness) for witness in fields.pop("witnesses")]
     for witness in witnesses:
         if not all(type(v) is int and 1 <= v <= model.variables for v in witness):
@@ -181,6 +185,7 @@ def _replay_witnesses(puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]) 
 
 
 def _compare(fields: dict[str, Any], solution: Solution) -> None:
+    """Fails unless the listed fields are those that the solution has."""
     actual = solution.to_dict()
     if wrong := [key for key in {**actual, **fields} if fields.get(key) != actual.get(key)]:
         raise CheckFailed(f"its {brief(wrong[0])} does not match its moves")

@@ -16,6 +16,7 @@ _ON_PARENT_DEATH = 1  # PR_SET_PDEATHSIG
 
 
 def main(formula: str, proof: str, seconds: str) -> int:
+    """Solves the formula while writing the proof, and gives the exit code."""
     if hasattr(signal, "alarm"):
         signal.alarm(int(seconds))
     if sys.platform == "linux":  # the solver holds the GIL, so no thread could watch the parent

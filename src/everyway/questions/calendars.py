@@ -11,7 +11,6 @@ from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.search.options import Progress
 from everyway.search.searches import Searches
-from everyway.support.errors import InputError
 from everyway.support.tables import Table, Value
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -26,9 +25,11 @@ class Calendar:
 
     @property
     def choices(self) -> int:
+        """How many dates there are, real or not."""
         return math.prod(map(len, self.kinds.values()))
 
     def is_real(self, date: Date) -> bool:
+        """Whether the month has that day, in a leap year."""
         parts = dict(zip(self.kinds, date, strict=True))
         if "month" not in parts or "day" not in parts:
             return True
@@ -53,12 +54,14 @@ class Calendar:
 
 
 def _month(label: str) -> int | None:
+    """The number from 0 of the month that the label names or abbreviates, if any."""
     word = label.casefold().rstrip(".")
     months = (n for n, name in enumerate(_MONTHS.split()) if name.startswith(word))
     return next(months, None) if len(word) > 2 else None
 
 
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
+    """The count for every choice of one uncovered label of each kind."""
     searches = Searches(puzzle, options)
     counted = blank(searches.puzzle)
     fill(counted, searches)
@@ -68,7 +71,7 @@ def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
 def blank(puzzle: Puzzle) -> Calendar:
     """The puzzle's kinds of labels, with no count yet. A kind with an open cell is settled."""
     if not (labels := puzzle.labels()):
-        raise InputError(f"{puzzle.name}: a calendar is a packing whose cells have labels")
+        raise puzzle.refusal("a calendar is a packing whose cells have labels")
     kinds: dict[str, list[str]] = {"month": [], "day": [], "other": []}
     for label in labels:
         kind = "day" if label.isdecimal() else "other" if _month(label) is None else "month"

@@ -1,10 +1,10 @@
 """Challenges: pieces placed in advance so that exactly one solution is left."""
 
-import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
+from random import Random
 from typing import Any
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
@@ -14,7 +14,7 @@ from everyway.modelling.rules import Move
 from everyway.questions.sampling import ranking
 from everyway.search.searches import Searches
 from everyway.support.bits import mask_of
-from everyway.support.errors import CheckFailed, InputError
+from everyway.support.errors import CheckFailed
 from everyway.support.text import plural
 from everyway.symmetry.group import Group
 
@@ -24,6 +24,8 @@ _TRIES = 10  # for each challenge; a small puzzle may have fewer different ones 
 
 @dataclass(frozen=True)
 class Challenge:
+    """A puzzle with clues, and its one solution."""
+
     puzzle: Puzzle
     answer: Solution
     clues: tuple[Move, ...]
@@ -67,17 +69,16 @@ def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Move, int]:
 
 
 class _Setter:
+    """Picks clues at random, as a puzzle's setter would."""
+
     def __init__(self, searches: Searches, seed: int) -> None:
-        self._puzzle, self._searches, self._rng = (
-            searches.puzzle,
-            searches,
-            random.Random(seed),
-        )
+        self._puzzle, self._searches, self._rng = searches.puzzle, searches, Random(seed)
         self._puzzle.with_clues(())  # refuses a family that has no clues, before any search
         self._total, self._solution = ranking(searches)
         self._given = set(self._puzzle.given())
 
     def _free(self, solution: Solution) -> list[Move]:
+        """The solution's moves that were not made in advance."""
         return [move for move in solution.moves if move not in self._given]
 
     def minimal(self) -> tuple[Move, ...]:
@@ -99,10 +100,11 @@ class _Setter:
         return tuple(given)
 
     def fewest(self) -> tuple[Move, ...]:
+        """As few clues as pin down any solution at all, by iterative deepening."""
         if self._total > _MOST_TO_COMPARE:
-            raise InputError(
-                f"{self._puzzle.name}: finding the fewest clues compares all solutions, and the "
-                f"limit is {_MOST_TO_COMPARE:,}"
+            limit = f"the limit is {_MOST_TO_COMPARE:,}"
+            raise self._puzzle.refusal(
+                f"finding the fewest clues compares all solutions, and {limit}"
             )
         solutions, lists = [], defaultdict(list)
         for rank in range(self._total):
@@ -141,6 +143,7 @@ class _Setter:
 
 
 def _difficulty(puzzle: Puzzle, searches: Searches) -> int:
+    """The number of nodes in a search that always branches where the choices are fewest."""
     propagator, positions = Propagator(puzzle.model()), 0
     waiting = [start] if (start := propagator.propagate(Part())) else []
     while waiting:

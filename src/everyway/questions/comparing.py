@@ -18,6 +18,8 @@ from everyway.support.tables import Table, Value
 
 
 class Run(NamedTuple):
+    """One back end's result, with the size of the model that it searched."""
+
     result: Result
     variables: int | None
     constraints: int | None
@@ -30,6 +32,8 @@ class Run(NamedTuple):
 
 
 class Difference(NamedTuple):
+    """A solution that one run has and another lacks."""
+
     solution: Solution
     found_by: Run
     missed_by: Run
@@ -113,9 +117,8 @@ def _settings(
     """The options of each run."""
     encodings = list(map(puzzle.encoding, encodings)) or list(puzzle.encodings)
     settings = []
-    for name in backends or [
-        b.name for b in all_backends() if _takes(b, puzzle, common.time_limit)
-    ]:
+    able = (b.name for b in all_backends() if _takes(b, puzzle, common.time_limit))
+    for name in backends or able:
         own = replace(common, backend=name, solver=None, encoding=encodings[0], jobs=1)
         has_solvers = own.backend in BACKENDS and backend_named(own.backend).solvers
         for solver in solvers if solvers and has_solvers else [None]:
@@ -126,6 +129,7 @@ def _settings(
 
 
 def _takes(backend: Backend, puzzle: Puzzle, seconds: float | None) -> bool:
+    """Whether the back end can run here and take the puzzle."""
     # A model that takes all the time to build leaves nothing to compare.
     with suppress(Cancelled), Deadline(seconds if backend.reads_model else None).watching():
         return not (backend.missing() or backend.objection(puzzle, None))

@@ -23,6 +23,8 @@ _ERRORS, _LEAST_FACTOR, _LEAST_SAMPLES = 3, 1.1, 3
 
 @dataclass(frozen=True)
 class Estimate:
+    """How long a run would take and how many solutions it would find."""
+
     puzzle: str
     backend: str
     seconds: Range

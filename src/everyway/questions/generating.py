@@ -71,6 +71,7 @@ def new_neighbours(
 
 
 def _random_final(empty: Neighbours, searches: Searches, rng: random.Random) -> list[Drop]:
+    """A final colouring, built from marbles in random order that each leave one possible."""
     drops = empty.spec.drops()
     known: Sequence[Drop] = ()  # a whole colouring that has all of `final`
     final: list[Drop] = []

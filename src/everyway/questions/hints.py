@@ -14,6 +14,8 @@ from everyway.support.text import json_document, plural, printable
 
 @dataclass(frozen=True)
 class Hint:
+    """What is left of a puzzle after some moves."""
+
     puzzle: Puzzle
     played: tuple[Move, ...]
     ways: int  # of `all`, the solutions that can still be reached
@@ -38,6 +40,7 @@ def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint
 
 
 def _hint(puzzle: Puzzle, moves: Iterable[Move], searches: Searches) -> Hint:
+    """Plays the moves, counts the solutions that have them, and finds what those share."""
     parse, played = puzzle.move_parser(searches.options.on_note or (lambda text: None)), []
     for number, move in enumerate(moves, 1):
         with place(f"{puzzle.name}: move {number}"):

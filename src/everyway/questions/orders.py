@@ -20,26 +20,25 @@ class MoveOrders:
     """Iterate for the orders, each as a solution; or call `count`."""
 
     def __init__(self, searches: Searches) -> None:
-        self._puzzle, self._asker = searches.puzzle, searches
+        self._puzzle, self._searches = searches.puzzle, searches
         self._puzzle.precedence(())  # refuses a family that has no such orders, before any search
 
     def count(self) -> int:
-        finals = self._asker.every(self._asker.search(self._puzzle))
-        return sum(
-            final.orbit * self._count_orders(self._puzzle.precedence(final.moves))
-            for final in finals
-        )
+        """The number of orders, over all solutions."""
+        finals = self._searches.every(self._searches.search(self._puzzle))
+        return sum(final.orbit * self._count_orders(final) for final in finals)
 
     def __iter__(self) -> Iterator[Solution]:
-        for final in self._asker.every(self._asker.search(self._puzzle, symmetry="none")):
+        for final in self._searches.every(self._searches.search(self._puzzle, symmetry="none")):
             for order in _orders(self._puzzle.precedence(final.moves), 0):
-                self._asker.check_time()
+                self._searches.check_time()
                 solution = final._replace(moves=tuple(final.moves[number] for number in order))
                 self._puzzle.check(solution)
                 yield solution
 
-    def _count_orders(self, waits: list[int]) -> int:
-        """The number of linear extensions, without listing them."""
+    def _count_orders(self, solution: Solution) -> int:
+        """The number of its linear extensions, without listing them."""
+        waits = self._puzzle.precedence(solution.moves)
         linked = [
             own | mask_of(m for m, w in enumerate(waits) if w >> n & 1)
             for n, own in enumerate(waits)
@@ -49,7 +48,7 @@ class MoveOrders:
         def ways(left: int) -> int:
             if not left & (left - 1):
                 return 1
-            self._asker.check_time()
+            self._searches.check_time()
             group = [*reachable(left.bit_length() - 1, lambda move: members(linked[move] & left))]
             if (own := mask_of(group)) != left:  # unrelated groups interleave freely
                 return math.comb(left.bit_count(), len(group)) * ways(own) * ways(left ^ own)

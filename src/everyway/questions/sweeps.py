@@ -1,7 +1,6 @@
 """Counts over a range of sizes or parameters, and the smallest rectangle that pieces fill."""
 
 import math
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -15,10 +14,11 @@ from everyway.search.search import Search
 from everyway.search.searches import Searches
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import ResourceError
+from everyway.support.files import FilePath
 
 
 def sweep(
-    puzzle: str | os.PathLike[str],
+    puzzle: FilePath,
     name: str,
     values: Iterable[int],
     parameters: Mapping[str, Any] | None = None,

@@ -14,7 +14,6 @@ from everyway.search.search import Search
 from everyway.support import limits
 from everyway.support.bits import mask_of
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
-from everyway.support.errors import InputError
 from everyway.support.text import digits, plural, printable
 
 _MOST_NODES, _MOST_LEVELS = 5000, 200  # a larger tree cannot be read, and drawing it recurses
@@ -23,6 +22,8 @@ _SECONDS_FOR_THE_SHAPE = 0.25  # which is worth a moment more when the time for 
 
 @dataclass
 class Node:
+    """A state of play, with the moves that lead to it."""
+
     state: State
     moves: tuple[Move, ...]
     branches: int = 0  # legal moves, whether drawn or not
@@ -33,6 +34,7 @@ class Node:
 
     @property
     def verdict(self) -> str:
+        """What lies beneath the node, in a few words."""
         if not self.complete:
             return f"{digits(self.solutions)}+ solutions"
         if not self.branches:
@@ -40,6 +42,7 @@ class Node:
         return plural(self.solutions, "solution")
 
     def walk(self) -> Iterator["Node"]:
+        """The node and all beneath it, each before its children."""
         yield self
         for child in self.children:
             yield from child.walk()
@@ -62,11 +65,10 @@ class Tree:
 
 
 def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
+    """The tree down to this depth, level by level, with at most this many nodes."""
     rules = puzzle.rules
     if rules is None:
-        raise InputError(
-            f"{puzzle.name}: a search tree is made of moves, and this puzzle has no rules"
-        )
+        raise puzzle.refusal("a search tree is made of moves, and this puzzle has no rules")
     limits.require(most, _MOST_NODES, "nodes")
     limits.require(depth, _MOST_LEVELS, "levels")
     tree = Tree(puzzle, Node(rules.start, ()), cut=False)
@@ -91,6 +93,7 @@ def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
 
 
 def _count(puzzle: Puzzle, rules: Rules, node: Node, deadline: Deadline) -> tuple[int, bool]:
+    """The solutions at or beneath the node, and whether they were all found in time."""
     if deadline.reason():
         return 0, False
     # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.

@@ -8,7 +8,7 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any
@@ -108,6 +108,7 @@ class Checkpoint:
             raise self._refusal("this checkpoint is for the command count, not enumerate")
 
     def _check_identity(self, entry: Mapping[str, str]) -> None:
+        """Refuses a checkpoint that was begun for another puzzle or other options."""
         self._command = entry["the command"]
         for key, value in self._identity.items():
             if entry[key] != value and key != "the command":
@@ -117,51 +118,48 @@ class Checkpoint:
     def resume(self, draft: Plan) -> Plan:
         """The plan with whatever an earlier run has settled."""
         if "counts" in self._plan:
-            return draft._replace(counts=Counts(*(int(n, 16) for n in self._plan["counts"])))
+            return draft._replace(counts=Counts(*_numbers(self._plan["counts"])))
         if self._command == "enumerate":  # a count must leave it with every solution in it
             draft = draft._replace(listing=True, may_count_first=False)
         if not self._plan:
             return draft
         # A run that did not list has already tried to count without a search.
         untried = draft.may_count_first and self._plan.get("listing", False)
-        cases = [Case(_part(masks), full) for masks, full in self._plan["cases"]]
+        cases = [Case(Part(*_numbers(masks)), full) for masks, full in self._plan["cases"]]
         shares = self._plan["shares"]
         return draft._replace(settled=True, cases=cases, shares=shares, may_count_first=untried)
 
     def outcomes(self) -> Iterator[tuple[int, Outcome]]:
         """The stored outcomes in their order, each with the number of its task."""
         with self._errors():
-            for (data,) in self._database.execute(
-                "SELECT entry FROM log WHERE number > 1 ORDER BY number"
-            ):
-                entry = _unpack(data)
+            rows = self._database.execute("SELECT entry FROM log WHERE number > 1 ORDER BY number")
+            for entry in (_unpack(data) for (data,) in rows):
                 rest = [
-                    Task(_part(masks), share, case, frozenset(int(mask, 16) for mask in known))
+                    Task(Part(*_numbers(masks)), share, case, frozenset(_numbers(known)))
                     for masks, share, case, known in entry["rest"]
                 ]
                 found = list(map(tuple, entry["found"]))
                 yield entry["task"], Outcome(found, entry["counted"], rest, entry["seconds"])
 
     def record_plan(self, plan: Plan) -> None:
+        """Stores the cases with their shares, or the counts if planning found them."""
         if plan.counts:
-            self._append({"counts": list(map(hex, plan.counts))})
+            self._append({"counts": _hex(plan.counts)})
         else:
-            cases = [(list(map(hex, case.part)), case.representative) for case in plan.cases]
+            cases = [(_hex(case.part), case.representative) for case in plan.cases]
             self._append({"cases": cases, "shares": plan.shares, "listing": plan.listing})
 
     def record(self, number: int, outcome: Outcome) -> None:
-        rest = [
-            (list(map(hex, t.part)), t.share, t.case, list(map(hex, t.known))) for t in outcome.rest
-        ]
+        """Stores the outcome of the task of this number."""
+        rest = [(_hex(t.part), t.share, t.case, _hex(t.known)) for t in outcome.rest]
         self._append({**outcome._asdict(), "task": number, "rest": rest})
 
     def _append(self, entry: Mapping[str, Any]) -> None:
+        """Adds an entry to the log, as compressed JSON."""
         data = zlib.compress(json.dumps(entry, separators=(",", ":")).encode(), 1)
+        row = self._entries, data, self._chain(data)
         with self._errors():
-            number = self._entries
-            self._database.execute(
-                "INSERT INTO log VALUES (?, ?, ?)", (number, data, self._chain(data))
-            )
+            self._database.execute("INSERT INTO log VALUES (?, ?, ?)", row)
 
     def _chain(self, entry: bytes) -> bytes:
         """Takes in the next entry, and gives the digest of all so far."""
@@ -192,9 +190,16 @@ class Checkpoint:
 
 
 def _unpack(data: bytes) -> dict[str, Any]:
+    """The entry that was stored as these bytes."""
     entry: dict[str, Any] = json.loads(zlib.decompress(data))
     return entry
 
 
-def _part(masks: Sequence[str]) -> Part:
-    return Part(*(int(mask, 16) for mask in masks))
+def _hex(numbers: Iterable[int]) -> list[str]:
+    """Numbers of any length in a form that JSON can hold."""
+    return list(map(hex, numbers))
+
+
+def _numbers(texts: Iterable[str]) -> list[int]:
+    """The inverse of `_hex`."""
+    return [int(text, 16) for text in texts]

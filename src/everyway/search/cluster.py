@@ -5,7 +5,7 @@ import pickle
 import queue
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from time import monotonic
 from typing import Any
 from uuid import uuid4
@@ -39,6 +39,7 @@ def version_fault(expected: str) -> Callable[[], str | None]:
 
 @lru_cache(1)
 def _engine(job: bytes) -> Engine:
+    """The engine for a pickled recipe. A worker keeps it, with its cache, for the next task."""
     recipe: Recipe = pickle.loads(job)
     return recipe.engine()
 
@@ -51,6 +52,8 @@ def run_request(version: str, job: bytes, request: Request) -> Outcome:
 
 
 class Cluster:
+    """A pool whose workers are those of a Dask scheduler."""
+
     slice = 2.0  # a task's way through the scheduler and back should be a small part of it
 
     def __init__(self, address: str, engine: Engine, monitor: Monitor) -> None:
@@ -73,6 +76,7 @@ class Cluster:
             raise self._explain(error) from None
 
     def _count_workers(self) -> None:
+        """Sets the width from the workers that there are now."""
         self._counted_at = monotonic()
         threads = sum(self._client.nthreads().values())
         self.width = max(2 * threads, 2)  # one request running and one waiting, for each thread
@@ -132,10 +136,9 @@ def _connect(address: str) -> Any:
         raise InputError('--scheduler needs the dask extra: pip install ".[dask]"') from None
     for name in ("distributed", "distributed.client"):  # their failures reach us as errors
         logging.getLogger(name).setLevel(logging.CRITICAL)
+    connect = partial(Client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
     try:
-        return background.call(
-            lambda: Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        )
+        return background.call(connect)
     except Cancelled:
         raise
     except Exception as error:

@@ -10,7 +10,7 @@ from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Move
 from everyway.search.progress import Meter
 from everyway.support.cancelling import HANDING_ON, Deadline, cancellable
-from everyway.support.errors import InputError, brief
+from everyway.support.errors import brief
 from everyway.symmetry.census import Census, Member
 from everyway.symmetry.group import TRIVIAL, Group, images
 
@@ -22,6 +22,8 @@ _SOLUTIONS_PER_CHECK, _LONG_SOLUTION = 128, 100
 
 
 class Decoder:
+    """Knows a puzzle's group, and turns keys into solutions with their move orders."""
+
     def __init__(
         self, puzzle: Puzzle, encoding: str | None, deadline: Deadline, *, symmetric: bool = True
     ) -> None:
@@ -70,12 +72,10 @@ class Decoder:
 
     def _keeps_constraints(self) -> bool:
         """Whether each symmetry maps the set of constraints onto itself."""
-        constraints = (
-            self._puzzle.model(self._encoding).constraints if self.group.generators else []
-        )
-        rows = {
-            (frozenset(literals), low, high) for literals, low, high in cancellable(constraints)
-        }
+        if not self.group.generators:
+            return True
+        constraints = cancellable(self._puzzle.model(self._encoding).constraints)
+        rows = {(frozenset(literals), low, high) for literals, low, high in constraints}
         for generator in self.group.generators:
             moved = {s * v: s * image for v, image in enumerate(generator) for s in (1, -1)}
             for literals, low, high in cancellable(rows):
@@ -91,14 +91,13 @@ class Decoder:
     def witness(self, key: Key) -> Witness:
         """The solution with values for its helpers."""
         if (witness := self._completer.witness(key)) is None:
-            raise InputError(
-                f"{self._puzzle.name}: a symmetry is not one: it maps a solution to "
-                f"{brief(list(self.numbering.facts(key)))}, which is no solution"
-            )
+            image = f"{brief(list(self.numbering.facts(key)))}, which is no solution"
+            raise self._puzzle.refusal(f"a symmetry is not one: it maps a solution to {image}")
         return witness
 
     @cached_property
     def _completer(self) -> "Completer":
+        """A SAT solver for the helpers. It is loaded only if it is needed."""
         from everyway.backends.sat.loop import Completer
 
         return Completer(self._puzzle.model(self._encoding), self._deadline)

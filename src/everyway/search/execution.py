@@ -34,6 +34,7 @@ def execute(
 
 
 def _pool(engine: Engine, meter: Meter, scheduler: str | None) -> Pool:
+    """Workers of the kind that the user asked for and that the engine can use."""
     if scheduler:
         from everyway.search.cluster import Cluster
 

@@ -1,6 +1,5 @@
 """How to search: the options that every command and function shares."""
 
-import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from everyway.backends import BACKENDS, all_backends, backend_named
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, unknown
+from everyway.support.files import FilePath
 from everyway.symmetry.census import SYMMETRIES
 
 
@@ -32,7 +32,7 @@ class Options:
     limit: int | None = None
     time_limit: float | None = None
     jobs: int | None = None
-    checkpoint: str | os.PathLike[str] | None = None
+    checkpoint: FilePath | None = None
     scheduler: str | None = None
     memory: int = limits.MEMORY_MB
     pruning: bool = True
@@ -82,6 +82,7 @@ class Options:
 
 
 def _one_of(kind: str, name: str, known: Collection[str]) -> str:
+    """The name in lower case, if it is among those known."""
     if str(name).casefold() not in known:
         raise unknown(kind, name, known)
     return name.casefold()

@@ -32,12 +32,12 @@ def choose_backend(puzzle: Puzzle, options: Options) -> Backend:
     return backend
 
 
-def faster_backend(puzzle: Puzzle, encoding: str, backend: Backend) -> Backend | None:
-    """A back end that is likely to be far faster on the puzzle's model than this one."""
-    for other in all_backends() if backend.reads_model else ():
-        better = other.is_specialist and other.rank < backend.rank
+def faster_backend(puzzle: Puzzle, encoding: str | None, name: str) -> str | None:
+    """A back end that is likely to be far faster on the puzzle's model than the named one."""
+    for other in all_backends() if (own := backend_named(name)).reads_model else ():
+        better = other.is_specialist and other.rank < own.rank
         if better and other.suits(puzzle, encoding) and not other.missing():
-            return other
+            return other.name
     return None
 
 

@@ -21,6 +21,8 @@ _ATTEMPTS = 3  # one death may be chance, but a task that keeps killing its work
 
 
 class Threads:
+    """A pool of threads that share one engine."""
+
     slice = SLICE
 
     def __init__(self, engine: Engine) -> None:
@@ -32,10 +34,12 @@ class Threads:
         ]
 
     def _dismiss(self) -> None:
+        """Tells every thread to end."""
         self._deadline.cancel("closed")
         self._requests.put(None)
 
     def _serve(self, slot: int) -> None:
+        """Runs requests on one thread until it is dismissed."""
         while request := self._requests.get():
             try:
                 self._results.put((request.number, self._run(slot, request)))

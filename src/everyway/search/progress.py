@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from time import monotonic
 
-from everyway.backends import Backend
 from everyway.backends.engine import Monitor
 from everyway.search.options import Options, Progress
+from everyway.search.planning import faster_backend
 from everyway.search.result import Result
 from everyway.support.cancelling import Deadline
 
@@ -14,17 +14,11 @@ _LONG_RUN = 5  # seconds, after which a faster back end is worth the user's atte
 
 
 class Meter(Monitor):
-    """`result` gives the counts so far, and `faster` a back end that would be far faster."""
+    """`result` gives the state of the search so far."""
 
-    def __init__(
-        self,
-        deadline: Deadline,
-        options: Options,
-        result: Callable[[], Result],
-        faster: Callable[[], Backend | None],
-    ) -> None:
+    def __init__(self, deadline: Deadline, options: Options, result: Callable[[], Result]) -> None:
         super().__init__(deadline)
-        self._options, self._result, self._faster = options, result, faster
+        self._options, self._result = options, result
         self._fraction = self.resumed = 0.0  # of the search: done in all, and by earlier runs
         self.started = self._reported = 0.0  # when the model was built and the solver loaded
         self._advised = not options.on_note
@@ -41,15 +35,14 @@ class Meter(Monitor):
         """Reports, if that is due."""
         if (now := monotonic()) < max(self._reported, self.started) + _INTERVAL:
             return
-        self._reported, seconds = now, now - self.started
+        self._reported, seconds, result = now, now - self.started, self._result()
         if seconds > _LONG_RUN and not self._advised:
             self._advised = True
-            if backend := self._faster():
-                self.note(
-                    f"--backend {backend.name} can take this puzzle, and is likely far faster"
-                )
+            if backend := faster_backend(result.puzzle, result.encoding, result.backend):
+                advice = "can take this puzzle, and is likely far faster"
+                self.note(f"--backend {backend} {advice}")
         if report := self._options.on_progress:
-            result, fraction, left = self._result(), None, None
+            fraction = left = None
             if self._fraction > self.resumed:
                 fraction = min(self._fraction, 1)
                 left = seconds * (1 - fraction) / (fraction - self.resumed)

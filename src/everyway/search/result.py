@@ -40,6 +40,7 @@ class Result:
 
     @property
     def complete(self) -> bool:
+        """Whether the counts are exact."""
         return self.stop == "exhausted"
 
     def shown(self, count: str) -> str:
@@ -51,15 +52,9 @@ class Result:
         return [getattr(self, count) if self.complete else self.shown(count) for count in COUNTS]
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {
-            "version": JSON_VERSION,
-            "puzzle": self.puzzle.name,
-            "backend": self.backend,
-            "complete": self.complete,
-            "stop": self.stop,
-            **{count: getattr(self, count) for count in COUNTS},
-            "seconds": round(self.seconds, 4),
-        }
+        fields = {"version": JSON_VERSION, "puzzle": self.puzzle.name}
+        fields |= {key: getattr(self, key) for key in ("backend", "complete", "stop", *COUNTS)}
+        fields["seconds"] = round(self.seconds, 4)
         extra = ("solver", "encoding", "reason", "states", "orders")
         return fields | {key: getattr(self, key) for key in extra if getattr(self, key) is not None}
 
@@ -67,6 +62,7 @@ class Result:
         return to_json(self.to_dict())
 
     def summary(self) -> str:
+        """The three counts in words."""
         return (
             f"{self.shown('distinct')} distinct, {self.shown('rotations')} up to rotation, "
             f"{self.shown('all')} in all"

@@ -59,6 +59,7 @@ class Schedule:
         self._add(Task(self._plan.cases[case].part, share, case) for case, share in shares)
 
     def _add(self, tasks: Iterable[Task]) -> None:
+        """Numbers the tasks, and puts them on the stack so that the first is next."""
         numbered = list(enumerate(tasks, self._numbered))
         self._numbered += len(numbered)
         self._pending.update(reversed(numbered))
@@ -73,6 +74,7 @@ class Schedule:
         return Batch(task.case, outcome.found, outcome.counted)
 
     def _finish(self, number: int, outcome: Outcome) -> Batch:
+        """Records the outcome of a task that has run, and retires the task."""
         self._record(number, outcome)
         return self.retire(number, outcome)
 
@@ -91,6 +93,8 @@ class Schedule:
                 yield from self._run_on(pool)
 
     def _run_on(self, pool: Pool) -> Stream:
+        """Keeps the pool's workers busy until no task is left."""
+
         def top_up(idle: int = 0) -> None:
             width = pool.width + idle
             while self._pending and len(self._running) < width and not self._deadline.reason():

@@ -8,7 +8,7 @@ from itertools import islice
 from time import monotonic
 from typing import Any
 
-from everyway.backends import Backend, backend_named
+from everyway.backends import backend_named
 from everyway.backends.engine import Engine
 from everyway.backends.plan import Batch, Plan
 from everyway.families.puzzle import Puzzle, Solution
@@ -18,7 +18,7 @@ from everyway.modelling.parts import Part
 from everyway.search.decoding import Decoder
 from everyway.search.execution import execute
 from everyway.search.options import Options
-from everyway.search.planning import choose_backend, faster_backend, settle
+from everyway.search.planning import choose_backend, settle
 from everyway.search.progress import Meter
 from everyway.search.result import Result
 from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
@@ -45,7 +45,7 @@ def prepare(puzzle: PuzzleLike, options: Options) -> tuple[Puzzle, Options]:
     return loaded, replace(options, time_limit=seconds)
 
 
-class Search:
+class Search(Iterator[Solution]):
     """An iterator over solutions. `result` has the counts so far."""
 
     def __init__(
@@ -78,7 +78,7 @@ class Search:
         self._reason: str | None = None
         self._counts: Census | Counts = Counts()
         self._latest = Batch()
-        self._meter = Meter(self.deadline, options, lambda: self.result, self._faster_backend)
+        self._meter = Meter(self.deadline, options, lambda: self.result)
         self._unwound: BaseException | None = None
         self._first: list[Solution] = []
         self._peeked: deque[Solution] = deque()
@@ -111,10 +111,8 @@ class Search:
             if plan.counts:
                 self._counts = plan.counts
                 return
-            self._counts = census = Census(
-                plan.group, plan.cases, options.symmetry, bool(plan.limit)
-            )
-            replay = self._listing or not engine.counts_unseen
+            census = Census(plan.group, plan.cases, options.symmetry, limited=bool(plan.limit))
+            self._counts, replay = census, self._listing or not engine.counts_unseen
             batches = execute(plan, engine, meter, stored, options.scheduler)
             for batch in cleanup.enter_context(closing(batches)):
                 self._latest = batch
@@ -141,14 +139,9 @@ class Search:
 
     @property
     def _solver(self) -> str | None:
+        """The solver that the user chose or the back end's default, if it has a choice."""
         solvers = () if self._backend == "auto" else backend_named(self._backend).solvers
         return self._options.solver or next(iter(solvers), None)
-
-    def _faster_backend(self) -> Backend | None:
-        return faster_backend(self.puzzle, self._encoding, backend_named(self._backend))
-
-    def __iter__(self) -> Iterator[Solution]:
-        return self
 
     def __next__(self) -> Solution:
         return self._peeked.popleft() if self._peeked else self._advance()
@@ -211,9 +204,8 @@ class Search:
         )
 
     def _repr_svg_(self) -> str:
-        self._peeked += islice(
-            iter(self._advance, None), _SHOWN_IN_NOTEBOOKS + 1 - len(self._peeked)
-        )
+        wanted = _SHOWN_IN_NOTEBOOKS + 1 - len(self._peeked)
+        self._peeked += islice(iter(self._advance, None), wanted)
         return self.result._repr_svg_()
 
     def _run(self) -> Generator[Solution, None, None]:

@@ -20,6 +20,8 @@ from everyway.support.errors import InputError, ResourceError
 
 
 class Searches:
+    """Loads the puzzle, and holds the options and the deadline that its searches share."""
+
     def __init__(self, puzzle: PuzzleLike, options: dict[str, Any]) -> None:
         if stray := options.keys() & {"symmetry", "limit", "checkpoint"}:
             raise InputError(f"the option {min(stray)} has no meaning here")
@@ -44,9 +46,11 @@ class Searches:
         return Search(puzzle, options, deadline=self.deadline, decoder=decoder)
 
     def decoder(self) -> Decoder:
+        """A new decoder for the puzzle."""
         return Decoder(self.puzzle, self.options.encoding, self.deadline)
 
     def every(self, search: Search) -> Iterator[Solution]:
+        """The search's solutions. Raises ResourceError if it stops before its end or limit."""
         with search:
             yield from search
         self._require(search.result)
@@ -63,26 +67,31 @@ class Searches:
     def some(
         self, puzzle: Puzzle, limit: int, having: Iterable[Fact] = (), lacking: Iterable[Fact] = ()
     ) -> list[Solution]:
+        """Up to `limit` solutions that have some facts and lack others."""
         return list(self.every(self.within(puzzle, having, lacking, limit)))
 
     def count(self, puzzle: Puzzle, having: Iterable[Fact] = ()) -> int:
+        """The number of solutions that have these facts, found without symmetry."""
         return self._require(self.within(puzzle, having, (), None).finish()).all
 
     def total(self, puzzle: Puzzle) -> int:
+        """The number of all solutions, found with symmetry."""
         search = Search(puzzle, self.options, listing=False, deadline=self.deadline)
         return self._require(search.finish()).all
 
     def check_time(self) -> None:
+        """Raises ResourceError if the time is up."""
         if self.deadline.reason():
             raise self.out_of("time-limit")
 
     def _require(self, result: Result) -> Result:
+        """The result, unless time or memory cut it short."""
         if result.stop not in ("exhausted", "limit"):
             raise self.out_of(result.stop)
         return result
 
     def out_of(self, stop: str) -> ResourceError:
+        """The error for a question that this kind of stop has left unanswered."""
         what = "memory" if stop == "memory" else "time"
-        return ResourceError(
-            f"{self.puzzle.name}: the {what} limit was reached before there was an answer"
-        )
+        fault = f"the {what} limit was reached before there was an answer"
+        return ResourceError(f"{self.puzzle.name}: {fault}")

@@ -28,12 +28,14 @@ class Recipe(NamedTuple):
         return cls(engine.plan._replace(group=TRIVIAL, jobs=1), model)
 
     def engine(self) -> Engine:
+        """A new engine that follows the plan."""
         engine = backend_named(self.plan.backend).engine(self.model)
         engine.follow(self.plan)
         return engine
 
 
 def main() -> None:
+    """Answers each request with its outcome, until the parent goes."""
     inbox: SimpleQueue[Any] = SimpleQueue()
     hurry = Deadline()
     listen(lambda message: inbox.put(message) if message else hurry.cancel("closed"))

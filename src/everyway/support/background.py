@@ -43,6 +43,7 @@ def call(function: Callable[[], T]) -> T:
 
 
 def running() -> list[Background]:
+    """The background threads that are still alive."""
     return [thread for thread in threading.enumerate() if isinstance(thread, Background)]
 
 

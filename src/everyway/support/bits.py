@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 
 def mask_of(numbers: Iterable[int]) -> int:
+    """The integer in which just these bits are set."""
     # Bytes first: shifting a long integer once for each number would take quadratic time.
     listed = list(numbers)
     data = bytearray(max(listed, default=0) // 8 + 1)

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from everyway.support.errors import InputError, ResourceError, cause
+from everyway.support.files import FilePath
 
 _drafts: set[Path] = set()  # every draft that may still be on disk
 
 
 @contextmanager
-def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def whole_file(path: FilePath) -> Iterator[BinaryIO]:
     """A file that appears only if the block ends well. A bad path fails on entry."""
     file: BinaryIO
     with ExitStack() as cleanup:
@@ -51,7 +52,7 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def whole_folder(path: str | os.PathLike[str], last: str) -> Iterator[Path]:
+def whole_folder(path: FilePath, last: str) -> Iterator[Path]:
     """A folder to put files in, which appear at the path only if the block ends well.
 
     An empty folder that is there already stays the same folder, since a shell may stand in it. Its
@@ -78,7 +79,7 @@ def whole_folder(path: str | os.PathLike[str], last: str) -> Iterator[Path]:
             raise ResourceError(_cannot_write(path, error)) from None
 
 
-def _cannot_write(path: str | os.PathLike[str], error: Exception) -> str:
+def _cannot_write(path: FilePath, error: Exception) -> str:
     return f"{path}: cannot be written: {cause(error)}"
 
 
@@ -117,6 +118,7 @@ def discard_drafts() -> None:
 
 
 def _discard(draft: Path) -> None:
+    """Removes the draft, if it is still there."""
     # shutil.rmtree can turn Ctrl-C into an OSError, and a draft folder holds only files.
     with suppress(OSError, ValueError):
         if draft.is_dir():
@@ -128,7 +130,7 @@ def _discard(draft: Path) -> None:
     _drafts.discard(draft)
 
 
-def _open_already(path: str | os.PathLike[str]) -> int | None:
+def _open_already(path: FilePath) -> int | None:
     """The descriptor that the path names, or one that the shell has opened on the same file."""
     numbered = re.fullmatch(r"/(?:dev|proc/[^/]+)/fd/(\d{1,9})", os.path.abspath(path))
     for descriptor in [int(numbered[1])] if numbered else range(1, 10):

@@ -8,8 +8,11 @@ from pathlib import Path
 from everyway.support import limits
 from everyway.support.errors import InputError, cause
 
+FilePath = str | os.PathLike[str]
+
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    """The file's content. One of more than `limit` bytes is refused without reading it all."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -52,7 +55,7 @@ def decode(data: bytes, errors: str = "strict") -> str:
     return text.replace("\ufeff", "").replace("\u200b", "")
 
 
-def same_file(one: str | os.PathLike[str], other: str | os.PathLike[str]) -> bool:
+def same_file(one: FilePath, other: FilePath) -> bool:
     """Whether writing to one would spoil the other, which need not exist yet."""
     if os.path.exists(one) and os.path.exists(other):
         return os.path.isfile(one) and os.path.samefile(one, other)

@@ -24,6 +24,7 @@ NOTES = 5  # of one kind on one file; more would bury the result
 
 
 def require(amount: int, limit: int, what: str) -> None:
+    """Refuses an amount that is past its limit."""
     if amount > limit:
         shown = f"{amount:,}" if amount < 10**18 else "over 10^18"
         raise InputError(f"too many {what}: {shown}, and the limit is {limit:,}")

@@ -53,6 +53,7 @@ def child(module: str, *arguments: str | Path, quiet: bool = False) -> Iterator[
 
 
 def send(pipe: IO[bytes] | None, message: object) -> None:
+    """Writes one message, whole."""
     assert pipe
     pickle.dump(message, pipe)
     pipe.flush()
@@ -83,6 +84,7 @@ def listen(handle: Callable[[Any], object]) -> None:
 
 
 def reply(message: object) -> None:
+    """Sends a message to the parent."""
     try:
         send(sys.stdout.buffer, message)
     except OSError:

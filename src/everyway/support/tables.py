@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from everyway.support.text import digits, pad, printable, to_json, width
 
-FORMATS = ("text", "markdown", "csv", "json")
+# A spreadsheet would run a cell that starts like this.
+_FORMULA = re.compile(r"^(?=\s*[=+@-])(?!-\d+$)")
 
 Value = str | int | float | bool | None
 
@@ -18,16 +19,14 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Value]]
 
     def render(self, format: str) -> str:
+        """The table as text, markdown, csv or json, with a last line end."""
         if format == "json":
             objects = [to_json(dict(zip(self.columns, row, strict=True))) for row in self.rows]
             return "[" + ",\n ".join(objects) + "]\n"
         cells = [[_text(value) for value in row] for row in (self.columns, *self.rows)]
         if format == "csv":
             text = io.StringIO()
-            # A spreadsheet would run a cell that starts like a formula.
-            guarded = [
-                [re.sub(r"^(?=\s*[=+@-])(?!-\d+$)", "'", cell) for cell in row] for row in cells
-            ]
+            guarded = [[_FORMULA.sub("'", cell) for cell in row] for row in cells]
             csv.writer(text, lineterminator="\n").writerows(guarded)
             return text.getvalue()
         if format == "markdown":
@@ -46,6 +45,7 @@ class Table(NamedTuple):
 
 
 def _text(value: Value) -> str:
+    """A value as it stands in a cell."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
@@ -54,6 +54,7 @@ def _text(value: Value) -> str:
 
 
 def _align(column: Sequence[str]) -> list[str]:
+    """The cells at one width: numbers to the right, and anything else to the left."""
     size = max(map(width, column))
     if all(re.fullmatch(r"[\d.+-]*", cell) for cell in column[1:]):
         return [" " * (size - width(cell)) + cell for cell in column]

@@ -70,14 +70,17 @@ def characters(text: str) -> list[str]:
 
 
 def pad(text: str, columns: int) -> str:
+    """The text with spaces after it, to this width on a terminal."""
     return text + " " * (columns - width(text))
 
 
 def plural(count: int, noun: str) -> str:
+    """The count with its noun, as in "1 way" or "2 ways"."""
     return f"{digits(count)} {noun}{'' if count == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:
+    """The time in the largest unit of which it is at least two."""
     for unit, size in (("years", 31_557_600), ("days", 86_400), ("h", 3_600), ("min", 60)):
         if seconds >= 2 * size:
             return f"{seconds / size:.3g} {unit}"

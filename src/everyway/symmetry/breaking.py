@@ -85,13 +85,11 @@ class Breaker:
         if not any(row.high == 1 and not union & ~row.mask for row in self.propagator.rows):
             return None
         cases = []
-        for representative in (True, False):
-            firsts = [
-                v for v in pivot if (orbits[v].bit_count() == len(self._group)) == representative
-            ]
+        for full in (True, False):
+            firsts = [v for v in pivot if (orbits[v].bit_count() == len(self._group)) == full]
             if firsts:
                 banned = self.part.banned | union & ~mask_of(firsts)
-                cases.append(Case(Part(self.part.true, banned), representative))
+                cases.append(Case(Part(self.part.true, banned), full))
         return cases
 
     def _orbit(self, variable: int) -> int:

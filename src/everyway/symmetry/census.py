@@ -17,6 +17,8 @@ _REMEMBERED, _REMEMBERED_UNDER_A_LIMIT = 200_000, 2_000_000
 
 
 class Counts(NamedTuple):
+    """All solutions, those up to rotation, and those up to any symmetry."""
+
     all: int = 0
     rotations: int = 0
     distinct: int = 0
@@ -90,6 +92,7 @@ class Census:
         return not smaller or next(self._within_cases(smaller), None) is None
 
     def _within_cases(self, keys: Collection[Key]) -> Iterator[Key]:
+        """Those of the solutions that lie in some case."""
         for true, banned in self._case_sets:
             for key in keys:
                 if true.issubset(key) and banned.isdisjoint(key):

@@ -69,13 +69,15 @@ class Group:
         """One element of each class, the size of the class, and whether it holds mirrors."""
         inverses = [(g, sorted(range(len(g)), key=g.__getitem__)) for g in self.generators]
         seen: set[Permutation] = set()
+
+        def conjugated(element: Permutation) -> list[Permutation]:
+            return [images(g, images(element, inverse)) for g, inverse in inverses]
+
         for number, element in enumerate(self._elements):
             if element not in seen:
-                found = [
-                    *reachable(element, lambda e: (images(g, images(e, i)) for g, i in inverses))
-                ]
-                seen.update(found)
-                yield element, len(found), number >= self.rotations
+                conjugates = [*reachable(element, conjugated)]
+                seen.update(conjugates)
+                yield element, len(conjugates), number >= self.rotations
 
     def canonical_form(self) -> list[Permutation]:
         """The rotations and then all elements, each sorted, whatever the generators were."""

@@ -98,6 +98,7 @@ def _parse(message: cp.CpModelProto | cp.SatParameters, text: str) -> None:
 
 
 def _unsuitable(what: str) -> CheckFailed:
+    """The error for a version of OR-Tools that rejects or ignores a setting."""
     return CheckFailed(
         f"this OR-Tools does not take {what}, so CP-SAT could lose solutions; "
         "install the version that everyway asks for, or use --backend sat"
@@ -120,22 +121,21 @@ def _add(proto: cp.CpModelProto, constraint: Constraint) -> None:
         target.linear.domain.extend([low - negated, high - negated])
 
 
-def _solve(
-    proto: cp.CpModelProto, collector: _Collector, deadline: Deadline
-) -> cp.CpSolverResponse:
+def _solve(proto: cp.CpModelProto, found: _Collector, deadline: Deadline) -> cp.CpSolverResponse:
+    """Runs CP-SAT once, with one worker that enumerates, until it ends or is stopped."""
     parameters = cp.SatParameters()
     _parse(parameters, _PARAMETERS)
     if parameters.num_workers != 1 or not parameters.enumerate_all_solutions:
         raise _unsuitable("one worker that enumerates")
     solver = cp.SolveWrapper()
     solver.set_parameters(parameters)
-    solver.add_solution_callback(collector)
+    solver.add_solution_callback(found)
     try:
         with on_stop(deadline, solver.stop_search):
             response: cp.CpSolverResponse = solver.solve(proto)
             return response
     finally:
-        solver.clear_solution_callback(collector)
+        solver.clear_solution_callback(found)
 
 
 ENGINE = CpSat

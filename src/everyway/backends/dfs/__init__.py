@@ -8,9 +8,8 @@ class _Dfs(Backend):
     name, rank, reads_model = "dfs", 1, False
 
     def objection(self, puzzle: Puzzle, encoding: str | None) -> str | None:
-        return (
-            "dfs searches a puzzle's rules, and this one has none" if puzzle.rules is None else None
-        )
+        why = "dfs searches a puzzle's rules, and this one has none"
+        return why if puzzle.rules is None else None
 
     def suits(self, puzzle: Puzzle, encoding: str | None) -> bool:
         return puzzle.is_tiny()

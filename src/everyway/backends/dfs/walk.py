@@ -18,6 +18,8 @@ _MEASURE_AFTER = 0.03  # seconds; a shorter search is not worth importing psutil
 
 @dataclass(slots=True)
 class _Frame:
+    """A state on the stack."""
+
     state: State
     untried: Iterator[Move]
     orders: int  # move orders from here to a solution, so far

@@ -8,6 +8,7 @@ from everyway.families.puzzle import Puzzle
 
 @cache
 def is_built() -> bool:
+    """Whether the kernel was compiled when everyway was installed."""
     try:
         from everyway.backends.native import _kernel  # noqa: F401
     except ImportError:

@@ -103,9 +103,7 @@ def _quotient(model: Model, element: Permutation, part: Part) -> tuple[Cover, Pa
         for literals, low, high in cancellable(model.constraints)
     )
     # A cycle that overlaps itself is no option.
-    clashing = {
-        a for row, _, high in items for a, b in zip(row, row[high:], strict=False) if a == b
-    }
+    clashing = {a for row, _, n in items for a, b in zip(row, row[n:], strict=False) if a == b}
     banned = [v for v in model.shown if first[v] != v or v in clashing]
     banned += [first[variable] for variable in members(part.banned)]
     true = [first[variable] for variable in members(part.true)]

@@ -3,10 +3,10 @@
 import math
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from time import monotonic
 
-from everyway.backends.engine import Engine, Finish, Monitor, Range, Stream, Trial
+from everyway.backends.engine import Engine, Finish, Monitor, Range, Ranking, Stream, Trial
 from everyway.backends.native._kernel import Searcher
 from everyway.backends.native.dynamic import MEMORY_SHARE, DynamicProgram
 from everyway.backends.native.kernel import SCAN, Kernel, Strategy
@@ -35,6 +35,8 @@ _SIZE_PATHS = 300  # enough to tell which of those holds
 
 
 class Native(Engine):
+    """A task that is cut short loses no work, so tasks are never divided in advance."""
+
     resumable = counts_unseen = True
 
     def __init__(self, model: Model) -> None:
@@ -119,9 +121,7 @@ class Native(Engine):
         """Rough seconds and solutions, with no symmetry broken."""
         return self.kernel.estimate(self.kernel.searcher(Part(), SCAN), _SIZE_PATHS)
 
-    def ranking(
-        self, memory_mb: int, monitor: Monitor
-    ) -> tuple[int, Callable[[int], Witness]] | None:
+    def ranking(self, memory_mb: int, monitor: Monitor) -> Ranking | None:
         """Keeps the layers of a dynamic program, from which any solution can be read off."""
         seconds, solutions = self.size()
         if solutions < _FEW or solutions < _MANY * min(seconds, 1):

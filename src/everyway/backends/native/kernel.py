@@ -56,6 +56,8 @@ class Strategy(NamedTuple):
 
 
 class Kernel:
+    """A model as the kernel's cover: its variables are options, and its constraints items."""
+
     def __init__(self, model: Model) -> None:
         self.model, self.cover = model, Cover(model.variables, cancellable(model.constraints))
 

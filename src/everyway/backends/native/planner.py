@@ -5,7 +5,7 @@ the kernel estimates a few. The longer the search looks, the more is spent on ch
 count nodes and never read the clock, so a puzzle always gets the same plan.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
 
@@ -43,6 +43,8 @@ _LAST_RESORT = 1e40  # seconds; more than any estimate
 
 
 class Planner:
+    """Settles one plan: a rough estimate, a try at counting, then a finer estimate."""
+
     def __init__(self, kernel: Kernel, plan: Plan, monitor: Monitor) -> None:
         self._kernel, self._plan, self._monitor = kernel, plan, monitor
 
@@ -104,9 +106,7 @@ class Planner:
                 return strategy._replace(method=method)
         return strategy
 
-    def _best(
-        self, choices: Iterable[Sequence[Case]], methods: Sequence[int], paths: int
-    ) -> Strategy:
+    def _best(self, choices: list[Sequence[Case]], methods: Sequence[int], paths: int) -> Strategy:
         """The cheapest pairing of a choice of cases with a method."""
         tried: list[Strategy] = []
         for cases, method in product(choices, methods):

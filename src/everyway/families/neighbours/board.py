@@ -42,6 +42,7 @@ def read(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str], Cell
 
 
 def fold(name: str) -> str:
+    """A colour's name without its letter case and style, for comparing."""
     return without_style(name).casefold()
 
 

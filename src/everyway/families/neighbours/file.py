@@ -13,6 +13,7 @@ from everyway.support.errors import InputError, place
 
 
 def read(data: Mapping[str, Any]) -> Neighbours:
+    """The puzzle that the table of a file describes."""
     entries = toml.table(data, [*toml.COMMON_KEYS, "adjacency", "board", "marbles"])
     adjacency = toml.choice(entries, "adjacency", ("king", "rook"), "king")
     picture, listed = toml.required(entries, "board"), toml.required(entries, "marbles")

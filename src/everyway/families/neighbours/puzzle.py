@@ -50,9 +50,7 @@ class Neighbours(Puzzle):
         for motion in SQUARE.motions[1:]:
             moved = SQUARE.onto_itself(motion, list(holes))
             if moved and all(holes[hole] == holes[image] for hole, image in moved.items()):
-                images = {
-                    d: Drop(moved[d.hole][0], moved[d.hole][1], d.colour) for d in self.spec.drops()
-                }
+                images = {drop: (*moved[drop.hole], drop.colour) for drop in self.spec.drops()}
                 found.append(Symmetry(images.__getitem__, motion.mirror))
         return found
 
@@ -111,11 +109,7 @@ class Neighbours(Puzzle):
             for hole, colour in spec.holes.items()
         ]
         marbles = [
-            [
-                colour,
-                count,
-                {cells[hole]: patches[self._marble(hole, colour)] for hole in spec.holes},
-            ]
+            [colour, count, {cells[h]: patches[self._marble(h, colour)] for h in spec.holes}]
             for colour, count in spec.marbles.items()
         ]
         return {"game": {"holes": holes, "marbles": marbles}}

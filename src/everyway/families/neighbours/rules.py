@@ -9,6 +9,8 @@ from everyway.support.bits import members
 
 
 class _Masks(NamedTuple):
+    """What decides whether one move is legal, each as a set of moves."""
+
     move: int  # the move's own bit
     hole: int  # every move into its hole
     colour: int  # every move with its colour
@@ -39,6 +41,7 @@ class NeighboursRules(Rules):
             self._masks[drop] = _Masks(bit[drop], into[drop.hole], of[drop.colour], alike, blockers)
 
     def _legal(self, state: int, move: Drop) -> bool:
+        """Whether the hole is free, the colour is not at or by it, and a marble is left."""
         _, hole, colour, alike, blockers = self._masks[move]
         return (
             not state & (hole | alike)

@@ -33,6 +33,7 @@ class Spec(NamedTuple):
         return min(len(self.holes), sum(self.marbles.values()))
 
     def adjacent(self, hole: Cell) -> list[Cell]:
+        """The holes next to this one."""
         steps = [(-1, 0), (0, -1), (0, 1), (1, 0)]
         if self.adjacency == "king":
             steps += [(-1, -1), (-1, 1), (1, -1), (1, 1)]
@@ -45,5 +46,6 @@ class Spec(NamedTuple):
         return [hole for hole in near if self.holes[hole] == drop.colour]
 
     def drops(self) -> list[Drop]:
+        """Every conceivable move, in the order of the shown variables."""
         colours = [colour for colour, count in self.marbles.items() if count]
         return [Drop(row, column, colour) for row, column in self.holes for colour in colours]

@@ -23,6 +23,7 @@ _ORIENTS = ("free", "rotate", "fixed")
 
 
 def read(data: Mapping[str, Any]) -> Packing:
+    """The puzzle that the table of a file describes."""
     entries = toml.table(data, [*toml.COMMON_KEYS, *KEYS])
     grid = GRIDS[toml.choice(entries, "grid", GRIDS, "square")]
     orient = toml.choice(entries, "orient", _ORIENTS, "rotate" if grid is CUBE else "free")
@@ -40,9 +41,8 @@ def read(data: Mapping[str, Any]) -> Packing:
     with place("conditions"):
         apart, rim = _conditions(entries.get("conditions", {}), names)
     optional = frozenset(cell for cell, mark in board.marks.items() if mark == "?")
-    spec = Spec(
-        grid, frozenset(board.marks), merged, optional, colours, labels, apart=apart, rim=rim
-    )
+    spec = Spec(grid, frozenset(board.marks), merged, optional, colours, labels)
+    spec = replace(spec, apart=apart, rim=rim)
     with place("open"):
         puzzle = Packing(open_cells(spec, _names(entries.get("open", []))))
     puzzle.notes = [*notes, *copy_notes(names)]
@@ -51,6 +51,7 @@ def read(data: Mapping[str, Any]) -> Packing:
 
 
 def _pieces(listed: object, reader: Reader, orient: str, board: Drawing) -> list[Piece]:
+    """The pieces under the key `pieces`, each with a name of its own."""
     with place("pieces"):
         if isinstance(listed, str | list | tuple):
             listed = {name: {"set": name} for name in _names(listed)}
@@ -75,6 +76,7 @@ def _pieces(listed: object, reader: Reader, orient: str, board: Drawing) -> list
 
 
 def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing) -> list[Piece]:
+    """The piece that one entry describes, or all those of a named set."""
     where = f"pieces.{name}"
     keys = ("shape", "at", "set", "count", "orient", "colours")
     entries = toml.table(value if isinstance(value, Mapping) else {"shape": value}, keys)
@@ -106,6 +108,7 @@ def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing
 
 
 def _count(value: object) -> tuple[int, int | None]:
+    """The fewest and the most copies. None is any number."""
     with place("count"):
         if not isinstance(value, list | tuple):
             value = [0 if _is_any(value) else value, value]
@@ -135,6 +138,7 @@ def merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...]
 
 
 def _copies(names: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each merged piece, the names of those that it was merged from."""
     copies = defaultdict(list)
     for name, first in names.items():
         copies[first].append(name)
@@ -142,6 +146,7 @@ def _copies(names: Mapping[str, str]) -> dict[str, list[str]]:
 
 
 def copy_notes(names: Mapping[str, str]) -> list[str]:
+    """A note for each set of pieces that were merged."""
     return [
         f"pieces {' and '.join(same)} are alike, so they count as copies of {first}"
         for first, same in _copies(names).items()
@@ -150,6 +155,7 @@ def copy_notes(names: Mapping[str, str]) -> list[str]:
 
 
 def _texts(value: object) -> list[str]:
+    """A string or an array of them, as a list. A whole number counts as its digits."""
     values = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(text, str) or type(text) is int for text in values):
         raise InputError(f"expected names, not {brief(value)}")
@@ -157,21 +163,20 @@ def _texts(value: object) -> list[str]:
 
 
 def _names(value: object) -> list[str]:
+    """The same without the spaces round each."""
     return [text.strip() for text in _texts(value)]
 
 
 def _conditions(
     value: object, names: Mapping[str, str]
 ) -> tuple[frozenset[tuple[str, str]], frozenset[str]]:
+    """The pairs of pieces that must stay apart, and the pieces that must touch the rim."""
     entries, copies = toml.table(value, ("apart", "rim")), _copies(names)
 
     def known(listed: object) -> list[str]:
         if isinstance(listed, str) and listed not in names and toml.plain(listed) == "all":
             return list(names)
-        return [
-            name if name in names else toml.match_name(name, names, "piece")
-            for name in _names(listed)
-        ]
+        return [n if n in names else toml.match_name(n, names, "piece") for n in _names(listed)]
 
     rim = set(known(entries.get("rim", [])))
     groups = entries.get("apart", [])

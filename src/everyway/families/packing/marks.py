@@ -27,6 +27,7 @@ def _meanings(used: Collection[str], name: str | None) -> tuple[str, str]:
 
 
 def gaps_in(value: object, name: str | None) -> str:
+    """The marks that mean no cell in this picture, of a piece with this name or of the board."""
     texts = value if isinstance(value, list | tuple) else [value]
     return _meanings({mark for text in texts for mark in without_style(str(text))}, name)[1]
 
@@ -56,9 +57,8 @@ def cells_among(
         or (name is None and ("×" in yes or ("○" in no and "●" not in yes)))
         or (name is None and no and _may_be_inside_out(cells, marks, yes, grid))
     ):
-        readings = [
-            f"{_listed(own)} as {kind}" for kind, own in (("cells", yes), ("gaps", no)) if own
-        ]
+        kinds = {"cells": yes, "gaps": no}
+        readings = [f"{_listed(own)} as {kind}" for kind, own in kinds.items() if own]
         doubts.append(
             f"the picture was read with {', and '.join(readings)}; to leave no doubt, draw each "
             "cell to be covered as '#', and each blocked one as '.'"

@@ -12,6 +12,7 @@ _FEW_COPIES = 12  # up to this many, a count is cheap as clauses and helps a sol
 
 
 def build(spec: Spec, placements: Sequence[Placement], scan: Sequence[Cell]) -> Model:
+    """The exact cover, with a variable for each placement in this order."""
     model = Model()
     covering: dict[Cell, list[int]] = {cell: [] for cell in scan}
     uses: dict[str, list[int]] = {piece.name: [] for piece in spec.pieces}
@@ -90,14 +91,11 @@ def find_placements(spec: Spec) -> dict[str, list[Region]]:
             limits.require(literals, limits.LITERALS, "literals in the model")
             fits.append((piece.name, shape, anchors))
 
-    found = {
-        piece.name: {
-            region
-            for region in piece.only or ()
-            if all(spec.may_lie(piece.colours.get(cell), cell) for cell in region)
-        }
-        for piece in spec.pieces
-    }
+    found: dict[str, set[Region]] = {piece.name: set() for piece in spec.pieces}
+    for piece in spec.pieces:
+        for region in piece.only or ():
+            if all(spec.may_lie(piece.colours.get(cell), cell) for cell in region):
+                found[piece.name].add(region)
     for name, shape, anchors in fits:
         found[name].update(board.placements(shape, anchors))
     return {name: list(regions) for name, regions in found.items()}

@@ -19,6 +19,8 @@ from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.text import characters
 
+Marks = dict[Cell, str]
+
 _SIZE = re.compile(r"\s*(\d{1,30})\s*[x×*]\s*(\d{1,30})(?:\s*[x×*]\s*(\d{1,30}))?\s*", re.I)
 _NO_COLOUR = "._-·・"
 _AS_SEPARATORS = "the spaces were read as separators, not as gaps; draw a gap as '.'"
@@ -41,11 +43,11 @@ class Reader:
                 f"{next(iter(self._spaced))}: '# #' could be two cells side by side or two with "
                 "a gap; write '##' or '#.#'"
             )
-        return [
-            f"{', '.join(places[: limits.NOTES])}: {text}" for text, places in self._doubts.items()
-        ]
+        places = {text: own[: limits.NOTES] for text, own in self._doubts.items()}
+        return [f"{', '.join(own)}: {text}" for text, own in places.items()]
 
     def _doubt(self, where: str, *texts: str) -> None:
+        """Keeps each text for a note on this place in the file."""
         for text in texts:
             if where not in self._doubts[text][-1:]:
                 self._doubts[text].append(where)
@@ -55,6 +57,7 @@ class Reader:
         return self._size(value, "board") or self._cells(value, "board", None)
 
     def shape(self, value: object, where: str, name: str) -> Drawing:
+        """The cells of a piece, from a picture or from a size such as 2x3."""
         return self._size(value, where) or self._cells(value, where, name)
 
     def placed(self, value: object, where: str, name: str, board: Drawing) -> Collection[Cell]:
@@ -69,9 +72,8 @@ class Reader:
             )
         return self._likeliest(found, where) or drawing.marks
 
-    def colours(
-        self, value: object, where: str, frame: Drawing, cells: Collection[Cell]
-    ) -> dict[Cell, str]:
+    def colours(self, value: object, where: str, frame: Drawing, cells: Collection[Cell]) -> Marks:
+        """The colour of each cell that has one, lined up with the frame's picture."""
         picture = self._picture(value, _NO_COLOUR)
         drawing = self._drawing(picture, where, _NO_COLOUR)
         coloured = self._likeliest(readings(drawing, frame, cells), where)
@@ -95,9 +97,8 @@ class Reader:
             self._doubt(where, f"{advice} as a picture, and say where a piece may lie")
         return {c: characters(mark.lower())[0] for c, mark in coloured.items() if mark not in "#?"}
 
-    def _likeliest(
-        self, found: Mapping[tuple[int, int], dict[Cell, str]], where: str
-    ) -> dict[Cell, str]:
+    def _likeliest(self, found: Mapping[tuple[int, int], Marks], where: str) -> Marks:
+        """The first of the readings, with a doubt if the others differ from it."""
         (rows, columns), first = next(iter(found.items()), ((0, 0), {}))
         if first and any(y != rows for y, _ in found):
             reading = "as rows" if rows > 0 else "as no rows"
@@ -108,6 +109,7 @@ class Reader:
         return first
 
     def _size(self, value: object, where: str) -> Drawing | None:
+        """The cells of a size such as 5x8, or None if the value is no size."""
         match = isinstance(value, str) and _SIZE.fullmatch(without_style(value))
         if not match:
             return None
@@ -123,7 +125,7 @@ class Reader:
         return frame_of([*product(*map(range, [1] * (self.grid.dimensions - len(sizes)) + sizes))])
 
     def _cells(
-        self, value: object, where: str, name: str | None, *, on_board: bool = False
+        self, value: object, where: str, name: str | None, on_board: bool = False
     ) -> Drawing:
         """A piece has a name, and the board has none."""
         if isinstance(value, list | tuple) and any(isinstance(v, list | tuple) for v in value):
@@ -171,6 +173,7 @@ class Reader:
         return cells
 
     def _picture(self, value: object, gaps: str) -> Picture:
+        """The value as a picture with as many layers as the grid allows."""
         picture = Picture(value, gaps)
         if self.grid.dimensions == 2 and len(picture.layers) > 1:
             raise InputError(
@@ -259,6 +262,7 @@ class Reader:
 
 
 def _is_padded(rows: Sequence[Sequence[str]], lengths: Collection[int]) -> bool:
+    """Whether the rows were brought to one length with blanks at their ends."""
     return len(lengths) == 1 and any(any(row) and not row[-1] for row in rows)
 
 

@@ -34,6 +34,7 @@ class Packing(Puzzle):
 
     @cached_property
     def _play_order(self) -> Callable[[Placement], tuple[bool, Cell]]:
+        """A sort key for moves: those made in advance, then by first cell."""
         given = {piece.name for piece in self.spec.pieces if piece.given}
         return cache(lambda move: (move.piece not in given, min(move.cells)))
 
@@ -47,10 +48,12 @@ class Packing(Puzzle):
 
     @cached_property
     def _scan(self) -> list[Cell]:
+        """The cells in the order in which a search fills them."""
         return scan_order(self.spec.grid, self.spec.cells)
 
     @cached_property
     def _regions(self) -> dict[str, list[Region]]:
+        """Everywhere that each piece fits, by its name."""
         return model.find_placements(self.spec)
 
     @cached_property
@@ -94,9 +97,8 @@ class Packing(Puzzle):
         return {"pieces": [_describe(move) for move in solution.moves]}
 
     def read_moves(self, fields: Mapping[str, Any]) -> tuple[Placement, ...]:
-        return tuple(
-            Placement(p["name"], frozenset(map(tuple, p["cells"]))) for p in fields["pieces"]
-        )
+        pieces = fields["pieces"]
+        return tuple(Placement(p["name"], frozenset(map(tuple, p["cells"]))) for p in pieces)
 
     def json_fields(self, solution: Solution) -> str:
         return f'"pieces": [{", ".join(map(self._json, solution.moves))}]'
@@ -118,6 +120,7 @@ class Packing(Puzzle):
         return [self._step(move) for move in moves]
 
     def _make_step(self, move: Placement) -> Step:
+        """The move as the patch that it lays."""
         return Step(move.piece, (Patch("piece", move.cells, move.piece, self._colour[move.piece]),))
 
     def tray(self) -> list[tuple[str, Scene]]:
@@ -146,6 +149,7 @@ class Packing(Puzzle):
         return partial(picture_reader.parse_move, self.spec, note)
 
     def _variant(self, spec: Spec) -> "Packing":
+        """A puzzle of the same name with another spec."""
         variant = Packing(spec)
         variant.name = self.name
         return variant
@@ -160,7 +164,7 @@ class Packing(Puzzle):
         if self.spec.grid not in (SQUARE, CUBE):
             return super().rectangles()
         if self.given():
-            raise self._refusal("a piece placed in advance belongs to one board")
+            raise self.refusal("a piece placed in advance belongs to one board")
         return ((size, self._variant(spec)) for size, spec in variants.rectangles(self.spec))
 
     def labels(self) -> dict[str, bool]:
@@ -187,4 +191,5 @@ class Packing(Puzzle):
 
 
 def _describe(move: Placement) -> dict[str, Any]:
+    """The move as it stands in JSON."""
     return {"name": move.piece, "cells": [list(cell) for cell in sorted(move.cells)]}

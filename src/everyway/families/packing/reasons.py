@@ -14,6 +14,7 @@ _MOST_WORK = 2_000_000  # copies times cells; beyond it, deciding a colouring is
 
 
 def area_reason(spec: Spec) -> str | None:
+    """Why the pieces cannot have the board's area, or None if they can."""
     most, least = len(spec.cells), len(spec.cells) - len(spec.optional)
     board = f"the board has {most} cells"
     board += f", of which {least} must be covered" if least < most else ""
@@ -21,9 +22,8 @@ def area_reason(spec: Spec) -> str | None:
     largest = sum(_most(spec, piece) * len(piece.cells) for piece in spec.pieces)
     exact = all(piece.low == piece.high for piece in spec.pieces)
     if smallest > most:
-        return (
-            f"the areas differ: the pieces cover {'' if exact else 'at least '}{smallest}; {board}"
-        )
+        covered = smallest if exact else f"at least {smallest}"
+        return f"the areas differ: the pieces cover {covered}; {board}"
     advice = "; draw a cell that may stay empty as '?'"
     if spec.labels:
         advice += ", or name the labels that stay uncovered with --open"
@@ -42,6 +42,7 @@ def area_reason(spec: Spec) -> str | None:
 
 
 def placement_reason(spec: Spec, regions: Regions) -> str | None:
+    """A piece or a cell with no placement, or a colouring that rules all packings out."""
     for piece in spec.pieces:
         if piece.low and not regions[piece.name]:
             return f"piece {piece.name} fits nowhere on the board"
@@ -60,6 +61,7 @@ def placement_reason(spec: Spec, regions: Regions) -> str | None:
 
 
 def _most(spec: Spec, piece: Piece) -> int:
+    """The most copies of the piece that its count and the board's area allow."""
     room = max(len(spec.cells) // len(piece.cells), piece.low)
     return room if piece.high is None else min(piece.high, room)
 

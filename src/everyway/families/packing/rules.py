@@ -17,6 +17,8 @@ _KEPT_AREAS = 10_000  # most puzzles use their pieces in only a few combinations
 
 
 class Position(NamedTuple):
+    """A state of play."""
+
     laid: tuple[Placement, ...]
     covered: int  # bit i is cell i of the scan
     used: tuple[int, ...]  # copies of each piece
@@ -134,6 +136,7 @@ class PackingRules(Rules):
         return sum(count * len(piece.cells) for count, piece in zip(used, pieces, strict=True))
 
     def _counts_hold(self, used: tuple[int, ...]) -> bool:
+        """Whether each piece is used as often as its count allows."""
         return all(
             piece.low <= count and (piece.high is None or count <= piece.high)
             for piece, count in zip(self._spec.pieces, used, strict=True)
@@ -141,6 +144,7 @@ class PackingRules(Rules):
 
     @cached_property
     def _poses(self) -> dict[str, dict[Shape, list[Paint]]]:
+        """For each piece, the shapes into which it may be turned, with their colours."""
         poses: dict[str, dict[Shape, list[Paint]]] = {}
         for piece in self._spec.pieces:
             poses[piece.name] = defaultdict(list)
@@ -180,6 +184,7 @@ class PackingRules(Rules):
         return found
 
     def _through(self, piece: Piece, rank: int) -> Iterator[Placement]:
+        """The piece's placements that may start at this cell of the scan."""
         if piece.only is not None:
             yield from (Placement(piece.name, region) for region in piece.only)
             return

@@ -59,6 +59,7 @@ def named_set(name: str, grid: Grid) -> tuple[dict[str, Shape], str | None]:
 
 
 def _require_grid(name: str, needed: str, grid: Grid) -> None:
+    """Refuses the set of this name on any other grid than its own."""
     if grid.name != needed:
         raise InputError(f'the set {name!r} needs grid = "{needed}"')
 
@@ -80,6 +81,7 @@ def polyforms(grid: Grid, size: int, orient: str) -> list[Shape]:
 
 
 def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
+    """All shapes of this size, each under its customary letter or a spare one."""
     orient = "rotate" if grid is CUBE else "free"
     customary = {}
     for entry in _LETTERS[grid.name].split():

@@ -23,6 +23,8 @@ class Placement(NamedTuple):
 
 @dataclass(frozen=True)
 class Piece:
+    """A shape with how often and how it may be laid."""
+
     name: str
     cells: Shape
     low: int = 1
@@ -33,6 +35,7 @@ class Piece:
 
     @property
     def given(self) -> bool:
+        """Whether it is placed in advance."""
         return self.only is not None and len(self.only) == 1 and self.low == 1
 
     def poses(self, grid: Grid) -> set[tuple[Shape, Paint]]:
@@ -81,4 +84,5 @@ class Spec:
         return [Placement(p.name, p.only[0]) for p in self.pieces if p.given and p.only]
 
     def rim_cells(self) -> Region:
+        """The cells with a side that borders no cell of the board."""
         return frozenset(c for c in self.cells if not self.cells.issuperset(self.grid.sides(c)))

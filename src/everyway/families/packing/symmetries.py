@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import product, repeat
 from typing import Any
 
 from everyway.families.packing.spec import Piece, Region, Spec
@@ -46,9 +46,8 @@ def find(spec: Spec, regions: Regions) -> list[Symmetry]:
                 for name in names:
                     # Plain pairs equal placements, and take a fraction of the time to make.
                     before = zip(repeat(name), cancellable(regions[name]))
-                    images.update(
-                        zip(before, zip(repeat(becomes[name]), turned[name]), strict=True)
-                    )
+                    after = zip(repeat(becomes[name]), turned[name])
+                    images.update(zip(before, after, strict=True))
                 symmetries.append(Symmetry(images.__getitem__, motion.mirror))
                 break
     return symmetries
@@ -78,23 +77,18 @@ def _kinds(spec: Spec, regions: Regions) -> dict[Kind, list[Twins]]:
     if all(len(sets) == 1 for sets in kinds.values()):
         return kinds
     # Several pairings may fit, and the first is taken, so the order must not be the file's.
-    return sort(
-        sorted(spec.pieces, key=lambda p: (p.orient, sorted(map(repr, p.poses(spec.grid)))))
-    )
+    poses = {piece.name: sorted(map(repr, piece.poses(spec.grid))) for piece in spec.pieces}
+    return sort(sorted(spec.pieces, key=lambda piece: (piece.orient, poses[piece.name])))
 
 
 def _turned(regions: Regions, kinds: Mapping[Kind, object], moved: Moved) -> Regions | None:
     """The image of each placement; or None, if a few already show that the motion fails."""
     move = moved.__getitem__
     samples = [frozenset(map(move, found[0])) for found in regions.values() if found]
-    if len(samples) < _FEW_PIECES and not all(
-        any(s in places for places, _ in kinds) for s in samples
-    ):
+    placed = (any(sample in places for places, _ in kinds) for sample in samples)
+    if len(samples) < _FEW_PIECES and not all(placed):
         return None
-    turned = {}
-    for name, found in regions.items():
-        turned[name] = [frozenset(map(move, region)) for region in cancellable(found)]
-    return turned
+    return {n: [frozenset(map(move, r)) for r in cancellable(own)] for n, own in regions.items()}
 
 
 def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: Regions) -> Iterator[Becomes]:
@@ -119,18 +113,15 @@ def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: Regions) ->
         twins, images = choices[done]
         for image in reversed([image for image in images if image[0] not in becomes.values()]):
             more = becomes | dict(zip(twins, image, strict=True))
-            if all(
-                ((a, b) in spec.apart) == ((more[a], more[b]) in spec.apart)
-                for a in twins
-                for b in more
-            ):
+            pairs = product(twins, more)
+            if all(((a, b) in spec.apart) == ((more[a], more[b]) in spec.apart) for a, b in pairs):
                 partial.append((done + 1, more))
 
 
 def _effects(generators: Sequence[Signed], cells: int) -> Effects | None:
     """All products; or None, if two of them move the cells alike and the pieces differently."""
     effects: Effects = {}
-    for product, mirror in products(generators, len(generators[0][0])):
-        if effects.setdefault((product[:cells], mirror), product[cells:]) != product[cells:]:
+    for element, mirror in products(generators, len(generators[0][0])):
+        if effects.setdefault((element[:cells], mirror), element[cells:]) != element[cells:]:
             return None
     return effects

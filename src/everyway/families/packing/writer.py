@@ -39,6 +39,7 @@ def lines(spec: Spec) -> Iterator[str]:
 
 
 def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
+    """The keys and values of the piece's inline table."""
     if piece.given:
         cells = list(piece.cells)
         yield f"at = {_picture(dict.fromkeys(cells, '#'), corner)}"

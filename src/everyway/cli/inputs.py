@@ -1,0 +1,91 @@
+"""Turns a command's arguments into its puzzle and its options."""
+
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from everyway.cli.console import note, status
+from everyway.cli.output import Output, output
+from everyway.families.puzzle import Puzzle
+from everyway.families.standin import Unread
+from everyway.formats.loading import load, load_in_time, locate, setting
+from everyway.support.errors import InputError, ResourceError, brief, place
+from everyway.support.files import FilePath, same_file
+
+_SEARCH_OPTIONS = (
+    "backend solver encoding symmetry limit time_limit jobs memory checkpoint scheduler pruning"
+)
+
+
+def parameters(arguments: Namespace) -> dict[str, Any]:
+    """The values of `--set`, by name."""
+    settings = {}
+    for assignment in arguments.set:
+        name, equals, text = assignment.partition("=")
+        if not (name and equals):
+            raise InputError(f"--set takes NAME=VALUE, not {brief(assignment)}")
+        settings[name.strip()] = setting(text)
+    return settings
+
+
+def split_names(text: str | None) -> list[str]:
+    """The names in a list that commas or spaces separate."""
+    return [name for name in re.split(r"[,\s]+", text or "") if name]
+
+
+def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
+    """The command's puzzle, whose reading comes off the time limit; or one of several, by name."""
+
+    def checked(path: FilePath) -> Puzzle:
+        puzzle = load(
+            path, parameters(arguments), open=split_names(getattr(arguments, "open", None))
+        )
+        for text in puzzle.notes:
+            note(f"{path}: {text}")
+        with place(path):
+            puzzle.check_size()
+        return puzzle
+
+    path = arguments.puzzle if name is None else name
+    protect(arguments, path)
+    puzzle, left = load_in_time(path, getattr(arguments, "time_limit", None), None, checked)
+    if name is None:
+        arguments.time_limit = left
+    arguments.held = puzzle  # so that it is not freed, which is slow, before the command has ended
+    if isinstance(puzzle, Unread):
+        if arguments.command not in ("count", "enumerate"):  # these two give lower bounds
+            raise ResourceError(f"{path}: {puzzle.why}")
+        note(f"{path}: {puzzle.why}")
+    return puzzle
+
+
+def protect(arguments: Namespace, puzzle: str) -> None:
+    """Refuses to write over the file that is read."""
+    source = locate(puzzle)
+    for option in ("output", "checkpoint", "plot"):
+        if (path := getattr(arguments, option, None)) and same_file(path, source):
+            raise InputError(f"{path}: this is the puzzle's own file; write to another")
+
+
+def search_options(arguments: Namespace, *without: str) -> dict[str, Any]:
+    """The options that the user gave, but for those named, with our notes and progress."""
+    given = {name: getattr(arguments, name, None) for name in _SEARCH_OPTIONS.split()}
+    said: set[str] = set()
+
+    def note_once(text: str) -> None:
+        if text not in said:
+            said.add(text)
+            note(text)
+
+    given |= {"on_progress": status.show, "on_note": note_once}
+    return {name: v for name, v in given.items() if v is not None and name not in without}
+
+
+@contextmanager
+def puzzle_and_output(arguments: Namespace) -> Iterator[tuple[Puzzle, Output]]:
+    """Loads the command's puzzle, and then opens its output."""
+    puzzle = load_puzzle(arguments)
+    with output(arguments) as out:
+        yield puzzle, out

@@ -1,0 +1,90 @@
+"""Where a command's answer goes: a terminal, a pipe, or a file that appears whole."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+from everyway.cli.arguments import named_format
+from everyway.support.drafts import whole_file
+from everyway.support.errors import InputError
+from everyway.support.files import same_file
+
+if TYPE_CHECKING:
+    from everyway.pictures.terminal import Style
+    from everyway.support.tables import Table
+
+from everyway.cli.console import note, status
+
+
+class Output:
+    """An open file or standard output, with the format that is wanted."""
+
+    def __init__(self, arguments: Namespace, file: Any) -> None:
+        self.format: str = arguments.format
+        self._file, self._to_screen = file, arguments.output is None and sys.stdout.isatty()
+
+    @property
+    def style(self) -> "Style":
+        """The terminal's width and colour; for a file or a pipe, the plain style."""
+        from shutil import get_terminal_size
+
+        from everyway.pictures.terminal import Style
+
+        if not self._to_screen:
+            return Style()
+        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return Style(get_terminal_size().columns, colour=not plain)
+
+    def write(self, data: str | bytes) -> None:
+        """Writes all of the data, and on a terminal shows it at once."""
+        if self._to_screen:
+            status.clear()
+        rest: bytes | memoryview
+        rest = data if isinstance(data, bytes) else data.encode(errors="backslashreplace")
+        # Under PYTHONUNBUFFERED, a signal cuts a write short without any error.
+        while (written := self._file.write(rest) or 0) < len(rest):
+            rest = memoryview(rest)[written:]
+        if self._to_screen:
+            self.flush()
+
+    def line(self, text: object) -> None:
+        self.write(f"{text}\n")
+
+    def table(self, table: "Table") -> None:
+        self.write(table.render(self.format))
+
+    def answer(self, answer: Any) -> None:
+        """Writes something that has a `to_json`, as that or as text."""
+        self.line(answer if self.format == "text" else answer.to_json())
+
+    def flush(self) -> None:
+        self._file.flush()
+
+
+@contextmanager
+def output(arguments: Namespace) -> Iterator[Output]:
+    """Enter this before any long work, so that a bad path fails at once."""
+    path = None if arguments.output == "-" else arguments.output
+    if path in (None, "/dev/stdout", "/dev/fd/1") and sys.__stdout__ is None:
+        raise InputError("standard output is closed, so there is nowhere to write the result")
+    if path and (named := named_format(path)) not in (None, arguments.format):
+        note(f"{path}: it is written as {arguments.format}, although its suffix names {named}")
+    if arguments.format == "png":
+        from everyway.output.saving import require
+
+        require("png")
+        if path is None and sys.stdout.isatty():
+            raise InputError("a PNG cannot be shown on a terminal; name a file with -o")
+    for option in ("checkpoint", "plot"):
+        if path and (other := getattr(arguments, option, None)) and same_file(path, other):
+            raise InputError(f"{path}: the output and the {option} cannot be one file")
+    sys.stdout.flush()
+    with nullcontext(sys.stdout.buffer) if path is None else whole_file(path) as file:
+        try:
+            yield Output(arguments, file)
+        finally:
+            status.clear()
+        file.flush()
