@@ -1,6 +1,7 @@
 """The commands and their arguments. An option means the same in every command that has it."""
 
 import argparse
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from everyway import __version__
@@ -85,7 +86,8 @@ _TO_FOLDER = _option("a new folder", "DIR", dest="directory", required=True)
 
 _LOAD = "puzzle --set --open"
 _ASK = "--backend --solver --encoding --time-limit --jobs --memory"
-_SEARCH = f"{_LOAD} {_ASK} --symmetry --limit --checkpoint --scheduler --no-pruning --estimate"
+_QUESTION = f"{_LOAD} {_ASK}"
+_SEARCH = f"{_QUESTION} --symmetry --limit --checkpoint --scheduler --no-pruning --estimate"
 _SOLUTIONS, _TABLE = "text json jsonl svg png html", "text markdown csv json"
 _PICTURE = "text svg png html"
 
@@ -111,68 +113,56 @@ class Command(NamedTuple):
     formats: str = "text json"  # the first is the default
 
 
+_searching, _checking, _showing, _designing = (
+    partial(Command, module) for module in ("searching", "checking", "showing", "designing")
+)
+
 COMMANDS = {
-    "enumerate": Command(
-        "searching", "show every distinct solution, then the counts", _SEARCH, _SOLUTIONS
-    ),
-    "count": Command("searching", "the counts alone", _SEARCH, "text json jsonl"),
-    "compare": Command(
-        "checking",
+    "enumerate": _searching("show every distinct solution, then the counts", _SEARCH, _SOLUTIONS),
+    "count": _searching("the counts alone", _SEARCH, "text json jsonl"),
+    "compare": _checking(
         "run back ends side by side, and compare their solutions",
         f"puzzles --set --open {_ASK} --symmetry --plot",
         f"{_TABLE} svg png",
     ),
-    "verify": Command(
-        "checking", "hold counts against [expect]", f"puzzles --set {_ASK} --slow", _TABLE
-    ),
-    "list": Command("showing", "the built-in puzzles", "", _TABLE),
-    "show": Command("showing", "draw the unsolved puzzle", _LOAD, _PICTURE),
-    "tree": Command(
-        "showing",
+    "verify": _checking("hold counts against [expect]", f"puzzles --set {_ASK} --slow", _TABLE),
+    "list": _showing("the built-in puzzles", "", _TABLE),
+    "show": _showing("draw the unsolved puzzle", _LOAD, _PICTURE),
+    "tree": _showing(
         "draw the first levels of the search tree",
         f"{_LOAD} --depth --nodes --time-limit",
         _PICTURE,
     ),
-    "export": Command(
-        "showing", "write the puzzle for another program", f"{_LOAD} --encoding", "dimacs dlx toml"
+    "export": _showing(
+        "write the puzzle for another program", f"{_LOAD} --encoding", "dimacs dlx toml"
     ),
-    "certify": Command(
-        "checking", "prove that the list of solutions is complete", f"{_LOAD} {_ASK} --proof-limit"
+    "certify": _checking(
+        "prove that the list of solutions is complete", f"{_QUESTION} --proof-limit"
     ),
-    "check": Command("checking", "check such a proof", "directory --model"),
-    "clues": Command(
-        "designing",
+    "check": _checking("check such a proof", "directory --model"),
+    "clues": _designing(
         "place pieces so that one solution is left; with -n, a booklet",
-        f"{_LOAD} {_ASK} --seed --fewest -n",
+        f"{_QUESTION} --seed --fewest -n",
         f"toml {_PICTURE}",
     ),
-    "placements": Command(
-        "designing", "how many solutions have each placement", f"{_LOAD} {_ASK}", _TABLE
-    ),
-    "hint": Command(
-        "designing", "can it still be finished, and what is forced?", f"{_LOAD} moves {_ASK}"
-    ),
-    "sample": Command(
-        "designing", "uniformly random solutions", f"{_LOAD} {_ASK} -n --seed", _SOLUTIONS
-    ),
-    "calendar": Command("designing", "the count for every date", f"{_LOAD} {_ASK}", _TABLE),
-    "sweep": Command(
-        "designing",
+    "placements": _designing("how many solutions have each placement", _QUESTION, _TABLE),
+    "hint": _designing("can it still be finished, and what is forced?", f"{_LOAD} moves {_ASK}"),
+    "sample": _designing("uniformly random solutions", f"{_QUESTION} -n --seed", _SOLUTIONS),
+    "calendar": _designing("the count for every date", _QUESTION, _TABLE),
+    "sweep": _designing(
         "counts over a range of sizes or of a parameter",
         f"puzzle --set --over --count {_ASK}",
         f"{_TABLE} bfile",
     ),
-    "smallest": Command(
-        "designing", "the smallest rectangle that the pieces fill", f"puzzle --set {_ASK} --cells"
+    "smallest": _designing(
+        "the smallest rectangle that the pieces fill", f"puzzle --set {_ASK} --cells"
     ),
-    "generate": Command(
-        "designing",
+    "generate": _designing(
         "a new Neighbours board with one final colouring",
         "size --marbles --adjacency --seed --time-limit",
         "toml",
     ),
-    "orders": Command(
-        "designing",
+    "orders": _designing(
         "count the move orders of Neighbours; with --limit, list some",
         f"puzzle --set {_ASK} --limit",
     ),

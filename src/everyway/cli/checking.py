@@ -6,8 +6,9 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import everyway
+from everyway.cli import inputs
 from everyway.cli.console import note
-from everyway.cli.inputs import load_puzzle, protect, puzzle_and_output, search_options, split_names
+from everyway.cli.inputs import load_puzzle, puzzle_and_output, search_options
 from everyway.cli.output import output
 from everyway.cli.process import tell
 from everyway.families.puzzle import COUNTS
@@ -32,7 +33,7 @@ def run_compare(arguments: Namespace) -> int:
     puzzles = [load_puzzle(arguments, name) for name in arguments.puzzles]
     kinds = ("backend", "solver", "encoding")
     options = search_options(arguments, *kinds, "on_note")
-    options |= {f"{kind}s": split_names(getattr(arguments, kind)) for kind in kinds}
+    options |= {f"{kind}s": inputs.split_names(getattr(arguments, kind)) for kind in kinds}
     picture = Path(arguments.plot or "plot.svg").suffix.lower()[1:]
     if picture not in ("svg", "png"):
         raise InputError(f"{arguments.plot}: a plot is written as .svg or .png")
@@ -109,7 +110,7 @@ def run_check(arguments: Namespace) -> None:
     from everyway.proof.certificate import FILES
 
     if arguments.model:
-        protect(arguments, arguments.model)
+        inputs.protect(arguments, arguments.model)
     own = [Path(arguments.directory, name) for name in FILES]
     if arguments.output and any(same_file(arguments.output, file) for file in own):
         raise InputError(f"{arguments.output}: this is part of the certificate; write to another")

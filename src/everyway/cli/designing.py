@@ -5,15 +5,9 @@ from argparse import Namespace
 from itertools import islice
 
 import everyway
+from everyway.cli import inputs
 from everyway.cli.console import STOP_CODES, note
-from everyway.cli.inputs import (
-    load_puzzle,
-    parameters,
-    protect,
-    puzzle_and_output,
-    search_options,
-    split_names,
-)
+from everyway.cli.inputs import load_puzzle, puzzle_and_output, search_options
 from everyway.cli.listing import listing
 from everyway.cli.output import output
 from everyway.families.puzzle import COUNTS
@@ -109,14 +103,14 @@ def run_sweep(arguments: Namespace) -> int:
         )
     if arguments.count not in COUNTS:
         raise unknown("count", arguments.count, COUNTS)
-    protect(arguments, arguments.puzzle)
+    inputs.protect(arguments, arguments.puzzle)
     values = range(int(over[2]), int(over[3]) + 1, int(over[4] or 1))
     # The indices of a b-file rise by 1, so n=2..20:2 gives a(k) for n = 2k.
     if arguments.format == "bfile" and values.step > 1:
         rule = f"{values.step}k + {values.start % values.step}".removesuffix(" + 0")
         note(f"a b-file's indices rise by 1, so the index k stands for {over[1]} = {rule}")
     results = everyway.sweep(
-        arguments.puzzle, over[1], values, parameters(arguments), **search_options(arguments)
+        arguments.puzzle, over[1], values, inputs.parameters(arguments), **search_options(arguments)
     )
     rows: list[list[Value]] = []
     code = 0
@@ -158,7 +152,8 @@ def run_generate(arguments: Namespace) -> None:
     if not (size := re.fullmatch(r"(\d{1,9})\s*[x×X]\s*(\d{1,9})", arguments.size.strip())):
         raise InputError(f"a size is rows by columns, such as 4x4, not {brief(arguments.size)}")
     pairs = [
-        re.fullmatch(r"([^=:]+)[=:](\d{1,18})", word) for word in split_names(arguments.marbles)
+        re.fullmatch(r"([^=:]+)[=:](\d{1,18})", word)
+        for word in inputs.split_names(arguments.marbles)
     ]
     marbles = {pair[1]: int(pair[2]) for pair in pairs if pair}
     if len(marbles) < len(pairs):

@@ -1,0 +1,1 @@
+"""Lamps in a row, of which no two neighbours are lit."""
