@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""The bridge to checker.hpp."""
+"""The bridge to checker.hpp. _checker.pyi describes it. An invalid_argument becomes ValueError."""
 
 from libc.stdint cimport uint32_t
 from libcpp.memory cimport unique_ptr
