@@ -1,9 +1,13 @@
 # cython: language_level=3
-"""The bridge to the C++ kernel. _kernel.pyi describes it. All searching releases the GIL."""
+"""The bridge to the C++ kernel. _kernel.pyi describes it. All searching releases the GIL.
+
+A C++ class whose name a Python class takes is declared here with a C in front.
+"""
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libcpp cimport bool
+from libcpp.algorithm cimport sort
 from libcpp.memory cimport unique_ptr
 from libcpp.vector cimport vector
 
@@ -17,13 +21,13 @@ cdef extern from "kernel.hpp" namespace "everyway" nogil:
         vector[vector[int]] options
 
     cdef cppclass Level:
-        int chosen, left, of
-        vector[int] done
+        int chosen, remaining, branches
+        vector[int] finished
 
     cdef cppclass Slice:
         double deadline
         size_t capacity
-        uint64_t count, nodes
+        uint64_t count
         bool stopped
         vector[int] found
         vector[Level] trail
@@ -35,19 +39,18 @@ cdef extern from "kernel.hpp" namespace "everyway" nogil:
         Estimate estimate(size_t, unsigned) except +
         bool search(Part&, Slice&) except +
 
+    cdef enum Status "everyway::Counter::Status":
+        DONE "everyway::Counter::DONE", OUT_OF_MEMORY "everyway::Counter::OUT_OF_MEMORY"
+
     cdef cppclass CCounter "everyway::Counter":
-        int advance(double) except +
-        vector[uint64_t] total() except +
+        Status advance(double) except +
         vector[int] solution(vector[uint64_t]) except +
+        vector[uint64_t] total
         double fraction, states, states_ahead
 
     double now()
     CSearcher* new_searcher(CCover&, Part&, int, size_t) except +
     CCounter* new_counter(CCover&, Part&, bool, size_t, bool) except +
-
-
-cdef extern from "<algorithm>" namespace "std" nogil:
-    void sort(vector[int].iterator, vector[int].iterator)
 
 
 cdef class Cover:
@@ -66,6 +69,7 @@ cdef class Cover:
             self.cover.room.push_back(room)
 
     cdef vector[int] names(self, mask) except *:
+        """The options whose bits are set in a mask, in order."""
         cdef size_t name, options = self.cover.options.size()
         cdef bytes data = mask.to_bytes(options // 8 + 1, "little")
         cdef const unsigned char* bits = data
@@ -76,13 +80,14 @@ cdef class Cover:
         return names
 
     cdef Part part(self, masks) except *:
+        """The part for a mask of chosen options and a mask of banned ones."""
         cdef Part part
         part.chosen, part.banned = self.names(masks[0]), self.names(masks[1])
         return part
 
 
 cdef class Searcher:
-    cdef Cover cover
+    cdef Cover cover  # kept alive here, as the C++ searcher refers to it
     cdef unique_ptr[CSearcher] searcher
 
     def __init__(self, Cover cover not None, part, int method, size_t cache_bytes=0):
@@ -101,25 +106,23 @@ cdef class Searcher:
 
     def search(self, masks, double seconds, size_t capacity):
         cdef Part part = self.cover.part(masks)
-        cdef Slice work
+        cdef Slice result
         cdef bool taken
         cdef size_t start = 0, stop, i
-        work.deadline, work.capacity = now() + seconds, capacity
+        result.deadline, result.capacity = now() + seconds, capacity
         with nogil:
-            taken = self.searcher.get().search(part, work)
+            taken = self.searcher.get().search(part, result)
         if not taken:
             return None
-        found = []
-        for stop in range(work.found.size()):
-            if not work.found[stop]:
-                sort(work.found.begin() + start, work.found.begin() + stop)
-                found.append(tuple([work.found[i] for i in range(start, stop)]))
+        found = []  # in the kernel's list, a 0 ends each solution
+        for stop in range(result.found.size()):
+            if not result.found[stop]:
+                sort(result.found.begin() + start, result.found.begin() + stop)
+                found.append(tuple([result.found[i] for i in range(start, stop)]))
                 start = stop + 1
-        trail = [
-            (work.trail[i].chosen, work.trail[i].done, work.trail[i].left, work.trail[i].of)
-            for i in reversed(range(work.trail.size()))
-        ]
-        return work.count, found, trail if work.stopped else None
+        trail = [(at.chosen, at.finished, at.remaining, at.branches) for at in result.trail]
+        # The kernel's trail has the deepest level first, and Python's has the root first.
+        return result.count, found, trail[::-1] if result.stopped else None
 
 
 cdef class Counter:
@@ -134,14 +137,14 @@ cdef class Counter:
             raise NotImplementedError("the method does not suit this cover")
 
     def advance(self, double seconds):
-        cdef int status
+        cdef CCounter* counter = self.counter.get()
         with nogil:
-            status = self.counter.get().advance(seconds)
-        if status == 2:
+            status = counter.advance(seconds)
+        if status == OUT_OF_MEMORY:
             raise MemoryError
-        if status == 1:
-            self.total = sum([limb << 64 * i for i, limb in enumerate(list(self.counter.get().total()))])
-        return self.counter.get().fraction, self.counter.get().states, self.counter.get().states_ahead
+        if status == DONE:
+            self.total = sum([limb << 64 * i for i, limb in enumerate(list(counter.total))])
+        return counter.fraction, counter.states, counter.states_ahead
 
     def solution(self, rank):
         limbs = [rank >> shift & 0xFFFFFFFFFFFFFFFF for shift in range(0, rank.bit_length(), 64)]

@@ -1,7 +1,8 @@
 // Exact cover with multiplicities: choose options so that each item is in `need` to `room` of them.
 // For items a, b, c, each needed once, and options 1 = ab, 2 = c, 3 = bc, the one solution is 1 2.
 //
-// This file has what the three methods share: the problem, a slice of search, and the estimator.
+// This file has what the three methods share: the problem, a slice of search, the estimator, and
+// the interfaces that Python calls. Unlike the methods, it is compiled once for all CPUs.
 #pragma once
 #include <algorithm>
 #include <atomic>
@@ -9,7 +10,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <limits>
 #include <map>
 #include <memory>
 #include <new>
@@ -25,38 +25,46 @@ namespace everyway {
 using std::vector;
 using Word = uint64_t;
 
-// The solutions that have all of some options and none of others. Options are named from 1.
+// The solutions that have all the chosen options and none of the banned ones. Both lists are sorted
+// and hold names. An option's name is its index in the caller's cover plus one, so 0 is no option.
 struct Part {
-  vector<int> chosen;
-  vector<int> banned;
+  vector<int> chosen, banned;
+
+  bool chooses(int name) const { return std::binary_search(chosen.begin(), chosen.end(), name); }
+  bool bans(int name) const { return std::binary_search(banned.begin(), banned.end(), name); }
 };
 
 struct Cover {
-  vector<int> need, room;       // for each item
+  vector<int> need, room;       // for each item, the fewest and the most options that may hold it
   vector<vector<int>> options;  // each one's items, sorted; an item twice counts twice
-  vector<int> names;            // the number by which the caller knows each option
-  bool impossible = false;
+  vector<int> names;            // of the options; set by `within`, which renumbers them
+  bool impossible = false;      // whether `within` saw that there is no solution
 
-  // What is left to decide within a part, without the items that can no longer matter.
+  // Returns what is left to decide within a part, without the items that can no longer matter.
   Cover within(const Part& part) const {
-    vector<int> needs = need, rooms = room, supply(need.size()), renamed(need.size());
+    vector<int> needs = need, rooms = room, supply(need.size()), new_index(need.size());
     vector<char> gone(options.size());
     for (int name : part.banned) gone[name - 1] = true;
     Cover rest;
     for (int name : part.chosen) {
       rest.impossible |= gone[name - 1];
       gone[name - 1] = true;
-      for (int item : options[name - 1]) needs[item]--, rest.impossible |= --rooms[item] < 0;
+      for (int item : options[name - 1]) {
+        needs[item]--;
+        rest.impossible |= --rooms[item] < 0;
+      }
     }
+    // An option goes if one of its items is full. Those that stay are the supply of their items.
     for (size_t option = 0; option < options.size(); option++) {
       for (int item : options[option]) gone[option] |= rooms[item] <= 0;
       if (!gone[option])
         for (int item : options[option]) supply[item]++;
     }
+    // An item matters if it is still needed, or if its supply could overfill it.
     for (size_t item = 0; item < need.size(); item++) {
       rest.impossible |= supply[item] < needs[item];
       bool matters = needs[item] > 0 || supply[item] > std::max(rooms[item], 0);
-      renamed[item] = matters ? int(rest.need.size()) : -1;
+      new_index[item] = matters ? int(rest.need.size()) : -1;
       if (!matters) continue;
       rest.need.push_back(std::max(needs[item], 0));
       rest.room.push_back(std::min(rooms[item], supply[item]));
@@ -66,53 +74,74 @@ struct Cover {
       rest.names.push_back(int(option) + 1);
       rest.options.emplace_back().reserve(options[option].size());
       for (int item : options[option])
-        if (renamed[item] >= 0) rest.options.back().push_back(renamed[item]);
+        if (new_index[item] >= 0) rest.options.back().push_back(new_index[item]);
     }
     return rest;
   }
 };
 
+// Returns the seconds on a clock that never goes back.
 inline double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-// A choice that was under way when a slice ended.
+// A choice that was under way when a slice stopped.
 struct Level {
-  int chosen;        // 0: none of the options
-  vector<int> done;  // the options that came before it
-  int left, of;      // how many branches come after it, and how many there are
+  int chosen;               // the option of the branch in hand, or 0 if that branch takes none
+  vector<int> finished;     // the options of the branches before it
+  int remaining, branches;  // how many branches come after it, and how many there are in all
 };
 
 // A bounded stretch of search. If it stops early, `trail` says exactly what remains, deepest
 // level first. Threads, checkpoints and Ctrl-C need nothing more from the kernel.
 struct Slice {
+  // The limits are first checked after a few nodes, so that even a slice with no time gets on. The
+  // interval then doubles. Its bound trades the cost of reading the clock against a late stop.
+  static constexpr Word FIRST_CHECK = 16, MAX_CHECK_INTERVAL = 512;
+  // A slice stops once it is this many levels deep, has listed this many names, or has a count of
+  // more bits than this. That bounds the stack and the memory, and keeps the count from overflow.
+  static constexpr size_t MAX_DEPTH = 3000, MAX_FOUND = 100000, COUNT_BITS = 52;
+
   double deadline = 0;
-  size_t capacity = 0;  // solutions to list before stopping; 0: only count
-  size_t settled = 0;   // the length of the path on entry
-  Word count = 0, nodes = 0, next_look = 0;
+  size_t capacity = 0;    // solutions to list before stopping, or 0 to only count
+  size_t root_depth = 0;  // the length of the path at the first node
+  Word count = 0, nodes = 0, next_check = 0;
   bool stopped = false;
-  vector<int> path, found;  // in `found`, a 0 ends each solution
+  vector<int> path, found;  // names of options; in `found`, a 0 ends each solution
   vector<Level> trail;
 
-  // Called on entering a node. Stopping also bounds the recursion, and with it the stack.
+  // Counts a node that is being entered, and says whether the search must stop before it.
   bool must_stop() {
-    if (++nodes < next_look) return false;
-    if (nodes == 1) return settled = path.size(), next_look = 16, false;
-    next_look = nodes + std::min<Word>(nodes, 512);
-    return stopped = now() > deadline || full() || path.size() > settled + 3000;
+    if (++nodes < next_check) return false;
+    if (nodes == 1) {
+      root_depth = path.size();
+      next_check = FIRST_CHECK;
+      return false;
+    }
+    next_check = nodes + std::min(nodes, MAX_CHECK_INTERVAL);
+    stopped = now() > deadline || is_full() || path.size() > root_depth + MAX_DEPTH;
+    return stopped;
   }
-  bool full() const { return count >> 52 || (capacity && count >= capacity) || found.size() > 100000; }
+
+  // Says whether the slice has as many solutions as it may count or list.
+  bool is_full() const {
+    return count >> COUNT_BITS || (capacity && count >= capacity) || found.size() > MAX_FOUND;
+  }
+
+  // Counts solutions without listing them.
   void add(Word solutions) {
     count += solutions;
-    if (count >> 52) next_look = 0;
+    if (count >> COUNT_BITS) next_check = 0;
   }
-  void record() {
+
+  // Counts the path as a solution, and lists it if solutions are wanted.
+  void record_solution() {
     add(1);
     if (!capacity) return;
     for (int name : path)
       if (name) found.push_back(name);
     found.push_back(0);
-    if (full()) next_look = 0;
+    if (is_full()) next_check = 0;
   }
 };
 
@@ -120,14 +149,17 @@ struct Estimate {
   double nanoseconds = 0, solutions = 0;
 };
 
-// Knuth's estimate of a tree's size, from `width` paths at once, which steadies it a great deal.
-// `branch(node, estimate)` adds the node's own cost and gives its choices; `child` takes one.
+// Returns Knuth's estimate of a tree's cost, from `width` random paths at once, which steadies it.
+// `branch(node, estimate)` adds the node's own cost and returns its choices, and
+// `child(node, choice)` returns the node that a choice leads to.
 template <class Node, class Branch, class Child>
 Estimate estimate_tree(Node root, size_t width, unsigned seed, Branch branch, Child child) {
+  // No search of a tree this wide would end, so a better estimate would be of no use.
+  constexpr double ENDLESS = 1e30;
   std::mt19937 random(seed);
   vector<Node> level{std::move(root)};
   Estimate total;
-  double weight = 1;
+  double weight = 1;  // how many nodes of the tree each node of the level stands for
   while (!level.empty()) {
     Estimate own;
     vector<std::pair<size_t, int>> choices;
@@ -135,10 +167,11 @@ Estimate estimate_tree(Node root, size_t width, unsigned seed, Branch branch, Ch
       for (int choice : branch(level[i], own)) choices.emplace_back(i, choice);
     total.nanoseconds += weight * own.nanoseconds;
     total.solutions += weight * own.solutions;
-    if (weight > 1e30) return {weight, weight};  // too large to care how large
+    if (weight > ENDLESS) return {weight, weight};
+    // Systematic sampling keeps evenly spaced choices, from a random start within the first step.
     vector<Node> next;
     double step = std::max(1.0, double(choices.size()) / double(width));
-    for (double at = step * (random() / 4294967296.0); at < double(choices.size()); at += step)
+    for (double at = step * (random() / (random.max() + 1.0)); at < choices.size(); at += step)
       next.push_back(child(level[choices[size_t(at)].first], choices[size_t(at)].second));
     weight *= step;
     level = std::move(next);
@@ -146,42 +179,54 @@ Estimate estimate_tree(Node root, size_t width, unsigned seed, Branch branch, Ch
   return total;
 }
 
-// Zeroed words that cost nothing until they are touched.
-class Pages {
+// Maps a hash evenly to a number below `buckets`, with a multiplication in place of a division.
+inline size_t bucket_of(Word hash, size_t buckets) { return (hash >> 32) * buckets >> 32; }
+
+// Zeroed words for a hash table. They start on a cache line, and cost nothing until touched.
+class ZeroedWords {
+  // Sizes in bytes. Hash tables jump about, so a large one on small pages would overflow the TLB.
+  // A block of twice the size of a huge page holds a whole one, wherever it starts.
+  static constexpr uintptr_t CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20;
   std::unique_ptr<void, void (*)(void*)> block{nullptr, std::free};
   Word* start = nullptr;
 
  public:
-  Pages() = default;
-  explicit Pages(size_t words) : block(std::calloc(words + 8, sizeof(Word)), std::free) {
+  ZeroedWords() = default;
+  explicit ZeroedWords(size_t words) : block(std::calloc(words + CACHE_LINE / 8, 8), std::free) {
     if (!block) throw std::bad_alloc();
     auto address = reinterpret_cast<uintptr_t>(block.get());
-    start = reinterpret_cast<Word*>((address + 63) & ~uintptr_t(63));
-#ifdef MADV_HUGEPAGE  // hash tables jump about, and small pages would overflow the TLB
-    if (words >= 1 << 19)
-      madvise(reinterpret_cast<void*>(address & ~uintptr_t(4095)), words * 8, MADV_HUGEPAGE);
+    start = reinterpret_cast<Word*>((address + CACHE_LINE - 1) & ~(CACHE_LINE - 1));
+#ifdef MADV_HUGEPAGE
+    if (words * 8 >= 2 * HUGE_PAGE)
+      madvise(reinterpret_cast<void*>(address & ~(PAGE - 1)), words * 8, MADV_HUGEPAGE);
 #endif
   }
   Word* get() const { return start; }
 };
 
-// Lists or counts the solutions of parts. Threads may share one.
+// Lists or counts the solutions of parts, within the part for which it was made. Threads may share
+// one searcher.
 struct Searcher {
   virtual ~Searcher() = default;
+  // Estimates the searcher's own part from `width` random paths, as if there were no cache.
   virtual Estimate estimate(size_t width, unsigned seed) const = 0;
-  // False if this searcher cannot take the part; one made for the part itself always can.
+  // Searches until the part is done or the slice stops. Returns false if this searcher cannot take
+  // the part; one made for the part itself always can.
   virtual bool search(const Part& part, Slice& slice) const = 0;
 };
 
-// Counts solutions without listing them. Numbers are words, lowest first.
+// Counts solutions without listing them. A large number is a vector of limbs, the lowest first.
 struct Counter {
   enum Status { WORKING, DONE, OUT_OF_MEMORY };
   virtual ~Counter() = default;
+  // Works for about this long, and always takes at least one step.
   virtual Status advance(double seconds) = 0;
-  virtual vector<Word> total() const = 0;
-  virtual vector<int> solution(vector<Word> rank) const = 0;  // only if layers were kept
-  double fraction = 0;      // of the layers
-  double states = 0;        // dealt with so far
-  double states_ahead = 0;  // to come, if layers stay as large as they are now
+  // Returns the names in the solution of this rank, once the count is done with all layers kept.
+  virtual vector<int> solution(vector<Word> rank) const = 0;
+
+  vector<Word> total;  // the number of solutions, once the count is done
+  // The fraction of the layers that is done, the states in them, and the states to come if the
+  // layers stay as large as they are now.
+  double fraction = 0, states = 0, states_ahead = 0;
 };
 }  // namespace everyway

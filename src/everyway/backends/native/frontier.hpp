@@ -1,63 +1,76 @@
-// Counting without listing. All the ways to reach one state have the same future, so a sweep keeps
-// each state once, with the number of ways. Time goes with the states, not with the solutions.
+// Counts by dynamic programming, without listing. All the ways to reach one state have the same
+// future, so each state is kept once, with its number of ways, in the layer of its position. Time
+// and memory go with the states and not with the solutions, so this wins on repeated pieces.
+//
+// Two dominoes fill a 2x2 corner lying or standing. Both ways reach the same state, which gets the
+// number 2 and passes that on to each of its successors.
 //
 // To sample, every layer is kept, and a pass backwards turns each number into the ways to finish.
 
-// A hash table from states to numbers of any length.
+// A hash table from the states of one position to numbers of any length, with linear probing. An
+// entry is a state's window, its tallies if the layout has any, and the limbs of its number.
 template <int N>
 class Layer {
-  Pages pages;
+  // The table doubles at this load, which trades memory against the length of a probe. Its first
+  // capacity is small, since a kept count has a layer for every position.
+  static constexpr size_t MAX_LOAD_TENTHS = 7, FIRST_CAPACITY = 16;
+  ZeroedWords memory;
   int position, key_words;
-  size_t& budget;  // words that all layers together may still take
+  size_t& budget;  // the words that all layers together may still take
 
-  Word* slot(size_t index) const { return pages.get() + index * (key_words + limbs); }
-  size_t home(Word hash) const { return (hash >> 32) * capacity >> 32; }
-
-  // The first item of a window is open, which frees its bit to mark a slot as taken.
+  // Returns the state's entry, or else the empty slot where it belongs.
   Word* probe(const State<N>& state, Word hash) const {
-    for (size_t index = home(hash);; index = index + 1 == capacity ? 0 : index + 1) {
-      Word* entry = slot(index);
-      if (!entry[0] || key(entry) == state) return entry;
-    }
+    for (size_t i = bucket_of(hash, capacity);; i = i + 1 == capacity ? 0 : i + 1)
+      if (Word* entry = slot(i); !entry[0] || key(entry) == state) return entry;
   }
 
+  // Moves the entries to a table of another size. Throws bad_alloc if that exceeds the budget.
   void rebuild(size_t new_capacity, int new_limbs) {
-    size_t words = new_capacity * (key_words + new_limbs), old_capacity = capacity;
-    if (words > budget) throw std::bad_alloc();
-    Pages old = std::exchange(pages, Pages(words));
-    int old_stride = key_words + limbs;
-    budget = budget - words + old_capacity * old_stride;
-    capacity = new_capacity, limbs = new_limbs;
-    for (Word* entry = old.get(); entry < old.get() + old_capacity * old_stride; entry += old_stride)
-      if (entry[0]) std::copy_n(entry, old_stride, probe(key(entry), key(entry).hash(position)));
+    size_t stride = key_words + limbs, old_words = capacity * stride;
+    size_t new_words = new_capacity * (key_words + new_limbs);
+    if (new_words > budget) throw std::bad_alloc();
+    ZeroedWords old = std::exchange(memory, ZeroedWords(new_words));
+    budget = budget - new_words + old_words;
+    capacity = new_capacity;
+    limbs = new_limbs;
+    for (Word* entry = old.get(); entry < old.get() + old_words; entry += stride)
+      if (entry[0]) std::copy_n(entry, stride, probe(key(entry), hash(key(entry))));
   }
 
  public:
   size_t capacity = 0, size = 0;
-  int limbs = 1;
+  int limbs = 1;  // of every number
 
-  Layer(int position, bool tallies, size_t expected, size_t& budget)
-      : position(position), key_words(N + tallies), budget(budget) {
-    rebuild(expected + 16, 1);
+  Layer(const Layout& layout, int position, size_t& budget)
+      : position(position), key_words(N + (layout.tally_bits > 0)), budget(budget) {
+    rebuild(FIRST_CAPACITY, 1);
   }
   ~Layer() { budget += capacity * (key_words + limbs); }
 
+  // Returns a slot, whose first word is zero if it is empty. The first item of a window is always
+  // open, which frees its bit to mark the slot as taken.
+  Word* slot(size_t index) const { return memory.get() + index * (key_words + limbs); }
+
+  // Returns the state of an entry.
   State<N> key(const Word* entry) const {
-    State<N> state;
+    State<N> state{{}, key_words > N ? entry[N] : 0};
     std::copy_n(entry, N, state.window);
     state.window[0] ^= 1;
-    state.tally = key_words > N ? entry[N] : 0;
     return state;
   }
-  const Word* entry(size_t index) const { return slot(index)[0] ? slot(index) : nullptr; }
-  const Word* number(const Word* entry) const { return entry + key_words; }
-  const Word* find(const State<N>& state) const { return probe(state, state.hash(position)) + key_words; }
-  void prefetch(Word hash) const { __builtin_prefetch(slot(home(hash))); }
 
+  const Word* number(const Word* entry) const { return entry + key_words; }
+  Word hash(const State<N>& state) const { return state.hash(position); }
+  void prefetch(Word hash) const { __builtin_prefetch(slot(bucket_of(hash, capacity))); }
+
+  // Returns the state's number, which is zero if the state is absent.
+  const Word* find(const State<N>& state) const { return number(probe(state, hash(state))); }
+
+  // Adds an amount of `length` limbs to the state's number. A carry lengthens all the numbers.
   void add(const State<N>& state, Word hash, const Word* amount, int length) {
     while (length > limbs && !amount[length - 1]) length--;
     if (length > limbs) rebuild(capacity, length);
-    if (size * 10 >= capacity * 7) rebuild(capacity * 2, limbs);
+    if (size * 10 >= capacity * MAX_LOAD_TENTHS) rebuild(capacity * 2, limbs);
     Word* entry = probe(state, hash);
     size += !entry[0];
     std::copy_n(state.window, N, entry);
@@ -77,87 +90,92 @@ class Layer {
 
 template <int N>
 class Frontier : public Counter {
+  // BATCH successors wait together, so that the fetches of their slots overlap. A step takes
+  // STEP_SLOTS slots, which trades the cost of reading the clock against a late stop. Every budget
+  // gets SLACK more words, so that the first layer always fits. ONE is a number of one limb.
+  static constexpr Word BATCH = 32, STEP_SLOTS = 65536, SLACK = 1024, ONE = 1;
+
   Layout layout;
   vector<int> chosen;
   size_t budget;
   bool keep, backwards = false;
-  vector<std::unique_ptr<Layer<N>>> layers;
-  std::unique_ptr<Layer<N>> finishes;  // of the layer in hand, on the way back
-  std::unique_ptr<Menu<N>> menu;
-  vector<Word> answer;
+  vector<std::unique_ptr<Layer<N>>> layers;  // by position; null where there is no state
+  std::unique_ptr<Layer<N>> finishes;        // replaces the layer in hand, on the way back
+  std::unique_ptr<MoveTable<N>> table;       // of the layer in hand
   int position = 0, end;
-  size_t cursor = 0;
+  size_t cursor = 0;  // the next slot of the layer in hand
 
-  std::unique_ptr<Layer<N>> new_layer(int at, size_t expected = 0) {
-    return std::make_unique<Layer<N>>(at, layout.tally_bits > 0, expected, budget);
+  // Calls `visit(entry, next state, its position)` for each move that fits an entry, in the slots
+  // from the cursor up to `stop`.
+  template <class Visit>
+  void each_successor(const Layer<N>& layer, size_t stop, Visit visit) {
+    for (size_t i = cursor; i < stop; i++)
+      if (const Word* entry = layer.slot(i); entry[0])
+        table->each_fitting(layer.key(entry), [&](int move) {
+          State<N> next = layer.key(entry);
+          int at = position + next.advance(table->moves[move]);
+          visit(entry, next, at);
+        });
   }
 
-  // Successors wait in a batch while their slots are fetched from memory.
+  // Adds the number of each state, up to slot `stop`, to those of its successors.
   void push_forward(const Layer<N>& layer, size_t stop) {
-    struct Waiting {
+    struct Addition {
       State<N> state;
       Word hash;
       Layer<N>* target;
       const Word* amount;
-    } batch[32];
-    int waiting = 0;
+    } batch[BATCH], *top = batch;
     auto flush = [&] {
-      for (int i = 0; i < waiting; i++) batch[i].target->add(batch[i].state, batch[i].hash, batch[i].amount, layer.limbs);
-      waiting = 0;
+      for (auto a = batch; a < top; a++) a->target->add(a->state, a->hash, a->amount, layer.limbs);
+      top = batch;
     };
-    for (; cursor < stop; cursor++) {
-      const Word* entry = layer.entry(cursor);
-      if (!entry) continue;
-      menu->each_fitting(layer.key(entry), [&](int move) {
-        State<N> next = layer.key(entry);
-        int at = position + next.advance(menu->moves[move]);
-        if (!layers[at]) layers[at] = new_layer(at);
-        batch[waiting] = {next, next.hash(at), layers[at].get(), layer.number(entry)};
-        layers[at]->prefetch(batch[waiting].hash);
-        if (++waiting == 32) flush();
-      });
-    }
+    each_successor(layer, stop, [&](const Word* entry, const State<N>& next, int at) {
+      if (!layers[at]) layers[at] = std::make_unique<Layer<N>>(layout, at, budget);
+      *top = {next, next.hash(at), layers[at].get(), layer.number(entry)};
+      top->target->prefetch(top->hash);
+      if (++top == batch + BATCH) flush();
+    });
     flush();
   }
 
-  // At the end of the line, and on the way back: gather from the successors.
+  // Gives each state, up to slot `stop`, the sum of its successors' ways to finish. At the end of
+  // the line there is one way. A count that keeps no layers stops there, so it sums the ways to
+  // reach those states instead, under the empty state.
   void pull_back(const Layer<N>& layer, size_t stop) {
-    const Word one = 1;
-    for (; cursor < stop; cursor++) {
-      const Word* entry = layer.entry(cursor);
-      if (!entry) continue;
-      State<N> state = layer.key(entry);
-      menu->each_fitting(state, [&](int move) {
-        if (position == end && !keep) return finishes->add({}, State<N>{}.hash(end), layer.number(entry), layer.limbs);
-        if (position == end) return finishes->add(state, state.hash(end), &one, 1);
-        State<N> next = state;
-        const Layer<N>& later = *layers[position + next.advance(menu->moves[move])];
-        const Word* ways = later.find(next);
-        if (std::any_of(ways, ways + later.limbs, [](Word limb) { return limb; }))
-          finishes->add(state, state.hash(position), ways, later.limbs);
-      });
-    }
+    auto add = [&](const State<N>& state, const Word* amount, int limbs) {
+      finishes->add(state, finishes->hash(state), amount, limbs);
+    };
+    each_successor(layer, stop, [&](const Word* entry, const State<N>& next, int at) {
+      if (position == end && !keep) return add({}, layer.number(entry), layer.limbs);
+      if (position == end) return add(layer.key(entry), &ONE, 1);
+      const Word* ways = layers[at]->find(next);
+      if (std::any_of(ways, ways + layers[at]->limbs, [](Word limb) { return limb != 0; }))
+        add(layer.key(entry), ways, layers[at]->limbs);
+    });
   }
 
   // Deals with a stretch of the layer in hand, and says whether the count is finished.
   bool step() {
     backwards |= position == end;
-    if (Layer<N>* layer = layers[position].get()) {
+    std::unique_ptr<Layer<N>>& layer = layers[position];
+    if (layer) {
       if (!cursor) {
-        menu.reset(new Menu<N>(layout, position));
-        if (backwards) finishes = new_layer(position);
+        table = std::make_unique<MoveTable<N>>(layout, position);
+        if (backwards) finishes = std::make_unique<Layer<N>>(layout, position, budget);
         states += double(layer->size);
         states_ahead = double(layer->size) * (end - position);
       }
-      size_t stop = std::min(layer->capacity, cursor + 65536);
-      backwards ? pull_back(*layer, stop) : push_forward(*layer, stop);
-      if (cursor < layer->capacity) return false;
-      cursor = 0;
-      if (backwards) layers[position] = std::move(finishes);
-      else if (!keep) layers[position].reset();
+      size_t stop = std::min<size_t>(layer->capacity, cursor + STEP_SLOTS);
+      if (backwards) pull_back(*layer, stop);
+      else push_forward(*layer, stop);
+      cursor = stop < layer->capacity ? stop : 0;
+      if (cursor) return false;
+      if (backwards) layer = std::move(finishes);
+      else if (!keep) layer.reset();
     }
-    if (backwards && (!keep || !position)) {
-      if (const Layer<N>* last = layers[position].get()) answer.assign(last->find({}), last->find({}) + last->limbs);
+    if (backwards && (!keep || position == 0)) {
+      if (layer) total.assign(layer->find({}), layer->find({}) + layer->limbs);
       return true;
     }
     position += backwards ? -1 : 1;
@@ -165,13 +183,26 @@ class Frontier : public Counter {
     return false;
   }
 
+  // Subtracts an amount of `limbs` limbs unless it exceeds the number, and says whether it did.
+  static bool try_subtract(vector<Word>& number, const Word* amount, size_t limbs) {
+    vector<Word> rest = number;
+    rest.resize(std::max(rest.size(), limbs));
+    bool borrow = false;
+    for (size_t i = 0; i < rest.size(); i++) {
+      borrow = __builtin_sub_overflow(rest[i], Word(borrow), &rest[i]);
+      borrow |= __builtin_sub_overflow(rest[i], i < limbs ? amount[i] : 0, &rest[i]);
+    }
+    if (!borrow) number = rest;
+    return !borrow;
+  }
+
  public:
   Frontier(Layout&& laid_out, const Part& part, size_t bytes, bool keep)
-      : layout(std::move(laid_out)), chosen(part.chosen), budget(bytes / 8 + 1024), keep(keep),
-        layers(layout.moves.size()), end(int(layers.size()) - 1) {
-    const Word one = 1;
-    layers[0] = new_layer(0);
-    layers[0]->add({}, State<N>{}.hash(0), &one, 1);
+      : layout(std::move(laid_out)), chosen(part.chosen), budget(bytes / 8 + SLACK), keep(keep) {
+    end = int(layout.moves.size()) - 1;
+    layers.resize(end + 1);
+    layers[0] = std::make_unique<Layer<N>>(layout, 0, budget);
+    layers[0]->add({}, layers[0]->hash({}), &ONE, 1);
   }
 
   Status advance(double seconds) override {
@@ -184,30 +215,22 @@ class Frontier : public Counter {
     return DONE;
   }
 
-  vector<Word> total() const override { return answer; }
-
-  // Solutions are ranked in the order of their moves: skip whole branches until the rank falls in one.
+  // Solutions are ranked in the order of their moves, so this subtracts whole branches from the
+  // rank until it falls within one. A rank that is too large falls in none, which ends the loop.
   vector<int> solution(vector<Word> rank) const override {
     vector<int> names = chosen;
     State<N> state{};
     for (int at = 0, from = -1; at < end && at != from;) {
       from = at;
-      Menu<N> here(layout, from);
-      here.each_fitting(State<N>(state), [&](int move) {
-        if (at != from) return;
+      MoveTable<N> here(layout, from);
+      here.each_fitting(State<N>(state), [&](int move) {  // a copy, since the state changes below
+        if (at != from) return;                           // an earlier move was taken
         State<N> next = state;
         int to = from + next.advance(here.moves[move]);
-        const Word* ways = layers[to]->find(next);
-        rank.resize(std::max<size_t>(rank.size(), layers[to]->limbs));
-        vector<Word> less = rank;
-        bool borrow = false;
-        for (int i = 0; i < int(less.size()); i++) {
-          bool first = __builtin_sub_overflow(less[i], Word(borrow), &less[i]);
-          borrow = __builtin_sub_overflow(less[i], i < layers[to]->limbs ? ways[i] : 0, &less[i]) || first;
-        }
-        if (!borrow) return void(rank = less);
+        if (try_subtract(rank, layers[to]->find(next), layers[to]->limbs)) return;
         if (int name = layout.moves[from][move].name) names.push_back(name);
-        state = next, at = to;
+        state = next;
+        at = to;
       });
     }
     return names;

@@ -1,205 +1,226 @@
 // Depth-first search that fills the first open item. A node costs a few table look-ups, so this
-// wins on flat boards although it visits many. A lossy cache remembers how many solutions lie
-// beneath a state, since different options often leave the same one.
+// wins on narrow flat boards, although it visits many more nodes than Fewest. A lossy cache
+// remembers how many solutions lie beneath a state, since different options often leave the same
+// one: two dominoes fill a 2x2 corner lying or standing, and the rest is then searched only once.
 
+template <int N>
+struct ScanNode {
+  State<N> state;
+  int position, move;  // `move` is the index of the move that led here
+  Word fit;            // the moves that fit here; of several groups, the union of their sets
+  Word hash;           // set only if there is a cache
+};
+
+// A hash table of fixed size from nodes to their numbers of solutions, which threads share. A
+// bucket has two entries: the first keeps what saves the most work, and the second what came last.
 template <int N>
 class Cache {
   struct Entry {
     State<N> state;
     Word count;
-    uint32_t position;  // plus one, so that zeroed memory is empty
-    uint16_t size;      // the logarithm of the work that it saves
-    std::atomic<uint16_t> busy;
+    uint32_t position;           // plus one, so that zeroed memory is empty
+    uint16_t work;               // the logarithm of the nodes that it saves
+    std::atomic<uint16_t> busy;  // in the first entry, the lock of the bucket
   };
-  size_t pairs;
-  Pages pages;
+  using Bucket = Entry[2];
+  size_t size;
+  ZeroedWords memory;
+  Bucket* buckets = reinterpret_cast<Bucket*>(memory.get());
 
-  Entry* pair(Word hash) const { return reinterpret_cast<Entry*>(pages.get()) + 2 * ((hash >> 32) * pairs >> 32); }
-  // Threads never wait: a pair that is in use counts as a miss.
-  static bool lock(Entry* pair) { return !pair->busy.exchange(1, std::memory_order_acquire); }
-  static void unlock(Entry* pair) { pair->busy.store(0, std::memory_order_release); }
+  Entry* bucket(Word hash) const { return buckets[bucket_of(hash, size)]; }
+  // Threads never wait: a bucket that is in use counts as a miss.
+  static bool try_lock(Entry* first) { return !first->busy.exchange(1, std::memory_order_acquire); }
+  static void unlock(Entry* first) { first->busy.store(0, std::memory_order_release); }
 
  public:
-  explicit Cache(size_t bytes) : pairs(bytes / sizeof(Entry) / 2 + 1), pages(pairs * sizeof(Entry) / 4) {}
-  void prefetch(Word hash) const { __builtin_prefetch(pair(hash)); }
+  explicit Cache(size_t bytes)
+      : size(bytes / sizeof(Bucket) + 1), memory(size * sizeof(Bucket) / 8) {}
 
-  bool find(Word hash, const State<N>& state, int position, Word& count) const {
-    Entry* entries = pair(hash);
-    if (!lock(entries)) return false;
-    bool found = false;
-    for (int i = 0; i < 2; i++)
-      if (entries[i].state == state && entries[i].position == uint32_t(position + 1))
-        found = true, count = entries[i].count;
+  // Sets the node's hash, and starts to fetch its bucket from memory.
+  void prefetch(ScanNode<N>& node) const {
+    node.hash = node.state.hash(node.position);
+    __builtin_prefetch(bucket(node.hash));
+  }
+
+  // Says whether the node's solutions are known, and if so sets `count`.
+  bool find(const ScanNode<N>& node, Word& count) const {
+    Entry *entries = bucket(node.hash), *found = nullptr;
+    if (!try_lock(entries)) return false;
+    for (Entry* entry = entries; entry < entries + 2; entry++)
+      if (entry->state == node.state && entry->position == node.position + 1u) found = entry;
+    if (found) count = found->count;
     unlock(entries);
     return found;
   }
 
-  // The first of a pair keeps what saves the most, and the second what came last.
-  void store(Word hash, const State<N>& state, int position, Word count, Word nodes) const {
-    Entry* entries = pair(hash);
-    if (!lock(entries)) return;
-    uint16_t size = uint16_t(64 - __builtin_clzll(nodes | 1));
-    Entry& entry = entries[size < entries[0].size];
-    entry.state = state, entry.count = count, entry.position = position + 1, entry.size = size;
+  // Remembers that the node has `count` solutions, which it took this many nodes to find.
+  void store(const ScanNode<N>& node, Word count, Word nodes) const {
+    Entry* entries = bucket(node.hash);
+    if (!try_lock(entries)) return;
+    Entry& entry = entries[bit_length(nodes) < entries[0].work ? 1 : 0];
+    entry.state = node.state;
+    entry.count = count;
+    entry.position = node.position + 1;
+    entry.work = bit_length(nodes);
     unlock(entries);
   }
 };
 
 template <int N>
 class Scan : public Searcher {
-  struct Node {
-    State<N> state;
-    int position, move;
-    Word fit;  // the first group of its own moves; if there are more groups, any of them
-    Word hash;
-  };
-  struct Stop {
-    const State<N>* moves;
-    const Word* tables;
-    int groups;
-  };
+  using Node = ScanNode<N>;
+  // The estimated nanoseconds for a look-up and for a node, which the planner weighs against those
+  // of Fewest. A wide scan has positions of several groups, whose tables outgrow the CPU's cache.
+  static constexpr double LOOKUP_NS = 1, NODE_NS = 24, WIDE_LOOKUP_NS = 2.5, WIDE_NODE_NS = 60;
+  // The most levels that the stack of nodes must hold. A slice overshoots its depth only until the
+  // next check.
+  static constexpr int MAX_LEVELS = 4000;
+  static_assert(MAX_LEVELS > Slice::MAX_DEPTH + Slice::MAX_CHECK_INTERVAL);
+
   Layout layout;
   Part base;
-  vector<std::unique_ptr<Menu<N>>> menus;
-  vector<Stop> stops;
-  vector<const Menu<N>*> menu_at;
-  vector<vector<int>> names;  // of each position's moves
-  int end, window_bytes, tally_bytes, widest = 1;
+  vector<MoveTable<N>> tables;  // by position
+  vector<vector<int>> names;    // of each position's moves, packed more tightly than in the layout
+  int end, max_groups = 1;
   std::unique_ptr<Cache<N>> cache;
 
  public:
   Scan(Layout&& laid_out, const Part& part, size_t cache_bytes)
       : layout(std::move(laid_out)), base(part), end(int(layout.moves.size()) - 1) {
-    std::map<std::pair<vector<Move>, int>, const Menu<N>*> alike;  // long boards repeat themselves
+    // Long boards repeat themselves. Positions share a table if they have the same moves, and the
+    // same tallies have had their last chance.
+    std::map<std::pair<vector<Move>, int>, MoveTable<N>> distinct;
     for (int position = 0; position <= end; position++) {
-      int overdue = 0;
-      for (const Tally& tally : layout.tallies) overdue += position > tally.last;
-      const Menu<N>*& menu = alike[{layout.moves[position], overdue}];
-      if (!menu) menu = menus.emplace_back(new Menu<N>(layout, position)).get();
-      menu_at.push_back(menu);
+      int closed = 0;
+      for (const Tally& tally : layout.tallies) closed += position > tally.last;
+      auto entry = distinct.try_emplace({layout.moves[position], closed}, layout, position).first;
+      tables.push_back(entry->second);
+      max_groups = std::max(max_groups, tables.back().groups);
       names.emplace_back();
       for (const Move& move : layout.moves[position]) names.back().push_back(move.name);
-      stops.push_back({menu->moves.data(), menu->tables.data(), menu->groups});
-      widest = std::max(widest, menu->groups);
     }
-    window_bytes = menus[0]->window_bytes, tally_bytes = menus[0]->tally_bytes;
-    if (cache_bytes) cache.reset(new Cache<N>(cache_bytes));
+    if (cache_bytes) cache = std::make_unique<Cache<N>>(cache_bytes);
   }
 
   Estimate estimate(size_t width, unsigned seed) const override {
+    int lookups = N * (tables[0].window_bytes + tables[0].tally_bytes);
+    double group_ns = (max_groups > 1 ? WIDE_LOOKUP_NS : LOOKUP_NS) * lookups;
+    auto take = [&](const Node& node, int move) { return child(node, move); };
     auto branch = [&](const Node& node, Estimate& own) {
       vector<int> moves;
-      own.solutions += node.position == end && menu_at[end]->fitting(node.state, 0);
+      own.solutions += node.position == end && tables[end].fitting(node.state, 0);
       if (node.position == end) return moves;
-      menu_at[node.position]->each_fitting(node.state, [&](int move) {
+      tables[node.position].each_fitting(node.state, [&](int move) {
         Node next = child(node, move);
-        // Tables of several groups outgrow the processor's cache.
-        own.nanoseconds += (widest > 1 ? 2.5 : 1) * N * (window_bytes + tally_bytes) * stops[next.position].groups;
-        if (next.fit) moves.push_back(move), own.nanoseconds += widest > 1 ? 60 : 24;
+        own.nanoseconds += group_ns * tables[next.position].groups;
+        if (!next.fit) return;
+        own.nanoseconds += max_groups > 1 ? WIDE_NODE_NS : NODE_NS;
+        moves.push_back(move);
       });
       return moves;
     };
-    return estimate_tree(Node{}, width, seed, branch, [&](const Node& node, int move) { return child(node, move); });
+    return estimate_tree(Node{}, width, seed, branch, take);
   }
 
-  // Takes the parts that its own slices leave: those that settle the line up to some position.
+  // Takes the parts that its own slices leave: those that settle the line up to some position. It
+  // follows the one path that the part allows that far, and searches from there.
   bool search(const Part& part, Slice& slice) const override {
-    auto has = [](const vector<int>& names, int name) { return std::binary_search(names.begin(), names.end(), name); };
-    int last = -1;
+    int last = -1;  // the last position with a move that the part chooses or bans
     for (int position = 0; position < end; position++)
-      for (const Move& move : layout.moves[position])
-        if (has(part.chosen, move.name) || has(part.banned, move.name)) last = position;
-    Node node{};
+      for (int name : names[position])
+        if (part.chooses(name) || part.bans(name)) last = position;
     slice.path = base.chosen;
-    for (;;) {
+    for (Node node{};;) {
+      const vector<int>& here = names[node.position];
+      bool forced = std::any_of(here.begin(), here.end(), [&](int n) { return part.chooses(n); });
       vector<int> moves;
-      bool forced = false;
-      const vector<Move>& here = layout.moves[node.position];
-      for (const Move& move : here) forced |= has(part.chosen, move.name);
-      menu_at[node.position]->each_fitting(node.state, [&](int move) {
-        if (!has(part.banned, here[move].name) && has(part.chosen, here[move].name) == forced) moves.push_back(move);
+      tables[node.position].each_fitting(node.state, [&](int move) {
+        if (!part.bans(here[move]) && part.chooses(here[move]) == forced) moves.push_back(move);
       });
       if (moves.empty()) return true;
       // A slice that only skipped items would leave the very part that it was given.
-      bool must_skip = moves.size() == 1 && !here[moves[0]].name && node.position < end;
+      bool must_skip = moves.size() == 1 && !here[moves[0]] && node.position < end;
       if (!forced && !must_skip && node.position >= last) {
-        vector<int> chosen = slice.path;
-        chosen.erase(std::remove(chosen.begin(), chosen.end(), 0), chosen.end());
-        if (chosen.size() == part.chosen.size()) start(node, moves, slice);
+        // If the path has passed over a chosen option, the part has no solution.
+        size_t skips = std::count(slice.path.begin(), slice.path.end(), 0);
+        if (slice.path.size() - skips == part.chosen.size()) search_from(node, moves, slice);
         return true;
       }
-      if (moves.size() > 1 || (!forced && here[moves[0]].name)) return false;
-      slice.path.push_back(here[moves[0]].name);
+      if (moves.size() > 1 || (!forced && here[moves[0]])) return false;
+      slice.path.push_back(here[moves[0]]);
       node = child(node, moves[0]);
     }
   }
 
  private:
+  // Returns the node that a move leads to. Here and below, `Wide` is false only if every position
+  // has one group, which lets the compiler drop the loops over groups.
   template <bool Wide = true>
   Node child(const Node& node, int move) const {
     Node next{node.state, node.position, move, 0, 0};
-    next.position += next.state.advance(stops[node.position].moves[move]);
-    const Stop& stop = stops[next.position];
-    for (int group = 0; group < (Wide ? stop.groups : 1); group++)
-      next.fit |= Menu<N>::look_up(next.state, stop.tables + group * (window_bytes + tally_bytes) * 256, window_bytes, tally_bytes);
+    next.position += next.state.advance(tables[node.position].moves[move]);
+    const MoveTable<N>& table = tables[next.position];
+    for (int group = 0; group < (Wide ? table.groups : 1); group++)
+      next.fit |= table.fitting(next.state, group);
     return next;
   }
 
-  void start(const Node& node, const vector<int>& moves, Slice& slice) const {
-    if (node.position == end) return slice.record();
-    size_t depth = std::min<size_t>(end - node.position, 4000) + 2;
-    std::unique_ptr<Node[]> stack(new Node[depth * 64 * widest]);
+  // Searches beneath these moves of a node, with one stack for the children of all levels.
+  void search_from(const Node& node, const vector<int>& moves, Slice& slice) const {
+    if (node.position == end) return slice.record_solution();
+    size_t levels = std::min(end - node.position, MAX_LEVELS) + 2;
+    std::unique_ptr<Node[]> stack(new Node[levels * 64 * max_groups]);
     Node* top = stack.get();
-    for (int move : moves)
-      if ((*top = child(node, move)).fit) top++;
-    look_ahead(stack.get(), top);
-    if (widest > 1) visit_all<true>(node.position, stack.get(), top, slice);
-    else visit_all<false>(node.position, stack.get(), top, slice);
+    for (int move : moves) top = push(child(node, move), top);
+    if (max_groups > 1) visit_children<true>(node.position, stack.get(), top, slice);
+    else visit_children<false>(node.position, stack.get(), top, slice);
   }
 
+  // Pushes a node unless no move fits it, and returns the new top of the stack. The next node
+  // overwrites a dead one, as an `if` here could not be predicted.
+  static Node* push(const Node& node, Node* top) {
+    *top = node;
+    return top + (node.fit != 0);
+  }
+
+  // Searches beneath the nodes from `first` up to `top`, whose parent is at `position`.
   template <bool Wide>
-  void visit_all(int position, Node* first, Node* top, Slice& slice) const {
+  void visit_children(int position, Node* first, Node* top, Slice& slice) const {
+    for (Node* node = first; cache && node < top; node++) cache->prefetch(*node);
     for (Node* node = first; node < top; node++) {
-      Word count = slice.count, nodes = slice.nodes, known = 0;
-      // A listing can only use the entries that say there is nothing to list.
-      if (cache && cache->find(node->hash, node->state, node->position, known) &&
-          !(known && (slice.capacity || slice.full()))) {
+      Word count_before = slice.count, nodes_before = slice.nodes, known = 0;
+      // A slice that lists, or is full, can only use the entries that say there is no solution.
+      if (cache && cache->find(*node, known) && !(known && (slice.capacity || slice.is_full()))) {
         slice.add(known);
         continue;
       }
       slice.path.push_back(names[position][node->move]);
       visit<Wide>(*node, top, slice);
       slice.path.pop_back();
-      if (slice.stopped) return leave_trail(position, node->move, int(top - node) - 1, int(top - first), slice);
-      if (cache && slice.nodes - nodes > 1)
-        cache->store(node->hash, node->state, node->position, slice.count - count, slice.nodes - nodes);
+      if (slice.stopped)
+        return record_level(position, node->move, top - node - 1, top - first, slice);
+      Word nodes = slice.nodes - nodes_before;
+      if (cache && nodes > 1) cache->store(*node, slice.count - count_before, nodes);
     }
   }
 
+  // Searches beneath a node, whose children go on the stack from `first` on. It is always inlined,
+  // so that a node without children costs no call.
   template <bool Wide>
-  __attribute__((always_inline)) void visit(const Node& node, Node* first, Slice& slice) const {
+  [[gnu::always_inline]] void visit(const Node& node, Node* first, Slice& slice) const {
     if (slice.must_stop()) return;
-    if (node.position == end) return slice.record();
-    // Children that have no move are dropped without a branch, which could not be predicted.
+    if (node.position == end) return slice.record_solution();
     Node* top = first;
-    for (int group = 0; group < (Wide ? stops[node.position].groups : 1); group++) {
-      Word fit = Wide ? menu_at[node.position]->fitting(node.state, group) : node.fit;
-      for (; fit; fit &= fit - 1) {
-        *top = child<Wide>(node, group * 64 + lowest(fit));
-        top += top->fit != 0;
-      }
-    }
-    if (top == first) return;
-    look_ahead(first, top);
-    visit_all<Wide>(node.position, first, top, slice);
+    for (int group = 0; group < (Wide ? tables[node.position].groups : 1); group++)
+      FOR_EACH_BIT (bit, Wide ? tables[node.position].fitting(node.state, group) : node.fit)
+        top = push(child<Wide>(node, group * 64 + bit), top);
+    if (top != first) visit_children<Wide>(node.position, first, top, slice);
   }
 
-  void look_ahead(Node* first, Node* top) const {
-    for (Node* node = first; cache && node < top; node++) cache->prefetch(node->hash = node->state.hash(node->position));
-  }
-
-  __attribute__((noinline)) void leave_trail(int position, int move, int left, int of, Slice& slice) const {
+  // Adds to the trail a level that stopped within this move. It is rare, so it is not inlined.
+  [[gnu::noinline]] void record_level(int position, int move, int remaining, int branches,
+                                      Slice& slice) const {
     const vector<int>& here = names[position];
-    slice.trail.push_back({here[move], {here.begin(), here.begin() + move}, left, of});
+    slice.trail.push_back({here[move], {here.begin(), here.begin() + move}, remaining, branches});
   }
 };

@@ -1,9 +1,12 @@
-// States of a sweep, and tables that give all the moves that fit a state without trying any.
-// Each byte of the state looks up the moves that it allows, and the answers are ANDed.
+// The states of Scan and Frontier, and tables that give all the moves that fit a state without
+// trying any. Each byte of the state looks up the moves that it allows, and the answers are ANDed.
+// The tables cost 2 kB for each byte of the state and each group of 64 moves.
+//
+// If move 0 fills the items {0, 1} and move 1 fills {0, 2}, then the byte 0b010, in which item 1 is
+// filled, looks up the set {1}. Making that move gives 0b111, and the window slides on by three.
 
-inline int lowest(Word word) { return __builtin_ctzll(word); }
-inline int ones(Word word) { return __builtin_popcountll(word); }
-
+// Which items from the first open one on are filled, in N words, and the word of tallies. A move
+// has the same form: the items that it fills, and what it adds to the tallies.
 template <int N>
 struct State {
   Word window[N], tally;
@@ -13,90 +16,102 @@ struct State {
     for (int i = 0; i < N; i++) difference |= window[i] ^ other.window[i];
     return !difference;
   }
+
+  // Returns a hash whose high bits are well mixed. The factors are the golden ratio and odd numbers
+  // from common mixers, such as MurmurHash3's; the shifts bring high bits down to be mixed again.
   Word hash(int position) const {
     Word mixed = (tally + Word(position) * 0x9E3779B97F4A7C15) * 0xD6E8FEB86659FD93;
     for (int i = 0; i < N; i++) mixed = (mixed ^ mixed >> 32 ^ window[i]) * 0xFF51AFD7ED558CCD;
     return (mixed ^ mixed >> 29) * 0xC4CEB9FE1A85EC53;
   }
+
   // Makes a move, slides on to the first open item, and returns how far that is.
   int advance(const State& move) {
     tally += move.tally;
     for (int i = 0; i < N; i++) window[i] |= move.window[i];
     int distance = 0;
-    for (; N > 1 && !~window[0]; distance += 64) {
+    for (; N > 1 && window[0] == ~Word(0); distance += 64) {
       for (int i = 1; i < N; i++) window[i - 1] = window[i];
       window[N - 1] = 0;
     }
-    int bits = lowest(~window[0]);
-    for (int i = 0; i + 1 < N; i++) window[i] = window[i] >> bits | window[i + 1] << 1 << (63 - bits);
+    int bits = lowest_bit(~window[0]);
+    // The left shift takes two steps, since one shift by 64 would be undefined.
+    for (int i = 1; i < N; i++)
+      window[i - 1] = window[i - 1] >> bits | window[i] << 1 << (63 - bits);
     window[N - 1] >>= bits;
     return distance + bits;
   }
 };
 
-// The moves of one position. They come in groups of 64, and each group has its own tables.
+// The moves of one position. They come in groups of 64, so that a set of them is a word. Copies
+// share their memory, so positions with the same moves need the tables only once.
 template <int N>
-struct Menu {
-  vector<State<N>> moves;
-  vector<Word> tables;
+struct MoveTable {
   int groups, window_bytes, tally_bytes;
+  std::shared_ptr<State<N>[]> moves;
+  std::shared_ptr<Word[]> allowed;  // by group, byte of the state, and value of that byte
 
-  Menu(const Layout& layout, int position)
+  MoveTable(const Layout& layout, int position)
       : groups(std::max(1, int(layout.moves[position].size() + 63) / 64)),
-        window_bytes((layout.reach + 7) / 8),
-        tally_bytes((layout.tally_bits + 7) / 8) {
-    for (const Move& move : layout.moves[position]) {
-      State<N>& bits = moves.emplace_back(State<N>{{}, move.tally});
-      for (int ahead : move.ahead) bits.window[ahead / 64] |= Word(1) << ahead % 64;
-    }
-    tables.resize(size_t(groups) * (window_bytes + tally_bytes) * 256);
-    for (int group = 0; group < groups; group++) fill_tables(layout, position, group);
+        window_bytes((layout.window_bits + 7) / 8),
+        tally_bytes((layout.tally_bits + 7) / 8),
+        moves(new State<N>[layout.moves[position].size()]()),
+        allowed(new Word[size_t(groups) * (window_bytes + tally_bytes) * 256]) {
+    for (int group = 0; group < groups; group++) fill_group(layout, position, group);
   }
 
+  // Returns the set of the group's moves that fit the state.
   Word fitting(const State<N>& state, int group) const {
-    return look_up(state, tables.data() + group * (window_bytes + tally_bytes) * 256, window_bytes, tally_bytes);
-  }
-
-  static Word look_up(const State<N>& state, const Word* table, int window_bytes, int tally_bytes) {
+    const Word* table = tables_of(group);
     Word fit = ~Word(0);
     for (int byte = 0; byte < window_bytes; byte++, table += 256)
       fit &= table[state.window[N == 1 ? 0 : byte / 8] >> byte % 8 * 8 & 255];
-    for (int byte = 0; byte < tally_bytes; byte++, table += 256) fit &= table[state.tally >> byte * 8 & 255];
+    for (int byte = 0; byte < tally_bytes; byte++, table += 256)
+      fit &= table[state.tally >> byte * 8 & 255];
     return fit;
   }
 
+  // Calls `visit` with the index of each move that fits the state, in order.
   template <class Visit>
   void each_fitting(const State<N>& state, Visit visit) const {
     for (int group = 0; group < groups; group++)
-      for (Word fit = fitting(state, group); fit; fit &= fit - 1) visit(group * 64 + lowest(fit));
+      FOR_EACH_BIT (bit, fitting(state, group)) visit(group * 64 + bit);
   }
 
  private:
-  void fill_tables(const Layout& layout, int position, int group) {
-    Word* table = tables.data() + group * (window_bytes + tally_bytes) * 256;
-    Word all = 0, users[64 * N] = {};
-    int first = group * 64, count = std::min(64, int(moves.size()) - first);
+  // Returns the first of a group's tables. Those for the window precede those for the tallies.
+  Word* tables_of(int group) const { return &allowed[group * (window_bytes + tally_bytes) * 256]; }
+
+  // Fills in the moves of a group, and its tables.
+  void fill_group(const Layout& layout, int position, int group) {
+    Word* table = tables_of(group);
+    Word all = 0, moves_of[64 * N] = {};  // for each item of the window, the moves that fill it
+    int first = group * 64, count = std::min(64, int(layout.moves[position].size()) - first);
     for (int i = 0; i < count; i++) {
+      const Move& move = layout.moves[position][first + i];
+      moves[first + i].tally = move.tally;
+      for (int item : move.items) moves[first + i].window[item / 64] |= Word(1) << item % 64;
+      for (int item : move.items) moves_of[item] |= Word(1) << i;
       all |= Word(1) << i;
-      for (int ahead : layout.moves[position][first + i].ahead) users[ahead] |= Word(1) << i;
     }
+    // A byte allows what it would allow without its lowest item, less the moves of that item.
     for (int byte = 0; byte < window_bytes; byte++, table += 256) {
       table[0] = all;
       for (int value = 1; value < 256; value++)
-        table[value] = table[value & (value - 1)] & ~users[byte * 8 + lowest(value)];
+        table[value] = table[value & (value - 1)] & ~moves_of[byte * 8 + lowest_bit(value)];
     }
+    // A tally allows the moves that keep within its room, and none if it can no longer be met.
     std::fill(table, table + tally_bytes * 256, all);
     for (const Tally& tally : layout.tallies) {
       int mask = (1 << tally.bits) - 1;
-      Word allowed[256];
-      for (int used = 0; used <= mask; used++) {
-        allowed[used] = 0;
-        if (used < tally.need && position > tally.last) continue;  // its last chance has gone
-        for (int i = 0; i < count; i++)
-          allowed[used] |= Word(used + int(moves[first + i].tally >> tally.shift & mask) <= tally.room) << i;
-      }
+      Word by_uses[256] = {};
+      for (int uses = position > tally.last ? tally.need : 0; uses <= mask; uses++)
+        for (int i = 0; i < count; i++) {
+          int added = moves[first + i].tally >> tally.shift & mask;
+          by_uses[uses] |= Word(uses + added <= tally.room) << i;
+        }
       for (int value = 0; value < 256; value++)
-        table[tally.shift / 8 * 256 + value] &= allowed[value >> tally.shift % 8 & mask];
+        table[tally.shift / 8 * 256 + value] &= by_uses[value >> tally.shift % 8 & mask];
     }
   }
 };
