@@ -9,25 +9,35 @@ class Cover:
     def __init__(self, options: int, items: Iterable[tuple[Sequence[int], int, int]]) -> None: ...
 
 class Searcher:
-    """Raises NotImplementedError if the method does not suit the cover."""
+    """Lists or counts solutions within a part, by depth-first search. Threads may share one.
+
+    Raises NotImplementedError if the method does not suit the cover.
+    """
 
     def __init__(self, cover: Cover, part: _Masks, method: int, cache_bytes: int = 0) -> None: ...
     def estimate(self, width: int, seed: int = 0) -> tuple[float, float]:
-        """Seconds without a cache, and solutions."""
+        """Seconds without a cache, and solutions, estimated from `width` random paths."""
 
     def search(
         self, masks: _Masks, seconds: float, capacity: int
     ) -> tuple[int, list[tuple[int, ...]], list[_Level] | None] | None:
-        """The count, the solutions, and the way to where it stopped if it did not finish."""
+        """The count, the solutions, and the trail from the root if it stopped early.
+
+        A capacity of 0 only counts. The result is None if this searcher cannot take the part.
+        """
 
 class Counter:
-    """Raises NotImplementedError if the method does not suit the cover."""
+    """Counts the solutions within a part, by dynamic programming.
 
-    total: int | None
+    Raises NotImplementedError if the method does not suit the cover.
+    """
+
+    total: int | None  # None until the count is done
     def __init__(
         self, cover: Cover, part: _Masks, greedy: bool, memory: int, keep: bool = False
     ) -> None: ...
     def advance(self, seconds: float) -> tuple[float, float, float]:
         """The fraction done, and the states behind and ahead. Raises MemoryError at the cap."""
 
-    def solution(self, rank: int) -> tuple[int, ...]: ...
+    def solution(self, rank: int) -> tuple[int, ...]:
+        """The solution of this rank, from 0. It needs `keep`, and a count that is done."""
