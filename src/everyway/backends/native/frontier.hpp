@@ -111,7 +111,7 @@ class Frontier : public Counter {
   void each_successor(const Layer<N>& layer, size_t stop, Visit visit) {
     for (size_t i = cursor; i < stop; i++)
       if (const Word* entry = layer.slot(i); entry[0])
-        table->each_fitting(layer.key(entry), [&](int move) {
+        table->each_fitting(layout, layer.key(entry), [&](int move) {
           State<N> next = layer.key(entry);
           int at = position + next.advance(table->moves[move]);
           visit(entry, next, at);
@@ -223,15 +223,16 @@ class Frontier : public Counter {
     for (int at = 0, from = -1; at < end && at != from;) {
       from = at;
       MoveTable<N> here(layout, from);
-      here.each_fitting(State<N>(state), [&](int move) {  // a copy, since the state changes below
-        if (at != from) return;                           // an earlier move was taken
-        State<N> next = state;
-        int to = from + next.advance(here.moves[move]);
-        if (try_subtract(rank, layers[to]->find(next), layers[to]->limbs)) return;
-        if (int name = layout.moves[from][move].name) names.push_back(name);
-        state = next;
-        at = to;
-      });
+      here.each_fitting(layout, State<N>(state),
+                        [&](int move) {            // a copy, since the state changes below
+                          if (at != from) return;  // an earlier move was taken
+                          State<N> next = state;
+                          int to = from + next.advance(here.moves[move]);
+                          if (try_subtract(rank, layers[to]->find(next), layers[to]->limbs)) return;
+                          if (int name = layout.moves[from][move].name) names.push_back(name);
+                          state = next;
+                          at = to;
+                        });
     }
     return names;
   }

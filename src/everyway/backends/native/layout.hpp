@@ -36,8 +36,9 @@ struct Layout {
 
   vector<vector<Move>> moves;  // by position; the last position is the end of the line
   vector<Tally> tallies;
-  int window_bits = 1, tally_bits = 0;  // that a state needs
-  bool usable = true;                   // false if the cover cannot be laid out
+  // The size of a state. The look-ups read it from here, so that they need not wait for a table.
+  int window_bits = 1, tally_bits = 0, window_bytes = 0, tally_bytes = 0;
+  bool usable = true;  // false if the cover cannot be laid out
 
   // Lines the items up in their own order, or in the greedy one.
   Layout(Cover cover, bool greedy) {
@@ -56,7 +57,11 @@ struct Layout {
     if (greedy) order_greedily(cover, line);
     vector<int> tally_of = choose_tallies(cover, line);
     if (usable) place_moves(cover, line, tally_of);
+    window_bytes = (window_bits + 7) / 8;
+    tally_bytes = (tally_bits + 7) / 8;
   }
+
+  int state_bytes() const { return window_bytes + tally_bytes; }
 
  private:
   // Returns how many of the items have room for just one option.

@@ -103,14 +103,14 @@ class Scan : public Searcher {
   }
 
   Estimate estimate(size_t width, unsigned seed) const override {
-    int lookups = N * (tables[0].window_bytes + tables[0].tally_bytes);
+    int lookups = N * layout.state_bytes();
     double group_ns = (max_groups > 1 ? WIDE_LOOKUP_NS : LOOKUP_NS) * lookups;
     auto take = [&](const Node& node, int move) { return child(node, move); };
     auto branch = [&](const Node& node, Estimate& own) {
       vector<int> moves;
-      own.solutions += node.position == end && tables[end].fitting(node.state, 0);
+      own.solutions += node.position == end && tables[end].fitting(layout, node.state, 0);
       if (node.position == end) return moves;
-      tables[node.position].each_fitting(node.state, [&](int move) {
+      tables[node.position].each_fitting(layout, node.state, [&](int move) {
         Node next = child(node, move);
         own.nanoseconds += group_ns * tables[next.position].groups;
         if (!next.fit) return;
@@ -134,7 +134,7 @@ class Scan : public Searcher {
       const vector<int>& here = names[node.position];
       bool forced = std::any_of(here.begin(), here.end(), [&](int n) { return part.chooses(n); });
       vector<int> moves;
-      tables[node.position].each_fitting(node.state, [&](int move) {
+      tables[node.position].each_fitting(layout, node.state, [&](int move) {
         if (!part.bans(here[move]) && part.chooses(here[move]) == forced) moves.push_back(move);
       });
       if (moves.empty()) return true;
@@ -161,7 +161,7 @@ class Scan : public Searcher {
     next.position += next.state.advance(tables[node.position].moves[move]);
     const MoveTable<N>& table = tables[next.position];
     for (int group = 0; group < (Wide ? table.groups : 1); group++)
-      next.fit |= table.fitting(next.state, group);
+      next.fit |= table.fitting(layout, next.state, group);
     return next;
   }
 
@@ -212,7 +212,7 @@ class Scan : public Searcher {
     if (node.position == end) return slice.record_solution();
     Node* top = first;
     for (int group = 0; group < (Wide ? tables[node.position].groups : 1); group++)
-      FOR_EACH_BIT (bit, Wide ? tables[node.position].fitting(node.state, group) : node.fit)
+      FOR_EACH_BIT (bit, Wide ? tables[node.position].fitting(layout, node.state, group) : node.fit)
         top = push(child<Wide>(node, group * 64 + bit), top);
     if (top != first) visit_children<Wide>(node.position, first, top, slice);
   }

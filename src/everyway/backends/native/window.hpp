@@ -47,44 +47,40 @@ struct State {
 // share their memory, so positions with the same moves need the tables only once.
 template <int N>
 struct MoveTable {
-  int groups, window_bytes, tally_bytes;
+  int groups;
   std::shared_ptr<State<N>[]> moves;
-  std::shared_ptr<Word[]> allowed;  // by group, byte of the state, and value of that byte
+  // Sets of moves by group, byte of the state and value of that byte. The window comes first.
+  std::shared_ptr<Word[]> allowed;
 
   MoveTable(const Layout& layout, int position)
       : groups(std::max(1, int(layout.moves[position].size() + 63) / 64)),
-        window_bytes((layout.window_bits + 7) / 8),
-        tally_bytes((layout.tally_bits + 7) / 8),
         moves(new State<N>[layout.moves[position].size()]()),
-        allowed(new Word[size_t(groups) * (window_bytes + tally_bytes) * 256]) {
+        allowed(new Word[size_t(groups) * layout.state_bytes() * 256]) {
     for (int group = 0; group < groups; group++) fill_group(layout, position, group);
   }
 
   // Returns the set of the group's moves that fit the state.
-  Word fitting(const State<N>& state, int group) const {
-    const Word* table = tables_of(group);
+  Word fitting(const Layout& layout, const State<N>& state, int group) const {
+    const Word* table = &allowed[group * layout.state_bytes() * 256];
     Word fit = ~Word(0);
-    for (int byte = 0; byte < window_bytes; byte++, table += 256)
+    for (int byte = 0; byte < layout.window_bytes; byte++, table += 256)
       fit &= table[state.window[N == 1 ? 0 : byte / 8] >> byte % 8 * 8 & 255];
-    for (int byte = 0; byte < tally_bytes; byte++, table += 256)
+    for (int byte = 0; byte < layout.tally_bytes; byte++, table += 256)
       fit &= table[state.tally >> byte * 8 & 255];
     return fit;
   }
 
   // Calls `visit` with the index of each move that fits the state, in order.
   template <class Visit>
-  void each_fitting(const State<N>& state, Visit visit) const {
+  void each_fitting(const Layout& layout, const State<N>& state, Visit visit) const {
     for (int group = 0; group < groups; group++)
-      FOR_EACH_BIT (bit, fitting(state, group)) visit(group * 64 + bit);
+      FOR_EACH_BIT (bit, fitting(layout, state, group)) visit(group * 64 + bit);
   }
 
  private:
-  // Returns the first of a group's tables. Those for the window precede those for the tallies.
-  Word* tables_of(int group) const { return &allowed[group * (window_bytes + tally_bytes) * 256]; }
-
   // Fills in the moves of a group, and its tables.
   void fill_group(const Layout& layout, int position, int group) {
-    Word* table = tables_of(group);
+    Word* table = &allowed[group * layout.state_bytes() * 256];
     Word all = 0, moves_of[64 * N] = {};  // for each item of the window, the moves that fill it
     int first = group * 64, count = std::min(64, int(layout.moves[position].size()) - first);
     for (int i = 0; i < count; i++) {
@@ -95,13 +91,13 @@ struct MoveTable {
       all |= Word(1) << i;
     }
     // A byte allows what it would allow without its lowest item, less the moves of that item.
-    for (int byte = 0; byte < window_bytes; byte++, table += 256) {
+    for (int byte = 0; byte < layout.window_bytes; byte++, table += 256) {
       table[0] = all;
       for (int value = 1; value < 256; value++)
         table[value] = table[value & (value - 1)] & ~moves_of[byte * 8 + lowest_bit(value)];
     }
     // A tally allows the moves that keep within its room, and none if it can no longer be met.
-    std::fill(table, table + tally_bytes * 256, all);
+    std::fill(table, table + layout.tally_bytes * 256, all);
     for (const Tally& tally : layout.tallies) {
       int mask = (1 << tally.bits) - 1;
       Word by_uses[256] = {};
