@@ -38,10 +38,8 @@ def run_compare(arguments: Namespace) -> int:
     if picture not in ("svg", "png"):
         raise InputError(f"{arguments.plot}: a plot is written as .svg or .png")
     require(picture)
-    with (
-        output(arguments) as out,
-        whole_file(arguments.plot) if arguments.plot else nullcontext() as file,
-    ):
+    plotted = whole_file(arguments.plot) if arguments.plot else nullcontext()
+    with output(arguments) as out, plotted as file:
         comparisons = [everyway.compare(puzzle, **options) for puzzle in puzzles]
         tables = [comparison.table() for comparison in comparisons]
         if out.format in ("svg", "png"):

@@ -19,8 +19,7 @@ class Listing:
     """JSON and JSON Lines; the other formats build on it."""
 
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
-        self.out, self.puzzle, self.limit, self.count = out, puzzle, limit, 0
-        self._deadline = deadline
+        self.out, self.limit, self.count, self._deadline = out, limit, 0, deadline
 
     def add(self, solution: Solution) -> str | None:
         """If a stop ends the drawing, which can take seconds, nothing is written; it says why."""
@@ -118,11 +117,5 @@ class _Pictures(Listing):
 
 def listing(out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> Listing:
     """A writer for the output's format."""
-    kind = (
-        _Pictures
-        if out.format in ("svg", "png", "html")
-        else _Text
-        if out.format == "text"
-        else Listing
-    )
-    return kind(out, puzzle, limit, deadline)
+    kinds = {"text": _Text, "svg": _Pictures, "png": _Pictures, "html": _Pictures}
+    return kinds.get(out.format, Listing)(out, puzzle, limit, deadline)

@@ -89,13 +89,9 @@ class Custom(Puzzle):
     def _tiles(self, facts: Collection[Fact]) -> tuple[Patch, ...]:
         """The picture of these facts: the user's own, or one fact to a row."""
         rows = self._draw(frozenset(facts)) if self._draw else [[fact] for fact in facts]
-        tiles = []
-        for row, labels in enumerate(rows):
-            for column, label in enumerate(labels):
-                if label is not None:
-                    cell = (row, column)
-                    tiles.append(Patch("tile", frozenset([cell]), str(label), self._tint(label)))
-        return tuple(tiles)
+        labels = {(y, x): label for y, row in enumerate(rows) for x, label in enumerate(row)}
+        drawn = ((cell, label) for cell, label in labels.items() if label is not None)
+        return tuple(Patch("tile", frozenset([cell]), str(x), self._tint(x)) for cell, x in drawn)
 
     def _tint(self, label: object) -> int | None:
         """The number of the label's colour, in order of first use. A blank has none."""

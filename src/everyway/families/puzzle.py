@@ -13,9 +13,10 @@ from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Play, Scene, Setup, Step
 from everyway.support.errors import CheckFailed, IllegalMove, unknown
 from everyway.support.text import json_text
+from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Symmetry
 
-COUNTS = ("all", "rotations", "distinct")
+COUNTS: tuple[str, ...] = Counts._fields
 
 
 class Origin(NamedTuple):
@@ -62,11 +63,9 @@ class Puzzle(OptionalMethods, ABC):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle leaves out all that can be worked out again."""
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if not isinstance(getattr(type(self), name, None), cached_property)
-        }
+        kind = type(self)
+        cached = [n for n in vars(self) if isinstance(getattr(kind, n, None), cached_property)]
+        return {name: value for name, value in vars(self).items() if name not in cached}
 
     def encoding(self, name: str | None) -> str:
         """The encoding of this name, or the default one."""

@@ -7,7 +7,7 @@ from itertools import islice, product
 from everyway.backends.dfs.walk import Walk
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.rules import PackingRules
-from everyway.families.packing.spec import Paint, Piece, Placement, Spec
+from everyway.families.packing.spec import Piece, Placement, Spec
 from everyway.modelling.grids import CUBE, Cell
 from everyway.support import limits
 from everyway.support.cancelling import Deadline, check_cancelled
@@ -90,12 +90,9 @@ def _assemblies(spec: Spec) -> list[Assembly] | None:
     def paintings(placement: Placement) -> list[tuple[str, Painted]]:
         cells = sorted(placement.cells)
         shape = tuple(CUBE.at_home(cells))
-        paints: list[Paint] = [paint for own, paint in poses[placement.piece] if own == shape]
-        return [
-            (placement.piece, frozenset(zip(cells, paint, strict=True)))
-            for paint in paints
-            if all(map(spec.may_lie, paint, cells))
-        ]
+        paints = (paint for own, paint in poses[placement.piece] if own == shape)
+        fitting = (paint for paint in paints if all(map(spec.may_lie, paint, cells)))
+        return [(placement.piece, frozenset(zip(cells, paint, strict=True))) for paint in fitting]
 
     rules = PackingRules(spec, sorted(spec.cells))
     search = Walk(rules, rules.start, limits.MEMORY_MB)

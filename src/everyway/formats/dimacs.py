@@ -49,11 +49,10 @@ def read(text: str) -> Puzzle:
             elif line and not line.startswith("c"):
                 if header is None:
                     raise InputError("the header 'p cnf VARIABLES CLAUSES' must come first")
-                for literal in _numbers(line.split()):
-                    if abs(literal) > header[0]:
-                        raise InputError(
-                            f"variable {abs(literal)} is beyond the header's {header[0]}"
-                        )
+                literals = _numbers(line.split())
+                if beyond := [abs(literal) for literal in literals if abs(literal) > header[0]]:
+                    raise InputError(f"variable {beyond[0]} is beyond the header's {header[0]}")
+                for literal in literals:
                     clauses[-1].append(literal) if literal else clauses.append([])
                 unclosed = unclosed or (number if clauses[-1] else 0)
         except InputError as error:

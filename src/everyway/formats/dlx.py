@@ -9,6 +9,7 @@ b x:red
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from everyway.families.custom import Custom
@@ -182,12 +183,8 @@ def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
     primary: dict[str, tuple[int, int]] = {}
     secondary: dict[str, None] = {}
     # A bar with no number before it parts the items, even if it touches one.
-    words = [
-        part
-        for word in listed
-        for part in ([word] if re.match(r"[\d:]+\|.", word) else re.split(r"(\|)", word))
-        if part
-    ]
+    parts = ([w] if re.match(r"[\d:]+\|.", w) else re.split(r"(\|)", w) for w in listed)
+    words = list(filter(None, chain.from_iterable(parts)))
     if words.count("|") > 1:
         raise InputError("'|' may stand only once, between the primary and the secondary items")
     bar = words.index("|") if "|" in words else len(words)

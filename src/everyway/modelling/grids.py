@@ -5,7 +5,7 @@ A cell is its position in a picture: (row, column), or (layer, row, column).
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 from operator import add, mul, sub
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ Cell = tuple[int, ...]
 Shape = tuple[Cell, ...]
 Corner = tuple[int, int]  # across in columns, and down in thirds of a row, so that all are whole
 
+#: How a piece may be turned, from the most freedom to the least.
+ORIENTS = ("free", "rotate", "fixed")
 _LARGE_BOARD = 1000  # cells, from which trying every motion for the scan would be felt
 
 
@@ -33,8 +35,7 @@ class Grid:
     spacing = (1.0, 1.0)
 
     def __init__(self, name: str, dimensions: int) -> None:
-        self.name = name
-        self.dimensions = dimensions
+        self.name, self.dimensions = name, dimensions
 
     def __reduce__(self) -> str:
         """Grids are compared by identity, so a pickle or a copy names the module's own."""
@@ -43,12 +44,10 @@ class Grid:
     @cached_property
     def motions(self) -> list[Motion]:
         """Every motion, the identity first."""
-        motions = []
-        for axes in permutations(range(self.dimensions)):
-            swaps = sum(a > b for i, a in enumerate(axes) for b in axes[i + 1 :])
-            for signs in product((1, -1), repeat=self.dimensions):
-                mirror = (swaps + signs.count(-1)) % 2 == 1
-                motions.append(Motion(partial(_permute_axes, axes, signs), mirror))
+        motions, axes = [], range(self.dimensions)
+        for order, signs in product(permutations(axes), product((1, -1), repeat=len(axes))):
+            flips = signs.count(-1) + sum(a > b for a, b in combinations(order, 2))
+            motions.append(Motion(partial(_permute_axes, order, signs), mirror=flips % 2 == 1))
         return motions
 
     def sides(self, cell: Cell) -> list[Cell]:
@@ -75,6 +74,11 @@ class Grid:
         """The cells, translated to the one position that all their translations share."""
         first = min(cells)
         return translate(cells, tuple(map(sub, self.home(first), first)))
+
+    @property
+    def usual_orient(self) -> str:
+        """A flat piece can be turned over, but a solid one cannot be mirrored."""
+        return "rotate" if self.dimensions == 3 else "free"
 
     def allowed(self, orient: str) -> list[Motion]:
         """The motions of a piece that is `fixed`, may `rotate`, or is `free` to flip too."""
@@ -180,12 +184,8 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
     """The cells line by line, in the direction with the shortest lines: a search fails early."""
     listed = sorted(cells)
     number = {cell: i for i, cell in enumerate(listed)}
-    pairs = [
-        (number[a], number[b])
-        for a in cancellable(listed)
-        for b in grid.sides(a)
-        if a < b and b in number
-    ]
+    sides = ((a, b) for a in cancellable(listed) for b in grid.sides(a))
+    pairs = [(number[a], number[b]) for a, b in sides if a < b and b in number]
     best, narrowest = listed, None
     # Reversing a line changes its length little, so a large board tries each axis order once.
     few = len(listed) > _LARGE_BOARD and type(grid) is Grid

@@ -1,6 +1,7 @@
 """One HTML file with all solutions: a gallery, a filter and a player. page.js runs it."""
 
 import json
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from html import escape
 from pathlib import Path
@@ -82,10 +83,7 @@ class Gallery:
 def printable_page(sheets: Sequence[str]) -> str:
     """SVG sheets as a page to print, none of them split by a page break."""
     # Shapes are numbered within each sheet, and here the sheets share one document.
-    unique = [
-        sheet.replace('<g id="s', f'<g id="p{n}s').replace('<use href="#s', f'<use href="#p{n}s')
-        for n, sheet in enumerate(sheets)
-    ]
+    unique = [re.sub('(<g id="|<use href="#)s', rf"\1p{n}s", svg) for n, svg in enumerate(sheets)]
     title = sheets[0].partition("<title>")[2].partition("</title>")[0]
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'

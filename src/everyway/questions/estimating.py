@@ -10,7 +10,7 @@ from typing import Any
 from everyway.backends import backend_named
 from everyway.backends.engine import Monitor, Range, Trial
 from everyway.formats.loading import PuzzleLike
-from everyway.search.options import Options, Progress
+from everyway.search.options import Options
 from everyway.search.search import Search, prepare
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import ResourceError
@@ -67,21 +67,13 @@ def estimate(
     """For `count`, or with `listing` for `solutions`. A third of the time tries the real run."""
     puzzle, settings = prepare(puzzle, Options(**options))
     settings.require_model("an estimate samples parts of a model, so it needs {}")
-    fraction = None
-
-    def watch(progress: Progress) -> None:
-        nonlocal fraction
-        fraction = progress.fraction
-        if settings.on_progress:
-            settings.on_progress(progress)
-
     short = replace(settings, time_limit=seconds / 3, limit=None, checkpoint=None, scheduler=None)
-    search = Search(puzzle, replace(short, on_progress=watch), listing=listing)
+    search = Search(puzzle, short, listing=listing)
     result, plan, deadline = search.finish(), search.plan, Deadline(seconds * 2 / 3)
     if result.complete:
         exact = Range(*[result.seconds] * 3), Range(*[result.all] * 3)
         return Estimate(puzzle.name, result.backend, *exact, samples=0)
-    counted = fraction if plan and not plan.settled else None
+    counted = result.fraction if plan and not plan.settled else 0
     if plan:
         engine = backend_named(plan.backend).engine(puzzle.model(settings.encoding))
         if not plan.settled:

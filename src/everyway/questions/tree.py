@@ -7,12 +7,10 @@ from dataclasses import dataclass, field
 
 from everyway.backends.dfs.walk import Walk
 from everyway.families.puzzle import Puzzle
-from everyway.modelling.parts import Part
 from everyway.modelling.rules import Move, Rules, State
 from everyway.search.options import Options
-from everyway.search.search import Search
+from everyway.search.searches import narrowed
 from everyway.support import limits
-from everyway.support.bits import mask_of
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.text import digits, plural, printable
 
@@ -98,9 +96,7 @@ def _count(puzzle: Puzzle, rules: Rules, node: Node, deadline: Deadline) -> tupl
         return 0, False
     # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.
     if puzzle.moves_are_facts and not puzzle.solutions_nest:
-        numbers = puzzle.model().numbers
-        part = Part(mask_of(numbers[move] for move in node.moves))
-        result = Search(puzzle, Options(), listing=False, within=part, deadline=deadline).finish()
+        result = narrowed(puzzle, Options(), deadline, node.moves).finish()
         return result.all, result.complete
     seen = set()
     try:

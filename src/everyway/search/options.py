@@ -46,16 +46,14 @@ class Options:
             owners = {solver: b.name for b in all_backends() for solver in b.solvers}
             self.solver = _one_of("solver", self.solver, owners)
             if self.backend not in (owner := owners[self.solver], "auto"):
-                raise InputError(
-                    f"a solver is chosen for the back end {owner}, not for {self.backend}"
-                )
+                fault = f"a solver is chosen for the back end {owner}, not for {self.backend}"
+                raise InputError(fault)
             self.backend = owner
         for name, most in (("limit", 10**18), ("jobs", 1024), ("memory", 10**9)):
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and 1 <= value <= most):
-                raise InputError(
-                    f"{name} must be a whole number from 1 to {most:,}, not {brief(value)}"
-                )
+                wanted = f"a whole number from 1 to {most:,}"
+                raise InputError(f"{name} must be {wanted}, not {brief(value)}")
         seconds = self.time_limit
         if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
             raise InputError(f"the time limit must be a number of seconds, not {brief(seconds)}")

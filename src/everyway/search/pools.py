@@ -4,18 +4,16 @@ import queue
 import threading
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from subprocess import Popen
 
 from everyway.backends.engine import Engine
 from everyway.backends.plan import Outcome
 from everyway.search.schedule import SLICE, Request
 from everyway.search.worker import Recipe
-from everyway.support import background, processes
+from everyway.support import processes
+from everyway.support.background import Background, end
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import ResourceError
-
-if TYPE_CHECKING:
-    from subprocess import Popen
 
 _ATTEMPTS = 3  # one death may be chance, but a task that keeps killing its worker would never end
 
@@ -26,12 +24,11 @@ class Threads:
     slice = SLICE
 
     def __init__(self, engine: Engine) -> None:
-        self.width, self._engine, self._deadline = engine.plan.jobs, engine, Deadline()
+        self.width = jobs = engine.plan.jobs
+        self._engine, self._deadline = engine, Deadline()
         self._requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[tuple[int, Outcome] | BaseException] = queue.SimpleQueue()
-        self._threads = [
-            background.Background(partial(self._serve, n), self._dismiss) for n in range(self.width)
-        ]
+        self._threads = [Background(partial(self._serve, n), self._dismiss) for n in range(jobs)]
 
     def _dismiss(self) -> None:
         """Tells every thread to end."""
@@ -67,7 +64,7 @@ class Threads:
 
     def close(self) -> None:
         self.hurry()
-        background.end(self._threads)
+        end(self._threads)
 
 
 class Processes(Threads):
@@ -77,14 +74,13 @@ class Processes(Threads):
         self._recipe = Recipe.of(engine)
         self._workers: dict[int, Popen[bytes]] = {}
         self._lock = threading.Lock()  # over starting, writing to and ending workers
-        self._closed = False
         super().__init__(engine)
 
     def _run(self, slot: int, request: Request) -> Outcome:
         for _ in range(_ATTEMPTS):
             with suppress(*processes.PIPE_ERRORS):
                 with self._lock:
-                    if self._closed or self._deadline.reason():
+                    if self._deadline.reason():
                         return Outcome(rest=[request.task])
                     if slot not in self._workers:
                         self._workers[slot] = processes.start("everyway.search.worker")
@@ -107,7 +103,7 @@ class Processes(Threads):
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self._deadline.cancel("closed")
             for worker in self._workers.values():
                 worker.kill()
         super().close()

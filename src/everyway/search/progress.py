@@ -19,7 +19,7 @@ class Meter(Monitor):
     def __init__(self, deadline: Deadline, options: Options, result: Callable[[], Result]) -> None:
         super().__init__(deadline)
         self._options, self._result = options, result
-        self._fraction = self.resumed = 0.0  # of the search: done in all, and by earlier runs
+        self.fraction = self.resumed = 0.0  # of the search: done in all, and by earlier runs
         self.started = self._reported = 0.0  # when the model was built and the solver loaded
         self._advised = not options.on_note
 
@@ -28,7 +28,7 @@ class Meter(Monitor):
             self._options.on_note(text)
 
     def progress(self, fraction: float) -> None:
-        self._fraction = fraction
+        self.fraction = fraction
         self.tick()
 
     def tick(self) -> None:
@@ -43,7 +43,7 @@ class Meter(Monitor):
                 self.note(f"--backend {backend} {advice}")
         if report := self._options.on_progress:
             fraction = left = None
-            if self._fraction > self.resumed:
-                fraction = min(self._fraction, 1)
+            if self.fraction > self.resumed:
+                fraction = min(self.fraction, 1)
                 left = seconds * (1 - fraction) / (fraction - self.resumed)
             report(Progress(result.seconds, result.all, result.distinct, fraction, left))

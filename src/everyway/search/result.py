@@ -35,7 +35,9 @@ class Result:
     states: int | None = None  # that dfs visited
     orders: int | None = None  # move orders that solve the puzzle, from a complete dfs
     build_seconds: float = 0.0  # of `seconds`: the model, the symmetries and importing a solver
-    resumed_fraction: float = field(default=0.0, compare=False)  # of the work, from a checkpoint
+    # Guesses at how much of the work is done, and how much of it a checkpoint held.
+    fraction: float = field(default=0.0, compare=False)
+    resumed_fraction: float = field(default=0.0, compare=False)
     _first: tuple[Solution, ...] = field(default=(), compare=False)
 
     @property

@@ -11,7 +11,7 @@ from typing import Any
 from everyway.backends import backend_named
 from everyway.backends.engine import Engine
 from everyway.backends.plan import Batch, Plan
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.families.standin import Unread
 from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.modelling.parts import Part
@@ -189,9 +189,7 @@ class Search(Iterator[Solution]):
             puzzle=self.puzzle,
             backend=self._backend,
             stop=self._stop,
-            all=self._counts.all,
-            rotations=self._counts.rotations,
-            distinct=self._counts.distinct,
+            **{count: getattr(self._counts, count) for count in COUNTS},
             seconds=ended - self._started if self._started else 0.0,
             build_seconds=(self._meter.started or ended) - self._started if self._started else 0.0,
             solver=self._solver,
@@ -199,6 +197,7 @@ class Search(Iterator[Solution]):
             reason=self._reason,
             states=latest.states,
             orders=latest.orders if self.puzzle.shows_each_move else None,
+            fraction=self._meter.fraction,
             resumed_fraction=self._meter.resumed,
             _first=tuple(self._first),
         )

@@ -18,6 +18,17 @@ from everyway.support.bits import mask_of
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, ResourceError
 
+Facts = Iterable[Fact]
+
+
+def narrowed(
+    puzzle: Puzzle, options: Options, deadline: Deadline, having: Facts, lacking: Facts = ()
+) -> Search:
+    """A search, without symmetry, for the solutions that have some facts and lack others."""
+    numbers = puzzle.model(options.encoding).numbers
+    part = Part(*(mask_of(map(numbers.__getitem__, facts)) for facts in (having, lacking)))
+    return Search(puzzle, options, listing=False, within=part, deadline=deadline)
+
 
 class Searches:
     """Loads the puzzle, and holds the options and the deadline that its searches share."""
@@ -55,24 +66,16 @@ class Searches:
             yield from search
         self._require(search.result)
 
-    def within(
-        self, puzzle: Puzzle, having: Iterable[Fact], lacking: Iterable[Fact], limit: int | None
-    ) -> Search:
-        """Without symmetry. With no limit, it only counts."""
-        numbers = puzzle.model(self.options.encoding).numbers
-        part = Part(*(mask_of(map(numbers.__getitem__, facts)) for facts in (having, lacking)))
-        options = replace(self.options, limit=limit)
-        return Search(puzzle, options, listing=False, within=part, deadline=self.deadline)
-
     def some(
-        self, puzzle: Puzzle, limit: int, having: Iterable[Fact] = (), lacking: Iterable[Fact] = ()
+        self, puzzle: Puzzle, limit: int, having: Facts = (), lacking: Facts = ()
     ) -> list[Solution]:
         """Up to `limit` solutions that have some facts and lack others."""
-        return list(self.every(self.within(puzzle, having, lacking, limit)))
+        options = replace(self.options, limit=limit)
+        return list(self.every(narrowed(puzzle, options, self.deadline, having, lacking)))
 
-    def count(self, puzzle: Puzzle, having: Iterable[Fact] = ()) -> int:
-        """The number of solutions that have these facts, found without symmetry."""
-        return self._require(self.within(puzzle, having, (), None).finish()).all
+    def count(self, puzzle: Puzzle, having: Facts) -> int:
+        """The number of solutions that have these facts."""
+        return self._require(narrowed(puzzle, self.options, self.deadline, having).finish()).all
 
     def total(self, puzzle: Puzzle) -> int:
         """The number of all solutions, found with symmetry."""

@@ -32,11 +32,8 @@ def json_text(value: object) -> str:
 
 def to_json(fields: Mapping[str, object]) -> str:
     """One object on one line. Its own integers may be of any length."""
-    pairs = [
-        f"{json.dumps(key)}: {digits(v) if type(v) is int else json_text(v)}"
-        for key, v in fields.items()
-    ]
-    return "{" + ", ".join(pairs) + "}"
+    texts = {key: digits(v) if type(v) is int else json_text(v) for key, v in fields.items()}
+    return "{" + ", ".join(f"{json.dumps(key)}: {text}" for key, text in texts.items()) + "}"
 
 
 def json_document(puzzle: str, **fields: object) -> str:

@@ -74,9 +74,8 @@ class Walk:
                     path.append(move)
                     break
                 if (orders := visited[state]) is None:
-                    raise InputError(
-                        f"the move {move} returns to an earlier state of the same play"
-                    )
+                    fault = f"the move {move} returns to an earlier state of the same play"
+                    raise InputError(fault)
                 frame.orders += orders
 
     def _check_memory(self, state: State) -> None:

@@ -27,7 +27,6 @@ _CACHE_FROM, _CACHE_BYTES_A_SECOND, _SMALL_CACHE = 0.008, 2e7, 10**6
 _SAMPLES, _PATHS, _PATHS_A_CASE = 1000, 1000, 30
 _DECODING = 3e-5  # seconds for Python to decode one solution
 _MARGIN = 4  # on the time, since what the cache gains and this machine's speed are only guessed
-_LEAST_DONE = 1e-3  # the fraction that a count is taken to have reached, to avoid dividing by 0
 # Listing is the quicker way to rank solutions below the first number, and below the second too
 # unless a search finds that many a second. From the third they could not be listed at all.
 _FEW, _MANY, _TOO_MANY_TO_LIST = 20_000, 1e6, 1e9
@@ -110,10 +109,10 @@ class Native(Engine):
         listed = solutions.likely / len(self.plan.group) * _DECODING if self.plan.listing else 0
         low, likely = seconds.low / _MARGIN + listed / 3, seconds.likely + listed
         high = (seconds.high + listed) * _MARGIN
-        if trial.counted is None:
+        if not trial.counted:
             return Range(low, likely, high)
         # Dynamic programming was under way. If its later layers do not fit, the search takes over.
-        counting = trial.seconds / max(trial.counted, _LEAST_DONE)
+        counting = trial.seconds / trial.counted
         likely, high = (counting, math.inf) if likely > HOPELESS else (likely, high)
         return Range(min(low, counting / 2), likely, high)
 

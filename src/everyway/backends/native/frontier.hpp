@@ -223,16 +223,16 @@ class Frontier : public Counter {
     for (int at = 0, from = -1; at < end && at != from;) {
       from = at;
       MoveTable<N> here(layout, from);
-      here.each_fitting(layout, State<N>(state),
-                        [&](int move) {            // a copy, since the state changes below
-                          if (at != from) return;  // an earlier move was taken
-                          State<N> next = state;
-                          int to = from + next.advance(here.moves[move]);
-                          if (try_subtract(rank, layers[to]->find(next), layers[to]->limbs)) return;
-                          if (int name = layout.moves[from][move].name) names.push_back(name);
-                          state = next;
-                          at = to;
-                        });
+      // It is given a copy of the state, which changes as soon as a move is taken.
+      here.each_fitting(layout, State<N>(state), [&](int move) {
+        if (at != from) return;  // an earlier move was taken
+        State<N> next = state;
+        int to = from + next.advance(here.moves[move]);
+        if (try_subtract(rank, layers[to]->find(next), layers[to]->limbs)) return;
+        if (int name = layout.moves[from][move].name) names.push_back(name);
+        state = next;
+        at = to;
+      });
     }
     return names;
   }

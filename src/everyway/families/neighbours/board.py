@@ -20,12 +20,8 @@ def read(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str], Cell
     """Each hole's colour, the rows and columns of the picture, and any doubts about it."""
     spelling = {fold(name): name for name in marbles}  # a colour keeps its first spelling
     rows, doubts = _rows(value, spelling)
-    words: dict[Cell, str] = {
-        (row, column): word
-        for row, fields in enumerate(rows)
-        for column, word in enumerate(fields)
-        if word not in NO_HOLE
-    }
+    fields = {(y, x): word for y, row in enumerate(rows) for x, word in enumerate(row)}
+    words: dict[Cell, str] = {hole: word for hole, word in fields.items() if word not in NO_HOLE}
     if not words:
         raise InputError("there are no holes")
     size = len(rows), max(map(len, rows))

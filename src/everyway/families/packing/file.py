@@ -14,19 +14,18 @@ from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Piece, Spec
 from everyway.families.packing.variants import open_cells
-from everyway.modelling.grids import CUBE, GRIDS, Grid
+from everyway.modelling.grids import GRIDS, ORIENTS, Grid
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place
 
 KEYS = ("grid", "board", "orient", "colours", "labels", "open", "pieces", "conditions")
-_ORIENTS = ("free", "rotate", "fixed")
 
 
 def read(data: Mapping[str, Any]) -> Packing:
     """The puzzle that the table of a file describes."""
     entries = toml.table(data, [*toml.COMMON_KEYS, *KEYS])
     grid = GRIDS[toml.choice(entries, "grid", GRIDS, "square")]
-    orient = toml.choice(entries, "orient", _ORIENTS, "rotate" if grid is CUBE else "free")
+    orient = toml.choice(entries, "orient", ORIENTS, grid.usual_orient)
     reader = Reader(grid)
     picture, listed = toml.required(entries, "board"), toml.required(entries, "pieces")
     with place("board"):
@@ -88,7 +87,7 @@ def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing
         if "colours" in entries or not isinstance(entries["set"], str):
             raise InputError("a set is given by its name, and has no colours")
         shapes, implied = named_set(entries["set"], reader.grid)
-        orient = toml.choice(entries, "orient", _ORIENTS, implied or orient)
+        orient = toml.choice(entries, "orient", ORIENTS, implied or orient)
         return [Piece(letter, shape, low, high, orient) for letter, shape in shapes.items()]
     if "at" in entries:
         frame, cells = board, reader.placed(entries["at"], where, name, board)
@@ -97,7 +96,7 @@ def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing
         cells = frame.marks
     with place("colours"):
         colours = reader.colours(entries.get("colours", ""), f"{where}.colours", frame, cells)
-    orient = toml.choice(entries, "orient", _ORIENTS, orient)
+    orient = toml.choice(entries, "orient", ORIENTS, orient)
     if "at" not in entries:
         return [Piece(name, tuple(sorted(cells)), low, high, orient, colours)]
     if (low, high) != (1, 1):

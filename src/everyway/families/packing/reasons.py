@@ -1,11 +1,9 @@
 """Simple proofs that a packing has no solution."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
-from everyway.families.packing.spec import Piece, Region, Spec
+from everyway.families.packing.spec import Piece, Region, Regions, Spec
 from everyway.support.cancelling import check_cancelled
-
-Regions = Mapping[str, Sequence[Region]]
 
 # With many kinds of piece to choose from, stripes hardly ever tell. Diagonals tell only with very
 # few, such as bars of these lengths.

@@ -108,17 +108,14 @@ class PackingRules(Rules):
         """The same verdict as playing them gives, in time that grows only with the cells."""
         spec, used = self._spec, Counter(move.piece for move in moves)
         owner = {cell: move for move in moves for cell in move.cells}
+        edges = ((owner[c], owner.get(side)) for c in owner for side in spec.grid.sides(c))
+        touching = ((a.piece, b.piece) for a, b in edges if b and b is not a)
         return (
             not any(map(self._misfit, moves))
             and len(owner) == sum(len(move.cells) for move in moves)
             and spec.cells.difference(owner) <= spec.optional
             and self._counts_hold(tuple(used[piece.name] for piece in spec.pieces))
-            and not any(
-                (move.piece, owner[side].piece) in spec.apart
-                for cell, move in (owner.items() if spec.apart else ())
-                for side in spec.grid.sides(cell)
-                if owner.get(side, move) is not move
-            )
+            and (not spec.apart or spec.apart.isdisjoint(touching))
         )
 
     def _find_code(self, move: Placement) -> int:

@@ -82,7 +82,7 @@ def polyforms(grid: Grid, size: int, orient: str) -> list[Shape]:
 
 def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
     """All shapes of this size, each under its customary letter or a spare one."""
-    orient = "rotate" if grid is CUBE else "free"
+    orient = grid.usual_orient
     customary = {}
     for entry in _LETTERS[grid.name].split():
         letter, picture = entry.split("=")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from everyway.modelling.grids import Cell, Grid, Motion, Shape
 
 Region = frozenset[Cell]
+Regions = Mapping[str, Sequence[Region]]  # everywhere that each piece can lie
 Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape
 
 
@@ -71,11 +72,8 @@ class Spec:
     def onto_itself(self, motion: Motion, cells: Sequence[Cell]) -> dict[Cell, Cell] | None:
         """Where the motion takes each of the board's cells, if it keeps their marks and colours."""
         moved = self.grid.onto_itself(motion, cells)
-        if moved is None or any(
-            (cell in self.optional) != (image in self.optional)
-            or self.colours.get(cell) != self.colours.get(image)
-            for cell, image in moved.items()
-        ):
+        marks = {cell: (cell in self.optional, self.colours.get(cell)) for cell in moved or ()}
+        if moved is None or any(marks[cell] != marks[image] for cell, image in moved.items()):
             return None
         return moved
 

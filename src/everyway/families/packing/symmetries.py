@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product, repeat
 from typing import Any
 
-from everyway.families.packing.spec import Piece, Region, Spec
+from everyway.families.packing.spec import Piece, Region, Regions, Spec
 from everyway.modelling.grids import Cell
 from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.symmetry.group import Permutation, Signed, Symmetry, products
 
-Regions = Mapping[str, Sequence[Region]]
 Moved = Mapping[Cell, Cell]
 Becomes = Mapping[str, str]  # the piece that each piece turns into
 Kind = tuple[frozenset[Region], object]  # a piece's placements, and its other traits

@@ -8,21 +8,18 @@ from itertools import count, product, takewhile
 
 from everyway.families.packing.spec import Piece, Placement, Spec
 from everyway.families.toml import match_name
+from everyway.modelling.grids import ORIENTS
 from everyway.support.errors import InputError
 
 
 def relaxations(spec: Spec) -> Iterator[tuple[str, Spec]]:
     """The puzzle with pieces that may be turned more freely, and the hint that goes with it."""
     flipped = "mirrored" if spec.grid.dimensions == 3 else "flipped"
-    for orient, tighter, verb in (
-        ("rotate", {"fixed"}, "turned"),
-        ("free", {"fixed", "rotate"}, flipped),
-    ):
-        pieces = tuple(
-            replace(p, orient=orient) if p.orient in tighter and p.only is None else p
-            for p in spec.pieces
-        )
-        if pieces != spec.pieces:
+    for orient, verb in (("rotate", "turned"), ("free", flipped)):
+        tighter = ORIENTS[ORIENTS.index(orient) + 1 :]
+        loosened = {p.name for p in spec.pieces if p.orient in tighter and p.only is None}
+        pieces = tuple(replace(p, orient=orient) if p.name in loosened else p for p in spec.pieces)
+        if loosened:
             hint = f'it is solvable if pieces may be {verb} (orient = "{orient}")'
             yield hint, replace(spec, pieces=pieces)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from everyway.families import toml
 from everyway.families.packing.spec import Piece, Spec
-from everyway.modelling.grids import CUBE, SQUARE, Cell, bounds, into_picture
+from everyway.modelling.grids import SQUARE, Cell, bounds, into_picture
 from everyway.support.errors import InputError
 
 
@@ -52,7 +52,7 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
             yield f"count = [{piece.low}, {piece.high}]"
         elif piece.low != 1:
             yield f"count = {piece.low}"
-        if piece.orient != ("rotate" if spec.grid is CUBE else "free"):
+        if piece.orient != spec.grid.usual_orient:
             yield f"orient = {toml.quoted(piece.orient)}"
     if piece.colours:
         moved = dict(zip(piece.cells, cells, strict=True))
