@@ -20,7 +20,7 @@ import everyway
 from everyway.backends import backend_named
 from everyway.backends.plan import Plan, Task
 from everyway.modelling.parts import Part
-from everyway.support.cancelling import Deadline
+from everyway.support.cancelling import Cancelled, Deadline
 
 # Each takes its back end a second or two.
 WORK = {"cpsat": "hexiamonds", "sat": "scott", "native": "pentominoes-8x8"}
@@ -222,3 +222,13 @@ def test_an_estimate_is_marked_and_holds_the_true_count(run):
 def test_estimates_on_general_solvers(backend, run):
     ran = run("count", "dominoes", "--estimate", "--backend", backend)
     assert ran.code == 0 and "ESTIMATE" in ran.out and "likely from" in ran.out
+
+
+def test_an_estimate_whose_trial_stops_on_dfs_is_refused(monkeypatch):
+    def stopped(self, deadline):
+        raise Cancelled("time-limit")
+
+    monkeypatch.setattr("everyway.backends.dfs.walk.Walk.solved_states", stopped)
+    tiny = everyway.neighbours("red blue", {"red": 1, "white": 1})
+    with pytest.raises(everyway.ResourceError, match="too short for an estimate"):
+        everyway.estimate(tiny, seconds=600)

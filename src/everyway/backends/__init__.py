@@ -1,4 +1,4 @@
-"""The ways to search. A back end knows no family, and is the only importer of its solver."""
+"""The ways to search. A back end knows no family, and a search imports no solver but through it."""
 
 from collections.abc import Sequence
 from importlib import import_module

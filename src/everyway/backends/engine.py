@@ -48,7 +48,7 @@ class Trial(NamedTuple):
     build_seconds: float
     all: int
     distinct: int
-    counted: float  # the fraction done if it was still counting without a search, or else 0
+    fraction: float  # done if it was still counting without a search, or else 0
 
 
 class Engine(ABC):

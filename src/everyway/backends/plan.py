@@ -12,6 +12,7 @@ from everyway.symmetry.group import TRIVIAL, Group
 Witness = tuple[int, ...]  # a solution: the true variables, helpers included, in order
 
 UNLIMITED = 10**18  # as a number of solutions
+IDLE = 0.1  # seconds without a solution, after which an empty batch lets progress be shown
 
 
 class Plan(NamedTuple):

@@ -11,20 +11,19 @@ from time import monotonic
 
 from everyway.backends.engine import Engine, Finish, Monitor, Range, Stream, Trial, ways_to_break
 from everyway.backends.pace import Pace
-from everyway.backends.plan import UNLIMITED, Batch, Outcome, Plan, Task, Witness
+from everyway.backends.plan import IDLE, UNLIMITED, Batch, Outcome, Plan, Task, Witness
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part, Propagator, Subproblem, subproblem
 from everyway.support.background import Background, end
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import HANDING_ON, Cancelled, Deadline
-from everyway.symmetry.breaking import Case
+from everyway.symmetry.breaking import TWICE, Case
 from everyway.symmetry.census import Census
 
 Emit = Callable[[Sequence[int]], None]
 
 _HELD = 500_000  # variables in the solutions of one task; at this it is split, to bound its memory
 _QUEUED = 256  # solutions by which the solver may be ahead of a slow reader
-_WAIT = 0.1  # seconds without a solution, after which progress is shown all the same
 
 _SAMPLES = 25  # that should fit into the time for an estimate
 _QUICK, _SHRINK = 8, 30  # parts grow if this many times too quick, and shrink so if too slow
@@ -51,7 +50,7 @@ class Solver(Engine):
         if plan.settled or not (ways := ways_to_break(plan, self._propagator)):
             return plan._replace(settled=True)
         (breaker, pivots), cases = ways, []
-        for part, representative in breaker.cases(pivots[0], 2) if pivots else breaker.whole():
+        for part, representative in breaker.cases(pivots[0], TWICE) if pivots else breaker.whole():
             monitor.deadline.check()
             if pruned := self._propagator.prune(part) if pivots else part:
                 cases.append(Case(pruned, representative))
@@ -89,7 +88,7 @@ class Solver(Engine):
         def put(item: Witness | BaseException | None) -> None:
             while not closed.is_set():
                 try:
-                    return results.put(item, timeout=_WAIT / 2)
+                    return results.put(item, timeout=IDLE / 2)
                 except queue.Full:
                     continue
 
@@ -112,7 +111,7 @@ class Solver(Engine):
         try:
             while True:
                 try:
-                    item = results.get(timeout=_WAIT)
+                    item = results.get(timeout=IDLE)
                 except queue.Empty:
                     yield None
                     continue
@@ -157,7 +156,7 @@ class Solver(Engine):
 
         cases, rng, census = self.plan.cases, Random(seed), Census(self.plan.group, self.plan.cases)
         # A part of this share should be solved in this many seconds. Both adapt to what happens.
-        small, patience = 1.0, max(deadline.remaining() / _SAMPLES, _WAIT)
+        small, patience = 1.0, max(deadline.remaining() / _SAMPLES, IDLE)
         last_call = Deadline(deadline.remaining() + HANDING_ON)
         while True:
             task, seconds, count = Task(rng.choice(cases).part, 1 / len(cases)), 0.0, 0.0
@@ -184,7 +183,7 @@ class Solver(Engine):
     def corrected(self, seconds: Range, solutions: Range, trial: Trial) -> Range:
         # Each small part pays for a solver's start, which a real run does far less often.
         low, likely, high = seconds.low / _LOW_MARGIN, seconds.likely, seconds.high * _HIGH_MARGIN
-        if trial.distinct >= _TRUSTED:
+        if trial.distinct >= _TRUSTED:  # and later solutions may come up to twice as fast
             pace = (trial.seconds - trial.build_seconds) / trial.all
             low, likely = min(low, pace * solutions.low / 2), min(likely, pace * solutions.likely)
         elif self.model.has_helpers:  # each part also has to learn about them afresh

@@ -12,7 +12,7 @@ from everyway.cli.listing import listing
 from everyway.cli.output import output
 from everyway.families.puzzle import COUNTS
 from everyway.pictures import terminal
-from everyway.search.searches import Searches
+from everyway.search.inquiry import Inquiry
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import InputError, ResourceError, brief, unknown
 from everyway.support.tables import Table, Value
@@ -80,11 +80,11 @@ def run_calendar(arguments: Namespace) -> int:
     """Writes the count for each date; after a stop, for those that finished."""
     from everyway.questions import calendars
 
-    searches = Searches(load_puzzle(arguments), search_options(arguments))
-    calendar, code = calendars.blank(searches.puzzle), 0
+    inquiry = Inquiry(load_puzzle(arguments), search_options(arguments))
+    calendar, code = calendars.blank(inquiry.puzzle), 0
     with output(arguments) as out:
         try:
-            calendars.fill(calendar, searches)
+            calendars.fill(calendar, inquiry)
         except (ResourceError, KeyboardInterrupt) as stop:
             if not calendar.counts:
                 raise

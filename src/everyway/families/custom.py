@@ -106,7 +106,7 @@ class Custom(Puzzle):
 
     def setup(self) -> Setup:
         size = f"{self._model.variables} variables, {len(self._model.constraints)} constraints"
-        return super().setup()._replace(size=size)
+        return super().setup()._replace(remark=size)
 
     def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]:
         if not (self.shows_each_move and self._rules):

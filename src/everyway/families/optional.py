@@ -70,7 +70,7 @@ class OptionalMethods:
         return {}
 
     def on_date(self, date: Date) -> Self | int:
-        """The puzzle in which these labels stay uncovered; or, with no board left, its count."""
+        """The puzzle in which these labels stay uncovered; or its count, if no move is possible."""
         raise NotImplementedError
 
     def on_any_date(

@@ -2,17 +2,21 @@
 
 from everyway.families.custom import Custom
 from everyway.modelling.model import Model
+from everyway.pictures.scene import Setup
 from everyway.support.errors import ResourceError
 
 
 class StandIn(Custom):
-    """It has a name and an empty picture. A search of it is refused with `why`."""
+    """It has only a name. `why` stands in for its picture, and is the refusal of any search."""
 
     family = "unknown"
 
     def __init__(self, name: str, why: str) -> None:
         super().__init__(Model())
         self.name, self.why = name, why
+
+    def setup(self) -> Setup:
+        return super().setup()._replace(remark=self.why)
 
     def build(self, encoding: str) -> Model:
         raise ResourceError(f"{self.name}: {self.why}")

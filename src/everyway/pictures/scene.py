@@ -52,7 +52,7 @@ class Setup(NamedTuple):
     title: str
     board: Scene
     tray: list[tuple[str, Scene]]  # what there is to place, with captions
-    size: str = ""  # of the model, which is all that there is to show if the board is empty
+    remark: str = ""  # shown as text in place of an empty board
 
 
 class Play(NamedTuple):

@@ -113,6 +113,6 @@ def solution_text(play: Play, style: Style = PLAIN) -> str:
 def puzzle_text(setup: Setup, style: Style = PLAIN) -> str:
     """The title, the board or what stands in for it, and the tray."""
     tray = [above(words([name], 0), scene_block(scene, style)) for name, scene in setup.tray]
-    board = scene_block(setup.board, style) if setup.board.patches else words([setup.size], 0)
+    board = scene_block(setup.board, style) if setup.board.patches else words([setup.remark], 0)
     blocks = words([setup.title], 0), board, Block([""], 0), flow(tray, style.columns)
     return text(above(*blocks)).rstrip()

@@ -16,8 +16,8 @@ from everyway.modelling.numbering import Key
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
 from everyway.search.decoding import Decoder
+from everyway.search.inquiry import Inquiry
 from everyway.search.result import Result
-from everyway.search.searches import Searches
 from everyway.support import limits
 from everyway.support.cancelling import Cancelled
 from everyway.support.drafts import whole_folder
@@ -38,8 +38,8 @@ def certify(
     **options: Any,
 ) -> Result:
     """`proof_limit` is in megabytes. The directory must be new or empty."""
-    searches = Searches(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
-    puzzle, started = searches.puzzle, monotonic()
+    inquiry = Inquiry(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
+    puzzle, started = inquiry.puzzle, monotonic()
     if puzzle.origin is None:
         if not (text := puzzle.to_file("toml")):
             raise InputError("a certificate holds its puzzle's file, so load the model from one")
@@ -47,8 +47,8 @@ def certify(
         puzzle = restore(Origin(".toml", text.encode(), {}), Path(puzzle.name))
     with whole_folder(directory, last=MANIFEST) as draft:
         try:
-            with searches.deadline.watching():
-                result = _write(puzzle, draft, searches, proof_limit * 10**6)
+            with inquiry.deadline.watching():
+                result = _write(puzzle, draft, inquiry, proof_limit * 10**6)
         except Cancelled:
             raise _too_large(puzzle, "its time limit") from None
     return replace(result, seconds=monotonic() - started)
@@ -58,18 +58,18 @@ def _too_large(puzzle: Puzzle, limit: str) -> ResourceError:
     return ResourceError(f"{puzzle.name}: too large to certify within {limit}; nothing was written")
 
 
-def _write(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) -> Result:
+def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) -> Result:
     """Fills the draft with the puzzle, the solutions, the formula, the proof and the manifest."""
     assert puzzle.origin
-    encoding = puzzle.encoding(searches.options.encoding)
+    encoding = puzzle.encoding(inquiry.options.encoding)
     suffix = {".dimacs": ".cnf"}.get(puzzle.origin.suffix, puzzle.origin.suffix)
     name = "puzzle" + (suffix if suffix in certificate.SUFFIXES else ".toml")
     (draft / name).write_bytes(puzzle.origin.data)
-    result, lines, members = _solutions(puzzle, searches)
+    result, lines, members = _solutions(puzzle, inquiry)
     (draft / SOLUTIONS).write_text("".join(lines), encoding="utf-8", newline="\n")
     with (draft / FORMULA).open("w", newline="\n") as file:
         file.writelines(dimacs.lines(*certificate.formula(puzzle.model(encoding), members)))
-    _refute(puzzle, draft, searches, proof_bytes)
+    _refute(puzzle, draft, inquiry, proof_bytes)
     manifest = {
         "version": certificate.VERSION,
         "encoding": encoding,
@@ -84,11 +84,11 @@ def _write(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) 
     return result
 
 
-def _solutions(puzzle: Puzzle, searches: Searches) -> tuple[Result, list[str], list[Key]]:
+def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], list[Key]]:
     """The lines of the list, and every member of their orbits, in an order that no solver sways."""
-    decoder = Decoder(puzzle, searches.options.encoding, searches.deadline)
-    search, found, literals = searches.search(puzzle, decoder), [], 0
-    for solution in searches.every(search):
+    decoder = Decoder(puzzle, inquiry.options.encoding, inquiry.deadline)
+    search, found, literals = inquiry.search(puzzle, decoder), [], 0
+    for solution in inquiry.every(search):
         orbit = sorted(set(decoder.group.orbit(decoder.numbering.key_of(solution.facts))))
         fields = solution.to_dict()
         if not puzzle.moves_are_facts:  # the checker runs no solver, so it needs the helpers too
@@ -105,13 +105,13 @@ def _solutions(puzzle: Puzzle, searches: Searches) -> tuple[Result, list[str], l
     return search.result, [line for _, line in found], [key for orbit, _ in found for key in orbit]
 
 
-def _refute(puzzle: Puzzle, draft: Path, searches: Searches, proof_bytes: float) -> None:
+def _refute(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) -> None:
     """Has the prover write the proof that the formula has no solution, within the limits."""
-    proof, seconds = draft / PROOF, int(min(searches.deadline.remaining(), 10**8)) + 2
+    proof, seconds = draft / PROOF, int(min(inquiry.deadline.remaining(), 10**8)) + 2
     proof.touch()
     with child("everyway.proof.prover", draft / FORMULA, proof, str(seconds), quiet=True) as prover:
         while prover.returncode is None:
-            searches.deadline.check()
+            inquiry.deadline.check()
             with suppress(subprocess.TimeoutExpired):
                 prover.wait(_POLL)
             if proof.stat().st_size > proof_bytes:

@@ -9,8 +9,8 @@ from typing import Any
 from everyway.families.optional import Date
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
+from everyway.search.inquiry import Inquiry
 from everyway.search.options import Progress
-from everyway.search.searches import Searches
 from everyway.support.tables import Table, Value
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -62,9 +62,9 @@ def _month(label: str) -> int | None:
 
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
     """The count for every choice of one uncovered label of each kind."""
-    searches = Searches(puzzle, options)
-    counted = blank(searches.puzzle)
-    fill(counted, searches)
+    inquiry = Inquiry(puzzle, options)
+    counted = blank(inquiry.puzzle)
+    fill(counted, inquiry)
     return counted
 
 
@@ -80,32 +80,32 @@ def blank(puzzle: Puzzle) -> Calendar:
     return Calendar(unsettled, {})
 
 
-def fill(calendar: Calendar, searches: Searches) -> None:
+def fill(calendar: Calendar, inquiry: Inquiry) -> None:
     """Adds the counts. If it is stopped, the calendar keeps those of the dates that finished."""
     dates = product(*calendar.kinds.values())
-    with searches.watching():
-        if (found := _all_at_once(calendar, searches)) is not None:
+    with inquiry.watching():
+        if (found := _all_at_once(calendar, inquiry)) is not None:
             calendar.counts.update({date: found[date] for date in dates})
             return
         for date in dates:
-            opened = searches.puzzle.on_date(date)
-            calendar.counts[date] = opened if isinstance(opened, int) else searches.total(opened)
+            opened = inquiry.puzzle.on_date(date)
+            calendar.counts[date] = opened if isinstance(opened, int) else inquiry.total(opened)
 
 
-def _all_at_once(calendar: Calendar, searches: Searches) -> Counter[Date] | None:
+def _all_at_once(calendar: Calendar, inquiry: Inquiry) -> Counter[Date] | None:
     """One search, ten times quicker than one for each date. None if it will not end in time."""
-    if not (combined := searches.puzzle.on_any_date(calendar.kinds.values())):
+    if not (combined := inquiry.puzzle.on_any_date(calendar.kinds.values())):
         return None
-    (puzzle, date_of), allowed = combined, searches.deadline.remaining()
+    (puzzle, date_of), allowed = combined, inquiry.deadline.remaining()
 
     def watch(progress: Progress) -> None:
         # With no estimate at all, the last tenth of the time is saved.
         left = allowed if progress.seconds_left is None else progress.seconds_left
-        if progress.seconds > allowed / _SLACK and left > _SLACK * searches.deadline.remaining():
+        if progress.seconds > allowed / _SLACK and left > _SLACK * inquiry.deadline.remaining():
             search.interrupt()
-        if searches.options.on_progress:
-            searches.options.on_progress(progress)
+        if inquiry.options.on_progress:
+            inquiry.options.on_progress(progress)
 
-    with searches.search(puzzle, symmetry="none", on_progress=watch) as search:
+    with inquiry.search(puzzle, symmetry="none", on_progress=watch) as search:
         found = Counter(date_of(solution.moves) for solution in search)
     return found if search.result.complete else None

@@ -12,7 +12,7 @@ from everyway.formats.loading import PuzzleLike
 from everyway.modelling.parts import Part, Propagator
 from everyway.modelling.rules import Move
 from everyway.questions.sampling import ranking
-from everyway.search.searches import Searches
+from everyway.search.inquiry import Inquiry
 from everyway.support.bits import mask_of
 from everyway.support.errors import CheckFailed
 from everyway.support.text import plural
@@ -37,8 +37,8 @@ def clues(puzzle: PuzzleLike, *, seed: int = 0, fewest: bool = False, **options:
 
     With `fewest`, no solution at all can be pinned down with fewer clues.
     """
-    with (searches := Searches(puzzle, options)).watching():
-        setter = _Setter(searches, seed)
+    with (inquiry := Inquiry(puzzle, options)).watching():
+        setter = _Setter(inquiry, seed)
         return setter.publish(setter.fewest() if fewest else setter.minimal())[0]
 
 
@@ -47,23 +47,23 @@ def challenges(
 ) -> list[Challenge]:
     """Up to n different challenges, the easiest first."""
     found: dict[tuple[Move, ...], Challenge] = {}
-    with (searches := Searches(puzzle, options)).watching():
-        setter = _Setter(searches, seed)
+    with (inquiry := Inquiry(puzzle, options)).watching():
+        setter = _Setter(inquiry, seed)
         for _ in range(_TRIES * n):
             if len(found) == n:
                 break
             if (given := setter.fewest() if fewest else setter.minimal()) not in found:
                 made, answer = setter.publish(given)
-                found[given] = Challenge(made, answer, given, _difficulty(made, searches))
+                found[given] = Challenge(made, answer, given, _difficulty(made, inquiry))
     return sorted(found.values(), key=lambda challenge: challenge.difficulty)
 
 
 def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Move, int]:
     """For each placement, how many of `all` have it."""
-    searches = Searches(puzzle, options)
-    puzzle = searches.puzzle
+    inquiry = Inquiry(puzzle, options)
+    puzzle = inquiry.puzzle
     puzzle.with_clues(())  # refuses a family that has no clues, before any search
-    found = searches.every(searches.search(puzzle, symmetry="none"))
+    found = inquiry.every(inquiry.search(puzzle, symmetry="none"))
     counts = Counter(move for solution in found for move in solution.moves)
     return {placement: counts[placement] for placement in puzzle.shown()}
 
@@ -71,10 +71,10 @@ def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Move, int]:
 class _Setter:
     """Picks clues at random, as a puzzle's setter would."""
 
-    def __init__(self, searches: Searches, seed: int) -> None:
-        self._puzzle, self._searches, self._rng = searches.puzzle, searches, Random(seed)
+    def __init__(self, inquiry: Inquiry, seed: int) -> None:
+        self._puzzle, self._inquiry, self._rng = inquiry.puzzle, inquiry, Random(seed)
         self._puzzle.with_clues(())  # refuses a family that has no clues, before any search
-        self._total, self._solution = ranking(searches)
+        self._total, self._solution = ranking(inquiry)
         self._given = set(self._puzzle.given())
 
     def _free(self, solution: Solution) -> list[Move]:
@@ -90,12 +90,12 @@ class _Setter:
             state = rules.play(target.moves)
             for extra in self._rng.sample(list(shown := self._puzzle.shown()), len(shown)):
                 fits = not rules.objection(state, extra)
-                if fits and self._searches.some(self._puzzle, 1, [*given, extra]):
+                if fits and self._inquiry.some(self._puzzle, 1, [*given, extra]):
                     given.append(extra)
                     state = rules.after(state, extra)
         for clue in self._rng.sample(given, len(given)):
             others = [other for other in given if other != clue]
-            if len(self._searches.some(self._puzzle, 2, others)) == 1:
+            if len(self._inquiry.some(self._puzzle, 2, others)) == 1:
                 given = others
         return tuple(given)
 
@@ -108,7 +108,7 @@ class _Setter:
             )
         solutions, lists = [], defaultdict(list)
         for rank in range(self._total):
-            self._searches.check_time()
+            self._inquiry.check_time()
             solutions.append(self._free(self._solution(rank)))
             for move in solutions[-1]:
                 lists[move].append(rank)
@@ -118,7 +118,7 @@ class _Setter:
             """Clues from the target that rule out all rivals. One of them rules out the last."""
             if not rivals or not spare:
                 return None if rivals else ()
-            self._searches.check_time()
+            self._inquiry.check_time()
             rival = solutions[rivals.bit_length() - 1]
             for clue in (clue for clue in target if clue not in rival):
                 if (rest := pin(target, rivals & holders[clue], spare - 1)) is not None:
@@ -136,18 +136,18 @@ class _Setter:
         made.source = self._puzzle.source
         made.title = f"{self._puzzle.heading}, with {plural(len(given), 'clue')}"
         made.expect = dict.fromkeys(COUNTS, 1)
-        if len(answers := self._searches.some(made, 2)) != 1:
+        if len(answers := self._inquiry.some(made, 2)) != 1:
             raise CheckFailed(f"{made.name}: the clues do not leave exactly one solution")
         # Every symmetry that the challenge has left maps its one solution onto itself.
         return made, answers[0]._replace(symmetric=len(Group(made.symmetries(), made.shown())) > 1)
 
 
-def _difficulty(puzzle: Puzzle, searches: Searches) -> int:
+def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     """The number of nodes in a search that always branches where the choices are fewest."""
     propagator, positions = Propagator(puzzle.model()), 0
     waiting = [start] if (start := propagator.propagate(Part())) else []
     while waiting:
-        searches.check_time()
+        inquiry.check_time()
         positions += 1
         waiting += [part for part, _ in propagator.split(waiting.pop()) or ()]
     return positions

@@ -16,6 +16,9 @@ from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import ResourceError
 from everyway.support.text import digits, duration, json_document, printable
 
+# Shares of the time: for the real run, which may well finish, and at most for a plan, so that some
+# is left for samples.
+_TRIAL, _PLANNING = 1 / 3, 1 / 2
 _TOO_MANY = 1e29  # the kernel gives up on a tree of this size
 # A range spans this many standard errors, and this factor more, from at least this many samples.
 _ERRORS, _LEAST_FACTOR, _LEAST_SAMPLES = 3, 1.1, 3
@@ -67,20 +70,21 @@ def estimate(
     """For `count`, or with `listing` for `solutions`. A third of the time tries the real run."""
     puzzle, settings = prepare(puzzle, Options(**options))
     settings.require_model("an estimate samples parts of a model, so it needs {}")
-    short = replace(settings, time_limit=seconds / 3, limit=None, checkpoint=None, scheduler=None)
-    search = Search(puzzle, short, listing=listing)
-    result, plan, deadline = search.finish(), search.plan, Deadline(seconds * 2 / 3)
+    settings = replace(settings, limit=None, checkpoint=None, scheduler=None)
+    search = Search(puzzle, replace(settings, time_limit=seconds * _TRIAL), listing=listing)
+    result, plan, deadline = search.finish(), search.plan, Deadline(seconds * (1 - _TRIAL))
     if result.complete:
         exact = Range(*[result.seconds] * 3), Range(*[result.all] * 3)
         return Estimate(puzzle.name, result.backend, *exact, samples=0)
     counted = result.fraction if plan and not plan.settled else 0
-    if plan:
-        engine = backend_named(plan.backend).engine(puzzle.model(settings.encoding))
+    engine = None  # a back end that plays the rules has no parts to sample
+    if plan and (backend := backend_named(plan.backend)).reads_model:
+        engine = backend.engine(backend.problem(puzzle, settings.encoding))
         if not plan.settled:
-            monitor = Monitor(Deadline(deadline.remaining() * 3 / 4))  # the rest is for samples
+            monitor = Monitor(Deadline(seconds * _PLANNING))
             with suppress(Cancelled):
                 plan = engine.settle(plan._replace(may_count_first=False), monitor)
-    if not (plan and plan.cases):
+    if not (engine and plan and plan.cases):
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     engine.follow(plan)
     times, counts = zip(*(list(engine.samples(deadline, seed)) or [(math.inf,) * 2]), strict=True)

@@ -9,7 +9,7 @@ from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import Drop, Spec
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.modelling.grids import Cell
-from everyway.search.searches import Searches
+from everyway.search.inquiry import Inquiry
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, ResourceError
@@ -49,16 +49,16 @@ def new_neighbours(
     empty = read({"board": picture, "marbles": marbles, "adjacency": adjacency})
     empty.name = f"neighbours-{rows}x{columns}"
     # CP-SAT's fixed search finds the same rivals every time, which keeps the result repeatable.
-    searches = Searches(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})
+    inquiry = Inquiry(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})
     rng, within = random.Random(seed), f"{_ATTEMPTS} attempts"
     try:
-        with searches.watching():
-            if not searches.some(empty, 1):
+        with inquiry.watching():
+            if not inquiry.some(empty, 1):
                 raise InputError(
                     "these marbles cannot all lie on such a board without like ones side by side"
                 )
             for _ in range(_ATTEMPTS):
-                if made := _pin_down(empty, _random_final(empty, searches, rng), searches, rng):
+                if made := _pin_down(empty, _random_final(empty, inquiry, rng), inquiry, rng):
                     made.expect = dict.fromkeys(COUNTS, 1)
                     made.title = f"Neighbours {rows}x{columns}, seed {seed}"
                     return made
@@ -70,14 +70,14 @@ def new_neighbours(
     )
 
 
-def _random_final(empty: Neighbours, searches: Searches, rng: random.Random) -> list[Drop]:
+def _random_final(empty: Neighbours, inquiry: Inquiry, rng: random.Random) -> list[Drop]:
     """A final colouring, built from marbles in random order that each leave one possible."""
     drops = empty.spec.drops()
     known: Sequence[Drop] = ()  # a whole colouring that has all of `final`
     final: list[Drop] = []
     for drop in rng.sample(drops, len(drops)):
         if not empty.rules.objection(empty.rules.play(final), drop):
-            if drop not in known and (found := searches.some(empty, 1, [*final, drop])):
+            if drop not in known and (found := inquiry.some(empty, 1, [*final, drop])):
                 known = found[0].moves
             if drop in known:
                 final.append(drop)
@@ -85,7 +85,7 @@ def _random_final(empty: Neighbours, searches: Searches, rng: random.Random) -> 
 
 
 def _pin_down(
-    empty: Neighbours, target: list[Drop], searches: Searches, rng: random.Random
+    empty: Neighbours, target: list[Drop], inquiry: Inquiry, rng: random.Random
 ) -> Neighbours | None:
     """Recolours one hole at a time, until the target is reachable and no known rival is."""
     colours = list(empty.spec.marbles)
@@ -102,7 +102,7 @@ def _pin_down(
         if not worst:
             puzzle = Neighbours(spec._replace(holes=dict(holes)))
             puzzle.name = empty.name
-            found = [s.moves for s in searches.some(puzzle, 2) if set(s.moves) != set(target)]
+            found = [s.moves for s in inquiry.some(puzzle, 2) if set(s.moves) != set(target)]
             if not found:
                 return puzzle
             rivals.append(found[0])

@@ -7,7 +7,7 @@ from typing import Any
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.rules import Move
-from everyway.search.searches import Searches
+from everyway.search.inquiry import Inquiry
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 
@@ -35,13 +35,13 @@ class Hint:
 
 def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint:
     """Moves are a solution's moves, or text such as "T 0,3 1,2 1,3 2,3" or "0,0 white"."""
-    with (searches := Searches(puzzle, options)).watching():
-        return _hint(searches.puzzle, moves, searches)
+    with (inquiry := Inquiry(puzzle, options)).watching():
+        return _hint(inquiry.puzzle, moves, inquiry)
 
 
-def _hint(puzzle: Puzzle, moves: Iterable[Move], searches: Searches) -> Hint:
+def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     """Plays the moves, counts the solutions that have them, and finds what those share."""
-    parse, played = puzzle.move_parser(searches.options.on_note or (lambda text: None)), []
+    parse, played = puzzle.move_parser(inquiry.options.on_note or (lambda text: None)), []
     for number, move in enumerate(moves, 1):
         with place(f"{puzzle.name}: move {number}"):
             played.append(parse(move))
@@ -53,11 +53,11 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], searches: Searches) -> Hint:
             which = f"move {number}" if number else "a piece placed in advance"
             raise IllegalMove(f"{puzzle.name}: {which} ({move}) is illegal: {objection}")
         state = rules.after(state, move)
-    if puzzle.obstacle() or not (first := searches.some(puzzle, 1, played)):
+    if puzzle.obstacle() or not (first := inquiry.some(puzzle, 1, played)):
         return Hint(puzzle, tuple(played), 0, ())
-    ways = searches.count(puzzle, played)
+    ways = inquiry.count(puzzle, played)
     forced = [move for move in first[0].moves if move not in played and move not in given]
     for move in forced.copy() if ways > 1 else ():
-        if move in forced and (other := searches.some(puzzle, 1, played, [move])):
+        if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
             forced = [kept for kept in forced if kept in other[0].moves]
     return Hint(puzzle, tuple(played), ways, tuple(forced))

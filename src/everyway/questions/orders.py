@@ -11,7 +11,7 @@ from typing import Any
 
 from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
-from everyway.search.searches import Searches
+from everyway.search.inquiry import Inquiry
 from everyway.support.bits import mask_of, members
 from everyway.support.graphs import reachable
 
@@ -19,19 +19,19 @@ from everyway.support.graphs import reachable
 class MoveOrders:
     """Iterate for the orders, each as a solution; or call `count`."""
 
-    def __init__(self, searches: Searches) -> None:
-        self._puzzle, self._searches = searches.puzzle, searches
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._puzzle, self._inquiry = inquiry.puzzle, inquiry
         self._puzzle.precedence(())  # refuses a family that has no such orders, before any search
 
     def count(self) -> int:
         """The number of orders, over all solutions."""
-        finals = self._searches.every(self._searches.search(self._puzzle))
+        finals = self._inquiry.every(self._inquiry.search(self._puzzle))
         return sum(final.orbit * self._count_orders(final) for final in finals)
 
     def __iter__(self) -> Iterator[Solution]:
-        for final in self._searches.every(self._searches.search(self._puzzle, symmetry="none")):
+        for final in self._inquiry.every(self._inquiry.search(self._puzzle, symmetry="none")):
             for order in _orders(self._puzzle.precedence(final.moves), 0):
-                self._searches.check_time()
+                self._inquiry.check_time()
                 solution = final._replace(moves=tuple(final.moves[number] for number in order))
                 self._puzzle.check(solution)
                 yield solution
@@ -48,7 +48,7 @@ class MoveOrders:
         def ways(left: int) -> int:
             if not left & (left - 1):
                 return 1
-            self._searches.check_time()
+            self._inquiry.check_time()
             group = [*reachable(left.bit_length() - 1, lambda move: members(linked[move] & left))]
             if (own := mask_of(group)) != left:  # unrelated groups interleave freely
                 return math.comb(left.bit_count(), len(group)) * ways(own) * ways(left ^ own)
@@ -68,4 +68,4 @@ def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
 
 def move_orders(puzzle: PuzzleLike, **options: Any) -> MoveOrders:
     """Every order of moves that solves the puzzle."""
-    return MoveOrders(Searches(puzzle, options))
+    return MoveOrders(Inquiry(puzzle, options))

@@ -9,15 +9,15 @@ from typing import Any
 from everyway.backends.engine import Monitor
 from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
+from everyway.search.inquiry import Inquiry
 from everyway.search.planning import choose_backend
-from everyway.search.searches import Searches
 from everyway.support import limits
 from everyway.support.errors import InputError
 from everyway.symmetry.census import Member
 
 _BYTES_A_SOLUTION, _BYTES_A_FACT = 200, 16  # about what the list takes, to keep to the memory limit
 
-Ranking = tuple[int, Callable[[int], Solution]]  # how many there are, and the one of each rank
+Ranked = tuple[int, Callable[[int], Solution]]  # how many there are, and the one of each rank
 
 
 def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> list[Solution]:
@@ -26,33 +26,33 @@ def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> 
         raise InputError(f"the number of samples must be a whole number, not {n!r}")
     limits.require(n, limits.COUNT, "samples")
     drawn, rng = [], random.Random(seed)
-    with (searches := Searches(puzzle, options)).watching():
-        total, solution = ranking(searches)
+    with (inquiry := Inquiry(puzzle, options)).watching():
+        total, solution = ranking(inquiry)
         for _ in range(n):
-            searches.check_time()
+            inquiry.check_time()
             drawn.append(solution(rng.randrange(total)))
     return drawn
 
 
-def ranking(searches: Searches) -> Ranking:
+def ranking(inquiry: Inquiry) -> Ranked:
     """All solutions in some fixed order. A puzzle that has none is refused."""
-    fault = f"{searches.puzzle.name}: the puzzle has no solution"
-    if reason := searches.puzzle.obstacle():
+    fault = f"{inquiry.puzzle.name}: the puzzle has no solution"
+    if reason := inquiry.puzzle.obstacle():
         raise InputError(f"{fault}: {reason}")
-    total, solution = _by_counting(searches) or _by_listing(searches)
+    total, solution = _by_counting(inquiry) or _by_listing(inquiry)
     if not total:
         raise InputError(fault)
     return total, solution
 
 
-def _by_counting(searches: Searches) -> Ranking | None:
+def _by_counting(inquiry: Inquiry) -> Ranked | None:
     """The back end's own ranking, which needs no list; or None, if it has none to offer."""
-    puzzle, options = searches.puzzle, searches.options
+    puzzle, options = inquiry.puzzle, inquiry.options
     backend = choose_backend(puzzle, options)
     engine = backend.engine(backend.problem(puzzle, options.encoding))
-    if not (ranked := engine.ranking(options.memory, Monitor(searches.deadline))):
+    if not (ranked := engine.ranking(options.memory, Monitor(inquiry.deadline))):
         return None
-    decoder = searches.decoder()
+    decoder = inquiry.decoder()
 
     def solution_at(rank: int) -> Solution:
         key = ranked[1](rank)
@@ -63,13 +63,13 @@ def _by_counting(searches: Searches) -> Ranking | None:
     return ranked[0], solution_at
 
 
-def _by_listing(searches: Searches) -> Ranking:
+def _by_listing(inquiry: Inquiry) -> Ranked:
     """Lists one solution of each orbit, and ranks the members of an orbit by their keys."""
-    decoder, found, room = searches.decoder(), [], searches.options.memory * 10**6
-    for solution in searches.every(searches.search(searches.puzzle, decoder)):
+    decoder, found, room = inquiry.decoder(), [], inquiry.options.memory * 10**6
+    for solution in inquiry.every(inquiry.search(inquiry.puzzle, decoder)):
         found.append(solution)
         if (room := room - _BYTES_A_SOLUTION - _BYTES_A_FACT * len(solution.facts)) < 0:
-            raise searches.out_of("memory")
+            raise inquiry.out_of("memory")
     key_of = decoder.numbering.key_of
     found.sort(key=lambda solution: key_of(solution.facts))  # whichever back end found them
     starts = [0, *accumulate(solution.orbit for solution in found)]

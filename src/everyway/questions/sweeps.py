@@ -8,10 +8,10 @@ from typing import Any
 
 from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike, load, load_in_time, setting
+from everyway.search.inquiry import Inquiry
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search
-from everyway.search.searches import Searches
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import ResourceError
 from everyway.support.files import FilePath
@@ -53,8 +53,8 @@ def smallest_rectangle(
 ) -> dict[tuple[int, ...], Solution]:
     """Each rectangle or box of the least area that the pieces fill, with one solution."""
     found: dict[tuple[int, ...], Solution] = {}
-    with (searches := Searches(puzzle, options)).watching():
-        for size, box in searches.puzzle.rectangles():
+    with (inquiry := Inquiry(puzzle, options)).watching():
+        for size, box in inquiry.puzzle.rectangles():
             check_cancelled()
             if found and math.prod(size) > math.prod(min(found)):
                 break
@@ -62,6 +62,6 @@ def smallest_rectangle(
                 fault = f"the pieces fill no rectangle of up to {most_cells} cells"
                 raise ResourceError(f"{box.name}: {fault}")
             box.title = "x".join(map(str, size))
-            if not box.obstacle() and (first := [*searches.every(searches.search(box, limit=1))]):
+            if not box.obstacle() and (first := [*inquiry.every(inquiry.search(box, limit=1))]):
                 found[size] = first[0]
     return found

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from everyway.backends.dfs.walk import Walk
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.rules import Move, Rules, State
+from everyway.search.inquiry import narrowed
 from everyway.search.options import Options
-from everyway.search.searches import narrowed
 from everyway.support import limits
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.text import digits, plural, printable

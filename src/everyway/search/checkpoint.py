@@ -25,7 +25,7 @@ from everyway.symmetry.group import Group
 
 VERSION = 1
 _APPLICATION = int.from_bytes(b"EVRY")
-_NO_SOLVER = "cadical195"  # what version 1 stores for a back end that has no choice of solver
+_SOLVER_IF_NONE = "cadical195"  # what version 1 stores for a back end that has no choice of solver
 
 _DAMAGED = "the checkpoint is damaged; name another file to start afresh"
 _FAULTS = {
@@ -53,7 +53,7 @@ class Checkpoint:
             "puzzle": _fingerprint(model, plan.group),
             "the command": command,
             "the back end": plan.backend,
-            "the solver": plan.solver or _NO_SOLVER,
+            "the solver": plan.solver or _SOLVER_IF_NONE,
             "the symmetry": options.symmetry,
         }
         self._command = command  # of the run that began it

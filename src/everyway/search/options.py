@@ -10,6 +10,9 @@ from everyway.support.errors import InputError, brief, unknown
 from everyway.support.files import FilePath
 from everyway.symmetry.census import SYMMETRIES
 
+# Each is far beyond any real need, and still fits the numbers of the kernel and of the system.
+_MOST = {"limit": 10**18, "jobs": 1024, "memory": 10**9}
+
 
 class Progress(NamedTuple):
     """What `on_progress` is called with."""
@@ -49,7 +52,7 @@ class Options:
                 fault = f"a solver is chosen for the back end {owner}, not for {self.backend}"
                 raise InputError(fault)
             self.backend = owner
-        for name, most in (("limit", 10**18), ("jobs", 1024), ("memory", 10**9)):
+        for name, most in _MOST.items():
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and 1 <= value <= most):
                 wanted = f"a whole number from 1 to {most:,}"

@@ -7,12 +7,11 @@ from time import monotonic
 from typing import NamedTuple, Protocol
 
 from everyway.backends.engine import Engine, Stream
-from everyway.backends.plan import UNLIMITED, Batch, Outcome, Task
+from everyway.backends.plan import IDLE, UNLIMITED, Batch, Outcome, Task
 from everyway.support.cancelling import REPORTING, Cancelled, Deadline
 
 _WARM_UP = 0.3  # seconds of work before any worker is started, since most searches need none
 SLICE = 0.25  # seconds for a resumable task on this machine, which is all that a crash can lose
-_WAIT = 0.1  # seconds without an outcome, after which progress is shown all the same
 
 
 class Request(NamedTuple):
@@ -107,7 +106,7 @@ class Schedule:
                 pool.hurry()  # what the running tasks have found is worth a short wait
                 if not self._running or self._deadline.overdue() > REPORTING:
                     raise Cancelled(reason)
-            results = pool.collect(_WAIT)
+            results = pool.collect(IDLE)
             if self._engine.resumable:  # its tasks are short, so none should wait for the disk
                 top_up(len(results))
             batches = [self._finish(*result) for result in results]

@@ -26,7 +26,7 @@ from everyway.support.errors import InputError
 from everyway.symmetry.census import Census, Counts
 
 _SHOWN_IN_NOTEBOOKS = 12  # solutions; about a screenful
-_SECONDS_FOR_A_HINT = 2  # on why there is no solution, which is not worth a long wait
+_SECONDS_TO_EXPLAIN = 2  # why there is no solution, which is not worth a long wait
 
 
 def solutions(puzzle: PuzzleLike, **options: Any) -> "Search":
@@ -235,12 +235,12 @@ class Search(Iterator[Solution]):
             if self._stop == "running":
                 self._stop, self._ended = stop, monotonic()
         if self._stop == "exhausted" and not self.result.all and self._within is None:
-            self._reason = "; ".join(filter(None, [self._reason, self._hint()])) or None
+            self._reason = "; ".join(filter(None, [self._reason, self._solvable_variant()])) or None
 
-    def _hint(self) -> str | None:
+    def _solvable_variant(self) -> str | None:
         """Which easier puzzle has a solution, if one is found soon."""
         for hint, easier in self.puzzle.relaxations():
-            deadline = Deadline(_SECONDS_FOR_A_HINT, self.deadline)
+            deadline = Deadline(_SECONDS_TO_EXPLAIN, self.deadline)
             # The easier puzzle may be past a limit.
             with suppress(InputError, Cancelled), deadline.watching():
                 search = Search(easier, Options(limit=1, jobs=1), within=Part(), deadline=deadline)

@@ -15,6 +15,8 @@ from everyway.symmetry.group import Group
 
 Pivot = list[int]  # the first variable of each orbit that one constraint meets
 
+#: The depth to which breaking pays: after two variables are fixed, little symmetry is left.
+TWICE = 2
 _MOST_CASES = 100  # for one pivot; each case costs a start of the solver
 
 

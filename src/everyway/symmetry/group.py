@@ -14,6 +14,8 @@ from everyway.support.graphs import reachable
 Permutation = tuple[int, ...]  # variable v goes to permutation[v]
 Signed = tuple[Permutation, bool]  # with whether it is a mirror
 
+_MOST_IMAGES = 5 * limits.LITERALS  # every element is held in full, at eight bytes a variable
+
 
 class Symmetry(NamedTuple):
     """Maps the label of each shown variable to another. Products are found for you."""
@@ -33,7 +35,7 @@ class Group:
             elements.append(element)
             # A mirror may act just as a rotation does, so each permutation can be here twice.
             limits.require(len(elements) // 2, limits.SYMMETRIES, "symmetries")
-            limits.require(len(elements) * size, 5 * limits.LITERALS, "images of variables")
+            limits.require(len(elements) * size, _MOST_IMAGES, "images of variables")
         self.generators = [generator for generator, _ in generators]
         self._elements = list(dict.fromkeys(e for e, _ in sorted(elements, key=itemgetter(1))))
         #: How many of the elements are rotations, the identity among them.

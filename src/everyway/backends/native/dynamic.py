@@ -48,7 +48,7 @@ class DynamicProgram:
                 fraction, behind, ahead = counter.advance(seconds)
                 if counter.total is not None:
                     return counter
-                if behind + ahead / 2 > self._states:
+                if behind + ahead / 2 > self._states:  # later layers are often smaller
                     return None
                 self._monitor.progress(fraction)
                 seconds = min(seconds * 2, _LONGEST_SLICE)

@@ -26,7 +26,10 @@ _CACHE_FROM, _CACHE_BYTES_A_SECOND, _SMALL_CACHE = 0.008, 2e7, 10**6
 # An estimate takes this many samples of this many paths at most, and more paths for each case.
 _SAMPLES, _PATHS, _PATHS_A_CASE = 1000, 1000, 30
 _DECODING = 3e-5  # seconds for Python to decode one solution
-_MARGIN = 4  # on the time, since what the cache gains and this machine's speed are only guessed
+# Factors by which times may be out: a search's, since the cache's gain and the machine's speed are
+# only guessed; decoding's; and that of a count whose layers are uneven.
+_MARGIN, _DECODING_MARGIN, _COUNTING_MARGIN = 4, 3, 2
+_LEAST_DONE = 1e-3  # a count's first layers say too little about the rest to trust a lower fraction
 # Listing is the quicker way to rank solutions below the first number, and below the second too
 # unless a search finds that many a second. From the third they could not be listed at all.
 _FEW, _MANY, _TOO_MANY_TO_LIST = 20_000, 1e6, 1e9
@@ -107,14 +110,14 @@ class Native(Engine):
 
     def corrected(self, seconds: Range, solutions: Range, trial: Trial) -> Range:
         listed = solutions.likely / len(self.plan.group) * _DECODING if self.plan.listing else 0
-        low, likely = seconds.low / _MARGIN + listed / 3, seconds.likely + listed
+        low, likely = seconds.low / _MARGIN + listed / _DECODING_MARGIN, seconds.likely + listed
         high = (seconds.high + listed) * _MARGIN
-        if not trial.counted:
+        if not trial.fraction:
             return Range(low, likely, high)
         # Dynamic programming was under way. If its later layers do not fit, the search takes over.
-        counting = trial.seconds / trial.counted
+        counting = trial.seconds / max(trial.fraction, _LEAST_DONE)
         likely, high = (counting, math.inf) if likely > HOPELESS else (likely, high)
-        return Range(min(low, counting / 2), likely, high)
+        return Range(min(low, counting / _COUNTING_MARGIN), likely, high)
 
     def size(self) -> tuple[float, float]:
         """Rough seconds and solutions, with no symmetry broken."""

@@ -14,12 +14,13 @@ from everyway.support.errors import InputError
 from everyway.symmetry.breaking import Case
 
 #: The methods of search. Only the scans have a cache.
-METHODS = FEWEST, SCAN, GREEDY_SCAN = range(3)
+FEWEST, SCAN, GREEDY_SCAN = METHODS = range(3)
 
 TOO_LARGE = "the model is too large for the native back end"
 
 # A cache gains from the first of these seconds of search, and is full at the second. In between it
-# divides the time by this power of the search's size, which is a fit.
+# divides the time by this power of the search's size, which is a fit. Beyond, the power falls with
+# the square root of the size.
 _CACHE_PAYS, _CACHE_FULL, _CACHE_POWER = 0.4, 60, 0.3
 _COMPARING = 1e-5  # seconds for Python to compare one solution with its images
 _DENSE = 3e5  # solutions a second, from which most nodes lead to one

@@ -17,13 +17,14 @@ from everyway.backends.plan import Plan
 from everyway.modelling.parts import Part, Propagator
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import InputError
-from everyway.symmetry.breaking import Breaker, Case, Pivot
+from everyway.symmetry.breaking import TWICE, Breaker, Case, Pivot
 from everyway.symmetry.census import Counts
 
 # The estimated seconds of search from which each further effort can repay its own time: any at
 # all, trying every method, breaking the symmetry twice, and trying several pivots.
 _SHORT, _EVERY_METHOD, _BREAK_TWICE, _SEVERAL_PIVOTS = 0.05, 0.15, 0.4, 3
-# From these seconds a search will not be waited for, and no choice could change that.
+# From the first of these seconds nobody will wait for a search, and from the second no better plan
+# could change that.
 HOPELESS, _ENDLESS = 1e7, 1e8
 _PIVOTS = 4  # that are tried at most, since they come with the likely best first
 _OUTCLASSED = 4  # a method this many times behind the best is not tried on other cases
@@ -92,7 +93,7 @@ class Planner:
         for pivot in pivots[: 1 if cost < _SEVERAL_PIVOTS else _PIVOTS]:
             choices += filter(None, [breaker.merged(pivot), list(breaker.cases(pivot))])
             if cost > _BREAK_TWICE and not all(case.representative for case in choices[-1]):
-                choices.append(list(breaker.cases(pivot, 2)))
+                choices.append(list(breaker.cases(pivot, TWICE)))
         paths = int(min(_LEAST_PATHS + cost * _PATHS_A_SECOND, _MOST_PATHS))
         return self._best(choices, METHODS if cost > _EVERY_METHOD else [rough.method], paths)
 

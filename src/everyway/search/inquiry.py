@@ -1,4 +1,4 @@
-"""Many small searches under one time limit, where half an answer is no answer."""
+"""The searches that one question needs, under one time limit. Half an answer is no answer."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ def narrowed(
     return Search(puzzle, options, listing=False, within=part, deadline=deadline)
 
 
-class Searches:
+class Inquiry:
     """Loads the puzzle, and holds the options and the deadline that its searches share."""
 
     def __init__(self, puzzle: PuzzleLike, options: dict[str, Any]) -> None:
