@@ -8,8 +8,8 @@ which `alignment.py` weighs against the board. A family then says what each fiel
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, takewhile
+from typing import NamedTuple
 
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
@@ -29,8 +29,7 @@ class OnQuoteLine(str):
     """Text of several lines that starts right after its quotes, so without its indentation."""
 
 
-@dataclass(frozen=True)
-class Margins:
+class Margins(NamedTuple):
     """The white space round a picture, which is not among its rows."""
 
     above: int = 0  # blank lines
@@ -68,7 +67,7 @@ class Picture:
         self.fields = self._separate()
         is_tabbed = "\t" in self.margins.indent and any("\t" in line for line in self.lines)
         if self.fields and not is_tabbed:  # only a tab can both indent and separate
-            self.margins = replace(self.margins, closing=len(self.margins.indent))
+            self.margins = self.margins._replace(closing=len(self.margins.indent))
 
     def doubt(self, text: str) -> None:
         """Keeps the text, once, for a note to the user."""
@@ -171,8 +170,7 @@ class Picture:
             + [line[len(margins.indent if separate else indent) :] for line in lines]
             for lines, margins in layers
         ]
-        return stacked, replace(
-            drawn[0],
+        return stacked, drawn[0]._replace(
             above=top + min(margins.above - margins.rows_above for margins in drawn),
             rows_above=top,
             rows_below=min(margins.rows_below for margins in drawn),
@@ -212,7 +210,7 @@ class Picture:
             layers.append(rows[empty:])
         if len(headless) > 1:
             self.doubt("a layer's empty header was left out; write an empty row with '.'")
-        self.margins = replace(self.margins, above=self.margins.above + all(headless))
+        self.margins = self.margins._replace(above=self.margins.above + all(headless))
         return layers
 
     def _is_rule(self, line: str, number: int) -> bool:

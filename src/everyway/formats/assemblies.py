@@ -1,7 +1,6 @@
 """Where BurrTools' number of assemblies differs from our `distinct`, and what it is then."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from itertools import islice, product
 
 from everyway.backends.dfs.walk import Walk
@@ -22,8 +21,8 @@ _MOST_STEPS = 1_000
 
 def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
     """`listed` has a piece for each shape that the problem lists, even if some are alike."""
-    pieces = [replace(p, name=str(number)) for number, p in enumerate(listed) if p.high]
-    spec = replace(puzzle.spec, pieces=tuple(pieces))
+    pieces = [p._replace(name=str(number)) for number, p in enumerate(listed) if p.high]
+    spec = puzzle.spec._replace(pieces=tuple(pieces))
     poses = {piece.name: frozenset(piece.poses(CUBE)) for piece in pieces}
     by_poses = {own: name for name, own in poses.items()}
     mirrored = {piece.name: frozenset(_mirrored(piece).poses(CUBE)) for piece in pieces}
@@ -58,7 +57,7 @@ def _mirrored(piece: Piece) -> Piece:
     """The piece's mirror image, with its colours."""
     flipped = {cell: (-cell[0], *cell[1:]) for cell in piece.cells}
     colours = {flipped[cell]: colour for cell, colour in piece.colours.items()}
-    return replace(piece, cells=tuple(flipped.values()), colours=colours)
+    return piece._replace(cells=tuple(flipped.values()), colours=colours)
 
 
 def _motions(spec: Spec) -> Iterator[tuple[Mapping[Cell, Cell], bool]]:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import product
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -103,7 +102,7 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
     plain = all(((a, b) in matches) == (a == b) for a, b in used)
     merged, names = merge_copies(pieces, CUBE)
     spec = Spec(CUBE, frozenset(board), merged, optional, colours)
-    puzzle = Packing(spec if plain else replace(spec, matches=matches))
+    puzzle = Packing(spec if plain else spec._replace(matches=matches))
     puzzle.notes = [*copy_notes(names), *assemblies.notes(puzzle, pieces)]
     return puzzle
 

@@ -37,7 +37,8 @@ class Decoder:
         self, batch: Batch, census: Census, meter: Meter, replay: bool
     ) -> Iterator[Solution]:
         """Adds the batch to the census and, with `replay`, yields what the census lists for it."""
-        census.add_full_orbits(batch.counted)
+        if batch.counted:
+            census.add_full_orbits(batch.counted)
         for number, witness in enumerate(batch.found, 1):
             key = self.numbering.key(witness)
             if not self.proven:

@@ -21,7 +21,7 @@ class Dfs(Engine):
                 continue
             if rules.solutions_recur:
                 seen.add(key)
-            yield Batch(found=[key], moves=solved[1], states=walk.states)
+            yield Batch(task.case, [key], 0, solved[1], walk.states)
         finish(Outcome())
         yield Batch(states=walk.states, orders=walk.orders)
 

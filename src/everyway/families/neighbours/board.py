@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 
 from everyway.families.neighbours.spec import Drop, Spec
 from everyway.families.picture_parser import Layers, Picture, Row, without_end, without_style
@@ -76,6 +75,8 @@ def _strange_colours(colours: Collection[str], marbles: Collection[str]) -> list
     """A hole may have a colour that no marble has, but a slip or a mark for a gap looks alike."""
     doubts = []
     for name in (name for name in colours if name not in marbles):
+        from difflib import get_close_matches
+
         near = _stands_for(name, marbles) or get_close_matches(name[:100], marbles, n=1)
         is_letter = len(name) == 1 and name.isalpha() and fold(name) not in "xo"
         if near:

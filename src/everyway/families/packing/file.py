@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import combinations, permutations, product
 from typing import Any
 
@@ -41,7 +40,7 @@ def read(data: Mapping[str, Any]) -> Packing:
         apart, rim = _conditions(entries.get("conditions", {}), names)
     optional = frozenset(cell for cell, mark in board.marks.items() if mark == "?")
     spec = Spec(grid, frozenset(board.marks), merged, optional, colours, labels)
-    spec = replace(spec, apart=apart, rim=rim)
+    spec = spec._replace(apart=apart, rim=rim)
     with place("open"):
         puzzle = Packing(open_cells(spec, _names(entries.get("open", []))))
     puzzle.notes = [*notes, *copy_notes(names)]
@@ -65,7 +64,7 @@ def _pieces(listed: object, reader: Reader, orient: str, board: Drawing) -> list
                 raise InputError("the puzzle's own keys must stand above [pieces]")
             for piece in _entry(name, value, reader, orient, board):
                 if piece.name in pieces:  # two sets may share a letter
-                    piece = replace(piece, name=f"{piece.name}{len(piece.cells)}")
+                    piece = piece._replace(name=f"{piece.name}{len(piece.cells)}")
                 if piece.name in pieces or not piece.name.strip():
                     raise InputError(f"the name {piece.name!r} is empty or already taken")
                 pieces[piece.name] = piece
@@ -131,7 +130,7 @@ def merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...]
         key = piece.name if piece.only else (piece.orient, frozenset(piece.poses(grid)))
         if first := merged.get(key):
             high = None if first.high is None or piece.high is None else first.high + piece.high
-            merged[key] = replace(first, low=first.low + piece.low, high=high)
+            merged[key] = first._replace(low=first.low + piece.low, high=high)
         names[piece.name] = merged.setdefault(key, piece).name
     return tuple(merged.values()), names
 

@@ -4,7 +4,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
 
@@ -246,8 +245,8 @@ class Reader:
                 marks={(a + y, b + x): mark for (a, b), mark in drawing.marks.items()},
                 height=drawing.height + y,
                 width=drawing.width + x,
-                margins=replace(
-                    margins, above=margins.above - y, rows_above=rows - y, indent=margins.indent[x:]
+                margins=margins._replace(
+                    above=margins.above - y, rows_above=rows - y, indent=margins.indent[x:]
                 ),
             )
         # Two triangles one above the other share an edge only if the upper one points up.

@@ -1,7 +1,6 @@
 """The packing family: joins its model, its rules, its symmetries and its decoder."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, cached_property, partial
 from operator import itemgetter
 from typing import Any
@@ -187,7 +186,7 @@ class Packing(Puzzle):
             lies = dict(moves)
             return tuple([spec.labels[min(lies[window.name])] for window in windows])
 
-        return self._variant(replace(spec, pieces=(*spec.pieces, *windows))), date_of
+        return self._variant(spec._replace(pieces=(*spec.pieces, *windows))), date_of
 
 
 def _describe(move: Placement) -> dict[str, Any]:

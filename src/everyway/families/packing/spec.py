@@ -1,7 +1,6 @@
 """A packing puzzle as data: all that its model and its rules have in common."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from everyway.modelling.grids import Cell, Grid, Motion, Shape
@@ -22,8 +21,7 @@ class Placement(NamedTuple):
         return f"{self.piece} {cells}"
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """A shape with how often and how it may be laid."""
 
     name: str
@@ -31,7 +29,7 @@ class Piece:
     low: int = 1
     high: int | None = 1  # None: any number
     orient: str = "free"
-    colours: Mapping[Cell, str] = field(default_factory=dict)
+    colours: Mapping[Cell, str] = {}
     only: tuple[Region, ...] | None = None  # where it may lie, if not wherever it fits
 
     @property
@@ -49,15 +47,14 @@ class Piece:
         return poses
 
 
-@dataclass(frozen=True)
-class Spec:
+class Spec(NamedTuple):
     grid: Grid
     cells: Region
     pieces: tuple[Piece, ...]
     optional: Region = frozenset()  # cells that may stay empty
-    colours: Mapping[Cell, str] = field(default_factory=dict)
-    labels: Mapping[Cell, str] = field(default_factory=dict)
-    opened: Mapping[Cell, str] = field(default_factory=dict)  # labelled cells taken off the board
+    colours: Mapping[Cell, str] = {}
+    labels: Mapping[Cell, str] = {}
+    opened: Mapping[Cell, str] = {}  # labelled cells taken off the board
     matches: frozenset[tuple[str, str]] | None = None  # (piece, board) colours; None: equal ones
     apart: frozenset[tuple[str, str]] = frozenset()  # pieces that share no edge, in both orders
     rim: frozenset[str] = frozenset()  # pieces that must touch the rim

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import count, product, takewhile
 
 from everyway.families.packing.spec import Piece, Placement, Spec
@@ -18,10 +17,10 @@ def relaxations(spec: Spec) -> Iterator[tuple[str, Spec]]:
     for orient, verb in (("rotate", "turned"), ("free", flipped)):
         tighter = ORIENTS[ORIENTS.index(orient) + 1 :]
         loosened = {p.name for p in spec.pieces if p.orient in tighter and p.only is None}
-        pieces = tuple(replace(p, orient=orient) if p.name in loosened else p for p in spec.pieces)
+        pieces = tuple(p._replace(orient=orient) if p.name in loosened else p for p in spec.pieces)
         if loosened:
             hint = f'it is solvable if pieces may be {verb} (orient = "{orient}")'
-            yield hint, replace(spec, pieces=pieces)
+            yield hint, spec._replace(pieces=pieces)
 
 
 def open_cells(spec: Spec, names: Sequence[str]) -> Spec:
@@ -38,7 +37,7 @@ def open_cells(spec: Spec, names: Sequence[str]) -> Spec:
             raise InputError(f"{opened[min(under)]!r} lies under the piece {piece.name}")
     if not (cells := spec.cells.difference(opened)):
         raise InputError("no cell of the board is left")
-    return replace(spec, cells=cells, optional=spec.optional & cells, opened=opened)
+    return spec._replace(cells=cells, optional=spec.optional & cells, opened=opened)
 
 
 def windows(spec: Spec, kinds: Iterable[Sequence[str]]) -> list[Piece]:
@@ -66,7 +65,7 @@ def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
         regions = laid[piece.name]
         high = None if piece.high is None else piece.high - len(regions)
         if high != 0 or not regions:
-            pieces.append(replace(piece, low=max(piece.low - len(regions), 0), high=high))
+            pieces.append(piece._replace(low=max(piece.low - len(regions), 0), high=high))
             names[piece.name].append(piece.name)
         for region in regions:
             numbered = (f"{piece.name}{number}" for number in count(1))
@@ -76,7 +75,7 @@ def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
             names[piece.name].append(name)
     apart = frozenset(pair for a, b in spec.apart for pair in product(names[a], names[b]))
     rim = frozenset(name for piece in spec.rim for name in names[piece])
-    return replace(spec, pieces=tuple(pieces), apart=apart, rim=rim)
+    return spec._replace(pieces=tuple(pieces), apart=apart, rim=rim)
 
 
 def rectangles(spec: Spec) -> Iterator[tuple[tuple[int, ...], Spec]]:
