@@ -139,6 +139,8 @@ def leave(code: int) -> int:
         with suppress(OSError):
             sys.stdout.flush()
         _exit_at_once(code)
+    else:
+        gc.freeze()  # or Python would search all objects for garbage on its way out
     return code
 
 

@@ -20,8 +20,8 @@ class Meter(Monitor):
         super().__init__(deadline)
         self._options, self._result = options, result
         self.fraction = self.resumed = 0.0  # of the search: done in all, and by earlier runs
-        self.started = self._reported = 0.0  # when the model was built and the solver loaded
-        self._advised = not options.on_note
+        self.started = 0.0  # when the model was built and the solver loaded
+        self._reported, self._advised = monotonic(), not options.on_note
 
     def note(self, text: str) -> None:
         if self._options.on_note:
@@ -33,7 +33,7 @@ class Meter(Monitor):
 
     def tick(self) -> None:
         """Reports, if that is due."""
-        if (now := monotonic()) < max(self._reported, self.started) + _INTERVAL:
+        if (now := monotonic()) < self._reported + _INTERVAL:
             return
         self._reported, seconds, result = now, now - self.started, self._result()
         if seconds > _LONG_RUN and not self._advised:
