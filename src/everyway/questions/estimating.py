@@ -76,7 +76,8 @@ def estimate(
     if result.complete:
         exact = Range(*[result.seconds] * 3), Range(*[result.all] * 3)
         return Estimate(puzzle.name, result.backend, *exact, samples=0)
-    counted = result.fraction if plan and not plan.settled else 0
+    # While a plan is unsettled, any progress is that of counting without a search.
+    fraction = result.fraction if plan and not plan.settled else 0
     engine = None  # a back end that plays the rules has no parts to sample
     if plan and (backend := backend_named(plan.backend)).reads_model:
         engine = backend.engine(backend.problem(puzzle, settings.encoding))
@@ -88,7 +89,7 @@ def estimate(
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     engine.follow(plan)
     times, counts = zip(*(list(engine.samples(deadline, seed)) or [(math.inf,) * 2]), strict=True)
-    trial = Trial(result.seconds, result.build_seconds, result.all, result.distinct, counted)
+    trial = Trial(result.seconds, result.build_seconds, result.all, result.distinct, fraction)
     time, count = _range(times, result.seconds), _range(counts, result.all)
     time = engine.corrected(Range(*(part / plan.jobs for part in time)), count, trial)
     time = Range(*(max(part, result.seconds) for part in time))

@@ -36,12 +36,11 @@ def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> 
 
 def ranking(inquiry: Inquiry) -> Ranked:
     """All solutions in some fixed order. A puzzle that has none is refused."""
-    fault = f"{inquiry.puzzle.name}: the puzzle has no solution"
     if reason := inquiry.puzzle.obstacle():
-        raise InputError(f"{fault}: {reason}")
+        raise inquiry.puzzle.refusal(f"the puzzle has no solution: {reason}")
     total, solution = _by_counting(inquiry) or _by_listing(inquiry)
     if not total:
-        raise InputError(fault)
+        raise inquiry.puzzle.refusal("the puzzle has no solution")
     return total, solution
 
 

@@ -17,9 +17,10 @@ def choose_backend(puzzle: Puzzle, options: Options) -> Backend:
     """The back end that is asked for, if it can take the puzzle; or the likely fastest."""
     if options.backend != "auto":
         backend = backend_named(options.backend)
-        objection = backend.objection(puzzle, options.encoding)
-        if fault := f"{puzzle.name}: {objection}" if objection else backend.missing():
-            raise InputError(fault)
+        if objection := backend.objection(puzzle, options.encoding):
+            raise puzzle.refusal(objection)
+        if advice := backend.missing():
+            raise InputError(advice)
         return backend
     missed, needs_model = None, options.in_parts or options.encoding
     for backend in sorted(all_backends(), key=lambda backend: backend.rank):
