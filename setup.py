@@ -24,8 +24,12 @@ def extension(name):
     )
 
 
-names = ["everyway.backends.native._kernel", "everyway.proof._checker"]
-extensions = cythonize([extension(name) for name in names], build_dir="build")
+names = ["backends.native._kernel", "backends.native.sweep._sweep", "proof._checker"]
+extensions = cythonize([extension(f"everyway.{name}") for name in names], build_dir="build")
 for built in extensions:
     built.optional = True
-setup(ext_modules=extensions, packages=[*find_packages("src"), "everyway.models"])
+setup(
+    ext_modules=extensions,
+    packages=[*find_packages("src"), "everyway.models"],
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

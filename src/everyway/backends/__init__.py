@@ -5,11 +5,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from everyway.backends.engine import Engine
+    from everyway.backends.engine import Count, Engine
     from everyway.families.puzzle import Puzzle
+    from everyway.modelling.model import Model
+    from everyway.modelling.parts import Part
+    from everyway.symmetry.group import Group
 
 #: Each is a folder here, with a `BACKEND` in its `__init__.py` and an `ENGINE` in its `engine.py`.
-BACKENDS = ("cpsat", "sat", "dfs", "native")
+BACKENDS = ("cpsat", "sat", "dfs", "native", "clasp")
 
 
 class Backend:
@@ -27,6 +30,9 @@ class Backend:
     #: It is so fast on what suits it that a long run on another back end should name it.
     is_specialist = False
 
+    #: Its `count` takes any model.
+    sweeps = False
+
     def missing(self) -> str | None:
         """What to install, if the back end cannot run here."""
         return None
@@ -42,6 +48,10 @@ class Backend:
     def problem(self, puzzle: "Puzzle", encoding: str | None) -> Any:
         """All that its engine may know of the puzzle."""
         return puzzle.model(encoding)
+
+    def count(self, model: "Model", group: "Group", part: "Part", memory_mb: int) -> "Count | None":
+        """A way to count the model without listing, even if it objects to the puzzle."""
+        return None
 
     def engine(self, problem: Any) -> "Engine":
         """A new engine for the problem. The first one loads the solver."""

@@ -6,16 +6,21 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple
 
-from everyway.backends.plan import Batch, Outcome, Plan, Task, Witness
+from everyway.backends.plan import Batch, Outcome, Plan, Task
 from everyway.modelling.model import Model
+from everyway.modelling.numbering import Key
 from everyway.modelling.parts import Propagator
-from everyway.support.cancelling import Deadline
+from everyway.support.cancelling import Cancelled, Deadline
 from everyway.symmetry.breaking import LARGE, Breaker, Case, Pivot
+from everyway.symmetry.census import Counts
 
 Stream = Generator[Batch, None, None]
-Ranking = tuple[int, Callable[[int], Witness]]  # how many solutions, and the one of each rank
+Ranking = tuple[int, Callable[[int], Key]]  # how many solutions, and the key of each rank
 Finish = Callable[[Outcome], object]
 
+MEMORY_SHARE = 0.9  # of the limit, for compiled tables; the rest is for what surrounds them
+FEW_TO_RANK = 20_000  # solutions, below which listing is the quickest way to rank them
+HOPELESS = 1e7  # seconds, from which nobody will wait for a search
 # From this many constraints, a piece placed in advance can hide the first solution for ever.
 _LARGE_BOARD = 200
 
@@ -48,7 +53,29 @@ class Trial(NamedTuple):
     build_seconds: float
     all: int
     distinct: int
-    fraction: float  # done if it was still counting without a search, or else 0
+
+
+class Count(ABC):
+    """Counts without listing. It pauses when it looks like outlasting its patience, in seconds."""
+
+    trial: float  # a patience that is enough for an easy model of this size, and never felt
+
+    @property
+    @abstractmethod
+    def out_of_memory(self) -> bool:
+        """Whether it has given up for good."""
+
+    @abstractmethod
+    def counts(self, patience: float, monitor: Monitor) -> Counts | None:
+        """The three counts, or None for now. The patience is for all calls together."""
+
+    @abstractmethod
+    def guess(self, monitor: Monitor) -> float:
+        """About how many solutions there are; 0 if it cannot tell."""
+
+    @abstractmethod
+    def ranking(self, monitor: Monitor, *, alone: bool = False) -> Ranking | None:
+        """All solutions in a fixed order; or None if listing is as good, unless it is `alone`."""
 
 
 class Engine(ABC):
@@ -115,6 +142,13 @@ class Engine(ABC):
     def ranking(self, memory_mb: int, monitor: Monitor) -> Ranking | None:
         """All solutions in a fixed order, without listing them; or None, if listing is as good."""
         return None
+
+
+def give_up(monitor: Monitor, search_seconds: float, *, in_parts: bool) -> None:
+    """A count has run out of memory. That ends the run, unless a search may still finish."""
+    if search_seconds > HOPELESS and not in_parts:
+        raise Cancelled("memory")
+    monitor.note("counting in one sweep needs more memory than its limit; searching instead")
 
 
 def ways_to_break(plan: Plan, propagator: Propagator) -> tuple[Breaker, list[Pivot]] | None:

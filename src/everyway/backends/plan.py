@@ -89,6 +89,7 @@ class Outcome(NamedTuple):
     rest: Sequence[Task] = ()
     seconds: float = 0.0
     effort: Effort | None = None
+    glimpsed: int = 0  # solutions of `rest` that it counted, which serve only as a lower bound
 
 
 class Batch(NamedTuple):

@@ -1,9 +1,9 @@
 """What every family of puzzles provides, and what a solution is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple, Self
 
 from everyway.families.optional import OptionalMethods
@@ -123,8 +123,12 @@ class Puzzle(OptionalMethods, ABC):
         """A new model. Every encoding has the same shown variables, with the same numbers."""
 
     def why_no_exact_cover(self, encoding: str | None = None) -> str | None:
-        """Why the model is no exact cover with multiplicities, or None if it is one."""
-        return None if self.is_exact_cover else why_no_cover(self.model(encoding))
+        """Why the model cannot be rewritten as an exact cover, or None if it can."""
+        return None if self.is_exact_cover else self._why_no_cover(self.encoding(encoding))
+
+    @cached_property
+    def _why_no_cover(self) -> Callable[[str], str | None]:
+        return cache(lambda encoding: why_no_cover(self.model(encoding)))
 
     @property
     @abstractmethod

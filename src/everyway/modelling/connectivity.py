@@ -24,17 +24,13 @@ def encode_connected(gates: Gates, connected: Connected) -> None:
 
 def encode_cycle(gates: Gates, cycle: Cycle) -> None:
     """Adds clauses that say the same: the degrees of a cycle, and one region."""
-    leaving, entering, proper = defaultdict(list), defaultdict(list), defaultdict(list)
+    proper = defaultdict(list)
     for a, b, literal in cycle.edges:
-        leaving[a].append(literal)
-        entering[b].append(literal)
         for node in (a, b) if a != b and literal != FALSE else ():
             proper[node].append(literal)
-    if cycle.directed:
-        for node in cycle.nodes:
-            gates.count(leaving[node], 1, 1)
-            gates.count(entering[node], 1, 1)
-    else:
+    for literals in cycle.arcs_by_end():
+        gates.count(literals, 1, 1)
+    if not cycle.directed:
         gates.clause(*(literal for _, _, literal in cycle.edges))
         for literals in proper.values():
             gates.count(literals, 0, 2)

@@ -247,6 +247,14 @@ class Cycle(NamedTuple):
     def nodes(self) -> list[int]:
         return sorted({node for edge in self.edges for node in edge[:2]})
 
+    def arcs_by_end(self) -> list[list[int]]:
+        """If it is directed, the literals that leave and that enter each node. One of each is true."""
+        ends: dict[int, tuple[list[int], list[int]]] = {node: ([], []) for node in self.nodes}
+        for a, b, literal in self.edges:
+            ends[a][0].append(literal)
+            ends[b][1].append(literal)
+        return [own for both in ends.values() for own in both] if self.directed else []
+
     def holds(self, assignment: Assignment) -> bool:
         true = [(a, b) for a, b, literal in self.edges if literal in assignment.literals]
         proper = [(a, b) for a, b in true if a != b]

@@ -1,7 +1,30 @@
-"""Models that are exact covers with multiplicities, once they are lowered."""
+"""Rewrites a model as an exact cover with multiplicities, if that takes no further variable.
 
-from everyway.modelling.constraints import AllDifferent, Connected, Cycle, Linear, Parity, Table
+A cover counts true variables and negates none. "Not a or not b" is "at most one of a and b". If
+exactly one of some variables is true, then "not a" is the sum of the others, which also turns a
+relation between two integers into a cover. `colours.py` deals with helpers.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from everyway.modelling.colours import Colours, NoCover
+from everyway.modelling.constraints import (
+    FALSE,
+    TRUE,
+    AllDifferent,
+    Compound,
+    Connected,
+    Constraint,
+    Cycle,
+    Linear,
+    Parity,
+    Table,
+)
 from everyway.modelling.model import Model
+from everyway.support import limits
+from everyway.support.cancelling import cancellable
 
 _NAMES = {
     Linear: "a sum",
@@ -10,40 +33,110 @@ _NAMES = {
     Connected: "a connected region",
     Cycle: "a cycle or a path",
 }
+_MOST_PAIRS = 10_000  # of values, in a relation between two integers
+
+
+class Rewritten(NamedTuple):
+    """The cover has the model's variables, and its helpers are false."""
+
+    cover: Model
+    colours: Colours | None = None  # gives the helpers their values, if there are any
+    is_literal: bool = True  # the model was written as a cover
 
 
 def why_no_cover(model: Model) -> str | None:
     """Why the model is no exact cover, whatever its optimum is; or None if it is one."""
-    if others := [type(c) for c in model.compounds if not isinstance(c, AllDifferent)]:
-        return f"it has {_NAMES[others[0]]}"
-    if model.has_helpers:
-        return f"it has helper variables, such as {model.labels[model.helpers()[0]]!r}"
     if model.objective:
         cost = model.objective.cost
         kinds = {(term.domain.is_boolean, term.weight) for term in cost}
         if len(cost) > 1 and kinds not in ({(True, 1)}, {(True, -1)}):
             return "its objective is no count of true variables"
-    rows = [constraint.literals for constraint in model.constraints]
-    for compound in model.compounds:
-        assert isinstance(compound, AllDifferent)
-        own = [tuple(literals) for literals, _, _ in compound.by_value()]
-        if any(len(set(literals)) < len(literals) for literals in own):
-            return "an all_different has one term twice"
-        rows += own
-    for literals in rows:
-        if literals and min(literals) < 0:
-            return f"a constraint negates a variable, {model.labels[-min(literals)]!r}"
+        if not set(model.shown).issuperset(abs(term.domain.literals[-1]) for term in cost):
+            return "its objective counts helper variables"
+    try:
+        as_cover(model)
+    except NoCover as reason:
+        return str(reason)
     return None
 
 
-def as_cover(model: Model) -> Model:
-    """The model with no compound constraint. It must be an exact cover."""
-    if not (model.compounds or model.objective):
-        return model
-    from everyway.modelling.lowering import lower_model
-
+def as_cover(model: Model) -> Rewritten:
+    """The model with plain constraints on its shown variables alone. Raises NoCover."""
+    rows = [*model.constraints]
+    is_literal = not model.has_helpers and all(min(row.literals, default=1) > 0 for row in rows)
+    if is_literal and not model.compounds:
+        return Rewritten(model)
+    for compound in cancellable(model.compounds):
+        rows += (_without_constants(*row) for row in _rows_of(compound))
+        is_literal &= isinstance(compound, AllDifferent)
+    colours = Colours(model, rows) if model.has_helpers else None
+    rows = colours.others if colours else rows
+    choices = _choices(rows)
+    rows = [_positive(row, choices, model) for row in cancellable(rows)]
     cover = model.copy()
-    variables, cover.constraints, _ = lower_model(model)
-    cover.compounds = []
-    assert variables == model.variables
-    return cover
+    cover.constraints, cover.compounds, size = [], [], 0
+    for row in cancellable(colours.with_conflicts(rows) if colours else rows):
+        if len(set(row.literals)) < len(row.literals):
+            raise NoCover("a constraint would count one variable twice")
+        if (size := size + len(row.literals)) > limits.LITERALS:
+            raise NoCover("as a cover it would have too many literals")
+        cover.add_row(*row)
+    cover.constraints = list(dict.fromkeys(cover.constraints))
+    return Rewritten(cover, colours, is_literal)
+
+
+def _rows_of(compound: Compound) -> Iterable[tuple[Sequence[int], int, int]]:
+    """An all-different by its values, or a relation of two integers as a clause for each value."""
+    if isinstance(compound, AllDifferent):
+        return compound.by_value()
+    if not isinstance(compound, Linear | Table) or len(compound.terms) != 2:
+        raise NoCover(f"it has {_NAMES[type(compound)]}")
+    first, second = (term.choices() for term in compound.terms)
+    is_conditional = isinstance(compound, Linear) and abs(compound.truth) != TRUE
+    if is_conditional or len(first) * len(second) > _MOST_PAIRS:
+        raise NoCover(f"it has {_NAMES[type(compound)]}")
+
+    def allows(a: int, b: int) -> bool:
+        if isinstance(compound, Table):
+            return (a, b) in compound.rows
+        return (compound.low <= a + b <= compound.high) == (compound.truth == TRUE)
+
+    return [([x, *(y for b, y in second if not allows(a, b))], 0, 1) for a, x in first]
+
+
+def _without_constants(literals: Sequence[int], low: int, high: int) -> Constraint:
+    true = literals.count(TRUE)
+    return Constraint(tuple(x for x in literals if x not in (TRUE, FALSE)), low - true, high - true)
+
+
+def _choices(rows: Sequence[Constraint]) -> dict[int, list[frozenset[int]]]:
+    """For each variable, the sets with it of which exactly one is true, the smallest first."""
+    exact = (row.literals for row in rows if row.low == row.high == 1)
+    choices = defaultdict(list)
+    for own in sorted(map(frozenset, exact), key=len):
+        for variable in own if min(own, default=0) > 0 else ():
+            choices[variable].append(own)
+    return choices
+
+
+def _positive(
+    row: Constraint, choices: dict[int, list[frozenset[int]]], model: Model
+) -> Constraint:
+    """The constraint with no negated variable."""
+    literals, low, high = row
+    if not (negated := [-x for x in literals if x < 0]):
+        return row
+    plain, count = [x for x in literals if x > 0], len(negated)
+    if not plain:
+        return Constraint(tuple(negated), count - high, count - low)
+
+    def others(variables: list[int]) -> Iterator[list[int]]:
+        """The rest of each set of which these are some, and of which exactly one is true."""
+        sets = choices.get(variables[0], ()) if len(set(variables)) == len(variables) else ()
+        return (sorted(own.difference(variables)) for own in sets if own.issuperset(variables))
+
+    for rest in others(plain):
+        return Constraint((*negated, *rest), count + 1 - high, count + 1 - low)
+    for rest in others(negated):
+        return Constraint((*plain, *rest), low + 1 - count, high + 1 - count)
+    raise NoCover(f"a constraint negates a variable, {model.labels[negated[0]]!r}")

@@ -78,6 +78,11 @@ class Formula:
         return len(self.labels) - 1
 
     @property
+    def size(self) -> int:
+        """What it counts towards the limit on literals."""
+        return self._literals
+
+    @property
     def has_helpers(self) -> bool:
         return len(self.shown) < self.variables
 
@@ -174,16 +179,19 @@ class Formula:
             plain = tuple(literal for literal in plain if -literal not in distinct)
             pairs = len(distinct) - variables
             low, high = low - pairs, high - pairs
-        low, high = max(low, 0), min(high, len(plain))
-        if low > high:
-            plain, low, high = IMPOSSIBLE
-        elif low == 0 and high == len(plain):
-            return
-        self._literals += len(plain)
-        limits.require(self._literals, limits.LITERALS, "literals in the model")
-        self.constraints.append(Constraint(plain, low, high))
-        if len(plain) > _PER_CHECK or not len(self.constraints) % _PER_CHECK:
-            check_cancelled()
+        if self.add_row(plain, low, high):
+            self._literals += len(self.constraints[-1].literals)
+            limits.require(self._literals, limits.LITERALS, "literals in the model")
+            if len(plain) > _PER_CHECK or not len(self.constraints) % _PER_CHECK:
+                check_cancelled()
+
+    def add_row(self, literals: tuple[int, ...], low: int, high: int) -> bool:
+        """The same for literals of different variables, with no limit. It says whether it did."""
+        low, high = max(low, 0), min(high, len(literals))
+        if low == 0 and high == len(literals):
+            return False
+        self.constraints.append(Constraint(literals, low, high) if low <= high else IMPOSSIBLE)
+        return True
 
     def add_compound(self, compound: Compound, size: int) -> None:
         """Adds it as it is. `size` is what it counts towards the limit on literals."""

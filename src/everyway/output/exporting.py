@@ -26,4 +26,6 @@ def export(puzzle: PuzzleLike, format: str = "dimacs", *, encoding: str | None =
 
         puzzle = Inquiry(puzzle, {"encoding": encoding}).puzzle
     model = puzzle.model(encoding)
-    return dimacs.write(model) if format == "dimacs" else dlx.write(dlx.from_model(as_cover(model)))
+    if format == "dimacs":
+        return dimacs.write(model)
+    return dlx.write(dlx.from_model(as_cover(model).cover))

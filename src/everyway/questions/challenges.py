@@ -10,6 +10,7 @@ from typing import Any
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.formats.loading import PuzzleLike
+from everyway.modelling.covers import as_cover
 from everyway.modelling.parts import Part, Propagator
 from everyway.modelling.rules import Move
 from everyway.questions.sampling import Ranked, ranking
@@ -175,9 +176,10 @@ class _Setter:
 def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     """The number of nodes in a search that always branches where the choices are fewest.
 
-    For a model that is no exact cover, it is one more than the conflicts of a SAT solver.
+    For a model that is not written as an exact cover, it is one more than the conflicts of a SAT solver.
     """
-    if puzzle.why_no_exact_cover():  # such a search would not know the constraints
+    # Such a search would not know the constraints.
+    if puzzle.why_no_exact_cover() or not as_cover(puzzle.model()).is_literal:
         search = inquiry.search(puzzle, backend="sat", solver=None, jobs=1, scheduler=None)
         deque(inquiry.every(search), 0)
         return 1 + (search.effort.conflicts or 0)

@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from everyway.backends import backend_named
-from everyway.backends.engine import Monitor, Range, Trial
+from everyway.backends.engine import HOPELESS, Monitor, Range, Trial
 from everyway.formats.loading import PuzzleLike
 from everyway.search.options import Options
 from everyway.search.search import Search, prepare
@@ -22,6 +22,8 @@ _TRIAL, _PLANNING = 1 / 3, 1 / 2
 _TOO_MANY = 1e29  # the kernel gives up on a tree of this size
 # A range spans this many standard errors, and this factor more, from at least this many samples.
 _ERRORS, _LEAST_FACTOR, _LEAST_SAMPLES = 3, 1.1, 3
+_COUNTING_MARGIN = 2  # by which the time of a count without listing may be out: layers are uneven
+_LEAST_DONE = 1e-3  # a count's first layers say too little about the rest to trust a lower fraction
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ def estimate(
     fraction = result.fraction if plan and not plan.settled else 0
     engine = None  # a back end that plays the rules has no parts to sample
     if plan and (backend := backend_named(plan.backend)).reads_model:
+        if objection := backend.objection(puzzle, settings.encoding):
+            raise puzzle.refusal(f"an estimate samples a search, and {objection}")
         engine = backend.engine(backend.problem(puzzle, settings.encoding))
         if not plan.settled:
             monitor = Monitor(Deadline(seconds * _PLANNING))
@@ -93,9 +97,13 @@ def estimate(
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     engine.follow(plan)
     times, counts = zip(*(list(engine.samples(deadline, seed)) or [(math.inf,) * 2]), strict=True)
-    trial = Trial(result.seconds, result.build_seconds, result.all, result.distinct or 0, fraction)
+    trial = Trial(result.seconds, result.build_seconds, result.all, result.distinct or 0)
     time, count = _range(times, result.seconds), _range(counts, result.all)
     time = engine.corrected(Range(*(part / plan.jobs for part in time)), count, trial)
+    if fraction:  # if the later layers of that count do not fit, the search takes over
+        counting = result.seconds / max(fraction, _LEAST_DONE)
+        rest = (counting, math.inf) if time.likely > HOPELESS else time[1:]
+        time = Range(min(time.low, counting / _COUNTING_MARGIN), *rest)
     time = Range(*(max(part, result.seconds) for part in time))
     return Estimate(puzzle.name, result.backend, time, count, len(counts))
 

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from everyway.backends.engine import Monitor
 from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
+from everyway.modelling.parts import Part
 from everyway.search.inquiry import Inquiry
-from everyway.search.planning import choose_backend
+from everyway.search.planning import choose_backend, sweeper
 from everyway.support import limits
 from everyway.support.errors import InputError
 from everyway.symmetry.census import SOME_ELEMENT, Member
-from everyway.symmetry.group import Group
+from everyway.symmetry.group import TRIVIAL, Group
 
 _BYTES_A_SOLUTION, _BYTES_A_FACT = 200, 16  # about what the list takes, to keep to the memory limit
 
@@ -60,9 +61,15 @@ def ranking(inquiry: Inquiry) -> Ranked:
 def _by_counting(inquiry: Inquiry) -> Ranked | None:
     """The back end's own ranking, which needs no list; or None, if it has none to offer."""
     puzzle, options = inquiry.puzzle, inquiry.options
-    backend = choose_backend(puzzle, options)
-    engine = backend.engine(backend.problem(puzzle, options.encoding))
-    if not (ranked := engine.ranking(options.memory, Monitor(inquiry.deadline))):
+    backend, monitor = choose_backend(puzzle, options, counting=True), Monitor(inquiry.deadline)
+    own, alone = sweeper(options), bool(backend.objection(puzzle, options.encoding))
+    if own and backend.reads_model and (alone or backend is not own):
+        count = own.count(puzzle.model(options.encoding), TRIVIAL, Part(), options.memory)
+        ranked = count.ranking(monitor, alone=alone) if count else None
+    else:
+        engine = backend.engine(backend.problem(puzzle, options.encoding))
+        ranked = engine.ranking(options.memory, monitor)
+    if not ranked:
         return None
     decoder = inquiry.decoder()
 
@@ -70,7 +77,8 @@ def _by_counting(inquiry: Inquiry) -> Ranked | None:
         key = ranked[1](rank)
         if not decoder.proven:
             decoder.check_images(key)
-        return decoder.solution(Member(key, symmetric=decoder.group.is_symmetric(key)), key)
+        witness = decoder.witness(key) if puzzle.model(options.encoding).has_helpers else key
+        return decoder.solution(Member(key, symmetric=decoder.group.is_symmetric(key)), witness)
 
     return Ranked(ranked[0], solution_at)
 

@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any
 
+from everyway.backends import BACKENDS, backend_named
 from everyway.backends.plan import Outcome, Plan, Task
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
@@ -63,6 +64,12 @@ class Checkpoint:
             "the symmetry": options.symmetry,
         }
         self._command = command  # of the run that began it
+        #: The back end and the solver. Under `auto` they are those of the run that began it.
+        self.backend, self.solver, self._is_auto = (
+            plan.backend,
+            plan.solver,
+            options.backend == "auto",
+        )
         self._digest, self._entries = b"", 0
         self._plan: dict[str, Any] = {}  # of the last search, once it has one
         self._plan_number = 1  # of its entry
@@ -122,6 +129,10 @@ class Checkpoint:
     def _check_identity(self, entry: Mapping[str, str]) -> None:
         """Refuses a checkpoint that was begun for another puzzle or other options."""
         self._command = entry["the command"]
+        if self._is_auto and entry["the back end"] in BACKENDS:
+            self.backend = entry["the back end"]
+            self.solver = entry["the solver"] if backend_named(self.backend).solvers else None
+            self._identity |= {key: entry[key] for key in ("the back end", "the solver")}
         for key, value in self._identity.items():
             if entry[key] != value and key != "the command":
                 other = "another puzzle" if key == "puzzle" else f"{key} {entry[key]}, not {value}"
@@ -165,7 +176,7 @@ class Checkpoint:
     def record(self, number: int, outcome: Outcome) -> None:
         """Stores the outcome of the task of this number."""
         rest = [(_hex(t.part), t.share, t.case, _hex(t.known)) for t in outcome.rest]
-        found, counted, _, seconds, _ = outcome
+        found, counted, _, seconds, *_ = outcome
         entry = {"found": found, "counted": counted, "rest": rest, "seconds": seconds}
         self._append({**entry, "task": number})
 

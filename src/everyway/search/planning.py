@@ -13,11 +13,12 @@ if TYPE_CHECKING:
     from everyway.search.checkpoint import Checkpoint
 
 
-def choose_backend(puzzle: Puzzle, options: Options) -> Backend:
+def choose_backend(puzzle: Puzzle, options: Options, *, counting: bool = False) -> Backend:
     """The back end that is asked for, if it can take the puzzle; or the likely fastest."""
     if options.backend != "auto":
         backend = backend_named(options.backend)
-        if objection := backend.objection(puzzle, options.encoding):
+        takes_any = counting and backend.sweeps and not puzzle.optimises
+        if not takes_any and (objection := backend.objection(puzzle, options.encoding)):
             raise puzzle.refusal(objection)
         if advice := backend.missing():
             raise InputError(advice)
@@ -31,6 +32,12 @@ def choose_backend(puzzle: Puzzle, options: Options) -> Backend:
     if missed and options.on_note:
         options.on_note(f"using {backend.name}, because {missed}")
     return backend
+
+
+def sweeper(options: Options) -> Backend | None:
+    """The back end that can count any model without listing, if it is here and may be used."""
+    asked = all_backends() if options.backend == "auto" else [backend_named(options.backend)]
+    return next((backend for backend in asked if backend.sweeps and not backend.missing()), None)
 
 
 def faster_backend(puzzle: Puzzle, encoding: str | None, name: str) -> str | None:

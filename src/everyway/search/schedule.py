@@ -58,6 +58,7 @@ class Schedule:
         self._pending: dict[int, Task] = {}  # the last is next
         self._running: dict[int, Task] = {}
         self._numbered, self.fraction, self._effort = 0, 0.0, effort
+        self._glimpsed = 0
         shares = enumerate(self._plan.shares)
         self._add(Task(self._plan.cases[case].part, share, case) for case, share in shares)
 
@@ -81,10 +82,19 @@ class Schedule:
     def _finish(self, number: int, outcome: Outcome) -> Batch:
         """Records the outcome of a task that has run, and retires the task."""
         self._record(number, outcome)
+        if outcome.glimpsed and self._deadline.reason():  # so its rest will never be counted
+            self._glimpsed += outcome.glimpsed
         return self.retire(number, outcome)
 
     def run(self, start_pool: Callable[[], Pool] | None) -> Stream:
         """The solutions of all tasks. Raises Cancelled if it is stopped with work left."""
+        try:
+            yield from self._run(start_pool)
+        except Cancelled:
+            yield Batch(counted=self._glimpsed)
+            raise
+
+    def _run(self, start_pool: Callable[[], Pool] | None) -> Stream:
         until = monotonic() + (0 if self._plan.on_cluster else _WARM_UP)
         while self._pending and (start_pool is None or monotonic() < until):
             self._deadline.check()

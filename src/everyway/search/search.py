@@ -20,9 +20,10 @@ from everyway.search.decoding import PAST_LIMIT, Decoder
 from everyway.search.execution import execute
 from everyway.search.optimum import brackets
 from everyway.search.options import Options
-from everyway.search.planning import choose_backend, settle
+from everyway.search.planning import choose_backend, settle, sweeper
 from everyway.search.progress import Meter
 from everyway.search.result import Result
+from everyway.search.shortcut import shortcut
 from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
 from everyway.support.errors import InputError
 from everyway.symmetry.census import Census, Counts
@@ -98,8 +99,7 @@ class Search(Iterator[Solution]):
         puzzle, options, meter = self.puzzle, self._options, self._meter
         if isinstance(puzzle, Unread):
             raise Cancelled("time-limit")
-        backend, whole = choose_backend(puzzle, options), self._within is None
-        self._backend = backend.name
+        backend, whole = self._choose(options), self._within is None
         self._reason = puzzle.obstacle() if whole else None
         # A walk of the rules goes on, for a puzzle whose result reports its move orders.
         if self._reason and (backend.reads_model or not puzzle.shows_each_move):
@@ -116,21 +116,59 @@ class Search(Iterator[Solution]):
                 head = Plan(backend.name, self._solver, decoder.group)
                 stored = Checkpoint(options, self._command, head, puzzle.model(self._encoding))
                 cleanup.callback(stored.close)
+                if (stored.backend, stored.solver) != (head.backend, head.solver):
+                    backend = self._choose(
+                        replace(options, backend=stored.backend, solver=stored.solver)
+                    )
             if puzzle.optimises:
                 if not self._optimise(backend, decoder, stored):
                     return
-                decoder.aim(puzzle := self.searched)
-            engine, draft = self._draft(backend, puzzle, decoder)
-            self.plan = plan = settle(draft, engine, meter, stored)
-            if plan.counts:
-                self._counts = plan.counts
-                return
-            census = decoder.census(plan, options.symmetry)
+                decoder.aim(self.searched)
+            own = None if self._listing else sweeper(options)
+            yield from self._search(backend, own, decoder, stored)
+
+    def _choose(self, options: Options) -> Backend:
+        """Takes these options from here on, and the back end that they lead to."""
+        backend = choose_backend(self.puzzle, options, counting=not self._listing)
+        self._options, self._backend = options, backend.name
+        return backend
+
+    def _search(
+        self,
+        backend: Backend,
+        sweeper: Backend | None,
+        decoder: Decoder,
+        stored: "Checkpoint | None",
+    ) -> Generator[Solution, None, None]:
+        """Plans, executes and decodes, unless the sweeper has the counts first."""
+        puzzle, options, meter = self.searched, self._options, self._meter
+        draft = self._draft(puzzle, decoder)
+        resumed = stored.resume(draft) if stored else draft
+        counts, sweep = resumed.counts, None
+        if sweeper and not counts:
+            sweep = shortcut(sweeper, puzzle, self._encoding, draft, meter)
+        if sweep:
+            self.plan, meter.started = draft, meter.started or monotonic()
+            counts = sweep.before()
+            if counts and stored and resumed.may_count_first and not resumed.settled:
+                stored.record_plan(draft._replace(counts=counts))
+        if not counts:
+            engine, draft = self._engine(backend, puzzle, draft)
+            self.plan = settle(draft, engine, meter, stored)
+            counts = self.plan.counts
+        if not counts:
+            census = decoder.census(self.plan, options.symmetry)
             self._counts, replay = census, self._listing or not engine.counts_unseen
-            batches = execute(plan, engine, meter, stored, options.scheduler)
-            for batch in cleanup.enter_context(closing(batches)):
-                self._latest = batch
-                yield from decoder.decode(batch, census, meter, replay)
+            with closing(execute(self.plan, engine, meter, stored, options.scheduler)) as batches:
+                for batch in batches:
+                    self._latest = batch
+                    yield from decoder.decode(batch, census, meter, replay)
+                    if sweep and (counts := sweep.beside()):
+                        break
+        if counts:
+            self._counts = counts
+            if sweeper:
+                self._backend, self._options = sweeper.name, replace(options, solver=None)
 
     def _optimise(self, backend: Backend, decoder: Decoder, stored: "Checkpoint | None") -> bool:
         """Proves the optimum, and fixes it in `searched`. False if there is no solution."""
@@ -139,7 +177,7 @@ class Search(Iterator[Solution]):
         preference = Preference(objective.cost) if backend.minimises else None
 
         def any_solution(asked: Puzzle) -> Witness | None:
-            engine, draft = self._draft(backend, asked, decoder)
+            engine, draft = self._engine(backend, asked, self._draft(asked, decoder))
             draft = draft._replace(part=Part(), limit=1, listing=True, may_count_first=False)
             plan = settle(draft._replace(preference=preference), engine, meter, stored)
             with closing(execute(plan, engine, meter, stored, self._options.scheduler)) as batches:
@@ -156,13 +194,19 @@ class Search(Iterator[Solution]):
             self.searched = self.puzzle.aiming_at(self._best, exact=True)
         return self._best is not None
 
-    def _draft(self, backend: Backend, puzzle: Puzzle, decoder: Decoder) -> tuple[Engine, Plan]:
-        """An engine for the puzzle, and what is asked for, as a plan that it has yet to settle."""
-        options, problem = self._options, backend.problem(puzzle, self._encoding)
+    def _engine(self, backend: Backend, puzzle: Puzzle, draft: Plan) -> tuple[Engine, Plan]:
+        """An engine for the puzzle, and the draft with the number of jobs for that."""
+        problem = backend.problem(puzzle, self._encoding)
         self.deadline.check()
         engine = backend.engine(problem)
         self._meter.started = self._meter.started or monotonic()
-        self.plan = Plan(
+        self.plan = draft._replace(jobs=self._options.jobs or engine.default_jobs())
+        return engine, self.plan
+
+    def _draft(self, puzzle: Puzzle, decoder: Decoder) -> Plan:
+        """What is asked for, as a plan that an engine has yet to settle."""
+        options = self._options
+        return Plan(
             backend=self._backend,
             solver=self._solver,
             group=decoder.group,
@@ -174,11 +218,9 @@ class Search(Iterator[Solution]):
             has_aim=puzzle.aim is not None,
             limit=options.limit,
             memory_mb=options.memory,
-            jobs=options.jobs or engine.default_jobs(),
             in_parts=options.in_parts,
             on_cluster=bool(options.scheduler),
         )
-        return engine, self.plan
 
     @property
     def _solver(self) -> str | None:

@@ -158,11 +158,12 @@ class Breaker:
         return mask_of(image for (image,) in self._group.members((variable,)))
 
 
-def leaders(group: Group, part: Part, shown: Sequence[int]) -> list[Leader]:
+def leaders(group: Group, part: Part, shown: Sequence[int], *, whole: bool = False) -> list[Leader]:
     """Constraints that a solution is no greater than its images under what keeps the part.
 
     The census counts an orbit at its least member within the cases, and that one meets them. So
-    they may be added to any case, or left out, without changing a count.
+    they may be added to any case, or left out, without changing a count. If they are `whole`,
+    no other member meets them.
     """
     true, banned = map(members, part)
     free = members(mask_of(shown) & ~(part.true | part.banned))
@@ -172,5 +173,5 @@ def leaders(group: Group, part: Part, shown: Sequence[int]) -> list[Leader]:
             image = dict(zip(free, group.image(element, free), strict=True))
             # Of two variables that are exchanged, the second comparison would say nothing new.
             pairs = [(a, b) for a, b in image.items() if a < b or image[b] != a]
-            found.append(Leader(tuple(pairs[:longest])))
+            found.append(Leader(tuple(pairs if whole else pairs[:longest])))
     return [leader for leader in found if leader.pairs]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from everyway.modelling.numbering import Key
 from everyway.support.bits import members
 from everyway.support.cancelling import Cancelled
+from everyway.support.errors import CheckFailed
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.group import Group
 from everyway.symmetry.large import AnyGroup, LargeGroup
@@ -29,6 +30,20 @@ class Counts(NamedTuple):
     all: int = 0
     rotations: int = 0
     distinct: int = 0
+
+
+def by_burnside(
+    group: Group, classes: Sequence[tuple[object, int, bool]], fixed: Sequence[int]
+) -> Counts:
+    """The counts, from how many solutions a symmetry of each conjugacy class fixes.
+
+    By Burnside's lemma, the orbits are the mean of that over the group. Classes left out fix none.
+    """
+    totals = [(size * n, mirror) for (_, size, mirror), n in zip(classes, fixed, strict=False)]
+    by_all, by_rotations = sum(n for n, _ in totals), sum(n for n, mirror in totals if not mirror)
+    if by_rotations % group.rotations or by_all % len(group):
+        raise CheckFailed("the counts of symmetric solutions do not add up to whole orbits")
+    return Counts(fixed[0], by_rotations // group.rotations, by_all // len(group))
 
 
 class Member(NamedTuple):

@@ -108,6 +108,15 @@ def images(permutation: Permutation, variables: Sequence[int]) -> tuple[int, ...
     return result
 
 
+def cycle_starts(permutation: Permutation, size: int) -> list[int]:
+    """For each number below the size, the least one in its cycle."""
+    first = list(range(size))
+    for start, member in enumerate(permutation[:size]):
+        while first[member] > start and first[start] == start:
+            first[member], member = start, permutation[member]
+    return first
+
+
 def permutation_of(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int) -> Permutation:
     """The symmetry on the numbers of the variables. One that is no permutation is refused."""
     check_cancelled()

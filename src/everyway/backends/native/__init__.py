@@ -4,7 +4,11 @@ from collections import Counter
 from functools import cache
 
 from everyway.backends import Backend
+from everyway.backends.engine import Count
 from everyway.families.puzzle import Puzzle
+from everyway.modelling.model import Model
+from everyway.modelling.parts import Part
+from everyway.symmetry.group import Group
 
 _FEW = 4  # variables that could meet all needs, if none met a need that another does
 
@@ -14,22 +18,29 @@ def is_built() -> bool:
     """Whether the kernel was compiled when everyway was installed."""
     try:
         from everyway.backends.native import _kernel  # noqa: F401
+        from everyway.backends.native.sweep import _sweep  # noqa: F401
     except ImportError:
         return False
     return True
 
 
 class _Native(Backend):
-    name, rank, is_specialist = "native", 2, True
+    name, rank = "native", 2
+    is_specialist = sweeps = True
 
     def missing(self) -> str | None:
         advice = "the native back end is not built; install a C++ compiler, then everyway again"
         return None if is_built() else advice
 
     def objection(self, puzzle: Puzzle, encoding: str | None) -> str | None:
-        limit = "the native back end takes only exact covers, and this is none"
+        limit = "the native back end lists only exact covers, and this is none"
         why = puzzle.why_no_exact_cover(encoding)
-        return why and f"{limit}: {why}; use cpsat or sat"
+        return why and f"{limit}: {why}; use clasp, cpsat or sat"
+
+    def count(self, model: Model, group: Group, part: Part, memory_mb: int) -> Count | None:
+        from everyway.backends.native.sweep.counting import sweep_count
+
+        return sweep_count(model, group, part, memory_mb)
 
     def suits(self, puzzle: Puzzle, encoding: str | None) -> bool:
         if self.objection(puzzle, encoding):

@@ -1,24 +1,21 @@
-"""Counts without listing, by dynamic programming over the frontier of what is covered.
+"""Counts a cover without listing, by dynamic programming over the frontier of what is covered.
 
-That gives `all`. By Burnside's lemma, orbits are the mean number of solutions that a symmetry
-fixes. Such a solution is a union of whole cycles of variables, so those solutions are the exact
-covers of a smaller problem, which is counted in the same way.
+That gives `all`. A solution that a symmetry fixes is a union of whole cycles of variables, so those
+solutions are the exact covers of a smaller problem, which is counted in the same way.
 """
 
 from contextlib import suppress
 
-from everyway.backends.engine import Monitor
+from everyway.backends.engine import MEMORY_SHARE, Monitor
 from everyway.backends.native._kernel import Counter, Cover
 from everyway.backends.native.kernel import Kernel
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable
-from everyway.support.errors import CheckFailed
-from everyway.symmetry.census import Counts
-from everyway.symmetry.group import Group, Permutation
+from everyway.symmetry.census import Counts, by_burnside
+from everyway.symmetry.group import Group, Permutation, cycle_starts
 
-MEMORY_SHARE = 0.9  # of the limit, for the kernel's tables; the rest is for what surrounds them
 _SECONDS_A_STATE = 2e-7  # turns patience into states, so that giving up never depends on the clock
 # The kernel returns after these seconds. The time doubles, so that giving up early wastes little.
 _FIRST_SLICE, _LONGEST_SLICE = 0.0005, 0.1
@@ -34,11 +31,12 @@ class DynamicProgram:
     def __init__(self, monitor: Monitor, memory_mb: int, patience: float) -> None:
         self._monitor, self._memory = monitor, memory_mb * 10**6
         self._states = patience / _SECONDS_A_STATE
-        self.out_of_memory = False
+        self.out_of_memory = self.is_unfit = False
 
     def run(self, cover: Cover, part: Part, *, keep: bool = False) -> Counter | None:
         """A counter that has finished. With `keep`, it can give the solution of any rank."""
         if (greedy := self._is_greedy_better(cover, part)) is None:
+            self.is_unfit = True
             return None
         counter = Counter(cover, part, greedy, round(self._memory * MEMORY_SHARE), keep)
         seconds = _FIRST_SLICE
@@ -75,28 +73,21 @@ class DynamicProgram:
 
     def counts(self, kernel: Kernel, group: Group, part: Part) -> Counts | None:
         """The three counts. Conjugate symmetries fix as many solutions, so one of each will do."""
-        every = by_rotations = by_all = 0
-        for number, (element, size, mirror) in enumerate(group.conjugacy_classes()):
-            cover = _quotient(kernel.model, element, part) if number else (kernel.cover, part)
+        classes, fixed = list(group.conjugacy_classes()), list[int]()
+        for element, _, _ in classes:
+            cover = _quotient(kernel.model, element, part) if fixed else (kernel.cover, part)
             if not (counter := self.run(*cover)) or counter.total is None:
                 return None
-            if not number:  # the identity, after which it is too far along to give up lightly
-                every, self._states = counter.total, self._states * 2
-            by_all += size * counter.total
-            by_rotations += 0 if mirror else size * counter.total
+            if not fixed:  # the identity, after which it is too far along to give up lightly
+                self._states *= 2
+            fixed.append(counter.total)
             del counter
-        if by_rotations % group.rotations or by_all % len(group):
-            raise CheckFailed("the counts of symmetric solutions do not add up to whole orbits")
-        return Counts(every, by_rotations // group.rotations, by_all // len(group))
+        return by_burnside(group, classes, fixed)
 
 
 def _quotient(model: Model, element: Permutation, part: Part) -> tuple[Cover, Part]:
     """A cover with one option for each cycle, named by its first variable."""
-    first = [0] * len(element)
-    for variable in model.shown:
-        member = variable
-        while not first[member]:
-            first[member], member = variable, element[member]
+    first = cycle_starts(element, len(model.labels))
     # Constraints that the symmetry exchanges now say the same.
     items = dict.fromkeys(
         (tuple(sorted(map(first.__getitem__, literals))), low, high)

@@ -6,17 +6,27 @@ import threading
 from collections.abc import Iterator, Sequence
 from time import monotonic
 
-from everyway.backends.engine import Engine, Finish, Monitor, Range, Ranking, Stream, Trial
+from everyway.backends.engine import (
+    FEW_TO_RANK,
+    MEMORY_SHARE,
+    Engine,
+    Finish,
+    Monitor,
+    Range,
+    Ranking,
+    Stream,
+    Trial,
+)
 from everyway.backends.native._kernel import Searcher
-from everyway.backends.native.dynamic import MEMORY_SHARE, DynamicProgram
+from everyway.backends.native.dynamic import DynamicProgram
 from everyway.backends.native.kernel import SCAN, Kernel, Strategy
-from everyway.backends.native.planner import DEEP, HOPELESS, Planner
+from everyway.backends.native.planner import DEEP, Planner
 from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
-from everyway.modelling.covers import as_cover
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.bits import mask_of
-from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.cancelling import Deadline
+from everyway.symmetry.group import TRIVIAL
 
 _SLICE = 0.1  # seconds between two checks of the deadline and of Ctrl-C
 _HELD = 50_000  # variables in the solutions of one task, which keeps a listing's memory flat
@@ -28,13 +38,10 @@ _CACHE_FROM, _CACHE_BYTES_A_SECOND, _SMALL_CACHE = 0.008, 2e7, 10**6
 _SAMPLES, _PATHS, _PATHS_A_CASE = 1000, 1000, 30
 _DECODING = 3e-5  # seconds for Python to decode one solution
 # Factors by which times may be out: a search's, since the cache's gain and the machine's speed are
-# only guessed; decoding's; and that of a count whose layers are uneven.
-_MARGIN, _DECODING_MARGIN, _COUNTING_MARGIN = 4, 3, 2
-_LEAST_DONE = 1e-3  # a count's first layers say too little about the rest to trust a lower fraction
-# Listing is the quicker way to rank solutions below the first number, and below the second too
-# unless a search finds that many a second. From the third they could not be listed at all.
-_FEW, _MANY, _TOO_MANY_TO_LIST = 20_000, 1e6, 1e9
-_SIZE_PATHS = 300  # enough to tell which of those holds
+# only guessed; and decoding's.
+_MARGIN, _DECODING_MARGIN = 4, 3
+_MANY = 1e6  # solutions; to rank fewer, listing is quicker unless a search finds that many a second
+_SIZE_PATHS = 300  # enough to tell whether there are so many
 
 
 class Native(Engine):
@@ -43,14 +50,13 @@ class Native(Engine):
     resumable = counts_unseen = True
 
     def __init__(self, model: Model) -> None:
-        self.model = as_cover(model)
-        self.kernel = Kernel(self.model)
+        self.model, self.kernel = model, Kernel(model)
         self._searchers: dict[int, Searcher] = {}
         self._lock = threading.Lock()
 
     def default_jobs(self) -> int:
         # What a slice leaves grows with the square of the depth, so the deepest run in one piece.
-        if len(self.model.constraints) >= DEEP:
+        if len(self.kernel.model.constraints) >= DEEP:
             return 1
         known = hasattr(os, "sched_getaffinity")
         return len(os.sched_getaffinity(0)) if known else os.cpu_count() or 1
@@ -61,7 +67,7 @@ class Native(Engine):
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         kernel, started, pending, counted, size = self.kernel, monotonic(), [task], 0, 0
         found: list[Witness] = []
-        effort = Effort(self.model.variables, len(self.model.constraints))
+        effort = Effort(len(self.model.shown), len(kernel.model.constraints))
         while pending:
             task = pending.pop()
             work = task.part, min(deadline.remaining(), _SLICE), max(capacity - len(found), 0)
@@ -72,7 +78,7 @@ class Native(Engine):
             assert result is not None
             count, solutions, trail, nodes = result
             effort.add(Effort(decisions=nodes))
-            found += solutions
+            found += map(kernel.colours.witness, solutions) if kernel.colours else solutions
             counted += count - len(solutions)
             size += sum(map(len, solutions))
             pending += [] if trail is None else _remainder(task, trail)
@@ -116,12 +122,7 @@ class Native(Engine):
         listed = solutions.likely / len(self.plan.group) * _DECODING if self.plan.listing else 0
         low, likely = seconds.low / _MARGIN + listed / _DECODING_MARGIN, seconds.likely + listed
         high = (seconds.high + listed) * _MARGIN
-        if not trial.fraction:
-            return Range(low, likely, high)
-        # Dynamic programming was under way. If its later layers do not fit, the search takes over.
-        counting = trial.seconds / max(trial.fraction, _LEAST_DONE)
-        likely, high = (counting, math.inf) if likely > HOPELESS else (likely, high)
-        return Range(min(low, counting / _COUNTING_MARGIN), likely, high)
+        return Range(low, likely, high)
 
     def size(self) -> tuple[float, float]:
         """Rough seconds and solutions, with no symmetry broken."""
@@ -129,16 +130,19 @@ class Native(Engine):
 
     def ranking(self, memory_mb: int, monitor: Monitor) -> Ranking | None:
         """Keeps the layers of a dynamic program, from which any solution can be read off."""
-        seconds, solutions = self.size()
-        if solutions < _FEW or solutions < _MANY * min(seconds, 1):
-            return None
-        program = DynamicProgram(monitor, memory_mb, math.inf)
-        counter = program.run(self.kernel.cover, Part(), keep=True)
-        if counter and counter.total is not None:
-            return counter.total, counter.solution
-        if solutions > _TOO_MANY_TO_LIST:
-            raise Cancelled("memory")
-        return None
+        solutions = 0.0
+        if self.kernel.suits_frontier:
+            seconds, solutions = self.size()
+            if solutions < FEW_TO_RANK or solutions < _MANY * min(seconds, 1):
+                return None
+            program = DynamicProgram(monitor, memory_mb, math.inf)
+            counter = program.run(self.kernel.cover, Part(), keep=True)
+            if counter and counter.total is not None:
+                return counter.total, counter.solution
+        from everyway.backends.native.sweep.counting import TOO_MANY_TO_LIST, sweep_count
+
+        sweep = sweep_count(self.model, TRIVIAL, Part(), memory_mb)
+        return sweep and sweep.ranking(monitor, alone=solutions > TOO_MANY_TO_LIST)
 
 
 def _remainder(task: Task, trail: Sequence[tuple[int, list[int], int, int]]) -> Iterator[Task]:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple, ParamSpec, TypeVar
 
 from everyway.backends.native._kernel import Cover, Searcher
+from everyway.modelling.covers import as_cover
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support import background
@@ -60,7 +61,15 @@ class Kernel:
     """A model as the kernel's cover: its variables are options, and its constraints items."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.cover = model, Cover(model.variables, cancellable(model.constraints))
+        self.written = model
+        self.model, self.colours, self._is_literal = as_cover(model)
+        self.cover = Cover(model.variables, cancellable(self.model.constraints))
+
+    @property
+    def suits_frontier(self) -> bool:
+        """If not, the sweep tells fewer states apart: it stops counting once "at least" is met."""
+        rows = self.model.constraints
+        return self._is_literal and not any(low and high == len(xs) > low for xs, low, high in rows)
 
     def call(self, function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """Calls the kernel in such a way that a stop need not wait for it."""

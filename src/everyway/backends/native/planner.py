@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
 
-from everyway.backends.engine import Monitor, wants_depth, ways_to_break
+from everyway.backends.engine import HOPELESS, Monitor, give_up, wants_depth, ways_to_break
 from everyway.backends.native._kernel import Searcher
 from everyway.backends.native.dynamic import DynamicProgram
 from everyway.backends.native.kernel import FEWEST, METHODS, SCAN, TOO_LARGE, Kernel, Strategy
@@ -24,9 +24,8 @@ from everyway.symmetry.group import Group
 # The estimated seconds of search from which each further effort can repay its own time: any at
 # all, trying every method, breaking the symmetry twice, and trying several pivots.
 _SHORT, _EVERY_METHOD, _BREAK_TWICE, _SEVERAL_PIVOTS = 0.05, 0.15, 0.4, 3
-# From the first of these seconds nobody will wait for a search, and from the second no better plan
-# could change that.
-HOPELESS, _ENDLESS = 1e7, 1e8
+_BOTH_COUNTS = 5  # seconds of search, from which the sweep gets a turn if the frontier has failed
+_ENDLESS = 10 * HOPELESS  # no better plan could make this worth waiting for
 _PIVOTS = 4  # that are tried at most, since they come with the likely best first
 _OUTCLASSED = 4  # a method this many times behind the best is not tried on other cases
 _COUNTING_SHARE = 0.04  # of the search's time, which is all that a failed count may waste
@@ -82,14 +81,19 @@ class Planner:
             return None
         if not isinstance(plan.group, Group):  # Burnside's lemma goes through the elements
             return None
-        program = DynamicProgram(self._monitor, plan.memory_mb, _COUNTING_SHARE * cost)
-        counts = program.counts(self._kernel, plan.group, part)
-        self._monitor.progress(0)
-        if counts is None and program.out_of_memory:
-            if cost > HOPELESS and not plan.in_parts:
-                raise Cancelled("memory")
-            fault = "counting in one sweep needs more memory than its limit"
-            self._monitor.note(f"{fault}; searching instead")
+        kernel, monitor, patience = self._kernel, self._monitor, _COUNTING_SHARE * cost
+        program = DynamicProgram(monitor, plan.memory_mb, patience)
+        counts = program.counts(kernel, plan.group, part) if kernel.suits_frontier else None
+        out_of_memory = program.out_of_memory
+        if not counts and (program.is_unfit or not kernel.suits_frontier or cost > _BOTH_COUNTS):
+            from everyway.backends.native.sweep.counting import sweep_count
+
+            if sweep := sweep_count(kernel.written, plan.group, part, plan.memory_mb):
+                counts = sweep.counts(patience, monitor)
+                out_of_memory |= sweep.out_of_memory
+        monitor.progress(0)
+        if not counts and out_of_memory:
+            give_up(monitor, cost, in_parts=plan.in_parts)
         return counts
 
     def _refined(self, rough: Strategy, breaker: Breaker, pivots: Sequence[Pivot]) -> Strategy:

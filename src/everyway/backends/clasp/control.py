@@ -1,0 +1,102 @@
+"""clingo's C interface, through its private module.
+
+The public one calls back into Python for each solution, even if nobody listens, and wraps each
+symbol in an object. Both would cost more than clasp takes to find a solution.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from clingo import Control
+from clingo._internal import _ffi, _handle_error, _lib
+
+from everyway.backends.plan import Effort, Witness
+from everyway.support.background import on_stop
+from everyway.support.cancelling import Deadline
+
+Weighted = Sequence[tuple[int, int]]  # literals with their weights
+
+
+class Clasp:
+    """A program, and then searches of it. Atoms are numbered from 1, and `-a` is "not a"."""
+
+    def __init__(self, options: Sequence[str]) -> None:
+        self._control = Control(["--models=0", "--warn=none", *options])
+        self._backend = self._control.backend()
+        self._open = self._backend.__enter__()._rep
+        self._number = _ffi.new("clingo_atom_t*")
+        self._atoms: dict[int, int] = {}  # by their symbols
+        self.rules = 0
+
+    def atom(self, *, reported: bool = False) -> int:
+        """A new atom. Those that are reported come first."""
+        symbol = _ffi.NULL
+        if reported:
+            symbol = _ffi.new("clingo_symbol_t*")
+            _handle_error(_lib.clingo_symbol_create_id(b"v%d" % len(self._atoms), True, symbol))
+        _handle_error(_lib.clingo_backend_add_atom(self._open, symbol, self._number))
+        atom: int = self._number[0]
+        if reported:
+            self._atoms[symbol[0]] = atom
+        return atom
+
+    def rule(self, head: Sequence[int], body: Sequence[int], *, choice: bool = False) -> None:
+        """The head holds if the body does. With no head, the body must not hold."""
+        self.rules += 1
+        if not _lib.clingo_backend_rule(self._open, choice, head, len(head), body, len(body)):
+            _handle_error(False)
+
+    def weight_rule(self, head: Sequence[int], least: int, body: Weighted) -> None:
+        """The same, with a body whose true literals weigh at least this much."""
+        self.rules += 1
+        words = self._open, False, head, len(head), least, body, len(body)
+        _handle_error(_lib.clingo_backend_weight_rule(*words))
+
+    def project(self, atoms: Sequence[int]) -> None:
+        """Only these atoms tell solutions apart."""
+        self._backend.add_project(atoms)
+        self._control.configuration.solve.project = "project,3"  # type: ignore[union-attr]
+
+    def finish(self) -> None:
+        """Ends the program."""
+        self._backend.__exit__(None, None, None)
+
+    def solve(
+        self,
+        assumptions: Sequence[int],
+        emit: Callable[[Witness], None] | None,
+        deadline: Deadline,
+        effort: Effort,
+    ) -> tuple[int, bool]:
+        """The number of solutions found, and whether that is all. With `emit`, they are listed."""
+        handle, result = _ffi.new("clingo_solve_handle_t**"), _ffi.new("unsigned*")
+        mode = _lib.clingo_solve_mode_yield if emit else 0
+        start = self._control._rep, mode, assumptions, len(assumptions), _ffi.NULL, _ffi.NULL
+        with on_stop(deadline, self._control.interrupt):
+            _handle_error(_lib.clingo_control_solve(*start, handle))
+            try:
+                if emit:
+                    self._list(handle[0], emit)
+                _handle_error(_lib.clingo_solve_handle_get(handle[0], result))
+            finally:
+                _handle_error(_lib.clingo_solve_handle_close(handle[0]))
+        statistics = self._control.statistics
+        work = statistics["solving"]["solvers"]
+        effort.add(Effort(conflicts=int(work["conflicts"]), decisions=int(work["choices"])))
+        is_all = result[0] & _lib.clingo_solve_result_exhausted
+        is_stopped = result[0] & _lib.clingo_solve_result_interrupted
+        return int(statistics["summary"]["models"]["enumerated"]), bool(is_all and not is_stopped)
+
+    def _list(self, handle: Any, emit: Callable[[Witness], None]) -> None:
+        """Emits the true reported atoms of each solution."""
+        model, size = _ffi.new("clingo_model_t**"), _ffi.new("size_t*")
+        room, shown = len(self._atoms), _lib.clingo_show_type_shown
+        symbols, atom = _ffi.new("clingo_symbol_t[]", room), self._atoms.__getitem__
+        while True:
+            _handle_error(_lib.clingo_solve_handle_resume(handle))
+            _handle_error(_lib.clingo_solve_handle_model(handle, model))
+            if not model[0]:
+                return
+            _handle_error(_lib.clingo_model_symbols_size(model[0], shown, size))
+            _handle_error(_lib.clingo_model_symbols(model[0], shown, symbols, room))
+            emit(tuple(sorted(map(atom, _ffi.unpack(symbols, size[0])))))

@@ -1,0 +1,1 @@
+"""Counts the solutions of any model without listing them, if its constraints are local."""

@@ -1,0 +1,134 @@
+// The states after one step, each kept once with its number of ways.
+#pragma once
+#include "problem.hpp"
+
+namespace everyway::sweep {
+
+// The bytes that a sweep's layers take, and may take.
+struct Memory {
+  size_t used = 0, limit = 0;
+};
+
+// An allocator that throws bad_alloc at the limit.
+template <class T>
+struct Capped {
+  using value_type = T;
+  Memory* memory;
+
+  Capped(Memory* memory) : memory(memory) {}
+  template <class U>
+  Capped(const Capped<U>& other) : memory(other.memory) {}
+  bool operator==(const Capped& other) const { return memory == other.memory; }
+  bool operator!=(const Capped& other) const { return memory != other.memory; }
+
+  T* allocate(size_t count) {
+    if (memory->used + count * sizeof(T) > memory->limit) throw std::bad_alloc();
+    T* block = std::allocator<T>().allocate(count);
+    memory->used += count * sizeof(T);
+    return block;
+  }
+  void deallocate(T* block, size_t count) {
+    memory->used -= count * sizeof(T);
+    std::allocator<T>().deallocate(block, count);
+  }
+};
+
+template <class T>
+using Array = vector<T, Capped<T>>;
+
+// Entries lie end to end in the order in which they came. An entry is the limbs of its number, the
+// lowest first, and then its key. A key is one state; or with helpers, its length and a sorted set.
+class Layer {
+  // A slot of the table is 0, or an entry's place plus one in this many bits, below some of its hash.
+  static constexpr int PLACE_BITS = 40;
+  static constexpr Word PLACE = (Word(1) << PLACE_BITS) - 1;
+  Array<Word> data, table;
+  size_t end = 0;  // of the entries
+  int table_bits = 0;
+
+  // Returns the key's slot, or else the empty one where it belongs.
+  Word& probe(const Word* key, size_t length, Word hash) {
+    for (size_t i = hash >> (64 - table_bits);; i = (i + 1) & (table.size() - 1)) {
+      if (!table[i]) return table[i];
+      if ((table[i] ^ hash << PLACE_BITS / 2) >> PLACE_BITS) continue;
+      const Word* other = this->key((table[i] & PLACE) - 1);
+      size_t same = 0;
+      while (same < length && other[same] == key[same]) same++;
+      if (same == length) return table[i];
+    }
+  }
+
+  static Word slot_for(size_t place, Word hash) {
+    return (hash << PLACE_BITS / 2 & ~PLACE) | (place + 1);
+  }
+
+  void rebuild_table(int bits) {
+    table.assign(size_t(1) << (table_bits = bits), 0);
+    for (size_t place = 0; place < end; place = after(place)) {
+      Word own = hash(key(place), key_length(key(place)));
+      probe(key(place), key_length(key(place)), own) = slot_for(place, own);
+    }
+  }
+
+ public:
+  bool has_sets = false;
+  int words = 1, limbs = 1;  // of a state, and of a number
+  size_t size = 0;
+
+  explicit Layer(Memory* memory) : data(memory), table(memory) {}
+
+  // Empties the layer, and readies it for about this many entries. It keeps its memory.
+  void reset(int state_words, int number_limbs, size_t expected) {
+    words = state_words, limbs = number_limbs, size = end = 0;
+    rebuild_table(bit_length(2 * expected + 1));
+  }
+
+  static Word hash(const Word* key, size_t length) {
+    Word mixed = 0;
+    for (size_t i = 0; i < length; i++) mixed = mix(mixed, key[i]);
+    return mixed;
+  }
+
+  bool has(size_t place) const { return place < end; }
+  Word* number(size_t place) { return &data[place]; }
+  const Word* key(size_t place) const { return &data[place + limbs]; }
+  size_t key_length(const Word* key) const { return has_sets ? key[0] : words; }
+  size_t after(size_t place) const { return place + limbs + key_length(key(place)); }
+  void prefetch(Word hash) const { __builtin_prefetch(&table[hash >> (64 - table_bits)]); }
+
+  // Adds an amount to the key's number, and returns the entry's place. The sum must fit.
+  size_t add(const Word* key, Word hash, const Word* amount, int amount_limbs) {
+    size_t length = key_length(key);
+    Word& slot = probe(key, length, hash);
+    if (slot) {
+      Word *sum = number((slot & PLACE) - 1), carry = 0;
+      for (int i = 0; i < limbs; i++) {
+        carry = __builtin_add_overflow(sum[i], carry, &sum[i]);
+        carry |= __builtin_add_overflow(sum[i], i < amount_limbs ? amount[i] : 0, &sum[i]);
+      }
+      return (slot & PLACE) - 1;
+    }
+    size_t place = end, needed = end + limbs + length;
+    if (needed > data.size()) {  // by a half, since doubling would reach the limit too soon
+      data.reserve(needed + needed / 2);
+      data.resize(data.capacity());
+    }
+    Word* entry = number(place);
+    for (int i = 0; i < limbs; i++) entry[i] = i < amount_limbs ? amount[i] : 0;
+    for (size_t i = 0; i < length; i++) entry[limbs + i] = key[i];
+    slot = slot_for(place, hash), end = needed;
+    if (++size * 3 > table.size() * 2) rebuild_table(table_bits + 1);
+    return place;
+  }
+
+  // Returns the binary digits of the largest number.
+  int number_bits() {
+    for (int limb = limbs; limb--;) {
+      Word any = 0;
+      for (size_t place = 0; place < end; place = after(place)) any |= number(place)[limb];
+      if (any) return 64 * limb + bit_length(any);
+    }
+    return 0;
+  }
+};
+}  // namespace everyway::sweep

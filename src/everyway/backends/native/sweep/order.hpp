@@ -1,0 +1,239 @@
+// The order in which a sweep decides the variables. Its time grows exponentially with the number of
+// constraints that are open at once, so a good order runs along a board's long side in a straight
+// front. No one rule finds that everywhere, so there are three, and the caller races them.
+#pragma once
+#include "problem.hpp"
+
+namespace everyway::sweep {
+
+// Variables of which one at most is true, and which are decided together. Choice 0 is none of
+// them and choice i is the ith, so that a set of choices fits a word.
+using Step = vector<int>;
+constexpr size_t MAX_STEP = 63;
+
+// Python passes these as numbers.
+enum Order { AS_WRITTEN, FEWEST_OPEN, FEWEST_NEIGHBOURS };
+
+using Scopes = vector<vector<int>>;  // sets of vertices, each sorted
+
+inline void sort_without_repeats(vector<int>& numbers) {
+  std::sort(numbers.begin(), numbers.end());
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+}
+
+// Returns the scopes that each vertex is in.
+inline Scopes inverse(const Scopes& scopes, size_t vertices) {
+  Scopes of(vertices);
+  for (size_t scope = 0; scope < scopes.size(); scope++)
+    for (int vertex : scopes[scope]) of[vertex].push_back(int(scope));
+  return of;
+}
+
+// Orders vertices so that few scopes have some placed and some not. Each run places next the vertex
+// that opens the fewest. Among equals it takes the latest to be reached, which follows a rim and so
+// makes rows, or in other runs the earliest, which makes a diagonal front.
+class Greedy {
+  // There are this many runs, or fewer if they would read more than this many members of scopes.
+  static constexpr size_t RUNS = 8, MOST_READ = 2'000'000;
+  const Scopes& scopes;
+  Scopes scopes_of;
+  vector<int> by_degree;
+  std::mt19937 random;
+
+  // Returns the order's cost, which weighs its widest cuts most.
+  double run(int start, bool latest_first, vector<int>& order) {
+    constexpr int64_t JITTER = 1024;
+    using Entry = std::tuple<int, int64_t, int>;  // gain, precedence, vertex; the greatest is next
+    std::priority_queue<Entry> queue;
+    vector<int> gain, left, placed(scopes_of.size());
+    vector<int64_t> precedence(scopes_of.size());
+    for (auto& own : scopes_of) gain.push_back(-int(own.size()));
+    for (auto& scope : scopes) left.push_back(int(scope.size()));
+    auto reach = [&](int vertex) {
+      int64_t now = int64_t(order.size() + 1) * JITTER + random() % JITTER;
+      if (latest_first || !precedence[vertex]) precedence[vertex] = latest_first ? now : -now;
+      queue.emplace(gain[vertex], precedence[vertex], vertex);
+    };
+    double cost = 0, open = 0;
+    reach(start);
+    for (size_t unreached = 0; order.size() < scopes_of.size();) {
+      if (queue.empty()) reach(by_degree[unreached++]);  // on to an independent part
+      int vertex = std::get<2>(queue.top());
+      queue.pop();
+      if (placed[vertex]++) continue;
+      order.push_back(vertex);
+      for (int scope : scopes_of[vertex]) {
+        bool opens = left[scope]-- == int(scopes[scope].size());
+        open += opens - !left[scope];
+        if (!opens && left[scope] != 1) continue;
+        for (int other : scopes[scope]) {
+          if (placed[other]) continue;
+          gain[other] += opens + (left[scope] == 1);
+          reach(other);
+        }
+      }
+      cost += open * open * open;
+    }
+    return cost;
+  }
+
+ public:
+  Greedy(const Scopes& scopes, size_t vertices)
+      : scopes(scopes), scopes_of(inverse(scopes, vertices)), by_degree(vertices) {
+    std::iota(by_degree.begin(), by_degree.end(), 0);
+    auto has_fewer = [&](int a, int b) { return scopes_of[a].size() < scopes_of[b].size(); };
+    std::stable_sort(by_degree.begin(), by_degree.end(), has_fewer);
+  }
+
+  // Returns the best order. A run starts at a corner: a vertex in few scopes, or the last one's end.
+  vector<int> best() {
+    size_t size = by_degree.size() + 1;
+    for (auto& scope : scopes) size += scope.size();
+    vector<int> best, order;
+    double least = INFINITY;
+    for (size_t n = 0; !by_degree.empty() && n < std::clamp<size_t>(MOST_READ / size, 1, RUNS); n++) {
+      int start = n % 2 ? order.back() : by_degree[0];
+      order.clear();
+      if (double cost = run(start, n % 4 != 3, order); cost < least) best = order, least = cost;
+    }
+    return best;
+  }
+};
+
+class Orderer {
+  // A scope of more than this many units, and of over half of all, says nothing of what is near.
+  // The members of a scope count as neighbours up to this size, and up to this many pairs in all.
+  static constexpr size_t LARGE_SCOPE = 16, MAX_NEIGHBOURLY = 32, MAX_PAIRS = 20'000'000;
+  const Problem& problem;
+  Scopes exclusive;     // the variables of each sum that lets one at most be true
+  vector<Step> units;   // variables that stay together, in the order of their first
+  vector<int> unit_of;  // by variable
+  Scopes scopes;        // of units
+
+  // Makes a unit of each set from which exactly one is chosen, and of each other variable.
+  void find_units(bool only_consecutive) {
+    vector<int> rank(problem.hidden.size());
+    for (size_t i = 0; i < problem.free.size(); i++) rank[problem.free[i]] = int(i);
+    vector<char> taken(problem.hidden.size());
+    for (const Sum& sum : problem.sums) {
+      if (!sum.is_exclusive() || sum.terms.empty()) continue;
+      Step& own = exclusive.emplace_back();
+      for (const Term& term : sum.terms) own.push_back(term.literal);
+      sort_without_repeats(own);
+      auto is_apart = [&](int v) { return taken[v] || problem.hidden[v] != problem.hidden[own[0]]; };
+      if (sum.low != 1 || std::any_of(own.begin(), own.end(), is_apart)) continue;
+      if (only_consecutive && rank[own.back()] - rank[own[0]] >= int(own.size())) continue;
+      for (int variable : own) taken[variable] = true;
+      units.push_back(own);
+    }
+    for (int variable : problem.free)
+      if (!taken[variable]) units.push_back({variable});
+    std::sort(units.begin(), units.end());
+    for (size_t unit = 0; unit < units.size(); unit++)
+      for (int variable : units[unit]) unit_of[variable] = int(unit);
+  }
+
+  // Makes a scope of each sum, of the edges at each node of a cycle, and of each edge of a region.
+  void find_scopes() {
+    auto add = [&](vector<int>& scope, int literal) {
+      if (!is_constant(literal)) scope.push_back(unit_of[std::abs(literal)]);
+    };
+    for (const Sum& sum : problem.sums) {
+      add(scopes.emplace_back(), sum.guard);
+      for (const Term& term : sum.terms) add(scopes.back(), term.literal);
+    }
+    for (const Graph& graph : problem.graphs) {
+      Scopes at(graph.nodes.size());
+      for (auto [a, b, literal] : graph.edges) {
+        if (graph.kind == Graph::REGION) scopes.emplace_back();
+        for (int end : {a, b})
+          if (graph.kind == Graph::REGION) add(scopes.back(), graph.nodes[end]);
+          else add(at[end], literal);
+      }
+      scopes.insert(scopes.end(), at.begin(), at.end());
+    }
+    for (auto& scope : scopes) sort_without_repeats(scope);
+    auto says_nothing = [&](const vector<int>& scope) {
+      return scope.size() < 2 || scope.size() > std::max(LARGE_SCOPE, units.size() / 2);
+    };
+    scopes.erase(std::remove_if(scopes.begin(), scopes.end(), says_nothing), scopes.end());
+    std::sort(scopes.begin(), scopes.end());
+    scopes.erase(std::unique(scopes.begin(), scopes.end()), scopes.end());
+  }
+
+  // Returns a scope for each unit, of itself and its neighbours.
+  Scopes neighbourhoods() const {
+    Scopes near(units.size());
+    size_t pairs = 0;
+    for (auto& scope : scopes)
+      for (int unit : scope)
+        if (scope.size() <= MAX_NEIGHBOURLY && (pairs += scope.size()) < MAX_PAIRS)
+          near[unit].insert(near[unit].end(), scope.begin(), scope.end());
+    for (auto& own : near) sort_without_repeats(own);
+    return near;
+  }
+
+  // Returns the shown units in their own order. Helpers are often made last, so each moves to where
+  // the other units of one of its scopes are decided.
+  vector<int> as_written() const {
+    int count = int(units.size());
+    vector<int> order(count), place(count);
+    for (int unit = 0; unit < count; unit++) place[unit] = is_hidden(unit) ? count : unit;
+    Scopes scopes_of = inverse(scopes, count);
+    for (int unit = 0; unit < count; unit++)
+      for (int scope : is_hidden(unit) ? scopes_of[unit] : vector<int>()) {
+        int last = -1;
+        for (int other : scopes[scope])
+          if (other != unit && place[other] < count) last = std::max(last, place[other]);
+        if (last >= 0) place[unit] = std::min(place[unit], last);
+      }
+    std::iota(order.begin(), order.end(), 0);
+    auto rank = [&](int unit) { return std::make_tuple(place[unit], is_hidden(unit), unit); };
+    std::sort(order.begin(), order.end(), [&](int a, int b) { return rank(a) < rank(b); });
+    return order;
+  }
+
+  bool is_hidden(int unit) const { return problem.hidden[units[unit][0]]; }
+
+  // Returns the units as steps. Those that follow and exclude each other share one.
+  vector<Step> steps_of(const vector<int>& order) const {
+    Scopes sums_of = inverse(exclusive, problem.hidden.size());
+    auto shared = [&](vector<int> sums, const Step& unit) {
+      for (int variable : unit) {
+        vector<int> both, own = sums_of[variable];
+        std::set_intersection(sums.begin(), sums.end(), own.begin(), own.end(),
+                              std::back_inserter(both));
+        sums = both;
+      }
+      return sums;
+    };
+    vector<Step> steps;
+    vector<int> common;  // the exclusive sums that hold all of the last step
+    for (int unit : order) {
+      const Step& own = units[unit];
+      common = shared(common, own);
+      if (common.empty() || steps.back().size() + own.size() > MAX_STEP ||
+          problem.hidden[steps.back()[0]] != is_hidden(unit)) {
+        steps.emplace_back();
+        common = shared(sums_of[own[0]], own);
+      }
+      for (int variable : own) {
+        if (steps.back().size() == MAX_STEP) steps.emplace_back();
+        steps.back().push_back(variable);
+      }
+    }
+    return steps;
+  }
+
+ public:
+  vector<Step> steps;
+
+  Orderer(const Problem& problem, Order order) : problem(problem), unit_of(problem.hidden.size()) {
+    find_units(order == AS_WRITTEN);
+    find_scopes();
+    if (order == FEWEST_NEIGHBOURS) scopes = neighbourhoods();
+    steps = steps_of(order == AS_WRITTEN ? as_written() : Greedy(scopes, units.size()).best());
+    if (steps.empty()) steps.emplace_back();  // in which the constants are judged
+  }
+};
+}  // namespace everyway::sweep

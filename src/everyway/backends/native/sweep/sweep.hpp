@@ -1,0 +1,228 @@
+// Counts the solutions of any model by dynamic programming, without listing them. It decides the
+// variables step by step. All the ways to reach one state have the same future, so a layer keeps
+// each state once, with their number. Time and memory go with the states, which are few if few
+// constraints are open at once.
+//
+// Helpers must not tell solutions apart. So with helpers, a layer keeps sets of states: all that the
+// helpers so far can lead to, given the shown variables so far.
+//
+// A layer of one state parts what came before from what comes after. Its number is set aside as a
+// factor, so that independent parts and free variables never make the numbers long.
+#pragma once
+#include "graphs.hpp"
+#include "layer.hpp"
+#include "sums.hpp"
+
+namespace everyway::sweep {
+
+// A way into an entry of a layer, by a choice from an entry of the layer before.
+struct Arrival {
+  size_t place, from;
+  int choice;
+
+  bool operator<(const Arrival& other) const { return place < other.place; }
+};
+
+class Sweep {
+  // The estimated nanoseconds for a successor, for each of its words, and for each sum or event.
+  // Giving up depends on these and not on the clock, so that it is the same in every run.
+  static constexpr double STATE_NS = 35, WORD_NS = 12, UPDATE_NS = 6;
+  // BATCH successors wait together, so that the fetches of their slots overlap. A number of more
+  // than FACTOR_BITS is worth setting aside. A set of more than MAX_SET words would delay a stop.
+  static constexpr size_t BATCH = 32, FACTOR_BITS = 40, MAX_SET = 1 << 20;
+
+  struct Successor {
+    size_t key, from;  // its place in `keys`, and that of the entry which it came from
+    Word hash;
+    int choice;
+  };
+
+ public:
+  Memory memory;  // comes first, so that it outlives the layers
+
+ private:
+  vector<char> hidden;
+  Timetable timetable;
+  Flags flags{timetable};
+  Sums sums{timetable};
+  vector<Connectivity> graphs;
+  vector<vector<Connectivity*>> graphs_at;  // by step
+  Space space;
+  std::unique_ptr<Layer> layer, next;
+  size_t place = 0, done = 0;  // the next entry of the layer, and how many came before it
+  size_t beam, stride = 1;     // to keep to the beam, only one entry in `stride` goes on
+  int limbs = 1;               // that the layer's numbers need
+  double state_ns = 0, layer_start = 0;
+  bool keep;
+  vector<Word> state, keys, found;
+  vector<Successor> waiting;
+  vector<const Word*> sorted;
+  vector<std::unique_ptr<Layer>> kept;  // by step, the layer before it
+  vector<Array<Arrival>> arrivals;      // by step
+
+  // Readies the constraints and an empty layer for the step.
+  void begin_step() {
+    space.next_step();
+    flags.allot(step, space);
+    sums.allot(step, space);
+    size_t updates = sums.updates_at(step);
+    for (Connectivity* graph : graphs_at[step]) updates += graph->allot(step, space);
+    flags.prepare(step, space.words());
+    state.resize(space.words());
+    int bits = layer->number_bits();
+    limbs = (bits + 63) / 64;
+    bits += bit_length(layer->size * timetable.choices(step));
+    stride = beam ? (layer->size + beam - 1) / beam : 1;
+    skipped += std::log2(double(stride));
+    next->has_sets = layer->has_sets;
+    next->reset(space.words(), (bits + 63) / 64, layer->size / stride);
+    if (keep) arrivals.emplace_back(&memory);
+    state_ns = STATE_NS + WORD_NS * (space.words() + limbs) + UPDATE_NS * updates;
+    place = done = 0, layer_start = spent;
+  }
+
+  // Returns a state of the layer in the width of the next.
+  const Word* widened(const Word* own) {
+    if (layer->words == next->words) return own;
+    std::fill(std::copy_n(own, layer->words, state.begin()), state.end(), 0);
+    return state.data();
+  }
+
+  // Appends the state after the choice to `out`, and says whether it may still lead to a solution.
+  bool take(const Word* own, int choice, vector<Word>& out, size_t& end) {
+    if (out.size() < end + next->words) out.resize(2 * (end + next->words));
+    flags.take(own, choice, &out[end]);
+    spent += state_ns;
+    if (!sums.take(step, choice, &out[end])) return false;
+    for (const Connectivity* graph : graphs_at[step])
+      if (!graph->take(choice, &out[end])) return false;
+    end += next->words;
+    return true;
+  }
+
+  // Appends to `keys` the set that these choices lead to from a set, and says whether it has a state.
+  bool take_all(const Word* set, Word choices, size_t& end) {
+    size_t size = 0, words = next->words;
+    for (const Word* member = set + 1; member < set + set[0]; member += layer->words) {
+      const Word* own = widened(member);
+      for (Word rest = choices & flags.choices(own); rest; rest &= rest - 1)
+        take(own, lowest_bit(rest), found, size);
+      if (size > MAX_SET) throw std::bad_alloc();
+    }
+    if (!size) return false;
+    sorted.clear();
+    for (size_t at = 0; at < size; at += words) sorted.push_back(&found[at]);
+    std::sort(sorted.begin(), sorted.end(), [&](const Word* a, const Word* b) {
+      return std::lexicographical_compare(a, a + words, b, b + words);
+    });
+    keys.resize(std::max(keys.size(), end + size + 1));
+    size_t start = end++;
+    for (const Word* own : sorted)
+      if (end == start + 1 || !std::equal(own, own + words, &keys[end - words]))
+        end = std::copy_n(own, words, &keys[end]) - keys.data();
+    keys[start] = end - start;
+    return true;
+  }
+
+  // Adds the numbers of a few entries to those of their successors.
+  void push_batch() {
+    size_t end = 0;
+    bool is_hidden = !timetable.steps[step].empty() && hidden[timetable.steps[step][0]];
+    waiting.clear();
+    for (; layer->has(place) && waiting.size() < BATCH; place = layer->after(place), done++) {
+      if (stride > 1 && (mix(place, step) >> 32) % stride) continue;
+      const Word* own = layer->has_sets ? layer->key(place) : widened(layer->key(place));
+      Word choices = is_hidden ? 1 : layer->has_sets ? timetable.all_choices(step) : flags.choices(own);
+      for (; choices; choices &= choices - 1) {
+        int choice = lowest_bit(choices);
+        size_t start = end;
+        if (layer->has_sets ? !take_all(own, is_hidden ? ~Word(0) : Word(1) << choice, end)
+                            : !take(own, choice, keys, end))
+          continue;
+        waiting.push_back({start, place, Layer::hash(&keys[start], end - start), choice});
+        next->prefetch(waiting.back().hash);
+      }
+    }
+    for (auto [key, from, hash, choice] : waiting) {
+      size_t to = next->add(&keys[key], hash, layer->number(from), limbs);
+      if (keep) arrivals.back().push_back({to, from, choice});
+    }
+  }
+
+  // Makes the next layer the one in hand, and sets its number aside if it has one entry.
+  void end_step() {
+    if (keep) {
+      std::stable_sort(arrivals.back().begin(), arrivals.back().end());
+      kept.push_back(std::exchange(layer, std::make_unique<Layer>(&memory)));
+    }
+    std::swap(layer, next);
+    step = layer->size ? step + 1 : steps;
+    if (step < steps && (layer->size > 1 || layer->number_bits() <= int(FACTOR_BITS))) return;
+    factor_steps.push_back(step);
+    factors.emplace_back();
+    if (!layer->size) return;
+    factors.back().assign(layer->number(0), layer->number(0) + layer->limbs);
+    std::fill_n(layer->number(0), layer->limbs, 0);
+    layer->number(0)[0] = 1;
+  }
+
+ public:
+  int step = 0, steps;
+  // The count is the product of the factors. Each is a number's limbs, and was set aside before the
+  // step that `factor_steps` has for it. With a beam, it is to be scaled by 2 to the power `skipped`.
+  vector<vector<Word>> factors;
+  vector<int> factor_steps;
+  double skipped = 0;
+  // Estimated nanoseconds: so far, and to come if the layers stay as large as they are.
+  double spent = 0, ahead = 0;
+
+  // With `keep`, solutions can be read off afterwards. With a beam, a layer keeps about that many
+  // entries, chosen at random, which gives a rough count in little time.
+  Sweep(const Problem& problem, Order order, size_t bytes, bool keep, size_t beam)
+      : hidden(problem.hidden), timetable(problem, order), beam(beam), keep(keep) {
+    memory.limit = bytes, steps = timetable.size();
+    for (const Sum& sum : problem.sums) sums.add(sum, flags);
+    graphs.reserve(problem.graphs.size());
+    graphs_at.resize(steps);
+    for (const Graph& graph : problem.graphs) {
+      Connectivity& own = graphs.emplace_back(graph, timetable);
+      for (int at : own.steps()) graphs_at[at].push_back(&own);
+      if (own.is_impossible()) flags.add_clause({});
+    }
+    layer = std::make_unique<Layer>(&memory), next = std::make_unique<Layer>(&memory);
+    auto is_hidden = [&](int variable) { return hidden[variable]; };
+    layer->has_sets = std::any_of(problem.free.begin(), problem.free.end(), is_hidden);
+    layer->reset(1, 1, 1);
+    const Word one = 1, set[] = {2, 0}, *key = set + !layer->has_sets;
+    layer->add(key, Layer::hash(key, layer->key_length(key)), &one, 1);
+    begin_step();
+  }
+
+  // Works for about this many nanoseconds, and says whether the count is done.
+  bool advance(double nanoseconds) {
+    for (double until = spent + nanoseconds; step < steps;) {
+      push_batch();
+      double per_entry = (spent - layer_start) / double(done), left = double(layer->size - done);
+      ahead = per_entry * (left + double(std::max(layer->size, next->size)) * (steps - step - 1));
+      if (!left) end_step();
+      if (!left && step < steps) begin_step();
+      if (spent > until) break;
+    }
+    return step == steps;
+  }
+
+  // Returns the ways into an entry of the layer after the step. This and the next two need `keep`.
+  vector<Arrival> arrivals_at(int step, size_t place) const {
+    auto [first, last] = std::equal_range(arrivals[step].begin(), arrivals[step].end(), Arrival{place, 0, 0});
+    return {first, last};
+  }
+
+  // Returns the number of an entry of the layer before the step.
+  vector<Word> number_at(int step, size_t place) const {
+    return {kept[step]->number(place), kept[step]->number(place) + kept[step]->limbs};
+  }
+
+  // Returns the variable that a choice makes true, or 0.
+  int chosen(int step, int choice) const { return choice ? timetable.steps[step][choice - 1] : 0; }
+};
+}  // namespace everyway::sweep

@@ -1,0 +1,67 @@
+"""Tries to count without listing, before a search and then beside it.
+
+Nothing tells for sure whether that will be quicker. So it gets a share of the time that the search
+is known to need: at first for the solutions that it would have to visit, and later for how long
+it has run. A count that looks like needing more pauses at once, and so wastes far less.
+"""
+
+import math
+from time import monotonic
+
+from everyway.backends import Backend, backend_named
+from everyway.backends.engine import Count, Monitor, give_up
+from everyway.backends.plan import Plan
+from everyway.families.puzzle import Puzzle
+from everyway.support.cancelling import Cancelled
+from everyway.symmetry.census import Counts
+from everyway.symmetry.group import Group
+
+_A_SOLUTION = 2e-6  # seconds; no general solver finds them faster
+_SHARE = 0.5  # of the search's time
+
+
+class Shortcut:
+    """With `alone`, no search can follow."""
+
+    def __init__(self, count: Count, plan: Plan, monitor: Monitor, *, alone: bool) -> None:
+        self._count, self._plan, self._monitor, self._alone = count, plan, monitor, alone
+        self._started = 0.0
+
+    def before(self) -> Counts | None:
+        """The counts, if they come soon."""
+        count, monitor = self._count, self._monitor
+        if counts := count.counts(math.inf if self._alone else count.trial, monitor):
+            return counts
+        if self._alone:
+            raise Cancelled("memory")
+        search = count.guess(monitor) / len(self._plan.group) * _A_SOLUTION
+        counts = count.counts(count.trial + _SHARE * search, monitor)
+        if not counts and count.out_of_memory and search > count.trial:
+            give_up(monitor, search, in_parts=self._plan.in_parts)
+        monitor.progress(0)
+        self._started = monotonic()
+        return counts
+
+    def beside(self) -> Counts | None:
+        """The counts, if the search has now run for long enough to pay for them."""
+        now, silent = monotonic(), Monitor(self._monitor.deadline)
+        counts = self._count.counts(_SHARE * (now - self._started), silent)
+        self._started += monotonic() - now  # its own time is not the search's
+        return counts
+
+
+def shortcut(
+    sweeper: Backend, puzzle: Puzzle, encoding: str, plan: Plan, monitor: Monitor
+) -> Shortcut | None:
+    """The sweeper's count, if the plan allows one and its engine will not see to that itself."""
+    backend = backend_named(plan.backend)
+    objection = backend.objection(puzzle, encoding) if backend is sweeper else None
+    if not backend.reads_model or (backend is sweeper and not objection):
+        return None
+    count = None
+    if plan.may_use_symmetry and isinstance(plan.group, Group):
+        count = sweeper.count(puzzle.model(encoding), plan.group, plan.part, plan.memory_mb)
+    if objection and not count:
+        needs = "to count others it needs pruning, a small proven group, and sums of moderate size"
+        raise puzzle.refusal(f"{objection}; {needs}")
+    return count and Shortcut(count, plan, monitor, alone=bool(objection))
