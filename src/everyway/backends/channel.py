@@ -1,4 +1,4 @@
-"""Hands solutions from a solver's thread to the caller's, many at a time, since a switch is slow."""
+"""Hands solutions from a solver's thread to the caller's in lists, since a switch is slow."""
 
 import threading
 from collections import deque

@@ -43,9 +43,6 @@ _TRUSTED = 20  # solutions from which a trial's own pace says more than samples 
 class Paced(Engine):
     """The solver works in a thread of its own, so that the caller can always stop it."""
 
-    #: What it learns in one task still serves it in the next.
-    keeps_learning = False
-
     def __init__(self, model: Model) -> None:
         self.model, self._shown = model, mask_of(model.shown)
 
@@ -90,7 +87,7 @@ class Paced(Engine):
         return cases
 
     def follow(self, plan: Plan) -> None:
-        self.plan, self._pace = plan, Pace(plan, self.model.has_helpers and not self.keeps_learning)
+        self.plan, self._pace = plan, Pace(plan, self.model.has_helpers)
         self.leaders: Sequence[Leader] = plan.strategy or ()
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:

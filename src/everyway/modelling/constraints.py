@@ -248,7 +248,7 @@ class Cycle(NamedTuple):
         return sorted({node for edge in self.edges for node in edge[:2]})
 
     def arcs_by_end(self) -> list[list[int]]:
-        """If it is directed, the literals that leave and that enter each node. One of each is true."""
+        """If it is directed, the literals out of and into each node. One of each list is true."""
         ends: dict[int, tuple[list[int], list[int]]] = {node: ([], []) for node in self.nodes}
         for a, b, literal in self.edges:
             ends[a][0].append(literal)

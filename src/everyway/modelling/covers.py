@@ -26,6 +26,8 @@ from everyway.modelling.model import Model
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
 
+_Choices = dict[int, list[frozenset[int]]]
+
 _NAMES = {
     Linear: "a sum",
     Parity: "an exclusive or",
@@ -73,14 +75,13 @@ def as_cover(model: Model) -> Rewritten:
     rows = colours.others if colours else rows
     choices = _choices(rows)
     rows = [_positive(row, choices, model) for row in cancellable(rows)]
-    cover = model.copy()
-    cover.constraints, cover.compounds, size = [], [], 0
+    cover = model.without_constraints()
     for row in cancellable(colours.with_conflicts(rows) if colours else rows):
         if len(set(row.literals)) < len(row.literals):
             raise NoCover("a constraint would count one variable twice")
-        if (size := size + len(row.literals)) > limits.LITERALS:
+        if cover.size + len(row.literals) > limits.LITERALS:
             raise NoCover("as a cover it would have too many literals")
-        cover.add_row(*row)
+        cover.add_constraint(row.low, row.high, row.literals)
     cover.constraints = list(dict.fromkeys(cover.constraints))
     return Rewritten(cover, colours, is_literal)
 
@@ -109,7 +110,7 @@ def _without_constants(literals: Sequence[int], low: int, high: int) -> Constrai
     return Constraint(tuple(x for x in literals if x not in (TRUE, FALSE)), low - true, high - true)
 
 
-def _choices(rows: Sequence[Constraint]) -> dict[int, list[frozenset[int]]]:
+def _choices(rows: Sequence[Constraint]) -> _Choices:
     """For each variable, the sets with it of which exactly one is true, the smallest first."""
     exact = (row.literals for row in rows if row.low == row.high == 1)
     choices = defaultdict(list)
@@ -119,9 +120,7 @@ def _choices(rows: Sequence[Constraint]) -> dict[int, list[frozenset[int]]]:
     return choices
 
 
-def _positive(
-    row: Constraint, choices: dict[int, list[frozenset[int]]], model: Model
-) -> Constraint:
+def _positive(row: Constraint, choices: _Choices, model: Model) -> Constraint:
     """The constraint with no negated variable."""
     literals, low, high = row
     if not (negated := [-x for x in literals if x < 0]):

@@ -111,6 +111,12 @@ class Formula:
         vars(twin).update({name: copy(value) for name, value in vars(self).items()})
         return twin
 
+    def without_constraints(self) -> Self:
+        """A model with the same variables."""
+        twin = self.copy()
+        twin.constraints, twin.compounds, twin._literals = [], [], 0
+        return twin
+
     def with_cost(self, low: int | None, high: int | None) -> Self:
         """The model with no objective, and with the cost of that held to this range."""
         assert self.objective
@@ -166,7 +172,11 @@ class Formula:
 
     def add_clause(self, numbers: Iterable[int]) -> None:
         """Adds that at least one of the literals is true. Repeats are allowed."""
-        self.add_constraint(1, limits.LITERALS, tuple(dict.fromkeys(numbers)))
+        literals = tuple(numbers)
+        if len(set(map(abs, literals))) == len(literals) > 0:  # as in most of a large model
+            self._append(Constraint(literals, 1, len(literals)))
+        else:
+            self.add_constraint(1, limits.LITERALS, tuple(dict.fromkeys(literals)))
 
     def add_constraint(self, low: int, high: int, numbers: Sequence[int]) -> None:
         """Adds the constraint in its simplest form, unless it always holds."""
@@ -179,19 +189,17 @@ class Formula:
             plain = tuple(literal for literal in plain if -literal not in distinct)
             pairs = len(distinct) - variables
             low, high = low - pairs, high - pairs
-        if self.add_row(plain, low, high):
-            self._literals += len(self.constraints[-1].literals)
-            limits.require(self._literals, limits.LITERALS, "literals in the model")
-            if len(plain) > _PER_CHECK or not len(self.constraints) % _PER_CHECK:
-                check_cancelled()
+        low, high = max(low, 0), min(high, len(plain))
+        if low > 0 or high < len(plain):
+            self._append(Constraint(plain, low, high) if low <= high else IMPOSSIBLE)
 
-    def add_row(self, literals: tuple[int, ...], low: int, high: int) -> bool:
-        """The same for literals of different variables, with no limit. It says whether it did."""
-        low, high = max(low, 0), min(high, len(literals))
-        if low == 0 and high == len(literals):
-            return False
-        self.constraints.append(Constraint(literals, low, high) if low <= high else IMPOSSIBLE)
-        return True
+    def _append(self, constraint: Constraint) -> None:
+        self._literals += (length := len(constraint.literals))
+        if self._literals > limits.LITERALS:
+            limits.require(self._literals, limits.LITERALS, "literals in the model")
+        self.constraints.append(constraint)
+        if length > _PER_CHECK or not len(self.constraints) % _PER_CHECK:
+            check_cancelled()
 
     def add_compound(self, compound: Compound, size: int) -> None:
         """Adds it as it is. `size` is what it counts towards the limit on literals."""

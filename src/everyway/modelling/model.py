@@ -10,6 +10,7 @@ and `Formula` keeps it.
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Real
+from operator import neg
 from typing import Any, Self
 
 from everyway.modelling.constraints import TRUE, Connected, Cycle, Term, indicator
@@ -101,10 +102,10 @@ class Model(Formula):
         self, conditions: Condition | int | Conditions, consequence: Condition | int
     ) -> None:
         """If the condition holds, or all of several, then so does the consequence."""
-        several = conditions if isinstance(conditions, Iterable) else [conditions]
-        premises, plain = self._numbers_of(several)
-        last, also_plain = self._numbers_of([consequence])
-        (self.add_clause if plain and also_plain else self.add_any)([-x for x in premises] + last)
+        if type(conditions) is not list:
+            conditions = _listed(conditions) if isinstance(conditions, Iterable) else [conditions]
+        (*premises, last), plain = self._numbers_of([*conditions, consequence])
+        (self.add_clause if plain else self.add_any)([*map(neg, premises), last])
 
     # Numbers
 
@@ -220,8 +221,7 @@ class Model(Formula):
     def _numbers_of(self, conditions: Conditions) -> tuple[list[int], bool]:
         """An author's conditions as literals, and whether each was a variable or its negation."""
         if not isinstance(conditions, list):
-            _require_conditions(conditions)
-            conditions = list(conditions)
+            conditions = _listed(conditions)
         own = [x.number for x in conditions if type(x) is Literal and x.model is self]
         if len(own) == len(conditions):
             return own, True
@@ -251,7 +251,7 @@ def _ends(edge: object) -> tuple[Hashable, Hashable]:
     raise InputError(f"an edge is a pair of names, not {brief(edge)}")
 
 
-def _require_conditions(conditions: object) -> None:
+def _listed(conditions: Any) -> list[Condition | int]:
     """Going through a dict gives its keys alone, which is right only if the values say nothing."""
     if isinstance(conditions, Expression | int | bytes):
         raise InputError("a constraint takes a list of variables; put a single one in brackets")
@@ -263,3 +263,4 @@ def _require_conditions(conditions: object) -> None:
                 "a dict of weights is not supported: write require() of the weighted sum; "
                 "if its values are no weights, pass its .keys()"
             )
+    return list(conditions)

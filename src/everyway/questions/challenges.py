@@ -176,7 +176,7 @@ class _Setter:
 def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     """The number of nodes in a search that always branches where the choices are fewest.
 
-    For a model that is not written as an exact cover, it is one more than the conflicts of a SAT solver.
+    For a model that is not written as an exact cover, it is a SAT solver's conflicts plus one.
     """
     # Such a search would not know the constraints.
     if puzzle.why_no_exact_cover() or not as_cover(puzzle.model()).is_literal:

@@ -149,17 +149,17 @@ class Search(Iterator[Solution]):
             sweep = shortcut(sweeper, puzzle, self._encoding, draft, meter)
         if sweep:
             self.plan, meter.started = draft, meter.started or monotonic()
-            counts = sweep.before()
+            counts = sweep.before(puzzle.model(self._encoding))
             if counts and stored and resumed.may_count_first and not resumed.settled:
                 stored.record_plan(draft._replace(counts=counts))
         if not counts:
             engine, draft = self._engine(backend, puzzle, draft)
-            self.plan = settle(draft, engine, meter, stored)
-            counts = self.plan.counts
+            self.plan = plan = settle(draft, engine, meter, stored)
+            counts = plan.counts
         if not counts:
-            census = decoder.census(self.plan, options.symmetry)
+            census = decoder.census(plan, options.symmetry)
             self._counts, replay = census, self._listing or not engine.counts_unseen
-            with closing(execute(self.plan, engine, meter, stored, options.scheduler)) as batches:
+            with closing(execute(plan, engine, meter, stored, options.scheduler)) as batches:
                 for batch in batches:
                     self._latest = batch
                     yield from decoder.decode(batch, census, meter, replay)

@@ -12,46 +12,61 @@ from everyway.backends import Backend, backend_named
 from everyway.backends.engine import Count, Monitor, give_up
 from everyway.backends.plan import Plan
 from everyway.families.puzzle import Puzzle
+from everyway.modelling.formula import is_derived
+from everyway.modelling.model import Model
+from everyway.search.progress import Meter
 from everyway.support.cancelling import Cancelled
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Group
 
 _A_SOLUTION = 2e-6  # seconds; no general solver finds them faster
-_SHARE = 0.5  # of the search's time
+_SHARE, _SHARE_BESIDE = 0.5, 0.2  # of the search's time: that lies ahead, and that lies behind
 
 
 class Shortcut:
     """With `alone`, no search can follow."""
 
-    def __init__(self, count: Count, plan: Plan, monitor: Monitor, *, alone: bool) -> None:
+    def __init__(self, count: Count, plan: Plan, monitor: Meter, *, alone: bool) -> None:
         self._count, self._plan, self._monitor, self._alone = count, plan, monitor, alone
-        self._started = 0.0
+        self._started, self._is_tried = monotonic(), False
 
-    def before(self) -> Counts | None:
+    def before(self, model: Model) -> Counts | None:
         """The counts, if they come soon."""
-        count, monitor = self._count, self._monitor
-        if counts := count.counts(math.inf if self._alone else count.trial, monitor):
-            return counts
         if self._alone:
+            if counts := self._count.counts(math.inf, self._monitor):
+                return counts
             raise Cancelled("memory")
+        # With so many helpers, as for time, the search is likely to be over first.
+        helpers = sum(not is_derived(model.labels[variable]) for variable in model.helpers())
+        return self._try() if helpers <= len(model.shown) else None
+
+    def beside(self) -> Counts | None:
+        """The counts, if the search has now run for long enough to pay for them."""
+        now = monotonic()
+        if (patience := _SHARE_BESIDE * (now - self._started)) < self._count.trial:
+            return None
+        if not self._is_tried:
+            return self._try()
+        counts = self._count.counts(patience, Monitor(self._monitor.deadline))
+        self._started += monotonic() - now  # its own time is not the search's
+        return counts
+
+    def _try(self) -> Counts | None:
+        """A short trial, and then for as long as the number of solutions warrants."""
+        count, monitor, fraction = self._count, self._monitor, self._monitor.fraction
+        if counts := count.counts(count.trial, monitor):
+            return counts
         search = count.guess(monitor) / len(self._plan.group) * _A_SOLUTION
         counts = count.counts(count.trial + _SHARE * search, monitor)
         if not counts and count.out_of_memory and search > count.trial:
             give_up(monitor, search, in_parts=self._plan.in_parts)
-        monitor.progress(0)
-        self._started = monotonic()
-        return counts
-
-    def beside(self) -> Counts | None:
-        """The counts, if the search has now run for long enough to pay for them."""
-        now, silent = monotonic(), Monitor(self._monitor.deadline)
-        counts = self._count.counts(_SHARE * (now - self._started), silent)
-        self._started += monotonic() - now  # its own time is not the search's
+        monitor.progress(fraction)
+        self._started, self._is_tried = monotonic(), True
         return counts
 
 
 def shortcut(
-    sweeper: Backend, puzzle: Puzzle, encoding: str, plan: Plan, monitor: Monitor
+    sweeper: Backend, puzzle: Puzzle, encoding: str, plan: Plan, monitor: Meter
 ) -> Shortcut | None:
     """The sweeper's count, if the plan allows one and its engine will not see to that itself."""
     backend = backend_named(plan.backend)
@@ -64,4 +79,4 @@ def shortcut(
     if objection and not count:
         needs = "to count others it needs pruning, a small proven group, and sums of moderate size"
         raise puzzle.refusal(f"{objection}; {needs}")
-    return count and Shortcut(count, plan, monitor, alone=bool(objection))
+    return Shortcut(count, plan, monitor, alone=bool(objection)) if count else None

@@ -5,10 +5,11 @@ symbol in an object. Both would cost more than clasp takes to find a solution.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from clingo import Control
-from clingo._internal import _ffi, _handle_error, _lib
+from clingo._internal import _ffi, _handle_error, _lib  # type: ignore[attr-defined]
 
 from everyway.backends.plan import Effort, Witness
 from everyway.support.background import on_stop
@@ -16,14 +17,18 @@ from everyway.support.cancelling import Deadline
 
 Weighted = Sequence[tuple[int, int]]  # literals with their weights
 
+# Of clasp's ready-made settings, this one enumerated fastest on the built-in models.
+_OPTIONS = ["--models=0", "--configuration=crafty", "--warn=none"]
+
 
 class Clasp:
     """A program, and then searches of it. Atoms are numbered from 1, and `-a` is "not a"."""
 
-    def __init__(self, options: Sequence[str]) -> None:
-        self._control = Control(["--models=0", "--warn=none", *options])
-        self._backend = self._control.backend()
-        self._open = self._backend.__enter__()._rep
+    def __init__(self) -> None:
+        self._control = Control(_OPTIONS)
+        self._writing = ExitStack()
+        self._backend = self._writing.enter_context(self._control.backend())
+        self._open = self._backend._rep
         self._number = _ffi.new("clingo_atom_t*")
         self._atoms: dict[int, int] = {}  # by their symbols
         self.rules = 0
@@ -55,11 +60,12 @@ class Clasp:
     def project(self, atoms: Sequence[int]) -> None:
         """Only these atoms tell solutions apart."""
         self._backend.add_project(atoms)
-        self._control.configuration.solve.project = "project,3"  # type: ignore[union-attr]
+        settings: Any = self._control.configuration
+        settings.solve.project = "project,3"  # by backtracking, which stores no solution
 
     def finish(self) -> None:
         """Ends the program."""
-        self._backend.__exit__(None, None, None)
+        self._writing.close()
 
     def solve(
         self,

@@ -1,4 +1,4 @@
-"""Runs each task on one and the same program, under assumptions, so that clasp keeps what it learnt.
+"""Runs all tasks on one program, under assumptions, so that clasp keeps what it has learnt.
 
 To count under symmetry without seeing the solutions, it finds only the least member of each orbit.
 Those that equal none of their images stand for full orbits, and are one case. The few symmetric
@@ -25,7 +25,7 @@ _SYMMETRIC_SHARE = 0.02  # a guess at their part of the work
 
 
 class ClaspEngine(Paced):
-    counts_unseen = keeps_learning = True
+    counts_unseen = True
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -58,17 +58,15 @@ class ClaspEngine(Paced):
         emit = channel.put if channel.listing else None
         found, is_all = program.clasp.solve(assumptions, emit, deadline, effort)
         channel.counted = 0 if emit else found
-        # A request to stop that came too late for this search would end the next one.
-        if not is_all or deadline.reason():
-            if is_all:
-                return
+        if not is_all:
             raise Cancelled(deadline.reason() or "memory")
-        self._idle.append(program)
+        if not deadline.reason():  # a stop that came too late for this search would end the next
+            self._idle.append(program)
 
     def _program(self) -> Program:
         with suppress(IndexError):
             return self._idle.pop()
-        return Program(self.model, self.leaders, True)
+        return Program(self.model, self.leaders)
 
     def weight(self, key: Key) -> float:
         if _parts_by_symmetry(self.plan.cases):
@@ -77,7 +75,7 @@ class ClaspEngine(Paced):
 
 
 def _parts_by_symmetry(cases: Sequence[Case]) -> bool:
-    """Whether they are the solutions without a symmetry and those with one, also in a checkpoint."""
+    """Whether they are the solutions without a symmetry and those with one."""
     return len(cases) == 2 and cases[0].part == cases[1].part
 
 

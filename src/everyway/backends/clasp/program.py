@@ -4,7 +4,6 @@ All further atoms are defined by rules, so they add no solutions. Rules may refe
 circle, which says "can be reached" with no counter for the distance.
 """
 
-import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -25,23 +24,23 @@ from everyway.modelling.lowering import Problem, lower
 from everyway.modelling.model import Model
 from everyway.support.cancelling import cancellable
 
-_OPTIONS = os.environ.get("CO", "").split()
 _MOST_WEIGHT = 2**30  # of one rule, since clasp adds in 32 bits
 
 
 class Program:
     """Its solutions meet the leaders. `ties` is true in those that equal one of their images."""
 
-    def __init__(self, model: Model, leaders: Sequence[Leader], listing: bool) -> None:
+    def __init__(self, model: Model, leaders: Sequence[Leader]) -> None:
         linears = (compound for compound in model.compounds if isinstance(compound, Linear))
-        fits = all(
-            most - least < _MOST_WEIGHT for least, most in (bounds(c.terms) for c in linears)
-        )
+        ranges = (bounds(linear.terms) for linear in linears)
+        fits = all(most - least < _MOST_WEIGHT for least, most in ranges)
         whole = (Connected, Cycle, Linear) if fits else (Connected, Cycle)
         problem = lower(Problem(model.variables, model.constraints, model.compounds), whole)
-        self.clasp = clasp = Clasp(_OPTIONS)
-        reported, self.variables = model.variables if listing else 0, problem.variables
-        atoms = [clasp.atom(reported=n < reported) for n in cancellable(range(self.variables))]
+        self.clasp = clasp = Clasp()
+        self.variables = problem.variables
+        atoms = [
+            clasp.atom(reported=n < model.variables) for n in cancellable(range(self.variables))
+        ]
         assert atoms == list(range(1, self.variables + 1))
         clasp.rule(atoms, [], choice=True)
         true = self._defined([])

@@ -142,7 +142,7 @@ class Native(Engine):
         from everyway.backends.native.sweep.counting import TOO_MANY_TO_LIST, sweep_count
 
         sweep = sweep_count(self.model, TRIVIAL, Part(), memory_mb)
-        return sweep and sweep.ranking(monitor, alone=solutions > TOO_MANY_TO_LIST)
+        return sweep.ranking(monitor, alone=solutions > TOO_MANY_TO_LIST) if sweep else None
 
 
 def _remainder(task: Task, trail: Sequence[tuple[int, list[int], int, int]]) -> Iterator[Task]:

@@ -30,6 +30,12 @@ class Neighbours(Puzzle):
         self._colour = {colour: number for number, colour in enumerate(colours)}
 
     def is_tiny(self) -> bool:
+        # Any subset of moves that can all come first is a state, which rules most boards out at once.
+        first = self.rules.start
+        for move in self.rules.moves(first):
+            first = first if self.rules.objection(first, move) else self.rules.after(first, move)
+        if len(self.spec.drops()) << first.bit_count() > _TINY:
+            return False
         states, work = {self.rules.start}, 0
         while states and (work := work + len(states) * len(self.spec.drops())) < _TINY:
             states = {self.rules.after(s, move) for s in states for move in self.rules.moves(s)}

@@ -1,9 +1,9 @@
 // Clauses, and sums that let one literal at most be true, as single bits of a state.
 //
 // A flag stands for what is left of a constraint: "one of these literals must be true" or "none of
-// them may be". Constraints with the same remainder share the flag, so that states which differ only
-// in how they came about are equal. A king on either of two squares raises the one flag "no king
-// on the square below both".
+// them may be". Constraints with the same remainder share the flag, so that states which differ
+// only in how they came about are equal. A king on either of two squares raises the one flag "no
+// king on the square below both".
 #pragma once
 #include "state.hpp"
 

@@ -11,7 +11,8 @@ class Connectivity {
   // A slot's values. A node of a cycle is FULL if it may take no further edge.
   static constexpr Word UNUSED = 0, FULL = 1, FIRST_SLOT = 2;
 
-  // At one step they happen in this order. NODE and JOIN are for regions, EDGE and NARROW for cycles.
+  // At one step they happen in this order. NODE and JOIN are for regions, EDGE and NARROW for
+  // cycles.
   enum Action { NODE, JOIN, EDGE, NARROW, LEAVE };
   struct Event {
     int step;
@@ -44,7 +45,8 @@ class Connectivity {
     for (int node = 0; node < int(steps_at.size()); node++) {
       vector<int>& own = steps_at[node];
       std::sort(own.rbegin(), own.rend());
-      if (own.size() > 1 && own[1] < own[0]) events.push_back({own[1], NARROW, node, node, ~Word(0)});
+      if (own.size() > 1 && own[1] < own[0])
+        events.push_back({own[1], NARROW, node, node, ~Word(0)});
       if (!own.empty()) events.push_back({own[0], LEAVE, node, node, ~Word(0)});
     }
   }
@@ -54,7 +56,8 @@ class Connectivity {
     int never = timetable.size();
     const vector<int>& literals = graph.nodes;
     vector<int> first;
-    for (int literal : literals) first.push_back(is_constant(literal) ? never : timetable.step(literal));
+    for (int literal : literals)
+      first.push_back(is_constant(literal) ? never : timetable.step(literal));
     for (const Edge& edge : graph.edges)
       for (auto [a, b] : {std::pair(edge.a, edge.b), std::pair(edge.b, edge.a)})
         if (literals[a] == ALWAYS) first[a] = std::min(first[a], first[b]);
@@ -134,7 +137,8 @@ class Connectivity {
         relabel(own, other, state);
     if (event.action != LEAVE) return true;
     slot.set(state, UNUSED);
-    return own < FIRST_SLOT || (kind == Graph::REGION && (relabel(own, own, state) || finish(state)));
+    return own < FIRST_SLOT ||
+           (kind == Graph::REGION && (relabel(own, own, state) || finish(state)));
   }
 
  public:
@@ -163,7 +167,8 @@ class Connectivity {
     for (from = to; to < events.size() && events[to].step == step;) to++;
     if (!from) {
       complete = space.borrow(1);
-      while (int(slots.size()) < slot_count) slots.push_back(space.borrow(slot_count - 1 + FIRST_SLOT));
+      while (int(slots.size()) < slot_count)
+        slots.push_back(space.borrow(slot_count - 1 + FIRST_SLOT));
     }
     if (to == events.size()) {
       space.hand_back(complete);

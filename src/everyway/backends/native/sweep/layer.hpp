@@ -39,7 +39,8 @@ using Array = vector<T, Capped<T>>;
 // Entries lie end to end in the order in which they came. An entry is the limbs of its number, the
 // lowest first, and then its key. A key is one state; or with helpers, its length and a sorted set.
 class Layer {
-  // A slot of the table is 0, or an entry's place plus one in this many bits, below some of its hash.
+  // A slot of the table is 0, or an entry's place plus one in this many bits, below some of its
+  // hash.
   static constexpr int PLACE_BITS = 40;
   static constexpr Word PLACE = (Word(1) << PLACE_BITS) - 1;
   Array<Word> data, table;

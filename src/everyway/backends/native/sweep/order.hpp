@@ -85,13 +85,15 @@ class Greedy {
     std::stable_sort(by_degree.begin(), by_degree.end(), has_fewer);
   }
 
-  // Returns the best order. A run starts at a corner: a vertex in few scopes, or the last one's end.
+  // Returns the best order. A run starts at a corner: a vertex in few scopes, or the last one's
+  // end.
   vector<int> best() {
     size_t size = by_degree.size() + 1;
     for (auto& scope : scopes) size += scope.size();
     vector<int> best, order;
     double least = INFINITY;
-    for (size_t n = 0; !by_degree.empty() && n < std::clamp<size_t>(MOST_READ / size, 1, RUNS); n++) {
+    for (size_t n = 0; !by_degree.empty() && n < std::clamp<size_t>(MOST_READ / size, 1, RUNS);
+         n++) {
       int start = n % 2 ? order.back() : by_degree[0];
       order.clear();
       if (double cost = run(start, n % 4 != 3, order); cost < least) best = order, least = cost;
@@ -120,7 +122,9 @@ class Orderer {
       Step& own = exclusive.emplace_back();
       for (const Term& term : sum.terms) own.push_back(term.literal);
       sort_without_repeats(own);
-      auto is_apart = [&](int v) { return taken[v] || problem.hidden[v] != problem.hidden[own[0]]; };
+      auto is_apart = [&](int v) {
+        return taken[v] || problem.hidden[v] != problem.hidden[own[0]];
+      };
       if (sum.low != 1 || std::any_of(own.begin(), own.end(), is_apart)) continue;
       if (only_consecutive && rank[own.back()] - rank[own[0]] >= int(own.size())) continue;
       for (int variable : own) taken[variable] = true;

@@ -36,7 +36,7 @@ class Race:
         return not (self._untried or self._sweeps)
 
     def run(self, patience: float, monitor: Monitor) -> Sweep | None:
-        """A finished sweep; or None, as soon as all in all it looks like outlasting the patience."""
+        """A finished sweep; or None, as soon as the race looks like outlasting the patience."""
         while not self.out_of_memory:
             monitor.deadline.check()
             left = {order: sweep.seconds - sweep.spent for order, sweep in self._sweeps.items()}

@@ -101,8 +101,13 @@ class Sums {
     if (additions.empty() || (guard >= 0 && (at == additions.end() || at->step != guard)))
       additions.insert(at, {own, vector<int64_t>(timetable.choices(own))});
     int64_t largest = sum.kind == Sum::PARITY ? 1 : high < total ? high : low;
-    totals.push_back({sum.kind, low, high, std::clamp<int64_t>(largest, 0, total),
-                      additions[0].step, additions.back().step, {}});
+    totals.push_back({sum.kind,
+                      low,
+                      high,
+                      std::clamp<int64_t>(largest, 0, total),
+                      additions[0].step,
+                      additions.back().step,
+                      {}});
     for (auto& [step, amounts, most] : additions) {
       Word excusing = step == guard ? timetable.making(-sum.guard) : 0;
       updates[step].push_back(

@@ -3,8 +3,8 @@
 // each state once, with their number. Time and memory go with the states, which are few if few
 // constraints are open at once.
 //
-// Helpers must not tell solutions apart. So with helpers, a layer keeps sets of states: all that the
-// helpers so far can lead to, given the shown variables so far.
+// Helpers must not tell solutions apart. So with helpers, a layer keeps sets of states: all that
+// the helpers so far can lead to, given the shown variables so far.
 //
 // A layer of one state parts what came before from what comes after. Its number is set aside as a
 // factor, so that independent parts and free variables never make the numbers long.
@@ -100,7 +100,8 @@ class Sweep {
     return true;
   }
 
-  // Appends to `keys` the set that these choices lead to from a set, and says whether it has a state.
+  // Appends to `keys` the set that these choices lead to from a set, and says whether it has a
+  // state.
   bool take_all(const Word* set, Word choices, size_t& end) {
     size_t size = 0, words = next->words;
     for (const Word* member = set + 1; member < set + set[0]; member += layer->words) {
@@ -110,6 +111,7 @@ class Sweep {
       if (size > MAX_SET) throw std::bad_alloc();
     }
     if (!size) return false;
+    spent += WORD_NS * double(size) * bit_length(size / words);  // for the sort
     sorted.clear();
     for (size_t at = 0; at < size; at += words) sorted.push_back(&found[at]);
     std::sort(sorted.begin(), sorted.end(), [&](const Word* a, const Word* b) {
@@ -132,7 +134,9 @@ class Sweep {
     for (; layer->has(place) && waiting.size() < BATCH; place = layer->after(place), done++) {
       if (stride > 1 && (mix(place, step) >> 32) % stride) continue;
       const Word* own = layer->has_sets ? layer->key(place) : widened(layer->key(place));
-      Word choices = is_hidden ? 1 : layer->has_sets ? timetable.all_choices(step) : flags.choices(own);
+      Word choices = is_hidden         ? 1
+                     : layer->has_sets ? timetable.all_choices(step)
+                                       : flags.choices(own);
       for (; choices; choices &= choices - 1) {
         int choice = lowest_bit(choices);
         size_t start = end;
@@ -169,7 +173,8 @@ class Sweep {
  public:
   int step = 0, steps;
   // The count is the product of the factors. Each is a number's limbs, and was set aside before the
-  // step that `factor_steps` has for it. With a beam, it is to be scaled by 2 to the power `skipped`.
+  // step that `factor_steps` has for it. With a beam, it is to be scaled by 2 to the power
+  // `skipped`.
   vector<vector<Word>> factors;
   vector<int> factor_steps;
   double skipped = 0;
@@ -213,7 +218,8 @@ class Sweep {
 
   // Returns the ways into an entry of the layer after the step. This and the next two need `keep`.
   vector<Arrival> arrivals_at(int step, size_t place) const {
-    auto [first, last] = std::equal_range(arrivals[step].begin(), arrivals[step].end(), Arrival{place, 0, 0});
+    auto [first, last] =
+        std::equal_range(arrivals[step].begin(), arrivals[step].end(), Arrival{place, 0, 0});
     return {first, last};
   }
 
