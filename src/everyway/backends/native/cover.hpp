@@ -5,8 +5,10 @@
 // the interfaces that Python calls. Unlike the methods, it is compiled once for all CPUs.
 #pragma once
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
+#include <climits>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -109,6 +111,15 @@ struct Slice {
   bool stopped = false;
   vector<int> path, found;  // names of options; in `found`, a 0 ends each solution
   vector<Level> trail;
+  std::unique_ptr<uint32_t[]> memory;
+  size_t memory_size = 0;
+
+  // Returns room for this many numbers, which is reused by the next call and is never cleared.
+  uint32_t* scratch(size_t size) {
+    constexpr size_t LINE = 16;  // numbers in a cache line, on which the room starts
+    if (size > memory_size) memory.reset(new uint32_t[(memory_size = size) + LINE]);
+    return memory.get() + -(reinterpret_cast<uintptr_t>(memory.get()) / 4) % LINE;
+  }
 
   // Counts a node that is being entered, and says whether the search must stop before it.
   bool must_stop() {

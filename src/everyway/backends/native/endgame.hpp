@@ -1,172 +1,163 @@
-// The last levels of Fewest, where nearly all its nodes are. Once at most 64 items are left, each
-// with room for one option, an option is one word of items and a column is W words of options.
-// Everything then has a fixed size and lies on the stack, so the loops unroll and nothing is
-// allocated. The cost is a transposition of the matrix on entry, and on each shrinking.
+// The last levels of Fewest, where nearly all its nodes are. Once every item has room for one
+// option only, an option is a set of items, and two options clash if their sets meet. A node is
+// then just the list of its live options, so that its cost falls with their number.
+//
+// A set takes P planes of 32 bits, and the list has an array for each plane. So one vector tests
+// several options at once. As items are filled, the rest move together into fewer planes.
+#include "lanes.hpp"
 
-// An endgame of at least SHRINK_WORDS words moves to fewer words, once SHRINK_OPTIONS options a
-// word are left. This trades the transposition against cheaper nodes beneath it. ENDGAME_COST
-// scales the estimated time of a node.
-#ifdef EVERYWAY_AVX512
-constexpr int SHRINK_WORDS = 8, SHRINK_OPTIONS = 32;
-constexpr double ENDGAME_COST = 0.45;
-#else
-constexpr int SHRINK_WORDS = 4, SHRINK_OPTIONS = 16;
-constexpr double ENDGAME_COST = 0.9;
-#endif
+constexpr int MAX_PLANES = 8;
 
-template <int W>
+// The live options of a node. Each array is filled up with zeros to a whole vector.
+struct List {
+  uint32_t* names;  // the planes follow at intervals of `stride`, so this is plane -1
+  int stride, size;
+
+  // Returns a list in this memory that can take up to so many options, with a vector to spare.
+  static List with_room(uint32_t* memory, int room) {
+    return {memory, (room + 2 * LANES - 1) / LANES * LANES, 0};
+  }
+
+  uint32_t* plane(int number) const { return names + (number + 1) * stride; }
+};
+
+template <int P>
 class Endgame {
-  // An item's score is its live options times ONE_OPTION, plus its index. So one minimum finds both
-  // the item and its count, and a score below ONE_OPTION is a dead end. NO_ITEM is above any score.
-  static constexpr int ONE_OPTION = 64, NO_ITEM = 1 << 30;
-  // BATCH children are made at a time, which trades stack space against mispredicted branches. A
-  // node with fewer than SHRINK_BRANCHES branches is taken to have too small a subtree to shrink.
-  static constexpr int BATCH = 8, SHRINK_BRANCHES = 3;
-
-  // A set of options. As it is a vector type, one operator acts on all its words.
-  struct Options {
-    typedef Word Words __attribute__((vector_size(8 * W), aligned(W < 4 ? 8 : 32)));
-    Words word;
-  };
-  struct Child {
-    Options live;
-    int score, index;  // the score of its best item, and its place among its parent's choices
-  };
-
-  Options columns[64];  // for each item, the options that hold it
-#ifdef EVERYWAY_AVX512
-  alignas(64) Word planes[W][64];  // word w of each column, so that a vector holds eight items
-  int item_end;                    // no item from here on is open
-#endif
-
  public:
-  // The caller fills in each option's items and name. A store of 8 lanes may overhang the last one.
-  Word items[64 * W + 8];
-  int names[64 * W + 8];
+  using Items = std::array<uint32_t, P>;
 
-  // Searches with the first `size` options for the ways to cover the items in `open`.
-  void search(int size, Word open, Slice& slice) {
-    // Transposing all W blocks of 64 by 64 bits at once is faster than setting each bit.
-    std::fill(items + size, items + 64 * W, 0);
-    for (int row = 0; row < 64; row++)
-      for (int w = 0; w < W; w++) columns[row].word[w] = items[w * 64 + row];
-    transpose<32>();
-#ifdef EVERYWAY_AVX512
-    item_end = bit_length(open);
-    for (int w = 0; w < W; w++)
-      for (int item = 0; item < 64; item++) planes[w][item] = columns[item].word[w];
-#endif
-    Options live{};
-    for (int w = 0; w * 64 < size; w++) live.word[w] = ~Word(0) >> std::max(0, w * 64 + 64 - size);
-    if (int score = best_score(live, open); score >= ONE_OPTION) branch(live, open, score, slice);
-  }
-
- private:
-  // Transposes each square of 2 * Side bits a side in `columns`: it swaps the two quarters that lie
-  // off the diagonal, and then transposes all four.
-  template <int Side>
-  void transpose() {
-    constexpr Word LOW_HALVES = ~Word(0) / ((Word(1) << Side) + 1);  // 0x0F0F... if Side is 4
-    for (int block = 0; block < 64; block += 2 * Side)
-      for (int row = block; row < block + Side; row++) {
-        auto difference = (columns[row].word >> Side ^ columns[row + Side].word) & LOW_HALVES;
-        columns[row].word ^= difference << Side;
-        columns[row + Side].word ^= difference;
-      }
-    if constexpr (Side > 1) transpose<Side / 2>();
-  }
-
-  // Returns the score of the open item with the fewest live options, or NO_ITEM if none is open.
-  int best_score(const Options& live, Word open) const {
-#ifdef EVERYWAY_AVX512
-    __m512i best = _mm512_set1_epi64(NO_ITEM), lane = _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7);
-    for (int item = 0; item < item_end; item += 8) {
-      __m512i count = {};
-      for (int w = 0; w < W; w++)
-        count += _mm512_popcnt_epi64(_mm512_load_si512(planes[w] + item) & (long long)live.word[w]);
-      // The shift multiplies by ONE_OPTION, and the mask leaves out the items that are not open.
-      best = _mm512_mask_min_epu64(best, __mmask8(open >> item), best, count << 6 | (lane + item));
-    }
-    return int(_mm512_reduce_min_epu64(best));
-#else
-    int best = NO_ITEM;
-    FOR_EACH_BIT (item, open) {
+  // Searches for the ways to cover the open items. `held` has the items of all options. It may
+  // change the list, and use the memory after it.
+  static void search(List list, Items open, Items held, Slice& slice) {
+    if constexpr (P > 1) {
       int count = 0;
-      for (int w = 0; w < W; w++) count += count_bits(live.word[w] & columns[item].word[w]);
-      if (!count) return 0;
-      best = std::min(best, count * ONE_OPTION + item);
+      for (uint32_t items : held) count += count_bits(items);
+      if (count <= 32 * (P - 1)) return search_narrower(list, open, held, slice);
     }
-    return best;
-#endif
-  }
-
-  // Searches beneath a node, with one branch for each live option of the item that has this score.
-  void branch(const Options& live, Word open, int score, Slice& slice) const {
     if (slice.must_stop()) return;
-    if constexpr (W >= SHRINK_WORDS) {
-      int live_count = 0;
-      for (int w = 0; w < W; w++) live_count += count_bits(live.word[w]);
-      if (score >= SHRINK_BRANCHES * ONE_OPTION && live_count <= SHRINK_OPTIONS * W) {
-        if (live_count <= 64) return shrink<1>(live, open, slice);
-        if (live_count <= 2 * 64) return shrink<2>(live, open, slice);
-        return live_count <= 4 * 64 ? shrink<4>(live, open, slice) : shrink<8>(live, open, slice);
+    uint32_t* choices = list.plane(P);
+    int count = fewest_choices(list, open, choices);
+    for (int first = 0; first < count; first += 64) {
+      // Most children leave some item with no option. Weeding them out first takes no `if`, which
+      // could not be predicted. An only child is left to `take`.
+      Word alive = count == 1;
+      for (int i = first; count > 1 && i < std::min(count, first + 64); i++) {
+        Items taken = items_of(list, choices[i]), left = held_after(list, taken);
+        uint32_t bare = 0;
+        for (int p = 0; p < P; p++) bare |= open[p] & ~(taken[p] | left[p]);
+        alive |= Word(!bare) << (i - first);
       }
-    }
-    int choices[64 * W], count = 0;
-    for (int w = 0; w < W; w++)
-      FOR_EACH_BIT (bit, live.word[w] & columns[score % ONE_OPTION].word[w])
-        choices[count++] = w * 64 + bit;
-    for (int first = 0; first < count; first += BATCH) {
-      Child children[BATCH], *top = children;
-      for (int i = first; i < std::min(count, first + BATCH); i++) {
-        Options next = live;
-        FOR_EACH_BIT (item, items[choices[i]]) next.word &= ~columns[item].word;
-        *top = {next, best_score(next, open & ~items[choices[i]]), i};
-        // The next child overwrites a dead one, as an `if` here could not be predicted.
-        top += top->score >= ONE_OPTION;
-      }
-      for (Child* child = children; child < top; child++) {
-        int i = child->index, option = choices[i];
-        slice.path.push_back(names[option]);
-        if (open & ~items[option]) branch(child->live, open & ~items[option], child->score, slice);
-        else if (!slice.must_stop()) slice.record_solution();
+      FOR_EACH_BIT (bit, alive) {
+        int i = first + bit, name = int(list.names[choices[i]]);
+        slice.path.push_back(name);
+        take(list, open, items_of(list, choices[i]), slice);
         slice.path.pop_back();
         if (!slice.stopped) continue;
-        Level& level = slice.trail.emplace_back(Level{names[option], {}, count - i - 1, count});
-        for (int before = 0; before < i; before++) level.finished.push_back(names[choices[before]]);
+        Level& level = slice.trail.emplace_back(Level{name, {}, count - i - 1, count});
+        for (int n = 0; n < i; n++) level.finished.push_back(list.names[choices[n]]);
         return;
       }
     }
   }
 
-  // Copies the live options to an endgame of fewer words, and searches that. It is not inlined, so
-  // that the frames of `branch` need no room for an endgame.
-  template <int FewerWords>
-  [[gnu::noinline]] void shrink(const Options& live, Word open, Slice& slice) const {
-    Endgame<FewerWords> smaller;
-    int size = 0;
-#ifdef EVERYWAY_AVX512
-    __m512i all_items = {};
-    for (int at = 0; at < 64 * W; at += 8) {
-      auto kept = __mmask8(live.word[at / 64] >> at % 64);
-      __m512i kept_items = _mm512_maskz_compress_epi64(kept, _mm512_loadu_si512(items + at));
-      _mm512_storeu_si512(smaller.items + size, kept_items);
-      _mm256_storeu_epi32(smaller.names + size,
-                          _mm256_maskz_compress_epi32(kept, _mm256_loadu_epi32(names + at)));
-      all_items |= kept_items;
-      size += count_bits(kept);
+ private:
+  static Items items_of(List list, int option) {
+    Items items;
+    for (int p = 0; p < P; p++) items[p] = list.plane(p)[option];
+    return items;
+  }
+
+  // Returns all ones for each option, in the vector from `at`, that has none of these items.
+  static Lanes avoiding(List list, int at, const Items& items) {
+    Lanes common = {};
+    for (int p = 0; p < P; p++) common |= load(list.plane(p) + at) & items[p];
+    return where_zero(common);
+  }
+
+  // Returns the items of all options that stay live when these items are taken.
+  static Items held_after(List list, const Items& taken) {
+    Lanes lanes[P] = {};
+    for (int at = 0; at < list.size; at += LANES) {
+      Lanes live = avoiding(list, at, taken);
+      for (int p = 0; p < P; p++) lanes[p] |= load(list.plane(p) + at) & live;
     }
-    // The items close up too, which leaves fewer vectors to count.
-    Word in_use = Word(_mm512_reduce_or_epi64(all_items)) | open;
-    for (int i = 0; i < size; i++) smaller.items[i] = _pext_u64(smaller.items[i], in_use);
-    open = _pext_u64(open, in_use);
-#else
-    for (int w = 0; w < W; w++)
-      FOR_EACH_BIT (bit, live.word[w]) {
-        smaller.names[size] = names[w * 64 + bit];
-        smaller.items[size++] = items[w * 64 + bit];
+    Items held;
+    for (int p = 0; p < P; p++) held[p] = union_of(lanes[p]);
+    return held;
+  }
+
+  // Writes the options of the open item that has the fewest, and returns how many they are.
+  static int fewest_choices(List list, const Items& open, uint32_t* choices) {
+    int best = INT_MAX, count = 0;  // its count, its bit and its plane
+    for (int p = 0; p < P; p++)
+      if (P == 1 || open[p])
+        best = std::min(best, BitCounts(list.plane(p), list.size).least(open[p]) * P + p);
+    const uint32_t* plane = list.plane(best % P);
+    for (int start = 0; start < list.size; start += 64) {
+      Word holders = 0;
+      for (int at = start; at < std::min(list.size, start + 64); at += LANES)
+        holders |= Word(top_bits(load(plane + at) << (31 - best / P % 32))) << (at - start);
+      FOR_EACH_BIT (bit, holders) choices[count++] = start + bit;
+    }
+    return count;
+  }
+
+  // Searches beneath the option that has these items.
+  static void take(List list, Items open, Items taken, Slice& slice) {
+    uint32_t any_open = 0;
+    for (int p = 0; p < P; p++) any_open |= open[p] &= ~taken[p];
+    if (!any_open) {
+      if (!slice.must_stop()) slice.record_solution();
+      return;
+    }
+    List next = List::with_room(list.plane(P + 1), list.size);
+    Lanes lanes[P] = {};
+    // The live options are found first, so that the copying does not wait for each test.
+    for (int start = 0; start < list.size; start += 64) {
+      int stop = std::min(list.size, start + 64);
+      Word live = 0;
+      for (int at = start; at < stop; at += LANES) {
+        Lanes mask = avoiding(list, at, taken);
+        for (int p = 0; p < P; p++) lanes[p] |= load(list.plane(p) + at) & mask;
+        live |= Word(top_bits(mask)) << (at - start);
       }
-#endif
-    smaller.search(size, open, slice);
+      for (int at = start; at < stop; at += LANES, live >>= LANES) {
+        Selection selection(live % (1 << LANES));
+        for (int p = -1; p < P; p++) selection.copy(list.plane(p) + at, next.plane(p) + next.size);
+        next.size += selection.size;
+      }
+    }
+    next.size -= -list.size & (LANES - 1);  // the zeros in the last vector clash with nothing
+    Items held;
+    uint32_t bare = 0;
+    for (int p = 0; p < P; p++) {
+      store(next.plane(p) + next.size, Lanes{});
+      held[p] = union_of(lanes[p]);
+      bare |= open[p] & ~held[p];
+    }
+    if (!bare) search(next, open, held, slice);
+  }
+
+  // Moves the items of the last plane to bits that are free in the others, and searches on.
+  static void search_narrower(List list, Items open, Items held, Slice& slice) {
+    typename Endgame<P - 1>::Items new_open, new_held;
+    uint32_t &waiting = held[P - 1], *last = list.plane(P - 1);
+    for (int p = 0; p < P - 1; p++) {
+      while (waiting && ~held[p]) {
+        // One turn of the plane brings its first item to a free bit, and often others too.
+        int turn = (lowest_bit(~held[p]) - lowest_bit(waiting)) & 31, back = -turn & 31;
+        uint32_t moving = waiting & ~(held[p] >> turn | held[p] << back);
+        auto moved = [&](auto items) {
+          return (items & moving) << turn | (items & moving) >> back;
+        };
+        for (int at = 0; at < list.size; at += LANES)
+          store(list.plane(p) + at, load(list.plane(p) + at) | moved(load(last + at)));
+        open[p] |= moved(open[P - 1]);
+        held[p] |= moved(moving);
+        waiting &= ~moving;
+      }
+      new_open[p] = open[p], new_held[p] = held[p];
+    }
+    Endgame<P - 1>::search(list, new_open, new_held, slice);
   }
 };

@@ -42,15 +42,17 @@ class Fewest : public Searcher {
   };
   // What `best_item` returns in place of an item, and a number above any count of options.
   static constexpr int DEAD = -2, SOLVED = -1, UNLIMITED = 1 << 30;
-  // An endgame must be set up, which very few items do not repay. Its widest form has 16 words. A
-  // node in it is estimated at ENDGAME_NODE_NS, before its items and options.
-  static constexpr int ENDGAME_MIN_ITEMS = 3, ENDGAME_MAX_OPTIONS = 16 * 64, ENDGAME_NODE_NS = 20;
+  // An endgame must be set up, which very few items do not repay. The limit on its options
+  // bounds its memory.
+  static constexpr int ENDGAME_MIN_ITEMS = 3, ENDGAME_MAX_OPTIONS = 4096;
   // A matrix of at least this many words is rebuilt, once this many options a word are left. That
   // trades the rebuilding against cheaper nodes beneath it.
   static constexpr int REBUILD_WORDS = 8, REBUILD_OPTIONS = 16;
   // The estimated nanoseconds for a node, and for each of its items and live options. The planner
   // weighs them against those of Scan.
   static constexpr double NODE_NS = 60, ITEM_NS = 2, OPTION_NS = 2;
+  // The same for a node of an endgame that is not dead, and for each plane of each live option.
+  static constexpr double ENDGAME_NODE_NS = 60, LANE_NS = LANES == 8 ? 1.1 : 2.8;
 
   const Cover& whole;
   Part base;
@@ -117,34 +119,55 @@ class Fewest : public Searcher {
     return count;
   }
 
-  // Searches beneath the node with an endgame of W words. Returns false, with nothing done, unless
-  // the items that matter are at most 64 with room for one, and every option holds a needed item.
-  // It is not inlined, so that the frames of `visit` need no room for an endgame.
-  template <int W>
+  // Searches beneath the node with an endgame. Returns false, with nothing done, unless the items
+  // that matter are few enough and have room for one, and every option holds a needed item.
+  // It is not inlined, so that the frames of `visit` stay small.
   [[gnu::noinline]] static bool try_endgame(const Cover& cover, const Matrix& matrix,
                                             const Node& node, Slice& slice) {
-    Endgame<W> endgame;
-    Word open = 0;
-    int size = 0, bits = 0;
-    vector<Word> bit_of(cover.need.size());
-    for (int item = 0; item < int(bit_of.size()); item++) {
-      bool needed = node.used[item] < cover.need[item];
-      if (!needed && (node.used[item] == cover.room[item] || !supply(matrix, node, item))) continue;
-      if (bits == 64 || cover.room[item] - node.used[item] > 1) return false;
-      bit_of[item] = Word(1) << bits++;
-      open |= needed ? bit_of[item] : 0;
+    // The needed items come first, so that few planes have to be counted.
+    vector<int> items;
+    for (int item = 0; item < int(cover.need.size()); item++)
+      if (cover.room[item] - node.used[item] > 1 && node.used[item] < cover.need[item])
+        return false;
+      else if (node.used[item] < cover.need[item]) items.push_back(item);
+    int needed = int(items.size());
+    for (int item = 0; item < int(cover.need.size()); item++) {
+      int room = cover.room[item] - node.used[item];
+      if (node.used[item] < cover.need[item] || !room || supply(matrix, node, item) <= room)
+        continue;
+      if (room > 1 || items.size() == 32 * MAX_PLANES) return false;
+      items.push_back(item);
     }
-    for (int w = 0; w < matrix.words; w++)
-      for (Word rest = node.live[w]; rest; rest &= rest - 1, size++) {
-        int option = matrix.options[w * 64 + lowest_bit(rest)];
-        Word items = 0;
-        for (int item : cover.options[option]) items |= bit_of[item];
-        if (!(items & open)) return false;
-        endgame.names[size] = cover.names[option];
-        endgame.items[size] = items;
-      }
-    endgame.search(size, open, slice);
+    vector<int> bit_of(cover.need.size(), -1), rows = choices(matrix, node, SOLVED);
+    for (size_t bit = 0; bit < items.size(); bit++) bit_of[items[bit]] = int(bit);
+    int planes = int(items.size() + 31) / 32;
+    List list = List::with_room(nullptr, int(rows.size()));
+    list.names = slice.scratch(size_t(needed + 1) * (planes + 2) * list.stride);
+    std::fill(list.names, list.plane(planes), 0);
+    for (int row : rows) {
+      int option = matrix.options[row];
+      bool is_needed = false;
+      for (int item : cover.options[option])
+        if (int bit = bit_of[item]; bit >= 0) {
+          list.plane(bit / 32)[list.size] |= 1u << bit % 32;
+          is_needed |= bit < needed;
+        }
+      if (!is_needed) return false;
+      list.names[list.size++] = cover.names[option];
+    }
+    start_endgame<MAX_PLANES>(list, needed, int(items.size()), slice);
     return true;
+  }
+
+  // Runs the endgame with the fewest planes that hold the items, of which the first are needed.
+  template <int P>
+  static void start_endgame(List list, int needed, int items, Slice& slice) {
+    if constexpr (P > 1)
+      if (items <= 32 * (P - 1)) return start_endgame<P - 1>(list, needed, items, slice);
+    typename Endgame<P>::Items open{}, held{};
+    for (int bit = 0; bit < items; bit++) held[bit / 32] |= 1u << bit % 32;
+    for (int bit = 0; bit < needed; bit++) open[bit / 32] |= 1u << bit % 32;
+    Endgame<P>::search(list, open, held, slice);
   }
 
   // Searches beneath a node, which it may change, in the smallest form that suits the live options.
@@ -153,13 +176,8 @@ class Fewest : public Searcher {
     int needed, item = best_item(cover, matrix, node, needed);
     if (item == DEAD) return;
     int live_count = count_live(node);
-    // If the node is small enough, the narrowest endgame that holds its options may finish it.
-    if (needed >= ENDGAME_MIN_ITEMS && needed <= 64 && live_count <= ENDGAME_MAX_OPTIONS &&
-        (live_count <= 64       ? try_endgame<1>(cover, matrix, node, slice)
-         : live_count <= 2 * 64 ? try_endgame<2>(cover, matrix, node, slice)
-         : live_count <= 4 * 64 ? try_endgame<4>(cover, matrix, node, slice)
-         : live_count <= 8 * 64 ? try_endgame<8>(cover, matrix, node, slice)
-                                : try_endgame<16>(cover, matrix, node, slice)))
+    if (needed >= ENDGAME_MIN_ITEMS && needed <= 32 * MAX_PLANES &&
+        live_count <= ENDGAME_MAX_OPTIONS && try_endgame(cover, matrix, node, slice))
       return;
     if (matrix.words >= REBUILD_WORDS && live_count <= matrix.words * REBUILD_OPTIONS) {
       vector<int> options = choices(matrix, node, SOLVED);
@@ -213,15 +231,16 @@ class Fewest : public Searcher {
     if (cover.impossible) return {};
     Matrix matrix = full_matrix(cover);
     auto branch = [&](const Node& node, Estimate& own) {
-      // An endgame takes the node if at most 64 items have room, and none has room for several.
+      // An endgame takes the node if few items have room, and none has room for several.
       int needed, item = best_item(cover, matrix, node, needed), open = 0, multiple = 0;
       for (size_t i = 0; i < cover.need.size(); i++) {
-        open += node.used[i] < cover.room[i];
+        open += node.used[i] < cover.room[i] && (cover.need[i] || supply(matrix, node, int(i)));
         multiple += cover.room[i] - node.used[i] > 1;
       }
-      double counting = OPTION_NS * count_live(node);
-      own.nanoseconds += open > 64 || multiple ? NODE_NS + ITEM_NS * cover.need.size() + counting
-                                               : ENDGAME_COST * (ENDGAME_NODE_NS + open + counting);
+      double live = count_live(node), planes = (open + 31) / 32;
+      if (planes > MAX_PLANES || multiple)
+        own.nanoseconds += NODE_NS + ITEM_NS * cover.need.size() + OPTION_NS * live;
+      else if (item != DEAD) own.nanoseconds += ENDGAME_NODE_NS + LANE_NS * planes * live;
       own.solutions += item == SOLVED;
       return item == DEAD ? vector<int>() : choices(matrix, node, item);
     };
