@@ -157,6 +157,16 @@ class Formula:
             self.shown.append(number)
         return number
 
+    def add_variables(self, labels: Sequence[Hashable]) -> range:
+        """The numbers of new shown variables, whose labels must all differ."""
+        numbers = range(len(self.labels), len(self.labels) + len(labels))
+        limits.require(numbers.stop - 1, limits.VARIABLES, "variables")
+        self.numbers.update(zip(labels, numbers, strict=True))
+        self.labels += labels
+        self.shown += numbers
+        assert len(self.numbers) == self.variables
+        return numbers
+
     def add_integer(self, label: Hashable, values: Sequence[int], shown: bool = True) -> Domain:
         """A new integer that has one of these rising values."""
         if label in self.integers:

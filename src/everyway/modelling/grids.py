@@ -3,10 +3,10 @@
 A cell is its position in a picture: (row, column), or (layer, row, column).
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import combinations, permutations, product
-from operator import add, mul, sub
+from operator import mul, neg, sub
 from typing import NamedTuple
 
 from everyway.support.bits import mask_of, members
@@ -18,6 +18,7 @@ Corner = tuple[int, int]  # across in columns, and down in thirds of a row, so t
 
 #: How a piece may be turned, from the most freedom to the least.
 ORIENTS = ("free", "rotate", "fixed")
+_KEPT_SHAPES = 100  # whose images are kept, since reading, the model and the rules all need them
 _LARGE_BOARD = 1000  # cells, from which trying every motion for the scan would be felt
 
 
@@ -47,7 +48,8 @@ class Grid:
         motions, axes = [], range(self.dimensions)
         for order, signs in product(permutations(axes), product((1, -1), repeat=len(axes))):
             flips = signs.count(-1) + sum(a > b for a, b in combinations(order, 2))
-            motions.append(Motion(partial(_permute_axes, order, signs), mirror=flips % 2 == 1))
+            apply = partial(_permute_axes, list(zip(order, signs, strict=True)))
+            motions.append(Motion(apply, mirror=flips % 2 == 1))
         return motions
 
     def sides(self, cell: Cell) -> list[Cell]:
@@ -86,9 +88,13 @@ class Grid:
             return self.motions[:1]
         return [motion for motion in self.motions if orient == "free" or not motion.mirror]
 
+    def turned(self, cells: Sequence[Cell], orient: str) -> list[Shape]:
+        """The cells after each of those motions, at home and in their own order."""
+        return _turned(self, tuple(cells), orient)
+
     def orientations(self, cells: Sequence[Cell], orient: str) -> set[Shape]:
         """The different shapes into which those motions turn the cells."""
-        return {tuple(sorted(self.at_home(m.apply(cells)))) for m in self.allowed(orient)}
+        return {tuple(sorted(shape)) for shape in self.turned(cells, orient)}
 
     def onto_itself(self, motion: Motion, cells: Sequence[Cell]) -> dict[Cell, Cell] | None:
         """Where the motion takes each cell, if a translation then lays the image on the cells."""
@@ -157,15 +163,23 @@ HEX, TRIANGLE = HexGrid("hex", 2), TriangleGrid("triangle", 2)
 GRIDS = {grid.name: grid for grid in (SQUARE, CUBE, HEX, TRIANGLE)}
 
 
-def _permute_axes(axes: Sequence[int], signs: Sequence[int], cells: Sequence[Cell]) -> list[Cell]:
-    """The cells with their axes in this order, each reversed where its sign is -1."""
-    old = list(zip(*cells, strict=True))
-    new = [old[a] if s > 0 else [-x for x in old[a]] for a, s in zip(axes, signs, strict=True)]
-    return list(zip(*new, strict=True))
+@lru_cache(_KEPT_SHAPES)
+def _turned(grid: Grid, cells: Shape, orient: str) -> list[Shape]:
+    return [tuple(grid.at_home(motion.apply(cells))) for motion in grid.allowed(orient)]
+
+
+def _permute_axes(axes: Sequence[tuple[int, int]], cells: Sequence[Cell]) -> list[Cell]:
+    """The cells with these axes in this order, each reversed where its sign is -1."""
+    old = [*zip(*cells)]  # noqa: B905
+    return [*zip(*[old[axis] if sign > 0 else map(neg, old[axis]) for axis, sign in axes])]  # noqa: B905
 
 
 def translate(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
-    return [tuple(map(add, cell, offset)) for cell in cells]
+    if len(offset) == 2:
+        down, right = offset
+        return [(row + down, column + right) for row, column in cells]
+    up, down, right = offset
+    return [(layer + up, row + down, column + right) for layer, row, column in cells]
 
 
 def bounds(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
@@ -189,9 +203,14 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
     best, narrowest = listed, None
     # Reversing a line changes its length little, so a large board tries each axis order once.
     few = len(listed) > _LARGE_BOARD and type(grid) is Grid
+    tried = set()
     for motion in grid.motions[:: 2**grid.dimensions if few else 1]:
         check_cancelled()
-        order = sorted(range(len(listed)), key=motion.apply(listed).__getitem__)
+        # A motion that keeps the board gives the same lines as the one that it follows.
+        if (shape := frozenset(image := grid.at_home(motion.apply(listed)))) in tried:
+            continue
+        tried.add(shape)
+        order = sorted(range(len(listed)), key=image.__getitem__)
         rank = sorted(range(len(listed)), key=order.__getitem__)
         width = sum([abs(rank[a] - rank[b]) for a, b in pairs])
         if narrowest is None or width < narrowest:
@@ -213,27 +232,33 @@ class Bitboard:
             strides.append(strides[-1] * (2 * extent + 1))  # the margin stops shapes wrapping
         self._strides = strides[::-1]
         self._origin = self._offset(self._low)
-        self._cells = {self._offset(cell) - self._origin: cell for cell in cells}
 
     def _offset(self, cell: Cell) -> int:
         """How many bits the cell lies beyond the cell at the origin."""
         return sum(map(mul, cell, self._strides))
 
+    def bit(self, cell: Cell) -> int:
+        return self._offset(cell) - self._origin
+
     def mask(self, cells: Iterable[Cell]) -> int:
-        return mask_of(self._offset(cell) - self._origin for cell in cells)
+        return mask_of(map(self.bit, cells))
 
     def anchors(self, shape: Shape, allowed: Sequence[int], among: int) -> int:
         """Where the first cell may go so that each cell lies in its own allowed set."""
-        low, high = bounds(shape)
-        if any(b - a > extent for a, b, extent in zip(low, high, self._extent, strict=True)):
-            return 0
+        for axis, extent in zip(zip(*shape, strict=True), self._extent, strict=True):
+            if max(axis) - min(axis) > extent:
+                return 0
         first = self._offset(shape[0])
         for cell, places in zip(shape, allowed, strict=True):
             among &= places >> (self._offset(cell) - first)
         return among
 
-    def placements(self, shape: Shape, anchors: int) -> Iterator[frozenset[Cell]]:
-        """The cells that the shape covers at each anchor."""
-        offsets = [self._offset(cell) - self._offset(shape[0]) for cell in shape]
-        for anchor in cancellable(members(anchors)):
-            yield frozenset([self._cells[anchor + offset] for offset in offsets])
+    def placements(
+        self, shape: Shape, anchors: int, names: Mapping[int, int]
+    ) -> Iterator[tuple[int, ...]]:
+        """The cells that the shape covers at each anchor, as the names of their bits."""
+        first, starts = self._offset(shape[0]), members(anchors)
+        offsets = [self._offset(cell) - first for cell in shape]
+        return zip(
+            *[[names[start + offset] for start in starts] for offset in offsets], strict=True
+        )

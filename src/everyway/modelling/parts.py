@@ -4,6 +4,7 @@ Symmetry breaking, threads, processes, clusters, checkpoints and estimates all d
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from everyway.modelling.constraints import (
@@ -48,8 +49,12 @@ class Propagator:
     """Narrows and splits parts. It reads only some constraints, so it can never lose a solution."""
 
     def __init__(self, model: Model) -> None:
-        self.shown = mask_of(model.shown)
-        shown = set(model.shown)
+        self.shown, self._model = mask_of(model.shown), model
+        self.rows = self._find_rows()
+        self._rivals: dict[int, int] = {}
+
+    def _find_rows(self) -> list[Row]:
+        model, shown = self._model, set(self._model.shown)
         different = (c for c in model.compounds if isinstance(c, AllDifferent))
         implied = [
             Constraint(tuple(literals), low, high)
@@ -59,14 +64,21 @@ class Propagator:
         ]
         rows = cancellable([*model.constraints, *implied])
         plain = [c for c in rows if shown.issuperset(c.literals)]
-        if (len(plain) + len(shown)) * model.variables > _MASK_BITS:
-            plain = []
-        self.rows = [Row(mask_of(c.literals), c.low, c.high, c.literals) for c in plain]
-        self._exclusive: list[list[int]] = [[] for _ in model.labels]
+        if not self._is_affordable(len(plain)):
+            return []
+        return [Row(mask_of(c.literals), c.low, c.high, c.literals) for c in plain]
+
+    def _is_affordable(self, rows: int) -> bool:
+        return (rows + len(self._model.shown)) * self._model.variables <= _MASK_BITS
+
+    @cached_property
+    def _exclusive(self) -> list[list[int]]:
+        """For each variable, the masks of its rows that let one variable at most be true."""
+        exclusive: list[list[int]] = [[] for _ in self._model.labels]
         for row in self.rows:
             for variable in row.variables if row.high == 1 else ():
-                self._exclusive[variable].append(row.mask)
-        self._rivals: dict[int, int] = {}
+                exclusive[variable].append(row.mask)
+        return exclusive
 
     def live(self, part: Part) -> int:
         """The shown variables that the part leaves open, as a mask."""

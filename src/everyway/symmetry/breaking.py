@@ -17,7 +17,7 @@ from everyway.modelling.constraints import Leader
 from everyway.modelling.parts import Part, Propagator
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import check_cancelled
-from everyway.symmetry.group import Group
+from everyway.symmetry.group import Group, images
 from everyway.symmetry.large import AnyGroup
 
 Pivot = list[int]  # the first variable of each orbit that one constraint meets
@@ -60,15 +60,13 @@ class Breaker:
         first = self._group.representatives()
         live = self.propagator.live(self.part)
         # If one variable of an orbit is impossible then all are, so such orbits need no case.
-        size = dict.fromkeys(members(live | self.part.true), 0)
-        for variable in size:
-            if first[variable] in size:
-                size[first[variable]] += 1
-        scores, chosen = {}, set(members(self.part.true))
+        possible = members(live | self.part.true)
+        size = Counter(map(first.__getitem__, possible))
+        wanted, scores = size.keys() & possible, {}
+        for variable in members(self.part.true):
+            first[variable] = 0  # it is no choice any more
         for row in rows:
-            firsts = frozenset(first[v] for v in row.variables if v not in chosen).intersection(
-                size
-            )
+            firsts = frozenset(wanted.intersection(images(first, row.variables)))
             spread = sum(map(size.__getitem__, firsts))
             if len(firsts) <= _MOST_CASES and spread > len(firsts):
                 # Several true variables in these orbits let several images through.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -20,6 +21,22 @@ class Symmetry(NamedTuple):
 
     apply: Callable[[Any], Hashable]
     mirror: bool = False
+
+
+class Renumbering:
+    """A symmetry's function whose permutation is known. The labels are of variables 1, 2 and on."""
+
+    def __init__(self, labels: Sequence[Hashable], permutation: Permutation) -> None:
+        self.labels, self.permutation = labels, permutation
+
+    @cached_property
+    def _images(self) -> dict[Hashable, Hashable]:
+        return {
+            x: self.labels[n - 1] for x, n in zip(self.labels, self.permutation[1:], strict=True)
+        }
+
+    def __call__(self, label: Hashable) -> Hashable:
+        return self._images[label]
 
 
 class Group:
@@ -100,7 +117,7 @@ def products(generators: Sequence[Signed], size: int) -> Iterator[Signed]:
     return reachable((tuple(range(size)), False), times_each)
 
 
-def images(permutation: Permutation, variables: Sequence[int]) -> tuple[int, ...]:
+def images(permutation: Sequence[int], variables: Sequence[int]) -> tuple[int, ...]:
     """Where the permutation takes each variable."""
     if len(variables) < 2:
         return tuple(permutation[variable] for variable in variables)
@@ -120,14 +137,18 @@ def cycle_starts(permutation: Permutation, size: int) -> list[int]:
 def permutation_of(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int) -> Permutation:
     """The symmetry on the numbers of the variables. One that is no permutation is refused."""
     check_cancelled()
-    permutation = list(range(size))
-    for label, number in shown.items():
-        image = symmetry.apply(label)
-        try:
+    known: Any = symmetry.apply
+    is_numbered_alike = isinstance(known, Renumbering) and [*shown.values()] == [*range(1, size)]
+    if is_numbered_alike and [*shown] == known.labels:
+        return tuple(known.permutation)
+    permutation, found = list(range(size)), [*map(symmetry.apply, shown)]
+    try:
+        for number, image in zip(shown.values(), found, strict=True):
             permutation[number] = shown[image]
-        except (KeyError, TypeError):
-            fault = f"a symmetry maps {brief(label)} to {brief(image)}, which is no shown variable"
-            raise InputError(_place(symmetry) + fault) from None
+    except (KeyError, TypeError):
+        label = next(label for label, own in shown.items() if own == number)
+        fault = f"a symmetry maps {brief(label)} to {brief(image)}, which is no shown variable"
+        raise InputError(_place(symmetry) + fault) from None
     if len(set(permutation)) < size:
         raise InputError(_place(symmetry) + "a symmetry maps two shown variables to the same one")
     return tuple(permutation)

@@ -7,6 +7,11 @@ class Cover:
     """Options 1 to `options`. Each item is its options, and how many it needs and has room for."""
 
     def __init__(self, options: int, items: Iterable[tuple[Sequence[int], int, int]]) -> None: ...
+    def dead(self, part: _Masks) -> list[int]:
+        """Options that clash with every option of some item that the part still needs."""
+
+    def masks(self) -> list[int]:
+        """The options of each item."""
 
 class Searcher:
     """Lists or counts solutions within a part, by depth-first search. Threads may share one.

@@ -49,6 +49,7 @@ cdef extern from "kernel.hpp" namespace "everyway" nogil:
         double fraction, states, states_ahead
 
     double now()
+    vector[int] dead_options(CCover&, Part&) except +
     CSearcher* new_searcher(CCover&, Part&, int, size_t) except +
     CCounter* new_counter(CCover&, Part&, bool, size_t, bool) except +
 
@@ -67,6 +68,24 @@ cdef class Cover:
                 self.cover.options[name - 1].push_back(self.cover.need.size())
             self.cover.need.push_back(need)
             self.cover.room.push_back(room)
+
+    def dead(self, masks):
+        cdef Part part = self.part(masks)
+        cdef vector[int] names
+        with nogil:
+            names = dead_options(self.cover, part)
+        return names
+
+    def masks(self):
+        cdef size_t option, item, size = self.cover.options.size() // 8 + 1
+        cdef vector[char] data = vector[char](size * self.cover.need.size())
+        for option in range(self.cover.options.size()):
+            for item in self.cover.options[option]:
+                data[item * size + (option + 1) // 8] |= 1 << (option + 1) % 8
+        return [
+            int.from_bytes(data.data()[item * size : (item + 1) * size], "little")
+            for item in range(self.cover.need.size())
+        ]
 
     cdef vector[int] names(self, mask) except *:
         """The options whose bits are set in a mask, in order."""

@@ -3,6 +3,7 @@
 // size. The files of the methods have no include guards, as each is read into several namespaces.
 #pragma once
 #include "layout.hpp"
+#include "pruning.hpp"
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif

@@ -8,8 +8,9 @@ from typing import NamedTuple, ParamSpec, TypeVar
 from everyway.backends.native._kernel import Cover, Searcher
 from everyway.modelling.covers import as_cover
 from everyway.modelling.model import Model
-from everyway.modelling.parts import Part
+from everyway.modelling.parts import Part, Propagator, Row
 from everyway.support import background
+from everyway.support.bits import mask_of
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import Case
@@ -88,3 +89,26 @@ class Kernel:
         """Seconds without a cache, and solutions, from that many random paths through the tree."""
         affordable = _ESTIMATE_BUDGET // (len(self.model.constraints) + _PATH_OVERHEAD) ** 2
         return self.call(searcher.estimate, max(1, min(paths, affordable)), seed)
+
+
+class CoverPropagator(Propagator):
+    """Leaves to the kernel what has to go through every option."""
+
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+        super().__init__(kernel.model)
+
+    def _find_rows(self) -> list[Row]:
+        rows = self._kernel.model.constraints
+        if not self._is_affordable(len(rows)):
+            return []
+        both = zip(self._kernel.cover.masks(), rows, strict=True)
+        return [
+            Row(mask, low, high, xs) for mask, (xs, low, high) in both if not mask & ~self.shown
+        ]
+
+    def prune(self, part: Part) -> Part | None:
+        if not self.rows or (narrowed := self.propagate(part)) is None:
+            return self.propagate(part)
+        dead = self._kernel.call(self._kernel.cover.dead, narrowed)
+        return self.propagate(narrowed._replace(banned=narrowed.banned | mask_of(dead)))

@@ -12,9 +12,17 @@ from itertools import product
 from everyway.backends.engine import HOPELESS, Monitor, give_up, wants_depth, ways_to_break
 from everyway.backends.native._kernel import Searcher
 from everyway.backends.native.dynamic import DynamicProgram
-from everyway.backends.native.kernel import FEWEST, METHODS, SCAN, TOO_LARGE, Kernel, Strategy
+from everyway.backends.native.kernel import (
+    FEWEST,
+    METHODS,
+    SCAN,
+    TOO_LARGE,
+    CoverPropagator,
+    Kernel,
+    Strategy,
+)
 from everyway.backends.plan import Plan
-from everyway.modelling.parts import Part, Propagator
+from everyway.modelling.parts import Part
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import TWICE, Breaker, Case, Pivot
@@ -55,7 +63,7 @@ class Planner:
         if plan.settled:  # by a checkpoint, which holds no strategy
             strategy = self._best([plan.cases], METHODS, _RESUMED_PATHS)
             return plan._replace(strategy=strategy, counts=self._count(strategy, plan.part))
-        if not (ways := ways_to_break(plan, Propagator(self._kernel.model))):
+        if not (ways := ways_to_break(plan, CoverPropagator(self._kernel))):
             return plan.with_cases([])
         breaker, pivots = ways
         if is_deep := wants_depth(plan):

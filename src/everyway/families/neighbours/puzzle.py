@@ -30,7 +30,7 @@ class Neighbours(Puzzle):
         self._colour = {colour: number for number, colour in enumerate(colours)}
 
     def is_tiny(self) -> bool:
-        # Any subset of moves that can all come first is a state, which rules most boards out at once.
+        # Each subset of moves that can all come first is a state, which rules most boards out.
         first = self.rules.start
         for move in self.rules.moves(first):
             first = first if self.rules.objection(first, move) else self.rules.after(first, move)

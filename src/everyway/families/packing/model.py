@@ -1,26 +1,26 @@
 """Packing as constraints: one variable for each place where a piece can lie."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
-from everyway.families.packing.spec import Piece, Placement, Region, Spec
-from everyway.modelling.grids import Bitboard, Cell
+from everyway.families.packing.places import Places
+from everyway.families.packing.spec import Piece, Spec
+from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
-from everyway.support import limits
+from everyway.support.cancelling import cancellable
 
 _FEW_COPIES = 12  # up to this many, a count is cheap as clauses and helps a solver
 
 
-def build(spec: Spec, placements: Sequence[Placement], scan: Sequence[Cell]) -> Model:
-    """The exact cover, with a variable for each placement in this order."""
-    model = Model()
-    covering: dict[Cell, list[int]] = {cell: [] for cell in scan}
-    uses: dict[str, list[int]] = {piece.name: [] for piece in spec.pieces}
-    for placement in placements:
-        laid = model.add_variable(placement)
-        uses[placement.piece].append(laid)
-        for cell in placement.cells:
-            covering[cell].append(laid)
+def build(spec: Spec, places: Places) -> Model:
+    """The exact cover, with a variable for each placement."""
+    model, scan, placements = Model(), places.scan, places.placements
+    by_rank: list[list[int]] = [[] for _ in scan]
+    for laid, (place, _) in zip(
+        model.add_variables(placements), cancellable(places.in_order), strict=True
+    ):
+        for rank in place:
+            by_rank[rank].append(laid)
+    covering = dict(zip(scan, by_rank, strict=True))
 
     # Each cell is covered once. One that may stay empty is covered once at most.
     for cell in scan:
@@ -32,7 +32,7 @@ def build(spec: Spec, placements: Sequence[Placement], scan: Sequence[Cell]) -> 
     for piece in spec.pieces:
         if piece is not filler:
             most = len(placements) if piece.high is None else piece.high
-            model.add_constraint(piece.low, most, uses[piece.name])
+            model.add_constraint(piece.low, most, [*places.numbers[piece.name].values()])
 
     # A piece that must touch the rim lies nowhere else.
     if spec.rim:
@@ -67,35 +67,3 @@ def _counted_by_area(spec: Spec) -> Piece | None:
         return None
     area = sum(other.low * len(other.cells) for other in others) + piece.low * len(piece.cells)
     return piece if area == len(spec.cells) else None
-
-
-def find_placements(spec: Spec) -> dict[str, list[Region]]:
-    """Everywhere that each piece fits on the empty board."""
-    board, grid = Bitboard(spec.cells), spec.grid
-    colours = {None, *(colour for piece in spec.pieces for colour in piece.colours.values())}
-    limits.require(len(colours) - 1, limits.COLOURS, "colours")
-    allowed = {k: board.mask(c for c in spec.cells if spec.may_lie(k, c)) for k in colours}
-    alike = defaultdict(list)
-    for cell in spec.cells:
-        alike[grid.home(cell)].append(cell)
-    starts = {home: board.mask(cells) for home, cells in alike.items()}
-
-    fits = []
-    count = literals = 0
-    for piece in spec.pieces:
-        for shape, paint in piece.poses(grid) if piece.only is None else ():
-            anchors = board.anchors(shape, [allowed[k] for k in paint], starts.get(shape[0], 0))
-            count += anchors.bit_count()
-            literals += anchors.bit_count() * (len(shape) + 1)
-            limits.require(count, limits.VARIABLES, "placements")
-            limits.require(literals, limits.LITERALS, "literals in the model")
-            fits.append((piece.name, shape, anchors))
-
-    found: dict[str, set[Region]] = {piece.name: set() for piece in spec.pieces}
-    for piece in spec.pieces:
-        for region in piece.only or ():
-            if all(spec.may_lie(piece.colours.get(cell), cell) for cell in region):
-                found[piece.name].add(region)
-    for name, shape, anchors in fits:
-        found[name].update(board.placements(shape, anchors))
-    return {name: list(regions) for name, regions in found.items()}

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
-from operator import itemgetter
 from typing import Any
 
 from everyway.families import toml
 from everyway.families.optional import Date
 from everyway.families.packing import model, picture_reader, reasons, symmetries, variants, writer
+from everyway.families.packing.places import Places
 from everyway.families.packing.rules import PackingRules
-from everyway.families.packing.spec import Placement, Region, Spec
+from everyway.families.packing.spec import Placement, Spec
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.grids import CUBE, SQUARE, Cell, into_picture, scan_order
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Patch, Scene, Step
-from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError
 from everyway.support.text import json_text
 from everyway.symmetry.group import Symmetry
@@ -46,39 +45,22 @@ class Packing(Puzzle):
         return cache(self._make_step)
 
     @cached_property
-    def _scan(self) -> list[Cell]:
-        """The cells in the order in which a search fills them."""
-        return scan_order(self.spec.grid, self.spec.cells)
-
-    @cached_property
-    def _regions(self) -> dict[str, list[Region]]:
-        """Everywhere that each piece fits, by its name."""
-        return model.find_placements(self.spec)
-
-    @cached_property
-    def _placements(self) -> list[Placement]:
-        """By first cell, so that branching in this order fills the board along the scan."""
-        rank = {cell: rank for rank, cell in enumerate(self._scan)}.__getitem__
-        # One sort of them all could not be stopped.
-        starting: list[list[tuple[list[int], Placement]]] = [[] for _ in self._scan]
-        for name, found in self._regions.items():
-            for region in cancellable(found):
-                ranks = sorted(map(rank, region))
-                starting[ranks[0]].append((ranks, Placement(name, region)))
-        return [p for own in cancellable(starting) for _, p in sorted(own, key=itemgetter(0))]
+    def _places(self) -> Places:
+        return Places(self.spec)
 
     def build(self, encoding: str) -> Model:
-        return model.build(self.spec, self._placements, self._scan)
+        return model.build(self.spec, self._places)
 
     @cached_property
     def rules(self) -> PackingRules:
-        return PackingRules(self.spec, self._scan)
+        return PackingRules(self.spec, scan_order(self.spec.grid, self.spec.cells))
 
     def shown(self) -> dict[Any, int]:
-        return {placement: number for number, placement in enumerate(self._placements, 1)}
+        placements = self._places.placements
+        return dict(zip(placements, range(1, len(placements) + 1), strict=True))
 
     def symmetries(self) -> Sequence[Symmetry]:
-        return symmetries.find(self.spec, self._regions)
+        return symmetries.find(self.spec, self._places)
 
     def decode(self, true: Sequence[Any]) -> tuple[Placement, ...]:
         """Pieces placed in advance, then the others in reading order."""
@@ -87,10 +69,10 @@ class Packing(Puzzle):
     def check_size(self) -> None:
         # Pieces that cannot fill the board are an answer, however many places they have.
         if not reasons.area_reason(self.spec):
-            _ = self._regions
+            _ = self._places
 
     def obstacle(self) -> str | None:
-        return reasons.area_reason(self.spec) or reasons.placement_reason(self.spec, self._regions)
+        return reasons.area_reason(self.spec) or reasons.placement_reason(self.spec, self._places)
 
     def describe(self, solution: Solution) -> dict[str, Any]:
         return {"pieces": [_describe(move) for move in solution.moves]}

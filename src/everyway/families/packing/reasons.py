@@ -1,8 +1,10 @@
 """Simple proofs that a packing has no solution."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
-from everyway.families.packing.spec import Piece, Region, Regions, Spec
+from everyway.families.packing.places import Places
+from everyway.families.packing.spec import Piece, Region, Spec
 from everyway.support.cancelling import check_cancelled
 
 # With many kinds of piece to choose from, stripes hardly ever tell. Diagonals tell only with very
@@ -39,17 +41,17 @@ def area_reason(spec: Spec) -> str | None:
     return None
 
 
-def placement_reason(spec: Spec, regions: Regions) -> str | None:
+def placement_reason(spec: Spec, places: Places) -> str | None:
     """A piece or a cell with no placement, or a colouring that rules all packings out."""
     for piece in spec.pieces:
-        if piece.low and not regions[piece.name]:
+        if piece.low and not places.by_piece[piece.name]:
             return f"piece {piece.name} fits nowhere on the board"
-    usable = [region for p in spec.pieces if p.high != 0 for region in regions[p.name]]
-    if bare := (spec.cells - spec.optional).difference(*usable):
-        return f"no piece can cover cell {list(min(bare))}"
+    usable = [place for p in spec.pieces if p.high != 0 for place in places.by_piece[p.name]]
+    if bare := set(places.ranks(spec.cells - spec.optional)).difference(*usable):
+        return f"no piece can cover cell {list(min(map(places.scan.__getitem__, bare)))}"
     for name, ratio, dark in _colourings(spec):
         check_cancelled()
-        if not _can_balance(spec, regions, ratio, dark):
+        if not _can_balance(spec, places, ratio, dark):
             return (
                 f"coloured {name}, the board has {len(dark)} dark and "
                 f"{len(spec.cells) - len(dark)} light cells, and however the pieces lie they "
@@ -80,19 +82,16 @@ def _colourings(spec: Spec) -> Iterator[tuple[str, int, Region]]:
             yield name, period - 1, dark
 
 
-def _can_balance(spec: Spec, regions: Regions, ratio: int, dark: Region) -> bool:
+def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
     """With a dark cell worth `ratio` and a light one -1, can the pieces add up to the board?"""
-
-    def worth(cells: Region) -> int:
-        return (ratio + 1) * len(cells & dark) - len(cells)
-
+    worth = [ratio if cell in dark else -1 for cell in places.scan].__getitem__
     required = spec.cells - spec.optional
     supply = sum(_most(spec, piece) * len(piece.cells) for piece in spec.pieces)
     sums, lowest = 1, 0  # bit n of `sums` is set if the pieces so far can be worth lowest + n
     for piece in spec.pieces:
         size, most = len(piece.cells), _most(spec, piece)
         least = max(piece.low, -((supply - most * size - len(required)) // size))
-        worths = {worth(region) for region in regions[piece.name]}
+        worths = set(map(sum, map(map, repeat(worth), places.by_piece[piece.name])))
         if not worths:
             continue
         if len(worths) > 1 and most * len(spec.cells) > _MOST_WORK:
@@ -103,6 +102,7 @@ def _can_balance(spec: Spec, regions: Regions, ratio: int, dark: Region) -> bool
             for choice in choices:
                 sums |= before << choice - smallest
             lowest += smallest
-    low = worth(required) - len(spec.optional - dark) - lowest
-    high = worth(required) + ratio * len(spec.optional & dark) - lowest
+    whole = sum(map(worth, places.ranks(required)))
+    low = whole - len(spec.optional - dark) - lowest
+    high = whole + ratio * len(spec.optional & dark) - lowest
     return high >= 0 and bool((sums & (2 << high) - 1) >> max(low, 0))

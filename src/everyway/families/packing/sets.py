@@ -3,7 +3,6 @@
 import re
 from string import ascii_uppercase
 
-from everyway.families.packing.picture_reader import Reader
 from everyway.modelling.grids import CUBE, GRIDS, Grid, Shape
 from everyway.support.errors import InputError, unknown
 
@@ -87,7 +86,13 @@ def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
     for entry in _LETTERS[grid.name].split():
         letter, picture = entry.split("=")
         if picture.count("#") == size:
-            cells = sorted(Reader(grid).shape(picture.split("|"), "set", letter).marks)
+            cells = [
+                (layer, row, column)[-grid.dimensions :]
+                for layer, rows in enumerate(picture.split("|"))
+                for row, marks in enumerate(rows.split("/"))
+                for column, mark in enumerate(marks)
+                if mark == "#"
+            ]
             customary[min(grid.orientations(cells, orient))] = letter, tuple(cells)
     shapes = polyforms(grid, size, orient)
     spare = [letter for letter in ascii_uppercase if letter not in dict(customary.values())]
@@ -98,8 +103,9 @@ def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
         else:
             letter = spare.pop(0) if len(shapes) <= len(ascii_uppercase) else str(number)
         named[letter] = shape
-        mirrored = grid.orientations(shape, "free") - grid.orientations(shape, "rotate")
-        if one_sided and mirrored:
+        if one_sided and (
+            mirrored := grid.orientations(shape, "free") - grid.orientations(shape, "rotate")
+        ):
             named[letter.lower() if letter.isalpha() else f"{letter}m"] = min(mirrored)
     order = sorted(named, key=lambda name: (len(name), name.upper(), name))
     return {name: named[name] for name in order}

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from everyway.modelling.grids import Cell, Grid, Motion, Shape
 
 Region = frozenset[Cell]
-Regions = Mapping[str, Sequence[Region]]  # everywhere that each piece can lie
 Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape
 
 
@@ -39,10 +38,14 @@ class Piece(NamedTuple):
 
     def poses(self, grid: Grid) -> set[tuple[Shape, Paint]]:
         """Each way that it may be turned, with its colours turned along."""
-        paint = [self.colours.get(cell) for cell in self.cells]
-        poses = set()
-        for motion in grid.allowed(self.orient):
-            turned = sorted(zip(grid.at_home(motion.apply(self.cells)), paint, strict=True))
+        if not self.colours:
+            return {
+                (shape, (None,) * len(shape))
+                for shape in grid.orientations(self.cells, self.orient)
+            }
+        paint, poses = [self.colours.get(cell) for cell in self.cells], set()
+        for cells in grid.turned(self.cells, self.orient):
+            turned = sorted(zip(cells, paint, strict=True))
             poses.add((tuple(cell for cell, _ in turned), tuple(colour for _, colour in turned)))
         return poses
 

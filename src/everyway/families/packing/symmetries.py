@@ -1,18 +1,16 @@
 """Finds a packing's symmetries from its board and from where its pieces can lie."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product, repeat
-from typing import Any
 
-from everyway.families.packing.spec import Piece, Region, Regions, Spec
-from everyway.modelling.grids import Cell
+from everyway.families.packing.places import ByPiece, Place, Places, as_places
+from everyway.families.packing.spec import Piece, Spec
 from everyway.support.cancelling import cancellable, check_cancelled
-from everyway.symmetry.group import Permutation, Signed, Symmetry, products
+from everyway.symmetry.group import Permutation, Renumbering, Signed, Symmetry, products
 
-Moved = Mapping[Cell, Cell]
 Becomes = Mapping[str, str]  # the piece that each piece turns into
-Kind = tuple[frozenset[Region], object]  # a piece's placements, and its other traits
+Kind = tuple[frozenset[Place], object]  # a piece's placements, and its other traits
 Twins = list[str]  # pieces of one kind that no condition tells apart
 # For each motion of the cells, how it permutes the pieces. Cells are numbered first, then pieces.
 Effects = dict[Signed, Permutation]
@@ -20,10 +18,10 @@ Effects = dict[Signed, Permutation]
 _FEW_PIECES = 50  # testing a sample of each is quadratic, so it pays only below this
 
 
-def find(spec: Spec, regions: Regions) -> list[Symmetry]:
+def find(spec: Spec, places: Places) -> list[Symmetry]:
     """Generators: a motion that is a product of those found so far needs no test."""
     cells, names = tuple(sorted(spec.cells)), tuple(piece.name for piece in spec.pieces)
-    kinds = _kinds(spec, regions)
+    kinds = _kinds(spec, places.by_piece)
     number = {thing: number for number, thing in enumerate((*cells, *names))}
     effects: Effects = {(tuple(range(len(cells))), False): ()}
     generators: list[Signed] = []
@@ -34,25 +32,30 @@ def find(spec: Spec, regions: Regions) -> list[Symmetry]:
         on_cells = tuple(map(number.__getitem__, moved.values())) if moved else ()
         if moved is None or (on_cells, motion.mirror) in effects:
             continue
-        if (turned := _turned(regions, kinds, moved)) is None:
+        ranks = [places.rank[moved[cell]] for cell in places.scan]
+        if (turned := _turned(places.by_piece, kinds, ranks)) is None:
             continue
         for becomes in _pairings(spec, kinds, turned):
             generator = (*on_cells, *(number[becomes[name]] for name in names)), motion.mirror
             if larger := _effects([*generators, generator], len(cells)):
                 effects = larger
                 generators.append(generator)
-                images: dict[Any, Any] = {}
-                for name in names:
-                    # Plain pairs equal placements, and take a fraction of the time to make.
-                    before = zip(repeat(name), cancellable(regions[name]))
-                    after = zip(repeat(becomes[name]), turned[name])
-                    images.update(zip(before, after, strict=True))
-                symmetries.append(Symmetry(images.__getitem__, motion.mirror))
+                symmetries.append(_on_placements(places, turned, becomes, motion.mirror))
                 break
     return symmetries
 
 
-def _kinds(spec: Spec, regions: Regions) -> dict[Kind, list[Twins]]:
+def _on_placements(places: Places, turned: ByPiece, becomes: Becomes, mirror: bool) -> Symmetry:
+    """The symmetry that takes each piece's places to those of the piece that it becomes."""
+    permutation, numbers = [0] * (len(places.in_order) + 1), places.numbers
+    for name, own in places.by_piece.items():
+        old, new = numbers[name], numbers[becomes[name]]
+        for place, image in zip(own, turned[name], strict=True):
+            permutation[old[place]] = new[image]
+    return Symmetry(Renumbering(places.placements, tuple(permutation)), mirror)
+
+
+def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
     """The pieces, by kind. Pieces that differ on paper may still have the same placements."""
     shunned = defaultdict(set)
     for name, other in spec.apart:
@@ -66,7 +69,7 @@ def _kinds(spec: Spec, regions: Regions) -> dict[Kind, list[Twins]]:
         kinds: dict[Kind, list[Twins]] = defaultdict(list)
         for piece in pieces:
             traits = piece.low, piece.high, piece.name in spec.rim
-            sets = kinds[frozenset(regions[piece.name]), traits]
+            sets = kinds[frozenset(places[piece.name]), traits]
             if (twins := next((t for t in sets if are_twins(t[0], piece.name)), None)) is None:
                 sets.append(twins := [])
             twins.append(piece.name)
@@ -80,17 +83,20 @@ def _kinds(spec: Spec, regions: Regions) -> dict[Kind, list[Twins]]:
     return sort(sorted(spec.pieces, key=lambda piece: (piece.orient, poses[piece.name])))
 
 
-def _turned(regions: Regions, kinds: Mapping[Kind, object], moved: Moved) -> Regions | None:
-    """The image of each placement; or None, if a few already show that the motion fails."""
-    move = moved.__getitem__
-    samples = [frozenset(map(move, found[0])) for found in regions.values() if found]
-    placed = (any(sample in places for places, _ in kinds) for sample in samples)
+def _turned(places: ByPiece, kinds: Mapping[Kind, object], ranks: Sequence[int]) -> ByPiece | None:
+    """The image of each place; or None, if a few already show that the motion fails."""
+
+    def images(own: Iterable[Place]) -> list[Place]:
+        return [*cancellable(as_places(map(map, repeat(ranks.__getitem__), own)))]
+
+    samples = images(own[0] for own in places.values() if own)
+    placed = (any(sample in own for own, _ in kinds) for sample in samples)
     if len(samples) < _FEW_PIECES and not all(placed):
         return None
-    return {n: [frozenset(map(move, r)) for r in cancellable(own)] for n, own in regions.items()}
+    return {name: images(own) for name, own in places.items()}
 
 
-def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: Regions) -> Iterator[Becomes]:
+def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: ByPiece) -> Iterator[Becomes]:
     """The ways to turn each piece into one that is treated just alike. Twins pair off in order."""
     choices = []
     for (_, traits), sets in kinds.items():
