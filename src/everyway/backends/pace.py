@@ -6,6 +6,9 @@ learnt from how long the last ones took.
 
 from everyway.backends.plan import Outcome, Plan, Task
 
+#: Variables in the solutions of one task, at which it is cut short to bound its memory.
+HELD = 2_000_000
+_OF_HELD = 1 / 6  # a task should hold this part of that
 _FIRST_SHARE = 1 / 30  # small enough for progress to show early
 # A task should take this part of the time so far, within these seconds: long enough to repay a
 # solver's start, and short enough to lose.
@@ -33,7 +36,9 @@ class Pace:
     def learn(self, task: Task, outcome: Outcome) -> None:
         """Takes in how long the task took, and whether it was cut short."""
         done = task.share / _CUT_SHORT if outcome.rest else task.share
-        self._share, self._seconds = self._share + done, self._seconds + outcome.seconds
+        fullness = sum(map(len, outcome.found)) / (_OF_HELD * HELD)
+        self._share += done
+        self._seconds += max(outcome.seconds, fullness * self._aim)  # a full task counts as slow
         self._ceiling = min(self._ceiling, done) if outcome.rest else min(self._ceiling * 2, 1)
 
     @property

@@ -18,7 +18,7 @@ from everyway.backends.engine import (
     wants_depth,
     ways_to_break,
 )
-from everyway.backends.pace import Pace
+from everyway.backends.pace import HELD, Pace
 from everyway.backends.plan import IDLE, UNLIMITED, Batch, Effort, Outcome, Plan, Task, Witness
 from everyway.modelling.constraints import Assignment, Leader
 from everyway.modelling.model import Model
@@ -30,7 +30,6 @@ from everyway.symmetry.breaking import TWICE, Case, leaders
 from everyway.symmetry.census import ListedCensus
 from everyway.symmetry.group import Group
 
-_HELD = 500_000  # variables in the solutions of one task; at this it is split, to bound its memory
 _CASES_A_SYMMETRY = 4  # at most, for a model with compound constraints
 
 _SAMPLES = 25  # that should fit into the time for an estimate
@@ -103,7 +102,7 @@ class Paced(Engine):
                     found += new
                     size += sum(map(len, new)) + len(new)
                     yield Batch(task.case, new, effort=effort)
-                    if size > _HELD or 0 < capacity <= len(found):
+                    if size > HELD or 0 < capacity <= len(found):
                         raise Cancelled("full")
         except Cancelled:
             # A solver cannot say what it has left, so the smaller tasks skip what it has found.

@@ -12,6 +12,7 @@ from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
 if TYPE_CHECKING:
     from everyway.pictures.canvas import Block
 
+_WAITING = 100  # texts that are written together
 _ROW_SECONDS = 2  # after which a short row is better than a longer wait
 
 
@@ -20,6 +21,7 @@ class Listing:
 
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         self.out, self.limit, self.count, self._deadline = out, limit, 0, deadline
+        self._waiting: list[str] = []
 
     def add(self, solution: Solution) -> str | None:
         """If a stop ends the drawing, which can take seconds, nothing is written; it says why."""
@@ -41,20 +43,34 @@ class Listing:
     def _write(self, drawn: Any) -> None:
         """Writes what was drawn, which a stop never cuts in two."""
         if self.out.format == "jsonl":
-            self.out.write(drawn + "\n")
+            self._put(drawn + "\n")
         else:
-            self.out.write(('{"solutions": [\n' if self.count == 1 else ",\n") + drawn)
+            self._put(('{"solutions": [\n' if self.count == 1 else ",\n") + drawn)
         if self.count == 1:
-            self.out.flush()
+            self.flush()
+
+    def _put(self, text: str) -> None:
+        """Writes the text soon. Each real write may have to wait for a solver's thread."""
+        self._waiting.append(text)
+        if len(self._waiting) >= _WAITING or self.out.is_screen:
+            self.flush()
+
+    def flush(self) -> None:
+        """Writes all that waits."""
+        text, self._waiting = "".join(self._waiting), []
+        if text:
+            self.out.write(text)
+        self.out.flush()
 
     def idle(self) -> None:
         """Called several times a second."""
-        self.out.flush()
+        self.flush()
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:
         """`summary` is the last word in text, and the object `fields` in JSON."""
         if self.out.format == "json":
             fields = ("\n], " if self.count else '{"solutions": [], ') + fields[1:]
+        self.flush()
         self.out.line(fields)
 
 
@@ -81,16 +97,17 @@ class _Text(Listing):
         """Writes the pictures that are waiting, side by side."""
         if self._row:
             row = self._terminal.flow(self._row, self._style.columns)
-            self.out.write(self._terminal.text(row) + "\n\n")
+            self._put(self._terminal.text(row) + "\n\n")
         self._row = []
 
     def idle(self) -> None:
         if monotonic() > self._since + _ROW_SECONDS:
             self._end_row()
-        self.out.flush()
+        self.flush()
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:
         self._end_row()
+        self.flush()
         self.out.line(summary)
 
 

@@ -24,7 +24,7 @@ class Output:
 
     def __init__(self, arguments: Namespace, file: Any) -> None:
         self.format: str = arguments.format
-        self._file, self._to_screen = file, arguments.output is None and sys.stdout.isatty()
+        self._file, self.is_screen = file, arguments.output is None and sys.stdout.isatty()
 
     @property
     def style(self) -> "Style":
@@ -33,21 +33,21 @@ class Output:
 
         from everyway.pictures.terminal import Style
 
-        if not self._to_screen:
+        if not self.is_screen:
             return Style()
         plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
         return Style(get_terminal_size().columns, colour=not plain)
 
     def write(self, data: str | bytes) -> None:
         """Writes all of the data, and on a terminal shows it at once."""
-        if self._to_screen:
+        if self.is_screen:
             status.clear()
         rest: bytes | memoryview
         rest = data if isinstance(data, bytes) else data.encode(errors="backslashreplace")
         # Under PYTHONUNBUFFERED, a signal cuts a write short without any error.
         while (written := self._file.write(rest) or 0) < len(rest):
             rest = memoryview(rest)[written:]
-        if self._to_screen:
+        if self.is_screen:
             self.flush()
 
     def line(self, text: object) -> None:

@@ -45,10 +45,13 @@ def run_enumerate(arguments: Namespace) -> int:
         return _estimate(arguments, puzzle, options.backend, listing=True)
     with output(arguments) as out:
         writer, cut = listing(out, puzzle, arguments.limit, search.deadline), None
-        with _interruptible(search):
-            for solution in search:
-                if cut := writer.add(solution):
-                    break
+        try:
+            with _interruptible(search):
+                for solution in search:
+                    if cut := writer.add(solution):
+                        break
+        finally:
+            writer.flush()
         # The search may have ended well although a stop kept a solution from being written.
         result = replace(search.result, stop=cut) if cut else search.result
         writer.finish(str(result), result.to_json(), result)

@@ -15,6 +15,7 @@ from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Patch, Scene, Setup, Step
 from everyway.support.errors import InputError, brief, unknown
+from everyway.support.text import json_text
 from everyway.symmetry.group import Symmetry, permutation_of
 
 Labels = frozenset[Any]
@@ -139,7 +140,15 @@ class Custom(Puzzle):
         return self._facts.values(facts)
 
     def describe(self, solution: Solution) -> dict[str, Any]:
-        fields: dict[str, Any] = {"true": jsonable(solution.facts)}
+        return {"true": jsonable(solution.facts), **self._further_fields(solution)}
+
+    def json_fields(self, solution: Solution) -> str:
+        true = f'"true": [{", ".join(map(self._facts.json, solution.facts))}]'
+        further = self._further_fields(solution)
+        return f"{true}, {json_text(further)[1:-1]}" if further else true
+
+    def _further_fields(self, solution: Solution) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
         if self._model.integers and (values := self._facts.json_values(solution.facts)):
             fields["values"] = values
         if self._draw:

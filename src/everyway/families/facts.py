@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from everyway.modelling.expressions import Literal
@@ -12,6 +12,7 @@ from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact
 from everyway.support.errors import InputError, brief
+from everyway.support.text import json_text
 from everyway.symmetry.ready import is_cell
 
 Pair = tuple[Cell, Cell]
@@ -28,13 +29,15 @@ class Facts:
     def __init__(self, model: Model) -> None:
         self._model = model
         self.shown = {model.labels[variable]: variable for variable in model.shown}
+        #: A fact as JSON. The same ones recur in solution after solution.
+        self.json: Callable[[Fact], str] = cache(lambda fact: json_text(jsonable(fact)))
         self._of_integers: set[Any] = {
             model.labels[variable] for own in model.integers.values() for variable in own.literals
         }
 
     def values(self, facts: Iterable[Any]) -> dict[Hashable, int]:
         """The value of each integer among the facts, by its label."""
-        return dict(fact for fact in facts if fact in self._of_integers)
+        return dict(filter(self._of_integers.__contains__, facts))
 
     def json_values(self, facts: Iterable[Fact]) -> dict[str, int]:
         """The same, with text for the labels."""
@@ -176,5 +179,5 @@ def jsonable(value: object) -> Any:
     if isinstance(value, set | frozenset):
         return sorted(map(jsonable, value), key=repr)
     if isinstance(value, tuple | list):
-        return [jsonable(item) for item in value]
+        return [item if type(item) in (int, str) else jsonable(item) for item in value]
     return str(value)

@@ -66,9 +66,9 @@ class ExactCover(Custom):
             model.add_constraint(0, 1, claims)
         return model
 
-    def describe(self, solution: Solution) -> dict[str, Any]:
+    def _further_fields(self, solution: Solution) -> dict[str, Any]:
         chosen: Sequence[Any] = solution.facts
-        return {"true": list(chosen), "options": [_words(self.options[n]) for n in chosen]}
+        return {"options": [_words(self.options[n]) for n in chosen]}
 
     def to_file(self, format: str) -> str | None:
         return write(self) if format == "dlx" and not self.given() else None

@@ -150,6 +150,10 @@ class Linear(NamedTuple):
         inside = self.low <= sum(map(assignment.value, self.terms)) <= self.high
         return inside == (self.truth in assignment.literals)
 
+    def weighted(self) -> list[tuple[int, int]]:
+        """The literal of each value but a term's least, with what it adds to the least sum."""
+        return [(x, value - t.bounds[0]) for t in self.terms for value, x in t.choices()[1:]]
+
     def counted(self) -> list[int] | None:
         """The literals whose count the sum is, above its least value; or None if it is no count."""
         if all(term.domain.is_boolean and abs(term.weight) == 1 for term in self.terms):

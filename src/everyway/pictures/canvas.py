@@ -1,9 +1,9 @@
 """Draws a scene in characters, with a border round each piece."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import groupby, repeat
+from itertools import chain, groupby, product, repeat
 from math import ceil, floor
 from operator import add, sub
 from typing import NamedTuple
@@ -26,6 +26,7 @@ _SCALES = dict.fromkeys(["square", "cube"], (2, 4, 0.0, "─", "│"))
 _SCALES |= {"hex": (2, 2, 0, "_", "|"), "triangle": (3, 3, 0.5, "_", "|")}
 
 GAP = 3  # columns between two blocks
+_BAND = 256  # spots in one integer
 _PATCHES = 10_000  # whose drawing is kept; most puzzles have fewer placements
 
 
@@ -40,7 +41,7 @@ def beside(blocks: list[Block]) -> Block:
     """The blocks side by side, level at the top."""
     height = max((len(block.lines) for block in blocks), default=0)
     columns = [block.lines + [" " * block.width] * (height - len(block.lines)) for block in blocks]
-    lines = [(" " * GAP).join(row) for row in zip(*columns, strict=True)]
+    lines = [*map((" " * GAP).join, zip(*columns, strict=True))]
     return Block(lines, sum(block.width + GAP for block in blocks) - GAP)
 
 
@@ -122,50 +123,121 @@ def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
     return outline
 
 
-@lru_cache(2 * _PATCHES)
-def _marks(grid: Grid, patch: Patch, number: str) -> dict[Spot, str]:
-    """Its border and labels. A piece's first cell shows its number, and the others its name."""
-    outline = _outline(grid, patch.cells, patch.kind == "piece")
-    marks, name, room = dict(outline.strokes), printable(patch.label), len(outline.slots[0])
+def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
+    """A piece's first cell shows its number, and the others its name."""
+    marks, name, room = {}, printable(patch.label), len(outline.slots[0])
     if patch.kind != "piece":
         name = name or ("?" if patch.kind == "spare" else "·")
     elif width(name) > room or (number and name.isdigit()):
         name = number or "#"
     for index, slot in enumerate(outline.slots):
-        label = _fit(number if number and not index else name, room)
-        marks |= {spot: mark for spot, mark in zip(slot, label, strict=False) if mark != " "}
+        for spot, mark in zip(
+            slot, _fit(number if number and not index else name, room), strict=False
+        ):
+            if mark != " ":
+                marks[spot] = mark
     return marks
 
 
-@lru_cache(16)
-def _spots(low: Cell, high: Cell) -> list[list[list[Spot]]]:
-    """The spots of a box, by layer and by line."""
-    layers, lines, columns = (range(a, b + 1) for a, b in zip(low, high, strict=True))
-    return [[[(layer, y, x) for x in columns] for y in lines] for layer in layers]
+@lru_cache(_PATCHES)
+def _corners(grid: Grid, patch: Patch) -> Sequence[Cell]:
+    """Those of the box round all that is drawn of the patch, if anything is."""
+    outline = _outline(grid, patch.cells, patch.kind == "piece")
+    return outline.corners or list(_labels(outline, patch, ""))
+
+
+class _Canvas:
+    """A box of spots as integers, in which each spot has a code of 32 bits for its mark.
+
+    A patch is drawn with an OR: neighbours have the same strokes between them, and the code of a
+    junction is the set of its directions. Each integer holds one band of the spots, so that drawing
+    a patch takes no longer on a large board.
+    """
+
+    def __init__(self, grid: Grid, low: Cell, high: Cell) -> None:
+        self._grid, self.low = grid, low
+        self.layers, self.lines, self.columns = (b - a + 1 for a, b in zip(low, high, strict=True))
+        self._spots = self.layers * self.lines * (self.columns + 1)
+        self.marks = [*_JUNCTIONS]  # by their codes
+        self._code = cache(self._new_code)
+        ends = range(self.columns, self._spots, self.columns + 1)
+        self._empty = [0] * (self._spots // _BAND + 1)
+        for band, codes in _bands((end, self._code("\n")) for end in ends):
+            self._empty[band] = codes
+        self._border = lru_cache(_PATCHES)(self._find_border)
+        self._drawn = lru_cache(2 * _PATCHES)(self._draw)
+
+    def _new_code(self, mark: str) -> int:
+        self.marks.append(mark)
+        return len(self.marks) - 1
+
+    def index(self, spot: Spot) -> int:
+        """The spot's place in the text, where each line has its end."""
+        (layer, y, x), (first, top, left) = spot, self.low
+        return ((layer - first) * self.lines + y - top) * (self.columns + 1) + x - left
+
+    def _coded(self, marks: Mapping[Spot, str]) -> Iterator[tuple[int, int]]:
+        return zip(map(self.index, marks), map(self._code, marks.values()), strict=True)
+
+    def _find_border(self, cells: frozenset[Cell]) -> list[tuple[int, int]]:
+        outline = _outline(self._grid, cells, True)
+        junctions = zip(map(self.index, outline.junctions), outline.junctions.values(), strict=True)
+        return _bands([*self._coded(outline.strokes), *junctions])
+
+    def _draw(self, patch: Patch, number: int | None) -> list[tuple[int, int]]:
+        outline = _outline(self._grid, patch.cells, patch.kind == "piece")
+        labels = _bands(self._coded(_labels(outline, patch, str(number or ""))))
+        return labels + self._border(patch.cells) if patch.kind == "piece" else labels
+
+    def codes(self, patches: Sequence[Patch], numbers: Mapping[Patch, int]) -> str:
+        """The patches as text in which each character is a code."""
+        bands = self._empty.copy()
+        for band, codes in chain.from_iterable(
+            map(self._drawn, patches, map(numbers.get, patches))
+        ):
+            bands[band] |= codes
+        data = b"".join([band.to_bytes(4 * _BAND, "little") for band in bands])
+        return data[: 4 * self._spots].decode("utf-32-le", "surrogatepass")
+
+
+_canvas = lru_cache(4)(_Canvas)
+
+
+def _bands(codes: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Each band that has some of these indices, with their codes as one integer."""
+    bands: dict[int, int] = defaultdict(int)
+    for index, code in codes:
+        bands[index // _BAND] |= code << 32 * (index % _BAND)
+    return list(bands.items())
 
 
 def layers(scene: Scene, numbers: Mapping[Patch, int], colour: bool) -> list[Block]:
     """One block for each layer."""
-    marks: dict[Spot, str] = {}
-    junctions: dict[Spot, int] = defaultdict(int)
+    grid, patches = scene
+    if not (corners := [*chain.from_iterable(map(_corners, repeat(grid), patches))]):
+        return []
+    canvas = _canvas(grid, *bounds(corners))
+    codes = canvas.codes(patches, numbers)
+    lines = _tinted(scene, canvas, codes) if colour else codes.translate(canvas.marks).split("\n")
+    starts = range(0, canvas.layers * canvas.lines, canvas.lines)
+    return [Block(lines[start : start + canvas.lines], canvas.columns) for start in starts]
+
+
+def _tinted(scene: Scene, canvas: _Canvas, codes: str) -> list[str]:
+    """The lines, with each patch on its colour."""
     colours: dict[Spot, str | None] = {}
-    corners: list[Cell] = []
     for patch in scene.patches:
-        outline = _outline(scene.grid, patch.cells, patch.kind == "piece")
-        marks |= (own := _marks(scene.grid, patch, str(numbers.get(patch, ""))))
-        corners += outline.corners or own
-        for spot, directions in outline.junctions.items():
-            junctions[spot] |= directions
-        if colour:
-            colours |= dict.fromkeys(outline.inside, colour_of(patch))
-    marks.update(zip(junctions, map(_JUNCTIONS.__getitem__, junctions.values()), strict=True))
-
-    def line(spots: list[Spot]) -> str:
-        runs = groupby(spots, colours.get) if colour else [(None, iter(spots))]
-        return "".join([tint("".join(map(marks.get, run, repeat(" "))), k) for k, run in runs])
-
-    sheets = _spots(*bounds(corners)) if marks else []
-    return [Block(list(map(line, lines)), len(lines[0])) for lines in sheets]
+        inside = _outline(scene.grid, patch.cells, patch.kind == "piece").inside
+        colours |= dict.fromkeys(inside, colour_of(patch))
+    (first, top, left), lines = canvas.low, []
+    for layer, y in product(range(first, first + canvas.layers), range(top, top + canvas.lines)):
+        spots = zip(repeat(layer), repeat(y), range(left, left + canvas.columns))
+        line, start = "", canvas.index((layer, y, left))
+        for colour, run in groupby(map(colours.get, spots)):
+            end = start + len([*run])
+            line, start = line + tint(codes[start:end].translate(canvas.marks), colour), end
+        lines.append(line)
+    return lines
 
 
 @lru_cache(1000)

@@ -35,13 +35,16 @@ class Scene(NamedTuple):
     def then(self, *steps: Step) -> "Scene":
         """The scene after the steps, without the patches that they hide."""
         covered: set[Cell] = set()
-        visible = []
-        for patch in reversed([*self.patches, *[p for step in steps for p in step.patches]]):
-            if patch.kind == "edge":
-                visible.append(patch)
-            elif not patch.cells <= covered:
-                covered |= patch.cells
-                visible.append(patch)
+        visible: list[Patch] = []
+        for patches in ([p for step in steps for p in step.patches], self.patches):
+            for patch in reversed(
+                [p for p in patches if not p.cells <= covered or p.kind == "edge"]
+            ):
+                if patch.kind == "edge":
+                    visible.append(patch)
+                elif not patch.cells <= covered:
+                    covered |= patch.cells
+                    visible.append(patch)
         return Scene(self.grid, tuple(reversed(visible)))
 
     @property

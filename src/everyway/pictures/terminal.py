@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from everyway.modelling.grids import SQUARE, bounds
@@ -17,24 +18,36 @@ class Style(NamedTuple):
     colour: bool = False
 
 
+_KEPT = 10_000  # labels and remarks, which recur in solution after solution
 PLAIN = Style()  # for a file or a pipe
 
 
 def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
     """Wrapped between items only."""
-    lines = [""]
+    lines, widths = [""], [0]
     for item in map(printable, items):
-        if lines[-1] and width(lines[-1] + gap + item) > columns:
-            lines.append("")
-        lines[-1] += gap + item if lines[-1] else item
-    size = max(map(width, lines))
-    return Block([pad(line, size) for line in lines if line], size)
+        own = len(item) if item.isascii() else width(item)
+        if not lines[-1]:
+            lines[-1], widths[-1] = item, own
+        elif widths[-1] + len(gap) + own <= columns:
+            lines[-1] += gap + item
+            widths[-1] += len(gap) + own
+        else:
+            lines.append(item)
+            widths.append(own)
+    size = max(widths)
+    return Block(
+        [line + " " * (size - n) for line, n in zip(lines, widths, strict=True) if line], size
+    )
 
 
 def above(*blocks: Block) -> Block:
     """The blocks one above the other, level at the left."""
-    size = max((block.width for block in blocks), default=0)
-    return Block([line + " " * (size - b.width) for b in blocks for line in b.lines], size)
+    size, lines = max([block.width for block in blocks], default=0), []
+    for own, columns in blocks:
+        padding = " " * (size - columns)
+        lines += [line + padding for line in own] if padding else own
+    return Block(lines, size)
 
 
 def fits(row: Iterable[Block], block: Block, columns: int) -> bool:
@@ -54,7 +67,7 @@ def flow(blocks: Iterable[Block], columns: int) -> Block:
 
 def text(block: Block) -> str:
     """The block's lines, without their padding."""
-    return "\n".join(line.rstrip() for line in block.lines)
+    return "\n".join(map(str.rstrip, block.lines))
 
 
 def scene_block(scene: Scene, style: Style, order: Sequence[Patch] = ()) -> Block:
@@ -62,29 +75,63 @@ def scene_block(scene: Scene, style: Style, order: Sequence[Patch] = ()) -> Bloc
     if scene.patches and scene.patches[-1].kind == "edge":
         return with_edges(scene, style.colour)
     if scene.patches and scene.patches[0].kind in ("hole", "marble", "tile"):
-        return _labels(scene, style, order)
+        return _Labels(scene, style).block(order)
     drawn = layers(scene, {patch: number for number, patch in enumerate(order, 1)}, style.colour)
     if len(drawn) > 1:
         first = min(scene.cells)[0]
         drawn = [above(words([f"layer {n}"], 0), block) for n, block in enumerate(drawn, first)]
-    return flow(drawn, style.columns)
+    return drawn[0] if len(drawn) == 1 else flow(drawn, style.columns)
 
 
-def _labels(scene: Scene, style: Style, latest: Sequence[Patch], size: int = 0) -> Block:
-    """A grid of words. A marble stands in round brackets, and the latest in square ones."""
-    labels = {min(patch.cells): (printable(patch.label), patch) for patch in scene.patches}
-    marbles = scene.patches[0].kind != "tile"
-    size = max(size, *(width(label) for label, _ in labels.values())) + (2 if marbles else 0)
-    low, high = bounds(labels)
-    gap = " " if scene.grid is SQUARE and not marbles else ""
-    rows = [[" " * size] * (high[1] - low[1] + 1) for _ in range(low[0], high[0] + 1)]
-    for (row, column), (label, patch) in labels.items():
-        if marbles:
-            left, right = "  " if patch.kind == "hole" else "[]" if patch in latest else "()"
-            label = left + label + right
-        colour = colour_of(patch) if style.colour else None
-        rows[row - low[0]][column - low[1]] = tint(pad(label, size), colour)
-    return Block(list(map(gap.join, rows)), (size + len(gap)) * len(rows[0]) - len(gap))
+class _Labels:
+    """A grid of words, on which more can be laid. `others` must find room in it too."""
+
+    def __init__(self, scene: Scene, style: Style, others: Sequence[Patch] = ()) -> None:
+        patches = [*scene.patches, *others] or [Patch("tile", frozenset([(0, 0)]))]
+        marbles, self._colour = patches[0].kind != "tile", style.colour
+        labels = {patch.label for patch in patches}
+        self._size = max(width(printable(label)) for label in labels) + (2 if marbles else 0)
+        self._gap = " " if scene.grid is SQUARE and not marbles else ""
+        self._low, high = bounds([min(patch.cells) for patch in patches])
+        lines, columns = (b - a + 1 for a, b in zip(self._low, high, strict=True))
+        self._rows = [[" " * self._size] * columns for _ in range(lines)]
+        self.width = (self._size + len(self._gap)) * columns - len(self._gap)
+        self.lay(scene.patches)
+
+    def lay(self, patches: Iterable[Patch], latest: bool = False) -> None:
+        """Puts the patches in place of what is there."""
+        top, left = self._low
+        for patch in patches:
+            row, column = min(patch.cells)
+            self._rows[row - top][column - left] = _label(patch, latest, self._size, self._colour)
+
+    def block(self, latest: Sequence[Patch] = ()) -> Block:
+        """The grid with these patches laid on it, and marked as the latest."""
+        self.lay(latest, True)
+        lines = [*map(self._gap.join, self._rows)]
+        self.lay(latest)
+        return Block(lines, self.width)
+
+
+@lru_cache(_KEPT)
+def _label(patch: Patch, latest: bool, size: int, colour: bool) -> str:
+    """A marble stands in round brackets, and the latest in square ones."""
+    label = printable(patch.label)
+    if patch.kind != "tile":
+        left, right = "  " if patch.kind == "hole" else "[]" if latest else "()"
+        label = left + label + right
+    return tint(pad(label, size), colour_of(patch) if colour else None)
+
+
+@lru_cache(_KEPT)
+def _remark(text: str, columns: int) -> Block:
+    """The text, wrapped after commas."""
+    return words(re.split(r"(?<=,) ", text), columns, " ")
+
+
+@lru_cache(_KEPT)
+def _caption(number: int, text: str) -> Block:
+    return words([f"{number}. {text}"], 0)
 
 
 def solution_block(play: Play, number: int | None, style: Style) -> Block:
@@ -97,15 +144,17 @@ def solution_block(play: Play, number: int | None, style: Style) -> Block:
         picture = scene_block(final, style, order)
         legend = [f"{n} {patch.label}" for n, patch in enumerate(order, 1)]
         return above(heading, picture, words(legend, max(picture.width, 24)))
-    scene, frames = play.board, []
-    size = max((width(printable(p.label)) for p in (*scene.patches, *final.patches)), default=0)
-    for count, step in enumerate(play.steps, 1):
-        scene = scene.then(step)
-        board = _labels(scene, style, step.patches, size)
-        remark = words(re.split(r"(?<=,) ", step.remark), max(board.width, 22), " ")
-        frames.append(above(words([f"{count}. {step.caption}"], 0), board, remark))
-    widest = Block([], max((frame.width for frame in frames), default=0))
-    strip = flow([above(frame, widest) for frame in frames], style.columns)
+    frames, laid = [], [patch for step in play.steps for patch in step.patches]
+    labels = _Labels(play.board, style, laid)
+    for count, (caption, patches, remark) in enumerate(play.steps, 1):
+        own = (
+            _caption(count, caption),
+            labels.block(patches),
+            _remark(remark, max(labels.width, 22)),
+        )
+        frames.append(own)
+    widest = Block([], max([block.width for own in frames for block in own], default=0))
+    strip = flow([above(*own, widest) for own in frames], style.columns)
     return above(heading, scene_block(final, style), Block([""], 0), strip)
 
 

@@ -1,6 +1,6 @@
 """The last step of a search: from what a back end finds to solutions that the rules accept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ from everyway.symmetry.large import AnyGroup, group_of
 
 if TYPE_CHECKING:
     from everyway.backends.sat.loop import Completer
+    from everyway.modelling.judging import Judge
 
 PAST_LIMIT = f"its symmetries are past the limit of {limits.SYMMETRIES:,}, or too large to hold"
 
@@ -110,9 +111,15 @@ class Decoder:
         puzzle.check(solution)
         return solution
 
+    @cached_property
+    def _judge(self) -> "Judge | None":
+        from everyway.modelling.judging import Judge
+
+        return Judge(self._puzzle.model(self._encoding)) if self._puzzle.rules is None else None
+
     def _check(self, witness: Witness) -> None:
         """With no rules to replay a solution, the model as it was written must accept it."""
-        if self._puzzle.rules is None and not self._puzzle.model(self._encoding).accepts(witness):
+        if self._judge and not self._judge.accepts(witness):
             fault = "a solver's answer breaks a constraint of the model"
             raise CheckFailed(f"{self._puzzle.name}: {fault}")
 
@@ -139,8 +146,13 @@ class Decoder:
     def moves(self, witness: Witness) -> tuple[Move, ...]:
         """The move order that the witness holds."""
         self._check(witness)
-        labels = self._puzzle.model(self._encoding).labels
-        return self._puzzle.decode([labels[variable] for variable in witness])
+        if not self._puzzle.has_moves:
+            return ()
+        return self._puzzle.decode(images(self._labels, witness))
+
+    @cached_property
+    def _labels(self) -> list[Hashable]:
+        return self._puzzle.model(self._encoding).labels
 
     def moved(self, moves: Sequence[Move], element: int) -> tuple[Move, ...]:
         """The image of each move under an element of the group, where moves are facts."""

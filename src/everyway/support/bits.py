@@ -21,6 +21,16 @@ def mask_of(numbers: Iterable[int]) -> int:
     return int.from_bytes(data, "little")
 
 
+def packed(fields: Iterable[tuple[int, int]]) -> int:
+    """The sum of some numbers, each given after the bit at which it starts."""
+    # In pairs of neighbours: adding each to the whole would take quadratic time.
+    level = sorted(fields)
+    while len(level) > 1:
+        pairs = zip(level[::2], level[1::2], strict=False)
+        level = [(a, x + (y << b - a)) for (a, x), (b, y) in pairs] + level[len(level) & ~1 :]
+    return sum(number << start for start, number in level)
+
+
 def members(mask: int) -> list[int]:
     """The numbers in the set, lowest first."""
     digits = bin(mask)[:1:-1]

@@ -8,11 +8,12 @@ JSON_VERSION = 1
 
 # Controls, line separators, direction overrides and what XML forbids.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def printable(text: str) -> str:
     """A user's text, with anything that could steer a terminal spelt out as an escape."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def digits(number: int) -> str:
@@ -26,7 +27,7 @@ def digits(number: int) -> str:
 
 def json_text(value: object) -> str:
     """JSON in which any language stays legible, and nothing could steer a terminal."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _encode(value)
     return text if text.isprintable() else _UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", text)
 
 

@@ -90,9 +90,13 @@ class ListedCensus(Census):
         self._room = _REMEMBERED_UNDER_A_LIMIT if limited else _REMEMBERED
 
     def add(self, key: Key, case: int) -> Iterator[Member]:
+        if self._order == 1:
+            self.all = self.rotations = self.distinct = self.distinct + 1
+            yield Member(key)
+            return
         orbit, turns = self._group.orbit(key), self._group.rotations
         least, full = min(orbit), self._cases[case].representative
-        if not full and len(orbit) > 1 and not self._is_new(key, orbit, least):
+        if not full and not self._is_new(key, orbit, least):
             return
         size = len(orbit) if full else len(set(orbit))
         self.distinct += 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from copy import copy
 from functools import cached_property
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from everyway.modelling.notes import MODULE
 from everyway.modelling.numbering import Key
@@ -12,6 +12,7 @@ from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.support.errors import InputError, brief
 from everyway.support.graphs import reachable
 
+T = TypeVar("T")
 Permutation = tuple[int, ...]  # variable v goes to permutation[v]
 Signed = tuple[Permutation, bool]  # with whether it is a mirror
 
@@ -117,11 +118,11 @@ def products(generators: Sequence[Signed], size: int) -> Iterator[Signed]:
     return reachable((tuple(range(size)), False), times_each)
 
 
-def images(permutation: Sequence[int], variables: Sequence[int]) -> tuple[int, ...]:
-    """Where the permutation takes each variable."""
+def images(permutation: Sequence[T], variables: Sequence[int]) -> tuple[T, ...]:
+    """Where the permutation takes each variable, or what any other list has for each."""
     if len(variables) < 2:
         return tuple(permutation[variable] for variable in variables)
-    result: tuple[int, ...] = itemgetter(*variables)(permutation)
+    result: tuple[T, ...] = itemgetter(*variables)(permutation)
     return result
 
 

@@ -4,8 +4,10 @@ A shown variable says that a hole gets a marble of a colour, at any time. All th
 time is a helper, so the many move orders that lead to one colouring count once.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import product
+from operator import itemgetter
 from typing import Any
 
 from everyway.families.neighbours.spec import Drop, Spec
@@ -15,6 +17,7 @@ from everyway.modelling.model import Model
 from everyway.support import limits
 
 Gets = dict[tuple[Cell, str], Literal]
+_HOLE_OF_DROP, _HOLE_OF_HELPER = itemgetter(0, 1), itemgetter(2)
 
 
 def _outcome(spec: Spec, literals_per_drop_and_move: int) -> tuple[Model, Gets, list[str]]:
@@ -113,7 +116,11 @@ def rounds(spec: Spec) -> Model:
 
 def decode(true: Sequence[Any]) -> tuple[Drop, ...]:
     """The marbles in the order of their steps or rounds. Within a round any order is legal."""
+    count = bisect_left(true, True, key=lambda label: type(label) is not Drop)
+    drops = dict(zip(map(_HOLE_OF_DROP, true), true[:count], strict=False))
     # Helpers are numbered by time, so a hole's first true one says when it was filled.
-    holes = dict.fromkeys([label[2] for label in true if label[0] in ("place", "filled")])
-    drops = {label[:2]: label for label in true if type(label) is Drop}
-    return tuple(drops[hole] for hole in holes)
+    holes: dict[Cell, None] = {}
+    for start in range(count, len(true), max(count, 1)):
+        if len(holes) < count:
+            holes |= dict.fromkeys(map(_HOLE_OF_HELPER, true[start : start + count]))
+    return tuple(map(drops.__getitem__, holes))

@@ -1,7 +1,7 @@
 """The Neighbours family: joins its models, its rules, its symmetries and its decoder."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from everyway.families import toml
@@ -13,8 +13,10 @@ from everyway.modelling.grids import SQUARE, Cell
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Patch, Scene, Step
 from everyway.support.bits import mask_of
+from everyway.support.text import json_text
 from everyway.symmetry.group import Symmetry
 
+_KEPT_STEPS = 10_000
 _TINY = 25_000  # moves tried; walking this many takes less time than loading a solver
 
 
@@ -69,17 +71,43 @@ class Neighbours(Puzzle):
         return None
 
     def describe(self, solution: Solution) -> dict[str, Any]:
-        final = {**self.spec.holes, **{drop.hole: drop.colour for drop in solution.moves}}
+        moves = solution.moves
+        return {"final": self._final(moves), "moves": [drop._asdict() for drop in moves]}
+
+    def _final(self, moves: Sequence[Drop]) -> list[list[str | None]]:
+        """The colour in each hole after the moves, by rows."""
+        final = [*map(list, self._first_colours)]
+        for row, column, colour in moves:
+            final[row][column] = colour
+        return final
+
+    @cached_property
+    def _first_colours(self) -> list[list[str | None]]:
         rows, columns = map(range, self.spec.size)
-        return {
-            "final": [[final.get((row, column)) for column in columns] for row in rows],
-            "moves": [drop._asdict() for drop in solution.moves],
-        }
+        return [[self.spec.holes.get((row, column)) for column in columns] for row in rows]
+
+    def json_fields(self, solution: Solution) -> str:
+        moves = ", ".join(map(self._json, solution.moves))
+        return f'"final": {json_text(self._final(solution.moves))}, "moves": [{moves}]'
+
+    # The same drops recur in solution after solution, so what is made of each is kept.
+
+    @cached_property
+    def _json(self) -> Callable[[Drop], str]:
+        return cache(lambda drop: json_text(drop._asdict()))
+
+    @cached_property
+    def _step(self) -> Callable[[Drop, tuple[int, ...]], Step]:
+        return lru_cache(_KEPT_STEPS)(self._make_step)
 
     def read_moves(self, fields: Mapping[str, Any]) -> tuple[Drop, ...]:
         return tuple(Drop(**move) for move in fields["moves"])
 
     def board(self) -> Scene:
+        return self._board
+
+    @cached_property
+    def _board(self) -> Scene:
         holes = self.spec.holes.items()
         patches = [Patch("hole", frozenset([h]), name, self._colour[name]) for h, name in holes]
         return Scene(SQUARE, tuple(patches))
@@ -88,10 +116,14 @@ class Neighbours(Puzzle):
         left, steps = dict(self.spec.marbles), []
         for drop in moves:
             left[drop.colour] -= 1
-            marble = self._marble(drop.hole, drop.colour)
-            stock = ", ".join(f"{colour} {count}" for colour, count in left.items() if count)
-            steps.append(Step(str(drop), (marble,), f"left: {stock or 'none'}"))
+            steps.append(self._step(drop, tuple(left.values())))
         return steps
+
+    def _make_step(self, drop: Drop, left: tuple[int, ...]) -> Step:
+        """The drop, after which so many marbles of each colour are left."""
+        counts = zip(self.spec.marbles, left, strict=True)
+        stock = ", ".join([f"{colour} {count}" for colour, count in counts if count])
+        return Step(str(drop), (self._marble(drop.hole, drop.colour),), f"left: {stock or 'none'}")
 
     def _marble(self, hole: Cell, colour: str) -> Patch:
         return Patch("marble", frozenset([hole]), colour, self._colour[colour])

@@ -1,21 +1,22 @@
 """Neighbours as a game: drop marbles one by one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from everyway.families.neighbours.spec import Drop, Spec
-from everyway.modelling.rules import Rules
+from everyway.modelling.rules import Fact, Rules
 from everyway.support.bits import members
 
 
 class _Masks(NamedTuple):
-    """What decides whether one move is legal, each as a set of moves."""
+    """What decides whether one move is legal, mostly as sets of moves."""
 
     move: int  # the move's own bit
     hole: int  # every move into its hole
     colour: int  # every move with its colour
     alike: int  # the same colour in the adjacent holes
     blockers: tuple[int, ...]  # for each hole at or next to it that began in its colour: `hole`
+    marbles: int  # how many there are of its colour
 
 
 class NeighboursRules(Rules):
@@ -38,16 +39,22 @@ class NeighboursRules(Rules):
             near = [drop.hole, *spec.adjacent(drop.hole)]
             alike = sum(into[hole] for hole in near) & of[drop.colour]
             blockers = tuple(into[hole] for hole in spec.blockers(drop))
-            self._masks[drop] = _Masks(bit[drop], into[drop.hole], of[drop.colour], alike, blockers)
+            self._masks[drop] = _Masks(
+                bit[drop],
+                into[drop.hole],
+                of[drop.colour],
+                alike,
+                blockers,
+                spec.marbles[drop.colour],
+            )
 
     def _legal(self, state: int, move: Drop) -> bool:
         """Whether the hole is free, the colour is not at or by it, and a marble is left."""
-        _, hole, colour, alike, blockers = self._masks[move]
-        return (
-            not state & (hole | alike)
-            and all(map(state.__and__, blockers))
-            and (state & colour).bit_count() < self._spec.marbles[move.colour]
-        )
+        _, hole, colour, alike, blockers, marbles = self._masks[move]
+        for blocker in blockers:
+            if not state & blocker:
+                return False
+        return not state & (hole | alike) and (state & colour).bit_count() < marbles
 
     def moves(self, state: int) -> Iterator[Drop]:
         return (drop for drop in self._drops if self._legal(state, drop))
@@ -67,6 +74,14 @@ class NeighboursRules(Rules):
             if colours[row, column] == move.colour:
                 return f"it is next to {row},{column}, which is {move.colour} now (rule 2)"
         return f"no {move.colour} marble is left"
+
+    def replay(self, moves: Sequence[Drop]) -> Collection[Fact]:
+        state = 0
+        for move in moves:
+            if move not in self._masks or not self._legal(state, move):
+                break
+            state |= self._masks[move].move
+        return moves if len(moves) == state.bit_count() == self._length else super().replay(moves)
 
     def after(self, state: int, move: Drop) -> int:
         return state | self._masks[move].move

@@ -42,8 +42,7 @@ def problem_of(model: Model, part: Part) -> Problem:
 def _add(problem: Problem, compound: Compound) -> None:
     if isinstance(compound, Linear):
         terms, low, high, truth = compound
-        least = bounds(terms)[0]
-        own = [(x, value - term.bounds[0]) for term in terms for value, x in term.choices()[1:]]
+        least, own = bounds(terms)[0], compound.weighted()
         if sum(weight for _, weight in own) > _MOST_WEIGHT:
             raise OverflowError
         problem.add_sum(own, low - least, high - least, _INSIDE, truth)
