@@ -78,10 +78,11 @@ class _Text(Listing):
     """Pictures in characters, as many to a row as fit."""
 
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
-        from everyway.pictures import terminal
+        from everyway.pictures import canvas, terminal
 
         super().__init__(out, puzzle, limit, deadline)
         self._terminal, self._style, self._since = terminal, out.style, 0.0
+        self._beside = canvas.beside
         self._row: list[Block] = []
 
     def _draw(self, solution: Solution) -> "Block":
@@ -96,8 +97,7 @@ class _Text(Listing):
     def _end_row(self) -> None:
         """Writes the pictures that are waiting, side by side."""
         if self._row:
-            row = self._terminal.flow(self._row, self._style.columns)
-            self._put(self._terminal.text(row) + "\n\n")
+            self._put(self._terminal.text(self._beside(self._row)) + "\n\n")
         self._row = []
 
     def idle(self) -> None:

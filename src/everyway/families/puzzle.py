@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from everyway.families.optional import OptionalMethods
 from everyway.modelling.covers import why_no_cover
+from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Numbering
 from everyway.modelling.rules import Fact, Move, Rules
@@ -61,6 +62,8 @@ class Puzzle(OptionalMethods, ABC):
     has_moves = True
     #: A solution is shown as a strip of boards, and not as one.
     shows_each_move = False
+    #: The cells of its board, if each step lays one piece and every solution tiles them all.
+    filled: frozenset[Cell] | None = None
     #: Counting replays each solution, since a user's rules may reject what the model allows.
     replays_when_counted = False
 
@@ -255,8 +258,9 @@ class Solution(NamedTuple):
 
     def play(self) -> Play:
         """The solution, ready to be drawn."""
-        board, each_move = self.puzzle.board(), self.puzzle.shows_each_move
-        return Play(board, self.steps(), self.orbit, self.symmetric, each_move)
+        puzzle, steps = self.puzzle, self.steps()
+        each_move, filled = puzzle.shows_each_move, puzzle.filled
+        return Play(puzzle.board(), steps, self.orbit, self.symmetric, each_move, filled)
 
     def __str__(self) -> str:
         from everyway.pictures.terminal import solution_text

@@ -1,12 +1,12 @@
 """Draws a scene in characters, with a border round each piece."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from codecs import charmap_decode
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import chain, groupby, product, repeat
+from itertools import groupby, repeat
 from math import ceil, floor
-from operator import add, sub
-from typing import NamedTuple
+from operator import add, itemgetter, neg, sub
+from typing import Any, NamedTuple
 
 from everyway.modelling.grids import Cell, Grid, bounds
 from everyway.pictures.colours import channels, colour_of, is_dark
@@ -18,6 +18,9 @@ Offset = tuple[int, int]  # line, column
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"
+# The marks that have a code, which is their place here.
+_MARKS = (_JUNCTIONS + "·" + "".join(map(chr, range(ord("!"), ord("~") + 1)))).ljust(256)
+_CODES = {mark: _MARKS.index(mark) for mark in _MARKS}
 # From the first stroke of a square's side to each of its ends, and the way that it leaves there.
 _ENDS = {"─": [(0, -1, _RIGHT), (0, 3, _LEFT)], "│": [(-1, 0, _DOWN), (1, 0, _UP)]}
 # For each grid: lines a row, columns a column, how far corners lie between characters, and the
@@ -26,7 +29,7 @@ _SCALES = dict.fromkeys(["square", "cube"], (2, 4, 0.0, "─", "│"))
 _SCALES |= {"hex": (2, 2, 0, "_", "|"), "triangle": (3, 3, 0.5, "_", "|")}
 
 GAP = 3  # columns between two blocks
-_BAND = 256  # spots in one integer
+_BAND = 1024  # spots in one integer
 _PATCHES = 10_000  # whose drawing is kept; most puzzles have fewer placements
 
 
@@ -58,10 +61,16 @@ class _Outline(NamedTuple):
     """Where one patch lies on the canvas."""
 
     strokes: dict[Spot, str]
-    junctions: dict[Spot, int]
-    inside: list[Spot]
+    junctions: list[tuple[Spot, int]]  # each with a direction in which a stroke leaves it
     slots: list[list[Spot]]  # for each cell's label, in reading order
-    corners: list[Cell]  # of the box round its border, if it has one
+
+
+class _Side(NamedTuple):
+    """The border between a cell and a neighbour."""
+
+    neighbour: Cell
+    strokes: dict[Spot, str]
+    ends: list[tuple[Spot, int]]
 
 
 class _Glyph(NamedTuple):
@@ -96,31 +105,54 @@ def _glyph(grid: Grid, home: Cell) -> _Glyph:
     return _Glyph([spot for row in rows for spot in row], rows[len(rows) // 2], borders)
 
 
+def _placed(grid: Grid, cell: Cell) -> tuple[_Glyph, Spot]:
+    """The cell's glyph, and the spot from which its offsets count."""
+    home, (lines, columns, *_) = grid.home(cell), _SCALES[grid.name]
+    layer, row, column = (0, *map(sub, cell, home))[-3:]
+    return _glyph(grid, home), (layer, row * lines, column * columns)
+
+
+@lru_cache(_PATCHES)
+def _sides(grid: Grid, cell: Cell) -> tuple[list[Spot], list[_Side]]:
+    """The spots of the cell's label, and its sides."""
+    glyph, (layer, top, left), sides = *_placed(grid, cell), []
+    for step, strokes in glyph.borders:
+        placed = {(layer, top + y, left + x): mark for (y, x), mark in strokes.items()}
+        (_, y, x), mark = min(placed.items())
+        ends = [((layer, y + down, x + right), way) for down, right, way in _ENDS.get(mark, ())]
+        sides.append(_Side(tuple(map(add, cell, step)), placed, ends))
+    return [(layer, top + y, left + x) for y, x in glyph.label], sides
+
+
 @lru_cache(_PATCHES)
 def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
     """Where the cells lie on the canvas, with strokes where they have no neighbour."""
-    outline, (lines, columns, *_) = _Outline({}, defaultdict(int), [], [], []), _SCALES[grid.name]
+    outline = _Outline({}, [], [])
     for cell in sorted(cells):
-        glyph = _glyph(grid, home := grid.home(cell))
-        layer, row, column = (0, *map(sub, cell, home))[-3:]
-        top, left = row * lines, column * columns
-        outline.slots.append([(layer, top + y, left + x) for y, x in glyph.label])
-        outline.inside.extend((layer, top + y, left + x) for y, x in glyph.inside)
-        for step, strokes in glyph.borders:
-            placed = {(layer, top + y, left + x): mark for (y, x), mark in strokes.items()}
-            if tuple(map(add, cell, step)) in cells:
-                outline.inside.extend(placed)
-            elif bordered:
-                outline.strokes.update(placed)
-                (_, y, x), mark = min(placed.items())
-                for down, right, direction in _ENDS.get(mark, ()):
-                    outline.junctions[layer, y + down, x + right] |= direction
-        # Where four squares meet there is a spot that belongs to none of their borders.
-        four = {(*cell[:-2], row + down, column + right) for down in (0, 1) for right in (0, 1)}
-        if len(glyph.borders) == 4 and four <= cells:
-            outline.inside.append((layer, top + lines, left + columns))
-    outline.corners.extend(bounds(outline.strokes) if bordered else ())
+        slot, sides = _sides(grid, cell)
+        outline.slots.append(slot)
+        for neighbour, strokes, ends in sides if bordered else ():
+            if neighbour not in cells:
+                outline.strokes.update(strokes)
+                outline.junctions.extend(ends)
     return outline
+
+
+@lru_cache(_PATCHES)
+def _inside(grid: Grid, cells: frozenset[Cell]) -> list[Spot]:
+    """The spots within the cells' border."""
+    inside, (lines, columns, *_) = [], _SCALES[grid.name]
+    for cell in cells:
+        glyph, (layer, top, left) = _placed(grid, cell)
+        inside += [(layer, top + y, left + x) for y, x in glyph.inside]
+        for side in _sides(grid, cell)[1]:
+            inside += side.strokes if side.neighbour in cells else ()
+        # Where four squares meet there is a spot that belongs to none of their borders.
+        *layers, row, column = cell
+        four = {(*layers, row + down, column + right) for down in (0, 1) for right in (0, 1)}
+        if len(glyph.borders) == 4 and four <= cells:
+            inside.append((layer, top + lines, left + columns))
+    return inside
 
 
 def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
@@ -140,110 +172,120 @@ def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
 
 
 @lru_cache(_PATCHES)
-def _corners(grid: Grid, patch: Patch) -> Sequence[Cell]:
-    """Those of the box round all that is drawn of the patch, if anything is."""
+def _box(grid: Grid, patch: Patch) -> Cell:
+    """The least and the negated greatest coordinates of what is drawn of the patch, if any is."""
     outline = _outline(grid, patch.cells, patch.kind == "piece")
-    return outline.corners or list(_labels(outline, patch, ""))
+    if not (spots := outline.strokes or _labels(outline, patch, "")):
+        return ()
+    low, high = bounds(spots)
+    return (*low, *map(neg, high))
+
+
+class _Drawing(NamedTuple):
+    """A patch on a canvas."""
+
+    bands: list[tuple[int, int]]  # each band that it touches, with its codes there
+    others: list[tuple[int, str]]  # marks that have no code, by their index
 
 
 class _Canvas:
-    """A box of spots as integers, in which each spot has a code of 32 bits for its mark.
+    """A box of spots as integers, in which each spot has a byte for the code of its mark.
 
     A patch is drawn with an OR: neighbours have the same strokes between them, and the code of a
     junction is the set of its directions. Each integer holds one band of the spots, so that drawing
     a patch takes no longer on a large board.
     """
 
-    def __init__(self, grid: Grid, low: Cell, high: Cell) -> None:
-        self._grid, self.low = grid, low
-        self.layers, self.lines, self.columns = (b - a + 1 for a, b in zip(low, high, strict=True))
-        self._spots = self.layers * self.lines * (self.columns + 1)
-        self.marks = [*_JUNCTIONS]  # by their codes
-        self._code = cache(self._new_code)
-        ends = range(self.columns, self._spots, self.columns + 1)
-        self._empty = [0] * (self._spots // _BAND + 1)
-        for band, codes in _bands((end, self._code("\n")) for end in ends):
-            self._empty[band] = codes
+    def __init__(self, grid: Grid, box: Cell) -> None:
+        self._grid, self.low = grid, box[:3]
+        self.layers, self.lines, self.columns = (1 - box[n] - box[n + 3] for n in range(3))
+        self._bands = self.layers * self.lines * self.columns // _BAND + 1
         self._border = lru_cache(_PATCHES)(self._find_border)
-        self._drawn = lru_cache(2 * _PATCHES)(self._draw)
+        self._drawing = lru_cache(2 * _PATCHES)(self._draw)
 
-    def _new_code(self, mark: str) -> int:
-        self.marks.append(mark)
-        return len(self.marks) - 1
-
-    def index(self, spot: Spot) -> int:
-        """The spot's place in the text, where each line has its end."""
+    def _index(self, spot: Spot) -> int:
+        """The spot's place when all lines stand end to end."""
         (layer, y, x), (first, top, left) = spot, self.low
-        return ((layer - first) * self.lines + y - top) * (self.columns + 1) + x - left
+        return ((layer - first) * self.lines + y - top) * self.columns + x - left
 
-    def _coded(self, marks: Mapping[Spot, str]) -> Iterator[tuple[int, int]]:
-        return zip(map(self.index, marks), map(self._code, marks.values()), strict=True)
+    def _add(self, bands: dict[int, int], codes: Iterable[tuple[Spot, int]]) -> None:
+        lines, columns, start = self.lines, self.columns, self._index((0, 0, 0))
+        for (layer, y, x), code in codes:
+            band, place = divmod(start + (layer * lines + y) * columns + x, _BAND)
+            bands[band] = bands.get(band, 0) | code << 8 * place
 
-    def _find_border(self, cells: frozenset[Cell]) -> list[tuple[int, int]]:
-        outline = _outline(self._grid, cells, True)
-        junctions = zip(map(self.index, outline.junctions), outline.junctions.values(), strict=True)
-        return _bands([*self._coded(outline.strokes), *junctions])
+    def _find_border(self, cells: frozenset[Cell]) -> dict[int, int]:
+        outline, bands = _outline(self._grid, cells, True), dict[int, int]()
+        self._add(bands, ((spot, _CODES[mark]) for spot, mark in outline.strokes.items()))
+        self._add(bands, outline.junctions)
+        return bands
 
-    def _draw(self, patch: Patch, number: int | None) -> list[tuple[int, int]]:
-        outline = _outline(self._grid, patch.cells, patch.kind == "piece")
-        labels = _bands(self._coded(_labels(outline, patch, str(number or ""))))
-        return labels + self._border(patch.cells) if patch.kind == "piece" else labels
+    def _draw(self, patch: Patch, number: int | None) -> _Drawing:
+        is_piece = patch.kind == "piece"
+        labels = _labels(_outline(self._grid, patch.cells, is_piece), patch, str(number or ""))
+        bands = self._border(patch.cells).copy() if is_piece else {}
+        self._add(bands, ((spot, _CODES.get(mark, 0)) for spot, mark in labels.items()))
+        others = [(self._index(spot), mark) for spot, mark in labels.items() if mark not in _CODES]
+        return _Drawing([*bands.items()], others)
 
-    def codes(self, patches: Sequence[Patch], numbers: Mapping[Patch, int]) -> str:
-        """The patches as text in which each character is a code."""
-        bands = self._empty.copy()
-        for band, codes in chain.from_iterable(
-            map(self._drawn, patches, map(numbers.get, patches))
-        ):
-            bands[band] |= codes
-        data = b"".join([band.to_bytes(4 * _BAND, "little") for band in bands])
-        return data[: 4 * self._spots].decode("utf-32-le", "surrogatepass")
+    def marks(self, patches: Sequence[Patch], numbers: Mapping[Patch, int]) -> Sequence[str]:
+        """The mark at each spot. They are one string if each is one character."""
+        bands, others = [0] * self._bands, []
+        for drawing in map(self._drawing, patches, map(numbers.get, patches)):
+            others += drawing.others
+            for band, codes in drawing.bands:
+                bands[band] |= codes
+        data = b"".join([band.to_bytes(_BAND, "little") for band in bands])
+        text = charmap_decode(data, "strict", _MARKS)[0]
+        if not others:
+            return text
+        marks = list(text)
+        for index, mark in others:
+            marks[index] = mark
+        return marks
 
 
 _canvas = lru_cache(4)(_Canvas)
 
 
-def _bands(codes: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Each band that has some of these indices, with their codes as one integer."""
-    bands: dict[int, int] = defaultdict(int)
-    for index, code in codes:
-        bands[index // _BAND] |= code << 32 * (index % _BAND)
-    return list(bands.items())
-
-
-def layers(scene: Scene, numbers: Mapping[Patch, int], colour: bool) -> list[Block]:
-    """One block for each layer."""
+def layers(
+    scene: Scene, numbers: Mapping[Patch, int], colour: bool, filled: frozenset[Cell] | None = None
+) -> list[Block]:
+    """One block for each layer. If pieces tile some cells, `filled` saves measuring each."""
     grid, patches = scene
-    if not (corners := [*chain.from_iterable(map(_corners, repeat(grid), patches))]):
+    boxes = map(_box, repeat(grid), [Patch("piece", filled)] if filled else patches)
+    if not (box := tuple(map(min, zip(*filter(None, boxes), strict=True)))):
         return []
-    canvas = _canvas(grid, *bounds(corners))
-    codes = canvas.codes(patches, numbers)
-    lines = _tinted(scene, canvas, codes) if colour else codes.translate(canvas.marks).split("\n")
-    starts = range(0, canvas.layers * canvas.lines, canvas.lines)
-    return [Block(lines[start : start + canvas.lines], canvas.columns) for start in starts]
+    canvas = _canvas(grid, box)
+    marks, columns, height = canvas.marks(patches, numbers), canvas.columns, canvas.lines
+    rows = [marks[n : n + columns] for n in range(0, canvas.layers * height * columns, columns)]
+    lines: list[Any] = rows
+    if colour:
+        lines = _tinted(scene, canvas, rows)
+    elif not isinstance(marks, str):
+        lines = [*map("".join, rows)]
+    return [Block(lines[n : n + height], columns) for n in range(0, len(lines), height)]
 
 
-def _tinted(scene: Scene, canvas: _Canvas, codes: str) -> list[str]:
+def _tinted(scene: Scene, canvas: _Canvas, rows: Iterable[Sequence[str]]) -> list[str]:
     """The lines, with each patch on its colour."""
     colours: dict[Spot, str | None] = {}
     for patch in scene.patches:
-        inside = _outline(scene.grid, patch.cells, patch.kind == "piece").inside
-        colours |= dict.fromkeys(inside, colour_of(patch))
+        colours |= dict.fromkeys(_inside(scene.grid, patch.cells), colour_of(patch))
     (first, top, left), lines = canvas.low, []
-    for layer, y in product(range(first, first + canvas.layers), range(top, top + canvas.lines)):
-        spots = zip(repeat(layer), repeat(y), range(left, left + canvas.columns))
-        line, start = "", canvas.index((layer, y, left))
-        for colour, run in groupby(map(colours.get, spots)):
-            end = start + len([*run])
-            line, start = line + tint(codes[start:end].translate(canvas.marks), colour), end
-        lines.append(line)
+    for number, row in enumerate(rows):
+        layer, y = divmod(number, canvas.lines)
+        tints = (colours.get((first + layer, top + y, left + x)) for x in range(len(row)))
+        runs = groupby(zip(tints, row, strict=True), itemgetter(0))
+        lines.append("".join(tint("".join(mark for _, mark in run), own) for own, run in runs))
     return lines
 
 
 @lru_cache(1000)
 def _fit(label: str, room: int) -> list[str]:
-    """A label as one string for each column. A wide character leaves the next one empty."""
+    """A label as one string for each column. Beyond ASCII, the first string is all of it."""
     while width(label) > room:
         label = label[:-1]
     size = width(label)
-    return [*" " * ((room - size) // 2), label, *[""] * (size - 1)] if size else []
+    marks = [*label] if label.isascii() else [label, *[""] * (size - 1)]
+    return [*" " * ((room - size) // 2), *marks] if size else []

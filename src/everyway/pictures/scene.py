@@ -35,16 +35,13 @@ class Scene(NamedTuple):
     def then(self, *steps: Step) -> "Scene":
         """The scene after the steps, without the patches that they hide."""
         covered: set[Cell] = set()
-        visible: list[Patch] = []
-        for patches in ([p for step in steps for p in step.patches], self.patches):
-            for patch in reversed(
-                [p for p in patches if not p.cells <= covered or p.kind == "edge"]
-            ):
-                if patch.kind == "edge":
-                    visible.append(patch)
-                elif not patch.cells <= covered:
-                    covered |= patch.cells
-                    visible.append(patch)
+        visible = []
+        for patch in reversed([*self.patches, *[p for step in steps for p in step.patches]]):
+            if patch.kind == "edge":
+                visible.append(patch)
+            elif not patch.cells <= covered:
+                covered |= patch.cells
+                visible.append(patch)
         return Scene(self.grid, tuple(reversed(visible)))
 
     @property
@@ -69,8 +66,11 @@ class Play(NamedTuple):
     orbit: int  # how many solutions it stands for
     symmetric: bool
     shows_each_move: bool  # it is drawn as a strip of boards, and not as one
+    filled: frozenset[Cell] | None = None  # the board's cells, if pieces are known to tile them all
 
     @property
     def final(self) -> Scene:
         """The board after the last step."""
+        if self.filled:
+            return Scene(self.board.grid, tuple([step.patches[0] for step in self.steps]))
         return self.board.then(*self.steps)

@@ -1,11 +1,12 @@
 """Lays out puzzles and solutions for a terminal."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import count, repeat
 from typing import NamedTuple
 
-from everyway.modelling.grids import SQUARE, bounds
+from everyway.modelling.grids import SQUARE, Cell, bounds
 from everyway.pictures.canvas import GAP, Block, beside, layers, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.lines import with_edges
@@ -24,21 +25,21 @@ PLAIN = Style()  # for a file or a pipe
 
 def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
     """Wrapped between items only."""
-    lines, widths = [""], [0]
-    for item in map(printable, items):
-        own = len(item) if item.isascii() else width(item)
-        if not lines[-1]:
-            lines[-1], widths[-1] = item, own
-        elif widths[-1] + len(gap) + own <= columns:
-            lines[-1] += gap + item
-            widths[-1] += len(gap) + own
+    texts = [*items]
+    is_plain = (whole := "".join(texts)).isascii() and whole.isprintable()
+    measure: Callable[[str], int] = len if is_plain else width
+    lines, line = [], ""
+    for item in texts if is_plain else map(printable, texts):
+        if not line:
+            line = item
+        elif measure(longer := line + gap + item) <= columns:
+            line = longer
         else:
-            lines.append(item)
-            widths.append(own)
-    size = max(widths)
-    return Block(
-        [line + " " * (size - n) for line, n in zip(lines, widths, strict=True) if line], size
-    )
+            lines.append(line)
+            line = item
+    lines += [line] if line else []
+    size = max(map(measure, lines), default=0)
+    return Block([*map(str.ljust if is_plain else pad, lines, repeat(size))], size)
 
 
 def above(*blocks: Block) -> Block:
@@ -70,13 +71,15 @@ def text(block: Block) -> str:
     return "\n".join(map(str.rstrip, block.lines))
 
 
-def scene_block(scene: Scene, style: Style, order: Sequence[Patch] = ()) -> Block:
+def scene_block(
+    scene: Scene, style: Style, order: Sequence[Patch] = (), filled: frozenset[Cell] | None = None
+) -> Block:
     """The scene in characters. The patches in `order` are numbered or highlighted."""
     if scene.patches and scene.patches[-1].kind == "edge":
         return with_edges(scene, style.colour)
     if scene.patches and scene.patches[0].kind in ("hole", "marble", "tile"):
         return _Labels(scene, style).block(order)
-    drawn = layers(scene, {patch: number for number, patch in enumerate(order, 1)}, style.colour)
+    drawn = layers(scene, dict(zip(order, count(1))), style.colour, filled)
     if len(drawn) > 1:
         first = min(scene.cells)[0]
         drawn = [above(words([f"layer {n}"], 0), block) for n, block in enumerate(drawn, first)]
@@ -141,14 +144,14 @@ def solution_block(play: Play, number: int | None, style: Style) -> Block:
     final = play.final
     if not play.shows_each_move:
         order = [step.patches[0] for step in play.steps if step.caption]
-        picture = scene_block(final, style, order)
+        picture = scene_block(final, style, order, play.filled)
         legend = [f"{n} {patch.label}" for n, patch in enumerate(order, 1)]
         return above(heading, picture, words(legend, max(picture.width, 24)))
     frames, laid = [], [patch for step in play.steps for patch in step.patches]
     labels = _Labels(play.board, style, laid)
-    for count, (caption, patches, remark) in enumerate(play.steps, 1):
+    for number, (caption, patches, remark) in enumerate(play.steps, 1):
         own = (
-            _caption(count, caption),
+            _caption(number, caption),
             labels.block(patches),
             _remark(remark, max(labels.width, 22)),
         )

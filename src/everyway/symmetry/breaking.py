@@ -57,7 +57,7 @@ class Breaker:
         rows = list(self.propagator.open_rows(self.part))
         if len(self._group) == 1 or not rows:
             return []
-        first = self._group.representatives()
+        first = list(self._group.representatives())
         live = self.propagator.live(self.part)
         # If one variable of an orbit is impossible then all are, so such orbits need no case.
         possible = members(live | self.part.true)

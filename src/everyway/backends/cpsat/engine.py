@@ -49,9 +49,7 @@ class _Collector(cp.SolutionCallback):
         self.repeats = 0
 
     def OnSolutionCallback(self) -> None:
-        # The values are a view that must not outlive the response.
-        response = self.Response()  # type: ignore[no-untyped-call]
-        true = self._translation.true_variables(response.solution)
+        true = self._translation.true_variables(self.Response())  # type: ignore[no-untyped-call]
         key = tuple(true[: bisect_right(true, self._shown)])
         if key not in self._seen:
             self._seen.add(key)
@@ -76,7 +74,7 @@ class CpSat(Solver):
             parse(parameters, _MINIMISING)
             response = _solve(proto, parameters, None, deadline, effort)
             if response.status in (cp.CpSolverStatus.OPTIMAL, cp.CpSolverStatus.FEASIBLE):
-                emit(translation.true_variables(response.solution))
+                emit(translation.true_variables(response))
             if response.status not in _COMPLETE:
                 raise Cancelled(deadline.reason() or "memory")
             return

@@ -33,6 +33,7 @@ from everyway.support.errors import CheckFailed
 
 TAKEN = (Linear, Parity, AllDifferent, Table, Cycle, Preference)
 
+_VALUE = "solution: "  # starts the line of each value in the text of a response
 _BATCH = 50_000  # variables that are declared between two checks for cancelling
 
 
@@ -83,13 +84,23 @@ class Translation:
             adders[type(compound)](compound)
         self._add_strategy(problem.shown)
 
-    def true_variables(self, solution: Any) -> list[int]:
+    def true_variables(self, response: cp.CpSolverResponse) -> list[int]:
         """The subproblem's true variables, in order, from the values of the proto's."""
-        # Reading past the last value would throw a C++ exception, which is slow.
-        true = list(compress(self._reported, solution))
-        for index, (values, literals) in enumerate(self._integers, len(self._booleans)):
-            true.append(literals[bisect_left(values, solution[index])])
-        return sorted(true) if self._integers else true
+        # A call for each value takes over twice as long as the text of all, in which each Boolean
+        # has a line of one length.
+        text, count, step = str(response), len(self._reported), len(_VALUE + "0\n")
+        start = text.find(_VALUE)
+        if count and not text.startswith(_VALUE, start + step * (count - 1)):
+            raise unsuitable("our way to read a solution")
+        digits = text[start + len(_VALUE) : start + step * count : step].encode()
+        true = list(compress(self._reported, digits.replace(b"0", b"\0")))
+        if not self._integers:
+            return true
+        first = start + step * len(self._booleans)
+        words = text[first:].split(None, 2 * len(self._integers))[1::2]
+        for (values, literals), word in zip(self._integers, words, strict=True):
+            true.append(literals[bisect_left(values, int(word))])
+        return sorted(true)
 
     def add(self, constraint: Constraint) -> None:
         """Adds the constraint in the most specific form that CP-SAT has for it."""

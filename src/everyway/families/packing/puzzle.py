@@ -26,6 +26,7 @@ class Packing(Puzzle):
 
     def __init__(self, spec: Spec) -> None:
         self.spec, self.solutions_nest = spec, bool(spec.optional)
+        self.filled = None if spec.optional or spec.opened else spec.cells
         self._colour = {piece.name: number for number, piece in enumerate(spec.pieces)}
 
     # The same placements recur in solution after solution, so what is made of each is kept.
@@ -98,7 +99,7 @@ class Packing(Puzzle):
         return Scene(spec.grid, tuple(patches)).then(*map(self._step, spec.given()))
 
     def steps(self, moves: Sequence[Placement], facts: Collection[Any]) -> list[Step]:
-        return [self._step(move) for move in moves]
+        return [*map(self._step, moves)]
 
     def _make_step(self, move: Placement) -> Step:
         """The move as the patch that it lays."""
