@@ -67,6 +67,15 @@ def count(name, parameters=None, *, search_only=False, jobs=1, stored=False, **o
     )
 
 
+def count_model(make, *arguments, **keywords):
+    """From the model's code to the three counts, on `auto`. The count is `all`."""
+    for module in ("backends.clasp.engine", "backends.native.sweep.counting", "symmetry.proving"):
+        import_module(f"everyway.{module}")
+    started = perf_counter()
+    found = everyway.count(make(*arguments, **keywords), jobs=1).all
+    return perf_counter() - started, found
+
+
 def call(function, *arguments, **options):
     function = getattr(everyway, function)
     started = perf_counter()

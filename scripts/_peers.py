@@ -1,5 +1,6 @@
 """Other programs on our puzzles, for the benchmark. Each function returns seconds and a count."""
 
+import os
 import re
 import subprocess
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 from time import perf_counter
 
 import everyway
+from everyway.modelling.cnf import encode
 from everyway.modelling.parts import Part, Propagator
 from everyway.symmetry.breaking import Breaker
 from everyway.symmetry.large import group_of
@@ -139,15 +141,62 @@ def polycube(binary, name, flags, phase):
     z, y, x = sizes
     one_sided = z == 1 and spec.pieces[0].orient == "rotate"
     lines = [f"D:xDim={x}:yDim={y}:zDim={z}" + ":oneSide" * one_sided]
-    for piece in spec.pieces:
-        layout = ", ".join(" ".join(map(str, (0, *cell)[-3:][::-1])) for cell in piece.cells)
-        lines.append(f"C:name={piece.name}:type=M:layout={layout}")
+    holes = set(product(*map(range, sizes[-spec.grid.dimensions :]))) - spec.cells
+    moving = [(piece.name, "M", piece.cells) for piece in spec.pieces]
+    for piece, kind, cells in moving + [("hole", "S", holes)] * bool(holes):
+        layout = ", ".join(" ".join(map(str, (0, *cell)[-3:][::-1])) for cell in cells)
+        lines.append(f"C:name={piece}:type={kind}:layout={layout}")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "puzzle").write_text("\n".join([*lines, "~D\n"]))
         command = [binary, "-i", "-q", *flags.split(), "--", Path(folder, "puzzle")]
         report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     seconds = re.search(rf"\b{phase}\s*:\s*([\d.]+)", report)[1]
     return float(seconds), int(re.search(r"SOLUTIONS=(\d+)", report)[1])
+
+
+def clingo(model):
+    """From the program's text to the count, with no callback and clingo's own settings."""
+    from clingo import Control
+    from clingo._internal import _ffi, _lib
+
+    text = model(asp=True)
+    started, control = perf_counter(), Control(["--models=0", "--warn=none"])
+    control.add(text)
+    control.ground([("base", [])])
+    # Its public method would call into Python for each solution.
+    handle, result = _ffi.new("clingo_solve_handle_t**"), _ffi.new("unsigned*")
+    _lib.clingo_control_solve(control._rep, 0, _ffi.NULL, 0, _ffi.NULL, _ffi.NULL, handle)
+    _lib.clingo_solve_handle_get(handle[0], result)
+    _lib.clingo_solve_handle_close(handle[0])
+    return perf_counter() - started, int(control.statistics["summary"]["models"]["enumerated"])
+
+
+def ganak(model, n):
+    """It is handed the finished clauses."""
+    import pyganak
+
+    (variables, clauses), counter = encode(model(n=n).model()), pyganak.Counter()
+    started = perf_counter()
+    counter.new_vars(variables)
+    counter.add_clauses(list(map(list, clauses)))
+    found = counter.count()
+    return perf_counter() - started, found
+
+
+def graphillion_paths(n):
+    os.environ["OMP_NUM_THREADS"] = "1"
+    from graphillion import GraphSet, tutorial
+
+    started = perf_counter()
+    GraphSet.set_universe(tutorial.grid(n - 1, n - 1))
+    found = GraphSet.paths(1, n * n).len()
+    return perf_counter() - started, found
+
+
+def ssxcc(binary, text):
+    started = perf_counter()
+    report = subprocess.run([binary], input=text, capture_output=True, text=True).stderr
+    return perf_counter() - started, int(re.search(r"Altogether (\d+)", report)[1])
 
 
 def drat_trim(binary, folder):

@@ -1,27 +1,33 @@
 #!/usr/bin/env python3
 """Measures everyway side by side with its peers, and prints a Markdown table.
 
-It needs `pip install ".[benchmark]"`. All sections but `hard` take about 20 minutes.
+It needs `pip install ".[benchmark]"`. All sections but `hard` take about half an hour.
 """
 
 import argparse
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from statistics import geometric_mean
 
+import _models
 import _peers as peers
-from _measure import call, command, count, crash, measure, picture
+from _measure import call, command, count, count_model, crash, measure, picture
 
 import everyway
+from everyway.backends import BACKENDS
 from everyway.formats.loading import builtins
 
-# The flags that suit polycube best on each puzzle.
+# The flags that suit polycube best on each puzzle, and how many times faster everyway aims to be.
 POLYCUBE = {
-    "solid-pentominoes": "-rX -u -V -e8 -b4",
-    "bedlam": "-r -V -e8 -b4",
-    "pentominoes": "-rX -V -b11",
-    "pentominoes-8x8": "-rX -u -V -b12",
-    "one-sided-3x30": "-rX -u -V -b12",
+    "solid-pentominoes": ("-rX -u -V -e8 -b4", 10),
+    "bedlam": ("-r -V -e8 -b4", 7),
+    "pentominoes-8x8": ("-rX -u -V -b12", 5),
+    "pentominoes": ("-rX -V -b11", 2.5),
+    "one-sided-3x30": ("-rX -u -V -b12", 1),
+    "pentominoes-5x12": ("-rX -V -b11", 1),
+    "scott": ("-rX -V -b11", 1),
+    "solid-pentominoes-2x3x10": ("-rX -V -b11", 1),
 }
 HARD = ["y-pentacubes", "one-sided-5x18", "obeirne", "one-sided-9x10"]
 
@@ -75,31 +81,19 @@ def solvers(arguments):
     )
 
 
+def polycube(arguments):
+    for name, (flags, target) in POLYCUBE.items() if arguments.polycube else ():
+        words = peers.polycube, arguments.polycube, name, flags, "all"
+        theirs = peer(*words, finds=everyway.load(name).expect["distinct"])
+        versus(f"`{name}`", measure(count, name), "polycube", theirs, target)
+
+
 def native(arguments):
-    slowest = None
-    for name, flags in POLYCUBE.items():
-        flat = everyway.load(name).spec.grid.dimensions == 2
-        ours, distinct = measure(count, name), everyway.load(name).expect["distinct"]
-        if arguments.polycube:
-            words = (peers.polycube, arguments.polycube, name, flags)
-            theirs = peer(*words, "all", finds=distinct)
-            slowest = slowest or theirs
-            versus(f"`{name}`", ours, "polycube", theirs, 1 if flat else 4)
-            if flat:
-                search = measure(count, name, search_only=True)
-                versus(
-                    f"`{name}`, search",
-                    search,
-                    "polycube",
-                    peer(*words, "solve", finds=distinct),
-                    2,
-                )
-        if flat:
-            times = {
-                f.__name__: peer(f, name, finds=distinct) for f in (peers.miniexact, peers.xcover)
-            }
-            best = min(times, key=lambda peer: times[peer].seconds)
-            versus(f"`{name}`", ours, f"{best}, the best on PyPI", times[best], 10)
+    for name in ("pentominoes", "pentominoes-8x8", "one-sided-3x30"):
+        distinct = everyway.load(name).expect["distinct"]
+        times = {f.__name__: peer(f, name, finds=distinct) for f in (peers.miniexact, peers.xcover)}
+        best = min(times, key=lambda peer: times[peer].seconds)
+        versus(f"`{name}`", measure(count, name), f"{best}, the best on PyPI", times[best], 10)
     board = {"board": "12x12"}
     zdd = peer(peers.xcover_zdd, "dominoes", board, finds=53060477521960000)
     versus(
@@ -110,10 +104,44 @@ def native(arguments):
         1,
     )
     for name, size in (("dominoes", "18x18"), ("any-tetrominoes", "10x10"), ("squares", "10x10")):
-        ours = measure(count, name, {"board": size})
-        if slowest:
-            versus(f"`{name}` {size}", ours, "polycube on `solid-pentominoes`", slowest, 1)
-        memory(f"`{name}` {size}", ours, 2000)
+        memory(f"`{name}` {size}", measure(count, name, {"board": size}), 2000)
+
+
+def alike(work, ours, other, theirs, target):
+    """As `versus`, for two counts of all solutions."""
+    if ours.count != theirs.count:
+        raise SystemExit(f"{work}: everyway finds {ours.count}, and {other} {theirs.count}")
+    versus(f"{work}: {ours.count:,}, {ours.megabytes:.0f} MB", ours, other, theirs, target)
+    return theirs.seconds / ours.seconds
+
+
+def mean_row(work, gains, target):
+    mean = geometric_mean(gains)
+    row(work, "", "", f"{mean:.3g}× (aim {target}×)" + ", **missed**" * (mean < target))
+
+
+def clingo(arguments):
+    gains = [
+        alike(f.__name__, measure(count_model, f), "clingo", measure(peers.clingo, f), 1 / 1.5)
+        for f in _models.AGAINST_CLINGO
+    ]
+    mean_row("In the geometric mean", gains, 3)
+
+
+def counters(arguments):
+    for f, n in ((_models.kings, 12), (_models.grid_colourings, 8)):
+        ours, theirs = measure(count_model, f, n=n), measure(peers.ganak, f, n)
+        alike(f"{f.__name__} {n}x{n}", ours, "Ganak", theirs, 1)
+    ours, theirs = (
+        measure(count_model, _models.corner_paths, 11),
+        measure(peers.graphillion_paths, 11),
+    )
+    alike("corner_paths 11x11", ours, "Graphillion", theirs, 1 / 2)
+    if arguments.ssxcc:
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "macmahon.dlx")).write_text(text := _models.macmahon())
+            ours = measure(count_model, everyway.load, path)
+        alike("macmahon", ours, "SSXCC", measure(peers.ssxcc, arguments.ssxcc, text), 2)
 
 
 def models(arguments):
@@ -130,29 +158,24 @@ def models(arguments):
             )
             versus(work, ours, "CP-SAT by hand", theirs, target)
         gains.append(theirs.seconds / ours.seconds)
-    mean = geometric_mean(gains)
-    row(
-        "`auto`, in the geometric mean",
-        "",
-        "",
-        f"{mean:.3g}× (aim 3×)" + ", **missed**" * (mean < 3),
-    )
+    mean_row("`auto`, in the geometric mean", gains, 3)
 
 
 def auto(arguments):
     """Times include importing a solver, as a user's do."""
-    paths = sorted(arguments.puzzles.glob("*.toml")) if arguments.puzzles else builtins().values()
+    found = (path for folder in arguments.puzzles for path in sorted(folder.iterdir()))
     ratios = {}
-    for path in paths:
-        if everyway.count(path, time_limit=3, jobs=1).complete:
-            ours, ratios[path.stem] = measure(count, path, patience=0.5), 1
-            for backend in ("cpsat", "sat", "dfs"):
-                if everyway.load(path).rules or backend != "dfs":
-                    other = measure(
-                        count, path, backend=backend, patience=0.3, time_limit=ours.seconds
-                    )
+    for path in found if arguments.puzzles else builtins().values():
+        with suppress(everyway.InputError):  # a folder may hold other files too
+            if not everyway.count(path, time_limit=10, jobs=1).complete:
+                continue
+            ours, ratios[path.name] = measure(count, path, patience=0.5), 1
+            for backend in BACKENDS:
+                with suppress(everyway.InputError):
+                    options = {"backend": backend, "patience": 0.3, "time_limit": ours.seconds}
+                    other = measure(count, path, **options)
                     if other.count == ours.count and ours.seconds > other.seconds + 0.002:
-                        ratios[path.stem] = max(ratios[path.stem], ours.seconds / other.seconds)
+                        ratios[path.name] = max(ratios[path.name], ours.seconds / other.seconds)
     worst = max(ratios, key=ratios.get)
     verdict = f"{ratios[worst]:.2g}× its time (aim 2×)" + ", **missed**" * (ratios[worst] > 2)
     row(f"`auto` on {len(ratios)} puzzles; worst on `{worst}`", "", "the best back end", verdict)
@@ -168,6 +191,11 @@ def listing(arguments):
             f"{ours.seconds:.3g} s",
             f"`count`: {counting.seconds:.3g} s",
         )
+    for backend in ("cpsat", "sat", "clasp"):
+        ours = measure(
+            command, "enumerate", "six-colours", "--backend", backend, "--format", "jsonl"
+        )
+        row(f"`six-colours` as jsonl on `{backend}`", f"{ours.seconds:.3g} s")
     for backend, sizes in (("native", ("6x8", "6x10")), ("cpsat", ("5x10", "5x12"))):
         words = ["enumerate", "dominoes", "--backend", backend, "--jobs", "2", "--format", "jsonl"]
         few, many = (
@@ -271,14 +299,14 @@ def hard(arguments):
 
 
 if __name__ == "__main__":
-    sections = {
-        f.__name__: f for f in (solvers, native, models, auto, listing, parts, proofs, design, hard)
-    }
+    against = clingo, counters, polycube, solvers, native, models
+    sections = {f.__name__: f for f in (*against, auto, listing, parts, proofs, design, hard)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--polycube", help="the path of a polycube binary")
     parser.add_argument("--drat-trim", help="the path of a drat-trim binary")
-    parser.add_argument("--puzzles", type=Path, help="a folder of puzzles to try `auto` on")
+    parser.add_argument("--ssxcc", help="the path of a binary of Knuth's SSXCC")
+    parser.add_argument("--puzzles", type=Path, nargs="+", default=[], help="folders for `auto`")
     arguments = parser.parse_args()
     if stray := set(arguments.sections) - sections.keys():
         parser.error(f"there is no section {min(stray)!r}")

@@ -11,8 +11,14 @@ from everyway.backends import backend_named
 
 ROOT = Path(__file__).parents[1]
 SOLVERS = backend_named("sat").solvers
-MODEL_BACKENDS = ["cpsat", "sat", "native"]
+SOLVER_BACKENDS = ["cpsat", "sat", "clasp"]  # these list any model
+MODEL_BACKENDS = [*SOLVER_BACKENDS, "native"]
 BACKENDS = [*MODEL_BACKENDS, "dfs"]
+
+
+def backends_for(puzzle):
+    """Those that can list its model."""
+    return SOLVER_BACKENDS if puzzle.why_no_exact_cover() else MODEL_BACKENDS
 
 
 def counts(result):

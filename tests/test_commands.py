@@ -192,7 +192,7 @@ def test_compare_writes_tables_and_a_plot(run, write):
     rows = list(csv.DictReader(ran.out.splitlines()))
     assert ran.code == 0 and sorted(row["backend"] for row in rows) == sorted(BACKENDS)
     assert {(row["puzzle"], row["all"]) for row in rows} == {("'=1+1", "2")}
-    assert write(b"", "x").with_name("plot.svg").read_text().count("<polyline") == 4
+    assert write(b"", "x").with_name("plot.svg").read_text().count("<polyline") == len(BACKENDS)
     assert run("compare", "queens", "--format", "markdown").out.startswith("| puzzle | backend |")
 
 

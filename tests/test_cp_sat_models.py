@@ -5,7 +5,7 @@ from cp_models import KINDS, RandomCpModel
 from hypothesis import given, settings
 from ortools.sat.python import cp_model
 from strategies import randoms
-from support import counts
+from support import SOLVER_BACKENDS, counts
 from test_verbs import agrees
 
 import everyway
@@ -40,7 +40,7 @@ def test_narrowing_and_binary_digits_lose_nothing(monkeypatch):
     check()
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "sat"])
+@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_league_tables_are_projected_and_have_symmetry(backend):
     """OEIS A001858 and A000571."""
     cp, teams = cp_model.CpModel(), range(5)
@@ -57,7 +57,7 @@ def test_league_tables_are_projected_and_have_symmetry(backend):
     assert everyway.count(Custom(Model.from_cp_sat(cp)), backend=backend).all == 2**10
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "sat"])
+@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_huge_ranges_that_others_determine(backend):
     cp = cp_model.CpModel()
     a, b = (cp.new_int_var(1, 30, name) for name in "ab")

@@ -10,7 +10,7 @@ import brute
 import pytest
 from hypothesis import assume, given, settings
 from strategies import marble_games, neighbours_puzzle, packing_puzzle, packings, randoms
-from support import counts
+from support import BACKENDS, counts
 
 import everyway
 
@@ -186,7 +186,7 @@ def test_samples_where_there_are_too_many_to_list(run):
     assert len({tuple(cell) for piece in drawn[0]["pieces"] for cell in piece["cells"]}) == 256
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "sat", "dfs", "native"])
+@pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize(
     "conditions, expected", [({"apart": "twins"}, (168, 42)), ({"rim": "all"}, (32, 8))]
 )

@@ -16,7 +16,7 @@ from strategies import (
     packings,
     randoms,
 )
-from support import counts
+from support import BACKENDS, counts
 
 import everyway
 
@@ -103,10 +103,10 @@ def test_dlx_with_colours_and_multiplicities(tmp_path_factory, rng):
     lines = ["| a comment", f"{items} | x y", *(" ".join(map("".join, o.items())) for o in options)]
     path = tmp_path_factory.getbasetemp() / "random.dlx"
     path.write_text("\n".join(lines))
-    for backend in ("cpsat", "sat", "dfs", "auto"):
-        assert sorted(s.facts for s in everyway.solutions(path, backend=backend)) == sorted(
-            expected
-        )
+    for backend in BACKENDS:
+        found = [solution.facts for solution in everyway.solutions(path, backend=backend)]
+        assert sorted(found) == sorted(expected)
+        assert everyway.count(path, backend=backend).all == len(expected)
     assert everyway.count(reread(tmp_path_factory, everyway.load(path), "dlx")).all == len(expected)
 
 

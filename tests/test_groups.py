@@ -10,7 +10,7 @@ import pytest
 from formulas import VERBS, RandomModel
 from hypothesis import given
 from strategies import randoms
-from support import MODEL_BACKENDS, counts
+from support import MODEL_BACKENDS, backends_for, counts
 
 import everyway
 from everyway import Custom, InputError, Model, Symmetry, board_symmetries, value_symmetries
@@ -77,7 +77,7 @@ def test_random_groups_against_their_orbits(listed, monkeypatch):
     def check(rng):
         puzzle, classes = symmetric_puzzle(rng)
         symmetry, pruning = rng.choice(list(classes)), rng.random() < 0.8
-        for backend in MODEL_BACKENDS[: 2 if puzzle.why_no_exact_cover() else 3]:
+        for backend in backends_for(puzzle):
             options = {"backend": backend, "symmetry": symmetry, "pruning": pruning}
             search = everyway.solutions(puzzle, **options)
             found = sorted((solution.facts, solution.orbit) for solution in search)
@@ -86,6 +86,7 @@ def test_random_groups_against_their_orbits(listed, monkeypatch):
             )
             assert counts(search.result) == tuple(map(len, classes.values()))
             assert counts(everyway.count(puzzle, **options)) == counts(search.result)
+        assert counts(everyway.count(puzzle)) == counts(search.result)
 
     check()
 

@@ -14,16 +14,17 @@ import psutil
 import pytest
 from hypothesis import assume, given, settings
 from strategies import model_puzzle, models, packing_puzzle, packings
-from support import MODEL_BACKENDS, counts, has_ended, start, wait_for
+from support import MODEL_BACKENDS, ROOT, SOLVER_BACKENDS, counts, has_ended, start, wait_for
 
 import everyway
 from everyway.backends import backend_named
 from everyway.backends.plan import Plan, Task
 from everyway.modelling.parts import Part
+from everyway.search.progress import Forecast
 from everyway.support.cancelling import Cancelled, Deadline
 
 # Each takes its back end a second or two.
-WORK = {"cpsat": "hexiamonds", "sat": "scott", "native": "pentominoes-8x8"}
+WORK = {"cpsat": "hexiamonds", "sat": "scott", "clasp": "scott", "native": "pentominoes-8x8"}
 
 
 @cache
@@ -40,7 +41,7 @@ def eager(monkeypatch):
 @pytest.mark.parametrize(
     "name, backend",
     [(n, b) for n in ("tetromino", "queens") for b in MODEL_BACKENDS]
-    + [(n, b) for n in ("neighbours", "pegs") for b in ("cpsat", "sat")],
+    + [(n, b) for n in ("neighbours", "pegs") for b in SOLVER_BACKENDS],
 )
 def test_jobs_find_the_same_solutions(name, backend, eager):
     found = [s.facts for s in everyway.solutions(name, backend=backend, jobs=3)]
@@ -50,7 +51,7 @@ def test_jobs_find_the_same_solutions(name, backend, eager):
 @given(models())
 def test_tasks_that_stop_early_lose_and_repeat_nothing(data):
     model = model_puzzle(*data).model()
-    for backend in ("cpsat", "sat"):
+    for backend in SOLVER_BACKENDS:
         engine, found = backend_named(backend).engine(model), []
         engine.follow(Plan(backend))
         pending = [Task(Part())]
@@ -218,7 +219,7 @@ def test_an_estimate_is_marked_and_holds_the_true_count(run):
     assert guess["low"] <= 4 * 10_440_433 <= guess["high"] < 1000 * guess["low"]
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "sat"])
+@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_estimates_on_general_solvers(backend, run):
     ran = run("count", "dominoes", "--estimate", "--backend", backend)
     assert ran.code == 0 and "ESTIMATE" in ran.out and "likely from" in ran.out
@@ -232,3 +233,34 @@ def test_an_estimate_whose_trial_stops_on_dfs_is_refused(monkeypatch):
     tiny = everyway.neighbours("red blue", {"red": 1, "white": 1})
     with pytest.raises(everyway.ResourceError, match="too short for an estimate"):
         everyway.estimate(tiny, seconds=600)
+
+
+@pytest.mark.parametrize("begun", [{"solver": "glucose4"}, {"backend": "cpsat"}], ids=str)
+def test_auto_goes_on_with_the_back_end_that_began(begun, tmp_path):
+    path = tmp_path / "c"
+    first = everyway.solutions("six-colours", limit=50, checkpoint=path, **begun).finish()
+    result = everyway.count("six-colours", checkpoint=path)
+    assert (result.backend, result.solver) == (first.backend, first.solver)
+    assert counts(result) == counts(everyway.count("six-colours"))
+
+
+@pytest.mark.parametrize(
+    "fraction, shown",
+    [
+        (lambda seconds: seconds / 100, True),
+        (lambda seconds: seconds / 100 * (1.1 if int(seconds) % 2 else 0.9), True),
+        (lambda seconds: 0.3 + seconds / 1e6, False),  # it leapt, and then stalled
+        (lambda seconds: seconds**0.5 / 100, False),
+    ],
+)
+def test_the_time_left_is_shown_only_while_it_holds(fraction, shown):
+    forecast, times = Forecast(), [tenths / 10 for tenths in range(1, 500)]
+    verdicts = [forecast.holds(seconds, seconds / fraction(seconds)) for seconds in times]
+    assert not verdicts[0] and set(verdicts[10:]) == {shown}
+
+
+def test_trillions_of_solutions_get_no_time_left():
+    reports = []
+    path = ROOT / "tests/cases/chain-60.cnf"
+    everyway.count(path, backend="sat", time_limit=3, on_progress=reports.append)
+    assert reports and all((report.seconds_left or 1e6) >= 1e6 for report in reports)

@@ -10,7 +10,7 @@ import everyway
 from everyway import Custom, InputError, Model, Symmetry
 from everyway.backends.cpsat import engine as cpsat
 
-SETTINGS = [{"backend": "cpsat"}, *({"solver": solver} for solver in SOLVERS)]
+SETTINGS = [{"backend": "cpsat"}, {"backend": "clasp"}, *({"solver": solver} for solver in SOLVERS)]
 
 
 @pytest.mark.parametrize("options", SETTINGS, ids=str)
@@ -42,8 +42,8 @@ def test_twelve_queens():
 
 def test_peg_solitaire():
     comparison = everyway.compare("pegs")
-    assert comparison.agree and [run.result.all for run in comparison.runs] == [4, 4, 4]
-    assert comparison.runs[-1].result.orders == 29760
+    assert comparison.agree and [run.result.all for run in comparison.runs] == [4, 4, 4, 4]
+    assert [run.result.orders for run in comparison.runs if run.name == "dfs"] == [29760]
 
 
 @pytest.mark.parametrize("backend", MODEL_BACKENDS)
@@ -62,7 +62,7 @@ def test_symmetry_with_helpers():
     beads = [model.variable(i) for i in range(6)]
     model.implies(beads[0], model.variable("helper", shown=False))
     turn, flip = Symmetry(lambda i: (i + 1) % 6), Symmetry(lambda i: -i % 6, mirror=True)
-    for backend in ("cpsat", "sat"):
+    for backend in MODEL_BACKENDS:
         assert counts(everyway.count(Custom(model, symmetries=[turn, flip]), backend=backend)) == (
             64,
             14,

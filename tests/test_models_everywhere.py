@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 from formulas import RandomModel
-from support import MODEL_BACKENDS, counts
+from support import MODEL_BACKENDS, SOLVER_BACKENDS, counts
 
 import everyway
 from everyway import CheckFailed, Custom, InputError, Model
@@ -26,7 +26,7 @@ def test_an_optimum_with_jobs(backend, monkeypatch):
     assert (result.optimum, *counts(result)[::2]) == (2, 12, 3)
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "sat"])
+@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_compound_constraints_reach_the_workers(backend, monkeypatch):
     monkeypatch.setattr(schedule, "_WARM_UP", 0)
     assert counts(everyway.count("magic-star", backend=backend, jobs=2)) == (960, 160, 80)
@@ -229,8 +229,7 @@ def puzzle(n=6):
 def test_a_model_offers_several_encodings(run, write):
     rows = run("compare", path := write(ENCODINGS, "two.py"), "--format", "json").json
     assert [(row["backend"], row["encoding"]) for row in rows] == [
-        *product(["cpsat", "sat"], ["integers", "pairs"]),
-        ("native", "integers"),
+        *product(["cpsat", "sat", "native", "clasp"], ["integers", "pairs"])
     ]
     assert {(row["all"], row["distinct"]) for row in rows} == {(4, 1)}
     assert run("certify", path, "--encoding", "pairs", "-o", "proof").code == 0
@@ -241,13 +240,14 @@ def test_a_model_offers_several_encodings(run, write):
 
 
 def test_compare_shows_what_each_solver_was_given(run):
-    cpsat, sat, native = run("compare", "sudoku", "--format", "json").json
+    cpsat, sat, native, clasp = run("compare", "sudoku", "--format", "json").json
     assert cpsat["variables"] == sat["variables"] == native["solver_variables"] == 64
     # CP-SAT gets 16 integers and 12 all-differents, and the others the 64 rows of an exact cover.
     assert (cpsat["solver_variables"], cpsat["solver_constraints"]) == (16, 12)
     assert native["solver_constraints"] == 64 < sat["clauses"]
     assert cpsat["clauses"] is sat["solver_constraints"] is native["conflicts"] is None
-    assert all(row["decisions"] > 0 and row["cpu_seconds"] > 0 for row in (cpsat, sat, native))
+    for row in (cpsat, sat, native, clasp):
+        assert row["decisions"] > 0 and row["cpu_seconds"] > 0
     assert "conflicts" in run("compare", "sudoku").out
 
 

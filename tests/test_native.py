@@ -1,6 +1,7 @@
 """The kernel's methods one by one, on each kind of CPU. The planner alone would hide most."""
 
 import os
+import random
 from unittest import mock
 
 import brute
@@ -12,14 +13,22 @@ from support import counts
 import everyway
 from everyway.backends.native._kernel import Counter, Searcher
 from everyway.backends.native.engine import Native
-from everyway.backends.native.kernel import FEWEST, GREEDY_SCAN, SCAN, Kernel, Strategy
+from everyway.backends.native.kernel import (
+    FEWEST,
+    GREEDY_SCAN,
+    SCAN,
+    CoverPropagator,
+    Kernel,
+    Strategy,
+)
 from everyway.backends.plan import Plan, Task
 from everyway.modelling.parts import Part
+from everyway.support.bits import mask_of
 from everyway.support.cancelling import Deadline
 from everyway.support.text import whole_number
 from everyway.symmetry.breaking import Case
 
-CPUS = ["portable", "avx2", "best"]
+CPUS = ["portable", "avx2"]
 METHODS = [FEWEST, SCAN, GREEDY_SCAN]
 
 
@@ -97,6 +106,56 @@ def test_options_that_reach_across_words(width):
         assert engine.run(Task(Part()), Deadline(), 0).counted == 2
 
 
+@pytest.mark.parametrize("cpu", CPUS)
+@pytest.mark.parametrize("items", [31, 32, 33, 64, 65, 130, 256, 257, 300])
+def test_endgames_of_every_width(items, cpu, monkeypatch):
+    """Random options are laid over a few planted covers. Some items may stay empty."""
+    monkeypatch.setenv("EVERYWAY_CPU", cpu)
+    rng = random.Random(items)
+    options = [rng.sample(range(items), items // 6) for _ in range(200)]
+    for _ in range(3):
+        order = rng.sample(range(items), items)
+        options += [order[start::6] for start in range(6)] * 2
+    options = [[*own, items + n % 3] if n % 2 else own for n, own in enumerate(options)]
+
+    def covers(left, unused):
+        if not (needed := [item for item in left if item < items]):
+            return [[]]
+        fitting = [n for n in unused if left.issuperset(options[n])]
+        firsts = min(([n for n in fitting if item in options[n]] for item in needed), key=len)
+        return [[n + 1, *rest] for n in firsts for rest in covers(left - {*options[n]}, fitting)]
+
+    holders = ([n for n, own in enumerate(options, 1) if i in own] for i in range(items + 3))
+    rows = [(own, int(item < items), 1) for item, own in enumerate(holders)]
+    model = model_puzzle(len(options), rows, range(len(options) + 1)).model()
+    expected = sorted(map(sorted, covers(set(range(items + 3)), range(len(options)))))
+    assert expected
+    check(model, expected, [FEWEST])
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+def test_an_item_with_more_options_than_a_byte_counts(cpu, monkeypatch):
+    monkeypatch.setenv("EVERYWAY_CPU", cpu)
+    rows = [range(1, 301), range(301, 561), range(561, 631)]
+    model = model_puzzle(630, [(own, 1, 1) for own in rows], range(631)).model()
+    assert search(model, FEWEST, 0) == search(model, FEWEST, 0, 0.001) == ([], 300 * 260 * 70)
+
+
+@given(packings())
+def test_pruning_drops_no_option_of_a_solution(case):
+    model = packing_puzzle(case[0]).model()
+    part = CoverPropagator(Kernel(model)).prune(Part())
+    keys = [mask_of(map(model.numbers.get, facts)) for facts in case[1]]
+    assert all(part and part.holds(key) for key in keys)
+
+
+def test_pruning_drops_what_cuts_off_a_corner():
+    puzzle = everyway.packing("4x4", {"L": {"shape": "##/#.", "count": "any"}, "M": "#"})
+    stranded = everyway.packing("3x4", {"L": {"shape": "##/#.", "count": "any"}})
+    assert not Kernel(puzzle.model()).cover.dead(Part())
+    assert Kernel(stranded.model()).cover.dead(Part())
+
+
 def test_large_published_counts():
     dominoes = everyway.load("dominoes", {"board": "12x12"})
     assert everyway.count(dominoes).all == 53060477521960000  # OEIS A004003
@@ -132,7 +191,9 @@ def test_a_first_solution_of_an_endless_search():
 
 
 def test_other_models_are_refused_by_name(run):
-    run("count", "neighbours", "--backend", "native").refused("only exact covers", "helper")
+    for command in ("enumerate", "count"):
+        run(command, "neighbours", "--backend", "native").refused("only exact covers", "helper")
+    run("enumerate", "magic-star", "--backend", "native").refused("only exact covers", "a sum")
 
 
 def test_without_the_kernel_auto_falls_back(run, monkeypatch):

@@ -2,7 +2,7 @@ import brute
 import pytest
 from hypothesis import assume, given
 from strategies import marble_games, neighbours_puzzle
-from support import counts
+from support import SOLVER_BACKENDS, counts
 
 import everyway
 from everyway.families.neighbours.spec import Drop
@@ -10,7 +10,7 @@ from everyway.families.neighbours.spec import Drop
 PUBLISHED = "00W 10B 21Y 32K 30K 01Y 11K 22R 33W 02R 12W 23B 03B 13Y 20R 31W"
 FINAL = "white yellow red blue/blue black white yellow/red yellow red blue/black white black white"
 COLOURS = {"W": "white", "B": "blue", "Y": "yellow", "K": "black", "R": "red"}
-SETTINGS = [("dfs", None), *((b, e) for b in ("cpsat", "sat") for e in ("rounds", "steps"))]
+SETTINGS = [("dfs", None), *((b, e) for b in SOLVER_BACKENDS for e in ("rounds", "steps"))]
 
 
 @pytest.mark.parametrize("backend, encoding", SETTINGS)

@@ -144,7 +144,7 @@ def test_a_users_symmetries(case, rng):
     puzzle = everyway.Custom(model_puzzle(*data).model(), symmetries=symmetries)
     moves = [(lambda s, g=g: frozenset(g[v] for v in s), mirror) for g, mirror in group]
     expected = brute.three_counts(solutions, moves)
-    for backend in ("cpsat", "sat", "auto"):
+    for backend in ("cpsat", "sat", "clasp", "auto"):
         assert counts(everyway.count(puzzle, backend=backend)) == expected
     assert counts(everyway.count(puzzle, pruning=False)) == expected
     assert sum(solution.orbit for solution in everyway.solutions(puzzle)) == len(solutions)

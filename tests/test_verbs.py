@@ -8,7 +8,7 @@ import pytest
 from formulas import VERBS, RandomModel
 from hypothesis import given, settings
 from strategies import randoms
-from support import MODEL_BACKENDS, SOLVERS, counts
+from support import SOLVER_BACKENDS, SOLVERS, backends_for, counts
 
 import everyway
 from everyway import Custom, InputError, Model
@@ -19,12 +19,15 @@ from everyway.modelling.cnf import encode
 def agrees(made, puzzle=None, **options):
     """Whether each back end that takes the model finds its solutions, once each."""
     puzzle, (expected, optimum) = puzzle or Custom(made.model), made.solutions()
-    backends = MODEL_BACKENDS[: 2 if puzzle.why_no_exact_cover() else 3]
+    backends = backends_for(puzzle)
     for own in [options] if options else [{"backend": name} for name in backends]:
         search = everyway.solutions(puzzle, **own)
         found = [frozenset(solution.facts) for solution in search]
         assert set(found) == expected and len(found) == len(expected), own
         assert (search.result.complete, search.result.optimum) == (True, optimum), own
+    for backend in () if options else ("clasp", "auto"):  # these count without listing
+        result = everyway.count(puzzle, backend=backend)
+        assert (counts(result)[0], result.optimum) == (len(expected), optimum), backend
     return True
 
 
@@ -67,7 +70,7 @@ def test_a_model_counter_agrees_on_the_clauses(rng):
     assert counter.count() == len(made.solutions()[0])
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "sat"])
+@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_routes_on_grids(backend):
     """OEIS A007764, A140517 and A059525 with the empty region."""
 
@@ -88,7 +91,7 @@ def test_routes_on_grids(backend):
     assert [count(n, "connected") for n in (1, 2, 3)] == [2, 14, 219]
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "sat"])
+@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_a_shortest_tour_and_a_knapsack_with_large_weights(backend):
     rng, model = random.Random(1), Model()
     length = {pair: rng.randint(1, 9) for pair in combinations(range(7), 2)}

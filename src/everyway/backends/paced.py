@@ -179,10 +179,7 @@ class Paced(Engine):
                     outcome = self.run(task, Deadline(patience, last_call), UNLIMITED)
                     if not outcome.rest:
                         keys = (tuple(members(self._mask(found))) for found in outcome.found)
-                        seconds, count = (
-                            outcome.seconds,
-                            sum(map(weight, keys)),
-                        )
+                        seconds, count = outcome.seconds, sum(map(weight, keys))
                         small *= 2 if outcome.seconds < patience / _QUICK else 1
                         break
                     small = task.share / _SHRINK

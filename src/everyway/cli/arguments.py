@@ -194,7 +194,8 @@ def parse(words: list[str]) -> argparse.Namespace:
         if (name, argument) == ("calendar", "puzzle"):
             settings = settings | {"nargs": "?", "default": name}
         if argument == "--solver":
-            lists = (f"for {b.name}: {', '.join(b.solvers)}" for b in all_backends() if b.solvers)
+            choices = (backend for backend in all_backends() if len(backend.solvers) > 1)
+            lists = (f"for {backend.name}: {', '.join(backend.solvers)}" for backend in choices)
             settings = settings | {"help": "; ".join(lists)}
         if name == "compare" and argument in ("--backend", "--solver", "--encoding"):
             settings = settings | {"metavar": "NAME,NAME"}

@@ -33,8 +33,7 @@ class Run(NamedTuple):
 
     @property
     def name(self) -> str:
-        result = self.result
-        return " ".join(filter(None, [result.backend, result.solver, result.encoding]))
+        return " ".join(filter(None, [self.result._method, self.result.encoding]))
 
 
 class Difference(NamedTuple):
@@ -171,8 +170,8 @@ def _settings(
     able = (b.name for b in all_backends() if any(takes(b, encoding) for encoding in encodings))
     for name in backends or able:
         own = replace(common, backend=name, solver=None, encoding=encodings[0], jobs=1)
-        has_solvers = own.backend in BACKENDS and backend_named(own.backend).solvers
-        for solver in solvers if solvers and has_solvers else [None]:
+        has_choice = own.backend in BACKENDS and len(backend_named(own.backend).solvers) > 1
+        for solver in solvers if solvers and has_choice else [None]:
             for encoding in encodings if own.reads_model else encodings[:1]:
                 if not backends and not takes(backend_named(name), encoding):
                     continue

@@ -65,11 +65,8 @@ class Checkpoint:
         }
         self._command = command  # of the run that began it
         #: The back end and the solver. Under `auto` they are those of the run that began it.
-        self.backend, self.solver, self._is_auto = (
-            plan.backend,
-            plan.solver,
-            options.backend == "auto",
-        )
+        self.backend, self.solver = plan.backend, plan.solver
+        self._is_auto = options.backend == "auto"
         self._digest, self._entries = b"", 0
         self._plan: dict[str, Any] = {}  # of the last search, once it has one
         self._plan_number = 1  # of its entry

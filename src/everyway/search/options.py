@@ -21,7 +21,7 @@ class Progress(NamedTuple):
     all: int
     distinct: int
     fraction: float | None  # a guess from the shape of the search tree
-    seconds_left: float | None
+    seconds_left: float | None  # only while the guess at the whole time holds steady
 
 
 @dataclass(kw_only=True)

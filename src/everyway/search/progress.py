@@ -1,5 +1,6 @@
 """Tells the user how a search is going."""
 
+from collections import deque
 from collections.abc import Callable
 from time import monotonic
 
@@ -11,7 +12,31 @@ from everyway.search.result import Result
 from everyway.support.cancelling import Deadline
 
 _INTERVAL = 0.1  # seconds between two reports
+# A guess must have stayed within this factor, for this last part of the time so far.
+_STEADY_WITHIN, _STEADY_FOR = 1.5, 2 / 3
+_THINNING = 1.02  # guesses are kept at times that lie this factor apart
 _LONG_RUN = 5  # seconds, after which a faster back end is worth the user's attention
+
+
+class Forecast:
+    """Says when a guess at the whole time can be trusted: once it has stopped moving.
+
+    The fraction done takes all branches to be equally large. Where they are not, it leaps and then
+    stalls, and the guess grows as fast as the time that passes.
+    """
+
+    def __init__(self) -> None:
+        self._guesses: deque[tuple[float, float]] = deque()  # each after so many seconds
+
+    def holds(self, seconds: float, total: float) -> bool:
+        """Takes in the latest guess, and says whether those of late agree with it."""
+        guesses, since = self._guesses, seconds * (1 - _STEADY_FOR)
+        if not guesses or seconds > guesses[-1][0] * _THINNING:
+            guesses.append((seconds, total))
+        while len(guesses) > 1 and guesses[1][0] <= since:
+            guesses.popleft()
+        totals = [total, *(guess for _, guess in guesses)]
+        return guesses[0][0] <= since and max(totals) <= _STEADY_WITHIN * min(totals)
 
 
 class Meter(Monitor):
@@ -21,7 +46,7 @@ class Meter(Monitor):
         super().__init__(deadline)
         self._options, self._result = options, result
         self.fraction = self.resumed = 0.0  # of the search: done in all, and by earlier runs
-        self.effort = Effort()
+        self.effort, self._forecast = Effort(), Forecast()
         self.started = 0.0  # when the model was built and the solver loaded
         self._reported, self._advised = monotonic(), not options.on_note
 
@@ -48,4 +73,5 @@ class Meter(Monitor):
             if self.fraction > self.resumed:
                 fraction = min(self.fraction, 1)
                 left = seconds * (1 - fraction) / (fraction - self.resumed)
+                left = left if self._forecast.holds(seconds, seconds + left) else None
             report(Progress(result.seconds, result.all, result.distinct or 0, fraction, left))

@@ -91,9 +91,12 @@ class Result:
             f"The best value so far is {digits(self.best)}, and it is not proved to be the optimum"
         )
 
+    @property
+    def _method(self) -> str:
+        return " ".join(dict.fromkeys(filter(None, [self.backend, self.solver])))
+
     def __str__(self) -> str:
-        method = " ".join(filter(None, [self.backend, self.solver]))
-        lines = [f"{self.puzzle.name}: {self.summary()} ({method}, {duration(self.seconds)})"]
+        lines = [f"{self.puzzle.name}: {self.summary()} ({self._method}, {duration(self.seconds)})"]
         if not self.complete:
             lines.append(f"Incomplete: {_STOPS[self.stop]}, so these are lower bounds.")
         if self._objective():

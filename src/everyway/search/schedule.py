@@ -91,7 +91,8 @@ class Schedule:
         try:
             yield from self._run(start_pool)
         except Cancelled:
-            yield Batch(counted=self._glimpsed)
+            if self._glimpsed:
+                yield Batch(counted=self._glimpsed)
             raise
 
     def _run(self, start_pool: Callable[[], Pool] | None) -> Stream:

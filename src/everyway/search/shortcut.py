@@ -16,29 +16,34 @@ from everyway.modelling.formula import is_derived
 from everyway.modelling.model import Model
 from everyway.search.progress import Meter
 from everyway.support.cancelling import Cancelled
+from everyway.support.errors import InputError
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Group
 
 _A_SOLUTION = 2e-6  # seconds; no general solver finds them faster
 _SHARE, _SHARE_BESIDE = 0.5, 0.2  # of the search's time: that lies ahead, and that lies behind
+_TOO_MANY_HELPERS = "its helpers are also too many for a count without listing"
 
 
 class Shortcut:
-    """With `alone`, no search can follow."""
+    """With a refusal, no search can follow. It is raised if helpers defeat the count."""
 
-    def __init__(self, count: Count, plan: Plan, monitor: Meter, *, alone: bool) -> None:
-        self._count, self._plan, self._monitor, self._alone = count, plan, monitor, alone
+    def __init__(
+        self, count: Count, plan: Plan, monitor: Meter, refusal: InputError | None
+    ) -> None:
+        self._count, self._plan, self._monitor, self._refusal = count, plan, monitor, refusal
         self._started, self._is_tried = monotonic(), False
 
     def before(self, model: Model) -> Counts | None:
         """The counts, if they come soon."""
-        if self._alone:
-            if counts := self._count.counts(math.inf, self._monitor):
-                return counts
-            raise Cancelled("memory")
         # With so many helpers, as for time, the search is likely to be over first.
         helpers = sum(not is_derived(model.labels[variable]) for variable in model.helpers())
-        return self._try() if helpers <= len(model.shown) else None
+        is_promising = helpers <= len(model.shown)
+        if not self._refusal:
+            return self._try() if is_promising else None
+        if counts := self._count.counts(math.inf, self._monitor):
+            return counts
+        raise Cancelled("memory") if is_promising else self._refusal
 
     def beside(self) -> Counts | None:
         """The counts, if the search has now run for long enough to pay for them."""
@@ -79,4 +84,5 @@ def shortcut(
     if objection and not count:
         needs = "to count others it needs pruning, a small proven group, and sums of moderate size"
         raise puzzle.refusal(f"{objection}; {needs}")
-    return Shortcut(count, plan, monitor, alone=bool(objection)) if count else None
+    refusal = puzzle.refusal(f"{objection}; {_TOO_MANY_HELPERS}") if objection else None
+    return Shortcut(count, plan, monitor, refusal) if count else None
