@@ -87,7 +87,12 @@ def grid_colourings(asp=False, n=5):
 
 
 def graph_colourings(asp=False):
-    """A random graph of 45 nodes and 175 edges, in four colours."""
+    """A random graph of 45 nodes and 160 edges, in four colours."""
+    return _colourings(random.Random(1).sample([*combinations(range(45), 2)], 160), 4, asp)
+
+
+def no_colourings(asp=False):
+    """The same with 175 edges, which four colours cannot do."""
     return _colourings(random.Random(1).sample([*combinations(range(45), 2)], 175), 4, asp)
 
 
@@ -111,9 +116,9 @@ def kings(asp=False, n=12):
 
 
 def random_clauses(asp=False):
-    """390 clauses of three literals on 100 variables."""
+    """410 clauses of three literals on 100 variables."""
     rng = random.Random(2)
-    triples = (rng.sample(range(1, 101), 3) for _ in range(390))
+    triples = (rng.sample(range(1, 101), 3) for _ in range(410))
     return _clauses(100, [[rng.choice([v, -v]) for v in own] for own in triples], asp)
 
 

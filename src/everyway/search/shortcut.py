@@ -21,7 +21,8 @@ from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Group
 
 _A_SOLUTION = 2e-6  # seconds; no general solver finds them faster
-_SHARE, _SHARE_BESIDE = 0.5, 0.2  # of the search's time: that lies ahead, and that lies behind
+# Shares of the search's time: that lies ahead, that lies behind, and that with many helpers.
+_SHARE, _SHARE_BESIDE, _SHARE_IF_DOUBTFUL = 0.5, 0.2, 0.05
 _TOO_MANY_HELPERS = "its helpers are also too many for a count without listing"
 
 
@@ -32,7 +33,7 @@ class Shortcut:
         self, count: Count, plan: Plan, monitor: Meter, refusal: InputError | None
     ) -> None:
         self._count, self._plan, self._monitor, self._refusal = count, plan, monitor, refusal
-        self._started, self._is_tried = monotonic(), False
+        self._started, self._is_tried, self._share = monotonic(), False, _SHARE_BESIDE
 
     def before(self, model: Model) -> Counts | None:
         """The counts, if they come soon."""
@@ -40,6 +41,7 @@ class Shortcut:
         helpers = sum(not is_derived(model.labels[variable]) for variable in model.helpers())
         is_promising = helpers <= len(model.shown)
         if not self._refusal:
+            self._share = _SHARE_BESIDE if is_promising else _SHARE_IF_DOUBTFUL
             return self._try() if is_promising else None
         if counts := self._count.counts(math.inf, self._monitor):
             return counts
@@ -48,7 +50,7 @@ class Shortcut:
     def beside(self) -> Counts | None:
         """The counts, if the search has now run for long enough to pay for them."""
         now = monotonic()
-        if (patience := _SHARE_BESIDE * (now - self._started)) < self._count.trial:
+        if (patience := self._share * (now - self._started)) < self._count.trial:
             return None
         if not self._is_tried:
             return self._try()
@@ -59,10 +61,11 @@ class Shortcut:
     def _try(self) -> Counts | None:
         """A short trial, and then for as long as the number of solutions warrants."""
         count, monitor, fraction = self._count, self._monitor, self._monitor.fraction
-        if counts := count.counts(count.trial, monitor):
+        trial = count.trial + backend_named(self._plan.backend).loading
+        if counts := count.counts(trial, monitor):
             return counts
         search = count.guess(monitor) / len(self._plan.group) * _A_SOLUTION
-        counts = count.counts(count.trial + _SHARE * search, monitor)
+        counts = count.counts(trial + _SHARE * search, monitor)
         if not counts and count.out_of_memory and search > count.trial:
             give_up(monitor, search, in_parts=self._plan.in_parts)
         monitor.progress(fraction)

@@ -6,6 +6,7 @@ from functools import cache
 from everyway.backends import Backend
 from everyway.backends.engine import Count
 from everyway.families.puzzle import Puzzle
+from everyway.modelling.covers import is_conflict_graph
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.symmetry.group import Group
@@ -46,7 +47,11 @@ class _Native(Backend):
         if self.objection(puzzle, encoding):
             return False
         if not puzzle.has_objective:
-            return True
+            if not (is_built() and is_conflict_graph(model := puzzle.model(encoding))):
+                return True
+            from everyway.backends.native.planner import is_lost_in_dead_ends
+
+            return not is_lost_in_dead_ends(model)
         # It has no bound on an objective but the depth of its search. So it suits only the fewest
         # variables that meet all needs, and only if a few can.
         model = puzzle.build(puzzle.encoding(encoding))

@@ -22,6 +22,7 @@ from everyway.backends.native.kernel import (
     Strategy,
 )
 from everyway.backends.plan import Plan
+from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import InputError
@@ -49,6 +50,15 @@ _PATHS_A_CASE, _SCAN_FACTOR = 25, 4
 # which the trials for a first solution would take too long.
 DEEP, _TOO_LARGE_FOR_TRIALS = 5000, 1000
 _LAST_RESORT = 1e40  # seconds; more than any estimate
+
+
+def is_lost_in_dead_ends(model: Model) -> bool:
+    """Whether the search looks long and meets no solution, so that learning from conflicts pays."""
+    if len(model.constraints) > DEEP:
+        return True
+    kernel = Kernel(model)
+    seconds, solutions = kernel.estimate(kernel.searcher(Part(), FEWEST), _LEAST_PATHS)
+    return seconds > _SHORT and not solutions
 
 
 class Planner:

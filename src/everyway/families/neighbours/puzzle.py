@@ -38,10 +38,15 @@ class Neighbours(Puzzle):
             first = first if self.rules.objection(first, move) else self.rules.after(first, move)
         if len(self.spec.drops()) << first.bit_count() > _TINY:
             return False
-        states, work = {self.rules.start}, 0
-        while states and (work := work + len(states) * len(self.spec.drops())) < _TINY:
+        states, before, work = {self.rules.start}, 1, 0
+        while states:
+            work += (layer := len(states) * len(self.spec.drops()))
+            # The next layer is likely to grow by half as much as this one did.
+            if work + layer * len(states) // (2 * before) >= _TINY:
+                return False
+            before = len(states)
             states = {self.rules.after(s, move) for s in states for move in self.rules.moves(s)}
-        return not states
+        return True
 
     def build(self, encoding: str) -> Model:
         return model.rounds(self.spec) if encoding == "rounds" else model.steps(self.spec)

@@ -22,7 +22,7 @@ from everyway.symmetry.group import Group, Permutation, cycle_starts
 _SET_UP, _A_VARIABLE, _A_LITERAL = 1e-4, 2e-6, 2e-7
 # A guess keeps this many states of each layer, and may take this many times its set-up.
 _BEAM, _GUESSING = 150, 15
-# A trial takes these seconds, as loading a solver does, and this many times its set-up.
+# A trial takes these seconds, and this many times its set-up.
 _TRIAL_SECONDS, _TRIAL_SET_UPS = 0.01, 4
 _LISTING, TOO_MANY_TO_LIST = 2e-5, 1e9  # seconds for each solution; and solutions
 _MOST = 1e100  # solutions that a guess tells apart, so that it stays a float
