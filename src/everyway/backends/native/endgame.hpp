@@ -23,6 +23,8 @@ struct List {
 
 template <int P>
 class Endgame {
+  static constexpr int BATCH = 16;  // children that are tested together
+
  public:
   using Items = std::array<uint32_t, P>;
 
@@ -37,12 +39,13 @@ class Endgame {
     if (slice.must_stop()) return;
     uint32_t* choices = list.plane(P);
     int count = fewest_choices(list, open, choices);
-    for (int first = 0; first < count; first += 64) {
+    for (int first = 0; first < count; first += BATCH) {
       // Most children leave some item with no option. Weeding them out first takes no `if`, which
-      // could not be predicted. An only child is left to `take`.
-      Word alive = count == 1;
-      for (int i = first; count > 1 && i < std::min(count, first + 64); i++) {
-        Items taken = items_of(list, choices[i]), left = held_after(list, taken);
+      // could not be predicted.
+      Word alive = 0;
+      Items lefts[BATCH];
+      for (int i = first; i < std::min(count, first + BATCH); i++) {
+        Items taken = items_of(list, choices[i]), left = lefts[i - first] = held_after(list, taken);
         uint32_t bare = 0;
         for (int p = 0; p < P; p++) bare |= open[p] & ~(taken[p] | left[p]);
         alive |= Word(!bare) << (i - first);
@@ -50,7 +53,7 @@ class Endgame {
       FOR_EACH_BIT (bit, alive) {
         int i = first + bit, name = int(list.names[choices[i]]);
         slice.path.push_back(name);
-        take(list, open, items_of(list, choices[i]), slice);
+        take(list, open, items_of(list, choices[i]), lefts[bit], slice);
         slice.path.pop_back();
         if (!slice.stopped) continue;
         Level& level = slice.trail.emplace_back(Level{name, {}, count - i - 1, count});
@@ -93,17 +96,16 @@ class Endgame {
       if (P == 1 || open[p])
         best = std::min(best, BitCounts(list.plane(p), list.size).least(open[p]) * P + p);
     const uint32_t* plane = list.plane(best % P);
-    for (int start = 0; start < list.size; start += 64) {
-      Word holders = 0;
-      for (int at = start; at < std::min(list.size, start + 64); at += LANES)
-        holders |= Word(top_bits(load(plane + at) << (31 - best / P % 32))) << (at - start);
-      FOR_EACH_BIT (bit, holders) choices[count++] = start + bit;
+    for (int at = 0; at < list.size; at += LANES) {
+      Selection selection(top_bits(load(plane + at) << (31 - best / P % 32)));
+      selection.number(at, choices + count);
+      count += selection.size;
     }
     return count;
   }
 
-  // Searches beneath the option that has these items.
-  static void take(List list, Items open, Items taken, Slice& slice) {
+  // Searches beneath the option that has these items, and leaves options for those of `held`.
+  static void take(List list, Items open, Items taken, Items held, Slice& slice) {
     uint32_t any_open = 0;
     for (int p = 0; p < P; p++) any_open |= open[p] &= ~taken[p];
     if (!any_open) {
@@ -111,31 +113,14 @@ class Endgame {
       return;
     }
     List next = List::with_room(list.plane(P + 1), list.size);
-    Lanes lanes[P] = {};
-    // The live options are found first, so that the copying does not wait for each test.
-    for (int start = 0; start < list.size; start += 64) {
-      int stop = std::min(list.size, start + 64);
-      Word live = 0;
-      for (int at = start; at < stop; at += LANES) {
-        Lanes mask = avoiding(list, at, taken);
-        for (int p = 0; p < P; p++) lanes[p] |= load(list.plane(p) + at) & mask;
-        live |= Word(top_bits(mask)) << (at - start);
-      }
-      for (int at = start; at < stop; at += LANES, live >>= LANES) {
-        Selection selection(live % (1 << LANES));
-        for (int p = -1; p < P; p++) selection.copy(list.plane(p) + at, next.plane(p) + next.size);
-        next.size += selection.size;
-      }
+    for (int at = 0; at < list.size; at += LANES) {
+      Selection selection(top_bits(avoiding(list, at, taken)));
+      for (int p = -1; p < P; p++) selection.copy(list.plane(p) + at, next.plane(p) + next.size);
+      next.size += selection.size;
     }
     next.size -= -list.size & (LANES - 1);  // the zeros in the last vector clash with nothing
-    Items held;
-    uint32_t bare = 0;
-    for (int p = 0; p < P; p++) {
-      store(next.plane(p) + next.size, Lanes{});
-      held[p] = union_of(lanes[p]);
-      bare |= open[p] & ~held[p];
-    }
-    if (!bare) search(next, open, held, slice);
+    for (int p = 0; p < P; p++) store(next.plane(p) + next.size, Lanes{});
+    search(next, open, held, slice);
   }
 
   // Moves the items of the last plane to bits that are free in the others, and searches on.

@@ -52,7 +52,7 @@ class Fewest : public Searcher {
   // weighs them against those of Scan.
   static constexpr double NODE_NS = 60, ITEM_NS = 2, OPTION_NS = 2;
   // The same for a node of an endgame that is not dead, and for each plane of each live option.
-  static constexpr double ENDGAME_NODE_NS = 60, LANE_NS = LANES == 8 ? 1.1 : 2.8;
+  static constexpr double ENDGAME_NODE_NS = 60, LANE_NS = LANES == 8 ? 0.85 : 4;
 
   const Cover& whole;
   Part base;

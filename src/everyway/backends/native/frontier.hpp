@@ -93,7 +93,9 @@ class Frontier : public Counter {
   // BATCH successors wait together, so that the fetches of their slots overlap. A step takes
   // STEP_SLOTS slots, which trades the cost of reading the clock against a late stop. Every budget
   // gets SLACK more words, so that the first layer always fits. ONE is a number of one limb.
-  static constexpr Word BATCH = 32, STEP_SLOTS = 65536, SLACK = 1024, ONE = 1;
+  static constexpr Word BATCH = 32, STEP_SLOTS = 1024, SLACK = 1024, ONE = 1;
+  // In three dimensions a state has so many successors that they are the better measure of work.
+  static constexpr double SUCCESSORS_A_STATE = 6;
 
   Layout layout;
   vector<int> chosen;
@@ -104,6 +106,8 @@ class Frontier : public Counter {
   std::unique_ptr<MoveTable<N>> table;       // of the layer in hand
   int position = 0, end;
   size_t cursor = 0;  // the next slot of the layer in hand
+  double visited = 0;
+  Word successors = 0;
 
   // Calls `visit(entry, next state, its position)` for each move that fits an entry, in the slots
   // from the cursor up to `stop`.
@@ -114,6 +118,7 @@ class Frontier : public Counter {
         table->each_fitting(layout, layer.key(entry), [&](int move) {
           State<N> next = layer.key(entry);
           int at = position + next.advance(table->moves[move]);
+          successors++;
           visit(entry, next, at);
         });
   }
@@ -163,12 +168,13 @@ class Frontier : public Counter {
       if (!cursor) {
         table = std::make_unique<MoveTable<N>>(layout, position);
         if (backwards) finishes = std::make_unique<Layer<N>>(layout, position, budget);
-        states += double(layer->size);
-        states_ahead = double(layer->size) * (end - position);
+        visited += double(layer->size);
       }
       size_t stop = std::min<size_t>(layer->capacity, cursor + STEP_SLOTS);
       if (backwards) pull_back(*layer, stop);
       else push_forward(*layer, stop);
+      states = std::max(visited, successors / SUCCESSORS_A_STATE);
+      states_ahead = double(layer->size) * (end - position) * states / std::max(visited, 1.0);
       cursor = stop < layer->capacity ? stop : 0;
       if (cursor) return false;
       if (backwards) layer = std::move(finishes);

@@ -45,7 +45,7 @@ class BitCounts {
 
  public:
   // Returns 32 times the least count of a bit among these, plus that bit. There must be one.
-  int least(uint32_t among) const {
+  [[gnu::always_inline]] int least(uint32_t among) const {
     Lanes wanted = (Lanes{} + among) >> Lanes{0, 1, 2, 3, 4, 5, 6, 7} & 0x01010101;
     __m256i own = _mm256_min_epu8(counts, _mm256_set1_epi8(char(MOST))) |
                   _mm256_cmpeq_epi8(__m256i(wanted), __m256i{});
@@ -79,7 +79,16 @@ class BitCounts {
   [[gnu::always_inline]] BitCounts(const uint32_t* numbers, int size) {
     for (int at = 0; at < size;) {
       Lanes halves[4] = {}, bytes[8];
-      for (int stop = std::min(size, at + ROUND * LANES); at < stop; at += LANES)
+      int stop = std::min(size, at + ROUND * LANES);
+      // Three vectors are first added in fields of two bits, which saves a third of the work.
+      for (; at + 2 * LANES < stop; at += 3 * LANES)
+        for (int k = 0; k < 2; k++) {
+          Lanes pairs = {};
+          for (int n = 0; n < 3; n++) pairs += load(numbers + at + n * LANES) >> k & 0x55555555;
+          halves[k] += pairs & 0x33333333;
+          halves[k + 2] += pairs >> 2 & 0x33333333;
+        }
+      for (; at < stop; at += LANES)
         for (int k = 0; k < 4; k++) halves[k] += load(numbers + at) >> k & 0x11111111;
       for (int k = 0; k < 8; k++) bytes[k] = halves[k % 4] >> (k / 4 * 4) & 0x0F0F0F0F;
       add(bytes);
@@ -123,6 +132,9 @@ class Selection {
   void copy(const uint32_t* from, uint32_t* to) const {
     store(to, Lanes(_mm256_permutevar8x32_epi32(__m256i(load(from)), __m256i(sources))));
   }
+
+  // Writes the numbers of the lanes in the set, counted from `first`.
+  void number(int first, uint32_t* to) const { store(to, sources + first); }
 };
 #else
 inline uint32_t union_of(Lanes lanes) { return lanes[0] | lanes[1] | lanes[2] | lanes[3]; }
@@ -141,6 +153,10 @@ class Selection {
 
   void copy(const uint32_t* from, uint32_t* to) const {
     for (int lane = 0; lane < LANES; lane++) to[places[lane]] = from[lane];
+  }
+
+  void number(int first, uint32_t* to) const {
+    for (int lane = 0; lane < LANES; lane++) to[places[lane]] = first + lane;
   }
 };
 #endif

@@ -147,26 +147,29 @@ struct Layout {
     for (int position = 0; position < length; position++) at[line[position]] = position;
     moves.resize(length + 1);
     bool one_tally_each = true;  // whether no move adds more than one to the tallies
+    vector<int> added;           // the tallies of one option, each as often as it adds to it
     for (size_t option = 0; option < cover.options.size(); option++) {
       Move move{cover.names[option], {}, 0};
-      std::map<int, int> amounts;
+      move.items.reserve(cover.options[option].size());
+      added.clear();
       for (int item : cover.options[option])
         if (tally_of[item] < 0) move.items.push_back(at[item]);
-        else amounts[tally_of[item]]++;
+        else added.push_back(tally_of[item]);
       std::sort(move.items.begin(), move.items.end());
       // An option that overfills an item all by itself is no move.
       bool fits = std::adjacent_find(move.items.begin(), move.items.end()) == move.items.end();
-      for (auto [tally, amount] : amounts) fits &= amount <= tallies[tally].room;
+      for (int tally : added)
+        fits &= std::count(added.begin(), added.end(), tally) <= tallies[tally].room;
       if (!fits) continue;
       int start = move.items[0];
       for (int& offset : move.items) offset -= start;
       window_bits = std::max(window_bits, move.items.back() + 1);
-      for (auto [tally, amount] : amounts) {
-        move.tally += Word(amount) << tallies[tally].shift;
+      for (int tally : added) {
+        move.tally += Word(1) << tallies[tally].shift;
         tallies[tally].last = std::max(tallies[tally].last, start);
         smallest[tally] = std::min(smallest[tally], int(move.items.size()));
-        one_tally_each &= amounts.size() == 1 && amount == 1;
       }
+      one_tally_each &= added.size() <= 1;
       moves[start].push_back(std::move(move));
     }
     // The options that must be chosen leave only so many items to skip. A tally of the skips then

@@ -71,7 +71,7 @@ class Scan : public Searcher {
   using Node = ScanNode<N>;
   // The estimated nanoseconds for a look-up and for a node, which the planner weighs against those
   // of Fewest. A wide scan has positions of several groups, whose tables outgrow the CPU's cache.
-  static constexpr double LOOKUP_NS = 1, NODE_NS = 24, WIDE_LOOKUP_NS = 2.5, WIDE_NODE_NS = 60;
+  static constexpr double LOOKUP_NS = 1, NODE_NS = 30, WIDE_LOOKUP_NS = 2.5, WIDE_NODE_NS = 60;
   // The most levels that the stack of nodes must hold. A slice overshoots its depth only until the
   // next check.
   static constexpr int MAX_LEVELS = 4000;
@@ -89,11 +89,11 @@ class Scan : public Searcher {
       : layout(std::move(laid_out)), base(part), end(int(layout.moves.size()) - 1) {
     // Long boards repeat themselves. Positions share a table if they have the same moves, and the
     // same tallies have had their last chance.
-    std::map<std::pair<vector<Move>, int>, MoveTable<N>> distinct;
+    std::map<std::tuple<int, const vector<Move>&>, MoveTable<N>> distinct;
     for (int position = 0; position <= end; position++) {
       int closed = 0;
       for (const Tally& tally : layout.tallies) closed += position > tally.last;
-      auto entry = distinct.try_emplace({layout.moves[position], closed}, layout, position).first;
+      auto entry = distinct.try_emplace({closed, layout.moves[position]}, layout, position).first;
       tables.push_back(entry->second);
       max_groups = std::max(max_groups, tables.back().groups);
       names.emplace_back();
