@@ -162,6 +162,15 @@ def corner_paths(n):
     return Custom(model)
 
 
+def puzzle(n=5):
+    """Latin squares, with no symmetry. Under this name a command can load them from this file."""
+    model, lines = Model(), range(n)
+    has = {label: model.variable(label) for label in product(lines, repeat=3)}
+    for a, b, axis in product(lines, lines, range(3)):
+        model.exactly(1, [has[(*(a, b)[:axis], k, *(a, b)[axis:])] for k in lines])
+    return Custom(model)
+
+
 def macmahon():
     """His 24 squares in three colours, in 4 by 6 with the rim in one colour, as the text of DLX."""
     options = []

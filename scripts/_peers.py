@@ -193,9 +193,9 @@ def graphillion_paths(n):
     return perf_counter() - started, found
 
 
-def ssxcc(binary, text):
+def ssxcc(binary, text, *flags):
     started = perf_counter()
-    report = subprocess.run([binary], input=text, capture_output=True, text=True).stderr
+    report = subprocess.run([binary, *flags], input=text, capture_output=True, text=True).stderr
     return perf_counter() - started, int(re.search(r"Altogether (\d+)", report)[1])
 
 

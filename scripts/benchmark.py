@@ -191,6 +191,13 @@ def listing(arguments):
             f"{ours.seconds:.3g} s",
             f"`count`: {counting.seconds:.3g} s",
         )
+    for backend in ("cpsat", "native"):
+        words = ["enumerate", _models.__file__, "--backend", backend, "--jobs", "1"]
+        ours = measure(command, *words, "--format", "jsonl")
+        row(f"161,280 Latin squares as jsonl on `{backend}`", f"{ours.seconds:.3g} s")
+    if arguments.ssxcc:
+        text = everyway.export(_models.puzzle(), "dlx")
+        versus("The same", ours, "SSXCC", measure(peers.ssxcc, arguments.ssxcc, text, "m1"), 0)
     for backend in ("cpsat", "sat", "clasp"):
         ours = measure(
             command, "enumerate", "six-colours", "--backend", backend, "--format", "jsonl"

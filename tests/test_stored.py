@@ -35,6 +35,13 @@ def test_the_checkpoint_of_a_count_with_a_limit(tmp_path):
     assert counts(everyway.count("tetromino", checkpoint=path)) == (3106, 1566, 783)
 
 
+def test_a_checkpoint_from_when_auto_chose_otherwise(tmp_path):
+    path = shutil.copy(STORED / "six-colours-auto.db", tmp_path)
+    result = everyway.count("six-colours", checkpoint=path)
+    assert (result.backend, result.all, result.complete) == ("sat", 4998, True)
+    assert everyway.count("six-colours").backend != "sat"
+
+
 def test_a_certificate_in_every_verb():
     folder = ROOT / "tests/stored/2/proof-verbs"
     proved = everyway.check(folder, model=folder / "puzzle.py")
