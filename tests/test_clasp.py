@@ -12,6 +12,7 @@ from support import counts, start, wait_for
 import everyway
 from everyway import Custom, Model, Symmetry
 from everyway.backends.clasp.control import Clasp
+from everyway.backends.native.sweep.counting import SweepCount
 
 
 def lamps(size):
@@ -38,6 +39,18 @@ def test_a_count_under_symmetry_lists_only_the_symmetric():
 def test_a_time_limit_leaves_a_lower_bound(jobs):
     result = everyway.count(Custom(lamps(60)), backend="clasp", time_limit=1.5, jobs=jobs)
     assert (result.complete, result.stop) == (False, "time-limit") and 0 < result.all < 2**60
+
+
+def test_a_stop_within_the_sweep_beside_it_loses_nothing():
+    def never(self, patience, monitor):
+        while patience > 0.1:  # only beside the search is it given so long
+            monitor.deadline.check()
+
+    model = lamps(60)
+    model.add_clause([1, -2])
+    with mock.patch.multiple(SweepCount, counts=never, guess=lambda *_: 0):
+        result = everyway.count(Custom(model), time_limit=1.5)
+    assert (result.backend, result.stop) == ("clasp", "time-limit") and result.all > 0
 
 
 def test_what_a_stopped_task_counted_is_not_counted_twice(tmp_path):

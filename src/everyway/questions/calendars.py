@@ -100,7 +100,8 @@ def _all_at_once(calendar: Calendar, inquiry: Inquiry) -> Counter[Date] | None:
 
     def watch(progress: Progress) -> None:
         # With no estimate at all, the last tenth of the time is saved.
-        left = allowed if progress.seconds_left is None else progress.seconds_left
+        done = progress.fraction
+        left = progress.seconds * (1 - done) / done if done else allowed
         if progress.seconds > allowed / _SLACK and left > _SLACK * inquiry.deadline.remaining():
             search.interrupt()
         if inquiry.options.on_progress:

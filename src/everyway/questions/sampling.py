@@ -12,7 +12,7 @@ from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.parts import Part
 from everyway.search.inquiry import Inquiry
-from everyway.search.planning import choose_backend, sweeper
+from everyway.search.planning import choose_backend, choose_sweeper
 from everyway.support import limits
 from everyway.support.errors import InputError
 from everyway.symmetry.census import SOME_ELEMENT, Member
@@ -62,7 +62,7 @@ def _by_counting(inquiry: Inquiry) -> Ranked | None:
     """The back end's own ranking, which needs no list; or None, if it has none to offer."""
     puzzle, options = inquiry.puzzle, inquiry.options
     backend, monitor = choose_backend(puzzle, options, counting=True), Monitor(inquiry.deadline)
-    own, alone = sweeper(options), bool(backend.objection(puzzle, options.encoding))
+    own, alone = choose_sweeper(options), bool(backend.objection(puzzle, options.encoding))
     if own and backend.reads_model and (alone or backend is not own):
         count = own.count(puzzle.model(options.encoding), TRIVIAL, Part(), options.memory)
         ranked = count.ranking(monitor, alone=alone) if count else None

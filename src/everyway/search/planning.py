@@ -19,7 +19,10 @@ def choose_backend(puzzle: Puzzle, options: Options, *, counting: bool = False) 
         backend = backend_named(options.backend)
         takes_any = counting and backend.sweeps and not puzzle.optimises
         if not takes_any and (objection := backend.objection(puzzle, options.encoding)):
-            raise puzzle.refusal(objection)
+            replays = backend.sweeps and puzzle.replays_when_counted
+            raise puzzle.refusal(
+                objection + ". Its rules replay each solution, even in a count" * replays
+            )
         if advice := backend.missing():
             raise InputError(advice)
         return backend
@@ -34,7 +37,7 @@ def choose_backend(puzzle: Puzzle, options: Options, *, counting: bool = False) 
     return backend
 
 
-def sweeper(options: Options) -> Backend | None:
+def choose_sweeper(options: Options) -> Backend | None:
     """The back end that can count any model without listing, if it is here and may be used."""
     asked = all_backends() if options.backend == "auto" else [backend_named(options.backend)]
     return next((backend for backend in asked if backend.sweeps and not backend.missing()), None)

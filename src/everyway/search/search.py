@@ -20,7 +20,7 @@ from everyway.search.decoding import PAST_LIMIT, Decoder
 from everyway.search.execution import execute
 from everyway.search.optimum import brackets
 from everyway.search.options import Options
-from everyway.search.planning import choose_backend, settle, sweeper
+from everyway.search.planning import choose_backend, choose_sweeper, settle
 from everyway.search.progress import Meter
 from everyway.search.result import Result
 from everyway.search.shortcut import shortcut
@@ -124,8 +124,8 @@ class Search(Iterator[Solution]):
                 if not self._optimise(backend, decoder, stored):
                     return
                 decoder.aim(self.searched)
-            own = None if self._listing else sweeper(options)
-            yield from self._search(backend, own, decoder, stored)
+            sweeper = None if self._listing else choose_sweeper(options)
+            yield from self._search(backend, sweeper, decoder, stored)
 
     def _choose(self, options: Options) -> Backend:
         """Takes these options from here on, and the back end that they lead to."""

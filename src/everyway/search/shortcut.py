@@ -23,7 +23,7 @@ from everyway.symmetry.group import Group
 _A_SOLUTION = 2e-6  # seconds; no general solver finds them faster
 # Shares of the search's time: that lies ahead, that lies behind, and that with many helpers.
 _SHARE, _SHARE_BESIDE, _SHARE_IF_DOUBTFUL = 0.5, 0.2, 0.05
-_TOO_MANY_HELPERS = "its helpers are also too many for a count without listing"
+_TOO_MANY_HELPERS = "Its helpers are too many for a count without listing"
 
 
 class Shortcut:
@@ -52,9 +52,14 @@ class Shortcut:
         now = monotonic()
         if (patience := self._share * (now - self._started)) < self._count.trial:
             return None
-        if not self._is_tried:
-            return self._try()
-        counts = self._count.counts(patience, Monitor(self._monitor.deadline))
+        try:
+            if not self._is_tried:
+                return self._try()
+            counts = self._count.counts(patience, Monitor(self._monitor.deadline))
+        except Cancelled:
+            if self._monitor.deadline.reason():
+                return None  # the search stops itself, once it has handed on what it found
+            raise
         self._started += monotonic() - now  # its own time is not the search's
         return counts
 
@@ -82,10 +87,14 @@ def shortcut(
     if not backend.reads_model or (backend is sweeper and not objection):
         return None
     count = None
-    if plan.may_use_symmetry and isinstance(plan.group, Group):
+    if not plan.may_use_symmetry:
+        lack = "pruning, and symmetries that are proven"
+    elif not isinstance(plan.group, Group):
+        lack = "fewer symmetries"
+    else:
         count = sweeper.count(puzzle.model(encoding), plan.group, plan.part, plan.memory_mb)
+        lack = "sums with smaller weights"
     if objection and not count:
-        needs = "to count others it needs pruning, a small proven group, and sums of moderate size"
-        raise puzzle.refusal(f"{objection}; {needs}")
-    refusal = puzzle.refusal(f"{objection}; {_TOO_MANY_HELPERS}") if objection else None
+        raise puzzle.refusal(f"{objection}. A count without listing needs {lack}")
+    refusal = puzzle.refusal(f"{objection}. {_TOO_MANY_HELPERS}") if objection else None
     return Shortcut(count, plan, monitor, refusal) if count else None

@@ -75,7 +75,10 @@ class ClaspEngine(Paced):
 
 
 def _parts_by_symmetry(cases: Sequence[Case]) -> bool:
-    """Whether they are the solutions without a symmetry and those with one."""
+    """Whether they are the solutions without a symmetry and those with one.
+
+    A checkpoint stores only the cases, and no other way of breaking gives two the same part.
+    """
     return len(cases) == 2 and cases[0].part == cases[1].part
 
 
