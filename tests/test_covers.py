@@ -60,6 +60,32 @@ def test_relations_between_two_integers():
     assert sorted(tuple(solution.values.values()) for solution in found) == expected
 
 
+def test_a_rewriting_that_would_square_the_size_is_declined():
+    chosen, coloured = Model(), Model()
+    xs = [chosen.variable(n) for n in range(3000)]
+    chosen.exactly(1, xs)
+    colours = [coloured.variable(colour, shown=False) for colour in "rg"]
+    coloured.at_most(1, colours)
+    for n, x in enumerate(xs):
+        chosen.implies(chosen.variable(("needs", n)), x)
+        coloured.implies(coloured.variable(n), colours[n % 2])
+    for model in (chosen, coloured):
+        assert "too many literals" in Custom(model).why_no_exact_cover()
+    assert everyway.count(Custom(coloured)).all == 2**1501 - 1
+
+
+@pytest.mark.parametrize("edges, backend", [(100, "native"), (330, "clasp")])
+def test_auto_leaves_a_colouring_with_only_dead_ends_to_clasp(edges, backend):
+    model = Model()
+    has = {label: model.variable(label) for label in product(range(80), range(4))}
+    for node in range(80):
+        model.exactly(1, [has[node, colour] for colour in range(4)])
+    graph = random.Random(1).sample([*combinations(range(80), 2)], edges)
+    for (a, b), colour in product(graph, range(4)):
+        model.implies(has[a, colour], -has[b, colour])
+    assert everyway.count(Custom(model), limit=1).backend == backend
+
+
 def test_clauses_that_forbid_pairs():
     """OEIS A063443."""
     model = Model()

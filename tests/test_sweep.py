@@ -154,6 +154,15 @@ def test_a_bound_of_hundreds_that_binds():
     assert everyway.count(Custom(model)).all == sum(math.comb(600, k) for k in range(260, 301))
 
 
+def test_a_wide_table_is_left_to_a_search():
+    model, rng = Model(), random.Random(0)
+    rows = [[rng.randrange(2) for _ in range(400)] for _ in range(30)]
+    model.table([model.variable(n) for n in range(400)], rows)
+    assert everyway.count(Custom(model)).all == 30
+    with pytest.raises(everyway.InputError, match="smaller weights or tables"):
+        everyway.count(Custom(model), backend="native")
+
+
 def test_independent_parts_multiply():
     model = Model()
     lamps = [model.variable(n) for n in range(3000)]

@@ -14,6 +14,8 @@ from everyway.modelling.constraints import Constraint
 from everyway.modelling.model import Model
 from everyway.support.cancelling import cancellable
 
+TOO_MANY = "as a cover it would have too many literals"
+
 
 class NoCover(Exception):
     """Says why a model cannot be rewritten as an exact cover."""
@@ -60,8 +62,11 @@ class Colours:
             if item.low > 0
         }
 
-    def with_conflicts(self, rows: Sequence[Constraint]) -> Iterator[Constraint]:
-        """The rows, which negate nothing, and then what the helpers say of the options."""
+    def with_conflicts(self, rows: Sequence[Constraint], most: int) -> Iterator[Constraint]:
+        """The rows, which negate nothing, and then what the helpers say of the options.
+
+        Raises NoCover rather than compare more than `most` options.
+        """
         exclusive = defaultdict(list)
         for number, row in enumerate(rows):
             for option in row.literals if row.high == 1 else ():
@@ -81,6 +86,10 @@ class Colours:
             sets = list(_exclusive_sets(list(colour), exclusive))
             for own in (sets or [[]]) if alone else ():
                 yield Constraint((*alone, *own), 0, 1)
+            if len(set(colour.values())) < 2:
+                continue
+            if (most := most - (len(sets) - 1) * len(colour)) < 0:
+                raise NoCover(TOO_MANY)
             for first, second in combinations(sets, 2):
                 for helper in dict.fromkeys(map(colour.__getitem__, first)):
                     alike = [option for option in first if colour[option] == helper]

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from everyway.modelling.colours import Colours, NoCover
+from everyway.modelling.colours import TOO_MANY, Colours, NoCover
 from everyway.modelling.constraints import (
     FALSE,
     TRUE,
@@ -24,7 +24,7 @@ from everyway.modelling.constraints import (
 )
 from everyway.modelling.model import Model
 from everyway.support import limits
-from everyway.support.cancelling import cancellable
+from everyway.support.cancelling import cancellable, check_cancelled
 
 _Choices = dict[int, list[frozenset[int]]]
 
@@ -36,6 +36,9 @@ _NAMES = {
     Cycle: "a cycle or a path",
 }
 _MOST_PAIRS = 10_000  # of values, in a relation between two integers
+# A cover may have this many times the literals of its model, and these more. Rewriting can square
+# the size, and a solver is then quicker on the model as it is.
+_GROWTH, _ANY_SIZE = 20, 10**6
 
 
 class Rewritten(NamedTuple):
@@ -80,16 +83,24 @@ def as_cover(model: Model) -> Rewritten:
     colours = Colours(model, rows) if model.has_helpers else None
     rows = colours.others if colours else rows
     choices = _choices(rows)
-    rows = [_positive(row, choices, model) for row in cancellable(rows)]
+    most = min(_GROWTH * model.size + _ANY_SIZE, limits.LITERALS)
+    rows = [*_within(most, (_positive(row, choices, model) for row in rows))]
     cover = model.without_constraints()
-    for row in cancellable(colours.with_conflicts(rows) if colours else rows):
+    for row in _within(most, colours.with_conflicts(rows, most) if colours else rows):
         if len(set(row.literals)) < len(row.literals):
             raise NoCover("a constraint would count one variable twice")
-        if cover.size + len(row.literals) > limits.LITERALS:
-            raise NoCover("as a cover it would have too many literals")
         cover.add_constraint(row.low, row.high, row.literals)
     cover.constraints = list(dict.fromkeys(cover.constraints))
     return Rewritten(cover, colours, is_literal)
+
+
+def _within(most: int, rows: Iterable[Constraint]) -> Iterator[Constraint]:
+    """The rows. Raises NoCover as soon as they have more literals than this."""
+    for row in rows:
+        check_cancelled()
+        if (most := most - len(row.literals)) < 0:
+            raise NoCover(TOO_MANY)
+        yield row
 
 
 def _rows_of(compound: Compound) -> Iterable[tuple[Sequence[int], int, int]]:

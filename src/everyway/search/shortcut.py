@@ -93,7 +93,7 @@ def shortcut(
         lack = "fewer symmetries"
     else:
         count = sweeper.count(puzzle.model(encoding), plan.group, plan.part, plan.memory_mb)
-        lack = "sums with smaller weights"
+        lack = "smaller weights or tables"
     if objection and not count:
         raise puzzle.refusal(f"{objection}. A count without listing needs {lack}")
     refusal = puzzle.refusal(f"{objection}. {_TOO_MANY_HELPERS}") if objection else None

@@ -19,6 +19,8 @@ Weighted = Sequence[tuple[int, int]]  # literals with their weights
 
 # Of clasp's ready-made settings, this one enumerated fastest on the built-in models.
 _OPTIONS = ["--models=0", "--configuration=crafty", "--warn=none"]
+# Its preprocessing cannot be interrupted, so that is kept to a second and to 50,000 clauses.
+_OPTIONS += ["--sat-prepro=2,iter=10,occ=25,time=1,size=50", "--eq=0"]
 
 
 class Clasp:

@@ -87,7 +87,7 @@ class SweepCount(Count):
 
 
 def sweep_count(model: Model, group: Group, part: Part, memory_mb: int) -> Count | None:
-    """The count, unless a sum of the model is too large for it."""
+    """The count, unless the sums or the tables of the model are too large for it."""
     try:
         return SweepCount(model, group, part, memory_mb)
     except OverflowError:

@@ -24,10 +24,14 @@ from everyway.support.cancelling import cancellable
 _INSIDE, _OUTSIDE, _PARITY = range(3)
 _CYCLE, _CYCLE_OR_NONE, _REGION = range(3)
 _MOST_WEIGHT = 2**61  # of all literals of a sum together, so that its field fits a word
+_MOST_OF_TABLES = 2 * 10**6  # literals in their clauses, which grow with the square of the columns
 
 
 def problem_of(model: Model, part: Part) -> Problem:
-    """The model's solutions within the part. Raises OverflowError if a sum is too large."""
+    """The model's solutions within the part. Large sums and tables raise OverflowError."""
+    tables = (own for own in model.compounds if isinstance(own, Table))
+    if sum(len(own.rows) * len(own.terms) ** 2 / 2 for own in tables) > _MOST_OF_TABLES:
+        raise OverflowError
     hidden = [True] * len(model.labels)
     for variable in model.shown:
         hidden[variable] = False

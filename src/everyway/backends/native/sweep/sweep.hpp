@@ -108,7 +108,7 @@ class Sweep {
       const Word* own = widened(member);
       for (Word rest = choices & flags.choices(own); rest; rest &= rest - 1)
         take(own, lowest_bit(rest), found, size);
-      if (size > MAX_SET) throw std::bad_alloc();
+      if (size > MAX_SET || end > 2 * MAX_SET) throw std::bad_alloc();
     }
     if (!size) return false;
     spent += WORD_NS * double(size) * bit_length(size / words);  // for the sort
@@ -131,7 +131,8 @@ class Sweep {
     size_t end = 0;
     bool is_hidden = !timetable.steps[step].empty() && hidden[timetable.steps[step][0]];
     waiting.clear();
-    for (; layer->has(place) && waiting.size() < BATCH; place = layer->after(place), done++) {
+    auto has_room = [&] { return waiting.size() < BATCH && end < MAX_SET; };
+    for (; layer->has(place) && has_room(); place = layer->after(place), done++) {
       if (stride > 1 && (mix(place, step) >> 32) % stride) continue;
       const Word* own = layer->has_sets ? layer->key(place) : widened(layer->key(place));
       Word choices = is_hidden         ? 1
