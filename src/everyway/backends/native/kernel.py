@@ -24,7 +24,7 @@ TOO_LARGE = "the model is too large for the native back end"
 # divides the time by this power of the search's size, which is a fit. Beyond, the power falls with
 # the square root of the size.
 _CACHE_PAYS, _CACHE_FULL, _CACHE_POWER = 0.4, 60, 0.3
-_COMPARING = 1e-5  # seconds for Python to compare one solution with its images
+_COMPARING = 2e-5  # seconds to list one solution, and for Python to compare it with its images
 _DENSE = 3e5  # solutions a second, from which most nodes lead to one
 _LARGE = 20_000  # variables and constraints, from which one call of the kernel may outlast a stop
 # One path of an estimate costs about the square of the constraints plus this overhead, and all
@@ -51,6 +51,12 @@ class Strategy(NamedTuple):
         gain = 0 if self.method == FEWEST else power
         search = sum(s / max(s / _CACHE_PAYS, 1) ** gain for s in self.seconds)
         return search + self.compared * _COMPARING
+
+    def expecting(self, solutions: float) -> "Strategy":
+        """With its share of these solutions to compare, since its own paths may have met none."""
+        both = zip(self.cases, self.seconds, strict=True)
+        share = sum(own for case, own in both if not case.representative) / (sum(self.seconds) or 1)
+        return self._replace(compared=max(self.compared, share * solutions))
 
     @property
     def is_dense(self) -> bool:

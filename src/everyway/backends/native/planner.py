@@ -147,7 +147,8 @@ class Planner:
                     tried.append(self._estimated(cases, method, paths))
         if not tried:
             raise InputError(TOO_LARGE)
-        return min(tried, key=lambda strategy: strategy.cost)
+        solutions = sum(strategy.solutions for strategy in tried) / len(tried)
+        return min((own.expecting(solutions) for own in tried), key=lambda own: own.cost)
 
     def _estimated(self, cases: Sequence[Case], method: int, paths: int) -> Strategy:
         """The strategy with its estimates. Raises NotImplementedError if the method is unfit."""
