@@ -188,5 +188,5 @@ def macmahon():
 
 AGAINST_CLINGO = [
     *[six_colours, neighbours_5x5, still_lifes, grid_colourings, knights_tours],
-    *[magic_star, graph_colourings, random_clauses, no_progressions, equal_halves],
+    *[magic_star, graph_colourings, no_colourings, random_clauses, no_progressions, equal_halves],
 ]

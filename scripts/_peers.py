@@ -185,10 +185,11 @@ def ganak(model, n):
 
 def graphillion_paths(n):
     os.environ["OMP_NUM_THREADS"] = "1"
-    from graphillion import GraphSet, tutorial
+    from graphillion import GraphSet
 
     started = perf_counter()
-    GraphSet.set_universe(tutorial.grid(n - 1, n - 1))
+    edges = [(v, v + 1) for v in range(1, n * n) if v % n]
+    GraphSet.set_universe(sorted(edges + [(v, v + n) for v in range(1, n * n - n + 1)]))
     found = GraphSet.paths(1, n * n).len()
     return perf_counter() - started, found
 

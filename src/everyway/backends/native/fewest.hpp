@@ -233,7 +233,7 @@ class Fewest : public Searcher {
     auto branch = [&](const Node& node, Estimate& own) {
       // An endgame takes the node if few items have room, and none has room for several.
       int needed, item = best_item(cover, matrix, node, needed), open = 0, multiple = 0;
-      for (size_t i = 0; i < cover.need.size(); i++) {
+      for (size_t i = 0; i < cover.need.size() && open <= 32 * MAX_PLANES; i++) {
         open += node.used[i] < cover.room[i] && (cover.need[i] || supply(matrix, node, int(i)));
         multiple += cover.room[i] - node.used[i] > 1;
       }

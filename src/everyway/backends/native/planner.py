@@ -57,7 +57,7 @@ def is_lost_in_dead_ends(model: Model) -> bool:
     if len(model.constraints) > DEEP:
         return True
     kernel = Kernel(model)
-    seconds, solutions = kernel.estimate(kernel.searcher(Part(), FEWEST), _LEAST_PATHS)
+    seconds, solutions = kernel.estimate(kernel.searcher(Part(), FEWEST), _ROUGH_PATHS)
     return seconds > _SHORT and not solutions
 
 
