@@ -189,7 +189,8 @@ def graphillion_paths(n):
 
     started = perf_counter()
     edges = [(v, v + 1) for v in range(1, n * n) if v % n]
-    GraphSet.set_universe(sorted(edges + [(v, v + n) for v in range(1, n * n - n + 1)]))
+    edges += [(v, v + n) for v in range(1, n * n - n + 1)]
+    GraphSet.set_universe(sorted(edges), traversal="as-is")  # row by row, which suits it best
     found = GraphSet.paths(1, n * n).len()
     return perf_counter() - started, found
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures everyway side by side with its peers, and prints a Markdown table.
 
-It needs `pip install ".[benchmark]"`. All sections but `hard` take about half an hour.
+It needs `pip install ".[benchmark]"`. All sections but `hard` take about three quarters of an hour.
 """
 
 import argparse
@@ -162,12 +162,12 @@ def models(arguments):
 
 
 def auto(arguments):
-    """Times include importing a solver, as a user's do."""
+    """The five worst. Times include importing a solver, as a user's do."""
     found = (path for folder in arguments.puzzles for path in sorted(folder.iterdir()))
     ratios = {}
     for path in found if arguments.puzzles else builtins().values():
-        with suppress(everyway.InputError):  # a folder may hold other files too
-            if not everyway.count(path, time_limit=10, jobs=1).complete:
+        with suppress(everyway.InputError, everyway.CheckFailed):  # a folder may hold faulty files
+            if not everyway.count(path, time_limit=5, jobs=1).complete:
                 continue
             ours, ratios[path.name] = measure(count, path, patience=0.5), 1
             for backend in BACKENDS:
@@ -176,9 +176,9 @@ def auto(arguments):
                     other = measure(count, path, **options)
                     if other.count == ours.count and ours.seconds > other.seconds + 0.002:
                         ratios[path.name] = max(ratios[path.name], ours.seconds / other.seconds)
-    worst = max(ratios, key=ratios.get)
-    verdict = f"{ratios[worst]:.2g}× its time (aim 2×)" + ", **missed**" * (ratios[worst] > 2)
-    row(f"`auto` on {len(ratios)} puzzles; worst on `{worst}`", "", "the best back end", verdict)
+    for name in sorted(ratios, key=ratios.get, reverse=True)[:5]:
+        verdict = f"{ratios[name]:.2g}× its time (aim 2×)" + ", **missed**" * (ratios[name] > 2)
+        row(f"`auto` on `{name}`, of {len(ratios)} puzzles", "", "the best back end", verdict)
 
 
 def listing(arguments):
