@@ -47,7 +47,9 @@ class _Native(Backend):
         if self.objection(puzzle, encoding):
             return False
         if not puzzle.has_objective:
-            if not (is_built() and is_conflict_graph(model := puzzle.model(encoding))):
+            if puzzle.is_exact_cover or not is_built():  # so that no model is built just for this
+                return True
+            if not is_conflict_graph(model := puzzle.model(encoding)):
                 return True
             from everyway.backends.native.planner import is_lost_in_dead_ends
 
