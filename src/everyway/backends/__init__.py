@@ -30,7 +30,7 @@ class Backend:
     #: It is so fast on what suits it that a long run on another back end should name it.
     is_specialist = False
     #: About the seconds that loading its solver takes, which a count without listing would save.
-    loading = 0.015
+    loading_seconds = 0.015
     #: Its `count` takes any model.
     sweeps = False
 

@@ -67,8 +67,10 @@ def why_no_cover(model: Model) -> str | None:
 
 def is_conflict_graph(model: Model) -> bool:
     """Whether most constraints only forbid a pair, as those of a graph's colourings do."""
+    if model.has_helpers:  # its pairs may be the colours of an exact cover
+        return False
     pairs = sum(len(literals) == 2 and low < high for literals, low, high in model.constraints)
-    return not model.has_helpers and 2 * pairs > len(model.constraints)
+    return 2 * pairs > len(model.constraints)
 
 
 def as_cover(model: Model) -> Rewritten:

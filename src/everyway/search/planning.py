@@ -19,10 +19,9 @@ def choose_backend(puzzle: Puzzle, options: Options, *, counting: bool = False) 
         backend = backend_named(options.backend)
         takes_any = counting and backend.sweeps and not puzzle.optimises
         if not takes_any and (objection := backend.objection(puzzle, options.encoding)):
-            replays = backend.sweeps and puzzle.replays_when_counted
-            raise puzzle.refusal(
-                objection + ". Its rules replay each solution, even in a count" * replays
-            )
+            if backend.sweeps and puzzle.replays_when_counted:
+                objection += ". Its rules replay each solution, even in a count"
+            raise puzzle.refusal(objection)
         if advice := backend.missing():
             raise InputError(advice)
         return backend

@@ -21,8 +21,9 @@ from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Group
 
 _A_SOLUTION = 2e-6  # seconds; no general solver finds them faster
-# Shares of the search's time: that lies ahead, that lies behind, and that with many helpers.
-_SHARE, _SHARE_BESIDE, _SHARE_IF_DOUBTFUL = 0.5, 0.2, 0.05
+_SHARE = 0.5  # of the time that the search is known to need
+# Shares of the time that the search has run. The second is for a model with many helpers.
+_SHARE_BESIDE, _SHARE_IF_DOUBTFUL = 0.2, 0.05
 _TOO_MANY_HELPERS = "Its helpers are too many for a count without listing"
 
 
@@ -66,7 +67,7 @@ class Shortcut:
     def _try(self) -> Counts | None:
         """A short trial, and then for as long as the number of solutions warrants."""
         count, monitor, fraction = self._count, self._monitor, self._monitor.fraction
-        trial = count.trial + backend_named(self._plan.backend).loading
+        trial = count.trial + backend_named(self._plan.backend).loading_seconds
         if counts := count.counts(trial, monitor):
             return counts
         search = count.guess(monitor) / len(self._plan.group) * _A_SOLUTION

@@ -8,7 +8,7 @@ from everyway.modelling.covers import is_conflict_graph
 
 class _CpSat(Backend):
     name, rank, minimises = "cpsat", 3, True
-    loading = 0.1
+    loading_seconds = 0.1
 
     def suits(self, puzzle: Puzzle, encoding: str | None) -> bool:
         if not puzzle.why_no_exact_cover(encoding):

@@ -104,7 +104,7 @@ class Endgame {
     return count;
   }
 
-  // Searches beneath the option that has these items, and leaves options for those of `held`.
+  // Searches beneath the option that has these items. `held` has those of the options left.
   static void take(List list, Items open, Items taken, Items held, Slice& slice) {
     uint32_t any_open = 0;
     for (int p = 0; p < P; p++) any_open |= open[p] &= ~taken[p];
