@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from everyway.formats.loading import load as load
     from everyway.formats.loading import neighbours as neighbours
     from everyway.formats.loading import packing as packing
+    from everyway.modelling.games.game import Game as Game
     from everyway.modelling.model import Model as Model
     from everyway.modelling.rules import Rules as Rules
     from everyway.output.exporting import export as export
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from everyway.questions.challenges import clues as clues
     from everyway.questions.challenges import placement_counts as placement_counts
     from everyway.questions.comparing import compare as compare
+    from everyway.questions.distances import hardest as hardest
     from everyway.questions.estimating import estimate as estimate
     from everyway.questions.generating import new_neighbours as new_neighbours
     from everyway.questions.hints import hint as hint
@@ -58,6 +60,7 @@ _PUBLIC = {
     "families.puzzle": "Puzzle Solution",
     "output.exporting": "export",
     "formats.loading": "load neighbours packing",
+    "modelling.games.game": "Game",
     "modelling.model": "Model",
     "modelling.rules": "Rules",
     "output.saving": "save",
@@ -66,6 +69,7 @@ _PUBLIC = {
     "questions.calendars": "calendar",
     "questions.challenges": "challenges clues placement_counts",
     "questions.comparing": "compare",
+    "questions.distances": "hardest",
     "questions.estimating": "estimate",
     "questions.generating": "new_neighbours",
     "questions.hints": "hint",

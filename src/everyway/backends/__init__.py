@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from everyway.backends.engine import Count, Engine
+    from everyway.backends.states import StateGraph, Survey
+    from everyway.families.game import GamePuzzle
     from everyway.families.puzzle import Puzzle
     from everyway.modelling.model import Model
     from everyway.modelling.parts import Part
@@ -33,6 +35,8 @@ class Backend:
     loading_seconds = 0.015
     #: Its `count` takes any model.
     sweeps = False
+    #: It solves a game by a search of its states, with `graph`, and needs no model for that.
+    explores = False
 
     def missing(self) -> str | None:
         """What to install, if the back end cannot run here."""
@@ -53,6 +57,10 @@ class Backend:
     def count(self, model: "Model", group: "Group", part: "Part", memory_mb: int) -> "Count | None":
         """A way to count the model without listing, even if it objects to the puzzle."""
         return None
+
+    def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":
+        """A new search of the game's states."""
+        raise NotImplementedError
 
     def engine(self, problem: Any) -> "Engine":
         """A new engine for the problem. The first one loads the solver."""

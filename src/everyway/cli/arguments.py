@@ -36,7 +36,7 @@ _OPTIONS = {
     "puzzle": _option("a name from `everyway list`, or a file", "PUZZLE"),
     "puzzles": _option("names from `everyway list`, or files", "PUZZLE", nargs="*"),
     "directory": _option("the certificate", "DIR"),
-    "moves": _option("such as 'T 0,3 1,2 1,3 2,3' or '0,0 white'", "MOVE", nargs="*"),
+    "moves": _option("such as 'T 0,3 1,2 1,3 2,3', '0,0 white' or 'G down'", "MOVE", nargs="*"),
     "size": _option("rows by columns, such as 4x4", "SIZE"),
     "--set": _option(
         "a model's parameter, or a key of the file", "NAME=VALUE", action="append", default=[]
@@ -165,8 +165,13 @@ COMMANDS = {
         "toml",
     ),
     "orders": _designing(
-        "count the move orders of Neighbours; with --limit, list some",
+        "count the move orders of a game; with --limit, list some",
         f"puzzle --set {_ASK} --limit",
+    ),
+    "hardest": _designing(
+        "a game's states by their distance from the goal, and the farthest",
+        "puzzle --set --backend --time-limit --memory -n",
+        _TABLE,
     ),
 }
 

@@ -10,7 +10,14 @@ from everyway.support.text import duration, printable
 if TYPE_CHECKING:
     from everyway.search.options import Progress
 
-STOP_CODES = {"exhausted": 0, "limit": 0, "time-limit": 3, "memory": 3, "interrupted": 130}
+STOP_CODES = {
+    "exhausted": 0,
+    "limit": 0,
+    "time-limit": 3,
+    "memory": 3,
+    "horizon": 3,
+    "interrupted": 130,
+}
 
 
 # Seconds before the first progress line and between two, on a terminal and in a log. A log's lines

@@ -195,4 +195,25 @@ def run_orders(arguments: Namespace) -> None:
             out.line(json_document(puzzle.name, solutions=listed))
         else:
             for solution in islice(orders, arguments.limit):
-                out.line(printable("; ".join(map(str, solution.moves))))
+                out.line(printable("; ".join(map(puzzle.caption, solution.moves))))
+
+
+def run_hardest(arguments: Namespace) -> None:
+    """Writes the number of states at each distance from the goal, and draws the farthest."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        options = search_options(arguments) | ({"n": arguments.n} if arguments.n else {})
+        found = everyway.hardest(puzzle, **options)
+        if out.format not in ("text", "json"):
+            out.table(found.table())
+            return
+        if out.format == "text" and found.counts:
+            out.line(f"{found.table()}\n")
+            for facts, start in zip(found.facts, found.farthest, strict=True):
+                scene, remark = found.puzzle.scene(facts)
+                out.line(terminal.text(terminal.scene_block(scene, out.style)))
+                out.line(
+                    printable(f'start = "{start}"' if isinstance(start, str) else remark) + "\n"
+                )
+        out.answer(found)
+    if found.counts and len(found.facts) < found.counts[-1]:
+        note(f"only {len(found.facts)} of the hardest are given; -n N gives up to N")

@@ -6,24 +6,25 @@ from copy import copy
 from functools import cached_property
 from typing import Any, Self
 
-from everyway.families.facts import Facts, Pair, jsonable
+from everyway.families.facts import Facts, Pair, Tints, as_list, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Origin, Puzzle, Solution
 from everyway.families.toml import expectations
 from everyway.modelling.formula import is_derived
-from everyway.modelling.grids import GRIDS, Cell
+from everyway.modelling.games.game import Game
+from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Patch, Scene, Setup, Step
-from everyway.support.errors import InputError, brief, unknown
+from everyway.support.errors import InputError, brief, place
 from everyway.support.text import json_text
-from everyway.symmetry.group import Symmetry, permutation_of
+from everyway.symmetry.group import Symmetry, listed_symmetries, permutation_of
 
 Labels = frozenset[Any]
 Rows = Iterable[Iterable[object]]
 
 
 class Custom(Puzzle):
-    """Only the model is needed. A dict of models, by name, offers several encodings.
+    """Only the model is needed, or a game. A dict of models, by name, offers several encodings.
 
     `draw` turns the labels of the true shown variables into rows of labels, with None for no cell,
     and `edges` turns them into pairs of cells to join. `moves` turns the labels of all true
@@ -34,9 +35,17 @@ class Custom(Puzzle):
     family = "custom"
     symmetries_are_proven = moves_are_facts = False
 
+    def __new__(cls, model: object = None, *others: object, **keys: Any) -> Any:
+        """A game brings its own model and rules, so it becomes a puzzle of another class."""
+        if cls is Custom and isinstance(model, Game):
+            from everyway.families.declared.puzzle import DeclaredGame
+
+            return DeclaredGame(model, *others, **keys)
+        return super().__new__(cls)
+
     def __init__(
         self,
-        model: Model | Mapping[str, Model],
+        model: Model | Mapping[str, Model] | Game,
         *,
         symmetries: Iterable[Symmetry] = (),
         draw: Callable[[Labels], Rows] | None = None,
@@ -49,18 +58,12 @@ class Custom(Puzzle):
         expect: Mapping[str, int] | None = None,
     ) -> None:
         self._encoded = _by_encoding(model)
-        self._symmetries = [
-            s for own in symmetries for s in (own if isinstance(own, list) else [own])
-        ]
-        if not all(isinstance(symmetry, Symmetry) for symmetry in self._symmetries):
-            raise InputError("wrap each symmetry's function: Symmetry(function, mirror=...)")
-        if grid not in GRIDS or grid == "cube":
-            raise unknown("grid", grid, ["square", "hex", "triangle"])
+        self._symmetries = listed_symmetries(symmetries)
         self.encodings = tuple(self._encoded)
         self._model = self._encoded[self.encodings[0]]
-        self._draw, self._edges, self._grid = draw, edges, GRIDS[grid]
+        self._draw, self._edges, self._grid = draw, edges, flat_grid(grid)
         self._rules, self._moves = rules, moves
-        self._colours: dict[str, int] = {}
+        self._tints = Tints()
         self._clues: tuple[Fact, ...] = ()
         self._unclued: Origin | None = None  # the file that the clues were added to
         self.title, self.source, self.expect = title, source, expectations(expect or {})
@@ -194,30 +197,21 @@ class Custom(Puzzle):
         else:
             tiles, pairs = self._facts.tiles(facts), self._facts.edges(facts)
         if self._edges and not plain:
-            pairs = list(
-                map(_pair, self._listed(self._edges(frozenset(facts)), "what `edges` gives"))
-            )
+            with place(self.name):
+                listed = as_list(self._edges(frozenset(facts)), "what `edges` gives")
+            pairs = list(map(_pair, listed))
         tiles = {**{cell: "." for pair in pairs for cell in pair}, **tiles}
         drawn = [(cell, label) for cell, label in tiles.items() if label is not None]
         patches = [Patch("tile", span(cell), str(x), self._tint(x)) for cell, x in drawn]
         return (*patches, *(Patch("edge", frozenset(pair)) for pair in sorted(pairs)))
 
     def _rows(self, facts: Collection[Fact]) -> list[list[object]]:
-        """What the user's `draw` makes of the facts."""
         assert self._draw
-        rows = self._listed(self._draw(frozenset(facts)), "what `draw` gives")
-        return [self._listed(row, "each row from `draw`") for row in rows]
-
-    def _listed(self, items: object, what: str) -> list[Any]:
-        if not isinstance(items, Iterable):
-            raise self.refusal(f"{what} must be a list, not {brief(items)}")
-        return list(items)
+        with place(self.name):
+            return drawn_rows(self._draw, facts)
 
     def _tint(self, label: object) -> int | None:
-        """The number of the label's colour, in order of first use. A blank has none."""
-        if not self._draw or str(label).strip() in ("", ".", "0"):
-            return None
-        return self._colours.setdefault(str(label), len(self._colours))
+        return self._tints.of(label) if self._draw else None
 
     def board(self) -> Scene:
         if self.shows_each_move and self._rules:

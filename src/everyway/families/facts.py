@@ -8,10 +8,10 @@ from functools import cache, cached_property
 from typing import Any
 
 from everyway.modelling.expressions import Literal
-from everyway.modelling.grids import Cell
+from everyway.modelling.grids import GRIDS, Cell, Grid
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact
-from everyway.support.errors import InputError, brief
+from everyway.support.errors import InputError, brief, unknown
 from everyway.support.text import json_text
 from everyway.symmetry.ready import is_cell
 
@@ -47,27 +47,15 @@ class Facts:
 
     def text(self, fact: Any) -> str:
         """The fact as a user would type it, such as `0,3=5`."""
-        return f"{_name(fact[0])}={fact[1]}" if fact in self._of_integers else _name(fact)
+        return f"{plain_name(fact[0])}={fact[1]}" if fact in self._of_integers else plain_name(fact)
 
     def parse(self, given: Any) -> Fact:
         """The fact that is given as itself, or as text with any brackets and separators."""
-        with suppress(KeyError, TypeError):
-            return self._model.labels[self.shown[given]]
-        found = self._by_words.get(_words(given), []) if isinstance(given, str) else []
-        found = [fact for fact in found if self.text(fact) == given] or found
-        if len(found) > 1:
-            raise InputError(f"{brief(given)} could be {brief(found[0])} or {brief(found[1])}")
-        if not found:
-            example = "".join(f"; one is {self.text(fact)}" for fact in list(self.shown)[:1])
-            raise InputError(f"{brief(given)} is no shown variable, and no value of one{example}")
-        return found[0]
+        return self._spelling.parse(given)
 
     @cached_property
-    def _by_words(self) -> dict[tuple[str, ...], list[Fact]]:
-        found = defaultdict(list)
-        for fact in self.shown:
-            found[_words(self.text(fact))].append(fact)
-        return found
+    def _spelling(self) -> "Spelling":
+        return Spelling(self.shown, self.text, "shown variable, and no value of one")
 
     # The picture of a model that has no `draw`
 
@@ -84,7 +72,7 @@ class Facts:
     @cached_property
     def _nodes(self) -> dict[Any, Cell]:
         """The cell of each end of those edges, if all their names are cells."""
-        return _grid({end: end for ends in self._route.values() for end in ends})
+        return as_grid({end: end for ends in self._route.values() for end in ends})
 
     @cached_property
     def _cells(self) -> dict[Fact, Cell]:
@@ -95,8 +83,8 @@ class Facts:
         ):
             return {}
         labels = {fact: fact[0] if fact in self._of_integers else fact for fact in others}
-        in_a_row = {} if self._route else _grid({fact: (0, x) for fact, x in labels.items()})
-        return _grid(labels) or (in_a_row if len(set(in_a_row.values())) <= _LONGEST_ROW else {})
+        in_a_row = {} if self._route else as_grid({fact: (0, x) for fact, x in labels.items()})
+        return as_grid(labels) or (in_a_row if len(set(in_a_row.values())) <= _LONGEST_ROW else {})
 
     def edges(self, facts: Iterable[Fact]) -> list[Pair]:
         """The true edges between cells."""
@@ -111,7 +99,9 @@ class Facts:
         order = _in_order([self._route[fact] for fact in facts if fact in self._route])
         if self._nodes:
             tiles |= {self._nodes[node]: number for number, node in enumerate(order, 1)}
-        lines = [] if self._nodes else [f"{n}. {_name(node)}" for n, node in enumerate(order, 1)]
+        lines = (
+            [] if self._nodes else [f"{n}. {plain_name(node)}" for n, node in enumerate(order, 1)]
+        )
         for fact in facts:
             if fact in self._cells:
                 tiles[self._cells[fact]] = fact[1] if fact in self._of_integers else "#"
@@ -131,13 +121,75 @@ class Facts:
 
     @cached_property
     def _line_cells(self) -> int:
-        """An odd number, so that the text has a middle cell."""
-        longest = max(map(len, map(self._line, self.shown)), default=0)
-        return min(longest // _LETTERS_A_CELL, _WIDEST_LINE) | 1
+        return cells_for_line(map(self._line, self.shown))
 
 
-def _grid(labels: Mapping[Any, Any]) -> dict[Any, Cell]:
-    """The same dict, if its values are cells that lie close together; otherwise an empty one."""
+class Spelling:
+    """Finds a user's label from what they type. `text` spells one, and `kind` says what it is."""
+
+    def __init__(self, labels: Iterable[Hashable], text: Callable[[Any], str], kind: str) -> None:
+        self._labels, self._text, self._kind = {label: label for label in labels}, text, kind
+
+    def parse(self, given: Any) -> Hashable:
+        """The label that is given as itself, or as text with any brackets and separators."""
+        with suppress(KeyError, TypeError):
+            return self._labels[given]
+        found = self._by_words.get(_words(given), []) if isinstance(given, str) else []
+        found = [label for label in found if self._text(label) == given] or found
+        if len(found) > 1:
+            raise InputError(f"{brief(given)} could be {brief(found[0])} or {brief(found[1])}")
+        if not found:
+            example = "".join(f"; one is {self._text(label)}" for label in list(self._labels)[:1])
+            raise InputError(f"{brief(given)} is no {self._kind}{example}")
+        return found[0]
+
+    @cached_property
+    def _by_words(self) -> dict[tuple[str, ...], list[Hashable]]:
+        found = defaultdict(list)
+        for label in self._labels:
+            found[_words(self._text(label))].append(label)
+        return found
+
+
+class Tints(dict[str, int]):
+    """The numbers of the colours for what a user draws, in order of first use."""
+
+    def of(self, label: object) -> int | None:
+        """A blank has none."""
+        is_blank = str(label).strip() in ("", ".", "0")
+        return None if is_blank else self.setdefault(str(label), len(self))
+
+
+def flat_grid(name: str) -> Grid:
+    """The grid on which a user's rows are drawn."""
+    if name not in GRIDS or name == "cube":
+        raise unknown("grid", name, ["square", "hex", "triangle"])
+    return GRIDS[name]
+
+
+def drawn_rows(draw: Callable[[Any], Any], facts: Iterable[Fact]) -> list[list[object]]:
+    """What a user's `draw` makes of the facts."""
+    rows = as_list(draw(frozenset(facts)), "what `draw` gives")
+    return [as_list(row, "each row from `draw`") for row in rows]
+
+
+def as_list(items: object, what: str) -> list[Any]:
+    if not isinstance(items, Iterable):
+        raise InputError(f"{what} must be a list, not {brief(items)}")
+    return list(items)
+
+
+def cells_for_line(lines: Iterable[str]) -> int:
+    """How many the longest takes in a sheet. It is odd, so that the text has a middle cell."""
+    return min(max(map(len, lines), default=0) // _LETTERS_A_CELL, _WIDEST_LINE) | 1
+
+
+def as_grid(labels: Mapping[Any, Any], *, partly: bool = False) -> dict[Any, Cell]:
+    """The same dict, if its values are cells that lie close together; otherwise an empty one.
+
+    With `partly`, values that are no cells are left out.
+    """
+    labels = {key: label for key, label in labels.items() if is_cell(label)} if partly else labels
     if not labels or not all(map(is_cell, cells := set(labels.values()))):
         return {}
     tall, wide = (max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
@@ -159,11 +211,13 @@ def _in_order(edges: Iterable[tuple[Any, Any]]) -> list[Any]:
     return list(order) if len(order) == len(neighbours) else []
 
 
-def _name(label: object) -> str:
+def plain_name(label: object) -> str:
     """A label without brackets and quotes."""
     if not isinstance(label, tuple):
         return str(label)
-    return (" " if any(isinstance(item, tuple) for item in label) else ",").join(map(_name, label))
+    return (" " if any(isinstance(item, tuple) for item in label) else ",").join(
+        map(plain_name, label)
+    )
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -53,6 +53,10 @@ class OptionalMethods:
         """The move as a user would type it."""
         return str(move)
 
+    def caption(self, move: Move) -> str:
+        """The move as it is shown."""
+        return str(move)
+
     def given(self) -> list[Move]:
         """The moves that are made in advance."""
         return []
@@ -67,7 +71,7 @@ class OptionalMethods:
 
     def precedence(self, moves: Sequence[Move]) -> list[int]:
         """For each move of a solution, those that must come before it, as bits by position."""
-        raise self.refusal("move orders are counted for Neighbours puzzles")
+        raise self.refusal("move orders are counted for games and for Neighbours puzzles")
 
     def rectangles(self) -> Iterator[tuple[tuple[int, ...], Self]]:
         """Each size that the pieces might fill, by rising area, with the puzzle of filling it."""

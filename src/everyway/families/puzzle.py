@@ -19,6 +19,7 @@ from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Symmetry
 
 COUNTS: tuple[str, ...] = Counts._fields
+_BYTES_A_SOLUTION, _BYTES_A_FACT = 200, 16
 
 
 class Origin(NamedTuple):
@@ -52,16 +53,22 @@ class Puzzle(OptionalMethods, ABC):
 
     family: str
     encodings: Sequence[str] = ("direct",)  # the first is the default
+    #: It is a `GamePuzzle`.
+    is_game = False
     #: Its model is known to be an exact cover, without building it.
     is_exact_cover = False
     #: The family derives its symmetries. Those that a user claims must be checked.
     symmetries_are_proven = True
     #: Each move is the label of a shown variable, so a symmetry maps move orders to move orders.
     moves_are_facts = True
+    #: It has `moves_to`, so that the moves of a solution's image need no solver.
+    maps_moves = False
     #: Its solutions have move orders.
     has_moves = True
     #: A solution is shown as a strip of boards, and not as one.
     shows_each_move = False
+    #: That strip is headed by the start, which says more than the end does.
+    shows_start = False
     #: The cells of its board, if each step lays one piece and every solution tiles them all.
     filled: frozenset[Cell] | None = None
     #: Counting replays each solution, since a user's rules may reject what the model allows.
@@ -160,6 +167,10 @@ class Puzzle(OptionalMethods, ABC):
     def decode(self, true: Sequence[Hashable]) -> tuple[Move, ...]:
         """A move order, from the labels of the true variables, helpers included."""
 
+    def moves_to(self, facts: Collection[Fact], moves: Sequence[Move]) -> tuple[Move, ...]:
+        """A move order for these facts, from one for any image of theirs."""
+        raise NotImplementedError
+
     def check(self, solution: "Solution") -> None:
         """Replays the solution through the rules, and raises CheckFailed if they reject it."""
         rules = self.rules
@@ -238,13 +249,18 @@ class Solution(NamedTuple):
 
     @property
     def values(self) -> dict[Hashable, int]:
-        """The value of each shown integer, by its label."""
+        """The value of each shown integer, by its label; or of each place at the end of a game."""
         return self.puzzle.values(self.facts)
 
     @property
     def choices(self) -> tuple[Move, ...]:
         """What hints and clues deal in: its moves, where those are facts, or else its facts."""
         return self.moves if self.puzzle.moves_are_facts else self.facts
+
+    @property
+    def size(self) -> int:
+        """About the bytes that it takes in a list."""
+        return _BYTES_A_SOLUTION + _BYTES_A_FACT * len(self.facts)
 
     def to_json(self) -> str:
         return f'{{"orbit": {self.orbit}, {self.puzzle.json_fields(self)}}}'
@@ -259,8 +275,8 @@ class Solution(NamedTuple):
     def play(self) -> Play:
         """The solution, ready to be drawn."""
         puzzle, steps = self.puzzle, self.steps()
-        each_move, filled = puzzle.shows_each_move, puzzle.filled
-        return Play(puzzle.board(), steps, self.orbit, self.symmetric, each_move, filled)
+        style = puzzle.shows_each_move, puzzle.filled, puzzle.shows_start
+        return Play(puzzle.board(), steps, self.orbit, self.symmetric, *style)
 
     def __str__(self) -> str:
         from everyway.pictures.terminal import solution_text

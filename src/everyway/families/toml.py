@@ -103,9 +103,10 @@ def required(entries: Mapping[str, Any], key: str) -> Any:
 def choice(entries: Mapping[str, Any], key: str, choices: Iterable[str], default: str) -> str:
     """The value of a key that must be one of the choices, in its plain spelling."""
     value = entries.get(key, default)
-    if not isinstance(value, str) or plain(value) not in choices:
-        raise unknown(key, value, choices)
-    return plain(value)
+    known = {plain(own): own for own in choices}
+    if not isinstance(value, str) or plain(value) not in known:
+        raise unknown(key, value, known.values())
+    return known[plain(value)]
 
 
 def match_name(name: str, known: Iterable[str], kind: str) -> str:

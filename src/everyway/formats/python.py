@@ -10,6 +10,7 @@ from typing import Any
 
 from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle
+from everyway.modelling.games.game import Game
 from everyway.modelling.model import Model
 from everyway.modelling.notes import MODULE
 from everyway.support.cancelling import Cancelled
@@ -24,9 +25,12 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
         exec(compile(source, path, "exec"), vars(module))
         build = getattr(module, "puzzle", None)
         if not callable(build):
-            raise InputError("it must define a function puzzle() that returns a Custom or a Model")
+            raise InputError(
+                "it must define a function puzzle() that returns a Model, a Game or a Custom"
+            )
         _check(inspect.signature(build), parameters)
         built = build(**parameters)
+        built = Custom(built) if isinstance(built, Game) else built
     except (Cancelled, MemoryError):
         raise
     except SyntaxError as error:
@@ -39,7 +43,7 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
         what = (
             "a CpModel; pass it to Model.from_cp_sat" if hasattr(built, "proto") else brief(built)
         )
-        raise InputError(f"puzzle() must return a Custom or a Model, not {what}")
+        raise InputError(f"puzzle() must return a Model, a Game or a Custom, not {what}")
     if isinstance(built, Model) and not built.variables:
         built.notes.append("the model that puzzle() returns has no variables")
     return Custom(built) if isinstance(built, Model) else built

@@ -16,7 +16,7 @@ Fact = Hashable  # the label of a shown variable that is true
 
 
 class Rules(ABC):
-    """States must be hashable, and no sequence of moves may return to an earlier state."""
+    """States must be hashable."""
 
     start: State
 

@@ -18,13 +18,15 @@ def export(puzzle: PuzzleLike, format: str = "dimacs", *, encoding: str | None =
     if text := puzzle.to_file(format):
         return text
     if format == "toml":
-        raise puzzle.refusal("only packing and Neighbours puzzles can be written as TOML")
+        raise puzzle.refusal("only a puzzle of a built-in family can be written as TOML")
     if format == "dlx" and (why := puzzle.why_no_exact_cover(encoding)):
         raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")
-    if puzzle.optimises:  # neither format has an objective, so the file gets the optimum instead
+    # Neither format has an objective, so the file gets the optimum instead; and a game its horizon.
+    if puzzle.optimises or puzzle.is_game:
         from everyway.search.inquiry import Inquiry
 
-        puzzle = Inquiry(puzzle, {"encoding": encoding}).puzzle
+        (inquiry := Inquiry(puzzle, {"encoding": encoding})).fix_horizon()
+        puzzle = inquiry.puzzle
     model = puzzle.model(encoding)
     if format == "dimacs":
         return dimacs.write(model)

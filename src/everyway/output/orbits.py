@@ -73,7 +73,7 @@ class Orbits:
         if not element:
             steps = solution.steps()
         elif self._puzzle.shows_each_move:
-            steps = self._decoder.solution(Member(image, element), image).steps()
+            steps = self._decoder.solution(Member(image, element), image, solution.moves).steps()
         else:
             steps = self._puzzle.steps((), self._decoder.numbering.facts(image))
         self._room -= sum(len(step.patches) + 1 for step in steps)

@@ -25,6 +25,11 @@ class Step(NamedTuple):
     patches: tuple[Patch, ...]
     remark: str = ""
 
+    @property
+    def marked(self) -> list[Patch]:
+        """What to highlight: all but the cells that it leaves empty."""
+        return [patch for patch in self.patches if patch.kind != "cell"]
+
 
 class Scene(NamedTuple):
     """A board with what lies on it. Later patches cover earlier ones."""
@@ -67,6 +72,7 @@ class Play(NamedTuple):
     symmetric: bool
     shows_each_move: bool  # it is drawn as a strip of boards, and not as one
     filled: frozenset[Cell] | None = None  # the board's cells, if pieces are known to tile them all
+    shows_start: bool = False  # the strip is headed by the board before it, and not after it
 
     @property
     def final(self) -> Scene:

@@ -111,7 +111,7 @@ def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Pla
             strip = [Figure(painter, board, "start")]
             for count, step in enumerate(play.steps, 1):
                 scene, caption = strip[-1].scene.then(step), f"{count}. {step.caption}"
-                strip.append(Figure(painter, scene, caption, step.remark, step.patches))
+                strip.append(Figure(painter, scene, caption, step.remark, step.marked))
             sheet.grid(strip, 6)
     return sheet.svg()
 

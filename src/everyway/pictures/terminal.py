@@ -1,7 +1,7 @@
 """Lays out puzzles and solutions for a terminal."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import count, repeat
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from everyway.modelling.grids import SQUARE, Cell, bounds
 from everyway.pictures.canvas import GAP, Block, beside, layers, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.lines import with_edges
-from everyway.pictures.scene import Patch, Play, Scene, Setup
+from everyway.pictures.scene import Patch, Play, Scene, Setup, Step
+from everyway.support.cancelling import cancellable
 from everyway.support.text import pad, printable, width
 
 
@@ -20,6 +21,7 @@ class Style(NamedTuple):
 
 
 _KEPT = 10_000  # labels and remarks, which recur in solution after solution
+_LABELLED = ("hole", "marble", "tile")  # the kinds that are drawn as words, without borders
 PLAIN = Style()  # for a file or a pipe
 
 
@@ -77,7 +79,7 @@ def scene_block(
     """The scene in characters. The patches in `order` are numbered or highlighted."""
     if scene.patches and scene.patches[-1].kind == "edge":
         return with_edges(scene, style.colour)
-    if scene.patches and scene.patches[0].kind in ("hole", "marble", "tile"):
+    if scene.patches and scene.patches[0].kind in _LABELLED:
         return _Labels(scene, style).block(order)
     drawn = layers(scene, dict(zip(order, count(1))), style.colour, filled)
     if len(drawn) > 1:
@@ -141,24 +143,36 @@ def solution_block(play: Play, number: int | None, style: Style) -> Block:
     """A heading and the final board; then a legend, or a board for each move."""
     facts = [f"#{number}" if number else "", f"orbit {play.orbit}"]
     heading = words(filter(None, [*facts, "symmetric" if play.symmetric else ""]), style.columns)
-    final = play.final
+    final = play.board if play.shows_start else play.final
     if not play.shows_each_move:
         order = [step.patches[0] for step in play.steps if step.caption]
         picture = scene_block(final, style, order, play.filled)
         legend = [f"{n} {patch.label}" for n, patch in enumerate(order, 1)]
         return above(heading, picture, words(legend, max(picture.width, 24)))
-    frames, laid = [], [patch for step in play.steps for patch in step.patches]
-    labels = _Labels(play.board, style, laid)
-    for number, (caption, patches, remark) in enumerate(play.steps, 1):
-        own = (
-            _caption(number, caption),
-            labels.block(patches),
-            _remark(remark, max(labels.width, 22)),
-        )
-        frames.append(own)
+    frames = []
+    for number, (step, board) in enumerate(zip(play.steps, _boards(play, style), strict=True), 1):
+        remark = _remark(step.remark, max(board.width, 22))
+        frames.append((_caption(number, step.caption), board, remark))
     widest = Block([], max([block.width for own in frames for block in own], default=0))
     strip = flow([above(*own, widest) for own in frames], style.columns)
     return above(heading, scene_block(final, style), Block([""], 0), strip)
+
+
+def _boards(play: Play, style: Style) -> Iterator[Block]:
+    """The board after each step."""
+    scene, laid = play.board, [patch for step in play.steps for patch in step.patches]
+    if all(patch.kind in _LABELLED for patch in (*scene.patches[:1], *laid[:1])):
+        labels = _Labels(scene, style, laid)
+        yield from (labels.block(step.patches) for step in cancellable(play.steps))
+        return
+    for step in cancellable(play.steps):
+        scene, block = _after(scene, step, style)
+        yield block
+
+
+@lru_cache(_KEPT)
+def _after(scene: Scene, step: Step, style: Style) -> tuple[Scene, Block]:
+    return (after := scene.then(step)), scene_block(after, style)
 
 
 def solution_text(play: Play, style: Style = PLAIN) -> str:

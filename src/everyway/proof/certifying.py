@@ -8,6 +8,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import COUNTS, Origin, Puzzle
 from everyway.formats import dimacs
 from everyway.formats.loading import PuzzleLike, restore
@@ -47,6 +48,8 @@ def certify(
         # The checker will read this text, so the proof is made from it too.
         read = restore(Origin(f".{format}", text.encode(), {}), Path(puzzle.name))
         puzzle = read.aiming_at(puzzle.optimum, exact=True) if puzzle.aim else read
+    if isinstance(puzzle, GamePuzzle):
+        puzzle = _bounded(puzzle, inquiry)
     with whole_folder(directory, last=MANIFEST) as draft:
         try:
             with inquiry.deadline.watching():
@@ -54,6 +57,16 @@ def certify(
         except Cancelled:
             raise _too_large(puzzle, "its time limit") from None
     return replace(result, seconds=monotonic() - started)
+
+
+def _bounded(game: GamePuzzle, inquiry: Inquiry) -> GamePuzzle:
+    """The game with a horizon that a checker can accept without a search."""
+    if game.shortest:
+        inquiry.fix_horizon()
+    optimum = inquiry.puzzle.optimum
+    if optimum is None and game.lengths.most is None:
+        raise game.refusal("a certificate needs a bound on the length of plays; give most_moves")
+    return game.bounded(optimum)
 
 
 def _too_large(puzzle: Puzzle, limit: str) -> ResourceError:

@@ -8,6 +8,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import COUNTS, Origin, Puzzle, Solution
 from everyway.formats import dimacs
 from everyway.formats.loading import locate, restore
@@ -129,6 +130,9 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> P
         raise _rejected(path, f"it is not the same as {model}")
     try:
         puzzle = restore(Origin(path.suffix, data, manifest["parameters"]), source)
+        if isinstance(puzzle, GamePuzzle):  # its model has room for the plays that are claimed
+            optimum = manifest.get("optimum")
+            puzzle = puzzle.bounded(optimum if type(optimum) is int and optimum >= 0 else None)
         puzzle.shown()
     except InputError as error:
         raise _rejected(path, error) from None
@@ -143,6 +147,9 @@ def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str,
     if objective and manifest["all"]:
         if type(optimum) is not int or objective.value(objective.cost_of(optimum)) != optimum:
             raise _rejected(folder / MANIFEST, "'optimum' is missing, or no value of the objective")
+    elif puzzle.is_game and puzzle.has_objective and manifest["all"]:
+        if puzzle.optimum is None:
+            raise _rejected(folder / MANIFEST, "'optimum' is missing, or no number of moves")
     elif "optimum" in manifest:
         raise _rejected(folder / MANIFEST, "it claims an optimum, and there is none")
     return puzzle.aiming_at(optimum, exact=True) if objective else puzzle

@@ -117,14 +117,18 @@ def compare(
     settings = _settings(puzzle, common, list(backends), list(solvers), list(encodings))
     _load(puzzle, settings)
     for setting in settings:
-        search, started, cpu = Search(copy := puzzle.without_caches(), setting), monotonic(), _cpu()
+        search, started, cpu = Search(puzzle.without_caches(), setting), monotonic(), _cpu()
         solutions: dict[object, Solution] = {}
         timeline: list[tuple[float, int]] = []
+        room = common.memory * 10**6 // len(settings)
         for solution in search:
+            if (room := room - solution.size) < 0:
+                search.deadline.cancel("memory")
             solutions[solution.facts] = solution
             timeline.append((monotonic() - started, len(timeline) + 1))
-        cpu = _cpu() - cpu
-        model = copy.model(setting.encoding) if search.plan and setting.reads_model else None
+        cpu, model = _cpu() - cpu, search.model
+        if model and puzzle.optimises and not puzzle.is_game:  # as it was written, with no bound
+            model = search.puzzle.model(setting.encoding)
         size = (
             (model.variables, len(model.constraints) + len(model.compounds))
             if model

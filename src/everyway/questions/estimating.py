@@ -78,10 +78,16 @@ def estimate(
     if result.complete:
         exact = Range(*[result.seconds] * 3), Range(*[result.all] * 3)
         return Estimate(puzzle.name, result.backend, *exact, samples=0)
+    if puzzle.is_game and result.states is not None:
+        fault = "the states of a game cannot be sampled, so there is no estimate"
+        raise ResourceError(
+            f"{puzzle.name}: {fault}; {result.states} of them took {duration(result.seconds)}"
+        )
     if result.seeks_optimum:
         fault = f"{duration(seconds)} is too short to prove the optimum, which an estimate needs"
         raise ResourceError(f"{puzzle.name}: {fault}")
-    puzzle = search.searched
+    if not getattr(puzzle := search.searched, "horizon_suffices", True):
+        raise puzzle.refusal("an estimate needs a bound on the length of plays; give most_moves")
     # While a plan is unsettled, any progress is that of counting without a search.
     fraction = result.fraction if plan and not plan.settled else 0
     engine = None  # a back end that plays the rules has no parts to sample

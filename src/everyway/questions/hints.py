@@ -1,15 +1,22 @@
 """Can a puzzle still be finished from here, in how many ways, and what is forced?"""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
+from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
+from everyway.modelling.games.timeline import Turn
 from everyway.modelling.rules import Move
 from everyway.search.inquiry import Inquiry
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
+
+# Of the shortest plays: their length if there are any, their first moves, and how they all begin.
+Outlook = tuple[int | None, Counter[Move], tuple[Move, ...]]
 
 
 @dataclass(frozen=True)
@@ -20,26 +27,45 @@ class Hint:
     played: tuple[Move, ...]
     ways: int  # of `all`, the solutions that can still be reached
     forced: tuple[Move, ...]  # in every one of those, in an order in which they can be played
+    # Of a game:
+    remaining: int | None = None  # the fewest moves to a goal
+    best: tuple[tuple[Move, int], ...] = ()  # next moves, with the shortest plays after each
 
     def to_json(self) -> str:
-        moves = {
-            key: list(map(self.puzzle.move_text, getattr(self, key)))
-            for key in ("played", "forced")
-        }
-        return json_document(self.puzzle.name, solvable=self.ways > 0, ways=self.ways, **moves)
+        text = self.puzzle.move_text
+        fields: dict[str, Any] = {"solvable": self.ways > 0, "ways": self.ways}
+        fields |= {key: list(map(text, getattr(self, key))) for key in ("played", "forced")}
+        if self.remaining is not None:
+            best = [{"move": text(move), "ways": ways} for move, ways in self.best]
+            fields |= {"remaining": self.remaining, "best": best}
+        return json_document(self.puzzle.name, **fields)
 
     def __str__(self) -> str:
         if not self.ways:
             return "It cannot be finished from here."
+        if self.remaining is not None:
+            return "\n".join(self._on_game(self.remaining))
         head = f"It can be finished in {plural(self.ways, 'way')}."
         forced = [f"  {printable(self.puzzle.move_text(move))}" for move in self.forced]
         return "\n".join([f"{head} Forced:", *forced] if forced else [f"{head} Nothing is forced."])
+
+    def _on_game(self, remaining: int) -> Iterator[str]:
+        if not self.puzzle.has_objective:
+            yield f"{plural(self.ways, 'final')} can still be reached."
+        if not remaining:
+            yield "This position is a goal."
+            return
+        plays = plural(sum(ways for _, ways in self.best), "way")
+        yield f"It can be finished in {plural(remaining, 'more move')}, in {plays}. Best next:"
+        for move, ways in self.best:
+            yield f"  {printable(self.puzzle.move_text(move))}: {plural(ways, 'way')}"
 
 
 def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint:
     """Moves are a solution's moves, or text such as "T 0,3 1,2 1,3 2,3" or "0,0 white".
 
-    For a model of one's own they are facts, or text such as "0,3=5".
+    For a model of one's own they are facts, or text such as "0,3=5". For a game they are its
+    labels, or text such as "G down".
     """
     with (inquiry := Inquiry(puzzle, options)).watching():
         return _hint(inquiry.puzzle, moves, inquiry)
@@ -51,6 +77,8 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     for number, move in enumerate(moves, 1):
         with place(f"{puzzle.name}: move {number}"):
             played.append(parse(move))
+    if isinstance(puzzle, GamePuzzle):
+        return _on_game(puzzle, tuple(played), inquiry)
     given = puzzle.given()
     if puzzle.moves_are_facts:
         _play(puzzle, given, played)
@@ -62,6 +90,46 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
         if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
             forced = [kept for kept in forced if kept in other[0].choices]
     return Hint(puzzle, tuple(played), ways, tuple(forced))
+
+
+def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:
+    """Solves what remains of the game. A move is forced if every shortest play makes it next."""
+    rest = game.after(played, shortest=True)
+    if rest.obstacle():
+        return Hint(game, played, 0, ())
+    remaining, first, forced = (_by_states if inquiry.explores else _by_listing)(rest, inquiry)
+    if remaining is None:
+        return Hint(game, played, 0, ())
+    best = tuple(sorted(first.items(), key=lambda pair: (-pair[1], game.move_text(pair[0]))))
+    if game.shortest:
+        return Hint(game, played, first.total() or 1, forced, remaining, best)
+    return Hint(
+        game, played, inquiry.total(game.after(played, shortest=False)), (), remaining, best
+    )
+
+
+def _by_states(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
+    from everyway.search.plays import Plays
+
+    graph = inquiry.graph(game, game.most_moves, shortest=True)
+    if not (graph.finals.all and graph.depth):
+        return 0 if graph.finals.all else None, Counter(), ()
+    plays, forced = Plays(graph), list[Turn]()
+    onward = first = plays.onward(game.start, 0)
+    while len(onward) == 1:
+        forced.append(turn := onward[0][0])
+        onward = plays.onward(turn.state, len(forced)) if len(forced) < plays.length else []
+    ways = Counter({game.moves_through([turn])[0]: ways for turn, ways in first})
+    return plays.length, ways, game.moves_through(forced)
+
+
+def _by_listing(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
+    first, shared, search = Counter[Move](), None, inquiry.search(game)
+    for solution in inquiry.every(search):
+        first.update(solution.moves[:1])
+        alike = zip(solution.moves if shared is None else shared, solution.moves, strict=False)
+        shared = tuple(move for move, _ in takewhile(lambda pair: pair[0] == pair[1], alike))
+    return search.result.optimum, first, shared or ()
 
 
 def _play(puzzle: Puzzle, given: Sequence[Move], played: Sequence[Move]) -> None:

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
+from everyway.questions.game_orders import GameOrders
 from everyway.search.inquiry import Inquiry
 from everyway.support.bits import mask_of, members
 from everyway.support.graphs import reachable
@@ -66,6 +68,9 @@ def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
             yield from ((number, *rest) for rest in _orders(waits, played | 1 << number))
 
 
-def move_orders(puzzle: PuzzleLike, **options: Any) -> MoveOrders:
+def move_orders(puzzle: PuzzleLike, **options: Any) -> "MoveOrders | GameOrders":
     """Every order of moves that solves the puzzle."""
-    return MoveOrders(Inquiry(puzzle, options))
+    inquiry = Inquiry(puzzle, options)
+    if isinstance(game := inquiry.puzzle, GamePuzzle):
+        return GameOrders(game, inquiry)
+    return MoveOrders(inquiry)

@@ -3,9 +3,9 @@
 import random
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from everyway.backends.engine import Monitor
 from everyway.families.puzzle import Solution
@@ -18,7 +18,8 @@ from everyway.support.errors import InputError
 from everyway.symmetry.census import SOME_ELEMENT, Member
 from everyway.symmetry.group import TRIVIAL, Group
 
-_BYTES_A_SOLUTION, _BYTES_A_FACT = 200, 16  # about what the list takes, to keep to the memory limit
+if TYPE_CHECKING:
+    from everyway.families.game import GamePuzzle
 
 
 class Ranked(NamedTuple):
@@ -52,10 +53,32 @@ def ranking(inquiry: Inquiry) -> Ranked:
     """All solutions in some fixed order. A puzzle that has none is refused."""
     if reason := inquiry.puzzle.obstacle():
         raise inquiry.puzzle.refusal(f"the puzzle has no solution: {reason}")
-    ranked = _by_counting(inquiry) or _by_listing(inquiry)
+    if inquiry.puzzle.is_game:
+        ranked = _by_states(inquiry)
+    else:
+        ranked = _by_counting(inquiry) or _by_listing(inquiry)
     if not ranked.total:
         raise inquiry.puzzle.refusal("the puzzle has no solution")
     return ranked
+
+
+def _by_states(inquiry: Inquiry) -> Ranked:
+    """Shortest plays are read off the states, if those are searched. All else is listed."""
+    from everyway.search.plays import Plays
+
+    game = cast("GamePuzzle", inquiry.puzzle)
+    if not (game.shortest and inquiry.explores):
+        inquiry.fix_horizon()
+        return _by_listing(inquiry)
+    plays = Plays(inquiry.graph(game, game.most_moves, shortest=True))
+    inquiry.puzzle = game.aiming_at(plays.length, exact=True)
+    decoder = cache(inquiry.decoder)
+
+    def play_at(rank: int, rng: random.Random | None) -> Solution:
+        key = plays.at(rank)
+        return decoder().solution(Member(key, symmetric=decoder().group.is_symmetric(key)), key)
+
+    return Ranked(plays.total, play_at)
 
 
 def _by_counting(inquiry: Inquiry) -> Ranked | None:
@@ -88,7 +111,7 @@ def _by_listing(inquiry: Inquiry) -> Ranked:
     decoder, found, room = inquiry.decoder(), [], inquiry.options.memory * 10**6
     for solution in inquiry.every(inquiry.search(inquiry.puzzle, decoder)):
         found.append(solution)
-        if (room := room - _BYTES_A_SOLUTION - _BYTES_A_FACT * len(solution.facts)) < 0:
+        if (room := room - solution.size) < 0:
             raise inquiry.out_of("memory")
     key_of = decoder.numbering.key_of
     found.sort(key=lambda solution: key_of(solution.facts))  # whichever back end found them

@@ -1,17 +1,21 @@
 """The first levels of the depth-first search, with the number of solutions beneath each node."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from everyway.backends.dfs.walk import Walk
+from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.rules import Move, Rules, State
-from everyway.search.inquiry import narrowed
+from everyway.search.inquiry import Inquiry, narrowed
 from everyway.search.options import Options
+from everyway.search.search import Search
 from everyway.support import limits
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
+from everyway.support.errors import ResourceError
 from everyway.support.text import digits, plural, printable
 
 _MOST_NODES, _MOST_LEVELS = 5000, 200  # a larger tree cannot be read, and drawing it recurses
@@ -35,7 +39,7 @@ class Node:
         """What lies beneath the node, in a few words."""
         if not self.complete:
             return f"{digits(self.solutions)}+ solutions"
-        if not self.branches:
+        if not self.branches and self.solved == bool(self.solutions):
             return "solved" if self.solved else "dead end"
         return plural(self.solutions, "solution")
 
@@ -44,6 +48,9 @@ class Node:
         yield self
         for child in self.children:
             yield from child.walk()
+
+
+Count = Callable[[Node], tuple[int, bool]]
 
 
 @dataclass
@@ -57,7 +64,7 @@ class Tree:
         for node in self.root.walk():
             hidden = node.branches - len(node.children)
             more = f" (+{hidden} not shown)" if hidden and node.children else ""
-            move = printable(str(node.moves[-1])) if node.moves else "start"
+            move = printable(self.puzzle.caption(node.moves[-1])) if node.moves else "start"
             lines.append(f"{'  ' * len(node.moves)}{move}: {node.verdict}{more}")
         return "\n".join(lines)
 
@@ -73,16 +80,22 @@ def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
     limits.require(depth, _MOST_LEVELS, "levels")
     tree = Tree(puzzle, Node(rules.start, ()), cut=False)
     waiting, size = deque([(tree.root, True)]), 1
+    count: Count = partial(_count, puzzle, rules, deadline)
+    most_moves = None
+    if isinstance(puzzle, GamePuzzle):
+        count, most_moves = _count_in_game(puzzle, deadline), puzzle.most_moves
     with suppress(Cancelled), Deadline(deadline.remaining() + _SECONDS_FOR_THE_SHAPE).watching():
         while waiting:
             check_cancelled()
             node, hopeful = waiting.popleft()
-            moves = list(rules.moves(node.state))
+            moves = [] if len(node.moves) == most_moves else list(rules.moves(node.state))
             node.branches, node.solved = len(moves), rules.solved(node.state)
-            if moves and hopeful:
-                node.solutions, node.complete = _count(puzzle, rules, node, deadline)
+            # A goal that is reached the long way round is no shortest play.
+            is_sure = node.solved and not puzzle.has_objective
+            if hopeful and (moves or node.solved != is_sure):
+                node.solutions, node.complete = count(node)
             else:
-                node.solutions, node.complete = int(node.solved), True
+                node.solutions, node.complete = int(is_sure), True
             if len(node.moves) < depth:
                 tree.cut |= size + len(moves) > most
                 for move in moves[: most - size]:
@@ -92,7 +105,32 @@ def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
     return tree
 
 
-def _count(puzzle: Puzzle, rules: Rules, node: Node, deadline: Deadline) -> tuple[int, bool]:
+def _count_in_game(game: GamePuzzle, deadline: Deadline) -> Count:
+    """One search of the states serves all nodes if they count shortest plays."""
+    inquiry = Inquiry(game, {})
+    inquiry.deadline = deadline
+
+    def finals(node: Node) -> tuple[int, bool]:
+        rest = game.after(node.moves, shortest=False)
+        result = Search(rest, Options(), listing=False, deadline=deadline).finish()
+        return result.all, result.complete
+
+    def plays(node: Node) -> tuple[int, bool]:
+        return graph.plays(game.system.key(game.rules.facts(node.state)), len(node.moves)), True
+
+    if game.obstacle():
+        return lambda node: (0, True)
+    if not game.shortest:
+        return finals
+    try:
+        with inquiry.watching():
+            (graph := inquiry.graph(game, game.most_moves, shortest=True)).count_plays()
+    except ResourceError:
+        return lambda node: (0, False)
+    return plays
+
+
+def _count(puzzle: Puzzle, rules: Rules, deadline: Deadline, node: Node) -> tuple[int, bool]:
     """The solutions at or beneath the node, and whether they were all found in time."""
     if deadline.reason():
         return 0, False

@@ -102,6 +102,8 @@ class Decoder:
         if self._facts_give_moves:
             self._check(key)
             moves = puzzle.decode(facts)
+        elif puzzle.maps_moves:
+            moves = puzzle.moves_to(facts, self.moves(witness) if moves is None else moves)
         elif element and not puzzle.moves_are_facts and (puzzle.has_moves or not self.proven):
             moves = self.moves(self.witness(key))
         else:

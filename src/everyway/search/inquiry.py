@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
+from everyway.backends import all_backends
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.families.standin import Unread
 from everyway.formats.loading import PuzzleLike
@@ -12,11 +13,17 @@ from everyway.modelling.parts import Part
 from everyway.modelling.rules import Fact
 from everyway.search.decoding import Decoder
 from everyway.search.options import Options
+from everyway.search.planning import choose_backend
 from everyway.search.result import Result
 from everyway.search.search import Search, prepare
 from everyway.support.bits import mask_of
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, ResourceError
+from everyway.support.text import plural
+
+if TYPE_CHECKING:
+    from everyway.backends.states import StateGraph
+    from everyway.families.game import GamePuzzle
 
 Facts = Iterable[Fact]
 
@@ -41,7 +48,8 @@ class Inquiry:
             raise self.out_of("time-limit")
         self.deadline = Deadline(settings.time_limit)
         self.options = replace(settings, time_limit=None)
-        if self.puzzle.optimises:  # a question is about the best solutions of the whole puzzle
+        # A question is about the best solutions of the whole puzzle. Of a game, most need no model.
+        if self.puzzle.optimises and not self.puzzle.is_game:
             optimum = self._require(self.search(self.puzzle, limit=1).finish()).optimum
             self.puzzle = self.puzzle.aiming_at(optimum, exact=True)
 
@@ -53,6 +61,42 @@ class Inquiry:
                 yield
         except Cancelled as cancelled:
             raise self.out_of(str(cancelled)) from None
+        except MemoryError:
+            raise self.out_of("memory") from None
+
+    @property
+    def explores(self) -> bool:
+        """Whether the puzzle is a game, and the back end searches its states."""
+        return self.puzzle.is_game and choose_backend(self.puzzle, self.options).explores
+
+    def graph(self, game: "GamePuzzle", most_moves: int | None, *, shortest: bool) -> "StateGraph":
+        """A finished search of the states of the game, or of what remains of it."""
+        from everyway.backends.states import Survey
+
+        backend, options = choose_backend(game, self.options), self.options
+        if not backend.explores:
+            able = " or ".join(own.name for own in all_backends() if own.explores)
+            raise game.refusal(f"this takes a search of the states, so it needs {able}")
+        survey = Survey(shortest, False, options.pruning, options.memory, self.deadline.check)
+        graph = backend.graph(game, survey)
+        try:
+            while graph.grow(most_moves):
+                self.deadline.check()
+        except (Cancelled, MemoryError) as stop:
+            error = self.out_of(str(stop) if isinstance(stop, Cancelled) else "memory")
+            known = f"{graph.states} states were visited, all up to {plural(graph.depth, 'move')}"
+            raise ResourceError(f"{error}; {known} from the start") from None
+        return graph
+
+    def fix_horizon(self) -> None:
+        """From here on, a game has a model of just its solutions."""
+        if self.puzzle.is_game:
+            options = replace(self.options, limit=None if self.explores else 1)
+            search = Search(self.puzzle, options, listing=False, deadline=self.deadline)
+            self._require(search.finish())
+            self.puzzle = search.searched
+            if not cast("GamePuzzle", self.puzzle).horizon_suffices:
+                raise self.out_of("horizon")
 
     def search(self, puzzle: Puzzle, decoder: Decoder | None = None, **changes: Any) -> Search:
         """A search of this puzzle or of a variant, with these changes to the options."""
@@ -98,6 +142,9 @@ class Inquiry:
 
     def out_of(self, stop: str) -> ResourceError:
         """The error for a question that this kind of stop has left unanswered."""
+        if stop == "horizon":
+            fault = "no length of play is known to suffice; give most_moves, or use --backend auto"
+            return ResourceError(f"{self.puzzle.name}: {fault}")
         what = "memory" if stop == "memory" else "time"
         fault = f"the {what} limit was reached before there was an answer"
         return ResourceError(f"{self.puzzle.name}: {fault}")

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
 def choose_backend(puzzle: Puzzle, options: Options, *, counting: bool = False) -> Backend:
     """The back end that is asked for, if it can take the puzzle; or the likely fastest."""
+    explores = options.backend == "auto" or backend_named(options.backend).explores
+    if puzzle.is_game and explores and (options.checkpoint or options.scheduler):
+        solvers = ", ".join(backend.name for backend in all_backends() if not backend.explores)
+        fault = "a search of a game's states keeps no checkpoint and runs on no cluster"
+        raise puzzle.refusal(f"{fault}; leave that out, or choose one of {solvers}")
     if options.backend != "auto":
         backend = backend_named(options.backend)
         takes_any = counting and backend.sweeps and not puzzle.optimises
@@ -26,8 +31,14 @@ def choose_backend(puzzle: Puzzle, options: Options, *, counting: bool = False) 
             raise InputError(advice)
         return backend
     missed, needs_model = None, options.in_parts or options.encoding
-    for backend in sorted(all_backends(), key=lambda backend: backend.rank):
-        if (backend.reads_model or not needs_model) and backend.suits(puzzle, options.encoding):
+    ranked = sorted(all_backends(), key=lambda backend: backend.rank)
+    if puzzle.is_game:  # the compiled search of its states, or else the one in Python
+        ranked = sorted(
+            ranked, key=lambda backend: (not backend.explores, not backend.is_specialist)
+        )
+    for backend in ranked:
+        takes = backend.reads_model or not needs_model
+        if puzzle.is_game or (takes and backend.suits(puzzle, options.encoding)):
             if not backend.missing():
                 break
             missed = missed or backend.missing()

@@ -58,6 +58,11 @@ class Meter(Monitor):
         self.fraction = fraction
         self.tick()
 
+    def poll(self) -> None:
+        """Reports if that is due, and raises Cancelled if the work must stop."""
+        self.deadline.check()
+        self.tick()
+
     def tick(self) -> None:
         """Reports, if that is due."""
         if (now := monotonic()) < self._reported + _INTERVAL:

@@ -6,13 +6,14 @@ from typing import Any
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.families.standin import StandIn
-from everyway.support.text import JSON_VERSION, digits, duration, printable, to_json
+from everyway.support.text import JSON_VERSION, digits, duration, plural, printable, to_json
 
 _STOPS = {
     "running": "the search has not finished",
     "limit": "stopped at the limit on solutions",
     "time-limit": "stopped at the time limit",
     "memory": "stopped at the memory limit",
+    "horizon": "longer plays were not tried, and no bound shows that they are not needed",
     "interrupted": "interrupted",
     "error": "stopped by an error",
 }
@@ -32,10 +33,12 @@ class Result:
     optimum: int | None = None  # the value of the objective, once it is proved
     best: int | None = None  # until then, the best value that was found
     seeks_optimum: bool = False  # it stopped before the optimum was proved
+    at_least: int | None = None  # until then, the moves that a play of a game is known to need
+    horizon: int | None = None  # the longest plays that were tried, if that is why it stopped
     solver: str | None = None
     encoding: str | None = None
     reason: str | None = None  # why there is no solution, if a simple reason was established
-    states: int | None = None  # that dfs visited
+    states: int | None = None  # that a search of the rules or of a game visited
     orders: int | None = None  # move orders that solve the puzzle, from a complete dfs
     build_seconds: float = 0.0  # of `seconds`: the model, the symmetries and importing a solver
     # Guesses at how much of the work is done, and how much of it a checkpoint held.
@@ -62,7 +65,16 @@ class Result:
         fields = {"version": JSON_VERSION, "puzzle": self.puzzle.name}
         fields |= {key: getattr(self, key) for key in ("backend", "complete", "stop", *COUNTS)}
         fields["seconds"] = round(self.seconds, 4)
-        extra = ("optimum", "best", "solver", "encoding", "reason", "states", "orders")
+        extra: tuple[str, ...] = (
+            "optimum",
+            "best",
+            "solver",
+            "encoding",
+            "reason",
+            "states",
+            "orders",
+        )
+        extra += ("at_least", "horizon")
         return fields | {key: getattr(self, key) for key in extra if getattr(self, key) is not None}
 
     def to_json(self) -> str:
@@ -85,11 +97,13 @@ class Result:
         """What is known of the optimum, in words."""
         if not self.seeks_optimum:
             return "" if self.optimum is None else f"Optimum: {digits(self.optimum)}, proved"
-        if self.best is None:
-            return "The optimum is not proved, and no solution was found so far"
-        return (
-            f"The best value so far is {digits(self.best)}, and it is not proved to be the optimum"
+        floor = (
+            f". A solution has at least {plural(self.at_least, 'move')}" if self.at_least else ""
         )
+        if self.best is None:
+            return f"The optimum is not proved, and no solution was found so far{floor}"
+        best = f"The best value so far is {digits(self.best)}"
+        return f"{best}, and it is not proved to be the optimum{floor}"
 
     @property
     def _method(self) -> str:
@@ -99,6 +113,9 @@ class Result:
         lines = [f"{self.puzzle.name}: {self.summary()} ({self._method}, {duration(self.seconds)})"]
         if not self.complete:
             lines.append(f"Incomplete: {_STOPS[self.stop]}, so these are lower bounds.")
+        if self.horizon is not None:
+            tried = f"Plays of up to {plural(self.horizon, 'move')} were tried"
+            lines.append(f"{tried}; bound them with most_moves, or use --backend auto.")
         if self._objective():
             lines.append(f"{self._objective()}.")
         if self.reason:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from itertools import islice
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from everyway.backends import Backend, backend_named
 from everyway.backends.engine import Engine
@@ -15,6 +15,7 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.families.standin import Unread
 from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.modelling.constraints import Preference
+from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.search.decoding import PAST_LIMIT, Decoder
 from everyway.search.execution import execute
@@ -26,10 +27,12 @@ from everyway.search.result import Result
 from everyway.search.shortcut import shortcut
 from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
 from everyway.support.errors import InputError
-from everyway.symmetry.census import Census, Counts
+from everyway.symmetry.census import Census, Counts, Member
 
 if TYPE_CHECKING:
+    from everyway.families.game import GamePuzzle
     from everyway.search.checkpoint import Checkpoint
+    from everyway.search.exploring import Findings
 
 _SHOWN_IN_NOTEBOOKS = 12  # solutions; about a screenful
 _SECONDS_TO_EXPLAIN = 2  # why there is no solution, which is not worth a long wait
@@ -76,14 +79,17 @@ class Search(Iterator[Solution]):
             choose_backend(puzzle, options)  # with no model to build, a refusal can come at once
         self.puzzle, self._options, self._within, self._decoder = puzzle, options, within, decoder
         self.deadline = Deadline(parent=deadline)
-        #: The puzzle with its objective fixed at the optimum, once that is proved.
-        self.searched = puzzle
+        self._searched = puzzle
+        self._findings: Findings | None = None  # of a game
+        #: The last model that a solver was given.
+        self.model: Model | None = None
         self._best: int | None = None
         self._counts_orbits = True
         #: A draft once the engine is made, and settled once planning is done.
         self.plan: Plan | None = None
         self._command = "enumerate" if listing else "count"
-        self._listing = listing or options.limit is not None or puzzle.replays_when_counted
+        self._is_wanted = listing or options.limit is not None  # each solution, by the caller
+        self._listing = self._is_wanted or puzzle.replays_when_counted
         self._backend, self._stop, self._started, self._ended = options.backend, "running", 0.0, 0.0
         self._reason: str | None = None
         self._counts: Census | Counts = Counts()
@@ -94,20 +100,61 @@ class Search(Iterator[Solution]):
         self._peeked: deque[Solution] = deque()
         self._solutions = self._run()
 
+    @property
+    def searched(self) -> Puzzle:
+        """The puzzle with its objective fixed at the optimum, or a game with its horizon."""
+        return self._findings.searched if self._findings else self._searched
+
     def _find(self) -> Generator[Solution, None, None]:
         """Every solution to list. Raises Cancelled unless the counts are then complete."""
-        puzzle, options, meter = self.puzzle, self._options, self._meter
+        puzzle = self.puzzle
         if isinstance(puzzle, Unread):
             raise Cancelled("time-limit")
-        backend, whole = self._choose(options), self._within is None
-        self._reason = puzzle.obstacle() if whole else None
+        backend = self._choose(self._options)
+        self._reason = puzzle.obstacle() if self._within is None else None
+        if puzzle.is_game:
+            yield from self._play(backend)
         # A walk of the rules goes on, for a puzzle whose result reports its move orders.
-        if self._reason and (backend.reads_model or not puzzle.shows_each_move):
-            return
+        elif not self._reason or (puzzle.shows_each_move and not backend.reads_model):
+            yield from self._solve(backend)
+
+    def _play(self, backend: Backend) -> Generator[Solution, None, None]:
+        """Searches a game's states; or its model, once that has a horizon."""
+        from everyway.search.exploring import Exploration, Findings
+
+        def any_play(game: Puzzle) -> int | None:
+            decoder = Decoder(game, self._encoding, self.deadline)
+            if (witness := self._any_solution(backend, game, decoder)) is None:
+                return None
+            return len(decoder.solution(Member(decoder.numbering.key(witness)), witness).moves)
+
+        game, options, meter = cast("GamePuzzle", self.puzzle), self._options, self._meter
+        known = self._findings = Findings(game)
+        if self._reason:
+            known.searched = game.within(0)
+        elif backend.explores:
+            self._leave_out_symmetries(game.is_past_limit)
+            self.plan, meter.started = Plan(backend.name), monotonic()
+            exploration = Exploration(known, options, meter, self._decoder)
+            yield from exploration.run(backend, listing=self._is_wanted)
+        else:
+            from everyway.search.horizon import find_horizon
+
+            is_settled = game.horizon is not None and not game.optimises
+            if is_settled or find_horizon(known, options, meter, any_play):
+                yield from self._solve(backend)
+                known.conclude(has_solutions=self._counts.all > 0)
+
+    def _leave_out_symmetries(self, is_past_limit: bool) -> None:
+        self._counts_orbits = not is_past_limit
+        if is_past_limit:
+            self._meter.note(f"{self.puzzle.name}: {PAST_LIMIT}, so only `all` is counted")
+
+    def _solve(self, backend: Backend) -> Generator[Solution, None, None]:
+        """Proves the optimum if there is one to prove, and searches, under the checkpoint."""
+        puzzle, options, whole = self.searched, self._options, self._within is None
         decoder = self._decoder or Decoder(puzzle, self._encoding, self.deadline, symmetric=whole)
-        self._counts_orbits = not decoder.is_past_limit
-        if decoder.is_past_limit:
-            meter.note(f"{puzzle.name}: {PAST_LIMIT}, so only `all` is counted")
+        self._leave_out_symmetries(decoder.is_past_limit)
         with ExitStack() as cleanup:
             stored = None
             if options.checkpoint is not None:
@@ -172,18 +219,12 @@ class Search(Iterator[Solution]):
 
     def _optimise(self, backend: Backend, decoder: Decoder, stored: "Checkpoint | None") -> bool:
         """Proves the optimum, and fixes it in `searched`. False if there is no solution."""
-        objective, meter = self.puzzle.model(self._encoding).objective, self._meter
+        objective = self.puzzle.model(self._encoding).objective
         assert objective
         preference = Preference(objective.cost) if backend.minimises else None
 
         def any_solution(asked: Puzzle) -> Witness | None:
-            engine, draft = self._engine(backend, asked, self._draft(asked, decoder))
-            draft = draft._replace(part=Part(), limit=1, listing=True, may_count_first=False)
-            plan = settle(draft._replace(preference=preference), engine, meter, stored)
-            with closing(execute(plan, engine, meter, stored, self._options.scheduler)) as batches:
-                batch = next((batch for batch in batches if batch.found), Batch())
-            meter.effort.add(batch.effort or Effort())
-            return batch.found[0] if batch.found else None
+            return self._any_solution(backend, asked, decoder, stored, preference)
 
         known, halving = stored.bracket if stored else None, not backend.minimises
         for bracket in brackets(self.puzzle, self._encoding, any_solution, known, halving=halving):
@@ -191,14 +232,34 @@ class Search(Iterator[Solution]):
             if stored and bracket != known:
                 stored.record_bracket(bracket)
         if self._best is not None:
-            self.searched = self.puzzle.aiming_at(self._best, exact=True)
+            self._searched = self.puzzle.aiming_at(self._best, exact=True)
         return self._best is not None
+
+    def _any_solution(
+        self,
+        backend: Backend,
+        asked: Puzzle,
+        decoder: Decoder,
+        stored: "Checkpoint | None" = None,
+        preference: Preference | None = None,
+    ) -> Witness | None:
+        """One solution of a variant of the puzzle, if it has any."""
+        meter, (engine, draft) = (
+            self._meter,
+            self._engine(backend, asked, self._draft(asked, decoder)),
+        )
+        draft = draft._replace(part=Part(), limit=1, listing=True, may_count_first=False)
+        plan = settle(draft._replace(preference=preference), engine, meter, stored)
+        with closing(execute(plan, engine, meter, stored, self._options.scheduler)) as batches:
+            batch = next((batch for batch in batches if batch.found), Batch())
+        meter.effort.add(batch.effort or Effort())
+        return batch.found[0] if batch.found else None
 
     def _engine(self, backend: Backend, puzzle: Puzzle, draft: Plan) -> tuple[Engine, Plan]:
         """An engine for the puzzle, and the draft with the number of jobs for that."""
         problem = backend.problem(puzzle, self._encoding)
         self.deadline.check()
-        engine = backend.engine(problem)
+        engine, self.model = backend.engine(problem), problem if backend.reads_model else None
         self._meter.started = self._meter.started or monotonic()
         self.plan = draft._replace(jobs=self._options.jobs or engine.default_jobs())
         return engine, self.plan
@@ -270,7 +331,7 @@ class Search(Iterator[Solution]):
         """The counts so far, which are lower bounds until the search is complete."""
         ended, latest = self._ended or monotonic(), self._latest
         walked = latest.states is not None  # the rules, so no encoding played any part
-        return Result(
+        result = Result(
             puzzle=self.puzzle,
             backend=self._backend,
             stop=self._stop,
@@ -291,6 +352,7 @@ class Search(Iterator[Solution]):
             resumed_fraction=self._meter.resumed,
             _first=tuple(self._first),
         )
+        return self._findings.added_to(result) if self._findings else result
 
     @property
     def effort(self) -> Effort:

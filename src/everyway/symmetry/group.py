@@ -24,6 +24,14 @@ class Symmetry(NamedTuple):
     mirror: bool = False
 
 
+def listed_symmetries(given: Iterable[Any]) -> list[Symmetry]:
+    """A user's symmetries, among which a ready-made list may stand as it is."""
+    symmetries = [s for own in given for s in (own if isinstance(own, list) else [own])]
+    if not all(isinstance(symmetry, Symmetry) for symmetry in symmetries):
+        raise InputError("wrap each symmetry's function: Symmetry(function, mirror=...)")
+    return symmetries
+
+
 class Renumbering:
     """A symmetry's function whose permutation is known. The labels are of variables 1, 2 and on."""
 

@@ -1,11 +1,18 @@
 """Backtracking over the rules alone. No model is involved."""
 
+from typing import TYPE_CHECKING
+
 from everyway.backends import Backend
 from everyway.families.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from everyway.backends.states import StateGraph, Survey
+    from everyway.families.game import GamePuzzle
 
 
 class _Dfs(Backend):
     name, rank, reads_model = "dfs", 1, False
+    explores = True
 
     def objection(self, puzzle: Puzzle, encoding: str | None) -> str | None:
         if puzzle.rules is None:
@@ -18,6 +25,11 @@ class _Dfs(Backend):
 
     def problem(self, puzzle: Puzzle, encoding: str | None) -> object:
         return puzzle.rules, puzzle.numbering()
+
+    def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":
+        from everyway.backends.dfs.layers import Layers
+
+        return Layers(game, survey)
 
 
 BACKEND = _Dfs()

@@ -1,13 +1,12 @@
 """A depth-first walk of the rules: try a move, go on, take it back."""
 
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sized
 from dataclasses import dataclass
 from time import monotonic
 
 from everyway.modelling.rules import Move, Rules, State
 from everyway.support.cancelling import Cancelled, Deadline
-from everyway.support.errors import InputError
 
 Found = tuple[State, tuple[Move, ...]]
 
@@ -25,22 +24,46 @@ class _Frame:
     orders: int  # move orders from here to a solution, so far
 
 
+class MemoryGuard:
+    """Holds a search in Python to its limit."""
+
+    def __init__(self, memory_mb: int) -> None:
+        self._memory, self._began = memory_mb * 10**6, monotonic()
+        self._resident = 0  # bytes that the process had when it was first measured
+
+    def check(self, visited: Sized, state: State) -> None:
+        """Raises Cancelled if the search has outgrown its memory. The state is a typical one."""
+        table = sys.getsizeof(visited)
+        size = table + len(visited) * (sys.getsizeof(state) + _ALLOCATOR_BYTES)
+        if monotonic() > self._began + _MEASURE_AFTER:
+            import psutil
+
+            # Only the system knows what nested states, the stack and the rules' caches take.
+            resident = psutil.Process().memory_info().rss
+            self._resident = self._resident or resident
+            size = max(size, resident - self._resident)
+        if size + table / 2 > self._memory:  # a dictionary needs more while it grows
+            raise Cancelled("memory")
+
+
 class Walk:
     """It visits each state once, and counts the move orders by adding up those beneath it."""
 
     def __init__(self, rules: Rules, start: State, memory_mb: int) -> None:
-        self._rules, self._start, self._memory = rules, start, memory_mb * 10**6
-        self._began = monotonic()
-        self._resident = 0  # bytes that the process had when it was first measured
+        self._rules, self._start, self._guard = rules, start, MemoryGuard(memory_mb)
         self.states = 0
-        self.orders: int | None = None  # known once the search has finished
-        self._visited: dict[State, int | None] = {}  # orders from each; None while on the stack
+        self.orders: int | None = None  # known once the search has finished, unless it is endless
+        #: A play can go round in a circle and still end in a solution.
+        self.is_endless = False
+        #: The orders from each state; None while it is on the stack.
+        self.visited: dict[State, int | None] = {}
 
     def solved_states(self, deadline: Deadline) -> Generator[Found | None, None, None]:
         """Each solved state with the moves to it, and None now and then. Raises Cancelled."""
-        rules, visited = self._rules, self._visited
+        rules, visited = self._rules, self.visited
         stack: list[_Frame] = []
         path: list[Move] = []
+        returned_to: set[State] = set()
         state, due = self._start, monotonic() + _CHECK_EVERY
         yield None
         while True:
@@ -55,7 +78,7 @@ class Walk:
                 if monotonic() > due:
                     yield None
                     deadline.check()
-                    self._check_memory(state)
+                    self._guard.check(visited, state)
                     due = monotonic() + _CHECK_EVERY
                 frame = stack[-1]
                 move = next(frame.untried, frame)
@@ -63,31 +86,20 @@ class Walk:
                     stack.pop()
                     if rules.states_recur:
                         visited[frame.state] = frame.orders
+                    if returned_to and frame.orders and frame.state in returned_to:
+                        self.is_endless = True
                     if not stack:
-                        self.orders = frame.orders
+                        self.orders = None if self.is_endless else frame.orders
                         return
                     path.pop()
-                    stack[-1].orders += frame.orders
+                    # Once they are endless the sums mean nothing, and could grow huge.
+                    stack[-1].orders += 0 if self.is_endless else frame.orders
                     continue
                 state = rules.after(frame.state, move)
                 if not (rules.states_recur and state in visited):
                     path.append(move)
                     break
                 if (orders := visited[state]) is None:
-                    fault = f"the move {move} returns to an earlier state of the same play"
-                    raise InputError(fault)
-                frame.orders += orders
-
-    def _check_memory(self, state: State) -> None:
-        """Raises Cancelled if the walk has outgrown its memory. The state is a typical one."""
-        table = sys.getsizeof(self._visited)
-        size = table + len(self._visited) * (sys.getsizeof(state) + _ALLOCATOR_BYTES)
-        if monotonic() > self._began + _MEASURE_AFTER:
-            import psutil
-
-            # Only the system knows what nested states, the stack and the rules' caches take.
-            resident = psutil.Process().memory_info().rss
-            self._resident = self._resident or resident
-            size = max(size, resident - self._resident)
-        if size + table / 2 > self._memory:  # a dictionary needs more while it grows
-            raise Cancelled("memory")
+                    returned_to.add(state)
+                else:
+                    frame.orders += orders

@@ -1,7 +1,8 @@
-"""A compiled search for models that are exact covers with multiplicities."""
+"""Compiled searches: of exact covers, of any model without listing, and of a game's states."""
 
 from collections import Counter
 from functools import cache
+from typing import TYPE_CHECKING
 
 from everyway.backends import Backend
 from everyway.backends.engine import Count
@@ -11,6 +12,10 @@ from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.symmetry.group import Group
 
+if TYPE_CHECKING:
+    from everyway.backends.states import StateGraph, Survey
+    from everyway.families.game import GamePuzzle
+
 _FEW = 4  # variables that could meet all needs, if none met a need that another does
 
 
@@ -19,6 +24,7 @@ def is_built() -> bool:
     """Whether the kernel was compiled when everyway was installed."""
     try:
         from everyway.backends.native import _kernel  # noqa: F401
+        from everyway.backends.native.states import _states  # noqa: F401
         from everyway.backends.native.sweep import _sweep  # noqa: F401
     except ImportError:
         return False
@@ -27,7 +33,7 @@ def is_built() -> bool:
 
 class _Native(Backend):
     name, rank = "native", 2
-    is_specialist = sweeps = True
+    is_specialist = sweeps = explores = True
 
     def missing(self) -> str | None:
         advice = "the native back end is not built; install a C++ compiler, then everyway again"
@@ -35,7 +41,7 @@ class _Native(Backend):
 
     def objection(self, puzzle: Puzzle, encoding: str | None) -> str | None:
         limit = "the native back end lists only exact covers, and this is none"
-        why = puzzle.why_no_exact_cover(encoding)
+        why = None if puzzle.is_game else puzzle.why_no_exact_cover(encoding)
         return why and f"{limit}: {why}; use clasp, cpsat or sat"
 
     def count(self, model: Model, group: Group, part: Part, memory_mb: int) -> Count | None:
@@ -43,9 +49,14 @@ class _Native(Backend):
 
         return sweep_count(model, group, part, memory_mb)
 
+    def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":
+        from everyway.backends.native.states.graph import Packed
+
+        return Packed(game, survey)
+
     def suits(self, puzzle: Puzzle, encoding: str | None) -> bool:
-        if self.objection(puzzle, encoding):
-            return False
+        if self.objection(puzzle, encoding) or puzzle.is_game:
+            return puzzle.is_game
         if not puzzle.has_objective:
             if puzzle.is_exact_cover or not is_built():  # so that no model is built just for this
                 return True

@@ -1,0 +1,1 @@
+"""The compiled search of a game's states. It starts at graph.hpp."""

@@ -1,0 +1,192 @@
+// Packed states in the order in which they came, and an index that finds each.
+#pragma once
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <new>
+#include <utility>
+#include <vector>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace everyway::states {
+
+using std::vector;
+using Word = uint64_t;
+using Number = uint32_t;  // of a state, from 0
+constexpr Number NONE = ~Number(0);
+
+// What long work may use: bytes, and time. `poll` throws if the work must stop.
+struct Budget {
+  size_t used = 0, limit = 0;
+  std::function<void()> poll;
+
+  // Counts some work, and polls after what takes about a hundredth of a second.
+  void spend(size_t work) {
+    if ((spent += work) < WORK_A_POLL) return;
+    spent = 0;
+    poll();
+  }
+
+ private:
+  static constexpr size_t WORK_A_POLL = 2'000'000;  // words that are read or written
+  size_t spent = 0;
+};
+
+// A vector of plain numbers that throws bad_alloc at the budget's limit. It grows by realloc, which
+// moves the pages of a large block and so never needs room for two copies.
+template <class T>
+class Array {
+  Budget* budget;
+  T* items = nullptr;
+  size_t length = 0, room = 0;
+
+  void reserve(size_t wanted) {
+    if (budget->used + (wanted - room) * sizeof(T) > budget->limit) throw std::bad_alloc();
+    T* moved = static_cast<T*>(std::realloc(items, wanted * sizeof(T)));
+    if (!moved) throw std::bad_alloc();
+    budget->used += (wanted - room) * sizeof(T);
+    items = moved, room = wanted;
+  }
+
+ public:
+  explicit Array(Budget& budget) : budget(&budget) {}
+  Array(const Array&) = delete;
+  ~Array() { clear(); }
+
+  size_t size() const { return length; }
+  T& operator[](size_t i) const { return items[i]; }
+
+  void clear() {
+    std::free(std::exchange(items, nullptr));
+    budget->used -= room * sizeof(T);
+    length = room = 0;
+  }
+
+  void append(const T* first, size_t count) {
+    if (length + count > room) reserve(room + room / 8 + count + 64);
+    std::copy_n(first, count, items + length);
+    length += count;
+  }
+  void push(T item) { append(&item, 1); }
+
+  // Starts afresh with this many zeros.
+  void zeros(size_t count) {
+    constexpr uintptr_t PAGE = 4096, HUGE_PAGE = 2 << 20;
+    clear();
+    if (budget->used + count * sizeof(T) > budget->limit) throw std::bad_alloc();
+    if (!(items = static_cast<T*>(std::calloc(count + 1, sizeof(T))))) throw std::bad_alloc();
+    budget->used += (length = room = count) * sizeof(T);
+#ifdef MADV_HUGEPAGE
+    // Random access to small pages would wait for the page table most of the time.
+    auto page = reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(items) & ~(PAGE - 1));
+    if (count * sizeof(T) >= 2 * HUGE_PAGE) madvise(page, count * sizeof(T), MADV_HUGEPAGE);
+#endif
+  }
+};
+
+// The words of a state: W of them, or with W = 0 a number that is known only at run time.
+template <int W>
+struct Width {
+  int words;
+  int operator()() const { return W ? W : words; }
+
+  void copy(const Word* from, Word* to) const {
+    for (int w = 0; w < (*this)(); w++) to[w] = from[w];
+  }
+  bool same(const Word* a, const Word* b) const {
+    for (int w = 0; w < (*this)(); w++)
+      if (a[w] != b[w]) return false;
+    return true;
+  }
+  bool less(const Word* a, const Word* b) const {
+    int w = 0;
+    while (w + 1 < (*this)() && a[w] == b[w]) w++;
+    return a[w] < b[w];
+  }
+  Word hash(const Word* state) const {
+    Word mixed = 0;
+    for (int w = 0; w < (*this)(); w++) {
+      mixed = (mixed ^ state[w]) * 0x9E3779B97F4A7C15;
+      mixed = (mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93;
+    }
+    return mixed;
+  }
+};
+
+// The index covers the states from `first` on. A slot of it is 0, or a state's place plus one below
+// some bits of its hash, which spare most looks at states that differ.
+template <int W>
+class Store {
+  static constexpr size_t AHEAD = 16;  // states whose slots are fetched while one is placed
+  Width<W> width;
+  Budget& budget;
+  Array<Word> states;
+  Array<Number> slots;
+  Number first = 0, count = 0, place_mask = 0;
+  int bits = 0;
+
+  size_t home(Word hash) const { return hash >> (64 - bits); }
+  Number tag(Word hash) const { return Number(hash) & ~place_mask; }
+
+  // The state's slot, or else the empty one where it belongs.
+  Number& probe(const Word* state, Word hash) const {
+    for (size_t i = home(hash);; i = (i + 1) & place_mask) {
+      Number& slot = slots[i];
+      if (!slot) return slot;
+      if ((slot & ~place_mask) == tag(hash) && width.same(state, at(number_in(slot)))) return slot;
+    }
+  }
+  Number number_in(Number slot) const { return first + (slot & place_mask) - 1; }
+
+ public:
+  Store(Width<W> width, Budget& budget)
+      : width(width), budget(budget), states(budget), slots(budget) {
+    index_from(0, 0);
+  }
+
+  Number size() const { return count; }
+  const Word* at(Number number) const { return &states[size_t(number) * width()]; }
+
+  // Makes a new index of the states from this one on, with room for about this many.
+  void index_from(Number start, size_t expected) {
+    for (bits = 4; size_t(1) << bits <= 2 * std::max<size_t>(expected, count - start);) bits++;
+    if (bits > 31) throw std::bad_alloc();
+    slots.zeros(size_t(1) << bits);
+    first = start, place_mask = Number(slots.size() - 1);
+    for (Number n = first; n < count; n++) {
+      if (n + AHEAD < count) __builtin_prefetch(&slots[home(width.hash(at(n + AHEAD)))]);
+      Word hash = width.hash(at(n));
+      probe(at(n), hash) = tag(hash) | (n - first + 1);
+      budget.spend(8 + width());
+    }
+  }
+
+  // Two stages of fetching ahead: a hash's slot, and then the state to which that points.
+  void fetch_slot(Word hash) const { __builtin_prefetch(&slots[home(hash)]); }
+  void fetch_state(Word hash) const {
+    Number slot = slots[home(hash)];
+    __builtin_prefetch(at(slot ? number_in(slot) : first));
+  }
+
+  Number find(const Word* state, Word hash) const {
+    Number slot = probe(state, hash);
+    return slot ? number_in(slot) : NONE;
+  }
+
+  // Returns the state's number, which is the last one if it is new.
+  Number add(const Word* state, Word hash) {
+    Number& slot = probe(state, hash);
+    if (slot) return number_in(slot);
+    if (count == NONE - 1) throw std::bad_alloc();
+    states.append(state, width());
+    slot = tag(hash) | (++count - first);
+    if (count - first > place_mask / 8 * 5) index_from(first, 0);
+    return count - 1;
+  }
+};
+
+}  // namespace everyway::states

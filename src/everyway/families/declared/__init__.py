@@ -1,0 +1,1 @@
+"""A user's own `Game` as a puzzle."""

@@ -1,0 +1,1 @@
+"""Sliding blocks: Klotski, the 8-puzzle, Rush Hour."""

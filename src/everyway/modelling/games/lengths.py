@@ -1,0 +1,108 @@
+"""How long a play can be, where the moves use something up.
+
+A *potential* gives each fact a weight, and a state the sum of its facts' weights. If every move
+lowers it, as a jump does the number of pegs, then no play can go on for ever.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import count
+from typing import NamedTuple
+
+from everyway.modelling.games.system import Action, System
+from everyway.modelling.numbering import Key
+from everyway.support.cancelling import cancellable
+
+_MOST_TRIED = 8  # potentials of each kind; one that works is nearly always among the first
+
+
+class Lengths(NamedTuple):
+    """Bounds on the moves of a play that reaches a goal."""
+
+    least: int = 0
+    most: int | None = None
+    is_graded: bool = False  # all plays to one state are equally long
+
+
+def lengths(system: System, start: Key) -> Lengths:
+    """The narrowest bounds that a few simple potentials give."""
+    least, most, is_graded = 0, [], False
+    for weights in _potentials(system):
+        if not (drops := _drops(system, weights)):
+            continue
+        # From the start to a goal, it falls by something between these.
+        falls = [
+            sum(weights[fact] for fact in start)
+            - sum(pick(map(weights.__getitem__, own)) for own in _choices(system, goal))
+            for goal in cancellable(system.goals)
+            for pick in (min, max)
+        ] or [0]
+        least = max(least, -(-min(falls) // max(drops)))
+        most.append(max(max(falls), 0) // min(drops))
+        is_graded |= len(drops) == 1
+    return Lengths(least, min(most, default=None), is_graded)
+
+
+def _choices(system: System, goal: Mapping[int, Sequence[int]]) -> Iterator[Sequence[int]]:
+    return (goal.get(place, facts) for place, facts in enumerate(system.places))
+
+
+def _drops(system: System, weights: Sequence[int]) -> set[int] | None:
+    """The least and the most by which each action lowers the potential; None if one may not."""
+    drops = set()
+    for action in cancellable(system.actions):
+        for pick in (min, max):
+            drop = sum(
+                pick(map(weights.__getitem__, system.before(action, place))) - weights[fact]
+                for place, fact in action.sets.items()
+            )
+            if drop <= 0:
+                return None
+            drops.add(drop)
+    return drops
+
+
+def _potentials(system: System) -> Iterator[list[int]]:
+    """How many places have one value, or lack it; then how often some places can still change."""
+    facts = system.facts
+    for action in system.actions[:1]:
+        for place, new in list(action.sets.items())[:_MOST_TRIED]:
+            for fact, sign in ((system.before(action, place)[0], 1), (new, -1)):
+                yield [0, *(sign * (value == facts[fact][1]) for _, value in facts[1:])]
+    heights = _heights(system)
+    for places in _never_together(system.actions, heights)[:_MOST_TRIED]:
+        yield [heights[p][f] if p in places else 0 for f, p in enumerate(system.place_of)]
+    yield [heights[p][f] if p in heights else 0 for f, p in enumerate(system.place_of)]
+
+
+def _heights(system: System) -> dict[int, dict[int, int]]:
+    """For each place that never gets a value back: how often it can change, from each value."""
+    onward = defaultdict[int, dict[int, set[int]]](lambda: defaultdict(set))
+    for action in cancellable(system.actions):
+        for place, new in action.sets.items():
+            for old in system.before(action, place):
+                onward[place][old].add(new)
+    heights = {}
+    for place, graph in onward.items():
+        own = dict.fromkeys(system.places[place], 0)
+        try:
+            for fact in TopologicalSorter(graph).static_order():
+                own[fact] = max((own[new] + 1 for new in graph.get(fact, ())), default=0)
+        except CycleError:
+            continue
+        heights[place] = own
+    return heights
+
+
+def _never_together(actions: Sequence[Action], places: Mapping[int, object]) -> list[set[int]]:
+    """The places in groups of which no action changes two, such as all holes or all stocks."""
+    rivals, group_of, groups = defaultdict[int, set[int]](set), dict[int, int](), defaultdict(set)
+    for action in cancellable(actions):
+        for place in (own := action.sets.keys() & places.keys()):
+            rivals[place] |= own
+    for place in sorted(places):
+        taken = set(map(group_of.get, rivals[place]))
+        group_of[place] = next(number for number in count() if number not in taken)
+        groups[group_of[place]].add(place)
+    return list(groups.values())

@@ -1,0 +1,81 @@
+"""The move orders of a game: its shortest plays, or all plays that end in one of its finals."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+
+from everyway.backends.dfs.walk import Walk
+from everyway.families.game import GamePuzzle
+from everyway.families.puzzle import Solution
+from everyway.modelling.rules import Fact, Move, Rules, State
+from everyway.search.inquiry import Inquiry
+from everyway.support.errors import place
+
+Timed = tuple[State, int]  # with the moves so far, if they are bounded; or else with 0
+
+
+class _Clocked(Rules):
+    """The same rules, with no move after the last that is allowed."""
+
+    def __init__(self, rules: Rules, most_moves: int | None) -> None:
+        self.start, self._rules, self._most = (rules.start, 0), rules, most_moves
+
+    def moves(self, state: Timed) -> Iterable[Move]:
+        return () if state[1] == self._most else self._rules.moves(state[0])
+
+    def after(self, state: Timed, move: Move) -> Timed:
+        return self._rules.after(state[0], move), state[1] + (self._most is not None)
+
+    def solved(self, state: Timed) -> bool:
+        return self._rules.solved(state[0])
+
+    def facts(self, state: Timed) -> Collection[Fact]:
+        return self._rules.facts(state[0])
+
+
+class GameOrders:
+    """Iterate for the orders, each as a solution; or call `count`."""
+
+    def __init__(self, game: GamePuzzle, inquiry: Inquiry) -> None:
+        self._game, self._inquiry = game, inquiry
+        self._rules = _Clocked(game.rules, game.most_moves)
+
+    def count(self) -> int:
+        """The number of orders, over all solutions."""
+        if self._game.shortest:
+            return self._inquiry.total(self._game)
+        return self._orders_from(self._rules.start, 0)
+
+    def __iter__(self) -> Iterator[Solution]:
+        game, rules = self._game, self._rules
+        if game.shortest:
+            yield from self._inquiry.every(self._inquiry.search(game, symmetry="none"))
+            return
+        waiting: list[tuple[Timed, tuple[Move, ...]]] = [(rules.start, ())]
+        while waiting:
+            self._inquiry.check_time()
+            state, moves = waiting.pop()
+            if self._orders_from(state, len(moves)):
+                if rules.solved(state):
+                    yield Solution(game, tuple(rules.facts(state)), moves)
+                waiting += [(rules.after(state, m), (*moves, m)) for m in rules.moves(state)][::-1]
+
+    @cached_property
+    def _orders_from(self) -> Callable[[Timed, int], int]:
+        """For a state and the moves that led to it, the ways to go on to a goal."""
+        game, inquiry = self._game, self._inquiry
+        with inquiry.watching():
+            if inquiry.explores and (graph := inquiry.graph(game, game.most_moves, shortest=False)):
+                if graph.is_graded:
+                    graph.count_plays()
+                    key, facts = game.system.key, self._rules.facts
+                    return lambda state, depth: graph.plays(key(facts(state)), depth)
+                del graph
+            # Plays of different lengths meet, so the layers of that search cannot count them.
+            walk = Walk(self._rules, self._rules.start, inquiry.options.memory)
+            with place(game.name):
+                for _ in walk.solved_states(inquiry.deadline):
+                    if walk.is_endless:
+                        break
+        if walk.is_endless:
+            raise game.refusal("a play can go round in circles, so give most_moves to count them")
+        return lambda state, depth: walk.visited[state] or 0

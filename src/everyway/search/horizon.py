@@ -1,0 +1,87 @@
+"""Finds how many moves the time-indexed model of a game must have room for.
+
+A horizon that is too short looks like "no solution", so a count is complete only if the horizon
+is known to suffice. That is known from `most_moves`, from a potential that each move lowers, or
+from a short search of the states. For shortest plays, any play that a solver finds shows it too.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from everyway.backends.states import StateGraph, Survey
+from everyway.families.game import GamePuzzle
+from everyway.modelling.games.unrolling import most_steps
+from everyway.search.exploring import Findings
+from everyway.search.options import Options
+from everyway.search.planning import choose_backend
+from everyway.search.progress import Meter
+from everyway.support.cancelling import Cancelled
+
+#: The moves of some solution of the game within its horizon, or None if it has none.
+AnyPlay = Callable[[GamePuzzle], int | None]
+
+_SHORT = 32  # moves; a known bound of up to this many is not worth improving on
+# With no bound, finals are sought within this many moves, or twice as deep as the states were seen;
+# and shortest plays up to this length.
+_GUESS, _LAST_TRY = 12, 100
+_GROWTH = 8  # a horizon grows by this part of itself, so that a long play takes few tries
+
+
+def find_horizon(known: Findings, options: Options, meter: Meter, any_play: AnyPlay) -> bool:
+    """Gives `known.searched` its horizon. False if there is no solution. It may raise Cancelled."""
+    game = known.searched
+    most, depth = game.lengths.most, 0
+    if most is None or most > _SHORT:
+        graph, is_finished = _glance(game, options, meter)
+        if graph and is_finished and not graph.finals.all:
+            known.find_none(is_exhausted=graph.is_exhausted)
+            return False
+        depth = graph.depth if graph else 0
+        most = depth if is_finished else most
+    room = max(most_steps(game.system, game.chain), 0)
+    if not game.shortest:
+        horizon = min(max(_GUESS, 2 * depth) if most is None else most, room)
+        known.searched = game.within(horizon, suffices=horizon == most)
+        return True
+    if _lengthen(known, min(_LAST_TRY if most is None else most, room), any_play):
+        return True
+    if most is None or most > room:
+        raise Cancelled("horizon")
+    known.searched = game
+    known.find_none(is_exhausted=False)
+    return False
+
+
+def _glance(game: GamePuzzle, options: Options, meter: Meter) -> tuple[StateGraph | None, bool]:
+    """A search of a few states, and whether it came to its end."""
+    backend, graph = choose_backend(game, Options()), None
+
+    def poll() -> None:
+        meter.poll()
+        if graph and graph.states > graph.few_states:
+            raise Cancelled("full")
+
+    with suppress(Cancelled, MemoryError):
+        graph = backend.graph(game, Survey(game.shortest, False, True, options.memory, poll))
+        while graph.grow(game.most_moves):
+            poll()
+        return graph, True
+    meter.deadline.check()
+    return graph, False
+
+
+def _lengthen(known: Findings, last: int, any_play: AnyPlay) -> bool:
+    """Tries longer horizons until one has a play, and then shorter ones until none has."""
+    game = known.searched
+    known.at_least = least = game.lengths.least
+    while known.best != least:
+        if least > last:
+            return False
+        horizon = min(least + least // _GROWTH, last) if known.best is None else known.best - 1
+        known.searched = game.within(horizon, suffices=False)
+        if (moves := any_play(known.searched)) is None:
+            known.at_least = least = horizon + 1
+        else:
+            known.best = moves
+    known.searched = game.aiming_at(least, exact=True)
+    return True
