@@ -9,10 +9,9 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from copy import copy
 from functools import cached_property, lru_cache, partial
 from itertools import islice
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.constraints import constant, indicator
 from everyway.modelling.games import timeline
 from everyway.modelling.games.lengths import Lengths, lengths
 from everyway.modelling.games.system import System
@@ -29,8 +28,18 @@ from everyway.symmetry.chain import TooLarge
 from everyway.symmetry.group import TRIVIAL, Group, Symmetry, images
 from everyway.symmetry.large import group_of
 
+if TYPE_CHECKING:
+    from everyway.modelling.games.unrolling import Unrolling
+
 KEPT_MOVES = 50_000  # of which something is remembered; solutions share most of theirs
-_SHARED = ("system", "rules", "lengths", "_whole_group", "_named")  # by the variants of a game
+_SHARED = (
+    "system",
+    "rules",
+    "lengths",
+    "unrolling",
+    "_whole_group",
+    "_named",
+)  # by the variants of a game
 
 
 class GamePuzzle(Puzzle):
@@ -106,7 +115,8 @@ class GamePuzzle(Puzzle):
         most = None if self.most_moves is None else self.most_moves - len(moves)
         variant = self.within(None)._variant(rules=rules, most_moves=most, shortest=shortest)
         variant._played = (*self._played, *moves)
-        vars(variant).pop("lengths", None)
+        for name in ("lengths", "unrolling"):  # they depend on the start
+            vars(variant).pop(name, None)
         return variant
 
     @property
@@ -133,9 +143,9 @@ class GamePuzzle(Puzzle):
     @cached_property
     def lengths(self) -> Lengths:
         """Bounds on the moves of a solution that need no search."""
-        least, most, is_graded = lengths(self.system, self.start)
-        bounds = [bound for bound in (most, self.most_moves) if bound is not None]
-        return Lengths(least, min(bounds, default=None), is_graded)
+        own = lengths(self.system, self.start)
+        bounds = [bound for bound in (own.most, self.most_moves) if bound is not None]
+        return own._replace(most=min(bounds, default=None))
 
     @cached_property
     def _whole_group(self) -> Group | None:
@@ -174,17 +184,17 @@ class GamePuzzle(Puzzle):
             raise self.refusal("nothing bounds the length of its plays; give most_moves")
         return horizon
 
-    def build(self, encoding: str) -> Model:
+    @cached_property
+    def unrolling(self) -> "Unrolling":
         from everyway.modelling.games.unrolling import Unrolling
 
-        size = self.lengths.least, self._horizon(), self.chain
-        with place(f"{self.name}: the model for {plural(size[1], 'move')}"):
-            limits.require(size[1] * len(self.system.numbers), limits.VARIABLES, "variables")
-            unrolled = Unrolling(self.system, self.start, *size, whole=self.shortest)
-        if self.shortest and self.horizon is None:
-            waiting = (indicator(wait, -1) for wait in unrolled.waits)
-            unrolled.model.set_objective([constant(size[1]), *waiting], 1)
-        return unrolled.model
+        return Unrolling(self.system, self.start, self.lengths, self.chain, whole=self.shortest)
+
+    def build(self, encoding: str) -> Model:
+        horizon = self._horizon()
+        with place(f"{self.name}: the model for {plural(horizon, 'move')}"):
+            limits.require(horizon * len(self.system.numbers), limits.VARIABLES, "variables")
+            return self.unrolling.model(horizon, minimising=self.shortest and self.horizon is None)
 
     def why_no_exact_cover(self, encoding: str | None = None) -> str | None:
         return "it is a game"

@@ -10,7 +10,6 @@ from contextlib import suppress
 
 from everyway.backends.states import StateGraph, Survey
 from everyway.families.game import GamePuzzle
-from everyway.modelling.games.unrolling import most_steps
 from everyway.search.exploring import Findings
 from everyway.search.options import Options
 from everyway.search.planning import choose_backend
@@ -38,7 +37,7 @@ def find_horizon(known: Findings, options: Options, meter: Meter, any_play: AnyP
             return False
         depth = graph.depth if graph else 0
         most = depth if is_finished else most
-    room = max(most_steps(game.system, game.chain), 0)
+    room = game.unrolling.room
     if not game.shortest:
         horizon = min(max(_GUESS, 2 * depth) if most is None else most, room)
         known.searched = game.within(horizon, suffices=horizon == most)
@@ -73,7 +72,7 @@ def _glance(game: GamePuzzle, options: Options, meter: Meter) -> tuple[StateGrap
 def _lengthen(known: Findings, last: int, any_play: AnyPlay) -> bool:
     """Tries longer horizons until one has a play, and then shorter ones until none has."""
     game = known.searched
-    known.at_least = least = game.lengths.least
+    known.at_least = least = game.unrolling.least
     while known.best != least:
         if least > last:
             return False

@@ -76,7 +76,9 @@ def _declarations(spec: Spec) -> Iterator[Declaration]:
                     sets: dict[Any, Value] = dict.fromkeys(cells, EMPTY)
                     link = (kind, cells[0]), (kind, target[0])
                     sets |= values(kind, target)
-                    yield Declaration(link, needs, sets, link=link if is_linked else None)
+                    yield Declaration(
+                        (cells[0], target[0]), needs, sets, link=link if is_linked else None
+                    )
                     if way not in steps[target]:
                         break
 

@@ -22,12 +22,18 @@ class Lengths(NamedTuple):
 
     least: int = 0
     most: int | None = None
-    is_graded: bool = False  # all plays to one state are equally long
+    #: Potentials that every move lowers by the same amount: their weights, and that amount.
+    gauges: Sequence[tuple[dict[int, int], int]] = ()
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether all plays to one state are known to be equally long."""
+        return bool(self.gauges)
 
 
 def lengths(system: System, start: Key) -> Lengths:
     """The narrowest bounds that a few simple potentials give."""
-    least, most, is_graded = 0, [], False
+    least, most, gauges = 0, [], []
     for weights in _potentials(system):
         if not (drops := _drops(system, weights)):
             continue
@@ -40,8 +46,9 @@ def lengths(system: System, start: Key) -> Lengths:
         ] or [0]
         least = max(least, -(-min(falls) // max(drops)))
         most.append(max(max(falls), 0) // min(drops))
-        is_graded |= len(drops) == 1
-    return Lengths(least, min(most, default=None), is_graded)
+        gauge = {fact: weight for fact, weight in enumerate(weights) if weight}, min(drops)
+        gauges += [gauge] if len(drops) == 1 and gauge not in gauges else []
+    return Lengths(least, min(most, default=None), gauges)
 
 
 def _choices(system: System, goal: Mapping[int, Sequence[int]]) -> Iterator[Sequence[int]]:

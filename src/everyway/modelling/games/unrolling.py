@@ -1,87 +1,125 @@
 """The time-indexed model of a game: a copy of its facts for each time, and a move between each two.
 
 Its solutions are plays of at most so many moves. A shorter one waits at its end. docs/games.md
-explains it rule by rule.
+explains it rule by rule, under the same numbers.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
 from math import isqrt
 
-from everyway.modelling.constraints import indicator
+from everyway.modelling.constraints import constant, indicator
 from everyway.modelling.formula import Derived
-from everyway.modelling.games.system import Action, Allowed, System
+from everyway.modelling.games.detours import MOST_WASTE, detours
+from everyway.modelling.games.invariants import invariants
+from everyway.modelling.games.labels import Labels
+from everyway.modelling.games.lengths import Lengths
+from everyway.modelling.games.system import Allowed, System
 from everyway.modelling.games.timeline import play_labels
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
 from everyway.support import limits
 
 Facts = Sequence[int]  # the variable of each fact at one time, from an unused 0
+Moves = Sequence[int]  # the variable of each label and declaration at one step
 
-_FEW_MOVES = 30  # up to which forbidding each pair of them is the cheapest way to have just one
-
-
-def most_steps(system: System, chain: int) -> int:
-    """About how many moves the model can have, within the limits on its size."""
-    variables = len(system.facts) + 2 * len(system.actions) + 2
-    literals = sum(sum(map(len, a.needs.values())) + 4 * len(a.sets) + 8 for a in system.actions)
-    literals = 2 * literals + 6 * len(system.facts)
-    return min(limits.VARIABLES // variables, limits.LITERALS // literals) // chain - 1
+_FEW_MOVES = 64  # up to which forbidding each pair of them is the cheapest way to have just one
 
 
 class Unrolling:
-    """Builds `model`. It shows the whole play, or only its last state.
+    """What the models for all horizons share.
 
-    No play to a goal is known to be shorter than `least`. A move is up to `chain` linked steps.
+    They show the `whole` play, or only its last state. A move is up to `chain` linked steps.
     """
 
     def __init__(
-        self, system: System, start: Key, least: int, horizon: int, chain: int, *, whole: bool
+        self, system: System, start: Key, lengths: Lengths, chain: int, *, whole: bool
     ) -> None:
-        self._system, self.model = system, Model()
-        model, facts = self.model, system.facts[1:]
-        model.add_variables(play_labels(system, horizon) if whole else facts)
+        self.system, self.start, self.chain, self.whole = system, start, chain, whole
+        self.labels, self.gauges = Labels(system), lengths.gauges
+        self.invariants = list(invariants(system, start))
+        self.tokens = [w for w in self.invariants if {*w.values()} == {1} == {self.at_start(w)}]
+        self.detours = detours(system, start, self.tokens if chain == 1 else ())
+        #: No play to a goal is shorter.
+        self.least = max(lengths.least, self.detours.needed)
+
+    def at_start(self, weights: Mapping[int, int]) -> int:
+        """The sum of the weights of the first state's facts."""
+        return sum(weights.get(fact, 0) for fact in self.start)
+
+    @property
+    def room(self) -> int:
+        """About how many moves a model can have, within the limits on its size."""
+        facts, nodes = len(self.system.facts), self.labels.nodes
+        twins = sum(map(len, self.system.twins.values())) if self.whole else 0
+        variables = facts + 2 * len(nodes) + 3 * twins + 5
+        needs = sum(len(own) + 1 for node in nodes for own in node.needs.values())
+        causes = sum(len(making) + len(ending) for making, ending in self.labels.causes)
+        literals = 2 * needs + 4 * causes + 20 * (len(nodes) + twins) + 8 * facts
+        most = min(limits.VARIABLES // variables, limits.LITERALS // literals) // self.chain
+        return max(most - 1, 0)
+
+    def model(self, horizon: int, *, minimising: bool = False) -> Model:
+        """With `minimising`, its objective is the number of moves."""
+        builder = _Builder(self, horizon)
+        if minimising:
+            waiting = (indicator(wait, -1) for wait in builder.waits)
+            builder.model.set_objective([constant(horizon), *waiting], 1)
+        return builder.model
+
+
+class _Builder:
+    def __init__(self, shared: Unrolling, horizon: int) -> None:
+        self._shared, self._system, self._labels = shared, shared.system, shared.labels
+        self.model, self.waits = Model(), list[int]()
+        system, whole, facts = shared.system, shared.whole, len(shared.system.numbers)
+        self.model.add_variables(play_labels(system, horizon) if whole else system.facts[1:])
         times = [self._facts_at(t, not whole and t == horizon) for t in range(horizon + 1)]
-        for fact in start:
-            model.add_clause([times[0][fact]])
-        moves: list[int] = []
-        self.waits: list[int] = []
+        for fact in shared.start:
+            self.model.add_clause([times[0][fact]])
+        steps: list[Moves] = []
         for t in range(horizon):
-            between = [self._one_value_each(self._helpers(len(facts))) for _ in range(chain - 1)]
+            between = [self._state([0, *self._helpers(facts)]) for _ in range(shared.chain - 1)]
             states = [times[t], *between, times[t + 1]]
-            for step in range(chain):
-                earlier, moves = moves, self._helpers(len(system.actions))[1:]
-                wait = self._helpers(int(step > 0 or t >= least))[1:]
-                self._exactly_one([*moves, *wait])
-                self._transition(states[step], moves, states[step + 1])
-                self._no_undoing(earlier, moves)
-                if step:
-                    self._chained(earlier, moves)
+            for link in range(shared.chain):
+                steps.append(moves := self._helpers(len(self._labels.nodes)))
+                wait = self._helpers(int(link > 0 or t >= shared.least))
+                self._one_move([*moves[: self._labels.count], *wait])
+                self._transition(states[link], moves, states[link + 1])
+                if len(steps) > 1:
+                    self._no_undoing(*steps[-2:])
+                if link:
+                    self._chained(*steps[-2:])
                 elif wait:
                     self._wait_only_at_the_end(*wait)
-            if whole:
+            if whole and system.twins:
                 self._tell_twins_apart(t + 1, times[t], moves)
         self._goal(times[-1])
+        self._sums(times)
+        self._few_detours(steps)
 
     def _helpers(self, count: int) -> list[int]:
-        """New helpers, after an unused 0."""
-        return [0, *(self.model.add_variable(Derived(), shown=False) for _ in range(count))]
+        return [self.model.add_variable(Derived(), shown=False) for _ in range(count)]
+
+    def _of_actions(self, moves: Moves) -> list[int]:
+        """The variable that says of each action that it is made."""
+        return [moves[node] for node in self._labels.node_of]
 
     def _facts_at(self, t: int, is_final: bool) -> Facts:
         """The variables of the state after t moves. Those that are not shown are made here."""
         model, facts = self.model, self._system.facts[1:]
-        labels: list[Hashable] = facts if is_final else [(t, *fact) for fact in facts]
+        labels = facts if is_final else [(t, *fact) for fact in facts]
         numbers = [model.numbers.get(x) or model.add_variable(x, shown=False) for x in labels]
-        return self._one_value_each([0, *numbers])
+        return self._state([0, *numbers])
 
-    def _one_value_each(self, state: Facts) -> Facts:
+    def _state(self, state: Facts) -> Facts:
+        """Rule 1: each place has one value."""
         for facts in self._system.places:
             self.model.add_constraint(1, 1, state[facts.start : facts.stop])
         return state
 
-    def _exactly_one(self, moves: Sequence[int]) -> None:
-        """Many moves stand in a square, and each picks its row and its column, which are few."""
+    def _one_move(self, moves: Moves) -> None:
+        """Rule 2. Many moves stand in a square, and each picks its row and its column."""
         model = self.model
         if len(moves) <= _FEW_MOVES:
             model.add_constraint(1, 1, moves)
@@ -91,15 +129,21 @@ class Unrolling:
         for lines in (rows, [moves[start::side] for start in range(side)]):
             model.add_constraint(1, 1, [model.literal_for_any(line) for line in lines])
 
-    def _transition(self, now: Facts, moves: Sequence[int], then: Facts) -> None:
-        """A move needs its needs and sets its facts, and nothing else changes."""
-        add = self.model.add_clause
-        for action, move in zip(self._system.actions, moves, strict=True):
-            for clause in self._clauses(action.needs, now):
+    def _transition(self, now: Facts, moves: Moves, then: Facts) -> None:
+        add, labels = self.model.add_clause, self._labels
+        # Rule 3: a label is made by one of its declarations.
+        for label, own in labels.declarations.items():
+            add([-moves[label], *moves[own.start : own.stop]])
+            for node in own:
+                add([-moves[node], moves[label]])
+        # Rule 4: its needs hold before it, and what it sets holds after it.
+        for (needs, sets), move in zip(labels.nodes, moves, strict=True):
+            for clause in self._clauses(needs, now):
                 add([-move, *clause])
-            for fact in action.sets.values():
+            for fact in sets.values():
                 add([-move, then[fact]])
-        for fact, (making, ending) in enumerate(self._causes[1:], 1):
+        # Rule 5, the frame: a fact begins or ends only by a move that can cause that.
+        for fact, (making, ending) in enumerate(labels.causes[1:], 1):
             add([now[fact], -then[fact], *map(moves.__getitem__, making)])
             add([-now[fact], then[fact], *map(moves.__getitem__, ending)])
 
@@ -108,77 +152,77 @@ class Unrolling:
         for place, allowed in needs.items():
             facts = self._system.places[place]
             if len(allowed) > len(facts) / 2:
-                yield from ([-state[fact]] for fact in facts if fact not in allowed)
+                yield from ([-state[fact]] for fact in sorted({*facts}.difference(allowed)))
             else:
                 yield [state[fact] for fact in allowed]
-
-    @cached_property
-    def _causes(self) -> list[tuple[list[int], list[int]]]:
-        """For each fact, the actions that can make it true, and those that can end it."""
-        causes: list[tuple[list[int], list[int]]] = [([], []) for _ in self._system.facts]
-        for number, action in enumerate(self._system.actions):
-            for place, new in action.sets.items():
-                causes[new][0].append(number)
-                for old in self._system.before(action, place):
-                    causes[old][1].extend([number] if old != new else [])
-        return causes
-
-    def _wait_only_at_the_end(self, wait: int) -> None:
-        for earlier in self.waits[-1:]:
-            self.model.add_clause([-earlier, wait])
-        self.waits.append(wait)
-
-    def _no_undoing(self, earlier: Sequence[int], moves: Sequence[int]) -> None:
-        """No move takes the last one back. A shorter play would reach the same state."""
-        for first, second in self._inverses if earlier else ():
-            self.model.add_clause([-earlier[first], -moves[second]])
-
-    @cached_property
-    def _inverses(self) -> list[tuple[int, int]]:
-        """Pairs of actions of which the second always restores what the first has changed."""
-
-        def old(action: Action) -> frozenset[int]:
-            return frozenset(f for place in action.sets for f in self._system.before(action, place))
-
-        by_change, actions = defaultdict(list), list(enumerate(self._system.actions))
-        for number, action in actions:
-            by_change[old(action), frozenset(action.sets.values())].append(number)
-        return [
-            (number, other)
-            for number, action in actions
-            for other in by_change.get((frozenset(action.sets.values()), old(action)), [])[:1]
-        ]
-
-    def _chained(self, earlier: Sequence[int], steps: Sequence[int]) -> None:
-        """Within a move, each step goes on from the one before."""
-        leading = defaultdict(list)
-        for step, followers in zip(earlier, self._system.followers, strict=True):
-            for number in followers:
-                leading[number].append(step)
-        for number, step in enumerate(steps):
-            self.model.add_clause([-step, *leading[number]])
-
-    def _tell_twins_apart(self, t: int, now: Facts, moves: Sequence[int]) -> None:
-        """`(t, k)` is true if k earlier declarations would have led to the same state."""
-        model, twins = self.model, self._system.twins
-        alike = [
-            indicator(-model.literal_for_any([-moves[number], -self._holds(needs, now)]))
-            for number, earlier in twins.items()
-            for _, needs in earlier
-        ]
-        for k in range(1, max(map(len, twins.values()), default=0) + 1):
-            shown, counted = model.numbers[t, k], model.literal_for_linear(alike, k, k)
-            model.add_any([-shown, counted])
-            model.add_any([shown, -counted])
 
     def _holds(self, needs: Allowed, state: Facts) -> int:
         """A literal that is true exactly if the state meets the needs."""
         any_of = self.model.literal_for_any
         return -any_of([-any_of(clause) for clause in self._clauses(needs, state)])
 
+    def _wait_only_at_the_end(self, wait: int) -> None:
+        """Rule 6."""
+        for earlier in self.waits[-1:]:
+            self.model.add_clause([-earlier, wait])
+        self.waits.append(wait)
+
     def _goal(self, state: Facts) -> None:
+        """Rule 7: the last state meets a goal."""
         if len(goals := self._system.goals) == 1:
             for clause in self._clauses(goals[0], state):
                 self.model.add_clause(clause)
         else:
             self.model.add_any([self._holds(goal, state) for goal in goals])
+
+    def _tell_twins_apart(self, t: int, now: Facts, moves: Moves) -> None:
+        """Rule 8: `(t, k)` is true if k earlier declarations would have led to the same state."""
+        model, twins, made = self.model, self._system.twins, self._of_actions(moves)
+        alike = [
+            indicator(-model.literal_for_any([-made[number], -self._holds(needs, now)]))
+            for number, earlier in twins.items()
+            for _, needs in earlier
+        ]
+        for k in range(1, max(map(len, twins.values())) + 1):
+            shown, counted = model.numbers[t, k], model.literal_for_linear(alike, k, k)
+            model.add_any([-shown, counted])
+            model.add_any([shown, -counted])
+
+    def _chained(self, earlier: Moves, moves: Moves) -> None:
+        """Rule 9: within a move, each step goes on from the one before."""
+        leading = defaultdict(list)
+        for step, followers in zip(self._of_actions(earlier), self._system.followers, strict=True):
+            for number in followers:
+                leading[number].append(step)
+        for number, step in enumerate(self._of_actions(moves)):
+            self.model.add_clause([-step, *leading[number]])
+
+    # The rest lose no solution, and spare a solver much of its work.
+
+    def _no_undoing(self, earlier: Moves, moves: Moves) -> None:
+        """Rule 10: no move takes the last one back. A shorter play would reach the same state."""
+        for first, second in self._labels.undoing:
+            self.model.add_clause([-earlier[first], -moves[second]])
+
+    def _sums(self, times: Sequence[Facts]) -> None:
+        """Rule 11: a token is in one place at each time, and other known sums hold at the end."""
+        shared, model = self._shared, self.model
+        for token in shared.tokens:
+            for state in times[1:-1]:
+                model.add_constraint(1, 1, [state[fact] for fact in token])
+        falling = () if self.waits else shared.gauges
+        for weights, drop in [*((weights, 0) for weights in shared.invariants), *falling]:
+            total = shared.at_start(weights) - drop * (len(times) - 1)
+            model.add_linear([indicator(times[-1][f], w) for f, w in weights.items()], total, total)
+
+    def _few_detours(self, steps: Sequence[Moves]) -> None:
+        """Rule 12: no more moves are wasted than the horizon has to spare."""
+        needed, waste = self._shared.detours
+        if not needed:
+            return
+        wasted = [
+            self.model.literal_for_any(m for m, own in zip(made, waste, strict=True) if own > level)
+            for made in map(self._of_actions, steps)
+            for level in range(MOST_WASTE)
+        ]
+        self.model.add_linear(map(indicator, wasted), None, len(steps) - needed)
