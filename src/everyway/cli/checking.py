@@ -19,7 +19,14 @@ from everyway.support.tables import Table, Value
 from everyway.support.text import digits
 
 # Built-in puzzles that take more than a few seconds.
-_SLOW = {"bedlam", "obeirne", "one-sided-5x18", "one-sided-9x10", "y-pentacubes"}
+_SLOW = {
+    "bedlam",
+    "english-solitaire",
+    "obeirne",
+    "one-sided-5x18",
+    "one-sided-9x10",
+    "y-pentacubes",
+}
 
 
 def run_compare(arguments: Namespace) -> int:

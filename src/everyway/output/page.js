@@ -5,7 +5,8 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const [width, height] = data.size;
 const symmetric = new Set(data.symmetric);
-const game = data.game;
+// A puzzle that can be tried by hand brings `makeHand`. Its methods return a complaint, if any.
+const hand = data.game && makeHand(data.game);
 const mostImages = data.orbits.reduce((a, b) => Math.max(a, b), 1);
 const allImages = data.orbits.reduce((a, b) => a + b, 0);
 const listed = data.solutions.map((_, index) => index * mostImages);
@@ -20,15 +21,13 @@ function stepsOf(view) {
 }
 
 const state = {
-  tab: data.solutions.length || !game ? "player" : "play",
+  tab: data.solutions.length || !hand ? "player" : "play",
   matches: listed, // the views in the gallery
   solution: 0, // the view in the player
   step: stepsOf(0).length,
   timer: null,
   pinned: [], // patches that the filter requires
   cell: null, // whose choices the filter offers
-  played: [], // patches laid by hand
-  colour: game?.marbles[0][0],
   complaint: "",
 };
 
@@ -128,50 +127,8 @@ function offerChoices() {
   }
 }
 
-// The rules of Neighbours. A move is the patch of its marble.
-const marbleOf = (patch) => game.marbles.find(([, , patches]) => patches[cellsOf(patch)[0]] === patch);
-const left = (laid, marble) => marble[1] - laid.filter((patch) => marbleOf(patch) === marble).length;
-
-function objection(laid, cell, colour) {
-  const now = new Map(game.holes.map(([hole, first]) => [hole, first]));
-  for (const patch of laid) now.set(cellsOf(patch)[0], marbleOf(patch)[0]);
-  const adjacent = game.holes.find(([hole]) => hole === cell)[2];
-  if (laid.some((patch) => cellsOf(patch)[0] === cell)) return "That hole is filled.";
-  if (now.get(cell) === colour) return "No marble goes into a hole of its own colour.";
-  if (adjacent.some((other) => now.get(other) === colour)) return "No marble goes next to its own colour.";
-  return left(laid, game.marbles.find(([name]) => name === colour)) ? "" : `No ${colour} marble is left.`;
-}
-
-function verdict(laid) {
-  if (laid.length === game.holes.length || game.marbles.every((marble) => !left(laid, marble))) return "Solved!";
-  const canMove = game.marbles.some(([colour]) => game.holes.some(([hole]) => !objection(laid, hole, colour)));
-  return canMove ? "Choose a colour, then a hole." : "No legal move is left. Undo?";
-}
-
-function showMarbles(laid, colour) {
-  for (const marble of game.marbles) {
-    const [name, , patches] = marble;
-    const button = add(byId("marbles"), "button", { "aria-pressed": name === colour });
-    add(button, "i").style.background = data.patches[Object.values(patches)[0]][2][0][4];
-    button.append(`${name} ${left(laid, marble)}`);
-    button.disabled = !left(laid, marble);
-    if (state.tab === "play") button.onclick = () => update({ colour: name });
-  }
-  for (const [hole] of colour === undefined ? [] : game.holes) {
-    if (laid.some((patch) => cellsOf(patch)[0] === hole) || !objection(laid, hole, colour)) continue;
-    const [, outline, [x, y]] = data.cells[hole];
-    add(byId("board"), "path", { d: outline, class: "forbidden" });
-    for (const ink of ["halo", "cross"]) // in a corner, so that the hole's colour stays legible
-      add(byId("board"), "path", { d: `M${x + 5},${y - 9}l4,4m0,-4l-4,4`, class: ink });
-  }
-}
-
 function clickCell(cell) {
-  if (state.tab === "play") {
-    const complaint = objection(state.played, cell, state.colour);
-    const marble = game.marbles.find(([name]) => name === state.colour);
-    return update(complaint ? { complaint } : { played: [...state.played, marble[2][cell]] });
-  }
+  if (state.tab === "play") return update({ complaint: hand.click(cell) });
   const kept = state.pinned.filter((patch) => !cellsOf(patch).includes(cell));
   const removes = kept.length < state.pinned.length;
   filter(kept);
@@ -182,10 +139,11 @@ function update(changes) {
   Object.assign(state, { complaint: "" }, changes);
   const { tab, step } = state;
   const steps = stepsOf(state.solution);
-  const laid = { player: laidBy(steps.slice(0, step)), filter: state.pinned, play: state.played }[tab];
+  const laid = { player: laidBy(steps.slice(0, step)), filter: state.pinned, play: hand?.laid() }[tab];
   const board = byId("board");
   paint(board, laid);
-  for (const id of ["marbles", "choices"]) byId(id).replaceChildren();
+  board.classList.toggle("dragged", tab === "play" && Boolean(hand.drag));
+  for (const id of ["marbles", "goal", "choices"]) byId(id).replaceChildren();
   for (const name of ["player", "filter", "play"]) byId(`tab-${name}`).setAttribute("aria-pressed", name === tab);
   byId("controls").hidden = tab !== "player" || !data.solutions.length;
   byId("actions").hidden = tab === "player";
@@ -196,12 +154,7 @@ function update(changes) {
     const [caption, latest] = data.steps[steps[step - 1]] ?? ["", []];
     status = `Solution ${nameOf(state.solution)}, move ${step} of ${steps.length}${caption && `: ${caption}`}`;
     help = "Keys: ← → step, Home and End, P plays, N and B change the solution.";
-    if (game) {
-      const next = laidBy(steps.slice(step, step + 1))[0];
-      showMarbles(laid, next === undefined ? undefined : marbleOf(next)[0]);
-      for (const patch of latest) add(board, "path", { d: data.cells[cellsOf(patch)[0]][1], class: "latest" });
-      help = `Crosses mark where the next colour is forbidden. ${help}`;
-    }
+    if (hand) help = hand.annotate(laid, latest, laidBy(steps.slice(step, step + 1))) + help;
     if (!data.solutions.length) [status, help] = ["There is no solution to show.", ""];
   } else if (tab === "filter") {
     status = state.cell === null ? "Click a cell to see what can go there." : "Click a choice to put it in place.";
@@ -209,8 +162,8 @@ function update(changes) {
     if (data.imagesLeftOut) help = `Incomplete: ${data.imagesLeftOut} solutions are matched only as drawn. ${help}`;
     if (state.cell !== null) offerChoices();
   } else {
-    [status, help] = [state.complaint || verdict(laid), "Crosses mark where the chosen colour is forbidden."];
-    showMarbles(laid, state.colour);
+    [status, help] = hand.show();
+    status = state.complaint || status;
   }
   byId("status").textContent = status;
   byId("help").textContent = help;
@@ -239,6 +192,22 @@ function toggleRun() {
   goTo(state.step < stepsOf(state.solution).length ? state.step : 0, true);
 }
 
+// Painting replaces the cells, so the one that has the focus gets it again.
+const cellNodes = () => [...byId("board").querySelectorAll(".cell")];
+function updateInFocus(changes) {
+  const focused = cellNodes().indexOf(document.activeElement);
+  update(changes);
+  cellNodes()[focused]?.focus();
+}
+
+const cellUnder = ({ clientX, clientY }) => cellNodes().indexOf(document.elementFromPoint(clientX, clientY));
+let pressed = -1; // the cell on which a drag began
+byId("board").onpointerdown = (event) => (pressed = cellUnder(event));
+byId("board").onpointerup = (event) => {
+  const cell = cellUnder(event);
+  if (state.tab === "play" && hand.drag && cell !== pressed) update({ complaint: hand.drag(pressed, cell) });
+};
+
 const neighbour = (distance) => state.matches[state.matches.indexOf(state.solution) + distance];
 const keys = {
   ArrowLeft: () => goTo(state.step - 1),
@@ -250,17 +219,20 @@ const keys = {
   b: () => select(neighbour(-1)),
 };
 addEventListener("keydown", (event) => {
-  if (state.tab !== "player" || !Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const complaint = state.tab === "play" ? (hand.key?.(event.key) ?? null) : null;
+  if (complaint !== null) event.preventDefault(), updateInFocus({ complaint });
+  if (state.tab !== "player" || !Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   keys[event.key]();
 });
 for (const tab of ["player", "filter", "play"]) byId(`tab-${tab}`).onclick = () => (goTo(state.step), update({ tab }));
-byId("tab-play").hidden = !game;
+byId("tab-play").hidden = !hand;
 byId("back").onclick = keys.ArrowLeft;
 byId("forward").onclick = keys.ArrowRight;
 byId("run").onclick = toggleRun;
 byId("step").oninput = (event) => goTo(Number(event.target.value));
-const keep = (end) => (state.tab === "play" ? update({ played: state.played.slice(0, end) }) : filter(state.pinned.slice(0, end)));
+const keep = (end) => (state.tab === "play" ? (hand.keep(end), update({})) : filter(state.pinned.slice(0, end)));
 byId("undo").onclick = () => keep(-1);
 byId("clear").onclick = () => keep(0);
 addEventListener("scroll", () => drawGallery(false), { passive: true });

@@ -35,6 +35,10 @@ class Gallery:
 
     def _numbered(self, steps: Iterable[Step]) -> list[int]:
         """The number of each step among all that the page has."""
+        if self._puzzle.is_game:
+            steps = (
+                s._replace(caption=f"{s.caption} ({s.remark})") if s.remark else s for s in steps
+            )
         # The page works out the marbles left by itself, so steps recur from solution to solution.
         return [self._steps[step.caption, step.patches] for step in steps]
 
@@ -57,7 +61,7 @@ class Gallery:
         }
         cells = _Numbering()
         data |= puzzle.page_data(cells, patches)
-        shapes = Shapes()
+        shapes, game = Shapes(), data.get("game")
         every: list[Patch] = list(patches)
         painter = Painter(shapes, board.grid, {cell for patch in every for cell in patch.cells})
         data["patches"] = [
@@ -77,7 +81,7 @@ class Gallery:
             title=escape(printable(puzzle.heading)),
             subtitle=escape(printable(subtitle)),
             style=_asset("page.css"),
-            script=_asset("page.js"),
+            script=_asset("page.js") + (_asset(f"hands/{game['hand']}.js") if game else ""),
             defs=tostring(shapes.defs, encoding="unicode"),
             # With no "<" in it, nothing in the data can end its script element.
             data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
@@ -101,4 +105,4 @@ def printable_page(sheets: Sequence[str]) -> str:
 
 def _asset(name: str) -> str:
     """The text of a file that lies beside this one."""
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")

@@ -15,11 +15,13 @@ from everyway.support.files import FilePath
 
 #: Each with the number of boards that a viewer still opens with ease.
 FORMATS = {"svg": 1000, "png": 200, "html": 100_000}
-_BOARDS_A_STRIP = 20  # about, where a sheet shows each move
+_BOARDS_A_STRIP, _BOARDS_A_PLAY = 20, 50  # about, where a sheet shows each move; and of a game
 
 
 def cap(puzzle: Puzzle, format: str) -> int:
     """How many solutions are drawn, unless the user sets a limit."""
+    if puzzle.is_game:  # the page too holds each move of each image
+        return FORMATS[format] // _BOARDS_A_PLAY
     strips = puzzle.shows_each_move and format != "html"
     return FORMATS[format] // (_BOARDS_A_STRIP if strips else 1)
 

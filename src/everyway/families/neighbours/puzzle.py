@@ -155,7 +155,7 @@ class Neighbours(Puzzle):
             [colour, count, {cells[h]: patches[self._marble(h, colour)] for h in spec.holes}]
             for colour, count in spec.marbles.items()
         ]
-        return {"game": {"holes": holes, "marbles": marbles}}
+        return {"game": {"hand": "marbles", "holes": holes, "marbles": marbles}}
 
     def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Drop]:
         return partial(board.parse_move, self.spec)

@@ -8,9 +8,21 @@
 #pragma once
 #include <memory>
 
+#include "images.hpp"
 #include "moves.hpp"
 
 namespace everyway::states {
+
+// Adds a whole number of any length to the sum. The lowest limb comes first.
+inline void add(vector<Word>& sum, const Word* limbs, size_t count) {
+  if (sum.size() < count) sum.resize(count);
+  bool carry = false;
+  for (size_t i = 0; i < count || carry; i++) {
+    if (i == sum.size()) sum.push_back(0);
+    bool over = __builtin_add_overflow(sum[i], i < count ? limbs[i] : 0, &sum[i]);
+    carry = __builtin_add_overflow(sum[i], Word(carry), &sum[i]) | over;
+  }
+}
 
 struct Options {
   bool shortest;  // the search ends with the first layer that has a goal
@@ -51,36 +63,49 @@ class Layers : public Graph {
   vector<Word> start;
   Store<W> store, useful;  // all states; those with a play to a goal, the last layer first
   Array<Number> layer_starts, parents, finals, useful_starts;
-  Array<Word> limbs;  // the plays of each useful state, the lowest limb first
+  Array<Word> limbs;  // the plays of each useful state
   Array<size_t> limb_starts;
-  vector<Word> batch, hashes;
-  vector<Number> sources;
+  struct Pending {
+    Word hash;
+    Number source;
+  };
+  vector<Word> batch;  // successors that wait to be looked up
+  vector<Pending> pending;
 
   static Budget& set(Budget& own, const Budget& given) { return own = given; }
   const Word* reduced(const Word* state) { return options.reduces ? images.least(state) : state; }
 
-  // Calls `visit(number, successor, hash)` for each move from the states of this range of numbers,
-  // counted from the last if `backwards`. The successor is about to be looked up in `target`.
-  template <class Visit>
-  void each_move(Number first, Number last, bool backwards, const Store<W>& target, Visit visit) {
-    for (Number done = 0; done < last - first;) {
-      batch.clear(), hashes.clear(), sources.clear();
-      while (done < last - first && sources.size() < BATCH) {
-        Number source = backwards ? last - ++done : first + done++;
-        moves.each(store.at(source), [&](const Word* next) {
-          next = reduced(next);
-          for (int w = 0; w < width(); w++) batch.push_back(next[w]);
-          hashes.push_back(width.hash(next)), sources.push_back(source);
-          target.fetch_slot(hashes.back());
-          budget.spend(8 + images.work());
+  // Calls `visit(number, successor, hash)` for each move of `mover` from `count` states of `from`,
+  // whose numbers `nth` gives. The successor is about to be looked up in `target`.
+  template <class Nth, class Visit>
+  void each_move(Moves<W>& mover, const Store<W>& from, size_t count, Nth nth,
+                 const Store<W>& target, Visit visit) {
+    for (size_t done = 0; done < count;) {
+      size_t size = 0, begun = done;
+      while (done < count && size < BATCH && done - begun < BATCH) {
+        Number source = nth(done++);
+        mover.each(from.at(source), [&](const Word* next) {
+          if (size == pending.size()) pending.resize(2 * size), batch.resize(2 * size * width());
+          width.copy(next, &batch[size * width()]);
+          pending[size++].source = source;
         });
-        budget.spend(8 + moves.work() + goals.work);
       }
-      for (size_t i = 0; i < sources.size(); i++) {
-        if (i + AHEAD < sources.size()) target.fetch_state(hashes[i + AHEAD]);
-        visit(sources[i], &batch[i * width()], hashes[i]);
+      // In a loop of their own, with no branch to mispredict, the states overlap in the processor.
+      for (size_t i = 0; i < size; i++) {
+        Word* next = &batch[i * width()];
+        width.copy(reduced(next), next);
+        target.fetch_slot(pending[i].hash = width.hash(next));
+        budget.spend(8 + images.work() + goals.work);
       }
+      for (size_t i = 0; i < size; i++) {
+        if (i + AHEAD < size) target.fetch_state(pending[i + AHEAD].hash);
+        visit(pending[i].source, &batch[i * width()], pending[i].hash);
+      }
+      budget.spend((done - begun) * (8 + mover.work()));
     }
+  }
+  static auto counting_from(Number first) {
+    return [=](size_t i) { return Number(first + i); };
   }
 
   void admit(const Word* state, Word hash, Number source) {
@@ -97,16 +122,53 @@ class Layers : public Graph {
     }
   }
 
-  // Adds the number of a useful state to the sum.
   void add_plays(vector<Word>& sum, Number number) const {
-    size_t first = limb_starts[number], count = limb_starts[number + 1] - first;
-    if (sum.size() < count) sum.resize(count);
-    bool carry = false;
-    for (size_t i = 0; i < count || carry; i++) {
-      if (i == sum.size()) sum.push_back(0);
-      bool over = __builtin_add_overflow(sum[i], i < count ? limbs[first + i] : 0, &sum[i]);
-      carry = __builtin_add_overflow(sum[i], Word(carry), &sum[i]) | over;
+    add(sum, &limbs[limb_starts[number]], limb_starts[number + 1] - limb_starts[number]);
+  }
+
+  bool is_last(size_t depth) const { return depth + 1 == layer_starts.size(); }
+  bool ends_play(size_t depth, Number number) const {
+    return (is_last(depth) || !options.shortest) && goals.any(store.at(number));
+  }
+
+  // The states of a layer that may be useful. If moves can be undone, those are the goals and the
+  // predecessors of the useful states of the next layer, which are mostly far fewer than all.
+  void find_hopeful(size_t depth, std::optional<Moves<W>>& undo, Array<Number>& hopeful) {
+    Number first = layer_starts[depth];
+    Number last = is_last(depth) ? store.size() : layer_starts[depth + 1];
+    Number later = is_last(depth) ? 0 : useful_starts[useful_starts.size() - 2];
+    bool takes_all = !is_last(depth) && (!undo || useful.size() - later > (last - first) / 2);
+    Store<W> before(width, budget);
+    if (!takes_all && !is_last(depth))
+      each_move(*undo, useful, useful.size() - later, counting_from(later), before,
+                [&](Number, const Word* state, Word hash) { before.add(state, hash); });
+    for (Number n = first; n < last; n++, budget.spend(8 + goals.work)) {
+      if (n + AHEAD < last) before.fetch_slot(width.hash(store.at(n + AHEAD)));
+      bool precedes = takes_all || before.find(store.at(n), width.hash(store.at(n))) != NONE;
+      if (precedes || ends_play(depth, n)) hopeful.push(n);
     }
+  }
+
+  // Stores the plays of each of these states that has any. `useful` indexes just the next layer.
+  void sum_plays(size_t depth, const Array<Number>& hopeful, Array<Number>& found) {
+    vector<Word> sum;
+    size_t open = 0;
+    auto close_before = [&](Number number) {
+      for (; open < hopeful.size() && hopeful[open] < number; open++, sum.clear()) {
+        if (Word one = 1; ends_play(depth, hopeful[open])) add(sum, &one, 1);
+        budget.spend(goals.work + sum.size());
+        if (sum.empty()) continue;
+        limbs.append(sum.data(), sum.size());
+        limb_starts.push(limbs.size()), found.push(hopeful[open]);
+      }
+    };
+    auto visit = [&](Number source, const Word* next, Word hash) {
+      if (Number number = useful.find(next, hash); number != NONE)
+        close_before(source), add_plays(sum, number);
+    };
+    auto nth = [&](size_t i) { return hopeful[i]; };
+    each_move(moves, store, is_last(depth) ? 0 : hopeful.size(), nth, useful, visit);
+    close_before(NONE);
   }
 
  public:
@@ -126,7 +188,9 @@ class Layers : public Graph {
         finals(budget),
         useful_starts(budget),
         limbs(budget),
-        limb_starts(budget) {
+        limb_starts(budget),
+        batch(BATCH * width()),
+        pending(BATCH) {
     const Word* least = reduced(start.data());
     vector<Word> state(least, least + width());
     layer_starts.push(0);
@@ -140,10 +204,11 @@ class Layers : public Graph {
     Number first = layer_starts[layer_starts.size() - 1], last = store.size();
     layer_starts.push(last);
     if (options.graded) store.index_from(last, last - first);
-    each_move(first, last, false, store, [&](Number source, const Word* next, Word hash) {
+    auto visit = [&](Number source, const Word* next, Word hash) {
       // Beside a goal, the other states of the last layer are of no use.
       if (!(options.shortest && distinct) || goals.any(next)) admit(next, hash, source);
-    });
+    };
+    each_move(moves, store, last - first, counting_from(first), store, visit);
     return store.size() > last;
   }
 
@@ -163,40 +228,19 @@ class Layers : public Graph {
   }
 
   void count_plays() override {
-    size_t layers = layer_starts.size();
+    std::optional<System> back = reversed(system, packing);
+    std::optional<Moves<W>> undo;
+    if (back) undo.emplace(*back, packing);
     store.index_from(store.size(), 0);
     limb_starts.push(0), useful_starts.push(0);
-    Array<Number> found(budget);
-    vector<Word> sum;
-    for (size_t depth = layers; depth--;) {
-      bool is_last = depth + 1 == layers;
-      Number first = layer_starts[depth], last = is_last ? store.size() : layer_starts[depth + 1];
-      Number open = first;
-      auto close_before = [&](Number number) {
-        for (; open < number; open++, sum.clear()) {
-          if ((is_last || !options.shortest) && goals.any(store.at(open))) {
-            size_t i = 0;
-            while (i < sum.size() && !++sum[i]) i++;
-            if (i == sum.size()) sum.push_back(1);
-          }
-          budget.spend(1 + sum.size());
-          if (sum.empty()) continue;
-          limbs.append(sum.data(), sum.size());
-          limb_starts.push(limbs.size()), found.push(open);
-        }
-      };
-      // The index of the useful states covers just the layer after this one.
-      if (!is_last)
-        each_move(first, last, false, useful, [&](Number source, const Word* next, Word hash) {
-          if (Number number = useful.find(next, hash); number != NONE)
-            close_before(source), add_plays(sum, number);
-        });
-      close_before(last);
-      useful.index_from(useful.size(), 4 * found.size());
-      for (size_t i = 0; i < found.size(); i++)
-        useful.add(store.at(found[i]), width.hash(store.at(found[i]))), budget.spend(8);
+    for (size_t depth = layer_starts.size(); depth--;) {
+      Array<Number> hopeful(budget), found(budget);
+      find_hopeful(depth, undo, hopeful);
+      sum_plays(depth, hopeful, found);
+      useful.index_from(useful.size(), 4 * found.size());  // sparse, since most look-ups miss
+      for (size_t i = 0; i < found.size(); i++, budget.spend(8))
+        useful.add(store.at(found[i]), width.hash(store.at(found[i])));
       useful_starts.push(useful.size());
-      found.clear();
     }
     useful.index_from(0, 0);
   }
@@ -232,13 +276,15 @@ class Layers : public Graph {
     latest_arc.zeros(count), alive.zeros(count), seen.zeros(count);
     for (Number n = 0; n < count; n++, budget.spend(goals.work))
       if (goals.any(store.at(n))) queue.push(n), alive[n] = seen[n] = true;
-    each_move(0, count, true, store, [&](Number source, const Word* next, Word hash) {
-      Number target = store.find(next, hash);
-      if (target > source && !alive[target]) return;
-      if (arcs.size() == NONE) throw std::bad_alloc();
-      arcs.push({source, latest_arc[target]});
-      latest_arc[target] = arcs.size(), alive[source] = true;
-    });
+    auto from_last = [=](size_t i) { return Number(count - 1 - i); };
+    each_move(moves, store, count, from_last, store,
+              [&](Number source, const Word* next, Word hash) {
+                Number target = store.find(next, hash);
+                if (target > source && !alive[target]) return;
+                if (arcs.size() == NONE) throw std::bad_alloc();
+                arcs.push({source, latest_arc[target]});
+                latest_arc[target] = arcs.size(), alive[source] = true;
+              });
     auto weight = [&](Number n) {
       budget.spend(images.work());
       return options.reduces ? images.orbit(store.at(n)).first : 1;

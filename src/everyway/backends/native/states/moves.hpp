@@ -1,5 +1,6 @@
-// The successors of a packed state, and its images under the symmetries.
+// The successors of a packed state.
 #pragma once
+#include <optional>
 #include <stdexcept>
 
 #include "matcher.hpp"
@@ -96,72 +97,23 @@ class Moves {
   }
 };
 
-// Each chunk of a state gives its part of every image in one look-up.
-template <int W>
-class Images {
-  static constexpr int CHUNK_BITS = 9;
-  static constexpr size_t MOST_TABLE_WORDS = 1 << 18;  // past this, a chunk is one place
-  Width<W> width;
-  vector<Packing::Chunk> chunks;
-  Array<Word> table;  // by entry, then by symmetry
-  vector<Word> images;
-
-  void compute(const Word* state) {
-    Word* __restrict all = images.data();
-    size_t size = images.size();
-    std::copy_n(&table[chunks[0].read(state) * size], size, all);
-    for (size_t c = 1; c < chunks.size(); c++) {
-      const Word* __restrict parts = &table[(chunks[c].entry + chunks[c].read(state)) * size];
-      for (size_t i = 0; i < size; i++) all[i] |= parts[i];
+// The same game played backwards. None if an action leaves open what was there before it.
+inline std::optional<System> reversed(const System& system, const Packing& packing) {
+  System back;
+  back.needs = system.needs, back.followers.resize(system.needs.size());
+  for (size_t action = 0; action < system.needs.size(); action++) {
+    Needs& needs = back.needs[action];
+    back.sets.emplace_back();
+    for (int fact : system.sets[action]) {
+      auto need = std::find_if(needs.begin(), needs.end(), [&](const Facts& facts) {
+        return packing.place_of[facts[0]] == packing.place_of[fact];
+      });
+      if (need == needs.end() || need->size() > 1) return std::nullopt;
+      back.sets.back().push_back(std::exchange(need->front(), fact));
     }
+    for (int next : system.followers[action]) back.followers[next].push_back(action);
   }
-
- public:
-  const int order, rotations;
-
-  Images(const System& system, const Packing& packing, Budget& budget)
-      : width{packing.words},
-        chunks(packing.chunks(CHUNK_BITS)),
-        table(budget),
-        images(system.symmetries.size() * width()),
-        order(system.symmetries.size()),
-        rotations(system.rotations) {
-    if (order == 1) return;
-    if (Packing::entries(chunks) * images.size() > MOST_TABLE_WORDS) chunks = packing.chunks(0);
-    table.zeros(Packing::entries(chunks) * images.size());
-    packing.each_entry(chunks, [&](size_t entry, int fact) {
-      for (int g = 0; g < order; g++)
-        packing.put(system.symmetries[g][fact], &table[entry * images.size() + g * width()]);
-      budget.spend(order);
-    });
-  }
-
-  size_t work() const { return order == 1 ? width() : chunks.size() * images.size(); }
-
-  // The least image, which lasts until the next call.
-  const Word* least(const Word* state) {
-    if (order == 1) return state;
-    compute(state);
-    if constexpr (W == 1) {
-      Word best = images[0];
-      for (int g = 1; g < order; g++) best = std::min(best, images[g]);
-      return &(images[0] = best);
-    }
-    const Word* best = images.data();
-    for (int g = 1; g < order; g++)
-      if (width.less(&images[g * width()], best)) best = &images[g * width()];
-    return best;
-  }
-
-  // The size of the state's orbit, and the orbits under rotations into which that falls.
-  std::pair<int, int> orbit(const Word* state) {
-    if (order == 1) return {1, 1};
-    compute(state);
-    int fixing = 0, turning = 0;
-    for (int g = 0; g < order; g++)
-      if (width.same(&images[g * width()], state)) fixing++, turning += g < rotations;
-    return {order / fixing, order / fixing / (rotations / turning)};
-  }
-};
+  return back;
+}
 
 }  // namespace everyway::states

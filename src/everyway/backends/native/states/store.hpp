@@ -68,8 +68,7 @@ class Array {
 
   void append(const T* first, size_t count) {
     if (length + count > room) reserve(room + room / 8 + count + 64);
-    std::copy_n(first, count, items + length);
-    length += count;
+    for (size_t i = 0; i < count; i++) items[length++] = first[i];
   }
   void push(T item) { append(&item, 1); }
 

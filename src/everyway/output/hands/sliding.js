@@ -1,0 +1,103 @@
+// Sliding blocks by hand. A move is a piece with its shift, as [rows, columns].
+function makeHand({ board, pieces, metric }) {
+  let moves = [];
+  let chosen = null;
+  const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
+  const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
+  const numbers = new Map(board.map(([row, column, cell]) => [`${[row, column]}`, cell]));
+  const spots = new Map(board.map(([row, column, cell]) => [cell, [row, column]]));
+  const shiftOf = (piece) => moves.filter((move) => move.piece === piece).map((move) => move.shift).reduce(plus, [0, 0]);
+  const cellsAt = (piece, shift = shiftOf(piece)) => piece.cells.map((own) => numbers.get(`${plus(own, shift)}`));
+  const pieceOn = (cell) => pieces.find((piece) => cellsAt(piece).includes(cell));
+  const nameOf = (piece) => labelOf(piece.patch);
+  const isSolved = () => pieces.every((piece) => !piece.goal || `${plus(piece.cells[0], shiftOf(piece))}` === `${piece.goal[0]}`);
+
+  // The piece's patch after a shift. It is drawn with the stamps of its first place.
+  const patches = new Map();
+  function patchOf(piece, shift = shiftOf(piece)) {
+    const key = `${[piece.patch, shift]}`;
+    if (!patches.has(key)) {
+      const [label, , stamps] = data.patches[piece.patch];
+      const [right, down] = minus(...[shift, [0, 0]].map((own) => data.cells[cellsAt(piece, own)[0]][2]));
+      const moved = stamps.map(([depth, shape, x, y, fill]) => [depth, shape, x + right, y + down, fill]);
+      patches.set(key, data.patches.push([label, cellsAt(piece, shift), moved]) - 1);
+    }
+    return patches.get(key);
+  }
+
+  // Each place that the piece can get to, the nearest first, with the steps that lead there.
+  function routes(piece) {
+    const taken = new Set(pieces.flatMap((other) => (other === piece ? [] : cellsAt(other))));
+    const found = new Map([[`${shiftOf(piece)}`, { shift: shiftOf(piece), steps: [] }]]);
+    for (const { shift, steps } of found.values())
+      for (const way of piece.ways) {
+        const next = plus(shift, way);
+        const fits = cellsAt(piece, next).every((cell) => cell !== undefined && !taken.has(cell));
+        if (fits && !found.has(`${next}`)) found.set(`${next}`, { shift: next, steps: [...steps, way] });
+      }
+    return [...found.values()].slice(1);
+  }
+
+  // Steps of one piece in a row are one move, as far as the metric allows.
+  function slide(piece, route) {
+    if (!route) return `${nameOf(piece)} cannot go there.`;
+    for (const way of route.steps) {
+      const last = moves.at(-1);
+      const inLine = last && !last.shift[0] === !way[0];
+      const goesOn = last?.piece === piece && (metric === "piece" || (metric === "straight" && inLine));
+      const shift = goesOn ? plus(moves.pop().shift, way) : way;
+      if (shift.some(Boolean)) moves.push({ piece, shift });
+    }
+    return "";
+  }
+  const slideBy = (piece, by) => slide(piece, routes(piece).find(({ shift }) => `${shift}` === `${plus(shiftOf(piece), by)}`));
+
+  function verdict() {
+    const count = `${moves.length} move${moves.length === 1 ? "" : "s"}`;
+    const best = data.solutions.length ? ` The fewest is ${data.solutions[0].length}.` : "";
+    return isSolved() ? `Solved in ${count}!${best}` : `${count}.${best}`;
+  }
+
+  const empty = board.map(([, , , patch]) => patch);
+  const atGoal = (piece) => patchOf(piece, minus(piece.goal[0], piece.cells[0]));
+  const arrows = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+  const oneMove = { step: "one cell", straight: "any distance in a line", piece: "one piece by any route" }[metric];
+  return {
+    laid: () => [...empty, ...pieces.map((piece) => patchOf(piece))],
+    keep: (end) => (moves = moves.slice(0, end)),
+    show() {
+      paint(add(add(byId("goal"), "figure", {}, "Goal"), "svg"), [...empty, ...pieces.filter(({ goal }) => goal).map(atGoal)]);
+      if (chosen) add(byId("board"), "path", { d: borderOf(cellsAt(chosen)), class: "latest" });
+      const rules = `Slide the pieces until they stand as in the goal. One move is ${oneMove}.`;
+      return [verdict(), `${rules} Drag a piece; or click it, and then an empty cell or an arrow key.`];
+    },
+    annotate(laid, latest) {
+      if (latest.length) add(byId("board"), "path", { d: borderOf(cellsOf(latest.at(-1))), class: "latest" });
+      return "";
+    },
+    click(cell) {
+      if (!spots.has(cell)) return "That is a wall.";
+      if (!pieceOn(cell)) {
+        if (!chosen) return "Choose a piece first.";
+        return slide(chosen, routes(chosen).find(({ shift }) => cellsAt(chosen, shift).includes(cell)));
+      }
+      const ways = routes((chosen = pieceOn(cell)));
+      if (!ways.length) return `${nameOf(chosen)} cannot move.`;
+      return ways.length === 1 ? slide(chosen, ways[0]) : "";
+    },
+    drag(from, to) {
+      if (!pieceOn(from) || !spots.has(to)) return "";
+      return slideBy((chosen = pieceOn(from)), minus(spots.get(to), spots.get(from)));
+    },
+    key: (key) => (chosen && Object.hasOwn(arrows, key) ? slideBy(chosen, arrows[key]) : null),
+  };
+}
+
+// The sides that only one of the cells has, as path data.
+function borderOf(cells) {
+  const sides = cells.flatMap((cell) => {
+    const corners = data.cells[cell][1].slice(1, -1).split(" ");
+    return corners.map((corner, n) => [corner, corners.at(n - 1)].sort().join(" "));
+  });
+  return sides.filter((side) => sides.indexOf(side) === sides.lastIndexOf(side)).map((side) => `M${side}`).join("");
+}
