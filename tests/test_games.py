@@ -1,0 +1,344 @@
+"""Games against a plain breadth-first search, on every back end; and what they refuse."""
+
+import math
+from collections import Counter
+from itertools import pairwise, permutations
+
+import pytest
+from hypothesis import assume, given, settings
+from plain_games import games
+from support import BACKENDS, SOLVER_BACKENDS, counts
+
+import everyway
+from everyway import Custom, Game, InputError, Symmetry
+from everyway.backends import native
+from everyway.backends.dfs.layers import Layers
+from everyway.backends.native.states.graph import Packed
+
+EXPLORERS = ["native", "dfs"]
+
+
+def state_of(facts):
+    return tuple(value for _, value in sorted(facts))
+
+
+@given(games())
+def test_random_games_on_every_back_end(drawn):
+    plain, puzzle = drawn.plain(), drawn.puzzle()
+    expected, plays = plain.counts(drawn.find), [moves for moves, _ in plain.shortest()]
+    assume(expected[0] < 300)
+    optimum = len(plays[0]) if plays and drawn.find == "shortest" else None
+    for backend in BACKENDS:
+        found = list(search := everyway.solutions(puzzle, backend=backend, symmetry="none"))
+        assert (counts(search.result), search.result.optimum) == (expected, optimum), backend
+        if drawn.find == "shortest":
+            assert Counter(solution.moves for solution in found) == Counter(plays), backend
+        else:
+            assert {state_of(solution.facts) for solution in found} == plain.finals(), backend
+            assert all(len(s.moves) <= (drawn.most_moves or math.inf) for s in found)
+    for backend in EXPLORERS:
+        for pruning in (True, False):
+            assert counts(everyway.count(puzzle, backend=backend, pruning=pruning)) == expected
+    assert everyway.compare(puzzle, backends=["native", "dfs", "sat"]).agree
+
+
+@given(games())
+def test_distances_and_orders_of_random_games(drawn):
+    plain, puzzle = drawn.plain(), drawn.puzzle()
+    distances = plain.distances()
+    tally = Counter(distances.values())
+    dead, farthest = tally.pop(None, 0), max(tally, default=-1)
+    # With a circle on the way to a goal, longer plays keep adding orders.
+    orders = {plain.orders(drawn.most_moves) if drawn.most_moves is not None else None}
+    orders = orders - {None} or {plain.orders(n * len(distances)) for n in (1, 3)}
+    orders = {len(plain.shortest())} if drawn.find == "shortest" else orders
+    for backend in EXPLORERS:
+        found = everyway.hardest(puzzle, 100, backend=backend)
+        assert (found.counts, found.dead) == (tuple(tally[n] for n in sorted(tally)), dead)
+        states = {state_of(start.items()) for start in found.farthest}
+        assert states == {state for state, own in distances.items() if own == farthest}
+        if len(orders) > 1:
+            with pytest.raises(InputError, match="most_moves"):
+                everyway.move_orders(puzzle, backend=backend).count()
+        else:
+            own = everyway.move_orders(puzzle, backend=backend)
+            assert {own.count()} == orders
+            assert max(orders) > 500 or {len({solution.moves for solution in own})} == orders
+
+
+@settings(max_examples=50)
+@given(games())
+def test_hints_after_any_first_move(drawn):
+    puzzle, bound = drawn.puzzle(), drawn.most_moves
+    for move, after in drawn.plain().successors(drawn.start)[:2] if bound != 0 else ():
+        rest = drawn._replace(start=after, most_moves=bound and bound - 1).plain()
+        plays = [moves for moves, _ in rest.shortest()]
+        ways = len(plays if drawn.find == "shortest" else rest.finals())
+        for options in ({}, {"pruning": False}, {"backend": "dfs"}, {"backend": "sat"}):
+            hint = everyway.hint(puzzle, [move], **options)
+            assert (hint.ways, hint.remaining) == (ways, len(plays[0]) if plays else None)
+            assert dict(hint.best) == Counter(moves[0] for moves in plays if moves)
+            assert all(moves[: len(hint.forced)] == hint.forced for moves in plays)
+
+
+@settings(max_examples=25)
+@given(drawn=games())
+def test_exports_have_the_solutions(drawn, tmp_path_factory):
+    expected = drawn.plain().counts(drawn.find)[0]
+    assume(expected < 300)
+    path = tmp_path_factory.mktemp("export") / "game.cnf"
+    path.write_text(everyway.export(drawn.puzzle()))
+    assert everyway.count(path, backend="sat").all == expected
+
+
+def lamps(n, find="shortest", most_moves=None, off=True):
+    game = Game(dict.fromkeys(range(n), 0), find=find, most_moves=most_moves)
+    for lamp in range(n):
+        game.move(("on", lamp), {lamp: 0}, {lamp: 1})
+        if off:
+            game.move(("off", lamp), {lamp: 1}, {lamp: 0})
+    game.goal(dict.fromkeys(range(n), 1))
+    return game
+
+
+def counter(top, ways=1, **keys):
+    game = Game({"n": 0}, **keys)
+    for n in range(top):
+        for way in range(ways):
+            game.move(way, {"n": n}, {"n": n + 1})
+        game.move("down", {"n": n + 1}, {"n": n})
+    game.goal({"n": top})
+    return game
+
+
+@pytest.mark.parametrize("backend", EXPLORERS)
+def test_counts_have_no_bound_and_a_place_may_have_many_values(backend):
+    puzzle = Custom(counter(3000, ways=3, find="shortest"))
+    result = everyway.count(puzzle, backend=backend)
+    assert (result.all, result.optimum) == (3**3000, 3000)
+
+
+def test_states_of_many_words_with_a_mirror():
+    """Two tokens walk from the ends of a row to its middle, in any order."""
+    size = 2 * (half := 70) + 2
+    game = Game({n: int(n in (0, size - 1)) for n in range(size)}, find="shortest")
+    for a, b in [*pairwise(range(size)), *pairwise(range(size)[::-1])]:
+        game.move((a, b), {a: 1, b: 0}, {a: 0, b: 1})
+    game.goal({half: 1, half + 1: 1})
+    mirror = Symmetry(lambda fact: (size - 1 - fact[0], fact[1]), mirror=True)
+    plays = math.comb(2 * half, half)
+    assert counts(everyway.count(Custom(game, symmetries=[mirror]))) == (plays, plays, plays // 2)
+
+
+def every_order(n):
+    return [
+        Symmetry(lambda fact: ((fact[0] + 1) % n, fact[1])),
+        Symmetry(lambda fact: ({0: 1, 1: 0}.get(fact[0], fact[0]), fact[1])),
+    ]
+
+
+def test_a_large_group_and_one_past_the_limit():
+    assert counts(everyway.count(Custom(lamps(6), symmetries=every_order(6)))) == (720, 1, 1)
+    for backend in ("native", "dfs", "clasp"):
+        notes, puzzle = [], Custom(lamps(9, "finals"), symmetries=every_order(9))
+        result = everyway.count(puzzle, backend=backend, on_note=notes.append)
+        assert counts(result) == (1, None, None) and "only `all`" in notes[0]
+
+
+def test_samples_are_uniform():
+    for backend in ("native", "dfs", "sat"):
+        puzzle = Custom(lamps(3), symmetries=every_order(3))
+        drawn = Counter(s.moves for s in everyway.sample(puzzle, 1200, backend=backend))
+        assert set(drawn) == set(permutations([("on", n) for n in range(3)]))
+        assert all(150 < times < 250 for times in drawn.values())
+
+
+def test_a_symmetry_may_be_declared_in_other_pieces():
+    game = Game({"a": 0, "b": 0}, find="shortest")
+    game.move("a1", {"a": 0}, {"a": 1})
+    game.move("b1", {"b": 0}, {"b": 1})
+    game.move("a2", {"a": {0, 1}}, {"a": 2})
+    for value in (0, 1):
+        game.move("b2", {"b": value}, {"b": 2})
+    game.goal({"a": 2, "b": 2})
+    swap = Symmetry(lambda fact: ("b" if fact[0] == "a" else "a", fact[1]))
+    for backend in BACKENDS:
+        assert counts(everyway.count(Custom(game, symmetries=[swap]), backend=backend)) == (2, 1, 1)
+
+
+def test_one_label_may_rely_on_what_is_never_reached():
+    """There is one empty cell, though no need says so."""
+    game = Game({0: "x", 1: "x", 2: "."}, find="shortest")
+    for cell in (0, 1):
+        game.move("right", {cell + 1: "."}, {cell: ".", cell + 1: "x"})
+    game.goal({0: "."})
+    for backend in BACKENDS:
+        assert [s.moves for s in everyway.solutions(Custom(game), backend=backend)] == [
+            ("right",) * 2
+        ]
+
+
+# Horizons
+
+
+@pytest.fixture
+def no_glance(monkeypatch):
+    """As if the states were too many for a short search."""
+    for kind in (Packed, Layers):
+        monkeypatch.setattr(kind, "few_states", 2)
+
+
+@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
+def test_an_unknown_horizon_is_never_taken_to_suffice(backend, no_glance):
+    game = counter(30)
+    game.goal({"n": 3})
+    result = everyway.count(Custom(game), backend=backend)
+    assert (result.complete, result.stop, result.all) == (False, "horizon", 1)
+    assert "most_moves" in str(result) and result.to_dict()["horizon"] < 30
+    for question in (everyway.sample, everyway.hint):
+        with pytest.raises(everyway.ResourceError, match="most_moves"):
+            question(Custom(game), backend=backend)
+    game.most_moves = 30
+    assert counts(everyway.count(Custom(game), backend=backend)) == (2, 2, 2)
+
+
+def test_a_solver_gives_up_on_plays_that_never_end(no_glance, run, write):
+    source = """
+from everyway import Game
+def puzzle():
+    game = Game({"a": 0, "b": 0}, find="shortest")
+    for n in range(4):
+        game.move("turn", {"a": n, "b": n}, {"a": (n + 1) % 4, "b": (n + 1) % 4})
+    game.goal({"a": 1, "b": 2})
+    return game
+"""
+    ran = run("count", write(source, "ring.py"), "--backend", "clasp")
+    assert ran.code == 3 and "0+" in ran.out and "most_moves" in ran.out
+    ran = run("count", "ring.py")
+    assert ran.code == 0 and "No solution: a search of all the states" in ran.out
+    run("certify", "ring.py", "-o", "proof").refused("most_moves")
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_bound_that_cuts_every_play_is_named(backend):
+    for find in ("shortest", "finals"):
+        result = everyway.count(Custom(lamps(4, find, most_moves=3)), backend=backend)
+        assert counts(result) == (0, 0, 0) and result.optimum is None
+        assert "most_moves" in result.reason
+
+
+def test_moves_that_use_something_up_bound_a_play(no_glance):
+    assert counts(everyway.count(Custom(lamps(40, "finals", off=False)), backend="sat")) == (
+        1,
+        1,
+        1,
+    )
+
+
+@pytest.mark.parametrize("backend", EXPLORERS)
+@pytest.mark.parametrize("limit", [["--memory", 3], ["--time-limit", 0.5]])
+def test_too_many_states(backend, limit, run):
+    ran = run("count", "english-solitaire", "--backend", backend, *limit, "--format", "json")
+    assert ran.code == 3 and not ran.json["complete"] and "optimum" not in ran.json
+    assert 0 < ran.json["at_least"] < 31 and ran.json["states"] > 0
+    run("hardest", "english-solitaire", "--backend", backend, *limit).refused("limit", code=3)
+
+
+def test_auto_falls_back_without_a_compiler(monkeypatch):
+    monkeypatch.setattr(native, "is_built", lambda: False)
+    notes = []
+    result = everyway.count("river-crossing", on_note=notes.append, jobs=2)
+    assert (result.backend, result.all) == ("dfs", 4) and "compiler" in notes[0]
+
+
+def test_dfs_copes_with_rules_that_return_to_a_state():
+    class Ring(everyway.Rules):
+        start = 0
+
+        def moves(self, state):
+            return [1, -1]
+
+        def after(self, state, move):
+            return (state + move) % 5
+
+        def solved(self, state):
+            return state in (2, 3)
+
+        def facts(self, state):
+            return [state]
+
+    model = everyway.Model()
+    model.exactly(1, [model.variable(2), model.variable(3)])
+    puzzle = Custom(model, rules=Ring(), moves=lambda true: [1] * min(true), draw=lambda f: [f])
+    result = everyway.count(puzzle, backend="dfs")
+    assert (counts(result), result.orders) == ((2, 2, 2), None)
+
+
+# Bad input
+
+HEAD = 'from everyway import *\ndef puzzle():\n    game = Game({"a": 0, "b": 0}, find="shortest")\n'
+BOTH = 'game.move("a", {"a": 0}, {"a": 1}); game.move("b", {"b": 0}, {"b": 1})'
+SWAP = 'return Custom(game, symmetries=[Symmetry(lambda f: ("b" if f[0] == "a" else "a", f[1]))])'
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (['game.move("x", {"c": 0}, {})'], ["line 4", "'x'", "unknown place 'c'"]),
+        (['game.move("x", {}, {(1, 2): 0})'], ["line 4", "unknown place (1, 2)"]),
+        (['game.goal({"A": 0})'], ["line 4", "the goal", "did you mean 'a'"]),
+        (['game.move("x", {"a": [0, 1]}, {})'], ["line 4", "not hashable", "set"]),
+        (['game.move("x", {}, {"a": {0, 1}})'], ["line 4", "only in `needs`"]),
+        (['game.move("x", "a", {})'], ["line 4", "`needs` is a dict"]),
+        (['Game({"a": 0}, find="short")'], ["line 4", "did you mean 'shortest'"]),
+        (['Game({"a": 0}, most_moves=-1)'], ["line 4", "most_moves"]),
+        ([BOTH, "return game"], ["no goal"]),
+        ([BOTH, "game.goal({})", "return Custom(game, moves=list)"], ["line 6", "`moves`"]),
+        (
+            [
+                'game.move("x", {"a": 0}, {"a": 1})',
+                'game.move("x", {"b": 0}, {"b": 1})',
+                'game.goal({"a": 1})',
+                "return game",
+            ],
+            ["lines 4 and 5", "'x'", "legal together"],
+        ),
+        ([BOTH, 'game.goal({"a": 1})', SWAP], ["line 6", "symmetry 1", "the goal"]),
+        (
+            [BOTH, 'game.move("c", {"a": 1}, {"a": 0})', "game.goal({})", SWAP],
+            ["line 7", "symmetry 1", "the moves"],
+        ),
+        (
+            [
+                BOTH,
+                "game.goal({})",
+                "return Custom(game, symmetries=[Symmetry(lambda f: (f[0], 1 - f[1]))])",
+            ],
+            ["symmetry 1", "the start"],
+        ),
+        (
+            [BOTH, "game.goal({})", "return Custom(game, symmetries=[Symmetry(lambda f: f[0])])"],
+            ["symmetry 1", "no place with a value"],
+        ),
+    ],
+)
+def test_bad_games(lines, words, run, write):
+    path = write(HEAD + "".join(f"    {line}\n" for line in lines), "bad.py")
+    run("count", path).refused("bad.py", *words)
+
+
+@pytest.mark.parametrize("backend", EXPLORERS)
+def test_labels_that_clash_only_far_from_the_start(backend):
+    game = counter(1000, find="shortest")
+    game.move("down", {"n": 900}, {"n": 0})
+    with pytest.raises(InputError, match=r"'down' are legal together"):
+        everyway.count(Custom(game), backend=backend)
+
+
+def test_a_value_that_a_place_never_has_is_pointed_out():
+    game = counter(2)
+    game.move("skip", {"n": "0"}, {"n": 2})
+    assert "'skip' is never legal: 'n' is never '0'" in Custom(game).notes[0]
+    game.goals.clear()
+    game.goal({"n": frozenset({1, 2})})
+    assert "'n' is never frozenset({1, 2})" in everyway.count(Custom(game)).reason

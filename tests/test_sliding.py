@@ -1,0 +1,146 @@
+"""Sliding blocks against a plain breadth-first search, and their files."""
+
+from collections import Counter
+from itertools import permutations
+
+import pytest
+from hypothesis import assume, given, settings
+from plain_games import Board, boards
+from support import BACKENDS, counts
+
+import everyway
+from everyway.formats.loading import from_table
+
+
+def sliding(start, goal, **keys):
+    return from_table({"family": "sliding", "start": start, "goal": goal, **keys})
+
+
+@settings(max_examples=60)
+@given(boards())
+def test_random_boards_on_every_back_end(board):
+    plain, puzzle = board.plain(), board.puzzle()
+    plays, expected = Counter(moves for moves, _ in plain.shortest()), plain.counts("shortest")
+    assume(len(plays) < 200)
+    for backend in BACKENDS:
+        search = everyway.solutions(puzzle, backend=backend, symmetry="none")
+        found = Counter(tuple(map(board.read, s.to_dict()["positions"][1:])) for s in search)
+        assert (found, counts(search.result)) == (plays, expected), backend
+        assert search.result.optimum == next(map(len, plays), None)
+    assert counts(everyway.count(puzzle)) == expected
+
+
+@settings(max_examples=40)
+@given(boards())
+def test_the_hardest_positions_of_random_boards(board):
+    distances, found = board.plain().distances(), everyway.hardest(board.puzzle(), 10_000)
+    tally = Counter(distances.values())
+    assert (found.dead, dict(enumerate(found.counts))) == (tally.pop(None, 0), tally)
+    farthest = {state for state, own in distances.items() if own == max(tally, default=-1)}
+    assert set(map(board.read, found.farthest)) == farthest
+
+
+@pytest.mark.parametrize("named", ["ABCDE", "ABCD", "ABC"])
+def test_parity_is_named_just_where_it_holds(named):
+    """On a board of 2x3, parity is the only obstacle."""
+    cells = [(r, c) for r in range(2) for c in range(3)]
+    start = {name: {cell} for name, cell in zip("ABCDE", cells, strict=False)}
+    board = Board((2, 3), set(), start, start, "step", False)
+    reached = [dict(state) for layer in board.plain().layers(None) for state in layer]
+    possible = {tuple(min(state[name]) for name in named) for state in reached}
+    for order in permutations(cells, len(named)):
+        goal = {name: {cell} for name, cell in zip(named, order, strict=True)}
+        reason = board._replace(goal=goal).puzzle().obstacle()
+        assert ("parity" in (reason or "")) == (order not in possible)
+
+
+def test_loyds_puzzle_needs_no_search():
+    rows = "1 2 3 4/5 6 7 8/9 10 11 12/13 {} ."
+    for backend in BACKENDS:
+        result = everyway.count(
+            sliding(rows.format("15 14"), rows.format("14 15")), backend=backend
+        )
+        assert counts(result) == (0, 0, 0) and "parity" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("metric", "optimum", "plays"), [("step", 116, 4_112_640_000), ("straight", 90, 4096)]
+)
+def test_klotski_in_other_metrics(metric, optimum, plays):
+    result = everyway.count(everyway.load("klotski", {"metric": metric}))
+    assert (counts(result), result.optimum) == ((plays, plays, plays // 2), optimum)
+
+
+def test_the_hardest_of_the_8_puzzle(run):
+    found = run("hardest", "eight-puzzle", "--format", "json").json
+    assert (found["states"], found["distance"], found["counts"][-3:]) == (
+        181_440,
+        31,
+        [760, 221, 2],
+    )
+    assert sorted(found["farthest"]) == ["647/85./321", "867/254/3.1"]  # Reinefeld's
+
+
+def test_the_8_puzzle_on_cp_sat():
+    assert everyway.compare("eight-puzzle", backends=["cpsat", "native"], time_limit=None).agree
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "AAB\nC.B\n",
+        "\n    AAB\n    C.B\n    ",
+        "AAB\r\n\r\nC.B\r\n",
+        "AAB / C.B",
+        "A A B/C . B",
+        "A,A,B\nC,.,B",
+        "A\tA\tB\nC\t.\tB",
+        "|A|A|B|\n|---|---|---|\n|C|.|B|",
+        "ＡＡＢ/Ｃ・Ｂ",
+        ["AAB", "C.B"],
+    ],
+)
+def test_a_picture_however_it_is_typed(start):
+    assert sliding(start, ".../.C.").spec == sliding("AAB/C.B", ".../.C.").spec
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "words"),
+    [
+        ("AAB/C.B", ".../.D.", ["goal: row 2, column 2", "unknown piece 'D'"]),
+        ("AAB/C.B", ".../.c.", ["did you mean 'C'"]),
+        ("AAB/C.B", "A../A..", ["goal: row 1, column 1", "'A' has another shape"]),
+        ("AAB/C.B", ".../A..", ["'A' has another shape"]),
+        ("AAB/C.B", ".C.", ["goal", "1x3", "2x3"]),
+        ("AAB/C.B", ".../...", ["goal", "names no piece"]),
+        ("AAB/C.B", "#../.C.", ["goal: row 1, column 1", "no wall"]),
+        ("AA#/C..", "..C/...", ["'C' lies on a wall"]),
+        ("A.A/C..", ".../.C.", ["start: row 1, column 3", "not joined"]),
+        ("AAB/C B", ".../.C.", ["start: row 2, column 2", "blank"]),
+        ("AAB/C.", ".../.C.", ["start: row 2 has 2 cells"]),
+        ("123/450", "123/405", ["start", "'0' would be a piece"]),
+        ("AAo/ooo", ".../.AA", None),
+        (".../...", ".../.C.", ["start", "no piece"]),
+        ("", "A", ["start", "empty"]),
+        (("A" + "." * 20 + "/") * 21, "A", ["start", "too many cells"]),
+    ],
+)
+def test_bad_pictures(start, goal, words, run, write):
+    ran = run("count", write(f'family = "sliding"\nstart = "{start}"\ngoal = "{goal}"\n'))
+    ran.refused("puzzle.toml", *(words or ["'o' would be a piece"]))
+
+
+def test_a_file_is_written_as_it_is_read(write):
+    puzzle = sliding("1 10 #/. 2 2", "10 . ./. . .", metric="Piece", lengthwise=True, most_moves=9)
+    again = everyway.load(write(everyway.export(puzzle, "toml")))
+    assert (again.spec, again.most_moves) == (puzzle.spec, 9)
+
+
+def test_moves_as_people_type_them():
+    for text in ("G down right", "g d1 r", "Gdr", "G ↓→", "G right, down"):
+        assert list(map(str, everyway.hint("klotski", [text]).played)) == ["G down right"]
+    for move, why in [("B down", "E is in the way"), ("I down", "leave the board"), ("G", "read")]:
+        with pytest.raises(everyway.InputError, match=f"move 1.*{why}"):
+            everyway.hint("klotski", [move])
+    with pytest.raises(everyway.IllegalMove, match="only along its length"):
+        everyway.hint("rush-hour", ["C down"])
