@@ -185,4 +185,4 @@ def test_what_is_not_supported_is_named(name, content, words, run, write):
 
 def test_what_cannot_be_exported(run):
     run("export", "neighbours", "--format", "dlx").refused("exact covers")
-    run("export", "queens", "--format", "toml").refused("only packing and Neighbours")
+    run("export", "queens", "--format", "toml").refused("only a puzzle of a built-in family")

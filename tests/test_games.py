@@ -14,6 +14,7 @@ from everyway import Custom, Game, InputError, Symmetry
 from everyway.backends import native
 from everyway.backends.dfs.layers import Layers
 from everyway.backends.native.states.graph import Packed
+from everyway.search import playing
 
 EXPLORERS = ["native", "dfs"]
 
@@ -242,6 +243,13 @@ def test_too_many_states(backend, limit, run):
     assert ran.code == 3 and not ran.json["complete"] and "optimum" not in ran.json
     assert 0 < ran.json["at_least"] < 31 and ran.json["states"] > 0
     run("hardest", "english-solitaire", "--backend", backend, *limit).refused("limit", code=3)
+
+
+def test_auto_turns_to_a_solver_if_the_states_are_too_many(monkeypatch):
+    monkeypatch.setattr(playing, "_FIRST_TRY", 600)  # so that it is memory that runs out
+    search = everyway.solutions(Custom(lamps(40, "finals", off=False)), memory=2)
+    assert [len(solution.moves) for solution in search] == [40]
+    assert (counts(search.result), search.result.backend) == ((1, 1, 1), "clasp")
 
 
 def test_auto_falls_back_without_a_compiler(monkeypatch):

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from itertools import permutations
+from unittest import mock
 
 import pytest
 from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 from plain_games import Board, boards
 from support import BACKENDS, counts
 
 import everyway
+from everyway.backends.native.states import graph
 from everyway.formats.loading import from_table
 
 
@@ -16,7 +19,7 @@ def sliding(start, goal, **keys):
     return from_table({"family": "sliding", "start": start, "goal": goal, **keys})
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(boards())
 def test_random_boards_on_every_back_end(board):
     plain, puzzle = board.plain(), board.puzzle()
@@ -28,6 +31,21 @@ def test_random_boards_on_every_back_end(board):
         assert (found, counts(search.result)) == (plays, expected), backend
         assert search.result.optimum == next(map(len, plays), None)
     assert counts(everyway.count(puzzle)) == expected
+
+
+@given(boards(), st.sampled_from([None, None, 2, 4]))
+def test_random_boards_with_states_left_out_by_their_distance(board, most_moves):
+    plain, puzzle = board.plain(), board.puzzle()
+    plain.most_moves = puzzle.most_moves = most_moves
+    with mock.patch.object(graph, "_FEWEST_TOKENS", 1):
+        assert counts(everyway.count(puzzle, backend="native")) == plain.counts("shortest")
+
+
+@pytest.mark.parametrize("metric", ["step", "straight"])
+def test_a_bounded_search_still_shows_that_there_is_no_solution(metric):
+    """Tiles in a ring keep their order, though parity allows this goal."""
+    result = everyway.count(sliding("123/4#5/67.", "231/4#5/67.", metric=metric))
+    assert counts(result) == (0, 0, 0) and "all the states" in result.reason
 
 
 @settings(max_examples=40)

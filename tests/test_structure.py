@@ -75,7 +75,8 @@ def test_a_new_family_works_in_each_command_or_is_refused_by_name(extended):
 
 def test_no_code_tests_which_family_or_back_end_it_has():
     names = {*FAMILIES, "custom", *BACKENDS}
-    classes = {"Packing", "Neighbours", "Custom", "ExactCover", "Solver", "Native", "Dfs", "Sat"}
+    classes = {"Packing", "Neighbours", "Custom", "ExactCover", "Sliding", "DeclaredGame"}
+    classes |= {"Solver", "Native", "Dfs", "Sat"}
     found = []
     for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text())):

@@ -43,9 +43,11 @@ class StateGraph(ABC):
         self.group = game.search_group if survey.shortest and survey.pruning else game.group
         #: The last layer that is whole, and whether no state lies beyond it.
         self.depth, self.is_exhausted = 0, False
+        #: The moves that a play to a goal is known to need, if that is more than the depth shows.
+        self.at_least = 0
 
     def grow(self, most_moves: int | None) -> bool:
-        """Adds a layer. False if there is none to add, or the survey needs no more."""
+        """Adds a layer, or starts afresh. False if the survey needs no more, or none is left."""
         if self.is_exhausted or self.depth == most_moves:
             return False
         if self.survey.shortest and self.finals.distinct:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, Self
 
 from everyway.families.facts import Facts, Pair, Tints, as_list, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Origin, Puzzle, Solution
@@ -34,14 +34,6 @@ class Custom(Puzzle):
 
     family = "custom"
     symmetries_are_proven = moves_are_facts = False
-
-    def __new__(cls, model: object = None, *others: object, **keys: Any) -> Any:
-        """A game brings its own model and rules, so it becomes a puzzle of another class."""
-        if cls is Custom and isinstance(model, Game):
-            from everyway.families.declared.puzzle import DeclaredGame
-
-            return DeclaredGame(model, *others, **keys)
-        return super().__new__(cls)
 
     def __init__(
         self,
@@ -78,6 +70,18 @@ class Custom(Puzzle):
             raise InputError("`edges` cannot be drawn in a picture of each move")
         self._check_objective()
         self._note_idle_symmetries()
+
+    if not TYPE_CHECKING:  # a type checker takes every call of a class to give an instance of it
+
+        @wraps(__init__)  # so that `help` shows the real arguments
+        def __new__(cls, model: object = None, *others: object, **keys: Any) -> Puzzle:
+            # A game brings its own model and rules, so it becomes a puzzle of another class.
+            is_subclass = "__new__" not in vars(cls)
+            if isinstance(model, Game) and not is_subclass:
+                from everyway.families.declared.puzzle import DeclaredGame
+
+                return DeclaredGame(model, *others, **keys)
+            return super().__new__(cls)
 
     def _note_idle_symmetries(self) -> None:
         """One that moves nothing has most likely mistaken the labels."""

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.games import timeline
+from everyway.modelling.games.detours import tokens_among
+from everyway.modelling.games.invariants import invariants
 from everyway.modelling.games.lengths import Lengths, lengths
 from everyway.modelling.games.system import System
 from everyway.modelling.games.timeline import Turn
@@ -146,6 +148,10 @@ class GamePuzzle(Puzzle):
         own = lengths(self.system, self.start)
         bounds = [bound for bound in (own.most, self.most_moves) if bound is not None]
         return own._replace(most=min(bounds, default=None))
+
+    def tokens(self) -> Iterable[Collection[int]]:
+        """Sets of facts of which just one is always true, such as the places of one tile."""
+        return tokens_among(invariants(self.system, self.start), self.start)
 
     @cached_property
     def _whole_group(self) -> Group | None:

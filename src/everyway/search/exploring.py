@@ -1,71 +1,21 @@
 """Solves a game by a search of its states. No model is built, and no horizon is needed."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from everyway.backends import Backend
 from everyway.backends.plan import Batch
 from everyway.backends.states import StateGraph, Survey
-from everyway.families.game import GamePuzzle
-from everyway.families.puzzle import COUNTS, Solution
+from everyway.families.puzzle import Solution
 from everyway.modelling.games.timeline import Turn
 from everyway.modelling.parts import Part
 from everyway.search.decoding import Decoder
+from everyway.search.findings import Findings
 from everyway.search.options import Options
 from everyway.search.plays import Plays
 from everyway.search.progress import Meter
-from everyway.search.result import Result
-from everyway.support.cancelling import Cancelled
 from everyway.support.errors import CheckFailed
-from everyway.support.text import plural
 from everyway.symmetry.breaking import Case
-from everyway.symmetry.census import Census, Counts, ListedCensus
-
-
-@dataclass
-class Findings:
-    """What is known of a game so far. It outlasts a search that is stopped."""
-
-    searched: GamePuzzle  # with its horizon, once there is one
-    counts: Census | Counts | None = None
-    at_least: int | None = None  # moves, that any play to a goal has
-    best: int | None = None  # moves of the shortest play that was found
-    states: int | None = None
-    orders: int | None = None
-    reason: str | None = None  # why there is no solution
-
-    def find_none(self, *, is_exhausted: bool) -> None:
-        """Takes in that no play reaches a goal: none at all, or none within the bound on moves."""
-        game = self.searched
-        most = plural(game.lengths.most or 0, "move")
-        if is_exhausted:
-            self.reason = "a search of all the states that moves can reach finds no goal"
-        elif game.lengths.most == game.most_moves:
-            self.reason = f"no play of up to {most} reaches a goal, and most_moves allows no more"
-        else:
-            self.reason = f"a play to a goal would have at most {most}, and there is no such play"
-        self.searched = game.within(0)
-
-    def conclude(self, *, has_solutions: bool) -> None:
-        """A solver has listed all solutions within the horizon. Raises Cancelled if more may be."""
-        if not self.searched.horizon_suffices:
-            raise Cancelled("horizon")
-        if not has_solutions:
-            self.find_none(is_exhausted=False)
-
-    def added_to(self, result: Result) -> Result:
-        """The result of a search, with all this."""
-        fields: dict[str, Any] = {"states": self.states, "orders": self.orders}
-        fields["reason"] = result.reason or self.reason
-        if self.counts:
-            counted = COUNTS if result.distinct is not None else COUNTS[:1]
-            fields |= {name: getattr(self.counts, name) for name in counted}
-        if result.seeks_optimum:
-            fields |= {"best": self.best, "at_least": self.at_least}
-        if result.stop == "horizon":
-            fields["horizon"] = self.searched.horizon
-        return replace(result, **fields)
+from everyway.symmetry.census import Census, ListedCensus
 
 
 class Exploration:
@@ -77,11 +27,22 @@ class Exploration:
         self._known, self._game, self._options = known, known.searched, options
         self._meter, self._decoder = meter, decoder
 
-    def run(self, backend: Backend, *, listing: bool) -> Iterator[Solution]:
-        """Every solution to list. Raises Cancelled unless the counts are then complete."""
+    def run(
+        self, backend: Backend, beside: Callable[[], None], *, listing: bool
+    ) -> Iterator[Solution]:
+        """Every solution to list. Raises Cancelled unless the counts are then complete.
+
+        `beside` is called often, until the solutions are known.
+        """
+
+        def poll() -> None:
+            self._meter.poll()
+            if self._known.searched is game:
+                beside()
+
         game, options = self._game, self._options
         paths = listing and not game.shortest
-        survey = Survey(game.shortest, paths, options.pruning, options.memory, self._meter.poll)
+        survey = Survey(game.shortest, paths, options.pruning, options.memory, poll)
         graph = backend.graph(game, survey)
         yield from (self._plays if game.shortest else self._finals)(graph, listing)
         if not graph.finals.all:
@@ -94,8 +55,9 @@ class Exploration:
             while has_grown:
                 known.states = graph.states
                 if self._game.shortest:
-                    known.at_least = graph.depth + (not graph.finals.all)
+                    known.at_least = max(graph.depth + (not graph.finals.all), graph.at_least)
                 yield
+                graph.survey.poll()
                 has_grown = graph.grow(self._game.most_moves)
         finally:
             known.states = graph.states

@@ -8,16 +8,19 @@ from a short search of the states. For shortest plays, any play that a solver fi
 from collections.abc import Callable
 from contextlib import suppress
 
+from everyway.backends.plan import Witness
 from everyway.backends.states import StateGraph, Survey
 from everyway.families.game import GamePuzzle
-from everyway.search.exploring import Findings
+from everyway.search.decoding import Decoder
+from everyway.search.findings import Findings
 from everyway.search.options import Options
 from everyway.search.planning import choose_backend
 from everyway.search.progress import Meter
 from everyway.support.cancelling import Cancelled
+from everyway.symmetry.census import Member
 
-#: The moves of some solution of the game within its horizon, or None if it has none.
-AnyPlay = Callable[[GamePuzzle], int | None]
+#: Has a solver find one solution of a game within its horizon, if there is any.
+AnySolution = Callable[[GamePuzzle, Decoder], Witness | None]
 
 _SHORT = 32  # moves; a known bound of up to this many is not worth improving on
 # With no bound, finals are sought within this many moves, or twice as deep as the states were seen;
@@ -26,9 +29,11 @@ _GUESS, _LAST_TRY = 12, 100
 _GROWTH = 8  # a horizon grows by this part of itself, so that a long play takes few tries
 
 
-def find_horizon(known: Findings, options: Options, meter: Meter, any_play: AnyPlay) -> bool:
+def find_horizon(known: Findings, options: Options, meter: Meter, solve: AnySolution) -> bool:
     """Gives `known.searched` its horizon. False if there is no solution. It may raise Cancelled."""
     game = known.searched
+    if game.horizon is not None and not game.optimises:
+        return True
     most, depth = game.lengths.most, 0
     if most is None or most > _SHORT:
         graph, is_finished = _glance(game, options, meter)
@@ -42,7 +47,7 @@ def find_horizon(known: Findings, options: Options, meter: Meter, any_play: AnyP
         horizon = min(max(_GUESS, 2 * depth) if most is None else most, room)
         known.searched = game.within(horizon, suffices=horizon == most)
         return True
-    if _lengthen(known, min(_LAST_TRY if most is None else most, room), any_play):
+    if _lengthen(known, min(_LAST_TRY if most is None else most, room), meter, solve):
         return True
     if most is None or most > room:
         raise Cancelled("horizon")
@@ -69,7 +74,7 @@ def _glance(game: GamePuzzle, options: Options, meter: Meter) -> tuple[StateGrap
     return graph, False
 
 
-def _lengthen(known: Findings, last: int, any_play: AnyPlay) -> bool:
+def _lengthen(known: Findings, last: int, meter: Meter, solve: AnySolution) -> bool:
     """Tries longer horizons until one has a play, and then shorter ones until none has."""
     game = known.searched
     known.at_least = least = game.unrolling.least
@@ -78,9 +83,12 @@ def _lengthen(known: Findings, last: int, any_play: AnyPlay) -> bool:
             return False
         horizon = min(least + least // _GROWTH, last) if known.best is None else known.best - 1
         known.searched = game.within(horizon, suffices=False)
-        if (moves := any_play(known.searched)) is None:
+        decoder = Decoder(known.searched, None, meter.deadline)
+        if (witness := solve(known.searched, decoder)) is None:
             known.at_least = least = horizon + 1
         else:
-            known.best = moves
+            known.best = len(
+                decoder.solution(Member(decoder.numbering.key(witness)), witness).moves
+            )
     known.searched = game.aiming_at(least, exact=True)
     return True

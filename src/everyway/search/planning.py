@@ -53,6 +53,12 @@ def choose_sweeper(options: Options) -> Backend | None:
     return next((backend for backend in asked if backend.sweeps and not backend.missing()), None)
 
 
+def lightest_solver() -> Backend:
+    """The solver that is quickest to load, and of those the likely fastest."""
+    solvers = (b for b in all_backends() if not (b.explores or b.missing()))
+    return min(solvers, key=lambda backend: (backend.loading_seconds, backend.rank))
+
+
 def faster_backend(puzzle: Puzzle, encoding: str | None, name: str) -> str | None:
     """A back end that is likely to be far faster on the puzzle's model than the named one."""
     for other in all_backends() if (own := backend_named(name)).reads_model else ():

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, cast
@@ -27,12 +28,12 @@ from everyway.search.result import Result
 from everyway.search.shortcut import shortcut
 from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
 from everyway.support.errors import InputError
-from everyway.symmetry.census import Census, Counts, Member
+from everyway.symmetry.census import Census, Counts
 
 if TYPE_CHECKING:
     from everyway.families.game import GamePuzzle
     from everyway.search.checkpoint import Checkpoint
-    from everyway.search.exploring import Findings
+    from everyway.search.findings import Findings
 
 _SHOWN_IN_NOTEBOOKS = 12  # solutions; about a screenful
 _SECONDS_TO_EXPLAIN = 2  # why there is no solution, which is not worth a long wait
@@ -120,30 +121,23 @@ class Search(Iterator[Solution]):
 
     def _play(self, backend: Backend) -> Generator[Solution, None, None]:
         """Searches a game's states; or its model, once that has a horizon."""
-        from everyway.search.exploring import Exploration, Findings
-
-        def any_play(game: Puzzle) -> int | None:
-            decoder = Decoder(game, self._encoding, self.deadline)
-            if (witness := self._any_solution(backend, game, decoder)) is None:
-                return None
-            return len(decoder.solution(Member(decoder.numbering.key(witness)), witness).moves)
+        from everyway.search.findings import Findings
+        from everyway.search.horizon import find_horizon
+        from everyway.search.playing import Race
 
         game, options, meter = cast("GamePuzzle", self.puzzle), self._options, self._meter
-        known = self._findings = Findings(game)
+        known = self._findings = Findings(game.within(0) if self._reason else game)
         if self._reason:
-            known.searched = game.within(0)
-        elif backend.explores:
+            return
+        if backend.explores:
             self._leave_out_symmetries(game.is_past_limit)
             self.plan, meter.started = Plan(backend.name), monotonic()
-            exploration = Exploration(known, options, meter, self._decoder)
-            yield from exploration.run(backend, listing=self._is_wanted)
-        else:
-            from everyway.search.horizon import find_horizon
-
-            is_settled = game.horizon is not None and not game.optimises
-            if is_settled or find_horizon(known, options, meter, any_play):
-                yield from self._solve(backend)
-                known.conclude(has_solutions=self._counts.all > 0)
+            listing, decoder = self._is_wanted, self._decoder
+            again = partial(Search, game, listing=listing, deadline=self.deadline, decoder=decoder)
+            yield from Race(known, options, meter, again).run(backend, decoder, listing=listing)
+        elif find_horizon(known, options, meter, partial(self._any_solution, backend)):
+            yield from self._solve(backend)
+            known.conclude(has_solutions=self._counts.all > 0)
 
     def _leave_out_symmetries(self, is_past_limit: bool) -> None:
         self._counts_orbits = not is_past_limit

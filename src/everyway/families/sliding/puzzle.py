@@ -46,6 +46,11 @@ class Sliding(GamePuzzle):
     def state_symmetries(self) -> Sequence[Symmetry]:
         return declared.symmetries(self.spec)
 
+    def tokens(self) -> list[set[int]]:
+        numbers, cells = self.system.numbers, self.spec.cells
+        corners = ([(cell, (name, 0)) for cell in cells] for name in self.spec.goal)
+        return [{numbers[fact] for fact in own if fact in numbers} for own in corners]
+
     def obstacle(self) -> str | None:
         return obstacle(self.spec._replace(start=self._pieces(self.rules.start)))
 

@@ -6,7 +6,7 @@ more for each move that brings none nearer. Within a horizon, only so many can b
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from everyway.modelling.games.system import System
@@ -22,6 +22,12 @@ MOST_WASTE = 2
 class Detours(NamedTuple):
     needed: int  # moves, if none is wasted
     waste: list[int]  # at least, by each action
+    distances: list[dict[int, int]]  # for each token that counts: from each of its facts
+
+
+def tokens_among(sums: Iterable[Mapping[int, int]], start: Key) -> list[Collection[int]]:
+    """Those of some sums that no move changes which say that just one fact is true."""
+    return [own for own in sums if {*own.values()} == {1} == {len(own.keys() & start)}]
 
 
 def detours(system: System, start: Key, tokens: Iterable[Collection[int]]) -> Detours:
@@ -29,19 +35,20 @@ def detours(system: System, start: Key, tokens: Iterable[Collection[int]]) -> De
     goal = system.goals[0] if len(system.goals) == 1 else {}
     wanted = {facts[0] for facts in goal.values() if len(facts) == 1}
     placed = [(_carried(system, own), own) for own in tokens if wanted.intersection(own)]
-    needed, waste, taken = 0, [1] * len(system.actions), set[int]()
+    needed, waste, distances, taken = 0, [1] * len(system.actions), [], set[int]()
     # An empty cell is a token too, and every move carries it. So the least carried come first.
     for carried, token in sorted(placed, key=lambda pair: len(pair[0])):
         distance = _distances(carried, min(wanted.intersection(token)))
         (first,) = set(start).intersection(token)
         if taken.isdisjoint(carried) and first in distance:
             taken.update(carried)
+            distances.append(distance)
             needed += distance[first]
             for action, (olds, new) in carried.items():
                 farthest = max(distance.get(old, 0) for old in olds)
                 away = distance[new] - farthest if new in distance else MOST_WASTE
                 waste[action] = min(1 + away, MOST_WASTE)
-    return Detours(needed, waste)
+    return Detours(needed, waste, distances)
 
 
 def _carried(system: System, token: Collection[int]) -> Carried:

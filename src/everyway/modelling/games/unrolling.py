@@ -10,7 +10,7 @@ from math import isqrt
 
 from everyway.modelling.constraints import constant, indicator
 from everyway.modelling.formula import Derived
-from everyway.modelling.games.detours import MOST_WASTE, detours
+from everyway.modelling.games.detours import MOST_WASTE, detours, tokens_among
 from everyway.modelling.games.invariants import invariants
 from everyway.modelling.games.labels import Labels
 from everyway.modelling.games.lengths import Lengths
@@ -38,7 +38,7 @@ class Unrolling:
         self.system, self.start, self.chain, self.whole = system, start, chain, whole
         self.labels, self.gauges = Labels(system), lengths.gauges
         self.invariants = list(invariants(system, start))
-        self.tokens = [w for w in self.invariants if {*w.values()} == {1} == {self.at_start(w)}]
+        self.tokens = tokens_among(self.invariants, start)
         self.detours = detours(system, start, self.tokens if chain == 1 else ())
         #: No play to a goal is shorter.
         self.least = max(lengths.least, self.detours.needed)
@@ -217,7 +217,7 @@ class _Builder:
 
     def _few_detours(self, steps: Sequence[Moves]) -> None:
         """Rule 12: no more moves are wasted than the horizon has to spare."""
-        needed, waste = self._shared.detours
+        needed, waste, _ = self._shared.detours
         if not needed:
             return
         wasted = [

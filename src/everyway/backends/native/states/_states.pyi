@@ -12,6 +12,7 @@ class Graph:
     size: int
     finals: tuple[int, int, int]
     is_graded: bool
+    next_bound: int
     clash: list[int]  # after a ValueError: two actions of one label that were legal together
     def __init__(
         self,
@@ -20,6 +21,7 @@ class Graph:
         options: Mapping[str, bool],
         memory: int,
         poll: Callable[[], None],
+        bound: int,
     ) -> None: ...
     def expand(self) -> bool: ...
     def path_to_final(self, number: int) -> list[_State]: ...

@@ -11,17 +11,19 @@ ctypedef vector[int] Facts
 
 cdef extern from "graph.hpp" namespace "everyway::states":
     cdef cppclass System:
-        vector[int] sizes, labels
+        vector[int] sizes, labels, estimates
         vector[vector[Facts]] needs, goals
         vector[Facts] sets, followers, symmetries
         int rotations
 
     cdef struct Options:
         bool shortest, reduces, graded, paths
+        int bound
 
     cdef cppclass CGraph "everyway::states::Graph":
         uint64_t all, rotations, distinct, dead
         bool is_graded
+        int next_bound
         vector[uint64_t] at_distance
         size_t size()
         vector[int] clash()
@@ -48,8 +50,9 @@ cdef class Graph:
     cdef unique_ptr[CGraph] graph
     cdef object poll
 
-    def __init__(self, game, start, options, size_t memory, poll):
+    def __init__(self, game, start, options, size_t memory, poll, int bound):
         cdef System system
+        options, system.estimates = {**options, "bound": bound}, game.estimates
         system.sizes, system.needs, system.sets = game.sizes, game.needs, game.sets
         system.goals, system.labels, system.followers = game.goals, game.labels, game.followers
         system.symmetries, system.rotations = game.symmetries, game.rotations
@@ -67,6 +70,10 @@ cdef class Graph:
     @property
     def is_graded(self):
         return self.graph.get().is_graded
+
+    @property
+    def next_bound(self):
+        return self.graph.get().next_bound
 
     @property
     def clash(self):

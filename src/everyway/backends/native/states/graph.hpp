@@ -29,6 +29,7 @@ struct Options {
   bool reduces;   // it keeps one state of each orbit, and not all
   bool graded;    // no move leads to an earlier layer, so only the new one needs an index
   bool paths;     // each state remembers one from which it was reached
+  int bound;      // on a state's depth plus its estimate, if there are estimates
 };
 
 // What Python sees, whatever the width of a state.
@@ -38,6 +39,8 @@ struct Graph {
   bool is_graded = true;                      // as far as the search has seen
   vector<Word> at_distance;                   // from a goal, after `measure`
   Word dead = 0;                              // states from which no goal can be reached
+
+  int next_bound = 0;  // the least that would admit another state, if any was left out
 
   virtual ~Graph() = default;
   virtual size_t size() const = 0;
@@ -60,6 +63,8 @@ class Layers : public Graph {
   Moves<W> moves;
   Images<W> images;
   Matcher goals;
+  vector<Packing::Chunk> chunks;
+  vector<int> estimates;  // by the entries of those
   vector<Word> start;
   Store<W> store, useful;  // all states; those with a play to a goal, the last layer first
   Array<Number> layer_starts, parents, finals, useful_starts;
@@ -191,6 +196,11 @@ class Layers : public Graph {
         limb_starts(budget),
         batch(BATCH * width()),
         pending(BATCH) {
+    if (!system.estimates.empty()) {
+      estimates.resize(Packing::entries(chunks = packing.chunks(CHUNK_BITS)));
+      packing.each_entry(chunks,
+                         [&](size_t n, int fact) { estimates[n] += system.estimates[fact]; });
+    }
     const Word* least = reduced(start.data());
     vector<Word> state(least, least + width());
     layer_starts.push(0);
@@ -205,6 +215,15 @@ class Layers : public Graph {
     layer_starts.push(last);
     if (options.graded) store.index_from(last, last - first);
     auto visit = [&](Number source, const Word* next, Word hash) {
+      if (!estimates.empty()) {
+        int length = layer_starts.size() - 1;
+        for (auto& chunk : chunks) length += estimates[chunk.entry + chunk.read(next)];
+        if (length > options.bound) {
+          bool is_lower = !next_bound || length < next_bound;
+          if (is_lower && store.find(next, hash) == NONE) next_bound = length;
+          return;
+        }
+      }
       // Beside a goal, the other states of the last layer are of no use.
       if (!(options.shortest && distinct) || goals.any(next)) admit(next, hash, source);
     };

@@ -1,15 +1,24 @@
-"""Hands a game's system to the compiled search."""
+"""Hands a game's system to the compiled search.
 
+If tokens tell how far a state is at least from the goal, as the tiles of the 15-puzzle do, then the
+search for shortest plays leaves out each state that could not be finished within a bound. When it
+runs dry, it starts afresh with a higher one. No state of a shortest play is left out in the end.
+"""
+
+from functools import partial
 from types import SimpleNamespace
 
 from everyway.backends.engine import MEMORY_SHARE
 from everyway.backends.native.states._states import Graph
 from everyway.backends.states import Distances, StateGraph, Survey
 from everyway.families.game import GamePuzzle
+from everyway.modelling.games.detours import detours
 from everyway.modelling.games.game import clash
 from everyway.modelling.games.system import Allowed
 from everyway.modelling.numbering import Key
 from everyway.symmetry.census import Counts
+
+_FEWEST_TOKENS = 4  # fewer leave out too few states to pay for starting afresh
 
 
 class Packed(StateGraph):
@@ -33,11 +42,28 @@ class Packed(StateGraph):
             followers=system.followers,
             symmetries=[every_fact, *(group.image(n, every_fact) for n in range(1, len(group)))],
             rotations=group.rotations,
+            estimates=(estimates := _estimates(game) if survey.shortest and survey.pruning else []),
         )
         options = {"shortest": survey.shortest, "reduces": survey.pruning, "paths": survey.paths}
         options["graded"] = game.lengths.is_graded
         memory = round(survey.memory_mb * 10**6 * MEMORY_SHARE)
-        self._graph = Graph(plain, game.start, options, memory, survey.poll)
+        self._new_graph = partial(Graph, plain, game.start, options, memory, survey.poll)
+        self.at_least = sum(estimates[fact] for fact in game.start) if estimates else 0
+        self._graph, self._rise, self._last_size = self._new_graph(self.at_least), 0, 0
+
+    def grow(self, most_moves: int | None) -> bool:
+        if super().grow(most_moves):
+            return True
+        if not (self.is_exhausted and self._graph.next_bound):
+            return False
+        self.at_least, self.is_exhausted = self._graph.next_bound, False
+        if most_moves is not None and self.at_least > most_moves:
+            return False
+        # Unless the states double from try to try, the bound rises faster, so that few are wasted.
+        self._rise = self._rise if self.states >= 2 * self._last_size else 2 * self._rise + 1
+        self._last_size, self.depth = self.states, 0
+        self._graph = self._new_graph(self.at_least + self._rise)
+        return True
 
     @property
     def states(self) -> int:
@@ -74,6 +100,20 @@ class Packed(StateGraph):
 
     def distances(self, wanted: int) -> Distances:
         return Distances(*self._graph.measure(wanted))
+
+
+def _estimates(game: GamePuzzle) -> list[int]:
+    """For each fact, its part of the moves that a state needs at least; or none."""
+    system = game.system
+    if game.chain > 1 or len(system.goals) != 1 or len(system.goals[0]) < _FEWEST_TOKENS:
+        return []
+    distances, estimates = (
+        detours(system, game.start, game.tokens()).distances,
+        [0] * len(system.facts),
+    )
+    for fact, distance in (pair for own in distances for pair in own.items()):
+        estimates[fact] += distance
+    return estimates if len(distances) >= _FEWEST_TOKENS else []
 
 
 def _lists(needs: Allowed) -> list[tuple[int, ...]]:

@@ -8,7 +8,6 @@ namespace everyway::states {
 
 template <int W>
 class Images {
-  static constexpr int CHUNK_BITS = 9;
   static constexpr size_t MOST_TABLE_WORDS = 1 << 18;  // past this, a chunk is one place
   static constexpr size_t LANES = 4;                   // words that are gathered in registers
   Width<W> width;

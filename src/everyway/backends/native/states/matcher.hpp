@@ -9,7 +9,6 @@
 namespace everyway::states {
 
 class Matcher {
-  static constexpr int CHUNK_BITS = 9;
   static constexpr size_t MOST_TABLE_WORDS = 1 << 17;  // about what a processor's own cache holds
   const Packing& packing;
   const vector<Needs>& all;

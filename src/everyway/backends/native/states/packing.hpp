@@ -15,7 +15,10 @@ struct System {
   vector<vector<int>> followers;  // the actions that can go on from each within one move
   vector<Facts> symmetries;       // the image of each fact; the identity first, and mirrors last
   int rotations = 1;
+  vector<int> estimates;  // if any: by fact, and their sum is no more than the moves to a goal
 };
+
+constexpr int CHUNK_BITS = 9;  // more would make the tables outgrow the fastest cache
 
 // Some bits of a state.
 struct Field {
