@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import geometric_mean
 
+import _games
 import _models
 import _peers as peers
 from _measure import call, command, count, count_model, crash, measure, picture
@@ -161,6 +162,24 @@ def models(arguments):
     mean_row("`auto`, in the geometric mean", gains, 3)
 
 
+def games(arguments):
+    def ours(name, parameters=None, **options):
+        return measure(_games.ours, everyway.load, name, parameters, **options)
+
+    pegs = ours("english-solitaire")
+    alike("`english-solitaire`", pegs, "by hand in C++", measure(_games.handwritten_pegs), 1)
+    memory("`english-solitaire`", pegs, 1000)
+    plain = {"eight-puzzle": _games.plain_eight_puzzle, "klotski": _games.plain_klotski}
+    for name, search in plain.items():
+        alike(f"`{name}`", ours(name), "a plain search in Python", measure(search), 20)
+    for backend in ("cpsat", "sat"):
+        game = measure(_games.ours, _games.neighbours, backend=backend)
+        steps = ours("neighbours", backend=backend, encoding="steps")
+        alike(f"Neighbours as a game, `{backend}`", game, "`steps`", steps, 1 / 2)
+        found = ours("eight-puzzle", backend=backend)
+        row(f"`eight-puzzle`, `{backend}`: {found.count}", f"{found.seconds:.3g} s")
+
+
 def auto(arguments):
     """The five worst. Times include importing a solver, as a user's do."""
     found = (path for folder in arguments.puzzles for path in sorted(folder.iterdir()))
@@ -306,7 +325,7 @@ def hard(arguments):
 
 
 if __name__ == "__main__":
-    against = clingo, counters, polycube, solvers, native, models
+    against = clingo, counters, polycube, solvers, native, models, games
     sections = {f.__name__: f for f in (*against, auto, listing, parts, proofs, design, hard)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))

@@ -20,6 +20,11 @@ def test_the_tutorial(run, write):
         assert run("verify", write(source, "mine.py")).code == 0
 
 
+def test_the_page_on_games(run, write):
+    assert run("verify", write(*blocks("docs/games.md", "python"), "hanoi.py")).code == 0
+    assert everyway.count(write(*blocks("docs/games.md", "toml"))).optimum == 81
+
+
 def test_the_example_files(write):
     for text in (*blocks("docs/files.md", "toml"), *blocks("README.md", "toml")):
         assert everyway.count(write(text)).all > 0

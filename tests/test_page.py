@@ -176,6 +176,52 @@ def test_neighbours_by_hand(show):
     expect(page.locator("#status")).to_have_text("Solved!")
 
 
+def test_sliding_blocks_by_hand(show):
+    (solution,) = everyway.solutions("klotski", limit=1)
+    page = show([solution])
+    status = page.locator("#status")
+    page.click("#tab-play")
+    page.get_by_label("cell 0,1").click()
+    expect(status).to_have_text("B cannot move.")
+    page.get_by_label("cell 3,1").click()
+    for key, text in (("ArrowDown", "1 move."), ("ArrowRight", "1 move."), ("ArrowUp", "cannot")):
+        page.keyboard.press(key)
+        expect(status).to_contain_text(text)
+    page.click("#undo")
+    expect(status).to_have_text("0 moves. The fewest is 81.")
+    corners = {name: cells[0] for name, cells in solution.puzzle.spec.start.items()}
+    centres = {
+        cell: page.get_by_label("cell {},{}".format(*cell)).bounding_box()
+        for cell in solution.puzzle.spec.cells
+    }
+    for piece, rows, columns in solution.moves:
+        start = corners[piece]
+        corners[piece] = start[0] + rows, start[1] + columns
+        for cell, button in ((start, page.mouse.down), (corners[piece], page.mouse.up)):
+            page.mouse.move(centres[cell]["x"] + 20, centres[cell]["y"] + 20)
+            button()
+    expect(status).to_contain_text("Solved in 81 moves!")
+
+
+def test_the_page_counts_slides_in_the_metric(show):
+    for metric, count in (("step", "3 moves"), ("straight", "2 moves"), ("piece", "1 move")):
+        keys = {"start": "A../##.", "goal": ".../..A", "metric": metric}
+        page = show(everyway.solutions(everyway.load("klotski", keys)))
+        page.click("#tab-play")
+        for cell in ("0,0", "1,2"):
+            page.get_by_label(f"cell {cell}").click()
+        expect(page.locator("#status")).to_contain_text(f"Solved in {count}!")
+
+
+def test_the_player_shows_each_move_of_a_game(show):
+    page = show(everyway.solutions("river-crossing"))
+    page.keyboard.press("Home")
+    before = page.locator("#board").inner_html()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#status")).to_contain_text("move 1 of 11: ")
+    assert page.locator("#board").inner_html() != before
+
+
 def test_twenty_thousand_solutions_need_few_tiles(show):
     page = show(islice(everyway.solutions("dominoes"), 20_000))
     page.evaluate("scrollTo(0, document.body.scrollHeight)")

@@ -9,7 +9,8 @@ from itertools import islice
 
 from everyway.modelling.games.system import System
 from everyway.modelling.numbering import Key
-from everyway.support.cancelling import check_cancelled
+from everyway.support.bits import members
+from everyway.support.cancelling import cancellable, check_cancelled
 
 Weights = dict[int, int]  # by fact
 
@@ -56,3 +57,31 @@ def _completed(system: System, weights: Weights) -> Weights | None:
             return None
         waiting = later
     return {fact: weight for fact, weight in weights.items() if weight}
+
+
+def parities(system: System, start: Key, timed: bool) -> list[list[int]]:
+    """Sets of facts of which an even number is always true, as the colourings of peg solitaire give.
+
+    With `timed` a set may have fact 0, which stands for "an odd number of moves was made". They are
+    a basis of the solutions of one equation modulo 2 for each action, by Gaussian elimination.
+    """
+    if len(system.actions) * len(system.facts) > _MOST_WORK:
+        return []
+    rows = [1 << fact for fact in start] + ([] if timed else [1])
+    for action in system.actions:
+        change = 1
+        for place, new in action.sets.items():
+            first, *others = system.before(action, place)
+            change ^= 1 << first ^ 1 << new
+            rows += [1 << first ^ 1 << other for other in others]
+        rows.append(change)
+    pivots: dict[int, int] = {}  # each row by its highest fact, which no other row has
+    for row in cancellable(dict.fromkeys(rows)):
+        for fact in members(row):
+            row ^= pivots.get(fact, 0)
+        if row:
+            top = row.bit_length() - 1
+            pivots = {f: own ^ row if own >> top & 1 else own for f, own in pivots.items()}
+            pivots[top] = row
+    free = (fact for fact in range(len(system.facts)) if fact not in pivots)
+    return [[fact, *(f for f, row in pivots.items() if row >> fact & 1)] for fact in free]

@@ -6,12 +6,13 @@ explains it rule by rule, under the same numbers.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from math import isqrt
 
-from everyway.modelling.constraints import constant, indicator
+from everyway.modelling.constraints import FALSE, TRUE, constant, indicator
 from everyway.modelling.formula import Derived
 from everyway.modelling.games.detours import MOST_WASTE, detours, tokens_among
-from everyway.modelling.games.invariants import invariants
+from everyway.modelling.games.invariants import invariants, parities
 from everyway.modelling.games.labels import Labels
 from everyway.modelling.games.lengths import Lengths
 from everyway.modelling.games.system import Allowed, System
@@ -24,6 +25,7 @@ Facts = Sequence[int]  # the variable of each fact at one time, from an unused 0
 Moves = Sequence[int]  # the variable of each label and declaration at one step
 
 _FEW_MOVES = 64  # up to which forbidding each pair of them is the cheapest way to have just one
+_SHORT = 64  # facts in a count that is stated for every time, and parities that are stated at all
 
 
 class Unrolling:
@@ -38,6 +40,9 @@ class Unrolling:
         self.system, self.start, self.chain, self.whole = system, start, chain, whole
         self.labels, self.gauges = Labels(system), lengths.gauges
         self.invariants = list(invariants(system, start))
+        self.parities = cache(
+            lambda timed: sorted(parities(system, start, timed), key=len)[:_SHORT]
+        )
         self.tokens = tokens_among(self.invariants, start)
         self.detours = detours(system, start, self.tokens if chain == 1 else ())
         #: No play to a goal is shorter.
@@ -205,15 +210,22 @@ class _Builder:
             self.model.add_clause([-earlier[first], -moves[second]])
 
     def _sums(self, times: Sequence[Facts]) -> None:
-        """Rule 11: a token is in one place at each time, and other known sums hold at the end."""
-        shared, model = self._shared, self.model
+        """Rule 11: known sums and parities hold at the end, and short counts at every time."""
+        shared, model, last = self._shared, self.model, len(times) - 1
         for token in shared.tokens:
             for state in times[1:-1]:
                 model.add_constraint(1, 1, [state[fact] for fact in token])
-        falling = () if self.waits else shared.gauges
-        for weights, drop in [*((weights, 0) for weights in shared.invariants), *falling]:
-            total = shared.at_start(weights) - drop * (len(times) - 1)
-            model.add_linear([indicator(times[-1][f], w) for f, w in weights.items()], total, total)
+        # What depends on the number of moves is known only if the play cannot wait.
+        gauges = () if self.waits else shared.gauges
+        counts = [own for own in gauges if len(own[0]) <= _SHORT and len({*own[0].values()}) == 1]
+        sums = [(last, gauge) for gauge in (*((own, 0) for own in shared.invariants), *gauges)]
+        sums += [(t, gauge) for gauge in counts[:1] for t in range(1, last)]
+        for t, (weights, drop) in sums:
+            total = shared.at_start(weights) - drop * t
+            model.add_linear([indicator(times[t][f], w) for f, w in weights.items()], total, total)
+        for facts in shared.parities(not self.waits):
+            is_odd = 0 in facts and last % 2
+            model.add_parity([FALSE if is_odd else TRUE, *(times[-1][f] for f in facts if f)])
 
     def _few_detours(self, steps: Sequence[Moves]) -> None:
         """Rule 12: no more moves are wasted than the horizon has to spare."""
