@@ -60,7 +60,7 @@ def _completed(system: System, weights: Weights) -> Weights | None:
 
 
 def parities(system: System, start: Key, timed: bool) -> list[list[int]]:
-    """Sets of facts of which an even number is always true, as the colourings of peg solitaire give.
+    """Sets of facts of which an even number is always true, as in the colourings of solitaire.
 
     With `timed` a set may have fact 0, which stands for "an odd number of moves was made". They are
     a basis of the solutions of one equation modulo 2 for each action, by Gaussian elimination.

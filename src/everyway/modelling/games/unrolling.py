@@ -216,14 +216,15 @@ class _Builder:
             for state in times[1:-1]:
                 model.add_constraint(1, 1, [state[fact] for fact in token])
         # What depends on the number of moves is known only if the play cannot wait.
-        gauges = () if self.waits else shared.gauges
+        is_timed = not self.waits and shared.chain == 1
+        gauges = shared.gauges if is_timed else ()
         counts = [own for own in gauges if len(own[0]) <= _SHORT and len({*own[0].values()}) == 1]
         sums = [(last, gauge) for gauge in (*((own, 0) for own in shared.invariants), *gauges)]
         sums += [(t, gauge) for gauge in counts[:1] for t in range(1, last)]
         for t, (weights, drop) in sums:
             total = shared.at_start(weights) - drop * t
             model.add_linear([indicator(times[t][f], w) for f, w in weights.items()], total, total)
-        for facts in shared.parities(not self.waits):
+        for facts in shared.parities(is_timed):
             is_odd = 0 in facts and last % 2
             model.add_parity([FALSE if is_odd else TRUE, *(times[-1][f] for f in facts if f)])
 
