@@ -69,14 +69,15 @@ def test_distances_and_orders_of_random_games(drawn):
 
 @settings(max_examples=50)
 @given(games())
-def test_hints_after_any_first_move(drawn):
+def test_hints_at_the_start_and_after_a_move(drawn):
     puzzle, bound = drawn.puzzle(), drawn.most_moves
-    for move, after in drawn.plain().successors(drawn.start)[:2] if bound != 0 else ():
-        rest = drawn._replace(start=after, most_moves=bound and bound - 1).plain()
+    firsts = drawn.plain().successors(drawn.start)[:1] if bound != 0 else []
+    for played, after in [([], drawn.start), *(([move], after) for move, after in firsts)]:
+        rest = drawn._replace(start=after, most_moves=bound and bound - len(played)).plain()
         plays = [moves for moves, _ in rest.shortest()]
         ways = len(plays if drawn.find == "shortest" else rest.finals())
         for options in ({}, {"pruning": False}, {"backend": "dfs"}, {"backend": "sat"}):
-            hint = everyway.hint(puzzle, [move], **options)
+            hint = everyway.hint(puzzle, played, **options)
             assert (hint.ways, hint.remaining) == (ways, len(plays[0]) if plays else None)
             assert dict(hint.best) == Counter(moves[0] for moves in plays if moves)
             assert all(moves[: len(hint.forced)] == hint.forced for moves in plays)

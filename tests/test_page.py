@@ -220,6 +220,8 @@ def test_the_player_shows_each_move_of_a_game(show):
     page.keyboard.press("ArrowRight")
     expect(page.locator("#status")).to_contain_text("move 1 of 11: ")
     assert page.locator("#board").inner_html() != before
+    forks = {text.split("move ")[1] for text in page.locator(".tile").all_inner_texts()}
+    assert forks <= {"1", "10"}  # the plays differ only in their first two and last two crossings
 
 
 def test_twenty_thousand_solutions_need_few_tiles(show):

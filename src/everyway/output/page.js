@@ -62,6 +62,12 @@ function paint(svg, laid) {
     add(svg, "use", { href: `#s${shape}`, x, y, fill });
 }
 
+// Shortest plays mostly end alike, so a tile shows the move at which one leaves its neighbour.
+function forkOf(view, neighbour) {
+  const other = stepsOf(neighbour);
+  return stepsOf(view).findIndex((step, n) => step !== other[n]) + 1 || undefined;
+}
+
 // The gallery holds only the tiles that are in view, so its size costs nothing.
 const tiles = new Map();
 function drawGallery(afresh) {
@@ -78,11 +84,13 @@ function drawGallery(afresh) {
   for (let place = first; place < last; place++) {
     const view = state.matches[place];
     if (!tiles.has(place)) {
-      const tile = add(gallery, "button", { class: "tile" }, `${nameOf(view)}${symmetric.has(indexOf(view)) ? " • symmetric" : ""}`);
+      const fork = data.plays ? forkOf(view, state.matches[place - 1] ?? state.matches[1] ?? view) : undefined;
+      const remarks = [fork && `move ${fork}`, symmetric.has(indexOf(view)) && "symmetric"].filter(Boolean);
+      const tile = add(gallery, "button", { class: "tile" }, [nameOf(view), ...remarks].join(" • "));
       const [left, down] = [(place % columns) * wide, Math.floor(place / columns) * tall];
       tile.style.cssText = `left:${left}px;top:${down}px;width:${wide - 6}px;height:${tall - 6}px`;
       tile.onclick = () => (select(view), byId("panel").scrollIntoView({ block: "nearest" }));
-      paint(add(tile, "svg"), laidBy(stepsOf(view)));
+      paint(add(tile, "svg"), laidBy(stepsOf(view).slice(0, fork)));
       tiles.set(place, tile);
     }
     tiles.get(place).setAttribute("aria-pressed", view === state.solution);

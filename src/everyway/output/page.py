@@ -55,6 +55,7 @@ class Gallery:
         data: dict[str, Any] = {
             "solutions": self._solutions,
             "symmetric": self._symmetric,
+            "plays": puzzle.is_game and puzzle.has_objective,
             **self._orbits.data(),
             "board": [patches[patch] for patch in board.patches],
             "steps": [[printable(text), [patches[p] for p in laid]] for text, laid in self._steps],

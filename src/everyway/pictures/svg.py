@@ -189,7 +189,10 @@ class Painter:
             style = {"y": size * 0.36, "font_size": size, "fill": ink, "text_anchor": "middle"}
             element(group, "text", patch.label, **style)
         fill = colour or ("#f4f4f6" if patch.kind == "tile" else "#888888")
-        return Stamp(0, self._shapes.number(group), round(origin[0], 1), round(origin[1], 1), fill)
+        depth = -(patch.kind == "cell")  # beneath the borders of the pieces round it
+        return Stamp(
+            depth, self._shapes.number(group), round(origin[0], 1), round(origin[1], 1), fill
+        )
 
     def _cubes(self, patch: Patch) -> Iterator[Stamp]:
         """A stamp for each cube of the patch that shows a face in the isometric view."""

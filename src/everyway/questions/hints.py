@@ -124,7 +124,7 @@ def _by_states(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
 
 
 def _by_listing(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
-    first, shared, search = Counter[Move](), None, inquiry.search(game)
+    first, shared, search = Counter[Move](), None, inquiry.search(game, symmetry="none")
     for solution in inquiry.every(search):
         first.update(solution.moves[:1])
         alike = zip(solution.moves if shared is None else shared, solution.moves, strict=False)

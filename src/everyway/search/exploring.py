@@ -36,11 +36,12 @@ class Exploration:
         """
 
         def poll() -> None:
+            self._known.states = graph.states if graph else 0
             self._meter.poll()
             if self._known.searched is game:
                 beside()
 
-        game, options = self._game, self._options
+        game, options, graph = self._game, self._options, None
         paths = listing and not game.shortest
         survey = Survey(game.shortest, paths, options.pruning, options.memory, poll)
         graph = backend.graph(game, survey)
@@ -53,7 +54,6 @@ class Exploration:
         known, has_grown = self._known, True
         try:
             while has_grown:
-                known.states = graph.states
                 if self._game.shortest:
                     known.at_least = max(graph.depth + (not graph.finals.all), graph.at_least)
                 yield

@@ -24,6 +24,12 @@ class Progress(NamedTuple):
     seconds_left: float | None  # only while the guess at the whole time holds steady
 
 
+class GameProgress(Progress):
+    """Before a game has a solution, this says how far the search has come."""
+
+    remark = ""
+
+
 @dataclass(kw_only=True)
 class Options:
     """docs/commands.md describes each. A wrong value is refused as soon as it is given."""

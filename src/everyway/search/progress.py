@@ -6,7 +6,7 @@ from time import monotonic
 
 from everyway.backends.engine import Monitor
 from everyway.backends.plan import Effort
-from everyway.search.options import Options, Progress
+from everyway.search.options import GameProgress, Options, Progress
 from everyway.search.planning import faster_backend
 from everyway.search.result import Result
 from everyway.support.cancelling import Deadline
@@ -79,4 +79,15 @@ class Meter(Monitor):
                 fraction = min(self.fraction, 1)
                 left = seconds * (1 - fraction) / (fraction - self.resumed)
                 left = left if self._forecast.holds(seconds, seconds + left) else None
-            report(Progress(result.seconds, result.all, result.distinct or 0, fraction, left))
+            progress = Progress(result.seconds, result.all, result.distinct or 0, fraction, left)
+            if result.puzzle.is_game and not result.all:
+                progress = GameProgress(*progress)
+                progress.remark = _remark(result)
+            report(progress)
+
+
+def _remark(result: Result) -> str:
+    states = "" if result.states is None else f"{result.states:,} states"
+    length = f"at least {result.at_least} moves" if result.at_least else ""
+    length = length if result.optimum is None else f"{result.optimum} moves"
+    return ", ".join(filter(None, [states, length]))

@@ -20,19 +20,26 @@ cdef extern from "graph.hpp" namespace "everyway::states":
         bool shortest, reduces, graded, paths
         int bound
 
-    cdef cppclass CGraph "everyway::states::Graph":
-        uint64_t all, rotations, distinct, dead
+    cdef struct Tally:
+        uint64_t all, rotations, distinct
         bool is_graded
         int next_bound
-        vector[uint64_t] at_distance
+
+    cdef cppclass Distances:
+        vector[uint64_t] counts
+        uint64_t dead
+        vector[Facts] farthest
+
+    cdef cppclass CGraph "everyway::states::Graph":
         size_t size()
+        Tally tally()
         vector[int] clash()
         bool expand() except +
         vector[Facts] path_to_final(size_t) except +
         void count_plays() except +
         vector[uint64_t] plays(Facts, size_t) except +
         vector[Facts] successors(Facts) except +
-        vector[Facts] measure(size_t) except +
+        Distances measure(size_t) except +
 
     CGraph* new_graph(System&, Facts, Options, size_t, int (*)(void*) except -1, void*) except +
 
@@ -65,15 +72,16 @@ cdef class Graph:
 
     @property
     def finals(self):
-        return self.graph.get().all, self.graph.get().rotations, self.graph.get().distinct
+        cdef Tally tally = self.graph.get().tally()
+        return tally.all, tally.rotations, tally.distinct
 
     @property
     def is_graded(self):
-        return self.graph.get().is_graded
+        return self.graph.get().tally().is_graded
 
     @property
     def next_bound(self):
-        return self.graph.get().next_bound
+        return self.graph.get().tally().next_bound
 
     @property
     def clash(self):
@@ -96,5 +104,5 @@ cdef class Graph:
         return keys(self.graph.get().successors(state))
 
     def measure(self, size_t wanted):
-        farthest = keys(self.graph.get().measure(wanted))
-        return self.graph.get().at_distance, self.graph.get().dead, farthest
+        cdef Distances found = self.graph.get().measure(wanted)
+        return found.counts, found.dead, keys(found.farthest)

@@ -18,6 +18,7 @@ using std::vector;
 using Word = uint64_t;
 using Number = uint32_t;  // of a state, from 0
 constexpr Number NONE = ~Number(0);
+constexpr size_t AHEAD = 12;  // states whose memory is fetched while one is looked up
 
 // What long work may use: bytes, and time. `poll` throws if the work must stop.
 struct Budget {
@@ -120,7 +121,6 @@ struct Width {
 // some bits of its hash, which spare most looks at states that differ.
 template <int W>
 class Store {
-  static constexpr size_t AHEAD = 16;  // states whose slots are fetched while one is placed
   Width<W> width;
   Budget& budget;
   Array<Word> states;

@@ -1,0 +1,61 @@
+// The distance of each state from the nearest goal: a breadth-first search against the moves.
+//
+// The moves are gathered from the last state to the first, so that none is kept which leads to a
+// later state that is known to be dead.
+#pragma once
+#include "layers.hpp"
+
+namespace everyway::states {
+
+struct Distances {
+  vector<Word> counts;  // of the states at each distance, images included
+  Word dead = 0;        // states from which no goal can be reached
+  vector<Facts> farthest;
+};
+
+template <int W>
+Distances distances(Layers<W>& layers, size_t wanted) {
+  struct Arc {
+    Number source, next;  // the next arc into the same state, from 1
+  };
+  Budget& budget = layers.budget;
+  Store<W>& store = layers.store;
+  Array<Arc> arcs(budget);
+  Array<Number> latest_arc(budget), queue(budget);
+  Array<char> alive(budget), seen(budget);  // alive: it is a goal, or has an arc that was kept
+  Number count = store.size();
+  store.index_from(0, 0);
+  latest_arc.zeros(count), alive.zeros(count), seen.zeros(count);
+  for (Number n = 0; n < count; n++, budget.spend(layers.goals.work))
+    if (layers.goals.any(store.at(n))) queue.push(n), alive[n] = seen[n] = true;
+  auto from_last = [=](size_t i) { return Number(count - 1 - i); };
+  auto keep = [&](Number source, const Word* next, Word hash) {
+    Number target = store.find(next, hash);
+    if (target > source && !alive[target]) return;
+    if (arcs.size() == NONE) throw std::bad_alloc();
+    arcs.push({source, latest_arc[target]});
+    latest_arc[target] = arcs.size(), alive[source] = true;
+  };
+  layers.each_move(layers.moves, store, count, from_last, store, keep);
+
+  auto weight = [&](Number n) {
+    budget.spend(layers.images.work());
+    return layers.options.reduces ? layers.images.orbit(store.at(n)).first : 1;
+  };
+  Distances found;
+  size_t first = 0, farthest = 0;
+  for (size_t last; first < (last = queue.size());) {
+    found.counts.push_back(0);
+    for (farthest = first; first < last; first++) {
+      found.counts.back() += weight(queue[first]);
+      for (Number a = latest_arc[queue[first]]; a; a = arcs[a - 1].next, budget.spend(8))
+        if (!std::exchange(seen[arcs[a - 1].source], true)) queue.push(arcs[a - 1].source);
+    }
+  }
+  for (Number n = 0; n < count; n++) found.dead += seen[n] ? 0 : weight(n);
+  for (size_t i = farthest; i < queue.size() && found.farthest.size() < wanted; i++)
+    found.farthest.push_back(layers.packing.unpack(store.at(queue[i])));
+  return found;
+}
+
+}  // namespace everyway::states
