@@ -120,6 +120,29 @@ def test_counts_have_no_bound_and_a_place_may_have_many_values(backend):
     assert (result.all, result.optimum) == (3**3000, 3000)
 
 
+def test_many_labels_with_one_effect():
+    game = Game({"x": 0, "y": 0}, find="shortest")
+    for n in range(40):
+        game.move(n, {"x": 0, "y": n % 2} if n % 3 else {}, {"x": 1})
+    game.move("y", {}, {"y": 1})
+    game.goal({"x": 1, "y": 1})
+    plays = {(n, "y") for n in range(40) if not (n % 3 and n % 2)}
+    plays |= {("y", n) for n in range(40) if n % 2 or not n % 3}
+    for backend in BACKENDS:
+        assert {s.moves for s in everyway.solutions(game, backend=backend)} == plays
+
+
+def test_a_place_of_many_values_that_is_set_with_no_need():
+    game = Game({"dial": -1, "door": "shut"}, find="shortest")
+    for n in range(300):
+        game.move(n, {}, {"dial": n})
+    game.move("open", {"dial": {7, 9}}, {"door": "open"})
+    game.goal({"door": "open"})
+    for backend in BACKENDS:
+        found = {s.moves for s in everyway.solutions(game, backend=backend)}
+        assert found == {(7, "open"), (9, "open")}
+
+
 def test_states_of_many_words_with_a_mirror():
     """Two tokens walk from the ends of a row to its middle, in any order."""
     size = 2 * (half := 70) + 2
@@ -297,7 +320,7 @@ SWAP = 'return Custom(game, symmetries=[Symmetry(lambda f: ("b" if f[0] == "a" e
         (['game.move("x", {}, {(1, 2): 0})'], ["line 4", "unknown place (1, 2)"]),
         (['game.goal({"A": 0})'], ["line 4", "the goal", "did you mean 'a'"]),
         (['game.move("x", {"a": [0, 1]}, {})'], ["line 4", "not hashable", "set"]),
-        (['game.move("x", {}, {"a": {0, 1}})'], ["line 4", "only in `needs`"]),
+        (['game.move("x", {}, {"a": {0, 1}})'], ["line 4", "frozenset"]),
         (['game.move("x", "a", {})'], ["line 4", "`needs` is a dict"]),
         (['Game({"a": 0}, find="short")'], ["line 4", "did you mean 'shortest'"]),
         (['Game({"a": 0}, most_moves=-1)'], ["line 4", "most_moves"]),
@@ -342,6 +365,25 @@ def test_labels_that_clash_only_far_from_the_start(backend):
     game.move("down", {"n": 900}, {"n": 0})
     with pytest.raises(InputError, match=r"'down' are legal together"):
         everyway.count(Custom(game), backend=backend)
+
+
+def test_a_function_is_no_way_to_set_a_value():
+    game, notes = counter(2), []
+    game.move("up", {}, {"n": lambda n: n + 1})
+    everyway.count(game, on_note=notes.append)
+    assert "a function was read as a value of 'n'" in notes[0]
+
+
+def test_a_hint_takes_a_move_as_it_prints_it():
+    game = Game({"side": "near"}, find="shortest", most_moves=1)
+    game.move(("cross", frozenset("BAC")), {}, {"side": "far"})
+    game.move("rest", {}, {})
+    game.goal({"side": "far"})
+    assert "cross {A,B,C}: 1 way" in str(everyway.hint(game))
+    assert everyway.hint(game, ["cross {A,B,C}"]).remaining == 0
+    assert "most_moves" in str(everyway.hint(game, ["rest"]))
+    with pytest.raises(InputError, match="did you mean 'rest'"):
+        everyway.hint(game, ["Rest"])
 
 
 def test_a_value_that_a_place_never_has_is_pointed_out():

@@ -11,12 +11,8 @@ from plain_games import Board, boards
 from support import BACKENDS, counts
 
 import everyway
+from everyway import sliding
 from everyway.backends.native.states import graph
-from everyway.formats.loading import from_table
-
-
-def sliding(start, goal, **keys):
-    return from_table({"family": "sliding", "start": start, "goal": goal, **keys})
 
 
 @settings(max_examples=40)
@@ -137,7 +133,10 @@ def test_a_picture_however_it_is_typed(start):
         ("AAB/C B", ".../.C.", ["start: row 2, column 2", "blank"]),
         ("AAB/C.", ".../.C.", ["start: row 2 has 2 cells"]),
         ("123/450", "123/405", ["start", "'0' would be a piece"]),
-        ("AAo/ooo", ".../.AA", None),
+        ("AAo/ooo", ".../.AA", ["'o' would be a piece"]),
+        ("1 2/3 4", "1 2/4 3", ["'4' would be a piece"]),
+        ("AB/⬜C", "../A.", ["'⬜' would be a piece"]),
+        ("GBB.L.GHI.LM", "..........A.", ["separate rows with '/'"]),
         (".../...", ".../.C.", ["start", "no piece"]),
         ("", "A", ["start", "empty"]),
         (("A" + "." * 20 + "/") * 21, "A", ["start", "too many cells"]),
@@ -145,11 +144,25 @@ def test_a_picture_however_it_is_typed(start):
 )
 def test_bad_pictures(start, goal, words, run, write):
     ran = run("count", write(f'family = "sliding"\nstart = "{start}"\ngoal = "{goal}"\n'))
-    ran.refused("puzzle.toml", *(words or ["'o' would be a piece"]))
+    ran.refused("puzzle.toml", *words)
+
+
+@pytest.mark.parametrize("start", ["Axx/...", "A⬛./...", "A_./..."])
+def test_a_piece_that_looks_like_a_wall_or_a_blank_is_pointed_out(start):
+    assert f"{start[1]!r} was read as a piece" in sliding(start, "..A/...").notes[0]
+
+
+def test_a_cell_may_be_a_word():
+    plain = sliding("11 2 #/12 12 .", ". . ./11 . .").spec
+    assert sliding("⑪②#/⑫⑫.", ".../⑪..").spec == plain
+    assert sliding("11 2  ##/12 12 ..", ".. .. ../11 .. ..").spec == plain
+    assert len(sliding("曹操 曹操 .", ". 曹操 曹操").spec.start["曹操"]) == 2
 
 
 def test_a_file_is_written_as_it_is_read(write):
-    puzzle = sliding("1 10 #/. 2 2", "10 . ./. . .", metric="Piece", lengthwise=True, most_moves=9)
+    puzzle = sliding(
+        "1,red,#/.,2,2", "red,.,./.,.,.", metric="Piece", lengthwise=True, most_moves=9
+    )
     again = everyway.load(write(everyway.export(puzzle, "toml")))
     assert (again.spec, again.most_moves) == (puzzle.spec, 9)
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from everyway.formats.loading import load as load
     from everyway.formats.loading import neighbours as neighbours
     from everyway.formats.loading import packing as packing
+    from everyway.formats.loading import sliding as sliding
     from everyway.modelling.games.game import Game as Game
     from everyway.modelling.model import Model as Model
     from everyway.modelling.rules import Rules as Rules
@@ -59,7 +60,7 @@ _PUBLIC = {
     "families.custom": "Custom",
     "families.puzzle": "Puzzle Solution",
     "output.exporting": "export",
-    "formats.loading": "load neighbours packing",
+    "formats.loading": "load neighbours packing sliding",
     "modelling.games.game": "Game",
     "modelling.model": "Model",
     "modelling.rules": "Rules",

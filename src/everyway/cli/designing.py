@@ -194,8 +194,11 @@ def run_orders(arguments: Namespace) -> None:
             listed = [solution.to_dict() for solution in islice(orders, arguments.limit)]
             out.line(json_document(puzzle.name, solutions=listed))
         else:
+            solution = None
             for solution in islice(orders, arguments.limit):
                 out.line(printable("; ".join(map(puzzle.caption, solution.moves))))
+            if solution is None:
+                note(f"{puzzle.name}: no move order solves it")
 
 
 def run_hardest(arguments: Namespace) -> None:
@@ -216,4 +219,4 @@ def run_hardest(arguments: Namespace) -> None:
                 )
         out.answer(found)
     if found.counts and len(found.facts) < found.counts[-1]:
-        note(f"only {len(found.facts)} of the hardest are given; -n N gives up to N")
+        note(f"the list of the hardest is cut at {len(found.facts)}; -n N gives up to N")

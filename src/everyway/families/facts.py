@@ -55,7 +55,11 @@ class Facts:
 
     @cached_property
     def _spelling(self) -> "Spelling":
-        return Spelling(self.shown, self.text, "shown variable, and no value of one")
+        return Spelling(self.shown, self.text, self._unknown)
+
+    def _unknown(self, given: object) -> InputError:
+        example = "".join(f"; one is {self.text(fact)}" for fact in list(self.shown)[:1])
+        return InputError(f"{brief(given)} is no shown variable, and no value of one{example}")
 
     # The picture of a model that has no `draw`
 
@@ -83,8 +87,7 @@ class Facts:
         ):
             return {}
         labels = {fact: fact[0] if fact in self._of_integers else fact for fact in others}
-        in_a_row = {} if self._route else as_grid({fact: (0, x) for fact, x in labels.items()})
-        return as_grid(labels) or (in_a_row if len(set(in_a_row.values())) <= _LONGEST_ROW else {})
+        return as_grid(labels) or ({} if self._route else as_row(labels))
 
     def edges(self, facts: Iterable[Fact]) -> list[Pair]:
         """The true edges between cells."""
@@ -125,10 +128,15 @@ class Facts:
 
 
 class Spelling:
-    """Finds a user's label from what they type. `text` spells one, and `kind` says what it is."""
+    """Finds a user's label from what they type. `text` spells one; `unknown` makes the error."""
 
-    def __init__(self, labels: Iterable[Hashable], text: Callable[[Any], str], kind: str) -> None:
-        self._labels, self._text, self._kind = {label: label for label in labels}, text, kind
+    def __init__(
+        self,
+        labels: Iterable[Hashable],
+        text: Callable[[Any], str],
+        unknown: Callable[[Any], InputError],
+    ) -> None:
+        self._labels, self._text, self._unknown = {x: x for x in labels}, text, unknown
 
     def parse(self, given: Any) -> Hashable:
         """The label that is given as itself, or as text with any brackets and separators."""
@@ -139,8 +147,7 @@ class Spelling:
         if len(found) > 1:
             raise InputError(f"{brief(given)} could be {brief(found[0])} or {brief(found[1])}")
         if not found:
-            example = "".join(f"; one is {self._text(label)}" for label in list(self._labels)[:1])
-            raise InputError(f"{brief(given)} is no {self._kind}{example}")
+            raise self._unknown(given)
         return found[0]
 
     @cached_property
@@ -195,6 +202,12 @@ def as_grid(labels: Mapping[Any, Any], *, partly: bool = False) -> dict[Any, Cel
     tall, wide = (max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
     plain: dict[Any, Cell] = {key: (int(row), int(column)) for key, (row, column) in labels.items()}
     return plain if tall * wide <= _EMPTIEST * len(cells) else {}
+
+
+def as_row(labels: Mapping[Any, Any]) -> dict[Any, Cell]:
+    """The cells of one row, if the dict's values are a few numbers; otherwise an empty dict."""
+    row = as_grid({key: (0, label) for key, label in labels.items()})
+    return row if len(set(row.values())) <= _LONGEST_ROW else {}
 
 
 def _in_order(edges: Iterable[tuple[Any, Any]]) -> list[Any]:

@@ -276,7 +276,9 @@ class GamePuzzle(Puzzle):
         return self.board().then(*self.steps(moves, ()))
 
     def with_clues(self, clues: Iterable[Move]) -> Self:
-        raise self.refusal("a game has no clues; `hardest` finds positions to start from")
+        raise self.refusal(
+            "a game has no clues or placements; `hardest` finds positions to start from"
+        )
 
 
 def _timed(apply: Callable[[Any], Any], label: Any) -> Any:

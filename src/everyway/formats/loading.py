@@ -9,13 +9,15 @@ from time import monotonic
 from typing import Any
 
 from everyway.families import FAMILIES, toml
+from everyway.families.custom import Custom
 from everyway.families.puzzle import Origin, Puzzle
 from everyway.families.standin import Unread
+from everyway.modelling.games.game import Game
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, brief, place, unknown
 from everyway.support.files import FilePath, decode, read_bytes, unpack
 
-PuzzleLike = Puzzle | FilePath
+PuzzleLike = Puzzle | Game | FilePath
 
 # However short the time limit, a file of ordinary size is read, and its faults are reported.
 _SECONDS_TO_READ = 0.4
@@ -77,6 +79,12 @@ def load_in_time(
     """The puzzle, or `Unread` if the time ran out; and the seconds that are left."""
     if isinstance(puzzle, Puzzle):
         return puzzle, seconds
+    if isinstance(puzzle, Game):
+        game = Custom(puzzle)
+        if note:
+            for text in game.notes:
+                note(text)
+        return game, seconds
     started = monotonic()
     try:
         with Deadline(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():
@@ -152,3 +160,8 @@ def packing(board: Any, pieces: Any, **keys: Any) -> Puzzle:
 def neighbours(board: str, marbles: Mapping[str, int], **keys: Any) -> Puzzle:
     """A Neighbours puzzle. The arguments are the keys of its file."""
     return from_table({"family": "neighbours", "board": board, "marbles": marbles, **keys})
+
+
+def sliding(start: str, goal: str, **keys: Any) -> Puzzle:
+    """A puzzle of sliding blocks. The arguments are the keys of its file."""
+    return from_table({"family": "sliding", "start": start, "goal": goal, **keys})

@@ -1,8 +1,7 @@
 """A puzzle as the text of a file."""
 
-from everyway.families.puzzle import Puzzle
 from everyway.formats import dimacs, dlx
-from everyway.formats.loading import PuzzleLike, load
+from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.modelling.covers import as_cover
 from everyway.support.errors import unknown
 
@@ -11,7 +10,7 @@ FORMATS = ("dimacs", "dlx", "toml")
 
 def export(puzzle: PuzzleLike, format: str = "dimacs", *, encoding: str | None = None) -> str:
     """DIMACS and DLX hold the model, whose solutions are `all`. TOML holds the whole puzzle."""
-    puzzle = puzzle if isinstance(puzzle, Puzzle) else load(puzzle)
+    puzzle = load_in_time(puzzle, None, None)[0]
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     encoding = puzzle.encoding(None if format == "toml" else encoding)

@@ -30,6 +30,7 @@ class Hint:
     # Of a game:
     remaining: int | None = None  # the fewest moves to a goal
     best: tuple[tuple[Move, int], ...] = ()  # next moves, with the shortest plays after each
+    reason: str | None = None  # why it cannot be finished, if more is known than that
 
     def to_json(self) -> str:
         text = self.puzzle.move_text
@@ -38,11 +39,12 @@ class Hint:
         if self.remaining is not None:
             best = [{"move": text(move), "ways": ways} for move, ways in self.best]
             fields |= {"remaining": self.remaining, "best": best}
+        fields |= {"reason": self.reason} if self.reason else {}
         return json_document(self.puzzle.name, **fields)
 
     def __str__(self) -> str:
         if not self.ways:
-            return "It cannot be finished from here."
+            return f"It cannot be finished from here{f': {self.reason}' if self.reason else ''}."
         if self.remaining is not None:
             return "\n".join(self._on_game(self.remaining))
         head = f"It can be finished in {plural(self.ways, 'way')}."
@@ -95,11 +97,12 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
 def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:
     """Solves what remains of the game. A move is forced if every shortest play makes it next."""
     rest = game.after(played, shortest=True)
-    if rest.obstacle():
-        return Hint(game, played, 0, ())
+    if reason := rest.obstacle():
+        return Hint(game, played, 0, (), reason=reason)
     remaining, first, forced = (_by_states if inquiry.explores else _by_listing)(rest, inquiry)
     if remaining is None:
-        return Hint(game, played, 0, ())
+        left = f"most_moves leaves {plural(rest.most_moves or 0, 'move')}"
+        return Hint(game, played, 0, (), reason=None if rest.most_moves is None else left)
     best = tuple(sorted(first.items(), key=lambda pair: (-pair[1], game.move_text(pair[0]))))
     if game.shortest:
         return Hint(game, played, first.total() or 1, forced, remaining, best)

@@ -17,12 +17,13 @@ from everyway.search.options import Options
 from everyway.search.planning import choose_backend
 from everyway.search.progress import Meter
 from everyway.support.cancelling import Cancelled
+from everyway.support.text import plural
 from everyway.symmetry.census import Member
 
 #: Has a solver find one solution of a game within its horizon, if there is any.
 AnySolution = Callable[[GamePuzzle, Decoder], Witness | None]
 
-_SHORT = 32  # moves; a known bound of up to this many is not worth improving on
+_SHORT = 32  # moves; a known bound of up to this many is not worth improving on, or warning of
 # With no bound, finals are sought within this many moves, or twice as deep as the states were seen;
 # and shortest plays up to this length.
 _GUESS, _LAST_TRY = 12, 100
@@ -42,7 +43,12 @@ def find_horizon(known: Findings, options: Options, meter: Meter, solve: AnySolu
             return False
         depth = graph.depth if graph else 0
         most = depth if is_finished else most
+        if is_finished and depth > _SHORT:
+            advice = "which is long for a solver; --backend auto searches the states at once"
+            meter.note(f"{game.name}: its plays take up to {depth} moves, {advice}")
     room = game.unrolling.room
+    if most is not None and most > room:
+        meter.note(f"{game.name}: within its limits, a model has room for {plural(room, 'move')}")
     if not game.shortest:
         horizon = min(max(_GUESS, 2 * depth) if most is None else most, room)
         known.searched = game.within(horizon, suffices=horizon == most)

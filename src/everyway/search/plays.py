@@ -10,10 +10,13 @@ from everyway.families.game import KEPT_MOVES
 from everyway.modelling.games import timeline
 from everyway.modelling.games.timeline import Turn
 from everyway.modelling.numbering import Key
+from everyway.support.memory import MemoryGuard
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Permutation, images
 
 Branch = tuple[Turn, list[int]]  # with the symmetries that keep the play up to there
+
+_STATES_A_CHECK = 1000  # of the memory, which asks the system
 
 
 class Plays:
@@ -45,13 +48,20 @@ class Plays:
         )
 
     def _kept_by(self, symmetry: Permutation) -> int:
-        layer = Counter([self._start])
-        for depth in range(self.length):
+        graph, layer = self._graph, Counter([self._start])
+        guard = MemoryGuard(graph.survey.memory_mb)
+        for depth in range(1, self.length + 1):
             layer, before = Counter(), layer
-            for state, plays in before.items():
-                for (after, _), _ in self.onward(state, depth):
-                    if tuple(sorted(images(symmetry, after))) == after:
+            for number, (state, plays) in enumerate(before.items(), 1):
+                for after in graph.successors(state):
+                    if after in layer or (
+                        tuple(sorted(images(symmetry, after))) == after
+                        and graph.plays(after, depth)
+                    ):
                         layer[after] += plays
+                self._poll()
+                if not number % _STATES_A_CHECK:
+                    guard.check(layer, state)
             if not layer:
                 break
         return layer.total()

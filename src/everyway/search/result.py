@@ -115,7 +115,7 @@ class Result:
             lines.append(f"Incomplete: {_STOPS[self.stop]}, so these are lower bounds.")
         if self.horizon is not None:
             tried = f"Plays of up to {plural(self.horizon, 'move')} were tried"
-            lines.append(f"{tried}; bound them with most_moves, or use --backend auto.")
+            lines.append(f"{tried}. Use --backend auto, or a most_moves that a model has room for.")
         if self._objective():
             lines.append(f"{self._objective()}.")
         if self.reason:

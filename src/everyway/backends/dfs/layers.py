@@ -6,12 +6,12 @@ A walk in depth would reach a state by a long way round, and so know nothing of 
 from collections import Counter
 from operator import add
 
-from everyway.backends.dfs.walk import MemoryGuard
 from everyway.backends.states import Distances, StateGraph, Survey
 from everyway.families.game import GamePuzzle
 from everyway.modelling.numbering import Key
 from everyway.modelling.rules import State
 from everyway.support.errors import place
+from everyway.support.memory import MemoryGuard
 from everyway.symmetry.census import Counts
 
 _STATES_A_POLL = 50

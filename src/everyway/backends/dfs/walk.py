@@ -1,18 +1,16 @@
 """A depth-first walk of the rules: try a move, go on, take it back."""
 
-import sys
-from collections.abc import Generator, Iterator, Sized
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from time import monotonic
 
 from everyway.modelling.rules import Move, Rules, State
-from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.cancelling import Deadline
+from everyway.support.memory import MemoryGuard
 
 Found = tuple[State, tuple[Move, ...]]
 
 _CHECK_EVERY = 0.005  # seconds; often, since states can fill memory fast
-_ALLOCATOR_BYTES = 16  # allowed for what an object takes beyond its own size
-_MEASURE_AFTER = 0.03  # seconds; a shorter search is not worth importing psutil for
 
 
 @dataclass(slots=True)
@@ -22,28 +20,6 @@ class _Frame:
     state: State
     untried: Iterator[Move]
     orders: int  # move orders from here to a solution, so far
-
-
-class MemoryGuard:
-    """Holds a search in Python to its limit."""
-
-    def __init__(self, memory_mb: int) -> None:
-        self._memory, self._began = memory_mb * 10**6, monotonic()
-        self._resident = 0  # bytes that the process had when it was first measured
-
-    def check(self, visited: Sized, state: State) -> None:
-        """Raises Cancelled if the search has outgrown its memory. The state is a typical one."""
-        table = sys.getsizeof(visited)
-        size = table + len(visited) * (sys.getsizeof(state) + _ALLOCATOR_BYTES)
-        if monotonic() > self._began + _MEASURE_AFTER:
-            import psutil
-
-            # Only the system knows what nested states, the stack and the rules' caches take.
-            resident = psutil.Process().memory_info().rss
-            self._resident = self._resident or resident
-            size = max(size, resident - self._resident)
-        if size + table / 2 > self._memory:  # a dictionary needs more while it grows
-            raise Cancelled("memory")
 
 
 class Walk:

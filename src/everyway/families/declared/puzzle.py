@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from inspect import isfunction
 from itertools import islice
 from typing import Any
 
 from everyway.families.declared import symmetries as checking
-from everyway.families.declared.pictures import Artist, changes
+from everyway.families.declared.pictures import Artist, changes, spelt
 from everyway.families.declared.rules import DeclaredRules
-from everyway.families.facts import Spelling, drawn_rows, flat_grid, jsonable, plain_name
+from everyway.families.facts import Spelling, drawn_rows, flat_grid, jsonable
 from everyway.families.game import KEPT_MOVES, GamePuzzle
 from everyway.families.puzzle import Solution
 from everyway.families.toml import expectations
@@ -18,7 +19,7 @@ from everyway.modelling.games.system import System
 from everyway.modelling.rules import Fact, Move, State
 from everyway.pictures.scene import Scene, Setup, Step
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, place
+from everyway.support.errors import InputError, brief, place, unknown
 from everyway.support.text import json_text, plural
 from everyway.symmetry.group import Renumbering, Symmetry, listed_symmetries
 
@@ -77,6 +78,9 @@ class DeclaredGame(GamePuzzle):
         }
         dead = [why for goal in goals if self.system.goals and (why := self._never(goal))]
         notes = [doubts[line] for line in sorted(doubts)]
+        if called := [where for where, value in self.system.facts[1:] if isfunction(value)]:
+            advice = "it is never called, so declare a move for each value"
+            notes.insert(0, f"a function was read as a value of {brief(called[0])}; {advice}")
         return [*notes[: limits.NOTES], *(f"a goal is never met: {why}" for why in dead[:1])]
 
     def _never(self, needs: Needs) -> str | None:
@@ -84,7 +88,9 @@ class DeclaredGame(GamePuzzle):
         for where, values in needs.items():
             if not any((where, value) in self.system.numbers for value in values):
                 wanted = " or ".join(sorted(map(brief, values))[:3]) or "in an empty set"
-                return f"{brief(where)} is never {wanted}"
+                is_choice = any(isinstance(v, Iterable) and not isinstance(v, str) for v in values)
+                advice = "; a choice of values is written as a set" if is_choice else ""
+                return f"{brief(where)} is never {wanted}{advice}"
         return None
 
     @cached_property
@@ -127,12 +133,15 @@ class DeclaredGame(GamePuzzle):
         return cache(lambda move: json_text(jsonable(move)))
 
     def move_text(self, move: Move) -> str:
-        return plain_name(move)
+        return spelt(move)
 
     caption = move_text
 
     def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Move]:
-        return Spelling([move.label for move in self._declared[1]], plain_name, "move").parse
+        labels = dict.fromkeys(move.label for move in self._declared[1])
+        return Spelling(
+            labels, spelt, lambda given: unknown("move", given, map(spelt, labels))
+        ).parse
 
     # Pictures
 
@@ -167,6 +176,6 @@ class DeclaredGame(GamePuzzle):
         def step(state: State, move: Move) -> Step:
             before, after = map(self.rules.facts, (state, self.rules.after(state, move)))
             laid = changes(self._artist.tiles(before), self._artist.tiles(after))
-            return Step(plain_name(move), laid, self._artist.remark(after))
+            return Step(spelt(move), laid, self._artist.remark(after))
 
         return lru_cache(KEPT_MOVES)(step)

@@ -80,11 +80,13 @@ class DeclaredRules(Rules):
         if move in self._onward(state):
             return None
         now = dict(zip(self._places, state, strict=True))
-        unmet = (
+        unmet = [
             [place for place, values in own.needs.items() if now[place] not in values]
             for own in self._declared
             if own.label == move
-        )
-        if not (nearest := min(unmet, key=len, default=None)):
+        ]
+        if not unmet:
             return "there is no such move"
-        return f"it cannot be made while {brief(nearest[0])} is {brief(now[nearest[0]])}"
+        place = min(unmet, key=len)[0]
+        which = "it" if len(unmet) == 1 else f"even the nearest of its {len(unmet)} declarations"
+        return f"{which} needs {brief(place)} to be other than {brief(now[place])}"

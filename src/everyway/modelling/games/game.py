@@ -116,7 +116,7 @@ def clash(first: Declaration, second: Declaration) -> InputError:
 
 def _value(where: Place, value: object) -> Value:
     if not _is_hashable(value):
-        advice = "a Python set offers a choice of values, and only in `needs`"
+        advice = "use a tuple or a frozenset, or in `needs` a set for a choice of values"
         raise InputError(f"the value {brief(value)} of {brief(where)} is not hashable; {advice}")
     return value
 

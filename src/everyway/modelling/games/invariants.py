@@ -15,6 +15,7 @@ from everyway.support.cancelling import cancellable, check_cancelled
 Weights = dict[int, int]  # by fact
 
 _MOST_WORK = 3_000_000  # actions, over all values that are tried; about a second's worth
+_PASSES = 4  # through the actions, for one value
 
 
 def invariants(system: System, start: Key) -> Iterator[Weights]:
@@ -36,9 +37,9 @@ def invariants(system: System, start: Key) -> Iterator[Weights]:
 def _completed(system: System, weights: Weights) -> Weights | None:
     """The weights with those that the actions then force; None if they force two, or too few."""
     waiting = system.actions
-    while waiting:
+    for _ in range(_PASSES):
         later = []
-        for action in waiting:
+        for action in cancellable(waiting):
             signs = dict.fromkeys(action.sets.values(), 1)
             for place in action.sets:
                 first, *others = system.before(action, place)
@@ -53,10 +54,10 @@ def _completed(system: System, weights: Weights) -> Weights | None:
                 weights[unknown[0]] = -change * signs[unknown[0]]
             elif change:
                 return None
-        if len(later) == len(waiting):
-            return None
-        waiting = later
-    return {fact: weight for fact, weight in weights.items() if weight}
+        if not later:
+            return {fact: weight for fact, weight in weights.items() if weight}
+        waiting = later[::-1]  # a stock's moves are declared upwards or downwards
+    return None
 
 
 def parities(system: System, start: Key, timed: bool) -> list[list[int]]:

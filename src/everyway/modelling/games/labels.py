@@ -5,11 +5,14 @@ A solver that has learnt something of a label need not learn it again for each d
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from everyway.modelling.games.system import Action, Allowed, System
 from everyway.support.cancelling import cancellable
+
+Nodes = dict[int, None]  # by their numbers, in order
+
+_FEW_VALUES = 16
 
 
 class Node(NamedTuple):
@@ -46,54 +49,52 @@ class Labels:
                         Node(further, {p: own.sets[p] for p in own.sets if p not in sets})
                     )
                     self.declarations[label] = range(first, len(self.nodes))
-        self.causes = self._causes()
+        self.making, self.ending = self._causes()
         self.undoing = list(self._undoing())
 
     def _shared(self, actions: Sequence[Action]) -> Node:
         """What all of them need, and what all of them set."""
         needs = {}
         for place in actions[0].needs:
-            facts = {fact for action in actions for fact in self._system.before(action, place)}
-            if len(facts) < len(self._system.places[place]):
-                needs[place] = tuple(sorted(facts))
+            if all(place in action.needs for action in actions):
+                facts = {fact for action in actions for fact in action.needs[place]}
+                if len(facts) < len(self._system.places[place]):
+                    needs[place] = tuple(sorted(facts))
         sets = actions[0].sets.items()
         return Node(needs, {p: f for p, f in sets if all(a.sets.get(p) == f for a in actions)})
 
-    def _causes(self) -> list[tuple[list[int], list[int]]]:
-        """For each fact, the nodes that can make it true, and those that can end it."""
-        causes: list[tuple[dict[int, None], dict[int, None]]] = [
-            ({}, {}) for _ in self._system.facts
+    def _causes(self) -> tuple[list[Nodes], list[Nodes | None]]:
+        """For each fact, the nodes that can make it true; and those that can end it.
+
+        The second only help a solver. They are left out for a place of many values that is set with
+        no need, where each such node would stand under every value.
+        """
+        system = self._system
+        making: list[Nodes] = [{} for _ in system.facts]
+        ending: list[Nodes | None] = [{} for _ in system.facts]
+        free = {place for needs, sets, _ in system.actions for place in sets if place not in needs}
+        free = {place for place in free if len(system.places[place]) > _FEW_VALUES}
+        changed = [
+            set.intersection(*(set(system.actions[n].sets) for n in own)) for own in self._members
         ]
-        for number, action in enumerate(cancellable(self._system.actions)):
+        for number, action in enumerate(cancellable(system.actions)):
             label, own = self._label_of[number], self.node_of[number]
             for place, new in action.sets.items():
-                causes[new][0][label if place in self.nodes[label].sets else own] = None
-                # If all declarations change the place, the label ends whatever is there.
-                node = label if self._all_change(label, place) else own
-                for old in self._system.before(action, place):
-                    if old != new:
-                        causes[old][1][node] = None
-        return [(list(making), list(ending)) for making, ending in causes]
-
-    def _all_change(self, label: int, place: int) -> bool:
-        return place in self._changed[label]
-
-    @cached_property
-    def _changed(self) -> list[set[int]]:
-        actions = self._system.actions
-        return [set.intersection(*(set(actions[n].sets) for n in own)) for own in self._members]
+                making[new][label if place in self.nodes[label].sets else own] = None
+                for old in () if place in free else system.before(action, place):
+                    if old != new and (nodes := ending[old]) is not None:
+                        # If all declarations change the place, the label ends whatever is there.
+                        nodes[label if place in changed[label] else own] = None
+        return making, [
+            None if p in free else own for p, own in zip(system.place_of, ending, strict=True)
+        ]
 
     def _undoing(self) -> Iterator[tuple[int, int]]:
         """Pairs of nodes of which the second, right after the first, restores what that changed."""
-        system = self._system
-
-        def old(action: Action) -> frozenset[int]:
-            return frozenset(f for place in action.sets for f in system.before(action, place))
-
-        by_change = {(old(a), frozenset(a.sets.values())): n for n, a in enumerate(system.actions)}
+        changes = list(map(self._system.change, self._system.actions))
+        by_change = {change: number for number, change in enumerate(changes) if change}
         for label, members in enumerate(cancellable(self._members)):
-            actions = (system.actions[number] for number in members)
-            back = [by_change.get((frozenset(a.sets.values()), old(a))) for a in actions]
+            back = [by_change.get(own[::-1]) if (own := changes[n]) else None for n in members]
             pairs = [(a, b) for a, b in zip(members, back, strict=True) if b is not None]
             others = {self._label_of[b] for _, b in pairs}
             if len(pairs) == len(members) and len(others) == 1 and all(map(self._follows, pairs)):

@@ -5,14 +5,16 @@ lowers it, as a jump does the number of pegs, then no play can go on for ever.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from typing import NamedTuple
 
-from everyway.modelling.games.system import Action, System
+from everyway.modelling.games.system import Action, Allowed, System
 from everyway.modelling.numbering import Key
 from everyway.support.cancelling import cancellable
+
+Pick = Callable[[Iterable[int]], int]
 
 _MOST_TRIED = 8  # potentials of each kind; one that works is nearly always among the first
 
@@ -35,15 +37,15 @@ def lengths(system: System, start: Key) -> Lengths:
     """The narrowest bounds that a few simple potentials give."""
     least, most, gauges = 0, [], []
     for weights in _potentials(system):
-        if not (drops := _drops(system, weights)):
+        potential = _Potential(system, weights)
+        if not (drops := potential.drops()):
             continue
         # From the start to a goal, it falls by something between these.
-        falls = [
-            sum(weights[fact] for fact in start)
-            - sum(pick(map(weights.__getitem__, own)) for own in _choices(system, goal))
-            for goal in cancellable(system.goals)
-            for pick in (min, max)
-        ] or [0]
+        first = sum(weights[fact] for fact in start)
+        ends = (
+            potential.at(goal, pick) for goal in cancellable(system.goals) for pick in (min, max)
+        )
+        falls = [first - end for end in ends] or [0]
         least = max(least, -(-min(falls) // max(drops)))
         most.append(max(max(falls), 0) // min(drops))
         gauge = {fact: weight for fact, weight in enumerate(weights) if weight}, min(drops)
@@ -51,23 +53,35 @@ def lengths(system: System, start: Key) -> Lengths:
     return Lengths(least, min(most, default=None), gauges)
 
 
-def _choices(system: System, goal: Mapping[int, Sequence[int]]) -> Iterator[Sequence[int]]:
-    return (goal.get(place, facts) for place, facts in enumerate(system.places))
+class _Potential:
+    """`pick` is `min` or `max`, for the least or the most that it may be."""
 
+    def __init__(self, system: System, weights: Sequence[int]) -> None:
+        self._system, self._weights = system, weights
+        places = [weights[facts.start : facts.stop] for facts in system.places]
+        self._extremes: dict[Pick, list[int]] = {p: list(map(p, places)) for p in (min, max)}
+        self._totals = {pick: sum(own) for pick, own in self._extremes.items()}
 
-def _drops(system: System, weights: Sequence[int]) -> set[int] | None:
-    """The least and the most by which each action lowers the potential; None if one may not."""
-    drops = set()
-    for action in cancellable(system.actions):
-        for pick in (min, max):
-            drop = sum(
-                pick(map(weights.__getitem__, system.before(action, place))) - weights[fact]
-                for place, fact in action.sets.items()
-            )
-            if drop <= 0:
-                return None
-            drops.add(drop)
-    return drops
+    def _of_place(self, place: int, needs: Allowed, pick: Pick) -> int:
+        if place not in needs:
+            return self._extremes[pick][place]
+        return pick(self._weights[fact] for fact in needs[place])
+
+    def at(self, needs: Allowed, pick: Pick) -> int:
+        """Its value in a state that meets the needs."""
+        free = self._totals[pick] - sum(self._extremes[pick][place] for place in needs)
+        return free + sum(self._of_place(place, needs, pick) for place in needs)
+
+    def drops(self) -> set[int] | None:
+        """The least and the most by which each action lowers it; None if one may not."""
+        drops = set()
+        for needs, sets, _ in cancellable(self._system.actions):
+            for pick in (min, max):
+                drop = sum(self._of_place(p, needs, pick) - self._weights[sets[p]] for p in sets)
+                if drop <= 0:
+                    return None
+                drops.add(drop)
+        return drops
 
 
 def _potentials(system: System) -> Iterator[list[int]]:
@@ -88,7 +102,8 @@ def _heights(system: System) -> dict[int, dict[int, int]]:
     onward = defaultdict[int, dict[int, set[int]]](lambda: defaultdict(set))
     for action in cancellable(system.actions):
         for place, new in action.sets.items():
-            for old in system.before(action, place):
+            # With no need the place may have that value already, which is a cycle by itself.
+            for old in action.needs.get(place, [new]):
                 onward[place][old].add(new)
     heights = {}
     for place, graph in onward.items():

@@ -7,7 +7,7 @@ is the numbers of its facts, in order. A place can have its first value, and tho
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 from everyway.modelling.games.game import Declaration, Needs, Place, Value
@@ -16,6 +16,8 @@ from everyway.support import limits
 from everyway.support.cancelling import cancellable
 
 Allowed = dict[int, tuple[int, ...]]  # for some places by number, the facts that each may have
+Change = tuple[frozenset[int], frozenset[int]]
+ByLabel = dict[Hashable, list[int]]  # numbers of actions
 
 
 class Action(NamedTuple):
@@ -79,6 +81,13 @@ class System:
         """The facts that the place may have when the action is legal."""
         return action.needs.get(place, self.places[place])
 
+    def change(self, action: Action) -> Change | None:
+        """The facts that it ends and those that it begins, if its needs leave no doubt."""
+        olds = [action.needs.get(place, ()) for place in action.sets]
+        if not olds or any(len(facts) != 1 for facts in olds):
+            return None
+        return frozenset(chain(*olds)), frozenset(action.sets.values())
+
     @cached_property
     def followers(self) -> list[list[int]]:
         """For each action, those that can go on from it within one move."""
@@ -102,23 +111,28 @@ class System:
 
         Each comes with what a state needs for that, besides the needs of the action itself.
         """
-        setters, found = defaultdict[int, list[int]](list), {}
+        lists, found = defaultdict[Hashable, ByLabel](lambda: defaultdict(list)), {}
         for number, action in enumerate(cancellable(self.actions)):
-            # A shortest play has no move that changes nothing, so twins set a fact in common.
+            # A shortest play has no move that changes nothing, so twins set a fact in common. If
+            # each says just what it changes, that must be the same.
             sure = [f for place, f in action.sets.items() if f not in self.before(action, place)]
-            lists = [setters[fact] for fact in sure or action.sets.values()]
-            rivals = min(lists, key=len) if sure else sorted(set(chain(*lists)))
-            pairs = ((n, self._alike(self.actions[n], action)) for n in cancellable(rivals))
+            change = self.change(action)
+            keys: list[Hashable] = [change] if change else []
+            keys += product(
+                ["vague"] if change else ["vague", "exact"], sure[:1] or action.sets.values()
+            )
+            label = action.declared.label
+            groups = (own for key in keys for other, own in lists[key].items() if other != label)
+            rivals = cancellable(sorted(set(chain.from_iterable(groups))))
+            pairs = ((n, self._alike(self.actions[n], action)) for n in rivals)
             if own := [(other, needs) for other, needs in pairs if needs is not None]:
                 found[number] = own
-            for fact in action.sets.values():
-                setters[fact].append(number)
+            for key in [change, *product(["exact" if change else "vague"], action.sets.values())]:
+                lists[key][label].append(number)
         return found
 
     def _alike(self, other: Action, action: Action) -> Allowed | None:
         """What else must hold for the other to do just what the action does; None if it cannot."""
-        if other.declared.label == action.declared.label:
-            return None
         further = {}
         for place in chain(other.needs, other.sets, action.sets):
             facts = self.before(action, place)

@@ -7,6 +7,7 @@ explains it rule by rule, under the same numbers.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from math import isqrt
 
 from everyway.modelling.constraints import FALSE, TRUE, constant, indicator
@@ -56,10 +57,11 @@ class Unrolling:
     def room(self) -> int:
         """About how many moves a model can have, within the limits on its size."""
         facts, nodes = len(self.system.facts), self.labels.nodes
-        twins = sum(map(len, self.system.twins.values())) if self.whole else 0
+        pairs = list(map(len, self.system.twins.values())) if self.whole else []
+        twins = sum(pairs) + 2 * len(pairs) * max(pairs, default=0)
         variables = facts + 2 * len(nodes) + 3 * twins + 5
         needs = sum(len(own) + 1 for node in nodes for own in node.needs.values())
-        causes = sum(len(making) + len(ending) for making, ending in self.labels.causes)
+        causes = sum(len(own or ()) for own in (*self.labels.making, *self.labels.ending))
         literals = 2 * needs + 4 * causes + 20 * (len(nodes) + twins) + 8 * facts
         most = min(limits.VARIABLES // variables, limits.LITERALS // literals) // self.chain
         return max(most - 1, 0)
@@ -148,9 +150,10 @@ class _Builder:
             for fact in sets.values():
                 add([-move, then[fact]])
         # Rule 5, the frame: a fact begins or ends only by a move that can cause that.
-        for fact, (making, ending) in enumerate(labels.causes[1:], 1):
-            add([now[fact], -then[fact], *map(moves.__getitem__, making)])
-            add([-now[fact], then[fact], *map(moves.__getitem__, ending)])
+        for fact in range(1, len(now)):
+            add([now[fact], -then[fact], *map(moves.__getitem__, labels.making[fact])])
+            if (ending := labels.ending[fact]) is not None:
+                add([-now[fact], then[fact], *map(moves.__getitem__, ending)])
 
     def _clauses(self, needs: Allowed, state: Facts) -> Iterable[list[int]]:
         """A place has one of the facts; or, if that is shorter to say, none of the others."""
@@ -183,15 +186,19 @@ class _Builder:
     def _tell_twins_apart(self, t: int, now: Facts, moves: Moves) -> None:
         """Rule 8: `(t, k)` is true if k earlier declarations would have led to the same state."""
         model, twins, made = self.model, self._system.twins, self._of_actions(moves)
-        alike = [
-            indicator(-model.literal_for_any([-made[number], -self._holds(needs, now)]))
-            for number, earlier in twins.items()
-            for _, needs in earlier
-        ]
-        for k in range(1, max(map(len, twins.values())) + 1):
-            shown, counted = model.numbers[t, k], model.literal_for_linear(alike, k, k)
-            model.add_any([-shown, counted])
-            model.add_any([shown, -counted])
+        any_of, alike = model.literal_for_any, defaultdict(list)
+        for number, earlier in twins.items():
+            for other, needs in earlier:
+                alike[other].append(-any_of([-made[number], -self._holds(needs, now)]))
+        # Those that would have are counted in unary: `at_least[k]` of the ones so far.
+        at_least = [TRUE, *[FALSE] * max(map(len, twins.values()))]
+        for twin in map(any_of, alike.values()):
+            steps = (any_of([high, -any_of([-low, -twin])]) for low, high in pairwise(at_least))
+            at_least = [TRUE, *steps]
+        for k, (enough, more) in enumerate(pairwise([*at_least[1:], FALSE]), 1):
+            shown, exactly = model.numbers[t, k], -any_of([-enough, more])
+            model.add_any([-shown, exactly])
+            model.add_any([shown, -exactly])
 
     def _chained(self, earlier: Moves, moves: Moves) -> None:
         """Rule 9: within a move, each step goes on from the one before."""
