@@ -49,6 +49,16 @@ def test_a_certificate_in_every_verb():
     assert (proved.optimum, proved.all) == (counted.optimum, counted.all) and proved.all
 
 
+def test_the_certificate_of_a_game():
+    folder = ROOT / "tests/stored/2/proof-game"
+    assert counts(everyway.check(folder, model=folder / "puzzle.py")) == (3, 3, 3)
+
+
+def test_the_certificate_of_a_sliding_puzzle():
+    proved = everyway.check(ROOT / "tests/stored/2/proof-sliding")
+    assert (proved.optimum, *counts(proved)) == (5, 3, 3, 3)
+
+
 def test_a_checkpoint_on_the_way_to_an_optimum(tmp_path):
     path = shutil.copy(ROOT / "tests/stored/2/golomb.db", tmp_path)
     result = everyway.count(everyway.load("golomb", {"marks": 6}), backend="sat", checkpoint=path)
