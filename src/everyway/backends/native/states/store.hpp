@@ -60,6 +60,7 @@ class Array {
 
   size_t size() const { return length; }
   T& operator[](size_t i) const { return items[i]; }
+  T* data() const { return items; }
 
   void clear() {
     std::free(std::exchange(items, nullptr));
@@ -148,7 +149,8 @@ class Store {
   }
 
   Number size() const { return count; }
-  const Word* at(Number number) const { return &states[size_t(number) * width()]; }
+  // The number may be one past the last, even of an empty store, for a fetch ahead.
+  const Word* at(Number number) const { return states.data() + size_t(number) * width(); }
 
   // Makes a new index of the states from this one on, with room for about this many.
   void index_from(Number start, size_t expected) {
