@@ -238,10 +238,8 @@ class Search(Iterator[Solution]):
         preference: Preference | None = None,
     ) -> Witness | None:
         """One solution of a variant of the puzzle, if it has any."""
-        meter, (engine, draft) = (
-            self._meter,
-            self._engine(backend, asked, self._draft(asked, decoder)),
-        )
+        meter = self._meter
+        engine, draft = self._engine(backend, asked, self._draft(asked, decoder))
         draft = draft._replace(part=Part(), limit=1, listing=True, may_count_first=False)
         plan = settle(draft._replace(preference=preference), engine, meter, stored)
         with closing(execute(plan, engine, meter, stored, self._options.scheduler)) as batches:

@@ -149,7 +149,7 @@ class Store {
   }
 
   Number size() const { return count; }
-  // The number may be one past the last, even of an empty store, for a fetch ahead.
+  // A prefetch may ask for the address past the last state, so this forms no reference to it.
   const Word* at(Number number) const { return states.data() + size_t(number) * width(); }
 
   // Makes a new index of the states from this one on, with room for about this many.
@@ -166,7 +166,7 @@ class Store {
     }
   }
 
-  // Two stages of fetching ahead: a hash's slot, and then the state to which that points.
+  // A prefetch has two stages: a hash's slot, and then the state to which that points.
   void fetch_slot(Word hash) const { __builtin_prefetch(&slots[home(hash)]); }
   void fetch_state(Word hash) const {
     Number slot = slots[home(hash)];
