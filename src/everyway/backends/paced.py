@@ -121,7 +121,7 @@ class Paced(Engine):
         parts = [(task.part, 1.0)]
         while len(parts) == 1 and (more := self._propagator.split(parts[0][0], head)) is not None:
             parts = more
-        total, (_, share, case, known) = sum(weight for _, weight in parts), task
+        total, (_, share, case, known, *_) = sum(weight for _, weight in parts), task
         return [
             Task(part, share * weight / total, case, frozenset(filter(part.holds, known)))
             for part, weight in parts

@@ -36,6 +36,7 @@ class Plan(NamedTuple):
     jobs: int = 1
     in_parts: bool = False  # the user asked for jobs, a checkpoint or a cluster
     on_cluster: bool = False
+    sifting: Any = None  # how to take each solution apart, if only those that come apart count
 
     settled: bool = False  # the cases are final
     cases: Sequence[Case] = ()
@@ -57,10 +58,12 @@ class Plan(NamedTuple):
 class Task(NamedTuple):
     """A part that is still to be searched."""
 
-    part: Part
+    part: Part = Part()
     share: float = 1.0  # a guess at its fraction of the whole search
     case: int = 0  # the number of the case that it lies in
     known: frozenset[int] = frozenset()  # its solutions that were already reported, as masks
+    waiting: Sequence[Witness] = ()  # in place of a part: assemblies that are yet to be sifted
+    is_hard: bool = False  # that is one assembly, whose search is long
 
 
 @dataclass
@@ -81,6 +84,22 @@ class Effort:
                 setattr(self, name, own + theirs if is_work else max(own, theirs))
 
 
+class Sifted(NamedTuple):
+    """Assemblies, by whether they come apart."""
+
+    # Each as it was found, its least image, and the slides that take that apart.
+    apart: Sequence[tuple[Witness, Witness, Sequence[Any]]] = ()
+    locked: Sequence[Witness] = ()
+    counted: int = 0  # locked ones that are not listed
+    undecided: Sequence[Witness] = ()  # when the search ends
+
+    @classmethod
+    def joined(cls, several: Sequence["Sifted"]) -> "Sifted":
+        apart = [entry for own in several for entry in own.apart]
+        locked = [witness for own in several for witness in own.locked]
+        return cls(apart, locked, sum(own.counted for own in several))
+
+
 class Outcome(NamedTuple):
     """`found`, `counted` and the solutions of `rest` are a task's new solutions, once each."""
 
@@ -90,6 +109,8 @@ class Outcome(NamedTuple):
     seconds: float = 0.0
     effort: Effort | None = None
     glimpsed: int = 0  # solutions of `rest` that it counted, which serve only as a lower bound
+    sifted: Sifted | None = None
+    is_stuck: bool = False  # the task needs more memory, so this run cannot do it
 
 
 class Batch(NamedTuple):
@@ -103,3 +124,4 @@ class Batch(NamedTuple):
     states: int | None = None  # visited so far
     orders: int | None = None  # of moves that solve the puzzle, once all are known
     effort: Effort | None = None  # of a task that is still running, for a reader that ends it here
+    sifted: Sifted | None = None

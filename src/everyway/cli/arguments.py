@@ -58,6 +58,11 @@ _OPTIONS = {
         dest="pruning",
         default=None,
     ),
+    "--take-apart": _option(
+        "count only the assemblies of cubes that come apart by straight slides",
+        action="store_true",
+        default=None,
+    ),
     "--estimate": _option("only guess the time and the count, from samples", action="store_true"),
     "--seed": _option("the same seed gives the same result (default 0)", "N", type=int, default=0),
     "-n": _option("how many", "N", type=_whole),
@@ -80,6 +85,8 @@ _OPTIONS = {
     "--count": _option(
         "for a b-file: all (default), rotations, distinct or optimum", "NAME", default="all"
     ),
+    "--cell": _option("for stl and svg: the side of a cell (default 10)", "MM", type=_amount),
+    "--clearance": _option("the gap between two pieces (default 0.2)", "MM", type=_amount),
     "--cells": _option("give up beyond this area (default 400)", "N", type=_whole, default=400),
 }
 
@@ -90,16 +97,17 @@ _LOAD = "puzzle --set --open"
 _ASK = "--backend --solver --encoding --time-limit --jobs --memory"
 _QUESTION = f"{_LOAD} {_ASK}"
 _SEARCH = f"{_QUESTION} --symmetry --limit --checkpoint --scheduler --no-pruning --estimate"
+_SEARCH += " --take-apart"
 _SOLUTIONS, _TABLE = "text json jsonl svg png html", "text markdown csv json"
 _PICTURE = "text svg png html"
 
 _OTHER_NAMES = {"md": "markdown", "cnf": "dimacs", "htm": "html", "ndjson": "jsonl"}
 # Suffixes under which some other program expects a format that no command writes.
 _FOREIGN_FORMATS = """
-    xmpuzzle puz wcnf icnf qdimacs opb lp mps mzn fzn dzn smt2 asp drat lrat proto pb pbtxt
+    puz wcnf icnf qdimacs opb lp mps mzn fzn dzn smt2 asp drat lrat proto pb pbtxt
     jpg jpeg gif webp bmp tif tiff ico avif heic apng ppm pgm pbm psd ai svgz emf wmf mp4 webm mov
     pdf ps eps tex rtf rst doc docx odt ppt pptx odp epub xhtml dot gv
-    dxf dwg stl obj 3mf amf ply off scad step stp iges igs gltf glb fbx dae blend vox gcode
+    dxf dwg obj 3mf amf ply off scad step stp iges igs gltf glb fbx dae blend vox gcode
     xls xlsx xlsm ods tsv parquet feather arrow h5 hdf5 npy npz mat pkl pickle db sqlite sqlite3 sql
     xml yaml yml ini json5 py ipynb js
     gz tgz bz2 xz lzma zst zip 7z rar tar
@@ -124,10 +132,14 @@ COMMANDS = {
     "count": _searching("the counts alone", _SEARCH, "text json jsonl"),
     "compare": _checking(
         "run back ends side by side, and compare their solutions",
-        f"puzzles --set --open {_ASK} --symmetry --plot",
+        f"puzzles --set --open {_ASK} --symmetry --take-apart --plot",
         f"{_TABLE} svg png",
     ),
-    "verify": _checking("hold counts against [expect]", f"puzzles --set {_ASK} --slow", _TABLE),
+    "verify": _checking(
+        "hold counts against [expect], or those that a BurrTools file stores",
+        f"puzzles --set {_ASK} --take-apart --slow",
+        _TABLE,
+    ),
     "list": _showing("the built-in puzzles", "", _TABLE),
     "show": _showing("draw the unsolved puzzle", _LOAD, _PICTURE),
     "tree": _showing(
@@ -136,7 +148,9 @@ COMMANDS = {
         _PICTURE,
     ),
     "export": _showing(
-        "write the puzzle for another program", f"{_LOAD} --encoding", "dimacs dlx toml"
+        "write the puzzle for another program, or its pieces to print or cut",
+        f"{_LOAD} --encoding --cell --clearance",
+        "dimacs dlx toml xmpuzzle stl svg",
     ),
     "certify": _checking(
         "prove that the list of solutions is complete", f"{_QUESTION} --proof-limit"
@@ -147,17 +161,23 @@ COMMANDS = {
         f"{_QUESTION} --seed --fewest -n",
         f"toml py {_PICTURE}",
     ),
-    "placements": _designing("how many solutions have each placement", _QUESTION, _TABLE),
-    "hint": _designing("can it still be finished, and what is forced?", f"{_LOAD} moves {_ASK}"),
-    "sample": _designing("uniformly random solutions", f"{_QUESTION} -n --seed", _SOLUTIONS),
+    "placements": _designing(
+        "how many solutions have each placement", f"{_QUESTION} --take-apart", _TABLE
+    ),
+    "hint": _designing(
+        "can it still be finished, and what is forced?", f"{_LOAD} moves {_ASK} --take-apart"
+    ),
+    "sample": _designing(
+        "uniformly random solutions", f"{_QUESTION} --take-apart -n --seed", _SOLUTIONS
+    ),
     "calendar": _designing("the count for every date", _QUESTION, _TABLE),
     "sweep": _designing(
         "counts over a range of sizes or of a parameter",
-        f"puzzle --set --over --count {_ASK}",
+        f"puzzle --set --over --count {_ASK} --take-apart",
         f"{_TABLE} bfile",
     ),
     "smallest": _designing(
-        "the smallest rectangle that the pieces fill", f"puzzle --set {_ASK} --cells"
+        "the smallest rectangle that the pieces fill", f"puzzle --set {_ASK} --take-apart --cells"
     ),
     "generate": _designing(
         "a new Neighbours board with one final colouring",

@@ -1,7 +1,9 @@
 """The commands that can fail a check: compare, verify, certify and check."""
 
 from argparse import Namespace
+from collections.abc import Mapping
 from contextlib import nullcontext
+from operator import attrgetter
 from pathlib import Path
 
 import everyway
@@ -12,6 +14,7 @@ from everyway.cli.output import output
 from everyway.cli.process import tell
 from everyway.families.puzzle import COUNTS
 from everyway.formats.loading import builtins
+from everyway.search.result import with_extras
 from everyway.support.drafts import whole_file
 from everyway.support.errors import CheckFailed, InputError
 from everyway.support.files import same_file
@@ -82,31 +85,45 @@ def run_compare(arguments: Namespace) -> int:
 
 
 def run_verify(arguments: Namespace) -> int:
-    """Counts each puzzle, and writes how that stands to its expected counts."""
+    """Counts each puzzle, and writes how that stands to what its file says."""
     listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
-    puzzles = [load_puzzle(arguments, name) for name in listed]
-    for name, puzzle in zip(listed, puzzles, strict=True):
-        if not puzzle.expect and arguments.puzzles:
+    if arguments.take_apart and not arguments.puzzles:
+        listed = [name for name in listed if everyway.load(name).expect_apart]
+    claims = []
+    for name in listed:
+        puzzle = load_puzzle(arguments, name)
+        own = puzzle.claims(take_apart=bool(arguments.take_apart))
+        if not own and arguments.puzzles:
             raise InputError(f"{name}: it has no expected counts to verify")
+        for claim in own:
+            claim.puzzle.name = puzzle.name
+            claims.append(
+                claim._replace(puzzle=claim.puzzle.taken_apart()) if claim.take_apart else claim
+            )
+        if own and own[0].puzzle is not puzzle:
+            note(f"{name}: to match its stored counts, like pieces are told apart here")
     rows: list[list[Value]] = []
-    optima: list[Value] = []
+    results = []
     with output(arguments) as out:
-        for puzzle in (puzzle for puzzle in puzzles if puzzle.expect):
-            result = everyway.count(puzzle, **search_options(arguments))
-            seconds = round(result.seconds, 3)
-            rows.append([puzzle.name, result.backend, *result.row(), seconds, _verdict(result)])
-            optima.append(result.optimum)
+        for puzzle, _, readings in claims:
+            results.append(result := everyway.count(puzzle, **search_options(arguments)))
+            verdicts = [_verdict(result, reading) for reading in readings]
+            verdict = next((own for own in ("ok", "unfinished") if own in verdicts), verdicts[0])
+            rows.append(
+                [puzzle.name, result.backend, *result.row(), round(result.seconds, 3), verdict]
+            )
         table = Table(["puzzle", "backend", *COUNTS, "seconds", "verdict"], rows)
-        out.table(table.with_column("optimum", optima))
-    verdicts = {row[-1] for row in rows} - {"ok"}
-    return 1 if verdicts - {"unfinished"} else 3 if verdicts else 0
+        out.table(with_extras(table, results))
+    found = {row[-1] for row in rows} - {"ok"}
+    return 1 if found - {"unfinished"} else 3 if found else 0
 
 
-def _verdict(result: "everyway.Result") -> str:
+def _verdict(result: "everyway.Result", expect: Mapping[str, int]) -> str:
     """How the result stands to what is expected. Even a lower bound can be too high."""
     wrong, unknown = [], not result.complete
-    for name, expected in result.puzzle.expect.items():
-        if (found := getattr(result, name)) is None:
+    for name, expected in expect.items():
+        found = (result.level or [0])[0] if name == "level" else attrgetter(name)(result)
+        if found is None:
             fits = name != "optimum" or not result.complete
             unknown = True
         else:

@@ -13,6 +13,7 @@ from everyway.cli.output import output
 from everyway.families.puzzle import COUNTS
 from everyway.pictures import terminal
 from everyway.search.inquiry import Inquiry
+from everyway.search.result import with_extras
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import InputError, ResourceError, brief, unknown
 from everyway.support.tables import Table, Value
@@ -67,7 +68,8 @@ def run_hint(arguments: Namespace) -> None:
         hint = everyway.hint(puzzle, arguments.moves, **search_options(arguments))
         if out.format == "text":
             scene = puzzle.position(hint.played)
-            out.line(terminal.text(terminal.scene_block(scene, out.style)) + "\n")
+            latest = scene.patches[-1:] if hint.played else ()
+            out.line(terminal.text(terminal.position_block(scene, latest, out.style)) + "\n")
         out.answer(hint)
 
 
@@ -122,7 +124,7 @@ def run_sweep(arguments: Namespace) -> int:
         arguments.puzzle, over[1], values, inputs.parameters(arguments), **search_options(arguments)
     )
     rows: list[list[Value]] = []
-    optima: list[Value] = []
+    tabled = []
     code = 0
     with output(arguments) as out:
         try:
@@ -130,7 +132,7 @@ def run_sweep(arguments: Namespace) -> int:
                 code = max(code, STOP_CODES[result.stop])
                 if out.format != "bfile":
                     rows.append([value, *result.row(), result.complete])
-                    optima.append(result.optimum)
+                    tabled.append(result)
                 elif result.complete and getattr(result, arguments.count) is None:
                     note(f"{over[1]}={value} has no {arguments.count!r}, so the b-file ends here")
                     code = 3
@@ -143,7 +145,7 @@ def run_sweep(arguments: Namespace) -> int:
         except KeyboardInterrupt:
             code = 130
         if out.format != "bfile":
-            out.table(Table([over[1], *COUNTS, "complete"], rows).with_column("optimum", optima))
+            out.table(with_extras(Table([over[1], *COUNTS, "complete"], rows), tabled))
     return code
 
 

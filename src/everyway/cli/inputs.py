@@ -14,9 +14,10 @@ from everyway.formats.loading import load, load_in_time, locate, setting
 from everyway.support.errors import InputError, ResourceError, brief, place
 from everyway.support.files import FilePath, same_file
 
-_SEARCH_OPTIONS = (
-    "backend solver encoding symmetry limit time_limit jobs memory checkpoint scheduler pruning"
-)
+_SEARCH_OPTIONS = """
+    backend solver encoding symmetry limit time_limit jobs memory checkpoint scheduler pruning
+    take_apart
+"""
 
 
 def parameters(arguments: Namespace) -> dict[str, Any]:
@@ -42,8 +43,12 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
         puzzle = load(
             path, parameters(arguments), open=split_names(getattr(arguments, "open", None))
         )
+        if getattr(arguments, "take_apart", False):
+            puzzle = puzzle.taken_apart()
         for text in puzzle.notes:
-            note(f"{path}: {text}")
+            # `verify` takes apart whatever the file has a count for.
+            if arguments.command != "verify" or text != puzzle.note_unless_apart:
+                note(f"{path}: {text}")
         with place(path):
             puzzle.check_size()
         return puzzle

@@ -54,4 +54,5 @@ def run_tree(arguments: Namespace) -> int:
 def run_export(arguments: Namespace) -> None:
     """Writes the puzzle as another program's file."""
     with puzzle_and_output(arguments) as (puzzle, out):
-        out.write(everyway.export(puzzle, out.format, encoding=arguments.encoding))
+        options = {name: getattr(arguments, name) for name in ("encoding", "cell", "clearance")}
+        out.write(everyway.export(puzzle, out.format, **options))

@@ -4,12 +4,15 @@ The defaults refuse by name, or do nothing.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from everyway.modelling.grids import Cell
 from everyway.modelling.rules import Move
 from everyway.pictures.scene import Patch
 from everyway.support.errors import InputError
+
+if TYPE_CHECKING:
+    from everyway.solids.sieve import Sieve
 
 Date = tuple[str, ...]  # one label of each kind, such as a month and a day
 
@@ -18,9 +21,14 @@ class OptionalMethods:
     """A base of `Puzzle`, kept apart from what every family must have."""
 
     name: str
+    family: str
 
     #: One solution may contain another, as when cells may stay empty.
     solutions_nest = False
+    #: Only the assemblies that come apart count, and the moves of each are an `Assembly`.
+    takes_apart = False
+    #: One of its notes that holds only while every assembly counts.
+    note_unless_apart = ""
 
     def is_tiny(self) -> bool:
         """Whether walking all its states takes less time than loading a solver."""
@@ -90,6 +98,28 @@ class OptionalMethods:
     ) -> tuple[Self, Callable[[Sequence[Move]], Date]] | None:
         """One puzzle with the solutions of all dates, and a function for the date of each."""
         return None
+
+    def taken_apart(self) -> Self:
+        """The puzzle in which only the assemblies that come apart count."""
+        fault = f"--take-apart is for packings on the cube grid, not for the family {self.family}"
+        raise self.refusal(fault)
+
+    @property
+    def sieve(self) -> "Sieve | None":
+        """If it takes assemblies apart, what does that."""
+        return None
+
+    def directions(self, moves: Sequence[Move], images: Sequence[Move]) -> list[Cell]:
+        """Where a symmetry that takes these moves to their images takes a step along each axis."""
+        raise NotImplementedError
+
+    def remark(self, moves: Sequence[Move]) -> str:
+        """What a picture of the solution with these moves should say of it."""
+        return ""
+
+    def packing(self, format: str) -> Any:
+        """The `Spec` of a packing, for writing it in a format that holds only those."""
+        raise self.refusal(f"{format} is for packings, not for the family {self.family}")
 
     def refusal(self, why: str) -> InputError:
         """The error to raise if something cannot be done with this puzzle."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from everyway.families.optional import OptionalMethods
 from everyway.modelling.covers import why_no_cover
@@ -17,6 +17,9 @@ from everyway.support.errors import CheckFailed, IllegalMove, unknown
 from everyway.support.text import json_text
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Symmetry
+
+if TYPE_CHECKING:
+    from everyway.solids.slides import Slide
 
 COUNTS: tuple[str, ...] = Counts._fields
 _BYTES_A_SOLUTION, _BYTES_A_FACT = 200, 16
@@ -37,6 +40,14 @@ class Aim(NamedTuple):
     exact: bool  # the value is the optimum, so none is better
 
 
+class Claim(NamedTuple):
+    """What a file says of the result of a count. It holds if any one of its readings does."""
+
+    puzzle: "Puzzle"  # that is to be counted
+    take_apart: bool
+    readings: Sequence[Mapping[str, int]]  # each by the names of a result's attributes
+
+
 class Puzzle(OptionalMethods, ABC):
     """Get one from `load`, `packing`, `neighbours` or `Custom`.
 
@@ -47,11 +58,11 @@ class Puzzle(OptionalMethods, ABC):
     title = ""
     source = ""
     expect: Mapping[str, int] = {}
+    expect_apart: Mapping[str, int] = {}  # the same for the assemblies that come apart
     notes: Sequence[str] = ()  # what the user should know about how the file was read
     origin: Origin | None = None
     aim: Aim | None = None
 
-    family: str
     encodings: Sequence[str] = ("direct",)  # the first is the default
     #: It is a `GamePuzzle`.
     is_game = False
@@ -215,6 +226,14 @@ class Puzzle(OptionalMethods, ABC):
         """What there is to place, with captions."""
         return []
 
+    def claims(self, *, take_apart: bool) -> list[Claim]:
+        """What there is to verify: all; or with `take_apart`, the result of taking it apart."""
+        if take_apart:
+            counts = self.expect_apart or self.expect
+            return [Claim(self, True, [counts])] if counts else []
+        both = (False, self.expect), (True, self.expect_apart)
+        return [Claim(self, apart, [counts]) for apart, counts in both if counts]
+
     @property
     def heading(self) -> str:
         """What stands over its pictures."""
@@ -253,6 +272,16 @@ class Solution(NamedTuple):
         return self.puzzle.values(self.facts)
 
     @property
+    def slides(self) -> "tuple[Slide, ...] | None":
+        """The slides that take it apart, if that was asked for."""
+        return getattr(self.moves, "slides", None)
+
+    @property
+    def level(self) -> tuple[int, ...] | None:
+        """The moves of those to each separation, as BurrTools gives them."""
+        return getattr(self.moves, "level", None)
+
+    @property
     def choices(self) -> tuple[Move, ...]:
         """What hints and clues deal in: its moves, where those are facts, or else its facts."""
         return self.moves if self.puzzle.moves_are_facts else self.facts
@@ -260,7 +289,7 @@ class Solution(NamedTuple):
     @property
     def size(self) -> int:
         """About the bytes that it takes in a list."""
-        return _BYTES_A_SOLUTION + _BYTES_A_FACT * len(self.facts)
+        return _BYTES_A_SOLUTION * (1 + len(self.slides or ())) + _BYTES_A_FACT * len(self.facts)
 
     def to_json(self) -> str:
         return f'{{"orbit": {self.orbit}, {self.puzzle.json_fields(self)}}}'
@@ -276,7 +305,8 @@ class Solution(NamedTuple):
         """The solution, ready to be drawn."""
         puzzle, steps = self.puzzle, self.steps()
         style = puzzle.shows_each_move, puzzle.filled, puzzle.shows_start
-        return Play(puzzle.board(), steps, self.orbit, self.symmetric, *style)
+        more = puzzle.remark(self.moves), self.slides or ()
+        return Play(puzzle.board(), steps, self.orbit, self.symmetric, *style, *more)
 
     def __str__(self) -> str:
         from everyway.pictures.terminal import solution_text

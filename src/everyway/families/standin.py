@@ -30,3 +30,7 @@ class Unread(StandIn):
 
     def encoding(self, name: str | None) -> str:
         return self.encodings[0]
+
+    def taken_apart(self) -> "Unread":
+        self.takes_apart = True
+        return self

@@ -148,7 +148,12 @@ def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
         if not isinstance(entries.get(key, ""), str):
             raise InputError(f"{key}: must be text in quotes, not {brief(entries[key])}")
     puzzle.title, puzzle.source = entries.get("title", ""), entries.get("source", "")
-    puzzle.expect = expectations(entries.get("expect", {}))
+    with place("expect"):
+        expect = table(entries.get("expect", {}), [*COUNTS, "optimum", "take_apart"])
+        with place("take_apart"):
+            apart = table(expect.pop("take_apart", {}), [*COUNTS, "assemblies", "level"])
+            puzzle.expect_apart = {key: count(number, None) for key, number in apart.items()}
+    puzzle.expect = expectations(expect)
 
 
 def key(name: str) -> str:
@@ -166,7 +171,8 @@ def document(puzzle: Puzzle, body: Iterable[str]) -> str:
     lines = [f"version = {VERSION}", f"family = {quoted(puzzle.family)}"]
     texts = {"title": puzzle.title, "source": puzzle.source}
     lines += [*(f"{name} = {quoted(text)}" for name, text in texts.items() if text), *body]
-    lines += ["\n[expect]"] if puzzle.expect else []
-    for name, number in puzzle.expect.items():
-        lines.append(f"{name} = {number if number < 2**63 else quoted(digits(number))}")
+    for heading, counts in (("expect", puzzle.expect), ("expect.take_apart", puzzle.expect_apart)):
+        lines += [f"\n[{heading}]"] if counts else []
+        for name, number in counts.items():
+            lines.append(f"{name} = {number if number < 2**63 else quoted(digits(number))}")
     return "\n".join(lines) + "\n"

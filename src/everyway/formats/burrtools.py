@@ -1,15 +1,17 @@
-"""BurrTools' .xmpuzzle files on the cube grid. We count assemblies, and take nothing apart."""
+"""Reads BurrTools' .xmpuzzle files on the cube grid."""
 
 import math
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from everyway.families.packing.file import copy_notes, merge_copies
+from everyway.families.packing.file import copy_notes, merge_copies, merge_groups
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
+from everyway.families.puzzle import COUNTS, Claim
 from everyway.formats import assemblies
 from everyway.modelling.grids import CUBE, Cell
 from everyway.support import limits
@@ -24,6 +26,31 @@ _GRIDS = {
 # XML forbids these, and BurrTools writes them as they are typed into names and comments.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|&#0*(?:[12]?\d|3[01]|x0*1?[0-9a-fA-F]);")
 _VOXEL = re.compile(r"([_#+])(\d*)")
+_SOLVED = "2"  # the state of a problem whose stored counts are final
+
+
+class Problem(Packing):
+    """A packing with the counts that its file stores."""
+
+    #: Of assemblies and of those that come apart, if they were counted.
+    stored: tuple[int | None, int | None] = (None, None)
+    #: The puzzle as BurrTools counts it, if that tells like shapes apart.
+    told_apart: Packing | None = None
+
+    def claims(self, *, take_apart: bool) -> list[Claim]:
+        """The file does not say if mirror images or rotations were kept, so any count may fit."""
+        (assemblies, apart), puzzle = self.stored, self.told_apart or self
+        if assemblies is None:
+            return []
+        plain = Claim(puzzle, False, [{name: assemblies} for name in reversed(COUNTS)])
+        counted = ["assemblies", "_assembled.rotations", "_assembled.all"]
+        readings = [
+            {total: assemblies, **({} if apart is None else {name: apart})}
+            for name, total in zip(reversed(COUNTS), counted, strict=True)
+        ]
+        if take_apart:
+            return [Claim(puzzle, True, readings)]
+        return [plain] if apart is None else [plain, Claim(puzzle, True, readings)]
 
 
 def read(text: str, parameters: Mapping[str, Any]) -> Packing:
@@ -72,6 +99,7 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
     _, board, colours = voxels(problem.find("result"))
     pieces: list[Piece] = []
     size = 0
+    groups = defaultdict(list)  # each with its pieces' positions in that list, and their copies
     for entry in problem.findall("shapes/shape"):
         low, high = _range(entry)
         try:
@@ -88,6 +116,8 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
         limits.require(size, limits.PIECE_CELLS, "cells in all the pieces")
         if low > high:
             raise InputError(f"shape {name}: its min is above its max")
+        for group, copies in _groups(entry, high):
+            groups[group].append((len(pieces), copies))
         pieces.append(Piece(name, tuple(sorted(cells)), low, high, "rotate", paint))
     if not pieces:
         raise InputError("there are no pieces")
@@ -101,10 +131,45 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
     used = product({k for piece in pieces for k in piece.colours.values()}, set(colours.values()))
     plain = all(((a, b) in matches) == (a == b) for a, b in used)
     merged, names = merge_copies(pieces, CUBE)
-    spec = Spec(CUBE, frozenset(board), merged, optional, colours)
-    puzzle = Packing(spec if plain else spec._replace(matches=matches))
+    spec = Spec(
+        CUBE, frozenset(board), merged, optional, colours, matches=None if plain else matches
+    )
+    members = [[(pieces[n].name, copies) for n, copies in own] for own in groups.values()]
+    puzzle = Problem(spec._replace(groups=merge_groups(members, merged, names)))
     puzzle.notes = [*copy_notes(names), *assemblies.notes(puzzle, pieces)]
+    if len(merged) < len(pieces):
+        listed = tuple(piece._replace(name=str(n)) for n, piece in enumerate(pieces))
+        members = [[(str(n), copies) for n, copies in own] for own in groups.values()]
+        own_groups = merge_groups(members, listed, {piece.name: piece.name for piece in listed})
+        puzzle.told_apart = Packing(spec._replace(pieces=listed, groups=own_groups))
+    _read_results(problem, puzzle)
     return puzzle
+
+
+def _groups(entry: Element, copies: int) -> Iterator[tuple[int, int]]:
+    """Each group that the shape is in, with how many of its copies are. Group 0 is none."""
+    if group := _number(entry, "group", 0):
+        yield group, copies
+    for own in () if group else entry.findall("group"):
+        if _number(own, "group"):
+            yield _number(own, "group"), min(_number(own, "count"), copies)
+
+
+def _read_results(problem: Element, puzzle: Problem) -> None:
+    """A count of 0 solutions says nothing: it is also stored if nothing was taken apart."""
+
+    def stored(attribute: str) -> int | None:
+        text = problem.get(attribute, "")
+        return int(text) if re.fullmatch("[0-9]{1,18}", text) else None
+
+    assemblies, apart = stored("assemblies"), stored("solutions") or None
+    is_solved = problem.get("state") == _SOLVED and assemblies is not None
+    puzzle.stored = (assemblies, apart) if is_solved else (None, None)
+    if apart or any(node.tag.startswith("separation") for node in problem.iter()):
+        found = f", which leaves {apart} of {assemblies}" if is_solved and apart else ""
+        note = f"the file stores an analysis of which assemblies come apart{found}"
+        puzzle.note_unless_apart = f"{note}; without --take-apart, every assembly counts"
+        puzzle.notes = [*puzzle.notes, puzzle.note_unless_apart]
 
 
 def _range(entry: Element) -> tuple[int, int]:

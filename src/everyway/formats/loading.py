@@ -75,22 +75,25 @@ def load_in_time(
     seconds: float | None,
     note: Callable[[str], None] | None,
     loader: Callable[[FilePath], Puzzle] = load,
+    *,
+    take_apart: bool = False,
 ) -> tuple[Puzzle, float | None]:
     """The puzzle, or `Unread` if the time ran out; and the seconds that are left."""
     if isinstance(puzzle, Puzzle):
-        return puzzle, seconds
+        return puzzle.taken_apart() if take_apart else puzzle, seconds
     if isinstance(puzzle, Game):
         game = Custom(puzzle)
         if note:
             for text in game.notes:
                 note(text)
-        return game, seconds
+        return game.taken_apart() if take_apart else game, seconds
     started = monotonic()
     try:
         with Deadline(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():
             loaded = loader(puzzle)
     except Cancelled:
-        return Unread(_unpacked(Path(puzzle)).stem), 0
+        loaded, seconds = Unread(_unpacked(Path(puzzle)).stem), 0
+    loaded = loaded.taken_apart() if take_apart else loaded
     if note:
         for text in loaded.notes:
             note(f"{os.fspath(puzzle)}: {text}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from everyway.output.page import printable_page
 from everyway.output.saving import encode
 from everyway.pictures import terminal
-from everyway.pictures.sheet import Figure, Sheet, draw_puzzle
+from everyway.pictures.sheet import Sheet, draw_puzzle, final_figure
 from everyway.pictures.terminal import Style
 from everyway.questions.challenges import Challenge
 from everyway.support.text import plural, printable
@@ -33,10 +33,10 @@ def booklet(title: str, challenges: Sequence[Challenge], format: str, style: Sty
         draw_puzzle(sheets[-1], challenge.puzzle.setup(), 1.2)
     if format == "html":
         sheets.append(Sheet(""))
-    sheet, scenes = sheets[-1], [challenge.answer.play().final for challenge in challenges]
+    sheet, plays = sheets[-1], [challenge.answer.play() for challenge in challenges]
     sheet.write("Answers", 14)
-    painter = sheet.painter(scenes)
-    sheet.grid([Figure(painter, scene, str(n)) for n, scene in enumerate(scenes, 1)], 5, 1)
+    painter = sheet.painter(play.final for play in plays)
+    sheet.grid([final_figure(painter, play, str(n)) for n, play in enumerate(plays, 1)], 5, 1)
     if format == "html":
         return printable_page([sheet.svg() for sheet in sheets]).encode()
     return encode(sheet.svg(), format)

@@ -1,18 +1,37 @@
 """A puzzle as the text of a file."""
 
+from everyway.families.packing.spec import Spec
+from everyway.families.puzzle import Puzzle
 from everyway.formats import dimacs, dlx
 from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.modelling.covers import as_cover
-from everyway.support.errors import unknown
+from everyway.support.errors import InputError, place, unknown
 
-FORMATS = ("dimacs", "dlx", "toml")
+FORMATS = ("dimacs", "dlx", "toml", "xmpuzzle", "stl", "svg")
+_CELL, _CLEARANCE = 10, 0.2  # millimetres
 
 
-def export(puzzle: PuzzleLike, format: str = "dimacs", *, encoding: str | None = None) -> str:
-    """DIMACS and DLX hold the model, whose solutions are `all`. TOML holds the whole puzzle."""
+def export(
+    puzzle: PuzzleLike,
+    format: str = "dimacs",
+    *,
+    encoding: str | None = None,
+    cell: float | None = None,
+    clearance: float | None = None,
+) -> str:
+    """DIMACS and DLX hold the model, whose solutions are `all`. TOML and xmpuzzle hold the puzzle.
+
+    STL and SVG hold the pieces, to print or to cut, with `cell` and `clearance` in millimetres.
+    """
     puzzle = load_in_time(puzzle, None, None)[0]
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
+    if format not in ("stl", "svg") and (cell, clearance) != (None, None):
+        raise InputError(f"a cell and a clearance are for stl and svg, not for {format}")
+    if format in ("xmpuzzle", "stl", "svg"):
+        spec = puzzle.packing(format)
+        with place(puzzle.name):
+            return _packing(puzzle, spec, format, cell, clearance)
     encoding = puzzle.encoding(None if format == "toml" else encoding)
     if text := puzzle.to_file(format):
         return text
@@ -30,3 +49,18 @@ def export(puzzle: PuzzleLike, format: str = "dimacs", *, encoding: str | None =
     if format == "dimacs":
         return dimacs.write(model)
     return dlx.write(dlx.from_model(as_cover(model).cover))
+
+
+def _packing(
+    puzzle: Puzzle, spec: Spec, format: str, cell: float | None, clearance: float | None
+) -> str:
+    """The formats that hold only packings."""
+    if format == "xmpuzzle":
+        from everyway.formats import burrtools_writer
+
+        return burrtools_writer.write(spec, puzzle.heading, puzzle.source)
+    from everyway.output.making import cutting, stl
+    from everyway.output.making.parts import Sizes
+
+    sizes = Sizes(_CELL if cell is None else cell, _CLEARANCE if clearance is None else clearance)
+    return stl.write(spec, sizes) if format == "stl" else cutting.write(spec, sizes, puzzle.heading)

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.grids import Cell
 from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Move
 from everyway.pictures.scene import Step
@@ -78,6 +79,12 @@ class Orbits:
             steps = self._puzzle.steps((), self._decoder.numbering.facts(image))
         self._room -= sum(len(step.patches) + 1 for step in steps)
         return self._numbered(steps)
+
+    def turns(self) -> list[list[Cell]]:
+        """For each symmetry of a solid, where it takes a step along each axis."""
+        moves, decoder = list(self._moves), self._decoder
+        elements = range(len(decoder.group) if moves else 0)
+        return [self._puzzle.directions(moves, decoder.moved(moves, n)) for n in elements]
 
     def data(self) -> dict[str, Any]:
         """What page.js needs to find the images of each solution."""

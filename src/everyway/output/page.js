@@ -1,5 +1,6 @@
 "use strict";
 // A patch is [label, cells, stamps], a step is [caption, patches], and a solution lists its steps.
+// A solid piece also has the stamps that mark it.
 // A listed solution stands for its images under the symmetries. A view is one image, as a number.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
@@ -7,6 +8,8 @@ const [width, height] = data.size;
 const symmetric = new Set(data.symmetric);
 // A puzzle that can be tried by hand brings `makeHand`. Its methods return a complaint, if any.
 const hand = data.game && makeHand(data.game);
+// Assemblies that come apart bring `makeStage`, which the player then uses in place of the board.
+const stage = data.stage && makeStage(data.stage);
 const mostImages = data.orbits.reduce((a, b) => Math.max(a, b), 1);
 const allImages = data.orbits.reduce((a, b) => a + b, 0);
 const listed = data.solutions.map((_, index) => index * mostImages);
@@ -20,11 +23,14 @@ function stepsOf(view) {
   return image ? data.solutions[index].map((step) => data.motions[image][step]) : (data.solutions[index] ?? []);
 }
 
+const lengthOf = (view) => (stage ? stage.lengthOf(view) : stepsOf(view).length);
+const solvedAt = (view) => Math.min(stage?.assembledAt() ?? Infinity, lengthOf(view));
+
 const state = {
   tab: data.solutions.length || !hand ? "player" : "play",
   matches: listed, // the views in the gallery
   solution: 0, // the view in the player
-  step: stepsOf(0).length,
+  step: solvedAt(0),
   timer: null,
   pinned: [], // patches that the filter requires
   cell: null, // whose choices the filter offers
@@ -54,10 +60,11 @@ function visible(patches) {
   }).reverse();
 }
 
-function paint(svg, laid) {
+function paint(svg, laid, marked = []) {
   svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
   svg.replaceChildren();
   const stamps = visible([...data.board, ...laid]).flatMap((patch) => data.patches[patch][2]);
+  stamps.push(...data.backdrop, ...marked.flatMap((patch) => data.patches[patch][3] ?? []));
   for (const [, shape, x, y, fill] of stamps.sort((a, b) => a[0] - b[0]))
     add(svg, "use", { href: `#s${shape}`, x, y, fill });
 }
@@ -85,7 +92,7 @@ function drawGallery(afresh) {
     const view = state.matches[place];
     if (!tiles.has(place)) {
       const fork = data.plays ? forkOf(view, state.matches[place - 1] ?? state.matches[1] ?? view) : undefined;
-      const remarks = [fork && `move ${fork}`, symmetric.has(indexOf(view)) && "symmetric"].filter(Boolean);
+      const remarks = [fork && `move ${fork}`, symmetric.has(indexOf(view)) && "symmetric", data.remarks[indexOf(view)]].filter(Boolean);
       const tile = add(gallery, "button", { class: "tile" }, [nameOf(view), ...remarks].join(" • "));
       const [left, down] = [(place % columns) * wide, Math.floor(place / columns) * tall];
       tile.style.cssText = `left:${left}px;top:${down}px;width:${wide - 6}px;height:${tall - 6}px`;
@@ -120,7 +127,7 @@ function matching(pinned) {
 function filter(pinned) {
   const matches = pinned.length ? matching(pinned) : listed;
   const solution = matches[0] ?? 0;
-  update({ pinned, matches, cell: null, solution, step: stepsOf(solution).length });
+  update({ pinned, matches, cell: null, solution, step: solvedAt(solution) });
   drawGallery(true);
 }
 
@@ -149,18 +156,23 @@ function update(changes) {
   const steps = stepsOf(state.solution);
   const laid = { player: laidBy(steps.slice(0, step)), filter: state.pinned, play: hand?.laid() }[tab];
   const board = byId("board");
-  paint(board, laid);
+  const [caption, latest] = (tab === "player" && data.steps[steps[step - 1]]) || ["", []];
+  const isOnStage = Boolean(stage) && tab === "player";
+  paint(board, isOnStage ? [] : laid, latest);
+  board.toggleAttribute("hidden", isOnStage);
+  for (const id of ["solid", "layers", "directions"]) byId(id).hidden = !isOnStage;
   board.classList.toggle("dragged", tab === "play" && Boolean(hand.drag));
   for (const id of ["marbles", "goal", "choices"]) byId(id).replaceChildren();
   for (const name of ["player", "filter", "play"]) byId(`tab-${name}`).setAttribute("aria-pressed", name === tab);
   byId("controls").hidden = tab !== "player" || !data.solutions.length;
   byId("actions").hidden = tab === "player";
   byId("run").textContent = state.timer ? "Pause" : "Play";
-  Object.assign(byId("step"), { max: steps.length, value: step });
+  Object.assign(byId("step"), { max: lengthOf(state.solution), value: step });
   let status, help;
   if (tab === "player") {
-    const [caption, latest] = data.steps[steps[step - 1]] ?? ["", []];
-    status = `Solution ${nameOf(state.solution)}, move ${step} of ${steps.length}${caption && `: ${caption}`}`;
+    const [move, remark] = [stage ? stage.show(state.solution, step) : caption, data.remarks[indexOf(state.solution)]];
+    const name = `${nameOf(state.solution)}${remark ? ` (${remark})` : ""}`;
+    status = `Solution ${name}, move ${step} of ${lengthOf(state.solution)}${move && `: ${move}`}`;
     help = "Keys: ← → step, Home and End, P plays, N and B change the solution.";
     if (hand) help = hand.annotate(laid, latest, laidBy(steps.slice(step, step + 1))) + help;
     if (!data.solutions.length) [status, help] = ["There is no solution to show.", ""];
@@ -185,19 +197,19 @@ function update(changes) {
 }
 
 function goTo(step, keepRunning = false) {
-  const last = stepsOf(state.solution).length;
+  const last = lengthOf(state.solution);
   if (!keepRunning || step >= last) clearInterval(state.timer), (state.timer = null);
   update({ step: Math.min(Math.max(step, 0), last) });
 }
 
 function select(solution) {
-  if (solution !== undefined) update({ solution, tab: "player" }), goTo(Infinity);
+  if (solution !== undefined) update({ solution, tab: "player", step: solvedAt(solution) }), goTo(state.step);
 }
 
 function toggleRun() {
   if (state.timer) return goTo(state.step);
   state.timer = setInterval(() => goTo(state.step + 1, true), 600);
-  goTo(state.step < stepsOf(state.solution).length ? state.step : 0, true);
+  goTo(state.step < lengthOf(state.solution) ? state.step : 0, true);
 }
 
 // Painting replaces the cells, so the one that has the focus gets it again.

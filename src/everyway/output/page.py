@@ -11,8 +11,12 @@ from xml.etree.ElementTree import tostring
 
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.output.orbits import Orbits
+from everyway.pictures import isometric
 from everyway.pictures.scene import Patch, Step
-from everyway.pictures.svg import Painter, Shapes
+from everyway.pictures.slides import WAYS
+from everyway.pictures.stamps import UNIT, Shapes
+from everyway.pictures.svg import Painter
+from everyway.solids.slides import Slide
 from everyway.support.text import printable
 
 
@@ -31,6 +35,8 @@ class Gallery:
         self._puzzle, self._steps = puzzle, _Numbering()
         self._solutions: list[list[int]] = []
         self._symmetric: list[int] = []
+        self._remarks: dict[int, str] = {}
+        self._slides: list[Sequence[Slide]] = []
         self._orbits = Orbits(puzzle, self._numbered)
 
     def _numbered(self, steps: Iterable[Step]) -> list[int]:
@@ -47,7 +53,25 @@ class Gallery:
         self._orbits.add(solution)  # a stop may come up to here, and must leave no trace
         if solution.symmetric:
             self._symmetric.append(len(self._solutions))
+        if remark := solution.puzzle.remark(solution.moves):
+            self._remarks[len(self._solutions)] = remark
+        self._slides.append(solution.slides or ())
         self._solutions.append(steps)
+
+    def _stage(self, shapes: Shapes, view: isometric.Isometric) -> dict[str, Any]:
+        """What slides.js needs to move pieces about."""
+        ways = ([tuple(sign * n for n in axis) for sign in (-1, 1)] for axis in isometric.AXES)
+        return {
+            "slides": [[[*slide[:2], int(slide.leaves)] for slide in own] for own in self._slides],
+            "turns": self._orbits.turns(),
+            "ways": WAYS,
+            "arrows": [[isometric.arrow(shapes, way) for way in both] for both in ways],
+            "axes": list(map(isometric.project, isometric.AXES)),
+            "origin": view.origin,
+            "unit": UNIT,
+            "nearestFlat": isometric.NEAREST_FLAT,
+            "depthAStep": isometric.DEPTH_A_STEP,
+        }
 
     def html(self, subtitle: str) -> str:
         """The whole page, with its script and its data inside."""
@@ -55,6 +79,7 @@ class Gallery:
         data: dict[str, Any] = {
             "solutions": self._solutions,
             "symmetric": self._symmetric,
+            "remarks": self._remarks,
             "plays": puzzle.is_game and puzzle.has_objective,
             **self._orbits.data(),
             "board": [patches[patch] for patch in board.patches],
@@ -70,6 +95,7 @@ class Gallery:
                 printable(p.label),
                 [cells[c] for c in sorted(p.cells) if p.kind != "edge"],
                 painter.stamps(p),
+                *([painter.marks(p)] if painter.isometric and p.kind == "piece" else []),
             ]
             for p in every
         ]
@@ -77,12 +103,17 @@ class Gallery:
             [",".join(map(str, cell)), painter.outline(cell), painter.centre(cell)]
             for cell in cells
         ]
+        data["backdrop"], scripts = painter.backdrop, ["page.js"]
+        scripts += [f"hands/{game['hand']}.js"] if game else []
+        if painter.isometric and any(self._slides):
+            data["stage"] = self._stage(shapes, painter.isometric)
+            scripts.append("slides.js")
         data["size"] = [round(painter.width, 1), round(painter.height, 1)]
         return Template(_asset("page.html")).substitute(
             title=escape(printable(puzzle.heading)),
             subtitle=escape(printable(subtitle)),
             style=_asset("page.css"),
-            script=_asset("page.js") + (_asset(f"hands/{game['hand']}.js") if game else ""),
+            script="".join(map(_asset, scripts)),
             defs=tostring(shapes.defs, encoding="unicode"),
             # With no "<" in it, nothing in the data can end its script element.
             data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),

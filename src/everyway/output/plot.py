@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from everyway.pictures.colours import PALETTE
 from everyway.pictures.sheet import MARGIN, Sheet
-from everyway.pictures.svg import element
+from everyway.pictures.stamps import element
 from everyway.questions.comparing import Comparison
 
 _LEFT, _WIDTH, _HEIGHT = MARGIN + 50, 470.0, 260.0

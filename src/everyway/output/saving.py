@@ -24,7 +24,7 @@ def cap(puzzle: Puzzle, format: str) -> int:
     """How many solutions are drawn, unless the user sets a limit."""
     if puzzle.is_game:  # the page too holds each move of each image
         return FORMATS[format] // _BOARDS_A_PLAY
-    strips = puzzle.shows_each_move and format != "html"
+    strips = (puzzle.shows_each_move or puzzle.takes_apart) and format != "html"
     return FORMATS[format] // (_BOARDS_A_STRIP if strips else 1)
 
 

@@ -1,7 +1,7 @@
 """Draws a search tree from left to right. The last level stands in rows, which keeps it compact."""
 
 from everyway.pictures.sheet import LETTER, MARGIN, Figure, Sheet
-from everyway.pictures.svg import element
+from everyway.pictures.stamps import element
 from everyway.questions.tree import Node, Tree
 from everyway.support.text import width
 
@@ -27,7 +27,7 @@ def tree_sheet(tree: Tree) -> str:
 
     def board(node: Node, x: float, y: float) -> None:
         own = steps[id(node)]
-        marked = own[-1].marked if own and puzzle.shows_each_move else ()
+        marked = own[-1].marked if own and (puzzle.shows_each_move or painter.isometric) else ()
         sheet.draw(Figure(painter, scenes[id(node)], marked=marked), x, y, scale)
         barren = node.complete and not node.solutions
         if barren:

@@ -15,6 +15,7 @@ from everyway.support.text import printable, width
 
 Spot = tuple[int, int, int]  # layer, line, column
 Offset = tuple[int, int]  # line, column
+Number = int | str  # of a piece, or what stands in its place
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"
@@ -28,6 +29,7 @@ _ENDS = {"─": [(0, -1, _RIGHT), (0, 3, _LEFT)], "│": [(-1, 0, _DOWN), (1, 0,
 _SCALES = dict.fromkeys(["square", "cube"], (2, 4, 0.0, "─", "│"))
 _SCALES |= {"hex": (2, 2, 0, "_", "|"), "triangle": (3, 3, 0.5, "_", "|")}
 
+STARS = "***"  # the label of a piece that is marked
 GAP = 3  # columns between two blocks
 _BAND = 1024  # spots in one integer
 _PATCHES = 10_000  # whose drawing is kept; most puzzles have fewer placements
@@ -156,16 +158,27 @@ def _inside(grid: Grid, cells: frozenset[Cell]) -> list[Spot]:
 
 
 def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
-    """A piece's first cell shows its number, and the others its name."""
+    """A piece's first cell in each layer shows its number, and the others its name.
+
+    A painted cell ends in a colon and its colour. A name makes way for that, and a number does not.
+    """
     marks, name, room = {}, printable(patch.label), len(outline.slots[0])
+    paint, cells = dict(patch.paint), sorted(patch.cells)
     if patch.kind != "piece":
+        paint = {} if name else paint
         name = name or ("?" if patch.kind == "spare" else "·")
     elif width(name) > room or (number and name.isdigit()):
         name = number or "#"
-    for index, slot in enumerate(outline.slots):
-        for spot, mark in zip(
-            slot, _fit(number if number and not index else name, room), strict=False
-        ):
+    # The last cell of a layer wins, which is the first of those that have no colour to show.
+    ranked = sorted(cells[::-1], key=lambda cell: cell not in paint) if number else []
+    numbered = {*{cell[:-2]: cell for cell in ranked}.values()}
+    for cell, slot in zip(cells, outline.slots, strict=True):
+        text = number if cell in numbered else name
+        if cell in paint:
+            colour = f":{printable(paint[cell])}"
+            shorter = text if cell in numbered else ("*" if text == STARS else "") + colour
+            text = text + colour if width(text + colour) <= room else shorter
+        for spot, mark in zip(slot, _fit(text, room), strict=False):
             if mark != " ":
                 marks[spot] = mark
     return marks
@@ -220,7 +233,7 @@ class _Canvas:
         self._add(bands, outline.junctions)
         return bands
 
-    def _draw(self, patch: Patch, number: int | None) -> _Drawing:
+    def _draw(self, patch: Patch, number: Number | None) -> _Drawing:
         is_piece = patch.kind == "piece"
         labels = _labels(_outline(self._grid, patch.cells, is_piece), patch, str(number or ""))
         bands = self._border(patch.cells).copy() if is_piece else {}
@@ -228,7 +241,7 @@ class _Canvas:
         others = [(self._index(spot), mark) for spot, mark in labels.items() if mark not in _CODES]
         return _Drawing([*bands.items()], others)
 
-    def marks(self, patches: Sequence[Patch], numbers: Mapping[Patch, int]) -> Sequence[str]:
+    def marks(self, patches: Sequence[Patch], numbers: Mapping[Patch, Number]) -> Sequence[str]:
         """The mark at each spot. They are one string if each is one character."""
         bands, others = [0] * self._bands, []
         for drawing in map(self._drawing, patches, map(numbers.get, patches)):
@@ -249,9 +262,12 @@ _canvas = lru_cache(4)(_Canvas)
 
 
 def layers(
-    scene: Scene, numbers: Mapping[Patch, int], colour: bool, filled: frozenset[Cell] | None = None
+    scene: Scene,
+    numbers: Mapping[Patch, Number],
+    colour: bool,
+    filled: frozenset[Cell] | None = None,
 ) -> list[Block]:
-    """One block for each layer. If pieces tile some cells, `filled` saves measuring each."""
+    """One block for each layer. `filled` has all the cells to leave room for, if they are known."""
     grid, patches = scene
     boxes = map(_box, repeat(grid), [Patch("piece", filled)] if filled else patches)
     if not (box := tuple(map(min, zip(*filter(None, boxes), strict=True)))):

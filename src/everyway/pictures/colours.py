@@ -52,6 +52,16 @@ def colour_of(patch: Patch) -> str | None:
     return own or PALETTE[patch.colour % len(PALETTE)]
 
 
+def paint_colour(name: str) -> str:
+    """The colour for a name that cells are painted with: its own, or else one from the palette."""
+    return named(name) or PALETTE[sum(map(ord, name)) % len(PALETTE)]
+
+
+def darkened(colour: str, shade: float) -> str:
+    """The colour with this part of black in it."""
+    return "#" + bytes(round(level * (1 - shade)) for level in channels(colour)).hex()
+
+
 def channels(colour: str) -> list[int]:
     """Red, green and blue, each from 0 to 255."""
     return list(bytes.fromhex(colour[1:]))

@@ -1,8 +1,10 @@
 """What a family hands over to be drawn: labelled patches of cells on a grid."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from everyway.modelling.grids import Cell, Grid
+from everyway.solids.slides import Slide
 
 # cell: uncovered; spare: uncovered and may stay so; tile: one labelled cell of a user's picture;
 # edge: a line between two tiles, which covers neither
@@ -16,6 +18,7 @@ class Patch(NamedTuple):
     cells: frozenset[Cell]
     label: str = ""
     colour: int | None = None  # the same number for the same piece or colour in every picture
+    paint: tuple[tuple[Cell, str], ...] = ()  # cells whose colours say where a piece may lie
 
 
 class Step(NamedTuple):
@@ -73,6 +76,8 @@ class Play(NamedTuple):
     shows_each_move: bool  # it is drawn as a strip of boards, and not as one
     filled: frozenset[Cell] | None = None  # the board's cells, if pieces are known to tile them all
     shows_start: bool = False  # the strip is headed by the board before it, and not after it
+    remark: str = ""
+    slides: Sequence[Slide] = ()  # that take apart the pieces of the steps
 
     @property
     def final(self) -> Scene:

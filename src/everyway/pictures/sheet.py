@@ -1,12 +1,14 @@
 """SVG sheets, as wide as a printed page: solutions, a puzzle, or a booklet of challenges."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import tostring
 
-from everyway.modelling.grids import CUBE
+from everyway.modelling.grids import CUBE, Cell
 from everyway.pictures.scene import Patch, Play, Scene, Setup
-from everyway.pictures.svg import INK, Painter, Shapes, element
+from everyway.pictures.slides import frames, stages
+from everyway.pictures.stamps import INK, Shapes, element
+from everyway.pictures.svg import Painter
 from everyway.support.text import width
 
 PAGE, MARGIN, _GAP = 760.0, 24.0, 14.0
@@ -26,6 +28,8 @@ class Figure(NamedTuple):
     caption: str = ""
     remark: str = ""
     marked: Sequence[Patch] = ()
+    numbers: Sequence[tuple[int, Patch]] = ()  # of pieces, in the order of building
+    arrow: Cell | None = None  # the way that the marked pieces went
 
 
 class Sheet:
@@ -47,20 +51,37 @@ class Sheet:
             self.label(line, MARGIN, self.top + size, size)
             self.top += size + 9
 
+    def paragraph(self, items: Iterable[str], size: float = 9) -> None:
+        """Adds the items side by side, on as many lines as they need."""
+        line, room = "", (PAGE - 2 * MARGIN) / (LETTER * size)
+        for item in items:
+            if line and width(line + item) + 3 > room:
+                self.write(line, size)
+                line, self.top = "", self.top - 5
+            line += f" • {item}" if line else item
+        self.write(line, size)
+
     def label(self, text: str, x: float, y: float, size: float = 10, **style: object) -> None:
         """Puts text at a point."""
         element(self.root, "text", text, x=x, y=y, font_size=size, **{"fill": INK, **style})
 
-    def painter(self, scenes: Iterable[Scene], *, layers: bool = True) -> Painter:
+    def painter(
+        self, scenes: Iterable[Scene], *, layers: bool = True, solid: Collection[Cell] = ()
+    ) -> Painter:
         """A painter whose board is large enough for all these scenes."""
         listed = list(scenes)
         cells = set().union(*(scene.cells for scene in listed))
-        return Painter(self.shapes, listed[0].grid, cells, layers=layers)
+        return Painter(self.shapes, listed[0].grid, cells, layers, solid)
 
     def draw(self, figure: Figure, x: float, y: float, scale: float) -> None:
         """Puts the figure's scene at a point."""
         group = element(self.root, "g", transform=f"translate({x:.1f} {y:.1f}) scale({scale:.3g})")
-        figure.painter.paint(group, figure.scene.patches, figure.marked)
+        painter = figure.painter
+        more = [stamp for patch in figure.marked for stamp in painter.marks(patch)]
+        more += (painter.number(patch, number) for number, patch in figure.numbers)
+        if figure.arrow and painter.isometric:
+            more.append(painter.isometric.arrow(figure.arrow))
+        painter.paint(group, figure.scene.patches, more)
 
     def grid(self, figures: Sequence[Figure], most: int, largest: float = 1.5) -> None:
         """Rows of up to `most` figures, or of more if they are small."""
@@ -92,18 +113,47 @@ class Sheet:
 
 
 def _caption(number: int, play: Play) -> str:
-    return f"{number}  • symmetric" if play.symmetric else str(number)
+    return "  • ".join(filter(None, [str(number), "symmetric" if play.symmetric else ""]))
+
+
+def final_figure(painter: Painter, play: Play, caption: str) -> Figure:
+    """The solution as one picture. The pieces of a solid have their numbers."""
+    order = [step.patches[0] for step in play.steps] if painter.isometric else []
+    return Figure(painter, play.final, caption, play.remark, numbers=[*enumerate(order, 1)])
+
+
+def _draw_slides(sheet: Sheet, play: Play) -> None:
+    """Taking apart in words, and putting together with a picture after each slide."""
+    sheet.write("To take it apart")
+    sheet.paragraph(f"{n}. {frame.caption(apart=True)}" for n, frame in enumerate(frames(play), 1))
+    sheet.write("To put it together")
+    figures: list[Figure] = []
+    for stage in stages(play):
+        painter = sheet.painter(frame.scene for frame in stage)
+        for frame in stage:
+            caption = f"{len(figures) + 1}. {frame.caption(apart=False)}"
+            numbers = list(zip(frame.numbers, frame.scene.patches, strict=True))
+            figures.append(
+                Figure(painter, frame.scene, caption, "", frame.moved, numbers, frame.back)
+            )
+    sheet.grid(figures, 4, 1)
 
 
 def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Play]) -> str:
     """The solutions as SVG; or the board alone, if there is none."""
-    sheet, finals = Sheet(title, subtitle), [play.final for play in plays]
-    painter = sheet.painter([board, *finals])
+    sheet = Sheet(title, subtitle)
+    painter = sheet.painter([board, *(play.final for play in plays)])
     if not plays:
         sheet.grid([Figure(painter, board)], 2)
+    elif any(play.slides for play in plays):
+        for number, play in enumerate(plays, 1):
+            sheet.write(f"Solution {_caption(number, play)}", 13)
+            sheet.grid([final_figure(painter, play, "")], 1, 1)
+            _draw_slides(sheet, play)
     elif not plays[0].shows_each_move:
-        pairs = enumerate(zip(plays, finals, strict=True), 1)
-        figures = [Figure(painter, final, _caption(n, play)) for n, (play, final) in pairs]
+        figures = [
+            final_figure(painter, play, _caption(n, play)) for n, play in enumerate(plays, 1)
+        ]
         sheet.grid(figures, min(len(figures), 5))
     else:
         for number, play in enumerate(plays, 1):
@@ -118,9 +168,16 @@ def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Pla
 
 def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
     """Adds the board and the tray to the sheet, the board at a scale of up to `largest`."""
-    if setup.board.patches:
-        sheet.grid([Figure(sheet.painter([setup.board]), setup.board)], 1, largest)
-    tray = [Figure(sheet.painter([s], layers=s.grid is not CUBE), s, n) for n, s in setup.tray]
+    if patches := setup.board.patches:
+        # With no piece in it to hide, a solid board shows its shape best from the outside.
+        is_empty = all(patch.kind != "piece" for patch in patches)
+        solid = {min(patch.cells) for patch in patches if is_empty and patch.kind == "cell"}
+        sheet.grid([Figure(sheet.painter([setup.board], solid=solid), setup.board)], 1, largest)
+    tray = []
+    for caption, scene in setup.tray:
+        # The isometric view alone would hide the colours at the back.
+        layers = scene.grid is not CUBE or any(patch.paint for patch in scene.patches)
+        tray.append(Figure(sheet.painter([scene], layers=layers), scene, caption))
     sheet.grid(tray, 8, largest * 0.55)
 
 

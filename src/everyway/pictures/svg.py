@@ -1,122 +1,103 @@
-"""Turns patches into stamps: SVG shapes that are defined once and used wherever they recur.
-
-Sheets, trees and the web page all draw with these, so they look alike and stay small.
-"""
+"""Turns the patches of a board into stamps, and paints those."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from operator import add, itemgetter, neg, sub
-from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, SubElement, tostring
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
+from operator import itemgetter
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
 
 from everyway.modelling.grids import CUBE, TRIANGLE, Cell, Grid, bounds
-from everyway.pictures.colours import colour_of, is_dark
+from everyway.pictures.colours import colour_of, is_dark, paint_colour
+from everyway.pictures.isometric import Isometric, extent
 from everyway.pictures.scene import Patch
+from everyway.pictures.stamps import BRIGHT, FAINT, INK, UNIT, Point, Shapes, Stamp, element, path
 from everyway.support.text import printable, width
 
-Point = tuple[float, float]
-
-UNIT = 24.0  # the side of a square
-INK = "#1c1c22"
-_ROOT3 = math.sqrt(3)
 _RIM = 2  # round a board, so that its outer strokes are not cut off
+_HEADING = 14  # the room above a layer, for its label
+_DOT, _LARGE_DOT = 3.8, 7.0  # radii: beside a label, and in place of one
+_IN_A_CORNER = 0.6  # of the way there from the centre
+_OVER_PIECES, _OVER_ALL = 1, 2  # depths
 
 # How the border of each kind of patch is drawn.
-_FAINT: dict[str, Any] = {"stroke": "#9a9aa2", "stroke_width": 0.6}
 _BORDERS: dict[str, dict[str, Any]] = {
     "piece": {"stroke": INK, "stroke_width": 1.6, "fill_rule": "evenodd"},
     "marble": {"fill": "#cfcfd4", "stroke": "#fff"},
-    "hole": _FAINT | {"stroke_width": 0.8},
-    "tile": _FAINT | {"stroke_width": 0.8},
-    "cell": {"fill_opacity": 0.16, **_FAINT, "stroke_dasharray": "none"},
-    "spare": {"fill_opacity": 0.04, **_FAINT, "stroke_dasharray": "2 2"},
+    "hole": FAINT | {"stroke_width": 0.8},
+    "tile": FAINT | {"stroke_width": 0.8},
+    "cell": {"fill_opacity": 0.16, **FAINT, "stroke_dasharray": "none"},
+    "spare": {"fill_opacity": 0.04, **FAINT, "stroke_dasharray": "2 2"},
 }
 _EDGE: dict[str, Any] = {"stroke": "#0072b2", "stroke_width": 1.6, "stroke_opacity": 0.85}
 _EDGE_GAP = UNIT * 0.28  # between a cell's centre and a line's end
 
-_ISO = UNIT * 0.8  # the edge of a cube in the isometric view
-_LAYER, _ROW, _COLUMN = (1, 0, 0), (0, 1, 0), (0, 0, 1)
-# The faces towards the viewer: the way that each points, two of its edges, and its shade.
-_FACES = (_LAYER, _ROW, _COLUMN, 0.0), (_ROW, _LAYER, _COLUMN, 0.16), (_COLUMN, _LAYER, _ROW, 0.32)
-
-
-class Stamp(NamedTuple):
-    """One use of a defined shape."""
-
-    depth: int  # lower ones are drawn first
-    shape: int
-    x: float
-    y: float
-    fill: str
-
-
-def element(parent: Element | None, tag: str, text: str | None = None, **style: object) -> Element:
-    """A new SVG element. An underscore in an attribute's name stands for a hyphen."""
-    values = {
-        name.replace("_", "-"): f"{round(value, 2):g}" if isinstance(value, float) else str(value)
-        for name, value in style.items()
-    }
-    child = Element(tag, values) if parent is None else SubElement(parent, tag, values)
-    child.text = None if text is None else printable(text)
-    return child
-
-
-def _path(lines: Iterable[Sequence[Point]], end: str = "Z") -> str:
-    """The lines as SVG path data, each closed unless `end` is empty."""
-    return "".join(
-        "M" + " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in line) + end for line in lines
-    )
-
-
-class Shapes:
-    """The definitions of one document."""
-
-    def __init__(self) -> None:
-        self.defs = Element("defs")
-        self._numbers: dict[bytes, int] = {}
-
-    def number(self, group: Element) -> int:
-        """The number of the definition that draws this group, which is added if it is new."""
-        key = tostring(group)
-        if key not in self._numbers:
-            self._numbers[key] = len(self._numbers)
-            group.set("id", f"s{self._numbers[key]}")
-            self.defs.append(group)
-        return self._numbers[key]
-
 
 class Painter:
-    """Paints on one board. Cubes are drawn layer by layer, with an isometric view beside them."""
+    """Paints on one board. Cubes are drawn layer by layer, with an isometric view beside them.
+
+    That view shows empty cells as the walls of an open box, or those in `solid` as a block.
+    """
 
     def __init__(
-        self, shapes: Shapes, grid: Grid, cells: Collection[Cell], layers: bool = True
+        self,
+        shapes: Shapes,
+        grid: Grid,
+        cells: Collection[Cell],
+        layers: bool = True,
+        solid: Collection[Cell] = (),
     ) -> None:
-        self._shapes, self._grid, self._cells, self._layers = shapes, grid, cells, layers
+        self._shapes, self._grid, self._layers = shapes, grid, layers
         self._low, high = bounds(cells or [(0,) * grid.dimensions])
         self._size = [b - a + 1 for a, b in zip(self._low, high, strict=True)]
-        self._stamps: dict[Patch, list[Stamp]] = {}
+        self.stamps, self.marks = cache(self._find_stamps), cache(self._find_marks)
         self._shift: Point = (0, 0)
-        points = [point for cell in cells for point in self._corners(cell)] or [(0, 0)]
+        self.isometric: Isometric | None = None
+        outermost = (
+            cells
+            if grid is not CUBE
+            else [(n, *end[1:]) for n in self._each_layer for end in (self._low, high)]
+        )
+        points = [point for cell in outermost for point in self._corners(cell)] or [(0, 0)]
         xs, ys = zip(*points, strict=True)
-        self.width, self.height = max(xs) - min(xs) + 2 * _RIM, max(ys) - min(ys) + 2 * _RIM
+        top = min(ys) - (_HEADING if grid is CUBE else 0)
+        self.width, self.height = max(xs) - min(xs) + 2 * _RIM, max(ys) - top + 2 * _RIM
         flat_height = self.height
         if grid is CUBE:
-            left, (deep, rows, columns) = self.width + UNIT / 2 if layers else 0, self._size
-            tall, slant = (deep + (rows + columns) / 2) * _ISO + 2 * _RIM, _ISO * _ROOT3 / 2
-            self.width = left + (rows + columns) * slant + 2 * _RIM
-            self.height = max(tall, flat_height) if layers else tall
-            self._iso = left + _RIM + rows * slant, (self.height - tall) / 2 + _RIM + deep * _ISO
-        self._shift = _RIM - min(xs), _RIM - min(ys) + (self.height - flat_height) / 2
+            left, (wide, tall) = self.width + UNIT / 2 if layers else 0, extent(self._size)
+            self.width = left + wide + 2 * _RIM
+            self.height = max(tall + 2 * _RIM, flat_height if layers else 0)
+            corner = left + _RIM, (self.height - tall) / 2
+            self.isometric = Isometric(shapes, corner, self._low, self._size, cells, solid)
+        self._shift = _RIM - min(xs), _RIM - top + (self.height - flat_height) / 2
+
+    @property
+    def _each_layer(self) -> range:
+        return range(self._low[0], self._low[0] + self._size[0])
 
     def _corners(self, cell: Cell) -> list[Point]:
         """The cell's outline on the page, rounded so that neighbours share corners exactly."""
         (left, top), (wide, tall) = self._shift, (UNIT * step for step in self._grid.spacing)
-        if self._grid is CUBE:  # the layers stand in rows, half a cell apart
+        if self._grid is CUBE:  # the layers stand in rows
             deep, rows, columns = self._size
             down, across = divmod(cell[0] - self._low[0], max(4, math.isqrt(deep - 1) + 1))
-            left, top = left + across * (columns + 0.5) * UNIT, top + down * (rows + 0.5) * UNIT
+            left += across * (columns + 0.5) * UNIT
+            top += down * ((rows + 0.25) * UNIT + _HEADING)
         corners = self._grid.corners(cell)
         return [(round(left + x * wide, 3), round(top + y / 3 * tall, 3)) for x, y in corners]
+
+    @cached_property
+    def backdrop(self) -> list[Stamp]:
+        """What every picture has: a label and a frame for each layer of cubes."""
+        stamps = []
+        for layer in self._each_layer if self.isometric and self._layers else ():
+            tall, wide = (UNIT * cells for cells in self._size[1:])
+            element(group := Element("g"), "rect", width=wide, height=tall, opacity=0.5, **FAINT)
+            size = min(9.0, wide / 2.6)
+            element(group, "text", f"layer {layer}", y=-4, font_size=size, fill="currentColor")
+            x, y = self._corners((layer, *self._low[1:]))[0]
+            stamps.append(Stamp(-2, self._shapes.number(group), round(x, 1), round(y, 1), "none"))
+        return stamps
 
     def centre(self, cell: Cell) -> Point:
         xs, ys = zip(*self._corners(cell), strict=True)
@@ -138,28 +119,61 @@ class Painter:
                 loop.append((point[0] - origin[0], point[1] - origin[1]))
                 point = onward[point].pop()
             loops.append(loop)
-        return _path(filter(None, loops))
+        return path(filter(None, loops))
 
-    def stamps(self, patch: Patch) -> list[Stamp]:
-        """The stamps that draw the patch: one for each layer, and its cubes if it has any."""
-        if patch not in self._stamps and patch.kind == "edge":
-            self._stamps[patch] = [self._edge(patch)]
-        elif patch not in self._stamps:
-            by_layer: dict[Cell, list[Cell]] = {}
-            for cell in sorted(patch.cells) if self._layers else ():
-                by_layer.setdefault(cell[:-2], []).append(cell)
-            self._stamps[patch] = [self._flat(patch, cells) for cells in by_layer.values()]
-            if self._grid is CUBE:
-                self._stamps[patch] += self._cubes(patch)
-        return self._stamps[patch]
+    def _by_layer(self, patch: Patch) -> Iterable[list[Cell]]:
+        by_layer: dict[Cell, list[Cell]] = {}
+        for cell in sorted(patch.cells) if self._layers else ():
+            by_layer.setdefault(cell[:-2], []).append(cell)
+        return by_layer.values()
+
+    def _find_stamps(self, patch: Patch) -> list[Stamp]:
+        """The stamps that draw the patch: one for each layer, its colours, and any cubes."""
+        if patch.kind == "edge":
+            return [self._edge(patch)]
+        stamps = [
+            *(self._flat(patch, cells) for cells in self._by_layer(patch)),
+            *self._dots(patch),
+        ]
+        return [*stamps, *self.isometric.stamps(patch)] if self.isometric else stamps
+
+    def _find_marks(self, patch: Patch) -> list[Stamp]:
+        """The stamps of a bright border round the patch."""
+        marks = []
+        for cells in self._by_layer(patch):
+            x, y = origin = self.centre(cells[0])
+            shape = self._shapes.of("path", d=self._border(cells, origin), **BRIGHT)
+            marks.append(Stamp(_OVER_ALL, shape, round(x, 1), round(y, 1), "none"))
+        return [*marks, *self.isometric.marks(patch)] if self.isometric else marks
+
+    def _dots(self, patch: Patch) -> Iterator[Stamp]:
+        """The colours of the patch's cells, each in a corner unless the cell has no label."""
+        is_alone = patch.kind != "piece" and not patch.label
+        for cell, colour in patch.paint if self._layers else ():
+            shape = self._shapes.dot(colour, _LARGE_DOT if is_alone else _DOT)
+            corner = max(self._corners(cell), key=sum)
+            yield self._towards(cell, corner, 0 if is_alone else _IN_A_CORNER, shape, "none")
+
+    def number(self, patch: Patch, number: int) -> Stamp:
+        """A small number in a corner of the piece's first cell."""
+        shape = self._shapes.of("text", str(number), y=2.4, font_size=6.5, text_anchor="middle")
+        cell, ink = min(patch.cells), "#fff" if is_dark(colour_of(patch) or "#888888") else INK
+        return self._towards(cell, self._corners(cell)[0], _IN_A_CORNER, shape, ink)
+
+    def _towards(self, cell: Cell, corner: Point, part: float, shape: int, fill: str) -> Stamp:
+        """A stamp at this part of the way from the cell's centre to a corner."""
+        x, y = (
+            round(a + part * (b - a), 1) for a, b in zip(self.centre(cell), corner, strict=True)
+        )
+        return Stamp(_OVER_PIECES, shape, x, y, fill)
 
     def _edge(self, patch: Patch) -> Stamp:
         """The stamp for a line between two cells. It stops short of their labels."""
         (x, y), end = map(self.centre, sorted(patch.cells))
         gap = _EDGE_GAP / math.dist((x, y), end)
         line = [((end[0] - x) * part, (end[1] - y) * part) for part in (gap, 1 - gap)]
-        element(group := Element("g"), "path", d=_path([line], ""), **_EDGE)
-        return Stamp(1, self._shapes.number(group), round(x, 1), round(y, 1), "none")
+        shape = self._shapes.of("path", d=path([line], ""), **_EDGE)
+        return Stamp(_OVER_PIECES, shape, round(x, 1), round(y, 1), "none")
 
     def _flat(self, patch: Patch, cells: list[Cell]) -> Stamp:
         """The stamp for those of the patch's cells that lie in one layer."""
@@ -189,55 +203,19 @@ class Painter:
             style = {"y": size * 0.36, "font_size": size, "fill": ink, "text_anchor": "middle"}
             element(group, "text", patch.label, **style)
         fill = colour or ("#f4f4f6" if patch.kind == "tile" else "#888888")
+        if patch.paint and patch.kind != "piece":
+            fill = paint_colour(patch.paint[0][1])
         depth = -(patch.kind == "cell")  # beneath the borders of the pieces round it
         return Stamp(
             depth, self._shapes.number(group), round(origin[0], 1), round(origin[1], 1), fill
         )
 
-    def _cubes(self, patch: Patch) -> Iterator[Stamp]:
-        """A stamp for each cube of the patch that shows a face in the isometric view."""
-        for cell in sorted(patch.cells) if patch.kind != "spare" else ():
-            if len(group := self._faces(patch, cell)):
-                x, y = _project(tuple(map(sub, cell, self._low)))
-                x, y = round(x + self._iso[0], 1), round(y + self._iso[1], 1)
-                depth = sum(cell) - sum(self._low) + 1 if patch.kind == "piece" else 0
-                yield Stamp(depth, self._shapes.number(group), x, y, colour_of(patch) or "#888888")
-
-    def _faces(self, patch: Patch, cell: Cell) -> Element:
-        """The cube's faces towards the viewer, with lines only where the piece's surface ends."""
-
-        def has(*steps: Cell) -> bool:
-            return tuple(map(sum, zip(cell, *steps, strict=True))) in patch.cells
-
-        group = Element("g")
-        for normal, u, v, shade in (face for face in _FACES if not has(face[0])):
-            corners = [_project(normal, *steps) for steps in ((), (u,), (u, v), (v,))]
-            if patch.kind == "piece":
-                element(group, "path", d=_path([corners]))
-                element(group, "path", d=_path([corners]), fill="#000", opacity=shade)
-                sides = enumerate([tuple(map(neg, v)), u, v, tuple(map(neg, u))])
-                ends = [i for i, side in sides if not has(side) or has(side, normal)]
-                lines = _path([(corners[i], corners[i - 3]) for i in ends], "")
-                element(group, "path", d=lines, stroke=INK, stroke_width=1.3, fill="none")
-            elif tuple(map(add, cell, normal)) not in self._cells:  # the board's surface
-                element(group, "path", d=_path([corners]), fill_opacity=0.1 + shade, **_FAINT)
-        return group
-
-    def paint(self, parent: Element, patches: Iterable[Patch], marked: Iterable[Patch]) -> None:
-        """Draws the patches from back to front, and then a bright border round the marked ones."""
-        stamps = (stamp for patch in patches for stamp in self.stamps(patch))
+    def paint(self, parent: Element, patches: Iterable[Patch], more: Iterable[Stamp]) -> None:
+        """Draws the patches and the further stamps, from back to front."""
+        stamps = [*self.backdrop, *(s for patch in patches for s in self.stamps(patch)), *more]
         for _, shape, x, y, fill in sorted(stamps, key=itemgetter(0)):
             SubElement(parent, "use", href=f"#s{shape}", x=f"{x:g}", y=f"{y:g}", fill=fill)
-        for patch in marked:
-            border = self._border(patch.cells, (0, 0))
-            element(parent, "path", d=border, fill="none", stroke="#e6007e", stroke_width=2.4)
 
     def outline(self, cell: Cell) -> str:
         """The cell's border as SVG path data."""
         return self._border([cell], (0, 0))
-
-
-def _project(*steps: Cell) -> Point:
-    """Layer 0 lies at the bottom."""
-    layer, row, column = map(sum, zip(*steps, strict=True))
-    return (column - row) * _ISO * _ROOT3 / 2, ((column + row) / 2 - layer) * _ISO

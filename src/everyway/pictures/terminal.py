@@ -1,16 +1,17 @@
 """Lays out puzzles and solutions for a terminal."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count, repeat
 from typing import NamedTuple
 
-from everyway.modelling.grids import SQUARE, Cell, bounds
-from everyway.pictures.canvas import GAP, Block, beside, layers, tint
+from everyway.modelling.grids import CUBE, SQUARE, Cell, bounds
+from everyway.pictures.canvas import GAP, STARS, Block, Number, beside, layers, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.lines import with_edges
 from everyway.pictures.scene import Patch, Play, Scene, Setup, Step
+from everyway.pictures.slides import frames, stages
 from everyway.support.cancelling import cancellable
 from everyway.support.text import pad, printable, width
 
@@ -23,6 +24,7 @@ class Style(NamedTuple):
 _KEPT = 10_000  # labels and remarks, which recur in solution after solution
 _LABELLED = ("hole", "marble", "tile")  # the kinds that are drawn as words, without borders
 PLAIN = Style()  # for a file or a pipe
+_BLANK = Block([""], 0)
 
 
 def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
@@ -65,7 +67,7 @@ def flow(blocks: Iterable[Block], columns: int) -> Block:
         if not rows or not fits(rows[-1], block, columns):
             rows.append([])
         rows[-1].append(block)
-    return above(*[b for row in rows for b in (beside(row), Block([""], 0))][:-1])
+    return above(*[b for row in rows for b in (beside(row), _BLANK)][:-1])
 
 
 def text(block: Block) -> str:
@@ -81,9 +83,36 @@ def scene_block(
         return with_edges(scene, style.colour)
     if scene.patches and scene.patches[0].kind in _LABELLED:
         return _Labels(scene, style).block(order)
-    drawn = layers(scene, dict(zip(order, count(1))), style.colour, filled)
-    if len(drawn) > 1:
-        first = min(scene.cells)[0]
+    return _pieces_block(scene, dict(zip(order, count(1))), style, filled)
+
+
+def position_block(scene: Scene, latest: Sequence[Patch], style: Style) -> Block:
+    """The scene in characters. On a solid board, the latest pieces are marked."""
+    if scene.grid is not CUBE:
+        return scene_block(scene, style)
+    return _pieces_block(*_starred(scene, {patch: patch.label for patch in latest}, latest), style)
+
+
+def _starred(
+    scene: Scene, numbers: Mapping[Patch, Number], marked: Sequence[Patch]
+) -> tuple[Scene, Mapping[Patch, Number]]:
+    """The scene and its numbers, with stars in each cell of the marked pieces."""
+    stars = {patch: patch._replace(label=STARS) for patch in marked}
+    patches = tuple([stars.get(patch, patch) for patch in scene.patches])
+    numbers = {stars.get(p, p): f"*{n}" if p in stars else n for p, n in numbers.items()}
+    return Scene(scene.grid, patches), numbers
+
+
+def _pieces_block(
+    scene: Scene,
+    numbers: Mapping[Patch, Number],
+    style: Style,
+    filled: frozenset[Cell] | None = None,
+) -> Block:
+    """Cubes come layer by layer. A single layer has no label, unless it is not layer 0."""
+    drawn = layers(scene, numbers, style.colour, filled)
+    first = min(filled or scene.cells)[0] if drawn and scene.grid is CUBE else 0
+    if first or len(drawn) > 1:
         drawn = [above(words([f"layer {n}"], 0), block) for n, block in enumerate(drawn, first)]
     return drawn[0] if len(drawn) == 1 else flow(drawn, style.columns)
 
@@ -148,14 +177,33 @@ def solution_block(play: Play, number: int | None, style: Style) -> Block:
         order = [step.patches[0] for step in play.steps if step.caption]
         picture = scene_block(final, style, order, play.filled)
         legend = [f"{n} {patch.label}" for n, patch in enumerate(order, 1)]
-        return above(heading, picture, words(legend, max(picture.width, 24)))
-    frames = []
+        below = [words(legend, room := max(picture.width, 24))]
+        below += [words(play.remark.split(), room, " ")] if play.remark else []
+        return above(heading, picture, *below, *(_slides(play, style) if play.slides else ()))
+    strips = []
     for number, (step, board) in enumerate(zip(play.steps, _boards(play, style), strict=True), 1):
         remark = _remark(step.remark, max(board.width, 22))
-        frames.append((_caption(number, step.caption), board, remark))
-    widest = Block([], max([block.width for own in frames for block in own], default=0))
-    strip = flow([above(*own, widest) for own in frames], style.columns)
-    return above(heading, scene_block(final, style), Block([""], 0), strip)
+        strips.append((_caption(number, step.caption), board, remark))
+    widest = Block([], max([block.width for own in strips for block in own], default=0))
+    strip = flow([above(*own, widest) for own in strips], style.columns)
+    return above(heading, scene_block(final, style), _BLANK, strip)
+
+
+def _slides(play: Play, style: Style) -> Iterator[Block]:
+    """Taking apart in words, and putting together with a picture after each slide."""
+    lines = (f"{n}. {frame.caption(apart=True)}" for n, frame in enumerate(frames(play), 1))
+    yield above(_BLANK, words(["To take it apart:"], 0))
+    yield words(lines, style.columns, "   ")
+    pictures: list[Block] = []
+    for stage in stages(play):
+        cells = frozenset[Cell]().union(*(frame.scene.cells for frame in stage))
+        for frame in cancellable(stage):
+            numbers = dict(zip(frame.scene.patches, frame.numbers, strict=True))
+            picture = _pieces_block(*_starred(frame.scene, numbers, frame.moved), style, cells)
+            caption = f"{len(pictures) + 1}. {frame.caption(apart=False)}"
+            pictures.append(above(_remark(caption, max(picture.width, 24)), picture))
+    yield above(_BLANK, words(["To put it together (* has just moved):"], 0))
+    yield flow(pictures, style.columns)
 
 
 def _boards(play: Play, style: Style) -> Iterator[Block]:
@@ -183,5 +231,5 @@ def puzzle_text(setup: Setup, style: Style = PLAIN) -> str:
     """The title, the board or what stands in for it, and the tray."""
     tray = [above(words([name], 0), scene_block(scene, style)) for name, scene in setup.tray]
     board = scene_block(setup.board, style) if setup.board.patches else words([setup.remark], 0)
-    blocks = words([setup.title], 0), board, Block([""], 0), flow(tray, style.columns)
+    blocks = words([setup.title], 0), board, _BLANK, flow(tray, style.columns)
     return text(above(*blocks)).rstrip()

@@ -40,6 +40,7 @@ def certify(
 ) -> Result:
     """`proof_limit` is in megabytes. The directory must be new or empty."""
     inquiry = Inquiry(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
+    inquiry.refuse_taking_apart("a certificate")
     puzzle, started = inquiry.puzzle, monotonic()
     if puzzle.origin is None:
         format = next(filter(puzzle.to_file, ["toml", "py"]), "toml")

@@ -228,5 +228,7 @@ def _replay_witnesses(
 def _compare(fields: dict[str, Any], solution: Solution) -> None:
     """Fails unless the listed fields are those that the solution has."""
     actual = solution.to_dict()
+    if "buildable" not in fields:  # lists of version 1 need not say it
+        actual.pop("buildable", None)
     if wrong := [key for key in {**actual, **fields} if fields.get(key) != actual.get(key)]:
         raise CheckFailed(f"its {brief(wrong[0])} does not match its moves")

@@ -63,6 +63,7 @@ def _month(label: str) -> int | None:
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
     """The count for every choice of one uncovered label of each kind."""
     inquiry = Inquiry(puzzle, options)
+    inquiry.refuse_taking_apart("a calendar")
     counted = blank(inquiry.puzzle)
     fill(counted, inquiry)
     return counted

@@ -76,6 +76,7 @@ class _Setter:
     def __init__(self, inquiry: Inquiry, seed: int) -> None:
         self._puzzle, self._inquiry, self._rng = inquiry.puzzle, inquiry, Random(seed)
         self._puzzle.with_clues(())  # refuses a family that has no clues, before any search
+        inquiry.refuse_taking_apart("a challenge")
         self._given = set(self._puzzle.given())
 
     @cached_property

@@ -83,6 +83,8 @@ def estimate(
         raise ResourceError(
             f"{puzzle.name}: {fault}; {result.states} of them took {duration(result.seconds)}"
         )
+    if puzzle.takes_apart:
+        raise puzzle.refusal("an estimate samples assemblies, and cannot tell which come apart")
     if result.seeks_optimum:
         fault = f"{duration(seconds)} is too short to prove the optimum, which an estimate needs"
         raise ResourceError(f"{puzzle.name}: {fault}")

@@ -55,6 +55,8 @@ def ranking(inquiry: Inquiry) -> Ranked:
         raise inquiry.puzzle.refusal(f"the puzzle has no solution: {reason}")
     if inquiry.puzzle.is_game:
         ranked = _by_states(inquiry)
+    elif inquiry.puzzle.takes_apart:
+        ranked = _by_listing(inquiry)
     else:
         ranked = _by_counting(inquiry) or _by_listing(inquiry)
     if not ranked.total:

@@ -32,7 +32,9 @@ def sweep(
     for value in values:
         filled = {key: _filled(item, "{" + name + "}", value) for key, item in given.items()}
         loader = partial(load, parameters=filled if filled != given else {**given, name: value})
-        loaded, seconds = load_in_time(puzzle, settings.time_limit, settings.on_note, loader)
+        loaded, seconds = load_in_time(
+            puzzle, settings.time_limit, settings.on_note, loader, take_apart=settings.take_apart
+        )
         yield value, Search(loaded, replace(settings, time_limit=seconds), listing=False).finish()
 
 

@@ -5,7 +5,8 @@ log describes the whole search at every moment. Each entry's digest covers all b
 
 The first entry says what is searched, and the second holds the plan. A model with an objective
 takes several searches. An entry with what is known of the optimum ends each, and the next plan
-follows.
+follows. If assemblies are taken apart, an entry also holds their verdicts, and a task that it
+leaves may hold some that are undecided.
 """
 
 import json
@@ -15,10 +16,10 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from everyway.backends import BACKENDS, backend_named
-from everyway.backends.plan import Outcome, Plan, Task
+from everyway.backends.plan import Outcome, Plan, Sifted, Task
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.search.optimum import Bracket
@@ -29,9 +30,13 @@ from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Counts
 from everyway.symmetry.large import AnyGroup
 
+if TYPE_CHECKING:
+    from everyway.solids.sieve import Sieve
+
 VERSION = 1
 _APPLICATION = int.from_bytes(b"EVRY")
 _SOLVER_IF_NONE = "cadical195"  # what version 1 stores for a back end that has no choice of solver
+_APART = "taking apart"  # a key of the first entry
 
 _DAMAGED = "the checkpoint is damaged; name another file to start afresh"
 _FAULTS = {
@@ -41,10 +46,10 @@ _FAULTS = {
 }
 
 
-def _fingerprint(model: Model, group: AnyGroup) -> str:
+def _fingerprint(model: Model, group: AnyGroup, sieve: "Sieve | None") -> str:
     """A digest of all that the stored numbers depend on."""
     digest = sha256(repr((model.variables, model.shown)).encode())
-    further = [*model.compounds, *filter(None, [model.objective])]
+    further = [*model.compounds, *filter(None, [model.objective, sieve and sieve.fingerprint()])]
     for row in (*map(tuple, model.constraints), *further, *group.canonical_form()):
         check_cancelled()
         digest.update(repr(row).encode())
@@ -54,14 +59,17 @@ def _fingerprint(model: Model, group: AnyGroup) -> str:
 class Checkpoint:
     """It is made if the file is new, and refused if it is for another puzzle or other options."""
 
-    def __init__(self, options: Options, command: str, plan: Plan, model: Model) -> None:
+    def __init__(
+        self, options: Options, command: str, plan: Plan, model: Model, sieve: "Sieve | None" = None
+    ) -> None:
         path = self._path = os.fspath(options.checkpoint or "")
         self._identity = {
-            "puzzle": _fingerprint(model, plan.group),
+            "puzzle": _fingerprint(model, plan.group, sieve),
             "the command": command,
             "the back end": plan.backend,
             "the solver": plan.solver or _SOLVER_IF_NONE,
             "the symmetry": options.symmetry,
+            **({_APART: "yes"} if sieve else {}),
         }
         self._command = command  # of the run that began it
         #: The back end and the solver. Under `auto` they are those of the run that began it.
@@ -126,6 +134,9 @@ class Checkpoint:
     def _check_identity(self, entry: Mapping[str, str]) -> None:
         """Refuses a checkpoint that was begun for another puzzle or other options."""
         self._command = entry["the command"]
+        if (_APART in entry) != (_APART in self._identity):
+            run = "with" if _APART in entry else "without"
+            raise self._refusal(f"this checkpoint is for a run {run} --take-apart")
         if self._is_auto and entry["the back end"] in BACKENDS:
             self.backend = entry["the back end"]
             self.solver = entry["the solver"] if backend_named(self.backend).solvers else None
@@ -155,12 +166,10 @@ class Checkpoint:
             query = "SELECT entry FROM log WHERE number > ? ORDER BY number"
             rows = self._database.execute(query, [self._plan_number])
             for entry in (_unpack(data) for (data,) in rows):
-                rest = [
-                    Task(Part(*_numbers(masks)), share, case, frozenset(_numbers(known)))
-                    for masks, share, case, known in entry["rest"]
-                ]
-                found = list(map(tuple, entry["found"]))
-                yield entry["task"], Outcome(found, entry["counted"], rest, entry["seconds"])
+                found, rest = _tuples(entry["found"]), [_task(*own) for own in entry["rest"]]
+                sifted = _sifted(*entry["sifted"]) if "sifted" in entry else None
+                outcome = Outcome(found, entry["counted"], rest, entry["seconds"], sifted=sifted)
+                yield entry["task"], outcome
 
     def record_plan(self, plan: Plan) -> None:
         """Stores the cases with their shares, or the counts if planning found them."""
@@ -172,10 +181,14 @@ class Checkpoint:
 
     def record(self, number: int, outcome: Outcome) -> None:
         """Stores the outcome of the task of this number."""
-        rest = [(_hex(t.part), t.share, t.case, _hex(t.known)) for t in outcome.rest]
+        rest = [
+            (_hex(part), share, case, _hex(known), *((waiting, is_hard) if waiting else ()))
+            for part, share, case, known, waiting, is_hard in outcome.rest
+        ]
         found, counted, _, seconds, *_ = outcome
         entry = {"found": found, "counted": counted, "rest": rest, "seconds": seconds}
-        self._append({**entry, "task": number})
+        sifted = {"sifted": outcome.sifted[:3]} if outcome.sifted else {}
+        self._append({**entry, **sifted, "task": number})
 
     def record_bracket(self, bracket: Bracket) -> None:
         """Stores what the last search has shown of the optimum, which ends that search."""
@@ -225,6 +238,27 @@ def _unpack(data: bytes) -> dict[str, Any]:
     """The entry that was stored as these bytes."""
     entry: dict[str, Any] = json.loads(zlib.decompress(data))
     return entry
+
+
+def _task(
+    masks: list[str],
+    share: float,
+    case: int,
+    known: list[str],
+    waiting: Any = (),
+    hard: Any = False,
+) -> Task:
+    part, reported = Part(*_numbers(masks)), frozenset(_numbers(known))
+    return Task(part, share, case, reported, _tuples(waiting), hard)
+
+
+def _sifted(apart: list[Any], locked: list[list[int]], counted: int) -> Sifted:
+    entries = [(tuple(witness), tuple(key), slides) for witness, key, slides in apart]
+    return Sifted(entries, _tuples(locked), counted)
+
+
+def _tuples(lists: Iterable[list[int]]) -> list[tuple[int, ...]]:
+    return list(map(tuple, lists))
 
 
 def _hex(numbers: Iterable[int]) -> list[str]:

@@ -47,7 +47,7 @@ class Inquiry:
         if isinstance(self.puzzle, Unread):
             raise self.out_of("time-limit")
         self.deadline = Deadline(settings.time_limit)
-        self.options = replace(settings, time_limit=None)
+        self.options = replace(settings, time_limit=None, take_apart=self.puzzle.takes_apart)
         # A question is about the best solutions of the whole puzzle. Of a game, most need no model.
         if self.puzzle.optimises and not self.puzzle.is_game:
             optimum = self._require(self.search(self.puzzle, limit=1).finish()).optimum
@@ -63,6 +63,13 @@ class Inquiry:
             raise self.out_of(str(cancelled)) from None
         except MemoryError:
             raise self.out_of("memory") from None
+
+    def refuse_taking_apart(self, answer: str) -> None:
+        """For a question whose answer is about the model alone."""
+        if self.puzzle.takes_apart:
+            raise self.puzzle.refusal(
+                f"{answer} cannot take assemblies apart; leave take_apart out"
+            )
 
     @property
     def explores(self) -> bool:

@@ -45,6 +45,7 @@ class Options:
     scheduler: str | None = None
     memory: int = limits.MEMORY_MB
     pruning: bool = True
+    take_apart: bool = False
     on_progress: Callable[[Progress], None] | None = None
     on_note: Callable[[str], None] | None = None
 

@@ -1,12 +1,15 @@
 """The counts of a run, and whether they are the whole truth."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.families.standin import StandIn
-from everyway.support.text import JSON_VERSION, digits, duration, plural, printable, to_json
+from everyway.support.tables import Table
+from everyway.support.text import JSON_VERSION, digits, dotted, duration, plural, printable, to_json
+from everyway.symmetry.census import Counts
 
 _STOPS = {
     "running": "the search has not finished",
@@ -40,11 +43,16 @@ class Result:
     reason: str | None = None  # why there is no solution, if a simple reason was established
     states: int | None = None  # that a search of the rules or of a game visited
     orders: int | None = None  # move orders that solve the puzzle, from a complete dfs
+    # If only the assemblies that come apart count:
+    assemblies: int | None = None  # distinct ones, whether they come apart or not
+    undecided: int = 0  # of those, the ones whose search a limit has stopped or kept from starting
+    level: tuple[int, ...] | None = None  # the highest
     build_seconds: float = 0.0  # of `seconds`: the model, the symmetries and importing a solver
     # Guesses at how much of the work is done, and how much of it a checkpoint held.
     fraction: float = field(default=0.0, compare=False)
     resumed_fraction: float = field(default=0.0, compare=False)
     _first: tuple[Solution, ...] = field(default=(), compare=False)
+    _assembled: Counts = field(default=Counts(), compare=False)  # all three counts of assemblies
 
     @property
     def complete(self) -> bool:
@@ -74,8 +82,10 @@ class Result:
             "states",
             "orders",
         )
-        extra += ("at_least", "horizon")
-        return fields | {key: getattr(self, key) for key in extra if getattr(self, key) is not None}
+        extra += ("at_least", "horizon", "assemblies")
+        fields |= {key: getattr(self, key) for key in extra if getattr(self, key) is not None}
+        fields |= {"level": list(self.level)} if self.level else {}
+        return fields | ({"undecided": self.undecided} if self.undecided else {})
 
     def to_json(self) -> str:
         return to_json(self.to_dict())
@@ -90,7 +100,7 @@ class Result:
     def caption(self) -> str:
         """The counts as one line, to stand over a picture."""
         counts = self.summary() + ("" if self.complete else " (incomplete: lower bounds)")
-        counts = ". ".join(filter(None, [counts, self._objective()]))
+        counts = ". ".join(filter(None, [counts, self._objective(), self._taken_apart()]))
         return f"{counts}. No solution: {self.reason}" if self.reason else counts
 
     def _objective(self) -> str:
@@ -105,6 +115,19 @@ class Result:
         best = f"The best value so far is {digits(self.best)}"
         return f"{best}, and it is not proved to be the optimum{floor}"
 
+    def _taken_apart(self) -> str:
+        """What is known of the assemblies, in words."""
+        if not self.assemblies or (self.complete and not self.all):  # the reason says it all
+            return ""
+        come = "comes" if self.distinct == 1 and self.complete else "come"
+        noun = "assembly" if self.assemblies == 1 and self.complete else "assemblies"
+        text = f"Of {self.shown('assemblies')} {noun}, {self.shown('distinct')} {come} apart"
+        if self.undecided:
+            text += f" and {self.undecided} {'is' if self.undecided == 1 else 'are'} undecided"
+        if self.level:
+            text += f". Highest level{'' if self.complete else ' so far'}: {dotted(self.level)}"
+        return text
+
     @property
     def _method(self) -> str:
         return " ".join(dict.fromkeys(filter(None, [self.backend, self.solver])))
@@ -116,8 +139,7 @@ class Result:
         if self.horizon is not None:
             tried = f"Plays of up to {plural(self.horizon, 'move')} were tried"
             lines.append(f"{tried}. Use --backend auto, or a most_moves that a model has room for.")
-        if self._objective():
-            lines.append(f"{self._objective()}.")
+        lines += [f"{text}." for text in (self._objective(), self._taken_apart()) if text]
         if self.reason:
             lines.append(f"No solution: {self.reason}.")
         if self.states is not None:
@@ -158,3 +180,14 @@ class Result:
             board, plays = self.puzzle.board(), [solution.play() for solution in self._first]
             return solutions_sheet(self.puzzle.heading, self.caption(), board, plays)
         return puzzle_sheet(self.puzzle.setup(), self.summary())
+
+
+def with_extras(table: Table, results: Sequence[Result]) -> Table:
+    """The table of these results, with a column for each further figure that any of them has."""
+    totals = [
+        r.assemblies if r.complete or not r.puzzle.takes_apart else r.shown("assemblies")
+        for r in results
+    ]
+    table = table.with_column("optimum", [result.optimum for result in results])
+    table = table.with_column("assemblies", totals)
+    return table.with_column("level", [dotted(r.level) if r.level else None for r in results])

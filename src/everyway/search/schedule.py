@@ -7,10 +7,9 @@ from time import monotonic
 from typing import NamedTuple, Protocol
 
 from everyway.backends.engine import Engine, Stream
-from everyway.backends.plan import IDLE, UNLIMITED, Batch, Effort, Outcome, Task
+from everyway.backends.plan import IDLE, UNLIMITED, Batch, Effort, Outcome, Sifted, Task
 from everyway.support.cancelling import REPORTING, Cancelled, Deadline
 
-_WARM_UP = 0.3  # seconds of work before any worker is started, since most searches need none
 SLICE = 0.25  # seconds for a resumable task on this machine, which is all that a crash can lose
 
 
@@ -57,15 +56,21 @@ class Schedule:
         self._record = record or (lambda number, outcome: None)
         self._pending: dict[int, Task] = {}  # the last is next
         self._running: dict[int, Task] = {}
+        self._stuck: list[Task] = []  # a checkpoint keeps them for a run with more memory
         self._numbered, self.fraction, self._effort = 0, 0.0, effort
         self._glimpsed = 0
         shares = enumerate(self._plan.shares)
         self._add(Task(self._plan.cases[case].part, share, case) for case, share in shares)
 
     def _add(self, tasks: Iterable[Task]) -> None:
-        """Numbers the tasks, and puts them on the stack so that the first is next."""
+        """Numbers the tasks, and puts them on the stack so that the first is next.
+
+        Hard ones go to the bottom, so that a run that is stopped has done all that was easy.
+        """
         numbered = list(enumerate(tasks, self._numbered))
         self._numbered += len(numbered)
+        if hard := {number: task for number, task in numbered if task.is_hard}:
+            self._pending = hard | self._pending
         self._pending.update(reversed(numbered))
 
     def retire(self, number: int, outcome: Outcome) -> Batch:
@@ -77,10 +82,13 @@ class Schedule:
             self._effort.add(outcome.effort)
         if outcome.seconds:
             self._engine.learn(task, outcome)
-        return Batch(task.case, outcome.found, outcome.counted)
+        return Batch(task.case, outcome.found, outcome.counted, sifted=outcome.sifted)
 
     def _finish(self, number: int, outcome: Outcome) -> Batch:
         """Records the outcome of a task that has run, and retires the task."""
+        if outcome.is_stuck:
+            self._stuck.append(self._running.pop(number))
+            return Batch()
         self._record(number, outcome)
         if outcome.glimpsed and self._deadline.reason():  # so its rest will never be counted
             self._glimpsed += outcome.glimpsed
@@ -90,18 +98,24 @@ class Schedule:
         """The solutions of all tasks. Raises Cancelled if it is stopped with work left."""
         try:
             yield from self._run(start_pool)
+            if self._stuck:
+                raise Cancelled("memory")
         except Cancelled:
             if self._glimpsed:
                 yield Batch(counted=self._glimpsed)
+            for task in (*self._stuck, *self._running.values(), *self._pending.values()):
+                if task.waiting:
+                    yield Batch(task.case, sifted=Sifted(undecided=task.waiting))
             raise
 
     def _run(self, start_pool: Callable[[], Pool] | None) -> Stream:
-        until = monotonic() + (0 if self._plan.on_cluster else _WARM_UP)
+        warm_up = 0 if self._plan.on_cluster else self._engine.warm_up
+        until = monotonic() + warm_up
         while self._pending and (start_pool is None or monotonic() < until):
             self._deadline.check()
             if request := self._next(1, SLICE):
                 number, task, seconds, capacity = request
-                own = Deadline(min(seconds, _WARM_UP) if start_pool else seconds, self._deadline)
+                own = Deadline(min(seconds, warm_up) if start_pool else seconds, self._deadline)
                 yield from self._engine.stream(task, own, capacity, partial(self._finish, number))
         if self._pending and start_pool:
             self._deadline.check()

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from everyway.families.game import GamePuzzle
     from everyway.search.checkpoint import Checkpoint
     from everyway.search.findings import Findings
+    from everyway.search.tally import Tally
 
 _SHOWN_IN_NOTEBOOKS = 12  # solutions; about a screenful
 _SECONDS_TO_EXPLAIN = 2  # why there is no solution, which is not worth a long wait
@@ -51,7 +52,8 @@ def count(puzzle: PuzzleLike, **options: Any) -> Result:
 
 def prepare(puzzle: PuzzleLike, options: Options) -> tuple[Puzzle, Options]:
     """Loads the puzzle if need be, and takes the time for that off the limit."""
-    loaded, seconds = load_in_time(puzzle, options.time_limit, options.on_note)
+    seconds, note, apart = options.time_limit, options.on_note, options.take_apart
+    loaded, seconds = load_in_time(puzzle, seconds, note, take_apart=apart)
     return loaded, replace(options, time_limit=seconds)
 
 
@@ -72,6 +74,7 @@ class Search(Iterator[Solution]):
 
         A caller that goes on to work with orbits brings the decoder, so that it is made only once.
         """
+        puzzle = puzzle.taken_apart() if options.take_apart else puzzle
         self._encoding = puzzle.encoding(options.encoding)
         if within is not None:
             options.require_model("this question narrows a model, so it needs {}")
@@ -82,6 +85,7 @@ class Search(Iterator[Solution]):
         self.deadline = Deadline(parent=deadline)
         self._searched = puzzle
         self._findings: Findings | None = None  # of a game
+        self._tally: Tally | None = None  # of assemblies, if they are taken apart
         #: The last model that a solver was given.
         self.model: Model | None = None
         self._best: int | None = None
@@ -155,7 +159,8 @@ class Search(Iterator[Solution]):
                 from everyway.search.checkpoint import Checkpoint
 
                 head = Plan(backend.name, self._solver, decoder.group)
-                stored = Checkpoint(options, self._command, head, puzzle.model(self._encoding))
+                model = puzzle.model(self._encoding)
+                stored = Checkpoint(options, self._command, head, model, puzzle.sieve)
                 cleanup.callback(stored.close)
                 if (stored.backend, stored.solver) != (head.backend, head.solver):
                     backend = self._choose(
@@ -200,10 +205,14 @@ class Search(Iterator[Solution]):
         if not counts:
             census = decoder.census(plan, options.symmetry)
             self._counts, replay = census, self._listing or not engine.counts_unseen
+            if plan.sifting:
+                from everyway.search.tally import Tally
+
+                self._tally = Tally(decoder, plan)
             with closing(execute(plan, engine, meter, stored, options.scheduler)) as batches:
                 for batch in batches:
                     self._latest = batch
-                    yield from decoder.decode(batch, census, meter, replay)
+                    yield from (self._tally or decoder).decode(batch, census, meter, replay)
                     if sweep and (counts := sweep.beside()):
                         break
         if counts:
@@ -254,6 +263,10 @@ class Search(Iterator[Solution]):
         engine, self.model = backend.engine(problem), problem if backend.reads_model else None
         self._meter.started = self._meter.started or monotonic()
         self.plan = draft._replace(jobs=self._options.jobs or engine.default_jobs())
+        if puzzle.sieve:
+            from everyway.search.sifting import Sifter, with_sieve
+
+            engine, self.plan = Sifter(engine), with_sieve(self.plan, puzzle.sieve)
         return engine, self.plan
 
     def _draft(self, puzzle: Puzzle, decoder: Decoder) -> Plan:
@@ -340,11 +353,13 @@ class Search(Iterator[Solution]):
             reason=self._reason,
             states=latest.states,
             orders=latest.orders if self.puzzle.shows_each_move else None,
+            assemblies=0 if self.puzzle.takes_apart else None,
             fraction=self._meter.fraction,
             resumed_fraction=self._meter.resumed,
             _first=tuple(self._first),
         )
-        return self._findings.added_to(result) if self._findings else result
+        more = self._findings or self._tally
+        return more.added_to(result) if more else result
 
     @property
     def effort(self) -> Effort:
@@ -384,7 +399,8 @@ class Search(Iterator[Solution]):
             if self._stop == "running":
                 self._stop, self._ended = stop, monotonic()
         if self._stop == "exhausted" and not self.result.all and self._within is None:
-            self._reason = "; ".join(filter(None, [self._reason, self._solvable_variant()])) or None
+            why = None if self.result.assemblies else self._solvable_variant()
+            self._reason = "; ".join(filter(None, [self._reason, why])) or None
 
     def _solvable_variant(self) -> str | None:
         """Which easier puzzle has a solution, if one is found soon."""

@@ -31,6 +31,10 @@ class Recipe(NamedTuple):
     def engine(self) -> Engine:
         """A new engine that follows the plan."""
         engine = backend_named(self.plan.backend).engine(self.model)
+        if self.plan.sifting:
+            from everyway.search.sifting import Sifter
+
+            engine = Sifter(engine)
         engine.follow(self.plan)
         return engine
 

@@ -32,7 +32,7 @@ class Deadline:
 
     def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
         self.time = math.inf if seconds is None else monotonic() + seconds
-        self._parent = parent
+        self.parent = parent
         self._reason: str | None = None
 
     def cancel(self, reason: str) -> None:
@@ -44,7 +44,7 @@ class Deadline:
         """Why the work must stop, or None if it may go on."""
         if self._reason is None and monotonic() > self.time:
             self._reason = "time-limit"
-        return self._reason or (self._parent.reason() if self._parent else None)
+        return self._reason or (self.parent.reason() if self.parent else None)
 
     def check(self) -> None:
         """Raises Cancelled if the work must stop."""
@@ -72,7 +72,7 @@ class Deadline:
     def overdue(self) -> float:
         """Seconds since the run should have stopped; negative if it may go on."""
         own = monotonic() - self.time
-        return max(own, self._parent.overdue()) if self._parent else own
+        return max(own, self.parent.overdue()) if self.parent else own
 
 
 #: The deadline of the code that is running now.

@@ -18,6 +18,10 @@ MOVES = 500_000
 SYMMETRIES = 10**15
 DOMAIN = 100_000
 SUM = 10**18
+# For taking apart. Within the first two, no piece gets further than 16 bits can count.
+SIDE_APART = 60
+PIECES_APART = 256
+GROUPS = 64
 
 MEMORY_MB = 1_500
 CERTIFIED = 100_000

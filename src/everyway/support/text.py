@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 JSON_VERSION = 1
 
@@ -75,6 +75,11 @@ def pad(text: str, columns: int) -> str:
 def plural(count: int, noun: str) -> str:
     """The count with its noun, as in "1 way" or "2 ways"."""
     return f"{digits(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def dotted(level: Iterable[int]) -> str:
+    """The level of an assembly as it is usually written, such as 98.2.4.2."""
+    return ".".join(map(str, level))
 
 
 def duration(seconds: float) -> str:

@@ -147,7 +147,7 @@ class Native(Engine):
 
 def _remainder(task: Task, trail: Sequence[tuple[int, list[int], int, int]]) -> Iterator[Task]:
     """What a slice left: the later branches at each level of its trail, and the node it reached."""
-    (true, banned), share, case, _ = task
+    (true, banned), share, case, *_ = task
     for chosen, done, left, branches in trail:
         banned |= mask_of(done)
         share /= branches

@@ -1,5 +1,6 @@
 """Reads a packing puzzle from the table of its file."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations, permutations, product
@@ -14,6 +15,7 @@ from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Piece, Spec
 from everyway.families.packing.variants import open_cells
 from everyway.modelling.grids import GRIDS, ORIENTS, Grid
+from everyway.solids.slides import Group
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place
 
@@ -37,10 +39,13 @@ def read(data: Mapping[str, Any]) -> Packing:
     notes = [*reader.notes(), *(f"labels: {doubt}" for doubt in doubts[: limits.NOTES])]
     merged, names = merge_copies(pieces, grid)
     with place("conditions"):
-        apart, rim = _conditions(entries.get("conditions", {}), names)
+        conditions = toml.table(entries.get("conditions", {}), ("apart", "rim", "together"))
+        apart, rim = _conditions(conditions, names)
+        with place("together"):
+            groups = merge_groups(_groups(conditions.get("together", []), pieces), merged, names)
     optional = frozenset(cell for cell, mark in board.marks.items() if mark == "?")
     spec = Spec(grid, frozenset(board.marks), merged, optional, colours, labels)
-    spec = spec._replace(apart=apart, rim=rim)
+    spec = spec._replace(apart=apart, rim=rim, groups=groups)
     with place("open"):
         puzzle = Packing(open_cells(spec, _names(entries.get("open", []))))
     puzzle.notes = [*notes, *copy_notes(names)]
@@ -135,6 +140,39 @@ def merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...]
     return tuple(merged.values()), names
 
 
+def _groups(value: object, pieces: Iterable[Piece]) -> list[list[tuple[str, int | None]]]:
+    """Each group's pieces, with how many copies it has. A list of names has all of each."""
+    most = {piece.name: piece.high for piece in pieces}
+    if not isinstance(value, list | tuple) or any(isinstance(name, str) for name in value):
+        value = [value]
+    groups = []
+    for group in value:
+        counts = toml.table(group) if isinstance(group, Mapping) else dict.fromkeys(_names(group))
+        members = []
+        for name, count in counts.items():
+            high = most[name := toml.match_name(name, most, "piece")]
+            number = high if count is None else toml.count(count)
+            members.append((name, number if high is None else min(number or 0, high)))
+        groups.append(members)
+    return groups
+
+
+def merge_groups(
+    groups: Iterable[Iterable[tuple[str, int | None]]],
+    merged: Iterable[Piece],
+    names: Mapping[str, str],
+) -> tuple[Group, ...]:
+    """The groups of pieces, by the names that those go by once copies are merged."""
+    most = {piece.name: math.inf if piece.high is None else piece.high for piece in merged}
+    found = []
+    for group in groups:
+        copies: dict[str, Any] = defaultdict(int)
+        for name, count in group:
+            copies[names[name]] += math.inf if count is None else count
+        found.append({name: n if n < most[name] else None for name, n in copies.items() if n})
+    return tuple(filter(None, found))
+
+
 def _copies(names: Mapping[str, str]) -> dict[str, list[str]]:
     """For each merged piece, the names of those that it was merged from."""
     copies = defaultdict(list)
@@ -166,10 +204,10 @@ def _names(value: object) -> list[str]:
 
 
 def _conditions(
-    value: object, names: Mapping[str, str]
+    entries: Mapping[str, Any], names: Mapping[str, str]
 ) -> tuple[frozenset[tuple[str, str]], frozenset[str]]:
     """The pairs of pieces that must stay apart, and the pieces that must touch the rim."""
-    entries, copies = toml.table(value, ("apart", "rim")), _copies(names)
+    copies = _copies(names)
 
     def known(listed: object) -> list[str]:
         if isinstance(listed, str) and listed not in names and toml.plain(listed) == "all":

@@ -1,22 +1,30 @@
 """The packing family: joins its model, its rules, its symmetries and its decoder."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cache, cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from everyway.families import toml
 from everyway.families.optional import Date
 from everyway.families.packing import model, picture_reader, reasons, symmetries, variants, writer
 from everyway.families.packing.places import Places
 from everyway.families.packing.rules import PackingRules
+from everyway.families.packing.scenes import Scenes
 from everyway.families.packing.spec import Placement, Spec
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.grids import CUBE, SQUARE, Cell, into_picture, scan_order
+from everyway.modelling.grids import CUBE, SQUARE, Cell, scan_order
 from everyway.modelling.model import Model
-from everyway.pictures.scene import Patch, Scene, Step
-from everyway.support.errors import InputError
-from everyway.support.text import json_text
+from everyway.pictures.scene import Scene, Step
+from everyway.solids.assembly import Assembly
+from everyway.solids.order import Builder
+from everyway.support.errors import CheckFailed, IllegalMove, InputError, place
+from everyway.support.text import dotted, json_text
 from everyway.symmetry.group import Symmetry
+
+if TYPE_CHECKING:
+    from everyway.families.packing.apart import Apart
+    from everyway.solids.sieve import Sieve
 
 
 class Packing(Puzzle):
@@ -27,14 +35,13 @@ class Packing(Puzzle):
     def __init__(self, spec: Spec) -> None:
         self.spec, self.solutions_nest = spec, bool(spec.optional)
         self.filled = None if spec.optional or spec.opened else spec.cells
-        self._colour = {piece.name: number for number, piece in enumerate(spec.pieces)}
 
     # The same placements recur in solution after solution, so what is made of each is kept.
 
     @cached_property
     def _play_order(self) -> Callable[[Placement], tuple[bool, Cell]]:
         """A sort key for moves: those made in advance, then by first cell."""
-        given = {piece.name for piece in self.spec.pieces if piece.given}
+        given = self._given
         return cache(lambda move: (move.piece not in given, min(move.cells)))
 
     @cached_property
@@ -42,12 +49,22 @@ class Packing(Puzzle):
         return cache(lambda move: json_text(_describe(move)))
 
     @cached_property
-    def _step(self) -> Callable[[Placement], Step]:
-        return cache(self._make_step)
+    def _scenes(self) -> Scenes:
+        return Scenes(self.spec)
 
     @cached_property
     def _places(self) -> Places:
         return Places(self.spec)
+
+    @cached_property
+    def _builder(self) -> Builder:
+        return Builder(self.spec.cells)
+
+    @cached_property
+    def _apart(self) -> "Apart":
+        from everyway.families.packing.apart import Apart
+
+        return Apart(self.spec)
 
     def build(self, encoding: str) -> Model:
         return model.build(self.spec, self._places)
@@ -61,11 +78,65 @@ class Packing(Puzzle):
         return dict(zip(placements, range(1, len(placements) + 1), strict=True))
 
     def symmetries(self) -> Sequence[Symmetry]:
+        groups = self.spec.groups if self.takes_apart else ()
+        return symmetries.find(self.spec, self._places, groups) if groups else self._symmetries
+
+    @cached_property
+    def _symmetries(self) -> Sequence[Symmetry]:
         return symmetries.find(self.spec, self._places)
 
     def decode(self, true: Sequence[Any]) -> tuple[Placement, ...]:
-        """Pieces placed in advance, then the others in reading order."""
-        return tuple(sorted(true, key=self._play_order))
+        """Pieces placed in advance, then the others in reading order, unless that blocks one."""
+        moves = sorted(true, key=self._play_order)
+        if self.spec.grid is CUBE:
+            moves = self._builder.order(moves, len(self._given)) or moves
+        return tuple(moves)
+
+    @cached_property
+    def _given(self) -> set[str]:
+        return {piece.name for piece in self.spec.pieces if piece.given}
+
+    def _is_blocked(self, moves: Sequence[Placement]) -> bool:
+        """Whether there is no order in which each of these solid pieces slides straight in."""
+        return self.spec.grid is CUBE and self._builder.order(moves) is None
+
+    def taken_apart(self) -> "Packing":
+        if self.spec.grid is not CUBE:
+            raise self.refusal(
+                f"--take-apart is for the cube grid, not the {self.spec.grid.name} one"
+            )
+        if self.takes_apart:
+            return self
+        with place(self.name):
+            _ = self._apart
+        variant = copy(self)
+        vars(variant).update(vars(self))  # its model and all else that is worked out are the same
+        variant.takes_apart = variant.maps_moves = variant.replays_when_counted = True
+        variant.facts_give_moves = False
+        variant.notes = [note for note in self.notes if note != self.note_unless_apart]
+        return variant
+
+    @property
+    def sieve(self) -> "Sieve | None":
+        return self._sieve if self.takes_apart else None
+
+    @cached_property
+    def _sieve(self) -> "Sieve":
+        return self._apart.sieve(self._places)
+
+    def moves_to(self, facts: Collection[Any], moves: Sequence[Placement]) -> Assembly:
+        return self._apart.image(cast(Assembly, moves), facts)
+
+    def directions(self, moves: Sequence[Placement], images: Sequence[Placement]) -> list[Cell]:
+        return self._apart.motion(moves, images).apply([(1, 0, 0), (0, 1, 0), (0, 0, 1)])
+
+    def check(self, solution: Solution) -> None:
+        super().check(solution)
+        try:
+            if self.takes_apart:
+                self._apart.check(cast(Assembly, solution.moves))
+        except IllegalMove as error:
+            raise CheckFailed(f"{self.name}: an assembly does not come apart: {error}") from None
 
     def check_size(self) -> None:
         # Pieces that cannot fill the board are an answer, however many places they have.
@@ -76,53 +147,42 @@ class Packing(Puzzle):
         return reasons.area_reason(self.spec) or reasons.placement_reason(self.spec, self._places)
 
     def describe(self, solution: Solution) -> dict[str, Any]:
-        return {"pieces": [_describe(move) for move in solution.moves]}
+        return {"pieces": [*map(_describe, solution.moves)], **self._of_solid(solution.moves)}
+
+    def _of_solid(self, moves: Sequence[Placement]) -> dict[str, Any]:
+        """What JSON says of a solution beside its pieces."""
+        if isinstance(moves, Assembly):
+            return moves.json_fields()
+        return {"buildable": False} if self._is_blocked(moves) else {}
+
+    def remark(self, moves: Sequence[Placement]) -> str:
+        if isinstance(moves, Assembly):
+            return f"level {dotted(moves.level)}"
+        return "no order lets each piece slide straight in" if self._is_blocked(moves) else ""
 
     def read_moves(self, fields: Mapping[str, Any]) -> tuple[Placement, ...]:
         pieces = fields["pieces"]
         return tuple(Placement(p["name"], frozenset(map(tuple, p["cells"]))) for p in pieces)
 
     def json_fields(self, solution: Solution) -> str:
-        return f'"pieces": [{", ".join(map(self._json, solution.moves))}]'
+        pieces = f'"pieces": [{", ".join(map(self._json, solution.moves))}]'
+        more = self._of_solid(solution.moves)
+        return f"{pieces}, {json_text(more)[1:-1]}" if more else pieces
 
     def board(self) -> Scene:
-        return self._board
-
-    @cached_property
-    def _board(self) -> Scene:
-        spec = self.spec
-        labels = {**spec.colours, **spec.labels, **spec.opened}
-        patches = [
-            Patch("spare" if c in spec.optional else "cell", frozenset([c]), labels.get(c, ""))
-            for c in sorted(spec.cells.union(spec.opened))
-        ]
-        return Scene(spec.grid, tuple(patches)).then(*map(self._step, spec.given()))
+        return self._scenes.board
 
     def steps(self, moves: Sequence[Placement], facts: Collection[Any]) -> list[Step]:
-        return [*map(self._step, moves)]
-
-    def _make_step(self, move: Placement) -> Step:
-        """The move as the patch that it lays."""
-        return Step(move.piece, (Patch("piece", move.cells, move.piece, self._colour[move.piece]),))
+        return [*map(self._scenes.step, moves)]
 
     def tray(self) -> list[tuple[str, Scene]]:
-        tray = []
-        for piece in self.spec.pieces:
-            if piece.only is not None or piece.high == 0:
-                continue
-            if piece.high is None:
-                count = f", {piece.low} or more" if piece.low else ", any number"
-            elif piece.low < piece.high:
-                count = f" x{piece.low}-{piece.high}"
-            else:
-                count = "" if piece.low == 1 else f" x{piece.low}"
-            cells = into_picture(self.spec.grid, piece.cells)
-            step = self._make_step(Placement(piece.name, frozenset(cells)))
-            tray.append((piece.name + count, Scene(self.spec.grid, step.patches)))
-        return tray
+        return self._scenes.tray()
 
     def to_file(self, format: str) -> str | None:
         return toml.document(self, writer.lines(self.spec)) if format == "toml" else None
+
+    def packing(self, format: str) -> Spec:
+        return self.spec
 
     def given(self) -> list[Placement]:
         return self.spec.given()

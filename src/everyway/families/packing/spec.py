@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from everyway.modelling.grids import Cell, Grid, Motion, Shape
+from everyway.solids.slides import Group
 
 Region = frozenset[Cell]
 Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape
@@ -61,12 +62,20 @@ class Spec(NamedTuple):
     matches: frozenset[tuple[str, str]] | None = None  # (piece, board) colours; None: equal ones
     apart: frozenset[tuple[str, str]] = frozenset()  # pieces that share no edge, in both orders
     rim: frozenset[str] = frozenset()  # pieces that must touch the rim
+    groups: tuple[Group, ...] = ()  # pieces that need not come apart
+
+    def most(self, piece: Piece) -> int:
+        """The most copies of the piece that its count and the board's size allow."""
+        room = max(len(self.cells) // len(piece.cells), piece.low)
+        return room if piece.high is None else min(piece.high, room)
 
     def may_lie(self, colour: str | None, cell: Cell) -> bool:
         """Whether a piece's cell of this colour may lie on this cell of the board."""
         below = self.colours.get(cell)
-        if colour is None or below is None:
-            return True
+        return colour is None or below is None or self.match(colour, below)
+
+    def match(self, colour: str, below: str) -> bool:
+        """Whether a piece's colour may lie on this colour of the board."""
         return colour == below if self.matches is None else (colour, below) in self.matches
 
     def onto_itself(self, motion: Motion, cells: Sequence[Cell]) -> dict[Cell, Cell] | None:

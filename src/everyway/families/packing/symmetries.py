@@ -1,11 +1,12 @@
 """Finds a packing's symmetries from its board and from where its pieces can lie."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product, repeat
 
 from everyway.families.packing.places import ByPiece, Place, Places, as_places
 from everyway.families.packing.spec import Piece, Spec
+from everyway.solids.slides import Group
 from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.symmetry.group import Permutation, Renumbering, Signed, Symmetry, products
 
@@ -18,8 +19,11 @@ Effects = dict[Signed, Permutation]
 _FEW_PIECES = 50  # testing a sample of each is quadratic, so it pays only below this
 
 
-def find(spec: Spec, places: Places) -> list[Symmetry]:
-    """Generators: a motion that is a product of those found so far needs no test."""
+def find(spec: Spec, places: Places, groups: Sequence[Group] = ()) -> list[Symmetry]:
+    """Generators, which also map these groups of pieces to each other.
+
+    A motion that is a product of those found so far needs no test.
+    """
     cells, names = tuple(sorted(spec.cells)), tuple(piece.name for piece in spec.pieces)
     kinds = _kinds(spec, places.by_piece)
     number = {thing: number for number, thing in enumerate((*cells, *names))}
@@ -36,6 +40,8 @@ def find(spec: Spec, places: Places) -> list[Symmetry]:
         if (turned := _turned(places.by_piece, kinds, ranks)) is None:
             continue
         for becomes in _pairings(spec, kinds, turned):
+            if not _keeps(groups, becomes):
+                continue
             generator = (*on_cells, *(number[becomes[name]] for name in names)), motion.mirror
             if larger := _effects([*generators, generator], len(cells)):
                 effects = larger
@@ -43,6 +49,11 @@ def find(spec: Spec, places: Places) -> list[Symmetry]:
                 symmetries.append(_on_placements(places, turned, becomes, motion.mirror))
                 break
     return symmetries
+
+
+def _keeps(groups: Sequence[Group], becomes: Becomes) -> bool:
+    images = (frozenset((becomes[name], n) for name, n in group.items()) for group in groups)
+    return Counter(images) == Counter(frozenset(group.items()) for group in groups)
 
 
 def _on_placements(places: Places, turned: ByPiece, becomes: Becomes, mirror: bool) -> Symmetry:

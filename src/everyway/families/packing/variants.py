@@ -75,7 +75,12 @@ def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
             names[piece.name].append(name)
     apart = frozenset(pair for a, b in spec.apart for pair in product(names[a], names[b]))
     rim = frozenset(name for piece in spec.rim for name in names[piece])
-    return spec._replace(pieces=tuple(pieces), apart=apart, rim=rim)
+    # Where a group has only some copies of a piece, they are among those that are still to be laid.
+    groups = tuple(
+        {name: n for piece, n in group.items() for name in names[piece][: 1 if n else None]}
+        for group in spec.groups
+    )
+    return spec._replace(pieces=tuple(pieces), apart=apart, rim=rim, groups=groups)
 
 
 def rectangles(spec: Spec) -> Iterator[tuple[tuple[int, ...], Spec]]:
@@ -86,7 +91,8 @@ def rectangles(spec: Spec) -> Iterator[tuple[tuple[int, ...], Spec]]:
         for size in _sizes(area, spec.grid.dimensions):
             if not turns or list(size) == sorted(size):
                 cells = frozenset(product(*map(range, size)))
-                yield size, Spec(spec.grid, cells, spec.pieces, apart=spec.apart, rim=spec.rim)
+                box = Spec(spec.grid, cells, spec.pieces)
+                yield size, box._replace(apart=spec.apart, rim=spec.rim, groups=spec.groups)
 
 
 def _sizes(area: int, dimensions: int) -> Iterator[tuple[int, ...]]:

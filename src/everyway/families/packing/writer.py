@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from everyway.families import toml
 from everyway.families.packing.spec import Piece, Spec
 from everyway.modelling.grids import SQUARE, Cell, bounds, into_picture
+from everyway.solids.slides import Group
 from everyway.support.errors import InputError
 
 
@@ -31,11 +32,23 @@ def lines(spec: Spec) -> Iterator[str]:
     yield "\n[pieces]"
     for piece in spec.pieces:
         yield f"{toml.key(piece.name)} = {{ {', '.join(_fields(spec, piece, corner))} }}"
-    if spec.apart or spec.rim:
+    if spec.apart or spec.rim or spec.groups:
         yield "\n[conditions]"
+    if spec.apart or spec.rim:
         pairs = [f"[{toml.quoted(a)}, {toml.quoted(b)}]" for a, b in sorted(spec.apart) if a <= b]
         yield f"apart = [{', '.join(pairs)}]"
         yield f"rim = [{', '.join(map(toml.quoted, sorted(spec.rim)))}]"
+    if spec.groups:
+        yield f"together = [{', '.join(_group(spec, group) for group in spec.groups)}]"
+
+
+def _group(spec: Spec, group: Group) -> str:
+    """The names of the group's pieces, with their numbers unless it has all copies."""
+    if not any(group.values()):
+        return f"[{', '.join(map(toml.quoted, group))}]"
+    members = (piece for piece in spec.pieces if piece.name in group)
+    counts = (f"{toml.key(p.name)} = {group[p.name] or max(spec.most(p), 1)}" for p in members)
+    return f"{{ {', '.join(counts)} }}"
 
 
 def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:

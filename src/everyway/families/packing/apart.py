@@ -1,0 +1,77 @@
+"""Joins a packing of cubes to the search that takes it apart, and checks what that finds."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+from everyway.families.packing.places import Places
+from everyway.families.packing.spec import Placement, Spec
+from everyway.modelling.grids import CUBE, Motion
+from everyway.solids import sieve
+from everyway.solids.assembly import Assembly, Turn
+from everyway.solids.replay import replay
+from everyway.solids.slides import final_parts, fit_groups
+from everyway.support.errors import CheckFailed, IllegalMove
+
+
+class Apart:
+    """It refuses a puzzle that cannot be taken apart here."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec, self._most_pieces, room = spec, 0, len(spec.cells)
+        room -= sum(piece.low * len(piece.cells) for piece in spec.pieces)
+        for piece in sorted(spec.pieces, key=lambda piece: len(piece.cells)):
+            extra = min(spec.most(piece) - piece.low, room // len(piece.cells))
+            self._most_pieces += piece.low + extra if room >= 0 else 0
+            room -= max(extra, 0) * len(piece.cells)
+        sieve.require(list(spec.cells), self._most_pieces, spec.groups)
+
+    def sieve(self, places: Places) -> sieve.Sieve:
+        spec = self._spec
+        copies = {piece.name: spec.most(piece) for piece in spec.pieces}
+        return sieve.Sieve(places.scan, places.in_order, copies, self._most_pieces, spec.groups)
+
+    @cached_property
+    def _turns(self) -> list[Turn]:
+        cells = sorted(self._spec.cells)
+        turns = ((motion, self._spec.onto_itself(motion, cells)) for motion in CUBE.motions)
+        return [(motion, moved) for motion, moved in turns if moved]
+
+    def motion(self, pieces: Sequence[Placement], images: Sequence[Placement]) -> Motion:
+        """One that takes each piece to its image."""
+        pairs = list(zip(pieces, images, strict=True))
+        return next(
+            motion
+            for motion, moved in self._turns
+            if all(image.cells.issuperset(map(moved.get, own.cells)) for own, image in pairs)
+        )
+
+    def image(self, assembly: Assembly, pieces: Collection[Placement]) -> Assembly:
+        """The image of the assembly that has these pieces."""
+        if set(pieces) == set(assembly):
+            return assembly
+        for image in self._images(assembly, pieces):
+            parts = final_parts(len(image), image.slides) if self._spec.groups else ()
+            if self._may_stay_together(image, parts):
+                return image
+        raise CheckFailed("no motion of the board takes an assembly to its image")
+
+    def _images(self, assembly: Assembly, pieces: Collection[Placement]) -> Iterator[Assembly]:
+        lying_on = {piece.cells: piece for piece in pieces}
+        for motion, moved in self._turns:
+            images = []
+            for piece in assembly:
+                if not (image := lying_on.get(frozenset(map(moved.__getitem__, piece.cells)))):
+                    break
+                images.append(image)
+            else:
+                yield assembly.turned(motion, images)
+
+    def check(self, assembly: Assembly) -> None:
+        """Raises IllegalMove unless the slides can be made, and leave only what may be left."""
+        parts = replay([piece.cells for piece in assembly], assembly.slides)
+        if len(parts) == 1 < len(assembly) or not self._may_stay_together(assembly, parts):
+            raise IllegalMove("its slides leave pieces together")
+
+    def _may_stay_together(self, assembly: Assembly, parts: Sequence[Collection[int]]) -> bool:
+        names = [[assembly[n].piece for n in part] for part in parts if len(part) > 1]
+        return fit_groups(names, self._spec.groups)

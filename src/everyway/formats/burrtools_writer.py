@@ -1,0 +1,120 @@
+"""Writes a packing as a BurrTools file. It stores no counts, so BurrTools finds its own."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import product
+from operator import le, sub
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from everyway.families.packing.spec import Paint, Piece, Spec
+from everyway.modelling.grids import CUBE, SQUARE, Cell, Shape, bounds
+from everyway.pictures.colours import channels, paint_colour
+from everyway.support import limits
+from everyway.support.errors import InputError
+from everyway.support.text import printable
+
+_MOST_COLOURS, _MOST_COPIES = 63, 65_535  # that BurrTools reads
+_PLAIN = " plain"  # the space keeps this and the colours of given pieces clear of a file's own
+
+
+def write(spec: Spec, title: str, comment: str) -> str:
+    """The text of the file. A flat puzzle becomes one layer of cubes.
+
+    BurrTools places no piece in advance, so each such piece gets a colour that only its cells have.
+    """
+    _refuse_what_it_lacks(spec)
+    pieces = [piece for piece in spec.pieces if piece.high != 0]
+    paints = {piece.name: piece.colours for piece in pieces}
+    below = dict(spec.colours)
+    matches = product({k for p in pieces for k in p.colours.values()}, {_PLAIN, *below.values()})
+    pairs = {(a, b) for a, b in matches if b == _PLAIN or spec.match(a, b)}
+    if given := [piece for piece in pieces if piece.given]:
+        below = dict.fromkeys(spec.cells, _PLAIN) | below
+    for piece in given:
+        paints[piece.name] = dict.fromkeys(piece.cells, own := f" piece {piece.name}")
+        below |= paints[piece.name]
+        if all(spec.may_lie(piece.colours.get(cell), cell) for cell in piece.cells):
+            pairs.add((own, own))
+    used = sorted({colour for paint in (below, *paints.values()) for colour in paint.values()})
+    limits.require(len(used), _MOST_COLOURS, "colours and pieces placed in advance for BurrTools")
+    numbers = {colour: number for number, colour in enumerate(used)}
+
+    root = Element("puzzle", version="2")
+    _add(root, "gridType", type=0)
+    palette, shapes = _add(root, "colors"), _add(root, "shapes")
+    for red, green, blue in map(channels, map(paint_colour, used)):
+        _add(palette, "color", red=red, green=green, blue=blue)
+    marks = {cell: "+" if cell in spec.optional else "#" for cell in spec.cells}
+    for piece in pieces:
+        _add_shape(shapes, piece.name, dict.fromkeys(piece.cells, "#"), paints[piece.name], numbers)
+    _add_shape(shapes, "board", marks, below, numbers)
+    problem = _add(_add(root, "problems"), "problem", name=title, state=0)
+    _add_counts(_add(problem, "shapes"), spec, pieces)
+    _add(problem, "result", id=len(pieces))
+    bitmap = _add(problem, "bitmap")
+    for a, b in sorted(pair for pair in pairs if numbers.keys() >= set(pair)):
+        _add(bitmap, "pair", piece=numbers[a], result=numbers[b])
+    _add(root, "comment").text = printable(comment)
+    indent(root)
+    return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _refuse_what_it_lacks(spec: Spec) -> None:
+    if spec.grid not in (SQUARE, CUBE):
+        raise InputError(f"xmpuzzle is for squares and cubes, not for the {spec.grid.name} grid")
+    if spec.apart or spec.rim:
+        raise InputError(f"BurrTools has no condition like {'apart' if spec.apart else 'rim'!r}")
+    room = _size(map(_solid, spec.cells))
+
+    def fitting(poses: Iterable[tuple[Shape, Paint]]) -> set[tuple[Shape, Paint]]:
+        solids = ((tuple(map(_solid, shape)), paint) for shape, paint in poses)
+        return {(shape, paint) for shape, paint in solids if all(map(le, _size(shape), room))}
+
+    for piece in (piece for piece in spec.pieces if piece.high != 0 and not piece.given):
+        colours = {_solid(cell): colour for cell, colour in piece.colours.items()}
+        solid = Piece("", tuple(map(_solid, piece.cells)), orient="rotate", colours=colours)
+        if fitting(piece.poses(spec.grid)) != fitting(solid.poses(CUBE)):
+            raise InputError(
+                f"BurrTools turns each piece every way in space and mirrors none, so it has no "
+                f'orient = "{piece.orient}" for the piece {piece.name}'
+            )
+
+
+def _solid(cell: Cell) -> Cell:
+    return (0, *cell)[-3:]
+
+
+def _size(cells: Iterable[Cell]) -> list[int]:
+    return [b - a + 1 for a, b in zip(*bounds(cells), strict=True)]
+
+
+def _add(parent: Element, tag: str, **attributes: object) -> Element:
+    return SubElement(parent, tag, {key: printable(str(v)) for key, v in attributes.items()})
+
+
+def _add_shape(
+    shapes: Element,
+    name: str,
+    marks: Mapping[Cell, str],
+    paint: Mapping[Cell, str],
+    numbers: Mapping[str, int],
+) -> None:
+    """In a shape, colours count from 1."""
+    low, (z, y, x) = bounds(marks)[0], _size(map(_solid, marks))
+    texts = ["_"] * math.prod((z, y, x))
+    for cell, mark in marks.items():
+        layer, row, column = _solid(tuple(map(sub, cell, low)))
+        colour = str(numbers[paint[cell]] + 1) if cell in paint else ""
+        texts[(layer * y + row) * x + column] = mark + colour
+    _add(shapes, "voxel", x=x, y=y, z=z, name=name, type=0).text = "".join(texts)
+
+
+def _add_counts(shapes: Element, spec: Spec, pieces: Iterable[Piece]) -> None:
+    """How often each piece is used, and how many of its copies each group has."""
+    for number, piece in enumerate(pieces):
+        limits.require(most := spec.most(piece), _MOST_COPIES, "copies for BurrTools")
+        counts = {"count": most} if piece.low == most else {"min": piece.low, "max": most}
+        shape = _add(shapes, "shape", id=number, **counts)
+        for group, members in enumerate(spec.groups, 1):
+            if piece.name in members:
+                _add(shape, "group", group=group, count=min(members[piece.name] or most, most))

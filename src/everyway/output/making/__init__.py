@@ -1,0 +1,1 @@
+"""Pieces to make, in millimetres: solids to print, and outlines to cut."""

@@ -1,0 +1,64 @@
+"""Flat pieces and their tray as an SVG, true to scale. Red lines are cut, and blue is engraved."""
+
+from collections.abc import Mapping
+from statistics import fmean
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, tostring
+
+from everyway.families.packing.spec import Spec
+from everyway.modelling.grids import CUBE, Cell
+from everyway.output.making.parts import Sizes, in_rows, outline, pieces_to_make, plate
+from everyway.pictures.stamps import Point, element
+from everyway.support.errors import InputError
+from everyway.support.text import width
+
+_CUT, _ENGRAVE = "#ff0000", "#0000ff"
+_LETTERS = 0.3  # the height of text, in cells
+
+
+class _Part(NamedTuple):
+    name: str
+    region: Any
+    texts: Mapping[Cell, str] = {}
+    engraved: Any = None  # another region's outline
+
+
+def write(spec: Spec, sizes: Sizes, title: str) -> str:
+    """The tray is a frame, and a base to glue it on. The base shows where any islands go."""
+    if spec.grid is CUBE:
+        raise InputError("svg is for cutting flat pieces; write cubes as stl")
+    opening = outline(spec.grid, spec.cells.union(spec.opened), sizes, is_hole=True)
+    base = plate(opening, sizes.cell)
+    parts = [_Part("frame", base - opening)]
+    parts.append(_Part("base", base, {**spec.colours, **spec.labels}, opening))
+    for piece, copies in pieces_to_make(spec):
+        plain = next((cell for cell in piece.cells if cell not in piece.colours), piece.cells[0])
+        region, texts = outline(spec.grid, piece.cells, sizes), {plain: piece.name, **piece.colours}
+        parts += [_Part(f"piece {piece.name}", region, texts)] * copies
+    bounds, gap = [part.region.bounds() for part in parts], sizes.spacing
+    boxes = [(right - left, bottom - top) for left, top, right, bottom in bounds]
+    corners = in_rows(boxes, gap)
+    ends = [(x + wide, y + tall) for (x, y), (wide, tall) in zip(corners, boxes, strict=True)]
+    wide, tall = (f"{max(axis) + 2 * gap:.3f}" for axis in zip(*ends, strict=True))
+    size = {"width": f"{wide}mm", "height": f"{tall}mm", "viewBox": f"0 0 {wide} {tall}"}
+    root = element(None, "svg", xmlns="http://www.w3.org/2000/svg", **size)
+    element(root, "title", title)
+    for part, (left, top, *_), (x, y) in zip(parts, bounds, corners, strict=True):
+        _draw(element(root, "g"), part, (x + gap - left, y + gap - top), spec, sizes)
+    return tostring(root, encoding="unicode") + "\n"
+
+
+def _draw(group: Element, part: _Part, shift: Point, spec: Spec, sizes: Sizes) -> None:
+    element(group, "title", part.name)
+    for region, ink in ((part.region, _CUT), (part.engraved, _ENGRAVE)):
+        if region is not None:
+            loops = region.translate(shift).to_polygons()
+            data = "".join(f"M{' '.join(f'{x:.3f},{y:.3f}' for x, y in own)}Z" for own in loops)
+            element(group, "path", d=data, fill="none", stroke=ink, stroke_width=0.1)
+    wide, tall = sizes.scale(spec.grid)
+    for cell, text in part.texts.items():
+        across, down = map(fmean, zip(*spec.grid.corners(cell), strict=True))
+        size = sizes.cell * min(_LETTERS, 1 / max(width(text), 1))
+        x, y = shift[0] + across * wide, shift[1] + down * tall + size / 3
+        style = {"font_family": "sans-serif", "fill": _ENGRAVE, "text_anchor": "middle"}
+        element(group, "text", text, x=x, y=y, font_size=size, **style)

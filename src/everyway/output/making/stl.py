@@ -1,0 +1,34 @@
+"""The pieces as an STL file, each a closed solid, side by side on the plane z = 0."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from everyway.families.packing.spec import Spec
+from everyway.output.making.parts import Sizes, in_rows, pieces_to_make, solid
+
+Triangle = Sequence[Sequence[float]]
+
+
+def write(spec: Spec, sizes: Sizes) -> str:
+    """All are in one `solid` block, since some programs read only the first."""
+    meshes, boxes = [], []
+    for piece, copies in pieces_to_make(spec):
+        own = solid(spec.grid, piece, sizes)
+        left, near, bottom, right, far, _ = own.bounding_box()
+        mesh = own.translate((-left, -near, -bottom)).to_mesh64()
+        meshes += [mesh.vert_properties[mesh.tri_verts].tolist()] * copies
+        boxes += [(right - left, far - near)] * copies
+    placed = zip(meshes, in_rows(boxes, sizes.spacing), strict=True)
+    lines = (line for mesh, at in placed for triangle in mesh for line in _facet(triangle, *at))
+    return f"solid pieces\n{''.join(lines)}endsolid pieces\n"
+
+
+def _facet(triangle: Triangle, right: float, back: float) -> Iterator[str]:
+    first, *others = triangle
+    u, v = ([b - a for a, b in zip(first, corner, strict=True)] for corner in others)
+    normal = [u[n - 2] * v[n - 1] - u[n - 1] * v[n - 2] for n in range(3)]
+    x, y, z = (part / (math.hypot(*normal) or 1) for part in normal)
+    yield f"facet normal {x:z.6f} {y:z.6f} {z:z.6f}\n outer loop\n"
+    for x, y, z in triangle:
+        yield f"  vertex {x + right:z.6f} {y + back:z.6f} {z:z.6f}\n"
+    yield " endloop\nendfacet\n"

@@ -1,0 +1,165 @@
+"""The isometric view of cubes, drawn face by face from back to front. Layer 0 is the lowest."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from operator import add, neg, sub
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from everyway.modelling.grids import Cell
+from everyway.pictures.colours import colour_of, darkened
+from everyway.pictures.scene import Patch
+from everyway.pictures.stamps import BRIGHT, FAINT, INK, UNIT, Point, Shapes, Stamp, element, path
+
+#: The stamps of this view have depths from this one up, and those of flat drawings lie below it.
+NEAREST_FLAT = 10
+#: What one step along an axis adds to the depth: a wall behind the cube, its faces, and its marks.
+DEPTH_A_STEP = 3
+
+_EDGE = UNIT * 0.8  # of a cube
+_SLANT = _EDGE * math.sqrt(3) / 2
+# A face goes on under the next one of its surface by this part of an edge. If they only met, what
+# lies behind would show through as a seam.
+_OVERLAP = 0.05
+_DOT, _ARROW = 4.2, 13.0  # a radius, and half a length
+_LAYER, _ROW, _COLUMN = AXES = (1, 0, 0), (0, 1, 0), (0, 0, 1)
+
+
+class _Face(NamedTuple):
+    """One of the three that a cube turns towards the viewer."""
+
+    normal: Cell
+    u: Cell
+    v: Cell
+    shade: float
+
+    def corners(self, height: int = 1, more_u: float = 0, more_v: float = 0) -> list[Point]:
+        """In order round it. At a height of 0 it is the opposite face."""
+        spans = [(0, 0), (1 + more_u, 0), (1 + more_u, 1 + more_v), (0, 1 + more_v)]
+        axes = list(zip(self.normal, self.u, self.v, strict=True))
+        return [project([height * n + a * u + b * v for n, u, v in axes]) for a, b in spans]
+
+    @property
+    def sides(self) -> list[Cell]:
+        """The step across each edge, from that between the first two corners on."""
+        return [tuple(map(neg, self.v)), self.u, self.v, tuple(map(neg, self.u))]
+
+
+_FACES = (
+    _Face(_LAYER, _ROW, _COLUMN, 0.0),
+    _Face(_ROW, _LAYER, _COLUMN, 0.16),
+    _Face(_COLUMN, _LAYER, _ROW, 0.32),
+)
+
+
+def project(point: Sequence[float]) -> Point:
+    layer, row, column = point
+    return (column - row) * _SLANT, ((column + row) / 2 - layer) * _EDGE
+
+
+def extent(size: Sequence[int]) -> Point:
+    """The width and the height of the view of a box."""
+    layers, rows, columns = size
+    return (rows + columns) * _SLANT, (layers + (rows + columns) / 2) * _EDGE
+
+
+def arrow(shapes: Shapes, way: Cell) -> int:
+    """The shape of an arrow that points along an axis."""
+    x, y = project([(n > 0) - (n < 0) for n in way])
+    x, y = x * _ARROW / _EDGE, y * _ARROW / _EDGE
+    head = [(x / 2 + y / 3, y / 2 - x / 3), (x, y), (x / 2 - y / 3, y / 2 + x / 3)]
+    return shapes.of("path", d=path([[(-x, -y), (x, y)], head], ""), **BRIGHT)
+
+
+class Isometric:
+    """Empty cells are drawn as the walls of an open box, or those in `solid` as a block."""
+
+    def __init__(
+        self,
+        shapes: Shapes,
+        corner: Point,
+        low: Cell,
+        size: Sequence[int],
+        board: Collection[Cell],
+        solid: Collection[Cell] = (),
+    ) -> None:
+        """`corner` is the top left of the view, and `low` the least cell of its box."""
+        self._shapes, self._corner, self._low = shapes, corner, low
+        self._board, self._solid = board, solid
+        x, y = project(low)
+        #: Where the corner of cell (0, 0, 0) is drawn.
+        self.origin = corner[0] + size[1] * _SLANT - x, corner[1] + size[0] * _EDGE - y
+        self._surface, self._edges = cache(self._find_surface), cache(self._find_edges)
+        self._dot = cache(lambda name: shapes.dot(name, _DOT))
+
+    def _stamp(self, cell: Cell, shape: int, fill: str, rank: int, shift: Point = (0, 0)) -> Stamp:
+        """Of a cell's stamps, those of a lower rank are drawn first."""
+        (x, y), (left, top) = project(cell), self.origin
+        depth = NEAREST_FLAT + DEPTH_A_STEP * (sum(cell) - sum(self._low)) + rank
+        return Stamp(
+            depth, shape, round(left + x + shift[0], 1), round(top + y + shift[1], 1), fill
+        )
+
+    def stamps(self, patch: Patch) -> Iterator[Stamp]:
+        paint = dict(patch.paint)
+        for cell, face, height, shape, fill in self._faces(patch):
+            yield self._stamp(cell, shape, fill, height)
+            if cell in paint:
+                first, _, opposite, _ = face.corners(height)
+                middle = (first[0] + opposite[0]) / 2, (first[1] + opposite[1]) / 2
+                yield self._stamp(cell, self._dot(paint[cell]), "none", height, middle)
+
+    def _faces(self, patch: Patch) -> Iterator[tuple[Cell, _Face, int, int, str]]:
+        """Each face that may show: its cell, its kind and height there, its shape and its fill."""
+        if patch.kind == "piece":
+            for cell, face, ends in _surface_of(patch.cells):
+                fill = darkened(colour_of(patch) or "#888888", face.shade)
+                yield cell, face, 1, self._surface(face, ends), fill
+        for cell in sorted(patch.cells) if patch.kind == "cell" else ():
+            for face in _FACES:
+                if self._solid and tuple(map(add, cell, face.normal)) not in self._solid:
+                    shape = self._shapes.of("path", d=path([face.corners()]), **FAINT)
+                    yield cell, face, 1, shape, darkened("#ececf0", face.shade * 0.6)
+                elif not self._solid and tuple(map(sub, cell, face.normal)) not in self._board:
+                    style = {"fill_opacity": 0.1 + face.shade / 2, **FAINT}
+                    shape = self._shapes.of("path", d=path([face.corners(0)]), **style)
+                    yield cell, face, 0, shape, "#888888"
+
+    def marks(self, patch: Patch) -> Iterator[Stamp]:
+        """Bright lines along the piece's edges, which pieces in front of it hide."""
+        for cell, face, ends in _surface_of(patch.cells):
+            if ends:
+                yield self._stamp(cell, self._edges(face, ends), "none", 2)
+
+    def arrow(self, way: Cell) -> Stamp:
+        """It stands in a corner that the box leaves free."""
+        x, y = (round(own + _ARROW, 1) for own in self._corner)
+        return Stamp(NEAREST_FLAT + 10**6, arrow(self._shapes, way), x, y, "none")
+
+    def _find_surface(self, face: _Face, ends: tuple[int, ...]) -> int:
+        group, more = Element("g"), [0 if side in ends else _OVERLAP for side in (1, 2)]
+        element(group, "path", d=path([face.corners(1, *more)]))
+        element(group, "path", d=_lines(face, ends), stroke=INK, stroke_width=1.3, fill="none")
+        return self._shapes.number(group)
+
+    def _find_edges(self, face: _Face, ends: tuple[int, ...]) -> int:
+        return self._shapes.of("path", d=_lines(face, ends), **BRIGHT)
+
+
+def _surface_of(cells: Collection[Cell]) -> Iterator[tuple[Cell, _Face, tuple[int, ...]]]:
+    """Each face towards the viewer, with those of its sides at which the flat surface ends."""
+
+    def has(*steps: Cell) -> bool:
+        return tuple(map(sum, zip(*steps, strict=True))) in cells
+
+    for cell in sorted(cells):
+        for face in (face for face in _FACES if not has(cell, face.normal)):
+            sides = enumerate(face.sides)
+            ends = [n for n, side in sides if not has(cell, side) or has(cell, side, face.normal)]
+            yield cell, face, tuple(ends)
+
+
+def _lines(face: _Face, sides: Sequence[int]) -> str:
+    corners = face.corners()
+    return path([(corners[n], corners[n - 3]) for n in sides], "")

@@ -1,0 +1,57 @@
+"""The slides of an assembly as a row of pictures, and in words."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter, neg
+from typing import NamedTuple
+
+from everyway.modelling.grids import Cell, translate
+from everyway.pictures.scene import Patch, Play, Scene
+from everyway.solids.slides import parts_moved_in
+
+#: For each axis, the words for going backwards and forwards along it. Row 0 is at the back.
+WAYS = (("down", "up"), ("back", "forward"), ("left", "right"))
+
+
+class Frame(NamedTuple):
+    """The pieces that are together before a slide. Putting together ends the slide there."""
+
+    scene: Scene
+    numbers: tuple[int, ...]  # of its patches, as in the solution
+    moved: tuple[Patch, ...]
+    by: Cell
+    leaves: bool
+
+    @property
+    def back(self) -> Cell:
+        return tuple(map(neg, self.by))
+
+    def caption(self, *, apart: bool) -> str:
+        """The slide in words, for taking apart or for putting together."""
+        both = zip(self.numbers, self.scene.patches, strict=True)
+        names = ", ".join(f"{patch.label} ({n})" for n, patch in both if patch in self.moved)
+        distance = sum(by := self.by if apart else self.back)
+        way = WAYS[by.index(distance)][distance > 0]
+        return (
+            f"{names}: {way} {('and out' if apart else 'and in') if self.leaves else abs(distance)}"
+        )
+
+
+def frames(play: Play) -> Iterator[Frame]:
+    """One for each slide, in the order of taking apart."""
+    lying = [step.patches[0] for step in play.steps]
+    parts = parts_moved_in(len(lying), play.slides)
+    for (pieces, by, leaves), part in zip(play.slides, parts, strict=True):
+        scene = Scene(play.board.grid, tuple([lying[piece] for piece in part]))
+        numbers = tuple([piece + 1 for piece in part])
+        yield Frame(scene, numbers, tuple([lying[piece] for piece in pieces]), by, leaves)
+        for piece in () if leaves else pieces:
+            own = lying[piece]
+            paint = tuple((translate([cell], by)[0], colour) for cell, colour in own.paint)
+            lying[piece] = own._replace(cells=frozenset(translate(own.cells, by)), paint=paint)
+
+
+def stages(play: Play) -> Iterator[list[Frame]]:
+    """The frames in the order of putting together, in lists that show the same pieces."""
+    backwards = [*frames(play)][::-1]
+    return ([*stage] for _, stage in groupby(backwards, attrgetter("numbers")))

@@ -1,0 +1,154 @@
+"""Runs each assembly that an engine finds through the sieve, within the task that found it.
+
+So taking apart is shared out and stored as the search is. An assembly for which a task has no time
+left waits in a new task. One that takes long gets a task of its own, which runs last and unpaced.
+"""
+
+import math
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import compress
+from operator import not_
+from time import monotonic
+from typing import NamedTuple
+
+from everyway.backends.engine import MEMORY_SHARE, Engine, Finish, Monitor, Stream
+from everyway.backends.plan import UNLIMITED, Batch, Outcome, Plan, Sifted, Task, Witness
+from everyway.solids.sieve import Sieve
+from everyway.solids.slides import Slide
+from everyway.support.cancelling import Cancelled, Deadline
+from everyway.symmetry.large import AnyGroup
+
+_AT_A_TIME, _SECONDS_AT_A_TIME = 2000, 0.05  # for one call of the sieve, which cannot be stopped
+_FOUND_A_TASK = 20_000  # if the engine can pause; so few are left to wait in a checkpoint
+_HARD = 1  # seconds, from which an assembly is put off, so that it holds up no other
+
+
+class Sifting(NamedTuple):
+    """What a plan holds for this."""
+
+    sieve: Sieve
+    group: AnyGroup
+    memory_mb: float  # for one assembly
+
+
+def with_sieve(draft: Plan, sieve: Sieve) -> Plan:
+    """The draft for finding every assembly. The sieve's searches share half of the memory."""
+    half = draft.memory_mb / 2
+    sifting = Sifting(sieve, draft.group, half * MEMORY_SHARE / draft.jobs)
+    return draft._replace(sifting=sifting, limit=None, memory_mb=math.ceil(half))
+
+
+class Sifter(Engine):
+    """Its batches and outcomes have their assemblies under `sifted`, and no others."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.releases_gil, self.resumable = engine.releases_gil, engine.resumable
+        self.warm_up = 0 if engine.resumable else engine.warm_up
+        if hasattr(engine, "model"):
+            self.model = engine.model
+
+    def settle(self, plan: Plan, monitor: Monitor) -> Plan:
+        return self._engine.settle(plan, monitor)
+
+    def follow(self, plan: Plan) -> None:
+        self.plan = plan
+        self._engine.follow(plan)
+
+    def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
+        started, outcomes = monotonic(), [Outcome()]
+        work, parts = _Work(self.plan, task, deadline), list[Sifted]()
+        if task.waiting:
+            batches: Stream = (batch for batch in [Batch(task.case, task.waiting)])
+        else:
+            most = _FOUND_A_TASK if self.resumable else UNLIMITED
+            batches = self._engine.stream(task, deadline, most, outcomes.append)
+        last = Batch()
+        try:
+            with closing(batches):
+                for batch in batches:
+                    sifted = work.sift(batch.found)
+                    if self.plan.in_parts or self.plan.has_workers:  # or nobody reads the outcome
+                        parts.append(sifted)
+                    last = batch._replace(case=task.case, found=(), moves=None, sifted=sifted)
+                    if not self.resumable:  # whose one batch comes after its outcome is stored
+                        yield last
+        except Cancelled:  # from an engine that keeps no rest
+            yield Batch(task.case, sifted=Sifted(undecided=[*work.hard, *work.waiting]))
+            raise
+        rest, effort = outcomes[-1].rest, outcomes[-1].effort
+        share = task.share - sum(own.share for own in rest)
+        rest, seconds = [*work.rest(share), *rest], monotonic() - started
+        sifted = Sifted.joined(parts)
+        finish(Outcome((), 0, rest, seconds, effort, sifted=sifted, is_stuck=work.is_stuck))
+        if self.resumable:
+            yield last
+
+    def divide(self, task: Task, remaining: float, width: int) -> list[Task]:
+        return [task] if task.waiting else self._engine.divide(task, remaining, width)
+
+    def seconds_for(self, task: Task, time_slice: float) -> float:
+        if task.waiting:
+            return math.inf if task.is_hard else time_slice
+        return self._engine.seconds_for(task, time_slice)
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        if not task.waiting:
+            rest = [own for own in outcome.rest if not own.waiting]
+            self._engine.learn(task, outcome._replace(rest=rest))
+
+
+class _Work:
+    """The sifting of one task, and what it has to leave."""
+
+    def __init__(self, plan: Plan, task: Task, deadline: Deadline) -> None:
+        self._sifting: Sifting = plan.sifting
+        self._task, self._deadline, self._met = task, deadline, 0
+        self._lists_all = not plan.cases[task.case].representative
+        self.waiting: list[Witness] = []
+        self.hard: list[Witness] = []
+        self.is_stuck = False
+
+    def sift(self, found: Sequence[Witness]) -> Sifted:
+        """Decides as many as there is time for."""
+        apart, locked, done = [], list[Witness](), 0
+        self._met += len(found)
+        while done < len(found) and not self._deadline.reason():
+            some = found[done : done + _AT_A_TIME]
+            verdicts = self._sifting.sieve.plainly_locked(some, _SECONDS_AT_A_TIME)
+            locked += compress(some, verdicts)
+            done += len(verdicts)
+            for witness in compress(some, map(not_, verdicts)):
+                if self._deadline.reason():
+                    self.waiting.append(witness)
+                    continue
+                try:
+                    key, slides = self._search(witness)
+                except (Cancelled, MemoryError) as stop:
+                    self.hard.append(witness)
+                    self.is_stuck = self._task.is_hard and isinstance(stop, MemoryError)
+                    continue
+                if slides is None:
+                    locked.append(witness)
+                else:
+                    apart.append((witness, key, slides))
+        self.waiting += found[done:]
+        return Sifted(apart, locked) if self._lists_all else Sifted(apart, counted=len(locked))
+
+    def _search(self, witness: Witness) -> tuple[Witness, list[Slide] | None]:
+        """The assembly's least image, with its slides. So ties fall alike whichever was found."""
+        sieve, group, memory_mb = self._sifting
+        patience = self._deadline if self._task.is_hard else Deadline(_HARD, self._deadline.parent)
+        key = group.members(witness)[0]
+        return key, sieve.slides(key, int(memory_mb * 10**6), patience.check)
+
+    def rest(self, share: float) -> list[Task]:
+        """Tasks for what is undecided. Those that wait come in halves, for two workers to share."""
+        task, waiting, each = self._task, self.waiting, share / max(self._met, 1)
+        halves = filter(None, [waiting[: len(waiting) // 2], waiting[len(waiting) // 2 :]])
+        lists = [*((own, task.is_hard) for own in halves), *(([own], True) for own in self.hard)]
+        return [
+            Task(share=each * len(own), case=task.case, waiting=own, is_hard=is_hard)
+            for own, is_hard in lists
+        ]

@@ -1,0 +1,78 @@
+# cython: language_level=3
+"""The bridge to the C++ disassembler. _disassembler.pyi describes it. Searches release the GIL."""
+
+from libc.stdint cimport uint64_t
+from libcpp cimport bool
+from libcpp.memory cimport unique_ptr
+from libcpp.vector cimport vector
+
+ctypedef vector[int] Assembly
+
+
+cdef extern from "disassembler.hpp" namespace "everyway::solids" nogil:
+    cdef cppclass Slide:
+        vector[int] pieces
+        int axis, distance
+        bool leaves
+
+    cdef cppclass Placement:
+        vector[int] cells
+        uint64_t groups
+        bool is_always_grouped
+
+    cdef cppclass CDisassembler "everyway::solids::Disassembler":
+        bool take_apart(Assembly&, size_t, int (*)(void*) except -1 nogil, void*) except +
+        vector[bool] sift(vector[Assembly]&, double) except +
+        vector[Slide] slides
+
+    CDisassembler* new_disassembler(vector[vector[int]]&, vector[Placement]&, int) except +
+
+
+cdef int call(void* function) except -1 with gil:
+    (<object>function)()
+    return 0
+
+
+cdef class Disassembler:
+    cdef unique_ptr[CDisassembler] search
+    cdef int placements, most_pieces
+
+    def __init__(self, cells, places, groups, int most_pieces):
+        cdef vector[Placement] placements = vector[Placement](len(places))
+        cdef size_t number
+        for number, (place, name) in enumerate(places):
+            placements[number].cells = place
+            placements[number].groups, placements[number].is_always_grouped = groups[name]
+        self.placements, self.most_pieces = len(places), most_pieces
+        self.search.reset(new_disassembler(cells, placements, most_pieces))
+
+    cdef int read(self, tuple key, Assembly& assembly) except -1:
+        cdef int number
+        if len(key) > self.most_pieces:
+            raise ValueError("too many pieces")
+        assembly.reserve(len(key))
+        for number in key:
+            if not 1 <= number <= self.placements:
+                raise ValueError("no such placement")
+            assembly.push_back(number)
+        return 0
+
+    def sift(self, keys, double seconds):
+        cdef vector[Assembly] assemblies = vector[Assembly](len(keys))
+        cdef vector[bool] locked
+        cdef size_t number
+        for number, key in enumerate(keys):
+            self.read(key, assemblies[number])
+        with nogil:
+            locked = self.search.get().sift(assemblies, seconds)
+        return locked
+
+    def take_apart(self, key, size_t memory, poll):
+        cdef Assembly assembly
+        cdef bool comes_apart
+        self.read(key, assembly)
+        with nogil:
+            comes_apart = self.search.get().take_apart(assembly, memory, call, <void*>poll)
+        if comes_apart:
+            return [(s.pieces, s.axis, s.distance, s.leaves) for s in self.search.get().slides]
+        return None

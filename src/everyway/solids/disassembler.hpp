@@ -1,0 +1,319 @@
+// Takes an assembly apart by straight slides, with the fewest moves to each separation.
+//
+// A breadth-first search moves subsets until one comes free, and each half is then searched alone.
+// The first separation that it finds is as good as any other: every move can be undone, and fewer
+// pieces never block more.
+#pragma once
+
+#include <chrono>
+
+#include "blocking.hpp"
+#include "positions.hpp"
+
+namespace everyway::solids {
+
+struct Slide {
+  std::vector<int> pieces;  // by their positions in the assembly
+  int axis, distance;       // the distance is 1 or -1 if they leave
+  bool leaves;
+};
+
+// A piece where it lies in an assembly.
+struct Placement {
+  std::vector<int> cells;  // by their numbers
+  uint64_t groups;         // a bit for each group of pieces that it may be in
+  bool is_always_grouped;  // it is in just one, and so are all its copies
+};
+
+using Assembly = std::vector<int>;  // the numbers of its placements, from 1
+using Poll = int (*)(void*);
+struct Stopped {};
+
+class Disassembler {
+ public:
+  virtual ~Disassembler() = default;
+
+  // Whether the assembly comes apart. It throws bad_alloc past the memory. About every millisecond
+  // it calls `poll` with `context`, and throws Stopped unless that gives 0.
+  virtual bool take_apart(const Assembly&, size_t memory, Poll poll, void* context) = 0;
+
+  // For the first assemblies, as many as it gets to in the time: whether a short search shows that
+  // each does not come apart.
+  std::vector<bool> sift(const std::vector<Assembly>& assemblies, double seconds) {
+    using Clock = std::chrono::steady_clock;
+    const auto end = Clock::now() + std::chrono::duration<double>(seconds);
+    std::vector<bool> locked;
+    for (const Assembly& assembly : assemblies) {
+      try {
+        locked.push_back(!take_apart(assembly, SIZE_MAX, [](void*) { return 1; }, nullptr));
+      } catch (const Stopped&) {
+        locked.push_back(false);
+      }
+      if (locked.size() % 16 == 0 && Clock::now() > end) break;
+    }
+    return locked;
+  }
+
+  std::vector<Slide> slides;  // of the last assembly, if it came apart
+};
+
+template <class Pieces>
+class Search : public Disassembler {
+ public:
+  Search(const std::vector<Point>& cells, std::vector<Placement> placements)
+      : cells(cells), placements(std::move(placements)), shaped(this->placements.size()) {
+    uint64_t seed = 0;
+    for (uint64_t& weight : weights) weight = mix(mix(seed += 0x9e3779b97f4a7c15));
+  }
+
+  bool take_apart(const Assembly& assembly, size_t bytes, Poll on_poll, void* own) override {
+    memory = bytes, poll = on_poll, context = own, work = 0, slides.clear();
+    const Pieces all = lay(assembly);
+    if (all.size() < 2) return true;
+    return !has_locked_part(all) && separate(all, true);
+  }
+
+ private:
+  static constexpr int MOST = Pieces::CAPACITY;
+  static constexpr size_t WORK_A_POLL = 100'000;  // pieces of positions that are made or read
+
+  struct Shaped {
+    bool is_known = false;
+    uint32_t shape;
+    Point corner;
+  };
+
+  static uint64_t mix(uint64_t value) { return (value ^ value >> 32) * 0xd6e8feb86659fd93; }
+
+  const Shaped& shape_of(size_t number) {
+    Shaped& own = shaped[number];
+    if (own.is_known) return own;
+    std::vector<Point> cubes;
+    own.corner = {FOR_EVER, FOR_EVER, FOR_EVER};
+    for (int cell : placements[number].cells) cubes.push_back(cells[cell]);
+    for (int axis = 0; axis < 3; axis++) {
+      for (const Point& cube : cubes) own.corner[axis] = std::min(own.corner[axis], cube[axis]);
+      for (Point& cube : cubes) cube[axis] -= own.corner[axis];
+    }
+    std::sort(cubes.begin(), cubes.end());
+    own.shape = shapes.number(cubes), own.is_known = true;
+    return own;
+  }
+
+  // Puts the pieces where the assembly has them, and gives the set of them all.
+  Pieces lay(const Assembly& assembly) {
+    Pieces all;
+    for (int piece = 0; piece < int(assembly.size()); piece++) {
+      const Shaped& own = shape_of(assembly[piece] - 1);
+      placed[piece] = &placements[assembly[piece] - 1];
+      shape[piece] = own.shape, at[piece] = own.corner;
+      for (int other = 0; other < piece; other++) measure(other, piece);
+      all.put(piece, true);
+    }
+    return all;
+  }
+
+  // Works out how two pieces now stand to each other.
+  void measure(int a, int b) {
+    Point offset;
+    for (int axis = 0; axis < 3; axis++) offset[axis] = at[b][axis] - at[a][axis];
+    const Gaps gaps = shapes.gaps(shape[a], shape[b], offset);
+    for (int axis = 0; axis < 3; axis++) {
+      const Coordinate ahead = gaps.ahead[axis], behind = gaps.behind[axis];
+      room[axis][a][b] = ahead, room[axis][b][a] = behind;
+      touching[axis].put(a, b, !ahead), touching[axis].put(b, a, !behind);
+      facing[axis].put(a, b, ahead < FOR_EVER), facing[axis].put(b, a, behind < FOR_EVER);
+    }
+  }
+
+  bool may_stay_together(const Pieces& part) const {
+    uint64_t groups = ~uint64_t(0);
+    part.for_each([&](int piece) { groups &= placed[piece]->groups; });
+    return groups || part.size() == 1;
+  }
+
+  // Whether it is sure that the part need not come apart.
+  bool is_done(const Pieces& part) const {
+    bool is_grouped = true;
+    part.for_each([&](int piece) { is_grouped &= placed[piece]->is_always_grouped; });
+    return part.size() == 1 || (is_grouped && may_stay_together(part));
+  }
+
+  // Whether some pieces that must come apart could not move at all, even without the others. That
+  // takes no search, and it is what is wrong with most assemblies.
+  bool has_locked_part(const Pieces& part) const {
+    if (may_stay_together(part)) return false;
+    for (const Blocking<Pieces>& graph : touching)
+      if (const Pieces rigid = graph.component(part); !(rigid == part))
+        return has_locked_part(rigid) || has_locked_part(part - rigid);
+    return true;
+  }
+
+  // Adds the slides that take the part to pieces. The whole assembly must split even if grouped.
+  bool separate(const Pieces& part, bool is_whole = false) {
+    if (!is_whole && is_done(part)) return true;
+    if (!reach_a_separation(part)) return !is_whole && may_stay_together(part);
+    const Pieces leaving = add_leaving_slide(part);
+    return separate(part - leaving) && separate(leaving);
+  }
+
+  bool can_split(const Pieces& part) const {
+    return std::any_of(facing.begin(), facing.end(),
+                       [&](const auto& graph) { return !(graph.component(part) == part); });
+  }
+
+  // Adds the fewest slides after which a subset can leave, and leaves the pieces there.
+  bool reach_a_separation(const Pieces& part) {
+    if (can_split(part)) return true;
+    members.clear(), position.clear();
+    part.for_each([&](int piece) { members.push_back(piece); });
+    for (int piece : members) position.insert(position.end(), at[piece].begin(), at[piece].end());
+    positions.restart(position.size(), memory);
+    positions.add(position.data(), mix(hash_of_position()) >> 32, 0);
+    for (size_t number = 0; number < positions.size(); number++) {
+      move_to(positions[number]);
+      if (can_split(part)) return add_slides_to(number), true;
+      expand(part, number);
+    }
+    return false;
+  }
+
+  uint64_t hash_of_position() const {
+    uint64_t hash = 0;
+    for (size_t n = 0; n < position.size(); n++) hash += weights[n] * uint64_t(position[n]);
+    return hash;
+  }
+
+  // Puts the members where the coordinates say, and measures the pairs that this changes.
+  void move_to(const Coordinate* target) {
+    const int size = members.size();
+    std::array<uint64_t, MOST> shifts;
+    for (int n = 0; n < size; n++) {
+      shifts[n] = 0;
+      for (int axis = 0; axis < 3; axis++) {
+        shifts[n] = shifts[n] << 16 | uint16_t(target[3 * n + axis] - at[members[n]][axis]);
+        at[members[n]][axis] = position[3 * n + axis] = target[3 * n + axis];
+      }
+    }
+    for (int n = 0; n < size; n++)
+      for (int other = 0; shifts[n] && other < size; other++)
+        if (shifts[other] != shifts[n] && (other < n || !shifts[other]))
+          measure(members[std::min(n, other)], members[std::max(n, other)]);
+    spend(4 * size);
+  }
+
+  // Adds each position that is one move on. Only how the pieces stand to each other matters, so the
+  // first member never moves: the others go the opposite way instead.
+  void expand(const Pieces& part, size_t number) {
+    const uint64_t hash = hash_of_position();
+    for (int axis = 0; axis < 3; axis++) {
+      auto add_slides = [&](const Pieces& going) {
+        if (going.empty() || going == part) return;
+        const Pieces still = part - going;
+        Coordinate most = FOR_EVER;
+        going.for_each([&](int a) {
+          (facing[axis].arcs[0][a] & still).for_each([&](int b) {
+            most = std::min(most, room[axis][a][b]);
+          });
+        });
+        const bool is_reversed = going.has(members[0]);
+        const Pieces& moved = is_reversed ? still : going;
+        const int step = is_reversed ? -1 : 1;
+        uint64_t new_hash = hash;
+        next = position;
+        for (int distance = 1; distance <= most; distance++) {
+          for (size_t n = 0; n < members.size(); n++)
+            if (moved.has(members[n]))
+              next[3 * n + axis] += step, new_hash += weights[3 * n + axis] * uint64_t(step);
+          positions.add(next.data(), mix(new_hash) >> 32, number);
+          spend(members.size());
+        }
+      };
+      touching[axis].each_movable(part, add_slides);
+    }
+  }
+
+  void spend(size_t amount) {
+    if ((work += amount) < WORK_A_POLL) return;
+    work = 0;
+    if (poll(context)) throw Stopped();
+  }
+
+  // Adds the slides that led to the position.
+  void add_slides_to(size_t number) {
+    const size_t first = slides.size();
+    for (; number; number = positions.parent(number)) {
+      const Coordinate *after = positions[number], *before = positions[positions.parent(number)];
+      Pieces moved, still;
+      int axis = 0, distance = 0;
+      for (size_t n = 0; n < position.size(); n++) {
+        still.put(members[n / 3], true);
+        if (after[n] == before[n]) continue;
+        moved.put(members[n / 3], true), axis = n % 3, distance = after[n] - before[n];
+      }
+      still = still - moved;
+      const bool is_lighter = cubes_in(moved) <= cubes_in(still);
+      add_slide(is_lighter ? moved : still, axis, is_lighter ? distance : -distance, false);
+    }
+    std::reverse(slides.begin() + first, slides.end());
+  }
+
+  // Adds the slide of the fewest cubes that can leave, upwards if there is a choice.
+  Pieces add_leaving_slide(const Pieces& part) {
+    Pieces best = part;
+    size_t least = cubes_in(part);
+    int best_way = 0;
+    for (int way : {0, 2, 4, 3, 5, 1})
+      part.for_each([&](int piece) {
+        const Pieces leaving = facing[way / 2].pushed(piece, part, way % 2);
+        if (const size_t cubes = cubes_in(leaving); cubes < least)
+          best = leaving, least = cubes, best_way = way;
+      });
+    add_slide(best, best_way / 2, best_way % 2 ? -1 : 1, true);
+    spend(part.size() * part.size());
+    return best;
+  }
+
+  void add_slide(const Pieces& pieces, int axis, int distance, bool leaves) {
+    slides.push_back({{}, axis, distance, leaves});
+    pieces.for_each([&](int piece) { slides.back().pieces.push_back(piece); });
+  }
+
+  size_t cubes_in(const Pieces& pieces) const {
+    size_t cubes = 0;
+    pieces.for_each([&](int piece) { cubes += placed[piece]->cells.size(); });
+    return cubes;
+  }
+
+  const std::vector<Point> cells;
+  const std::vector<Placement> placements;
+  std::vector<Shaped> shaped;
+  Shapes shapes;
+  std::array<uint64_t, 3 * MOST> weights;  // of the coordinates in a position's hash
+
+  // Of the assembly at hand
+  std::array<const Placement*, MOST> placed;
+  std::array<uint32_t, MOST> shape;
+  std::array<Point, MOST> at;
+  Coordinate room[3][MOST][MOST];  // how far one piece can go forwards before it hits another
+  std::array<Blocking<Pieces>, 3> touching, facing;  // it hits at once; it hits at some distance
+  size_t memory, work;
+  Poll poll;
+  void* context;
+
+  // Of the part that is being searched
+  std::vector<int> members;
+  std::vector<Coordinate> position, next;
+  Positions positions;
+};
+
+inline Disassembler* new_disassembler(const std::vector<std::vector<int>>& cells,
+                                      std::vector<Placement>& placements, int most_pieces) {
+  std::vector<Point> points;
+  for (const std::vector<int>& cell : cells)
+    points.push_back({Coordinate(cell[0]), Coordinate(cell[1]), Coordinate(cell[2])});
+  if (most_pieces <= Set<1>::CAPACITY) return new Search<Set<1>>(points, std::move(placements));
+  return new Search<Set<4>>(points, std::move(placements));
+}
+
+}  // namespace everyway::solids

@@ -1,0 +1,90 @@
+"""Tells the assemblies that come apart from those that do not. It is all that a worker needs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any
+
+from everyway.modelling.grids import Cell, bounds, translate
+from everyway.modelling.numbering import Key
+from everyway.solids.slides import Group, Slide, final_parts, fit_groups
+from everyway.support import limits
+from everyway.support.errors import InputError
+
+if TYPE_CHECKING:
+    from everyway.solids._disassembler import Disassembler
+
+
+def require(cells: Sequence[Cell], most_pieces: int, groups: Sequence[Group]) -> None:
+    """Refuses a puzzle that is too large to be taken apart, or an install that cannot."""
+    side = max(b - a + 1 for a, b in zip(*bounds(cells), strict=True))
+    limits.require(side, limits.SIDE_APART, "cubes along a side of the board to take it apart")
+    limits.require(most_pieces, limits.PIECES_APART, "pieces in an assembly to take it apart")
+    limits.require(len(groups), limits.GROUPS, "groups of pieces")
+    try:
+        from everyway.solids import _disassembler  # noqa: F401
+    except ImportError:
+        advice = "install a C++ compiler, then everyway again"
+        raise InputError(f"the search that takes puzzles apart is not built; {advice}") from None
+
+
+class Sieve:
+    """Variable n is place n, counted from 1: the numbers of its cells, and the name of its piece.
+
+    `copies` has the most copies of each piece. Several threads may use it at once.
+    """
+
+    def __init__(
+        self,
+        cells: Sequence[Cell],
+        places: Sequence[tuple[tuple[int, ...], str]],
+        copies: Mapping[str, int],
+        most_pieces: int,
+        groups: Sequence[Group],
+    ) -> None:
+        self._cells = translate(cells, tuple(-n for n in bounds(cells)[0]))
+        self._places, self._most_pieces, self._groups = places, most_pieces, groups
+        self._memberships = {}
+        for name, most in copies.items():
+            own = {n: group[name] for n, group in enumerate(groups) if name in group}
+            is_always = [n is None or n >= most for n in own.values()] == [True]
+            self._memberships[name] = sum(1 << number for number in own), is_always
+        self._idle: list[Disassembler] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_idle": []}
+
+    def fingerprint(self) -> str:
+        """A digest of all that its verdicts depend on."""
+        return sha256(repr((self._cells, self._places, self._groups)).encode()).hexdigest()
+
+    @contextmanager
+    def _disassembler(self) -> Iterator["Disassembler"]:
+        """One that no other thread is using. It keeps what it has measured for the next call."""
+        from everyway.solids._disassembler import Disassembler
+
+        try:
+            own = self._idle.pop()
+        except IndexError:
+            own = Disassembler(self._cells, self._places, self._memberships, self._most_pieces)
+        yield own
+        self._idle.append(own)  # after an error it is dropped, with all the memory that it holds
+
+    def plainly_locked(self, keys: Sequence[Key], seconds: float) -> list[bool]:
+        """For as many as there is time for: whether a short search shows that it is locked."""
+        with self._disassembler() as disassembler:
+            return disassembler.sift(keys, seconds)
+
+    def slides(self, key: Key, memory: int, poll: Callable[[], None]) -> list[Slide] | None:
+        """Those that take the assembly apart, if any do. Past its bytes it raises MemoryError."""
+        with self._disassembler() as disassembler:
+            if (found := disassembler.take_apart(key, memory, poll)) is None:
+                return None
+        slides = [
+            Slide(tuple(pieces), (*[0] * axis, distance, 0, 0)[:3], leaves)
+            for pieces, axis, distance, leaves in found
+        ]
+        # The search knows which groups a piece may be in, but not how many copies each takes.
+        parts = final_parts(len(key), slides) if self._groups else ()
+        names = [[self._places[key[n] - 1][1] for n in part] for part in parts if len(part) > 1]
+        return slides if fit_groups(names, self._groups) else None
