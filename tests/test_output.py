@@ -56,7 +56,7 @@ def test_a_failed_certificate_leaves_the_folder_empty(run):
 @pytest.mark.parametrize(
     "words",
     [
-        "export soma -o x.xmpuzzle",
+        "show soma -o x.xmpuzzle",
         "export soma -o x.cnf.gz",
         "show soma -o x.dxf",
         "show soma -o X.STL",

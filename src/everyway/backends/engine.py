@@ -87,8 +87,6 @@ class Engine(ABC):
     resumable = False
     #: It counts most solutions without showing them, so replaying the others would prove little.
     counts_unseen = False
-    #: Seconds of work before any worker is started, since most searches need none.
-    warm_up = 0.3
 
     plan: Plan  # the one that it follows
     model: Model  # unless the back end reads none

@@ -10,6 +10,7 @@ from everyway.backends.engine import Engine, Stream
 from everyway.backends.plan import IDLE, UNLIMITED, Batch, Effort, Outcome, Sifted, Task
 from everyway.support.cancelling import REPORTING, Cancelled, Deadline
 
+_WARM_UP = 0.3  # seconds of work before any worker is started, since most searches need none
 SLICE = 0.25  # seconds for a resumable task on this machine, which is all that a crash can lose
 
 
@@ -109,13 +110,14 @@ class Schedule:
             raise
 
     def _run(self, start_pool: Callable[[], Pool] | None) -> Stream:
-        warm_up = 0 if self._plan.on_cluster else self._engine.warm_up
-        until = monotonic() + warm_up
+        # Threads cost little to start, and taking apart keeps them busy from the first.
+        at_once = self._plan.on_cluster or (self._plan.sifting and self._engine.resumable)
+        until = monotonic() + (0 if at_once else _WARM_UP)
         while self._pending and (start_pool is None or monotonic() < until):
             self._deadline.check()
             if request := self._next(1, SLICE):
                 number, task, seconds, capacity = request
-                own = Deadline(min(seconds, warm_up) if start_pool else seconds, self._deadline)
+                own = Deadline(min(seconds, _WARM_UP) if start_pool else seconds, self._deadline)
                 yield from self._engine.stream(task, own, capacity, partial(self._finish, number))
         if self._pending and start_pool:
             self._deadline.check()

@@ -45,7 +45,6 @@ class Sifter(Engine):
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self.releases_gil, self.resumable = engine.releases_gil, engine.resumable
-        self.warm_up = 0 if engine.resumable else engine.warm_up
         if hasattr(engine, "model"):
             self.model = engine.model
 
