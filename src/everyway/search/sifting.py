@@ -20,7 +20,9 @@ from everyway.support.cancelling import Cancelled, Deadline
 from everyway.symmetry.large import AnyGroup
 
 _AT_A_TIME, _SECONDS_AT_A_TIME = 2000, 0.05  # for one call of the sieve, which cannot be stopped
-_FOUND_A_TASK = 20_000  # if the engine can pause; so few are left to wait in a checkpoint
+# An engine that can pause is asked for as many assemblies as take this part of a task's time, so
+# that few are left to wait and all workers end together. Their number starts low, and may double.
+_OF_A_TASK, _FIRST_FOUND, _MOST_FOUND = 1 / 8, 16, 20_000
 _HARD = 1  # seconds, from which an assembly is put off, so that it holds up no other
 
 
@@ -43,7 +45,7 @@ class Sifter(Engine):
     """Its batches and outcomes have their assemblies under `sifted`, and no others."""
 
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+        self._engine, self._wanted = engine, _FIRST_FOUND
         self.releases_gil, self.resumable = engine.releases_gil, engine.resumable
         if hasattr(engine, "model"):
             self.model = engine.model
@@ -56,12 +58,12 @@ class Sifter(Engine):
         self._engine.follow(plan)
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
-        started, outcomes = monotonic(), [Outcome()]
+        started, aim, outcomes = monotonic(), _OF_A_TASK * deadline.remaining(), [Outcome()]
         work, parts = _Work(self.plan, task, deadline), list[Sifted]()
         if task.waiting:
             batches: Stream = (batch for batch in [Batch(task.case, task.waiting)])
         else:
-            most = _FOUND_A_TASK if self.resumable else UNLIMITED
+            most = self._wanted if self.resumable else UNLIMITED
             batches = self._engine.stream(task, deadline, most, outcomes.append)
         last = Batch()
         try:
@@ -80,6 +82,9 @@ class Sifter(Engine):
         share = task.share - sum(own.share for own in rest)
         rest, seconds = [*work.rest(share), *rest], monotonic() - started
         sifted = Sifted.joined(parts)
+        if work.decided >= self._wanted or seconds > aim:
+            fitting = aim * work.decided / work.seconds if work.seconds else math.inf
+            self._wanted = math.ceil(min(max(fitting, 1), 2 * self._wanted, _MOST_FOUND))
         finish(Outcome((), 0, rest, seconds, effort, sifted=sifted, is_stuck=work.is_stuck))
         if self.resumable:
             yield last
@@ -108,10 +113,16 @@ class _Work:
         self.waiting: list[Witness] = []
         self.hard: list[Witness] = []
         self.is_stuck = False
+        self.seconds = 0.0  # spent on sifting
+
+    @property
+    def decided(self) -> int:
+        return self._met - len(self.waiting) - len(self.hard)
 
     def sift(self, found: Sequence[Witness]) -> Sifted:
         """Decides as many as there is time for."""
         apart, locked, done = [], list[Witness](), 0
+        started = monotonic()
         self._met += len(found)
         while done < len(found) and not self._deadline.reason():
             some = found[done : done + _AT_A_TIME]
@@ -133,6 +144,7 @@ class _Work:
                 else:
                     apart.append((witness, key, slides))
         self.waiting += found[done:]
+        self.seconds += monotonic() - started
         return Sifted(apart, locked) if self._lists_all else Sifted(apart, counted=len(locked))
 
     def _search(self, witness: Witness) -> tuple[Witness, list[Slide] | None]:

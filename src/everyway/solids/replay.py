@@ -10,28 +10,29 @@ def replay(
     pieces: Sequence[Collection[Cell]], slides: Iterable[tuple[Sequence[int], Cell, bool]]
 ) -> list[set[int]]:
     """The parts that are left. Raises IllegalMove at the first slide that cannot be made."""
-    lying, parts = list(pieces), [set(range(len(pieces)))]
-    low, high = bounds([cell for piece in pieces for cell in piece] or [(0, 0, 0)])
+    lying, cubes = list(pieces), set[Cell]().union(*pieces)
+    parts = [(set(range(len(pieces))), cubes)]  # each with the cells that it takes up
+    low, high = bounds(cubes or [(0, 0, 0)])
     spans = [b - a for a, b in zip(low, high, strict=True)]  # no two cubes lie further apart
-    for number, (moved, by, leaves) in enumerate(slides, 1):
-        part = next((part for part in parts if part > set(moved)), None)
-        if not moved or part is None or len(by) != 3 or by.count(0) != 2:
+    for number, (listed, by, leaves) in enumerate(slides, 1):
+        moved = set(listed)
+        part, cubes = next((own for own in parts if own[0] > moved), (set(), set()))
+        if not (moved and part) or len(by) != 3 or by.count(0) != 2:
             raise IllegalMove(f"slide {number} does not move some of one part along one axis")
-        axis = by.index(sum(by))
+        axis, going = by.index(sum(by)), [cell for piece in moved for cell in lying[piece]]
         step = tuple([(n > 0) - (n < 0) for n in by])
-        still = set[Cell]().union(*[lying[piece] for piece in part.difference(moved)])
-        going = [cell for piece in moved for cell in lying[piece]]
-        for _ in range(spans[axis] if leaves else abs(by[axis])):
-            going = translate(going, step)
-            if not still.isdisjoint(going):
-                raise IllegalMove(
-                    f"slide {number} hits a piece at {min(still.intersection(going))}"
-                )
+        cubes.difference_update(going)
         if leaves:
-            part.difference_update(moved)
-            parts.append(set(moved))
-        else:
+            part -= moved
+            parts.append((moved, set(going)))
+        for _ in range(spans[axis] if leaves else abs(by[axis])):
+            if not cubes.isdisjoint(going := translate(going, step)):
+                raise IllegalMove(
+                    f"slide {number} hits a piece at {min(cubes.intersection(going))}"
+                )
+        if not leaves:
+            cubes.update(going)
             spans[axis] += abs(by[axis])
-            for piece in set(moved):
+            for piece in moved:
                 lying[piece] = translate(lying[piece], by)
-    return parts
+    return [part for part, _ in parts]

@@ -144,6 +144,10 @@ class Packing(Puzzle):
             _ = self._places
 
     def obstacle(self) -> str | None:
+        return self._obstacle
+
+    @cached_property
+    def _obstacle(self) -> str | None:
         return reasons.area_reason(self.spec) or reasons.placement_reason(self.spec, self._places)
 
     def describe(self, solution: Solution) -> dict[str, Any]:
