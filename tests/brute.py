@@ -239,3 +239,85 @@ def closure(generators, variables):
         products = {(tuple(g[v] for v in image), mirror != flips) for g, flips in generators}
         found += sorted(products.difference(found))
     return found
+
+
+WAYS = [way for way in product((-1, 0, 1), repeat=3) if sum(map(abs, way)) == 1]
+
+
+def shifted(cells, way, distance=1):
+    return frozenset(tuple(x + distance * d for x, d in zip(c, way, strict=True)) for c in cells)
+
+
+def room(going, still, way):
+    """How far the cubes can slide past the others, which may be infinitely far."""
+    axis = next(n for n in range(3) if way[n])
+    lines = {}
+    for cell in still:
+        lines.setdefault(cell[:axis] + cell[axis + 1 :], []).append(cell[axis])
+    distances = (
+        (other - cell[axis]) * way[axis]
+        for cell in going
+        for other in lines.get(cell[:axis] + cell[axis + 1 :], ())
+    )
+    return min((distance - 1 for distance in distances if distance > 0), default=math.inf)
+
+
+def slides_in(piece, others):
+    return any(room(piece, frozenset().union(*others), way) == math.inf for way in WAYS)
+
+
+@cache
+def can_be_built(pieces):
+    """Whether the set of pieces has an order in which each slides straight in. It tries all."""
+    return not pieces or any(
+        slides_in(last, pieces - {last}) and can_be_built(pieces - {last}) for last in pieces
+    )
+
+
+def first_separation(pieces):
+    """The fewest moves until a subset is free, and the two halves then; or None."""
+    subsets = [s for n in range(1, len(pieces)) for s in combinations(range(1, len(pieces)), n)]
+    layer, moves = [tuple(pieces)], 1
+    seen = set(layer)
+    while layer:
+        before, layer = layer, []
+        for lying, subset, way in product(before, subsets, WAYS):
+            going, still = ([p for n, p in enumerate(lying) if (n in subset) == k] for k in (1, 0))
+            most = room(frozenset().union(*going), frozenset().union(*still), way)
+            if most == math.inf:
+                return moves, going, still
+            for distance in range(1, most + 1):
+                moved = tuple(
+                    shifted(p, way, distance) if n in subset else p for n, p in enumerate(lying)
+                )
+                if moved not in seen:
+                    seen.add(moved)
+                    layer.append(moved)
+        moves += 1
+    return None
+
+
+def comes_apart(pieces):
+    found = len(pieces) > 1 and first_separation(pieces)
+    return len(pieces) < 2 or bool(found and comes_apart(found[1]) and comes_apart(found[2]))
+
+
+def separations(solution):
+    """Plays a solution's JSON. For each separation: its moves, and the pieces before those."""
+    lying = [frozenset(map(tuple, piece["cells"])) for piece in solution["pieces"]]
+    parts, found = {frozenset(range(len(lying))): (0, list(lying))}, []
+    for slide in solution["slides"]:
+        going, distance = frozenset(slide["pieces"]), sum(map(abs, slide["by"]))
+        (part,) = [part for part in parts if going < part]
+        way, (moves, start) = tuple(n // distance for n in slide["by"]), parts.pop(part)
+        most = room(
+            *(frozenset().union(*(lying[n] for n in s)) for s in (going, part - going)), way
+        )
+        assert way in WAYS and most >= (math.inf if slide.get("leaves") else distance)
+        if slide.get("leaves"):
+            found.append((moves + 1, start))
+            parts |= {half: (0, [lying[n] for n in half]) for half in (going, part - going)}
+        else:
+            parts[part] = moves + 1, start
+            lying = [shifted(p, way, distance) if n in going else p for n, p in enumerate(lying)]
+    return found

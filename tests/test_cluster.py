@@ -11,6 +11,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 from distributed import Client
+from solids import rattle
 from support import start, wait_for
 
 import everyway
@@ -47,6 +48,19 @@ def cluster(tmp_path):
     with Cluster() as cluster:
         cluster.start(tmp_path)
         yield cluster
+
+
+def test_taking_apart(cluster):
+    cluster.workers(2)
+    for name, backend in [("sheaf", "cpsat"), ("soma", "native")]:
+        here, there = (
+            everyway.solutions(name, take_apart=True, backend=backend, scheduler=address)
+            for address in (None, cluster.address)
+        )
+        assert Counter(s.to_json() for s in there) == Counter(s.to_json() for s in here)
+        assert there.result.complete and there.result.assemblies == here.result.assemblies
+    result = everyway.count(rattle(5), take_apart=True, memory=1, scheduler=cluster.address)
+    assert (result.stop, result.undecided) == ("memory", 1)
 
 
 def test_the_same_solutions_although_a_worker_is_killed(cluster):

@@ -9,6 +9,7 @@ from test_neighbours import COLOURS, PUBLISHED
 from test_pictures import HOSTILE
 
 import everyway
+from everyway.pictures.slides import frames
 
 BROWSER = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -256,3 +257,68 @@ def test_edges_neither_hide_tiles_nor_each_other(show):
     assert len(first) == len(second) == 36 + 36 and first != second
     page.click("#tab-filter")
     assert choices(page, "0,0") == {"1 0,0": 16}
+
+
+# For each layer of the stage, the cells that each piece's outline holds. And those that are marked.
+ON_STAGE = """() => [...document.querySelectorAll("#layers figure")].flatMap((figure) => {
+  const layer = Number(figure.firstChild.textContent.split(" ")[1]);
+  return [...figure.querySelectorAll("use")].flatMap((use) => {
+    const shape = document.querySelector(use.getAttribute("href"));
+    const name = shape.querySelector("text")?.textContent ?? "marked";
+    const [x, y] = ["x", "y"].map((axis) => Number(use.getAttribute(axis)));
+    const places = [...Array(400).keys()].map((n) => [Math.floor(n / 20) - 7, (n % 20) - 7]);
+    const holds = ([row, column]) =>
+      shape.querySelector("path").isPointInFill(new DOMPoint(24 * column - x, 24 * row - y));
+    return places.filter(holds).map((place) => [name, layer, ...place]);
+  });
+})"""
+
+
+def on_stage(page):
+    return {tuple(cell) for cell in page.evaluate(ON_STAGE)}
+
+
+def in_frame(frame, moved):
+    marked = {
+        ("marked", *cell) for p in frame.scene.patches if p.label in moved for cell in p.cells
+    }
+    return marked | {(p.label, *cell) for p in frame.scene.patches for cell in p.cells}
+
+
+def test_the_player_puts_an_assembly_together_and_takes_it_apart(show):
+    (solution,) = found = list(everyway.solutions("sheaf", take_apart=True))
+    page, each = show(found), list(frames(solution.play()))
+    names = [[patch.label for patch in frame.moved] for frame in each]
+    expect(page.locator("#status")).to_contain_text(f"(level 9.11.5.2), move {len(each)} of")
+    page.keyboard.press("Home")
+    for frame, moved in zip(each[::-1], names[::-1], strict=True):
+        page.keyboard.press("ArrowRight")
+        assert on_stage(page) == in_frame(frame, moved)
+        assert page.inner_text("#status").endswith(frame.caption(apart=False).split(":")[1])
+    page.click("#apart")
+    assert on_stage(page) == in_frame(each[0], []) and "move 0 of" in page.inner_text("#status")
+    for number, (frame, moved) in enumerate(zip(each, names, strict=True)):
+        page.click("#forward")
+        assert on_stage(page) == in_frame(each[number + (not frame.leaves)], moved)
+        assert page.inner_text("#status").endswith(frame.caption(apart=True).split(":")[1])
+
+
+def test_each_image_of_an_assembly_has_its_slides_turned_along(show):
+    page = show(everyway.solutions("sheaf", take_apart=True))
+    seen = set()
+    for view in page.evaluate("matching([])"):
+        page.evaluate(f"select({view}), goTo(lengthOf({view}) - 5)")
+        seen.add(frozenset(on_stage(page)))
+    images = everyway.solutions("sheaf", take_apart=True, symmetry="none")
+    fifth = [list(frames(image.play()))[5] for image in images]
+    assert seen == {frozenset(in_frame(f, [p.label for p in f.moved])) for f in fifth}
+
+
+def test_the_player_marks_the_solid_piece_that_was_just_laid(show):
+    page = show(islice(everyway.solutions("soma"), 1))
+    marks = """() => [...byId("board").children].filter((use) =>
+      document.querySelector(`${use.getAttribute("href")} [stroke="#e6007e"]`)).length"""
+    page.keyboard.press("Home")
+    assert page.evaluate(marks) == 0
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate(marks) > 0 and page.locator("#layers").is_hidden()

@@ -169,9 +169,8 @@ def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
         name = name or ("?" if patch.kind == "spare" else "·")
     elif width(name) > room or (number and name.isdigit()):
         name = number or "#"
-    # The last cell of a layer wins, which is the first of those that have no colour to show.
-    ranked = sorted(cells[::-1], key=lambda cell: cell not in paint) if number else []
-    numbered = {*{cell[:-2]: cell for cell in ranked}.values()}
+    layers = groupby(cells if number else (), lambda cell: cell[:-2])
+    numbered = {min(own, key=paint.__contains__) for _, own in layers}  # a plain cell, if any is
     for cell, slot in zip(cells, outline.slots, strict=True):
         text = number if cell in numbered else name
         if cell in paint:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from operator import add, neg, sub
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from everyway.modelling.grids import Cell
@@ -144,7 +144,9 @@ class Isometric:
         return self._shapes.number(group)
 
     def _find_edges(self, face: _Face, ends: tuple[int, ...]) -> int:
-        return self._shapes.of("path", d=_lines(face, ends), **BRIGHT)
+        # Any wider, and a hidden line would show round the piece that hides it.
+        style: dict[str, Any] = BRIGHT | {"stroke_width": 1.4}
+        return self._shapes.of("path", d=_lines(face, ends), **style)
 
 
 def _surface_of(cells: Collection[Cell]) -> Iterator[tuple[Cell, _Face, tuple[int, ...]]]:

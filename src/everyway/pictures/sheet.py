@@ -98,7 +98,8 @@ class Sheet:
             for column, figure in enumerate(row):
                 x, space = MARGIN + column * room / columns, room / columns - _GAP / 2
                 size = min(10, space / (LETTER * width(figure.caption) + 1))
-                self.label(figure.caption, x + 1, self.top + 9, size)
+                if figure.caption:
+                    self.label(figure.caption, x + 1, self.top + 9, size)
                 self.draw(figure, x, self.top + 13, scale)
                 if figure.remark:
                     size = min(8, space / (0.48 * width(figure.remark) + 1))

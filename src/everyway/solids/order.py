@@ -50,23 +50,28 @@ class Builder:
         The first `given` pieces stay for as long as another can go.
         """
         taken = set[Cell]().union(*[piece.cells for piece in pieces])
-        left, out, path = list(pieces), list[P](), self._path
-        while left:
-            stuck = []
-            for piece in reversed(left[given:]):
-                for way in self._ways:
-                    if taken.isdisjoint(path(piece.cells, way)):
-                        taken -= piece.cells
-                        out.append(piece)
-                        break
-                else:
-                    stuck.append(piece)
-            if given + len(stuck) == len(left):
-                if not given:
-                    return None
-                given = 0
-            else:
-                left[given:] = reversed(stuck)
-            if stuck:
+        fixed, loose, out = [*reversed(pieces[:given])], [*reversed(pieces[given:])], list[P]()
+        while loose or fixed:
+            before = len(out)
+            loose = self._take_out(loose, taken, out, len(loose))
+            if len(out) == before:
+                fixed = self._take_out(fixed, taken, out, 1 if loose else len(fixed))
+            if len(out) == before:
+                return None
+            if loose:
                 check_cancelled()
         return out[::-1]
+
+    def _take_out(self, pieces: list[P], taken: set[Cell], out: list[P], most: int) -> list[P]:
+        """Tries each piece in turn, until that many have gone. It gives those that are left."""
+        left, path = [], self._path
+        for piece in pieces:
+            for way in self._ways if most else ():
+                if taken.isdisjoint(path(piece.cells, way)):
+                    taken -= piece.cells
+                    out.append(piece)
+                    most -= 1
+                    break
+            else:
+                left.append(piece)
+        return left
