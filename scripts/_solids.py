@@ -26,17 +26,17 @@ def take_apart(path, jobs=1, *, plain=False):
 
 def burrtools(program, path):
     started = perf_counter()
-    ran = subprocess.run([program, "-d", "-r", path], check=True, capture_output=True, text=True)
-    levels = sorted(map(int, re.findall(r"level: (\d+)", ran.stdout)))
-    return perf_counter() - started, (int(re.search(r"(\d+) assemblies", ran.stdout)[1]), levels)
+    ran = subprocess.run([program, "-d", "-r", path], check=True, capture_output=True)
+    levels = sorted(map(int, re.findall(rb"level: (\d+)", ran.stdout)))
+    return perf_counter() - started, (int(re.search(rb"(\d+) assemblies", ran.stdout)[1]), levels)
 
 
 def listing(name, write, *, ordered):
     """From the file to the last solution as text. Unless `ordered`, any order is taken to do."""
-    from everyway.solids.order import Builder
+    from everyway.solids.order import Builder, Order
 
     if not ordered:
-        Builder.order = lambda self, pieces, given=0: pieces
+        Builder.order = lambda self, pieces, given=0: Order(pieces)
     started = perf_counter()
     size = sum(len(write(solution)) for solution in everyway.solutions(name, jobs=1))
     return perf_counter() - started, size

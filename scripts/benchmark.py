@@ -13,6 +13,7 @@ from statistics import geometric_mean
 import _games
 import _models
 import _peers as peers
+import _solids
 from _measure import call, command, count, count_model, crash, measure, picture
 
 import everyway
@@ -30,6 +31,8 @@ POLYCUBE = {
     "scott": ("-rX -V -b11", 1),
     "solid-pentominoes-2x3x10": ("-rX -V -b11", 1),
 }
+# The last makes a long run once its board has no colours.
+BURRS = ["ankes-cube", "aracna", "moiras-cube", "rhinoceros"]
 HARD = ["y-pentacubes", "one-sided-5x18", "obeirne", "one-sided-9x10"]
 
 
@@ -180,6 +183,25 @@ def games(arguments):
         row(f"`eight-puzzle`, `{backend}`: {found.count}", f"{found.seconds:.3g} s")
 
 
+def solids(arguments):
+    for form, write in (("JSON", everyway.Solution.to_json), ("text", str)):
+        work, words = f"Listing `solid-pentominoes` as {form}", ("solid-pentominoes", write)
+        ours, plain = (measure(_solids.listing, *words, ordered=o) for o in (True, False))
+        versus(work, ours, "in any order", plain, 1 / 1.25)
+    for name in BURRS if arguments.burrs else ():
+        (path,) = arguments.burrs.glob(f"*{name}.xmpuzzle")
+        plain = name == BURRS[-1]
+        one, two = (measure(_solids.take_apart, path, jobs, plain=plain) for jobs in (1, 2))
+        work = f"{name}{' without colours' * plain}, {one.count[0]:,} assemblies"
+        if arguments.burrtxt and not plain:
+            theirs = measure(_solids.burrtools, arguments.burrtxt, path)
+            if one.count != theirs.count:
+                raise SystemExit(f"{name}: everyway finds {one.count}, BurrTools {theirs.count}")
+            versus(work, one, "`burrTxt -d -r`", theirs, 5)
+        memory(work, one, 1000)
+        versus(f"{work}, two jobs", two, "one job", one, 1.7)
+
+
 def auto(arguments):
     """The five worst. Times include importing a solver, as a user's do."""
     found = (path for folder in arguments.puzzles for path in sorted(folder.iterdir()))
@@ -325,13 +347,15 @@ def hard(arguments):
 
 
 if __name__ == "__main__":
-    against = clingo, counters, polycube, solvers, native, models, games
+    against = clingo, counters, polycube, solvers, native, models, games, solids
     sections = {f.__name__: f for f in (*against, auto, listing, parts, proofs, design, hard)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--polycube", help="the path of a polycube binary")
     parser.add_argument("--drat-trim", help="the path of a drat-trim binary")
     parser.add_argument("--ssxcc", help="the path of a binary of Knuth's SSXCC")
+    parser.add_argument("--burrtxt", help="the path of a binary of BurrTools' burrTxt")
+    parser.add_argument("--burrs", type=Path, help="a folder with the BurrTools files for `solids`")
     parser.add_argument("--puzzles", type=Path, nargs="+", default=[], help="folders for `auto`")
     arguments = parser.parse_args()
     if stray := set(arguments.sections) - sections.keys():

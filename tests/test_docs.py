@@ -30,6 +30,14 @@ def test_the_example_files(write):
         assert everyway.count(write(text)).all > 0
 
 
+def test_the_page_on_solids(run):
+    (commands,) = blocks("docs/solids.md", "sh")
+    for line in commands.splitlines():
+        assert run(*line.partition("#")[0].split()[1:]).code == 0
+    last_line = run("count", "sheaf", "--take-apart").out.splitlines()[-1]
+    assert last_line in (ROOT / "docs/solids.md").read_text()
+
+
 def test_the_api_example(capsys):
     exec(*blocks("docs/api.md", "python"), {})
     assert capsys.readouterr().out.count("orbit") == 2

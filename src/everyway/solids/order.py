@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from everyway.modelling.grids import Cell, bounds
 from everyway.support.cancelling import check_cancelled
@@ -16,6 +16,12 @@ class Laid(Protocol):
 
 
 P = TypeVar("P", bound=Laid)
+
+
+class Order(tuple[Any, ...]):
+    """Pieces that are known to slide in one after the other, so nobody need find out again."""
+
+    __slots__ = ()
 
 
 class Builder:
@@ -43,7 +49,7 @@ class Builder:
                     break  # the way of that cube covers the rest
                 yield ahead
 
-    def order(self, pieces: Sequence[P], given: int = 0) -> list[P] | None:
+    def order(self, pieces: Sequence[P], given: int = 0) -> Order | None:
         """The pieces as nearly in this order as they can be laid; or None, if they cannot.
 
         It takes them out from the last. Any that comes out will do, since that blocks no other.
@@ -60,7 +66,7 @@ class Builder:
                 return None
             if loose:
                 check_cancelled()
-        return out[::-1]
+        return Order(reversed(out))
 
     def _take_out(self, pieces: list[P], taken: set[Cell], out: list[P], most: int) -> list[P]:
         """Tries each piece in turn, until that many have gone. It gives those that are left."""

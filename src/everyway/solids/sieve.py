@@ -1,5 +1,6 @@
 """Tells the assemblies that come apart from those that do not. It is all that a worker needs."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
@@ -49,10 +50,13 @@ class Sieve:
             own = {n: group[name] for n, group in enumerate(groups) if name in group}
             is_always = [n is None or n >= most for n in own.values()] == [True]
             self._memberships[name] = sum(1 << number for number in own), is_always
-        self._idle: list[Disassembler] = []
+        self._local = threading.local()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_idle": []}
+        return vars(self) | {"_local": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _local=threading.local())
 
     def fingerprint(self) -> str:
         """A digest of all that its verdicts depend on."""
@@ -60,15 +64,13 @@ class Sieve:
 
     @contextmanager
     def _disassembler(self) -> Iterator["Disassembler"]:
-        """One that no other thread is using. It keeps what it has measured for the next call."""
+        """This thread's own, so that what it has measured stays in one core's cache."""
         from everyway.solids._disassembler import Disassembler
 
-        try:
-            own = self._idle.pop()
-        except IndexError:
-            own = Disassembler(self._cells, self._places, self._memberships, self._most_pieces)
+        own = vars(self._local).pop("disassembler", None)
+        own = own or Disassembler(self._cells, self._places, self._memberships, self._most_pieces)
         yield own
-        self._idle.append(own)  # after an error it is dropped, with all the memory that it holds
+        self._local.disassembler = own  # after an error it is dropped, with all its memory
 
     def plainly_locked(self, keys: Sequence[Key], seconds: float) -> list[bool]:
         """For as many as there is time for: whether a short search shows that it is locked."""

@@ -17,7 +17,7 @@ from everyway.modelling.grids import CUBE, SQUARE, Cell, scan_order
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Scene, Step
 from everyway.solids.assembly import Assembly
-from everyway.solids.order import Builder
+from everyway.solids.order import Builder, Order
 from everyway.support.errors import CheckFailed, IllegalMove, InputError, place
 from everyway.support.text import dotted, json_text
 from everyway.symmetry.group import Symmetry
@@ -88,9 +88,8 @@ class Packing(Puzzle):
     def decode(self, true: Sequence[Any]) -> tuple[Placement, ...]:
         """Pieces placed in advance, then the others in reading order, unless that blocks one."""
         moves = sorted(true, key=self._play_order)
-        if self.spec.grid is CUBE:
-            moves = self._builder.order(moves, len(self._given)) or moves
-        return tuple(moves)
+        order = self._builder.order(moves, len(self._given)) if self.spec.grid is CUBE else None
+        return order or tuple(moves)
 
     @cached_property
     def _given(self) -> set[str]:
@@ -98,7 +97,8 @@ class Packing(Puzzle):
 
     def _is_blocked(self, moves: Sequence[Placement]) -> bool:
         """Whether there is no order in which each of these solid pieces slides straight in."""
-        return self.spec.grid is CUBE and self._builder.order(moves) is None
+        is_unknown = self.spec.grid is CUBE and not isinstance(moves, Order)
+        return is_unknown and self._builder.order(moves) is None
 
     def taken_apart(self) -> "Packing":
         if self.spec.grid is not CUBE:
