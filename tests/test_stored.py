@@ -63,3 +63,10 @@ def test_a_checkpoint_on_the_way_to_an_optimum(tmp_path):
     path = shutil.copy(ROOT / "tests/stored/2/golomb.db", tmp_path)
     result = everyway.count(everyway.load("golomb", {"marks": 6}), backend="sat", checkpoint=path)
     assert (result.optimum, *counts(result)) == (17, 8, 8, 4)
+
+
+def test_a_checkpoint_with_assemblies_that_are_yet_to_be_taken_apart(tmp_path):
+    path = shutil.copy(ROOT / "tests/stored/2/soma-apart.db", tmp_path)
+    search = everyway.solutions("soma", take_apart=True, checkpoint=path)
+    assert len({solution.facts for solution in search}) == search.result.assemblies == 240
+    assert search.result.complete and search.result.resumed_fraction > 0

@@ -58,36 +58,31 @@ class Sifter(Engine):
         self._engine.follow(plan)
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
-        started, aim, outcomes = monotonic(), _OF_A_TASK * deadline.remaining(), [Outcome()]
-        work, parts = _Work(self.plan, task, deadline), list[Sifted]()
-        if task.waiting:
-            batches: Stream = (batch for batch in [Batch(task.case, task.waiting)])
-        else:
-            most = self._wanted if self.resumable else UNLIMITED
-            batches = self._engine.stream(task, deadline, most, outcomes.append)
-        last = Batch()
+        started, aim = monotonic(), _OF_A_TASK * deadline.remaining()
+        work, outcomes, last = _Work(self.plan, task, deadline), [Outcome()], Batch()
         try:
-            with closing(batches):
+            with closing(self._assemblies(task, deadline, outcomes.append)) as batches:
                 for batch in batches:
                     sifted = work.sift(batch.found)
-                    if self.plan.in_parts or self.plan.has_workers:  # or nobody reads the outcome
-                        parts.append(sifted)
                     last = batch._replace(case=task.case, found=(), moves=None, sifted=sifted)
-                    if not self.resumable:  # whose one batch comes after its outcome is stored
+                    if not self.resumable:
                         yield last
         except Cancelled:  # from an engine that keeps no rest
             yield Batch(task.case, sifted=Sifted(undecided=[*work.hard, *work.waiting]))
             raise
-        rest, effort = outcomes[-1].rest, outcomes[-1].effort
-        share = task.share - sum(own.share for own in rest)
-        rest, seconds = [*work.rest(share), *rest], monotonic() - started
-        sifted = Sifted.joined(parts)
-        if work.decided >= self._wanted or seconds > aim:
+        if work.met >= self._wanted or work.seconds > aim:
             fitting = aim * work.decided / work.seconds if work.seconds else math.inf
             self._wanted = math.ceil(min(max(fitting, 1), 2 * self._wanted, _MOST_FOUND))
-        finish(Outcome((), 0, rest, seconds, effort, sifted=sifted, is_stuck=work.is_stuck))
-        if self.resumable:
+        finish(work.added_to(outcomes[-1])._replace(seconds=monotonic() - started))
+        if self.resumable:  # it has one batch, which is stored before a reader can end the search
             yield last
+
+    def _assemblies(self, task: Task, deadline: Deadline, finish: Finish) -> Stream:
+        if task.waiting:
+            yield Batch(task.case, task.waiting)
+        else:
+            most = self._wanted if self.resumable else UNLIMITED
+            yield from self._engine.stream(task, deadline, most, finish)
 
     def divide(self, task: Task, remaining: float, width: int) -> list[Task]:
         return [task] if task.waiting else self._engine.divide(task, remaining, width)
@@ -108,22 +103,24 @@ class _Work:
 
     def __init__(self, plan: Plan, task: Task, deadline: Deadline) -> None:
         self._sifting: Sifting = plan.sifting
-        self._task, self._deadline, self._met = task, deadline, 0
+        self._task, self._deadline, self.met = task, deadline, 0
+        # Unless an outcome is stored or sent, nobody reads its verdicts.
+        self._keeps, self._kept = plan.in_parts or plan.has_workers, list[Sifted]()
         self._lists_all = not plan.cases[task.case].representative
         self.waiting: list[Witness] = []
         self.hard: list[Witness] = []
-        self.is_stuck = False
+        self._is_stuck = False
         self.seconds = 0.0  # spent on sifting
 
     @property
     def decided(self) -> int:
-        return self._met - len(self.waiting) - len(self.hard)
+        return self.met - len(self.waiting) - len(self.hard)
 
     def sift(self, found: Sequence[Witness]) -> Sifted:
         """Decides as many as there is time for."""
         apart, locked, done = [], list[Witness](), 0
         started = monotonic()
-        self._met += len(found)
+        self.met += len(found)
         while done < len(found) and not self._deadline.reason():
             some = found[done : done + _AT_A_TIME]
             verdicts = self._sifting.sieve.plainly_locked(some, _SECONDS_AT_A_TIME)
@@ -137,7 +134,7 @@ class _Work:
                     key, slides = self._search(witness)
                 except (Cancelled, MemoryError) as stop:
                     self.hard.append(witness)
-                    self.is_stuck = self._task.is_hard and isinstance(stop, MemoryError)
+                    self._is_stuck = self._task.is_hard and isinstance(stop, MemoryError)
                     continue
                 if slides is None:
                     locked.append(witness)
@@ -145,7 +142,9 @@ class _Work:
                     apart.append((witness, key, slides))
         self.waiting += found[done:]
         self.seconds += monotonic() - started
-        return Sifted(apart, locked) if self._lists_all else Sifted(apart, counted=len(locked))
+        sifted = Sifted(apart, locked) if self._lists_all else Sifted(apart, counted=len(locked))
+        self._kept += [sifted] if self._keeps else []
+        return sifted
 
     def _search(self, witness: Witness) -> tuple[Witness, list[Slide] | None]:
         """The assembly's least image, with its slides. So ties fall alike whichever was found."""
@@ -154,12 +153,16 @@ class _Work:
         key = group.members(witness)[0]
         return key, sieve.slides(key, int(memory_mb * 10**6), patience.check)
 
-    def rest(self, share: float) -> list[Task]:
-        """Tasks for what is undecided. Those that wait come in halves, for two workers to share."""
-        task, waiting, each = self._task, self.waiting, share / max(self._met, 1)
-        halves = filter(None, [waiting[: len(waiting) // 2], waiting[len(waiting) // 2 :]])
+    def added_to(self, outcome: Outcome) -> Outcome:
+        """The engine's outcome with the verdicts, and with tasks for what is undecided."""
+        task, waiting = self._task, self.waiting
+        each = (task.share - sum(own.share for own in outcome.rest)) / max(self.met, 1)
+        halves = waiting[: len(waiting) // 2], waiting[len(waiting) // 2 :]  # for two workers
         lists = [*((own, task.is_hard) for own in halves), *(([own], True) for own in self.hard)]
-        return [
+        rest = [
             Task(share=each * len(own), case=task.case, waiting=own, is_hard=is_hard)
             for own, is_hard in lists
+            if own
         ]
+        outcome = outcome._replace(found=(), rest=[*rest, *outcome.rest])
+        return outcome._replace(sifted=Sifted.joined(self._kept), is_stuck=self._is_stuck)
