@@ -112,6 +112,11 @@ def test_names_stay_text():
     assert root.find("problems/problem").get("name") == root.find("comment").text == HOSTILE
 
 
+def test_the_credit_goes_both_ways(write):
+    puzzle = everyway.packing("1x2", {"D": "##"}, source="Designed by\nsomeone")
+    assert written(written(puzzle, write), write).source == puzzle.source
+
+
 @pytest.mark.parametrize(
     ("words", "why"),
     [
@@ -122,6 +127,7 @@ def test_names_stay_text():
         ("soma --set orient=free", 'orient = "free"'),
         ("soma --set orient=fixed", 'orient = "fixed"'),
         ("soma --set conditions={apart='all'}", "'apart'"),
+        ("soma --set pieces={A={shape='#',count=0}}", "needs a piece"),
         ("soma --cell 5", "stl and svg"),
     ],
 )

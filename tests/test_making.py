@@ -173,6 +173,13 @@ def test_the_pieces_fill_the_tray_on_every_grid(name):
     assert sum(area(loop) for _, (loop,) in pieces) == pytest.approx(opening, rel=1e-3)
 
 
+def test_a_flat_puzzle_from_burrtools_can_be_cut(write):
+    path = write(everyway.export("tetromino", "xmpuzzle"), "flat.xmpuzzle")
+    ours, theirs = ([*cuts(everyway.export(puzzle, "svg"))] for puzzle in ("tetromino", path))
+    areas = [[area(loop) for _, loops in own for loop in loops] for own in (ours, theirs)]
+    assert areas[0] == pytest.approx(areas[1]) and len(ours) == 12
+
+
 def test_labels_and_names_are_engraved_as_text():
     root = fromstring(everyway.export("calendar", "svg"))
     assert {"Jan", "31", "L"} <= {text.text for text in root.iter(f"{SVG}text")}

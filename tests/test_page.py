@@ -294,13 +294,13 @@ def test_the_player_puts_an_assembly_together_and_takes_it_apart(show):
     for frame, moved in zip(each[::-1], names[::-1], strict=True):
         page.keyboard.press("ArrowRight")
         assert on_stage(page) == in_frame(frame, moved)
-        assert page.inner_text("#status").endswith(frame.caption(apart=False).split(":")[1])
+        assert page.inner_text("#status").endswith(frame.caption(apart=False))
     page.click("#apart")
     assert on_stage(page) == in_frame(each[0], []) and "move 0 of" in page.inner_text("#status")
     for number, (frame, moved) in enumerate(zip(each, names, strict=True)):
         page.click("#forward")
         assert on_stage(page) == in_frame(each[number + (not frame.leaves)], moved)
-        assert page.inner_text("#status").endswith(frame.caption(apart=True).split(":")[1])
+        assert page.inner_text("#status").endswith(frame.caption(apart=True))
 
 
 def test_each_image_of_an_assembly_has_its_slides_turned_along(show):

@@ -83,6 +83,21 @@ def test_every_picture_labels_its_layers(words, run):
     assert {"layer 0", "layer 1", "layer 2"} <= set(texts(root))
 
 
+def test_a_thick_piece_is_shown_in_layers_too():
+    """Seen from the front, these two are alike."""
+    puzzle = cubes("3x2x2", {"whole": ["##/##", "##/##"], "bitten": [".#/##", "##/##"]})
+    root = fromstring(puzzle._repr_svg_())
+    flat = [g for g in root.iter(f"{SVG}g") if g.get("id") and texts(g) == ["bitten"]]
+    assert len(flat) == 2
+
+
+def test_a_numbered_cell_keeps_its_colour():
+    painted = {"bar": {"shape": "##", "colours": "rb", "count": 2}}
+    found = everyway.solutions(cubes("1x1x4", painted, colours="rbrb"), take_apart=True)
+    text = str(next(found))
+    assert "│1:r :b │" in text and "│*2r *:b│" in text
+
+
 def test_the_colours_of_the_board_and_the_pieces_are_shown():
     puzzle = cubes("2x1x3", PAINTED, colours=["r.b", "..g"])
     solution = next(s for s in everyway.solutions(puzzle) if min(dict(s.moves)["bar"]) == (0, 0, 0))

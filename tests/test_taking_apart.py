@@ -13,6 +13,7 @@ from support import BACKENDS, MODEL_BACKENDS, ROOT, counts, start, wait_for
 
 import everyway
 from everyway.search import schedule, sifting
+from everyway.solids import order
 from everyway.solids.replay import replay
 from everyway.solids.sieve import Sieve
 from everyway.solids.slides import Slide, fit_groups, level
@@ -65,13 +66,23 @@ def test_an_order_is_found_whenever_there_is_one(dissection, fixed):
 
 def test_a_piece_placed_in_advance_comes_first_unless_it_is_a_lid():
     cup, lid = ["###/###/###", "###/#.#/###"], [[2, r, c] for r, c in product(range(3), repeat=2)]
-    for pieces, order in (
+    for pieces, names in (
         ({"dot": "#", "lid": {"at": lid}, "cup": cup}, ["lid", "dot", "cup"]),
         ({"dot": "#", "lid": {"at": lid}, "cup": {"at": cup}}, ["cup", "dot", "lid"]),
     ):
         found = everyway.solutions(cubes("3x3x3", pieces))
         (closed,) = [s for s in found if ("dot", {(1, 1, 1)}) in s.moves]
-        assert [move.piece for move in closed.moves] == order
+        assert [move.piece for move in closed.moves] == names
+
+
+@pytest.mark.parametrize("kept", [0, 10**6])
+@pytest.mark.parametrize("closed", [0, 29])
+def test_a_tube_is_filled_from_its_closed_end(closed, kept, monkeypatch):
+    monkeypatch.setattr(order, "_KEPT_CELLS", kept)
+    tube = [c for c in product(range(3), range(3), range(30)) if c[:2] != (1, 1) or c[2] == closed]
+    pieces = {"tube": {"at": listed(tube)}, "dot": {"shape": "#", "count": 29}}
+    (solution,) = everyway.solutions(cubes("3x3x30", pieces))
+    assert slides_in_piece_by_piece(solution) and solution.moves[0].piece == "tube"
 
 
 def test_a_sealed_box_says_that_it_cannot_be_built(run, tmp_path):
@@ -150,6 +161,7 @@ def test_a_level_leaves_out_the_parts_that_fall_apart():
 def test_one_piece_and_many():
     (solution,), result = apart(cubes("1x1x2", {"D": "##"}))
     assert (solution.slides, result.level) == ((), (0,)) and "level 0" in str(solution)
+    assert len(apart(cubes("???", {"D": "##"}), symmetry="none")[0]) == 2
     (solution,), _ = apart(cubes("4x5x6", {"M": {"shape": "#", "count": "any"}}))
     assert len(brute.separations(solution.to_dict())) == 119
     shell, *others = rattle(0, 3).spec.pieces
@@ -205,6 +217,11 @@ def test_fitting_parts_into_groups_by_brute_force(parts, data):
     assert fit_groups(parts, groups) == any(map(fits, choices))
 
 
+def test_many_equal_groups_are_not_tried_in_every_order():
+    parts, groups = [["box", "dot"]] * 64, [{"box": 1, "dot": 1}] * 64
+    assert fit_groups(parts, groups) and not fit_groups(parts, groups[1:])
+
+
 def test_a_mirror_that_swaps_a_grouped_piece_for_another_is_no_symmetry():
     """Either screw fits the cavity of its own hand, and only one may stay in."""
     screws = {"left": [(1, 1, 1), (1, 1, 2), (1, 2, 2), (2, 2, 2)]}
@@ -249,7 +266,7 @@ def test_the_replay_refuses_what_cannot_be_done(slides, complaint):
 def test_a_fault_of_the_search_is_caught_even_in_a_count(spoil, monkeypatch):
     slides = Sieve.slides
     monkeypatch.setattr(Sieve, "slides", lambda *a: (own := slides(*a)) and spoil(own))
-    with pytest.raises(everyway.CheckFailed, match="does not come apart"):
+    with pytest.raises(everyway.CheckFailed, match="do not take it apart"):
         everyway.count("sheaf", take_apart=True)
 
 
@@ -325,9 +342,16 @@ def test_another_grid_or_family_is_refused_by_name(name, kind, run):
 
 def test_limits():
     dots = {"M": {"shape": "#", "count": "any"}}
-    for board, words in (("1x1x61", "side"), ("7x7x7", "pieces")):
+    for board, words in (("1x1x1001", "along the board"), ("7x7x7", "pieces in")):
         with pytest.raises(everyway.InputError, match=words):
             everyway.count(cubes(board, dots), take_apart=True)
+
+
+def test_a_long_piece_is_refused_and_a_long_board_is_not():
+    with pytest.raises(everyway.InputError, match="along a piece"):
+        everyway.count(cubes("1x1x61", {"I": "#" * 61}), take_apart=True)
+    bars = cubes("1x1x1", {"I": {"shape": "####", "count": 16}})
+    assert len(everyway.smallest_rectangle(bars, take_apart=True)) == 7
 
 
 def test_verify(run, write):

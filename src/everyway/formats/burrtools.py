@@ -66,6 +66,7 @@ def read(text: str, parameters: Mapping[str, Any]) -> Packing:
         raise InputError(f"there is no problem {brief(chosen)}: the file has {len(problems)}")
     with place(f"problem {chosen}"):
         puzzle = _problem(problems[chosen - 1], root.findall("shapes/voxel"))
+    puzzle.source = root.findtext("comment", "").strip()  # it often names the designer
     if len(problems) > 1 and not parameters:
         note = f"this is problem 1 of {len(problems)}; choose another with --set problem=2"
         puzzle.notes = [*puzzle.notes, note]

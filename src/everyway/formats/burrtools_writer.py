@@ -23,7 +23,8 @@ def write(spec: Spec, title: str, comment: str) -> str:
     BurrTools places no piece in advance, so each such piece gets a colour that only its cells have.
     """
     _refuse_what_it_lacks(spec)
-    pieces = [piece for piece in spec.pieces if piece.high != 0]
+    if not (pieces := [piece for piece in spec.pieces if piece.high != 0]):
+        raise InputError("BurrTools needs a piece, and each has a count of 0")
     paints = {piece.name: piece.colours for piece in pieces}
     below = dict(spec.colours)
     matches = product({k for p in pieces for k in p.colours.values()}, {_PLAIN, *below.values()})
@@ -54,7 +55,7 @@ def write(spec: Spec, title: str, comment: str) -> str:
     bitmap = _add(problem, "bitmap")
     for a, b in sorted(pair for pair in pairs if numbers.keys() >= set(pair)):
         _add(bitmap, "pair", piece=numbers[a], result=numbers[b])
-    _add(root, "comment").text = printable(comment)
+    _add(root, "comment").text = "\n".join(map(printable, comment.split("\n")))
     indent(root)
     return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
 

@@ -38,7 +38,7 @@ const state = {
 };
 
 function add(parent, tag, attributes = {}, text = "") {
-  const inSvg = ["svg", "use", "path"].includes(tag);
+  const inSvg = ["svg", "use", "path", "text"].includes(tag);
   const node = document.createElementNS(`http://www.w3.org/${inSvg ? "2000/svg" : "1999/xhtml"}`, tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.textContent = text;

@@ -81,15 +81,20 @@ function makeStage({ slides, turns, ways, arrows, axes, origin, unit, nearestFla
     byId("solid").replaceChildren(), byId("layers").replaceChildren();
     const solid = draw(byId("solid"), stamps, null, [across, down], unit);
     byId("layers").style.setProperty("--wide", `${Math.min((columns[1] - columns[0] + 1) * 20, 120)}px`);
+    const flat = {};
     for (let layer = layers[0]; layer <= layers[1]; layer++)
-      draw(add(byId("layers"), "figure", {}, `layer ${layer}`), stamps, layer, [times(unit, columns), times(unit, rows)], unit / 2 + 2);
+      flat[layer] = draw(add(byId("layers"), "figure", {}, `layer ${layer}`), stamps, layer, [times(unit, columns), times(unit, rows)], unit / 2 + 2);
+    for (const piece of frame.part) {
+      const [layer, row, column] = plus(pointOf(cellsOf(patches[piece])[0]), frame.shifts[piece]);
+      add(flat[layer], "text", { x: (column - 0.4) * unit, y: (row - 0.15) * unit, class: "number" }, piece + 1);
+    }
     for (const name of ["together", "apart"]) byId(name).setAttribute("aria-pressed", apart === (name === "apart"));
     if (!frame.by) return "";
     const axis = frame.by.findIndex(Boolean);
     const forwards = Number(frame.by[axis] > 0);
     add(solid, "use", { href: `#s${arrows[axis][forwards]}`, x: across[0] - unit / 3, y: down[0] - unit / 3 });
     const extent = frame.leaves ? `and ${apart ? "out" : "in"}` : Math.abs(frame.by[axis]);
-    return `${frame.pieces.map((piece) => labelOf(patches[piece])).join(", ")} ${ways[axis][forwards]} ${extent}`;
+    return `${frame.pieces.map((piece) => `${labelOf(patches[piece])} (${piece + 1})`).join(", ")}: ${ways[axis][forwards]} ${extent}`;
   }
 
   // Turning round keeps the place.

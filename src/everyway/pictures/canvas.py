@@ -160,7 +160,7 @@ def _inside(grid: Grid, cells: frozenset[Cell]) -> list[Spot]:
 def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
     """A piece's first cell in each layer shows its number, and the others its name.
 
-    A painted cell ends in a colon and its colour. A name makes way for that, and a number does not.
+    A painted cell ends in a colon and its colour. A name makes way for that, but no number.
     """
     marks, name, room = {}, printable(patch.label), len(outline.slots[0])
     paint, cells = dict(patch.paint), sorted(patch.cells)
@@ -174,9 +174,12 @@ def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
     for cell, slot in zip(cells, outline.slots, strict=True):
         text = number if cell in numbered else name
         if cell in paint:
-            colour = f":{printable(paint[cell])}"
-            shorter = text if cell in numbered else ("*" if text == STARS else "") + colour
-            text = text + colour if width(text + colour) <= room else shorter
+            colour = printable(paint[cell])
+            if cell in numbered:
+                shorter = [text] if colour.isdigit() else [text + colour, text]
+            else:
+                shorter = [f"{'*' if text == STARS else ''}:{colour}", f":{colour}"]
+            text = next((own for own in (f"{text}:{colour}", *shorter) if width(own) <= room), text)
         for spot, mark in zip(slot, _fit(text, room), strict=False):
             if mark != " ":
                 marks[spot] = mark

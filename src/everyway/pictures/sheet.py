@@ -1,6 +1,7 @@
 """SVG sheets, as wide as a printed page: solutions, a puzzle, or a booklet of challenges."""
 
 from collections.abc import Collection, Iterable, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 from xml.etree.ElementTree import tostring
 
@@ -17,6 +18,7 @@ _ROOT = {"xmlns": "http://www.w3.org/2000/svg", "font_family": _FONTS}
 _ROOT |= {"stroke_linejoin": "round", "stroke_linecap": "round", "color": INK}
 LETTER = 0.55  # the width of an average letter, as a fraction of its size
 _NARROWEST = 56  # of a figure, so that its caption has room
+_SUBTITLE_LETTERS, _SUBTITLE_LINES = 125, 4  # a BurrTools file may have an essay for its source
 _SMALLEST_SCALE = 0.6  # below it, a row takes fewer figures
 
 
@@ -130,14 +132,20 @@ def _draw_slides(sheet: Sheet, play: Play) -> None:
     sheet.write("To put it together")
     figures: list[Figure] = []
     for stage in stages(play):
-        painter = sheet.painter(frame.scene for frame in stage)
+        whole = sheet.painter(frame.scene for frame in stage)
         for frame in stage:
+            # One frame for a stage keeps the pieces in place, but a large one would be too small.
+            painter = (
+                whole if whole.width < PAGE / _SMALLEST_SCALE else sheet.painter([frame.scene])
+            )
             caption = f"{len(figures) + 1}. {frame.caption(apart=False)}"
             numbers = list(zip(frame.numbers, frame.scene.patches, strict=True))
             figures.append(
                 Figure(painter, frame.scene, caption, "", frame.moved, numbers, frame.back)
             )
-    sheet.grid(figures, 4, 1)
+    is_wide = any(figure.painter.width > PAGE for figure in figures)
+    for row in [[figure] for figure in figures] if is_wide else [figures]:
+        sheet.grid(row, 4, 1)
 
 
 def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Play]) -> str:
@@ -176,14 +184,16 @@ def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
         sheet.grid([Figure(sheet.painter([setup.board], solid=solid), setup.board)], 1, largest)
     tray = []
     for caption, scene in setup.tray:
-        # The isometric view alone would hide the colours at the back.
-        layers = scene.grid is not CUBE or any(patch.paint for patch in scene.patches)
+        # The isometric view alone would hide what lies at the back of a thick piece.
+        layers = scene.grid is not CUBE or len({cell[0] for cell in scene.cells}) > 1
         tray.append(Figure(sheet.painter([scene], layers=layers), scene, caption))
     sheet.grid(tray, 8, largest * 0.55)
 
 
 def puzzle_sheet(setup: Setup, subtitle: str) -> str:
     """The unsolved puzzle as SVG."""
-    sheet = Sheet(setup.title, subtitle)
+    sheet = Sheet(setup.title)
+    for line in wrap(subtitle, _SUBTITLE_LETTERS, max_lines=_SUBTITLE_LINES):
+        sheet.write(line)
     draw_puzzle(sheet, setup)
     return sheet.svg()

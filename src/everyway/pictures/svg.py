@@ -93,7 +93,7 @@ class Painter:
         for layer in self._each_layer if self.isometric and self._layers else ():
             tall, wide = (UNIT * cells for cells in self._size[1:])
             element(group := Element("g"), "rect", width=wide, height=tall, opacity=0.5, **FAINT)
-            size = min(9.0, wide / 2.6)
+            size = min(max(9.0, wide / 14), wide / 2.6, _HEADING)  # wide boards get scaled down
             element(group, "text", f"layer {layer}", y=-4, font_size=size, fill="currentColor")
             x, y = self._corners((layer, *self._low[1:]))[0]
             stamps.append(Stamp(-2, self._shapes.number(group), round(x, 1), round(y, 1), "none"))
@@ -147,12 +147,20 @@ class Painter:
         return [*marks, *self.isometric.marks(patch)] if self.isometric else marks
 
     def _dots(self, patch: Patch) -> Iterator[Stamp]:
-        """The colours of the patch's cells, each in a corner unless the cell has no label."""
-        is_alone = patch.kind != "piece" and not patch.label
+        """The colours of the patch's cells. One moves to a corner if its cell has the label."""
+        labelled = (
+            {*map(self._middle, self._by_layer(patch))} if patch.paint and patch.label else ()
+        )
         for cell, colour in patch.paint if self._layers else ():
-            shape = self._shapes.dot(colour, _LARGE_DOT if is_alone else _DOT)
-            corner = max(self._corners(cell), key=sum)
-            yield self._towards(cell, corner, 0 if is_alone else _IN_A_CORNER, shape, "none")
+            shape = self._shapes.dot(colour, _DOT if patch.label else _LARGE_DOT)
+            part = _IN_A_CORNER if self.centre(cell) in labelled else 0
+            yield self._towards(cell, max(self._corners(cell), key=sum), part, shape, "none")
+
+    def _middle(self, cells: list[Cell]) -> Point:
+        """The centre of the cell that lies nearest to the middle of them all."""
+        centres = [self.centre(cell) for cell in cells]
+        middle = [sum(axis) / len(cells) for axis in zip(*centres, strict=True)]
+        return min(centres, key=lambda centre: round(math.dist(centre, middle), 3))
 
     def number(self, patch: Patch, number: int) -> Stamp:
         """A small number in a corner of the piece's first cell."""
@@ -177,9 +185,7 @@ class Painter:
 
     def _flat(self, patch: Patch, cells: list[Cell]) -> Stamp:
         """The stamp for those of the patch's cells that lie in one layer."""
-        centres = [self.centre(cell) for cell in cells]
-        middle = [sum(axis) / len(cells) for axis in zip(*centres, strict=True)]
-        origin = min(centres, key=lambda centre: round(math.dist(centre, middle), 3))
+        origin = self._middle(cells)
         colour, group, border = colour_of(patch), Element("g"), self._border(cells, origin)
         unfilled = INK if patch.kind == "tile" else "currentColor"
         ink = unfilled if colour is None else "#fff" if is_dark(colour) else INK

@@ -59,7 +59,8 @@ class Comparison:
     def contradicts(self) -> bool:
         """Whether some run has a solution or a count that a complete run rules out."""
         pairs = product([run.result for run in self.runs], repeat=2)
-        counts = ((getattr(a, n), getattr(b, n)) for a, b in pairs if b.complete for n in COUNTS)
+        names = *COUNTS, "assemblies"
+        counts = ((getattr(a, n), getattr(b, n)) for a, b in pairs if b.complete for n in names)
         over = any((own or 0) > exact for own, exact in counts if exact is not None)
         return self.difference is not None or over or len(self.optima) > 1
 

@@ -208,7 +208,7 @@ class Search(Iterator[Solution]):
             if plan.sifting:
                 from everyway.search.tally import Tally
 
-                self._tally = Tally(decoder, plan)
+                self._tally = Tally(decoder, plan, listing=self._is_wanted)
             with closing(execute(plan, engine, meter, stored, options.scheduler)) as batches:
                 for batch in batches:
                     self._latest = batch

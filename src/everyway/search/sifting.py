@@ -24,6 +24,9 @@ _AT_A_TIME, _SECONDS_AT_A_TIME = 2000, 0.05  # for one call of the sieve, which 
 # that few are left to wait and all workers end together. Their number starts low, and may double.
 _OF_A_TASK, _FIRST_FOUND, _MOST_FOUND = 1 / 8, 16, 20_000
 _HARD = 1  # seconds, from which an assembly is put off, so that it holds up no other
+_KEPT = 5_000  # verdicts, for where the search finds several images of one assembly
+
+Verdicts = dict[Witness, list[Slide] | None]
 
 
 class Sifting(NamedTuple):
@@ -46,6 +49,7 @@ class Sifter(Engine):
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._wanted = engine, _FIRST_FOUND
+        self._verdicts: Verdicts = {}
         self.releases_gil, self.resumable = engine.releases_gil, engine.resumable
         if hasattr(engine, "model"):
             self.model = engine.model
@@ -59,7 +63,11 @@ class Sifter(Engine):
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         started, aim = monotonic(), _OF_A_TASK * deadline.remaining()
-        work, outcomes, last = _Work(self.plan, task, deadline), [Outcome()], Batch()
+        work, outcomes, last = (
+            _Work(self.plan, task, deadline, self._verdicts),
+            [Outcome()],
+            Batch(),
+        )
         try:
             with closing(self._assemblies(task, deadline, outcomes.append)) as batches:
                 for batch in batches:
@@ -101,8 +109,9 @@ class Sifter(Engine):
 class _Work:
     """The sifting of one task, and what it has to leave."""
 
-    def __init__(self, plan: Plan, task: Task, deadline: Deadline) -> None:
+    def __init__(self, plan: Plan, task: Task, deadline: Deadline, known: Verdicts) -> None:
         self._sifting: Sifting = plan.sifting
+        self._known = {} if plan.cases[task.case].representative else known
         self._task, self._deadline, self.met = task, deadline, 0
         # Unless an outcome is stored or sent, nobody reads its verdicts.
         self._keeps, self._kept = plan.in_parts or plan.has_workers, list[Sifted]()
@@ -150,8 +159,13 @@ class _Work:
         """The assembly's least image, with its slides. So ties fall alike whichever was found."""
         sieve, group, memory_mb = self._sifting
         patience = self._deadline if self._task.is_hard else Deadline(_HARD, self._deadline.parent)
-        key = group.members(witness)[0]
-        return key, sieve.slides(key, int(memory_mb * 10**6), patience.check)
+        if (key := group.members(witness)[0]) in self._known:
+            return key, self._known[key]
+        if (slides := sieve.slides(key, int(memory_mb * 10**6), patience.check)) is not None:
+            sieve.check(key, slides)
+        if len(self._known) < _KEPT:
+            self._known[key] = slides
+        return key, slides
 
     def added_to(self, outcome: Outcome) -> Outcome:
         """The engine's outcome with the verdicts, and with tasks for what is undecided."""

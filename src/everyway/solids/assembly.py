@@ -37,9 +37,9 @@ class Assembly(tuple[Any, ...]):
 
     def turned(self, motion: Motion, pieces: Iterable[Any]) -> Self:
         """The image under a motion, given the image of each piece."""
-        ways = motion.apply([slide.by for slide in self.slides])
-        slides = (Slide(own, by, leaves) for (own, _, leaves), by in zip(self.slides, ways))  # noqa: B905
-        return self.of(pieces, slides)
+        ways = motion.apply([slide.by for slide in self.slides]) if self.slides else []
+        both = zip(self.slides, ways, strict=True)
+        return self.of(pieces, (Slide(own, by, leaves) for (own, _, leaves), by in both))
 
     def json_fields(self) -> dict[str, Any]:
         slides = [

@@ -3,7 +3,21 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from everyway.modelling.grids import Cell, bounds, translate
-from everyway.support.errors import IllegalMove
+from everyway.solids.slides import Group, Slide, fit_groups
+from everyway.support.errors import CheckFailed, IllegalMove
+
+
+def check(
+    pieces: Sequence[tuple[str, Collection[Cell]]], slides: Iterable[Slide], groups: Sequence[Group]
+) -> None:
+    """Raises CheckFailed unless the slides can be made, and leave only what may stay together."""
+    try:
+        parts = replay([cells for _, cells in pieces], slides)
+        names = [[pieces[piece][0] for piece in part] for part in parts]
+        if len(parts) == 1 < len(pieces) or not fit_groups(names, groups):
+            raise IllegalMove("pieces are left together")
+    except IllegalMove as error:
+        raise CheckFailed(f"the slides that were found do not take it apart: {error}") from None
 
 
 def replay(

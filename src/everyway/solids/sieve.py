@@ -1,13 +1,14 @@
 """Tells the assemblies that come apart from those that do not. It is all that a worker needs."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-from everyway.modelling.grids import Cell, bounds, translate
+from everyway.modelling.grids import Cell, Shape, bounds, translate
 from everyway.modelling.numbering import Key
+from everyway.solids import replay
 from everyway.solids.slides import Group, Slide, final_parts, fit_groups
 from everyway.support import limits
 from everyway.support.errors import InputError
@@ -16,10 +17,16 @@ if TYPE_CHECKING:
     from everyway.solids._disassembler import Disassembler
 
 
-def require(cells: Sequence[Cell], most_pieces: int, groups: Sequence[Group]) -> None:
+def require(
+    board: Iterable[Cell], shapes: Iterable[Shape], most_pieces: int, groups: Sequence[Group]
+) -> None:
     """Refuses a puzzle that is too large to be taken apart, or an install that cannot."""
-    side = max(b - a + 1 for a, b in zip(*bounds(cells), strict=True))
-    limits.require(side, limits.SIDE_APART, "cubes along a side of the board to take it apart")
+
+    def side(cells: Iterable[Cell]) -> int:
+        return max(b - a + 1 for a, b in zip(*bounds(cells), strict=True))
+
+    limits.require(side(board), limits.BOARD_APART, "cubes along the board to take it apart")
+    limits.require(max(map(side, shapes)), limits.PIECE_APART, "cubes along a piece to slide it")
     limits.require(most_pieces, limits.PIECES_APART, "pieces in an assembly to take it apart")
     limits.require(len(groups), limits.GROUPS, "groups of pieces")
     try:
@@ -88,5 +95,11 @@ class Sieve:
         ]
         # The search knows which groups a piece may be in, but not how many copies each takes.
         parts = final_parts(len(key), slides) if self._groups else ()
-        names = [[self._places[key[n] - 1][1] for n in part] for part in parts if len(part) > 1]
-        return slides if fit_groups(names, self._groups) else None
+        names = [[self._places[key[n] - 1][1] for n in part] for part in parts]
+        return slides if fit_groups(names, self._groups, poll) else None
+
+    def check(self, key: Key, slides: Sequence[Slide]) -> None:
+        """Raises CheckFailed unless the slides take the assembly apart."""
+        places = (self._places[number - 1] for number in key)
+        pieces = [(name, [*map(self._cells.__getitem__, place)]) for place, name in places]
+        replay.check(pieces, slides, self._groups)

@@ -1,10 +1,13 @@
 """The slides that take an assembly apart, and what can be read off them."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from everyway.modelling.grids import Cell
+from everyway.support.cancelling import check_cancelled
 
 #: Pieces that need not come apart: how many copies of each, by name. None is all of them.
 Group = Mapping[str, int | None]
@@ -53,18 +56,27 @@ def level(pieces: int, slides: Sequence[Slide]) -> tuple[int, ...]:
     return tuple(n for part, n in moves.items() if any(own.issubset(part) for own in hard))
 
 
-def fit_groups(parts: Sequence[Sequence[str]], groups: Sequence[Group]) -> bool:
+def fit_groups(
+    parts: Sequence[Sequence[str]],
+    groups: Sequence[Group],
+    poll: Callable[[], None] = check_cancelled,
+) -> bool:
     """Whether each of the parts, given by its pieces' names, can have its pieces in one group.
 
     Several parts may share a group, as far as its copies go.
     """
-    if not parts:
-        return True
-    needed = Counter(parts[0])
-    for number, group in enumerate(groups):
-        if needed.keys() <= group.keys():
-            left = {name: n and n - needed[name] for name, n in group.items() if n != 0}
-            is_enough = needed.keys() <= left.keys() and all((n or 0) >= 0 for n in left.values())
-            if is_enough and fit_groups(parts[1:], [*groups[:number], left, *groups[number + 1 :]]):
-                return True
-    return False
+    needs = [Counter(part) for part in parts if len(part) > 1]
+
+    @cache  # the groups are sorted, so that it never matters which of two equal ones was taken
+    def fit(done: int, left: tuple[tuple[tuple[str, float], ...], ...]) -> bool:
+        poll()
+        for number, group in enumerate(left if done < len(needs) else ()):
+            after = {name: copies - needs[done][name] for name, copies in group}
+            if needs[done].keys() <= after.keys() and min(after.values()) >= 0:
+                others = *left[:number], *left[number + 1 :]
+                if fit(done + 1, tuple(sorted([*others, tuple(after.items())]))):
+                    return True
+        return done == len(needs)
+
+    copies = (sorted((name, n or math.inf) for name, n in group.items()) for group in groups)
+    return not needs or fit(0, tuple(sorted(map(tuple, copies))))

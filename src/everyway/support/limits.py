@@ -18,8 +18,9 @@ MOVES = 500_000
 SYMMETRIES = 10**15
 DOMAIN = 100_000
 SUM = 10**18
-# For taking apart. Within the first two, no piece gets further than 16 bits can count.
-SIDE_APART = 60
+# For taking apart. Within the first three, no two pieces get further apart than 16 bits can count.
+BOARD_APART = 1_000
+PIECE_APART = 60
 PIECES_APART = 256
 GROUPS = 64
 

@@ -1,4 +1,4 @@
-"""Joins a packing of cubes to the search that takes it apart, and checks what that finds."""
+"""Joins a packing of cubes to the search that takes it apart, and turns what that finds."""
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -8,9 +8,8 @@ from everyway.families.packing.spec import Placement, Spec
 from everyway.modelling.grids import CUBE, Motion
 from everyway.solids import sieve
 from everyway.solids.assembly import Assembly, Turn
-from everyway.solids.replay import replay
 from everyway.solids.slides import final_parts, fit_groups
-from everyway.support.errors import CheckFailed, IllegalMove
+from everyway.support.errors import CheckFailed
 
 
 class Apart:
@@ -23,7 +22,8 @@ class Apart:
             extra = min(spec.most(piece) - piece.low, room // len(piece.cells))
             self._most_pieces += piece.low + extra if room >= 0 else 0
             room -= max(extra, 0) * len(piece.cells)
-        sieve.require(list(spec.cells), self._most_pieces, spec.groups)
+        shapes = (piece.cells for piece in spec.pieces)
+        sieve.require(spec.cells, shapes, self._most_pieces, spec.groups)
 
     def sieve(self, places: Places) -> sieve.Sieve:
         spec = self._spec
@@ -51,7 +51,7 @@ class Apart:
             return assembly
         for image in self._images(assembly, pieces):
             parts = final_parts(len(image), image.slides) if self._spec.groups else ()
-            if self._may_stay_together(image, parts):
+            if fit_groups([[image[n].piece for n in part] for part in parts], self._spec.groups):
                 return image
         raise CheckFailed("no motion of the board takes an assembly to its image")
 
@@ -65,13 +65,3 @@ class Apart:
                 images.append(image)
             else:
                 yield assembly.turned(motion, images)
-
-    def check(self, assembly: Assembly) -> None:
-        """Raises IllegalMove unless the slides can be made, and leave only what may be left."""
-        parts = replay([piece.cells for piece in assembly], assembly.slides)
-        if len(parts) == 1 < len(assembly) or not self._may_stay_together(assembly, parts):
-            raise IllegalMove("its slides leave pieces together")
-
-    def _may_stay_together(self, assembly: Assembly, parts: Sequence[Collection[int]]) -> bool:
-        names = [[assembly[n].piece for n in part] for part in parts if len(part) > 1]
-        return fit_groups(names, self._spec.groups)

@@ -16,9 +16,10 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.grids import CUBE, SQUARE, Cell, scan_order
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Scene, Step
+from everyway.solids import replay
 from everyway.solids.assembly import Assembly
-from everyway.solids.order import Builder, Order
-from everyway.support.errors import CheckFailed, IllegalMove, InputError, place
+from everyway.solids.order import Blocked, Builder, Order
+from everyway.support.errors import InputError, place
 from everyway.support.text import dotted, json_text
 from everyway.symmetry.group import Symmetry
 
@@ -88,8 +89,8 @@ class Packing(Puzzle):
     def decode(self, true: Sequence[Any]) -> tuple[Placement, ...]:
         """Pieces placed in advance, then the others in reading order, unless that blocks one."""
         moves = sorted(true, key=self._play_order)
-        order = self._builder.order(moves, len(self._given)) if self.spec.grid is CUBE else None
-        return order or tuple(moves)
+        is_solid = self.spec.grid is CUBE
+        return self._builder.order(moves, len(self._given)) if is_solid else tuple(moves)
 
     @cached_property
     def _given(self) -> set[str]:
@@ -97,8 +98,9 @@ class Packing(Puzzle):
 
     def _is_blocked(self, moves: Sequence[Placement]) -> bool:
         """Whether there is no order in which each of these solid pieces slides straight in."""
-        is_unknown = self.spec.grid is CUBE and not isinstance(moves, Order)
-        return is_unknown and self._builder.order(moves) is None
+        if self.spec.grid is CUBE and not isinstance(moves, Order):
+            moves = self._builder.order(moves)
+        return isinstance(moves, Blocked)
 
     def taken_apart(self) -> "Packing":
         if self.spec.grid is not CUBE:
@@ -132,11 +134,8 @@ class Packing(Puzzle):
 
     def check(self, solution: Solution) -> None:
         super().check(solution)
-        try:
-            if self.takes_apart:
-                self._apart.check(cast(Assembly, solution.moves))
-        except IllegalMove as error:
-            raise CheckFailed(f"{self.name}: an assembly does not come apart: {error}") from None
+        if self.takes_apart:
+            replay.check(solution.moves, solution.slides or (), self.spec.groups)
 
     def check_size(self) -> None:
         # Pieces that cannot fill the board are an answer, however many places they have.

@@ -1,12 +1,12 @@
 """Flat pieces and their tray as an SVG, true to scale. Red lines are cut, and blue is engraved."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from statistics import fmean
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
 from everyway.families.packing.spec import Spec
-from everyway.modelling.grids import CUBE, Cell
+from everyway.modelling.grids import CUBE, SQUARE, Cell
 from everyway.output.making.parts import Sizes, in_rows, outline, pieces_to_make, plate
 from everyway.pictures.stamps import Point, element
 from everyway.support.errors import InputError
@@ -25,15 +25,15 @@ class _Part(NamedTuple):
 
 def write(spec: Spec, sizes: Sizes, title: str) -> str:
     """The tray is a frame, and a base to glue it on. The base shows where any islands go."""
-    if spec.grid is CUBE:
-        raise InputError("svg is for cutting flat pieces; write cubes as stl")
+    spec = _flattened(spec) if spec.grid is CUBE else spec
     opening = outline(spec.grid, spec.cells.union(spec.opened), sizes, is_hole=True)
     base = plate(opening, sizes.cell)
     parts = [_Part("frame", base - opening)]
     parts.append(_Part("base", base, {**spec.colours, **spec.labels}, opening))
     for piece, copies in pieces_to_make(spec):
         plain = next((cell for cell in piece.cells if cell not in piece.colours), piece.cells[0])
-        region, texts = outline(spec.grid, piece.cells, sizes), {plain: piece.name, **piece.colours}
+        texts = {**piece.colours, plain: f"{piece.name} {piece.colours.get(plain, '')}".strip()}
+        region = outline(spec.grid, piece.cells, sizes)
         parts += [_Part(f"piece {piece.name}", region, texts)] * copies
     bounds, gap = [part.region.bounds() for part in parts], sizes.spacing
     boxes = [(right - left, bottom - top) for left, top, right, bottom in bounds]
@@ -46,6 +46,26 @@ def write(spec: Spec, sizes: Sizes, title: str) -> str:
     for part, (left, top, *_), (x, y) in zip(parts, bounds, corners, strict=True):
         _draw(element(root, "g"), part, (x + gap - left, y + gap - top), spec, sizes)
     return tostring(root, encoding="unicode") + "\n"
+
+
+def _flattened(spec: Spec) -> Spec:
+    """One layer of cubes as squares, which is how BurrTools holds a flat puzzle."""
+
+    def flat(cells: Collection[Cell]) -> dict[Cell, Cell]:
+        thin = [axis for axis in range(3) if len({cell[axis] for cell in cells}) == 1]
+        if not thin:
+            raise InputError("svg is for cutting flat pieces; write these as stl")
+        return {cell: cell[: thin[0]] + cell[thin[0] + 1 :] for cell in cells}
+
+    def moved(marks: Mapping[Cell, str], squares: Mapping[Cell, Cell]) -> dict[Cell, str]:
+        return {squares[cell]: mark for cell, mark in marks.items()}
+
+    board, pieces = flat(spec.cells.union(spec.opened)), []
+    for piece in spec.pieces:
+        own = flat(piece.cells)
+        pieces.append(piece._replace(cells=(*own.values(),), colours=moved(piece.colours, own)))
+    labels = moved({**spec.colours, **spec.labels}, board)
+    return Spec(SQUARE, frozenset(board.values()), tuple(pieces), labels=labels)
 
 
 def _draw(group: Element, part: _Part, shift: Point, spec: Spec, sizes: Sizes) -> None:
