@@ -246,7 +246,7 @@ def test_a_mirror_that_swaps_a_grouped_piece_for_another_is_no_symmetry():
 @pytest.mark.parametrize(
     ("slides", "complaint"),
     [
-        ([((0,), (0, 0, 2), False)], r"slide 1 hits a piece at \(0, 0, 2\)"),
+        ([((0,), (0, 0, 2), False)], "slide 1 hits a piece at a distance of 2"),
         ([((0,), (0, 0, 5), False)], "slide 1 hits"),  # on the way, and not at its end
         ([((0,), (0, 0, -9), False), ((0,), (0, 0, 1), True)], "slide 2 hits"),
         ([((0, 1, 2), (1, 0, 0), False)], "some of one part"),

@@ -24,7 +24,9 @@ class Threads:
     slice = SLICE
 
     def __init__(self, engine: Engine) -> None:
-        self.width = jobs = engine.plan.jobs
+        # Tasks that sift are short, so each thread has its next one waiting.
+        jobs, is_brisk = engine.plan.jobs, engine.plan.sifting and engine.resumable
+        self.width = 2 * jobs if is_brisk else jobs
         self._engine, self._deadline = engine, Deadline()
         self._requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[tuple[int, Outcome] | BaseException] = queue.SimpleQueue()

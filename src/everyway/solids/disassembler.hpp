@@ -33,8 +33,9 @@ class Disassembler {
  public:
   virtual ~Disassembler() = default;
 
-  // Whether the assembly comes apart. It throws bad_alloc past the memory. About every millisecond
-  // it calls `poll` with `context`, and throws Stopped unless that gives 0.
+  // Whether the assembly comes apart. It throws bad_alloc past the memory. Now and then it calls
+  // `poll` with `context`, and throws Stopped unless that gives 0. With no `poll`, it throws that
+  // as soon as the search is no longer short.
   virtual bool take_apart(const Assembly&, size_t memory, Poll poll, void* context) = 0;
 
   // For the first assemblies, as many as it gets to in the time: whether a short search shows that
@@ -45,7 +46,7 @@ class Disassembler {
     std::vector<bool> locked;
     for (const Assembly& assembly : assemblies) {
       try {
-        locked.push_back(!take_apart(assembly, SIZE_MAX, [](void*) { return 1; }, nullptr));
+        locked.push_back(!take_apart(assembly, SIZE_MAX, nullptr, nullptr));
       } catch (const Stopped&) {
         locked.push_back(false);
       }
@@ -67,7 +68,8 @@ class Search : public Disassembler {
   }
 
   bool take_apart(const Assembly& assembly, size_t bytes, Poll on_poll, void* own) override {
-    memory = bytes, poll = on_poll, context = own, work = 0, slides.clear();
+    memory = bytes, poll = on_poll, context = own, slides.clear();
+    work_left = poll ? WORK_A_POLL : SHORT_WORK;
     const Pieces all = lay(assembly);
     if (all.size() < 2) return true;
     return !has_locked_part(all) && separate(all, true);
@@ -75,7 +77,9 @@ class Search : public Disassembler {
 
  private:
   static constexpr int MOST = Pieces::CAPACITY;
-  static constexpr size_t WORK_A_POLL = 100'000;  // pieces of positions that are made or read
+  // In pieces of positions that are made or read: about a millisecond, and twenty. A poll may have
+  // to wait for Python's lock.
+  static constexpr size_t SHORT_WORK = 100'000, WORK_A_POLL = 2'000'000;
 
   struct Shaped {
     bool is_known = false;
@@ -234,9 +238,10 @@ class Search : public Disassembler {
   }
 
   void spend(size_t amount) {
-    if ((work += amount) < WORK_A_POLL) return;
-    work = 0;
-    if (poll(context)) throw Stopped();
+    work_left -= std::min(amount, work_left);
+    if (work_left) return;
+    if (!poll || poll(context)) throw Stopped();
+    work_left = WORK_A_POLL;
   }
 
   // Adds the slides that led to the position.
@@ -297,7 +302,7 @@ class Search : public Disassembler {
   std::array<Point, MOST> at;
   Coordinate room[3][MOST][MOST];  // how far one piece can go forwards before it hits another
   std::array<Blocking<Pieces>, 3> touching, facing;  // it hits at once; it hits at some distance
-  size_t memory, work;
+  size_t memory, work_left;
   Poll poll;
   void* context;
 

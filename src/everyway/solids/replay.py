@@ -1,10 +1,14 @@
 """Plays slides cube by cube. It shares nothing with the search that finds them."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import repeat
+from operator import add
 
-from everyway.modelling.grids import Cell, bounds, translate
+from everyway.modelling.grids import Cell, bounds
 from everyway.solids.slides import Group, Slide, fit_groups
 from everyway.support.errors import CheckFailed, IllegalMove
+
+_FAR = 1_000_003  # further than any piece gets; and odd, so that sets spread the cells well
 
 
 def check(
@@ -24,29 +28,32 @@ def replay(
     pieces: Sequence[Collection[Cell]], slides: Iterable[tuple[Sequence[int], Cell, bool]]
 ) -> list[set[int]]:
     """The parts that are left. Raises IllegalMove at the first slide that cannot be made."""
-    lying, cubes = list(pieces), set[Cell]().union(*pieces)
-    parts = [(set(range(len(pieces))), cubes)]  # each with the cells that it takes up
-    low, high = bounds(cubes or [(0, 0, 0)])
+    lying = [[_number(*cell) for cell in piece] for piece in pieces]
+    parts = [(set(range(len(pieces))), set[int]().union(*lying))]  # each with the cells it takes up
+    low, high = bounds([cell for piece in pieces for cell in piece] or [(0, 0, 0)])
     spans = [b - a for a, b in zip(low, high, strict=True)]  # no two cubes lie further apart
     for number, (listed, by, leaves) in enumerate(slides, 1):
         moved = set(listed)
-        part, cubes = next((own for own in parts if own[0] > moved), (set(), set()))
+        part, taken = next((own for own in parts if own[0] > moved), (set(), set()))
         if not (moved and part) or len(by) != 3 or by.count(0) != 2:
             raise IllegalMove(f"slide {number} does not move some of one part along one axis")
         axis, going = by.index(sum(by)), [cell for piece in moved for cell in lying[piece]]
-        step = tuple([(n > 0) - (n < 0) for n in by])
-        cubes.difference_update(going)
+        step = _number(*by) // abs(by[axis])
+        taken.difference_update(going)
+        for distance in range(1, (spans[axis] if leaves else abs(by[axis])) + 1):
+            if not taken.isdisjoint(map(add, going, repeat(distance * step))):
+                raise IllegalMove(f"slide {number} hits a piece at a distance of {distance}")
         if leaves:
             part -= moved
             parts.append((moved, set(going)))
-        for _ in range(spans[axis] if leaves else abs(by[axis])):
-            if not cubes.isdisjoint(going := translate(going, step)):
-                raise IllegalMove(
-                    f"slide {number} hits a piece at {min(cubes.intersection(going))}"
-                )
-        if not leaves:
-            cubes.update(going)
-            spans[axis] += abs(by[axis])
-            for piece in moved:
-                lying[piece] = translate(lying[piece], by)
+            continue
+        spans[axis] += abs(by[axis])
+        for piece in moved:
+            lying[piece] = [*map(add, lying[piece], repeat(_number(*by)))]
+            taken.update(lying[piece])
     return [part for part, _ in parts]
+
+
+def _number(layer: int, row: int, column: int) -> int:
+    """A cell as one number, so that a shift is an addition."""
+    return (layer * _FAR + row) * _FAR + column
