@@ -78,7 +78,7 @@ class Sifter(Engine):
         except Cancelled:  # from an engine that keeps no rest
             yield Batch(task.case, sifted=Sifted(undecided=[*work.hard, *work.waiting]))
             raise
-        if work.met >= self._wanted or work.seconds > aim:
+        if aim < math.inf and (work.met >= self._wanted or work.seconds > aim):
             fitting = aim * work.decided / work.seconds if work.seconds else math.inf
             self._wanted = math.ceil(min(max(fitting, 1), 2 * self._wanted, _MOST_FOUND))
         finish(work.added_to(outcomes[-1])._replace(seconds=monotonic() - started))

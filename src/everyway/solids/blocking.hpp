@@ -78,6 +78,13 @@ struct Blocking {
     arcs[1][other].put(piece, blocks);
   }
 
+  // Starts a piece afresh, with its arcs to and from the earlier ones. Those to later ones follow.
+  void add(int piece, const Pieces& ahead, const Pieces& behind) {
+    arcs[0][piece] = ahead, arcs[1][piece] = behind;
+    ahead.for_each([&](int other) { arcs[1][other].put(piece, true); });
+    behind.for_each([&](int other) { arcs[0][other].put(piece, true); });
+  }
+
   // The piece with all that must move along with it.
   Pieces pushed(int piece, const Pieces& within, bool backwards) const {
     Pieces left = within - Pieces::of(piece);

@@ -72,7 +72,11 @@ class Search : public Disassembler {
     work_left = poll ? WORK_A_POLL : SHORT_WORK;
     const Pieces all = lay(assembly);
     if (all.size() < 2) return true;
-    return !has_locked_part(all) && separate(all, true);
+    if (has_locked_part(all)) return false;
+    all.for_each([&](int piece) {
+      for (int other = 0; other < piece; other++) measure(other, piece);
+    });
+    return separate(all, true);
   }
 
  private:
@@ -104,24 +108,35 @@ class Search : public Disassembler {
     return own;
   }
 
-  // Puts the pieces where the assembly has them, and gives the set of them all.
+  // Puts the pieces where the assembly has them, and gives the set of them all. It finds only which
+  // touch, since that is all that most assemblies need.
   Pieces lay(const Assembly& assembly) {
     Pieces all;
     for (int piece = 0; piece < int(assembly.size()); piece++) {
       const Shaped& own = shape_of(assembly[piece] - 1);
       placed[piece] = &placements[assembly[piece] - 1];
       shape[piece] = own.shape, at[piece] = own.corner;
-      for (int other = 0; other < piece; other++) measure(other, piece);
+      std::array<Pieces, 3> ahead, behind;  // of this piece
+      for (int other = 0; other < piece; other++) {
+        const Gaps gaps = gaps_between(other, piece);
+        for (int axis = 0; axis < 3; axis++)
+          behind[axis].put(other, !gaps.ahead[axis]), ahead[axis].put(other, !gaps.behind[axis]);
+      }
+      for (int axis = 0; axis < 3; axis++) touching[axis].add(piece, ahead[axis], behind[axis]);
       all.put(piece, true);
     }
     return all;
   }
 
-  // Works out how two pieces now stand to each other.
-  void measure(int a, int b) {
+  Gaps gaps_between(int a, int b) {
     Point offset;
     for (int axis = 0; axis < 3; axis++) offset[axis] = at[b][axis] - at[a][axis];
-    const Gaps gaps = shapes.gaps(shape[a], shape[b], offset);
+    return shapes.gaps(shape[a], shape[b], offset);
+  }
+
+  // Works out how two pieces now stand to each other.
+  void measure(int a, int b) {
+    const Gaps gaps = gaps_between(a, b);
     for (int axis = 0; axis < 3; axis++) {
       const Coordinate ahead = gaps.ahead[axis], behind = gaps.behind[axis];
       room[axis][a][b] = ahead, room[axis][b][a] = behind;
