@@ -96,8 +96,8 @@ _TO_FOLDER = _option("a new folder", "DIR", dest="directory", required=True)
 _LOAD = "puzzle --set --open"
 _ASK = "--backend --solver --encoding --time-limit --jobs --memory"
 _QUESTION = f"{_LOAD} {_ASK}"
-_SEARCH = f"{_QUESTION} --symmetry --limit --checkpoint --scheduler --no-pruning --estimate"
-_SEARCH += " --take-apart"
+_LONG_RUNS = "--checkpoint --scheduler --estimate"
+_SEARCH = f"{_QUESTION} --symmetry --limit --take-apart --no-pruning {_LONG_RUNS}"
 _SOLUTIONS, _TABLE = "text json jsonl svg png html", "text markdown csv json"
 _PICTURE = "text svg png html"
 

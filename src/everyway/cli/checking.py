@@ -1,7 +1,7 @@
 """The commands that can fail a check: compare, verify, certify and check."""
 
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from operator import attrgetter
 from pathlib import Path
@@ -12,7 +12,7 @@ from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, puzzle_and_output, search_options
 from everyway.cli.output import output
 from everyway.cli.process import tell
-from everyway.families.puzzle import COUNTS
+from everyway.families.puzzle import COUNTS, Claim
 from everyway.formats.loading import builtins
 from everyway.search.result import with_extras
 from everyway.support.drafts import whole_file
@@ -86,22 +86,7 @@ def run_compare(arguments: Namespace) -> int:
 
 def run_verify(arguments: Namespace) -> int:
     """Counts each puzzle, and writes how that stands to what its file says."""
-    listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
-    if arguments.take_apart and not arguments.puzzles:
-        listed = [name for name in listed if everyway.load(name).expect_apart]
-    claims = []
-    for name in listed:
-        puzzle = load_puzzle(arguments, name)
-        own = puzzle.claims(take_apart=bool(arguments.take_apart))
-        if not own and arguments.puzzles:
-            raise InputError(f"{name}: it has no expected counts to verify")
-        for claim in own:
-            claim.puzzle.name = puzzle.name
-            claims.append(
-                claim._replace(puzzle=claim.puzzle.taken_apart()) if claim.take_apart else claim
-            )
-        if own and own[0].puzzle is not puzzle:
-            note(f"{name}: to match its stored counts, like pieces are told apart here")
+    claims = list(_claims(arguments))
     rows: list[list[Value]] = []
     results = []
     with output(arguments) as out:
@@ -116,6 +101,28 @@ def run_verify(arguments: Namespace) -> int:
         out.table(with_extras(table, results))
     found = {row[-1] for row in rows} - {"ok"}
     return 1 if found - {"unfinished"} else 3 if found else 0
+
+
+def _claims(arguments: Namespace) -> Iterator[Claim]:
+    """What the named puzzles say of their counts, or the built-in ones if none is named."""
+    listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
+    if arguments.take_apart and not arguments.puzzles:
+        listed = [name for name in listed if everyway.load(name).expect_apart]
+    for name in listed:
+        puzzle = load_puzzle(arguments, name)
+        claims = puzzle.claims(take_apart=bool(arguments.take_apart))
+        if not claims and arguments.puzzles:
+            raise InputError(f"{name}: it has no expected counts to verify")
+        if claims and claims[0].puzzle is not puzzle:
+            note(f"{name}: to match its stored counts, like pieces are told apart here")
+        for own, take_apart, readings in claims:
+            own.name = puzzle.name
+            try:
+                yield Claim(own.taken_apart() if take_apart else own, take_apart, readings)
+            except InputError as refusal:
+                if arguments.puzzles:
+                    raise
+                note(f"taking apart is not verified: {refusal}")  # in an install with no compiler
 
 
 def _verdict(result: "everyway.Result", expect: Mapping[str, int]) -> str:

@@ -43,7 +43,7 @@ class Problem(Packing):
         if assemblies is None:
             return []
         plain = Claim(puzzle, False, [{name: assemblies} for name in reversed(COUNTS)])
-        counted = ["assemblies", "_assembled.rotations", "_assembled.all"]
+        counted = ["assemblies", "assembly_counts.rotations", "assembly_counts.all"]
         readings = [
             {total: assemblies, **({} if apart is None else {name: apart})}
             for name, total in zip(reversed(COUNTS), counted, strict=True)
@@ -149,7 +149,7 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
 
 def _groups(entry: Element, copies: int) -> Iterator[tuple[int, int]]:
     """Each group that the shape is in, with how many of its copies are. Group 0 is none."""
-    if group := _number(entry, "group", 0):
+    if group := _number(entry, "group") if entry.get("group") else 0:
         yield group, copies
     for own in () if group else entry.findall("group"):
         if _number(own, "group"):

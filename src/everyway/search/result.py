@@ -45,14 +45,14 @@ class Result:
     orders: int | None = None  # move orders that solve the puzzle, from a complete dfs
     # If only the assemblies that come apart count:
     assemblies: int | None = None  # distinct ones, whether they come apart or not
-    undecided: int = 0  # of those, the ones whose search a limit has stopped or kept from starting
+    assembly_counts: Counts = field(default=Counts(), compare=False)  # all three, for `verify`
+    undecided: int = 0  # distinct ones whose search a limit has stopped or kept from starting
     level: tuple[int, ...] | None = None  # the highest
     build_seconds: float = 0.0  # of `seconds`: the model, the symmetries and importing a solver
     # Guesses at how much of the work is done, and how much of it a checkpoint held.
     fraction: float = field(default=0.0, compare=False)
     resumed_fraction: float = field(default=0.0, compare=False)
     _first: tuple[Solution, ...] = field(default=(), compare=False)
-    _assembled: Counts = field(default=Counts(), compare=False)  # all three counts of assemblies
 
     @property
     def complete(self) -> bool:

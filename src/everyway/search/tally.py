@@ -63,5 +63,5 @@ class Tally:
             none = none if assemblies == 1 else f"none of its {assemblies} assemblies comes"
             result = replace(result, reason=f"{none} apart by straight slides")
         counts = Counts(self._assemblies.all, self._assemblies.rotations, assemblies)
-        result = replace(result, assemblies=assemblies, _assembled=counts)
+        result = replace(result, assemblies=assemblies, assembly_counts=counts)
         return replace(result, undecided=self._undecided, level=self._level or None)
