@@ -87,6 +87,8 @@ class Engine(ABC):
     resumable = False
     #: It counts most solutions without showing them, so replaying the others would prove little.
     counts_unseen = False
+    #: Its tasks are so short that workers start at once, each with its next task waiting.
+    has_short_tasks = False
 
     plan: Plan  # the one that it follows
     model: Model  # unless the back end reads none

@@ -106,7 +106,7 @@ class OptionalMethods:
 
     @property
     def sieve(self) -> "Sieve | None":
-        """If it takes assemblies apart, what does that."""
+        """The search that takes its assemblies apart, if only those that come apart count."""
         return None
 
     def directions(self, moves: Sequence[Move], images: Sequence[Move]) -> list[Cell]:

@@ -1,6 +1,6 @@
 """Where BurrTools' number of assemblies differs from our `distinct`, and what it is then."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice, product
 
 from everyway.backends.dfs.walk import Walk
@@ -34,7 +34,7 @@ def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
     if any(len(dict(own)) < len(own) for own in poses.values()):
         reasons.append("it counts each way that a partly coloured piece lies on the same cells")
     unpaired = [p for p in pieces if counts.get(partners[p.name] or "") != counts[p.name]]
-    if any(mirror for _, mirror in _motions(spec)) and not puzzle.obstacle():
+    if any(motion.mirror for motion, _ in spec.board_motions()) and not puzzle.obstacle():
         can_mirror = all(partners[piece.name] or not piece.low for piece in pieces)
         has_ranges = any(piece.low != piece.high for piece in pieces)
         if any(symmetry.mirror for symmetry in puzzle.symmetries()):
@@ -60,22 +60,14 @@ def _mirrored(piece: Piece) -> Piece:
     return piece._replace(cells=tuple(flipped.values()), colours=colours)
 
 
-def _motions(spec: Spec) -> Iterator[tuple[Mapping[Cell, Cell], bool]]:
-    """The symmetries of the board alone, and whether each is a mirror."""
-    cells = sorted(spec.cells)
-    for motion in CUBE.motions:
-        if moved := spec.onto_itself(motion, cells):
-            yield moved, motion.mirror
-
-
 def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
     """None if the puzzle is too large."""
     if (found := _assemblies(spec)) is None:
         return None
-    motions, left, classes = list(_motions(spec)), set(found), 0
+    motions, left, classes = list(spec.board_motions()), set(found), 0
     while left:
         assembly, classes = left.pop(), classes + 1
-        for moved, mirror in motions:
+        for (_, mirror), moved in motions:
             names = [(partners[name] or "") if mirror else name for name, _ in assembly]
             images = [frozenset((moved[c], colour) for c, colour in own) for _, own in assembly]
             left.discard(frozenset(zip(names, images, strict=True)))

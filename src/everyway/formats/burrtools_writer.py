@@ -7,7 +7,7 @@ from operator import le, sub
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from everyway.families.packing.spec import Paint, Piece, Spec
-from everyway.modelling.grids import CUBE, SQUARE, Cell, Shape, bounds
+from everyway.modelling.grids import CUBE, SQUARE, Cell, Shape, bounds, box_size
 from everyway.pictures.colours import channels, paint_colour
 from everyway.support import limits
 from everyway.support.errors import InputError
@@ -65,11 +65,11 @@ def _refuse_what_it_lacks(spec: Spec) -> None:
         raise InputError(f"xmpuzzle is for squares and cubes, not for the {spec.grid.name} grid")
     if spec.apart or spec.rim:
         raise InputError(f"BurrTools has no condition like {'apart' if spec.apart else 'rim'!r}")
-    room = _size(map(_solid, spec.cells))
+    room = box_size(map(_solid, spec.cells))
 
     def fitting(poses: Iterable[tuple[Shape, Paint]]) -> set[tuple[Shape, Paint]]:
         solids = ((tuple(map(_solid, shape)), paint) for shape, paint in poses)
-        return {(shape, paint) for shape, paint in solids if all(map(le, _size(shape), room))}
+        return {(shape, paint) for shape, paint in solids if all(map(le, box_size(shape), room))}
 
     for piece in (piece for piece in spec.pieces if piece.high != 0 and not piece.given):
         colours = {_solid(cell): colour for cell, colour in piece.colours.items()}
@@ -85,10 +85,6 @@ def _solid(cell: Cell) -> Cell:
     return (0, *cell)[-3:]
 
 
-def _size(cells: Iterable[Cell]) -> list[int]:
-    return [b - a + 1 for a, b in zip(*bounds(cells), strict=True)]
-
-
 def _add(parent: Element, tag: str, **attributes: object) -> Element:
     return SubElement(parent, tag, {key: printable(str(v)) for key, v in attributes.items()})
 
@@ -101,7 +97,7 @@ def _add_shape(
     numbers: Mapping[str, int],
 ) -> None:
     """In a shape, colours count from 1."""
-    low, (z, y, x) = bounds(marks)[0], _size(map(_solid, marks))
+    low, (z, y, x) = bounds(marks)[0], box_size(map(_solid, marks))
     texts = ["_"] * math.prod((z, y, x))
     for cell, mark in marks.items():
         layer, row, column = _solid(tuple(map(sub, cell, low)))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable, check_cancelled
+from everyway.support.graphs import reachable
 
 Cell = tuple[int, ...]
 Shape = tuple[Cell, ...]
@@ -59,6 +60,10 @@ class Grid:
             for axis in range(self.dimensions)
             for step in (-1, 1)
         ]
+
+    def region(self, start: Cell, cells: Collection[Cell]) -> set[Cell]:
+        """Those of the cells that are joined to this one, side to side."""
+        return {*reachable(start, lambda cell: filter(cells.__contains__, self.sides(cell)))}
 
     def corners(self, cell: Cell) -> list[Corner]:
         """The cell's outline, clockwise; for a cube, as seen from above."""
@@ -186,6 +191,11 @@ def bounds(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
     """The lowest and the highest coordinate on each axis."""
     axes = list(zip(*cells, strict=True))
     return tuple(map(min, axes)), tuple(map(max, axes))
+
+
+def box_size(cells: Iterable[Cell]) -> list[int]:
+    """How many positions the cells span on each axis."""
+    return [b - a + 1 for a, b in zip(*bounds(cells), strict=True)]
 
 
 def into_picture(grid: Grid, cells: Sequence[Cell]) -> list[Cell]:

@@ -160,7 +160,7 @@ def _inside(grid: Grid, cells: frozenset[Cell]) -> list[Spot]:
 def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
     """A piece's first cell in each layer shows its number, and the others its name.
 
-    A painted cell ends in a colon and its colour. A name makes way for that, but no number.
+    A painted cell ends in a colon and its colour. If room is short, its name is left out.
     """
     marks, name, room = {}, printable(patch.label), len(outline.slots[0])
     paint, cells = dict(patch.paint), sorted(patch.cells)

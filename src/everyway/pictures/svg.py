@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from everyway.modelling.grids import CUBE, TRIANGLE, Cell, Grid, bounds
+from everyway.modelling.grids import CUBE, TRIANGLE, Cell, Grid, bounds, box_size
 from everyway.pictures.colours import colour_of, is_dark, paint_colour
 from everyway.pictures.isometric import Isometric, extent
 from everyway.pictures.scene import Patch
@@ -49,7 +49,7 @@ class Painter:
     ) -> None:
         self._shapes, self._grid, self._layers = shapes, grid, layers
         self._low, high = bounds(cells or [(0,) * grid.dimensions])
-        self._size = [b - a + 1 for a, b in zip(self._low, high, strict=True)]
+        self._size = box_size([self._low, high])
         self.stamps, self.marks = cache(self._find_stamps), cache(self._find_marks)
         self._shift: Point = (0, 0)
         self.isometric: Isometric | None = None

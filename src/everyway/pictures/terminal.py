@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import count, repeat
 from typing import NamedTuple
 
-from everyway.modelling.grids import CUBE, SQUARE, Cell, bounds
+from everyway.modelling.grids import CUBE, SQUARE, Cell, bounds, box_size
 from everyway.pictures.canvas import GAP, STARS, Block, Number, beside, layers, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.lines import with_edges
@@ -127,7 +127,7 @@ class _Labels:
         self._size = max(width(printable(label)) for label in labels) + (2 if marbles else 0)
         self._gap = " " if scene.grid is SQUARE and not marbles else ""
         self._low, high = bounds([min(patch.cells) for patch in patches])
-        lines, columns = (b - a + 1 for a, b in zip(self._low, high, strict=True))
+        lines, columns = box_size([self._low, high])
         self._rows = [[" " * self._size] * columns for _ in range(lines)]
         self.width = (self._size + len(self._gap)) * columns - len(self._gap)
         self.lay(scene.patches)

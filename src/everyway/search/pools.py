@@ -24,9 +24,8 @@ class Threads:
     slice = SLICE
 
     def __init__(self, engine: Engine) -> None:
-        # Tasks that sift are short, so each thread has its next one waiting.
-        jobs, is_brisk = engine.plan.jobs, engine.plan.sifting and engine.resumable
-        self.width = 2 * jobs if is_brisk else jobs
+        jobs = engine.plan.jobs
+        self.width = 2 * jobs if engine.has_short_tasks else jobs
         self._engine, self._deadline = engine, Deadline()
         self._requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[tuple[int, Outcome] | BaseException] = queue.SimpleQueue()

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.families.standin import StandIn
-from everyway.support.tables import Table
 from everyway.support.text import JSON_VERSION, digits, dotted, duration, plural, printable, to_json
 from everyway.symmetry.census import Counts
+
+if TYPE_CHECKING:
+    from everyway.support.tables import Table
 
 _STOPS = {
     "running": "the search has not finished",
@@ -182,7 +184,7 @@ class Result:
         return puzzle_sheet(self.puzzle.setup(), self.summary())
 
 
-def with_extras(table: Table, results: Sequence[Result]) -> Table:
+def with_extras(table: "Table", results: Sequence[Result]) -> "Table":
     """The table of these results, with a column for each further figure that any of them has."""
     totals = [
         r.assemblies if r.complete or not r.puzzle.takes_apart else r.shown("assemblies")

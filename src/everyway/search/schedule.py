@@ -110,8 +110,7 @@ class Schedule:
             raise
 
     def _run(self, start_pool: Callable[[], Pool] | None) -> Stream:
-        # Threads cost little to start, and taking apart keeps them busy from the first.
-        at_once = self._plan.on_cluster or (self._plan.sifting and self._engine.resumable)
+        at_once = self._plan.on_cluster or self._engine.has_short_tasks
         until = monotonic() + (0 if at_once else _WARM_UP)
         while self._pending and (start_pool is None or monotonic() < until):
             self._deadline.check()

@@ -1,7 +1,7 @@
 """Runs each assembly that an engine finds through the sieve, within the task that found it.
 
 So taking apart is shared out and stored as the search is. An assembly for which a task has no time
-left waits in a new task. One that takes long gets a task of its own, which runs last and unpaced.
+left waits in a new task. One that takes long gets a task of its own, which runs last, to its end.
 """
 
 import math
@@ -30,7 +30,7 @@ Verdicts = dict[Witness, list[Slide] | None]
 
 
 class Sifting(NamedTuple):
-    """What a plan holds for this."""
+    """All that a worker needs to take assemblies apart. It travels in the plan."""
 
     sieve: Sieve
     group: AnyGroup
@@ -51,6 +51,7 @@ class Sifter(Engine):
         self._engine, self._wanted = engine, _FIRST_FOUND
         self._verdicts: Verdicts = {}
         self.releases_gil, self.resumable = engine.releases_gil, engine.resumable
+        self.has_short_tasks = engine.resumable
         if hasattr(engine, "model"):
             self.model = engine.model
 
@@ -63,11 +64,8 @@ class Sifter(Engine):
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         started, aim = monotonic(), _OF_A_TASK * deadline.remaining()
-        work, outcomes, last = (
-            _Work(self.plan, task, deadline, self._verdicts),
-            [Outcome()],
-            Batch(),
-        )
+        work = _Work(self.plan, task, deadline, self._verdicts)
+        outcomes, last = [Outcome()], Batch()
         try:
             with closing(self._assemblies(task, deadline, outcomes.append)) as batches:
                 for batch in batches:
@@ -111,11 +109,12 @@ class _Work:
 
     def __init__(self, plan: Plan, task: Task, deadline: Deadline, known: Verdicts) -> None:
         self._sifting: Sifting = plan.sifting
-        self._known = {} if plan.cases[task.case].representative else known
+        # Unless its case is representative, the search may find several images of one assembly.
+        self._has_images = not plan.cases[task.case].representative
+        self._known = known if self._has_images else {}
         self._task, self._deadline, self.met = task, deadline, 0
         # Unless an outcome is stored or sent, nobody reads its verdicts.
         self._keeps, self._kept = plan.in_parts or plan.has_workers, list[Sifted]()
-        self._lists_all = not plan.cases[task.case].representative
         self.waiting: list[Witness] = []
         self.hard: list[Witness] = []
         self._is_stuck = False
@@ -151,7 +150,7 @@ class _Work:
                     apart.append((witness, key, slides))
         self.waiting += found[done:]
         self.seconds += monotonic() - started
-        sifted = Sifted(apart, locked) if self._lists_all else Sifted(apart, counted=len(locked))
+        sifted = Sifted(apart, locked) if self._has_images else Sifted(apart, counted=len(locked))
         self._kept += [sifted] if self._keeps else []
         return sifted
 

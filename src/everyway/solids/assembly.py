@@ -1,13 +1,11 @@
 """The pieces of a solution together with the slides that take them apart."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
-from everyway.modelling.grids import Cell, Motion
+from everyway.modelling.grids import Motion
 from everyway.solids.slides import Slide, final_parts, level
-
-Turn = tuple[Motion, Mapping[Cell, Cell]]  # a symmetry of the board, and where it takes each cell
 
 
 class Assembly(tuple[Any, ...]):

@@ -1,4 +1,7 @@
-"""Plays slides cube by cube. It shares nothing with the search that finds them."""
+"""Plays slides cube by cube, with no code of the search that finds them.
+
+Only `fit_groups`, which says what a group allows to stay together, serves both.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import repeat

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-from everyway.modelling.grids import Cell, Shape, bounds, translate
+from everyway.modelling.grids import Cell, Shape, bounds, box_size, translate
 from everyway.modelling.numbering import Key
 from everyway.solids import replay
 from everyway.solids.slides import Group, Slide, final_parts, fit_groups
@@ -21,12 +21,9 @@ def require(
     board: Iterable[Cell], shapes: Iterable[Shape], most_pieces: int, groups: Sequence[Group]
 ) -> None:
     """Refuses a puzzle that is too large to be taken apart, or an install that cannot."""
-
-    def side(cells: Iterable[Cell]) -> int:
-        return max(b - a + 1 for a, b in zip(*bounds(cells), strict=True))
-
-    limits.require(side(board), limits.BOARD_APART, "cubes along the board to take it apart")
-    limits.require(max(map(side, shapes)), limits.PIECE_APART, "cubes along a piece to slide it")
+    longest_side, longest_piece = max(box_size(board)), max(max(box_size(own)) for own in shapes)
+    limits.require(longest_side, limits.BOARD_APART, "cubes along the board to take it apart")
+    limits.require(longest_piece, limits.PIECE_APART, "cubes along a piece to slide it")
     limits.require(most_pieces, limits.PIECES_APART, "pieces in an assembly to take it apart")
     limits.require(len(groups), limits.GROUPS, "groups of pieces")
     try:
@@ -90,7 +87,7 @@ class Sieve:
             if (found := disassembler.take_apart(key, memory, poll)) is None:
                 return None
         slides = [
-            Slide(tuple(pieces), (*[0] * axis, distance, 0, 0)[:3], leaves)
+            Slide(tuple(pieces), tuple([distance if n == axis else 0 for n in range(3)]), leaves)
             for pieces, axis, distance, leaves in found
         ]
         # The search knows which groups a piece may be in, but not how many copies each takes.

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from everyway.families.packing.places import Places
 from everyway.families.packing.spec import Placement, Spec
-from everyway.modelling.grids import CUBE, Motion
+from everyway.modelling.grids import Cell, Motion
 from everyway.solids import sieve
-from everyway.solids.assembly import Assembly, Turn
+from everyway.solids.assembly import Assembly
 from everyway.solids.slides import final_parts, fit_groups
 from everyway.support.errors import CheckFailed
 
@@ -16,12 +16,7 @@ class Apart:
     """It refuses a puzzle that cannot be taken apart here."""
 
     def __init__(self, spec: Spec) -> None:
-        self._spec, self._most_pieces, room = spec, 0, len(spec.cells)
-        room -= sum(piece.low * len(piece.cells) for piece in spec.pieces)
-        for piece in sorted(spec.pieces, key=lambda piece: len(piece.cells)):
-            extra = min(spec.most(piece) - piece.low, room // len(piece.cells))
-            self._most_pieces += piece.low + extra if room >= 0 else 0
-            room -= max(extra, 0) * len(piece.cells)
+        self._spec, self._most_pieces = spec, _most_pieces(spec)
         shapes = (piece.cells for piece in spec.pieces)
         sieve.require(spec.cells, shapes, self._most_pieces, spec.groups)
 
@@ -31,17 +26,15 @@ class Apart:
         return sieve.Sieve(places.scan, places.in_order, copies, self._most_pieces, spec.groups)
 
     @cached_property
-    def _turns(self) -> list[Turn]:
-        cells = sorted(self._spec.cells)
-        turns = ((motion, self._spec.onto_itself(motion, cells)) for motion in CUBE.motions)
-        return [(motion, moved) for motion, moved in turns if moved]
+    def _motions(self) -> list[tuple[Motion, dict[Cell, Cell]]]:
+        return list(self._spec.board_motions())
 
     def motion(self, pieces: Sequence[Placement], images: Sequence[Placement]) -> Motion:
         """One that takes each piece to its image."""
         pairs = list(zip(pieces, images, strict=True))
         return next(
             motion
-            for motion, moved in self._turns
+            for motion, moved in self._motions
             if all(image.cells.issuperset(map(moved.get, own.cells)) for own, image in pairs)
         )
 
@@ -57,7 +50,7 @@ class Apart:
 
     def _images(self, assembly: Assembly, pieces: Collection[Placement]) -> Iterator[Assembly]:
         lying_on = {piece.cells: piece for piece in pieces}
-        for motion, moved in self._turns:
+        for motion, moved in self._motions:
             images = []
             for piece in assembly:
                 if not (image := lying_on.get(frozenset(map(moved.__getitem__, piece.cells)))):
@@ -65,3 +58,15 @@ class Apart:
                 images.append(image)
             else:
                 yield assembly.turned(motion, images)
+
+
+def _most_pieces(spec: Spec) -> int:
+    """A bound on the pieces of a solution: those that must be used, and then the smallest."""
+    room = len(spec.cells) - sum(piece.low * len(piece.cells) for piece in spec.pieces)
+    if room < 0:
+        return 0
+    most = sum(piece.low for piece in spec.pieces)
+    for piece in sorted(spec.pieces, key=lambda piece: len(piece.cells)):
+        extra = min(spec.most(piece) - piece.low, room // len(piece.cells))
+        most, room = most + extra, room - extra * len(piece.cells)
+    return most

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from everyway.families.picture_parser import without_style
 from everyway.modelling.grids import HEX, Cell, Grid, bounds
 from everyway.support.errors import InputError
-from everyway.support.graphs import reachable
 
 _CELL = "#Xx*1■█◼⬛●×"
 _GAP = ".0_-□·・◻⬜○"
@@ -82,5 +81,5 @@ def _may_be_inside_out(
         return 3 * len(gaps) >= len(cells)
     if len(gaps) <= len(cells):
         return False
-    region = reachable(min(cells), lambda cell: filter(cells.__contains__, grid.sides(cell)))
-    return len(list(region)) < len(cells) or bounds(cells) != bounds([*cells, *gaps])
+    region = grid.region(min(cells), cells)
+    return len(region) < len(cells) or bounds(cells) != bounds([*cells, *gaps])

@@ -1,6 +1,6 @@
 """A packing puzzle as data: all that its model and its rules have in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from everyway.modelling.grids import Cell, Grid, Motion, Shape
@@ -85,6 +85,13 @@ class Spec(NamedTuple):
         if moved is None or any(marks[cell] != marks[image] for cell, image in moved.items()):
             return None
         return moved
+
+    def board_motions(self) -> Iterator[tuple[Motion, dict[Cell, Cell]]]:
+        """The symmetries of the board alone, each with where it takes the cells."""
+        cells = sorted(self.cells)
+        for motion in self.grid.motions:
+            if moved := self.onto_itself(motion, cells):
+                yield motion, moved
 
     def given(self) -> list[Placement]:
         """The pieces placed in advance."""

@@ -1,7 +1,6 @@
 """Reads a sliding puzzle from the table of its file."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from everyway.families import toml
@@ -12,7 +11,6 @@ from everyway.families.sliding.spec import EMPTY, METRICS, WALL, Spec, form
 from everyway.modelling.games.game import bound_on_moves
 from everyway.modelling.grids import SQUARE, Cell, Shape
 from everyway.support.errors import InputError, brief, place, unknown
-from everyway.support.graphs import reachable
 
 _KEYS = [*toml.COMMON_KEYS, "start", "goal", "metric", "lengthwise", "most_moves"]
 # What other programs and people draw for an empty cell or a wall, and what would here be a piece.
@@ -62,16 +60,12 @@ def _check_start(pieces: Mapping[str, Shape], size: tuple[int, int], walls: int)
     if blanks and area == walls + sum(map(len, pieces.values())):
         raise InputError(f"no cell is empty, and {min(blanks)!r} would be a piece; {HOW}")
     for name, cells in pieces.items():
-        joined = set(reachable(cells[0], partial(_beside, cells)))
+        joined = SQUARE.region(cells[0], set(cells))
         if apart := [cell for cell in cells if cell not in joined]:
             advice = HOW if name in _LIKE_EMPTY | _LIKE_WALL else "give each piece its own mark"
             advice = "separate rows with '/'" if size[0] == 1 else advice
             fault = f"the {brief(name)} here is not joined to the one at {where(cells[0])}"
             raise InputError(f"{where(apart[0])}: {fault}; {advice}")
-
-
-def _beside(cells: Shape, cell: Cell) -> set[Cell]:
-    return set(SQUARE.sides(cell)).intersection(cells)
 
 
 def _check_goal(goal: dict[str, Shape], start: Mapping[str, Shape], walls: frozenset[Cell]) -> None:

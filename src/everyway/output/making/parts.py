@@ -14,7 +14,6 @@ from everyway.modelling.grids import CUBE, Cell, Grid, into_picture, translate
 from everyway.pictures.stamps import Point
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
-from everyway.support.graphs import reachable
 
 try:
     from manifold3d import CrossSection, JoinType, Manifold, OpType
@@ -66,15 +65,11 @@ def pieces_to_make(spec: Spec) -> list[tuple[Piece, int]]:
     cells = sum(len(piece.cells) * copies for piece, copies in pieces)
     limits.require(cells, limits.PIECE_CELLS, "cells in all the pieces to make")
     for piece, _ in pieces:
-        if not _is_connected(spec.grid, set(piece.cells)):
+        if len(spec.grid.region(piece.cells[0], set(piece.cells))) < len(piece.cells):
             raise InputError(f"the piece {piece.name} is in several parts, so it cannot be made")
     if not pieces:
         raise InputError("there is no piece to make")
     return pieces
-
-
-def _is_connected(grid: Grid, cells: set[Cell]) -> bool:
-    return cells == {*reachable(min(cells), lambda cell: cells.intersection(grid.sides(cell)))}
 
 
 def outline(grid: Grid, cells: Collection[Cell], sizes: Sizes, *, is_hole: bool = False) -> Any:
