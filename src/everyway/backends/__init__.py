@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from everyway.backends.engine import Count, Engine
+    from everyway.backends.engine import Count, Engine, Histogram
     from everyway.backends.states import StateGraph, Survey
     from everyway.families.game import GamePuzzle
     from everyway.families.puzzle import Puzzle
@@ -56,6 +56,10 @@ class Backend:
 
     def count(self, model: "Model", group: "Group", part: "Part", memory_mb: int) -> "Count | None":
         """A way to count the model without listing, even if it objects to the puzzle."""
+        return None
+
+    def histogram(self, model: "Model", weights: Sequence[int]) -> "Histogram | None":
+        """A way to count an exact cover by weight, with one weight for each variable, from 0."""
         return None
 
     def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from everyway.backends.plan import Batch, Outcome, Plan, Task
 from everyway.modelling.model import Model
@@ -76,6 +76,17 @@ class Count(ABC):
     @abstractmethod
     def ranking(self, monitor: Monitor, *, alone: bool = False) -> Ranking | None:
         """All solutions in a fixed order; or None if listing is as good, unless it is `alone`."""
+
+
+class Histogram(Protocol):
+    """Counts a model's solutions by weight, which is the sum of the weights of their variables."""
+
+    @property
+    def seconds(self) -> float:
+        """A guess at the time that it takes."""
+
+    def counts(self, deadline: Deadline, memory_mb: float) -> dict[int, int]:
+        """For each weight, how many solutions have it. It leaves Python's lock to other threads."""
 
 
 class Engine(ABC):

@@ -170,7 +170,9 @@ COMMANDS = {
     "sample": _designing(
         "uniformly random solutions", f"{_QUESTION} --take-apart -n --seed", _SOLUTIONS
     ),
-    "calendar": _designing("the count for every date", _QUESTION, _TABLE),
+    "calendar": _designing(
+        "the count for every date, or throw of the dice", f"{_QUESTION} --checkpoint", _TABLE
+    ),
     "sweep": _designing(
         "counts over a range of sizes or of a parameter",
         f"puzzle --set --over --count {_ASK} --take-apart",

@@ -88,19 +88,20 @@ def run_sample(arguments: Namespace) -> None:
 
 
 def run_calendar(arguments: Namespace) -> int:
-    """Writes the count for each date; after a stop, for those that finished."""
+    """Writes the count for each date or throw; after a stop, for those that finished."""
     from everyway.questions import calendars
 
-    inquiry = Inquiry(load_puzzle(arguments), search_options(arguments))
+    inquiry = Inquiry(load_puzzle(arguments), search_options(arguments, "checkpoint"))
     calendar, code = calendars.blank(inquiry.puzzle), 0
     with output(arguments) as out:
         try:
-            calendars.fill(calendar, inquiry)
+            calendars.fill(calendar, inquiry, arguments.checkpoint)
         except (ResourceError, KeyboardInterrupt) as stop:
             if not calendar.counts:
                 raise
             code = 3 if isinstance(stop, ResourceError) else 130
-            note(f"incomplete: only {len(calendar.counts)} of {calendar.choices} dates finished")
+            done = f"{len(calendar.counts)} of {calendar.choices} {calendar.noun}s"
+            note(f"incomplete: only {done} finished")
         out.write(f"{calendar}\n" if out.format == "text" else calendar.table().render(out.format))
     return code
 

@@ -89,15 +89,25 @@ class OptionalMethods:
         """The cells' labels in reading order, each with whether its cell stays uncovered."""
         return {}
 
+    def dice(self) -> Sequence[Sequence[str]]:
+        """Groups of labels, of which one each stays uncovered, if the puzzle says which."""
+        return ()
+
     def on_date(self, date: Date) -> Self | int:
         """The puzzle in which these labels stay uncovered; or its count, if no move is possible."""
         raise NotImplementedError
 
-    def on_any_date(
-        self, kinds: Iterable[Sequence[str]]
-    ) -> tuple[Self, Callable[[Sequence[Move]], Date]] | None:
-        """One puzzle with the solutions of all dates, and a function for the date of each."""
+    def on_any_date(self, kinds: Sequence[Sequence[str]]) -> tuple[Self, dict[str, Move]] | None:
+        """One puzzle with the solutions of all dates, and the fact that shows each label in it."""
         return None
+
+    def fingerprint(self) -> str:
+        """A text that differs between any two puzzles whose dates have different counts."""
+        raise NotImplementedError
+
+    def piece_counts(self, facts: Iterable[Move]) -> tuple[tuple[str, int], ...]:
+        """The pieces that a solution uses, in the puzzle's order, each with its copies."""
+        raise self.refusal(f"sets of pieces are for packings, not for the family {self.family}")
 
     def taken_apart(self) -> Self:
         """The puzzle in which only the assemblies that come apart count."""

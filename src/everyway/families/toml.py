@@ -18,6 +18,7 @@ COMMON_KEYS = ("version", "family", "title", "source", "expect")
 quoted = json_text  # a JSON string is a TOML string too
 
 _SPELLINGS = {"colors": "colours", "color": "colours", "colour": "colours", "piece": "pieces"}
+_SPELLINGS |= {"maximize": "maximise", "cell": "cells", "row": "rows", "column": "columns"}
 _SPELLINGS |= dict.fromkeys(["neighbors", "neighbor", "neighbour"], "neighbours")
 _FENCE = re.compile(r"^ *```\w* *$", re.M)  # round text that was copied from Markdown
 _QUOTES = re.compile("\"{3}|'{3}")
@@ -116,6 +117,19 @@ def match_name(name: str, known: Iterable[str], kind: str) -> str:
     if len(alike) != 1 and name not in alike:
         raise unknown(kind, name, known)
     return name if name in alike else alike.pop()
+
+
+def texts(value: object) -> list[str]:
+    """A string or an array of them, as a list. A whole number counts as its digits."""
+    values = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(text, str) or type(text) is int for text in values):
+        raise InputError(f"expected names, not {brief(value)}")
+    return list(map(str, values))
+
+
+def names(value: object) -> list[str]:
+    """The same without the spaces round each."""
+    return [text.strip() for text in texts(value)]
 
 
 def count(value: object, limit: int | None = limits.COUNT) -> int:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from itertools import islice, product
 
 from everyway.backends.dfs.walk import Walk
+from everyway.families.packing.poses import Poses
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Piece, Placement, Spec
-from everyway.modelling.grids import CUBE, Cell
+from everyway.modelling.grids import Cell
 from everyway.support import limits
 from everyway.support.cancelling import Deadline, check_cancelled
 
@@ -22,10 +23,10 @@ _MOST_STEPS = 1_000
 def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
     """`listed` has a piece for each shape that the problem lists, even if some are alike."""
     pieces = [p._replace(name=str(number)) for number, p in enumerate(listed) if p.high]
-    spec = puzzle.spec._replace(pieces=tuple(pieces))
-    poses = {piece.name: frozenset(piece.poses(CUBE)) for piece in pieces}
+    spec, grid = puzzle.spec._replace(pieces=tuple(pieces)), puzzle.spec.grid
+    poses = {piece.name: frozenset(piece.poses(grid)) for piece in pieces}
     by_poses = {own: name for name, own in poses.items()}
-    mirrored = {piece.name: frozenset(_mirrored(piece).poses(CUBE)) for piece in pieces}
+    mirrored = {piece.name: frozenset(_mirrored(piece).poses(grid)) for piece in pieces}
     partners = {n: n if own == poses[n] else by_poses.get(own) for n, own in mirrored.items()}
     counts = {piece.name: (piece.low, piece.high) for piece in pieces}
     reasons = []
@@ -54,8 +55,8 @@ def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
 
 
 def _mirrored(piece: Piece) -> Piece:
-    """The piece's mirror image, with its colours."""
-    flipped = {cell: (-cell[0], *cell[1:]) for cell in piece.cells}
+    """The piece's mirror image, with its colours. Its rows and columns change places."""
+    flipped = {cell: (cell[0], *cell[:0:-1]) for cell in piece.cells}
     colours = {flipped[cell]: colour for cell, colour in piece.colours.items()}
     return piece._replace(cells=tuple(flipped.values()), colours=colours)
 
@@ -76,12 +77,11 @@ def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
 
 def _assemblies(spec: Spec) -> list[Assembly] | None:
     """Every assembly, with each way that the colours can lie; or None, if that takes long."""
-    poses = {piece.name: piece.poses(CUBE) for piece in spec.pieces}
+    poses = Poses(spec.grid, spec.pieces)
 
     def paintings(placement: Placement) -> list[tuple[str, Painted]]:
         cells = sorted(placement.cells)
-        shape = tuple(CUBE.at_home(cells))
-        paints = (paint for own, paint in poses[placement.piece] if own == shape)
+        paints = poses.paints(placement.piece, cells)
         fitting = (paint for paint in paints if all(map(spec.may_lie, paint, cells)))
         return [(placement.piece, frozenset(zip(cells, paint, strict=True))) for paint in fitting]
 

@@ -1,4 +1,4 @@
-"""Reads BurrTools' .xmpuzzle files on the cube grid."""
+"""Reads BurrTools' .xmpuzzle files of cubes and of spheres."""
 
 import math
 import re
@@ -13,16 +13,13 @@ from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
 from everyway.families.puzzle import COUNTS, Claim
 from everyway.formats import assemblies
-from everyway.modelling.grids import CUBE, Cell
+from everyway.modelling.grids import CUBE, Cell, Grid, into_picture
+from everyway.modelling.spheres import SPHERE, to_cell
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown
 
-_GRIDS = {
-    1: "triangular prisms",
-    2: "spheres",
-    3: "rhombic tetrahedra",
-    4: "tetrahedra and octahedra",
-}
+_GRIDS = {0: CUBE, 2: SPHERE}
+_OTHER_GRIDS = {1: "triangular prisms", 3: "rhombic tetrahedra", 4: "tetrahedra and octahedra"}
 # XML forbids these, and BurrTools writes them as they are typed into names and comments.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|&#0*(?:[12]?\d|3[01]|x0*1?[0-9a-fA-F]);")
 _VOXEL = re.compile(r"([_#+])(\d*)")
@@ -58,14 +55,14 @@ def read(text: str, parameters: Mapping[str, Any]) -> Packing:
     if stray := parameters.keys() - {"problem"}:
         raise unknown("parameter", min(stray), ["problem"])
     root = _parse(text)
-    if kind := _number(root.find("gridType"), "type", 0):
-        name = _GRIDS.get(kind, f"type {kind}")
-        raise InputError(f"the grid of {name} is not supported, only that of cubes")
+    if (kind := _number(root.find("gridType"), "type", 0)) not in _GRIDS:
+        name = _OTHER_GRIDS.get(kind, f"type {kind}")
+        raise InputError(f"the grid of {name} is not supported, only those of cubes and spheres")
     problems, chosen = root.findall("problems/problem"), parameters.get("problem", 1)
     if type(chosen) is not int or not 1 <= chosen <= len(problems):
         raise InputError(f"there is no problem {brief(chosen)}: the file has {len(problems)}")
     with place(f"problem {chosen}"):
-        puzzle = _problem(problems[chosen - 1], root.findall("shapes/voxel"))
+        puzzle = _problem(problems[chosen - 1], root.findall("shapes/voxel"), _GRIDS[kind])
     puzzle.source = root.findtext("comment", "").strip()  # it often names the designer
     if len(problems) > 1 and not parameters:
         note = f"this is problem 1 of {len(problems)}; choose another with --set problem=2"
@@ -87,7 +84,7 @@ def _parse(text: str) -> Element:
     return root
 
 
-def _problem(problem: Element, shapes: list[Element]) -> Packing:
+def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
     """One problem of the file, which refers to the shapes by their positions."""
 
     def voxels(reference: Element | None) -> tuple[str, dict[Cell, str], dict[Cell, str]]:
@@ -95,7 +92,7 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
         if number >= len(shapes):
             raise InputError(f"there is no shape with the id {number}")
         with place(f"shape S{number + 1}"):
-            return f"S{number + 1}", *_voxels(shapes[number])
+            return f"S{number + 1}", *_voxels(shapes[number], grid)
 
     _, board, colours = voxels(problem.find("result"))
     pieces: list[Piece] = []
@@ -131,9 +128,9 @@ def _problem(problem: Element, shapes: list[Element]) -> Packing:
     matches = frozenset((str(a + 1), str(b + 1)) for a, b in pairs)
     used = product({k for piece in pieces for k in piece.colours.values()}, set(colours.values()))
     plain = all(((a, b) in matches) == (a == b) for a, b in used)
-    merged, names = merge_copies(pieces, CUBE)
+    merged, names = merge_copies(pieces, grid)
     spec = Spec(
-        CUBE, frozenset(board), merged, optional, colours, matches=None if plain else matches
+        grid, frozenset(board), merged, optional, colours, matches=None if plain else matches
     )
     members = [[(pieces[n].name, copies) for n, copies in own] for own in groups.values()]
     puzzle = Problem(spec._replace(groups=merge_groups(members, merged, names)))
@@ -184,8 +181,8 @@ def _range(entry: Element) -> tuple[int, int]:
     return low, high
 
 
-def _voxels(shape: Element) -> tuple[dict[Cell, str], dict[Cell, str]]:
-    """Each cube's mark, and the colours of those that have one."""
+def _voxels(shape: Element, grid: Grid) -> tuple[dict[Cell, str], dict[Cell, str]]:
+    """Each cell's mark, and the colours of those that have one."""
     x, y, _ = sizes = [_number(shape, axis) for axis in "xyz"]
     limits.require(math.prod(sizes), limits.PICTURE_AREA, "positions in a shape")
     text = "".join((shape.text or "").split())
@@ -194,13 +191,18 @@ def _voxels(shape: Element) -> tuple[dict[Cell, str], dict[Cell, str]]:
     limits.require(text.count("#") + text.count("+"), limits.CELLS, "cells")
     marks, colours = {}, {}
     for index, (mark, colour) in enumerate(_VOXEL.findall(text)):
-        if mark != "_":
-            cell: Cell = (index // (x * y), index // x % y, index % x)
+        cell: Cell = (index // (x * y), index // x % y, index % x)
+        # BurrTools' spheres stand where the coordinates have an even sum, and it ignores the rest.
+        if mark != "_" and not (grid is SPHERE and sum(cell) % 2):
+            cell = to_cell(cell[::-1]) if grid is SPHERE else cell
             marks[cell] = mark
             if int(colour or 0):
                 colours[cell] = str(int(colour))
     if not marks:
         raise InputError("it is empty")
+    if grid is SPHERE:  # rows and columns run along diagonals, and so may be negative
+        moved = dict(zip(marks, into_picture(grid, [*marks]), strict=True))
+        marks, colours = ({moved[c]: own[c] for c in own} for own in (marks, colours))
     return marks, colours
 
 

@@ -62,7 +62,9 @@ def write(spec: Spec, title: str, comment: str) -> str:
 
 def _refuse_what_it_lacks(spec: Spec) -> None:
     if spec.grid not in (SQUARE, CUBE):
-        raise InputError(f"xmpuzzle is for squares and cubes, not for the {spec.grid.name} grid")
+        raise InputError(f"xmpuzzle is for squares and cubes, not for {spec.grid}")
+    if spec.maximise:
+        raise InputError("BurrTools has nothing like 'maximise'")
     if spec.apart or spec.rim:
         raise InputError(f"BurrTools has no condition like {'apart' if spec.apart else 'rim'!r}")
     room = box_size(map(_solid, spec.cells))

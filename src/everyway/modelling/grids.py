@@ -35,6 +35,8 @@ class Grid:
 
     #: From one column and one row to the next in a drawing, where a square's side is 1.
     spacing = (1.0, 1.0)
+    #: After how many rows, and how many columns, it meets itself. 0 is never.
+    periods = (0, 0)
 
     def __init__(self, name: str, dimensions: int) -> None:
         self.name, self.dimensions = name, dimensions
@@ -42,6 +44,18 @@ class Grid:
     def __reduce__(self) -> str:
         """Grids are compared by identity, so a pickle or a copy names the module's own."""
         return self.name.upper()
+
+    def __str__(self) -> str:
+        return f"the {self.name} grid"
+
+    @property
+    def unwrapped(self) -> "Grid":
+        """The grid on which a piece lies before it is on the board."""
+        return self
+
+    def wrap(self, cell: Cell) -> Cell:
+        """The position in the picture that this one stands for."""
+        return cell
 
     @cached_property
     def motions(self) -> list[Motion]:
@@ -52,6 +66,10 @@ class Grid:
             apply = partial(_permute_axes, list(zip(order, signs, strict=True)))
             motions.append(Motion(apply, mirror=flips % 2 == 1))
         return motions
+
+    def motions_of(self, cells: Sequence[Cell]) -> list[Motion]:
+        """Every motion that takes these cells to cells, the identity first."""
+        return self.motions
 
     def sides(self, cell: Cell) -> list[Cell]:
         """The positions that share an edge with the cell; for a cube, a face."""
@@ -87,14 +105,11 @@ class Grid:
         """A flat piece can be turned over, but a solid one cannot be mirrored."""
         return "rotate" if self.dimensions == 3 else "free"
 
-    def allowed(self, orient: str) -> list[Motion]:
-        """The motions of a piece that is `fixed`, may `rotate`, or is `free` to flip too."""
-        if orient == "fixed":
-            return self.motions[:1]
-        return [motion for motion in self.motions if orient == "free" or not motion.mirror]
-
     def turned(self, cells: Sequence[Cell], orient: str) -> list[Shape]:
-        """The cells after each of those motions, at home and in their own order."""
+        """The cells after each motion, at home and in their own order.
+
+        The motions are those of a piece that is `fixed`, may `rotate`, or is `free` to flip too.
+        """
         return _turned(self, tuple(cells), orient)
 
     def orientations(self, cells: Sequence[Cell], orient: str) -> set[Shape]:
@@ -109,6 +124,13 @@ class Grid:
         if self.home(first) != self.home(target) or set(image) != set(cells):
             return None
         return dict(zip(cells, image, strict=True))
+
+    def symmetries(self, cells: Sequence[Cell]) -> Iterator[tuple[Motion, dict[Cell, Cell]]]:
+        """Each way to lay the cells on themselves, with where it takes them."""
+        for motion in self.motions_of(cells):
+            check_cancelled()
+            if moved := self.onto_itself(motion, cells):
+                yield motion, moved
 
 
 class HexGrid(Grid):
@@ -170,7 +192,9 @@ GRIDS = {grid.name: grid for grid in (SQUARE, CUBE, HEX, TRIANGLE)}
 
 @lru_cache(_KEPT_SHAPES)
 def _turned(grid: Grid, cells: Shape, orient: str) -> list[Shape]:
-    return [tuple(grid.at_home(motion.apply(cells))) for motion in grid.allowed(orient)]
+    motions = grid.motions[:1] if orient == "fixed" else grid.motions_of(cells)
+    allowed = (motion for motion in motions if orient == "free" or not motion.mirror)
+    return [tuple(grid.at_home(motion.apply(cells))) for motion in allowed]
 
 
 def _permute_axes(axes: Sequence[tuple[int, int]], cells: Sequence[Cell]) -> list[Cell]:

@@ -27,7 +27,7 @@ def tree_sheet(tree: Tree) -> str:
 
     def board(node: Node, x: float, y: float) -> None:
         own = steps[id(node)]
-        marked = own[-1].marked if own and (puzzle.shows_each_move or painter.isometric) else ()
+        marked = own[-1].marked if own and (puzzle.shows_each_move or painter.is_solid) else ()
         sheet.draw(Figure(painter, scenes[id(node)], marked=marked), x, y, scale)
         barren = node.complete and not node.solutions
         if barren:

@@ -111,7 +111,7 @@ def _placed(grid: Grid, cell: Cell) -> tuple[_Glyph, Spot]:
     """The cell's glyph, and the spot from which its offsets count."""
     home, (lines, columns, *_) = grid.home(cell), _SCALES[grid.name]
     layer, row, column = (0, *map(sub, cell, home))[-3:]
-    return _glyph(grid, home), (layer, row * lines, column * columns)
+    return _glyph(grid.unwrapped, home), (layer, row * lines, column * columns)
 
 
 @lru_cache(_PATCHES)
@@ -122,7 +122,7 @@ def _sides(grid: Grid, cell: Cell) -> tuple[list[Spot], list[_Side]]:
         placed = {(layer, top + y, left + x): mark for (y, x), mark in strokes.items()}
         (_, y, x), mark = min(placed.items())
         ends = [((layer, y + down, x + right), way) for down, right, way in _ENDS.get(mark, ())]
-        sides.append(_Side(tuple(map(add, cell, step)), placed, ends))
+        sides.append(_Side(grid.wrap(tuple(map(add, cell, step))), placed, ends))
     return [(layer, top + y, left + x) for y, x in glyph.label], sides
 
 
@@ -271,7 +271,7 @@ def layers(
 ) -> list[Block]:
     """One block for each layer. `filled` has all the cells to leave room for, if they are known."""
     grid, patches = scene
-    boxes = map(_box, repeat(grid), [Patch("piece", filled)] if filled else patches)
+    boxes = map(_box, repeat(grid.unwrapped), [Patch("piece", filled)] if filled else patches)
     if not (box := tuple(map(min, zip(*filter(None, boxes), strict=True)))):
         return []
     canvas = _canvas(grid, box)

@@ -27,27 +27,54 @@ _NAMED = {
     "#909090": "grey gray 灰 はい 灰色",
     "#6fd6ea": "cyan c 水 みず 水色",
     "#d63bb5": "magenta m",
+    "#2fd5c8": "aqua turquoise",
+    "#e3d3ae": "beige",
+    "#fbf1cf": "cream ivory",
+    "#d9a917": "gold",
+    "#40309c": "indigo",
+    "#c4a2dc": "lilac",
+    "#9be02b": "lime",
+    "#7d1a24": "maroon",
+    "#16286e": "navy",
+    "#7c7f23": "olive",
+    "#e8688c": "rose",
+    "#c4c6cc": "silver",
+    "#cfa772": "tan",
+    "#12808a": "teal",
 }
 _BY_NAME = {name: colour for colour, names in _NAMED.items() for name in names.split()}
-# Recognised as names, but with no colour of their own in pictures.
-_OTHERS = "aqua beige cream gold indigo ivory lilac lime maroon navy olive rose silver tan teal"
+_SHADE = 0.4  # the part of white in a light colour, and of black in a dark one
 
 
 def named(name: str) -> str | None:
-    """The colour of this name, as #rrggbb."""
-    return _BY_NAME.get(unicodedata.normalize("NFKC", name).casefold())
+    """The colour of this name, as #rrggbb. It may be light or dark, or be in that form itself."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    if re.fullmatch("#[0-9a-f]{6}", plain):
+        return plain
+    if not (shaded := re.fullmatch(r"(light|dark)[-_ ]?(.+)", plain)):
+        return _BY_NAME.get(plain)
+    if (colour := _BY_NAME.get(shaded[2])) is None:
+        return None
+    return _mixed(colour, 0 if shaded[1] == "dark" else 255, _SHADE)
 
 
 def is_colour_name(word: str) -> bool:
-    """Whether the word names a colour, even one that pictures do not have."""
-    plain = re.sub("^(light|dark)-?", "", word.casefold())
-    return bool(named(plain) or plain in _OTHERS.split() or re.fullmatch("#[0-9a-f]{6}", plain))
+    return named(word) is not None
+
+
+def colour_in_name(name: str) -> str | None:
+    """The colour that a piece is named for, as in "red", "red2" or "light blue L".
+
+    A letter alone names a shape, as the pentominoes P, V, W and Y do.
+    """
+    words = re.findall(r"(?:(?:light|dark)[-_ ]?)?[^\W\d_]+", name.casefold())
+    return next(filter(None, (named(word) for word in words if len(word.encode()) > 1)), None)
 
 
 def colour_of(patch: Patch) -> str | None:
-    """The colour that a hole or a marble is named for, or else one from the palette."""
-    if patch.colour is None:
-        return None
+    """The patch's own colour, that of a hole's or a marble's name, or one from the palette."""
+    if not isinstance(patch.colour, int):
+        return patch.colour
     own = named(patch.label) if patch.kind in ("hole", "marble") else None
     return own or PALETTE[patch.colour % len(PALETTE)]
 
@@ -59,7 +86,12 @@ def paint_colour(name: str) -> str:
 
 def darkened(colour: str, shade: float) -> str:
     """The colour with this part of black in it."""
-    return "#" + bytes(round(level * (1 - shade)) for level in channels(colour)).hex()
+    return _mixed(colour, 0, shade)
+
+
+def _mixed(colour: str, grey: int, part: float) -> str:
+    """The colour with this part of a grey in it, from 0 for black to 255 for white."""
+    return "#" + bytes(round(level * (1 - part) + grey * part) for level in channels(colour)).hex()
 
 
 def channels(colour: str) -> list[int]:

@@ -17,7 +17,7 @@ class Patch(NamedTuple):
     kind: Kind
     cells: frozenset[Cell]
     label: str = ""
-    colour: int | None = None  # the same number for the same piece or colour in every picture
+    colour: int | str | None = None  # #rrggbb, or a number that is the same in every picture
     paint: tuple[tuple[Cell, str], ...] = ()  # cells whose colours say where a piece may lie
 
 
@@ -64,6 +64,7 @@ class Setup(NamedTuple):
     board: Scene
     tray: list[tuple[str, Scene]]  # what there is to place, with captions
     remark: str = ""  # shown as text in place of an empty board
+    rules: Sequence[str] = ()  # sentences for what the pictures do not show
 
 
 class Play(NamedTuple):

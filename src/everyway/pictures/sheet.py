@@ -5,7 +5,7 @@ from textwrap import wrap
 from typing import NamedTuple
 from xml.etree.ElementTree import tostring
 
-from everyway.modelling.grids import CUBE, Cell
+from everyway.modelling.grids import Cell
 from everyway.pictures.scene import Patch, Play, Scene, Setup
 from everyway.pictures.slides import frames, stages
 from everyway.pictures.stamps import INK, Shapes, element
@@ -120,7 +120,7 @@ def _caption(number: int, play: Play) -> str:
 
 
 def final_figure(painter: Painter, play: Play, caption: str) -> Figure:
-    """The solution as one picture. The pieces of a solid have their numbers."""
+    """The solution as one picture. Pieces of cubes have their numbers."""
     order = [step.patches[0] for step in play.steps] if painter.isometric else []
     return Figure(painter, play.final, caption, play.remark, numbers=[*enumerate(order, 1)])
 
@@ -177,6 +177,8 @@ def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Pla
 
 def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
     """Adds the board and the tray to the sheet, the board at a scale of up to `largest`."""
+    for line in wrap(" ".join(setup.rules), _SUBTITLE_LETTERS):
+        sheet.write(line)
     if patches := setup.board.patches:
         # With no piece in it to hide, a solid board shows its shape best from the outside.
         is_empty = all(patch.kind != "piece" for patch in patches)
@@ -184,8 +186,8 @@ def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
         sheet.grid([Figure(sheet.painter([setup.board], solid=solid), setup.board)], 1, largest)
     tray = []
     for caption, scene in setup.tray:
-        # The isometric view alone would hide what lies at the back of a thick piece.
-        layers = scene.grid is not CUBE or len({cell[0] for cell in scene.cells}) > 1
+        # The view in space alone would hide what lies at the back of a thick piece.
+        layers = scene.grid.dimensions == 2 or len({cell[0] for cell in scene.cells}) > 1
         tray.append(Figure(sheet.painter([scene], layers=layers), scene, caption))
     sheet.grid(tray, 8, largest * 0.55)
 

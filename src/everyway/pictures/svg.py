@@ -3,11 +3,13 @@
 import math
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
-from operator import itemgetter
+from operator import itemgetter, sub
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from everyway.modelling.grids import CUBE, TRIANGLE, Cell, Grid, bounds, box_size
+from everyway.modelling.spheres import SPHERE
+from everyway.pictures import balls
 from everyway.pictures.colours import colour_of, is_dark, paint_colour
 from everyway.pictures.isometric import Isometric, extent
 from everyway.pictures.scene import Patch
@@ -30,13 +32,14 @@ _BORDERS: dict[str, dict[str, Any]] = {
     "spare": {"fill_opacity": 0.04, **FAINT, "stroke_dasharray": "2 2"},
 }
 _EDGE: dict[str, Any] = {"stroke": "#0072b2", "stroke_width": 1.6, "stroke_opacity": 0.85}
+_TAB = [(10, -11.2), (14, -11.2), (14, 11.2), (10, 11.2)]  # outwards from a centre, and along
 _EDGE_GAP = UNIT * 0.28  # between a cell's centre and a line's end
 
 
 class Painter:
-    """Paints on one board. Cubes are drawn layer by layer, with an isometric view beside them.
+    """Paints on one board. Solids are drawn layer by layer, with a view in space beside them.
 
-    That view shows empty cells as the walls of an open box, or those in `solid` as a block.
+    That of cubes shows empty cells as the walls of an open box, or those in `solid` as a block.
     """
 
     def __init__(
@@ -48,39 +51,55 @@ class Painter:
         solid: Collection[Cell] = (),
     ) -> None:
         self._shapes, self._grid, self._layers = shapes, grid, layers
-        self._low, high = bounds(cells or [(0,) * grid.dimensions])
+        self.is_solid = grid.dimensions == 3
+        self._low, high = bounds([*map(self._in_plan, cells)] or [(0,) * grid.dimensions])
         self._size = box_size([self._low, high])
         self.stamps, self.marks = cache(self._find_stamps), cache(self._find_marks)
         self._shift: Point = (0, 0)
         self.isometric: Isometric | None = None
-        outermost = (
-            cells
-            if grid is not CUBE
-            else [(n, *end[1:]) for n in self._each_layer for end in (self._low, high)]
-        )
-        points = [point for cell in outermost for point in self._corners(cell)] or [(0, 0)]
+        self._view: Isometric | balls.Heap | None = None
+        ends = ((n, *end[1:]) for n in self._each_layer for end in (self._low, high))
+        points = [p for spot in (ends if self.is_solid else cells) for p in self._square(spot)]
+        points = points or [(0, 0)]
         xs, ys = zip(*points, strict=True)
-        top = min(ys) - (_HEADING if grid is CUBE else 0)
+        top = min(ys) - (_HEADING if self.is_solid else 0)
         self.width, self.height = max(xs) - min(xs) + 2 * _RIM, max(ys) - top + 2 * _RIM
         flat_height = self.height
-        if grid is CUBE:
-            left, (wide, tall) = self.width + UNIT / 2 if layers else 0, extent(self._size)
+        if self.is_solid:
+            heap = None if grid is CUBE else balls.Heap(shapes, cells)
+            left = self.width + UNIT / 2 if layers else 0
+            wide, tall = heap.extent if heap else extent(self._size)
             self.width = left + wide + 2 * _RIM
             self.height = max(tall + 2 * _RIM, flat_height if layers else 0)
             corner = left + _RIM, (self.height - tall) / 2
-            self.isometric = Isometric(shapes, corner, self._low, self._size, cells, solid)
+            if heap:
+                heap.corner = corner
+            else:
+                self.isometric = Isometric(shapes, corner, self._low, self._size, cells, solid)
+            self._view = heap or self.isometric
         self._shift = _RIM - min(xs), _RIM - top + (self.height - flat_height) / 2
 
     @property
     def _each_layer(self) -> range:
         return range(self._low[0], self._low[0] + self._size[0])
 
+    def _in_plan(self, cell: Cell) -> Any:
+        """Where the cell is as seen from above. Each layer of balls lies half a ball further on."""
+        if self._grid is SPHERE:
+            return cell[0], cell[1] + cell[0] / 2, cell[2] + cell[0] / 2
+        return cell
+
     def _corners(self, cell: Cell) -> list[Point]:
         """The cell's outline on the page, rounded so that neighbours share corners exactly."""
+        return self._square(self._in_plan(cell))
+
+    def _square(self, cell: Cell) -> list[Point]:
+        """The same for a place in the plan."""
         (left, top), (wide, tall) = self._shift, (UNIT * step for step in self._grid.spacing)
-        if self._grid is CUBE:  # the layers stand in rows
+        if self.is_solid:  # the layers stand in rows
             deep, rows, columns = self._size
-            down, across = divmod(cell[0] - self._low[0], max(4, math.isqrt(deep - 1) + 1))
+            bands = math.ceil(deep / max(4, math.isqrt(deep - 1) + 1))
+            down, across = divmod(cell[0] - self._low[0], math.ceil(deep / bands))
             left += across * (columns + 0.5) * UNIT
             top += down * ((rows + 0.25) * UNIT + _HEADING)
         corners = self._grid.corners(cell)
@@ -88,14 +107,14 @@ class Painter:
 
     @cached_property
     def backdrop(self) -> list[Stamp]:
-        """What every picture has: a label and a frame for each layer of cubes."""
+        """What every picture has: a label and a frame for each layer of a solid."""
         stamps = []
-        for layer in self._each_layer if self.isometric and self._layers else ():
+        for layer in self._each_layer if self.is_solid and self._layers else ():
             tall, wide = (UNIT * cells for cells in self._size[1:])
             element(group := Element("g"), "rect", width=wide, height=tall, opacity=0.5, **FAINT)
             size = min(max(9.0, wide / 14), wide / 2.6, _HEADING)  # wide boards get scaled down
             element(group, "text", f"layer {layer}", y=-4, font_size=size, fill="currentColor")
-            x, y = self._corners((layer, *self._low[1:]))[0]
+            x, y = self._square((layer, *self._low[1:]))[0]
             stamps.append(Stamp(-2, self._shapes.number(group), round(x, 1), round(y, 1), "none"))
         return stamps
 
@@ -128,23 +147,26 @@ class Painter:
         return by_layer.values()
 
     def _find_stamps(self, patch: Patch) -> list[Stamp]:
-        """The stamps that draw the patch: one for each layer, its colours, and any cubes."""
+        """The stamps that draw the patch: one for each layer, its colours, and any view."""
         if patch.kind == "edge":
             return [self._edge(patch)]
         stamps = [
             *(self._flat(patch, cells) for cells in self._by_layer(patch)),
             *self._dots(patch),
         ]
-        return [*stamps, *self.isometric.stamps(patch)] if self.isometric else stamps
+        return [*stamps, *self._view.stamps(patch)] if self._view else stamps
 
     def _find_marks(self, patch: Patch) -> list[Stamp]:
         """The stamps of a bright border round the patch."""
-        marks = []
+        marks: list[Stamp] = []
         for cells in self._by_layer(patch):
-            x, y = origin = self.centre(cells[0])
-            shape = self._shapes.of("path", d=self._border(cells, origin), **BRIGHT)
-            marks.append(Stamp(_OVER_ALL, shape, round(x, 1), round(y, 1), "none"))
-        return [*marks, *self.isometric.marks(patch)] if self.isometric else marks
+            if self._grid is SPHERE:
+                marked = [(balls.ring(self._shapes), self.centre(cell)) for cell in cells]
+            else:
+                border = self._border(cells, origin := self.centre(cells[0]))
+                marked = [(self._shapes.of("path", d=border, **BRIGHT), origin)]
+            marks += (Stamp(_OVER_ALL, n, round(x, 1), round(y, 1), "none") for n, (x, y) in marked)
+        return [*marks, *self._view.marks(patch)] if self._view else marks
 
     def _dots(self, patch: Patch) -> Iterator[Stamp]:
         """The colours of the patch's cells. One moves to a corner if its cell has the label."""
@@ -186,12 +208,18 @@ class Painter:
     def _flat(self, patch: Patch, cells: list[Cell]) -> Stamp:
         """The stamp for those of the patch's cells that lie in one layer."""
         origin = self._middle(cells)
-        colour, group, border = colour_of(patch), Element("g"), self._border(cells, origin)
+        colour, group = colour_of(patch), Element("g")
         unfilled = INK if patch.kind == "tile" else "currentColor"
         ink = unfilled if colour is None else "#fff" if is_dark(colour) else INK
         room = UNIT * (0.62 if self._grid is TRIANGLE else 0.86)  # for the label
         room += UNIT * (len(cells) - 1) if patch.kind == "tile" else 0
-        element(group, "path", d=border, **_BORDERS[patch.kind])
+        if self._grid is SPHERE:
+            centres = {c: tuple(map(sub, self.centre(c), origin)) for c in cells}
+            balls.draw_layer(group, patch, centres)
+        else:
+            element(group, "path", d=self._border(cells, origin), **_BORDERS[patch.kind])
+        if patch.kind == "piece" and (seams := [*self._seams(patch, origin)]):
+            element(group, "path", d=path(seams))
         if patch.kind == "marble":
             element(group, "circle", r=UNIT * 0.43, stroke=INK, stroke_width=0.9)
             element(group, "ellipse", cx=-3.5, cy=-6, rx=3, ry=1.7, fill="#fff", opacity=0.55)
@@ -215,6 +243,18 @@ class Painter:
         return Stamp(
             depth, self._shapes.number(group), round(origin[0], 1), round(origin[1], 1), fill
         )
+
+    def _seams(self, patch: Patch, origin: Point) -> Iterator[list[Point]]:
+        """Where the piece goes on across the edge of a board that wraps, a tab over its border."""
+        grid = self._grid
+        for cell in sorted(patch.cells) if grid is not grid.unwrapped else ():
+            for side in grid.unwrapped.sides(cell):
+                if side not in patch.cells and grid.wrap(side) in patch.cells:
+                    (x, y), (down, right) = (
+                        map(sub, self.centre(cell), origin),
+                        map(sub, side, cell),
+                    )
+                    yield [(x + a * right + b * down, y + a * down + b * right) for a, b in _TAB]
 
     def paint(self, parent: Element, patches: Iterable[Patch], more: Iterable[Stamp]) -> None:
         """Draws the patches and the further stamps, from back to front."""

@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import count, repeat
 from typing import NamedTuple
 
-from everyway.modelling.grids import CUBE, SQUARE, Cell, bounds, box_size
+from everyway.modelling.grids import SQUARE, Cell, bounds, box_size
+from everyway.modelling.spheres import SPHERE
 from everyway.pictures.canvas import GAP, STARS, Block, Number, beside, layers, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.lines import with_edges
@@ -88,7 +89,7 @@ def scene_block(
 
 def position_block(scene: Scene, latest: Sequence[Patch], style: Style) -> Block:
     """The scene in characters. On a solid board, the latest pieces are marked."""
-    if scene.grid is not CUBE:
+    if scene.grid.dimensions == 2:
         return scene_block(scene, style)
     return _pieces_block(*_starred(scene, {patch: patch.label for patch in latest}, latest), style)
 
@@ -109,9 +110,14 @@ def _pieces_block(
     style: Style,
     filled: frozenset[Cell] | None = None,
 ) -> Block:
-    """Cubes come layer by layer. A single layer has no label, unless it is not layer 0."""
-    drawn = layers(scene, numbers, style.colour, filled)
-    first = min(filled or scene.cells)[0] if drawn and scene.grid is CUBE else 0
+    """Solids come layer by layer. A single layer has no label, unless it is not layer 0."""
+    if scene.grid is SPHERE:
+        from everyway.pictures.balls import text_layers
+
+        drawn = text_layers(scene, numbers, style.colour)
+    else:
+        drawn = layers(scene, numbers, style.colour, filled)
+    first = min(filled or scene.cells)[0] if drawn and scene.grid.dimensions == 3 else 0
     if first or len(drawn) > 1:
         drawn = [above(words([f"layer {n}"], 0), block) for n, block in enumerate(drawn, first)]
     return drawn[0] if len(drawn) == 1 else flow(drawn, style.columns)
@@ -231,5 +237,6 @@ def puzzle_text(setup: Setup, style: Style = PLAIN) -> str:
     """The title, the board or what stands in for it, and the tray."""
     tray = [above(words([name], 0), scene_block(scene, style)) for name, scene in setup.tray]
     board = scene_block(setup.board, style) if setup.board.patches else words([setup.remark], 0)
-    blocks = words([setup.title], 0), board, _BLANK, flow(tray, style.columns)
+    rules = words(" ".join(setup.rules).split(), style.columns, " ")
+    blocks = words([setup.title], 0), rules, board, _BLANK, flow(tray, style.columns)
     return text(above(*blocks)).rstrip()

@@ -1,26 +1,38 @@
-"""A calendar puzzle's count for every date."""
+"""A puzzle's count for every date of its calendar, or every throw of its dice."""
 
 import math
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import product
-from typing import Any
+from time import monotonic
+from typing import TYPE_CHECKING, Any
 
 from everyway.families.optional import Date
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
+from everyway.questions.dates import Blocks
 from everyway.search.inquiry import Inquiry
-from everyway.search.options import Progress
+from everyway.search.options import Options, WordedProgress
+from everyway.support import limits
+from everyway.support.errors import place
+from everyway.support.files import FilePath
 from everyway.support.tables import Table, Value
+from everyway.support.text import grouped, printable
+
+if TYPE_CHECKING:
+    from everyway.search.log import Log
 
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-_SLACK = 10  # the factor by which the estimate of the time left may be wrong
+_MOST_LINES = 60  # of a table in text; a longer one gives way to its summary
+_NAMED, _NAMED_WITH_NONE = 3, 20  # dates that the summary names for one count, and for 0
 
 
 @dataclass(frozen=True)
 class Calendar:
-    kinds: dict[str, list[str]]  # the labels that are a month, a day or other
+    kinds: dict[str, list[str]]  # the labels that are a month, a day or other; or those of each die
     counts: dict[Date, int]  # `all`, for each choice of one label of every kind
 
     @property
@@ -39,18 +51,49 @@ class Calendar:
         rows: list[list[Value]] = [[*d, n, self.is_real(d)] for d, n in self.counts.items()]
         return Table([*self.kinds, "all", "real"], rows)
 
+    @property
+    def noun(self) -> str:
+        return "throw" if any(kind.startswith("die ") for kind in self.kinds) else "date"
+
     def __str__(self) -> str:
-        table = self.table()
-        if len(self.counts) < self.choices:
-            return f"{table}\n\nIncomplete: only {len(self.counts)} of {self.choices} choices."
-        if len(self.kinds) == 2:
+        table, is_whole = self.table(), len(self.counts) == self.choices
+        if is_whole and len(self.kinds) == 2:
             across, down = self.kinds.values()
             table = Table(["", *across], [[b, *(self.counts[a, b] for a in across)] for b in down])
-        real = [count for date, count in self.counts.items() if self.is_real(date)]
-        total = f"{sum(self.counts.values()):,} solutions over {len(self.counts)} choices"
+        lines = [f"{table}\n"] if len(table.rows) <= _MOST_LINES else []
+        if not is_whole:
+            lines.append(
+                f"Incomplete: only {len(self.counts)} of {self.choices} choices. Of those:"
+            )
+        lines += map(printable, self._summary())
+        if len(table.rows) > _MOST_LINES:
+            lines.append(f"--format csv gives the count of each {self.noun}.")
+        return "\n".join(lines)
+
+    def _summary(self) -> Iterator[str]:
+        """The totals, and then the fewest, the median and the most over the real dates."""
+        real = {date: count for date, count in self.counts.items() if self.is_real(date)}
+        total = f"{grouped(sum(self.counts.values()))} solutions over {len(self.counts):,} choices"
         if len(real) < len(self.counts):
-            total += f"; {sum(real):,} over the {len(real)} real dates"
-        return f"{table}\n\n{total}"
+            total += f"; {grouped(sum(real.values()))} over the {len(real):,} real dates"
+        yield total
+        if not (real and self.kinds):
+            return
+
+        def having(count: int, most: int = _NAMED) -> str:
+            dates = [" ".join(date) for date, own in real.items() if own == count]
+            more = f", and {len(dates) - most:,} more" if len(dates) > most else ""
+            return ", ".join(dates[:most]) + more
+
+        ordered = sorted(real.values())
+        median, half = divmod(ordered[len(real) // 2] + ordered[(len(real) - 1) // 2], 2)
+        yield f"Fewest: {grouped(ordered[0])}, for {having(ordered[0])}"
+        yield f"Median: {grouped(median)}{'.5' if half else ''}"
+        yield f"Most: {grouped(ordered[-1])}, for {having(ordered[-1])}"
+        if none := ordered.count(0):
+            yield f"No solution, for {none:,} of them: {having(0, _NAMED_WITH_NONE)}"
+        else:
+            yield "Each has a solution."
 
 
 def _month(label: str) -> int | None:
@@ -61,11 +104,12 @@ def _month(label: str) -> int | None:
 
 
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
-    """The count for every choice of one uncovered label of each kind."""
-    inquiry = Inquiry(puzzle, options)
+    """The count for every choice of one uncovered label of each kind, or of each die."""
+    checkpoint = Options(**options).checkpoint
+    inquiry = Inquiry(puzzle, {key: options[key] for key in options.keys() - {"checkpoint"}})
     inquiry.refuse_taking_apart("a calendar")
     counted = blank(inquiry.puzzle)
-    fill(counted, inquiry)
+    fill(counted, inquiry, checkpoint)
     return counted
 
 
@@ -73,41 +117,63 @@ def blank(puzzle: Puzzle) -> Calendar:
     """The puzzle's kinds of labels, with no count yet. A kind with an open cell is settled."""
     if not (labels := puzzle.labels()):
         raise puzzle.refusal("a calendar is a packing whose cells have labels")
-    kinds: dict[str, list[str]] = {"month": [], "day": [], "other": []}
-    for label in labels:
-        kind = "day" if label.isdecimal() else "other" if _month(label) is None else "month"
-        kinds[kind].append(label)
+    kinds = {f"die {number}": list(die) for number, die in enumerate(puzzle.dice(), 1)}
+    if not kinds:
+        kinds = {"month": [], "day": [], "other": []}
+        for label in labels:
+            kind = "day" if label.isdecimal() else "other" if _month(label) is None else "month"
+            kinds[kind].append(label)
     unsettled = {kind: own for kind, own in kinds.items() if own and not any(map(labels.get, own))}
-    return Calendar(unsettled, {})
+    made = Calendar(unsettled, {})
+    with place(puzzle.name):
+        limits.require(made.choices, limits.COUNT, f"{made.noun}s")
+    return made
 
 
-def fill(calendar: Calendar, inquiry: Inquiry) -> None:
+def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> None:
     """Adds the counts. If it is stopped, the calendar keeps those of the dates that finished."""
+    known: dict[Date, int] = {}
+    with inquiry.watching(), ExitStack() as cleanup:
+        blocks, log = Blocks(inquiry, [*calendar.kinds.values()]), None
+        cleanup.callback(_keep_in_order, calendar, known)
+        if checkpoint is not None:
+            from everyway.search.log import Log
+
+            identity = _identity(inquiry.puzzle)
+            log = cleanup.enter_context(closing(Log(checkpoint, identity)))
+            _check_identity(log, identity)
+            for entry in log.entries(1):
+                counts = (int(count, 16) for count in entry["counts"])
+                known.update(zip(blocks.dates(tuple(entry["start"])), counts, strict=True))
+        started, resumed, total = monotonic(), len(known), sum(known.values())
+        for block in cleanup.enter_context(closing(blocks.count(known))):
+            if block and block.counts:
+                if log:
+                    log.append({"start": block.start, "counts": [*map(hex, block.counts)]})
+                known.update(zip(blocks.dates(block.start), block.counts, strict=True))
+                total += sum(block.counts)
+            if report := inquiry.options.on_progress:
+                seconds, done, choices = monotonic() - started, len(known), calendar.choices
+                left = seconds * (choices - done) / (done - resumed) if done > resumed else None
+                progress = WordedProgress(seconds, total, 0, done / choices, left)
+                progress.remark = f"{done:,} of {choices:,} {calendar.noun}s"
+                report(progress)
+
+
+def _keep_in_order(calendar: Calendar, known: dict[Date, int]) -> None:
     dates = product(*calendar.kinds.values())
-    with inquiry.watching():
-        if (found := _all_at_once(calendar, inquiry)) is not None:
-            calendar.counts.update({date: found[date] for date in dates})
-            return
-        for date in dates:
-            opened = inquiry.puzzle.on_date(date)
-            calendar.counts[date] = opened if isinstance(opened, int) else inquiry.total(opened)
+    calendar.counts.update({date: known[date] for date in dates if date in known})
 
 
-def _all_at_once(calendar: Calendar, inquiry: Inquiry) -> Counter[Date] | None:
-    """One search, ten times quicker than one for each date. None if it will not end in time."""
-    if not (combined := inquiry.puzzle.on_any_date(calendar.kinds.values())):
-        return None
-    (puzzle, date_of), allowed = combined, inquiry.deadline.remaining()
+def _identity(puzzle: Puzzle) -> dict[str, str]:
+    """The first entry of a checkpoint. Counts are the same on any back end, so it names none."""
+    digest = sha256(puzzle.fingerprint().encode(errors="backslashreplace")).hexdigest()
+    return {"puzzle": digest, "the command": "calendar"}
 
-    def watch(progress: Progress) -> None:
-        # With no estimate at all, the last tenth of the time is saved.
-        done = progress.fraction
-        left = progress.seconds * (1 - done) / done if done else allowed
-        if progress.seconds > allowed / _SLACK and left > _SLACK * inquiry.deadline.remaining():
-            search.interrupt()
-        if inquiry.options.on_progress:
-            inquiry.options.on_progress(progress)
 
-    with inquiry.search(puzzle, symmetry="none", on_progress=watch) as search:
-        found = Counter(date_of(solution.moves) for solution in search)
-    return found if search.result.complete else None
+def _check_identity(log: "Log", identity: dict[str, str]) -> None:
+    (first,) = log.entries(0, 1)
+    if first["the command"] != identity["the command"]:
+        raise log.refusal(f"this checkpoint is for the command {first['the command']}")
+    if first != identity:
+        raise log.refusal("this checkpoint is for another puzzle")

@@ -71,11 +71,12 @@ class Tree:
 
 def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
     """The tree down to this depth, level by level, with at most this many nodes."""
-    rules = puzzle.rules
-    if rules is None:
-        raise puzzle.refusal("a search tree is made of moves, and this puzzle has no rules")
-    if beyond := puzzle.beyond_rules():
+    if beyond := puzzle.rules and puzzle.beyond_rules():
         raise puzzle.refusal(f"a search tree follows the rules, which know nothing of {beyond}")
+    if puzzle.rules and puzzle.optimises and not puzzle.is_game:
+        puzzle = Inquiry(puzzle, {"time_limit": deadline.remaining()}).puzzle
+    if (rules := puzzle.rules) is None:
+        raise puzzle.refusal("a search tree is made of moves, and this puzzle has no rules")
     limits.require(most, _MOST_NODES, "nodes")
     limits.require(depth, _MOST_LEVELS, "levels")
     tree = Tree(puzzle, Node(rules.start, ()), cut=False)

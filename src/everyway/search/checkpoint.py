@@ -1,7 +1,7 @@
-"""A checkpoint: an SQLite file with a log of the finished tasks.
+"""The checkpoint of a search: a log of the finished tasks.
 
-An entry holds a task's solutions and the tasks that it left, and goes in as one transaction, so the
-log describes the whole search at every moment. Each entry's digest covers all before it.
+An entry holds a task's solutions and the tasks that it left, so the log describes the whole search
+at every moment.
 
 The first entry says what is searched, and the second holds the plan. A model with an objective
 takes several searches. An entry with what is known of the optimum ends each, and the next plan
@@ -9,12 +9,7 @@ follows. If assemblies are taken apart, an entry also holds their verdicts, and 
 leaves may hold some that are undecided.
 """
 
-import json
-import os
-import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -22,10 +17,10 @@ from everyway.backends import BACKENDS, backend_named
 from everyway.backends.plan import Outcome, Plan, Sifted, Task
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
+from everyway.search.log import Log
 from everyway.search.optimum import Bracket
 from everyway.search.options import Options
 from everyway.support.cancelling import check_cancelled
-from everyway.support.errors import InputError, ResourceError
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Counts
 from everyway.symmetry.large import AnyGroup
@@ -33,17 +28,8 @@ from everyway.symmetry.large import AnyGroup
 if TYPE_CHECKING:
     from everyway.solids.sieve import Sieve
 
-VERSION = 1
-_APPLICATION = int.from_bytes(b"EVRY")
 _SOLVER_IF_NONE = "cadical195"  # what version 1 stores for a back end that has no choice of solver
 _APART = "taking apart"  # a key of the first entry
-
-_DAMAGED = "the checkpoint is damaged; name another file to start afresh"
-_FAULTS = {
-    ("SQLITE_BUSY", "SQLITE_LOCKED"): "the checkpoint is in use by another run",
-    ("SQLITE_CANTOPEN", "SQLITE_READONLY"): "cannot be opened for writing",
-    ("SQLITE_NOTADB",): "this is not a checkpoint, or it is damaged",
-}
 
 
 def _fingerprint(model: Model, group: AnyGroup, sieve: "Sieve | None") -> str:
@@ -62,7 +48,6 @@ class Checkpoint:
     def __init__(
         self, options: Options, command: str, plan: Plan, model: Model, sieve: "Sieve | None" = None
     ) -> None:
-        path = self._path = os.fspath(options.checkpoint or "")
         self._identity = {
             "puzzle": _fingerprint(model, plan.group, sieve),
             "the command": command,
@@ -75,68 +60,42 @@ class Checkpoint:
         #: The back end and the solver. Under `auto` they are those of the run that began it.
         self.backend, self.solver = plan.backend, plan.solver
         self._is_auto = options.backend == "auto"
-        self._digest, self._entries = b"", 0
         self._plan: dict[str, Any] = {}  # of the last search, once it has one
         self._plan_number = 1  # of its entry
         self._has_objective = model.objective is not None
         #: What is known of the optimum, if anything.
         self.bracket: Bracket | None = None
-        with self._errors():
-            self._database = sqlite3.connect(os.path.abspath(path), timeout=0, isolation_level=None)
+        self._log = Log(options.checkpoint or "", self._identity)
+        self.close = self._log.close
         try:
-            with self._errors():
-                self._open()
+            self._read()
         except BaseException:
             self.close()
             raise
 
-    def _open(self) -> None:
-        """Locks the file, and starts its log or checks the one that is there."""
-        run = self._database.execute
-        run("PRAGMA locking_mode = EXCLUSIVE")  # held until we close, or die
-        run("BEGIN EXCLUSIVE")
-        application, version = (
-            run(f"PRAGMA {key}").fetchone()[0] for key in ("application_id", "user_version")
-        )
-        if not os.path.getsize(self._path):
-            run(f"PRAGMA application_id = {_APPLICATION}")
-            run(f"PRAGMA user_version = {VERSION}")
-            run("CREATE TABLE log (number INTEGER PRIMARY KEY, entry BLOB, digest BLOB)")
-            self._append(self._identity)
-            run("COMMIT")
-            return
-        run("ROLLBACK")
-        if application != _APPLICATION:
-            raise self._refusal("this is not a checkpoint of everyway")
-        if version != VERSION:
-            raise self._refusal(f"the checkpoint has version {version}; it needs a newer everyway")
-        if run("PRAGMA quick_check").fetchall() != [("ok",)]:
-            raise self._refusal(_DAMAGED)
-        for number, entry, digest in run("SELECT number, entry, digest FROM log ORDER BY number"):
+    def _read(self) -> None:
+        """Checks what the log is about, and finds its last search."""
+        self._check_identity(*self._log.entries(0, 1))
+        for number, entry in enumerate(self._log.entries(1, None if self._has_objective else 2), 1):
             check_cancelled()
-            in_place = isinstance(entry, bytes) and number == self._entries
-            if not in_place or digest != self._chain(entry):
-                raise self._refusal(_DAMAGED)
-            if number == 0:
-                self._check_identity(_unpack(entry))
-            elif self._has_objective and "bracket" in (fields := _unpack(entry)):
-                self._begin(Bracket(*fields["bracket"]))
+            if "bracket" in entry:
+                self._begin(Bracket(*entry["bracket"]), number + 1)
             elif number == self._plan_number:
-                self._plan = _unpack(entry)
-        if not self._entries:
-            raise self._refusal(_DAMAGED)
+                self._plan = entry
         # A count with a limit lists what it finds. Any other has too little for an enumeration.
         if (self._command, self._identity["the command"]) == ("count", "enumerate") and (
             not self._plan.get("listing") or any(outcome.counted for _, outcome in self.outcomes())
         ):
-            raise self._refusal("this checkpoint is for the command count, not enumerate")
+            raise self._log.refusal("this checkpoint is for the command count, not enumerate")
 
     def _check_identity(self, entry: Mapping[str, str]) -> None:
         """Refuses a checkpoint that was begun for another puzzle or other options."""
         self._command = entry["the command"]
+        if self._command not in ("count", "enumerate"):
+            raise self._log.refusal(f"this checkpoint is for the command {self._command}")
         if (_APART in entry) != (_APART in self._identity):
             run = "with" if _APART in entry else "without"
-            raise self._refusal(f"this checkpoint is for a run {run} --take-apart")
+            raise self._log.refusal(f"this checkpoint is for a run {run} --take-apart")
         if self._is_auto and entry["the back end"] in BACKENDS:
             self.backend = entry["the back end"]
             self.solver = entry["the solver"] if backend_named(self.backend).solvers else None
@@ -144,7 +103,7 @@ class Checkpoint:
         for key, value in self._identity.items():
             if entry[key] != value and key != "the command":
                 other = "another puzzle" if key == "puzzle" else f"{key} {entry[key]}, not {value}"
-                raise self._refusal(f"this checkpoint is for {other}")
+                raise self._log.refusal(f"this checkpoint is for {other}")
 
     def resume(self, draft: Plan) -> Plan:
         """The plan with whatever an earlier run has settled."""
@@ -162,22 +121,19 @@ class Checkpoint:
 
     def outcomes(self) -> Iterator[tuple[int, Outcome]]:
         """The stored outcomes in their order, each with the number of its task."""
-        with self._errors():
-            query = "SELECT entry FROM log WHERE number > ? ORDER BY number"
-            rows = self._database.execute(query, [self._plan_number])
-            for entry in (_unpack(data) for (data,) in rows):
-                found, rest = _tuples(entry["found"]), [_task(*own) for own in entry["rest"]]
-                sifted = _sifted(*entry["sifted"]) if "sifted" in entry else None
-                outcome = Outcome(found, entry["counted"], rest, entry["seconds"], sifted=sifted)
-                yield entry["task"], outcome
+        for entry in self._log.entries(self._plan_number + 1):
+            found, rest = _tuples(entry["found"]), [_task(*own) for own in entry["rest"]]
+            sifted = _sifted(*entry["sifted"]) if "sifted" in entry else None
+            outcome = Outcome(found, entry["counted"], rest, entry["seconds"], sifted=sifted)
+            yield entry["task"], outcome
 
     def record_plan(self, plan: Plan) -> None:
         """Stores the cases with their shares, or the counts if planning found them."""
         if plan.counts:
-            self._append({"counts": _hex(plan.counts)})
+            self._log.append({"counts": _hex(plan.counts)})
         else:
             cases = [(_hex(case.part), case.representative) for case in plan.cases]
-            self._append({"cases": cases, "shares": plan.shares, "listing": plan.listing})
+            self._log.append({"cases": cases, "shares": plan.shares, "listing": plan.listing})
 
     def record(self, number: int, outcome: Outcome) -> None:
         """Stores the outcome of the task of this number."""
@@ -188,56 +144,16 @@ class Checkpoint:
         found, counted, _, seconds, *_ = outcome
         entry = {"found": found, "counted": counted, "rest": rest, "seconds": seconds}
         sifted = {"sifted": outcome.sifted[:3]} if outcome.sifted else {}
-        self._append({**entry, **sifted, "task": number})
+        self._log.append({**entry, **sifted, "task": number})
 
     def record_bracket(self, bracket: Bracket) -> None:
         """Stores what the last search has shown of the optimum, which ends that search."""
-        self._append({"bracket": bracket})
-        self._begin(bracket)
+        self._log.append({"bracket": bracket})
+        self._begin(bracket, self._log.length)
 
-    def _begin(self, bracket: Bracket) -> None:
-        """Starts on the next search."""
-        self.bracket, self._plan, self._plan_number = bracket, {}, self._entries
-
-    def _append(self, entry: Mapping[str, Any]) -> None:
-        """Adds an entry to the log, as compressed JSON."""
-        data = zlib.compress(json.dumps(entry, separators=(",", ":")).encode(), 1)
-        row = self._entries, data, self._chain(data)
-        with self._errors():
-            self._database.execute("INSERT INTO log VALUES (?, ?, ?)", row)
-
-    def _chain(self, entry: bytes) -> bytes:
-        """Takes in the next entry, and gives the digest of all so far."""
-        self._digest = sha256(self._digest + entry).digest()
-        self._entries += 1
-        return self._digest
-
-    def _refusal(self, why: str) -> InputError:
-        return InputError(f"{self._path}: {why}")
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        """Turns SQLite's errors into ours."""
-        try:
-            yield
-        except (sqlite3.Error, UnicodeDecodeError) as error:
-            name = getattr(error, "sqlite_errorname", "")
-            if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-                raise ResourceError(
-                    f"{self._path}: the checkpoint cannot be written ({error}); what it holds is "
-                    "safe, so make room on the disk and run the same command again"
-                ) from None
-            why = next((why for names, why in _FAULTS.items() if name.startswith(names)), _DAMAGED)
-            raise self._refusal(why) from None
-
-    def close(self) -> None:
-        self._database.close()
-
-
-def _unpack(data: bytes) -> dict[str, Any]:
-    """The entry that was stored as these bytes."""
-    entry: dict[str, Any] = json.loads(zlib.decompress(data))
-    return entry
+    def _begin(self, bracket: Bracket, number: int) -> None:
+        """Starts on the next search, whose plan is the entry of this number."""
+        self.bracket, self._plan, self._plan_number = bracket, {}, number
 
 
 def _task(

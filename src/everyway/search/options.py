@@ -24,8 +24,8 @@ class Progress(NamedTuple):
     seconds_left: float | None  # only while the guess at the whole time holds steady
 
 
-class GameProgress(Progress):
-    """Before a game has a solution, this says how far the search has come."""
+class WordedProgress(Progress):
+    """Says in words how far the work has come, where the solutions so far would not."""
 
     remark = ""
 

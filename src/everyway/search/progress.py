@@ -6,7 +6,7 @@ from time import monotonic
 
 from everyway.backends.engine import Monitor
 from everyway.backends.plan import Effort
-from everyway.search.options import GameProgress, Options, Progress
+from everyway.search.options import Options, Progress, WordedProgress
 from everyway.search.planning import faster_backend
 from everyway.search.result import Result
 from everyway.support.cancelling import Deadline
@@ -81,7 +81,7 @@ class Meter(Monitor):
                 left = left if self._forecast.holds(seconds, seconds + left) else None
             progress = Progress(result.seconds, result.all, result.distinct or 0, fraction, left)
             if result.puzzle.is_game and not result.all:
-                progress = GameProgress(*progress)
+                progress = WordedProgress(*progress)
                 progress.remark = _remark(result)
             report(progress)
 

@@ -170,12 +170,14 @@ class Search(Iterator[Solution]):
                 if not self._optimise(backend, decoder, stored):
                     return
                 decoder.aim(self.searched)
+                if not stored:  # `auto` may know a quicker way to list what reaches the optimum
+                    backend = self._choose(options)
             sweeper = None if self._listing else choose_sweeper(options)
             yield from self._search(backend, sweeper, decoder, stored)
 
     def _choose(self, options: Options) -> Backend:
         """Takes these options from here on, and the back end that they lead to."""
-        backend = choose_backend(self.puzzle, options, counting=not self._listing)
+        backend = choose_backend(self._searched, options, counting=not self._listing)
         self._options, self._backend = options, backend.name
         return backend
 

@@ -1,6 +1,7 @@
 """Threads for compiled code, which may take seconds to notice a stop."""
 
 import atexit
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,11 @@ class Background(threading.Thread):
         super().__init__(target=work, daemon=True)
         self.stop = stop
         self.start()
+
+
+def usable_cores() -> int:
+    known = hasattr(os, "sched_getaffinity")
+    return len(os.sched_getaffinity(0)) if known else os.cpu_count() or 1
 
 
 def call(function: Callable[[], T]) -> T:

@@ -12,6 +12,7 @@ VARIABLES = 500_000
 LITERALS = 10_000_000
 CLAUSES = 10_000_000
 HOLES = 400
+SHIFTED = 1_048_576  # a board that wraps has a symmetry for each shift, and each moves each cell
 COLOURS = 64
 PLACES = 10_000
 MOVES = 500_000

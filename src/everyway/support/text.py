@@ -25,6 +25,11 @@ def digits(number: int) -> str:
     return str(Decimal(number))
 
 
+def grouped(number: int) -> str:
+    """The digits with a comma after each thousand, unless they are too many for that to help."""
+    return f"{number:,}" if number.bit_length() < 2000 else digits(number)
+
+
 def json_text(value: object) -> str:
     """JSON in which any language stays legible, and nothing could steer a terminal."""
     text = _encode(value)

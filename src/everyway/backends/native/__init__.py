@@ -1,11 +1,12 @@
 """Compiled searches: of exact covers, of any model without listing, and of a game's states."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from everyway.backends import Backend
-from everyway.backends.engine import Count
+from everyway.backends.engine import Count, Histogram
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.covers import is_conflict_graph
 from everyway.modelling.model import Model
@@ -49,6 +50,11 @@ class _Native(Backend):
 
         return sweep_count(model, group, part, memory_mb)
 
+    def histogram(self, model: Model, weights: Sequence[int]) -> Histogram:
+        from everyway.backends.native.histogram import Weighing
+
+        return Weighing(model, weights)
+
     def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":
         from everyway.backends.native.states.graph import Packed
 
@@ -57,7 +63,7 @@ class _Native(Backend):
     def suits(self, puzzle: Puzzle, encoding: str | None) -> bool:
         if self.objection(puzzle, encoding) or puzzle.is_game:
             return puzzle.is_game
-        if not puzzle.has_objective:
+        if not puzzle.has_objective or (puzzle.is_exact_cover and not puzzle.optimises):
             if puzzle.is_exact_cover or not is_built():  # so that no model is built just for this
                 return True
             if not is_conflict_graph(model := puzzle.model(encoding)):

@@ -13,6 +13,13 @@ class Cover:
     def masks(self) -> list[int]:
         """The options of each item."""
 
+class Histogram:
+    """Takes solutions, and keeps only their weights. Option i has weight i of the list."""
+
+    def __init__(self, weights: Sequence[int]) -> None: ...
+    def counts(self) -> dict[int, int]:
+        """For each sum of weights, how many solutions have it."""
+
 class Searcher:
     """Lists or counts solutions within a part, by depth-first search. Threads may share one.
 
@@ -24,11 +31,12 @@ class Searcher:
         """Seconds without a cache, and solutions, estimated from `width` random paths."""
 
     def search(
-        self, masks: _Masks, seconds: float, capacity: int
+        self, masks: _Masks, seconds: float, capacity: int, histogram: Histogram | None = None
     ) -> tuple[int, list[tuple[int, ...]], list[_Level] | None, int] | None:
         """The count, the solutions, the trail from the root if it stopped early, and the nodes.
 
-        A capacity of 0 only counts. The result is None if this searcher cannot take the part.
+        A capacity of 0 only counts, and a histogram takes every solution in place of the list. The
+        result is None if this searcher cannot take the part.
         """
 
 class Counter:

@@ -9,6 +9,7 @@ from libc.stdint cimport uint64_t
 from libcpp cimport bool
 from libcpp.algorithm cimport sort
 from libcpp.memory cimport unique_ptr
+from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
 
@@ -24,7 +25,12 @@ cdef extern from "kernel.hpp" namespace "everyway" nogil:
         int chosen, remaining, branches
         vector[int] finished
 
+    cdef cppclass CHistogram "everyway::Histogram":
+        vector[uint64_t] weights
+        unordered_map[uint64_t, uint64_t] counts
+
     cdef cppclass Slice:
+        CHistogram* histogram
         double deadline
         size_t capacity
         uint64_t count, nodes
@@ -105,6 +111,16 @@ cdef class Cover:
         return part
 
 
+cdef class Histogram:
+    cdef CHistogram histogram
+
+    def __init__(self, weights):
+        self.histogram.weights = weights
+
+    def counts(self):
+        return self.histogram.counts
+
+
 cdef class Searcher:
     cdef Cover cover  # kept alive here, as the C++ searcher refers to it
     cdef unique_ptr[CSearcher] searcher
@@ -123,12 +139,16 @@ cdef class Searcher:
             estimate = self.searcher.get().estimate(width, seed)
         return estimate.nanoseconds / 1e9, estimate.solutions
 
-    def search(self, masks, double seconds, size_t capacity):
+    def search(self, masks, double seconds, size_t capacity, Histogram histogram=None):
         cdef Part part = self.cover.part(masks)
         cdef Slice result
         cdef bool taken
         cdef size_t start = 0, stop, i
         result.deadline, result.capacity = now() + seconds, capacity
+        if histogram is not None:
+            if histogram.histogram.weights.size() != self.cover.cover.options.size() + 1:
+                raise ValueError("each option needs a weight")
+            result.histogram, result.capacity = &histogram.histogram, <size_t>-1
         with nogil:
             taken = self.searcher.get().search(part, result)
         if not taken:

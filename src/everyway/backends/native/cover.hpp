@@ -17,6 +17,7 @@
 #include <new>
 #include <random>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 #ifdef __linux__
@@ -94,6 +95,18 @@ struct Level {
   int remaining, branches;  // how many branches come after it, and how many there are in all
 };
 
+// How many solutions have each weight, which is the sum of the weights of their options.
+struct Histogram {
+  vector<Word> weights;  // by name
+  std::unordered_map<Word, Word> counts;
+
+  void add(const vector<int>& names) {
+    Word sum = 0;
+    for (int name : names) sum += weights[name];
+    counts[sum]++;
+  }
+};
+
 // A bounded stretch of search. If it stops early, `trail` says exactly what remains, deepest
 // level first. Threads, checkpoints and Ctrl-C need nothing more from the kernel.
 struct Slice {
@@ -105,8 +118,9 @@ struct Slice {
   static constexpr size_t MAX_DEPTH = 3000, MAX_FOUND = 100000, COUNT_BITS = 52;
 
   double deadline = 0;
-  size_t capacity = 0;    // solutions to list before stopping, or 0 to only count
-  size_t root_depth = 0;  // the length of the path at the first node
+  size_t capacity = 0;             // solutions to list before stopping, or 0 to only count
+  Histogram* histogram = nullptr;  // if there is one, it takes the solutions in place of `found`
+  size_t root_depth = 0;           // the length of the path at the first node
   Word count = 0, nodes = 0, next_check = 0;
   bool stopped = false;
   vector<int> path, found;  // names of options; in `found`, a 0 ends each solution
@@ -149,6 +163,7 @@ struct Slice {
   void record_solution() {
     add(1);
     if (!capacity) return;
+    if (histogram) return histogram->add(path);
     for (int name : path)
       if (name) found.push_back(name);
     found.push_back(0);

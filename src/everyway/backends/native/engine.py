@@ -1,9 +1,8 @@
 """Runs the kernel in slices, and turns what a slice leaves into tasks."""
 
 import math
-import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from time import monotonic
 
 from everyway.backends.engine import (
@@ -19,16 +18,15 @@ from everyway.backends.engine import (
 )
 from everyway.backends.native._kernel import Searcher
 from everyway.backends.native.dynamic import DynamicProgram
-from everyway.backends.native.kernel import SCAN, Kernel, Strategy
+from everyway.backends.native.kernel import SCAN, SLICE, Kernel, Strategy, remainder
 from everyway.backends.native.planner import DEEP, Planner
 from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
-from everyway.support.bits import mask_of
+from everyway.support.background import usable_cores
 from everyway.support.cancelling import Deadline
 from everyway.symmetry.group import TRIVIAL
 
-_SLICE = 0.1  # seconds between two checks of the deadline and of Ctrl-C
 _HELD = 50_000  # variables in the solutions of one task, which keeps a listing's memory flat
 # A cache pays from these seconds of search, and gets this many bytes for each. A dense listing has
 # few dead ends to remember, so its cache is kept to a size that fits the processor's own.
@@ -56,10 +54,7 @@ class Native(Engine):
 
     def default_jobs(self) -> int:
         # What a slice leaves grows with the square of the depth, so the deepest run in one piece.
-        if len(self.kernel.model.constraints) >= DEEP:
-            return 1
-        known = hasattr(os, "sched_getaffinity")
-        return len(os.sched_getaffinity(0)) if known else os.cpu_count() or 1
+        return 1 if len(self.kernel.model.constraints) >= DEEP else usable_cores()
 
     def settle(self, plan: Plan, monitor: Monitor) -> Plan:
         return Planner(self.kernel, plan, monitor).settle()
@@ -70,7 +65,7 @@ class Native(Engine):
         effort = Effort(len(self.model.shown), len(kernel.model.constraints))
         while pending:
             task = pending.pop()
-            work = task.part, min(deadline.remaining(), _SLICE), max(capacity - len(found), 0)
+            work = task.part, min(deadline.remaining(), SLICE), max(capacity - len(found), 0)
             result = kernel.call(self._searcher(task.case, capacity > 0).search, *work)
             if result is None:  # the case's searcher cannot take the part, but its own always can
                 own = kernel.searcher(task.part, self.plan.strategy.method)
@@ -81,7 +76,7 @@ class Native(Engine):
             found += map(kernel.colours.witness, solutions) if kernel.colours else solutions
             counted += count - len(solutions)
             size += sum(map(len, solutions))
-            pending += [] if trail is None else _remainder(task, trail)
+            pending += [] if trail is None else remainder(task, trail)
             if deadline.reason() or 0 < capacity <= len(found) or size > _HELD:
                 break
         finish(Outcome(found, counted, pending[::-1], monotonic() - started, effort))
@@ -143,18 +138,6 @@ class Native(Engine):
 
         sweep = sweep_count(self.model, TRIVIAL, Part(), memory_mb)
         return sweep.ranking(monitor, alone=solutions > TOO_MANY_TO_LIST) if sweep else None
-
-
-def _remainder(task: Task, trail: Sequence[tuple[int, list[int], int, int]]) -> Iterator[Task]:
-    """What a slice left: the later branches at each level of its trail, and the node it reached."""
-    (true, banned), share, case, *_ = task
-    for chosen, done, left, branches in trail:
-        banned |= mask_of(done)
-        share /= branches
-        if left:
-            yield Task(Part(true, banned | 1 << chosen), share * left, case)
-        true |= 1 << chosen if chosen else 0
-    yield Task(Part(true, banned), share, case)
 
 
 ENGINE = Native

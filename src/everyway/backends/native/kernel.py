@@ -1,11 +1,12 @@
 """The compiled kernel on one model: its searchers, their estimates, and what a search will cost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, ParamSpec, TypeVar
 
 from everyway.backends.native._kernel import Cover, Searcher
+from everyway.backends.plan import Task
 from everyway.modelling.covers import as_cover
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part, Propagator, Row
@@ -18,6 +19,7 @@ from everyway.symmetry.breaking import Case
 #: The methods of search. Only the scans have a cache.
 FEWEST, SCAN, GREEDY_SCAN = METHODS = range(3)
 
+SLICE = 0.1  # seconds between two checks of the deadline and of Ctrl-C
 TOO_LARGE = "the model is too large for the native back end"
 
 # A cache gains from the first of these seconds of search, and is full at the second. In between it
@@ -118,3 +120,15 @@ class CoverPropagator(Propagator):
             return self.propagate(part)
         dead = self._kernel.call(self._kernel.cover.dead, narrowed)
         return self.propagate(narrowed._replace(banned=narrowed.banned | mask_of(dead)))
+
+
+def remainder(task: Task, trail: Sequence[tuple[int, list[int], int, int]]) -> Iterator[Task]:
+    """What a slice left: the later branches at each level of its trail, and the node it reached."""
+    (true, banned), share, case, *_ = task
+    for chosen, done, left, branches in trail:
+        banned |= mask_of(done)
+        share /= branches
+        if left:
+            yield Task(Part(true, banned | 1 << chosen), share * left, case)
+        true |= 1 << chosen if chosen else 0
+    yield Task(Part(true, banned), share, case)

@@ -147,6 +147,7 @@ struct Layout {
     for (int position = 0; position < length; position++) at[line[position]] = position;
     moves.resize(length + 1);
     bool one_tally_each = true;  // whether no move adds more than one to the tallies
+    bool one_use_each = true;    // or, at least, more than one to any one of them
     vector<int> added;           // the tallies of one option, each as often as it adds to it
     for (size_t option = 0; option < cover.options.size(); option++) {
       Move move{cover.names[option], {}, 0};
@@ -170,14 +171,20 @@ struct Layout {
         smallest[tally] = std::min(smallest[tally], int(move.items.size()));
       }
       one_tally_each &= added.size() <= 1;
+      one_use_each &= std::adjacent_find(added.begin(), added.end()) == added.end();
       moves[start].push_back(std::move(move));
     }
     // The options that must be chosen leave only so many items to skip. A tally of the skips then
-    // cuts off a search that has skipped too many.
-    int spare = length, optional = 0;
-    for (size_t i = 0; i < smallest.size(); i++) spare -= tallies[i].need * smallest[i];
+    // cuts off a search that has skipped too many. Where a move may serve two tallies, their needs
+    // do not add up, and the greatest counts.
+    int filled = 0, optional = 0;
+    for (size_t i = 0; i < smallest.size(); i++) {
+      int own = tallies[i].need * smallest[i];
+      filled = one_tally_each ? filled + own : std::max(filled, own);
+    }
     for (int item : line) optional += !cover.need[item];
-    bool counts_skips = one_tally_each && spare < optional && add_tally(0, std::max(spare, 1));
+    int spare = length - filled;
+    bool counts_skips = one_use_each && spare < optional && add_tally(0, std::max(spare, 1));
     Word skip = counts_skips ? Word(1) << tallies.back().shift : 0;
     for (int position = 0; position < length; position++)
       if (!cover.need[line[position]]) moves[position].push_back({0, {0}, skip});

@@ -8,24 +8,31 @@ from typing import Any
 
 from everyway.families import toml
 from everyway.families.alignment import Drawing
-from everyway.families.packing.labels import read as read_labels
+from everyway.families.packing.labels import read_dice, read_labels
 from everyway.families.packing.picture_reader import Reader
+from everyway.families.packing.pieces import read_pieces
+from everyway.families.packing.placed import with_placed
 from everyway.families.packing.puzzle import Packing
-from everyway.families.packing.sets import named_set
-from everyway.families.packing.spec import Piece, Spec
+from everyway.families.packing.spec import MAXIMISED, Piece, Spec
 from everyway.families.packing.variants import open_cells
-from everyway.modelling.grids import GRIDS, ORIENTS, Grid
+from everyway.modelling.grids import GRIDS, ORIENTS, SQUARE, Grid, bounds
+from everyway.modelling.spheres import SPHERE
+from everyway.modelling.wrapping import WRAPS, wrapped
 from everyway.solids.slides import Group
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, place
+from everyway.support.errors import InputError, place
 
-KEYS = ("grid", "board", "orient", "colours", "labels", "open", "pieces", "conditions")
+_BOARD_KEYS = ("grid", "board", "wrap", "colours", "labels", "open", "dice")
+KEYS = (*_BOARD_KEYS, "pieces", "orient", "placed", "maximise", "conditions")
+_GRIDS = {**GRIDS, SPHERE.name: SPHERE}
 
 
 def read(data: Mapping[str, Any]) -> Packing:
     """The puzzle that the table of a file describes."""
     entries = toml.table(data, [*toml.COMMON_KEYS, *KEYS])
-    grid = GRIDS[toml.choice(entries, "grid", GRIDS, "square")]
+    grid = _GRIDS[toml.choice(entries, "grid", _GRIDS, "square")]
+    if "wrap" in entries and grid is not SQUARE:
+        raise InputError(f"wrap: only the square grid can wrap, and this is {grid}")
     orient = toml.choice(entries, "orient", ORIENTS, grid.usual_orient)
     reader = Reader(grid)
     picture, listed = toml.required(entries, "board"), toml.required(entries, "pieces")
@@ -34,97 +41,46 @@ def read(data: Mapping[str, Any]) -> Packing:
     with place("colours"):
         colours = reader.colours(entries.get("colours", ""), "colours", board, board.marks)
     with place("labels"):
-        labels, doubts = read_labels(_texts(entries.get("labels", [])), board)
-    pieces = _pieces(listed, reader, orient, board)
+        labels, doubts = read_labels(toml.texts(entries.get("labels", [])), board)
+    with place("dice"):
+        dice = read_dice(entries.get("dice", []), labels.values())
+    pieces = read_pieces(listed, reader, orient, board, set(colours.values()))
+    with place("placed"):
+        letters = reader.letters(entries.get("placed", ""), board, [p.name for p in pieces])
     notes = [*reader.notes(), *(f"labels: {doubt}" for doubt in doubts[: limits.NOTES])]
+    if "wrap" in entries:
+        grid = _wrapped(toml.choice(entries, "wrap", WRAPS, ""), board, notes)
     merged, names = merge_copies(pieces, grid)
     with place("conditions"):
         conditions = toml.table(entries.get("conditions", {}), ("apart", "rim", "together"))
         apart, rim = _conditions(conditions, names)
         with place("together"):
             groups = merge_groups(_groups(conditions.get("together", []), pieces), merged, names)
-    optional = frozenset(cell for cell, mark in board.marks.items() if mark == "?")
+    maximise = toml.choice(entries, "maximise", MAXIMISED, "") if "maximise" in entries else ""
+    optional = frozenset(cell for cell, mark in board.marks.items() if mark == "?" or maximise)
     spec = Spec(grid, frozenset(board.marks), merged, optional, colours, labels)
-    spec = spec._replace(apart=apart, rim=rim, groups=groups)
+    spec = spec._replace(apart=apart, rim=rim, groups=groups, maximise=maximise, dice=dice)
+    with place("placed"):
+        spec = with_placed(spec, letters, names)
     with place("open"):
-        puzzle = Packing(open_cells(spec, _names(entries.get("open", []))))
+        puzzle = Packing(open_cells(spec, toml.names(entries.get("open", []))))
     puzzle.notes = [*notes, *copy_notes(names)]
     toml.read_common(entries, puzzle)
     return puzzle
 
 
-def _pieces(listed: object, reader: Reader, orient: str, board: Drawing) -> list[Piece]:
-    """The pieces under the key `pieces`, each with a name of its own."""
-    with place("pieces"):
-        if isinstance(listed, str | list | tuple):
-            listed = {name: {"set": name} for name in _names(listed)}
-        entries = toml.table(listed)
-        if not entries:
-            raise InputError("there are none")
-    pieces: dict[str, Piece] = {}
-    cells = 0
-    for name, value in entries.items():
-        with place(f"pieces.{name}"):
-            if name.casefold() == "orient" and isinstance(value, str) and value.isalpha():
-                raise InputError("the puzzle's own keys must stand above [pieces]")
-            for piece in _entry(name, value, reader, orient, board):
-                if piece.name in pieces:  # two sets may share a letter
-                    piece = piece._replace(name=f"{piece.name}{len(piece.cells)}")
-                if piece.name in pieces or not piece.name.strip():
-                    raise InputError(f"the name {piece.name!r} is empty or already taken")
-                pieces[piece.name] = piece
-                cells += len(piece.cells)
-                limits.require(cells, limits.PIECE_CELLS, "cells in all the pieces' pictures")
-    return list(pieces.values())
-
-
-def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing) -> list[Piece]:
-    """The piece that one entry describes, or all those of a named set."""
-    where = f"pieces.{name}"
-    keys = ("shape", "at", "set", "count", "orient", "colours")
-    entries = toml.table(value if isinstance(value, Mapping) else {"shape": value}, keys)
-    kinds = [key for key in keys[:3] if key in entries]
-    if len(kinds) != 1:
-        raise InputError("give exactly one of 'shape', 'at' and 'set'")
-    low, high = _count(entries.get("count", 1))
-    if "set" in entries:
-        if "colours" in entries or not isinstance(entries["set"], str):
-            raise InputError("a set is given by its name, and has no colours")
-        shapes, implied = named_set(entries["set"], reader.grid)
-        orient = toml.choice(entries, "orient", ORIENTS, implied or orient)
-        return [Piece(letter, shape, low, high, orient) for letter, shape in shapes.items()]
-    if "at" in entries:
-        frame, cells = board, reader.placed(entries["at"], where, name, board)
-    else:
-        frame = reader.shape(entries["shape"], where, name)
-        cells = frame.marks
-    with place("colours"):
-        colours = reader.colours(entries.get("colours", ""), f"{where}.colours", frame, cells)
-    orient = toml.choice(entries, "orient", ORIENTS, orient)
-    if "at" not in entries:
-        return [Piece(name, tuple(sorted(cells)), low, high, orient, colours)]
-    if (low, high) != (1, 1):
-        raise InputError("a piece placed in advance has a count of 1")
-    if outside := set(cells).difference(board.marks):
-        raise InputError(f"cell {list(min(outside))} is not on the board")
-    return [Piece(name, tuple(sorted(cells)), 1, 1, "fixed", colours, (frozenset(cells),))]
-
-
-def _count(value: object) -> tuple[int, int | None]:
-    """The fewest and the most copies. None is any number."""
-    with place("count"):
-        if not isinstance(value, list | tuple):
-            value = [0 if _is_any(value) else value, value]
-        if len(value) != 2:
-            raise InputError(f"a range is [low, high], not {brief(value)}")
-        low, high = toml.count(value[0]), None if _is_any(value[1]) else toml.count(value[1])
-        if high is not None and low > high:
-            raise InputError(f"the range [{low}, {high}] starts above its end")
-        return low, high
-
-
-def _is_any(value: object) -> bool:
-    return isinstance(value, str) and toml.plain(value) == "any"
+def _wrapped(name: str, board: Drawing, notes: list[str]) -> Grid:
+    """The grid on which the board's picture meets itself, with the gaps that it draws."""
+    periods = [n * wraps for n, wraps in zip((board.height, board.width), WRAPS[name], strict=True)]
+    shifts = min(math.prod(filter(None, periods)), len(board.marks))
+    with place("wrap"):
+        limits.require(shifts * len(board.marks), limits.SHIFTED, "shifts times cells")
+    for line, period, low, high in zip(
+        ("row", "column"), periods, *bounds(board.marks), strict=True
+    ):
+        if period > high - low + 1:
+            notes.append(f"wrap: its first or last {line} has no cell, so none touch across there")
+    return wrapped(*periods)
 
 
 def merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...], dict[str, str]]:
@@ -147,7 +103,9 @@ def _groups(value: object, pieces: Iterable[Piece]) -> list[list[tuple[str, int 
         value = [value]
     groups = []
     for group in value:
-        counts = toml.table(group) if isinstance(group, Mapping) else dict.fromkeys(_names(group))
+        counts = (
+            toml.table(group) if isinstance(group, Mapping) else dict.fromkeys(toml.names(group))
+        )
         members = []
         for name, count in counts.items():
             high = most[name := toml.match_name(name, most, "piece")]
@@ -190,19 +148,6 @@ def copy_notes(names: Mapping[str, str]) -> list[str]:
     ]
 
 
-def _texts(value: object) -> list[str]:
-    """A string or an array of them, as a list. A whole number counts as its digits."""
-    values = value if isinstance(value, list | tuple) else [value]
-    if not all(isinstance(text, str) or type(text) is int for text in values):
-        raise InputError(f"expected names, not {brief(value)}")
-    return list(map(str, values))
-
-
-def _names(value: object) -> list[str]:
-    """The same without the spaces round each."""
-    return [text.strip() for text in _texts(value)]
-
-
 def _conditions(
     entries: Mapping[str, Any], names: Mapping[str, str]
 ) -> tuple[frozenset[tuple[str, str]], frozenset[str]]:
@@ -212,7 +157,7 @@ def _conditions(
     def known(listed: object) -> list[str]:
         if isinstance(listed, str) and listed not in names and toml.plain(listed) == "all":
             return list(names)
-        return [n if n in names else toml.match_name(n, names, "piece") for n in _names(listed)]
+        return [n if n in names else toml.match_name(n, names, "piece") for n in toml.names(listed)]
 
     rim = set(known(entries.get("rim", [])))
     groups = entries.get("apart", [])

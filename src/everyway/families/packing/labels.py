@@ -1,16 +1,18 @@
-"""Reads the labels of a board's cells, such as a calendar's dates."""
+"""Reads the labels of a board's cells, such as a calendar's dates, and the dice that pick some."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from everyway.families import toml
 from everyway.families.alignment import Drawing
 from everyway.families.picture_parser import Picture, Row
 from everyway.modelling.grids import Cell
-from everyway.support.errors import InputError
+from everyway.support.errors import InputError, place
 
 
-def read(texts: Sequence[str], board: Drawing) -> tuple[dict[Cell, str], list[str]]:
+def read_labels(texts: Sequence[str], board: Drawing) -> tuple[dict[Cell, str], list[str]]:
     """The labels, and any doubts about them.
 
     A row has one word for each of its cells, or for each position. The word '.' is no label.
@@ -57,3 +59,29 @@ def _readings(words: Row, cells: Sequence[Cell], number: int) -> list[dict[Cell,
     if found := [named for named in found if named.keys() <= set(cells)]:
         return found
     raise InputError(f"row {number} has {len(words)} words for {len(cells)} cells")
+
+
+def read_dice(value: object, labels: Collection[str]) -> tuple[tuple[str, ...], ...]:
+    """The labels of each die: a string or an array for each, or a line of one string.
+
+    A label that a die has on several faces counts once.
+    """
+    if isinstance(value, str):
+        value = [line for line in value.splitlines() if line.strip()]
+    if not isinstance(value, list | tuple):
+        raise InputError('expected groups of labels, such as ["A1 A2", "B1 B2"]')
+    if value and not labels:
+        raise InputError("the board has no labels")
+    dice: list[tuple[str, ...]] = []
+    die_of, known = dict[str, int](), set(labels)
+    for number, faces in enumerate(value, 1):
+        with place(f"die {number}"):
+            words = re.findall(r"[^\s,;、，]+", " ".join(toml.texts(faces)))
+            own = [w if w in known else toml.match_name(w, labels, "label") for w in words]
+            if not own:
+                raise InputError("it has no label")
+            for label in own:
+                if die_of.setdefault(label, number) != number:
+                    raise InputError(f"the label {label!r} is on die {die_of[label]} too")
+        dice.append(tuple(dict.fromkeys(own)))
+    return tuple(dice)

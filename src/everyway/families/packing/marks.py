@@ -8,6 +8,8 @@ from everyway.support.errors import InputError
 
 _CELL = "#Xx*1■█◼⬛●×"
 _GAP = ".0_-□·・◻⬜○"
+#: The marks for a cell with no piece on it, or for no cell, in a picture of placed pieces.
+UNCOVERED = _GAP + "#?"
 _CIRCLES, _CROSSES = "○◯〇⭕", "×Xx✕✖❌"
 
 
@@ -25,6 +27,11 @@ def _meanings(used: Collection[str], name: str | None) -> tuple[str, str]:
     return cells + ("?" if name is None else ""), "".join(gap for gap in gaps if gap not in cells)
 
 
+def position(cell: Cell) -> str:
+    """The cell's place in a picture, as a reader counts. Layers go by their labels, from 0."""
+    return "".join(f"layer {n}, " for n in cell[:-2]) + f"row {cell[-2] + 1}, column {cell[-1] + 1}"
+
+
 def gaps_in(value: object, name: str | None) -> str:
     """The marks that mean no cell in this picture, of a piece with this name or of the board."""
     texts = value if isinstance(value, list | tuple) else [value]
@@ -40,8 +47,7 @@ def cells_among(
     for cell, mark in marks.items():
         if mark not in solid and mark not in gaps:
             raise InputError(
-                f"row {cell[-2] + 1}, column {cell[-1] + 1}: cannot read {mark!r}; "
-                "draw a cell as '#' and no cell as '.'"
+                f"{position(cell)}: cannot read {mark!r}; draw a cell as '#' and no cell as '.'"
             )
     cells = {cell: "?" if mark == "?" else "#" for cell, mark in marks.items() if mark in solid}
     if not cells:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from everyway.families.packing.places import Places
 from everyway.families.packing.spec import Piece, Spec
+from everyway.modelling.constraints import indicator
 from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
 from everyway.support.cancelling import cancellable
@@ -56,6 +57,11 @@ def build(spec: Spec, places: Places) -> Model:
                     rivals = [v for o in there if (name, o) in spec.apart for v in there[o]]
                     if rivals:
                         model.add_constraint(0, 1, lying + rivals)
+
+    # Only the packings that are worth the most count.
+    if spec.maximise:
+        numbered = ((v, p) for p in spec.pieces for v in places.numbers[p.name].values())
+        model.set_objective([indicator(v, spec.worth(p)) for v, p in cancellable(numbered)], -1)
     return model
 
 

@@ -13,14 +13,17 @@ from everyway.families.packing.spec import Placement, Spec
 from everyway.families.picture_parser import Layers, Picture, without_end, without_style
 from everyway.families.toml import match_name
 from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds, into_picture
+from everyway.modelling.spheres import SPHERE
 from everyway.pictures.colours import is_colour_name
 from everyway.support import limits
-from everyway.support.errors import InputError, brief
+from everyway.support.errors import InputError, brief, place
 from everyway.support.text import characters
 
 Marks = dict[Cell, str]
 
 _SIZE = re.compile(r"\s*(\d{1,30})\s*[x×*]\s*(\d{1,30})(?:\s*[x×*]\s*(\d{1,30}))?\s*", re.I)
+_WORD = re.compile(r'[^\s/,;|"]+')
+_PRIVATE_USE = 0xF0000  # the first of the characters that no picture has
 _NO_COLOUR = "._-·・"
 _AS_SEPARATORS = "the spaces were read as separators, not as gaps; draw a gap as '.'"
 
@@ -96,6 +99,28 @@ class Reader:
             self._doubt(where, f"{advice} as a picture, and say where a piece may lie")
         return {c: characters(mark.lower())[0] for c, mark in coloured.items() if mark not in "#?"}
 
+    def letters(
+        self, value: object, board: Drawing, names: Collection[str]
+    ) -> dict[Cell, tuple[str, str]]:
+        """The mark on each cell that a piece covers, and the piece that it names."""
+        plain = {without_style(name): name for name in names}
+        gaps = "".join(mark for mark in marks.UNCOVERED if mark not in plain)
+        value, words = _words_as_marks(value, plain)
+        picture = self._picture(value, gaps)
+        drawing = self._drawing(picture, "placed", gaps)
+        pieces = {}
+        for cell, mark in drawing.marks.items():
+            if mark not in pieces:
+                with place(marks.position(cell)):
+                    pieces[mark] = plain[match_name(words.get(mark, mark), plain, "piece")]
+        found = self._likeliest(readings(drawing, board, board.marks), "placed")
+        if drawing.marks and not found:
+            stray = min(drawing.marks.keys() - board.marks.keys(), default=min(drawing.marks))
+            raise InputError(f"{marks.position(stray)}: the board has no cell there")
+        if found and drawing.height < board.height:
+            self._doubt("placed", "it has fewer rows than the board, and was read as the top ones")
+        return {cell: (words.get(mark, mark), pieces[mark]) for cell, mark in found.items()}
+
     def _likeliest(self, found: Mapping[tuple[int, int], Marks], where: str) -> Marks:
         """The first of the readings, with a doubt if the others differ from it."""
         (rows, columns), first = next(iter(found.items()), ((0, 0), {}))
@@ -118,6 +143,8 @@ class Reader:
         limits.require(math.prod(sizes), limits.CELLS, "cells")
         if 0 in sizes:
             raise InputError(f"{brief(value)} has no cells")
+        if self.grid is SPHERE and len(sizes) == 3 and sizes[0] > 1:
+            self._doubt(where, f"{value!r} was read as a stack of equal layers, which leans")
         if self.grid is HEX:
             self._doubt(where, f"{value!r} was read as a parallelogram of hexagons")
             return frame_of([(y, 2 * x + y) for y, x in product(*map(range, sizes))])
@@ -258,6 +285,27 @@ class Reader:
                 "way that the triangles point; draw gaps as '.', or remove them",
             )
         return drawing
+
+
+def _words_as_marks(value: Any, names: Collection[str]) -> tuple[Any, dict[str, str]]:
+    """A picture whose cells are words, with one mark for each word; and the word of each mark.
+
+    A picture in which no word is a piece's long name is left as it is.
+    """
+    texts = [value] if isinstance(value, str) else value
+    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+        return value, {}
+    texts = list(map(without_style, texts))
+    words = {word for text in texts for word in _WORD.findall(text) if word.strip("-:")}
+    words = {word for word in words if len(characters(word)) > 1}
+    if not {name.casefold() for name in names} & set(map(str.casefold, words)):
+        return value, {}
+    limits.require(len(words), limits.CELLS, "words")
+    mark_of = {word: chr(_PRIVATE_USE + n) for n, word in enumerate(sorted(words))}
+    marked = (_WORD.sub(lambda word: mark_of.get(word[0], word[0]), text) for text in texts)
+    # Spaces only line the words up.
+    tidy = [re.sub(r"(?m)^ +|(?<=/) +| +(?=[ /])", "", text) for text in marked]
+    return tidy[0] if isinstance(value, str) else tidy, {m: word for word, m in mark_of.items()}
 
 
 def _is_padded(rows: Sequence[Sequence[str]], lengths: Collection[int]) -> bool:

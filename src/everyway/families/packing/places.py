@@ -5,13 +5,14 @@ memory that sets of cells do, so all that goes through every placement works wit
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, repeat
 from operator import itemgetter
 
-from everyway.families.packing.spec import Placement, Spec
-from everyway.modelling.grids import Bitboard, Cell, scan_order
+from everyway.families.packing.spec import Paint, Piece, Placement, Spec
+from everyway.modelling.grids import Bitboard, Cell, Grid, Shape, scan_order
+from everyway.modelling.wrapping import laps
 from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
 
@@ -23,10 +24,16 @@ class Places:
     """It refuses a puzzle with too many before it makes any."""
 
     def __init__(self, spec: Spec) -> None:
-        board, grid = Bitboard(spec.cells), spec.grid
+        grid = spec.grid
+        # A board that wraps is laid out for a second lap, so that no piece runs off its end.
+        unrolled = {again: cell for cell in spec.cells for again in laps(grid, cell)}
+        board = Bitboard(unrolled)
         colours = {None, *(colour for piece in spec.pieces for colour in piece.colours.values())}
         limits.require(len(colours) - 1, limits.COLOURS, "colours")
-        allowed = {k: board.mask(c for c in spec.cells if spec.may_lie(k, c)) for k in colours}
+        allowed = {
+            colour: board.mask(at for at, cell in unrolled.items() if spec.may_lie(colour, cell))
+            for colour in colours
+        }
         alike = defaultdict(list)
         for cell in spec.cells:
             alike[grid.home(cell)].append(cell)
@@ -35,7 +42,7 @@ class Places:
         fits = []
         count = literals = 0
         for piece in spec.pieces:
-            for shape, paint in piece.poses(grid) if piece.only is None else ():
+            for shape, paint in _poses(piece, grid) if piece.only is None else ():
                 masks = [*map(allowed.__getitem__, paint)]
                 if anchors := board.anchors(shape, masks, starts.get(shape[0], 0)):
                     count += anchors.bit_count()
@@ -52,7 +59,7 @@ class Places:
             for region in piece.only or ():
                 if all(spec.may_lie(piece.colours.get(cell), cell) for cell in region):
                     found[piece.name].add(tuple(self.ranks(region)))
-        by_bit = {board.bit(cell): rank for cell, rank in self.rank.items()}
+        by_bit = {board.bit(at): self.rank[cell] for at, cell in unrolled.items()}
         for name, shape, anchors in fits:
             check_cancelled()
             found[name].update(as_places(board.placements(shape, anchors, by_bit)))
@@ -89,6 +96,16 @@ class Places:
         single, empty = [frozenset([cell]) for cell in self.scan].__getitem__, frozenset[Cell]()
         pairs = ((name, empty.union(*map(single, place))) for place, name in self.in_order)
         return [*cancellable(map(tuple.__new__, repeat(Placement), pairs))]
+
+
+def _poses(piece: Piece, grid: Grid) -> Iterator[tuple[Shape, Paint]]:
+    """Where the grid wraps, each is brought within one lap, unless it then overlaps itself."""
+    for shape, paint in piece.poses(grid):
+        if grid is grid.unwrapped:
+            yield shape, paint
+        elif len(painted := dict(zip(map(grid.wrap, shape), paint, strict=True))) == len(shape):
+            cells = sorted(painted)
+            yield tuple(grid.at_home(cells)), tuple(map(painted.__getitem__, cells))
 
 
 def as_places(unsorted: Iterable[Iterable[int]]) -> Iterable[Place]:

@@ -1,21 +1,29 @@
 """The packing family: joins its model, its rules, its symmetries and its decoder."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from everyway.families import toml
 from everyway.families.optional import Date
-from everyway.families.packing import model, picture_reader, reasons, symmetries, variants, writer
+from everyway.families.packing import (
+    model,
+    picture_reader,
+    reasons,
+    scenes,
+    symmetries,
+    variants,
+    writer,
+)
 from everyway.families.packing.places import Places
 from everyway.families.packing.rules import PackingRules
-from everyway.families.packing.scenes import Scenes
 from everyway.families.packing.spec import Placement, Spec
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.grids import CUBE, SQUARE, Cell, scan_order
 from everyway.modelling.model import Model
-from everyway.pictures.scene import Scene, Step
+from everyway.pictures.scene import Scene, Setup, Step
 from everyway.solids import replay
 from everyway.solids.assembly import Assembly
 from everyway.solids.order import Blocked, Builder, Order
@@ -27,15 +35,19 @@ if TYPE_CHECKING:
     from everyway.families.packing.apart import Apart
     from everyway.solids.sieve import Sieve
 
+_SAME_FOR_ANY_AIM = ("_places", "_symmetries", "_obstacle")
+
 
 class Packing(Puzzle):
     family = "packing"
     encodings = ("placements",)
-    facts_give_moves = is_exact_cover = True
+    facts_give_moves = True
 
     def __init__(self, spec: Spec) -> None:
         self.spec, self.solutions_nest = spec, bool(spec.optional)
         self.filled = None if spec.optional or spec.opened else spec.cells
+        # A cover can count its pieces, but cannot weigh them.
+        self.is_exact_cover = len({*map(spec.worth, spec.pieces)}) == 1
 
     # The same placements recur in solution after solution, so what is made of each is kept.
 
@@ -50,8 +62,8 @@ class Packing(Puzzle):
         return cache(lambda move: json_text(_describe(move)))
 
     @cached_property
-    def _scenes(self) -> Scenes:
-        return Scenes(self.spec)
+    def _scenes(self) -> scenes.Scenes:
+        return scenes.Scenes(self.spec)
 
     @cached_property
     def _places(self) -> Places:
@@ -70,9 +82,19 @@ class Packing(Puzzle):
     def build(self, encoding: str) -> Model:
         return model.build(self.spec, self._places)
 
+    @property
+    def optimises(self) -> bool:
+        return bool(self.spec.maximise) and not self.aim
+
+    def aiming_at(self, value: int | None, *, exact: bool) -> Self:
+        variant = super().aiming_at(value, exact=exact)
+        vars(variant).update({k: v for k, v in vars(self).items() if k in _SAME_FOR_ANY_AIM})
+        return variant
+
     @cached_property
     def rules(self) -> PackingRules:
-        return PackingRules(self.spec, scan_order(self.spec.grid, self.spec.cells))
+        target = self.aim.value if self.aim else None
+        return PackingRules(self.spec, scan_order(self.spec.grid, self.spec.cells), target or 0)
 
     def shown(self) -> dict[Any, int]:
         placements = self._places.placements
@@ -104,9 +126,9 @@ class Packing(Puzzle):
 
     def taken_apart(self) -> "Packing":
         if self.spec.grid is not CUBE:
-            raise self.refusal(
-                f"--take-apart is for the cube grid, not the {self.spec.grid.name} one"
-            )
+            raise self.refusal(f"--take-apart is for the cube grid, not for {self.spec.grid}")
+        if self.spec.maximise:
+            raise self.refusal("--take-apart cannot be combined with 'maximise'")
         if self.takes_apart:
             return self
         with place(self.name):
@@ -181,6 +203,9 @@ class Packing(Puzzle):
     def tray(self) -> list[tuple[str, Scene]]:
         return self._scenes.tray()
 
+    def setup(self) -> Setup:
+        return super().setup()._replace(rules=scenes.remarks(self.spec))
+
     def to_file(self, format: str) -> str | None:
         return toml.document(self, writer.lines(self.spec)) if format == "toml" else None
 
@@ -203,17 +228,24 @@ class Packing(Puzzle):
         return ((hint, Packing(spec)) for hint, spec in variants.relaxations(self.spec))
 
     def with_clues(self, clues: Iterable[Placement]) -> "Packing":
-        return self._variant(variants.with_clues(self.spec, clues))
+        variant = self._variant(variants.with_clues(self.spec, clues))
+        variant.aim = self.aim
+        return variant
 
     def rectangles(self) -> Iterator[tuple[tuple[int, ...], "Packing"]]:
         if self.spec.grid not in (SQUARE, CUBE):
-            return super().rectangles()
+            raise self.refusal(f"rectangles are for squares and cubes, not for {self.spec.grid}")
+        if self.spec.maximise:
+            raise self.refusal("rectangles are to be filled, so leave 'maximise' out")
         if self.given():
             raise self.refusal("a piece placed in advance belongs to one board")
         return ((size, self._variant(spec)) for size, spec in variants.rectangles(self.spec))
 
     def labels(self) -> dict[str, bool]:
         return {label: cell in self.spec.opened for cell, label in sorted(self.spec.labels.items())}
+
+    def dice(self) -> Sequence[Sequence[str]]:
+        return self.spec.dice
 
     def on_date(self, date: Date) -> "Packing | int":
         try:
@@ -222,17 +254,23 @@ class Packing(Puzzle):
             return int(not any(piece.low for piece in self.spec.pieces))
 
     def on_any_date(
-        self, kinds: Iterable[Sequence[str]]
-    ) -> tuple["Packing", Callable[[Sequence[Placement]], Date]] | None:
+        self, kinds: Sequence[Sequence[str]]
+    ) -> tuple["Packing", dict[str, Placement]] | None:
         spec, windows = self.spec, variants.windows(self.spec, kinds)
-        if spec.rim:  # the edges of an open cell belong to the rim, so each date has its own
+        # The edges of an open cell belong to the rim, so each date has its own; and its own best.
+        if spec.rim or spec.maximise:
             return None
+        shown = (Placement(window.name, cells) for window in windows for cells in window.only or ())
+        combined = self._variant(spec._replace(pieces=(*spec.pieces, *windows)))
+        return combined, {spec.labels[min(fact.cells)]: fact for fact in shown}
 
-        def date_of(moves: Sequence[Placement]) -> Date:
-            lies = dict(moves)
-            return tuple([spec.labels[min(lies[window.name])] for window in windows])
+    def fingerprint(self) -> str:
+        pieces = tuple(piece._replace(tint=None) for piece in self.spec.pieces)
+        return "\n".join(writer.lines(self.spec._replace(pieces=pieces)))
 
-        return self._variant(spec._replace(pieces=(*spec.pieces, *windows))), date_of
+    def piece_counts(self, facts: Iterable[Placement]) -> tuple[tuple[str, int], ...]:
+        used = Counter(fact.piece for fact in facts)
+        return tuple([(p.name, used[p.name]) for p in self.spec.pieces if p.name in used])
 
 
 def _describe(move: Placement) -> dict[str, Any]:

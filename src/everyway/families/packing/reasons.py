@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import repeat
 
 from everyway.families.packing.places import Places
-from everyway.families.packing.spec import Piece, Region, Spec
+from everyway.families.packing.spec import Region, Spec
 from everyway.support.cancelling import check_cancelled
 
 # With many kinds of piece to choose from, stripes hardly ever tell. Diagonals tell only with very
@@ -19,7 +19,7 @@ def area_reason(spec: Spec) -> str | None:
     board = f"the board has {most} cells"
     board += f", of which {least} must be covered" if least < most else ""
     smallest = sum(piece.low * len(piece.cells) for piece in spec.pieces)
-    largest = sum(_most(spec, piece) * len(piece.cells) for piece in spec.pieces)
+    largest = sum(spec.most(piece) * len(piece.cells) for piece in spec.pieces)
     exact = all(piece.low == piece.high for piece in spec.pieces)
     if smallest > most:
         covered = smallest if exact else f"at least {smallest}"
@@ -31,7 +31,7 @@ def area_reason(spec: Spec) -> str | None:
         return f"the areas differ: the pieces cover {largest}; {board}{advice}"
     areas = 1 << smallest  # bit n is set if some choice of pieces covers n cells
     for piece in spec.pieces:
-        spare, batch = _most(spec, piece) - piece.low, 1
+        spare, batch = spec.most(piece) - piece.low, 1
         while spare > 0:
             areas |= areas << min(batch, spare) * len(piece.cells)
             areas &= (2 << most) - 1
@@ -60,12 +60,6 @@ def placement_reason(spec: Spec, places: Places) -> str | None:
     return None
 
 
-def _most(spec: Spec, piece: Piece) -> int:
-    """The most copies of the piece that its count and the board's area allow."""
-    room = max(len(spec.cells) // len(piece.cells), piece.low)
-    return room if piece.high is None else min(piece.high, room)
-
-
 def _colourings(spec: Spec) -> Iterator[tuple[str, int, Region]]:
     """Each is a name, how many light cells there are to a dark one, and the dark cells."""
     if spec.grid.name != "hex":
@@ -86,10 +80,10 @@ def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
     """With a dark cell worth `ratio` and a light one -1, can the pieces add up to the board?"""
     worth = [ratio if cell in dark else -1 for cell in places.scan].__getitem__
     required = spec.cells - spec.optional
-    supply = sum(_most(spec, piece) * len(piece.cells) for piece in spec.pieces)
+    supply = sum(spec.most(piece) * len(piece.cells) for piece in spec.pieces)
     sums, lowest = 1, 0  # bit n of `sums` is set if the pieces so far can be worth lowest + n
     for piece in spec.pieces:
-        size, most = len(piece.cells), _most(spec, piece)
+        size, most = len(piece.cells), spec.most(piece)
         least = max(piece.low, -((supply - most * size - len(required)) // size))
         worths = set(map(sum, map(map, repeat(worth), places.by_piece[piece.name])))
         if not worths:

@@ -1,13 +1,14 @@
 """Packing as a game: lay pieces one by one until the board is full."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
-from operator import sub
+from functools import cache, lru_cache
+from operator import mul, sub
 from typing import NamedTuple
 
-from everyway.families.packing.spec import Paint, Piece, Placement, Spec
-from everyway.modelling.grids import Cell, Shape, translate
+from everyway.families.packing.poses import Poses
+from everyway.families.packing.spec import Piece, Placement, Spec
+from everyway.modelling.grids import Cell, translate
 from everyway.modelling.rules import Fact, Rules
 from everyway.support.bits import mask_of
 
@@ -30,8 +31,11 @@ class PackingRules(Rules):
 
     states_recur = solutions_recur = False
 
-    def __init__(self, spec: Spec, scan: Sequence[Cell]) -> None:
-        self._spec, self._scan = spec, scan
+    def __init__(self, spec: Spec, scan: Sequence[Cell], target: int = 0) -> None:
+        """The pieces of a solution must be worth the target, if something is maximised."""
+        self._spec, self._scan, self._target = spec, scan, target
+        self._poses, self._worths = Poses(spec.grid, spec.pieces), [*map(spec.worth, spec.pieces)]
+        self._cells_a_point = min(len(piece.cells) // spec.worth(piece) for piece in spec.pieces)
         self._rank = {cell: rank for rank, cell in enumerate(scan)}
         self._number = {piece.name: number for number, piece in enumerate(spec.pieces)}
         self._required = mask_of(self._rank[cell] for cell in spec.cells - spec.optional)
@@ -80,6 +84,7 @@ class PackingRules(Rules):
         apart, owed = self._spec.apart, 0  # cells that the pieces still have to cover
         if self._spec.optional:
             owed = sum(max(p.low - n, 0) * len(p.cells) for p, n in zip(pieces, used, strict=True))
+            owed = max(owed, self._shortfall(used) * self._cells_a_point)
         while free and free.bit_count() >= owed:
             first = free & -free
             for number, candidates in self._starting_at(first.bit_length() - 1):
@@ -133,21 +138,14 @@ class PackingRules(Rules):
         return sum(count * len(piece.cells) for count, piece in zip(used, pieces, strict=True))
 
     def _counts_hold(self, used: tuple[int, ...]) -> bool:
-        """Whether each piece is used as often as its count allows."""
-        return all(
+        """Whether each piece is used as often as its count allows, and they reach the target."""
+        return self._shortfall(used) <= 0 and all(
             piece.low <= count and (piece.high is None or count <= piece.high)
             for piece, count in zip(self._spec.pieces, used, strict=True)
         )
 
-    @cached_property
-    def _poses(self) -> dict[str, dict[Shape, list[Paint]]]:
-        """For each piece, the shapes into which it may be turned, with their colours."""
-        poses: dict[str, dict[Shape, list[Paint]]] = {}
-        for piece in self._spec.pieces:
-            poses[piece.name] = defaultdict(list)
-            for shape, paint in piece.poses(self._spec.grid):
-                poses[piece.name][shape].append(paint)
-        return poses
+    def _shortfall(self, used: tuple[int, ...]) -> int:
+        return self._target and self._target - sum(map(mul, used, self._worths))
 
     def _find_misfit(self, move: Placement) -> str | None:
         """What is wrong with the move even on an empty board."""
@@ -157,11 +155,9 @@ class PackingRules(Rules):
         if not cells or not move.cells <= spec.cells:
             return "it does not lie on the board"
         piece = spec.pieces[self._number[move.piece]]
-        if piece.only is not None:
-            if move.cells not in piece.only:
+        if not (paints := self._poses.paints(piece.name, cells)):
+            if piece.only is not None:
                 return f"{piece.name} has a fixed place"
-            paints = [tuple(map(piece.colours.get, cells))]
-        elif not (paints := self._poses[piece.name].get(tuple(spec.grid.at_home(cells)), [])):
             return f"these cells are not the shape of {piece.name}, as it may be turned"
         if spec.colours and not any(all(map(spec.may_lie, paint, cells)) for paint in paints):
             return "its colours do not match the board's"
@@ -185,8 +181,9 @@ class PackingRules(Rules):
         if piece.only is not None:
             yield from (Placement(piece.name, region) for region in piece.only)
             return
-        for shape in self._poses[piece.name]:
+        wrap = self._spec.grid.wrap
+        for shape in self._poses.of(piece.name):
             for pivot in shape:
                 offset = tuple(map(sub, self._scan[rank], pivot))
-                if all(self._rank.get(translate([c], offset)[0], -1) >= rank for c in shape):
-                    yield Placement(piece.name, frozenset(translate(shape, offset)))
+                if all(self._rank.get(wrap(translate([c], offset)[0]), -1) >= rank for c in shape):
+                    yield Placement(piece.name, frozenset(map(wrap, translate(shape, offset))))

@@ -3,18 +3,23 @@
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 
+from everyway.families.packing.poses import Poses
 from everyway.families.packing.spec import Piece, Placement, Spec
 from everyway.modelling.grids import Cell, into_picture
+from everyway.pictures.colours import colour_in_name
 from everyway.pictures.scene import Patch, Scene, Step
+
+_PAIRS = 8  # that a remark names, since "all" of many pieces makes hundreds
 
 
 class Scenes:
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
-        self._numbers = {piece.name: number for number, piece in enumerate(spec.pieces)}
+        self._painted = {piece.name for piece in spec.pieces if piece.colours}
+        self._colours = dict(zip((p.name for p in spec.pieces), piece_colours(spec), strict=True))
         # The same placements recur in solution after solution.
         self.step = cache(self._find_step)
-        self._poses = cache(lambda n: sorted(spec.pieces[n].poses(spec.grid), key=repr))
+        self._poses = Poses(spec.grid, spec.pieces)
 
     @cached_property
     def board(self) -> Scene:
@@ -32,22 +37,19 @@ class Scenes:
 
     def _patch(self, name: str, cells: Iterable[Cell], paint: Mapping[Cell, str]) -> Patch:
         colours = tuple(sorted(paint.items()))
-        return Patch("piece", frozenset(cells), name, self._numbers[name], colours)
+        return Patch("piece", frozenset(cells), name, self._colours[name], colours)
 
     def _paint(self, move: Placement) -> Mapping[Cell, str]:
         """The piece's colours where it lies: one way, if they can lie there in several."""
-        spec, cells = self._spec, sorted(move.cells)
-        piece = spec.pieces[number := self._numbers[move.piece]]
-        if not piece.colours or piece.only is not None:
-            return piece.colours
-        home = tuple(spec.grid.at_home(cells))
-        paints = (paint for shape, paint in self._poses(number) if shape == home)
-        paint = next((paint for paint in paints if all(map(spec.may_lie, paint, cells))), ())
+        if move.piece not in self._painted:
+            return {}
+        paints = self._poses.paints(move.piece, cells := sorted(move.cells))
+        paint = max(paints, key=lambda own: all(map(self._spec.may_lie, own, cells)), default=())
         return {cell: colour for cell, colour in zip(cells, paint, strict=False) if colour}
 
     def tray(self) -> list[tuple[str, Scene]]:
         """The pieces that are to be laid, with captions."""
-        grid, tray = self._spec.grid, []
+        grid, tray = self._spec.grid.unwrapped, []
         for piece in self._spec.pieces:
             if piece.only is None and piece.high != 0:
                 drawn = dict(zip(piece.cells, into_picture(grid, piece.cells), strict=True))
@@ -55,6 +57,28 @@ class Scenes:
                 patch = self._patch(piece.name, drawn.values(), paint)
                 tray.append((piece.name + _copies(piece), Scene(grid, (patch,))))
         return tray
+
+
+def piece_colours(spec: Spec) -> list[int | str]:
+    """For each piece, the colour that its key or its name says, or else its number."""
+    return [p.tint or colour_in_name(p.name) or number for number, p in enumerate(spec.pieces)]
+
+
+def remarks(spec: Spec) -> list[str]:
+    """The rules that the pictures of the board and the pieces do not show, as sentences."""
+    lines = zip(("row", "column"), spec.grid.periods, strict=True)
+    said = [f"The last {line} touches the first." for line, period in lines if period]
+    if spec.maximise:
+        said.append("Lay as many pieces" if spec.maximise == "pieces" else "Cover as many cells")
+        said[-1] += " as you can."
+    if spec.opened:
+        said.append(f"Leave uncovered: {', '.join(spec.opened.values())}.")
+    if pairs := [f"{a} and {b}" for a, b in sorted(spec.apart) if a <= b]:
+        more = f", and {len(pairs) - _PAIRS} more" if len(pairs) > _PAIRS else ""
+        said.append(f"These pairs share no edge: {', '.join(pairs[:_PAIRS])}{more}.")
+    if spec.rim:
+        said.append(f"These touch the rim: {', '.join(sorted(spec.rim))}.")
+    return said
 
 
 def _copies(piece: Piece) -> str:

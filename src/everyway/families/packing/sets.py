@@ -46,11 +46,11 @@ def named_set(name: str, grid: Grid) -> tuple[dict[str, Shape], str | None]:
     home, largest = _KINDS[kind]
     if not 1 <= size <= largest:
         raise InputError(f"{name}: sets of poly{kind} go from 1 to {largest} cells")
-    solid = grid is CUBE and home == "square"
+    solid = grid.dimensions == 3 and home == "square"
     if not solid:
         _require_grid(name, home, grid)
     elif one_sided:
-        raise InputError(f"{name}: a flat piece can always be turned over on the cube grid")
+        raise InputError(f"{name}: a flat piece can always be turned over on {grid}")
     shapes = _letter(GRIDS[home], size, one_sided)
     if solid:
         shapes = {letter: tuple((0, *cell) for cell in shape) for letter, shape in shapes.items()}

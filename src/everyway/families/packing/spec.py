@@ -1,6 +1,6 @@
 """A packing puzzle as data: all that its model and its rules have in common."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from everyway.modelling.grids import Cell, Grid, Motion, Shape
@@ -8,6 +8,8 @@ from everyway.solids.slides import Group
 
 Region = frozenset[Cell]
 Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape
+
+MAXIMISED = ("pieces", "cells")
 
 
 class Placement(NamedTuple):
@@ -31,6 +33,7 @@ class Piece(NamedTuple):
     orient: str = "free"
     colours: Mapping[Cell, str] = {}
     only: tuple[Region, ...] | None = None  # where it may lie, if not wherever it fits
+    tint: str | None = None  # its colour in pictures, as #rrggbb, if its name is not to say
 
     @property
     def given(self) -> bool:
@@ -63,6 +66,12 @@ class Spec(NamedTuple):
     apart: frozenset[tuple[str, str]] = frozenset()  # pieces that share no edge, in both orders
     rim: frozenset[str] = frozenset()  # pieces that must touch the rim
     groups: tuple[Group, ...] = ()  # pieces that need not come apart
+    maximise: str = ""  # one of MAXIMISED, if only the fullest packings count
+    dice: tuple[tuple[str, ...], ...] = ()  # groups of labels, of which one each stays uncovered
+
+    def worth(self, piece: Piece) -> int:
+        """What one copy of the piece adds to the number that is maximised."""
+        return len(piece.cells) if self.maximise == "cells" else 1
 
     def most(self, piece: Piece) -> int:
         """The most copies of the piece that its count and the board's size allow."""
@@ -78,19 +87,12 @@ class Spec(NamedTuple):
         """Whether a piece's colour may lie on this colour of the board."""
         return colour == below if self.matches is None else (colour, below) in self.matches
 
-    def onto_itself(self, motion: Motion, cells: Sequence[Cell]) -> dict[Cell, Cell] | None:
-        """Where the motion takes each of the board's cells, if it keeps their marks and colours."""
-        moved = self.grid.onto_itself(motion, cells)
-        marks = {cell: (cell in self.optional, self.colours.get(cell)) for cell in moved or ()}
-        if moved is None or any(marks[cell] != marks[image] for cell, image in moved.items()):
-            return None
-        return moved
-
     def board_motions(self) -> Iterator[tuple[Motion, dict[Cell, Cell]]]:
-        """The symmetries of the board alone, each with where it takes the cells."""
+        """The symmetries of the board with its marks and colours, and where they take its cells."""
         cells = sorted(self.cells)
-        for motion in self.grid.motions:
-            if moved := self.onto_itself(motion, cells):
+        marks = {cell: (cell in self.optional, self.colours.get(cell)) for cell in cells}
+        for motion, moved in self.grid.symmetries(cells):
+            if all(marks[cell] == marks[image] for cell, image in moved.items()):
                 yield motion, moved
 
     def given(self) -> list[Placement]:

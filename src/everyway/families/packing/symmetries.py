@@ -30,11 +30,9 @@ def find(spec: Spec, places: Places, groups: Sequence[Group] = ()) -> list[Symme
     effects: Effects = {(tuple(range(len(cells))), False): ()}
     generators: list[Signed] = []
     symmetries = []
-    for motion in spec.grid.motions[1:]:
-        check_cancelled()
-        moved = spec.onto_itself(motion, cells)
-        on_cells = tuple(map(number.__getitem__, moved.values())) if moved else ()
-        if moved is None or (on_cells, motion.mirror) in effects:
+    for motion, moved in spec.board_motions():
+        on_cells = tuple(map(number.__getitem__, moved.values()))
+        if (on_cells, motion.mirror) in effects:
             continue
         ranks = [places.rank[moved[cell]] for cell in places.scan]
         if (turned := _turned(places.by_piece, kinds, ranks)) is None:

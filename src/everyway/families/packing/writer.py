@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from everyway.families import toml
 from everyway.families.packing.spec import Piece, Spec
 from everyway.modelling.grids import SQUARE, Cell, bounds, into_picture
+from everyway.modelling.wrapping import WRAPS
 from everyway.solids.slides import Group
 from everyway.support.errors import InputError
 
@@ -16,8 +17,14 @@ def lines(spec: Spec) -> Iterator[str]:
         raise InputError("in TOML a colour can only lie on the same colour, and here others may")
     board = spec.cells.union(spec.opened)
     corner = bounds(board)[1]
-    if spec.grid is not SQUARE:
+    if spec.grid.unwrapped is not SQUARE:
         yield f"grid = {toml.quoted(spec.grid.name)}"
+    for name, ways in WRAPS.items():
+        if ways == tuple(map(bool, spec.grid.periods)):
+            corner = tuple(max(n, p - 1) for n, p in zip(corner, spec.grid.periods, strict=True))
+            yield f"wrap = {toml.quoted(name)}"
+    if spec.maximise:
+        yield f"maximise = {toml.quoted(spec.maximise)}"
     marks = {cell: "?" if cell in spec.optional else "#" for cell in board}
     yield f"board = {_picture(marks, corner, block=True)}"
     if spec.colours:
@@ -27,6 +34,8 @@ def lines(spec: Spec) -> Iterator[str]:
         for cell in sorted(board):
             rows[cell[:-1]].append(spec.labels.get(cell, "."))
         yield f"labels = {toml.block(' '.join(row) for row in rows.values())}"
+    if spec.dice:
+        yield f"dice = [{', '.join(toml.quoted(' '.join(die)) for die in spec.dice)}]"
     if spec.opened:
         yield f"open = [{', '.join(map(toml.quoted, spec.opened.values()))}]"
     yield "\n[pieces]"
@@ -67,6 +76,8 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
             yield f"count = {piece.low}"
         if piece.orient != spec.grid.usual_orient:
             yield f"orient = {toml.quoted(piece.orient)}"
+    if piece.tint:
+        yield f"colour = {toml.quoted(piece.tint)}"
     if piece.colours:
         moved = dict(zip(piece.cells, cells, strict=True))
         yield f"colours = {_picture({moved[cell]: k for cell, k in piece.colours.items()})}"

@@ -1,0 +1,42 @@
+"""Whether a piece has the shape of some cells, and how its colours then lie on them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from operator import sub
+
+from everyway.families.packing.spec import Paint, Piece
+from everyway.modelling.grids import Cell, Grid, Shape, translate
+
+
+class Poses:
+    """The ways in which the pieces of one puzzle may be turned, found as they are needed."""
+
+    def __init__(self, grid: Grid, pieces: Sequence[Piece]) -> None:
+        self._grid, self._pieces = grid, {piece.name: piece for piece in pieces}
+        self.of = cache(self._find)
+
+    def _find(self, name: str) -> dict[Shape, list[Paint]]:
+        """The shapes into which the piece may be turned, with their colours."""
+        poses = defaultdict(list)
+        for shape, paint in sorted(self._pieces[name].poses(self._grid), key=repr):
+            poses[shape].append(paint)
+        return dict(poses)
+
+    def paints(self, name: str, cells: Sequence[Cell]) -> list[Paint]:
+        """The piece's colours on these sorted cells, for each way that it can lie on just them."""
+        piece, grid = self._pieces[name], self._grid
+        if piece.only is not None:
+            return [tuple(map(piece.colours.get, cells))] * (frozenset(cells) in piece.only)
+        if grid is grid.unwrapped:
+            return self.of(name).get(tuple(grid.at_home(cells)), [])
+        return [*self._wrapped(name, cells)]
+
+    def _wrapped(self, name: str, cells: Sequence[Cell]) -> Iterator[Paint]:
+        """Where the board wraps, a shape's first cell may be any of them."""
+        for shape, paints in self.of(name).items():
+            for first in cells:
+                lying = [*map(self._grid.wrap, translate(shape, tuple(map(sub, first, shape[0]))))]
+                if sorted(lying) == cells:
+                    order = sorted(range(len(lying)), key=lying.__getitem__)
+                    yield from (tuple(map(paint.__getitem__, order)) for paint in paints)

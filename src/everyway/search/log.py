@@ -1,0 +1,116 @@
+"""The file of a checkpoint: SQLite, with a log of entries in compressed JSON.
+
+An entry goes in as one transaction, so the log is whole at every moment. Each entry's digest covers
+all before it. The first entry says what the log is about.
+"""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import sha256
+from typing import Any
+
+from everyway.support.cancelling import check_cancelled
+from everyway.support.errors import InputError, ResourceError
+from everyway.support.files import FilePath
+
+VERSION = 1
+_APPLICATION = int.from_bytes(b"EVRY")
+
+_DAMAGED = "the checkpoint is damaged; name another file to start afresh"
+_FAULTS = {
+    ("SQLITE_BUSY", "SQLITE_LOCKED"): "the checkpoint is in use by another run",
+    ("SQLITE_CANTOPEN", "SQLITE_READONLY"): "cannot be opened for writing",
+    ("SQLITE_NOTADB",): "this is not a checkpoint, or it is damaged",
+}
+
+Entry = dict[str, Any]
+
+
+class Log:
+    """Locks the file, and checks the log that is there. A new file gets this first entry."""
+
+    def __init__(self, path: FilePath, first: Mapping[str, Any]) -> None:
+        self._path, self._digest = os.fspath(path), b""
+        #: How many entries there are.
+        self.length = 0
+        with self._errors():
+            self._database = sqlite3.connect(os.path.abspath(path), timeout=0, isolation_level=None)
+        try:
+            with self._errors():
+                self._open(first)
+        except BaseException:
+            self.close()
+            raise
+
+    def _open(self, first: Mapping[str, Any]) -> None:
+        run = self._database.execute
+        run("PRAGMA locking_mode = EXCLUSIVE")  # held until we close, or die
+        run("BEGIN EXCLUSIVE")
+        application, version = (
+            run(f"PRAGMA {key}").fetchone()[0] for key in ("application_id", "user_version")
+        )
+        if not os.path.getsize(self._path):
+            run(f"PRAGMA application_id = {_APPLICATION}")
+            run(f"PRAGMA user_version = {VERSION}")
+            run("CREATE TABLE log (number INTEGER PRIMARY KEY, entry BLOB, digest BLOB)")
+            self.append(first)
+            run("COMMIT")
+            return
+        run("ROLLBACK")
+        if application != _APPLICATION:
+            raise self.refusal("this is not a checkpoint of everyway")
+        if version != VERSION:
+            raise self.refusal(f"the checkpoint has version {version}; it needs a newer everyway")
+        if run("PRAGMA quick_check").fetchall() != [("ok",)]:
+            raise self.refusal(_DAMAGED)
+        for number, entry, digest in run("SELECT number, entry, digest FROM log ORDER BY number"):
+            check_cancelled()
+            in_place = isinstance(entry, bytes) and number == self.length
+            if not in_place or digest != self._chain(entry):
+                raise self.refusal(_DAMAGED)
+        if not self.length:
+            raise self.refusal(_DAMAGED)
+
+    def entries(self, start: int, stop: int | None = None) -> Iterator[Entry]:
+        """The entries with the numbers from the start, and before the stop."""
+        query = "SELECT entry FROM log WHERE ? <= number AND number < ? ORDER BY number"
+        with self._errors():
+            for (data,) in self._database.execute(query, [start, stop or self.length]):
+                yield json.loads(zlib.decompress(data))
+
+    def append(self, entry: Mapping[str, Any]) -> None:
+        data = zlib.compress(json.dumps(entry, separators=(",", ":")).encode(), 1)
+        row = self.length, data, self._chain(data)
+        with self._errors():
+            self._database.execute("INSERT INTO log VALUES (?, ?, ?)", row)
+
+    def _chain(self, entry: bytes) -> bytes:
+        """Takes in the next entry, and gives the digest of all so far."""
+        self._digest = sha256(self._digest + entry).digest()
+        self.length += 1
+        return self._digest
+
+    def refusal(self, why: str) -> InputError:
+        return InputError(f"{self._path}: {why}")
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        """Turns SQLite's errors into ours."""
+        try:
+            yield
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise ResourceError(
+                    f"{self._path}: the checkpoint cannot be written ({error}); what it holds is "
+                    "safe, so make room on the disk and run the same command again"
+                ) from None
+            why = next((why for names, why in _FAULTS.items() if name.startswith(names)), _DAMAGED)
+            raise self.refusal(why) from None
+
+    def close(self) -> None:
+        self._database.close()
