@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from everyway.questions.generating import new_neighbours as new_neighbours
     from everyway.questions.hints import hint as hint
     from everyway.questions.orders import move_orders as move_orders
+    from everyway.questions.piece_sets import piece_sets as piece_sets
     from everyway.questions.sampling import sample as sample
     from everyway.questions.sweeps import smallest_rectangle as smallest_rectangle
     from everyway.questions.sweeps import sweep as sweep
@@ -75,6 +76,7 @@ _PUBLIC = {
     "questions.generating": "new_neighbours",
     "questions.hints": "hint",
     "questions.orders": "move_orders",
+    "questions.piece_sets": "piece_sets",
     "questions.sampling": "sample",
     "questions.sweeps": "smallest_rectangle sweep",
     "search.result": "Result",

@@ -85,8 +85,8 @@ class Histogram(Protocol):
     def seconds(self) -> float:
         """A guess at the time that it takes."""
 
-    def counts(self, deadline: Deadline, memory_mb: float) -> dict[int, int]:
-        """For each weight, how many solutions have it. It leaves Python's lock to other threads."""
+    def counts(self, monitor: "Monitor", jobs: int, memory_mb: int) -> dict[int, int]:
+        """For each weight, how many solutions have it. Raises Cancelled."""
 
 
 class Engine(ABC):

@@ -76,6 +76,7 @@ _OPTIONS = {
     "--model": _option(
         "the puzzle that it must be about; needed for a Python model, which is run", "PUZZLE"
     ),
+    "--finish": _option("also show one way to finish", action="store_true"),
     "--fewest": _option("find the fewest clues that any solution needs", action="store_true"),
     "--marbles": _option("such as red=3,blue=3,white=2", "COLOUR=N,...", required=True),
     "--adjacency": _option("king (default) or rook", "NAME", default="king"),
@@ -127,75 +128,92 @@ _searching, _checking, _showing, _designing = (
     partial(Command, module) for module in ("searching", "checking", "showing", "designing")
 )
 
-COMMANDS = {
-    "enumerate": _searching("show every distinct solution, then the counts", _SEARCH, _SOLUTIONS),
-    "count": _searching("the counts alone", _SEARCH, "text json jsonl"),
-    "compare": _checking(
-        "run back ends side by side, and compare their solutions",
-        f"puzzles --set --open {_ASK} --symmetry --take-apart --plot",
-        f"{_TABLE} svg png",
-    ),
-    "verify": _checking(
-        "hold counts against [expect], or those that a BurrTools file stores",
-        f"puzzles --set {_ASK} --take-apart --slow",
-        _TABLE,
-    ),
-    "list": _showing("the built-in puzzles", "", _TABLE),
-    "show": _showing("draw the unsolved puzzle", _LOAD, _PICTURE),
-    "tree": _showing(
-        "draw the first levels of the search tree",
-        f"{_LOAD} --depth --nodes --time-limit",
-        _PICTURE,
-    ),
-    "export": _showing(
-        "write the puzzle for another program, or its pieces to print or cut",
-        f"{_LOAD} --encoding --cell --clearance",
-        "dimacs dlx toml xmpuzzle stl svg",
-    ),
-    "certify": _checking(
-        "prove that the list of solutions is complete", f"{_QUESTION} --proof-limit"
-    ),
-    "check": _checking("check such a proof", "directory --model"),
-    "clues": _designing(
-        "give pieces or values so that one solution is left; with -n, a booklet",
-        f"{_QUESTION} --seed --fewest -n",
-        f"toml py {_PICTURE}",
-    ),
-    "placements": _designing(
-        "how many solutions have each placement", f"{_QUESTION} --take-apart", _TABLE
-    ),
-    "hint": _designing(
-        "can it still be finished, and what is forced?", f"{_LOAD} moves {_ASK} --take-apart"
-    ),
-    "sample": _designing(
-        "uniformly random solutions", f"{_QUESTION} --take-apart -n --seed", _SOLUTIONS
-    ),
-    "calendar": _designing(
-        "the count for every date, or throw of the dice", f"{_QUESTION} --checkpoint", _TABLE
-    ),
-    "sweep": _designing(
-        "counts over a range of sizes or of a parameter",
-        f"puzzle --set --over --count {_ASK} --take-apart",
-        f"{_TABLE} bfile",
-    ),
-    "smallest": _designing(
-        "the smallest rectangle that the pieces fill", f"puzzle --set {_ASK} --take-apart --cells"
-    ),
-    "generate": _designing(
-        "a new Neighbours board with one final colouring",
-        "size --marbles --adjacency --seed --time-limit",
-        "toml",
-    ),
-    "orders": _designing(
-        "count the move orders of a game; with --limit, list some",
-        f"puzzle --set {_ASK} --limit",
-    ),
-    "hardest": _designing(
-        "a game's states by their distance from the goal, and the farthest",
-        "puzzle --set --backend --time-limit --memory -n",
-        _TABLE,
-    ),
+#: The commands, under the question that they answer.
+_GROUPS = {
+    "How many solutions are there, and what are they?": {
+        "count": _searching("the counts alone", _SEARCH, "text json jsonl"),
+        "enumerate": _searching("each distinct solution, then the counts", _SEARCH, _SOLUTIONS),
+        "sample": _designing(
+            "uniformly random solutions", f"{_QUESTION} --take-apart -n --seed", _SOLUTIONS
+        ),
+        "orders": _designing(
+            "the number of a game's move orders; with --limit, some of them",
+            f"puzzle --set {_ASK} --limit",
+        ),
+    },
+    "What does the puzzle look like, and how do I go on from here?": {
+        "list": _showing("the built-in puzzles", "", _TABLE),
+        "show": _showing("the unsolved puzzle; as HTML, to play in a browser", _LOAD, _PICTURE),
+        "hint": _designing(
+            "whether it can still be finished, what is forced, and one way",
+            f"{_LOAD} moves {_ASK} --take-apart --finish",
+        ),
+        "tree": _showing(
+            "the first levels of the search tree", f"{_LOAD} --depth --nodes --time-limit", _PICTURE
+        ),
+    },
+    "Which date, pieces or size make a good puzzle?": {
+        "calendar": _designing(
+            "the count for every date, or every throw of the dice",
+            f"{_QUESTION} --checkpoint",
+            _TABLE,
+        ),
+        "sets": _designing(
+            "the counts for each set of pieces that solves it", f"{_QUESTION} --take-apart", _TABLE
+        ),
+        "placements": _designing(
+            "how many solutions have each placement", f"{_QUESTION} --take-apart", _TABLE
+        ),
+        "sweep": _designing(
+            "the counts over a range of sizes or of a parameter",
+            f"{_LOAD} --over --count {_ASK} --take-apart",
+            f"{_TABLE} bfile",
+        ),
+        "smallest": _designing(
+            "the smallest rectangle that the pieces fill",
+            f"puzzle --set {_ASK} --take-apart --cells",
+        ),
+        "hardest": _designing(
+            "a game's states by their distance from the goal, and the farthest",
+            "puzzle --set --backend --time-limit --memory -n",
+            _TABLE,
+        ),
+    },
+    "How do I make a new one?": {
+        "clues": _designing(
+            "pieces or values that leave one solution; with -n, a booklet",
+            f"{_QUESTION} --seed --fewest -n",
+            f"toml py {_PICTURE}",
+        ),
+        "generate": _designing(
+            "a Neighbours board with one final colouring",
+            "size --marbles --adjacency --seed --time-limit",
+            "toml",
+        ),
+        "export": _showing(
+            "the puzzle for another program, or its pieces to print or cut",
+            f"{_LOAD} --encoding --cell --clearance",
+            "dimacs dlx toml xmpuzzle stl svg",
+        ),
+    },
+    "Is the count right?": {
+        "verify": _checking(
+            "the counts against [expect], or against those in a BurrTools file",
+            f"puzzles --set {_ASK} --take-apart --slow",
+            _TABLE,
+        ),
+        "compare": _checking(
+            "the back ends side by side, and whether their solutions agree",
+            f"puzzles --set --open {_ASK} --symmetry --take-apart --plot",
+            f"{_TABLE} svg png",
+        ),
+        "certify": _checking(
+            "a proof that the list of solutions is complete", f"{_QUESTION} --proof-limit"
+        ),
+        "check": _checking("whether such a proof holds", "directory --model"),
+    },
 }
+COMMANDS = {name: command for group in _GROUPS.values() for name, command in group.items()}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -261,9 +279,8 @@ def _format(asked: str | None, output: str | None, formats: list[str]) -> str:
 
 def _overview() -> str:
     """The text of `everyway --help`."""
-    commands = "".join(f"  {name:11} {command.purpose}\n" for name, command in COMMANDS.items())
-    return (
-        "usage: everyway COMMAND ...\n\n"
-        f"In how many ways can this puzzle be solved, and what are they?\n\n{commands}\n"
-        "Try: everyway count tetromino. For a command's options: everyway COMMAND --help"
-    )
+    lines = ["usage: everyway COMMAND PUZZLE [OPTIONS]"]
+    for question, group in _GROUPS.items():
+        lines += ["", question, *(f"  {name:11} {own.purpose}" for name, own in group.items())]
+    advice = "Try: everyway count tetromino. For a command's options: everyway COMMAND --help"
+    return "\n".join([*lines, "", advice])

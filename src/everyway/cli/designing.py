@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from collections import Counter
 from itertools import islice
 
 import everyway
@@ -11,6 +12,7 @@ from everyway.cli.inputs import load_puzzle, puzzle_and_output, search_options
 from everyway.cli.listing import listing
 from everyway.cli.output import output
 from everyway.families.puzzle import COUNTS
+from everyway.modelling.rules import Move
 from everyway.pictures import terminal
 from everyway.search.inquiry import Inquiry
 from everyway.search.result import with_extras
@@ -44,7 +46,7 @@ def run_clues(arguments: Namespace) -> None:
 
         made = everyway.challenges(puzzle, n, **options)
         format = "text" if as_file else out.format
-        out.write(booklet(puzzle.heading, made, format, out.style))
+        out.write(booklet(puzzle, made, format, out.style))
     if len(made) < n:
         note(f"only {plural(len(made), 'different challenge')} turned up")
 
@@ -62,15 +64,41 @@ def run_placements(arguments: Namespace) -> None:
     note(f"of {len(counts)} placements, {unique} leave one solution and {unused} occur in none")
 
 
+def run_sets(arguments: Namespace) -> None:
+    """Writes each set of pieces that solves the puzzle with its counts, the rarest first."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        sets = everyway.piece_sets(puzzle, **search_options(arguments))
+        rows: list[list[Value]] = []
+        for names, counts in sets.items():
+            copies = (f"{name} x{n}" if n > 1 else name for name, n in Counter(names).items())
+            rows.append([", ".join(copies), *counts])
+        out.table(Table(["pieces", *COUNTS], rows))
+    distinct = [counts.distinct for counts in sets.values()]
+    note(
+        f"{plural(len(sets), 'set')} of pieces, {distinct.count(1)} with just one distinct "
+        f"solution, and {sum(distinct)} distinct in total"
+    )
+
+
 def run_hint(arguments: Namespace) -> None:
     """Draws the board after the moves, and says whether it can be finished."""
     with puzzle_and_output(arguments) as (puzzle, out):
         hint = everyway.hint(puzzle, arguments.moves, **search_options(arguments))
-        if out.format == "text":
-            scene = puzzle.position(hint.played)
-            latest = scene.patches[-1:] if hint.played else ()
-            out.line(terminal.text(terminal.position_block(scene, latest, out.style)) + "\n")
-        out.answer(hint)
+        if out.format != "text":
+            out.line(hint.to_json(finish=arguments.finish))
+            return
+
+        def draw(moves: tuple[Move, ...], *, marked: bool) -> None:
+            scene = puzzle.position(moves)
+            latest = scene.patches[-1:] if marked else ()
+            out.line(terminal.text(terminal.position_block(scene, latest, out.style)))
+
+        draw(hint.played, marked=bool(hint.played))
+        out.line(f"\n{hint}")
+        if arguments.finish and hint.finish:
+            out.line("\nOne way to finish:")
+            out.write("".join(f"  {printable(puzzle.move_text(move))}\n" for move in hint.finish))
+            draw((*hint.played, *hint.finish), marked=False)
 
 
 def run_sample(arguments: Namespace) -> None:
@@ -121,8 +149,10 @@ def run_sweep(arguments: Namespace) -> int:
     if arguments.format == "bfile" and values.step > 1:
         rule = f"{values.step}k + {values.start % values.step}".removesuffix(" + 0")
         note(f"a b-file's indices rise by 1, so the index k stands for {over[1]} = {rule}")
+    parameters = inputs.parameters(arguments)
+    parameters |= {"open": inputs.split_names(arguments.open)} if arguments.open else {}
     results = everyway.sweep(
-        arguments.puzzle, over[1], values, inputs.parameters(arguments), **search_options(arguments)
+        arguments.puzzle, over[1], values, parameters, **search_options(arguments)
     )
     rows: list[list[Value]] = []
     tabled = []

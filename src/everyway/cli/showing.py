@@ -22,15 +22,14 @@ def run_list(arguments: Namespace) -> None:
 
 def run_show(arguments: Namespace) -> None:
     """Draws the unsolved puzzle."""
-    from everyway.output.saving import encode
-    from everyway.pictures.sheet import puzzle_sheet
+    from everyway.output.saving import puzzle_file
     from everyway.pictures.terminal import puzzle_text
 
     with puzzle_and_output(arguments) as (puzzle, out):
         if out.format == "text":
             out.line(puzzle_text(puzzle.setup(), out.style))
         else:
-            out.write(encode(puzzle_sheet(puzzle.setup(), puzzle.source), out.format))
+            out.write(puzzle_file(puzzle, out.format))
 
 
 def run_tree(arguments: Namespace) -> int:

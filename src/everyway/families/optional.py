@@ -105,8 +105,8 @@ class OptionalMethods:
         """A text that differs between any two puzzles whose dates have different counts."""
         raise NotImplementedError
 
-    def piece_counts(self, facts: Iterable[Move]) -> tuple[tuple[str, int], ...]:
-        """The pieces that a solution uses, in the puzzle's order, each with its copies."""
+    def piece_set(self, facts: Iterable[Move]) -> tuple[str, ...]:
+        """The name of each piece that a solution lays, in the puzzle's order."""
         raise self.refusal(f"sets of pieces are for packings, not for the family {self.family}")
 
     def taken_apart(self) -> Self:

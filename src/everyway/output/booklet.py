@@ -1,8 +1,9 @@
-"""Challenges to print: a sheet for each, and the answers at the end."""
+"""Challenges to print or to play: a sheet for each, and the answers at the end."""
 
 from collections.abc import Sequence
 
-from everyway.output.page import printable_page
+from everyway.families.puzzle import Puzzle
+from everyway.output.page import puzzle_page
 from everyway.output.saving import encode
 from everyway.pictures import terminal
 from everyway.pictures.sheet import Sheet, draw_puzzle, final_figure
@@ -16,9 +17,9 @@ def _heading(number: int, challenge: Challenge) -> str:
     return f"Challenge {number}: {clues}, difficulty {challenge.difficulty}"
 
 
-def booklet(title: str, challenges: Sequence[Challenge], format: str, style: Style) -> bytes:
+def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style: Style) -> bytes:
     """The challenges and their answers, as the content of a file."""
-    numbered = list(enumerate(challenges, 1))
+    title, numbered = puzzle.heading, list(enumerate(challenges, 1))
     if format == "text":
         setups = [terminal.puzzle_text(c.puzzle.setup(), style) for c in challenges]
         pages = [f"{_heading(n, c)}\n{setups[n - 1]}" for n, c in numbered]
@@ -38,5 +39,8 @@ def booklet(title: str, challenges: Sequence[Challenge], format: str, style: Sty
     painter = sheet.painter(play.final for play in plays)
     sheet.grid([final_figure(painter, play, str(n)) for n, play in enumerate(plays, 1)], 5, 1)
     if format == "html":
-        return printable_page([sheet.svg() for sheet in sheets]).encode()
+        if puzzle.optimises:
+            puzzle = puzzle.aiming_at(challenges[0].puzzle.optimum, exact=True)
+        starts = [(_heading(number, challenge), challenge.clues) for number, challenge in numbered]
+        return puzzle_page(puzzle, [sheet.svg() for sheet in sheets], starts).encode()
     return encode(sheet.svg(), format)

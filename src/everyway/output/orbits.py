@@ -42,7 +42,7 @@ class Orbits:
         """Takes the next solution, and spells out its images where a table will not do."""
         index, orbit = len(self._orbits), solution.orbit
         self._puzzle = solution.puzzle  # it has the optimum, if there is an objective
-        if orbit > 1 and self._puzzle.moves_are_facts:
+        if orbit > 1 and self._puzzle.moves_are_facts and isinstance(self._decoder.group, Group):
             self._moves |= dict.fromkeys(solution.moves)
             if solution.symmetric:
                 self._spelt_out[index] = list(self._distinct(solution).values())
@@ -76,7 +76,8 @@ class Orbits:
         elif self._puzzle.shows_each_move:
             steps = self._decoder.solution(Member(image, element), image, solution.moves).steps()
         else:
-            steps = self._puzzle.steps((), self._decoder.numbering.facts(image))
+            facts = self._decoder.numbering.facts(image)
+            steps = self._puzzle.steps(facts if self._puzzle.moves_are_facts else (), facts)
         self._room -= sum(len(step.patches) + 1 for step in steps)
         return self._numbered(steps)
 

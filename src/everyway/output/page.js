@@ -1,15 +1,14 @@
 "use strict";
 // A patch is [label, cells, stamps], a step is [caption, patches], and a solution lists its steps.
-// A solid piece also has the stamps that mark it.
+// A piece also has the stamps that mark it.
 // A listed solution stands for its images under the symmetries. A view is one image, as a number.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const [width, height] = data.size;
 const symmetric = new Set(data.symmetric);
 // A puzzle that can be tried by hand brings `makeHand`. Its methods return a complaint, if any.
-const hand = data.game && makeHand(data.game);
 // Assemblies that come apart bring `makeStage`, which the player then uses in place of the board.
-const stage = data.stage && makeStage(data.stage);
+let hand, stage;
 const mostImages = data.orbits.reduce((a, b) => Math.max(a, b), 1);
 const allImages = data.orbits.reduce((a, b) => a + b, 0);
 const listed = data.solutions.map((_, index) => index * mostImages);
@@ -27,24 +26,33 @@ const lengthOf = (view) => (stage ? stage.lengthOf(view) : stepsOf(view).length)
 const solvedAt = (view) => Math.min(stage?.assembledAt() ?? Infinity, lengthOf(view));
 
 const state = {
-  tab: data.solutions.length || !hand ? "player" : "play",
+  tab: data.solutions.length || !data.game ? "player" : "play",
   matches: listed, // the views in the gallery
   solution: 0, // the view in the player
-  step: solvedAt(0),
+  step: 0,
   timer: null,
   pinned: [], // patches that the filter requires
   cell: null, // whose choices the filter offers
+  kind: null, // the label to which those are narrowed
+  cursor: 0, // the cell that the Tab key leads to
   complaint: "",
 };
 
 function add(parent, tag, attributes = {}, text = "") {
-  const inSvg = ["svg", "use", "path", "text"].includes(tag);
+  const inSvg = ["svg", "g", "use", "path", "circle", "text"].includes(tag);
   const node = document.createElementNS(`http://www.w3.org/${inSvg ? "2000/svg" : "1999/xhtml"}`, tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.textContent = text;
   return parent.appendChild(node);
 }
 
+// A button that is made anew at each update keeps the focus by its key.
+function addButton(parent, key, text, onclick, attributes = {}) {
+  return Object.assign(add(parent, "button", { "data-key": key, ...attributes }, text), { onclick });
+}
+
+const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count == 1 ? "" : "s"}`;
+const cellName = (cell) => data.cells[cell][0];
 const labelOf = (patch) => data.patches[patch][0];
 const cellsOf = (patch) => data.patches[patch][1];
 const laidBy = (steps) => steps.flatMap((step) => data.steps[step][1]);
@@ -69,131 +77,102 @@ function paint(svg, laid, marked = []) {
     add(svg, "use", { href: `#s${shape}`, x, y, fill });
 }
 
-// Shortest plays mostly end alike, so a tile shows the move at which one leaves its neighbour.
-function forkOf(view, neighbour) {
-  const other = stepsOf(neighbour);
-  return stepsOf(view).findIndex((step, n) => step !== other[n]) + 1 || undefined;
-}
-
-// The gallery holds only the tiles that are in view, so its size costs nothing.
-const tiles = new Map();
-function drawGallery(afresh) {
-  const gallery = byId("gallery");
-  if (afresh) gallery.replaceChildren(), tiles.clear();
-  const columns = Math.max(1, Math.floor(gallery.clientWidth / Math.min(Math.max(width * 0.75, 120), 330)));
-  const wide = gallery.clientWidth / columns;
-  const tall = ((wide - 16) * height) / width + 34;
-  gallery.style.height = `${Math.ceil(state.matches.length / columns) * tall}px`;
-  const top = -gallery.getBoundingClientRect().top;
-  const first = Math.max(0, Math.floor(top / tall) - 1) * columns;
-  const last = Math.min(state.matches.length, (Math.ceil((top + innerHeight) / tall) + 1) * columns);
-  for (const [place, tile] of tiles) if (place < first || place >= last) tile.remove(), tiles.delete(place);
-  for (let place = first; place < last; place++) {
-    const view = state.matches[place];
-    if (!tiles.has(place)) {
-      const fork = data.plays ? forkOf(view, state.matches[place - 1] ?? state.matches[1] ?? view) : undefined;
-      const remarks = [fork && `move ${fork}`, symmetric.has(indexOf(view)) && "symmetric", data.remarks[indexOf(view)]].filter(Boolean);
-      const tile = add(gallery, "button", { class: "tile" }, [nameOf(view), ...remarks].join(" • "));
-      const [left, down] = [(place % columns) * wide, Math.floor(place / columns) * tall];
-      tile.style.cssText = `left:${left}px;top:${down}px;width:${wide - 6}px;height:${tall - 6}px`;
-      tile.onclick = () => (select(view), byId("panel").scrollIntoView({ block: "nearest" }));
-      paint(add(tile, "svg"), laidBy(stepsOf(view).slice(0, fork)));
-      tiles.set(place, tile);
-    }
-    tiles.get(place).setAttribute("aria-pressed", view === state.solution);
-  }
-  byId("count").textContent = `${state.matches.length} of ${state.pinned.length ? allImages : listed.length} shown`;
-}
-
-// A function from a view to the patch that lies on the cell at its end.
-function ending(cell) {
-  const topOf = (patches) => patches.findLast((patch) => cellsOf(patch).includes(cell));
-  const tops = data.steps.map(([, patches]) => topOf(patches));
-  const bare = topOf(data.board);
-  return (view) => tops[stepsOf(view).findLast((step) => tops[step] !== undefined)] ?? bare;
-}
-
-function matching(pinned) {
-  const views = [];
-  data.orbits.forEach((orbit, index) => {
-    for (let k = 0; k < orbit; k++) views.push(listed[index] + k);
-  });
-  return pinned.reduce((kept, patch) => {
-    const patchIn = ending(cellsOf(patch)[0]);
-    return kept.filter((view) => patchIn(view) === patch);
-  }, views);
-}
-
-function filter(pinned) {
-  const matches = pinned.length ? matching(pinned) : listed;
-  const solution = matches[0] ?? 0;
-  update({ pinned, matches, cell: null, solution, step: solvedAt(solution) });
-  drawGallery(true);
-}
-
-function offerChoices() {
-  const counts = new Map();
-  for (const patch of (state.pinned.length ? state.matches : matching([])).map(ending(state.cell)))
-    if (patch !== undefined) counts.set(patch, (counts.get(patch) ?? 0) + 1);
-  for (const [patch, count] of [...counts].sort((a, b) => b[1] - a[1])) {
-    const button = add(byId("choices"), "button", {}, `${labelOf(patch) || "empty"}: ${count}`);
-    paint(add(button, "svg"), [...state.pinned, patch]);
-    button.onclick = () => filter([...state.pinned, patch]);
-  }
-}
-
 function clickCell(cell) {
-  if (state.tab === "play") return update({ complaint: hand.click(cell) });
+  if (state.tab === "play") return update({ cursor: cell, complaint: hand.click(cell) });
   const kept = state.pinned.filter((patch) => !cellsOf(patch).includes(cell));
   const removes = kept.length < state.pinned.length;
   filter(kept);
-  if (!removes) update({ cell });
+  update({ cursor: cell, cell: removes ? null : cell });
+}
+
+// Each of these fills in its tab, and returns the status and the help.
+function showPlayer() {
+  if (!data.solutions.length) return paint(byId("board"), []), ["There is no solution to show.", ""];
+  const { solution, step } = state;
+  const steps = stepsOf(solution);
+  const [laid, [caption, latest]] = [laidBy(steps.slice(0, step)), data.steps[steps[step - 1]] ?? ["", []]];
+  paint(byId("board"), stage ? [] : laid, latest);
+  const [move, remark] = [stage ? stage.show(solution, step) : caption, data.remarks[indexOf(solution)]];
+  byId("run").textContent = state.timer ? "Pause" : "Play";
+  Object.assign(byId("step"), { max: lengthOf(solution), value: step });
+  if (document.activeElement !== byId("number")) byId("number").value = indexOf(solution) + 1;
+  [byId("previous").disabled, byId("next").disabled] = [-1, 1].map((way) => neighbour(way) === undefined);
+  byId("filtered").firstChild.textContent = `A filter is on: ${state.matches.length} of ${allImages} match.`;
+  const name = `${nameOf(solution)}${remark ? ` (${remark})` : ""}`;
+  const help = hand?.annotate?.(laid, laidBy(steps.slice(step, step + 1)), latest) ?? "";
+  return [
+    `Solution ${name}, move ${step} of ${lengthOf(solution)}${move && `: ${move}`}`,
+    `${help}Keys: ← → step, Home and End, P or the space bar plays, N and B change the solution.`,
+  ];
+}
+
+function showFilter() {
+  paint(byId("board"), state.pinned);
+  if (state.cell !== null) offerChoices();
+  const incomplete = data.imagesLeftOut ? `Incomplete: ${data.imagesLeftOut} solutions are matched only as drawn. ` : "";
+  return [
+    state.cell === null ? "Click a cell to see what can go there." : "Click a choice to put it in place.",
+    `${incomplete}The gallery keeps every image of a solution that has all that you place. Click a placed piece to remove it.`,
+  ];
+}
+
+function showHand() {
+  paint(byId("board"), hand.laid());
+  return hand.show();
 }
 
 function update(changes) {
   Object.assign(state, { complaint: "" }, changes);
-  const { tab, step } = state;
-  const steps = stepsOf(state.solution);
-  const laid = { player: laidBy(steps.slice(0, step)), filter: state.pinned, play: hand?.laid() }[tab];
-  const board = byId("board");
-  const [caption, latest] = (tab === "player" && data.steps[steps[step - 1]]) || ["", []];
+  const [{ tab }, board, focused] = [state, byId("board"), document.activeElement?.dataset.key];
   const isOnStage = Boolean(stage) && tab === "player";
-  paint(board, isOnStage ? [] : laid, latest);
   board.toggleAttribute("hidden", isOnStage);
   for (const id of ["solid", "layers", "directions"]) byId(id).hidden = !isOnStage;
   board.classList.toggle("dragged", tab === "play" && Boolean(hand.drag));
-  for (const id of ["marbles", "goal", "choices"]) byId(id).replaceChildren();
+  document.body.classList.toggle("playing", tab === "play"); // which hides the answers
+  for (const id of ["own", "marbles", "tray", "goal", "kinds", "choices"]) byId(id).replaceChildren();
   for (const name of ["player", "filter", "play"]) byId(`tab-${name}`).setAttribute("aria-pressed", name === tab);
-  byId("controls").hidden = tab !== "player" || !data.solutions.length;
+  byId("tab-filter").textContent = state.pinned.length ? `Filter (${state.pinned.length})` : "Filter";
+  byId("controls").hidden = byId("browse").hidden = tab !== "player" || !data.solutions.length;
   byId("actions").hidden = tab === "player";
-  byId("run").textContent = state.timer ? "Pause" : "Play";
-  Object.assign(byId("step"), { max: lengthOf(state.solution), value: step });
-  let status, help;
-  if (tab === "player") {
-    const [move, remark] = [stage ? stage.show(state.solution, step) : caption, data.remarks[indexOf(state.solution)]];
-    const name = `${nameOf(state.solution)}${remark ? ` (${remark})` : ""}`;
-    status = `Solution ${name}, move ${step} of ${lengthOf(state.solution)}${move && `: ${move}`}`;
-    help = "Keys: ← → step, Home and End, P plays, N and B change the solution.";
-    if (hand) help = hand.annotate(laid, latest, laidBy(steps.slice(step, step + 1))) + help;
-    if (!data.solutions.length) [status, help] = ["There is no solution to show.", ""];
-  } else if (tab === "filter") {
-    status = state.cell === null ? "Click a cell to see what can go there." : "Click a choice to put it in place.";
-    help = "The gallery keeps every image of a solution that has all that you place. Click a placed piece to remove it.";
-    if (data.imagesLeftOut) help = `Incomplete: ${data.imagesLeftOut} solutions are matched only as drawn. ${help}`;
-    if (state.cell !== null) offerChoices();
-  } else {
-    [status, help] = hand.show();
-    status = state.complaint || status;
-  }
-  byId("status").textContent = status;
+  byId("filtered").hidden = tab !== "player" || !state.pinned.length;
+  byId("rules").textContent = tab === "play" ? hand.rules : "";
+  const [status, help] = { player: showPlayer, filter: showFilter, play: showHand }[tab]();
+  byId("status").textContent = state.complaint || status;
   byId("help").textContent = help;
-  (tab === "player" ? [] : data.cells).forEach(([name, d], cell) => {
-    const style = cell === state.cell && tab === "filter" ? "cell picked" : "cell";
-    const target = add(board, "path", { d, class: style, tabindex: 0, role: "button", "aria-label": `cell ${name}` });
-    target.onclick = () => clickCell(cell);
-    target.onkeydown = ({ key }) => key === "Enter" && (clickCell(cell), board.querySelectorAll(".cell")[cell].focus());
-  });
+  if (tab !== "player") addCells();
   drawGallery(false);
+  if (focused) document.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
+  remember();
+}
+
+// The cells are one stop for the Tab key, and the arrow keys go among them, unless they move blocks.
+function addCells() {
+  data.cells.forEach(([name, d], cell) => {
+    const style = cell === state.cell && state.tab === "filter" ? "cell picked" : "cell";
+    const tabindex = cell === state.cursor || (state.tab === "play" && hand.takesArrows) ? 0 : -1;
+    const attributes = { d, class: style, tabindex, role: "button", "aria-label": `cell ${name}`, "data-key": `cell ${cell}` };
+    add(byId("board"), "path", attributes).onclick = () => clickCell(cell);
+  });
+}
+
+const cellNodes = () => [...byId("board").querySelectorAll(".cell")];
+const arrows = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+function focusCell(cell) {
+  const nodes = cellNodes();
+  nodes[state.cursor].tabIndex = -1;
+  Object.assign(nodes[(state.cursor = cell)], { tabIndex: 0 }).focus();
+  if (state.tab === "play") hand.hover?.(cell);
+}
+
+// The nearest cell in a direction, where a step aside counts for more than one ahead.
+function cellBeyond(from, [down, right]) {
+  const costs = data.cells.map(([, , centre]) => {
+    const [x, y] = centre.map((own, axis) => own - data.cells[from][2][axis]);
+    const [ahead, aside] = [x * right + y * down, Math.abs(x * down + y * right)];
+    return ahead > 1 ? ahead + 2 * aside : Infinity;
+  });
+  return costs.reduce((best, cost, cell) => (cost < costs[best] ? cell : best), from);
 }
 
 function goTo(step, keepRunning = false) {
@@ -203,7 +182,22 @@ function goTo(step, keepRunning = false) {
 }
 
 function select(solution) {
-  if (solution !== undefined) update({ solution, tab: "player", step: solvedAt(solution) }), goTo(state.step);
+  if (solution === undefined) return;
+  Object.assign(state, { solution, tab: "player" });
+  goTo(solvedAt(solution));
+  reveal(solution);
+}
+
+// A solution that the filter leaves out is shown all the same.
+function selectNumber(text) {
+  const index = Number(text) - 1;
+  if (!(index in listed)) return update({ complaint: `There are solutions 1 to ${listed.length}.` });
+  select(state.matches.find((view) => indexOf(view) === index) ?? listed[index]);
+}
+
+function neighbour(way) {
+  const { matches, solution } = state;
+  return way > 0 ? matches.find((view) => view > solution) : matches.findLast((view) => view < solution);
 }
 
 function toggleRun() {
@@ -212,50 +206,88 @@ function toggleRun() {
   goTo(state.step < lengthOf(state.solution) ? state.step : 0, true);
 }
 
-// Painting replaces the cells, so the one that has the focus gets it again.
-const cellNodes = () => [...byId("board").querySelectorAll(".cell")];
-function updateInFocus(changes) {
-  const focused = cellNodes().indexOf(document.activeElement);
-  update(changes);
-  cellNodes()[focused]?.focus();
-}
+const keep = (end) => (state.tab === "play" ? (hand.keep(end), update({})) : filter(state.pinned.slice(0, end)));
 
-const cellUnder = ({ clientX, clientY }) => cellNodes().indexOf(document.elementFromPoint(clientX, clientY));
-let pressed = -1; // the cell on which a drag began
-byId("board").onpointerdown = (event) => (pressed = cellUnder(event));
-byId("board").onpointerup = (event) => {
-  const cell = cellUnder(event);
-  if (state.tab === "play" && hand.drag && cell !== pressed) update({ complaint: hand.drag(pressed, cell) });
-};
-
-const neighbour = (distance) => state.matches[state.matches.indexOf(state.solution) + distance];
-const keys = {
+const playerKeys = {
   ArrowLeft: () => goTo(state.step - 1),
   ArrowRight: () => goTo(state.step + 1),
   Home: () => goTo(0),
   End: () => goTo(Infinity),
+  " ": toggleRun,
   p: toggleRun,
   n: () => select(neighbour(1)),
   b: () => select(neighbour(-1)),
 };
-addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const complaint = state.tab === "play" ? (hand.key?.(event.key) ?? null) : null;
-  if (complaint !== null) event.preventDefault(), updateInFocus({ complaint });
-  if (state.tab !== "player" || !Object.hasOwn(keys, event.key)) return;
-  event.preventDefault();
-  keys[event.key]();
-});
-for (const tab of ["player", "filter", "play"]) byId(`tab-${tab}`).onclick = () => (goTo(state.step), update({ tab }));
-byId("tab-play").hidden = !hand;
-byId("back").onclick = keys.ArrowLeft;
-byId("forward").onclick = keys.ArrowRight;
-byId("run").onclick = toggleRun;
-byId("step").oninput = (event) => goTo(Number(event.target.value));
-const keep = (end) => (state.tab === "play" ? (hand.keep(end), update({})) : filter(state.pinned.slice(0, end)));
-byId("undo").onclick = () => keep(-1);
-byId("clear").onclick = () => keep(0);
-addEventListener("scroll", () => drawGallery(false), { passive: true });
-addEventListener("resize", () => drawGallery(true));
-update({});
-drawGallery(true); // again, now that there may be a scroll bar
+
+// Acts on a key, and says whether it had a use.
+function press({ key: typed, target, ctrlKey, metaKey, altKey }) {
+  const key = typed.length === 1 ? typed.toLowerCase() : typed;
+  if (altKey || target.matches("#number, select") || (key === " " && target.matches("button:not(.tile, nav *), summary"))) return false;
+  if (state.tab !== "player" && key === (ctrlKey || metaKey ? "z" : "u")) return keep(-1), true;
+  if (ctrlKey || metaKey) return false;
+  if (state.tab === "player") return Object.hasOwn(playerKeys, key) && (playerKeys[key](), true);
+  const complaint = state.tab === "play" ? (hand.key?.(key) ?? null) : null;
+  if (complaint !== null) return update({ complaint }), true;
+  const cell = cellNodes().indexOf(target);
+  if (Object.hasOwn(arrows, key) && data.cells.length && (cell >= 0 || state.tab === "play"))
+    return focusCell(cell < 0 ? state.cursor : cellBeyond(cell, arrows[key])), true;
+  return cell >= 0 && ["Enter", " "].includes(key) && (clickCell(cell), true);
+}
+
+// The browser keeps this over a reload. The address has the solution's number, to pass on.
+const { digest } = byId("data").dataset;
+function remember() {
+  const { tab, solution, step, pinned } = state;
+  const address = tab === "player" && listed.length ? `#${indexOf(solution) + 1}` : "#";
+  try {
+    history.replaceState({ digest, place: { tab, solution, step, pinned }, hand: hand?.save() }, "", address);
+  } catch {} // some browsers allow only a few calls a second
+}
+
+function restore() {
+  const { digest: theirs, place, hand: played } = history.state ?? {};
+  if (theirs === digest) {
+    hand?.load(played);
+    return update({ ...place, matches: place.pinned.length ? matching(place.pinned) : listed });
+  }
+  const number = location.hash.slice(1);
+  update({ step: solvedAt(0) });
+  if (Number(number) - 1 in listed) selectNumber(number);
+}
+
+function listenToPointer() {
+  const cellUnder = ({ clientX, clientY }) => cellNodes().indexOf(document.elementFromPoint(clientX, clientY));
+  let pressed = -1; // the cell on which a drag began
+  addEventListener("pointerdown", (event) => (pressed = cellUnder(event)));
+  addEventListener("pointerup", (event) => {
+    const cell = cellUnder(event);
+    const complaint = state.tab === "play" && cell !== pressed ? hand.drag?.(pressed, cell) : undefined;
+    if (complaint !== undefined) update({ complaint });
+    pressed = -1;
+  });
+  byId("board").onpointermove = (event) => state.tab === "play" && hand.hover?.(cellUnder(event), pressed);
+  byId("board").onpointerleave = () => state.tab === "play" && hand.hover?.(-1);
+}
+
+function start() {
+  hand = data.game && makeHand(data.game);
+  stage = data.stage && makeStage(data.stage);
+  for (const tab of ["player", "filter", "play"]) byId(`tab-${tab}`).onclick = () => (goTo(state.step), update({ tab }), drawGallery(true));
+  byId("tab-play").hidden = !hand;
+  byId("tabs").hidden = Boolean(byId("sheets").firstChild);
+  byId("total").textContent = `of ${(byId("number").max = listed.length)}`;
+  const { ArrowLeft: back, ArrowRight: forward, p: run, b: previous, n: next } = playerKeys;
+  const clicks = { back, forward, run, previous, next, undo: () => keep(-1), clear: () => keep(0), unfilter: () => filter([]) };
+  for (const [id, onclick] of Object.entries(clicks)) byId(id).onclick = onclick;
+  byId("step").oninput = (event) => goTo(Number(event.target.value));
+  byId("number").onchange = (event) => selectNumber(event.target.value);
+  addEventListener("keydown", (event) => press(event) && event.preventDefault());
+  addEventListener("hashchange", () => location.hash && selectNumber(location.hash.slice(1)));
+  addEventListener("scroll", () => drawGallery(false), { passive: true });
+  addEventListener("resize", () => drawGallery(true));
+  addEventListener("beforeprint", drawForPrint);
+  addEventListener("afterprint", () => (byId("printed").replaceChildren(), drawGallery(true)));
+  listenToPointer();
+  restore();
+  drawGallery(true); // again, now that there may be a scroll bar
+}

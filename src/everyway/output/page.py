@@ -1,7 +1,8 @@
-"""One HTML file with all solutions: a gallery, a filter and a player. page.js runs it."""
+"""One HTML file with all solutions: a gallery, a filter, a player and a game. page.js runs it."""
 
 import json
 import re
+import zlib
 from collections.abc import Hashable, Iterable, Sequence
 from html import escape
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from xml.etree.ElementTree import tostring
 
 from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.rules import Move
 from everyway.output.orbits import Orbits
 from everyway.pictures import isometric
 from everyway.pictures.scene import Patch, Step
@@ -18,6 +20,8 @@ from everyway.pictures.stamps import UNIT, Shapes
 from everyway.pictures.svg import Painter
 from everyway.solids.slides import Slide
 from everyway.support.text import printable
+
+Starts = Sequence[tuple[str, Sequence[Move]]]  # challenges, each as its heading and its clues
 
 
 class _Numbering(dict[Any, int]):
@@ -57,6 +61,7 @@ class Gallery:
             self._remarks[len(self._solutions)] = remark
         self._slides.append(solution.slides or ())
         self._solutions.append(steps)
+        self._puzzle = solution.puzzle  # it has the optimum, if there is an objective
 
     def _stage(self, shapes: Shapes, view: isometric.Isometric) -> dict[str, Any]:
         """What slides.js needs to move pieces about."""
@@ -73,13 +78,23 @@ class Gallery:
             "depthAStep": isometric.DEPTH_A_STEP,
         }
 
-    def html(self, subtitle: str) -> str:
-        """The whole page, with its script and its data inside."""
+    def html(
+        self, subtitle: str, *, complete: bool = False, sheets: str = "", starts: Starts = ()
+    ) -> str:
+        """The whole page, with its script and its data inside.
+
+        It is `complete` if it has every solution. `sheets` stand in for the gallery.
+        """
         puzzle, patches, board = self._puzzle, _Numbering(), self._puzzle.board()
         data: dict[str, Any] = {
             "solutions": self._solutions,
             "symmetric": self._symmetric,
             "remarks": self._remarks,
+            "complete": complete,
+            "challenges": [
+                [caption, [patches[step.patches[0]] for step in puzzle.steps(clues, ())]]
+                for caption, clues in starts
+            ],
             "plays": puzzle.is_game and puzzle.has_objective,
             **self._orbits.data(),
             "board": [patches[patch] for patch in board.patches],
@@ -95,7 +110,7 @@ class Gallery:
                 printable(p.label),
                 [cells[c] for c in sorted(p.cells) if p.kind != "edge"],
                 painter.stamps(p),
-                *([painter.marks(p)] if painter.isometric and p.kind == "piece" else []),
+                *([painter.marks(p)] if p.kind == "piece" else []),
             ]
             for p in every
         ]
@@ -103,27 +118,40 @@ class Gallery:
             [",".join(map(str, cell)), painter.outline(cell), painter.centre(cell)]
             for cell in cells
         ]
-        data["backdrop"], scripts = painter.backdrop, ["page.js"]
-        scripts += [f"hands/{game['hand']}.js"] if game else []
+        data["backdrop"], scripts = painter.backdrop, ["page.js", "gallery.js"]
+        scripts += [f"hands/{name}.js" for name in game["scripts"]] if game else []
         if painter.isometric and any(self._slides):
             data["stage"] = self._stage(shapes, painter.isometric)
             scripts.append("slides.js")
         data["size"] = [round(painter.width, 1), round(painter.height, 1)]
+        # With no "<" in it, nothing in the data can end its script element.
+        text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
         return Template(_asset("page.html")).substitute(
             title=escape(printable(puzzle.heading)),
             subtitle=escape(printable(subtitle)),
             style=_asset("page.css"),
-            script="".join(map(_asset, scripts)),
+            script="".join(map(_asset, scripts)) + "start();\n",
+            sheets=sheets,
             defs=tostring(shapes.defs, encoding="unicode"),
-            # With no "<" in it, nothing in the data can end its script element.
-            data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+            data=text,
+            digest=zlib.crc32(text.encode()),
         )
+
+
+def puzzle_page(puzzle: Puzzle, sheets: Sequence[str], starts: Starts = ()) -> str:
+    """A page that prints as these sheets, and on which the puzzle is played, if it can be.
+
+    With challenges to start from, the last sheet has their answers.
+    """
+    if not puzzle.page_data(_Numbering(), _Numbering()):
+        return printable_page(sheets)
+    *questions, last = _in_one_document(sheets)
+    last = f"<details><summary>Answers</summary>{last}</details>" if starts else last
+    return Gallery(puzzle).html(puzzle.source, sheets="".join([*questions, last]), starts=starts)
 
 
 def printable_page(sheets: Sequence[str]) -> str:
     """SVG sheets as a page to print, none of them split by a page break."""
-    # Shapes are numbered within each sheet, and here the sheets share one document.
-    unique = [re.sub('(<g id="|<use href="#)s', rf"\1p{n}s", svg) for n, svg in enumerate(sheets)]
     title = sheets[0].partition("<title>")[2].partition("</title>")[0]
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
@@ -131,8 +159,13 @@ def printable_page(sheets: Sequence[str]) -> str:
         "<style>svg { display: block; max-width: 100%; height: auto; margin: auto; "
         "break-inside: avoid }\n"
         "svg:last-of-type:not(:first-of-type) { break-before: page }</style>\n"
-        f"{''.join(unique)}</html>\n"
+        f"{''.join(_in_one_document(sheets))}</html>\n"
     )
+
+
+def _in_one_document(sheets: Sequence[str]) -> list[str]:
+    """The sheets with names of their own for their shapes, which each numbers from 0."""
+    return [re.sub('(<g id="|<use href="#)s', rf"\1p{n}s", svg) for n, svg in enumerate(sheets)]
 
 
 def _asset(name: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.games.game import Game
-from everyway.output.page import Gallery, printable_page
+from everyway.output.page import Gallery, printable_page, puzzle_page
 from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
 from everyway.search.result import Result
 from everyway.search.search import Search
@@ -49,6 +49,12 @@ def encode(svg: str, format: str) -> bytes:
     return png.from_svg(svg)
 
 
+def puzzle_file(puzzle: Puzzle, format: str) -> bytes:
+    """The unsolved puzzle as the content of a file."""
+    sheet = puzzle_sheet(puzzle.setup(), puzzle.source)
+    return puzzle_page(puzzle, [sheet]).encode() if format == "html" else encode(sheet, format)
+
+
 class PictureFile:
     """Collects the solutions for one file."""
 
@@ -68,7 +74,8 @@ class PictureFile:
         cut = f"Only the first {self.count} are drawn" if self.count < total else ""
         subtitle = ". ".join(filter(None, [result.caption() if result else "", cut]))
         if self._gallery:
-            return self._gallery.html(subtitle).encode()
+            complete = bool(result and result.complete and not cut)
+            return self._gallery.html(subtitle, complete=complete).encode()
         board, plays = self._puzzle.board(), [solution.play() for solution in self._solutions]
         return encode(solutions_sheet(self._puzzle.heading, subtitle, board, plays), self._format)
 
@@ -82,7 +89,7 @@ def save(what: Puzzle | Game | Solution | Iterable[Solution], path: FilePath) ->
     what = Custom(what) if isinstance(what, Game) else what
     with whole_file(path) as file:
         if isinstance(what, Puzzle):
-            file.write(encode(puzzle_sheet(what.setup(), what.source), format))
+            file.write(puzzle_file(what, format))
         elif isinstance(what, Search):
             pictures = PictureFile(what.puzzle, format, islice(what, cap(what.puzzle, format)))
             total = pictures.count + sum(1 for _ in what)

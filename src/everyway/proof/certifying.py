@@ -26,6 +26,7 @@ from everyway.support.errors import CheckFailed, InputError, ResourceError
 from everyway.support.files import FilePath
 from everyway.support.processes import child
 from everyway.support.text import json_text
+from everyway.symmetry.group import Group
 
 _SATISFIABLE, _UNSATISFIABLE = 10, 20  # the exit codes of a SAT solver
 _POLL = 0.05  # seconds between two checks of the deadline and of the proof's size
@@ -107,6 +108,8 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
     decoder = Decoder(puzzle, inquiry.options.encoding, inquiry.deadline)
     if decoder.is_past_limit:
         raise puzzle.refusal(f"a certificate proves all three counts, and {PAST_LIMIT}")
+    if puzzle.moves_are_facts and not isinstance(decoder.group, Group):
+        raise _too_large(puzzle, "the symmetries that a checker can list")
     search, literals = inquiry.search(puzzle, decoder), 0
     found: list[tuple[list[Key], str]] = []
     for solution in inquiry.every(search):

@@ -133,8 +133,19 @@ def blank(puzzle: Puzzle) -> Calendar:
 def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> None:
     """Adds the counts. If it is stopped, the calendar keeps those of the dates that finished."""
     known: dict[Date, int] = {}
+    report, started, resumed, total = inquiry.options.on_progress, monotonic(), 0, 0
+
+    def tick(*_: object) -> None:
+        seconds, done, choices = monotonic() - started, len(known), calendar.choices
+        left = seconds * (choices - done) / (done - resumed) if done > resumed else None
+        progress = WordedProgress(seconds, total, 0, done / choices, left)
+        progress.remark = f"{done:,} of {choices:,} {calendar.noun}s"
+        if report:
+            report(progress)
+
+    inquiry.options.on_progress = tick
     with inquiry.watching(), ExitStack() as cleanup:
-        blocks, log = Blocks(inquiry, [*calendar.kinds.values()]), None
+        blocks, log = Blocks(inquiry, [*calendar.kinds.values()], tick), None
         cleanup.callback(_keep_in_order, calendar, known)
         if checkpoint is not None:
             from everyway.search.log import Log
@@ -143,21 +154,14 @@ def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> N
             log = cleanup.enter_context(closing(Log(checkpoint, identity)))
             _check_identity(log, identity)
             for entry in log.entries(1):
-                counts = (int(count, 16) for count in entry["counts"])
-                known.update(zip(blocks.dates(tuple(entry["start"])), counts, strict=True))
-        started, resumed, total = monotonic(), len(known), sum(known.values())
-        for block in cleanup.enter_context(closing(blocks.count(known))):
-            if block and block.counts:
-                if log:
-                    log.append({"start": block.start, "counts": [*map(hex, block.counts)]})
-                known.update(zip(blocks.dates(block.start), block.counts, strict=True))
-                total += sum(block.counts)
-            if report := inquiry.options.on_progress:
-                seconds, done, choices = monotonic() - started, len(known), calendar.choices
-                left = seconds * (choices - done) / (done - resumed) if done > resumed else None
-                progress = WordedProgress(seconds, total, 0, done / choices, left)
-                progress.remark = f"{done:,} of {choices:,} {calendar.noun}s"
-                report(progress)
+                stored = (int(count, 16) for count in entry["counts"])
+                known.update(zip(blocks.dates(tuple(entry["start"])), stored, strict=True))
+            resumed, total = len(known), sum(known.values())
+        for start, counts in blocks.count(known):
+            if log:
+                log.append({"start": start, "counts": [*map(hex, counts)]})
+            known.update(zip(blocks.dates(start), counts, strict=True))
+            total += sum(counts)
 
 
 def _keep_in_order(calendar: Calendar, known: dict[Date, int]) -> None:

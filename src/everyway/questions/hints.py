@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import Puzzle
@@ -15,8 +15,14 @@ from everyway.search.inquiry import Inquiry
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 
-# Of the shortest plays: their length if there are any, their first moves, and how they all begin.
-Outlook = tuple[int | None, Counter[Move], tuple[Move, ...]]
+
+class Outlook(NamedTuple):
+    """What is known of a game's shortest plays."""
+
+    length: int | None  # if there are any
+    first: Counter[Move]  # how many begin with each move
+    shared: tuple[Move, ...] = ()  # how they all begin
+    one: tuple[Move, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,11 +37,13 @@ class Hint:
     remaining: int | None = None  # the fewest moves to a goal
     best: tuple[tuple[Move, int], ...] = ()  # next moves, with the shortest plays after each
     reason: str | None = None  # why it cannot be finished, if more is known than that
+    finish: tuple[Move, ...] = ()  # the further moves of one way; of a game, a shortest
 
-    def to_json(self) -> str:
+    def to_json(self, *, finish: bool = False) -> str:
         text = self.puzzle.move_text
         fields: dict[str, Any] = {"solvable": self.ways > 0, "ways": self.ways}
         fields |= {key: list(map(text, getattr(self, key))) for key in ("played", "forced")}
+        fields |= {"finish": list(map(text, self.finish))} if finish and self.ways else {}
         if self.remaining is not None:
             best = [{"move": text(move), "ways": ways} for move, ways in self.best]
             fields |= {"remaining": self.remaining, "best": best}
@@ -87,11 +95,11 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     if puzzle.obstacle() or not (first := inquiry.some(puzzle, 1, played)):
         return Hint(puzzle, tuple(played), 0, ())
     ways = inquiry.count(puzzle, played)
-    forced = [move for move in first[0].choices if move not in played and move not in given]
-    for move in forced.copy() if ways > 1 else ():
+    forced = finish = [move for move in first[0].choices if move not in [*played, *given]]
+    for move in finish if ways > 1 else ():
         if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
             forced = [kept for kept in forced if kept in other[0].choices]
-    return Hint(puzzle, tuple(played), ways, tuple(forced))
+    return Hint(puzzle, tuple(played), ways, tuple(forced), finish=tuple(finish))
 
 
 def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:
@@ -99,16 +107,15 @@ def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hi
     rest = game.after(played, shortest=True)
     if reason := rest.obstacle():
         return Hint(game, played, 0, (), reason=reason)
-    remaining, first, forced = (_by_states if inquiry.explores else _by_listing)(rest, inquiry)
+    remaining, first, forced, one = (_by_states if inquiry.explores else _by_listing)(rest, inquiry)
     if remaining is None:
         left = f"most_moves leaves {plural(rest.most_moves or 0, 'move')}"
         return Hint(game, played, 0, (), reason=None if rest.most_moves is None else left)
     best = tuple(sorted(first.items(), key=lambda pair: (-pair[1], game.move_text(pair[0]))))
     if game.shortest:
-        return Hint(game, played, first.total() or 1, forced, remaining, best)
-    return Hint(
-        game, played, inquiry.total(game.after(played, shortest=False)), (), remaining, best
-    )
+        return Hint(game, played, first.total() or 1, forced, remaining, best, finish=one)
+    finals = inquiry.total(game.after(played, shortest=False))
+    return Hint(game, played, finals, (), remaining, best, finish=one)
 
 
 def _by_states(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
@@ -116,23 +123,26 @@ def _by_states(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
 
     graph = inquiry.graph(game, game.most_moves, shortest=True)
     if not (graph.finals.all and graph.depth):
-        return 0 if graph.finals.all else None, Counter(), ()
-    plays, forced = Plays(graph), list[Turn]()
+        return Outlook(0 if graph.finals.all else None, Counter())
+    plays, turns, forced = Plays(graph), list[Turn](), 0
     onward = first = plays.onward(game.start, 0)
-    while len(onward) == 1:
-        forced.append(turn := onward[0][0])
-        onward = plays.onward(turn.state, len(forced)) if len(forced) < plays.length else []
+    while onward:
+        forced += len(onward) == 1 and forced == len(turns)
+        turns.append(turn := onward[0][0])
+        onward = plays.onward(turn.state, len(turns)) if len(turns) < plays.length else []
     ways = Counter({game.moves_through([turn])[0]: ways for turn, ways in first})
-    return plays.length, ways, game.moves_through(forced)
+    one = game.moves_through(turns)
+    return Outlook(plays.length, ways, one[:forced], one)
 
 
 def _by_listing(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
     first, shared, search = Counter[Move](), None, inquiry.search(game, symmetry="none")
+    one: tuple[Move, ...] = ()
     for solution in inquiry.every(search):
-        first.update(solution.moves[:1])
-        alike = zip(solution.moves if shared is None else shared, solution.moves, strict=False)
+        first.update((one := solution.moves)[:1])
+        alike = zip(one if shared is None else shared, one, strict=False)
         shared = tuple(move for move, _ in takewhile(lambda pair: pair[0] == pair[1], alike))
-    return search.result.optimum, first, shared or ()
+    return Outlook(search.result.optimum, first, shared or (), one)
 
 
 def _play(puzzle: Puzzle, given: Sequence[Move], played: Sequence[Move]) -> None:

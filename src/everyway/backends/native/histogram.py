@@ -1,42 +1,70 @@
 """Counts a cover's solutions by weight. The kernel visits each, and Python sees only the sums."""
 
+import queue
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 
-from everyway.backends.native._kernel import Histogram
+from everyway.backends.engine import MEMORY_SHARE, Monitor
+from everyway.backends.native._kernel import Histogram, Searcher
 from everyway.backends.native.kernel import METHODS, SLICE, Kernel, Strategy, remainder
 from everyway.backends.plan import Task
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
-from everyway.support.cancelling import Deadline
+from everyway.support.background import Background, end
 
 _PATHS = 400  # for the estimate of each method
-_SECONDS_A_SOLUTION = 3e-8
-# The cache can only hold dead ends. It gets these bytes for each second of search.
-_CACHE_BYTES_A_SECOND = 4e6
+_A_SOLUTION = 4e-7  # seconds, which the kernel's estimate leaves out since a cache cannot save them
+_CACHE_BYTES_A_SECOND = 4e7
 
 
 class Weighing:
+    """Threads share one searcher, so that each gains from the dead ends that the others meet."""
+
     def __init__(self, model: Model, weights: Sequence[int]) -> None:
         self._kernel, self._weights = Kernel(model), weights
         estimates = {method: self._estimate(method) for method in METHODS}
         self._method = min(estimates, key=estimates.__getitem__)
         self.seconds = estimates[self._method]
+        self._tasks: queue.LifoQueue[Task | None] = queue.LifoQueue()
+        self._left: queue.SimpleQueue[list[Task] | BaseException] = queue.SimpleQueue()
 
     def _estimate(self, method: int) -> float:
         seconds, solutions = self._kernel.estimate(self._kernel.searcher(Part(), method), _PATHS)
-        return Strategy((), method, [seconds]).cost + solutions * _SECONDS_A_SOLUTION
+        return Strategy((), method, [seconds]).cost + solutions * _A_SOLUTION
 
-    def counts(self, deadline: Deadline, memory_mb: float) -> dict[int, int]:
-        kernel, histogram = self._kernel, Histogram(self._weights)
-        cache = min(self.seconds * _CACHE_BYTES_A_SECOND, memory_mb * 10**6)
-        searcher, pending = kernel.searcher(Part(), self._method, int(cache)), [Task(Part())]
-        while pending:
-            deadline.check()
-            task = pending.pop()
-            work = task.part, SLICE, 0, histogram
-            result = searcher.search(*work) or kernel.searcher(task.part, self._method).search(
-                *work
-            )
-            assert result
-            pending += [] if result[2] is None else remainder(task, result[2])
-        return histogram.counts()
+    def counts(self, monitor: Monitor, jobs: int, memory_mb: int) -> dict[int, int]:
+        cache = min(self.seconds * _CACHE_BYTES_A_SECOND, memory_mb * 10**6 * MEMORY_SHARE)
+        searcher = self._kernel.searcher(Part(), self._method, int(cache))
+        histograms = [Histogram(self._weights) for _ in range(jobs)]
+        dismiss = partial(self._tasks.put, None)
+        threads = [Background(partial(self._serve, searcher, own), dismiss) for own in histograms]
+        self._left.put([Task()])
+        unfinished = 1
+        try:
+            while unfinished:
+                monitor.deadline.check()
+                monitor.progress(0)
+                with suppress(queue.Empty):
+                    if isinstance(left := self._left.get(timeout=SLICE), BaseException):
+                        raise left
+                    unfinished += len(left) - 1
+                    for task in left:
+                        self._tasks.put(task)
+        finally:
+            end(threads)
+        return sum((Counter(own.counts()) for own in histograms), Counter[int]())
+
+    def _serve(self, searcher: Searcher, histogram: Histogram) -> None:
+        """Searches a slice of one task after another, and reports what is left of each."""
+        try:
+            while task := self._tasks.get():
+                work = task.part, SLICE, 0, histogram
+                # If the shared searcher cannot take the part, one that is made for it can.
+                result = searcher.search(*work)
+                result = result or self._kernel.searcher(task.part, self._method).search(*work)
+                assert result
+                self._left.put([] if result[2] is None else [*remainder(task, result[2])])
+        except BaseException as error:
+            self._left.put(error)

@@ -155,7 +155,8 @@ class Neighbours(Puzzle):
             [colour, count, {cells[h]: patches[self._marble(h, colour)] for h in spec.holes}]
             for colour, count in spec.marbles.items()
         ]
-        return {"game": {"hand": "marbles", "holes": holes, "marbles": marbles}}
+        game = {"holes": holes, "marbles": marbles, "adjacency": spec.adjacency}
+        return {"game": {"scripts": ["marbles"], **game}}
 
     def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Drop]:
         return partial(board.parse_move, self.spec)

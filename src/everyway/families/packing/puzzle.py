@@ -1,6 +1,5 @@
 """The packing family: joins its model, its rules, its symmetries and its decoder."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property, partial
@@ -23,7 +22,7 @@ from everyway.families.packing.spec import Placement, Spec
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.grids import CUBE, SQUARE, Cell, scan_order
 from everyway.modelling.model import Model
-from everyway.pictures.scene import Scene, Setup, Step
+from everyway.pictures.scene import Patch, Scene, Setup, Step
 from everyway.solids import replay
 from everyway.solids.assembly import Assembly
 from everyway.solids.order import Blocked, Builder, Order
@@ -206,6 +205,12 @@ class Packing(Puzzle):
     def setup(self) -> Setup:
         return super().setup()._replace(rules=scenes.remarks(self.spec))
 
+    def page_data(self, cells: Mapping[Cell, int], patches: Mapping[Patch, int]) -> dict[str, Any]:
+        from everyway.families.packing import hand
+
+        is_flat = self.spec.grid.dimensions == 2
+        return {"game": hand.data(self.spec, cells, self.optimum)} if is_flat else {}
+
     def to_file(self, format: str) -> str | None:
         return toml.document(self, writer.lines(self.spec)) if format == "toml" else None
 
@@ -268,9 +273,12 @@ class Packing(Puzzle):
         pieces = tuple(piece._replace(tint=None) for piece in self.spec.pieces)
         return "\n".join(writer.lines(self.spec._replace(pieces=pieces)))
 
-    def piece_counts(self, facts: Iterable[Placement]) -> tuple[tuple[str, int], ...]:
-        used = Counter(fact.piece for fact in facts)
-        return tuple([(p.name, used[p.name]) for p in self.spec.pieces if p.name in used])
+    def piece_set(self, facts: Iterable[Placement]) -> tuple[str, ...]:
+        return tuple(sorted([fact.piece for fact in facts], key=self._numbers.__getitem__))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {piece.name: number for number, piece in enumerate(self.spec.pieces)}
 
 
 def _describe(move: Placement) -> dict[str, Any]:

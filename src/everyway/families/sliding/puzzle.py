@@ -156,9 +156,8 @@ class Sliding(GamePuzzle):
             for name, own in spec.start.items()
         ]
         board = [[*cell, cells[cell], patches[_empty(cell)]] for cell in spec.cells]
-        return {
-            "game": {"hand": "sliding", "board": board, "pieces": pieces, "metric": spec.metric}
-        }
+        game = {"scripts": ["sliding"], "board": board, "pieces": pieces, "metric": spec.metric}
+        return {"game": game}
 
 
 def _empty(cell: Cell) -> Patch:

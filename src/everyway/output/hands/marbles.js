@@ -9,9 +9,10 @@ function makeHand(game) {
     const now = new Map(game.holes.map(([hole, first]) => [hole, first]));
     for (const patch of laid) now.set(cellsOf(patch)[0], marbleOf(patch)[0]);
     const adjacent = game.holes.find(([hole]) => hole === cell)[2];
-    if (laid.some((patch) => cellsOf(patch)[0] === cell)) return "That hole is filled.";
-    if (now.get(cell) === colour) return "No marble goes into a hole of its own colour.";
-    if (adjacent.some((other) => now.get(other) === colour)) return "No marble goes next to its own colour.";
+    if (laid.some((patch) => cellsOf(patch)[0] === cell)) return `Hole ${cellName(cell)} is filled.`;
+    if (now.get(cell) === colour) return `Hole ${cellName(cell)} is ${colour}, and no marble goes into its own colour.`;
+    const alike = adjacent.find((other) => now.get(other) === colour);
+    if (alike !== undefined) return `Hole ${cellName(cell)} is beside ${colour} at ${cellName(alike)}, and no marble goes next to its own colour.`;
     return left(laid, game.marbles.find(([name]) => name === colour)) ? "" : `No ${colour} marble is left.`;
   }
 
@@ -22,13 +23,13 @@ function makeHand(game) {
   }
 
   function showMarbles(laid, colour) {
-    for (const marble of game.marbles) {
+    for (const [number, marble] of game.marbles.entries()) {
       const [name, , patches] = marble;
-      const button = add(byId("marbles"), "button", { "aria-pressed": name === colour });
+      const choose = state.tab === "play" ? () => ((chosen = name), update({})) : null;
+      const button = addButton(byId("marbles"), `marble ${number}`, "", choose, { "aria-pressed": name === colour });
       add(button, "i").style.background = data.patches[Object.values(patches)[0]][2][0][4];
       button.append(`${name} ${left(laid, marble)}`);
       button.disabled = !left(laid, marble);
-      if (state.tab === "play") button.onclick = () => ((chosen = name), update({}));
     }
     for (const [hole] of colour === undefined ? [] : game.holes) {
       if (laid.some((patch) => cellsOf(patch)[0] === hole) || !objection(laid, hole, colour)) continue;
@@ -39,19 +40,26 @@ function makeHand(game) {
     }
   }
 
+  const beside = game.adjacency === "king" ? "at a side or a corner" : "at a side";
   return {
+    rules: `Put the marbles into the holes, one at a time, until either run out. A marble may not go into a hole of its own colour, nor into one that touches that colour ${beside}. The hole then has the marble's colour.`,
+    save: () => [played, chosen],
+    load: (saved) => ([played, chosen] = saved),
     laid: () => played,
     keep: (end) => (played = played.slice(0, end)),
     show() {
+      const usable = game.marbles.filter((marble) => left(played, marble)).map(([name]) => name);
+      if (!usable.includes(chosen)) chosen = usable[0];
       showMarbles(played, chosen);
       return [verdict(played), "Crosses mark where the chosen colour is forbidden."];
     },
-    annotate(laid, latest, next) {
+    annotate(laid, next, latest) {
       showMarbles(laid, next.length ? marbleOf(next[0])[0] : undefined);
       for (const patch of latest) add(byId("board"), "path", { d: data.cells[cellsOf(patch)[0]][1], class: "latest" });
       return "Crosses mark where the next colour is forbidden. ";
     },
     click(cell) {
+      if (chosen === undefined) return "No marble is left.";
       const complaint = objection(played, cell, chosen);
       if (!complaint) played = [...played, game.marbles.find(([name]) => name === chosen)[2][cell]];
       return complaint;

@@ -17,10 +17,10 @@ function makeHand({ board, pieces, metric }) {
   function patchOf(piece, shift = shiftOf(piece)) {
     const key = `${[piece.patch, shift]}`;
     if (!patches.has(key)) {
-      const [label, , stamps] = data.patches[piece.patch];
+      const [label, , ...drawn] = data.patches[piece.patch];
       const [right, down] = minus(...[shift, [0, 0]].map((own) => data.cells[cellsAt(piece, own)[0]][2]));
-      const moved = stamps.map(([depth, shape, x, y, fill]) => [depth, shape, x + right, y + down, fill]);
-      patches.set(key, data.patches.push([label, cellsAt(piece, shift), moved]) - 1);
+      const moved = drawn.map((stamps) => stamps.map(([depth, shape, x, y, fill]) => [depth, shape, x + right, y + down, fill]));
+      patches.set(key, data.patches.push([label, cellsAt(piece, shift), ...moved]) - 1);
     }
     return patches.get(key);
   }
@@ -39,8 +39,8 @@ function makeHand({ board, pieces, metric }) {
   }
 
   // Steps of one piece in a row are one move, as far as the metric allows.
-  function slide(piece, route) {
-    if (!route) return `${nameOf(piece)} cannot go there.`;
+  function slide(piece, route, where) {
+    if (!route) return `${nameOf(piece)} cannot go ${where}.`;
     for (const way of route.steps) {
       const last = moves.at(-1);
       const inLine = last && !last.shift[0] === !way[0];
@@ -50,54 +50,43 @@ function makeHand({ board, pieces, metric }) {
     }
     return "";
   }
-  const slideBy = (piece, by) => slide(piece, routes(piece).find(({ shift }) => `${shift}` === `${plus(shiftOf(piece), by)}`));
+  const slideBy = (piece, by, where) => slide(piece, routes(piece).find(({ shift }) => `${shift}` === `${plus(shiftOf(piece), by)}`), where);
 
   function verdict() {
-    const count = `${moves.length} move${moves.length === 1 ? "" : "s"}`;
+    const count = plural(moves.length, "move");
     const best = data.solutions.length ? ` The fewest is ${data.solutions[0].length}.` : "";
     return isSolved() ? `Solved in ${count}!${best}` : `${count}.${best}`;
   }
 
   const empty = board.map(([, , , patch]) => patch);
   const atGoal = (piece) => patchOf(piece, minus(piece.goal[0], piece.cells[0]));
-  const arrows = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
   const oneMove = { step: "one cell", straight: "any distance in a line", piece: "one piece by any route" }[metric];
   return {
+    rules: `Slide the pieces until they stand as in the goal. One move is ${oneMove}.`,
+    takesArrows: true,
     laid: () => [...empty, ...pieces.map((piece) => patchOf(piece))],
     keep: (end) => (moves = moves.slice(0, end)),
+    save: () => moves.map(({ piece, shift }) => [pieces.indexOf(piece), shift]),
+    load: (saved) => (moves = saved.map(([number, shift]) => ({ piece: pieces[number], shift }))),
     show() {
+      paint(byId("board"), this.laid(), chosen ? [patchOf(chosen)] : []);
       paint(add(add(byId("goal"), "figure", {}, "Goal"), "svg"), [...empty, ...pieces.filter(({ goal }) => goal).map(atGoal)]);
-      if (chosen) add(byId("board"), "path", { d: borderOf(cellsAt(chosen)), class: "latest" });
-      const rules = `Slide the pieces until they stand as in the goal. One move is ${oneMove}.`;
-      return [verdict(), `${rules} Drag a piece; or click it, and then an empty cell or an arrow key.`];
-    },
-    annotate(laid, latest) {
-      if (latest.length) add(byId("board"), "path", { d: borderOf(cellsOf(latest.at(-1))), class: "latest" });
-      return "";
+      return [verdict(), "Drag a piece; or click it, and then an empty cell or an arrow key."];
     },
     click(cell) {
-      if (!spots.has(cell)) return "That is a wall.";
+      if (!spots.has(cell)) return `Cell ${cellName(cell)} is a wall.`;
       if (!pieceOn(cell)) {
         if (!chosen) return "Choose a piece first.";
-        return slide(chosen, routes(chosen).find(({ shift }) => cellsAt(chosen, shift).includes(cell)));
+        return slide(chosen, routes(chosen).find(({ shift }) => cellsAt(chosen, shift).includes(cell)), `to cell ${cellName(cell)}`);
       }
       const ways = routes((chosen = pieceOn(cell)));
       if (!ways.length) return `${nameOf(chosen)} cannot move.`;
       return ways.length === 1 ? slide(chosen, ways[0]) : "";
     },
     drag(from, to) {
-      if (!pieceOn(from) || !spots.has(to)) return "";
-      return slideBy((chosen = pieceOn(from)), minus(spots.get(to), spots.get(from)));
+      if (!pieceOn(from) || !spots.has(to)) return;
+      return slideBy((chosen = pieceOn(from)), minus(spots.get(to), spots.get(from)), `to cell ${cellName(to)}`);
     },
-    key: (key) => (chosen && Object.hasOwn(arrows, key) ? slideBy(chosen, arrows[key]) : null),
+    key: (key) => (chosen && Object.hasOwn(arrows, key) ? slideBy(chosen, arrows[key], key.slice("Arrow".length).toLowerCase()) : null),
   };
-}
-
-// The sides that only one of the cells has, as path data.
-function borderOf(cells) {
-  const sides = cells.flatMap((cell) => {
-    const corners = data.cells[cell][1].slice(1, -1).split(" ");
-    return corners.map((corner, n) => [corner, corners.at(n - 1)].sort().join(" "));
-  });
-  return sides.filter((side) => sides.indexOf(side) === sides.lastIndexOf(side)).map((side) => `M${side}`).join("");
 }

@@ -1,0 +1,96 @@
+"""What the web page needs to let a user play a flat packing. hands/packing.js has its rules."""
+
+from collections.abc import Mapping
+from operator import sub
+from typing import Any
+
+from everyway.families.packing.scenes import piece_colours, remarks
+from everyway.families.packing.spec import Piece, Spec
+from everyway.modelling.grids import Cell, Grid, scan_order
+from everyway.pictures.colours import colour_of, is_dark, paint_colour
+from everyway.pictures.scene import Patch
+from everyway.pictures.stamps import UNIT
+from everyway.support.text import printable
+
+# Among each grid's motions, the least turn clockwise and a flip.
+_TURN_AND_FLIP = {"square": (5, 1), "hex": (1, 6), "triangle": (5, 6)}
+
+
+def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[str, Any]:
+    """`numbers` are those of the cells on the page."""
+    grid, rim, names = spec.grid, spec.rim_cells(), [piece.name for piece in spec.pieces]
+    homes = [(0, 0), (0, 1)]  # a triangle that points up, and one that points down
+    paints = sorted({colour for piece in spec.pieces for colour in piece.colours.values()})
+    pieces = [
+        {
+            "name": printable(piece.name),
+            "low": piece.low,
+            "high": piece.high,
+            "worth": spec.worth(piece),
+            "fill": (fill := colour_of(Patch("piece", frozenset(), "", colour)) or ""),
+            "isDark": is_dark(fill),
+            "paint": [piece.colours.get(cell) for cell in piece.cells],
+            "onRim": piece.name in spec.rim,
+            "shuns": [n for n, other in enumerate(names) if (piece.name, other) in spec.apart],
+            "given": [numbers[cell] for cell in piece.cells] if piece.given else None,
+            "poses": [] if piece.given else _poses(grid, piece),
+        }
+        for piece, colour in zip(spec.pieces, piece_colours(spec), strict=True)
+    ]
+    cells = [
+        {
+            "at": cell,
+            "number": numbers[cell],
+            "isSpare": cell in spec.optional,
+            "isRim": cell in rim,
+            "refuses": [colour for colour in paints if not spec.may_lie(colour, cell)],
+            "sides": [numbers[side] for side in grid.sides(cell) if side in spec.cells],
+        }
+        for cell in scan_order(grid, spec.cells)
+    ]
+    return {
+        "scripts": ["packing", "covers"],
+        "rules": printable(" ".join([*_basic_rules(spec), *remarks(spec)])),
+        "board": cells,
+        "open": [numbers[cell] for cell in spec.opened],
+        "pieces": pieces,
+        "paints": {colour: paint_colour(colour) for colour in paints},
+        "maximise": spec.maximise,
+        "optimum": optimum,
+        "periods": grid.periods,
+        "alternates": grid.home(homes[1]) != homes[0],
+        "outlines": [[_minus(c, home) for c in grid.corners(home)] for home in homes],
+        "scale": [UNIT * grid.spacing[0], UNIT * grid.spacing[1] / 3],
+    }
+
+
+def _minus(corner: Cell, cell: Cell) -> Cell:
+    """A corner, which is across and then down in thirds, as counted from the cell."""
+    return tuple(map(sub, corner, (cell[1], 3 * cell[0])))
+
+
+def _basic_rules(spec: Spec) -> list[str]:
+    """The rules that go without saying beside a picture, and not in a game."""
+    said = ["Pieces may not overlap."]
+    if not spec.maximise:
+        spare = " but the dashed ones, which may stay empty" if spec.optional else ""
+        said.insert(0, f"Cover every cell{spare}.")
+    if any(piece.low and not piece.given for piece in spec.pieces):
+        is_exact = all(piece.low == piece.high for piece in spec.pieces)
+        said.append("Use all the pieces." if is_exact else "Use each piece as often as it says.")
+    if spec.colours and any(piece.colours for piece in spec.pieces):
+        said.append("A dot may not lie on another colour.")
+    return said
+
+
+def _poses(grid: Grid, piece: Piece) -> list[dict[str, Any]]:
+    """The piece's poses, the drawn one first. Each names those after a turn and after a flip."""
+    shapes = list(dict.fromkeys(grid.turned(piece.cells, piece.orient)))
+    turn, flip = (grid.motions[number] for number in _TURN_AND_FLIP[grid.name])
+    allowed = {"turn": turn} if piece.orient != "fixed" else {}
+    allowed |= {"flip": flip} if piece.orient == "free" else {}
+    return [
+        {"cells": shape}
+        | {key: shapes.index(tuple(grid.at_home(own.apply(shape)))) for key, own in allowed.items()}
+        for shape in shapes
+    ]

@@ -1,0 +1,294 @@
+// A flat packing by hand. A spot is [row, column], on the board or off it, and a cell is the page's
+// number for one that is on it. A move is a piece's number, its pose, its spots and their cells.
+function makeHand(game) {
+  const { pieces, board, periods, optimum } = game;
+  const [secondsToSearch, mostToMatch] = [10, 2e6];
+  const byCell = new Map(board.map((own) => [own.number, own]));
+  const bySpot = new Map(board.map(({ at, number }) => [`${at}`, number]));
+  const wrap = (spot) => spot.map((n, axis) => (periods[axis] ? ((n % periods[axis]) + periods[axis]) % periods[axis] : n));
+  const given = pieces.flatMap(({ given: cells }, piece) => (cells ? [{ piece, cells }] : []));
+
+  let challenge = 0;
+  let history = [[]]; // the player's moves after each change
+  let poses = pieces.map(() => 0); // how each piece lies in the tray
+  let [held, pointed, hinted, answer, job, isFromTray] = [null, -1, null, "", null, false];
+
+  const clues = () => data.challenges[challenge]?.[1] ?? [];
+  const moveOf = (patch) => ({ piece: pieces.findIndex(({ name }) => name === labelOf(patch)), cells: cellsOf(patch) });
+  const played = () => history.at(-1);
+  const keyOf = ({ piece, cells }) => `${[piece, ...[...cells].sort()]}`;
+
+  // What lies on each cell, and how often each piece is used, if these are the player's moves.
+  function position(moves = played()) {
+    const laid = [...given, ...clues().map(moveOf), ...moves];
+    const owner = new Map(laid.flatMap((move) => move.cells.map((cell) => [cell, move])));
+    const used = pieces.map(() => 0);
+    for (const { piece } of laid) used[piece]++;
+    return { laid, owner, used, worth: laid.reduce((sum, { piece }) => sum + pieces[piece].worth, 0) };
+  }
+  const isLeft = (piece, used) => !pieces[piece].given && used[piece] !== pieces[piece].high;
+
+  // The move that puts this cell of a pose on this spot; or null, if its triangles point the other way.
+  function moveAt(piece, pose, n, [row, column]) {
+    const shape = pieces[piece].poses[pose].cells;
+    const [down, right] = [row - shape[n][0], column - shape[n][1]];
+    if (game.alternates && (down + right) % 2) return null;
+    const spots = shape.map(([y, x]) => [y + down, x + right]);
+    return { piece, pose, spots, cells: spots.map((spot) => bySpot.get(`${wrap(spot)}`)) };
+  }
+  const besideOf = ({ cells }) => cells.flatMap((cell) => byCell.get(cell).sides).filter((cell) => !cells.includes(cell));
+
+  function objection(move, { owner }) {
+    const { name, paint, onRim, shuns } = pieces[move.piece];
+    const nameAt = (cell) => pieces[owner.get(cell).piece].name;
+    for (const [n, cell] of move.cells.entries()) {
+      if (cell === undefined) return `${name} would leave the board at ${wrap(move.spots[n])}.`;
+      if (owner.has(cell)) return `${name} would overlap ${nameAt(cell)} at cell ${cellName(cell)}.`;
+      if (move.cells.indexOf(cell) < n) return `${name} would overlap itself at cell ${cellName(cell)}.`;
+      if (byCell.get(cell).refuses.includes(paint[n])) return `${name} would have the wrong colour at cell ${cellName(cell)}.`;
+    }
+    const shunned = shuns.length ? besideOf(move).find((cell) => shuns.includes(owner.get(cell)?.piece)) : undefined;
+    if (shunned !== undefined) return `${name} may not share an edge with ${nameAt(shunned)} at cell ${cellName(shunned)}.`;
+    return onRim && !move.cells.some((cell) => byCell.get(cell).isRim) ? `${name} must touch the rim, which it does not at cell ${cellName(move.cells[0])}.` : "";
+  }
+
+  // The numbers of the spots, from the middle of them all outwards.
+  function fromMiddle(spots) {
+    const centres = spots.map(centreOf);
+    const middle = [0, 1].map((axis) => centres.reduce((sum, centre) => sum + centre[axis], 0) / spots.length);
+    const away = centres.map(([x, y]) => Math.round(Math.hypot(x - middle[0], y - middle[1])));
+    return [...spots.keys()].sort((a, b) => away[a] - away[b]);
+  }
+
+  // The piece in hand has its middle on the cell, or else the nearest part with which it fits there.
+  function aimAt(cell) {
+    const [pose, now] = [poses[held], position()];
+    if (hinted?.piece === held && hinted.pose === pose && hinted.cells.includes(cell)) return hinted;
+    const moves = fromMiddle(pieces[held].poses[pose].cells).map((n) => moveAt(held, pose, n, byCell.get(cell).at)).filter(Boolean);
+    return moves.find((move) => !objection(move, now)) ?? moves[0];
+  }
+
+  function change(moves) {
+    history = moves ? [...history, moves] : history;
+    [hinted, answer, job] = [null, "", null];
+  }
+
+  function lay(move, others) {
+    const complaint = objection(move, position(others));
+    if (!complaint) change([...others, move]);
+    return complaint;
+  }
+
+  function drop(cell) {
+    const move = aimAt(cell);
+    return move ? lay(move, played()) : `${pieces[held].name} points the wrong way for cell ${cellName(cell)}.`;
+  }
+
+  function hold(piece) {
+    [held, answer] = [piece, job ? answer : ""];
+  }
+
+  function turn(how) {
+    if (held === null) return "Pick a piece first.";
+    const next = pieces[held].poses[poses[held]][how];
+    if (next === undefined) return `${pieces[held].name} may not be ${how === "turn" ? "turned" : "flipped"}.`;
+    poses[held] = next;
+    return "";
+  }
+
+  function holdNext(way) {
+    const { used } = position();
+    const left = [...pieces.keys()].filter((piece) => isLeft(piece, used));
+    hold(left.at(((held === null ? Math.min(-way, 0) : left.indexOf(held)) + way) % left.length) ?? null);
+    return "";
+  }
+
+  // Drawing. A corner is in whole numbers, so that neighbours share theirs exactly.
+  function cornersOf([row, column]) {
+    return game.outlines[Math.abs(row + column) % 2].map(([x, y]) => [column + x, 3 * row + y]);
+  }
+  const scaled = (corner) => corner.map((n, axis) => n * game.scale[axis]);
+  function centreOf(spot) {
+    const corners = cornersOf(spot).map(scaled);
+    return [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
+  }
+  const origin = centreOf(board[0].at).map((n, axis) => data.cells[board[0].number][2][axis] - n);
+
+  // `place` says where each spot is drawn. The border stays open where a piece goes round the board.
+  function drawPiece(parent, piece, spots, place, style) {
+    const { name, fill, isDark, paint } = pieces[piece];
+    const group = add(parent, "g", { class: `piece ${style}`, transform: `translate(${origin})` });
+    const edgesOf = (spot) => cornersOf(spot).map((corner, n, all) => [corner, all.at(n - 1)]);
+    const edges = new Set(spots.flatMap(edgesOf).map(String));
+    const border = spots.flatMap((spot) => edgesOf(place(spot)).filter((_, n) => !edges.has(`${edgesOf(spot)[n].reverse()}`)));
+    const line = (corners) => `M${corners.map(scaled).join(" ")}`;
+    add(group, "path", { d: spots.map((spot) => `${line(cornersOf(place(spot)))}Z`).join(""), fill });
+    add(group, "path", { d: border.map(line).join(""), fill: "none", stroke: style === "last" ? "#e6007e" : "#1c1c22", "stroke-width": 1.6 });
+    const middle = fromMiddle(spots)[0];
+    spots.forEach((spot, n) => {
+      const [[x, y], aside] = [centreOf(place(spot)), n === middle ? 7 : 0];
+      const size = Math.min(11, 30 / name.length);
+      if (n === middle) add(group, "text", { x, y: y + size * 0.36, fill: isDark ? "#fff" : "#1c1c22" }, name).style.fontSize = `${size}px`;
+      if (paint[n] === null) return;
+      add(group, "circle", { cx: x + aside, cy: y + aside, r: 4.4, fill: "#fff", stroke: game.paints[paint[n]], "stroke-width": 2 });
+      add(group, "text", { x: x + aside, y: y + aside + 2, class: "dot", fill: "#1c1c22" }, paint[n]);
+    });
+    return group;
+  }
+
+  function drawGhost(move, now) {
+    byId("board").querySelector(".ghost")?.remove();
+    if (move) drawPiece(byId("board"), move.piece, move.spots, wrap, objection(move, now) ? "ghost refused" : "ghost");
+  }
+  const ghostAt = (cell) => (held !== null && byCell.has(cell) && !position().owner.has(cell) ? aimAt(cell) : null);
+
+  function showTray({ used }) {
+    const shapes = pieces.map((piece, n) => piece.poses[poses[n]]?.cells);
+    const boxes = shapes.map((spots) => spots && [0, 1].map((axis) => {
+      const along = spots.flatMap(cornersOf).map((corner) => scaled(corner)[axis] + origin[axis]);
+      return [Math.min(...along), Math.max(...along)];
+    }));
+    // All are drawn to one scale, however they are turned.
+    const side = Math.max(48, ...boxes.flatMap((box) => box?.map(([low, high]) => high - low) ?? [])) + 4;
+    pieces.forEach(({ name, low, high, given }, piece) => {
+      if (given || high === 0) return;
+      const [least, most] = [Math.max(low - used[piece], 0), high === null ? null : high - used[piece]];
+      const copies = most === null ? `, ${least ? `${least} or more` : "any"}` : least < most ? ` ×${least}–${most}` : high > 1 ? ` ×${most}` : "";
+      const pick = () => (hold(piece), update({}));
+      const button = addButton(byId("tray"), `piece ${piece}`, "", pick, { "aria-pressed": piece === held, "aria-label": `piece ${name}${copies}` });
+      const corner = boxes[piece].map(([from, to]) => (from + to - side) / 2);
+      drawPiece(add(button, "svg", { viewBox: `${corner.join(" ")} ${side} ${side}` }), piece, shapes[piece], (spot) => spot, "");
+      button.append(name + copies);
+      button.disabled = !isLeft(piece, used);
+      button.onpointerdown = () => !button.disabled && (hold(piece), (isFromTray = true));
+    });
+  }
+
+  function verdict({ owner, used, worth }) {
+    const isFull = board.every(({ number, isSpare }) => isSpare || owner.has(number));
+    const owed = pieces.filter(({ low }, piece) => used[piece] < low).map(({ name }) => name);
+    const score = game.maximise ? `${plural(worth, game.maximise.slice(0, -1))}${optimum === null ? "" : ` of ${optimum}`}. ` : "";
+    if (isFull && !owed.length && (!game.maximise || worth === optimum)) return `${score}Solved!`;
+    if (owner.size === board.length) return `${score}The board is full, but ${owed.length ? `${owed.join(", ")} must be used too` : "that is not the most"}.`;
+    return score + (held === null ? "Pick a piece." : `Put ${pieces[held].name} on the board.`);
+  }
+
+  // Every legal move, once, by its key.
+  function legalMoves(now) {
+    const moves = new Map();
+    for (const piece of [...pieces.keys()].filter((piece) => isLeft(piece, now.used)))
+      for (const pose of pieces[piece].poses.keys())
+        for (const { at } of board) {
+          const move = moveAt(piece, pose, 0, at);
+          if (move && !moves.has(keyOf(move)) && !objection(move, now)) moves.set(keyOf(move), { ...move, beside: besideOf(move) });
+        }
+    return moves;
+  }
+
+  // If the gallery has every solution, looking there is far quicker than a search.
+  function* lookUp(moves) {
+    const patches = new Map(laidBy([...data.steps.keys()]).map((patch) => [keyOf(moveOf(patch)), patch]));
+    const pinned = played().map((move) => patches.get(keyOf(move)));
+    const views = pinned.includes(undefined) ? [] : matching(pinned);
+    const first = views.length ? laidBy(stepsOf(views[0])).map((patch) => moves.get(keyOf(moveOf(patch)))).filter(Boolean) : null;
+    yield { ways: views.length, first, isDone: true };
+  }
+
+  function report({ ways, first, isDone }, wantsHint) {
+    if (wantsHint && first?.length) {
+      [hinted] = first;
+      [held, poses[hinted.piece]] = [hinted.piece, hinted.pose];
+      return `Try ${pieces[held].name} on the marked cells: ${hinted.cells.map(cellName).join(" ")}.`;
+    }
+    if (wantsHint && first) return "It is solved as it stands.";
+    if (isDone) return ways ? `It can be finished in ${plural(ways, "way")}.` : "It cannot be finished from here.";
+    const stopped = `stopped after ${secondsToSearch} seconds.`;
+    return ways ? `It can be finished in at least ${plural(ways, "way")}; the count ${stopped}` : `No way to finish was found, and none is ruled out: the search ${stopped}`;
+  }
+
+  function ask(wantsHint) {
+    if (game.maximise && optimum === null) return "This page does not know the most that fit. One that is made by enumerate does.";
+    const now = position();
+    const [moves, free] = [legalMoves(now), board.filter(({ number }) => !now.owner.has(number))];
+    // A piece that was placed in advance may break a rule itself.
+    const isSound = given.every((move) => !objection(move, { owner: new Map([...now.owner].filter(([, other]) => other !== move)) }));
+    const isListed = data.complete && !data.imagesLeftOut && allImages <= mostToMatch;
+    const search = !isSound ? [{ ways: 0, isDone: true }].values() : isListed ? lookUp(moves) : countCovers(free, moves.values(), pieces, now.used, (optimum ?? 0) - now.worth);
+    const end = Date.now() + 1000 * secondsToSearch;
+    const goOn = () => {
+      if (job !== search) return;
+      const found = search.next().value;
+      if (!found.isDone && !(wantsHint && found.first) && Date.now() < end) return setTimeout(goOn);
+      [answer, job] = [report(found, wantsHint), null];
+      update({});
+    };
+    [answer, job] = ["Searching…", search];
+    setTimeout(goOn);
+    return "";
+  }
+
+  const actions = [
+    ["r", "Turn", () => turn("turn")],
+    ["f", "Flip", () => turn("flip")],
+    ["c", "Can it be finished?", () => ask(false)],
+    ["h", "Hint", () => ask(true)],
+    ["n", "", () => holdNext(1)],
+    ["b", "", () => holdNext(-1)],
+    ["Escape", "", () => (hold(null), "")],
+  ];
+
+  // The move with the player's piece on one cell shifted so that that part lies on another.
+  function shifted(from, to) {
+    const move = played().find(({ cells }) => cells.includes(from));
+    const moved = move && byCell.has(to) && moveAt(move.piece, move.pose, move.cells.indexOf(from), byCell.get(to).at);
+    return moved ? [moved, played().filter((other) => other !== move)] : [];
+  }
+
+  for (const [caption] of data.challenges) add(byId("challenge"), "option", {}, caption);
+  byId("challenge").hidden = !data.challenges.length;
+  byId("challenge").onchange = ({ target }) => (([challenge, history] = [target.selectedIndex, [[]]]), change(), update({}));
+  byId("board").oncontextmenu = (event) => state.tab === "play" && held !== null && (event.preventDefault(), update({ complaint: turn("turn") }));
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(() => (isFromTray = false)));
+
+  return {
+    rules: game.rules,
+    save: () => [challenge, history.slice(-100), poses, held],
+    load: (saved) => (([challenge, history, poses, held] = saved), (byId("challenge").selectedIndex = challenge)),
+    laid: clues,
+    keep(end) {
+      if (end < 0 && history.length > 1) history = history.slice(0, -1);
+      change(end === 0 && played().length ? [] : null);
+    },
+    show() {
+      const now = position();
+      if (held !== null && !isLeft(held, now.used)) held = null;
+      for (const cell of game.open) add(byId("board"), "circle", { cx: data.cells[cell][2][0], cy: data.cells[cell][2][1], r: 10.5, class: "open" });
+      for (const move of played()) drawPiece(byId("board"), move.piece, move.spots, wrap, move === played().at(-1) ? "last" : "");
+      for (const cell of hinted?.cells ?? []) add(byId("board"), "path", { d: data.cells[cell][1], class: "hinted" });
+      drawGhost(ghostAt(pointed), now);
+      for (const [key, text, act] of actions) if (text) addButton(byId("own"), `action ${key}`, text, () => update({ complaint: act() }));
+      showTray(now);
+      const keys = "Keys: N and B pick, R turns, F flips, arrows aim, Enter drops, U undoes, C checks, H hints.";
+      return [answer || verdict(now), `Pick a piece and then a cell, or drag it there. Click a piece on the board to take it up. ${keys}`];
+    },
+    hover(cell, pressed) {
+      const [moved, others] = pressed === cell ? [] : shifted(pressed, cell);
+      drawGhost(moved ?? ghostAt((pointed = cell)), position(others));
+    },
+    click(cell) {
+      if (!byCell.has(cell)) return `Cell ${cellName(cell)} stays uncovered.`;
+      const lying = position().owner.get(cell);
+      if (!lying) return held === null ? "Pick a piece first." : drop(cell);
+      if (!lying.spots) return `${pieces[lying.piece].name} at cell ${cellName(cell)} belongs to the challenge, and stays.`;
+      change(played().filter((move) => move !== lying));
+      [held, poses[lying.piece]] = [lying.piece, lying.pose];
+      return "";
+    },
+    drag(from, to) {
+      const [moved, others] = shifted(from, to);
+      if (moved) return lay(moved, others);
+      if (held !== null && byCell.has(to) && (from >= 0 || isFromTray)) return drop(to);
+    },
+    key: (key) => actions.find(([own]) => own === key)?.[2]() ?? null,
+  };
+}

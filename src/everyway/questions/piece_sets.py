@@ -1,0 +1,45 @@
+"""Which sets of pieces solve a packing, and each in how many ways?"""
+
+from collections import defaultdict
+from operator import add
+from typing import Any
+
+from everyway.formats.loading import PuzzleLike
+from everyway.search.inquiry import Inquiry
+from everyway.symmetry.census import Counts
+from everyway.symmetry.group import Group
+
+PieceSet = tuple[str, ...]  # a name for each copy, in the puzzle's order
+
+
+def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
+    """The three counts of each set that has a solution, the rarest first.
+
+    They are up to those of the puzzle's symmetries that keep the set.
+    """
+    sets: dict[PieceSet, Counts] = defaultdict(Counts)
+    with (inquiry := Inquiry(puzzle, options)).watching():
+        puzzle = inquiry.puzzle
+        puzzle.piece_set(())  # refuses a family that has no pieces, before any search
+        decoder = inquiry.decoder()
+        group, numbering = decoder.group, decoder.numbering
+        if not isinstance(group, Group):
+            raise puzzle.refusal(
+                "its symmetries are too many to sort its solutions by their pieces"
+            )
+        labels = [None, *puzzle.shown()]
+        swaps = any(
+            puzzle.piece_set([label]) != puzzle.piece_set([labels[image]])
+            for generator in group.generators
+            for label, image in zip(labels[1:], generator[1:], strict=True)
+        )
+        for solution in inquiry.every(inquiry.search(puzzle, decoder)):
+            orbit, own = group.orbit(numbering.key_of(solution.facts)), defaultdict(set)
+            # A mirror may swap twins, and then the images of one solution use different sets.
+            for image in orbit if swaps else ():
+                own[puzzle.piece_set(numbering.facts(image))].add(image)
+            turned = set(orbit[: group.rotations])
+            for name, images in (own or {puzzle.piece_set(solution.facts): set(orbit)}).items():
+                halves = len({image in turned for image in images})
+                sets[name] = Counts(*map(add, sets[name], (len(images), halves, 1)))
+    return dict(sorted(sets.items(), key=lambda entry: (entry[1][::-1], entry[0])))
