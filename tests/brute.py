@@ -10,6 +10,7 @@ from operator import add, sub
 from typing import NamedTuple
 
 HEIGHT = math.sqrt(3) / 2
+STEPS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 
 
 class Piece(NamedTuple):
@@ -27,6 +28,8 @@ class Packing(NamedTuple):
     pieces: list
     apart: frozenset = frozenset()  # pairs of names, in both orders
     rim: frozenset = frozenset()
+    periods: tuple = (0, 0)  # of the rows and of the columns, if they wrap
+    maximise: str = ""
 
 
 @cache
@@ -34,6 +37,9 @@ def points(grid, cell):
     """The centre, and for a triangle also the corners, which tell the way that it points."""
     if grid in ("square", "cube"):
         return [cell]
+    if grid == "sphere":
+        layer, row, column = cell
+        return [(row + layer / 2, column + layer / 2, layer / math.sqrt(2))]
     row, column = cell
     if grid == "hex":
         return [(row * HEIGHT, column / 2)]
@@ -82,6 +88,70 @@ def fits(grid, matrix, cells, board):
             yield moved
 
 
+def ball_fits(cells, board):
+    """Each map of the balls into the board that keeps all distances, and whether it must mirror."""
+    cells, centres = list(cells), {cell: points("sphere", cell)[0] for cell in (*cells, *board)}
+
+    def keeps(pairs):
+        return all(math.isclose(math.dist(*a), math.dist(*b)) for a, b in pairs)
+
+    def volumes(balls):
+        for first, *others in combinations(map(centres.get, balls), 4):
+            a, b, c = ([*map(sub, other, first)] for other in others)
+            yield sum(a[i] * (b[i - 2] * c[i - 1] - b[i - 1] * c[i - 2]) for i in range(3))
+
+    def extend(images):
+        if len(images) == len(cells):
+            mirror = any(a * b < -1e-6 for a, b in zip(volumes(cells), volumes(images), strict=True))
+            yield dict(zip(cells, images, strict=True)), mirror
+            return
+        own = centres[cells[len(images)]]
+        for image in board:
+            before = zip(cells, images, strict=False)
+            if keeps(((own, centres[a]), (centres[image], centres[b])) for a, b in before):
+                yield from extend([*images, image])
+
+    return extend([])
+
+
+def wrapped_fits(matrix, cells, board, periods):
+    """The same as `fits` on a tube or a torus."""
+    turned = {c: [round(row[0] * c[0] + row[1] * c[1]) for row in matrix] for c in cells}
+    for target in board:
+        shift = list(map(sub, target, next(iter(turned.values()))))
+        moved = {c: around(map(add, point, shift), periods) for c, point in turned.items()}
+        if len(set(moved.values()).intersection(board)) == len(cells):
+            yield moved
+
+
+def around(cell, periods):
+    return tuple(n % period if period else n for n, period in zip(cell, periods, strict=True))
+
+
+def ways_to_lie(grid, orient, cells, board, periods=(0, 0)):
+    """Each as a map from cell to cell."""
+    if grid == "sphere":
+        if orient == "fixed":
+            return list(fits("cube", next(motions("cube"))[0], cells, board))
+        return [own for own, mirror in ball_fits(cells, board) if orient == "free" or not mirror]
+    if any(periods):
+        return [f for m in turnings(grid, orient) for f in wrapped_fits(m, cells, board, periods)]
+    return [f for m in turnings(grid, orient) for f in fits(grid, m, cells, board)]
+
+
+def board_motions(puzzle):
+    """Each map of the board onto itself, and whether it mirrors."""
+    grid, board, periods = puzzle.grid, puzzle.board, puzzle.periods
+    if grid == "sphere":
+        yield from ball_fits(board, board)
+        return
+    for matrix, mirror in motions(grid):
+        if not any(periods):
+            yield from ((moved, mirror) for moved in fits(grid, matrix, board, board))
+        elif round(matrix[0][0]) or periods[0] == periods[1]:
+            yield from ((moved, mirror) for moved in wrapped_fits(matrix, board, board, periods))
+
+
 def turnings(grid, orient):
     every = list(motions(grid))
     return [
@@ -97,8 +167,7 @@ def are_copies(grid, one, other):
         and len(one.cells) == len(other.cells)
         and any(
             all(one.cells[a] == other.cells[b] for a, b in moved.items())
-            for matrix in turnings(grid, one.orient)
-            for moved in fits(grid, matrix, one.cells, other.cells)
+            for moved in ways_to_lie(grid, one.orient, one.cells, other.cells)
         )
     )
 
@@ -107,7 +176,7 @@ def placements(puzzle, piece):
     grid, board = puzzle.grid, puzzle.board
     maps = [{cell: cell for cell in piece.cells}]
     if piece.orient != "at":
-        maps = [f for m in turnings(grid, piece.orient) for f in fits(grid, m, piece.cells, board)]
+        maps = ways_to_lie(grid, piece.orient, piece.cells, board, puzzle.periods)
     return {
         frozenset(moved.values())
         for moved in maps
@@ -118,7 +187,9 @@ def placements(puzzle, piece):
     }
 
 
-def share_an_edge(grid, a, b):
+def share_an_edge(grid, a, b, periods=(0, 0)):
+    if any(periods):
+        return any(around(map(add, a, step), periods) == b for step in STEPS)
     distance = math.dist(points(grid, a)[0], points(grid, b)[0])
     return math.isclose(distance, 2 * HEIGHT / 3 if grid == "triangle" else 1)
 
@@ -126,8 +197,10 @@ def share_an_edge(grid, a, b):
 def packings(puzzle, on_step=lambda: None):
     """Each is a set of (name, cells)."""
     grid, board = puzzle.grid, puzzle.board
-    touching = {a: {b for b in board if share_an_edge(grid, a, b)} for a in board}
-    sides = {"square": 4, "cube": 6, "hex": 6, "triangle": 3}[grid]
+    touching = {a: {b for b in board if share_an_edge(grid, a, b, puzzle.periods)} for a in board}
+    sides = {"square": 4, "cube": 6, "hex": 6, "triangle": 3, "sphere": 12}[grid]
+    if any(puzzle.periods):  # on a narrow board, two sides may border one cell
+        sides = len({around(step, puzzle.periods) for step in STEPS})
     moves = [
         (piece.name, cells)
         for piece in puzzle.pieces
@@ -154,28 +227,36 @@ def packings(puzzle, on_step=lambda: None):
                 if not any((name, other) in puzzle.apart and beside & its for other, its in laid):
                     yield from fill(free - cells, [*laid, (name, cells)])
 
-    return fill(frozenset(board), [])
+    found = fill(frozenset(board), [])
+    if not puzzle.maximise:
+        return found
+    found = list(found)
+    best = max((worth(puzzle, solution) for solution in found), default=0)
+    return (solution for solution in found if worth(puzzle, solution) == best)
+
+
+def worth(puzzle, solution):
+    return sum(len(cells) if puzzle.maximise == "cells" else 1 for _, cells in solution)
 
 
 def packing_symmetries(puzzle):
     """Each is a function on solutions, and whether it mirrors."""
     board, places = puzzle.board, {p.name: placements(puzzle, p) for p in puzzle.pieces}
     traits = {p.name: (p.low, p.high, p.name in puzzle.rim) for p in puzzle.pieces}
-    for matrix, mirror in motions(puzzle.grid):
-        for moved in fits(puzzle.grid, matrix, board, board):
-            if any(
-                board[a] != board[b] or (a in puzzle.optional) != (b in puzzle.optional)
-                for a, b in moved.items()
-            ):
-                continue
-            images = {n: {frozenset(map(moved.get, c)) for c in own} for n, own in places.items()}
-            for order in permutations(places):
-                becomes = dict(zip(places, order, strict=True))
-                if all(
-                    images[a] == places[b] and traits[a] == traits[b] for a, b in becomes.items()
-                ) and all((becomes[a], becomes[b]) in puzzle.apart for a, b in puzzle.apart):
-                    yield _moving(becomes, moved), mirror
-                    break
+    for moved, mirror in board_motions(puzzle):
+        if any(
+            board[a] != board[b] or (a in puzzle.optional) != (b in puzzle.optional)
+            for a, b in moved.items()
+        ):
+            continue
+        images = {n: {frozenset(map(moved.get, c)) for c in own} for n, own in places.items()}
+        for order in permutations(places):
+            becomes = dict(zip(places, order, strict=True))
+            if all(
+                images[a] == places[b] and traits[a] == traits[b] for a, b in becomes.items()
+            ) and all((becomes[a], becomes[b]) in puzzle.apart for a, b in puzzle.apart):
+                yield _moving(becomes, moved), mirror
+                break
 
 
 def _moving(names, cells):

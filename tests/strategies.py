@@ -27,7 +27,16 @@ BOARDS = {
         [(0, 4), *product((1,), range(1, 8)), (2, 1), (2, 2), (2, 3), (2, 4), (2, 5)],
         list(product(range(2), range(6))),
     ],
+    "sphere": [
+        [(0, 0, 0), (0, 0, 1), (0, 1, 0), (0, 1, 1), (1, 0, 0)],  # a pyramid
+        [(0, 1, 1), *product((1,), range(2), range(2)), (2, 0, 0)],  # an octahedron
+        [(z, r, c) for z in range(3) for r in range(2 - z, 3) for c in range(3 - z)],  # a tetrahedron
+        [(z, 0, c) for z in range(4) for c in range(4 - z)],  # a flat triangle
+        [*product((0,), range(2), range(3)), (1, 0, 0), (1, 0, 1)],
+    ],
 }
+#: The grids, and the keys that change what a board or a solution is.
+KINDS = [*BOARDS, "wrap", "maximise"]
 
 
 class Choices(random.Random):
@@ -69,9 +78,24 @@ def _grow(rng, grid, free, size):
     return cells
 
 
-def packing_data(rng, grid):
+def packing_data(rng, kind):
+    if kind in BOARDS:
+        return _cut_up(rng, kind)
+    if kind == "maximise":
+        data = packing_data(rng, rng.choice([*BOARDS, "wrap"]))
+        pieces = [p if p.orient == "at" else p._replace(low=p.low // 2) for p in data.pieces]
+        kept = {cell for piece in pieces if piece.orient == "at" for cell in piece.cells}
+        board = {c: k for n, (c, k) in enumerate(data.board.items()) if 0 < n < 10 or c in kept}
+        maximise = rng.choice(["pieces", "cells"])
+        return data._replace(board=board, optional=frozenset(board), pieces=pieces, maximise=maximise)
+    data = _cut_up(rng, "square", BOARDS["square"][:-1])
+    wraps, sizes = rng.choice([(0, 1), (1, 0), (1, 1)]), map(max, zip(*data.board, strict=True))
+    return data._replace(periods=tuple(w * (n + 1) for w, n in zip(wraps, sizes, strict=True)))
+
+
+def _cut_up(rng, grid, boards=None):
     """Cuts a board into pieces, so that most puzzles have a solution."""
-    cells = [cell for cell in rng.choice(BOARDS[grid]) if rng.random() < 0.97]
+    cells = [cell for cell in rng.choice(boards or BOARDS[grid]) if rng.random() < 0.97]
     assume(cells)
     coloured = rng.random() > 0.8
     board = {
@@ -113,7 +137,7 @@ def some_packings(data, most):
 
 
 @st.composite
-def packings(draw, grids=tuple(BOARDS)):
+def packings(draw, grids=(*BOARDS, "wrap")):
     """The puzzle as data, and its solutions."""
     data = packing_data(draw(randoms), draw(st.sampled_from(grids)))
     solutions = some_packings(data, 1201)
@@ -139,8 +163,14 @@ def packing_puzzle(data, **keys):
         free = {"shape": shape, "count": copies, "orient": piece.orient}
         pieces[piece.name] = {"at": shape} if piece.orient == "at" else free
         pieces[piece.name]["colours"] = picture(piece.cells)
+    marks = {cell: "?" if cell in data.optional else "#" for cell in data.board}
+    if any(data.periods):
+        keys["wrap"] = "both" if all(data.periods) else "rows" if data.periods[0] else "columns"
+        marks.setdefault(tuple(max(period - 1, 0) for period in data.periods), ".")
+    if data.maximise:
+        keys["maximise"] = data.maximise
     return everyway.packing(
-        picture({cell: "?" if cell in data.optional else "#" for cell in data.board}),
+        picture(marks),
         pieces,
         grid=data.grid,
         colours=picture(data.board),

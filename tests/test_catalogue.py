@@ -31,7 +31,7 @@ def test_the_quick_classics(run):
 @pytest.mark.parametrize("name", builtins())
 def test_each_names_its_source(name):
     puzzle = everyway.load(name)
-    assert puzzle.title and puzzle.source and (puzzle.expect or name == "calendar")
+    assert puzzle.title and puzzle.source and (puzzle.expect or puzzle.labels())
 
 
 def test_outside_puzzles(outside):

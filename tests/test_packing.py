@@ -1,8 +1,8 @@
 import brute
 import pytest
 from hypothesis import assume, given
-from strategies import BOARDS, packing_puzzle, packings, randoms, some_packings
-from support import BACKENDS, counts
+from strategies import KINDS, packing_puzzle, packings, randoms, some_packings
+from support import backends_for, counts
 
 import everyway
 from everyway.backends.engine import Monitor
@@ -20,18 +20,20 @@ def listed(puzzle, **options):
     return [frozenset(solution.facts) for solution in everyway.solutions(puzzle, **options)]
 
 
-@pytest.mark.parametrize("grid", BOARDS)
-def test_every_back_end_agrees_with_brute_force(grid):
-    @given(packings([grid]))
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_back_end_agrees_with_brute_force(kind):
+    @given(packings([kind]))
     def agree(case):
         data, solutions = case
         puzzle, symmetries = packing_puzzle(data), list(brute.packing_symmetries(data))
         expected = brute.three_counts(solutions, symmetries)
-        for backend in BACKENDS:
+        for backend in [*backends_for(puzzle), "dfs"]:
             found = listed(puzzle, backend=backend, symmetry="none")
             assert set(found) == solutions and len(found) == len(solutions)
             assert counts(everyway.count(puzzle, backend=backend)) == expected
-        assert counts(everyway.count(puzzle, pruning=False)) == expected
+        assert counts(result := everyway.count(puzzle, pruning=False)) == expected
+        best = [brute.worth(data, solution) for solution in solutions if data.maximise]
+        assert result.optimum == max(best, default=None)
         assert len(listed(puzzle, symmetry="rotations")) == expected[1]
         classes = list(everyway.solutions(puzzle))
         orbits = [{move(solution.facts) for move, _ in symmetries} for solution in classes]

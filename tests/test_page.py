@@ -92,7 +92,7 @@ def test_the_filter_matches_every_image(show):
     (board,) = page.locator("#board").evaluate_all(STAMPS)
     tiles = page.locator(".tile").evaluate_all(STAMPS)
     page.locator(".tile", has_text="image").first.click()
-    tiles += page.locator("#board").evaluate_all(STAMPS)
+    tiles.append(page.locator("#board").evaluate_all(STAMPS)[0][:-1])  # the last marks a piece
     pinned = set(board).intersection(*tiles)
     assert len(pinned) >= 2 and len(set(map(frozenset, tiles))) == len(tiles) - 1
     page.click("#tab-filter")
