@@ -102,7 +102,9 @@ def ball_fits(cells, board):
 
     def extend(images):
         if len(images) == len(cells):
-            mirror = any(a * b < -1e-6 for a, b in zip(volumes(cells), volumes(images), strict=True))
+            mirror = any(
+                a * b < -1e-6 for a, b in zip(volumes(cells), volumes(images), strict=True)
+            )
             yield dict(zip(cells, images, strict=True)), mirror
             return
         own = centres[cells[len(images)]]

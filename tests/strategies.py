@@ -30,7 +30,9 @@ BOARDS = {
     "sphere": [
         [(0, 0, 0), (0, 0, 1), (0, 1, 0), (0, 1, 1), (1, 0, 0)],  # a pyramid
         [(0, 1, 1), *product((1,), range(2), range(2)), (2, 0, 0)],  # an octahedron
-        [(z, r, c) for z in range(3) for r in range(2 - z, 3) for c in range(3 - z)],  # a tetrahedron
+        [
+            (z, r, c) for z in range(3) for r in range(2 - z, 3) for c in range(3 - z)
+        ],  # a tetrahedron
         [(z, 0, c) for z in range(4) for c in range(4 - z)],  # a flat triangle
         [*product((0,), range(2), range(3)), (1, 0, 0), (1, 0, 1)],
     ],
@@ -87,7 +89,9 @@ def packing_data(rng, kind):
         kept = {cell for piece in pieces if piece.orient == "at" for cell in piece.cells}
         board = {c: k for n, (c, k) in enumerate(data.board.items()) if 0 < n < 10 or c in kept}
         maximise = rng.choice(["pieces", "cells"])
-        return data._replace(board=board, optional=frozenset(board), pieces=pieces, maximise=maximise)
+        return data._replace(
+            board=board, optional=frozenset(board), pieces=pieces, maximise=maximise
+        )
     data = _cut_up(rng, "square", BOARDS["square"][:-1])
     wraps, sizes = rng.choice([(0, 1), (1, 0), (1, 1)]), map(max, zip(*data.board, strict=True))
     return data._replace(periods=tuple(w * (n + 1) for w, n in zip(wraps, sizes, strict=True)))

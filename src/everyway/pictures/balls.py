@@ -23,6 +23,7 @@ _TURN, _TILT = math.radians(28), math.radians(30)
 _LONGEST_NAME = 2  # in text; a longer one gives way to the piece's number
 _EMPTY: dict[str, Any] = {"fill_opacity": 0.16, **FAINT}
 _SPARE: dict[str, Any] = {"fill_opacity": 0.04, "stroke_dasharray": "2 2", **FAINT}
+_GHOSTLY: dict[str, Any] = {"fill_opacity": 0.05, "stroke_opacity": 0.3}
 
 
 def draw_layer(group: Element, patch: Patch, centres: Mapping[Cell, Any]) -> None:
@@ -68,8 +69,10 @@ def _seen(cell: Cell) -> tuple[float, float, float]:
 class Heap:
     """The balls in space, from back to front. Set `corner`, its top left, before it is drawn."""
 
-    def __init__(self, shapes: Shapes, cells: Collection[Cell]) -> None:
+    def __init__(self, shapes: Shapes, cells: Collection[Cell], is_solid: bool) -> None:
+        """Empty places are drawn as balls if it `is_solid`, and are otherwise hardly there."""
         self._shapes, self.corner = shapes, (0.0, 0.0)
+        self._empty: dict[str, Any] = FAINT | ({"fill": "#ececf0"} if is_solid else _GHOSTLY)
         xs, ys, _ = zip(*map(_seen, cells), strict=True)
         self._low = min(xs) - _IN_HEAP / 2, min(ys) - _IN_HEAP / 2
         self.extent = max(xs) - min(xs) + _IN_HEAP, max(ys) - min(ys) + _IN_HEAP
@@ -78,7 +81,7 @@ class Heap:
 
     def _find_ball(self, is_piece: bool) -> int:
         group, radius = Element("g"), _IN_HEAP / 2
-        element(group, "circle", r=radius, **({"stroke": INK} if is_piece else _SPARE | FAINT))
+        element(group, "circle", r=radius, **({"stroke": INK} if is_piece else self._empty))
         if is_piece:
             element(group, "ellipse", cx=-3, cy=-4.5, rx=3, ry=2, fill="#fff", opacity=0.5)
         return self._shapes.number(group)

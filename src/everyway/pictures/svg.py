@@ -66,7 +66,7 @@ class Painter:
         self.width, self.height = max(xs) - min(xs) + 2 * _RIM, max(ys) - top + 2 * _RIM
         flat_height = self.height
         if self.is_solid:
-            heap = None if grid is CUBE else balls.Heap(shapes, cells)
+            heap = None if grid is CUBE else balls.Heap(shapes, cells, bool(solid))
             left = self.width + UNIT / 2 if layers else 0
             wide, tall = heap.extent if heap else extent(self._size)
             self.width = left + wide + 2 * _RIM

@@ -82,7 +82,10 @@ class Planner:
                 return plan.with_cases([])
         else:
             cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else []
-        strategy = self._best([cases or breaker.whole()], (FEWEST, SCAN), _ROUGH_PATHS)
+        choices = [cases or breaker.whole()]
+        if cases and plan.has_aim and not is_deep:  # cases may weaken the scan's bound on gaps
+            choices.insert(0, breaker.whole())
+        strategy = self._best(choices, (FEWEST, SCAN), _ROUGH_PATHS)
         if counts := self._count(strategy, breaker.part):
             return plan._replace(counts=counts)
         with suppress(Cancelled):  # for an estimate, the rough strategy will do
@@ -119,7 +122,9 @@ class Planner:
         cost = rough.cost
         if not _SHORT <= cost <= _ENDLESS or rough.is_dense:  # a dense one is bound by its output
             return rough
-        choices: list[Sequence[Case]] = [] if pivots else [breaker.whole()]
+        choices: list[Sequence[Case]] = (
+            [breaker.whole()] if self._plan.has_aim or not pivots else []
+        )
         for pivot in pivots[: 1 if cost < _SEVERAL_PIVOTS else _PIVOTS]:
             choices += filter(None, [breaker.merged(pivot), list(breaker.cases(pivot))])
             if cost > _BREAK_TWICE and not all(case.representative for case in choices[-1]):

@@ -198,7 +198,7 @@ function makeHand(game) {
     if (wantsHint && first?.length) {
       [hinted] = first;
       [held, poses[hinted.piece]] = [hinted.piece, hinted.pose];
-      return `Try ${pieces[held].name} on the marked cells: ${hinted.cells.map(cellName).join(" ")}.`;
+      return `Try ${pieces[held].name} on the marked cells: ${hinted.cells.map(cellName).sort((a, b) => a.localeCompare(b, "en", { numeric: true })).join(" ")}.`;
     }
     if (wantsHint && first) return "It is solved as it stands.";
     if (isDone) return ways ? `It can be finished in ${plural(ways, "way")}.` : "It cannot be finished from here.";
