@@ -14,11 +14,14 @@ import zlib
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from importlib import import_module
+from itertools import product
 from pathlib import Path
+from random import Random
 from time import perf_counter
 from typing import NamedTuple
 
 import everyway
+from everyway.questions.calendars import blank
 
 
 class Measured(NamedTuple):
@@ -81,6 +84,15 @@ def call(function, *arguments, **options):
     started = perf_counter()
     function(*arguments, **options)
     return perf_counter() - started, None
+
+
+def loop_of_counts(name, samples):
+    """`count` for each date of a calendar, scaled up from so many random ones. None takes all."""
+    dates = list(product(*blank(everyway.load(name)).kinds.values()))
+    chosen, started = Random(0).sample(dates, samples or len(dates)), perf_counter()
+    for date in chosen:
+        everyway.count(everyway.load(name, open=date), jobs=1)
+    return (perf_counter() - started) * len(dates) / len(chosen), None
 
 
 def command(*words):

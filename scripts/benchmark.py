@@ -14,7 +14,7 @@ import _games
 import _models
 import _peers as peers
 import _solids
-from _measure import call, command, count, count_model, crash, measure, picture
+from _measure import call, command, count, count_model, crash, loop_of_counts, measure, picture
 
 import everyway
 from everyway.backends import BACKENDS
@@ -335,6 +335,18 @@ def design(arguments):
     )
 
 
+def toys(arguments):
+    for name, samples in (("genius-square", 2000), ("weekday-calendar", None)):
+        ours, work = measure(call, "calendar", name, jobs=1), f"`calendar {name}`"
+        versus(work, ours, "a loop of `count`", measure(loop_of_counts, name, samples), 5)
+        memory(work, ours, 1000)
+        versus(f"{work}, two jobs", measure(call, "calendar", name, jobs=2), "one job", ours, 0)
+    torus = measure(count, "dominoes", {"board": "8x8", "wrap": "both"})
+    memory("Dominoes on the 8x8 torus", torus, 1000)
+    for name in ("kanoodle", "kanoodle-pyramid"):
+        memory(f"`{name}`", measure(count, name), 1000)
+
+
 def hard(arguments):
     for name in HARD:
         ours = measure(count, name, jobs=2)
@@ -348,7 +360,7 @@ def hard(arguments):
 
 if __name__ == "__main__":
     against = clingo, counters, polycube, solvers, native, models, games, solids
-    sections = {f.__name__: f for f in (*against, auto, listing, parts, proofs, design, hard)}
+    sections = {f.__name__: f for f in (*against, auto, listing, parts, proofs, design, toys, hard)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--polycube", help="the path of a polycube binary")

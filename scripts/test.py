@@ -12,6 +12,6 @@ become(
         "pytest",
         "--rootdir",
         ROOT,
-        *(sys.argv[1:] or ["-n", "auto", ROOT / "tests"]),
+        *(sys.argv[1:] or ["-n", "auto", "--dist", "worksteal", ROOT / "tests"]),
     ]
 )

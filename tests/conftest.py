@@ -1,11 +1,14 @@
 import json
 import os
+import shutil
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+import everyway
 from everyway.cli.main import main
 
 settings.register_profile(
@@ -14,9 +17,10 @@ settings.register_profile(
     database=None,
     deadline=None,
     phases=[Phase.generate, Phase.shrink],
-    max_examples=80,
+    max_examples=30,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile("ci", settings.get_profile("seeded"), max_examples=80)
 settings.register_profile(
     "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=500
 )
@@ -76,3 +80,43 @@ def outside():
         return folder / name
 
     return path
+
+
+BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+QUIET = ["background-networking", "component-update", "sync", "gpu"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
+        pytest.skip("no Chromium is on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=[f"--disable-{q}" for q in QUIET]
+        )
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens the page of a puzzle or of solutions, or the one at a path."""
+    troubles, pages = [], {}
+
+    def page_of(what, **options):
+        path = what if isinstance(what, Path) else tmp_path / f"{next(numbers)}.html"
+        if path is not what:
+            everyway.save(what, path)
+        if (key := repr(options)) not in pages:
+            page = pages[key] = browser.new_page(**options)
+            for event in ("pageerror", "dialog"):
+                page.on(event, lambda trouble: troubles.append(trouble))
+            page.on("request", lambda r: r.url.startswith("file:") or troubles.append(r.url))
+        pages[key].goto(path.as_uri())
+        return pages[key]
+
+    numbers = count()
+    yield page_of
+    for page in pages.values():
+        page.close()
+    assert not troubles

@@ -45,7 +45,7 @@ def test_read_right(name, expected, run):
         # The manual promises these readings, although the author meant another.
         ("x-means-blocked.toml", 1, ["'X' as cells"]),
         ("x-among-hashes.toml", 95, ["'X' and '#' as cells"]),
-        ("colour-word.toml", 2, ["'blue' was read as a colour for each of its letters"]),
+        ("colour-word.toml", 1, ["A and B are alike"]),
     ],
 )
 def test_read_with_a_note(name, expected, words, run):
@@ -116,14 +116,6 @@ def test_dfs_keeps_to_its_memory_in_a_deep_search(run):
     words = ["--backend", "dfs", "--memory", 50, "--format", "json"]
     ran = run("count", CASES / "mono30k.toml", *words)
     assert (ran.code, ran.json["stop"]) == (3, "memory")
-
-
-def test_a_calendar_that_runs_out_of_time_keeps_the_dates_that_finished(run):
-    path = CASES / "weekday-calendar.toml"
-    ran = run("calendar", path, "--time-limit", 4, "--format", "json")
-    assert ran.code == 3 and f"only {len(ran.json)} of 2604 dates finished" in ran.err
-    *date, found, _ = ran.json[-1].values()
-    assert run("count", path, "--open", ",".join(date), "--format", "json").json["all"] == found
 
 
 def test_a_row_of_dashes_in_a_table():

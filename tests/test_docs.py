@@ -1,4 +1,5 @@
 import re
+import shlex
 
 import pytest
 from support import ROOT
@@ -26,8 +27,18 @@ def test_the_page_on_games(run, write):
 
 
 def test_the_example_files(write):
-    for text in (*blocks("docs/files.md", "toml"), *blocks("README.md", "toml")):
+    for text in blocks("docs/files.md", "toml"):
         assert everyway.count(write(text)).all > 0
+
+
+def test_the_readme_takes_the_fast_path(run, write):
+    files = *blocks("README.md", "toml"), *blocks("README.md", "python")
+    for text, name in zip(files, ["mine.toml", "game.toml", "mine.py"], strict=True):
+        write(text, name)
+    lines = blocks("README.md", "sh")[1].splitlines()
+    *searches, _ = [run(*shlex.split(line, comments=True)[1:]) for line in lines]
+    assert all(ran.code == 0 and "(native, " in ran.out + ran.err for ran in searches)
+    assert "724 in all" in searches[2].out and "256 in all" in searches[3].out
 
 
 def test_the_page_on_solids(run):
@@ -36,6 +47,15 @@ def test_the_page_on_solids(run):
         assert run(*line.partition("#")[0].split()[1:]).code == 0
     last_line = run("count", "sheaf", "--take-apart").out.splitlines()[-1]
     assert last_line in (ROOT / "docs/solids.md").read_text()
+
+
+def test_the_page_on_toys(run, write):
+    write(*blocks("docs/toys.md", "toml"), "card.toml")
+    page, (commands,) = (ROOT / "docs/toys.md").read_text(), blocks("docs/toys.md", "sh")
+    inline = re.findall(r"`(everyway \w+ [^`]*)`", page)
+    for line in [*commands.splitlines(), *inline]:
+        assert run(*shlex.split(line, comments=True)[1:]).code == 0, line
+    assert "36 in all" in run("count", "card.toml").out
 
 
 def test_the_api_example(capsys):

@@ -1,54 +1,14 @@
 """The web page, in a real browser."""
 
-import shutil
 from itertools import islice
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from test_neighbours import COLOURS, PUBLISHED
 from test_pictures import HOSTILE
 
 import everyway
 from everyway.pictures.slides import frames
-
-BROWSER = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-gpu",
-]
-
-pytestmark = pytest.mark.skipif(not BROWSER, reason="no Chromium is on the PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    troubles, pages = [], []
-
-    def page_of(solutions, **options):
-        everyway.save(solutions, tmp_path / "page.html")
-        page = browser.new_page(**options)
-        pages.append(page)
-        for event in ("pageerror", "dialog"):
-            page.on(event, lambda trouble: troubles.append(trouble))
-        page.on("request", lambda r: r.url.startswith("file:") or troubles.append(r.url))
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
-
-    yield page_of
-    for page in pages:
-        page.close()
-    assert not troubles
-
 
 # Each choice on offer, as its text and the cells of its patch.
 CHOICES = """() => {
@@ -170,10 +130,13 @@ def test_neighbours_by_hand(show):
     expect(page.locator(".forbidden")).to_have_count(15)  # white may only go top left
     page.click("#tab-play")
     page.get_by_label("cell 0,0").click()
-    expect(page.locator("#status")).to_contain_text("next to its own colour")
+    expect(page.locator("#status")).to_contain_text("Hole 0,0 is beside red at 1,1")
+    expect(page.locator("#rules")).to_contain_text("may not go into a hole of its own colour")
+    expect(page.locator("#gallery")).to_be_hidden()
     for row, column, colour in PUBLISHED.split():
         page.locator("#marbles button", has_text=COLOURS[colour]).click()
         page.get_by_label(f"cell {row},{column}").click()
+        assert not page.locator("#marbles button[aria-pressed=true]:disabled").count()
     expect(page.locator("#status")).to_have_text("Solved!")
 
 
@@ -314,11 +277,76 @@ def test_each_image_of_an_assembly_has_its_slides_turned_along(show):
     assert seen == {frozenset(in_frame(f, [p.label for p in f.moved])) for f in fifth}
 
 
-def test_the_player_marks_the_solid_piece_that_was_just_laid(show):
-    page = show(islice(everyway.solutions("soma"), 1))
+@pytest.mark.parametrize("name", ["soma", "tetromino", "kanoodle-pyramid"])
+def test_the_player_marks_the_piece_that_was_just_laid(name, show):
+    page = show(islice(everyway.solutions(name), 1))
     marks = """() => [...byId("board").children].filter((use) =>
       document.querySelector(`${use.getAttribute("href")} [stroke="#e6007e"]`)).length"""
     page.keyboard.press("Home")
     assert page.evaluate(marks) == 0
     page.keyboard.press("ArrowRight")
     assert page.evaluate(marks) > 0 and page.locator("#layers").is_hidden()
+
+
+@pytest.fixture(scope="module")
+def tetromino(tmp_path_factory):
+    everyway.save(
+        everyway.solutions("tetromino"), path := tmp_path_factory.mktemp("all") / "a.html"
+    )
+    return path
+
+
+def test_going_to_a_solution_on_a_phone_and_keeping_the_place(show, tetromino):
+    page = show(tetromino, viewport={"width": 340, "height": 640}, has_touch=True)
+    status = page.locator("#status")
+    for number, text in (("784", "There are solutions 1 to 783."), ("500", "Solution 500,")):
+        page.get_by_label("Go to solution").fill(number)
+        page.keyboard.press("Enter")
+        expect(status).to_contain_text(text)
+    for button in ("#next", "#next", "#previous", "#back"):
+        page.tap(button)
+    page.reload()
+    expect(status).to_contain_text("Solution 501, move 9 of 10")
+    page.goto(f"{tetromino.as_uri()}#7")
+    expect(status).to_contain_text("Solution 7,")
+
+
+def test_the_filter_is_in_order_and_shows_in_the_player(show, tetromino):
+    page = show(tetromino)
+    page.click("#tab-filter")
+    page.get_by_label("cell 2,3").click()
+    offered = [text.split(": ") for text in page.locator("#choices button").all_text_contents()]
+    assert offered == sorted(offered, key=lambda own: (own[0], -int(own[1])))
+    assert page.locator("#clear").bounding_box()["y"] < page.locator("#choices").bounding_box()["y"]
+    page.locator("#kinds button", has_text="O").click()
+    expect(page.locator("#choices button")).to_have_count(4)
+    page.locator("#choices button").first.click()
+    page.click("#tab-player")
+    page.reload()
+    expect(page.locator("#filtered")).to_contain_text("A filter is on")
+    page.click("#unfilter")
+    expect(page.locator("#filtered")).to_be_hidden()
+
+
+def test_a_gallery_prints_whole(show):
+    page = show(islice(everyway.solutions("tetromino"), 150))
+    page.evaluate(
+        "addEventListener('beforeprint', () => (printedTiles = byId('printed').children.length))"
+    )
+    pages = page.pdf().count(b"/Type /Page\n")
+    assert page.evaluate("printedTiles") == 150 and 5 <= pages <= 7
+
+
+def test_capitals_the_space_bar_and_the_order_of_tab(show, tetromino):
+    page = show(tetromino)
+    page.locator(".tile").nth(2).click()
+    for key, number in (("N", 4), ("N", 5), ("B", 4)):
+        page.keyboard.press(key)
+        expect(page.locator("#status")).to_contain_text(f"Solution {number},")
+    for key, text in ((" ", "Pause"), ("P", "Play")):
+        page.keyboard.press(key)
+        expect(page.locator("#run")).to_have_text(text)
+    for top in (3000, 2700):
+        page.evaluate(f"scrollTo(0, {top}), drawGallery(false)")
+    numbers = page.evaluate("[...byId('gallery').children].map((tile) => parseInt(tile.innerText))")
+    assert numbers == list(range(numbers[0], numbers[-1] + 1)) and numbers[0] > 50

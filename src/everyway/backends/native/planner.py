@@ -82,7 +82,7 @@ class Planner:
                 return plan.with_cases([])
         else:
             cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else []
-        choices = [cases or breaker.whole()]
+        choices: list[Sequence[Case]] = [cases or breaker.whole()]
         if cases and plan.has_aim and not is_deep:  # cases may weaken the scan's bound on gaps
             choices.insert(0, breaker.whole())
         strategy = self._best(choices, (FEWEST, SCAN), _ROUGH_PATHS)
