@@ -122,6 +122,20 @@ def test_a_card_in_words_and_with_copies():
     pieces = {"red": "##./.##", "blue": {"shape": "#", "count": "any"}}
     puzzle = everyway.packing("2x3", pieces, placed="red  red  blue/.    red  red")
     assert [len(move.cells) for move in puzzle.given()] == [4, 1]
+    for board, placed, keys, cells in [
+        (".###/####", "    .   red red\n.   .   .   .", {}, "0,2 0,3"),
+        ("##.###", "--  --      --  red red", {}, "0,4 0,5"),
+        ("#.#.#/.#.#.", ". . .\n red red", {"grid": "hex"}, "1,1 1,3"),
+    ]:
+        (laid,) = everyway.packing(
+            board, {"red": "#.#" if keys else "##"}, placed=placed, **keys
+        ).given()
+        assert str(laid) == f"red {cells}"
+    with pytest.raises(everyway.InputError, match="placed: row 1 has 2 words for 4 cells"):
+        everyway.packing("2x4", {"red": "##"}, placed="     red  red\n.    .    .    .")
+    assert list(everyway.piece_sets(everyway.packing("2x3", {"D": ANY}, placed="DD./..."))) == [
+        ("D",) * 3
+    ]
     for placed, ways in (("DDDD/..../....", 5), ("DD../dd../....", 3), ("D..D/D..D/....", 2)):
         assert everyway.count(everyway.packing("3x4", {"D": ANY}, placed=placed)).all == ways
 
@@ -156,6 +170,30 @@ def test_colour_is_a_picture_if_the_board_has_those_colours():
     assert len(puzzle.shown()) == 1 and "colour for each of its letters" in puzzle.notes[0]
 
 
+def test_an_unknown_colour_gets_a_note():
+    puzzle = everyway.packing("1x4", {"A": {"shape": "####", "colour": "mint"}})
+    assert "unknown colour 'mint'" in puzzle.notes[0]
+
+
+def test_one_character_is_a_picture_on_a_board_with_colours():
+    pieces = {"A": {"shape": "#", "colour": "白"}, "B": {"shape": "#", "colour": "青"}}
+    assert everyway.count(everyway.packing("1x2", pieces, colours="赤青")).all == 0
+
+
+@pytest.mark.parametrize(
+    "board, is_askew",
+    [
+        (PYRAMID, False),
+        (["./.#", "##/##"], False),
+        (PYRAMID[::-1], True),
+        (["###/###/###", "##./##./...", ".../.#./..."], True),
+    ],
+)
+def test_a_pyramid_that_is_drawn_askew_gets_a_note(board, is_askew):
+    notes = everyway.packing(board, {"D": ANY}, grid="sphere").notes
+    assert any("askew" in note for note in notes) == is_askew
+
+
 def test_the_new_keys_survive_export(write):
     pieces = {"D": {**ANY, "colour": "gold"}}
     keys = {"wrap": "both", "maximise": "cells", "labels": "a b c/d e f", "dice": ["a b", "c f"]}
@@ -177,6 +215,10 @@ LABELS = 'labels = "a b c d/e f g h"'
         ('placed = "DD../DD.."', "", ["placed: ", "where one D ends", "row 1, column 1"]),
         ('placed = "DDD./.D.."', "", ["placed: 'D'", "not made of the shape"]),
         ("", 'placed = "LLL./L..."', ["pieces.placed", "above [pieces]"]),
+        ("", 'placed = "PP../PPP."', ["pieces.placed", "above [pieces]"]),
+        ('placed = "DD../...."', 'M = { at = "#" }', ["placed: 'D'", "overlaps M"]),
+        ("", 'M = { shape = "#", colour = "mint" }', ["pieces.M: unknown colour 'mint'"]),
+        ('only = "LT"', "", ["only: it stands beside a set"]),
         ("", 'F = { set = "pentominoes", only = "FQ" }', ["pieces.F: only: unknown piece 'Q'"]),
         ("", 'F = { set = "pentominoes", only = "FF" }', ["pieces.F: only: F is named twice"]),
         ("", 'F = { set = "pentominoes", only = [] }', ["pieces.F: only: it names no piece"]),

@@ -5,7 +5,7 @@ from everyway.families.puzzle import Puzzle
 from everyway.formats import dimacs, dlx
 from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.modelling.covers import as_cover
-from everyway.modelling.grids import GRIDS
+from everyway.modelling.spheres import SPHERE
 from everyway.support.errors import InputError, place, unknown
 
 FORMATS = ("dimacs", "dlx", "toml", "xmpuzzle", "stl", "svg")
@@ -60,7 +60,7 @@ def _packing(
         from everyway.formats import burrtools_writer
 
         return burrtools_writer.write(spec, puzzle.heading, puzzle.source)
-    if spec.grid not in GRIDS.values():
+    if spec.grid is SPHERE or any(spec.grid.periods):
         raise InputError(f"{format} is for flat boards and for cubes, not for {spec.grid}")
     from everyway.output.making import cutting, stl
     from everyway.output.making.parts import Sizes

@@ -68,7 +68,8 @@ def colour_in_name(name: str) -> str | None:
     A letter alone names a shape, as the pentominoes P, V, W and Y do.
     """
     words = re.findall(r"(?:(?:light|dark)[-_ ]?)?[^\W\d_]+", name.casefold())
-    return next(filter(None, (named(word) for word in words if len(word.encode()) > 1)), None)
+    long = (word for word in words if len(word) > 1 or not word.isascii())
+    return next(filter(None, map(named, long)), None)
 
 
 def colour_of(patch: Patch) -> str | None:

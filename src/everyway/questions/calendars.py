@@ -34,6 +34,7 @@ _NAMED, _NAMED_WITH_NONE = 3, 20  # dates that the summary names for one count, 
 class Calendar:
     kinds: dict[str, list[str]]  # the labels that are a month, a day or other; or those of each die
     counts: dict[Date, int]  # `all`, for each choice of one label of every kind
+    noun: str = "date"  # or "throw"
 
     @property
     def choices(self) -> int:
@@ -51,15 +52,13 @@ class Calendar:
         rows: list[list[Value]] = [[*d, n, self.is_real(d)] for d, n in self.counts.items()]
         return Table([*self.kinds, "all", "real"], rows)
 
-    @property
-    def noun(self) -> str:
-        return "throw" if any(kind.startswith("die ") for kind in self.kinds) else "date"
-
     def __str__(self) -> str:
         table, is_whole = self.table(), len(self.counts) == self.choices
         if is_whole and len(self.kinds) == 2:
             across, down = self.kinds.values()
             table = Table(["", *across], [[b, *(self.counts[a, b] for a in across)] for b in down])
+        elif all(map(self.is_real, self.counts)):
+            table = Table(table.columns[:-1], [row[:-1] for row in table.rows])
         lines = [f"{table}\n"] if len(table.rows) <= _MOST_LINES else []
         if not is_whole:
             lines.append(
@@ -73,7 +72,8 @@ class Calendar:
     def _summary(self) -> Iterator[str]:
         """The totals, and then the fewest, the median and the most over the real dates."""
         real = {date: count for date, count in self.counts.items() if self.is_real(date)}
-        total = f"{grouped(sum(self.counts.values()))} solutions over {len(self.counts):,} choices"
+        total = f"{grouped(sum(self.counts.values()))} solutions over {len(self.counts):,} choice"
+        total += "" if len(self.counts) == 1 else "s"
         if len(real) < len(self.counts):
             total += f"; {grouped(sum(real.values()))} over the {len(real):,} real dates"
         yield total
@@ -124,7 +124,7 @@ def blank(puzzle: Puzzle) -> Calendar:
             kind = "day" if label.isdecimal() else "other" if _month(label) is None else "month"
             kinds[kind].append(label)
     unsettled = {kind: own for kind, own in kinds.items() if own and not any(map(labels.get, own))}
-    made = Calendar(unsettled, {})
+    made = Calendar(unsettled, {}, "throw" if puzzle.dice() else "date")
     with place(puzzle.name):
         limits.require(made.choices, limits.COUNT, f"{made.noun}s")
     return made

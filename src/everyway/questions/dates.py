@@ -74,7 +74,8 @@ class Blocks(Monitor):
         self, puzzle: Puzzle, weights: Mapping[Fact, int], size: int, kinds: int
     ) -> Mapping[int, int] | None:
         """How many solutions have each sum of weights; or None, if that would take long."""
-        inquiry, options, model = self._inquiry, self._inquiry.options, puzzle.model()
+        inquiry, options = self._inquiry, self._inquiry.options
+        model = puzzle.model(options.encoding)
         each = [weights.get(label, 0) for label in model.labels]
         backend = choose_backend(puzzle, options)
         if not options.scheduler and (histogram := backend.histogram(model, each)):
@@ -83,7 +84,7 @@ class Blocks(Monitor):
             ):
                 return None
             return histogram.counts(self, options.jobs or usable_cores(), options.memory)
-        if kinds > 1:  # with no estimate, blocks are kept small
+        if kinds > 1 or self.deadline.remaining() < math.inf:  # with no estimate, keep it small
             return None
         found = inquiry.every(inquiry.search(puzzle, symmetry="none"))
         return Counter(sum(weights.get(fact, 0) for fact in own.facts) for own in found)

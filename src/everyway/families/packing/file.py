@@ -29,6 +29,9 @@ _GRIDS = {**GRIDS, SPHERE.name: SPHERE}
 
 def read(data: Mapping[str, Any]) -> Packing:
     """The puzzle that the table of a file describes."""
+    if "only" in map(toml.plain, data):
+        example = 'five = { set = "pentominoes", only = "LTY" }'
+        raise InputError(f"only: it stands beside a set under [pieces], as in {example}")
     entries = toml.table(data, [*toml.COMMON_KEYS, *KEYS])
     grid = _GRIDS[toml.choice(entries, "grid", _GRIDS, "square")]
     if "wrap" in entries and grid is not SQUARE:

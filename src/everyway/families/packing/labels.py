@@ -13,9 +13,18 @@ from everyway.support.errors import InputError, place
 
 
 def read_labels(texts: Sequence[str], board: Drawing) -> tuple[dict[Cell, str], list[str]]:
-    """The labels, and any doubts about them.
+    """The labels, and any doubts about them."""
+    labels, doubts = words_on(texts, board)
+    if len(set(labels.values())) < len(labels):
+        twice = next(a for a, b in pairwise(sorted(labels.values())) if a == b)
+        raise InputError(f"two cells have the label {twice!r}")
+    return labels, doubts
 
-    A row has one word for each of its cells, or for each position. The word '.' is no label.
+
+def words_on(texts: Sequence[str], board: Drawing) -> tuple[dict[Cell, str], list[str]]:
+    """The word on each cell that has one, and any doubts.
+
+    A row has one word for each of its cells, or for each position. The word '.' is none.
     """
     if not texts:
         return {}, []
@@ -27,13 +36,13 @@ def read_labels(texts: Sequence[str], board: Drawing) -> tuple[dict[Cell, str], 
     lines = separated[0] if separated else [line.split() for line in picture.lines]
     filled = [words for words in lines if any(words)]
     if len(filled) > len(rows):
-        raise InputError(f"there are {len(filled)} rows of labels for {len(rows)} rows of cells")
+        raise InputError(f"there are {len(filled)} rows of words for {len(rows)} rows of cells")
     if 0 < len(filled) < len(rows) and (picture.margins.above or not all(map(any, lines))):
         above = picture.margins.rows_above - board.margins.rows_above
         if separated and min(map(len, lines)) > 1 and 0 <= above <= len(rows) - len(lines):
             filled = [[]] * above + lines  # a table, whose empty rows are rows too
         else:
-            doubts.append("its blank lines were left out; write '.' for each cell with no label")
+            doubts.append("its blank lines were left out; write '.' for each cell with none")
     labels: dict[Cell, str] = {}
     for number, (words, cells) in enumerate(zip(filled, rows.values(), strict=False), 1):
         if any(words):
@@ -41,9 +50,6 @@ def read_labels(texts: Sequence[str], board: Drawing) -> tuple[dict[Cell, str], 
             labels |= first
             if any(other != first for other in others):
                 doubts.append(f"the words of row {number} were given to its cells, none to gaps")
-    if len(set(labels.values())) < len(labels):
-        twice = next(a for a, b in pairwise(sorted(labels.values())) if a == b)
-        raise InputError(f"two cells have the label {twice!r}")
     return labels, doubts
 
 
@@ -67,7 +73,7 @@ def read_dice(value: object, labels: Collection[str]) -> tuple[tuple[str, ...], 
     A label that a die has on several faces counts once.
     """
     if isinstance(value, str):
-        value = [line for line in value.splitlines() if line.strip()]
+        value = [line for line in re.split(r"[/\n]", value) if line.strip()]
     if not isinstance(value, list | tuple):
         raise InputError('expected groups of labels, such as ["A1 A2", "B1 B2"]')
     if value and not labels:

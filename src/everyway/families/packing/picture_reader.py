@@ -4,15 +4,17 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import pairwise, product
+from itertools import groupby, pairwise, product
+from operator import itemgetter
 from typing import Any
 
 from everyway.families.alignment import Drawing, readings
 from everyway.families.packing import marks
+from everyway.families.packing.labels import words_on
 from everyway.families.packing.spec import Placement, Spec
 from everyway.families.picture_parser import Layers, Picture, without_end, without_style
-from everyway.families.toml import match_name
-from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds, into_picture
+from everyway.families.toml import match_name, texts
+from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds, box_size, into_picture
 from everyway.modelling.spheres import SPHERE
 from everyway.pictures.colours import is_colour_name
 from everyway.support import limits
@@ -22,8 +24,6 @@ from everyway.support.text import characters
 Marks = dict[Cell, str]
 
 _SIZE = re.compile(r"\s*(\d{1,30})\s*[x×*]\s*(\d{1,30})(?:\s*[x×*]\s*(\d{1,30}))?\s*", re.I)
-_WORD = re.compile(r'[^\s/,;|"]+')
-_PRIVATE_USE = 0xF0000  # the first of the characters that no picture has
 _NO_COLOUR = "._-·・"
 _AS_SEPARATORS = "the spaces were read as separators, not as gaps; draw a gap as '.'"
 
@@ -48,7 +48,7 @@ class Reader:
         places = {text: own[: limits.NOTES] for text, own in self._doubts.items()}
         return [f"{', '.join(own)}: {text}" for text, own in places.items()]
 
-    def _doubt(self, where: str, *texts: str) -> None:
+    def doubt(self, where: str, *texts: str) -> None:
         """Keeps each text for a note on this place in the file."""
         for text in texts:
             if where not in self._doubts[text][-1:]:
@@ -56,7 +56,14 @@ class Reader:
 
     def board(self, value: object) -> Drawing:
         """Each cell's mark is '#', or '?' if it may stay empty."""
-        return self._size(value, "board") or self._cells(value, "board", None)
+        board = self._size(value, "board") or self._cells(value, "board", None)
+        if self.grid is SPHERE and _is_askew(board.marks):
+            self.doubt(
+                "board",
+                "its layers were read as lying askew; draw a pyramid from the bottom up, with "
+                'each layer at the top left, as ["###/###/###", "##/##", "#"]',
+            )
+        return board
 
     def shape(self, value: object, where: str, name: str) -> Drawing:
         """The cells of a piece, from a picture or from a size such as 2x3."""
@@ -83,7 +90,7 @@ class Reader:
             unspaced = self._drawing(picture, where, _NO_COLOUR, spaced=False)
             if others := readings(unspaced, frame, cells):
                 if coloured:
-                    self._doubt(where, _AS_SEPARATORS)
+                    self.doubt(where, _AS_SEPARATORS)
                 else:
                     coloured = self._likeliest(others, where)
         words = [word for line in picture.lines for word in line.split()]
@@ -96,7 +103,7 @@ class Reader:
                 + (f"; {advice} as a picture" if word else "")
             )
         if word:
-            self._doubt(where, f"{advice} as a picture, and say where a piece may lie")
+            self.doubt(where, f"{advice} as a picture, and say where a piece may lie")
         return {c: characters(mark.lower())[0] for c, mark in coloured.items() if mark not in "#?"}
 
     def letters(
@@ -105,31 +112,35 @@ class Reader:
         """The mark on each cell that a piece covers, and the piece that it names."""
         plain = {without_style(name): name for name in names}
         gaps = "".join(mark for mark in marks.UNCOVERED if mark not in plain)
-        value, words = _words_as_marks(value, plain)
-        picture = self._picture(value, gaps)
-        drawing = self._drawing(picture, "placed", gaps)
+        if _has_words(value, plain):
+            words, doubts = words_on(texts(value), board)
+            self.doubt("placed", *doubts)
+            found = {cell: without_style(word) for cell, word in words.items()}
+            found = {cell: word for cell, word in found.items() if word.strip(gaps)}
+        else:
+            drawing = self._drawing(self._picture(value, gaps), "placed", gaps)
+            found = self._likeliest(readings(drawing, board, board.marks), "placed")
+            if drawing.marks and not found:
+                stray = min(drawing.marks.keys() - board.marks.keys(), default=min(drawing.marks))
+                raise InputError(f"{marks.position(stray)}: the board has no cell there")
+            if found and drawing.height < board.height:
+                self.doubt("placed", "it has fewer rows than the board, and was read from the top")
         pieces = {}
-        for cell, mark in drawing.marks.items():
+        for cell, mark in found.items():
             if mark not in pieces:
                 with place(marks.position(cell)):
-                    pieces[mark] = plain[match_name(words.get(mark, mark), plain, "piece")]
-        found = self._likeliest(readings(drawing, board, board.marks), "placed")
-        if drawing.marks and not found:
-            stray = min(drawing.marks.keys() - board.marks.keys(), default=min(drawing.marks))
-            raise InputError(f"{marks.position(stray)}: the board has no cell there")
-        if found and drawing.height < board.height:
-            self._doubt("placed", "it has fewer rows than the board, and was read as the top ones")
-        return {cell: (words.get(mark, mark), pieces[mark]) for cell, mark in found.items()}
+                    pieces[mark] = plain[match_name(mark, plain, "piece")]
+        return {cell: (mark, pieces[mark]) for cell, mark in found.items()}
 
     def _likeliest(self, found: Mapping[tuple[int, int], Marks], where: str) -> Marks:
         """The first of the readings, with a doubt if the others differ from it."""
         (rows, columns), first = next(iter(found.items()), ((0, 0), {}))
         if first and any(y != rows for y, _ in found):
             reading = "as rows" if rows > 0 else "as no rows"
-            self._doubt(where, f"blank lines on top were read {reading}; draw an empty row as '.'")
+            self.doubt(where, f"blank lines on top were read {reading}; draw an empty row as '.'")
         if first and any(x != columns for _, x in found):
             reading = "gaps" if columns > 0 else "indentation"
-            self._doubt(where, f"leading spaces or tabs were read as {reading}; draw gaps as '.'")
+            self.doubt(where, f"leading spaces or tabs were read as {reading}; draw gaps as '.'")
         return first
 
     def _size(self, value: object, where: str) -> Drawing | None:
@@ -144,9 +155,9 @@ class Reader:
         if 0 in sizes:
             raise InputError(f"{brief(value)} has no cells")
         if self.grid is SPHERE and len(sizes) == 3 and sizes[0] > 1:
-            self._doubt(where, f"{value!r} was read as a stack of equal layers, which leans")
+            self.doubt(where, f"{value!r} was read as a stack of equal layers, which leans")
         if self.grid is HEX:
-            self._doubt(where, f"{value!r} was read as a parallelogram of hexagons")
+            self.doubt(where, f"{value!r} was read as a parallelogram of hexagons")
             return frame_of([(y, 2 * x + y) for y, x in product(*map(range, sizes))])
         return frame_of([*product(*map(range, [1] * (self.grid.dimensions - len(sizes)) + sizes))])
 
@@ -160,11 +171,11 @@ class Reader:
             picture = self._picture(value, marks.gaps_in(value, name))
             drawn = self._drawing(picture, where, "")
             cells, doubts = marks.cells_among(drawn.marks, name, self.grid)
-            self._doubt(where, *doubts)
+            self.doubt(where, *doubts)
             drawing = drawn._replace(marks=cells)
             self._is_spaced |= drawing.pitch == 2 and picture.draws_gaps
             if drawing.pitch == 2 and not picture.draws_gaps:
-                self._doubt(where, _AS_SEPARATORS)
+                self.doubt(where, _AS_SEPARATORS)
                 self._spaced[where] = [len(line.strip()) for line in picture.lines] == [3]
             if self.grid is TRIANGLE and not on_board:
                 drawing = self._pointing(drawing, where)
@@ -189,7 +200,7 @@ class Reader:
             twice = next(a for a, b in pairwise(sorted(cells)) if a == b)
             raise InputError(f"the cell {list(twice)} is listed twice; {advice}")
         if all(any(cell) and set(cell) <= {0, 1} for cell in cells):
-            self._doubt(where, f"the lists were read as cells, not as rows; {advice}")
+            self.doubt(where, f"the lists were read as cells, not as rows; {advice}")
         if min(bounds(cells)[0]) < 0:
             if not movable:
                 raise InputError("a cell has a negative coordinate, and they count from 0")
@@ -206,8 +217,7 @@ class Reader:
                 'an array of pictures is a stack of layers, which needs grid = "cube"; '
                 "separate the rows of one picture with '/'"
             )
-        texts: Any = [value] if isinstance(value, str) else value
-        if self.grid.dimensions == 3 and any(re.search(r"\n *\n", t.strip()) for t in texts):
+        if self.grid.dimensions == 3 and any(re.search(r"\n *\n", t.strip()) for t in texts(value)):
             raise InputError(
                 "a blank line could be an empty row or the start of a layer; write an empty row "
                 "as '.', and layers as an array of pictures"
@@ -224,7 +234,7 @@ class Reader:
             layers = picture.marks(pitch)
             if spaced and pitch == 1 and self.grid is not HEX:
                 picture.doubt_spaces_as_gaps()
-        self._doubt(where, *picture.doubts)
+        self.doubt(where, *picture.doubts)
         rows = [row for layer in layers for row in layer]
         lengths = {len(row) for row in rows if any(row)}
         return Drawing(
@@ -279,7 +289,7 @@ class Reader:
         # Two triangles one above the other share an edge only if the upper one points up.
         stacked = [(y + x) % 2 for y, x in drawing.marks if (y + 1, x) in drawing.marks]
         if (margins.above > rows or blanks) and 2 * sum(stacked) >= len(stacked):
-            self._doubt(
+            self.doubt(
                 where,
                 "blank lines on top and leading spaces or tabs were left out, which decides the "
                 "way that the triangles point; draw gaps as '.', or remove them",
@@ -287,25 +297,23 @@ class Reader:
         return drawing
 
 
-def _words_as_marks(value: Any, names: Collection[str]) -> tuple[Any, dict[str, str]]:
-    """A picture whose cells are words, with one mark for each word; and the word of each mark.
+def _has_words(value: Any, names: Collection[str]) -> bool:
+    """Whether a piece's name of several letters stands in the picture as a word."""
+    words = re.findall(r'[^\s/,;|"]+', without_style(" ".join(texts(value))).casefold())
+    return not {name.casefold() for name in names if len(characters(name)) > 1}.isdisjoint(words)
 
-    A picture in which no word is a piece's long name is left as it is.
-    """
-    texts = [value] if isinstance(value, str) else value
-    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
-        return value, {}
-    texts = list(map(without_style, texts))
-    words = {word for text in texts for word in _WORD.findall(text) if word.strip("-:")}
-    words = {word for word in words if len(characters(word)) > 1}
-    if not {name.casefold() for name in names} & set(map(str.casefold, words)):
-        return value, {}
-    limits.require(len(words), limits.CELLS, "words")
-    mark_of = {word: chr(_PRIVATE_USE + n) for n, word in enumerate(sorted(words))}
-    marked = (_WORD.sub(lambda word: mark_of.get(word[0], word[0]), text) for text in texts)
-    # Spaces only line the words up.
-    tidy = [re.sub(r"(?m)^ +|(?<=/) +| +(?=[ /])", "", text) for text in marked]
-    return tidy[0] if isinstance(value, str) else tidy, {m: word for word, m in mark_of.items()}
+
+def _is_askew(cells: Collection[Cell]) -> bool:
+    """Whether some layer of balls is a rectangle one smaller than the next, and is not centred."""
+    layers = [[*own] for _, own in groupby(sorted(cells), itemgetter(0))]
+    for lower, upper in pairwise(layers):
+        (_, *below), (_, *above) = box_size(lower), box_size(upper)
+        are_full = (math.prod(below), math.prod(above)) == (len(lower), len(upper))
+        growth = {b - a for a, b in zip(below, above, strict=True)}
+        shift = {b - a for a, b in zip(lower[0][1:], upper[0][1:], strict=True)}
+        if are_full and growth in ({-1}, {1}) and shift != ({0} if growth == {-1} else {-1}):
+            return True
+    return False
 
 
 def _is_padded(rows: Sequence[Sequence[str]], lengths: Collection[int]) -> bool:

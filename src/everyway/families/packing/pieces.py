@@ -32,13 +32,12 @@ def read_pieces(
         with place(f"pieces.{name}"):
             if _is_misplaced(name, value):
                 raise InputError("the puzzle's own keys must stand above [pieces]")
-            keys, tint = _without_tint(value, colours)
-            for piece in _entry(name, keys, reader, orient, board):
+            for piece in _tinted(name, value, reader, orient, board, colours):
                 if piece.name in pieces:  # two sets may share a letter
                     piece = piece._replace(name=f"{piece.name}{len(piece.cells)}")
                 if piece.name in pieces or not piece.name.strip():
                     raise InputError(f"the name {piece.name!r} is empty or already taken")
-                pieces[piece.name] = piece._replace(tint=tint)
+                pieces[piece.name] = piece
                 cells += len(piece.cells)
                 limits.require(cells, limits.PIECE_CELLS, "cells in all the pieces' pictures")
     return list(pieces.values())
@@ -47,24 +46,46 @@ def read_pieces(
 def _is_misplaced(name: str, value: object) -> bool:
     """Whether it is a key of the whole puzzle, which TOML takes for a piece below the heading."""
     key, text = toml.plain(name), "".join(map(str, value)) if isinstance(value, list) else value
-    is_drawn = not isinstance(text, str) or set(filter(str.isalpha, text.lower())) <= {key[:1], "x"}
-    return key in ("orient", "grid", "wrap", "maximise", "placed", "dice") and not is_drawn
+    letters = set(filter(str.isalpha, text.lower())) if isinstance(text, str) else set()
+    # A piece may be drawn in its initial or in crosses, but so may a card with a P or an X.
+    letters -= set() if key == "placed" else {key[:1], "x"}
+    return key in ("orient", "grid", "wrap", "maximise", "placed", "dice") and bool(letters)
 
 
-def _without_tint(value: object, below: Collection[str]) -> tuple[dict[str, Any], str | None]:
-    """The keys of an entry, and apart from them the colour in which it is drawn, if it says.
+def _colour_name(keys: Mapping[str, Any], below: Collection[str]) -> tuple[str, str] | None:
+    """The key `colour` and its value, if that is meant as the name of the colour in pictures.
 
-    `colour` is also a spelling of `colours`. It is a picture unless it names a colour, and also if
-    each letter of that name is a colour of the board.
+    `colour` is also a spelling of `colours`. It is a picture if it is no single word, and if its
+    letters are colours of the board.
     """
+    for key, value in keys.items():
+        if key.strip().casefold() in ("colour", "color") and isinstance(value, str):
+            word = value.strip()
+            is_mark = len(word) == 1 and (word.isascii() or bool(below))
+            is_word = named(word) or (not below and re.fullmatch(r"#\w+|[^\W\d_]{3,}", word))
+            if is_word and not is_mark and not set(word.lower()) <= set(below):
+                return key, word
+    return None
+
+
+def _tinted(
+    name: str, value: object, reader: Reader, orient: str, board: Drawing, below: Collection[str]
+) -> list[Piece]:
+    """The pieces of an entry, in the colour that it names."""
     keys = toml.table(value if isinstance(value, Mapping) else {"shape": value})
-    for key, word in keys.items():
-        if key.strip().casefold() in ("colour", "color") and isinstance(word, str):
-            word = word.strip()
-            is_picture = len(word.encode()) == 1 or set(word.lower()) <= set(below)
-            if not is_picture and (tint := named(word)):
-                return {other: keys[other] for other in keys if other != key}, tint
-    return keys, None
+    if not (colour := _colour_name(keys, below)):
+        return _entry(name, keys, reader, orient, board)
+    key, word = colour
+    pieces = _entry(name, {own: keys[own] for own in keys if own != key}, reader, orient, board)
+    if tint := named(word):
+        return [piece._replace(tint=tint) for piece in pieces]
+    fault = f"unknown colour {brief(word)}; write a name such as red, or #rrggbb"
+    try:
+        pieces = _entry(name, keys, reader, orient, board)
+    except InputError:
+        raise InputError(fault) from None
+    reader.doubt(f"pieces.{name}", f"{fault}; it was read as `colours`, a letter for each cell")
+    return pieces
 
 
 def _entry(name: str, value: object, reader: Reader, orient: str, board: Drawing) -> list[Piece]:

@@ -22,7 +22,7 @@ def with_placed(spec: Spec, letters: Letters, names: Mapping[str, str]) -> Spec:
     regions, pieces = defaultdict(list), {piece.name: piece for piece in spec.pieces}
     for cell in sorted(letters):
         regions[letters[cell]].append(cell)
-    poses, laid = Poses(spec.grid, spec.pieces), []
+    poses, given, laid = Poses(spec.grid, spec.pieces), spec.given(), []
     for (mark, name), cells in regions.items():
         piece, where = pieces[names[name]], f"{mark!r}, from {position(cells[0])}"
         for region in _copies(spec, piece, cells, where):
@@ -30,6 +30,10 @@ def with_placed(spec: Spec, letters: Letters, names: Mapping[str, str]) -> Spec:
                 raise InputError(f"{where}, is not the shape of {name}, as that may be turned")
             if not any(all(map(spec.may_lie, paint, own)) for paint in paints):
                 raise InputError(f"{where}, lies on colours that {name} does not match")
+            if under := next(
+                (p for p in given if p.cells & region and p.piece != piece.name), None
+            ):
+                raise InputError(f"{where}, overlaps {under.piece}, which is given with 'at'")
             laid.append(Placement(piece.name, region))
     for name, count in Counter(placement.piece for placement in laid).items():
         if (most := pieces[name].high) is not None and count > most:

@@ -274,11 +274,11 @@ class Packing(Puzzle):
         return "\n".join(writer.lines(self.spec._replace(pieces=pieces)))
 
     def piece_set(self, facts: Iterable[Placement]) -> tuple[str, ...]:
-        return tuple(sorted([fact.piece for fact in facts], key=self._numbers.__getitem__))
+        return tuple([kind for _, kind in sorted([self._kinds[fact.piece] for fact in facts])])
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {piece.name: number for number, piece in enumerate(self.spec.pieces)}
+    def _kinds(self) -> dict[str, tuple[int, str]]:
+        return {piece.name: (number, piece.kind) for number, piece in enumerate(self.spec.pieces)}
 
 
 def _describe(move: Placement) -> dict[str, Any]:

@@ -23,10 +23,14 @@ def area_reason(spec: Spec) -> str | None:
     exact = all(piece.low == piece.high for piece in spec.pieces)
     if smallest > most:
         covered = smallest if exact else f"at least {smallest}"
+        if spec.maximise:
+            board = f"the board has {most} cells; a piece that may be left out has count = [0, 1]"
         return f"the areas differ: the pieces cover {covered}; {board}"
     advice = "; draw a cell that may stay empty as '?'"
     if spec.labels:
         advice += ", or name the labels that stay uncovered with --open"
+    if spec.dice:
+        advice = "; name a throw of the dice with --open, or count them all with `calendar`"
     if largest < least and exact:
         return f"the areas differ: the pieces cover {largest}; {board}{advice}"
     areas = 1 << smallest  # bit n is set if some choice of pieces covers n cells

@@ -61,7 +61,8 @@ class Scenes:
 
 def piece_colours(spec: Spec) -> list[int | str]:
     """For each piece, the colour that its key or its name says, or else its number."""
-    return [p.tint or colour_in_name(p.name) or number for number, p in enumerate(spec.pieces)]
+    numbers = {name: n for n, name in enumerate(dict.fromkeys(p.kind for p in spec.pieces))}
+    return [p.tint or colour_in_name(p.name) or numbers[p.kind] for p in spec.pieces]
 
 
 def remarks(spec: Spec) -> list[str]:

@@ -34,11 +34,17 @@ class Piece(NamedTuple):
     colours: Mapping[Cell, str] = {}
     only: tuple[Region, ...] | None = None  # where it may lie, if not wherever it fits
     tint: str | None = None  # its colour in pictures, as #rrggbb, if its name is not to say
+    copy_of: str = ""  # the piece from whose copies it was taken, to be placed in advance
 
     @property
     def given(self) -> bool:
         """Whether it is placed in advance."""
         return self.only is not None and len(self.only) == 1 and self.low == 1
+
+    @property
+    def kind(self) -> str:
+        """The name that it shares with its copies."""
+        return self.copy_of or self.name
 
     def poses(self, grid: Grid) -> set[tuple[Shape, Paint]]:
         """Each way that it may be turned, with its colours turned along."""
