@@ -259,6 +259,7 @@ def test_the_player_puts_an_assembly_together_and_takes_it_apart(show):
         assert on_stage(page) == in_frame(frame, moved)
         assert page.inner_text("#status").endswith(frame.caption(apart=False))
     page.click("#apart")
+    page.reload()
     assert on_stage(page) == in_frame(each[0], []) and "move 0 of" in page.inner_text("#status")
     for number, (frame, moved) in enumerate(zip(each, names, strict=True)):
         page.click("#forward")
@@ -307,6 +308,9 @@ def test_going_to_a_solution_on_a_phone_and_keeping_the_place(show, tetromino):
         page.tap(button)
     page.reload()
     expect(status).to_contain_text("Solution 501, move 9 of 10")
+    for target in ("#tab-filter", "[aria-label='cell 0,0']", "#tab-player"):
+        page.tap(target)
+    expect(status).to_contain_text("Solution 501,")
     page.goto(f"{tetromino.as_uri()}#7")
     expect(status).to_contain_text("Solution 7,")
 

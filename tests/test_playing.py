@@ -44,7 +44,7 @@ def test_by_mouse(show):
     page.get_by_label("piece L").click()
     button("Turn").click()
     cell(page, "0,0").click()
-    expect(status).to_contain_text("L would leave the board at ")
+    expect(status).to_contain_text("L would stick out of the board at cell 0,0.")
     button("Turn").click()
     button("Flip").click()
     cell(page, "1,0").click()
@@ -105,7 +105,7 @@ def test_the_page_counts_as_brute_force_does(show):
       const [challenge, history, poses] = hand.save();
       const spots = cells.map((cell) => cell.split(",").map(Number));
       const moves = [...history.at(-1), { piece, pose: 0, spots, cells: numbers }];
-      hand.load([challenge, [moves], poses, null]);
+      hand.load([challenge, [moves], poses, null, []]);
     }"""
 
     @settings(max_examples=settings().max_examples // 2)
@@ -115,13 +115,13 @@ def test_the_page_counts_as_brute_force_does(show):
         if data.grid in ("cube", "sphere"):
             return
         puzzle = packing_puzzle(data)
-        page = show(everyway.solutions(puzzle, limit=rng.choice([1, 1, None])))
+        limited, whole = everyway.solutions(puzzle, limit=1), everyway.solutions(puzzle)
+        page = show(rng.choice([puzzle, limited, whole]))
         page.evaluate("update({ tab: 'play' })")
         played, rules = [], puzzle.rules
         for _ in range(3):
             left = sum(solution.issuperset(played) for solution in solutions)
-            if solutions or not data.maximise:
-                assert page.evaluate(ASK, "c") == in_ways(left)
+            assert page.evaluate(ASK, "c") == in_ways(left)
             if not left:
                 return
             if (hint := page.evaluate(ASK, "h")).startswith("Try"):
@@ -141,7 +141,12 @@ def test_the_page_counts_as_brute_force_does(show):
     [
         ({"conditions": {"apart": "twins"}}, "0,0 1,0", "may not share an edge with D at cell 0,"),
         ({"colours": "bbbb/bbbb/bbbb"}, "0,0", "would have the wrong colour at cell 0,0"),
-        ({"labels": "a b c d", "open": "a"}, "0,0", "Cell 0,0 stays uncovered."),
+        ({"labels": "a b c d", "open": "a"}, "0,0", "Cell a stays uncovered."),
+        (
+            {"labels": "a b c", "open": "b", "board": "1x3"},
+            "0,0",
+            "would cover cell b, which stays",
+        ),
         ({"wrap": "columns", "board": "3x1"}, "0,0", "would overlap itself at cell 0,0"),
     ],
 )
@@ -152,6 +157,34 @@ def test_a_refusal_names_the_cell(keys, cells, refusal, show):
     for name in cells.split():
         cell(page, name).click()
     expect(page.locator("#status")).to_contain_text(refusal)
+
+
+def test_the_player_chooses_the_date(show):
+    page = show(everyway.solutions("calendar"))
+    assert page.evaluate(ASK, "c").startswith("Click 2 cells to leave uncovered")
+    for name in ("0,0", "0,0", "1,3", "2,5"):  # Jan is taken back, and then come Oct and 6
+        cell(page, name).click()
+    assert page.evaluate(ASK, "c") == in_ways(7)
+
+
+def test_a_finger_drags_a_piece_from_the_tray(show):
+    page = show(SMALL, **PHONE)
+    touch, points = page.context.new_cdp_session(page), []
+    for own in (page.get_by_label("piece J"), cell(page, "1,2")):
+        box = own.bounding_box()
+        points.append([{"x": box["x"] + 20, "y": box["y"] + 20}])
+    for kind, where in zip(("Start", "Move", "End"), (*points, []), strict=True):
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": where})
+    expect(page.get_by_label("piece J ×1")).to_be_visible()
+    assert lying(page) == ["1,2 1,3"]
+
+
+def test_a_triangle_that_points_the_wrong_way_stays_where_it_was(show):
+    page = show(everyway.packing("1x4", {"T": {"shape": "#", "count": "any"}}, grid="triangle"))
+    page.get_by_label("piece T").click()
+    cell(page, "0,0").click()
+    cell(page, "0,0").drag_to(cell(page, "0,1"))
+    assert lying(page) == ["0,0"] and "wrong way for cell 0,1" in page.inner_text("#status")
 
 
 def test_a_count_that_is_cut_short_says_so(show):

@@ -89,7 +89,8 @@ function matching(pinned) {
 
 function filter(pinned) {
   const matches = pinned.length ? matching(pinned) : listed;
-  const solution = matches[0] ?? 0;
+  const [index, kept] = [indexOf(state.solution), matches.includes(state.solution)];
+  const solution = kept ? state.solution : (matches.find((view) => indexOf(view) === index) ?? matches[0] ?? 0);
   update({ pinned, matches, cell: null, kind: null, solution, step: solvedAt(solution) });
   drawGallery(true);
 }

@@ -219,10 +219,15 @@ const playerKeys = {
   b: () => select(neighbour(-1)),
 };
 
+// The space bar presses a button that the Tab key has reached, and not one that was last clicked.
+let isTabbing = false;
+
 // Acts on a key, and says whether it had a use.
 function press({ key: typed, target, ctrlKey, metaKey, altKey }) {
   const key = typed.length === 1 ? typed.toLowerCase() : typed;
-  if (altKey || target.matches("#number, select") || (key === " " && target.matches("button:not(.tile, nav *), summary"))) return false;
+  isTabbing ||= key === "Tab";
+  const isItsOwn = target.matches("select") ? !/^[a-z]$/.test(key) : key === " " && isTabbing && target.matches("button:not(.tile)");
+  if (altKey || isItsOwn || target.matches("#number")) return false;
   if (state.tab !== "player" && key === (ctrlKey || metaKey ? "z" : "u")) return keep(-1), true;
   if (ctrlKey || metaKey) return false;
   if (state.tab === "player") return Object.hasOwn(playerKeys, key) && (playerKeys[key](), true);
@@ -240,14 +245,14 @@ function remember() {
   const { tab, solution, step, pinned } = state;
   const address = tab === "player" && listed.length ? `#${indexOf(solution) + 1}` : "#";
   try {
-    history.replaceState({ digest, place: { tab, solution, step, pinned }, hand: hand?.save() }, "", address);
+    history.replaceState({ digest, place: { tab, solution, step, pinned }, hand: hand?.save(), stage: stage?.save() }, "", address);
   } catch {} // some browsers allow only a few calls a second
 }
 
 function restore() {
-  const { digest: theirs, place, hand: played } = history.state ?? {};
+  const { digest: theirs, place, hand: played, stage: direction } = history.state ?? {};
   if (theirs === digest) {
-    hand?.load(played);
+    hand?.load(played), stage?.load(direction);
     return update({ ...place, matches: place.pinned.length ? matching(place.pinned) : listed });
   }
   const number = location.hash.slice(1);
@@ -258,15 +263,14 @@ function restore() {
 function listenToPointer() {
   const cellUnder = ({ clientX, clientY }) => cellNodes().indexOf(document.elementFromPoint(clientX, clientY));
   let pressed = -1; // the cell on which a drag began
-  addEventListener("pointerdown", (event) => (pressed = cellUnder(event)));
+  addEventListener("pointerdown", (event) => ([pressed, isTabbing] = [cellUnder(event), false]));
   addEventListener("pointerup", (event) => {
     const cell = cellUnder(event);
     const complaint = state.tab === "play" && cell !== pressed ? hand.drag?.(pressed, cell) : undefined;
     if (complaint !== undefined) update({ complaint });
     pressed = -1;
   });
-  byId("board").onpointermove = (event) => state.tab === "play" && hand.hover?.(cellUnder(event), pressed);
-  byId("board").onpointerleave = () => state.tab === "play" && hand.hover?.(-1);
+  addEventListener("pointermove", (event) => state.tab === "play" && hand.hover?.(cellUnder(event), pressed));
 }
 
 function start() {
@@ -274,6 +278,7 @@ function start() {
   stage = data.stage && makeStage(data.stage);
   for (const tab of ["player", "filter", "play"]) byId(`tab-${tab}`).onclick = () => (goTo(state.step), update({ tab }), drawGallery(true));
   byId("tab-play").hidden = !hand;
+  byId("board").classList.toggle("bare", !data.board.length); // a model's picture begins with nothing
   byId("tabs").hidden = Boolean(byId("sheets").firstChild);
   byId("total").textContent = `of ${(byId("number").max = listed.length)}`;
   const { ArrowLeft: back, ArrowRight: forward, p: run, b: previous, n: next } = playerKeys;

@@ -103,5 +103,6 @@ function makeStage({ slides, turns, ways, arrows, axes, origin, unit, nearestFla
       const step = apart === (name === "apart") ? state.step : lengthOf(state.solution) - state.step;
       (apart = name === "apart"), goTo(step);
     };
-  return { show, lengthOf: (view) => slides[indexOf(view)]?.length ?? 0, assembledAt: () => (apart ? 0 : Infinity) };
+  const [save, load] = [() => apart, (saved) => (apart = saved)];
+  return { show, save, load, lengthOf: (view) => slides[indexOf(view)]?.length ?? 0, assembledAt: () => (apart ? 0 : Infinity) };
 }

@@ -41,18 +41,20 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
         {
             "at": cell,
             "number": numbers[cell],
+            "label": printable(spec.labels.get(cell, "")),
             "isSpare": cell in spec.optional,
             "isRim": cell in rim,
             "refuses": [colour for colour in paints if not spec.may_lie(colour, cell)],
             "sides": [numbers[side] for side in grid.sides(cell) if side in spec.cells],
         }
-        for cell in scan_order(grid, spec.cells)
+        for cell in (*scan_order(grid, spec.cells), *spec.opened)
     ]
     return {
         "scripts": ["packing", "covers"],
         "rules": printable(" ".join([*_basic_rules(spec), *remarks(spec)])),
         "board": cells,
         "open": [numbers[cell] for cell in spec.opened],
+        "toOpen": _to_open(spec),
         "pieces": pieces,
         "paints": {colour: paint_colour(colour) for colour in paints},
         "maximise": spec.maximise,
@@ -69,11 +71,19 @@ def _minus(corner: Cell, cell: Cell) -> Cell:
     return tuple(map(sub, corner, (cell[1], 3 * cell[0])))
 
 
+def _to_open(spec: Spec) -> int:
+    """How many labelled cells the player chooses to leave uncovered, as for a date."""
+    is_settled = spec.optional or spec.rim or any(piece.low != piece.high for piece in spec.pieces)
+    spare = len(spec.cells) - sum(piece.low * len(piece.cells) for piece in spec.pieces)
+    return spare if not is_settled and 0 < spare <= len(spec.cells & spec.labels.keys()) else 0
+
+
 def _basic_rules(spec: Spec) -> list[str]:
     """The rules that go without saying beside a picture, and not in a game."""
     said = ["Pieces may not overlap."]
     if not spec.maximise:
         spare = " but the dashed ones, which may stay empty" if spec.optional else ""
+        spare = f" but {_to_open(spec)} that you choose" if _to_open(spec) else spare
         said.insert(0, f"Cover every cell{spare}.")
     if any(piece.low and not piece.given for piece in spec.pieces):
         is_exact = all(piece.low == piece.high for piece in spec.pieces)

@@ -1,20 +1,25 @@
 // A flat packing by hand. A spot is [row, column], on the board or off it, and a cell is the page's
 // number for one that is on it. A move is a piece's number, its pose, its spots and their cells.
 function makeHand(game) {
-  const { pieces, board, periods, optimum } = game;
+  const { pieces, board, periods } = game;
   const [secondsToSearch, mostToMatch] = [10, 2e6];
   const byCell = new Map(board.map((own) => [own.number, own]));
   const bySpot = new Map(board.map(({ at, number }) => [`${at}`, number]));
   const wrap = (spot) => spot.map((n, axis) => (periods[axis] ? ((n % periods[axis]) + periods[axis]) % periods[axis] : n));
   const given = pieces.flatMap(({ given: cells }, piece) => (cells ? [{ piece, cells }] : []));
 
+  let { optimum } = game;
   let challenge = 0;
   let history = [[]]; // the player's moves after each change
+  let shelved = {}; // that of each challenge that was left for another
+  let opened = []; // the cells that the player leaves uncovered
   let poses = pieces.map(() => 0); // how each piece lies in the tray
   let [held, pointed, hinted, answer, job, isFromTray] = [null, -1, null, "", null, false];
 
   const clues = () => data.challenges[challenge]?.[1] ?? [];
   const moveOf = (patch) => ({ piece: pieces.findIndex(({ name }) => name === labelOf(patch)), cells: cellsOf(patch) });
+  const isOpen = (cell) => game.open.includes(cell) || opened.includes(cell);
+  const nameAt = (cell) => byCell.get(cell).label || cellName(cell);
   const played = () => history.at(-1);
   const keyOf = ({ piece, cells }) => `${[piece, ...[...cells].sort()]}`;
 
@@ -38,18 +43,25 @@ function makeHand(game) {
   }
   const besideOf = ({ cells }) => cells.flatMap((cell) => byCell.get(cell).sides).filter((cell) => !cells.includes(cell));
 
+  // Of the move's cells, the nearest to one of its spots that is off the board.
+  function lastOnBoard({ spots, cells }, off) {
+    const away = (n) => (cells[n] === undefined ? Infinity : Math.hypot(spots[n][0] - spots[off][0], spots[n][1] - spots[off][1]));
+    return cells[[...cells.keys()].reduce((a, b) => (away(b) < away(a) ? b : a))];
+  }
+
   function objection(move, { owner }) {
     const { name, paint, onRim, shuns } = pieces[move.piece];
-    const nameAt = (cell) => pieces[owner.get(cell).piece].name;
+    const pieceAt = (cell) => pieces[owner.get(cell).piece].name;
     for (const [n, cell] of move.cells.entries()) {
-      if (cell === undefined) return `${name} would leave the board at ${wrap(move.spots[n])}.`;
-      if (owner.has(cell)) return `${name} would overlap ${nameAt(cell)} at cell ${cellName(cell)}.`;
-      if (move.cells.indexOf(cell) < n) return `${name} would overlap itself at cell ${cellName(cell)}.`;
-      if (byCell.get(cell).refuses.includes(paint[n])) return `${name} would have the wrong colour at cell ${cellName(cell)}.`;
+      if (cell === undefined) return `${name} would stick out of the board at cell ${nameAt(lastOnBoard(move, n))}.`;
+      if (isOpen(cell)) return `${name} would cover cell ${nameAt(cell)}, which stays uncovered.`;
+      if (owner.has(cell)) return `${name} would overlap ${pieceAt(cell)} at cell ${nameAt(cell)}.`;
+      if (move.cells.indexOf(cell) < n) return `${name} would overlap itself at cell ${nameAt(cell)}.`;
+      if (byCell.get(cell).refuses.includes(paint[n])) return `${name} would have the wrong colour at cell ${nameAt(cell)}.`;
     }
     const shunned = shuns.length ? besideOf(move).find((cell) => shuns.includes(owner.get(cell)?.piece)) : undefined;
-    if (shunned !== undefined) return `${name} may not share an edge with ${nameAt(shunned)} at cell ${cellName(shunned)}.`;
-    return onRim && !move.cells.some((cell) => byCell.get(cell).isRim) ? `${name} must touch the rim, which it does not at cell ${cellName(move.cells[0])}.` : "";
+    if (shunned !== undefined) return `${name} may not share an edge with ${pieceAt(shunned)} at cell ${nameAt(shunned)}.`;
+    return onRim && !move.cells.some((cell) => byCell.get(cell).isRim) ? `${name} must touch the rim, which it does not at cell ${nameAt(move.cells[0])}.` : "";
   }
 
   // The numbers of the spots, from the middle of them all outwards.
@@ -81,7 +93,7 @@ function makeHand(game) {
 
   function drop(cell) {
     const move = aimAt(cell);
-    return move ? lay(move, played()) : `${pieces[held].name} points the wrong way for cell ${cellName(cell)}.`;
+    return move ? lay(move, played()) : `${pieces[held].name} points the wrong way for cell ${nameAt(cell)}.`;
   }
 
   function hold(piece) {
@@ -92,7 +104,8 @@ function makeHand(game) {
     if (held === null) return "Pick a piece first.";
     const next = pieces[held].poses[poses[held]][how];
     if (next === undefined) return `${pieces[held].name} may not be ${how === "turn" ? "turned" : "flipped"}.`;
-    poses[held] = next;
+    [poses[held], hinted] = [next, null];
+    hold(held);
     return "";
   }
 
@@ -164,12 +177,23 @@ function makeHand(game) {
     });
   }
 
+  const toOpen = () => `Click ${plural(game.toOpen - opened.length, opened.length ? "more cell" : "cell")} to leave uncovered, with no piece in hand.`;
+
+  function toggleOpen(cell) {
+    if (!opened.includes(cell) && (opened.length === game.toOpen || !byCell.get(cell).label)) return "Pick a piece first.";
+    opened = opened.includes(cell) ? opened.filter((other) => other !== cell) : [...opened, cell];
+    history = [played()]; // an earlier position may cover the cell
+    change();
+    return "";
+  }
+
   function verdict({ owner, used, worth }) {
-    const isFull = board.every(({ number, isSpare }) => isSpare || owner.has(number));
+    const isFull = board.every(({ number, isSpare }) => isSpare || owner.has(number) || isOpen(number));
     const owed = pieces.filter(({ low }, piece) => used[piece] < low).map(({ name }) => name);
     const score = game.maximise ? `${plural(worth, game.maximise.slice(0, -1))}${optimum === null ? "" : ` of ${optimum}`}. ` : "";
     if (isFull && !owed.length && (!game.maximise || worth === optimum)) return `${score}Solved!`;
-    if (owner.size === board.length) return `${score}The board is full, but ${owed.length ? `${owed.join(", ")} must be used too` : "that is not the most"}.`;
+    if (opened.length < game.toOpen && held === null) return toOpen();
+    if (board.every(({ number }) => owner.has(number) || isOpen(number))) return `${score}The board is full, but ${owed.length ? `${owed.join(", ")} must be used too` : "that is not the most"}.`;
     return score + (held === null ? "Pick a piece." : `Put ${pieces[held].name} on the board.`);
   }
 
@@ -198,7 +222,7 @@ function makeHand(game) {
     if (wantsHint && first?.length) {
       [hinted] = first;
       [held, poses[hinted.piece]] = [hinted.piece, hinted.pose];
-      return `Try ${pieces[held].name} on the marked cells: ${hinted.cells.map(cellName).sort((a, b) => a.localeCompare(b, "en", { numeric: true })).join(" ")}.`;
+      return `Try ${pieces[held].name} on the marked cells: ${hinted.cells.map(nameAt).sort((a, b) => a.localeCompare(b, "en", { numeric: true })).join(" ")}.`;
     }
     if (wantsHint && first) return "It is solved as it stands.";
     if (isDone) return ways ? `It can be finished in ${plural(ways, "way")}.` : "It cannot be finished from here.";
@@ -206,14 +230,33 @@ function makeHand(game) {
     return ways ? `It can be finished in at least ${plural(ways, "way")}; the count ${stopped}` : `No way to finish was found, and none is ruled out: the search ${stopped}`;
   }
 
-  function ask(wantsHint) {
-    if (game.maximise && optimum === null) return "This page does not know the most that fit. One that is made by enumerate does.";
-    const now = position();
-    const [moves, free] = [legalMoves(now), board.filter(({ number }) => !now.owner.has(number))];
+  const freeIn = ({ owner }) => board.filter(({ number }) => !owner.has(number) && !isOpen(number));
+
+  // Tries ever lower targets from the start, until one can be reached.
+  function* findOptimum() {
+    const start = position([]);
+    const [moves, free] = [legalMoves(start), freeIn(start)];
+    const supply = pieces.reduce((sum, { high, worth }) => sum + (high ?? Infinity) * worth, 0);
+    for (let lack = Math.min(free.length, supply); lack >= 0; lack--)
+      for (const { first } of countCovers(free, moves.values(), pieces, start.used, lack)) {
+        if (first) return (optimum = start.worth + lack);
+        yield { ways: 0 };
+      }
+  }
+
+  function* waysToFinish(now) {
     // A piece that was placed in advance may break a rule itself.
-    const isSound = given.every((move) => !objection(move, { owner: new Map([...now.owner].filter(([, other]) => other !== move)) }));
-    const isListed = data.complete && !data.imagesLeftOut && allImages <= mostToMatch;
-    const search = !isSound ? [{ ways: 0, isDone: true }].values() : isListed ? lookUp(moves) : countCovers(free, moves.values(), pieces, now.used, (optimum ?? 0) - now.worth);
+    const without = (move) => ({ owner: new Map([...now.owner].filter(([, other]) => other !== move)) });
+    if (given.some((move) => objection(move, without(move)))) yield { ways: 0, isDone: true };
+    if (game.maximise && optimum === null) yield* findOptimum();
+    const isListed = data.complete && !data.imagesLeftOut && !game.toOpen && allImages <= mostToMatch;
+    const moves = legalMoves(now);
+    yield* isListed ? lookUp(moves) : countCovers(freeIn(now), moves.values(), pieces, now.used, (optimum ?? 0) - now.worth);
+  }
+
+  function ask(wantsHint) {
+    if (opened.length < game.toOpen) return hold(null), toOpen();
+    const search = waysToFinish(position());
     const end = Date.now() + 1000 * secondsToSearch;
     const goOn = () => {
       if (job !== search) return;
@@ -237,23 +280,32 @@ function makeHand(game) {
     ["Escape", "", () => (hold(null), "")],
   ];
 
-  // The move with the player's piece on one cell shifted so that that part lies on another.
+  // Of the player's piece on one cell: its move with that part on another, and the other moves.
   function shifted(from, to) {
     const move = played().find(({ cells }) => cells.includes(from));
-    const moved = move && byCell.has(to) && moveAt(move.piece, move.pose, move.cells.indexOf(from), byCell.get(to).at);
-    return moved ? [moved, played().filter((other) => other !== move)] : [];
+    if (!move) return [];
+    return [byCell.has(to) && moveAt(move.piece, move.pose, move.cells.indexOf(from), byCell.get(to).at), played().filter((other) => other !== move)];
   }
+
+  function takeChallenge(number) {
+    shelved[challenge] = history;
+    [challenge, history] = [number, shelved[number] ?? [[]]];
+    change(), update({});
+  }
+
+  // A drag from the tray has picked its piece, wherever it ends.
+  const endDrag = () => isFromTray && ((isFromTray = false), update({ complaint: state.complaint }));
 
   for (const [caption] of data.challenges) add(byId("challenge"), "option", {}, caption);
   byId("challenge").hidden = !data.challenges.length;
-  byId("challenge").onchange = ({ target }) => (([challenge, history] = [target.selectedIndex, [[]]]), change(), update({}));
+  byId("challenge").onchange = ({ target }) => takeChallenge(target.selectedIndex);
   byId("board").oncontextmenu = (event) => state.tab === "play" && held !== null && (event.preventDefault(), update({ complaint: turn("turn") }));
-  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(() => (isFromTray = false)));
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(endDrag));
 
   return {
     rules: game.rules,
-    save: () => [challenge, history.slice(-100), poses, held],
-    load: (saved) => (([challenge, history, poses, held] = saved), (byId("challenge").selectedIndex = challenge)),
+    save: () => [challenge, history.slice(-100), poses, held, opened],
+    load: (saved) => (([challenge, history, poses, held, opened] = saved), (byId("challenge").selectedIndex = challenge)),
     laid: clues,
     keep(end) {
       if (end < 0 && history.length > 1) history = history.slice(0, -1);
@@ -262,24 +314,24 @@ function makeHand(game) {
     show() {
       const now = position();
       if (held !== null && !isLeft(held, now.used)) held = null;
-      for (const cell of game.open) add(byId("board"), "circle", { cx: data.cells[cell][2][0], cy: data.cells[cell][2][1], r: 10.5, class: "open" });
+      for (const cell of [...game.open, ...opened]) add(byId("board"), "circle", { cx: data.cells[cell][2][0], cy: data.cells[cell][2][1], r: 10.5, class: "open" });
       for (const move of played()) drawPiece(byId("board"), move.piece, move.spots, wrap, move === played().at(-1) ? "last" : "");
       for (const cell of hinted?.cells ?? []) add(byId("board"), "path", { d: data.cells[cell][1], class: "hinted" });
       drawGhost(ghostAt(pointed), now);
       for (const [key, text, act] of actions) if (text) addButton(byId("own"), `action ${key}`, text, () => update({ complaint: act() }));
       showTray(now);
       const keys = "Keys: N and B pick, R turns, F flips, arrows aim, Enter drops, U undoes, C checks, H hints.";
-      return [answer || verdict(now), `Pick a piece and then a cell, or drag it there. Click a piece on the board to take it up. ${keys}`];
+      return [answer || verdict(now), `Pick a piece and then a cell, or drag it there. Click a piece on the board to take it up, or drag it off. ${keys}`];
     },
     hover(cell, pressed) {
       const [moved, others] = pressed === cell ? [] : shifted(pressed, cell);
-      drawGhost(moved ?? ghostAt((pointed = cell)), position(others));
+      drawGhost(others ? moved : ghostAt((pointed = cell)), position(others));
     },
     click(cell) {
-      if (!byCell.has(cell)) return `Cell ${cellName(cell)} stays uncovered.`;
+      if (game.open.includes(cell)) return `Cell ${nameAt(cell)} stays uncovered.`;
       const lying = position().owner.get(cell);
-      if (!lying) return held === null ? "Pick a piece first." : drop(cell);
-      if (!lying.spots) return `${pieces[lying.piece].name} at cell ${cellName(cell)} belongs to the challenge, and stays.`;
+      if (!lying) return held === null || opened.includes(cell) ? toggleOpen(cell) : drop(cell);
+      if (!lying.spots) return `${pieces[lying.piece].name} at cell ${nameAt(cell)} belongs to the challenge, and stays.`;
       change(played().filter((move) => move !== lying));
       [held, poses[lying.piece]] = [lying.piece, lying.pose];
       return "";
@@ -287,6 +339,7 @@ function makeHand(game) {
     drag(from, to) {
       const [moved, others] = shifted(from, to);
       if (moved) return lay(moved, others);
+      if (others) return byCell.has(to) ? `It points the wrong way for cell ${nameAt(to)}.` : (change(others), "");
       if (held !== null && byCell.has(to) && (from >= 0 || isFromTray)) return drop(to);
     },
     key: (key) => actions.find(([own]) => own === key)?.[2]() ?? null,
