@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import psutil
+from hypothesis import settings
 
 from everyway.backends import backend_named
 
@@ -14,6 +15,12 @@ SOLVERS = backend_named("sat").solvers
 SOLVER_BACKENDS = ["cpsat", "sat", "clasp"]  # these list any model
 MODEL_BACKENDS = [*SOLVER_BACKENDS, "native"]
 BACKENDS = [*MODEL_BACKENDS, "dfs"]
+
+
+def tries(examples):
+    """For a random test that tries this many puzzles in CI, and in proportion elsewhere."""
+    share = settings.default.max_examples / settings.get_profile("ci").max_examples
+    return settings(max_examples=round(examples * share))
 
 
 def backends_for(puzzle):

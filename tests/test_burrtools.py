@@ -4,10 +4,10 @@ from xml.etree.ElementTree import fromstring
 
 import brute
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from solids import SHELL, cubes, dissections
-from support import counts
+from support import counts, tries
 from test_pictures import HOSTILE
 
 import everyway
@@ -46,7 +46,7 @@ def test_a_shape_runs_along_x_then_y_then_z():
     assert ([board.get(axis) for axis in "xyz"], board.text) == (["3", "2", "2"], "##+#__#_____")
 
 
-@settings(max_examples=40)
+@tries(40)
 @given(dissections(), st.data())
 def test_colours_counts_and_given_pieces_read_back(tmp_path_factory, dissection, data):
     _, pieces = dissection

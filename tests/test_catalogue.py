@@ -39,7 +39,7 @@ def test_outside_puzzles(outside):
     finished = 0
     for path in sorted(outside("puzzles").glob("*.toml")):
         puzzle = everyway.load(path)
-        result = everyway.count(puzzle, time_limit=1)
+        result = everyway.count(puzzle, time_limit=0.3)
         finished += result.complete
         for name, expected in puzzle.expect.items():
             found = getattr(result, name)

@@ -8,9 +8,9 @@ from hashlib import sha256
 import brute
 import psutil
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from strategies import marble_games, neighbours_puzzle, packing_puzzle, packings
-from support import counts, has_ended, start, wait_for
+from support import counts, has_ended, start, tries, wait_for
 
 import everyway
 from everyway.formats import dimacs
@@ -29,7 +29,7 @@ def test_the_founding_puzzles(name, expected, run):
     assert "pysat" not in checked.stderr and "ortools" not in checked.stderr
 
 
-@settings(max_examples=25)
+@tries(25)
 @given(packings())
 def test_random_packings(tmp_path_factory, case):
     (data, solutions), folder = case, tmp_path_factory.mktemp("proof")
@@ -39,7 +39,7 @@ def test_random_packings(tmp_path_factory, case):
     )
 
 
-@settings(max_examples=12)
+@tries(12)
 @given(marble_games())
 def test_random_neighbours(tmp_path_factory, game):
     for encoding in ("rounds", "steps"):

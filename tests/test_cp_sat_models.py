@@ -2,10 +2,10 @@
 
 import pytest
 from cp_models import KINDS, RandomCpModel
-from hypothesis import given, settings
+from hypothesis import given
 from ortools.sat.python import cp_model
 from strategies import randoms
-from support import SOLVER_BACKENDS, counts
+from support import SOLVER_BACKENDS, counts, tries
 from test_verbs import agrees
 
 import everyway
@@ -19,7 +19,7 @@ from everyway.modelling import imported
     ids=lambda kinds: kinds[len(kinds) // 2] + "+" * (len(kinds) > 1),
 )
 def test_each_constraint_with_and_without_enforcement(kinds):
-    @settings(max_examples=25)
+    @tries(25)
     @given(randoms)
     def check(rng):
         made = RandomCpModel(rng, kinds)

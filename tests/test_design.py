@@ -8,9 +8,9 @@ from xml.etree.ElementTree import parse
 
 import brute
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from strategies import marble_games, neighbours_puzzle, packing_puzzle, packings, randoms
-from support import BACKENDS, counts
+from support import BACKENDS, counts, tries
 
 import everyway
 
@@ -23,7 +23,7 @@ def test_single_placements_in_the_tetromino_box():
     assert everyway.clues("tetromino", fewest=True).title.endswith("with 1 clue")
 
 
-@settings(max_examples=60)
+@tries(60)
 @given(packings())
 def test_clues_leave_one_solution_and_none_can_go(tmp_path_factory, case):
     data, solutions = case

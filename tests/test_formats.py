@@ -170,7 +170,7 @@ def test_prisms_are_refused_for_their_grid(run, outside):
         ("f.dlx", "a b\na:red", "only a secondary item"),
         ("f.dlx", "a\na $3", "costs"),
         ("f.xmpuzzle", "<puzzle", "not valid XML"),
-        ("f.xmpuzzle", burr(grid=2), "spheres"),
+        ("f.xmpuzzle", burr(grid=1), "triangular prisms"),
         ("f.xmpuzzle", burr("#+"), "variable cubes"),
         ("f.xmpuzzle", burr("###"), "shape S2"),
         ("f.xmpuzzle", '<!DOCTYPE x [<!ENTITY a "b">]><puzzle/>', "entities"),

@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import pairwise, permutations
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from plain_games import games
-from support import BACKENDS, SOLVER_BACKENDS, counts
+from support import BACKENDS, SOLVER_BACKENDS, counts, tries
 
 import everyway
 from everyway import Custom, Game, InputError, Symmetry
@@ -67,7 +67,7 @@ def test_distances_and_orders_of_random_games(drawn):
             assert max(orders) > 500 or {len({solution.moves for solution in own})} == orders
 
 
-@settings(max_examples=50)
+@tries(50)
 @given(games())
 def test_hints_at_the_start_and_after_a_move(drawn):
     puzzle, bound = drawn.puzzle(), drawn.most_moves
@@ -83,7 +83,7 @@ def test_hints_at_the_start_and_after_a_move(drawn):
             assert all(moves[: len(hint.forced)] == hint.forced for moves in plays)
 
 
-@settings(max_examples=25)
+@tries(25)
 @given(drawn=games())
 def test_exports_have_the_solutions(drawn, tmp_path_factory):
     expected = drawn.plain().counts(drawn.find)[0]

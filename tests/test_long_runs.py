@@ -12,9 +12,9 @@ from functools import cache
 import brute
 import psutil
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from strategies import model_puzzle, models, packing_puzzle, packings
-from support import MODEL_BACKENDS, ROOT, SOLVER_BACKENDS, counts, has_ended, start, wait_for
+from support import MODEL_BACKENDS, ROOT, SOLVER_BACKENDS, counts, has_ended, start, tries, wait_for
 
 import everyway
 from everyway.backends import backend_named
@@ -62,7 +62,7 @@ def test_tasks_that_stop_early_lose_and_repeat_nothing(data):
         assert len(found) == len(set(found)) and set(found) == brute.assignments(*data)
 
 
-@settings(max_examples=30)
+@tries(30)
 @given(packings())
 def test_random_puzzles_resume(tmp_path_factory, case):
     assume(len(case[1]) < 200)
@@ -221,7 +221,7 @@ def test_an_estimate_is_marked_and_holds_the_true_count(run):
 
 @pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_estimates_on_general_solvers(backend, run):
-    ran = run("count", "dominoes", "--estimate", "--backend", backend)
+    ran = run("count", "dominoes", "--estimate", "--backend", backend, "--time-limit", 2)
     assert ran.code == 0 and "ESTIMATE" in ran.out and "likely from" in ran.out
 
 

@@ -10,10 +10,11 @@ from xml.etree.ElementTree import fromstring
 import brute
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from manifold3d import Manifold, Mesh64
 from solids import SHELL, cubes, dissections, listed
+from support import tries
 from test_pictures import HOSTILE, SVG
 
 import everyway
@@ -82,7 +83,7 @@ def put_in_place(piece, cells, cell, clearance):
     raise AssertionError("the solid does not fit its place")
 
 
-@settings(max_examples=25)
+@tries(25)
 @given(dissections(), st.sampled_from([(10, 0.2), (7.3, 1.5), (19, 0)]))
 def test_each_piece_is_watertight_and_of_its_size(dissection, sizes):
     (_, pieces), (cell, clearance) = dissection, sizes

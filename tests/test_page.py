@@ -15,11 +15,8 @@ CHOICES = """() => {
   const names = data.cells.map(([name]) => name);
   const buttons = [...document.querySelectorAll("#choices button")];
   const cellsFor = (button) => {
-    const before = [state.pinned, state.cell];
-    button.onclick();
-    const cells = cellsOf(state.pinned.at(-1)).map((number) => names[number]);
-    filter(before[0]), update({ cell: before[1] });
-    return cells;
+    const patch = Number(button.dataset.key.split(" ")[1]);
+    return cellsOf(patch).map((number) => names[number]);
   };
   return buttons.map((button) => [button.textContent, cellsFor(button)]);
 }"""

@@ -3,9 +3,10 @@
 from ast import literal_eval
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from playwright.sync_api import expect
 from strategies import packing_puzzle, packings, randoms
+from support import tries
 from test_pictures import HOSTILE
 
 import everyway
@@ -82,12 +83,12 @@ def test_by_keyboard(show):
 
 
 def test_a_booklet_by_touch(show, run, tmp_path):
-    assert run("clues", "kanoodle", "-n", 2, "-o", "booklet.html").code == 0
+    assert run("clues", "tetromino", "-n", 2, "-o", "booklet.html").code == 0
     page = show(tmp_path / "booklet.html", **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     expect(page.locator("#sheets details svg")).to_be_hidden()
     page.select_option("#challenge", index=1)
-    clue = everyway.challenges("kanoodle", 2)[1].clues[0]
+    clue = everyway.challenges("tetromino", 2)[1].clues[0]
     cell(page, "{},{}".format(*min(clue.cells))).tap()
     expect(page.locator("#status")).to_contain_text("belongs to the challenge")
     assert page.evaluate(ASK, "c") == in_ways(1)
@@ -108,7 +109,7 @@ def test_the_page_counts_as_brute_force_does(show):
       hand.load([challenge, [moves], poses, null, []]);
     }"""
 
-    @settings(max_examples=settings().max_examples // 2)
+    @tries(40)
     @given(packings(["square", "hex", "triangle", "wrap", "maximise"]), randoms)
     def agree(case, rng):
         data, solutions = case

@@ -6,7 +6,7 @@ from unittest import mock
 
 import brute
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from strategies import (
     marble_games,
     model_puzzle,
@@ -18,7 +18,7 @@ from strategies import (
     some_packings,
     symmetric_models,
 )
-from support import MODEL_BACKENDS, counts
+from support import MODEL_BACKENDS, counts, tries
 
 import everyway
 from everyway.questions.tree import grow
@@ -32,7 +32,7 @@ def as_if_too_many_to_list(so):
     return mock.patch("everyway.backends.native.engine.Native.size", lambda self: size)
 
 
-@settings(max_examples=50)
+@tries(50)
 @given(randoms)
 def test_a_calendar_counts_each_date_as_open_does(rng):
     data = packing_data(rng, rng.choice(["square", "hex", "triangle"]))
@@ -63,7 +63,7 @@ def test_a_calendar_counts_each_date_as_open_does(rng):
         assert number == (0 if covered else len(some_packings(one_date, None)))
 
 
-@settings(max_examples=50)
+@tries(50)
 @given(packings(), randoms)
 def test_samples_and_placements(case, rng):
     data, solutions = case
@@ -95,7 +95,7 @@ def test_the_answer_to_a_challenge_may_be_symmetric():
     assert challenge.answer.symmetric
 
 
-@settings(max_examples=40)
+@tries(40)
 @given(packings())
 def test_a_tree_of_a_packing(case):
     data, solutions = case
@@ -108,7 +108,7 @@ def test_a_tree_of_a_packing(case):
             assert node.solutions == sum(s.issuperset(node.moves) for s in solutions)
 
 
-@settings(max_examples=40)
+@tries(40)
 @given(marble_games())
 def test_a_tree_and_the_orders_of_neighbours(game):
     puzzle, finals = neighbours_puzzle(*game), brute.neighbours(*game)
@@ -135,7 +135,7 @@ def test_the_order_of_pieces_that_differ_only_on_paper(rng):
     assert len(found) == 1
 
 
-@settings(max_examples=60)
+@tries(60)
 @given(symmetric_models(), randoms)
 def test_a_users_symmetries(case, rng):
     data, generators = case

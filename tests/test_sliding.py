@@ -5,17 +5,17 @@ from itertools import permutations
 from unittest import mock
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from plain_games import Board, boards
-from support import BACKENDS, counts
+from support import BACKENDS, counts, tries
 
 import everyway
 from everyway import sliding
 from everyway.backends.native.states import graph
 
 
-@settings(max_examples=40)
+@tries(40)
 @given(boards())
 def test_random_boards_on_every_back_end(board):
     plain, puzzle = board.plain(), board.puzzle()
@@ -44,7 +44,7 @@ def test_a_bounded_search_still_shows_that_there_is_no_solution(metric):
     assert counts(result) == (0, 0, 0) and "all the states" in result.reason
 
 
-@settings(max_examples=40)
+@tries(40)
 @given(boards())
 def test_the_hardest_positions_of_random_boards(board):
     distances, found = board.plain().distances(), everyway.hardest(board.puzzle(), 10_000)

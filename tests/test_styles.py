@@ -3,10 +3,11 @@
 from operator import sub
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from strategies import BOARDS, marble_games, packing_data, packing_puzzle, randoms
 from styles import SEPARATORS, picture, random_style, rows_of, typed
+from support import tries
 
 import everyway
 
@@ -81,7 +82,7 @@ def styled_packings(draw, grid):
 
 @pytest.mark.parametrize("grid", BOARDS)
 def test_packings(grid, tmp_path_factory):
-    @settings(max_examples=4 * settings.default.max_examples)
+    @tries(320)
     @given(styled_packings(grid))
     def check(case):
         data, style, text = case
@@ -123,7 +124,7 @@ def layout(holes):
     return {tuple(map(sub, hole, first)): name.rstrip("\ufe0f") for hole, name in holes.items()}
 
 
-@settings(max_examples=8 * settings.default.max_examples)
+@tries(640)
 @given(marble_games(), randoms)
 def test_neighbours(tmp_path_factory, game, rng):
     holes, style, text = marbles_file(game, rng)

@@ -7,10 +7,10 @@ from itertools import product
 
 import brute
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from solids import SHELL, as_it_lies, cubes, dissections, listed, rattle, spare
-from support import BACKENDS, MODEL_BACKENDS, ROOT, counts, start, wait_for
+from support import BACKENDS, MODEL_BACKENDS, ROOT, counts, start, tries, wait_for
 
 import everyway
 from everyway.search import schedule, sifting
@@ -98,7 +98,7 @@ def test_a_sealed_box_says_that_it_cannot_be_built(run, tmp_path):
 # The search
 
 
-@settings(max_examples=40)
+@tries(40)
 @given(dissections(), st.sampled_from(["full", "rotations", "none"]))
 def test_the_assemblies_that_come_apart_by_brute_force(dissection, symmetry):
     _, pieces = dissection
@@ -122,7 +122,7 @@ def sheaves():
     return [cells_of(solution) for solution in everyway.solutions("sheaf")]
 
 
-@settings(max_examples=25)
+@tries(25)
 @given(st.randoms())
 def test_the_levels_of_assemblies_that_interlock(rng):
     """Sheaf's twelve, with a few cubes filed off."""

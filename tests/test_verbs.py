@@ -6,9 +6,9 @@ from itertools import combinations, permutations, product
 import pyganak
 import pytest
 from formulas import VERBS, RandomModel
-from hypothesis import given, settings
+from hypothesis import given
 from strategies import randoms
-from support import SOLVER_BACKENDS, SOLVERS, backends_for, counts
+from support import SOLVER_BACKENDS, SOLVERS, backends_for, counts, tries
 
 import everyway
 from everyway import Custom, InputError, Model
@@ -59,7 +59,7 @@ def test_adders_say_the_same_as_diagrams(monkeypatch):
         assert agrees(made, backend="sat")
 
 
-@settings(max_examples=40)
+@tries(40)
 @given(randoms)
 def test_a_model_counter_agrees_on_the_clauses(rng):
     made = RandomModel(rng)
