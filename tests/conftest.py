@@ -24,7 +24,12 @@ settings.register_profile("ci", settings.get_profile("seeded"), max_examples=80)
 settings.register_profile(
     "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=500
 )
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+settings.load_profile(PROFILE := os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+def pytest_runtest_setup(item):
+    if PROFILE == "seeded" and item.get_closest_marker("long"):
+        pytest.skip("it is long; HYPOTHESIS_PROFILE=ci runs it, as .ci/run does")
 
 
 class Ran(NamedTuple):

@@ -34,6 +34,7 @@ def test_each_names_its_source(name):
     assert puzzle.title and puzzle.source and (puzzle.expect or puzzle.labels())
 
 
+@pytest.mark.long
 def test_outside_puzzles(outside):
     """A lower bound must hold too, so the slow ones get a moment each."""
     finished = 0

@@ -63,6 +63,7 @@ def test_taking_apart(cluster):
     assert (result.stop, result.undecided) == ("memory", 1)
 
 
+@pytest.mark.long
 def test_the_same_solutions_although_a_worker_is_killed(cluster):
     workers = cluster.workers(2)
     for name, backend in [("soma", "native"), ("neighbours", "sat"), ("queens", "cpsat")]:

@@ -45,7 +45,9 @@ def test_the_triangle_of_pegs(triangle, run):
     assert [(row["all"], row["optimum"]) for row in rows] == [(0, None), (29760, 13)]
 
 
-@pytest.mark.parametrize("name", ["river-crossing", "swap.toml", "triangle.py"])
+@pytest.mark.parametrize(
+    "name", ["river-crossing", "swap.toml", pytest.param("triangle.py", marks=pytest.mark.long)]
+)
 def test_each_command_works_or_refuses_by_name(name, run, write, triangle):
     write(SWAP, "swap.toml")
     settings = ["--set", "side=5", "--set", "find=finals"] if name == triangle.name else []

@@ -14,7 +14,17 @@ import psutil
 import pytest
 from hypothesis import assume, given
 from strategies import model_puzzle, models, packing_puzzle, packings
-from support import MODEL_BACKENDS, ROOT, SOLVER_BACKENDS, counts, has_ended, start, tries, wait_for
+from support import (
+    MODEL_BACKENDS,
+    ROOT,
+    SOLVER_BACKENDS,
+    counts,
+    has_ended,
+    long_but_last,
+    start,
+    tries,
+    wait_for,
+)
 
 import everyway
 from everyway.backends import backend_named
@@ -75,7 +85,7 @@ def test_random_puzzles_resume(tmp_path_factory, case):
             assert len(found) == len(case[1]) and set(found) == case[1]
 
 
-@pytest.mark.parametrize("backend", MODEL_BACKENDS)
+@pytest.mark.parametrize("backend", long_but_last(MODEL_BACKENDS))
 def test_killing_the_command_loses_and_repeats_nothing(backend, tmp_path):
     rng, stored, out = random.Random(backend), tmp_path / "run.db", tmp_path / "out.jsonl"
     words = ["enumerate", WORK[backend], "--backend", backend, "--checkpoint", stored, "-o", out]
@@ -93,6 +103,7 @@ def test_killing_the_command_loses_and_repeats_nothing(backend, tmp_path):
     assert json.loads(last)["complete"] and sorted(solutions) == reference(WORK[backend])
 
 
+@pytest.mark.long
 def test_a_killed_worker_costs_only_its_task(tmp_path):
     with start(
         "enumerate", WORK["sat"], "--backend", "sat", "--jobs", 2, "--format", "jsonl"
@@ -105,7 +116,7 @@ def test_a_killed_worker_costs_only_its_task(tmp_path):
     assert all(map(has_ended, workers))
 
 
-@pytest.mark.parametrize("backend", MODEL_BACKENDS)
+@pytest.mark.parametrize("backend", long_but_last(MODEL_BACKENDS))
 def test_time_limits_add_up_to_a_whole_count(backend, tmp_path):
     for attempt in range(1, 100):
         options = {"time_limit": 0.15 * attempt, "jobs": 1 + attempt % 2}
@@ -212,6 +223,7 @@ def test_a_full_disk_keeps_what_was_stored(run):
     )
 
 
+@pytest.mark.long
 def test_an_estimate_is_marked_and_holds_the_true_count(run):
     ran = run("count", "one-sided-9x10", "--estimate", "--time-limit", 6, "--format", "json")
     guess = ran.json["estimated_all"]
@@ -219,7 +231,7 @@ def test_an_estimate_is_marked_and_holds_the_true_count(run):
     assert guess["low"] <= 4 * 10_440_433 <= guess["high"] < 1000 * guess["low"]
 
 
-@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
+@pytest.mark.parametrize("backend", long_but_last(SOLVER_BACKENDS))
 def test_estimates_on_general_solvers(backend, run):
     ran = run("count", "dominoes", "--estimate", "--backend", backend, "--time-limit", 2)
     assert ran.code == 0 and "ESTIMATE" in ran.out and "likely from" in ran.out

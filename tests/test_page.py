@@ -137,6 +137,7 @@ def test_neighbours_by_hand(show):
     expect(page.locator("#status")).to_have_text("Solved!")
 
 
+@pytest.mark.long
 def test_sliding_blocks_by_hand(show):
     (solution,) = everyway.solutions("klotski", limit=1)
     page = show([solution])
@@ -185,6 +186,7 @@ def test_the_player_shows_each_move_of_a_game(show):
     assert forks <= {"1", "10"}  # the plays differ only in their first two and last two crossings
 
 
+@pytest.mark.long
 def test_twenty_thousand_solutions_need_few_tiles(show):
     page = show(islice(everyway.solutions("dominoes"), 20_000))
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
@@ -245,6 +247,7 @@ def in_frame(frame, moved):
     return marked | {(p.label, *cell) for p in frame.scene.patches for cell in p.cells}
 
 
+@pytest.mark.long
 def test_the_player_puts_an_assembly_together_and_takes_it_apart(show):
     (solution,) = found = list(everyway.solutions("sheaf", take_apart=True))
     page, each = show(found), list(frames(solution.play()))

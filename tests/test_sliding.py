@@ -95,6 +95,7 @@ def test_the_hardest_of_the_8_puzzle(run):
     assert sorted(found["farthest"]) == ["647/85./321", "867/254/3.1"]  # Reinefeld's
 
 
+@pytest.mark.long
 def test_the_8_puzzle_on_cp_sat():
     assert everyway.compare("eight-puzzle", backends=["cpsat", "native"], time_limit=None).agree
 

@@ -82,6 +82,7 @@ def test_reading_counts_towards_the_limit_in_the_library(write):
         everyway.sample(path, time_limit=0.1)
 
 
+@pytest.mark.long
 def test_the_most_variables(write):
     path = write("p cnf 500000 0", "free.cnf")
     with start("count", path, "--time-limit", 4, "--format", "json") as process:

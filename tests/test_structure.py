@@ -55,6 +55,7 @@ def test_a_new_family_and_a_new_back_end_count(options, extended):
     assert (result["all"], result["distinct"], result["complete"]) == (34, (34 + 8) // 2, True)
 
 
+@pytest.mark.long
 def test_compare_takes_a_new_back_end_where_it_can(extended):
     for puzzle, joins in (("row.toml", True), ("neighbours", False)):
         ran = extended(f"compare {puzzle}")

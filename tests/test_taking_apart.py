@@ -416,6 +416,7 @@ def test_assemblies_that_must_wait_are_stored_and_none_is_lost(backend, tmp_path
     assert all(r.distinct + r.undecided <= r.assemblies <= 240 for r in results)
 
 
+@pytest.mark.long
 def test_a_killed_run_goes_on(tmp_path):
     words = (
         "solid-pentominoes",
@@ -473,6 +474,7 @@ def test_more_memory_decides_it_from_the_checkpoint(run, write):
 
 
 @pytest.mark.parametrize("backend", ["native", "cpsat", "dfs"])
+@pytest.mark.long
 def test_a_hard_assembly_holds_up_no_other_and_is_undecided_at_the_time_limit(backend, monkeypatch):
     monkeypatch.setattr(sifting, "_HARD", 0.01)
     pieces = {piece.name: {"at": listed(piece.cells)} for piece in rattle(9).spec.pieces[1:]}
