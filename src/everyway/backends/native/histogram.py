@@ -16,7 +16,9 @@ from everyway.support.background import Background, end
 
 _PATHS = 400  # for the estimate of each method
 _A_SOLUTION = 4e-7  # seconds, which the kernel's estimate leaves out since a cache cannot save them
-_CACHE_BYTES_A_SECOND = 4e7
+# The cache holds dead ends. If this share of the time goes on solutions, a large one costs more in
+# misses of the processor's own than it saves.
+_CACHE_BYTES_A_SECOND, _IF_DENSE, _DENSE = 4e7, 4e6, 0.45
 
 
 class Weighing:
@@ -26,16 +28,22 @@ class Weighing:
         self._kernel, self._weights = Kernel(model), weights
         estimates = {method: self._estimate(method) for method in METHODS}
         self._method = min(estimates, key=estimates.__getitem__)
-        self.seconds = estimates[self._method]
+        # The solutions are the same for each method, so all guesses at them count alike.
+        searching = estimates[self._method][0]
+        visiting = sum(own for _, own in estimates.values()) / len(estimates)
+        self.seconds = searching + visiting
+        is_dense = visiting > _DENSE * self.seconds
+        self._cache = self.seconds * (_IF_DENSE if is_dense else _CACHE_BYTES_A_SECOND)
         self._tasks: queue.LifoQueue[Task | None] = queue.LifoQueue()
         self._left: queue.SimpleQueue[list[Task] | BaseException] = queue.SimpleQueue()
 
-    def _estimate(self, method: int) -> float:
+    def _estimate(self, method: int) -> tuple[float, float]:
+        """Seconds for the search, and for visiting its solutions."""
         seconds, solutions = self._kernel.estimate(self._kernel.searcher(Part(), method), _PATHS)
-        return Strategy((), method, [seconds]).cost + solutions * _A_SOLUTION
+        return Strategy((), method, [seconds]).cost, solutions * _A_SOLUTION
 
     def counts(self, monitor: Monitor, jobs: int, memory_mb: int) -> dict[int, int]:
-        cache = min(self.seconds * _CACHE_BYTES_A_SECOND, memory_mb * 10**6 * MEMORY_SHARE)
+        cache = min(self._cache, memory_mb * 10**6 * MEMORY_SHARE)
         searcher = self._kernel.searcher(Part(), self._method, int(cache))
         histograms = [Histogram(self._weights) for _ in range(jobs)]
         dismiss = partial(self._tasks.put, None)
