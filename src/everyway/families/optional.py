@@ -71,19 +71,19 @@ class OptionalMethods:
 
     def move_parser(self, note: Callable[[str], None]) -> Callable[[Move], Move]:
         """A function from a move as a user types it, or takes it from a solution, to the move."""
-        raise self.refusal("this family has no hints")
+        raise self.not_for_it("hints are for packings, games and models of your own")
 
     def with_clues(self, clues: Iterable[Move]) -> Self:
         """The puzzle in which these moves too are made in advance."""
-        raise self.refusal("clues are for packings and for models of your own")
+        raise self.not_for_it("clues and placements are for packings and for models of your own")
 
     def precedence(self, moves: Sequence[Move]) -> list[int]:
         """For each move of a solution, those that must come before it, as bits by position."""
-        raise self.refusal("move orders are counted for games and for Neighbours puzzles")
+        raise self.not_for_it("move orders are for games and for Neighbours")
 
     def rectangles(self) -> Iterator[tuple[tuple[int, ...], Self]]:
         """Each size that the pieces might fill, by rising area, with the puzzle of filling it."""
-        raise self.refusal("rectangles are for packings of squares or cubes")
+        raise self.not_for_it("rectangles are for packings of squares or cubes")
 
     def labels(self) -> dict[str, bool]:
         """The cells' labels in reading order, each with whether its cell stays uncovered."""
@@ -107,12 +107,11 @@ class OptionalMethods:
 
     def piece_set(self, facts: Iterable[Move]) -> tuple[str, ...]:
         """The name of each piece that a solution lays, in the puzzle's order."""
-        raise self.refusal(f"sets of pieces are for packings, not for the family {self.family}")
+        raise self.not_for_it("sets of pieces are for packings")
 
     def taken_apart(self) -> Self:
         """The puzzle in which only the assemblies that come apart count."""
-        fault = f"--take-apart is for packings on the cube grid, not for the family {self.family}"
-        raise self.refusal(fault)
+        raise self.not_for_it("--take-apart is for packings on the cube grid")
 
     @property
     def sieve(self) -> "Sieve | None":
@@ -129,7 +128,11 @@ class OptionalMethods:
 
     def packing(self, format: str) -> Any:
         """The `Spec` of a packing, for writing it in a format that holds only those."""
-        raise self.refusal(f"{format} is for packings, not for the family {self.family}")
+        raise self.not_for_it(f"{format} is for packings")
+
+    def not_for_it(self, what_is_for: str) -> InputError:
+        """The error for a question that its whole family cannot take."""
+        return self.refusal(f"{what_is_for}, not for the family {self.family}")
 
     def refusal(self, why: str) -> InputError:
         """The error to raise if something cannot be done with this puzzle."""

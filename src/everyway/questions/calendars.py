@@ -116,7 +116,9 @@ def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
 def blank(puzzle: Puzzle) -> Calendar:
     """The puzzle's kinds of labels, with no count yet. A kind with an open cell is settled."""
     if not (labels := puzzle.labels()):
-        raise puzzle.refusal("a calendar is a packing whose cells have labels")
+        raise puzzle.refusal(
+            "a calendar is for packings whose cells have labels, and this has none"
+        )
     kinds = {f"die {number}": list(die) for number, die in enumerate(puzzle.dice(), 1)}
     if not kinds:
         kinds = {"month": [], "day": [], "other": []}

@@ -61,7 +61,7 @@ def hardest(puzzle: PuzzleLike, n: int = 10, **options: Any) -> Hardest:
     limits.require(n, limits.COUNT, "positions")
     with (inquiry := Inquiry(puzzle, options)).watching():
         if not isinstance(game := inquiry.puzzle, GamePuzzle):
-            raise game.refusal("distances from a goal are for games and sliding puzzles")
+            raise game.not_for_it("distances from a goal are for games and sliding puzzles")
         graph = inquiry.graph(game, None, shortest=False)
         counts, dead, found = graph.distances(n)
         states = sorted({image for state in found for image in game.group.orbit(state)})
