@@ -188,6 +188,14 @@ def test_a_triangle_that_points_the_wrong_way_stays_where_it_was(show):
     assert lying(page) == ["0,0"] and "wrong way for cell 0,1" in page.inner_text("#status")
 
 
+def test_a_gallery_that_lacks_solutions_is_not_taken_for_all(show):
+    search = everyway.solutions(everyway.load("dominoes", {"board": "4x4"}))
+    next(search)  # so the search ends complete, and the page never sees this one
+    page = show(search)
+    page.click("#tab-play")
+    assert page.evaluate(ASK, "c") == in_ways(36)
+
+
 def test_a_count_that_is_cut_short_says_so(show):
     page = show(everyway.load("kanoodle"))
     page.evaluate("() => { const now = Date.now; let n = 0; Date.now = () => now() + 400 * n++; }")

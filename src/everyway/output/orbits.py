@@ -53,6 +53,11 @@ class Orbits:
             orbit, self._left_out = 1, self._left_out + 1
         self._orbits.append(orbit)
 
+    @property
+    def images(self) -> int:
+        """How many solutions the page can match."""
+        return sum(self._orbits)
+
     def _distinct(self, solution: Solution) -> dict[Key, int]:
         """Each image, with a symmetry that gives it. Those under rotations come first."""
         group, numbering = self._decoder.group, self._decoder.numbering

@@ -79,18 +79,18 @@ class Gallery:
         }
 
     def html(
-        self, subtitle: str, *, complete: bool = False, sheets: str = "", starts: Starts = ()
+        self, subtitle: str, *, total: int | None = None, sheets: str = "", starts: Starts = ()
     ) -> str:
         """The whole page, with its script and its data inside.
 
-        It is `complete` if it has every solution. `sheets` stand in for the gallery.
+        `total` is the count `all`, if that is known. `sheets` stand in for the gallery.
         """
         puzzle, patches, board = self._puzzle, _Numbering(), self._puzzle.board()
         data: dict[str, Any] = {
             "solutions": self._solutions,
             "symmetric": self._symmetric,
             "remarks": self._remarks,
-            "complete": complete,
+            "hasAll": total == self._orbits.images,
             "challenges": [
                 [caption, [patches[step.patches[0]] for step in puzzle.steps(clues, ())]]
                 for caption, clues in starts

@@ -74,8 +74,8 @@ class PictureFile:
         cut = f"Only the first {self.count} are drawn" if self.count < total else ""
         subtitle = ". ".join(filter(None, [result.caption() if result else "", cut]))
         if self._gallery:
-            complete = bool(result and result.complete and not cut)
-            return self._gallery.html(subtitle, complete=complete).encode()
+            counted = result.all if result and result.complete else None
+            return self._gallery.html(subtitle, total=counted).encode()
         board, plays = self._puzzle.board(), [solution.play() for solution in self._solutions]
         return encode(solutions_sheet(self._puzzle.heading, subtitle, board, plays), self._format)
 

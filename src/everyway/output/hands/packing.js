@@ -249,7 +249,7 @@ function makeHand(game) {
     const without = (move) => ({ owner: new Map([...now.owner].filter(([, other]) => other !== move)) });
     if (given.some((move) => objection(move, without(move)))) yield { ways: 0, isDone: true };
     if (game.maximise && optimum === null) yield* findOptimum();
-    const isListed = data.complete && !data.imagesLeftOut && !game.toOpen && allImages <= mostToMatch;
+    const isListed = data.hasAll && !game.toOpen && allImages <= mostToMatch;
     const moves = legalMoves(now);
     yield* isListed ? lookUp(moves) : countCovers(freeIn(now), moves.values(), pieces, now.used, (optimum ?? 0) - now.worth);
   }
