@@ -32,7 +32,8 @@ _BORDERS: dict[str, dict[str, Any]] = {
     "spare": {"fill_opacity": 0.04, **FAINT, "stroke_dasharray": "2 2"},
 }
 _EDGE: dict[str, Any] = {"stroke": "#0072b2", "stroke_width": 1.6, "stroke_opacity": 0.85}
-_TAB = [(10, -11.2), (14, -11.2), (14, 11.2), (10, 11.2)]  # outwards from a centre, and along
+# The corners of a tab that hides a square's side, each outwards from its centre and along the side.
+_TAB = [(10, -11.2), (14, -11.2), (14, 11.2), (10, 11.2)]
 _EDGE_GAP = UNIT * 0.28  # between a cell's centre and a line's end
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from itertools import product
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from everyway.families.optional import Date
 from everyway.families.puzzle import Puzzle
@@ -20,9 +20,6 @@ from everyway.support.errors import place
 from everyway.support.files import FilePath
 from everyway.support.tables import Table, Value
 from everyway.support.text import grouped, printable
-
-if TYPE_CHECKING:
-    from everyway.search.log import Log
 
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
@@ -154,7 +151,8 @@ def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> N
 
             identity = _identity(inquiry.puzzle)
             log = cleanup.enter_context(closing(Log(checkpoint, identity)))
-            _check_identity(log, identity)
+            if log.first("calendar") != identity:
+                raise log.refusal("this checkpoint is for another puzzle")
             for entry in log.entries(1):
                 stored = (int(count, 16) for count in entry["counts"])
                 known.update(zip(blocks.dates(tuple(entry["start"])), stored, strict=True))
@@ -175,11 +173,3 @@ def _identity(puzzle: Puzzle) -> dict[str, str]:
     """The first entry of a checkpoint. Counts are the same on any back end, so it names none."""
     digest = sha256(puzzle.fingerprint().encode(errors="backslashreplace")).hexdigest()
     return {"puzzle": digest, "the command": "calendar"}
-
-
-def _check_identity(log: "Log", identity: dict[str, str]) -> None:
-    (first,) = log.entries(0, 1)
-    if first["the command"] != identity["the command"]:
-        raise log.refusal(f"this checkpoint is for the command {first['the command']}")
-    if first != identity:
-        raise log.refusal("this checkpoint is for another puzzle")

@@ -75,7 +75,7 @@ class Checkpoint:
 
     def _read(self) -> None:
         """Checks what the log is about, and finds its last search."""
-        self._check_identity(*self._log.entries(0, 1))
+        self._check_identity(self._log.first("count", "enumerate"))
         for number, entry in enumerate(self._log.entries(1, None if self._has_objective else 2), 1):
             check_cancelled()
             if "bracket" in entry:
@@ -91,8 +91,6 @@ class Checkpoint:
     def _check_identity(self, entry: Mapping[str, str]) -> None:
         """Refuses a checkpoint that was begun for another puzzle or other options."""
         self._command = entry["the command"]
-        if self._command not in ("count", "enumerate"):
-            raise self._log.refusal(f"this checkpoint is for the command {self._command}")
         if (_APART in entry) != (_APART in self._identity):
             run = "with" if _APART in entry else "without"
             raise self._log.refusal(f"this checkpoint is for a run {run} --take-apart")

@@ -82,6 +82,13 @@ class Log:
             for (data,) in self._database.execute(query, [start, stop or self.length]):
                 yield json.loads(zlib.decompress(data))
 
+    def first(self, *commands: str) -> Entry:
+        """The first entry. The log is refused unless one of these commands began it."""
+        (entry,) = self.entries(0, 1)
+        if entry["the command"] not in commands:
+            raise self.refusal(f"this checkpoint is for the command {entry['the command']}")
+        return entry
+
     def append(self, entry: Mapping[str, Any]) -> None:
         data = zlib.compress(json.dumps(entry, separators=(",", ":")).encode(), 1)
         row = self.length, data, self._chain(data)

@@ -1,4 +1,4 @@
-"""Runs the kernel in slices, and turns what a slice leaves into tasks."""
+"""Runs the kernel in slices, and hands back what a slice leaves as tasks."""
 
 import math
 import threading
@@ -66,12 +66,8 @@ class Native(Engine):
         while pending:
             task = pending.pop()
             work = task.part, min(deadline.remaining(), SLICE), max(capacity - len(found), 0)
-            result = kernel.call(self._searcher(task.case, capacity > 0).search, *work)
-            if result is None:  # the case's searcher cannot take the part, but its own always can
-                own = kernel.searcher(task.part, self.plan.strategy.method)
-                result = kernel.call(own.search, *work)
-            assert result is not None
-            count, solutions, trail, nodes = result
+            searcher, method = self._searcher(task.case, capacity > 0), self.plan.strategy.method
+            count, solutions, trail, nodes = kernel.search(searcher, method, *work)
             effort.add(Effort(decisions=nodes))
             found += map(kernel.colours.witness, solutions) if kernel.colours else solutions
             counted += count - len(solutions)

@@ -16,9 +16,10 @@ from everyway.support.background import Background, end
 
 _PATHS = 400  # for the estimate of each method
 _A_SOLUTION = 4e-7  # seconds, which the kernel's estimate leaves out since a cache cannot save them
-# The cache holds dead ends. If this share of the time goes on solutions, a large one costs more in
-# misses of the processor's own than it saves.
-_CACHE_BYTES_A_SECOND, _IF_DENSE, _DENSE = 4e7, 4e6, 0.45
+# A search is dense if this share of its time goes on solutions. The cache holds only dead ends, so
+# a dense search gets a smaller one, which is quicker to reach in memory.
+_DENSE = 0.45
+_CACHE_BYTES_A_SECOND, _DENSE_BYTES_A_SECOND = 4e7, 4e6
 
 
 class Weighing:
@@ -33,7 +34,7 @@ class Weighing:
         visiting = sum(own for _, own in estimates.values()) / len(estimates)
         self.seconds = searching + visiting
         is_dense = visiting > _DENSE * self.seconds
-        self._cache = self.seconds * (_IF_DENSE if is_dense else _CACHE_BYTES_A_SECOND)
+        self._cache = self.seconds * (_DENSE_BYTES_A_SECOND if is_dense else _CACHE_BYTES_A_SECOND)
         self._tasks: queue.LifoQueue[Task | None] = queue.LifoQueue()
         self._left: queue.SimpleQueue[list[Task] | BaseException] = queue.SimpleQueue()
 
@@ -69,10 +70,7 @@ class Weighing:
         try:
             while task := self._tasks.get():
                 work = task.part, SLICE, 0, histogram
-                # If the shared searcher cannot take the part, one that is made for it can.
-                result = searcher.search(*work)
-                result = result or self._kernel.searcher(task.part, self._method).search(*work)
-                assert result
-                self._left.put([] if result[2] is None else [*remainder(task, result[2])])
+                _, _, trail, _ = self._kernel.search(searcher, self._method, *work)
+                self._left.put([] if trail is None else [*remainder(task, trail)])
         except BaseException as error:
             self._left.put(error)

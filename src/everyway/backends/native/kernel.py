@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from everyway.backends.native._kernel import Cover, Searcher
 from everyway.backends.plan import Task
@@ -32,6 +32,9 @@ _LARGE = 20_000  # variables and constraints, from which one call of the kernel 
 # One path of an estimate costs about the square of the constraints plus this overhead, and all
 # paths together may cost this much. In a tree so deep that it binds, the choice is seldom close.
 _PATH_OVERHEAD, _ESTIMATE_BUDGET = 100, 10**8
+
+Trail = Sequence[tuple[int, list[int], int, int]]
+Slice = tuple[int, list[tuple[int, ...]], Trail | None, int]  # as `Searcher.search` describes it
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -93,6 +96,13 @@ class Kernel:
                 return self.call(Searcher, self.cover, part, choice, cache_bytes)
         raise InputError(TOO_LARGE)
 
+    def search(self, searcher: Searcher, method: int, part: Part, *limits: Any) -> Slice:
+        """One slice of the part. If the searcher cannot take it, one that is made for it can."""
+        result = self.call(searcher.search, part, *limits)
+        result = result or self.call(self.searcher(part, method).search, part, *limits)
+        assert result
+        return result
+
     def estimate(self, searcher: Searcher, paths: int, seed: int = 0) -> tuple[float, float]:
         """Seconds without a cache, and solutions, from that many random paths through the tree."""
         affordable = _ESTIMATE_BUDGET // (len(self.model.constraints) + _PATH_OVERHEAD) ** 2
@@ -122,7 +132,7 @@ class CoverPropagator(Propagator):
         return self.propagate(narrowed._replace(banned=narrowed.banned | mask_of(dead)))
 
 
-def remainder(task: Task, trail: Sequence[tuple[int, list[int], int, int]]) -> Iterator[Task]:
+def remainder(task: Task, trail: Trail) -> Iterator[Task]:
     """What a slice left: the later branches at each level of its trail, and the node it reached."""
     (true, banned), share, case, *_ = task
     for chosen, done, left, branches in trail:

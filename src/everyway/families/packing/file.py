@@ -74,7 +74,8 @@ def read(data: Mapping[str, Any]) -> Packing:
 
 def _wrapped(name: str, board: Drawing, notes: list[str]) -> Grid:
     """The grid on which the board's picture meets itself, with the gaps that it draws."""
-    periods = [n * wraps for n, wraps in zip((board.height, board.width), WRAPS[name], strict=True)]
+    sizes = zip((board.height, board.width), WRAPS[name], strict=True)
+    periods = [size if wraps else 0 for size, wraps in sizes]
     shifts = min(math.prod(filter(None, periods)), len(board.marks))
     with place("wrap"):
         limits.require(shifts * len(board.marks), limits.SHIFTED, "shifts times cells")

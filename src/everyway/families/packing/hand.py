@@ -79,7 +79,7 @@ def _to_open(spec: Spec) -> int:
 
 
 def _basic_rules(spec: Spec) -> list[str]:
-    """The rules that go without saying beside a picture, and not in a game."""
+    """The rules of any packing, as sentences for the player. `remarks` has the unusual ones."""
     said = ["Pieces may not overlap."]
     if not spec.maximise:
         spare = " but the dashed ones, which may stay empty" if spec.optional else ""

@@ -27,7 +27,7 @@ class Poses:
         """The piece's colours on these sorted cells, for each way that it can lie on just them."""
         piece, grid = self._pieces[name], self._grid
         if piece.only is not None:
-            return [tuple(map(piece.colours.get, cells))] * (frozenset(cells) in piece.only)
+            return [tuple(map(piece.colours.get, cells))] if frozenset(cells) in piece.only else []
         if grid is grid.unwrapped:
             return self.of(name).get(tuple(grid.at_home(cells)), [])
         return [*self._wrapped(name, cells)]

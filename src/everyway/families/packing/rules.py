@@ -35,7 +35,8 @@ class PackingRules(Rules):
         """The pieces of a solution must be worth the target, if something is maximised."""
         self._spec, self._scan, self._target = spec, scan, target
         self._poses, self._worths = Poses(spec.grid, spec.pieces), [*map(spec.worth, spec.pieces)]
-        self._cells_a_point = min(len(piece.cells) // spec.worth(piece) for piece in spec.pieces)
+        # The fewest cells that it takes to add 1 to the worth.
+        self._cheapest = min(len(piece.cells) // spec.worth(piece) for piece in spec.pieces)
         self._rank = {cell: rank for rank, cell in enumerate(scan)}
         self._number = {piece.name: number for number, piece in enumerate(spec.pieces)}
         self._required = mask_of(self._rank[cell] for cell in spec.cells - spec.optional)
@@ -84,7 +85,7 @@ class PackingRules(Rules):
         apart, owed = self._spec.apart, 0  # cells that the pieces still have to cover
         if self._spec.optional:
             owed = sum(max(p.low - n, 0) * len(p.cells) for p, n in zip(pieces, used, strict=True))
-            owed = max(owed, self._shortfall(used) * self._cells_a_point)
+            owed = max(owed, self._shortfall(used) * self._cheapest)
         while free and free.bit_count() >= owed:
             first = free & -free
             for number, candidates in self._starting_at(first.bit_length() - 1):
@@ -145,7 +146,8 @@ class PackingRules(Rules):
         )
 
     def _shortfall(self, used: tuple[int, ...]) -> int:
-        return self._target and self._target - sum(map(mul, used, self._worths))
+        """The worth that these counts of pieces still lack, if there is a target."""
+        return self._target - sum(map(mul, used, self._worths)) if self._target else 0
 
     def _find_misfit(self, move: Placement) -> str | None:
         """What is wrong with the move even on an empty board."""

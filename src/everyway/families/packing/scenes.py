@@ -44,6 +44,7 @@ class Scenes:
         if move.piece not in self._painted:
             return {}
         paints = self._poses.paints(move.piece, cells := sorted(move.cells))
+        # A piece that was placed in advance is drawn with its colours even if they do not match.
         paint = max(paints, key=lambda own: all(map(self._spec.may_lie, own, cells)), default=())
         return {cell: colour for cell, colour in zip(cells, paint, strict=False) if colour}
 
