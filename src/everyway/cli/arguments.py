@@ -74,7 +74,7 @@ _OPTIONS = {
         f"largest proof (default {limits.PROOF_MB})", "MB", type=_amount, default=limits.PROOF_MB
     ),
     "--model": _option(
-        "the puzzle that it must be about; needed for a Python model, which is run", "PUZZLE"
+        "read this in place of its own puzzle; needed for a Python model, which is run", "PUZZLE"
     ),
     "--finish": _option("also show one way to finish", action="store_true"),
     "--fewest": _option("find the fewest clues that any solution needs", action="store_true"),

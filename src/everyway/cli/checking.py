@@ -1,7 +1,7 @@
 """The commands that can fail a check: compare, verify, certify and check."""
 
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from operator import attrgetter
 from pathlib import Path
@@ -12,7 +12,7 @@ from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, puzzle_and_output, search_options
 from everyway.cli.output import output
 from everyway.cli.process import tell
-from everyway.families.puzzle import COUNTS, Claim
+from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.formats.loading import builtins
 from everyway.search.result import with_extras
 from everyway.support.drafts import whole_file
@@ -90,7 +90,7 @@ def run_verify(arguments: Namespace) -> int:
     rows: list[list[Value]] = []
     results = []
     with output(arguments) as out:
-        for puzzle, _, readings in claims:
+        for puzzle, readings in claims:
             results.append(result := everyway.count(puzzle, **search_options(arguments)))
             verdicts = [_verdict(result, reading) for reading in readings]
             verdict = next((own for own in ("ok", "unfinished") if own in verdicts), verdicts[0])
@@ -103,7 +103,7 @@ def run_verify(arguments: Namespace) -> int:
     return 1 if found - {"unfinished"} else 3 if found else 0
 
 
-def _claims(arguments: Namespace) -> Iterator[Claim]:
+def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str, int]]]]:
     """What the named puzzles say of their counts, or the built-in ones if none is named."""
     listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
     if arguments.take_apart and not arguments.puzzles:
@@ -113,12 +113,9 @@ def _claims(arguments: Namespace) -> Iterator[Claim]:
         claims = puzzle.claims(take_apart=bool(arguments.take_apart))
         if not claims and arguments.puzzles:
             raise InputError(f"{name}: it has no expected counts to verify")
-        if claims and claims[0].puzzle is not puzzle:
-            note(f"{name}: to match its stored counts, like pieces are told apart here")
-        for own, take_apart, readings in claims:
-            own.name = puzzle.name
+        for take_apart, readings in claims:
             try:
-                yield Claim(own.taken_apart() if take_apart else own, take_apart, readings)
+                yield puzzle.taken_apart() if take_apart else puzzle, readings
             except InputError as refusal:
                 if arguments.puzzles:
                     raise

@@ -14,6 +14,7 @@ from types import FrameType
 
 from everyway.support.cancelling import OVERDUE, Deadline, Overdue, watched
 from everyway.support.drafts import discard_drafts
+from everyway.support.errors import MODEL_MODULE
 
 # Thresholds for the garbage collector, while a model is built and during a search. Both are far
 # above Python's own, which would go through the model again and again.
@@ -130,10 +131,9 @@ def _is_importing(frame: FrameType | None) -> bool:
 
 def leave(code: int) -> int:
     """After a stop, nobody should wait for a large model to be freed or for a solver to notice."""
-    from everyway.modelling.notes import MODULE
     from everyway.support import background
 
-    if MODULE in sys.modules:  # a user's model may have files to flush and handlers to run
+    if MODEL_MODULE in sys.modules:  # a user's model may have files to flush and handlers to run
         gc.unfreeze()
     elif code in (3, 130) or background.running():
         with suppress(OSError):

@@ -20,10 +20,10 @@ from everyway.support.errors import InputError
 
 def run_count(arguments: Namespace) -> int:
     """Writes the three counts."""
-    puzzle, options = _prepare(arguments, "auto")
+    puzzle, options = _prepare(arguments)
     search = arguments.held = Search(puzzle, options, listing=False)
     if arguments.estimate:
-        return _estimate(arguments, puzzle, options.backend, listing=False)
+        return _estimate(arguments, puzzle, listing=False)
     with output(arguments) as out:
         with _interruptible(search):
             search.finish()
@@ -39,10 +39,10 @@ def run_enumerate(arguments: Namespace) -> int:
         writer.idle()
         status.show(progress)
 
-    puzzle, options = _prepare(arguments, "auto" if arguments.solver else "cpsat")
+    puzzle, options = _prepare(arguments)
     search = arguments.held = Search(puzzle, replace(options, on_progress=show))
     if arguments.estimate:
-        return _estimate(arguments, puzzle, options.backend, listing=True)
+        return _estimate(arguments, puzzle, listing=True)
     with output(arguments) as out:
         writer, cut = listing(out, puzzle, arguments.limit, search.deadline), None
         try:
@@ -60,21 +60,21 @@ def run_enumerate(arguments: Namespace) -> int:
     return STOP_CODES[result.stop]
 
 
-def _prepare(arguments: Namespace, backend: str) -> tuple[Puzzle, Options]:
+def _prepare(arguments: Namespace) -> tuple[Puzzle, Options]:
     """A wrong option is reported before any time is spent on reading."""
-    options = Options(**{"backend": backend, **search_options(arguments)})
+    options = Options(**search_options(arguments))
     puzzle = load_puzzle(arguments)
     return puzzle, replace(options, time_limit=arguments.time_limit)
 
 
-def _estimate(arguments: Namespace, puzzle: Puzzle, backend: str, *, listing: bool) -> int:
+def _estimate(arguments: Namespace, puzzle: Puzzle, *, listing: bool) -> int:
     """Writes an estimate in place of the command's own answer."""
     if arguments.output and listing:
         raise InputError("an estimate lists no solutions; leave out -o")
-    options = search_options(arguments, "backend", "time_limit", "on_progress")
+    options = search_options(arguments, "time_limit", "on_progress")
     options |= {} if arguments.time_limit is None else {"seconds": arguments.time_limit}
     with output(arguments) as out:
-        out.answer(everyway.estimate(puzzle, listing=listing, backend=backend, **options))
+        out.answer(everyway.estimate(puzzle, listing=listing, **options))
     return 0
 
 

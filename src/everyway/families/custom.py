@@ -17,7 +17,7 @@ from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Patch, Scene, Setup, Step
 from everyway.support.errors import InputError, brief, place
 from everyway.support.text import json_text
-from everyway.symmetry.group import Symmetry, listed_symmetries, permutation_of
+from everyway.symmetry.group import Symmetry, listed_symmetries, permutation_of, refuse_idle
 
 Labels = frozenset[Any]
 Rows = Iterable[Iterable[object]]
@@ -62,14 +62,10 @@ class Custom(Puzzle):
         self.has_moves = rules is not None or moves is not None
         self.shows_each_move = bool(rules and draw and moves)
         self.replays_when_counted = rules is not None
-        notes: list[list[str]] = [own.notes for own in self._encoded.values()]
-        self.notes = (
-            notes[0] if len(notes) == 1 else list(dict.fromkeys(n for own in notes for n in own))
-        )
         if edges and self.shows_each_move:
             raise InputError("`edges` cannot be drawn in a picture of each move")
         self._check_objective()
-        self._note_idle_symmetries()
+        refuse_idle(self._symmetries, [self._model.labels[n] for n in self._model.shown])
 
     if not TYPE_CHECKING:  # a type checker takes every call of a class to give an instance of it
 
@@ -82,17 +78,6 @@ class Custom(Puzzle):
 
                 return DeclaredGame(model, *others, **keys)
             return super().__new__(cls)
-
-    def _note_idle_symmetries(self) -> None:
-        """One that moves nothing has most likely mistaken the labels."""
-        model = self._model
-        for number, (apply, _) in enumerate(self._symmetries if len(model.shown) > 1 else (), 1):
-            labels = map(model.labels.__getitem__, model.shown)
-            with suppress(Exception):  # a search reports what is wrong with the function
-                if all(apply(label) == label for label in labels):
-                    example = brief(model.labels[model.shown[0]])
-                    note = f"symmetry {number} moves no fact, so it has no effect; one is {example}"
-                    self.notes = [*self.notes, note]
 
     def _check_objective(self) -> None:
         """Refuses a symmetry that plainly changes the objective, while the user's line is known."""
@@ -166,7 +151,7 @@ class Custom(Puzzle):
 
     # Hints and clues
 
-    def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Fact]:
+    def move_parser(self) -> Callable[[Any], Fact]:
         return self._facts.parse
 
     def move_text(self, move: Fact) -> str:

@@ -69,7 +69,7 @@ class OptionalMethods:
         """The moves that are made in advance."""
         return []
 
-    def move_parser(self, note: Callable[[str], None]) -> Callable[[Move], Move]:
+    def move_parser(self) -> Callable[[Move], Move]:
         """A function from a move as a user types it, or takes it from a solution, to the move."""
         raise self.not_for_it("hints are for packings, games and models of your own")
 
@@ -121,6 +121,18 @@ class OptionalMethods:
     def directions(self, moves: Sequence[Move], images: Sequence[Move]) -> list[Cell]:
         """Where a symmetry that takes these moves to their images takes a step along each axis."""
         raise NotImplementedError
+
+    def needs_turning(self, moves: Sequence[Move]) -> bool:
+        """Whether a hand cannot make these decoded moves, but might make those of an image."""
+        return False
+
+    def in_order(self, played: Sequence[Move], rest: Sequence[Move]) -> list[Move]:
+        """The rest of a solution's moves, in an order that can follow those that were played."""
+        return list(rest)
+
+    def building_rules(self) -> dict[str, Any] | None:
+        """What the web page needs to order the pieces of a solid that it has turned."""
+        return None
 
     def remark(self, moves: Sequence[Move]) -> str:
         """What a picture of the solution with these moves should say of it."""

@@ -43,7 +43,6 @@ class Aim(NamedTuple):
 class Claim(NamedTuple):
     """What a file says of the result of a count. It holds if any one of its readings does."""
 
-    puzzle: "Puzzle"  # that is to be counted
     take_apart: bool
     readings: Sequence[Mapping[str, int]]  # each by the names of a result's attributes
 
@@ -59,7 +58,7 @@ class Puzzle(OptionalMethods, ABC):
     source = ""
     expect: Mapping[str, int] = {}
     expect_apart: Mapping[str, int] = {}  # the same for the assemblies that come apart
-    notes: Sequence[str] = ()  # what the user should know about how the file was read
+    notes: Sequence[str] = ()  # information about the file that changes no count
     origin: Origin | None = None
     aim: Aim | None = None
 
@@ -230,9 +229,9 @@ class Puzzle(OptionalMethods, ABC):
         """What there is to verify: all; or with `take_apart`, the result of taking it apart."""
         if take_apart:
             counts = self.expect_apart or self.expect
-            return [Claim(self, True, [counts])] if counts else []
+            return [Claim(True, [counts])] if counts else []
         both = (False, self.expect), (True, self.expect_apart)
-        return [Claim(self, apart, [counts]) for apart, counts in both if counts]
+        return [Claim(apart, [counts]) for apart, counts in both if counts]
 
     @property
     def heading(self) -> str:

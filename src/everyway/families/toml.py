@@ -3,10 +3,10 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from everyway.families.picture_parser import OnQuoteLine
+from everyway.families.grammar import Quoted
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown
@@ -48,15 +48,18 @@ def _loads(text: str) -> dict[str, Any]:
     """TOML forgets where a string began, and a picture's first row depends on it."""
     # A backslash after the quotes would swallow the gaps before the first row.
     text = re.sub(r'"""\\ *\n(?=[^"\\]*""")', '"""\n', text)
-    tails = {parts[-1] for line in text.split("\n") if len(parts := _QUOTES.split(line)) > 1}
+    tails = ((line, _QUOTES.split(line)[1:]) for line in text.split("\n"))
+    columns = {parts[-1]: len(line) - len(parts[-1]) for line, parts in tails if parts}
 
     def marked(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: marked(entry) for key, entry in value.items()}
         if isinstance(value, list):
             return list(map(marked, value))
-        first, more, _ = value.partition("\n") if isinstance(value, str) else ("", "", "")
-        return OnQuoteLine(value) if more and first in tails else value
+        if isinstance(value, str) and "\n" in value:
+            value = Quoted(value)
+            value.column = columns.get(value.partition("\n")[0])
+        return value
 
     entries: dict[str, Any] = marked(tomllib.loads(text))
     return entries
@@ -124,7 +127,7 @@ def texts(value: object) -> list[str]:
     values = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(text, str) or type(text) is int for text in values):
         raise InputError(f"expected names, not {brief(value)}")
-    return list(map(str, values))
+    return [text if isinstance(text, str) else str(text) for text in values]
 
 
 def names(value: object) -> list[str]:
@@ -168,6 +171,15 @@ def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
             apart = table(expect.pop("take_apart", {}), [*COUNTS, "assemblies", "level"])
             puzzle.expect_apart = {key: count(number, None) for key, number in apart.items()}
     puzzle.expect = expectations(expect)
+
+
+def refuse_slips(slips: Sequence[str], data: Mapping[str, Any], puzzle: Puzzle) -> None:
+    """Refuses what is well formed but looks like a mistake, unless everyway wrote the file.
+
+    A file that we wrote means just what it says, and writing its puzzle again gives the same table.
+    """
+    if slips and not ("version" in data and tomllib.loads(puzzle.to_file("toml") or "") == data):
+        raise InputError(slips[0])
 
 
 def key(name: str) -> str:

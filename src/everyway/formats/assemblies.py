@@ -1,6 +1,6 @@
 """Where BurrTools' number of assemblies differs from our `distinct`, and what it is then."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import islice, product
 
 from everyway.backends.dfs.walk import Walk
@@ -20,9 +20,9 @@ _MOST_CELLS = 27
 _MOST_STEPS = 1_000
 
 
-def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
-    """`listed` has a piece for each shape that the problem lists, even if some are alike."""
-    pieces = [p._replace(name=str(number)) for number, p in enumerate(listed) if p.high]
+def notes(puzzle: Packing) -> list[str]:
+    """Says how many assemblies BurrTools finds, if that may not be our `distinct`."""
+    pieces = [piece for piece in puzzle.spec.pieces if piece.high]
     spec, grid = puzzle.spec._replace(pieces=tuple(pieces)), puzzle.spec.grid
     poses = {piece.name: frozenset(piece.poses(grid)) for piece in pieces}
     by_poses = {own: name for name, own in poses.items()}
@@ -30,8 +30,6 @@ def notes(puzzle: Packing, listed: Iterable[Piece]) -> list[str]:
     partners = {n: n if own == poses[n] else by_poses.get(own) for n, own in mirrored.items()}
     counts = {piece.name: (piece.low, piece.high) for piece in pieces}
     reasons = []
-    if len(by_poses) < len(pieces):
-        reasons.append("it tells like shapes apart if they are listed apart")
     if any(len(dict(own)) < len(own) for own in poses.values()):
         reasons.append("it counts each way that a partly coloured piece lies on the same cells")
     unpaired = [p for p in pieces if counts.get(partners[p.name] or "") != counts[p.name]]

@@ -2,19 +2,20 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from everyway.families.packing.file import copy_notes, merge_copies, merge_groups
+from everyway.families.packing.file import merge_groups
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
 from everyway.families.puzzle import COUNTS, Claim
 from everyway.formats import assemblies
 from everyway.modelling.grids import CUBE, Cell, Grid, into_picture
 from everyway.modelling.spheres import SPHERE, to_cell
+from everyway.pictures.colours import own_colour
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown
 
@@ -31,23 +32,21 @@ class Problem(Packing):
 
     #: Of assemblies and of those that come apart, if they were counted.
     stored: tuple[int | None, int | None] = (None, None)
-    #: The puzzle as BurrTools counts it, if that tells like shapes apart.
-    told_apart: Packing | None = None
 
     def claims(self, *, take_apart: bool) -> list[Claim]:
         """The file does not say if mirror images or rotations were kept, so any count may fit."""
-        (assemblies, apart), puzzle = self.stored, self.told_apart or self
+        assemblies, apart = self.stored
         if assemblies is None:
             return []
-        plain = Claim(puzzle, False, [{name: assemblies} for name in reversed(COUNTS)])
+        plain = Claim(False, [{name: assemblies} for name in reversed(COUNTS)])
         counted = ["assemblies", "assembly_counts.rotations", "assembly_counts.all"]
         readings = [
             {total: assemblies, **({} if apart is None else {name: apart})}
             for name, total in zip(reversed(COUNTS), counted, strict=True)
         ]
         if take_apart:
-            return [Claim(puzzle, True, readings)]
-        return [plain] if apart is None else [plain, Claim(puzzle, True, readings)]
+            return [Claim(True, readings)]
+        return [plain] if apart is None else [plain, Claim(True, readings)]
 
 
 def read(text: str, parameters: Mapping[str, Any]) -> Packing:
@@ -128,20 +127,30 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
     matches = frozenset((str(a + 1), str(b + 1)) for a, b in pairs)
     used = product({k for piece in pieces for k in piece.colours.values()}, set(colours.values()))
     plain = all(((a, b) in matches) == (a == b) for a, b in used)
-    merged, names = merge_copies(pieces, grid)
+    listed = _told_apart(pieces, grid)
     spec = Spec(
-        grid, frozenset(board), merged, optional, colours, matches=None if plain else matches
+        grid, frozenset(board), listed, optional, colours, matches=None if plain else matches
     )
-    members = [[(pieces[n].name, copies) for n, copies in own] for own in groups.values()]
-    puzzle = Problem(spec._replace(groups=merge_groups(members, merged, names)))
-    puzzle.notes = [*copy_notes(names), *assemblies.notes(puzzle, pieces)]
-    if len(merged) < len(pieces):
-        listed = tuple(piece._replace(name=str(n)) for n, piece in enumerate(pieces))
-        members = [[(str(n), copies) for n, copies in own] for own in groups.values()]
-        own_groups = merge_groups(members, listed, {piece.name: piece.name for piece in listed})
-        puzzle.told_apart = Packing(spec._replace(pieces=listed, groups=own_groups))
+    members = [[(listed[n].name, copies) for n, copies in own] for own in groups.values()]
+    names = {piece.name: piece.name for piece in listed}
+    puzzle = Problem(spec._replace(groups=merge_groups(members, listed, names)))
+    puzzle.notes = assemblies.notes(puzzle)
     _read_results(problem, puzzle)
     return puzzle
+
+
+def _told_apart(pieces: Sequence[Piece], grid: Grid) -> tuple[Piece, ...]:
+    """BurrTools tells apart like shapes that are listed apart, so each gets its own colour.
+
+    That keeps them apart in an exported TOML file too. A shape that is listed again gets a new name.
+    """
+    forms = [frozenset(piece.poses(grid)) for piece in pieces]
+    alike, seen, listed = Counter(forms), Counter[str](), []
+    for number, (piece, form) in enumerate(zip(pieces, forms, strict=True)):
+        seen[piece.name] += 1
+        name = piece.name if seen[piece.name] == 1 else f"{piece.name}-{seen[piece.name]}"
+        listed.append(piece._replace(name=name, tint=own_colour(number) if alike[form] > 1 else None))
+    return tuple(listed)
 
 
 def _groups(entry: Element, copies: int) -> Iterator[tuple[int, int]]:

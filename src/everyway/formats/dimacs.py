@@ -1,4 +1,4 @@
-"""DIMACS CNF, projected by `c p show` or `c ind` lines."""
+"""DIMACS CNF, projected by `c p show`, `c show`, `c ind` or `vp` lines."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,14 +21,19 @@ _UNSUPPORTED = {
 }
 _ROW = 10  # variables in a row of the picture, so that a column is a last digit
 _REFUSED = re.compile("|".join(_UNSUPPORTED))
-# A comment may happen to start with the word "ind".
-_SHOW = re.compile(r"c\s+(?:p\s+show|ind(?=\s+[-+]?\d|$))(?:\s+|$)(.*)")
+# A comment may happen to start with the word "ind" or "show".
+_SHOW = re.compile(r"(c\s+p\s+show|vp|c\s+ind(?=\s+[-+]?\d|$)|c\s+show(?=[-+\s\d]+$))(?:\s+|$)(.*)")
+# Other tools have other words for it. To take one for a comment would give a wrong count.
+_LIKE_SHOW = re.compile(
+    r"(?!c\s+p\s+optshow)c(r|.{0,30}?(show|ind|proj|sampl|support|vp)[^\d]{0,30})\s(\d[\d\s,]*)"
+)
 
 
 def read(text: str) -> Puzzle:
     """The formula as a puzzle whose labels are the numbers of its variables."""
     header: list[int] | None = None
-    shown: set[int] | None = None
+    projections: dict[str, set[int]] = {}  # by their keywords
+    is_projected = False
     clauses: list[list[int]] = [[]]
     unclosed = 0  # the first line that ends within a clause
     for number, line in cancellable(enumerate(map(str.strip, text.lower().split("\n")), 1)):
@@ -39,11 +44,19 @@ def read(text: str) -> Puzzle:
             if line == "%":  # how the SATLIB files end
                 break
             if show := _SHOW.match(line):
-                shown = shown or set()
-                shown.update(filter(None, _numbers(show[1].split())))
+                own = projections.setdefault(show[1].split()[-1], set())
+                own.update(filter(None, _numbers(show[2].split())))
+            elif (like := _LIKE_SHOW.fullmatch(line)) and line.endswith(" 0"):
+                raise InputError(
+                    "this could be a comment or a projection; delete it, or write "
+                    + brief(f"c p show {like[3]}")
+                )
+            elif re.fullmatch(r"c\s+t\s+pmc", line):
+                is_projected = True
             elif line.startswith("p"):
-                if header or line.split()[:2] != ["p", "cnf"] or len(line.split()) < 4:
+                if header or not re.match(r"p\s+p?cnf(\s+\S+){2}", line):
                     raise InputError("there must be one header, 'p cnf VARIABLES CLAUSES'")
+                is_projected |= "pcnf" in line
                 header = _numbers(line.split()[2:4])
                 limits.require(header[0], limits.VARIABLES, "variables")
             elif line and not line.startswith("c"):
@@ -65,6 +78,11 @@ def read(text: str) -> Puzzle:
         if unclosed and len(clauses) < header[1]:
             fault = f"line {unclosed}: the zero that ends each clause is missing, so {fault}"
         raise InputError(fault)
+    shown = next(iter(projections.values()), None)
+    if is_projected and shown is None:
+        raise InputError("it announces a projection, and has none; write 'c p show 1 2 0'")
+    if any(other != shown for other in projections.values()):
+        raise InputError(f"its {' and '.join(projections)} lines name different variables")
     if stray := [variable for variable in shown or () if not 0 < variable <= header[0]]:
         raise InputError(f"the shown variable {min(stray)} is not among the header's {header[0]}")
     return _puzzle(header[0], shown, clauses)

@@ -146,36 +146,29 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def read(text: str) -> Puzzle:
-    """The file as a puzzle, with notes on what may be slips."""
+    """The file as a puzzle. As in Knuth's programs, an option needs a primary item to count."""
     rows = list(_lines(text))
     if not rows:
         raise InputError("the line of items is missing")
     limits.require(len(rows) - 1, limits.VARIABLES, "options")
     with place(f"line {rows[0][0]}"):
         primary, secondary = _items(rows[0][1])
-    options, ignored = {}, []
+    options = {}
     for count, (number, words) in cancellable(enumerate(rows[1:], 1)):
         with place(f"line {number}"):
             option = _option(words, primary, secondary)
         if any(item in primary for item in option):
             options[count] = option
-        else:
-            ignored.append(number)
-    puzzle = ExactCover(primary, list(secondary), options)
-    notes: list[str] = []
-    puzzle.notes = notes
-    if ignored:
-        notes.append(
-            f"line {ignored[0]}: an option with no primary item is ignored, as in Knuth's programs"
-            + (f" ({len(ignored)} in all)" if len(ignored) > 1 else "")
-        )
+    # A comment in another program's style reads as items, of which no option has the first.
     offered = {item for option in options.values() for item in option}
-    if bare := [item for item, (low, _) in primary.items() if low and item not in offered]:
-        notes.append(
-            f"line {rows[0][0]}: no option has the item {brief(bare[0])}; a comment starts with "
-            "'|' or '//'"
-        )
-    return puzzle
+    (number, words), following = rows[0], rows[1][1] if rows[1:] else None
+    for item in (item for item in primary if item not in offered):
+        if not item[0].isalnum() or words == [item, *(following or [None])]:
+            raise InputError(
+                f"line {number}: {brief(item)} could start a comment, or be an item that no option "
+                f"has; write '//' for a comment, or give the item a name such as 'item1'"
+            )
+    return ExactCover(primary, list(secondary), options)
 
 
 def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
@@ -219,6 +212,8 @@ def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]
         if item not in primary and item not in secondary:
             if word.startswith("$") or re.search(r"\|-?\d", word):
                 raise InputError("costs are not supported")
+            if word == words[0] and not word[0].isalnum():
+                raise InputError(f"unknown item {brief(item)}; a comment starts with '|' or '//'")
             raise unknown("item", item, [*primary, *secondary][:_COMPARED])
         if item in option:
             raise InputError(f"the option has the item {brief(item)} twice")

@@ -13,11 +13,15 @@ from everyway.families.custom import Custom
 from everyway.families.puzzle import Origin, Puzzle
 from everyway.families.standin import Unread
 from everyway.modelling.games.game import Game
+from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, brief, place, unknown
 from everyway.support.files import FilePath, decode, read_bytes, unpack
 
-PuzzleLike = Puzzle | Game | FilePath
+PuzzleLike = Puzzle | Model | Game | FilePath
+
+# A pipe has no suffix, and some editors add .txt to every name. Both are read as TOML.
+_SUFFIXES = (".toml", "", ".txt", ".xmpuzzle", ".xml", ".dlx", ".cnf", ".dimacs", ".pcnf")
 
 # However short the time limit, a file of ordinary size is read, and its faults are reported.
 _SECONDS_TO_READ = 0.4
@@ -57,7 +61,7 @@ def load(
     if labels := [open] if isinstance(open, str) else list(open):
         settings["open"] = labels
     with place(os.fspath(puzzle)):
-        return restore(Origin(_unpacked(path).suffix.lower(), read_bytes(path), settings), path)
+        return restore(Origin(suffix_of(path), read_bytes(path), settings), path)
 
 
 def setting(text: str) -> Any:
@@ -79,14 +83,11 @@ def load_in_time(
     take_apart: bool = False,
 ) -> tuple[Puzzle, float | None]:
     """The puzzle, or `Unread` if the time ran out; and the seconds that are left."""
+    puzzle = Custom(puzzle) if isinstance(puzzle, Model | Game) else puzzle
     if isinstance(puzzle, Puzzle):
         return puzzle.taken_apart() if take_apart else puzzle, seconds
-    if isinstance(puzzle, Game):
-        game = Custom(puzzle)
-        if note:
-            for text in game.notes:
-                note(text)
-        return game.taken_apart() if take_apart else game, seconds
+    if not isinstance(puzzle, str | os.PathLike):
+        raise InputError(f"expected a puzzle, a Model, a Game, a name or a path, not {brief(puzzle)}")
     started = monotonic()
     try:
         with Deadline(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():
@@ -106,6 +107,11 @@ def _unpacked(path: Path) -> Path:
     return path if inner.suffix.lower() == ".py" else inner
 
 
+def suffix_of(path: Path) -> str:
+    """The suffix that says how a file is read."""
+    return _unpacked(path).suffix.lower()
+
+
 def restore(origin: Origin, path: Path) -> Puzzle:
     """The puzzle from a file's content. The path gives it its name."""
     puzzle = _read(origin, path)
@@ -122,6 +128,9 @@ def _read(origin: Origin, path: Path) -> Puzzle:
         return python.read(decode(data), path, parameters)
     if suffix in (".bz2", ".xz", ".lzma", ".zst", ".zip", ".7z"):
         raise InputError(f"a {suffix} file cannot be read; unpack it first")
+    if suffix not in _SUFFIXES:
+        known = ".toml, .py, .xmpuzzle, .dlx and .cnf"
+        raise InputError(f"a {suffix} file cannot be read; everyway reads {known}")
     data = unpack(data)
     # Other programs' files declare no encoding. A byte that is no text stays apart from all
     # others as an escape, and matters only in names and comments.
@@ -129,7 +138,7 @@ def _read(origin: Origin, path: Path) -> Puzzle:
         from everyway.formats import burrtools
 
         return burrtools.read(decode(data, "backslashreplace"), parameters)
-    if suffix in (".dlx", ".cnf", ".dimacs"):
+    if suffix in (".dlx", ".cnf", ".dimacs", ".pcnf"):
         if parameters:
             raise InputError(f"a {suffix} file takes no parameters, such as {min(parameters)!r}")
         from everyway.formats import dimacs, dlx

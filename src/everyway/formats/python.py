@@ -12,14 +12,13 @@ from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.games.game import Game
 from everyway.modelling.model import Model
-from everyway.modelling.notes import MODULE
 from everyway.support.cancelling import Cancelled
-from everyway.support.errors import InputError, brief, unknown
+from everyway.support.errors import MODEL_MODULE, InputError, brief, unknown
 
 
 def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
     """Runs the source, and calls its `puzzle`. An error there is reported with its line."""
-    module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses look their module up
+    module = sys.modules[MODEL_MODULE] = ModuleType(MODEL_MODULE)  # dataclasses look their module up
     module.__file__ = str(path)
     try:
         exec(compile(source, path, "exec"), vars(module))
@@ -30,7 +29,7 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
             )
         _check(inspect.signature(build), parameters)
         built = build(**parameters)
-        built = Custom(built) if isinstance(built, Game) else built
+        built = Custom(built) if isinstance(built, Model | Game) else built
     except (Cancelled, MemoryError):
         raise
     except SyntaxError as error:
@@ -39,14 +38,12 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
     except (Exception, SystemExit) as error:
         blamed = blame(error)
         raise InputError(blamed[1] if blamed else str(error)) from error
-    if not isinstance(built, Puzzle | Model):
+    if not isinstance(built, Puzzle):
         what = (
             "a CpModel; pass it to Model.from_cp_sat" if hasattr(built, "proto") else brief(built)
         )
         raise InputError(f"puzzle() must return a Model, a Game or a Custom, not {what}")
-    if isinstance(built, Model) and not built.variables:
-        built.notes.append("the model that puzzle() returns has no variables")
-    return Custom(built) if isinstance(built, Model) else built
+    return built
 
 
 def _check(signature: inspect.Signature, parameters: Mapping[str, Any]) -> None:
@@ -66,7 +63,8 @@ def _check(signature: inspect.Signature, parameters: Mapping[str, Any]) -> None:
 def blame(error: BaseException) -> tuple[str, str] | None:
     """The model's file, and the line and the cause, if the error came through a model's code."""
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if frame.f_globals.get("__name__") == MODULE:
+        if frame.f_globals.get("__name__") == MODEL_MODULE:
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-            return frame.f_code.co_filename, f"line {line}: {kind}{error}"
+            has_line = isinstance(error, InputError) and str(error).startswith("line")
+            return frame.f_code.co_filename, f"{error}" if has_line else f"line {line}: {kind}{error}"
     return None

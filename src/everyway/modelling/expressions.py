@@ -1,13 +1,12 @@
 """Variables, sums and conditions, as the author of a model holds them.
 
-None is an `int`, so that `2 * a` or `True & a` can never pass for another variable. Each operator
+None has a value yet, so using one as a truth value or a number is an error. Each operator
 means what it says or is refused by name. A condition costs its model nothing until it is used.
 """
 
-import operator
 from collections.abc import Callable, Hashable, Iterable
 from numbers import Number
-from typing import Any, Generic, NoReturn, Self, TypeVar
+from typing import Any, Generic, NoReturn, Self, TypeVar, cast
 
 from everyway.modelling.constraints import FALSE, TRUE, Domain, Term, constant, indicator
 from everyway.modelling.formula import Formula
@@ -17,9 +16,12 @@ from everyway.support.errors import InputError, brief
 T = TypeVar("T")
 
 _IN_A_TABLE = "a sum takes only +, - and * by a whole number; say the rest with table()"
-_NOT_WORDS = "for `and`, `or` and `not` write &, | and ~"
 # For each comparison, the range of the left side less the right; None is no bound.
 _RANGES = {"eq": (0, 0), "lt": (None, -1), "le": (None, 0), "gt": (1, None), "ge": (0, None)}
+
+
+class _Unhashable(InputError, TypeError):
+    """Python's own error for an unhashable object is a TypeError, and libraries rely on that."""
 
 
 class _Items(Generic[T]):
@@ -75,8 +77,8 @@ class Expression:
     def __sub__(self, other: object) -> "Sum":
         return self + Sum(self.model, _times(terms_of(other, self.model), -1))
 
-    def __rsub__(self, other: object) -> "Expression":
-        return -self if type(other) is int and other == 0 else -self + other
+    def __rsub__(self, other: object) -> "Sum":
+        return -self + other
 
     def __neg__(self) -> "Expression":
         return Sum(self.model, _times(self.terms(self.model), -1))
@@ -98,13 +100,23 @@ class Expression:
     )
 
     def __hash__(self) -> int:
-        self.model.notes.remember(tested=False)  # `x in {1, 2}` takes the hash, and never compares
-        return object.__hash__(self)
+        # `x in {1, 2}` only takes the hash, and so would be False whatever the value.
+        raise _Unhashable(
+            f"{_named(self)} is unhashable, since it has no value yet; for `x in {{1, 2}}` write "
+            "(x == 1) | (x == 2), and as a key use a label"
+        )
 
     def __bool__(self) -> bool:
         raise InputError(
-            "a sum or a condition cannot be tested for truth, as `if`, `in`, `max` and `a < b < c` "
-            f"do, since it has no value yet; use require(), and {_NOT_WORDS}"
+            f"{_named(self)} cannot be tested for truth, as `if`, `in`, `max` and `a < b < c` do, since "
+            "it has no value yet; for `and`, `or` and `not` write &, | and ~, and for `if` write "
+            "implies(condition, consequence)"
+        )
+
+    def __index__(self) -> int:
+        raise InputError(
+            f"{_named(self)} cannot be used as a number or an index, as in int(x) or xs[x], since it has "
+            "no value yet; put it in a sum as it is, or list the cases with table()"
         )
 
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __invert__ = _refused(
@@ -118,7 +130,6 @@ class Expression:
     __divmod__ = __rdivmod__ = _refused("divmod", _IN_A_TABLE)
     __pow__ = __rpow__ = _refused("**", _IN_A_TABLE)
     __abs__ = _refused("abs", "write (x - y == d) | (y - x == d), or a table()")
-    __index__ = _refused("int or [ ]", "a variable has no value yet; use table()")
 
 
 class Sum(Expression):
@@ -153,7 +164,7 @@ class Sum(Expression):
 
 
 class Integer(Sum):
-    """What `Model.integer` gives. As a key or in a set it stands for itself."""
+    """What `Model.integer` gives."""
 
     __slots__ = ("label",)
 
@@ -213,7 +224,7 @@ class Condition(Expression):
 
 
 class Literal(Condition):
-    """A Boolean variable or its negation. As a key, in a set or as an index it is its number."""
+    """A Boolean variable or its negation. As a key or in a set it stands for itself."""
 
     __slots__ = ("number",)
 
@@ -228,52 +239,32 @@ class Literal(Condition):
     def negation(self, minus: bool) -> "Literal":
         return Literal(-self.number, self.model, minus)
 
-    def __abs__(self) -> "Literal":
-        return Literal(abs(self.number), self.model)
-
-    def __bool__(self) -> bool:
-        self.model.notes.remember(tested=False)
-        self.model.notes.add(
-            f"a variable was tested for truth, and Python takes each as true; {_NOT_WORDS}"
-        )
-        return True
-
     def __hash__(self) -> int:
-        return hash(self.number)
-
-    def __index__(self) -> int:
-        self.model.notes.add(
-            "a variable stood for its number, not its value, as in int(a) or xs[a]"
-        )
-        return self.number
+        # The low bits order a set, and with it the constraints that stored certificates have. The
+        # high ones keep it apart from every other literal, and from plain numbers.
+        return hash(self.number) + (self.number << 36)
 
     def __repr__(self) -> str:
-        return repr(self.number)
-
-    def __format__(self, specification: str) -> str:
-        return format(self.number, specification)
+        if abs(self.number) == TRUE:
+            return "<a constant>"
+        negation = "negation of the " if self.number < 0 else ""
+        return f"<the {negation}variable {brief(self.model.labels[abs(self.number)])}>"
 
     def __reduce__(self) -> tuple[type["Literal"], tuple[int, Formula, bool]]:
         return Literal, (self.number, self.model, self.minus)
 
 
 class Comparison(Condition):
-    """Two sums compared. Nothing is worked out yet, since `x in xs` makes many unused ones."""
+    """Two sums compared. Nothing is worked out until it is used."""
 
-    __slots__ = ("_is_tested", "_left", "_name", "_negated", "_right")
+    __slots__ = ("_left", "_name", "_negated", "_right")
 
     def __init__(self, left: Expression, name: str, right: object, negated: bool = False) -> None:
         self._left, self._name, self._right, self._negated = left, name, right, negated
-        self.model, self.minus, self._is_tested = left.model, False, False
+        self.model, self.minus = left.model, False
 
     def _linear(self, model: Formula) -> tuple[list[Term], int | None, int | None, bool]:
         """The left side less the right, a range, and whether that is to be inside the range."""
-        if self._is_tested:
-            raise InputError(
-                f"this comparison was tested for truth, as in `a == b == c`; {_NOT_WORDS}"
-            )
-        if model.notes.is_tested_here():
-            model.notes.add(f"a comparison of variables was tested for truth; {_NOT_WORDS}")
         terms = [*self._left.terms(model), *_times(terms_of(self._right, model), -1)]
         return terms, *_RANGES.get(self._name, (0, 0)), self._negated == (self._name == "ne")
 
@@ -290,25 +281,12 @@ class Comparison(Condition):
         return opposite
 
     def __bool__(self) -> bool:
-        """Boolean variables serve as keys and can be sorted, which compares their numbers."""
-        left, right, compare = self._left, self._right, getattr(operator, self._name)
-        is_plain = isinstance(right, Literal) or not isinstance(right, Expression)
-        if self._negated or not (isinstance(left, Literal) and is_plain):
-            return super().__bool__()
-        self._is_tested = True
-        left.model.notes.remember(tested=True)
-        by_number = "a variable was compared by its number, not by its value"
-        if self._name not in ("eq", "ne"):
-            left.model.notes.add(
-                f"{by_number}, as `if a < b`, min, max and sorted do; use require()"
-            )
-        elif isinstance(right, Literal):
-            return bool(
-                compare((left.number, left.model.lineage), (right.number, right.model.lineage))
-            )
-        elif isinstance(right, int):
-            left.model.notes.add(f"{by_number}, as `if a == 1` does; use require() or implies()")
-        return bool(compare(left.number, right.number if isinstance(right, Literal) else right))
+        """Sets and dicts compare two variables of one hash, which needs no values."""
+        left, right = self._left, self._right
+        are_literals = isinstance(left, Literal) and isinstance(right, Literal)
+        if are_literals and hash(left) == hash(right) and (self._name, self._negated) == ("eq", False):
+            return left.model.lineage == cast(Literal, right).model.lineage
+        return super().__bool__()
 
 
 class Junction(Condition):
@@ -348,6 +326,11 @@ class Junction(Condition):
         return opposite
 
 
+def _named(expression: Expression) -> str:
+    """The expression as the subject of a message, such as: the integer 'x'."""
+    return repr(expression).strip("<>")
+
+
 def _joined(left: Condition, name: str, right: object) -> Junction:
     """The two joined by the operator. A chain of one operator stays flat, and so symmetric."""
 
@@ -369,16 +352,15 @@ def literal_of(value: object, model: Formula, user: str) -> int:
     """A literal for what `user` was given as a condition. Anything else is refused by name."""
     if isinstance(value, Condition):
         return value.literal(model)
-    if isinstance(value, bool) and not model.notes.is_settled_here():
+    if isinstance(value, bool):
         return TRUE if value else FALSE
     advice = ""
-    if isinstance(value, bool):
-        made = "which Python made at once of `not`, `in`, `all` or a comparison of lists"
-        advice = f", {made}; {_NOT_WORDS}"
-    elif isinstance(value, Sum):
+    if isinstance(value, Sum):
         advice = "; the operator *, + or - makes a sum, so compare it: require(2 * a + b == 2)"
     elif isinstance(value, int) and value in (-1, -2):
         advice = "; Python makes -2 of ~True and -1 of ~False, so write `not` for a constant"
+    elif isinstance(value, Number):
+        advice = "; write True or False for a constant, and the variable itself for a variable"
     raise InputError(
         f"{user} takes this model's variables and conditions, not {brief(value)}{advice}"
     )

@@ -27,7 +27,6 @@ from everyway.modelling.constraints import (
     constant,
     indicator,
 )
-from everyway.modelling.notes import Notes
 from everyway.modelling.sums import collected, require_small, simplified
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
@@ -67,7 +66,6 @@ class Formula:
         self.objective: Objective | None = None
         self.integers: dict[Hashable, Domain] = {}
         self.edges: list[Edge] = []  # for pictures
-        self.notes = Notes()
         self.lineage = os.urandom(16)  # a copy keeps it, and so takes the original's variables
         self._defined: dict[Hashable, int] = {}  # the helper for each condition
         self._literals = 0

@@ -28,7 +28,7 @@ from everyway.support import limits
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief
 
-Conditions = Iterable[Condition | int]
+Conditions = Iterable[Condition | bool]
 Sums = Iterable[Expression | int]
 Edges = Mapping[Any, Condition | bool]  # by pairs of names
 
@@ -65,8 +65,6 @@ class Model(Formula):
             condition.require(self)
         else:
             self.add_any([literal_of(condition, self, "require")])
-            if not condition:
-                self.notes.add("this is False whatever the variables are, so there is no solution")
 
     # Counting
 
@@ -99,7 +97,7 @@ class Model(Formula):
         (self.add_clause if plain else self.add_any)(numbers)
 
     def implies(
-        self, conditions: Condition | int | Conditions, consequence: Condition | int
+        self, conditions: Condition | bool | Conditions, consequence: Condition | bool
     ) -> None:
         """If the condition holds, or all of several, then so does the consequence."""
         if type(conditions) is not list:
@@ -128,8 +126,6 @@ class Model(Formula):
             allowed.add(values)
             limits.require(number * len(terms), limits.LITERALS, "values in a table")
         self.add_table(terms, allowed)
-        if not allowed:
-            self.notes.add("the table has no row, so there is no solution")
 
     def minimise(self, sum: Expression | int) -> None:
         """Only the solutions count in which the sum is least."""
@@ -146,9 +142,11 @@ class Model(Formula):
         self.maximise(sum)
 
     def _optimise(self, total: Expression | int, sign: int) -> None:
-        self.set_objective(terms_of(total, self), sign)
-        if not isinstance(total, Expression):
-            self.notes.add("the objective is a plain number, with no variable in it")
+        terms = terms_of(total, self)
+        # A plain 0 is what Python's `sum` gives for no variables, as at the smallest size.
+        if not isinstance(total, Expression) and total != 0:
+            raise InputError(f"the objective is the plain number {total}; give a sum of variables")
+        self.set_objective(terms, sign)
 
     # Graphs
 
@@ -225,21 +223,8 @@ class Model(Formula):
         own = [x.number for x in conditions if type(x) is Literal and x.model is self]
         if len(own) == len(conditions):
             return own, True
-        plain = all(type(x) in (Literal, int) for x in conditions)
-        return list(map(self._number_of, conditions)), plain
-
-    def _number_of(self, condition: object) -> int:
-        """An author's condition as a literal. Anything else is refused by name."""
-        if type(condition) is not int:
-            return literal_of(condition, self, "a constraint")
-        if not 0 < abs(condition) <= self.variables:
-            fault = "names no variable, or one of another model"
-            raise InputError(f"the number {brief(condition)} {fault}")
-        self.notes.add(
-            f"the plain number {condition} was read as in DIMACS, as the variable "
-            f"{brief(self.labels[abs(condition)])}, and not as a constant or a label"
-        )
-        return condition
+        plain = all(type(x) is Literal for x in conditions)
+        return [literal_of(x, self, "a constraint") for x in conditions], plain
 
 
 def _ends(edge: object) -> tuple[Hashable, Hashable]:
@@ -251,9 +236,9 @@ def _ends(edge: object) -> tuple[Hashable, Hashable]:
     raise InputError(f"an edge is a pair of names, not {brief(edge)}")
 
 
-def _listed(conditions: Any) -> list[Condition | int]:
+def _listed(conditions: Any) -> list[Condition | bool]:
     """Going through a dict gives its keys alone, which is right only if the values say nothing."""
-    if isinstance(conditions, Expression | int | bytes):
+    if isinstance(conditions, Expression | int):
         raise InputError("a constraint takes a list of variables; put a single one in brackets")
     for key, value in conditions.items() if isinstance(conditions, Mapping) else ():
         if isinstance(value, Expression) and not isinstance(key, Expression):

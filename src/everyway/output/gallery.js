@@ -10,7 +10,7 @@ function forkOf(view, neighbour) {
 function drawTile(tile, place) {
   const view = state.matches[place];
   const fork = data.plays ? forkOf(view, state.matches[place - 1] ?? state.matches[1] ?? view) : undefined;
-  const remarks = [fork && `move ${fork}`, symmetric.has(indexOf(view)) && "symmetric", data.remarks[indexOf(view)]];
+  const remarks = [fork && `move ${fork}`, symmetric.has(indexOf(view)) && "symmetric", playOf(view).remark];
   tile.textContent = [nameOf(view), ...remarks.filter(Boolean)].join(" • ");
   paint(add(tile, "svg"), laidBy(stepsOf(view).slice(0, fork)));
 }

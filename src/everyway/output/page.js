@@ -22,6 +22,12 @@ function stepsOf(view) {
   return image ? data.solutions[index].map((step) => data.motions[image][step]) : (data.solutions[index] ?? []);
 }
 
+// A turned solid needs another order of its steps, and may have none. `makeOrder` works it out.
+function playOf(view) {
+  const isTurned = data.building && view % mostImages;
+  return isTurned ? makeOrder(stepsOf(view)) : { steps: stepsOf(view), remark: data.remarks[indexOf(view)] };
+}
+
 const lengthOf = (view) => (stage ? stage.lengthOf(view) : stepsOf(view).length);
 const solvedAt = (view) => Math.min(stage?.assembledAt() ?? Infinity, lengthOf(view));
 
@@ -89,10 +95,10 @@ function clickCell(cell) {
 function showPlayer() {
   if (!data.solutions.length) return paint(byId("board"), []), ["There is no solution to show.", ""];
   const { solution, step } = state;
-  const steps = stepsOf(solution);
+  const { steps, remark } = playOf(solution);
   const [laid, [caption, latest]] = [laidBy(steps.slice(0, step)), data.steps[steps[step - 1]] ?? ["", []]];
   paint(byId("board"), stage ? [] : laid, latest);
-  const [move, remark] = [stage ? stage.show(solution, step) : caption, data.remarks[indexOf(solution)]];
+  const move = stage ? stage.show(solution, step) : caption;
   byId("run").textContent = state.timer ? "Pause" : "Play";
   Object.assign(byId("step"), { max: lengthOf(solution), value: step });
   if (document.activeElement !== byId("number")) byId("number").value = indexOf(solution) + 1;

@@ -123,6 +123,9 @@ class Gallery:
         if painter.isometric and any(self._slides):
             data["stage"] = self._stage(shapes, painter.isometric)
             scripts.append("slides.js")
+        if building := puzzle.building_rules():
+            data["building"] = building
+            scripts.append("building.js")
         data["size"] = [round(painter.width, 1), round(painter.height, 1)]
         # With no "<" in it, nothing in the data can end its script element.
         text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")

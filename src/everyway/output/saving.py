@@ -7,6 +7,7 @@ from pathlib import Path
 from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.games.game import Game
+from everyway.modelling.model import Model
 from everyway.output.page import Gallery, printable_page, puzzle_page
 from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
 from everyway.search.result import Result
@@ -80,13 +81,13 @@ class PictureFile:
         return encode(solutions_sheet(self._puzzle.heading, subtitle, board, plays), self._format)
 
 
-def save(what: Puzzle | Game | Solution | Iterable[Solution], path: FilePath) -> None:
+def save(what: Puzzle | Model | Game | Solution | Iterable[Solution], path: FilePath) -> None:
     """Draws a puzzle, a solution or several, in the format that the path's suffix names."""
     format = Path(path).suffix.lower().lstrip(".")
     if format not in FORMATS:
         raise unknown("picture format", format, FORMATS)
     require(format)
-    what = Custom(what) if isinstance(what, Game) else what
+    what = Custom(what) if isinstance(what, Model | Game) else what
     with whole_file(path) as file:
         if isinstance(what, Puzzle):
             file.write(puzzle_file(what, format))

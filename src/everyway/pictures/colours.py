@@ -13,6 +13,7 @@ PALETTE = [
     *["#aa4499", "#44bb99", "#999933", "#eedd88"],
 ]
 
+# Pieces of different colours are different pieces, so only synonyms share a value.
 _NAMED = {
     "#d7301f": "red r 赤 あか 赤色",
     "#1f6fd0": "blue b 青 あお 青色",
@@ -21,15 +22,19 @@ _NAMED = {
     "#ffffff": "white w 白 しろ 白色",
     "#1b9e77": "green g 緑 みどり 緑色",
     "#f28e1c": "orange o 橙 だいだい 橙色 オレンジ",
-    "#7b3fa0": "purple violet p v 紫 むらさき 紫色",
+    "#7b3fa0": "purple p 紫 むらさき 紫色",
+    "#9a5fe0": "violet v",
     "#f5a3c7": "pink 桃 もも 桃色 ピンク",
     "#8c5a2b": "brown 茶 ちゃ 茶色",
     "#909090": "grey gray 灰 はい 灰色",
     "#6fd6ea": "cyan c 水 みず 水色",
     "#d63bb5": "magenta m",
-    "#2fd5c8": "aqua turquoise",
+    "#3fe3e3": "aqua",
+    "#2fd5c8": "turquoise",
+    "#8cc8f5": "sky",
     "#e3d3ae": "beige",
-    "#fbf1cf": "cream ivory",
+    "#fbf1cf": "cream",
+    "#fffdeb": "ivory",
     "#d9a917": "gold",
     "#40309c": "indigo",
     "#c4a2dc": "lilac",
@@ -78,6 +83,12 @@ def colour_of(patch: Patch) -> str | None:
         return patch.colour
     own = named(patch.label) if patch.kind in ("hole", "marble") else None
     return own or PALETTE[patch.colour % len(PALETTE)]
+
+
+def own_colour(number: int) -> str:
+    """The palette's colour for this number, changed invisibly each time the palette repeats."""
+    repeats, index = divmod(number, len(PALETTE))
+    return f"#{int(PALETTE[index][1:], 16) ^ repeats:06x}"
 
 
 def paint_colour(name: str) -> str:

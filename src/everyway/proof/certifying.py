@@ -79,7 +79,7 @@ def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) ->
     """Fills the draft with the puzzle, the solutions, the formula, the proof and the manifest."""
     assert puzzle.origin
     encoding = puzzle.encoding(inquiry.options.encoding)
-    suffix = {".dimacs": ".cnf"}.get(puzzle.origin.suffix, puzzle.origin.suffix)
+    suffix = {".dimacs": ".cnf", ".pcnf": ".cnf"}.get(puzzle.origin.suffix, puzzle.origin.suffix)
     name = "puzzle" + (suffix if suffix in certificate.SUFFIXES else ".toml")
     (draft / name).write_bytes(puzzle.origin.data)
     result, lines, members = _solutions(puzzle, inquiry)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import COUNTS, Origin, Puzzle, Solution
 from everyway.formats import dimacs
-from everyway.formats.loading import locate, restore
+from everyway.formats.loading import locate, restore, suffix_of
 from everyway.modelling import cnf
 from everyway.modelling.numbering import Key
 from everyway.proof import certificate
@@ -32,19 +33,37 @@ _CHUNK = 1 << 14  # bytes of proof at a time; Ctrl-C is noticed only between two
 def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
     """The counts that the certificate proves. Raises CheckFailed with the reason otherwise.
 
-    For a Python model, name the file to run as `model`: the copy in the certificate is never run.
+    `model` is read in place of the certificate's own puzzle, and must give the same formula. A
+    Python model needs it, because the copy in the certificate is never run.
     """
     folder, started = Path(directory), monotonic()
     if not os.path.isdir(folder):
         raise InputError(f"{directory}: there is no such folder")
     try:
-        from everyway.proof._checker import refute
+        import_module("everyway.proof._checker")
     except ImportError:
         raise InputError(
             "the proof checker is not built; install a C++ compiler, then everyway again"
         ) from None
     manifest = _manifest(folder)
     puzzle = _puzzle(folder, manifest, model)
+    assert puzzle.origin
+    is_own = puzzle.origin.data == _own_file(folder, manifest)
+    try:
+        return _check(folder, manifest, puzzle, is_own, started)
+    except CheckFailed as error:
+        if is_own:
+            raise
+        fault = f"{model} is not the same as the certificate's puzzle, and the proof is not for it"
+        raise CheckFailed(f"{fault}: {error}") from None
+
+
+def _check(
+    folder: Path, manifest: dict[str, Any], puzzle: Puzzle, is_own: bool, started: float
+) -> Result:
+    """Holds the list, the formula and the proof against the puzzle."""
+    from everyway.proof._checker import refute
+
     encoding = manifest["encoding"]
     if encoding not in puzzle.encodings:
         raise _rejected(folder / MANIFEST, f"the puzzle has no encoding {brief(encoding)}")
@@ -52,7 +71,7 @@ def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
     if manifest["encoding_version"] != cnf.version(model_as_written):
         raise _rejected(folder / MANIFEST, "its encoding_version is not that of this puzzle")
     searched = _at_optimum(folder, puzzle, encoding, manifest)
-    counts, members = _solutions(_file(folder, SOLUTIONS), searched, encoding)
+    counts, members = _solutions(_file(folder, SOLUTIONS), searched, encoding, is_own)
     for name, count in counts.items():
         if manifest[name] != count:
             why = f"it claims {brief(manifest[name])} for {name!r}, and the list has {count}"
@@ -123,21 +142,34 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> P
             f"{folder}: its puzzle is Python code, which is run only if you name it; read "
             f"{path} and, if you trust it, add --model {path}"
         )
-    source = path if model is None else locate(model)
+    source, parameters = path if model is None else locate(model), manifest["parameters"]
     with place(source):
         data = read_bytes(source)
-    if path.stat().st_size != len(data) or data != path.read_bytes():
-        raise _rejected(path, f"it is not the same as {model}")
+    is_own = data == _own_file(folder, manifest)
+    read = partial(restore, path=source)
     try:
-        puzzle = restore(Origin(path.suffix, data, manifest["parameters"]), source)
+        if is_own:
+            puzzle = read(Origin(path.suffix, data, parameters))
+        else:
+            try:
+                puzzle = read(Origin(suffix_of(source), data, parameters))
+            except InputError:  # The correction may be to what a parameter said.
+                puzzle = read(Origin(suffix_of(source), data, {}))
         if isinstance(puzzle, GamePuzzle):  # its model has room for the plays that are claimed
             optimum = manifest.get("optimum")
             puzzle = puzzle.bounded(optimum if type(optimum) is int and optimum >= 0 else None)
         puzzle.shown()
     except InputError as error:
-        raise _rejected(path, error) from None
+        advice = "; correct a copy of it, and name that with --model" if is_own else ""
+        raise _rejected(path if is_own else source, f"{error}{advice}") from None
     puzzle.name = manifest["name"]
     return puzzle
+
+
+def _own_file(folder: Path, manifest: dict[str, Any]) -> bytes:
+    """The content of the certificate's puzzle file."""
+    with _file(folder, manifest["puzzle"]).open("rb") as file:
+        return file.read(limits.FILE_BYTES + 1)
 
 
 def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str, Any]) -> Puzzle:
@@ -155,8 +187,14 @@ def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str,
     return puzzle.aiming_at(optimum, exact=True) if objective else puzzle
 
 
-def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, Any], list[Key]]:
-    """The counts that the list gives, and every member of its orbits."""
+def _solutions(
+    path: Path, puzzle: Puzzle, encoding: str, is_own: bool
+) -> tuple[dict[str, Any], list[Key]]:
+    """The counts that the list gives, and every member of its orbits.
+
+    The list must also describe each solution rightly, unless the puzzle is a corrected one, in
+    which things may have other names.
+    """
     decoder = Decoder(puzzle, encoding, Deadline())
     if decoder.is_past_limit:
         raise _rejected(path, PAST_LIMIT)
@@ -166,7 +204,9 @@ def _solutions(path: Path, puzzle: Puzzle, encoding: str) -> tuple[dict[str, Any
         try:
             fields = json.loads(line)
             replay = _replay_moves if puzzle.moves_are_facts else _replay_witnesses
-            orbit = replay(puzzle, encoding, decoder, fields)
+            solution, orbit = replay(puzzle, encoding, decoder, fields)
+            if is_own:
+                _compare(fields, solution)
         except (CheckFailed, InputError) as error:
             raise _rejected(path, f"line {number}: {error}") from None
         except _MALFORMED:
@@ -189,22 +229,21 @@ def _lines(path: Path) -> Iterator[bytes]:
 
 def _replay_moves(
     puzzle: Puzzle, encoding: str, decoder: Decoder, fields: dict[str, Any]
-) -> list[Key]:
+) -> tuple[Solution, list[Key]]:
     """Replays the solution and each of its images, so that no symmetry is taken on trust."""
     moves = puzzle.read_moves(fields)
     assert puzzle.rules
     facts = tuple(puzzle.rules.replay(moves))
     orbit = decoder.listed_group.orbit(decoder.numbering.key_of(facts))
-    _compare(fields, Solution(puzzle, facts, moves, len(set(orbit))))
     for element, image in enumerate(orbit):
         decoder.solution(Member(image, element), (), moves)
-    return sorted(set(orbit))
+    return Solution(puzzle, facts, moves, len(set(orbit))), sorted(set(orbit))
 
 
 def _replay_witnesses(
     puzzle: Puzzle, encoding: str, decoder: Decoder, fields: dict[str, Any]
-) -> list[Key]:
-    """Checks the witness of each image against the model, and gives the orbit."""
+) -> tuple[Solution, list[Key]]:
+    """Checks the witness of each image against the model, and gives a solution and its orbit."""
     model, witnesses = (
         puzzle.model(encoding),
         [tuple(witness) for witness in fields.pop("witnesses")],
@@ -221,8 +260,7 @@ def _replay_witnesses(
         raise CheckFailed("its witnesses are not those of its orbit")
     members = [Member(key, orbit=len(keys)) for key in keys]
     solutions = list(map(decoder.solution, members, witnesses))
-    _compare(fields, solutions[0])
-    return keys
+    return solutions[0], keys
 
 
 def _compare(fields: dict[str, Any], solution: Solution) -> None:

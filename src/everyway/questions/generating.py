@@ -3,10 +3,12 @@
 import math
 import random
 from collections.abc import Collection, Mapping, Sequence
+from itertools import product
 
-from everyway.families.neighbours.file import read
+from everyway.families import toml
+from everyway.families.neighbours.file import read_marbles
 from everyway.families.neighbours.puzzle import Neighbours
-from everyway.families.neighbours.spec import Drop, Spec
+from everyway.families.neighbours.spec import ADJACENCIES, Drop, Spec
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.modelling.grids import Cell
 from everyway.search.inquiry import Inquiry
@@ -45,8 +47,9 @@ def new_neighbours(
     limits.require(rows * columns, limits.HOLES, "holes")
     # On a board of a colour that no marble has, every conceivable colouring is reachable.
     blank = "?" * (max(map(len, marbles), default=0) + 1)
-    picture = "\n".join([f"{blank}," * columns] * rows)
-    empty = read({"board": picture, "marbles": marbles, "adjacency": adjacency})
+    holes = dict.fromkeys(product(range(rows), range(columns)), blank)
+    adjacency = toml.choice({"adjacency": adjacency}, "adjacency", ADJACENCIES, "")
+    empty = Neighbours(Spec(holes, read_marbles(marbles), adjacency, (rows, columns)))
     empty.name = f"neighbours-{rows}x{columns}"
     # CP-SAT's fixed search finds the same rivals every time, which keeps the result repeatable.
     inquiry = Inquiry(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})

@@ -83,7 +83,7 @@ def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint
 
 def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     """Plays the moves, counts the solutions that have them, and finds what those share."""
-    parse, played = puzzle.move_parser(inquiry.options.on_note or (lambda text: None)), []
+    parse, played = puzzle.move_parser(), []
     for number, move in enumerate(moves, 1):
         with place(f"{puzzle.name}: move {number}"):
             played.append(parse(move))
@@ -99,7 +99,7 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     for move in finish if ways > 1 else ():
         if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
             forced = [kept for kept in forced if kept in other[0].choices]
-    return Hint(puzzle, tuple(played), ways, tuple(forced), finish=tuple(finish))
+    return Hint(puzzle, tuple(played), ways, tuple(forced), finish=tuple(puzzle.in_order(played, finish)))
 
 
 def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:

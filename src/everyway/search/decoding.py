@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from everyway.backends.plan import Batch, Plan, Witness
@@ -84,7 +85,7 @@ class Decoder:
                 self.check_images(key)
             for member in census.add(key, batch.case):
                 if replay:
-                    yield self.solution(member, witness, batch.moves)
+                    yield self._best_way_up(self.solution(member, witness, batch.moves))
             if not number % _SOLUTIONS_PER_CHECK or len(witness) > _LONG_SOLUTION:
                 meter.tick()
                 if self._deadline.overdue() > HANDING_ON:  # after a stop, only a moment is spared
@@ -111,6 +112,18 @@ class Decoder:
             moves = self.moved(moves, element) if element and puzzle.moves_are_facts else moves
         solution = Solution(puzzle, facts, moves, orbit, symmetric)
         puzzle.check(solution)
+        return solution
+
+    def _best_way_up(self, solution: Solution) -> Solution:
+        """The solution; or if it cannot be built as it lies, the first of its images that can."""
+        puzzle = self._puzzle
+        if solution.orbit > 1 and puzzle.needs_turning(solution.moves):
+            # The rotations come first, so these are just the solutions that it stands for.
+            orbit = dict.fromkeys(self.listed_group.orbit(self.numbering.key_of(solution.facts)))
+            for facts in map(self.numbering.facts, islice(orbit, 1, solution.orbit)):
+                if not puzzle.needs_turning(moves := puzzle.decode(facts)):
+                    puzzle.check(solution := solution._replace(facts=facts, moves=moves))
+                    break
         return solution
 
     @cached_property

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+#: The name of the module in which a model's file is run, by which an error finds the user's line.
+MODEL_MODULE = "everyway_model"
+
 # To keep a message to a line or two: the characters of a value, and the choices that are listed.
 _LONGEST_VALUE, _MOST_CHOICES = 60, 12
 

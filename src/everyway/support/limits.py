@@ -30,8 +30,6 @@ CERTIFIED = 100_000
 PROOF_MB = 1_000
 PROOF_SECONDS = 3_600
 
-NOTES = 5  # of one kind on one file; more would bury the result
-
 
 def require(amount: int, limit: int, what: str) -> None:
     """Refuses an amount that is past its limit."""

@@ -6,10 +6,9 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
-from everyway.modelling.notes import MODULE
 from everyway.modelling.numbering import Key
 from everyway.support.cancelling import cancellable, check_cancelled
-from everyway.support.errors import InputError, brief
+from everyway.support.errors import MODEL_MODULE, InputError, brief
 from everyway.support.graphs import reachable
 
 T = TypeVar("T")
@@ -30,6 +29,25 @@ def listed_symmetries(given: Iterable[Any]) -> list[Symmetry]:
     if not all(isinstance(symmetry, Symmetry) for symmetry in symmetries):
         raise InputError("wrap each symmetry's function: Symmetry(function, mirror=...)")
     return symmetries
+
+
+def unchanged(label: Hashable) -> Hashable:
+    """The function of a ready-made symmetry that has nothing to move, as on a board of one cell."""
+    return label
+
+
+def refuse_idle(symmetries: Iterable[Symmetry], facts: Sequence[Hashable]) -> None:
+    """A symmetry that moves no fact has mistaken the labels, and `distinct` would be too large."""
+    for number, symmetry in enumerate(symmetries if len(facts) > 1 else (), 1):
+        try:
+            is_idle = symmetry.apply is not unchanged and all(symmetry.apply(x) == x for x in facts)
+        except Exception:  # Making its permutation will report what is wrong with the function.
+            continue
+        if is_idle:
+            raise InputError(
+                f"{_place(symmetry)}symmetry {number} moves no fact; the facts look like "
+                f"{brief(facts[0])}, so make it act on those, or leave it out"
+            )
 
 
 class Renumbering:
@@ -166,7 +184,7 @@ def permutation_of(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int)
 def _place(symmetry: Symmetry) -> str:
     """The line of the symmetry's function, to start a message with, if it is in a model's file."""
     function: Any = symmetry.apply
-    is_users = getattr(function, "__module__", None) == MODULE and hasattr(function, "__code__")
+    is_users = getattr(function, "__module__", None) == MODEL_MODULE and hasattr(function, "__code__")
     return f"line {function.__code__.co_firstlineno}: " if is_users else ""
 
 

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from everyway.support.errors import InputError, brief
-from everyway.symmetry.group import Symmetry
+from everyway.symmetry.group import Symmetry, unchanged
 
 Motion = Callable[[int, int], tuple[int, int]]
 
@@ -24,8 +24,8 @@ def board_symmetries(rows: int, columns: int | None = None) -> list[Symmetry]:
         )
     turn = partial(_quarter_turn if rows == columns else _half_turn, rows, columns)
     return [
-        Symmetry(partial(_moved, turn)),
-        Symmetry(partial(_moved, partial(_flip, columns)), True),
+        Symmetry(partial(_moved, turn) if rows * columns > 1 else unchanged),
+        Symmetry(partial(_moved, partial(_flip, columns)) if columns > 1 else unchanged, True),
     ]
 
 
@@ -34,7 +34,7 @@ def value_symmetries(values: Iterable[Hashable]) -> list[Symmetry]:
     listed = list(dict.fromkeys(values))
     swap, shift = [*listed[1::-1], *listed[2:]], [*listed[1:], *listed[:1]]
     orders = (dict(zip(listed, order, strict=True)) for order in (swap, shift))
-    return [Symmetry(partial(_renamed, order)) for order in orders]
+    return [Symmetry(partial(_renamed, order) if len(listed) > 1 else unchanged) for order in orders]
 
 
 def is_cell(label: object) -> bool:

@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
-from inspect import isfunction
 from itertools import islice
 from typing import Any
 
 from everyway.families.declared import symmetries as checking
 from everyway.families.declared.pictures import Artist, changes, spelt
 from everyway.families.declared.rules import DeclaredRules
+from everyway.families.declared.slips import refuse_slips
 from everyway.families.facts import Spelling, drawn_rows, flat_grid, jsonable
 from everyway.families.game import KEPT_MOVES, GamePuzzle
 from everyway.families.puzzle import Solution
@@ -18,10 +18,9 @@ from everyway.modelling.games.game import Game, Needs
 from everyway.modelling.games.system import System
 from everyway.modelling.rules import Fact, Move, State
 from everyway.pictures.scene import Scene, Setup, Step
-from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown
 from everyway.support.text import json_text, plural
-from everyway.symmetry.group import Renumbering, Symmetry, listed_symmetries
+from everyway.symmetry.group import Renumbering, Symmetry, listed_symmetries, refuse_idle
 
 # States in which labels are checked while the game is read. A search checks all that it visits.
 _PROBED = 300
@@ -47,50 +46,31 @@ class DeclaredGame(GamePuzzle):
         if stray := [name for name, value in others.items() if value is not None]:
             taken = "symmetries, draw, grid, title, source and expect"
             raise InputError(f"a game takes no `{stray[0]}`, only {taken}")
-        if not game.goals:
+        moves, goals = game.declared()
+        if not goals:
             raise InputError("the game has no goal; call game.goal(...)")
-        self._declared = dict(game.start), list(game.declarations), list(game.goals)
+        self._declared = dict(game.start), moves, [goal.needs for goal in goals]
         self.shortest, self.most_moves = game.find == "shortest", game.most_moves
         self._draw, self._grid = draw, flat_grid(grid)
         self.title, self.source, self.expect = title, source, expectations(expect or {})
-        self.notes = self._doubts()
+        refuse_slips(self.system, [*moves, *goals])
         if self.system.may_clash:
             deque(islice(checking.states(self.rules), _PROBED), 0)
-        self._symmetries = list(map(self._checked, enumerate(listed_symmetries(symmetries), 1)))
+        refuse_idle(listed := listed_symmetries(symmetries), self.system.facts[1:])
+        self._symmetries = list(map(self._checked, enumerate(listed, 1)))
 
     def _checked(self, numbered: tuple[int, Symmetry]) -> Symmetry:
         number, symmetry = numbered
         with place(f"symmetry {number} is not one"):
             moved = checking.checked(symmetry, self.system, self.rules)
-        if moved == tuple(range(len(moved))):
-            example = brief(self.system.facts[1])
-            note = f"symmetry {number} moves no fact, so it has no effect; one is {example}"
-            self.notes = [*self.notes, note]
         return Symmetry(Renumbering(self.system.facts[1:], moved), symmetry.mirror)
-
-    def _doubts(self) -> list[str]:
-        """A need that can never hold is most likely misspelt, and would silently lose solutions."""
-        _, moves, goals = self._declared
-        doubts = {
-            move.line: f"line {move.line}: the move {brief(move.label)} is never legal: {why}"
-            for move in (moves[::-1] if len(self.system.actions) < len(moves) else ())
-            if (why := self._never(move.needs))
-        }
-        dead = [why for goal in goals if self.system.goals and (why := self._never(goal))]
-        notes = [doubts[line] for line in sorted(doubts)]
-        if called := [where for where, value in self.system.facts[1:] if isfunction(value)]:
-            advice = "it is never called, so declare a move for each value"
-            notes.insert(0, f"a function was read as a value of {brief(called[0])}; {advice}")
-        return [*notes[: limits.NOTES], *(f"a goal is never met: {why}" for why in dead[:1])]
 
     def _never(self, needs: Needs) -> str | None:
         """Why no state can meet the needs, if a place never has any of its values."""
         for where, values in needs.items():
             if not any((where, value) in self.system.numbers for value in values):
                 wanted = " or ".join(sorted(map(brief, values))[:3]) or "in an empty set"
-                is_choice = any(isinstance(v, Iterable) and not isinstance(v, str) for v in values)
-                advice = "; a choice of values is written as a set" if is_choice else ""
-                return f"{brief(where)} is never {wanted}{advice}"
+                return f"{brief(where)} is never {wanted}"
         return None
 
     @cached_property
@@ -137,7 +117,7 @@ class DeclaredGame(GamePuzzle):
 
     caption = move_text
 
-    def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Move]:
+    def move_parser(self) -> Callable[[Any], Move]:
         labels = dict.fromkeys(move.label for move in self._declared[1])
         return Spelling(
             labels, spelt, lambda given: unknown("move", given, map(spelt, labels))

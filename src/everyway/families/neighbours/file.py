@@ -5,38 +5,47 @@ from collections.abc import Mapping
 from typing import Any
 
 from everyway.families import toml
-from everyway.families.neighbours import board
+from everyway.families.neighbours import notation
 from everyway.families.neighbours.puzzle import Neighbours
-from everyway.families.neighbours.spec import Spec
+from everyway.families.neighbours.spec import ADJACENCIES, Spec
 from everyway.support import limits
 from everyway.support.errors import InputError, place
+
+_KEYS = (*toml.COMMON_KEYS, "adjacency", "board", "marbles")
 
 
 def read(data: Mapping[str, Any]) -> Neighbours:
     """The puzzle that the table of a file describes."""
-    entries = toml.table(data, [*toml.COMMON_KEYS, "adjacency", "board", "marbles"])
-    adjacency = toml.choice(entries, "adjacency", ("king", "rook"), "king")
+    entries = toml.table(data, _KEYS)
+    adjacency = toml.choice(entries, "adjacency", ADJACENCIES, "king")
     picture, listed = toml.required(entries, "board"), toml.required(entries, "marbles")
+    marbles = read_marbles(listed)
+    with place("board"):
+        holes, size = notation.read_board(picture, marbles)
+    puzzle = Neighbours(Spec(holes, marbles, adjacency, size))
+    toml.read_common(entries, puzzle)
+    with place("board"):
+        toml.refuse_slips([*notation.strange_colours(puzzle.spec)], data, puzzle)
+    return puzzle
+
+
+def read_marbles(value: object) -> dict[str, int]:
+    """The number of marbles of each colour."""
     spelling: dict[str, str] = {}
     marbles = {}
     with place("marbles"):
-        listed = toml.table(listed)
+        listed = toml.table(value)
         if not listed:
             raise InputError("there are none")
         limits.require(len(listed), limits.COLOURS, "colours")
     for name, count in listed.items():
         with place(f"marbles.{name}"):
-            if toml.plain(name) in ("adjacency", "board"):
+            if toml.plain(name) in _KEYS:
                 raise InputError("the puzzle's own keys must stand above [marbles]")
-            if board.fold(name) in board.NO_HOLE or re.search(r"[\s,;/]", name):
+            if notation.fold(name) in notation.NO_HOLE or re.search(r"[\s,;/]", name):
                 raise InputError("a colour is one word")
-            if board.fold(name) in spelling:
-                raise InputError(f"this is the colour {spelling[board.fold(name)]!r} again")
-            spelling[board.fold(name)] = name
+            if notation.fold(name) in spelling:
+                raise InputError(f"this is the colour {spelling[notation.fold(name)]!r} again")
+            spelling[notation.fold(name)] = name
             marbles[name] = toml.count(count)
-    with place("board"):
-        holes, size, doubts = board.read(picture, marbles)
-    puzzle = Neighbours(Spec(holes, marbles, adjacency, size))
-    puzzle.notes = [f"board: {doubt}" for doubt in doubts]
-    toml.read_common(entries, puzzle)
-    return puzzle
+    return marbles

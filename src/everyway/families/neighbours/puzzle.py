@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from everyway.families import toml
-from everyway.families.neighbours import board, model
+from everyway.families.neighbours import model, notation
 from everyway.families.neighbours.rules import NeighboursRules
 from everyway.families.neighbours.spec import Drop, Spec
 from everyway.families.puzzle import Puzzle, Solution
@@ -140,7 +140,7 @@ class Neighbours(Puzzle):
         ]
 
     def to_file(self, format: str) -> str | None:
-        spec, rows = self.spec, board.draw(self.spec)
+        spec, rows = self.spec, notation.draw(self.spec)
         lines = [f"adjacency = {toml.quoted(spec.adjacency)}", f"board = {toml.block(rows)}"]
         lines += ["\n[marbles]", *(f"{toml.key(name)} = {n}" for name, n in spec.marbles.items())]
         return toml.document(self, lines) if format == "toml" else None
@@ -158,8 +158,8 @@ class Neighbours(Puzzle):
         game = {"holes": holes, "marbles": marbles, "adjacency": spec.adjacency}
         return {"game": {"scripts": ["marbles"], **game}}
 
-    def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Drop]:
-        return partial(board.parse_move, self.spec)
+    def move_parser(self) -> Callable[[Any], Drop]:
+        return partial(notation.parse_move, self.spec)
 
     def precedence(self, moves: Sequence[Drop]) -> list[int]:
         position = {drop.hole: number for number, drop in enumerate(moves)}

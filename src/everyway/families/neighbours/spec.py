@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from everyway.modelling.grids import Cell
 
+ADJACENCIES = ("king", "rook")
+
 
 class Drop(NamedTuple):
     """A marble goes into a hole. It is the label of a shown variable, and also a move."""

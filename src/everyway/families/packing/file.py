@@ -1,29 +1,31 @@
 """Reads a packing puzzle from the table of its file."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import combinations, permutations, product
 from typing import Any
 
 from everyway.families import toml
-from everyway.families.alignment import Drawing
-from everyway.families.packing.labels import read_dice, read_labels
-from everyway.families.packing.picture_reader import Reader
-from everyway.families.packing.pieces import read_pieces
+from everyway.families.packing.overlays import read_colours, read_labels, read_placed
+from everyway.families.packing.pieces import PieceReader
 from everyway.families.packing.placed import with_placed
 from everyway.families.packing.puzzle import Packing
+from everyway.families.packing.shapes import Frame, board_slips, read_shape
 from everyway.families.packing.spec import MAXIMISED, Piece, Spec
 from everyway.families.packing.variants import open_cells
-from everyway.modelling.grids import GRIDS, ORIENTS, SQUARE, Grid, bounds
+from everyway.modelling.grids import GRIDS, ORIENTS, SQUARE, Grid
 from everyway.modelling.spheres import SPHERE
 from everyway.modelling.wrapping import WRAPS, wrapped
+from everyway.pictures.colours import colour_in_name
 from everyway.solids.slides import Group
 from everyway.support import limits
 from everyway.support.errors import InputError, place
 
 _BOARD_KEYS = ("grid", "board", "wrap", "colours", "labels", "open", "dice")
-KEYS = (*_BOARD_KEYS, "pieces", "orient", "placed", "maximise", "conditions")
+_KEYS = (*toml.COMMON_KEYS, *_BOARD_KEYS, "pieces", "orient", "placed", "maximise", "conditions")
+_CONDITIONS = ("apart", "rim", "together")
 _GRIDS = {**GRIDS, SPHERE.name: SPHERE}
 
 
@@ -32,30 +34,32 @@ def read(data: Mapping[str, Any]) -> Packing:
     if "only" in map(toml.plain, data):
         example = 'five = { set = "pentominoes", only = "LTY" }'
         raise InputError(f"only: it stands beside a set under [pieces], as in {example}")
-    entries = toml.table(data, [*toml.COMMON_KEYS, *KEYS])
+    entries = toml.table(data, _KEYS)
     grid = _GRIDS[toml.choice(entries, "grid", _GRIDS, "square")]
     if "wrap" in entries and grid is not SQUARE:
         raise InputError(f"wrap: only the square grid can wrap, and this is {grid}")
     orient = toml.choice(entries, "orient", ORIENTS, grid.usual_orient)
-    reader = Reader(grid)
     picture, listed = toml.required(entries, "board"), toml.required(entries, "pieces")
     with place("board"):
-        board = reader.board(picture)
+        board = read_shape(picture, grid)
+    slips = [f"board: {slip}" for slip in board_slips(board, grid, wraps="wrap" in entries)]
     with place("colours"):
-        colours = reader.colours(entries.get("colours", ""), "colours", board, board.marks)
+        colours, slip = read_colours(entries.get("colours", ""), grid, board, board.marks)
+    slips += [f"colours: {slip}"] if slip else []
     with place("labels"):
-        labels, doubts = read_labels(toml.texts(entries.get("labels", [])), board)
+        labels, slip = read_labels(toml.texts(entries.get("labels", [])), board)
+    slips += [f"labels: {slip}"] if slip else []
     with place("dice"):
-        dice = read_dice(entries.get("dice", []), labels.values())
-    pieces = read_pieces(listed, reader, orient, board, set(colours.values()))
+        dice = _dice(entries.get("dice", []), labels.values())
+    reader = PieceReader(grid, orient, board, set(colours.values()), slips)
+    pieces = reader.read(listed, other_keys=(*_KEYS, *_CONDITIONS))
     with place("placed"):
-        letters = reader.letters(entries.get("placed", ""), board, [p.name for p in pieces])
-    notes = [*reader.notes(), *(f"labels: {doubt}" for doubt in doubts[: limits.NOTES])]
+        letters = read_placed(entries.get("placed", ""), grid, board, [p.name for p in pieces])
     if "wrap" in entries:
-        grid = _wrapped(toml.choice(entries, "wrap", WRAPS, ""), board, notes)
-    merged, names = merge_copies(pieces, grid)
+        grid = _wrapped(toml.choice(entries, "wrap", WRAPS, ""), board)
+    merged, names = _merge_copies(pieces, grid)
     with place("conditions"):
-        conditions = toml.table(entries.get("conditions", {}), ("apart", "rim", "together"))
+        conditions = toml.table(entries.get("conditions", {}), _CONDITIONS)
         apart, rim = _conditions(conditions, names)
         with place("together"):
             groups = merge_groups(_groups(conditions.get("together", []), pieces), merged, names)
@@ -67,32 +71,54 @@ def read(data: Mapping[str, Any]) -> Packing:
         spec = with_placed(spec, letters, names)
     with place("open"):
         puzzle = Packing(open_cells(spec, toml.names(entries.get("open", []))))
-    puzzle.notes = [*notes, *copy_notes(names)]
     toml.read_common(entries, puzzle)
+    toml.refuse_slips(slips, data, puzzle)
     return puzzle
 
 
-def _wrapped(name: str, board: Drawing, notes: list[str]) -> Grid:
+def _wrapped(name: str, board: Frame) -> Grid:
     """The grid on which the board's picture meets itself, with the gaps that it draws."""
     sizes = zip((board.height, board.width), WRAPS[name], strict=True)
     periods = [size if wraps else 0 for size, wraps in sizes]
     shifts = min(math.prod(filter(None, periods)), len(board.marks))
     with place("wrap"):
         limits.require(shifts * len(board.marks), limits.SHIFTED, "shifts times cells")
-    for line, period, low, high in zip(
-        ("row", "column"), periods, *bounds(board.marks), strict=True
-    ):
-        if period > high - low + 1:
-            notes.append(f"wrap: its first or last {line} has no cell, so none touch across there")
     return wrapped(*periods)
 
 
-def merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...], dict[str, str]]:
-    """Pieces that nobody could tell apart, as one; and the name that each piece now goes by."""
+def _dice(value: object, labels: Collection[str]) -> tuple[tuple[str, ...], ...]:
+    """The labels of each die: a string or an array for each, or a line of one string.
+
+    A label that a die has on several faces counts once.
+    """
+    if isinstance(value, str):
+        value = [line for line in re.split(r"[/\n]", value) if line.strip()]
+    if not isinstance(value, list | tuple):
+        raise InputError('expected groups of labels, such as ["A1 A2", "B1 B2"]')
+    if value and not labels:
+        raise InputError("the board has no labels")
+    dice: list[tuple[str, ...]] = []
+    die_of, known = dict[str, int](), set(labels)
+    for number, faces in enumerate(value, 1):
+        with place(f"die {number}"):
+            words = re.findall(r"[^\s,;、，]+", " ".join(toml.texts(faces)))
+            own = [w if w in known else toml.match_name(w, labels, "label") for w in words]
+            if not own:
+                raise InputError("it has no label")
+            for label in own:
+                if die_of.setdefault(label, number) != number:
+                    raise InputError(f"the label {label!r} is on die {die_of[label]} too")
+        dice.append(tuple(dict.fromkeys(own)))
+    return tuple(dice)
+
+
+def _merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...], dict[str, str]]:
+    """Joins pieces of one shape and colour, and gives the name that each piece now goes by."""
     merged: dict[object, Piece] = {}
     names = {}
     for piece in pieces:
-        key = piece.name if piece.only else (piece.orient, frozenset(piece.poses(grid)))
+        colour = piece.tint or colour_in_name(piece.name)
+        key = piece.name if piece.only else (piece.orient, colour, frozenset(piece.poses(grid)))
         if first := merged.get(key):
             high = None if first.high is None or piece.high is None else first.high + piece.high
             merged[key] = first._replace(low=first.low + piece.low, high=high)
@@ -141,15 +167,6 @@ def _copies(names: Mapping[str, str]) -> dict[str, list[str]]:
     for name, first in names.items():
         copies[first].append(name)
     return copies
-
-
-def copy_notes(names: Mapping[str, str]) -> list[str]:
-    """A note for each set of pieces that were merged."""
-    return [
-        f"pieces {' and '.join(same)} are alike, so they count as copies of {first}"
-        for first, same in _copies(names).items()
-        if len(same) > 1
-    ]
 
 
 def _conditions(

@@ -9,7 +9,7 @@ from everyway.families import toml
 from everyway.families.optional import Date
 from everyway.families.packing import (
     model,
-    picture_reader,
+    overlays,
     reasons,
     scenes,
     symmetries,
@@ -70,7 +70,7 @@ class Packing(Puzzle):
 
     @cached_property
     def _builder(self) -> Builder:
-        return Builder(self.spec.cells)
+        return Builder(self.spec.grid, self.spec.cells)
 
     @cached_property
     def _apart(self) -> "Apart":
@@ -108,20 +108,29 @@ class Packing(Puzzle):
         return symmetries.find(self.spec, self._places)
 
     def decode(self, true: Sequence[Any]) -> tuple[Placement, ...]:
-        """Pieces placed in advance, then the others in reading order, unless that blocks one."""
+        """Pieces placed in advance, then the others in reading order, as far as a hand can."""
         moves = sorted(true, key=self._play_order)
-        is_solid = self.spec.grid is CUBE
+        is_solid = self.spec.grid.dimensions == 3
         return self._builder.order(moves, len(self._given)) if is_solid else tuple(moves)
 
     @cached_property
     def _given(self) -> set[str]:
         return {piece.name for piece in self.spec.pieces if piece.given}
 
-    def _is_blocked(self, moves: Sequence[Placement]) -> bool:
-        """Whether there is no order in which each of these solid pieces slides straight in."""
-        if self.spec.grid is CUBE and not isinstance(moves, Order):
+    def needs_turning(self, moves: Sequence[Placement]) -> bool:
+        return type(moves) is Blocked
+
+    def _is_buildable(self, moves: Sequence[Placement]) -> bool:
+        if self.spec.grid.dimensions == 3 and not isinstance(moves, Order | Assembly):
             moves = self._builder.order(moves)
-        return isinstance(moves, Blocked)
+        return not isinstance(moves, Blocked)
+
+    def in_order(self, played: Sequence[Placement], rest: Sequence[Placement]) -> list[Placement]:
+        if self.spec.grid.dimensions == 2 or self.takes_apart:
+            return list(rest)
+        laid = [*dict.fromkeys([*self.given(), *played])]
+        order = self._builder.order([*laid, *sorted(rest, key=self._play_order)], len(laid))
+        return [move for move in order if move not in laid]
 
     def taken_apart(self) -> "Packing":
         if self.spec.grid is not CUBE:
@@ -177,12 +186,17 @@ class Packing(Puzzle):
         """What JSON says of a solution beside its pieces."""
         if isinstance(moves, Assembly):
             return moves.json_fields()
-        return {"buildable": False} if self._is_blocked(moves) else {}
+        return {} if self._is_buildable(moves) else {"buildable": False}
 
     def remark(self, moves: Sequence[Placement]) -> str:
         if isinstance(moves, Assembly):
             return f"level {dotted(moves.level)}"
-        return "no order lets each piece slide straight in" if self._is_blocked(moves) else ""
+        return "" if self._is_buildable(moves) else self._no_order
+
+    @property
+    def _no_order(self) -> str:
+        way_in = "slide straight in" if self.spec.grid is CUBE else "come straight down"
+        return f"not buildable: no order lets each piece {way_in} and rest"
 
     def read_moves(self, fields: Mapping[str, Any]) -> tuple[Placement, ...]:
         pieces = fields["pieces"]
@@ -211,6 +225,12 @@ class Packing(Puzzle):
         is_flat = self.spec.grid.dimensions == 2
         return {"game": hand.data(self.spec, cells, self.optimum)} if is_flat else {}
 
+    def building_rules(self) -> dict[str, Any] | None:
+        if self.spec.grid.dimensions == 2 or self.takes_apart:
+            return None
+        cubes, table = self.spec.grid is CUBE, min(self.spec.cells)[0]
+        return {"cubes": cubes, "table": table, "remark": self._no_order}
+
     def to_file(self, format: str) -> str | None:
         return toml.document(self, writer.lines(self.spec)) if format == "toml" else None
 
@@ -220,8 +240,8 @@ class Packing(Puzzle):
     def given(self) -> list[Placement]:
         return self.spec.given()
 
-    def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Placement]:
-        return partial(picture_reader.parse_move, self.spec, note)
+    def move_parser(self) -> Callable[[Any], Placement]:
+        return partial(overlays.parse_move, self.spec)
 
     def _variant(self, spec: Spec) -> "Packing":
         """A puzzle of the same name with another spec."""

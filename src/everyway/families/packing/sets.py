@@ -1,6 +1,7 @@
 """Named sets of pieces, grown cell by cell and given their customary letters."""
 
 import re
+from collections.abc import Iterator
 from string import ascii_uppercase
 
 from everyway.modelling.grids import CUBE, GRIDS, Grid, Shape
@@ -79,21 +80,28 @@ def polyforms(grid: Grid, size: int, orient: str) -> list[Shape]:
     return sorted(shapes)
 
 
+def customary_shapes(grid: Grid) -> Iterator[tuple[str, Shape]]:
+    """Each shape that has a customary letter on this grid, after that letter."""
+    for entry in _LETTERS.get(grid.name, "").split():
+        letter, picture = entry.split("=")
+        cells = (
+            (layer, row, column)[-grid.dimensions :]
+            for layer, rows in enumerate(picture.split("|"))
+            for row, marks in enumerate(rows.split("/"))
+            for column, mark in enumerate(marks)
+            if mark == "#"
+        )
+        yield letter, tuple(cells)
+
+
 def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
     """All shapes of this size, each under its customary letter or a spare one."""
     orient = grid.usual_orient
-    customary = {}
-    for entry in _LETTERS[grid.name].split():
-        letter, picture = entry.split("=")
-        if picture.count("#") == size:
-            cells = [
-                (layer, row, column)[-grid.dimensions :]
-                for layer, rows in enumerate(picture.split("|"))
-                for row, marks in enumerate(rows.split("/"))
-                for column, mark in enumerate(marks)
-                if mark == "#"
-            ]
-            customary[min(grid.orientations(cells, orient))] = letter, tuple(cells)
+    customary = {
+        min(grid.orientations(cells, orient)): (letter, cells)
+        for letter, cells in customary_shapes(grid)
+        if len(cells) == size
+    }
     shapes = polyforms(grid, size, orient)
     spare = [letter for letter in ascii_uppercase if letter not in dict(customary.values())]
     named = {}

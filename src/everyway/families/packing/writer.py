@@ -1,9 +1,10 @@
 """Writes a packing puzzle as a file that reads back as the same puzzle."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from everyway.families import toml
+from everyway.families.grammar import Marks, drawn_rows, spelt_out
 from everyway.families.packing.spec import Piece, Spec
 from everyway.modelling.grids import SQUARE, Cell, bounds, into_picture
 from everyway.modelling.wrapping import WRAPS
@@ -26,9 +27,9 @@ def lines(spec: Spec) -> Iterator[str]:
     if spec.maximise:
         yield f"maximise = {toml.quoted(spec.maximise)}"
     marks = {cell: "?" if cell in spec.optional else "#" for cell in board}
-    yield f"board = {_picture(marks, corner, block=True)}"
+    yield f"board = {_block(marks, corner)}"
     if spec.colours:
-        yield f"colours = {_picture(spec.colours, corner, block=True)}"
+        yield f"colours = {_block(spec.colours, corner)}"
     if spec.labels:
         rows = defaultdict(list)
         for cell in sorted(board):
@@ -64,10 +65,10 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
     """The keys and values of the piece's inline table."""
     if piece.given:
         cells = list(piece.cells)
-        yield f"at = {_picture(dict.fromkeys(cells, '#'), corner)}"
+        yield f"at = {spelt_out(dict.fromkeys(cells, '#'), corner)}"
     else:
         cells = into_picture(spec.grid, piece.cells)
-        yield f"shape = {_picture(dict.fromkeys(cells, '#'))}"
+        yield f"shape = {spelt_out(dict.fromkeys(cells, '#'))}"
         if piece.high is None:
             yield f'count = [{piece.low}, "any"]' if piece.low else 'count = "any"'
         elif piece.low < piece.high:
@@ -80,15 +81,10 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
         yield f"colour = {toml.quoted(piece.tint)}"
     if piece.colours:
         moved = dict(zip(piece.cells, cells, strict=True))
-        yield f"colours = {_picture({moved[cell]: k for cell, k in piece.colours.items()})}"
+        yield f"colours = {spelt_out({moved[cell]: k for cell, k in piece.colours.items()})}"
 
 
-def _picture(marks: Mapping[Cell, str], corner: Cell | None = None, *, block: bool = False) -> str:
-    """The marks as a TOML value, with '.' between them, from the origin to the corner."""
-    cells = {(0, *cell)[-3:]: mark for cell, mark in marks.items()}
-    depth, height, width = (range(n + 1) for n in (0, *(corner or bounds(marks)[1]))[-3:])
-    layers = [["".join(cells.get((z, y, x), ".") for x in width) for y in height] for z in depth]
-    if block and len(layers) == 1:
-        return toml.block(layers[0])
-    texts = [toml.quoted("/".join(rows)) for rows in layers]
-    return texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
+def _block(marks: Marks, corner: Cell) -> str:
+    """A flat picture with a line for each row, or else the layers in an array."""
+    layers = drawn_rows(marks, corner)
+    return toml.block(layers[0]) if len(layers) == 1 else spelt_out(marks, corner)

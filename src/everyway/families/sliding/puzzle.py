@@ -8,7 +8,7 @@ from typing import Any
 
 from everyway.families import toml
 from everyway.families.game import KEPT_MOVES, GamePuzzle
-from everyway.families.picture_parser import without_style
+from everyway.families.grammar import without_style
 from everyway.families.puzzle import Solution
 from everyway.families.sliding import moves as declared
 from everyway.families.sliding.reasons import obstacle
@@ -91,7 +91,7 @@ class Sliding(GamePuzzle):
         lines += [] if self.most_moves is None else [f"most_moves = {self.most_moves}"]
         return toml.document(self, lines) if format == "toml" else None
 
-    def move_parser(self, note: Callable[[str], None]) -> Callable[[Any], Slide]:
+    def move_parser(self) -> Callable[[Any], Slide]:
         return self._parse
 
     def _parse(self, move: object) -> Slide:

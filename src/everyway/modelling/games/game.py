@@ -8,12 +8,14 @@ It is plain data. The verbs check what an author gives them.
 """
 
 import sys
-from collections.abc import Hashable, Mapping, Set
+from collections.abc import Hashable, Iterator, Mapping, Set
+from functools import partial
+from inspect import isroutine
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from everyway.support import limits
-from everyway.support.cancelling import check_cancelled
+from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.support.errors import InputError, brief, place, unknown
 
 Place = Hashable
@@ -24,7 +26,7 @@ FINDS = ("finals", "shortest")
 
 
 class Declaration(NamedTuple):
-    """One way in which the move of this label can be made."""
+    """One way in which the move of this label can be made. A goal has no label and sets nothing."""
 
     label: Hashable
     needs: Needs
@@ -32,6 +34,27 @@ class Declaration(NamedTuple):
     line: int = 0  # of the author's file
     #: With a pair of names, it is a step from one to the other, and a move is any chain of steps.
     link: tuple[Hashable, Hashable] | None = None
+
+
+class _Written(NamedTuple):
+    """A declaration in a tenth of the memory, so that a game past a limit is cheap to refuse."""
+
+    label: Hashable
+    places: tuple[Place, ...]
+    choices: tuple[Set[Value], ...]
+    sets: Mapping[Place, Value]
+    line: int
+
+    def declaration(self) -> Declaration:
+        needs = dict(zip(self.places, self.choices, strict=True))
+        return Declaration(self.label, needs, self.sets, self.line)
+
+
+class _Singletons(dict[Value, Set[Value]]):
+    """For each value, the choice of just that value, which all needs for it share."""
+
+    def __missing__(self, value: Value) -> Set[Value]:
+        return self.setdefault(value, frozenset([_value(None, value)]))
 
 
 class Game:
@@ -50,49 +73,62 @@ class Game:
         with place("the start"):
             self.start = {where: _value(where, value) for where, value in start.items()}
         self.find, self.most_moves = find, bound_on_moves(most_moves)
-        self.declarations: list[Declaration] = []
-        self.goals: list[Needs] = []
-        self._size = 0
+        self._moves: list[_Written] = []
+        self._goals: list[_Written] = []
+        self._places_by_name = {where: where for where in self.start}
+        self._only = _Singletons()
+        self._facts, self._size = set(self.start.items()), 0
 
     def move(self, label: Hashable, needs: Mapping[Any, Any], sets: Mapping[Any, Any]) -> None:
         """Legal where each place in `needs` has that value, or one of a `set` of values."""
         if not _is_hashable(label):
             raise InputError(f"a move's label must be hashable, as text is, not {brief(label)}")
         try:
-            needed = self._needs(needs)
-            new = {where: _value(where, v) for where, v in self._places(sets, "sets").items()}
+            self._moves.append(self._written(label, needs, sets))
         except InputError as error:
             raise InputError(f"the move {brief(label)}: {error}") from None
-        self.declarations.append(Declaration(label, needed, new, sys._getframe(1).f_lineno))
 
     def goal(self, needs: Mapping[Any, Any]) -> None:
         """A state that meets `needs` is a goal. With several calls, any one will do."""
         with place("the goal"):
-            self.goals.append(self._needs(needs))
+            self._goals.append(self._written(None, needs, {}))
 
-    def _needs(self, given: object) -> Needs:
-        limits.require(len(self.declarations) + len(self.goals) + 1, limits.MOVES, "declarations")
+    def declared(self) -> tuple[list[Declaration], list[Declaration]]:
+        """The moves and the goals so far."""
+        moves, goals = (cancellable(own) for own in (self._moves, self._goals))
+        return [move.declaration() for move in moves], [goal.declaration() for goal in goals]
+
+    def _written(self, label: Hashable, needs: Any, sets: Any) -> _Written:
+        """A move or a goal, once it is checked and known to keep the game within its limits."""
+        limits.require(len(self._moves) + len(self._goals) + 1, limits.MOVES, "declarations")
         check_cancelled()
-        needs = {
-            where: frozenset(value if isinstance(value, set) else [_value(where, value)])
-            for where, value in self._places(given, "needs").items()
-        }
-        self._size += sum(map(len, needs.values()))
-        limits.require(self._size, limits.LITERALS, "values in the game's needs")
-        return needs
+        places = self._places(needs, "needs")
+        try:
+            choices = tuple(map(self._only.__getitem__, needs.values()))
+            self._size += len(choices)
+        except (TypeError, InputError):  # Some need is a set, or is no value at all.
+            choices = tuple(map(_choice, places, needs.values()))
+            self._size += sum(map(len, choices))
+        changed = self._places(sets, "sets")
+        new = dict(zip(changed, map(_value, changed, sets.values()), strict=True))
+        self._facts.update(new.items())
+        self._size += len(new)
+        limits.require(self._size, limits.LITERALS, "values in the game's needs and sets")
+        limits.require(len(self._facts), limits.VARIABLES, "values of all places")
+        return _Written(label, places, choices, new, sys._getframe(2).f_lineno)
 
-    def _places(self, given: object, what: str) -> Mapping[Any, Any]:
-        """A dict whose keys are all places."""
+    def _places(self, given: object, what: str) -> tuple[Place, ...]:
+        """The keys of a dict, which must all be places."""
         if not isinstance(given, Mapping):
             raise InputError(f"`{what}` is a dict from places to values, not {brief(given)}")
-        for where in given:
-            if where not in self.start:
-                names = [own for own in self.start if isinstance(own, str)]
-                if isinstance(where, str) and len(names) == len(self.start):
-                    raise unknown("place", where, names)
-                example = brief(next(iter(self.start)))
-                raise InputError(f"unknown place {brief(where)}; one in the start is {example}")
-        return given
+        try:
+            return tuple(map(self._places_by_name.__getitem__, given))
+        except KeyError as error:
+            (where,), names = error.args, [own for own in self.start if isinstance(own, str)]
+        if isinstance(where, str) and len(names) == len(self.start):
+            raise unknown("place", where, names)
+        example = brief(next(iter(self.start)))
+        raise InputError(f"unknown place {brief(where)}; one in the start is {example}")
 
 
 def bound_on_moves(most_moves: object) -> int | None:
@@ -114,10 +150,23 @@ def clash(first: Declaration, second: Declaration) -> InputError:
     )
 
 
+def _choice(where: Place, need: object) -> Set[Value]:
+    """The values that a need allows."""
+    return frozenset(_value(where, value) for value in (need if isinstance(need, set) else [need]))
+
+
 def _value(where: Place, value: object) -> Value:
+    """The value, if a place can have it."""
+    if type(value) in (int, str):
+        return value
     if not _is_hashable(value):
         advice = "use a tuple or a frozenset, or in `needs` a set for a choice of values"
         raise InputError(f"the value {brief(value)} of {brief(where)} is not hashable; {advice}")
+    if isroutine(value) or isinstance(value, partial | Iterator):
+        raise InputError(
+            f"the value of {brief(where)} is a function or a generator, which would never be run; "
+            "declare a move for each value, or in `needs` give a set of values"
+        )
     return value
 
 

@@ -1,0 +1,205 @@
+"""Reads the pictures that lie over a board or a piece: `at`, `placed`, `colours` and `labels`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, pairwise, product
+
+from everyway.families.grammar import (
+    Marks,
+    Picture,
+    Row,
+    only_reading,
+    position,
+    readings,
+    without_style,
+    words_in,
+)
+from everyway.families.packing.shapes import (
+    GAPS,
+    Frame,
+    cell_pictures,
+    cells_in,
+    frame_of,
+    is_list_of_cells,
+    listed_cells,
+    pictures_on,
+)
+from everyway.families.packing.spec import Placement, Spec
+from everyway.families.toml import match_name, texts
+from everyway.modelling.grids import Cell, Grid
+from everyway.pictures.colours import is_colour_name
+from everyway.support.cancelling import cancellable
+from everyway.support.errors import InputError, brief, place
+from everyway.support.text import characters, json_text
+
+NO_COLOUR = "._-·・#?"
+
+
+def read_at(value: object, grid: Grid, name: str, board: Frame) -> Collection[Cell]:
+    """The cells of a piece in the board's coordinates. They may lie off the board."""
+    if is_list_of_cells(value):
+        return listed_cells(value, grid)
+    pictures = cell_pictures(value, grid, name, is_spaced=board.picture.is_spaced)
+    return _laid_over(pictures, lambda own: cells_in(own, grid, name), board, board.marks)
+
+
+def read_colours(
+    value: object, grid: Grid, frame: Frame, cells: Collection[Cell]
+) -> tuple[Marks, str]:
+    """The colour of each cell that has one, and a complaint if the picture looks like a slip."""
+    pictures = pictures_on(value, grid, NO_COLOUR[:-2], is_spaced=frame.picture.is_spaced)
+    words = (word for text in texts(value) for word in words_in(text))
+    slip = ""
+    if word := next((word for word in words if len(word) > 2 and is_colour_name(word)), None):
+        slip = (
+            f"{word!r} could name a colour, or give a letter to each of {len(word)} cells; write "
+            f'colour = "{word}" on a piece, or separate all the letters, as in "{",".join(word)}"'
+        )
+    marks = _laid_over(pictures, lambda own: _drawn(own, grid, NO_COLOUR), frame, cells)
+    if stray := marks.keys() - set(cells):
+        raise InputError(slip or f"there is a colour at {list(min(stray))}, but no cell")
+    return {cell: characters(mark.lower())[0] for cell, mark in marks.items()}, slip
+
+
+def read_placed(
+    value: object, grid: Grid, board: Frame, names: Collection[str]
+) -> dict[Cell, tuple[str, str]]:
+    """The mark on each cell that a piece covers, and the piece that it names."""
+    plain = {without_style(name): name for name in names}
+    gaps = "".join(mark for mark in GAPS + "#?" if mark not in plain)
+    words = words_in(without_style(" ".join(texts(value))).casefold())
+    if any(len(characters(name)) > 1 and name.casefold() in words for name in plain):
+        found, slip = _words_on(texts(value), board, needs_all_rows=True)
+        if slip:
+            raise InputError(slip)
+        marks = {cell: w for cell, word in found.items() if (w := without_style(word)).strip(gaps)}
+    else:
+        pictures = pictures_on(value, grid, gaps, is_spaced=board.picture.is_spaced)
+        # A card is often copied without its empty rows, which may be those on top.
+        pictures = [own._replace(above=board.height + 1) for own in pictures]
+        why = "it does not draw the whole board, and fits in several places"
+        marks = {**_laid_over(pictures, lambda p: _drawn(p, grid, gaps), board, board.marks, why)}
+    if stray := marks.keys() - board.marks.keys():
+        raise InputError(f"{position(min(stray))}: the board has no cell there")
+    pieces = {}
+    for cell, mark in marks.items():
+        if mark not in pieces:
+            with place(position(cell)):
+                pieces[mark] = plain[match_name(mark, plain, "piece")]
+    return {cell: (mark, pieces[mark]) for cell, mark in marks.items()}
+
+
+def _drawn(picture: Picture, grid: Grid, gaps: str) -> Marks:
+    return {cell: m for cell, m in picture.fields(grid.dimensions).items() if m not in gaps}
+
+
+def _laid_over(
+    pictures: Sequence[Picture],
+    marks_of: Callable[[Picture], Marks],
+    frame: Frame,
+    cells: Collection[Cell],
+    why: str = "its white space could be layout or gaps",
+) -> Marks:
+    """The one reading that puts every mark on one of the cells; or the first, if none does."""
+
+    def fitting() -> Iterator[Marks]:
+        for picture in pictures:
+            marks = marks_of(picture)
+            for down, right in cancellable(_shifts(picture, frame)) if marks else ():
+                moved = ((*cell[:-2], cell[-2] + down, cell[-1] + right) for cell in marks)
+                with suppress(KeyError):
+                    yield dict(zip(map(on_frame.__getitem__, moved), marks.values(), strict=True))
+
+    on_frame, readings_that_fit = {cell: cell for cell in cells}, fitting()
+    if (first := next(readings_that_fit, None)) is None:
+        return marks_of(pictures[0])
+    return only_reading(chain([first], readings_that_fit), why)
+
+
+def _shifts(picture: Picture, frame: Frame) -> Iterator[tuple[int, int]]:
+    """The rows and columns by which the picture moves, if some of its margins are gaps."""
+    theirs, below, beside = frame.picture, frame.height - picture.height, frame.width - picture.width
+    downs, rights = [0], [0]
+    if picture.above != theirs.above:
+        downs += range(1, min(picture.above, below) + 1)
+    if picture.indent_may_be_gaps and picture.indent != theirs.indent:
+        rights += range(1, min(len(picture.indent), beside) + 1)
+        # Rows that are filled up with blanks to one length end where the frame does.
+        lengths = {len(row) for row in picture.rows}
+        if len(lengths) == 1 and picture.width < min(lengths) and frame.width - min(lengths) in rights:
+            rights = [frame.width - min(lengths)]
+    # A picture that is larger than the frame may draw the frame's own margins.
+    downs += range(max(below, -theirs.above), 0)
+    rights += range(max(beside, -len(theirs.indent) * theirs.indent_may_be_gaps), 0)
+    return product(downs, rights)
+
+
+def read_labels(layers: Sequence[str], board: Frame) -> tuple[Marks, str]:
+    """The label of each cell that has one, and a complaint if they may be meant for others."""
+    labels, slip = _words_on(layers, board)
+    if len(set(labels.values())) < len(labels):
+        twice = next(a for a, b in pairwise(sorted(labels.values())) if a == b)
+        raise InputError(f"two cells have the label {twice!r}")
+    return labels, slip
+
+
+def _words_on(
+    layers: Sequence[str], board: Frame, *, needs_all_rows: bool = False
+) -> tuple[Marks, str]:
+    """The word on each cell that has one. The rows of words go with the rows that have cells."""
+    rows: dict[Cell, list[Cell]] = defaultdict(list)
+    for cell in sorted(board.marks) if layers else ():
+        rows[cell[:-1]].append(cell)
+    picture = readings(layers[0] if len(layers) == 1 else "\n".join(layers), ".", words=True)[-1]
+    lines = [words for words in picture.rows if any(words)]
+    is_table = min(map(len, picture.rows), default=0) > 1  # Then an empty row is a row too.
+    if is_table and len(lines) < len(rows):
+        lines = picture.rows
+    has_blank_lines = picture.above or len(lines) < len(picture.rows)
+    if len(lines) > len(rows) or (0 < len(lines) < len(rows) and (has_blank_lines or needs_all_rows)):
+        fault = f"there are {len(lines)} rows of words for {len(rows)} rows of cells"
+        raise InputError(f"{fault}; write '.' for each cell that has no word")
+    labels, slip = dict[Cell, str](), ""
+    for number, (words, cells) in enumerate(zip(lines, rows.values(), strict=False), 1):
+        first, *others = _pairings(words, cells, number) if any(words) else [{}]
+        labels |= first
+        if not slip and (other := next((own for own in others if own != first), None)):
+            columns = [(*cells[0][:-1], column) for column in range(cells[-1][-1] + 1)]
+            both = (json_text(" ".join(own.get(c, ".") for c in columns)) for own in (first, other))
+            fault = f"the words of row {number} could skip the gaps of the board, or not"
+            slip = f"{fault}; write that row as {' or '.join(both)}"
+    return labels, slip
+
+
+def _pairings(words: Row, cells: Sequence[Cell], number: int) -> list[dict[Cell, str]]:
+    """The ways to give the words of a row to its cells: one to each cell, or to each position."""
+    positions = [(*cells[0][:-1], column) for column in range(len(words))]
+    pairings = [(cells, [word for word in words if word]), (cells, words), (positions, words)]
+    found = [
+        {spot: word for spot, word in zip(spots, given, strict=True) if word not in (".", "")}
+        for spots, given in pairings
+        if len(spots) == len(given) >= len(cells)
+    ]
+    if found := [named for named in found if named.keys() <= set(cells)]:
+        return found
+    raise InputError(f"row {number} has {sum(map(bool, words))} words for {len(cells)} cells")
+
+
+def parse_move(spec: Spec, move: object) -> Placement:
+    """A placement from its cells, as "T 0,3 1,2 1,3 2,3", or a picture, as "T=...#/..##/...#"."""
+    if isinstance(move, Placement):
+        return move
+    text, names = str(move).strip(), [piece.name for piece in spec.pieces]
+    if listed := re.fullmatch(r"(.+?)((?:[\s:=]+\d{1,9}(?:,\d{1,9}){1,2})+)", text):
+        cells = [tuple(map(int, cell.split(","))) for cell in re.findall(r"[\d,]+", listed[2])]
+        return Placement(match_name(listed[1], names, "piece"), frozenset(cells))
+    name, equals, picture = text.rpartition("=")
+    if not equals:
+        raise InputError(
+            f"cannot read {brief(text)}; write 'T 0,3 1,2 1,3 2,3' or 'T=...#/..##/...#'"
+        )
+    name = match_name(name.strip(), names, "piece")
+    drawn = read_at(picture.split("|"), spec.grid, name, frame_of(spec.cells))
+    return Placement(name, frozenset(drawn))
