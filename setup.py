@@ -12,7 +12,7 @@ def extension(name):
     return Extension(
         name,
         [f"src/{name.replace('.', '/')}.pyx"],
-        depends=glob(f"{folder}/*.hpp"),
+        depends=glob(f"{folder}/*.hpp") + glob(f"{folder}/../*.hpp"),
         include_dirs=[folder],
         language="c++",
         extra_compile_args=[

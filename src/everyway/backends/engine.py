@@ -11,6 +11,7 @@ from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
 from everyway.modelling.parts import Propagator
 from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.memory import cap_advice
 from everyway.symmetry.breaking import LARGE, Breaker, Case, Pivot
 from everyway.symmetry.census import Counts
 
@@ -18,7 +19,6 @@ Stream = Generator[Batch, None, None]
 Ranking = tuple[int, Callable[[int], Key]]  # how many solutions, and the key of each rank
 Finish = Callable[[Outcome], object]
 
-MEMORY_SHARE = 0.9  # of the limit, for compiled tables; the rest is for what surrounds them
 FEW_TO_RANK = 20_000  # solutions, below which listing is the quickest way to rank them
 HOPELESS = 1e7  # seconds, from which nobody will wait for a search
 # From this many constraints, a piece placed in advance can hide the first solution for ever.
@@ -36,6 +36,9 @@ class Monitor:
 
     def progress(self, fraction: float) -> None:
         """Reports a guess at how much of the work is done."""
+
+    def counting(self, fraction: float) -> None:
+        """Reports how far a count without listing has come through its variables."""
 
 
 class Range(NamedTuple):
@@ -157,11 +160,12 @@ class Engine(ABC):
         return None
 
 
-def give_up(monitor: Monitor, search_seconds: float, *, in_parts: bool) -> None:
+def give_up(monitor: Monitor, search_seconds: float, plan: Plan) -> None:
     """A count has run out of memory. That ends the run, unless a search may still finish."""
-    if search_seconds > HOPELESS and not in_parts:
+    if search_seconds > HOPELESS and not plan.in_parts:
         raise Cancelled("memory")
-    monitor.note("counting in one sweep needs more memory than its limit; searching instead")
+    limit = cap_advice(plan.memory_mb)
+    monitor.note(f"the count without listing has reached {limit}; searching instead")
 
 
 def ways_to_break(plan: Plan, propagator: Propagator) -> tuple[Breaker, list[Pivot]] | None:

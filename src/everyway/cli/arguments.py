@@ -49,7 +49,7 @@ _OPTIONS = {
     "--limit": _option("stop after this many solutions", "N", type=_whole),
     "--time-limit": _option("stop after this long", "SECONDS", type=_amount),
     "--jobs": _option("cores to use (default: all for native, else 1)", "N", type=_whole),
-    "--memory": _option(f"for tables of states (default {limits.MEMORY_MB})", "MB", type=_whole),
+    "--memory": _option("the cap (default: half of what is available)", "MB", type=_whole),
     "--checkpoint": _option("keep finished work here; the same command goes on from it", "FILE"),
     "--scheduler": _option("run on this Dask scheduler", "ADDRESS"),
     "--no-pruning": _option(

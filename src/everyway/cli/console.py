@@ -39,11 +39,8 @@ class _Status:
         if progress.seconds < first or monotonic() < self._due:
             return
         self._due = monotonic() + max(pause, 0 if terminal else progress.seconds / _LOG_THINNING)
-        rate = progress.distinct / progress.seconds
-        parts = [duration(progress.seconds), f"{progress.distinct:,}+ distinct", f"{rate:,.0f}/s"]
-        if remark := getattr(progress, "remark", ""):
-            parts[1:] = [remark]
-        elif progress.fraction is not None and (left := progress.seconds_left) is not None:
+        parts = [duration(progress.seconds), progress.remark]
+        if progress.fraction is not None and (left := progress.seconds_left) is not None:
             parts += [f"about {progress.fraction:.1%} done", f"{duration(left)} left"]
         line = ", ".join(parts)
         tell(f"\r{line[:79]}\x1b[K" if terminal else line + "\n", end="")

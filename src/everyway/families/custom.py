@@ -51,7 +51,7 @@ class Custom(Puzzle):
     ) -> None:
         self._encoded = _by_encoding(model)
         self._symmetries = listed_symmetries(symmetries)
-        self.encodings = tuple(self._encoded)
+        self.encodings, self.knows_symmetries = tuple(self._encoded), bool(self._symmetries)
         self._model = self._encoded[self.encodings[0]]
         self._draw, self._edges, self._grid = draw, edges, flat_grid(grid)
         self._rules, self._moves = rules, moves
@@ -165,7 +165,7 @@ class Custom(Puzzle):
         variant = copy(self)
         variant._clues = tuple(dict.fromkeys([*self._clues, *map(self._facts.parse, clues)]))
         variant._unclued, variant.origin = self.origin or self._unclued, None
-        variant._symmetries, variant.expect = [], {}
+        variant._symmetries, variant.knows_symmetries, variant.expect = [], False, {}
         return variant
 
     def to_file(self, format: str) -> str | None:

@@ -15,7 +15,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from itertools import pairwise, product, takewhile
 from math import gcd
 from os.path import commonprefix
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from everyway.modelling.grids import Cell, bounds
 from everyway.support import limits
@@ -239,9 +239,9 @@ class _Grammar(NamedTuple):
         area = len(lines) * max(map(len, lines), default=0)
         limits.require(0 if self.words else area, limits.PICTURE_AREA, "positions in a picture")
 
-        def cut(split: Callable[[str], Row], **changes: bool) -> Picture:
+        def cut(split: Callable[[str], Row], **changes: Any) -> Picture:
             rows = [[split(line) for line in layer] for layer in layers]
-            return margins._replace(layers=rows)._replace(**changes)
+            return margins._replace(layers=rows, **changes)
 
         def marks(line: str) -> Row:
             return [without_style(mark).strip() for mark in characters(line)]
@@ -372,9 +372,7 @@ def drawn_rows(marks: Marks, corner: Cell | None = None) -> list[list[str]]:
     cells = {(0, *cell)[-3:]: mark for cell, mark in marks.items()}
     depth, height, columns = (range(n + 1) for n in (0, *(corner or bounds(marks)[1]))[-3:])
     space = " " if any(len(characters(mark)) > 1 for mark in set(marks.values())) else ""
-    return [
-        [space.join(cells.get((z, y, x), ".") for x in columns) for y in height] for z in depth
-    ]
+    return [[space.join(cells.get((z, y, x), ".") for x in columns) for y in height] for z in depth]
 
 
 def spelt_out(marks: Marks, corner: Cell | None = None) -> str:

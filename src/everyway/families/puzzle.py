@@ -69,6 +69,8 @@ class Puzzle(OptionalMethods, ABC):
     is_exact_cover = False
     #: The family derives its symmetries. Those that a user claims must be checked.
     symmetries_are_proven = True
+    #: Its symmetries were derived or declared. Otherwise `distinct` says nothing beyond `all`.
+    knows_symmetries = True
     #: Each move is the label of a shown variable, so a symmetry maps move orders to move orders.
     moves_are_facts = True
     #: It has `moves_to`, so that the moves of a solution's image need no solver.

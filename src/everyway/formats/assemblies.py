@@ -9,8 +9,8 @@ from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Piece, Placement, Spec
 from everyway.modelling.grids import Cell
-from everyway.support import limits
 from everyway.support.cancelling import Deadline, check_cancelled
+from everyway.support.memory import default_mb
 
 Painted = frozenset[tuple[Cell, str | None]]
 Assembly = frozenset[tuple[str, Painted]]
@@ -84,7 +84,7 @@ def _assemblies(spec: Spec) -> list[Assembly] | None:
         return [(placement.piece, frozenset(zip(cells, paint, strict=True))) for paint in fitting]
 
     rules = PackingRules(spec, sorted(spec.cells))
-    search = Walk(rules, rules.start, limits.MEMORY_MB)
+    search = Walk(rules, rules.start, default_mb())
     found: list[Assembly] = []
     for solved in search.solved_states(Deadline()):
         check_cancelled()

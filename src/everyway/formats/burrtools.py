@@ -142,14 +142,15 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
 def _told_apart(pieces: Sequence[Piece], grid: Grid) -> tuple[Piece, ...]:
     """BurrTools tells apart like shapes that are listed apart, so each gets its own colour.
 
-    That keeps them apart in an exported TOML file too. A shape that is listed again gets a new name.
+    That keeps them apart in an exported TOML file too. A shape that recurs gets a new name.
     """
     forms = [frozenset(piece.poses(grid)) for piece in pieces]
     alike, seen, listed = Counter(forms), Counter[str](), []
     for number, (piece, form) in enumerate(zip(pieces, forms, strict=True)):
         seen[piece.name] += 1
         name = piece.name if seen[piece.name] == 1 else f"{piece.name}-{seen[piece.name]}"
-        listed.append(piece._replace(name=name, tint=own_colour(number) if alike[form] > 1 else None))
+        tint = own_colour(number) if alike[form] > 1 else None
+        listed.append(piece._replace(name=name, tint=tint))
     return tuple(listed)
 
 

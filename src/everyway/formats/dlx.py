@@ -161,9 +161,9 @@ def read(text: str) -> Puzzle:
             options[count] = option
     # A comment in another program's style reads as items, of which no option has the first.
     offered = {item for option in options.values() for item in option}
-    (number, words), following = rows[0], rows[1][1] if rows[1:] else None
+    (number, words), following = rows[0], rows[1][1] if rows[1:] else [""]
     for item in (item for item in primary if item not in offered):
-        if not item[0].isalnum() or words == [item, *(following or [None])]:
+        if not item[0].isalnum() or words == [item, *following]:
             raise InputError(
                 f"line {number}: {brief(item)} could start a comment, or be an item that no option "
                 f"has; write '//' for a comment, or give the item a name such as 'item1'"

@@ -87,7 +87,7 @@ def load_in_time(
     if isinstance(puzzle, Puzzle):
         return puzzle.taken_apart() if take_apart else puzzle, seconds
     if not isinstance(puzzle, str | os.PathLike):
-        raise InputError(f"expected a puzzle, a Model, a Game, a name or a path, not {brief(puzzle)}")
+        raise InputError(f"expected a puzzle, a Model, a Game or a path, not {brief(puzzle)}")
     started = monotonic()
     try:
         with Deadline(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():

@@ -1,6 +1,7 @@
 """A model in a Python file, which defines `puzzle(**parameters)`. Loading it runs it."""
 
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Mapping
@@ -18,7 +19,7 @@ from everyway.support.errors import MODEL_MODULE, InputError, brief, unknown
 
 def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
     """Runs the source, and calls its `puzzle`. An error there is reported with its line."""
-    module = sys.modules[MODEL_MODULE] = ModuleType(MODEL_MODULE)  # dataclasses look their module up
+    module = sys.modules[MODEL_MODULE] = ModuleType(MODEL_MODULE)  # for dataclasses to look up
     module.__file__ = str(path)
     try:
         exec(compile(source, path, "exec"), vars(module))
@@ -65,6 +66,7 @@ def blame(error: BaseException) -> tuple[str, str] | None:
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         if frame.f_globals.get("__name__") == MODEL_MODULE:
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-            has_line = isinstance(error, InputError) and str(error).startswith("line")
-            return frame.f_code.co_filename, f"{error}" if has_line else f"line {line}: {kind}{error}"
+            has_line = isinstance(error, InputError) and re.match(r"lines? \d", str(error))
+            where = "" if has_line else f"line {line}: "
+            return frame.f_code.co_filename, f"{where}{kind}{error}"
     return None

@@ -6,7 +6,7 @@ means what it says or is refused by name. A condition costs its model nothing un
 
 from collections.abc import Callable, Hashable, Iterable
 from numbers import Number
-from typing import Any, Generic, NoReturn, Self, TypeVar, cast
+from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from everyway.modelling.constraints import FALSE, TRUE, Domain, Term, constant, indicator
 from everyway.modelling.formula import Formula
@@ -108,15 +108,15 @@ class Expression:
 
     def __bool__(self) -> bool:
         raise InputError(
-            f"{_named(self)} cannot be tested for truth, as `if`, `in`, `max` and `a < b < c` do, since "
-            "it has no value yet; for `and`, `or` and `not` write &, | and ~, and for `if` write "
-            "implies(condition, consequence)"
+            f"{_named(self)} cannot be tested for truth, as `if`, `in`, `max` and `a < b < c` do, "
+            "since it has no value yet; for `and`, `or` and `not` write &, | and ~, and for `if` "
+            "write implies(condition, consequence)"
         )
 
     def __index__(self) -> int:
         raise InputError(
-            f"{_named(self)} cannot be used as a number or an index, as in int(x) or xs[x], since it has "
-            "no value yet; put it in a sum as it is, or list the cases with table()"
+            f"{_named(self)} cannot be used as a number or an index, as in int(x) or xs[x], since "
+            "it has no value yet; put it in a sum as it is, or list the cases with table()"
         )
 
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __invert__ = _refused(
@@ -283,9 +283,10 @@ class Comparison(Condition):
     def __bool__(self) -> bool:
         """Sets and dicts compare two variables of one hash, which needs no values."""
         left, right = self._left, self._right
-        are_literals = isinstance(left, Literal) and isinstance(right, Literal)
-        if are_literals and hash(left) == hash(right) and (self._name, self._negated) == ("eq", False):
-            return left.model.lineage == cast(Literal, right).model.lineage
+        if isinstance(left, Literal) and isinstance(right, Literal) and hash(left) == hash(right):
+            is_same = left.model.lineage == right.model.lineage
+            if self._name in ("eq", "ne"):
+                return is_same == ((self._name == "eq") != self._negated)
         return super().__bool__()
 
 

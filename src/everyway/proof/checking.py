@@ -98,6 +98,7 @@ def _check(
         stop="exhausted",
         seconds=seconds,
         optimum=optimum,
+        has_symmetries=puzzle.knows_symmetries,
         **counts,
     )
 

@@ -14,7 +14,7 @@ from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.questions.dates import Blocks
 from everyway.search.inquiry import Inquiry
-from everyway.search.options import Options, WordedProgress
+from everyway.search.options import Options, Progress
 from everyway.support import limits
 from everyway.support.errors import place
 from everyway.support.files import FilePath
@@ -137,10 +137,9 @@ def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> N
     def tick(*_: object) -> None:
         seconds, done, choices = monotonic() - started, len(known), calendar.choices
         left = seconds * (choices - done) / (done - resumed) if done > resumed else None
-        progress = WordedProgress(seconds, total, 0, done / choices, left)
-        progress.remark = f"{done:,} of {choices:,} {calendar.noun}s"
+        remark = f"{done:,} of {choices:,} {calendar.noun}s"
         if report:
-            report(progress)
+            report(Progress(seconds, total, 0, done / choices, left, remark))
 
     inquiry.options.on_progress = tick
     with inquiry.watching(), ExitStack() as cleanup:

@@ -6,7 +6,6 @@ take long is cut into smaller ones, so that a stop loses little.
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import product
 
@@ -18,7 +17,7 @@ from everyway.search.inquiry import Inquiry
 from everyway.search.planning import choose_backend
 from everyway.support.background import usable_cores
 
-_LONGEST = 10.0  # estimated seconds of one block
+_LONGEST = 1.2  # estimated seconds of one block, which is the work that a killed run loses
 _SHARE = 0.25  # of the time that is left, which one block may take at most
 _A_DATE = 0.05  # seconds; if listing takes more for each date, a count of its own may be quicker
 
@@ -67,24 +66,20 @@ class Blocks(Monitor):
             for number, labels in enumerate(kinds)
             for place, label in enumerate(labels)
         }
-        found = {} if puzzle.obstacle() else self._by_weight(puzzle, weights, size, len(kinds))
+        found = {} if puzzle.obstacle() else self._by_weight(puzzle, weights, size)
         return None if found is None else [found.get(place, 0) for place in range(size)]
 
     def _by_weight(
-        self, puzzle: Puzzle, weights: Mapping[Fact, int], size: int, kinds: int
+        self, puzzle: Puzzle, weights: Mapping[Fact, int], size: int
     ) -> Mapping[int, int] | None:
         """How many solutions have each sum of weights; or None, if that would take long."""
-        inquiry, options = self._inquiry, self._inquiry.options
-        model = puzzle.model(options.encoding)
+        options = self._inquiry.options
+        model, jobs = puzzle.model(options.encoding), options.jobs or usable_cores()
         each = [weights.get(label, 0) for label in model.labels]
+        # A general solver cannot tell how long a block would take, so it counts date by date.
         backend = choose_backend(puzzle, options)
-        if not options.scheduler and (histogram := backend.histogram(model, each)):
-            if histogram.seconds > min(
-                _LONGEST, _SHARE * self.deadline.remaining(), size * _A_DATE
-            ):
-                return None
-            return histogram.counts(self, options.jobs or usable_cores(), options.memory)
-        if kinds > 1 or self.deadline.remaining() < math.inf:  # with no estimate, keep it small
+        histogram = None if options.scheduler else backend.histogram(model, each)
+        allowed = min(_LONGEST * jobs, _SHARE * self.deadline.remaining(), size * _A_DATE)
+        if not histogram or histogram.seconds > allowed:
             return None
-        found = inquiry.every(inquiry.search(puzzle, symmetry="none"))
-        return Counter(sum(weights.get(fact, 0) for fact in own.facts) for own in found)
+        return histogram.counts(self, jobs, options.memory)

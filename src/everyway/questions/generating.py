@@ -47,7 +47,7 @@ def new_neighbours(
     limits.require(rows * columns, limits.HOLES, "holes")
     # On a board of a colour that no marble has, every conceivable colouring is reachable.
     blank = "?" * (max(map(len, marbles), default=0) + 1)
-    holes = dict.fromkeys(product(range(rows), range(columns)), blank)
+    holes: dict[Cell, str] = dict.fromkeys(product(range(rows), range(columns)), blank)
     adjacency = toml.choice({"adjacency": adjacency}, "adjacency", ADJACENCIES, "")
     empty = Neighbours(Spec(holes, read_marbles(marbles), adjacency, (rows, columns)))
     empty.name = f"neighbours-{rows}x{columns}"

@@ -99,7 +99,8 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     for move in finish if ways > 1 else ():
         if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
             forced = [kept for kept in forced if kept in other[0].choices]
-    return Hint(puzzle, tuple(played), ways, tuple(forced), finish=tuple(puzzle.in_order(played, finish)))
+    finish = puzzle.in_order(played, finish)
+    return Hint(puzzle, tuple(played), ways, tuple(forced), finish=tuple(finish))
 
 
 def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:

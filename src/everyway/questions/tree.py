@@ -16,6 +16,7 @@ from everyway.search.search import Search
 from everyway.support import limits
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.errors import ResourceError
+from everyway.support.memory import default_mb
 from everyway.support.text import digits, plural, printable
 
 _MOST_NODES, _MOST_LEVELS = 5000, 200  # a larger tree cannot be read, and drawing it recurses
@@ -141,7 +142,7 @@ def _count(puzzle: Puzzle, rules: Rules, deadline: Deadline, node: Node) -> tupl
         return result.all, result.complete
     seen = set()
     try:
-        for found in Walk(rules, node.state, limits.MEMORY_MB).solved_states(deadline):
+        for found in Walk(rules, node.state, default_mb()).solved_states(deadline):
             if found:
                 seen.add(frozenset(rules.facts(found[0])))
     except Cancelled:

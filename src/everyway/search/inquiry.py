@@ -19,6 +19,7 @@ from everyway.search.search import Search, prepare
 from everyway.support.bits import mask_of
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, ResourceError
+from everyway.support.memory import cap_advice
 from everyway.support.text import plural
 
 if TYPE_CHECKING:
@@ -152,6 +153,5 @@ class Inquiry:
         if stop == "horizon":
             fault = "no length of play is known to suffice; give most_moves, or use --backend auto"
             return ResourceError(f"{self.puzzle.name}: {fault}")
-        what = "memory" if stop == "memory" else "time"
-        fault = f"the {what} limit was reached before there was an answer"
-        return ResourceError(f"{self.puzzle.name}: {fault}")
+        limit = f"{cap_advice(self.options.memory)}," if stop == "memory" else "the time limit"
+        return ResourceError(f"{self.puzzle.name}: {limit} was reached before there was an answer")

@@ -1,13 +1,13 @@
 """How to search: the options that every command and function shares."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from everyway.backends import BACKENDS, all_backends, backend_named
-from everyway.support import limits
 from everyway.support.errors import InputError, brief, unknown
 from everyway.support.files import FilePath
+from everyway.support.memory import default_mb
 from everyway.symmetry.census import SYMMETRIES
 
 # Each is far beyond any real need, and still fits the numbers of the kernel and of the system.
@@ -22,12 +22,7 @@ class Progress(NamedTuple):
     distinct: int
     fraction: float | None  # a guess from the shape of the search tree
     seconds_left: float | None  # only while the guess at the whole time holds steady
-
-
-class WordedProgress(Progress):
-    """Says in words how far the work has come, where the solutions so far would not."""
-
-    remark = ""
+    remark: str  # how far the work has come, in words
 
 
 @dataclass(kw_only=True)
@@ -43,7 +38,7 @@ class Options:
     jobs: int | None = None
     checkpoint: FilePath | None = None
     scheduler: str | None = None
-    memory: int = limits.MEMORY_MB
+    memory: int = field(default_factory=default_mb)
     pruning: bool = True
     take_apart: bool = False
     on_progress: Callable[[Progress], None] | None = None

@@ -6,15 +6,17 @@ from time import monotonic
 
 from everyway.backends.engine import Monitor
 from everyway.backends.plan import Effort
-from everyway.search.options import Options, Progress, WordedProgress
+from everyway.search.options import Options, Progress
 from everyway.search.planning import faster_backend
 from everyway.search.result import Result
 from everyway.support.cancelling import Deadline
+from everyway.support.text import grouped
 
 _INTERVAL = 0.1  # seconds between two reports
 # A guess must have stayed within this factor, for this last part of the time so far.
 _STEADY_WITHIN, _STEADY_FOR = 1.5, 2 / 3
 _THINNING = 1.02  # guesses are kept at times that lie this factor apart
+_FLOAT_BITS = 1000  # a count of more bits cannot be divided as a float
 _LONG_RUN = 5  # seconds, after which a faster back end is worth the user's attention
 
 
@@ -58,13 +60,16 @@ class Meter(Monitor):
         self.fraction = fraction
         self.tick()
 
+    def counting(self, fraction: float) -> None:
+        self.tick(f"counting without listing, {fraction:.0%} of the way through one pass")
+
     def poll(self) -> None:
         """Reports if that is due, and raises Cancelled if the work must stop."""
         self.deadline.check()
         self.tick()
 
-    def tick(self) -> None:
-        """Reports, if that is due."""
+    def tick(self, remark: str = "") -> None:
+        """Reports, if that is due. The remark says what is going on, unless that is a search."""
         if (now := monotonic()) < self._reported + _INTERVAL:
             return
         self._reported, seconds, result = now, now - self.started, self._result()
@@ -79,15 +84,24 @@ class Meter(Monitor):
                 fraction = min(self.fraction, 1)
                 left = seconds * (1 - fraction) / (fraction - self.resumed)
                 left = left if self._forecast.holds(seconds, seconds + left) else None
-            progress = Progress(result.seconds, result.all, result.distinct or 0, fraction, left)
-            if result.puzzle.is_game and not result.all:
-                progress = WordedProgress(*progress)
-                progress.remark = _remark(result)
-            report(progress)
+            counts = result.all, result.distinct or 0
+            report(Progress(result.seconds, *counts, fraction, left, remark or _remark(result)))
 
 
 def _remark(result: Result) -> str:
-    states = "" if result.states is None else f"{result.states:,} states"
-    length = f"at least {result.at_least} moves" if result.at_least else ""
-    length = length if result.optimum is None else f"{result.optimum} moves"
-    return ", ".join(filter(None, [states, length]))
+    """What the search has established so far."""
+    if result.all:
+        found = result.distinct if result.has_symmetries and result.distinct else result.all
+        noun = "distinct" if result.has_symmetries and result.distinct else "in all"
+        rate = found / result.seconds if found.bit_length() < _FLOAT_BITS else 0
+        return f"{grouped(found)}+ {noun}" + (f", {rate:,.0f}/s" if rate >= 1 else "")
+    known = {
+        f"{result.states or 0:,} states": result.states is not None,
+        f"at least {result.at_least} moves": result.at_least,
+        f"{result.assemblies or 0:,}+ assemblies": result.assemblies,
+        f"the best value so far is {result.best}": result.best is not None,
+        f"the optimum is {result.optimum}": result.optimum is not None,
+    }
+    return (
+        ", ".join(text for text, applies in known.items() if applies) or "searching, no count yet"
+    )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.families.standin import StandIn
+from everyway.support.memory import cap_advice
 from everyway.support.text import JSON_VERSION, digits, dotted, duration, plural, printable, to_json
 from everyway.symmetry.census import Counts
 
@@ -17,7 +18,6 @@ _STOPS = {
     "running": "the search has not finished",
     "limit": "stopped at the limit on solutions",
     "time-limit": "stopped at the time limit",
-    "memory": "stopped at the memory limit",
     "horizon": "longer plays were not tried, and no bound shows that they are not needed",
     "interrupted": "interrupted",
     "error": "stopped by an error",
@@ -50,6 +50,8 @@ class Result:
     assembly_counts: Counts = field(default=Counts(), compare=False)  # all three, for `verify`
     undecided: int = 0  # distinct ones whose search a limit has stopped or kept from starting
     level: tuple[int, ...] | None = None  # the highest
+    memory: int = field(default=0, compare=False)  # the cap, in megabytes
+    has_symmetries: bool = True  # or else the three counts are one, since none was declared
     build_seconds: float = 0.0  # of `seconds`: the model, the symmetries and importing a solver
     # Guesses at how much of the work is done, and how much of it a checkpoint held.
     fraction: float = field(default=0.0, compare=False)
@@ -93,7 +95,9 @@ class Result:
         return to_json(self.to_dict())
 
     def summary(self) -> str:
-        """The three counts in words."""
+        """The counts in words."""
+        if not self.has_symmetries:
+            return f"{self.shown('all')} in all"
         return (
             f"{self.shown('distinct')} distinct, {self.shown('rotations')} up to rotation, "
             f"{self.shown('all')} in all"
@@ -137,7 +141,9 @@ class Result:
     def __str__(self) -> str:
         lines = [f"{self.puzzle.name}: {self.summary()} ({self._method}, {duration(self.seconds)})"]
         if not self.complete:
-            lines.append(f"Incomplete: {_STOPS[self.stop]}, so these are lower bounds.")
+            why = _STOPS.get(self.stop) or f"stopped at {cap_advice(self.memory)}"
+            bounds = "these are lower bounds" if self.has_symmetries else "this is a lower bound"
+            lines.append(f"Incomplete: {why}, so {bounds}.")
         if self.horizon is not None:
             tried = f"Plays of up to {plural(self.horizon, 'move')} were tried"
             lines.append(f"{tried}. Use --backend auto, or a most_moves that a model has room for.")

@@ -356,6 +356,8 @@ class Search(Iterator[Solution]):
             states=latest.states,
             orders=latest.orders if self.puzzle.shows_each_move else None,
             assemblies=0 if self.puzzle.takes_apart else None,
+            memory=self._options.memory,
+            has_symmetries=self.puzzle.knows_symmetries,
             fraction=self._meter.fraction,
             resumed_fraction=self._meter.resumed,
             _first=tuple(self._first),

@@ -66,15 +66,14 @@ class Shortcut:
 
     def _try(self) -> Counts | None:
         """A short trial, and then for as long as the number of solutions warrants."""
-        count, monitor, fraction = self._count, self._monitor, self._monitor.fraction
+        count, monitor = self._count, self._monitor
         trial = count.trial + backend_named(self._plan.backend).loading_seconds
         if counts := count.counts(trial, monitor):
             return counts
         search = count.guess(monitor) / len(self._plan.group) * _A_SOLUTION
         counts = count.counts(trial + _SHARE * search, monitor)
         if not counts and count.out_of_memory and search > count.trial:
-            give_up(monitor, search, in_parts=self._plan.in_parts)
-        monitor.progress(fraction)
+            give_up(monitor, search, self._plan)
         self._started, self._is_tried = monotonic(), True
         return counts
 

@@ -12,11 +12,12 @@ from operator import not_
 from time import monotonic
 from typing import NamedTuple
 
-from everyway.backends.engine import MEMORY_SHARE, Engine, Finish, Monitor, Stream
+from everyway.backends.engine import Engine, Finish, Monitor, Stream
 from everyway.backends.plan import UNLIMITED, Batch, Outcome, Plan, Sifted, Task, Witness
 from everyway.solids.sieve import Sieve
 from everyway.solids.slides import Slide
 from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.memory import table_bytes
 from everyway.symmetry.large import AnyGroup
 
 _AT_A_TIME, _SECONDS_AT_A_TIME = 2000, 0.05  # for one call of the sieve, which cannot be stopped
@@ -40,7 +41,7 @@ class Sifting(NamedTuple):
 def with_sieve(draft: Plan, sieve: Sieve) -> Plan:
     """The draft for finding every assembly. The sieve's searches share half of the memory."""
     half = draft.memory_mb / 2
-    sifting = Sifting(sieve, draft.group, half * MEMORY_SHARE / draft.jobs)
+    sifting = Sifting(sieve, draft.group, table_bytes(half) / 10**6 / draft.jobs)
     return draft._replace(sifting=sifting, limit=None, memory_mb=math.ceil(half))
 
 

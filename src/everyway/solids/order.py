@@ -58,7 +58,7 @@ class Builder:
         self.beneath = cache(self._beneath)
 
     def order(self, pieces: Sequence[Any], given: int = 0) -> Order:
-        """An order that keeps close to this one. The first `given` pieces come first if they can."""
+        """An order that is close to this one. The first `given` pieces lead if they can."""
         search = _Dismantling(self, [piece.cells for piece in pieces], given)
         if (found := search.order()) is not None:
             return Order(map(pieces.__getitem__, found))

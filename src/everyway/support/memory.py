@@ -1,13 +1,44 @@
-"""Holds a search in Python to its limit on memory."""
+"""The cap on memory: its default, the part of it that tables get, and a guard for Python code."""
 
+import re
 import sys
 from collections.abc import Sized
+from contextlib import suppress
+from pathlib import Path
 from time import monotonic
 
 from everyway.support.cancelling import Cancelled
 
 _ALLOCATOR_BYTES = 16  # allowed for what an object takes beyond its own size
 _MEASURE_AFTER = 0.03  # seconds; a shorter search is not worth importing psutil for
+_BESIDE_TABLES_MB = 40  # for Python itself and a model of ordinary size
+_TABLE_SHARE = 0.9  # of the rest, since tables have some bookkeeping beside them
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def default_mb() -> int:
+    """Half of the memory that is available, which in a container is at most its limit."""
+    if sys.platform != "linux":
+        import psutil
+
+        return max(int(psutil.virtual_memory().available) // (2 * 10**6), 1)
+    # Importing psutil would add a fifth to the time of a small count.
+    found = re.findall(r"MemAvailable: *(\d+)", Path("/proc/meminfo").read_text())
+    sizes = [int(kilobytes) * 1024 for kilobytes in found]
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # There may be no such file, or it may say "max".
+            sizes.append(int(Path(path).read_text()))
+    return max(min(sizes) // (2 * 10**6), 1)
+
+
+def table_bytes(memory_mb: float) -> int:
+    """What compiled tables may take, so that the whole process keeps to the cap."""
+    return round(max(memory_mb - _BESIDE_TABLES_MB, memory_mb / 2) * _TABLE_SHARE * 10**6)
+
+
+def cap_advice(memory_mb: int) -> str:
+    """The cap as a message names it."""
+    return f"the memory limit of {memory_mb:,} MB, which --memory raises"
 
 
 class MemoryGuard:

@@ -34,7 +34,9 @@ def value_symmetries(values: Iterable[Hashable]) -> list[Symmetry]:
     listed = list(dict.fromkeys(values))
     swap, shift = [*listed[1::-1], *listed[2:]], [*listed[1:], *listed[:1]]
     orders = (dict(zip(listed, order, strict=True)) for order in (swap, shift))
-    return [Symmetry(partial(_renamed, order) if len(listed) > 1 else unchanged) for order in orders]
+    return [
+        Symmetry(partial(_renamed, order) if len(listed) > 1 else unchanged) for order in orders
+    ]
 
 
 def is_cell(label: object) -> bool:

@@ -24,6 +24,8 @@
 #include <sys/mman.h>
 #endif
 
+#include "budget.hpp"
+
 namespace everyway {
 using std::vector;
 using Word = uint64_t;

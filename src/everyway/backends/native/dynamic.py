@@ -6,13 +6,14 @@ solutions are the exact covers of a smaller problem, which is counted in the sam
 
 from contextlib import suppress
 
-from everyway.backends.engine import MEMORY_SHARE, Monitor
+from everyway.backends.engine import Monitor
 from everyway.backends.native._kernel import Counter, Cover
 from everyway.backends.native.kernel import Kernel
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable
+from everyway.support.memory import table_bytes
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Group, Permutation, cycle_starts
 
@@ -29,7 +30,7 @@ class DynamicProgram:
     """Gives up, with None, on a count that would outlast `patience` seconds or overflow memory."""
 
     def __init__(self, monitor: Monitor, memory_mb: int, patience: float) -> None:
-        self._monitor, self._memory = monitor, memory_mb * 10**6
+        self._monitor, self._memory = monitor, table_bytes(memory_mb)
         self._states = patience / _SECONDS_A_STATE
         self.out_of_memory = self.is_unfit = False
 
@@ -38,7 +39,7 @@ class DynamicProgram:
         if (greedy := self._is_greedy_better(cover, part)) is None:
             self.is_unfit = True
             return None
-        counter = Counter(cover, part, greedy, round(self._memory * MEMORY_SHARE), keep)
+        counter = Counter(cover, part, greedy, self._memory, keep)
         seconds = _FIRST_SLICE
         try:
             while True:
@@ -48,7 +49,7 @@ class DynamicProgram:
                     return counter
                 if behind + ahead / 2 > self._states:  # later layers are often smaller
                     return None
-                self._monitor.progress(fraction)
+                self._monitor.counting(fraction)
                 seconds = min(seconds * 2, _LONGEST_SLICE)
         except MemoryError:
             self.out_of_memory = True

@@ -7,7 +7,6 @@ from time import monotonic
 
 from everyway.backends.engine import (
     FEW_TO_RANK,
-    MEMORY_SHARE,
     Engine,
     Finish,
     Monitor,
@@ -25,8 +24,11 @@ from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.background import usable_cores
 from everyway.support.cancelling import Deadline
+from everyway.support.memory import table_bytes
 from everyway.symmetry.group import TRIVIAL
 
+# Bytes for the caches of a search. They only save time, so they do not grow with the machine.
+_ALL_CACHES = 1_350 * 10**6
 _HELD = 50_000  # variables in the solutions of one task, which keeps a listing's memory flat
 # A cache pays from these seconds of search, and gets this many bytes for each. A dense listing has
 # few dead ends to remember, so its cache is kept to a size that fits the processor's own.
@@ -86,7 +88,7 @@ class Native(Engine):
                 if len(self._searchers) > plan.jobs:
                     del self._searchers[next(iter(self._searchers))]
                 seconds, kept = strategy.seconds[case], sorted(strategy.seconds)[-plan.jobs - 1 :]
-                memory = plan.memory_mb * 10**6 * MEMORY_SHARE * seconds / sum(kept)
+                memory = min(table_bytes(plan.memory_mb), _ALL_CACHES) * seconds / sum(kept)
                 size = min(seconds * _CACHE_BYTES_A_SECOND, memory) if seconds >= _CACHE_FROM else 0
                 if listing and strategy.is_dense:
                     size = min(size, _SMALL_CACHE)

@@ -16,7 +16,7 @@ class Layer {
   static constexpr size_t MAX_LOAD_TENTHS = 7, FIRST_CAPACITY = 16;
   ZeroedWords memory;
   int position, key_words;
-  size_t& budget;  // the words that all layers together may still take
+  Budget& budget;  // which all layers share
 
   // Returns the state's entry, or else the empty slot where it belongs.
   Word* probe(const State<N>& state, Word hash) const {
@@ -28,9 +28,9 @@ class Layer {
   void rebuild(size_t new_capacity, int new_limbs) {
     size_t stride = key_words + limbs, old_words = capacity * stride;
     size_t new_words = new_capacity * (key_words + new_limbs);
-    if (new_words > budget) throw std::bad_alloc();
+    budget.take(8 * new_words);
     ZeroedWords old = std::exchange(memory, ZeroedWords(new_words));
-    budget = budget - new_words + old_words;
+    budget.give_back(8 * old_words);
     capacity = new_capacity;
     limbs = new_limbs;
     for (Word* entry = old.get(); entry < old.get() + old_words; entry += stride)
@@ -41,11 +41,11 @@ class Layer {
   size_t capacity = 0, size = 0;
   int limbs = 1;  // of every number
 
-  Layer(const Layout& layout, int position, size_t& budget)
+  Layer(const Layout& layout, int position, Budget& budget)
       : position(position), key_words(N + (layout.tally_bits > 0)), budget(budget) {
     rebuild(FIRST_CAPACITY, 1);
   }
-  ~Layer() { budget += capacity * (key_words + limbs); }
+  ~Layer() { budget.give_back(8 * capacity * (key_words + limbs)); }
 
   // Returns a slot, whose first word is zero if it is empty. The first item of a window is always
   // open, which frees its bit to mark the slot as taken.
@@ -99,7 +99,7 @@ class Frontier : public Counter {
 
   Layout layout;
   vector<int> chosen;
-  size_t budget;
+  Budget budget;
   bool keep, backwards = false;
   vector<std::unique_ptr<Layer<N>>> layers;  // by position; null where there is no state
   std::unique_ptr<Layer<N>> finishes;        // replaces the layer in hand, on the way back
@@ -204,7 +204,8 @@ class Frontier : public Counter {
 
  public:
   Frontier(Layout&& laid_out, const Part& part, size_t bytes, bool keep)
-      : layout(std::move(laid_out)), chosen(part.chosen), budget(bytes / 8 + SLACK), keep(keep) {
+      : layout(std::move(laid_out)), chosen(part.chosen), keep(keep) {
+    budget.limit = bytes + 8 * SLACK;
     end = int(layout.moves.size()) - 1;
     layers.resize(end + 1);
     layers[0] = std::make_unique<Layer<N>>(layout, 0, budget);

@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from everyway.backends.engine import MEMORY_SHARE, Monitor
+from everyway.backends.engine import Monitor
 from everyway.backends.native._kernel import Histogram, Searcher
 from everyway.backends.native.kernel import METHODS, SLICE, Kernel, Strategy, remainder
 from everyway.backends.plan import Task
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.background import Background, end
+from everyway.support.memory import table_bytes
 
+_SLICE_TO_SHARE = 0.01  # seconds, after which a task is split if other threads may have none
 _PATHS = 400  # for the estimate of each method
 _A_SOLUTION = 4e-7  # seconds, which the kernel's estimate leaves out since a cache cannot save them
 # A search is dense if this share of its time goes on solutions. The cache holds only dead ends, so
@@ -44,7 +46,7 @@ class Weighing:
         return Strategy((), method, [seconds]).cost, solutions * _A_SOLUTION
 
     def counts(self, monitor: Monitor, jobs: int, memory_mb: int) -> dict[int, int]:
-        cache = min(self._cache, memory_mb * 10**6 * MEMORY_SHARE)
+        cache = min(self._cache, table_bytes(memory_mb))
         searcher = self._kernel.searcher(Part(), self._method, int(cache))
         histograms = [Histogram(self._weights) for _ in range(jobs)]
         dismiss = partial(self._tasks.put, None)
@@ -69,7 +71,7 @@ class Weighing:
         """Searches a slice of one task after another, and reports what is left of each."""
         try:
             while task := self._tasks.get():
-                work = task.part, SLICE, 0, histogram
+                work = task.part, _SLICE_TO_SHARE if self._tasks.empty() else SLICE, 0, histogram
                 _, _, trail, _ = self._kernel.search(searcher, self._method, *work)
                 self._left.put([] if trail is None else [*remainder(task, trail)])
         except BaseException as error:

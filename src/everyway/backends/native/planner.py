@@ -112,9 +112,8 @@ class Planner:
             if sweep := sweep_count(kernel.written, plan.group, part, plan.memory_mb):
                 counts = sweep.counts(patience, monitor)
                 out_of_memory |= sweep.out_of_memory
-        monitor.progress(0)
         if not counts and out_of_memory:
-            give_up(monitor, cost, in_parts=plan.in_parts)
+            give_up(monitor, cost, plan)
         return counts
 
     def _refined(self, rough: Strategy, breaker: Breaker, pivots: Sequence[Pivot]) -> Strategy:

@@ -58,6 +58,7 @@ class DeclaredGame(GamePuzzle):
             deque(islice(checking.states(self.rules), _PROBED), 0)
         refuse_idle(listed := listed_symmetries(symmetries), self.system.facts[1:])
         self._symmetries = list(map(self._checked, enumerate(listed, 1)))
+        self.knows_symmetries = bool(listed)
 
     def _checked(self, numbered: tuple[int, Symmetry]) -> Symmetry:
         number, symmetry = numbered

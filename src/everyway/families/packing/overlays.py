@@ -120,16 +120,16 @@ def _laid_over(
 
 def _shifts(picture: Picture, frame: Frame) -> Iterator[tuple[int, int]]:
     """The rows and columns by which the picture moves, if some of its margins are gaps."""
-    theirs, below, beside = frame.picture, frame.height - picture.height, frame.width - picture.width
-    downs, rights = [0], [0]
+    below, beside = frame.height - picture.height, frame.width - picture.width
+    theirs, downs, rights = frame.picture, [0], [0]
     if picture.above != theirs.above:
         downs += range(1, min(picture.above, below) + 1)
     if picture.indent_may_be_gaps and picture.indent != theirs.indent:
         rights += range(1, min(len(picture.indent), beside) + 1)
         # Rows that are filled up with blanks to one length end where the frame does.
-        lengths = {len(row) for row in picture.rows}
-        if len(lengths) == 1 and picture.width < min(lengths) and frame.width - min(lengths) in rights:
-            rights = [frame.width - min(lengths)]
+        length, *others = {len(row) for row in picture.rows}
+        if not others and picture.width < length and frame.width - length in rights:
+            rights = [frame.width - length]
     # A picture that is larger than the frame may draw the frame's own margins.
     downs += range(max(below, -theirs.above), 0)
     rights += range(max(beside, -len(theirs.indent) * theirs.indent_may_be_gaps), 0)
@@ -157,8 +157,9 @@ def _words_on(
     is_table = min(map(len, picture.rows), default=0) > 1  # Then an empty row is a row too.
     if is_table and len(lines) < len(rows):
         lines = picture.rows
-    has_blank_lines = picture.above or len(lines) < len(picture.rows)
-    if len(lines) > len(rows) or (0 < len(lines) < len(rows) and (has_blank_lines or needs_all_rows)):
+    # Rows may be left out at the end, unless a blank line may stand for one of them.
+    needs_all_rows |= picture.above > 0 or len(lines) < len(picture.rows)
+    if len(lines) > len(rows) or (0 < len(lines) < len(rows) and needs_all_rows):
         fault = f"there are {len(lines)} rows of words for {len(rows)} rows of cells"
         raise InputError(f"{fault}; write '.' for each cell that has no word")
     labels, slip = dict[Cell, str](), ""

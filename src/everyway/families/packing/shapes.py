@@ -119,7 +119,8 @@ def _alphabet(used: Collection[str], name: str | None) -> tuple[str, str]:
     """The marks for cells and those for gaps, in a picture that uses these."""
     solid = {mark for mark in _SOLID if mark in used}
     # In Japan and Korea a circle is yes and a cross is no.
-    if any(mark in used for mark in _CIRCLES) and solid <= {*_CROSSES} and (solid or "?" not in used):
+    has_circles = any(mark in used for mark in _CIRCLES)
+    if has_circles and solid <= {*_CROSSES} and (solid or "?" not in used):
         cells, gaps = _CIRCLES, GAPS + _CROSSES
     elif name and not solid and (letter := without_style(name.strip())[:1]).isalnum():
         cells, gaps = letter + letter.swapcase(), GAPS
@@ -283,7 +284,7 @@ def _stacked_as_meant(board: Frame) -> list[Cell]:
     is_sketched = n > 2 or len({*map(len, board.picture.layers)}) > 1
     # A smaller layer starts at the same corner as the one below, and a larger one a step before it.
     is_centred = all(
-        [b - a for a, b in zip(lower[0], upper[0], strict=True)][1:] == [-(len(upper) > len(lower))] * 2
+        {upper[0][n] - lower[0][n] for n in (1, 2)} == {0 if len(upper) < len(lower) else -1}
         for lower, upper in pairwise(layers)
     )
     if is_pyramid and is_full and is_sketched and not is_centred:

@@ -28,7 +28,7 @@ _BLANKS = re.compile("0+|_+|")  # what people draw for an empty cell in place of
 def read_board(
     value: Any, pieces: Collection[str] | None = None
 ) -> tuple[tuple[int, int], dict[str, Shape]]:
-    """The size, and the cells of each piece and of the walls. A goal is given the start's pieces."""
+    """The size, and the cells of each piece and of the walls. A goal gets the start's pieces."""
     if isinstance(value, list | tuple) and all(isinstance(row, list | tuple) for row in value):
         pictures = [Picture([[[str(field).strip() for field in row] for row in value]])]
     else:
@@ -59,7 +59,7 @@ def _marks(picture: Picture, pieces: Collection[str] | None) -> Marks:
         raise InputError("the picture is empty")
     limits.require(len(rows) * picture.width, limits.HOLES, "cells")
     rows = [row[: picture.width] for row in rows]
-    marks = {}
+    marks: dict[Cell, str] = {}
     for y, row in enumerate(rows):
         if len(row) != len(rows[0]):
             lengths = f"row {y + 1} has {plural(len(row), 'cell')}, and row 1 has {len(rows[0])}"

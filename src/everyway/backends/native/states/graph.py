@@ -8,7 +8,6 @@ runs dry, it starts afresh with a higher one. No state of a shortest play is lef
 from functools import partial
 from types import SimpleNamespace
 
-from everyway.backends.engine import MEMORY_SHARE
 from everyway.backends.native.states._states import Graph
 from everyway.backends.states import Distances, StateGraph, Survey
 from everyway.families.game import GamePuzzle
@@ -16,6 +15,7 @@ from everyway.modelling.games.detours import detours
 from everyway.modelling.games.game import clash
 from everyway.modelling.games.system import Allowed
 from everyway.modelling.numbering import Key
+from everyway.support.memory import table_bytes
 from everyway.symmetry.census import Counts
 
 _FEWEST_TOKENS = 4  # fewer leave out too few states to pay for starting afresh
@@ -46,7 +46,7 @@ class Packed(StateGraph):
         )
         options = {"shortest": survey.shortest, "reduces": survey.pruning, "paths": survey.paths}
         options["graded"] = game.lengths.is_graded
-        memory = round(survey.memory_mb * 10**6 * MEMORY_SHARE)
+        memory = table_bytes(survey.memory_mb)
         self._new_graph = partial(Graph, plain, game.start, options, memory, survey.poll)
         self.at_least = sum(estimates[fact] for fact in game.start) if estimates else 0
         self._graph, self._rise, self._last_size = self._new_graph(self.at_least), 0, 0

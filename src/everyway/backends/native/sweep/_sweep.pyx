@@ -46,7 +46,7 @@ cdef extern from "sweep.hpp" namespace "everyway::sweep" nogil:
         vector[int] fixed_true
         void simplify(vector[int]) except +
 
-    cdef struct Memory:
+    cdef cppclass Budget "everyway::Budget":
         size_t used, limit
 
     cdef struct Arrival:
@@ -59,7 +59,7 @@ cdef extern from "sweep.hpp" namespace "everyway::sweep" nogil:
         vector[Arrival] arrivals_at(int, size_t)
         vector[uint64_t] number_at(int, size_t)
         int chosen(int, int)
-        Memory memory
+        Budget memory
         int step, steps
         vector[vector[uint64_t]] factors
         vector[int] factor_steps

@@ -8,13 +8,14 @@ import math
 from collections.abc import Sequence
 from functools import cached_property, partial
 
-from everyway.backends.engine import FEW_TO_RANK, MEMORY_SHARE, Count, Monitor, Ranking
+from everyway.backends.engine import FEW_TO_RANK, Count, Monitor, Ranking
 from everyway.backends.native.sweep._sweep import Problem, Sweep
 from everyway.backends.native.sweep.problem import problem_of
 from everyway.backends.native.sweep.race import Race, stoppable
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.cancelling import Cancelled
+from everyway.support.memory import table_bytes
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Group, Permutation, cycle_starts
 
@@ -31,7 +32,7 @@ _MOST = 1e100  # solutions that a guess tells apart, so that it stays a float
 class SweepCount(Count):
     def __init__(self, model: Model, group: Group, part: Part, memory_mb: int) -> None:
         self._model, self._group = model, group
-        self._memory = round(memory_mb * 10**6 * MEMORY_SHARE)
+        self._memory = table_bytes(memory_mb)
         self._problem = problem_of(model, part)
         self._set_up = _SET_UP + _A_VARIABLE * model.variables + _A_LITERAL * model.size
         self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * self._set_up

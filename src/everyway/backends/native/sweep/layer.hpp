@@ -1,34 +1,28 @@
 // The states after one step, each kept once with its number of ways.
 #pragma once
+#include "../budget.hpp"
 #include "problem.hpp"
 
 namespace everyway::sweep {
-
-// The bytes that a sweep's layers take, and may take.
-struct Memory {
-  size_t used = 0, limit = 0;
-};
 
 // An allocator that throws bad_alloc at the limit.
 template <class T>
 struct Capped {
   using value_type = T;
-  Memory* memory;
+  Budget* memory;
 
-  Capped(Memory* memory) : memory(memory) {}
+  Capped(Budget* memory) : memory(memory) {}
   template <class U>
   Capped(const Capped<U>& other) : memory(other.memory) {}
   bool operator==(const Capped& other) const { return memory == other.memory; }
   bool operator!=(const Capped& other) const { return memory != other.memory; }
 
   T* allocate(size_t count) {
-    if (memory->used + count * sizeof(T) > memory->limit) throw std::bad_alloc();
-    T* block = std::allocator<T>().allocate(count);
-    memory->used += count * sizeof(T);
-    return block;
+    memory->take(count * sizeof(T));
+    return std::allocator<T>().allocate(count);
   }
   void deallocate(T* block, size_t count) {
-    memory->used -= count * sizeof(T);
+    memory->give_back(count * sizeof(T));
     std::allocator<T>().deallocate(block, count);
   }
 };
@@ -76,7 +70,7 @@ class Layer {
   int words = 1, limbs = 1;  // of a state, and of a number
   size_t size = 0;
 
-  explicit Layer(Memory* memory) : data(memory), table(memory) {}
+  explicit Layer(Budget* memory) : data(memory), table(memory) {}
 
   // Empties the layer, and readies it for about this many entries. It keeps its memory.
   void reset(int state_words, int number_limbs, size_t expected) {

@@ -51,7 +51,7 @@ class Race:
                 continue
             if sweep.factors is not None:
                 return sweep
-            monitor.progress(sweep.fraction)
+            monitor.counting(sweep.fraction)
         return None
 
     def _advance(self, order: int) -> Sweep:

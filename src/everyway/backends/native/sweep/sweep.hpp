@@ -38,7 +38,7 @@ class Sweep {
   };
 
  public:
-  Memory memory;  // comes first, so that it outlives the layers
+  Budget memory;  // comes first, so that it outlives the layers
 
  private:
   vector<char> hidden;
