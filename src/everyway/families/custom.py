@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from everyway.families.facts import Facts, Pair, Tints, as_list, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Origin, Puzzle, Solution
 from everyway.families.toml import expectations
+from everyway.modelling.constraints import IMPOSSIBLE
 from everyway.modelling.formula import is_derived
 from everyway.modelling.games.game import Game
 from everyway.modelling.grids import Cell
@@ -108,6 +109,10 @@ class Custom(Puzzle):
     @property
     def rules(self) -> Rules | None:
         return self._rules
+
+    def obstacle(self) -> str | None:
+        is_hopeless = IMPOSSIBLE in self._model.constraints
+        return "one of its constraints is false whatever the variables are" if is_hopeless else None
 
     def beyond_rules(self) -> str | None:
         return "its objective" if self._model.objective else "its clues" if self._clues else None

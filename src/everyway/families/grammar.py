@@ -15,6 +15,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from itertools import pairwise, product, takewhile
 from math import gcd
 from os.path import commonprefix
+from textwrap import dedent
 from typing import Any, NamedTuple, TypeVar
 
 from everyway.modelling.grids import Cell, bounds
@@ -47,7 +48,7 @@ class Picture(NamedTuple):
     layers: list[list[Row]]
     above: int = 0  # blank lines on top, which may be layout or empty rows
     indent: str = ""  # the white space with which every row starts
-    indent_may_be_gaps: bool = False
+    loose: int = 0  # how many characters of that may be gaps
     is_spaced: bool = False  # single spaces were read as separators
 
     @property
@@ -171,10 +172,16 @@ class _Grammar(NamedTuple):
         if layer.column is None or not first.strip() or not (indent := _indent(rest)):
             return [layer]
         level = [indent + first, *rest]
-        if self._is_drawn_in_full(level):
+        is_separated = self.words or "|" in first or _COMMAS.search(first)
+        if is_separated or len(indent) == layer.column or self._is_drawn_in_full(level):
             return [layer._replace(lines=level)]
         shift = layer.column if abs(len(indent) - layer.column) < len(first) else 0
-        return [layer._replace(lines=own) for own in (level, [" " * shift + first, *rest])]
+        both = (dedent("\n".join(own)).split("\n") for own in (level, [" " * shift + first, *rest]))
+        raise ambiguous(
+            "its first row stands by the opening quotes, so the spaces before the others could be "
+            "indentation or gaps",
+            (json_text("/".join(row.rstrip().replace(" ", ".") for row in own)) for own in both),
+        )
 
     def slashes(self, layer: _Layer) -> list[_Layer]:
         """A space beside every '/' can be padding or gaps."""
@@ -229,8 +236,8 @@ class _Grammar(NamedTuple):
                 lines = [line[len(own) :] for line in layer.lines]
                 layers.append([""] * (layer.above - above) * has_top + lines)
             draws_edge = any(line[:1] in self.gaps for own in layers for line in own if line)
-            may_be_gaps = len(indent) != (drawn[0].closing or 0) and bool(indent) and not draws_edge
-            yield layers, Picture([], above, indent, may_be_gaps)
+            loose = 0 if draws_edge else max(len(indent) - (drawn[0].closing or 0), 0)
+            yield layers, Picture([], above, indent, loose)
 
     def fields(self, layers: list[list[str]], margins: Picture, is_spaced: bool) -> list[Picture]:
         """The pictures that the lines give when they are cut into fields."""
@@ -248,12 +255,12 @@ class _Grammar(NamedTuple):
 
         if filled and all(line.startswith("|") for line in filled):
             inner = cut(lambda line: self._row(re.sub(r"^\||\|$", "", line.strip()).split("|")))
-            return [inner._replace(indent_may_be_gaps=False)]
+            return [inner._replace(loose=0)]
         if filled and all(" | " in f" {line} " for line in filled):
-            return [cut(lambda line: self._row(line.split("|")), indent_may_be_gaps=False)]
+            return [cut(lambda line: self._row(line.split("|")), loose=0)]
         if any(map(_COMMAS.search, filled)):
             _refuse_commas_between_rows(filled)
-            return [cut(lambda line: self._row(_COMMAS.split(line)), indent_may_be_gaps=False)]
+            return [cut(lambda line: self._row(_COMMAS.split(line)), loose=0)]
         is_typed = self.words and " " in "".join(filled)  # Then leading tabs only indent.
         if "\t" in "".join(filled if is_typed else lines):
             pasted = cut(lambda line: self._row(line.split("\t")))

@@ -58,7 +58,7 @@ class Puzzle(OptionalMethods, ABC):
     source = ""
     expect: Mapping[str, int] = {}
     expect_apart: Mapping[str, int] = {}  # the same for the assemblies that come apart
-    notes: Sequence[str] = ()  # information about the file that changes no count
+    notes: Sequence[str] = []  # information about the file that changes no count
     origin: Origin | None = None
     aim: Aim | None = None
 

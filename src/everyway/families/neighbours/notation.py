@@ -25,6 +25,7 @@ def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str]
     has_words = any(len(words_in(row)) > 1 or row.endswith(",") for row in rows)
     has_words |= any(fold(row) in spelling or named(row) for row in rows if len(row) > 2)
     has_words |= all(fold(row) in spelling or named(row) for row in rows if row)
+    value = value if "\n" in value else value.replace(" / ", "/")
     pictures = readings(value, NO_HOLE[:-2], words=has_words)
 
     def holes_in(fields: Marks) -> Marks:

@@ -40,7 +40,7 @@ NO_COLOUR = "._-·・#?"
 def read_at(value: object, grid: Grid, name: str, board: Frame) -> Collection[Cell]:
     """The cells of a piece in the board's coordinates. They may lie off the board."""
     if is_list_of_cells(value):
-        return listed_cells(value, grid)
+        return listed_cells(value, grid, on=board)
     pictures = cell_pictures(value, grid, name, is_spaced=board.picture.is_spaced)
     return _laid_over(pictures, lambda own: cells_in(own, grid, name), board, board.marks)
 
@@ -124,15 +124,15 @@ def _shifts(picture: Picture, frame: Frame) -> Iterator[tuple[int, int]]:
     theirs, downs, rights = frame.picture, [0], [0]
     if picture.above != theirs.above:
         downs += range(1, min(picture.above, below) + 1)
-    if picture.indent_may_be_gaps and picture.indent != theirs.indent:
-        rights += range(1, min(len(picture.indent), beside) + 1)
+    if picture.loose and picture.indent != theirs.indent:
+        rights += range(1, min(picture.loose, beside) + 1)
         # Rows that are filled up with blanks to one length end where the frame does.
         length, *others = {len(row) for row in picture.rows}
         if not others and picture.width < length and frame.width - length in rights:
             rights = [frame.width - length]
     # A picture that is larger than the frame may draw the frame's own margins.
     downs += range(max(below, -theirs.above), 0)
-    rights += range(max(beside, -len(theirs.indent) * theirs.indent_may_be_gaps), 0)
+    rights += range(max(beside, -theirs.loose), 0)
     return product(downs, rights)
 
 

@@ -96,7 +96,7 @@ class PieceReader(NamedTuple):
         if "at" in entries:
             frame, cells = self.board, read_at(entries["at"], grid, name, self.board)
         else:
-            frame = read_shape(entries["shape"], grid, name)
+            frame = read_shape(entries["shape"], grid, name, self.board.picture)
             cells = frame.marks
         with place("colours"):
             colours, slip = read_colours(entries.get("colours", ""), grid, frame, cells)

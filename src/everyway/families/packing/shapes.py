@@ -24,9 +24,11 @@ from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.text import characters
 
+NO_PICTURE = Picture([])
 GAPS = ".0_-□·・◻⬜○"
 _SOLID = "#Xx*1■█◼⬛●×"
 _CIRCLES, _CROSSES = "○◯〇⭕", "×Xx✕✖❌"
+_SMALL_PICTURE = 16  # positions, below which a few cells in a corner are no surprise
 _HOW = "draw a cell as '#' and no cell as '.'"
 _SIZE = re.compile(r"\s*(\d{1,30})\s*[x×*]\s*(\d{1,30})(?:\s*[x×*]\s*(\d{1,30}))?\s*", re.I)
 
@@ -37,7 +39,7 @@ class Frame(NamedTuple):
     marks: Marks  # '#' for each cell, or '?' if it may stay empty
     height: int
     width: int
-    picture: Picture = Picture([])  # which has no layers unless the cells were drawn
+    picture: Picture = NO_PICTURE
 
 
 def frame_of(cells: Collection[Cell]) -> Frame:
@@ -46,16 +48,19 @@ def frame_of(cells: Collection[Cell]) -> Frame:
     return Frame(_solid(cells), rows + 1, columns + 1)
 
 
-def read_shape(value: object, grid: Grid, name: str | None = None) -> Frame:
-    """The piece of this name, or with no name the board."""
+def read_shape(
+    value: object, grid: Grid, name: str | None = None, style: Picture = NO_PICTURE
+) -> Frame:
+    """The piece of this name, or with no name the board. `style` is the board's picture."""
     if isinstance(value, str) and (size := _SIZE.fullmatch(without_style(value))):
         return frame_of(_box([int(side) for side in size.groups() if side], grid))
     if is_list_of_cells(value):
         return frame_of(listed_cells(value, grid, movable=name is not None))
-    pictures = cell_pictures(value, grid, name)
-    # Spaces between all marks are separators. As gaps they would leave no two cells touching.
-    spaced = [picture for picture in pictures if picture.is_spaced]
-    if spaced and grid is not HEX and len(spaced[0].fields(3)) > 2:
+    pictures = cell_pictures(value, grid, name, is_spaced=style.is_spaced)
+    # Spaces between all marks are separators, since as gaps they would leave no two cells touching.
+    # That is not sure of a piece like "# #", or of any piece if the board is drawn without them.
+    spaced = [picture for picture in pictures if picture.is_spaced and grid is not HEX]
+    if spaced and (style.is_spaced or (not style.layers and len(spaced[0].fields(3)) > 2)):
         pictures = spaced
     meanings = [cells_in(picture, grid, name) for picture in pictures]
     if grid is TRIANGLE and _may_point_either_way(pictures[0], meanings[0]):
@@ -148,7 +153,7 @@ def cells_in(picture: Picture, grid: Grid, name: str | None) -> Marks:
     if len({mark.lower() for mark in yes}) > 1:
         odd = min(yes, key=lambda mark: (mark == "#", mark not in _CROSSES))
         rival = [mark for mark in yes if mark != odd]
-    elif len(no) > 1 or (name is None and no == ["○"] and yes != ["●"] and yes):
+    elif len(no) > 1 or (name is None and no == ["○"] and yes != ["●"]):
         odd = min(no, key=lambda mark: mark == ".")
         rival = [*yes, odd]
     elif name is None and yes and yes[0] not in "#1" + _CIRCLES and _is_roomy(fields, yes, grid):
@@ -165,16 +170,19 @@ def _positions(fields: Marks, cell: Cell, grid: Grid) -> list[Cell]:
 
 
 def _is_roomy(fields: Marks, marks: Collection[str], grid: Grid) -> bool:
-    """Whether these marks leave a quarter of the picture free, which could be the real board."""
+    """Whether these marks leave so much of the picture free that this could be the real board."""
     marked = [cell for cell, mark in fields.items() if mark in marks]
-    return 3 * len(_positions(fields, marked[0], grid)) >= 4 * len(marked)
+    optional = [*fields.values()].count("?")
+    gaps = len(_positions(fields, marked[0], grid)) - len(marked) - optional
+    if optional and not gaps and {*marks} <= {*_CROSSES}:
+        return True
+    return 3 * gaps >= len(marked) or optional > 2 * len(marked)
 
 
 def _may_point_either_way(picture: Picture, cells: Marks) -> bool:
     """Whether the margins could move the triangles by one step, which turns each upside down."""
-    blanks = {len(picture.indent), picture.indent.count("\t")} if picture.indent_may_be_gaps else ()
-    draws_gaps = len(picture.fields()) > len(cells)
-    if not (any(count % 2 for count in blanks) or (picture.above and not draws_gaps)):
+    has_blanks = picture.is_spaced or "\t" in picture.indent or not all(map(all, picture.rows))
+    if not (picture.above or picture.loose % 2 or (picture.loose and has_blanks)):
         return False
     is_whole, other_is_whole = (_is_connected(own, TRIANGLE) for own in (cells, _shifted(cells)))
     return other_is_whole or not is_whole
@@ -226,8 +234,10 @@ def is_list_of_cells(value: object) -> bool:
     return isinstance(value, list | tuple) and any(isinstance(v, list | tuple) for v in value)
 
 
-def listed_cells(value: Any, grid: Grid, *, movable: bool = False) -> list[Cell]:
-    """Cells by their coordinates, as in JSON."""
+def listed_cells(
+    value: Any, grid: Grid, *, movable: bool = False, on: Frame | None = None
+) -> list[Cell]:
+    """Cells by their coordinates, as in JSON. They may lie `on` a board."""
     form = "[layer, row, column]" if grid.dimensions == 3 else "[row, column]"
     advice = f'a cell is {form}, and rows of 1 and 0 are written as text, "11/10"'
     for cell in value:
@@ -239,7 +249,10 @@ def listed_cells(value: Any, grid: Grid, *, movable: bool = False) -> list[Cell]
     if len(set(cells)) < len(cells):
         twice = next(a for a, b in pairwise(sorted(cells)) if a == b)
         raise InputError(f"the cell {list(twice)} is listed twice; {advice}")
-    if all(any(row) and set(row) <= {0, 1} for row in value):
+    # As rows, they would draw the whole board, or a shape with no empty row or column.
+    is_tight = all(map(any, [*value, *zip(*value, strict=True)]))
+    is_picture = (len(value), len(value[0])) == (on.height, on.width) if on else is_tight
+    if is_picture and all(any(row) and set(row) <= {0, 1} for row in value):
         rows = [(y, x) for y, row in enumerate(value) for x, bit in enumerate(row) if bit]
         texts = (spelt_out(_solid(own)) for own in (cells, rows))
         raise ambiguous("the lists could be cells, or rows of 1 and 0", texts)
@@ -261,15 +274,23 @@ def board_slips(board: Frame, grid: Grid, *, wraps: bool) -> Iterator[str]:
     """Says how the board's picture may be meant otherwise. A list of cells is never in doubt."""
     cells, rival, why = board.marks, list[Cell](), ""
     drawn = _positions(board.picture.fields(grid.dimensions), min(cells), grid)
-    gaps = [cell for cell in drawn if cell not in cells]
     if grid is SPHERE and drawn and (rival := _stacked_as_meant(board)):
         why = "these layers of balls, each in the hollows of the one below, make no pyramid"
-    elif len(gaps) >= max(3 * len(cells), 8) and "?" not in cells.values() and not wraps:
-        is_outline = _is_connected(cells, grid) and bounds(cells) == bounds(drawn)
-        rival, why = [] if is_outline else gaps, "the few marks could be the board, or obstacles"
+    elif _may_be_inside_out(cells, drawn, grid) and not wraps:
+        rival = [cell for cell in drawn if cell not in cells]
+        why = "the few marks could be the board, or obstacles on it"
     if rival:
         as_drawn = str([*map(list, sorted(cells))])
         yield str(ambiguous(why, [spelt_out(_solid(rival)), f"the cells as drawn, {as_drawn}"]))
+
+
+def _may_be_inside_out(cells: Marks, drawn: Collection[Cell], grid: Grid) -> bool:
+    """Whether the cells look like obstacles: they are few, and are no outline of the picture."""
+    if len(drawn) < 4 * len(cells) or "?" in cells.values():
+        return False
+    (first, last), corners = bounds(cells), bounds(drawn)
+    is_outline = (first, last) == corners and _is_connected(cells, grid)
+    return not is_outline and (last != corners[1] or len(drawn) >= _SMALL_PICTURE)
 
 
 def _stacked_as_meant(board: Frame) -> list[Cell]:
