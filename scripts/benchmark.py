@@ -78,7 +78,11 @@ def solvers(arguments):
     cpsat, dfs = (measure(count, "six-colours", backend=name) for name in ("cpsat", "dfs"))
     versus("Neighbours in six colours, `cpsat`", cpsat, "`dfs`", dfs, 50)
     for name in ("tetromino", "neighbours"):
-        memory(f"`enumerate {name}`, with start-up", measure(command, "enumerate", name), 300)
+        memory(
+            f"`scripts/enumerate.py {name}`, with start-up",
+            measure(command, "enumerate", name, "--backend", "cpsat"),
+            300,
+        )
     row(
         "Start-up: `count mutilated-chessboard`",
         f"{measure(command, 'count', 'mutilated-chessboard').seconds:.3g} s",

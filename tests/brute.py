@@ -345,15 +345,34 @@ def room(going, still, way):
     return min((distance - 1 for distance in distances if distance > 0), default=math.inf)
 
 
-def slides_in(piece, others):
-    return any(room(piece, frozenset().union(*others), way) == math.inf for way in WAYS)
+def can_be_laid(piece, others, grid="cube", table=0):
+    """Whether it has a straight way in that is not from below, and then rests on something."""
+    laid = frozenset().union(*others)
+    if grid == "cube":
+        is_free = any(room(piece, laid, way) == math.inf for way in WAYS if way[0] >= 0)
+        rests = not laid.isdisjoint(shifted(piece, (-1, 0, 0)))
+    else:
+        pairs = [(a, b, aside(a, b)) for a in piece for b in laid]
+        is_free = not any(b[0] > a[0] and distance < 1 for a, b, distance in pairs)
+        rests = any(b[0] == a[0] - 1 and distance < 1 for a, b, distance in pairs)
+    return is_free and (rests or min(piece)[0] == table)
+
+
+def aside(a, b):
+    """The distance between two balls as seen from above."""
+    return math.dist(*([row + layer / 2, column + layer / 2] for layer, row, column in (a, b)))
+
+
+def is_an_order(pieces, *rules):
+    return all(can_be_laid(piece, pieces[:n], *rules) for n, piece in enumerate(pieces))
 
 
 @cache
-def can_be_built(pieces):
-    """Whether the set of pieces has an order in which each slides straight in. It tries all."""
+def can_be_built(pieces, *rules):
+    """Whether the set of pieces has an order in which each can be laid. It tries all."""
     return not pieces or any(
-        slides_in(last, pieces - {last}) and can_be_built(pieces - {last}) for last in pieces
+        can_be_laid(last, pieces - {last}, *rules) and can_be_built(pieces - {last}, *rules)
+        for last in pieces
     )
 
 

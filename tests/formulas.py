@@ -64,7 +64,8 @@ class RandomModel:
             verb = rng.choice(
                 ["minimise", "minimize"] if self.sign == 1 else ["maximise", "maximize"]
             )
-            getattr(self.model, verb)(self.objective(self.variables))
+            nothing = next(iter(self.variables.values()))  # A plain number is no objective.
+            getattr(self.model, verb)(self.objective(self.variables) + 0 * nothing)
 
     def declare(self, name):
         values, shown = self.ranges[name], name in self.shown

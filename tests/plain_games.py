@@ -108,6 +108,7 @@ class Drawn(NamedTuple):
         symmetries = [
             everyway.Symmetry(lambda fact, to=to: (to[fact[0]], fact[1]), mirror)
             for to, mirror in self.motions
+            if to != sorted(to)
         ]
         return everyway.Custom(game, symmetries=symmetries)
 

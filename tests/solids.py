@@ -3,6 +3,7 @@
 from itertools import product
 
 from hypothesis import strategies as st
+from strategies import picture
 
 import everyway
 
@@ -15,6 +16,11 @@ def cubes(board, pieces, **keys):
 
 def listed(cells):
     return [list(cell) for cell in sorted(cells)]
+
+
+def drawn(cells):
+    """A picture, for cells whose list could pass for rows of 1 and 0."""
+    return picture(dict.fromkeys(cells, "#"))
 
 
 def spare(*size):

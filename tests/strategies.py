@@ -192,7 +192,7 @@ def marble_games(draw):
     holes = {}
     for row, column in product(range(rows), range(columns)):
         twin = holes.get((row, columns - 1 - column)) if mirrored else None
-        holes[row, column] = twin or rng.choice(colours * 2 + "X.")
+        holes[row, column] = twin or rng.choice(colours * 2 + "Z.")
     holes = {hole: colour for hole, colour in holes.items() if colour != "."}
     assume(holes)
     marbles = {
@@ -245,6 +245,7 @@ def symmetric_models(draw):
         (ring(lambda i: 1 - i), False),
     ]
     generators = rng.sample(offered, rng.randint(1, 2))
+    assume(all(image != ring(lambda i: i) for image, _ in generators))
     constraints = set()
     for _ in range(rng.randint(0, 3)):
         chosen = rng.sample(variables, rng.randint(2, min(len(variables), 4)))
@@ -269,8 +270,7 @@ def symmetric_models(draw):
 
 def model_puzzle(variables, constraints, shown):
     model = everyway.Model()
-    for variable in range(1, variables + 1):
-        model.variable(variable, shown=variable in shown)
+    made = {n: model.variable(n, shown=n in shown) for n in range(1, variables + 1)}
     for literals, low, high in constraints:
-        model.between(low, high, literals)
+        model.between(low, high, [made[n] if n > 0 else ~made[-n] for n in literals])
     return everyway.Custom(model)

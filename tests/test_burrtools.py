@@ -164,12 +164,13 @@ def test_counts_that_are_not_final_are_not_verified(run, write):
         run("verify", write(text, "a.xmpuzzle")).refused("no expected counts")
 
 
-def test_like_shapes_are_told_apart_to_match_the_stored_count(run, write):
+def test_like_shapes_that_are_listed_apart_stay_apart(run, write):
     text = stored(cubes("1x1x4", {"dot": "#", "bar": "##"}), assemblies=3, solutions=3)
     text = text.replace('<shape id="0" count="1" />', '<shape id="0" count="1" />' * 2)
     path = write(text, "a.xmpuzzle")
-    ran = run("verify", path)
-    assert counts(everyway.count(path)) == (3, 2, 2) and ran.code == 0 and "told apart" in ran.err
+    for own in (path, write(everyway.export(path, "toml"))):
+        assert counts(everyway.count(own)) == (6, 3, 3)
+    assert run("verify", path)[::2] == (0, "")
 
 
 def test_a_stored_analysis_gets_a_note_unless_it_is_taken_apart(run, write):

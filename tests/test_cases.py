@@ -1,5 +1,7 @@
 """Small files that are easy to misread, each with its right result. Counts are `all`."""
 
+import re
+
 import pytest
 from support import ROOT
 
@@ -28,6 +30,15 @@ CASES = ROOT / "tests/cases"
         "cnf-comment-ind.cnf": 3,
         "pieces-in-letters.toml": 16,
         "pieces-as-coordinates.toml": 16,
+        "maru-batsu.toml": 46,
+        "nb-initials.toml": 13,
+        "colour-word.toml": 2,
+        "like-pieces-colour-key.toml": 4,
+        "bt-twin-shapes.xmpuzzle": 6,
+        "eight-0.toml": 40,
+        "eight-array.toml": 40,
+        "cnf-c-show.cnf": 3,
+        "pcnf-vp.cnf": 5,
     }.items(),
 )
 def test_read_right(name, expected, run):
@@ -35,22 +46,41 @@ def test_read_right(name, expected, run):
     assert (ran.json["all"], ran.err) == (expected, "")
 
 
-@pytest.mark.parametrize(
-    "name, expected, words",
-    [
-        ("and-keyword.py", 8, ["line 8", "write &"]),
-        ("colours-leading-space.toml", 10, ["leading spaces"]),
-        ("maru-batsu.toml", 46, ["'○' as cells", "'×' as gaps"]),
-        ("nb-initials.toml", 13, ["'R' was read as red"]),
-        # The manual promises these readings, although the author meant another.
-        ("x-means-blocked.toml", 1, ["'X' as cells"]),
-        ("x-among-hashes.toml", 95, ["'X' and '#' as cells"]),
-        ("colour-word.toml", 1, ["A and B are alike"]),
-    ],
-)
-def test_read_with_a_note(name, expected, words, run):
-    ran = run("count", CASES / name, "--format", "json")
-    assert ran.json["all"] == expected and all(word in ran.err for word in [name, *words])
+# Each file, a part of it, what the refusal says to write in its place, and the count that gives.
+MENDED = [
+    ("and-keyword.py", " and ", "&", 6),
+    ("bool-or.py", " or ", "|", 6),
+    ("int-if-in-set.py", r"if x in.*\n.*", "m.implies((x == 1) | (x == 2), y == 1)", 15),
+    ("bool-if-a-eq-b.py", r"if a == b.*\n.*", "m.implies(a == b, c)", 6),
+    ("plain-number.py", r"(?<=c, )1", "True", 4),
+    ("game-range-choice.py", r"range\(2\)", "set(range(0, 2))", 1),
+    ("game-misspelt.py", '"opened"', "'open'", 1),
+    ("x-means-blocked.toml", '(?s)""".*"""', '"..###/#####/#####/#####"', 41),
+    ("x-among-hashes.toml", '(?s)""".*"""', '"..###/#####/#####/#####"', 41),
+    ("board-hash-and-x.toml", '(?s)""".*"""', '"..##/####/####/####"', 18),
+    ("board-slash-space2.toml", '"####/.*', '"####/####/####/####"', 36),
+    ("colours-leading-space.toml", '"  b/ b"', '"..b/.b."', 10),
+    ("cube-layers-flat.toml", '"##/.*', '["##/##", "##/##"]', 9),
+    ("pyramid-top-down.toml", r'\["#".*', '["###/###/###", "##./##./...", "#../.../..."]', 128),
+    ("piece-lists-rows.toml", r"\[\[.*\]\]", '"##/#."', 2),
+    ("neighbours-typo.toml", "rde", "red", 4),
+    ("neighbours-x-gap.toml", "(?<=/)x", ".", 6),
+    ("rush-x-wall.toml", "x(?=/)", "#", 1),
+    ("dlx-hash-comment.dlx", "#", "//", 1),
+]
+
+
+@pytest.mark.parametrize("name, slip, mended, expected", MENDED, ids=[row[0] for row in MENDED])
+def test_a_refusal_says_how_to_get_the_count_that_was_meant(
+    name, slip, mended, expected, run, write
+):
+    advice = "implies(" if "implies" in mended and "|" not in mended else mended
+    run("count", CASES / name).refused(name, "(x == 1) | (x == 2)" if "(x" in mended else advice)
+    with pytest.raises(everyway.InputError):
+        everyway.count(CASES / name)
+    text = re.sub(slip, mended, (CASES / name).read_text())
+    ran = run("count", write(text, name), "--format", "json")
+    assert (ran.json["all"], ran.err) == (expected, "")
 
 
 @pytest.mark.parametrize(
@@ -62,7 +92,7 @@ def test_read_with_a_note(name, expected, words, run):
         ("bt-unused-empty.xmpuzzle", 1, ""),
         ("bt-control-char.xmpuzzle", 1, ""),
         ("bt-painted-piece.xmpuzzle", 1, "counts 2 assemblies here, since it counts each way"),
-        ("bt-twin-shapes.xmpuzzle", 2, "counts 3 assemblies here, since it tells like shapes"),
+        ("bt-twin-shapes.xmpuzzle", 3, ""),
     ],
 )
 def test_distinct(name, distinct, note, run):
@@ -74,6 +104,10 @@ def test_distinct(name, distinct, note, run):
     "name, words",
     [
         ("weighted-sum.py", ["line 8", "the operator *"]),
+        ("value-symmetry-wrong-type.py", ["line 8", "symmetry 1 moves no fact"]),
+        ("piece-letter.toml", ["pieces.P", '"#" or "###/##."']),
+        ("piece-colour-typo.toml", ["pieces.A", "unknown colour 'bleu'"]),
+        ("open-below.toml", ["pieces.open", "above [pieces]"]),
         ("cnf-multiplier.cnf", ["line 4", "multipliers"]),
         ("dlx5-cost.dlx", ["line 2", "costs"]),
         ("no-zeros.cnf", ["line 3", "the zero that ends each clause is missing"]),
@@ -121,4 +155,4 @@ def test_dfs_keeps_to_its_memory_in_a_deep_search(run):
 def test_a_row_of_dashes_in_a_table():
     rows = ["|#|#|#|", "|#|#|#|", "|-|-|-|", "|#|#|#|"]
     puzzle = everyway.packing("\n".join(rows), {"M": {"shape": "#", "count": "any"}})
-    assert {row for row, _ in puzzle.spec.cells} == {0, 1, 3} and "read as gaps" in puzzle.notes[0]
+    assert {row for row, _ in puzzle.spec.cells} == {0, 1, 3}

@@ -66,7 +66,7 @@ def test_code_runs_only_if_it_is_named(run, write, tmp_path):
     run("certify", write(source, "mine.py"), "--set", "n=6", "-o", "proof")
     os.remove("ran")
     run("check", "proof").refused("--model")
-    run("check", "proof", "--model", "queens").refused("not the same", code=1)
+    run("check", "proof", "--model", "langford").refused("langford", "not the same", code=1)
     assert not os.path.exists("ran")
     assert run("check", "proof", "--model", "mine.py", "--format", "json").json["all"] == 4
 

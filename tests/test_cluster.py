@@ -94,7 +94,13 @@ def test_sums_routes_and_optima(cluster):
 def test_a_lost_scheduler_gives_no_count(cluster):
     cluster.workers(1)
     with start(
-        "enumerate", "pentominoes", "--scheduler", cluster.address, "--format", "jsonl"
+        "enumerate",
+        "pentominoes",
+        "--backend=cpsat",
+        "--scheduler",
+        cluster.address,
+        "--format",
+        "jsonl",
     ) as process:
         process.stdout.readline()
         cluster.client.close()

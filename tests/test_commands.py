@@ -19,7 +19,7 @@ TWINS = 'family = "packing"\nboard = "2x2"\n[pieces]\nD = { shape = "##", count 
 
 def test_json(run):
     found = run("enumerate", "tetromino", "--format", "json").json
-    head = {"puzzle": "tetromino", "backend": "cpsat", "complete": True, "stop": "exhausted"}
+    head = {"puzzle": "tetromino", "backend": "native", "complete": True, "stop": "exhausted"}
     assert found.items() >= (head | {"all": 3106, "rotations": 1566, "distinct": 783}).items()
     assert sum(solution["orbit"] for solution in found["solutions"]) == 3106
     cells = sorted(cell for piece in found["solutions"][0]["pieces"] for cell in piece["cells"])
@@ -54,7 +54,7 @@ def test_marbles_are_shown_move_by_move(run):
 
 def test_wide_names_stay_aligned():
     (solution, *_) = everyway.solutions(
-        everyway.neighbours("赤 blue x\nblue 赤 x", {"白": 1, "blue": 0})
+        everyway.neighbours("赤 blue x\nblue 赤 x", {"白": 1, "blue": 0, "x": 0})
     )
     rows = str(solution).split("\n")[1:3]
     assert len({wcswidth(row[: row.rindex("x")] if "x" in row else "") for row in rows} - {0}) == 1

@@ -2,12 +2,12 @@ import re
 import shlex
 
 import pytest
-from support import ROOT
+from support import ROOT, long_but_last
 
 import everyway
 from everyway.cli.arguments import COMMANDS
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
@@ -41,10 +41,25 @@ def test_the_readme_takes_the_fast_path(run, write):
     assert "724 in all" in searches[2].out and "256 in all" in searches[3].out
 
 
-def test_the_page_on_solids(run):
-    (commands,) = blocks("docs/solids.md", "sh")
-    for line in commands.splitlines():
-        assert run(*line.partition("#")[0].split()[1:]).code == 0
+# It takes a minute. The tests of calendars cover dice.
+TOO_LONG = "calendar genius-square"
+
+
+@pytest.mark.parametrize(
+    "page", long_but_last(["design", "pictures", "games", "tutorial", "certificates", "solids"])
+)
+def test_the_commands_of_a_page_give_the_figures_in_their_comments(page, run, write):
+    if page == "tutorial":
+        write(blocks("docs/tutorial.md", "python")[0], "mine.py")
+    for line in "".join(blocks(f"docs/{page}.md", "sh")).splitlines():
+        if TOO_LONG not in line:
+            ran = run(*shlex.split(line, comments=True)[1:])
+            said = re.findall(r"\d+", (ran.out + ran.err).replace(",", ""))
+            figures = re.findall(r"\d+", line.partition("  # ")[2].replace(",", ""))
+            assert ran.code == 0 and set(figures) <= set(said), line
+
+
+def test_the_page_on_solids_quotes_its_result(run):
     last_line = run("count", "sheaf", "--take-apart").out.splitlines()[-1]
     assert last_line in (ROOT / "docs/solids.md").read_text()
 

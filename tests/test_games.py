@@ -15,6 +15,7 @@ from everyway.backends import native
 from everyway.backends.dfs.layers import Layers
 from everyway.backends.native.states.graph import Packed
 from everyway.search import playing
+from everyway.support import limits
 
 EXPLORERS = ["native", "dfs"]
 
@@ -367,11 +368,11 @@ def test_labels_that_clash_only_far_from_the_start(backend):
         everyway.count(Custom(game), backend=backend)
 
 
-def test_a_function_is_no_way_to_set_a_value():
-    game, notes = counter(2), []
-    game.move("up", {}, {"n": lambda n: n + 1})
-    everyway.count(game, on_note=notes.append)
-    assert "a function was read as a value of 'n'" in notes[0]
+@pytest.mark.parametrize("value", [lambda n: n + 1, abs, (n for n in (0, 1))])
+def test_a_function_is_no_value(value):
+    for needs, sets in (({}, {"n": value}), ({"n": value}, {}), ({"n": {0, value}}, {})):
+        with pytest.raises(InputError, match="move 'up': the value of 'n' is a function"):
+            counter(2).move("up", needs, sets)
 
 
 def test_a_hint_takes_a_move_as_it_prints_it():
@@ -386,10 +387,52 @@ def test_a_hint_takes_a_move_as_it_prints_it():
         everyway.hint(game, ["Rest"])
 
 
-def test_a_value_that_a_place_never_has_is_pointed_out():
-    game = counter(2)
-    game.move("skip", {"n": "0"}, {"n": 2})
-    assert "'skip' is never legal: 'n' is never '0'" in Custom(game).notes[0]
-    game.goals.clear()
-    game.goal({"n": frozenset({1, 2})})
-    assert "'n' is never frozenset({1, 2})" in everyway.count(Custom(game)).reason
+def door():
+    game = Game({"door": "shut", "n": 0})
+    game.move("open", {"door": "shut"}, {"door": "open", "n": 1})
+    game.goal({"door": "open"})
+    return game
+
+
+@pytest.mark.parametrize(
+    "needs, advice",
+    [
+        ({"n": "0"}, "did you mean 0"),
+        ({"door": "Open"}, "did you mean 'open'"),
+        ({"door": {"shut", "opened"}}, "did you mean 'open'"),
+        ({"door": "closed"}, "its values are"),
+        ({"door": True}, "its values are"),
+        ({"n": (0, 1)}, "written as a set"),
+        ({"n": frozenset({1, 2})}, "written as a set"),
+        ({"n": range(5, 7)}, "written as a set"),
+    ],
+)
+def test_a_need_or_a_goal_that_is_plainly_a_slip(needs, advice):
+    with_move, with_goal = door(), door()
+    for label in "ab":
+        with_move.move(label, needs, {})
+    with_goal.goal(needs)
+    for game in (with_move, with_goal):
+        with pytest.raises(InputError, match=rf"line \d+: the .* which it never is; .*{advice}"):
+            everyway.count(game)
+
+
+def test_moves_from_a_loop_may_never_apply_and_a_goal_may_be_out_of_reach():
+    game = door()
+    for state in ("shut", "ajar", "locked"):
+        game.move(f"knock when {state}", {"door": state}, {})
+    for n in range(5, 8):
+        game.move(f"reset {n}", {"n": n}, {"n": 0})
+    assert everyway.count(game).all == 1
+    game = Game({"n": 0})
+    game.goal({"n": 7})
+    assert "'n' is never 7" in everyway.count(game).reason
+
+
+def test_a_game_past_a_limit_is_refused_as_it_is_declared(monkeypatch):
+    monkeypatch.setattr(limits, "VARIABLES", 10)
+    game = Game({"n": 0})
+    for n in range(1, 10):
+        game.move(n, {}, {"n": n})
+    with pytest.raises(InputError, match="move 10: too many values of all places"):
+        game.move(10, {}, {"n": 10})

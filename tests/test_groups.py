@@ -8,7 +8,7 @@ from math import comb, factorial
 import numpy
 import pytest
 from formulas import VERBS, RandomModel
-from hypothesis import given
+from hypothesis import assume, given
 from strategies import randoms
 from support import MODEL_BACKENDS, backends_for, counts
 
@@ -64,6 +64,7 @@ def symmetric_puzzle(rng):
         },
         "full": {frozenset(orbit(s, images)) for s in found},
     }
+    assume(all(order != sorted(order) for order, _ in moves))
     return Custom(model, symmetries=[Symmetry(o.__getitem__, m) for o, m in moves]), classes
 
 
@@ -135,7 +136,7 @@ def test_past_the_limit_all_is_still_counted(run, write):
 
 def test_a_false_symmetry_is_refused_in_a_large_group():
     puzzle = lamps(9, 2)
-    puzzle.model().any_of([puzzle.model().numbers["lamp", 0]])
+    puzzle.model().add_clause([puzzle.model().numbers["lamp", 0]])
     with pytest.raises(InputError, match="a symmetry is not one"):
         everyway.count(puzzle)
 
@@ -156,6 +157,7 @@ def test_only_true_symmetries_are_proven(rng):
         made.variables = {name: variables[exchange.get(name, name)] for name in variables}
         check = getattr(made, made.rng.choice(VERBS))()
         made.checks.append(lambda x, c=check, e=exchange: c({n: x[e.get(n, n)] for n in x}))
+    assume(any(swap.get(x, x) != x for x in map(model.labels.__getitem__, model.shown)))
     puzzle = Custom(model, symmetries=[Symmetry(lambda label: swap.get(label, label))])
     found, _ = made.solutions()
     if Decoder(puzzle, None, Deadline()).proven:
@@ -215,11 +217,20 @@ def test_a_cell_is_found_anywhere_in_a_label(label):
     assert counts(everyway.count(puzzle)) == (9, 3, 3) and not puzzle.notes
 
 
-def test_a_symmetry_that_moves_nothing_gets_a_note_and_a_wrong_one_its_line(run, write):
+def test_a_symmetry_that_moves_nothing_or_is_wrong_is_refused(run, write):
     source = (
         "from everyway import *\ndef puzzle():\n m = Model(); m.variable('a1'), m.variable('b1')\n"
     )
     ran = run("count", write(source + " return Custom(m, symmetries=board_symmetries(2))", "s.py"))
-    assert ran.code == 0 and "symmetry 1 moves no fact" in ran.err and "'a1'" in ran.err
+    ran.refused("s.py: line 4", "symmetry 1 moves no fact", "'a1'")
     path = write(source + " return Custom(m, symmetries=[Symmetry(lambda x: x.upper())])", "s.py")
     run("count", path).refused("s: line 4: a symmetry maps 'a1' to 'A1'")
+
+
+@pytest.mark.parametrize("rows, columns, distinct", [(1, 1, 2), (3, 1, 6), (1, 3, 6)])
+def test_ready_made_symmetries_may_have_nothing_to_move(rows, columns, distinct):
+    model = Model()
+    for cell in product(range(rows), range(columns)):
+        model.integer(cell, 0, 1)
+    symmetries = [*everyway.board_symmetries(rows, columns), *everyway.value_symmetries([0])]
+    assert everyway.count(Custom(model, symmetries=symmetries)).distinct == distinct

@@ -33,7 +33,7 @@ def formula(rng, depth):
 @given(randoms)
 def test_operators_mean_what_they_say(rng):
     (model, variables), condition, consequence = fresh(), formula(rng, 3), formula(rng, 2)
-    negate = rng.choice([operator.invert, operator.neg, lambda x: -1 * x, lambda x: 0 - x])
+    negate = rng.choice([operator.invert, operator.neg, lambda x: -1 * x])
     model.implies(condition(variables, negate), consequence(variables, negate))
     expected = [
         tuple(name for name, value in zip(NAMES, values, strict=True) if value)
@@ -41,7 +41,6 @@ def test_operators_mean_what_they_say(rng):
         if consequence(values, operator.not_) or not condition(values, operator.not_)
     ]
     assert sorted(s.facts for s in everyway.solutions(Custom(model))) == sorted(expected)
-    assert not model.notes
 
 
 @pytest.mark.parametrize(
@@ -54,9 +53,21 @@ def test_operators_mean_what_they_say(rng):
         (lambda m, a, b: m.any_of([a >> b]), "operator >>"),
         (lambda m, a, b: m.any_of([a % 2]), "operator %"),
         (lambda m, a, b: m.any_of([a & 1]), "operator &"),
-        (lambda m, a, b: m.any_of([not a]), "not False"),
+        (lambda m, a, b: m.any_of([not a]), "tested for truth"),
         (lambda m, a, b: m.require(not a), "write &, | and ~"),
         (lambda m, a, b: m.any_of([a]) if a | b else None, "tested for truth"),
+        (lambda m, a, b: a and b, "variable 'a' cannot be tested for truth"),
+        (lambda m, a, b: max(a, b), "tested for truth"),
+        (lambda m, a, b: 1 if a == 1 else 0, "tested for truth"),
+        (lambda m, a, b: 1 if a == b else 0, "tested for truth"),
+        (lambda m, a, b: 1 if ~a != ~b else 0, "tested for truth"),
+        (lambda m, a, b: b in [a, b], "tested for truth"),
+        (lambda m, a, b: [a, b][a], "as a number or an index"),
+        (lambda m, a, b: int(a), "as a number or an index"),
+        (lambda m, a, b: float(a), "as a number or an index"),
+        (lambda m, a, b: abs(a), "operator abs"),
+        (lambda m, a, b: m.any_of([a, 2]), "True or False for a constant"),
+        (lambda m, a, b: m.implies(1, a), "True or False for a constant"),
         (lambda m, a, b: m.at_most(a, [b]), "not a variable"),
         (lambda m, a, b: m.between(0, a, [b]), "not a variable"),
         (lambda m, a, b: m.at_most(2, {a: 2, b: 1}), "dict of weights"),
@@ -73,34 +84,17 @@ def test_the_rest_is_refused_by_name(mistake, words):
         mistake(model, a, b)
 
 
-@pytest.mark.parametrize(
-    "doubtful, words",
-    [
-        (lambda a, b: a and b, "tested for truth"),
-        (lambda a, b: max(a, b), "compared by its number"),
-        (lambda a, b: b if a == 1 else ~b, "compared by its number"),
-        (lambda a, b: [a, b][a], "stood for its number"),
-        (lambda a, b: 2, "plain number 2"),
-    ],
-)
-def test_what_python_decides_gets_a_note_with_its_line(doubtful, words):
-    model, (a, b, *_) = fresh()
-    model.any_of([doubtful(a, b)])
-    (note,) = Custom(model).notes
-    assert words in note and "test_literals.py: line " in note
-
-
 def test_variables_still_serve_as_keys_and_in_copies_of_their_model():
     model, (a, b, c, _) = fresh()
-    assert {a: "x"}[~-a] == "x" and b in [a, b] and c not in {a, b} and len({a, ~~a}) == 1
+    assert {a: "x"}[~-a] == "x" and b in {a, b} and c not in {a, b} and len({a, ~~a}) == 1
+    assert len({~a, ~b, a, b, 1, 2, -2, fresh()[1][0]}) == 8
     twin = copy.deepcopy(model)
     twin.any_of({a, b})
-    assert [everyway.count(Custom(m)).all for m in (model, twin)] == [16, 12] and not twin.notes
+    assert [everyway.count(own).all for own in (model, twin)] == [16, 12]
 
 
-def test_notes_reach_whoever_names_a_file(write):
-    source = "from everyway import Model\ndef puzzle(n=1):\n m = Model()\n"
-    path, notes = write(source + " m.any_of([m.variable(0) or 0])\n return m", "or.py"), []
-    everyway.count(path, on_note=notes.append)
-    list(everyway.sweep(path, "n", [1], on_note=notes.append))
-    assert len(notes) == 2 and all("or.py: line 4" in note for note in notes)
+def test_integers_and_sums_are_unhashable_in_pythons_own_sense():
+    x = Model().integer("x", 1, 3)
+    for expression in (x, x + 1, x == 1):
+        with pytest.raises(TypeError, match="unhashable"):
+            hash(expression)

@@ -74,8 +74,8 @@ def test_symmetry_with_helpers():
     "mistake, message",
     [
         (lambda model: model.variable("x"), "two variables have the label"),
-        (lambda model: model.at_most(1, [1, 1]), "same literal twice"),
-        (lambda model: model.at_most(1, [7]), "another model"),
+        (lambda model: model.at_most(1, [model.variable("y")] * 2), "same literal twice"),
+        (lambda model: model.at_most(1, [1]), "True or False for a constant"),
         (lambda model: model.at_most(1, ["x"]), "takes this model's variables"),
         (lambda model: model.at_most(0.5, [1]), "whole numbers"),
     ],

@@ -40,7 +40,7 @@ def test_without_time_there_would_be_3234_colourings():
         timeless.variable(timed.labels[variable])
     for literals, low, high in timed.constraints:
         if max(map(abs, literals)) <= timeless.variables:
-            timeless.between(low, high, literals)
+            timeless.add_constraint(low, high, literals)
     assert everyway.count(everyway.Custom(timeless)).all == 3234
 
 

@@ -87,7 +87,28 @@ def test_a_mirror_that_swaps_twins_is_a_symmetry():
 def test_copies_under_two_names_are_one_piece():
     puzzle = everyway.packing("2x2", {"a": "##", "b": "#/#"})
     assert everyway.count(puzzle).all == 2
-    assert "a and b are alike" in puzzle.notes[0]
+    assert not puzzle.notes
+
+
+@pytest.mark.parametrize(
+    "pieces, expected",
+    [
+        ({"red": "##", "blue": "##"}, 4),
+        ({"red": "##", "red2": "##"}, 2),
+        ({"blue": "##", "light blue": "##"}, 4),
+        ({"purple": "##", "violet": "##"}, 4),
+        ({"red": "##", "D": "##"}, 4),
+        ({"grey": "##", "D": {"shape": "##", "colour": "Gray"}}, 2),
+        ({"A": {"shape": "##", "colour": "#000001"}, "B": {"shape": "##", "colour": "#000002"}}, 4),
+    ],
+)
+def test_like_shapes_of_different_colours_stay_apart(pieces, expected, write):
+    puzzle = everyway.packing("2x2", pieces)
+    exported = (
+        write(everyway.export(puzzle, "toml")),
+        write(everyway.export(puzzle, "xmpuzzle"), "a.xmpuzzle"),
+    )
+    assert [everyway.count(own).all for own in (puzzle, *exported)] == [expected] * 3
 
 
 def test_a_board_in_two_parts():

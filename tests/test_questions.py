@@ -50,8 +50,8 @@ def test_a_calendar_counts_each_date_as_open_does(rng):
         rim=frozenset(rng.choice([[], ["M"], kept])),
     )
     label_of, rows = {cell: name for name, cell in cell_of.items()}, {}
-    for cell in sorted(data.board):
-        rows.setdefault(cell[0], []).append(label_of.get(cell, "."))
+    for row, last in dict(sorted(data.board)).items():
+        rows[row] = [label_of.get((row, column), ".") for column in range(last + 1)]
     puzzle = packing_puzzle(data, labels="/".join(map(" ".join, rows.values())))
     found = everyway.calendar(puzzle).counts
     assert set(found) == set(product(*kinds))

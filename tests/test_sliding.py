@@ -131,9 +131,11 @@ def test_a_picture_however_it_is_typed(start):
         ("AAB/C.B", "#../.C.", ["goal: row 1, column 1", "no wall"]),
         ("AA#/C..", "..C/...", ["'C' lies on a wall"]),
         ("A.A/C..", ".../.C.", ["start: row 1, column 3", "not joined"]),
-        ("AAB/C B", ".../.C.", ["start: row 2, column 2", "blank"]),
+        ("AA./C B", ".../.C.", ["start: row 2, column 2", "blank"]),
         ("AAB/C.", ".../.C.", ["start: row 2 has 2 cells"]),
-        ("123/450", "123/405", ["start", "'0' would be a piece"]),
+        ("123/4_0", "123/40_", ["start", "'0' or '_' could be the empty cell"]),
+        ("12/30", "1./.0", ["goal: row 2, column 2", "unknown piece '0'"]),
+        ("AB/CD", "A./..", ["start", "no cell is empty"]),
         ("AAo/ooo", ".../.AA", ["'o' would be a piece"]),
         ("1 2/3 4", "1 2/4 3", ["'4' would be a piece"]),
         ("AB/⬜C", "../A.", ["'⬜' would be a piece"]),
@@ -148,9 +150,30 @@ def test_bad_pictures(start, goal, words, run, write):
     ran.refused("puzzle.toml", *words)
 
 
-@pytest.mark.parametrize("start", ["Axx/...", "A⬛./...", "A_./..."])
-def test_a_piece_that_looks_like_a_wall_or_a_blank_is_pointed_out(start):
-    assert f"{start[1]!r} was read as a piece" in sliding(start, "..A/...").notes[0]
+@pytest.mark.parametrize("start", ["Axx/...", "A⬛./...", "A_./...", "A+./...", "Ao./..."])
+def test_a_piece_that_looks_like_a_wall_or_a_blank_is_refused(start):
+    with pytest.raises(everyway.InputError, match="column 2: .* could be a piece, an empty cell"):
+        sliding(start, "..A/...")
+
+
+def test_a_cross_that_the_goal_moves_is_a_piece():
+    assert everyway.count(sliding("XX./...", ".../.XX")).optimum == 1
+
+
+@pytest.mark.parametrize(
+    "start, goal",
+    [
+        ("123/405", "123/450"),
+        ("123/4_5", "123/45."),
+        ("123/4 5", "123/45 "),
+        ("1,2,3\n4,,5", "1,2,3\n4,5,"),
+        ("1\t2\t3\n4\t\t5", "1\t2\t3\n4\t5\t"),
+        ("1 2 3\n4   5", "1 2 3\n4 5 0"),
+        ([[1, 2, 3], [4, 0, 5]], [[1, 2, 3], [4, 5, ""]]),
+    ],
+)
+def test_the_blank_where_no_dot_is_drawn(start, goal):
+    assert sliding(start, goal).spec == sliding("123/4.5", "123/45.").spec
 
 
 def test_a_cell_may_be_a_word():

@@ -70,3 +70,57 @@ def test_a_checkpoint_with_assemblies_that_are_yet_to_be_taken_apart(tmp_path):
     search = everyway.solutions("soma", take_apart=True, checkpoint=path)
     assert len({solution.facts for solution in search}) == search.result.assemblies == 240
     assert search.result.complete and search.result.resumed_fraction > 0
+
+
+REFUSED = ROOT / "tests/stored/2/refused"
+
+
+def corrected(name, slip, mended, write):
+    (stored,) = (REFUSED / name).glob("puzzle.*")
+    with pytest.raises(everyway.InputError):
+        everyway.load(stored)
+    return write(stored.read_text().replace(slip, mended), f"fixed{stored.suffix}")
+
+
+@pytest.mark.parametrize(
+    "name, slip, mended, wrong, expected",
+    [
+        ("proof-crosses", "X", "#", "?", 36),
+        ("proof-wall", "Ax", "AB", "A#", 1),
+        ("proof-either", "a or b", "a", "a | b", 3),
+    ],
+)
+def test_a_certificate_whose_puzzle_is_now_refused(name, slip, mended, wrong, expected, run, write):
+    own = [] if "either" not in name else ["--model", REFUSED / name / "puzzle.py"]
+    run("check", REFUSED / name, *own).refused("name that with --model", code=1)
+    assert (
+        everyway.check(REFUSED / name, model=corrected(name, slip, mended, write)).all == expected
+    )
+    other = corrected(name, slip, wrong, write)
+    run("check", REFUSED / name, "--model", other).refused("the proof is not for it", code=1)
+
+
+def test_a_checkpoint_whose_puzzle_is_now_refused(tmp_path, write):
+    path = shutil.copy(REFUSED / "crosses.db", tmp_path)
+    search = everyway.solutions(corrected("proof-crosses", "X", "#", write), checkpoint=path)
+    assert len({solution.facts for solution in search}) == 9
+    assert (search.result.backend, *counts(search.result)) == ("cpsat", 36, 12, 9)
+
+
+@pytest.mark.parametrize(
+    "name, expected",
+    {
+        "askew": 10,
+        "colour-word": 2,
+        "few-cells": 1,
+        "labels": 0,
+        "no-empty-cell": 1,
+        "strange-colours": 32,
+        "tile-x": 3,
+    }.items(),
+)
+def test_an_export_opens_although_it_would_be_refused_if_it_were_typed(name, expected, write):
+    path = ROOT / f"tests/stored/2/exported/{name}.toml"
+    assert everyway.count(path).all == expected
+    with pytest.raises(everyway.InputError):
+        everyway.load(write(path.read_text().replace("version = 1", "")))

@@ -1,4 +1,4 @@
-"""Random puzzles, written in every style, read right or say what has two readings."""
+"""Random puzzles, written in every style, are read right or are refused."""
 
 from operator import sub
 
@@ -12,7 +12,7 @@ from support import tries
 import everyway
 
 NAMES = {"R": "red", "G": "green", "B": "blue", "Y": "yellow", "W": "white", "K": "black"}
-EMOJI = {"R": "🔴", "G": "🟢", "B": "🔵", "Y": "🟡", "W": "⚪️", "K": "⚫️", "X": "❤️‍🔥"}
+EMOJI = {"R": "🔴", "G": "🟢", "B": "🔵", "Y": "🟡", "W": "⚪️", "K": "⚫️", "Z": "❤️‍🔥"}
 
 
 def packing_file(data, style, rng):
@@ -59,14 +59,15 @@ def meaning(puzzle):
 
 
 def read(folder, text):
-    """The puzzle, or None if it is refused; and whether anything was said about a picture."""
+    """The puzzle, or None if it is refused."""
     path = folder.getbasetemp() / "styled.toml"
     path.write_text(text, encoding="utf-8")
     try:
         puzzle = everyway.load(path)
     except everyway.InputError:
-        return None, True
-    return puzzle, any("are alike" not in note for note in puzzle.notes)
+        return None
+    assert not puzzle.notes
+    return puzzle
 
 
 @st.composite
@@ -86,17 +87,24 @@ def test_packings(grid, tmp_path_factory):
     @given(styled_packings(grid))
     def check(case):
         data, style, text = case
-        puzzle, said = read(tmp_path_factory, text)
-        is_right = puzzle is not None and meaning(puzzle) == meaning(packing_puzzle(data))
-        assert is_right or (said and not must_be_read(style)), text
+        if puzzle := read(tmp_path_factory, text):
+            assert meaning(puzzle) == meaning(packing_puzzle(data)), text
+        else:
+            assert not must_be_read(style) or "rows of 1 and 0" in complaint(tmp_path_factory), text
 
     check()
 
 
+def complaint(folder):
+    with pytest.raises(everyway.InputError) as refusal:
+        everyway.load(folder.getbasetemp() / "styled.toml")
+    return str(refusal.value)
+
+
 def must_be_read(style):
-    """Spaces may be gaps in a picture that has no other, and a cross needs a circle by it."""
-    spaces = " " in (style.separator, style.indent) or style.row_end == " / "
-    return style.is_plain and not spaces and style.cell != "○"
+    """White space may be gaps in a picture that has no other, and a cross may be an obstacle."""
+    blanks = style.separator == " " or style.indent or style.row_end == " / "
+    return style.is_plain and not blanks and style.cell in "#＃1"
 
 
 def marbles_file(game, rng):
@@ -128,7 +136,8 @@ def layout(holes):
 @given(marble_games(), randoms)
 def test_neighbours(tmp_path_factory, game, rng):
     holes, style, text = marbles_file(game, rng)
-    puzzle, said = read(tmp_path_factory, text)
-    is_right = puzzle is not None and layout(puzzle.spec.holes) == layout(holes)
-    has_marbles = all(colour in game[1] for colour in game[0].values())
-    assert is_right or (said and not (style.is_plain and has_marbles)), text
+    if puzzle := read(tmp_path_factory, text):
+        assert layout(puzzle.spec.holes) == layout(holes), text
+    else:
+        has_marbles = all(colour in game[1] for colour in game[0].values())
+        assert not (style.is_plain and has_marbles), text

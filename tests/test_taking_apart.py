@@ -1,4 +1,3 @@
-import json
 import pickle
 import sys
 from collections import Counter
@@ -9,12 +8,11 @@ import brute
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from solids import SHELL, as_it_lies, cubes, dissections, listed, rattle, spare
+from solids import SHELL, as_it_lies, cubes, dissections, drawn, listed, rattle, spare
 from support import BACKENDS, MODEL_BACKENDS, ROOT, counts, start, tries, wait_for
 
 import everyway
 from everyway.search import schedule, sifting
-from everyway.solids import order
 from everyway.solids.replay import replay
 from everyway.solids.sieve import Sieve
 from everyway.solids.slides import Slide, fit_groups, level
@@ -38,63 +36,6 @@ def has_the_fewest_moves(solution):
     return all(moves == brute.first_separation(pieces)[0] for moves, pieces in found)
 
 
-def slides_in_piece_by_piece(solution):
-    pieces = cells_of(solution)
-    return all(brute.slides_in(piece, pieces[:n]) for n, piece in enumerate(pieces))
-
-
-# Orders of building
-
-
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_each_soma_order_can_be_built(backend):
-    found = list(everyway.solutions("soma", backend=backend))
-    assert len(found) == 240 and all(map(slides_in_piece_by_piece, found))
-    assert not any("buildable" in solution.to_json() for solution in found)
-
-
-@given(dissections(), st.integers(0, 3))
-def test_an_order_is_found_whenever_there_is_one(dissection, fixed):
-    _, pieces = dissection
-    shapes = {f"P{n}": {"at" if n < fixed else "shape": listed(p)} for n, p in enumerate(pieces)}
-    puzzle = cubes(listed(frozenset().union(*pieces)), shapes)
-    for solution in everyway.solutions(puzzle, symmetry="none", limit=20):
-        is_possible = brute.can_be_built(frozenset(cells_of(solution)))
-        assert slides_in_piece_by_piece(solution) == is_possible
-        assert json.loads(solution.to_json()) == solution.to_dict()
-        assert solution.to_dict().get("buildable") is (None if is_possible else False)
-
-
-def test_a_piece_placed_in_advance_comes_first_unless_it_is_a_lid():
-    cup, lid = ["###/###/###", "###/#.#/###"], [[2, r, c] for r, c in product(range(3), repeat=2)]
-    for pieces, names in (
-        ({"dot": "#", "lid": {"at": lid}, "cup": cup}, ["lid", "dot", "cup"]),
-        ({"dot": "#", "lid": {"at": lid}, "cup": {"at": cup}}, ["cup", "dot", "lid"]),
-    ):
-        found = everyway.solutions(cubes("3x3x3", pieces))
-        (closed,) = [s for s in found if ("dot", {(1, 1, 1)}) in s.moves]
-        assert [move.piece for move in closed.moves] == names
-
-
-@pytest.mark.parametrize("kept", [0, 10**6])
-@pytest.mark.parametrize("closed", [0, 29])
-def test_a_tube_is_filled_from_its_closed_end(closed, kept, monkeypatch):
-    monkeypatch.setattr(order, "_KEPT_CELLS", kept)
-    tube = [c for c in product(range(3), range(3), range(30)) if c[:2] != (1, 1) or c[2] == closed]
-    pieces = {"tube": {"at": listed(tube)}, "dot": {"shape": "#", "count": 29}}
-    (solution,) = everyway.solutions(cubes("3x3x30", pieces))
-    assert slides_in_piece_by_piece(solution) and solution.moves[0].piece == "tube"
-
-
-def test_a_sealed_box_says_that_it_cannot_be_built(run, tmp_path):
-    assert run("enumerate", SEALED, "--format", "json").json["solutions"][0]["buildable"] is False
-    for format in ("text", "svg", "html"):
-        assert "no order lets each" in run("enumerate", SEALED, "--format", format).out
-    assert run("certify", SEALED, "-o", "proof").code == run("check", "proof").code == 0
-    ran = run("count", SEALED, "--take-apart")
-    assert ran.code == 0 and "its one assembly does not come apart" in ran.out
-
-
 # The search
 
 
@@ -102,7 +43,7 @@ def test_a_sealed_box_says_that_it_cannot_be_built(run, tmp_path):
 @given(dissections(), st.sampled_from(["full", "rotations", "none"]))
 def test_the_assemblies_that_come_apart_by_brute_force(dissection, symmetry):
     _, pieces = dissection
-    shapes = {f"P{n}": {"shape": listed(piece)} for n, piece in enumerate(pieces)}
+    shapes = {f"P{n}": {"shape": drawn(piece)} for n, piece in enumerate(pieces)}
     puzzle = cubes(listed(frozenset().union(*pieces)), shapes)
     every = list(everyway.solutions(puzzle, symmetry=symmetry))
     expected = {s.facts: s.orbit for s in every if brute.comes_apart(cells_of(s))}
@@ -500,7 +441,7 @@ def test_a_hard_assembly_holds_up_no_other_and_is_undecided_at_the_time_limit(ba
         ("eyckmans.ankes-cube", 17_136, [23, 24]),
         ("eyckmans.aracna", 299_192, [13]),
         ("eyckmans.moiras-cube", 700, [43]),
-        ("demirhan.burrloop", 16, [7]),
+        ("demirhan.burrloop", 192, [7] * 12),
     ],
 )
 def test_levels_as_burrtools_finds_them(name, assemblies, levels, outside):

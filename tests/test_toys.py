@@ -47,7 +47,6 @@ def test_the_gaps_that_a_board_draws_count_towards_its_lap():
         everyway.packing(board, {"D": ANY}, wrap="columns") for board in ("####", "####.")
     )
     assert (everyway.count(ring).all, everyway.count(broken).all) == (2, 1)
-    assert not ring.notes and "column has no cell" in broken.notes[0]
 
 
 @pytest.mark.parametrize("shape", [[(0, 0, 0), (0, 0, 3)], [(0, 0, 0), (0, 0, 3), (0, 3, 0)]])
@@ -165,14 +164,9 @@ def test_a_piece_has_the_colour_of_its_name_or_its_key():
     assert not puzzle.notes and f'fill="{named("red")}"' in puzzle._repr_svg_()
 
 
-def test_colour_is_a_picture_if_the_board_has_those_colours():
-    puzzle = everyway.packing("2x3", {"A": {"shape": "###", "colour": "red"}}, colours="red/edr")
-    assert len(puzzle.shown()) == 1 and "colour for each of its letters" in puzzle.notes[0]
-
-
-def test_an_unknown_colour_gets_a_note():
-    puzzle = everyway.packing("1x4", {"A": {"shape": "####", "colour": "mint"}})
-    assert "unknown colour 'mint'" in puzzle.notes[0]
+def test_colour_is_a_picture_if_it_can_be_nothing_else():
+    puzzle = everyway.packing("2x3", {"A": {"shape": "###", "colour": "dre"}}, colours="dre/edr")
+    assert len(puzzle.shown()) == 1
 
 
 def test_one_character_is_a_picture_on_a_board_with_colours():
@@ -181,17 +175,10 @@ def test_one_character_is_a_picture_on_a_board_with_colours():
 
 
 @pytest.mark.parametrize(
-    "board, is_askew",
-    [
-        (PYRAMID, False),
-        (["./.#", "##/##"], False),
-        (PYRAMID[::-1], True),
-        (["###/###/###", "##./##./...", ".../.#./..."], True),
-    ],
+    "board", [PYRAMID, ["./.#", "##/##"], ["././..#", "./.##/.##", PYRAMID[0]]]
 )
-def test_a_pyramid_that_is_drawn_askew_gets_a_note(board, is_askew):
-    notes = everyway.packing(board, {"D": ANY}, grid="sphere").notes
-    assert any("askew" in note for note in notes) == is_askew
+def test_a_pyramid_may_stand_either_way_up(board):
+    assert everyway.packing(board, {"D": ANY}, grid="sphere").spec.cells
 
 
 def test_the_new_keys_survive_export(write):

@@ -36,7 +36,7 @@ def test_each_verb_means_what_python_says(verbs):
     @given(randoms)
     def check(rng):
         made = RandomModel(rng, verbs)
-        assert agrees(made) and all("no solution" in note for note in made.model.notes)
+        assert agrees(made)
 
     check()
 
@@ -192,13 +192,14 @@ MISTAKES = [
     ("m.require(x == 1 or y == 2)", "tested for truth"),
     ("m.require(max(x, y) == 2)", "tested for truth"),
     ("m.require(x in (1, 2))", "tested for truth"),
-    ("m.require(x in {1, 2})", "`in`"),
-    ("m.require(len({x, y}) == 2)", "not True"),
-    ("m.require(sum(v in {1, 2} for v in (x, y)) == 1)", "not False"),
+    ("m.require(x in {1, 2})", "(x == 1) | (x == 2)"),
+    ("m.require({1: a}[x + y])", "unhashable"),
+    ("m.require(len({x, y}) == 2)", "unhashable"),
     ("m.require(a == ~a == a)", "tested for truth"),
-    ("m.require(not a == ~a)", "`not`"),
-    ("m.require([a] != [~a])", "lists"),
-    ("m.require(all(b == a for b in [~a]))", "`all`"),
+    ("m.require(not a == ~a)", "tested for truth"),
+    ("m.require([a] != [~a])", "tested for truth"),
+    ("m.require(all(b == a for b in [~a]))", "tested for truth"),
+    ("m.maximise(len([x, y]))", "plain number 2"),
     ("m.exactly([a], 1)", "comes after"),
     ("m.all_different([[x, y]])", "one by one"),
     ("m.require([3, 1, 2][x] == 2)", "table()"),
@@ -233,22 +234,10 @@ def test_a_mistake_is_named_with_its_file_and_line(line, words, run, write):
     run("count", write(source, "mine.py")).refused("mine.py: line 5: ", words)
 
 
-def test_what_python_may_have_settled_gets_a_note_and_a_filter_gets_none():
+def test_a_constraint_that_python_has_settled_is_given_as_the_reason():
     model = Model()
-    a, b, c, d = lamps = list(map(model.variable, "abcd"))
-    model.require(sum(lamp for lamp in lamps if lamp != a) >= 1)
-    model.any_of([lamp for lamp in lamps if lamp not in [a, b]])
-    assert not model.notes
-    model.require(a != b and c != d)
-    model.require(
-        a == b  # the test and the call are on different lines
-        or c == d
-    )
-    model.require(sum({0: a, 1: b}) == 2)
-    model.maximise(sum({0: a, 1: b}))
-    model.table([a], iter(()))
-    expected = ["tested for truth", "tested for truth", "is False", "plain number", "no row"]
-    assert all(words in note for words, note in zip(expected, model.notes, strict=True))
+    model.require(sum({0: model.variable("a"), 1: model.variable("b")}) == 2)
+    assert "false whatever the variables are" in everyway.count(model).reason
 
 
 def test_a_symmetry_that_changes_an_objective_of_helpers_is_refused():
