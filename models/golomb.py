@@ -19,9 +19,10 @@ def puzzle(marks: int = 7) -> Custom:
     def draw(true: frozenset[tuple[int, int]]) -> list[list[str]]:
         return [["|", *(mark for _, gap in sorted(true) for mark in "." * (gap - 1) + "|")]]
 
+    mirror = Symmetry(lambda fact: (marks - 2 - fact[0], fact[1]), mirror=True)
     return Custom(
         model,
-        symmetries=[Symmetry(lambda fact: (marks - 2 - fact[0], fact[1]), mirror=True)],
+        symmetries=[mirror] if marks > 2 else [],
         draw=draw,
         title=f"Shortest Golomb rulers with {marks} marks",
         source="OEIS A003022 and A036501",

@@ -15,7 +15,7 @@ def puzzle(n: int = 6) -> Custom:
     mirror = Symmetry(lambda fact: (-fact[0] % size, fact[1]), mirror=True)
     return Custom(
         model,
-        symmetries=[turn, mirror],
+        symmetries=[turn, mirror] if n > 1 else [],
         title=f"Magic stars with {n} points",
         source="Dudeney's six-pointed star; a plain CP-SAT model finds the 960 too",
         expect={"all": 960, "distinct": 80} if n == 6 else None,

@@ -404,7 +404,6 @@ def door():
         ({"door": True}, "its values are"),
         ({"n": (0, 1)}, "written as a set"),
         ({"n": frozenset({1, 2})}, "written as a set"),
-        ({"n": range(5, 7)}, "written as a set"),
     ],
 )
 def test_a_need_or_a_goal_that_is_plainly_a_slip(needs, advice):
@@ -419,14 +418,33 @@ def test_a_need_or_a_goal_that_is_plainly_a_slip(needs, advice):
 
 def test_moves_from_a_loop_may_never_apply_and_a_goal_may_be_out_of_reach():
     game = door()
-    for state in ("shut", "ajar", "locked"):
+    for state in ("shut", "shout", "Open", "locked"):
         game.move(f"knock when {state}", {"door": state}, {})
     for n in range(5, 8):
         game.move(f"reset {n}", {"n": n}, {"n": 0})
     assert everyway.count(game).all == 1
-    game = Game({"n": 0})
-    game.goal({"n": 7})
-    assert "'n' is never 7" in everyway.count(game).reason
+    for start, goal in ((0, 7), ("peg", "hole")):
+        game = Game({"n": start})
+        game.goal({"n": goal})
+        assert f"'n' is never {goal!r}" in everyway.count(game).reason
+
+
+def test_a_place_that_has_a_number_both_as_a_number_and_as_text():
+    game = Game(dict(enumerate("10")))
+    for place in range(2):
+        game.move(place, {place: 1}, {place: 0, 1 - place: 1})
+    game.goal({1: 1})
+    with pytest.raises(InputError, match=r"both the number . and the text"):
+        everyway.count(game)
+
+
+def test_auto_resumes_the_checkpoint_that_a_solver_began(tmp_path):
+    path = tmp_path / "run.db"
+    assert (
+        len([*everyway.solutions("river-crossing", backend="cpsat", checkpoint=path, limit=1)]) == 1
+    )
+    result = everyway.solutions("river-crossing", checkpoint=path).finish()
+    assert (result.backend, result.all, result.complete) == ("cpsat", 4, True)
 
 
 def test_a_game_past_a_limit_is_refused_as_it_is_declared(monkeypatch):

@@ -31,14 +31,15 @@ def marbles(value):
 
 
 def on(grid, make=packing):
-    return lambda value: make(value, grid=grid)
+    keys = {"pieces": {"M": "#"}} if make is packing else {}
+    return lambda value: make(value, grid=grid, **keys)
 
 
 @pytest.mark.parametrize(
     "make, typed, clean",
     [
         (packing, "####/ ###./ ####", "####/###./####"),
-        (packing, "#### / ### / ####", "####/###./####"),
+        (packing, "#### / ## / ####", "####/##../####"),
         (packing, "# # #\n# # #", "###/###"),
         (packing, "# # #\n#   #", "###/#.#"),
         (packing, "XXXX/XXXX/XXX.", "####/####/###."),
@@ -47,25 +48,21 @@ def on(grid, make=packing):
         (packing, "\n    ###\n     #\n    ", "###/.#."),
         (packing, "#….#", "#....#"),
         (shape, "###/ # ", "###/.#."),
-        (shape, "A", None),
+        (shape, "###/  #", "###/..#"),
         (shape, [[0, 1], [0, 2]], ".##"),
         (at, [[1, 1]], "./.#"),
         (at, "\n    ..##\n    ", "..##"),
         (at, " ##", ".##"),
         (on("hex"), "# #\n # #", "#.#/.#.#"),
         (on("hex"), "2x2", "#.#/.#.#"),
-        (on("triangle"), "\n\n.#\n###\n\n", None),
+        (on("triangle"), "\n\n..#\n.###\n\n", "..#./.###"),
         (on("cube"), ["\n  ##\n  ", "\n      #.\n      "], ["##", "#"]),
         (marbles, "RB / BR", "red blue/blue red"),
         (marbles, "red   blue\ngreen red", "red blue/green red"),
     ],
 )
 def test_one_reading(make, typed, clean):
-    if clean is None:
-        with pytest.raises(everyway.InputError):
-            make(typed)
-    else:
-        assert make(typed).spec == make(clean).spec
+    assert make(typed).spec == make(clean).spec
 
 
 @pytest.mark.parametrize(
@@ -85,7 +82,10 @@ def test_one_reading(make, typed, clean):
         (shape, "## / ##", ["##/##", "##./.##"]),
         (at, "\n  ##\n", ["##", ".##", "..##"]),
         (at, "/##", ["##", "../##"]),
-        (placed, "DD../..../....", ["DD", "../DD"]),
+        (placed, "DD../..../....", ["DD../..../..../....", "..../DD../..../...."]),
+        (packing, "#.#/.../#.#", [".#./###/.#.", [[0, 0], [0, 2], [2, 0], [2, 2]]]),
+        (packing, ".../.#./...", ["###/#.#/###", "#"]),
+        (on("triangle"), ".#./###", ["..#./.###", [[0, 1], [1, 0], [1, 1], [1, 2]]]),
         (on("triangle"), "\t#\t#\t#\n\t#\t#\t#\n", ["###/###", ".###/.###"]),
         (on("hex"), "3x1", ["#../.#./..#", "#./.#/#."]),
         (on("cube"), "##\n\n#.", [["##", "#."], "##/../#."]),
@@ -104,16 +104,21 @@ def test_two_readings(make, typed, readings):
     texts = str(refusal.value).partition("; write ")[2].replace("the cells as drawn, ", "")
     advised = [tomllib.loads(f"value = {text}")["value"] for text in texts.split(" or ")]
     assert advised == readings
-    if make is not placed:  # whose texts are tested with their boards below
-        assert all(make(text) for text in advised)
+    assert all(make(text) for text in advised)
 
 
 @pytest.mark.parametrize(
     "keys, words",
     [
         ({"board": ["###/###/###", "##./##./...", ".../.#./..."], "grid": "sphere"}, "no pyramid"),
-        ({"board": ["###/##/#", "##/#", "#"], "grid": "sphere"}, '[".../.../###", "../##/##", '),
+        ({"board": ["###/##/#", "##/#", "#"], "grid": "sphere"}, '[".../.../###", ".../##./##.", '),
         ({"board": "3x2x2", "grid": "sphere"}, "leans"),
+        *(
+            ({"board": board, "grid": "cube"}, "one layer or several")
+            for board in ("##\n--\n##", "##/##\n##/##", "## ##\n## ##")
+        ),
+        ({"board": "|---|---|"}, "no cells"),
+        ({"board": "2x2", "colours": "#o/o#"}, "'#' could be a colour or none"),
         ({"board": "1,1;1,0"}, "two kinds of separator"),
         ({"board": ".###", "labels": ". a b"}, '". . a b" or ". a b ."'),
         ({"labels": "a b c d\n\ne f g h"}, "2 rows of words for 4 rows"),
@@ -147,7 +152,11 @@ def test_a_hole_of_a_strange_colour_must_be_listed(colour):
     [
         ("f.dlx", "% a b\na b\na\nb", "could start a comment"),
         ("f.dlx", "c a b\na b\na\nb", "could start a comment"),
-        ("f.dlx", "a b # a\na\nb", "could start a comment"),
+        ("f.dlx", "a b # items\na\nb", "could start a comment"),
+        ("f.dlx", "Items a b\na\nb", "could start a comment"),
+        ("f.dlx", "# title\na b\na\nb", "a comment starts with"),
+        ("f.cnf", "p cnf 3 0\nc ind: 1, 2", "'c p show 1 2 0'"),
+        ("f.cnf", "p pcnf 3 0 2\nvp 1 0", "announces 2 shown"),
         ("f.dlx", "a b\n# both\na b", "a comment starts with"),
         ("f.cnf", "p cnf 3 0\nc projection 1 2 0", "'c p show 1 2 0'"),
         ("f.cnf", "p cnf 3 0\nc p ind 1 2 0", "'c p show 1 2 0'"),
@@ -159,3 +168,15 @@ def test_a_hole_of_a_strange_colour_must_be_listed(colour):
 )
 def test_slips_in_other_files(name, text, words, run, write):
     run("count", write(text, name)).refused(name, words)
+
+
+@pytest.mark.parametrize(
+    "comment", ["find solutions with seed 0", "index starts at 0", "show 2 ways"]
+)
+def test_ordinary_comments_stay_comments(comment, write):
+    assert everyway.count(write(f"c {comment}\np cnf 2 0\n", "f.cnf")).all == 4
+
+
+def test_an_exported_cover_may_have_an_item_with_no_option(write):
+    text = everyway.export(packing("#.##", {"A": "##"}), "dlx")
+    assert everyway.count(write(text, "f.dlx")).all == 0

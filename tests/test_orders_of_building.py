@@ -1,13 +1,14 @@
 """Solids are listed in an order that a hand can follow, or are marked as having none."""
 
 import json
+from functools import partial
 from itertools import product
 
 import brute
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from solids import cubes, dissections, drawn, listed
+from solids import cubes, dissections, drawn, listed, spare
 from support import BACKENDS, ROOT
 
 import everyway
@@ -53,9 +54,10 @@ def test_an_order_is_found_whenever_there_is_one(dissection, fixed, grid):
 
 @pytest.mark.parametrize("symmetry", ["full", "rotations"])
 def test_a_solution_is_turned_so_that_it_can_be_built(symmetry):
-    """A cube in the hollow of a cup, beside a plate, has nothing to rest on in some positions."""
-    pieces = {"U": "#.#/###", "S": "##./.##", "dot": {"shape": "#", "count": 3}}
-    puzzle, grid = cubes("2x2x3", pieces), brute.Packing("cube", {}, frozenset(), [])
+    puzzle, grid = (
+        cubes(spare(2, 2, 3), {"V": "##/#.", "bar": "###"}),
+        brute.Packing("cube", {}, frozenset(), []),
+    )
     board = dict.fromkeys(product(range(2), range(2), range(3)))
     motions = list(brute.board_motions(grid._replace(board=board)))
     assert not all(map(check, everyway.solutions(puzzle, symmetry="none")))
@@ -78,10 +80,17 @@ def test_a_piece_placed_in_advance_comes_first_unless_it_is_a_lid():
     assert [move.piece for move in row.moves] == ["end", "bar"]
 
 
-def test_a_hint_finishes_in_an_order_that_follows_the_moves():
-    for solution in everyway.solutions("soma", limit=10):
-        hint = everyway.hint("soma", solution.moves[:5])
-        assert hint.ways > 1 or brute.is_an_order(cells_of([*hint.played, *hint.finish]))
+@pytest.mark.parametrize("name, grid", [("soma", "cube"), ("kanoodle-pyramid", "sphere")])
+def test_a_hint_finishes_in_an_order_that_follows_the_moves(name, grid):
+    solution = next(filter(partial(check, grid=grid), everyway.solutions(name)))
+    for played in (0, 2, 5):
+        hint = everyway.hint(name, solution.moves[:played])
+        assert hint.buildable and brute.is_an_order(cells_of([*hint.played, *hint.finish]), grid)
+
+
+def test_a_hint_says_if_its_way_cannot_be_built(run):
+    assert run("hint", SEALED, "--finish", "--format=json").json["buildable"] is False
+    assert "a hand cannot build" in run("hint", SEALED, "--finish").out
 
 
 @pytest.mark.parametrize("kept", [0, 10**6])
@@ -108,15 +117,12 @@ IMAGES = """() => matching([]).map(playOf).map(({ steps, remark }) => [
   remark ?? null, steps.map((step) => laidBy([step]).flatMap(cellsOf).map(cellName))])"""
 
 
-@pytest.mark.parametrize(
-    "name, limit, grid", [("soma", 12, "cube"), ("kanoodle-pyramid", 12, "sphere")]
-)
-def test_the_turned_images_in_the_page(name, limit, grid, show):
-    page = show(
-        list(everyway.solutions(name, limit=limit, backend="cpsat" if grid == "cube" else "auto"))
-    )
-    images = page.evaluate(IMAGES)
-    assert len(images) > 4 * limit and any(remark for remark, _ in images)
+@pytest.mark.parametrize("grid", ["cube", "sphere"])
+def test_the_turned_images_in_the_page(grid, show):
+    pieces = {"V": "##/#.", "bar": "##", "dot": "#"}
+    puzzle = cubes(spare(2, 2, 2), pieces) if grid == "cube" else "kanoodle-pyramid"
+    images = show(everyway.solutions(puzzle)).evaluate(IMAGES)
+    assert len(images) == everyway.count(puzzle).all and len({remark for remark, _ in images}) == 2
     for remark, laid in images:
         pieces = [frozenset(tuple(map(int, cell.split(","))) for cell in own) for own in laid]
         assert brute.is_an_order(pieces, grid) == (not remark)

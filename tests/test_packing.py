@@ -98,6 +98,12 @@ def test_copies_under_two_names_are_one_piece():
         ({"blue": "##", "light blue": "##"}, 4),
         ({"purple": "##", "violet": "##"}, 4),
         ({"red": "##", "D": "##"}, 4),
+        ({"RedBar": "##", "redL": "##"}, 2),
+        *(
+            (dict.fromkeys(names.split(), "##"), 4)
+            for names in ("RedBar BlueBar", "pale_blue blue", "skyblue hotpink", "🟥 🟦")
+        ),
+        ({"red": {"set": "dominoes"}, "blue": {"set": "dominoes"}}, 4),
         ({"grey": "##", "D": {"shape": "##", "colour": "Gray"}}, 2),
         ({"A": {"shape": "##", "colour": "#000001"}, "B": {"shape": "##", "colour": "#000002"}}, 4),
     ],

@@ -27,6 +27,13 @@ def test_a_model_with_no_symmetry_has_one_count(tmp_path):
     assert "12 distinct" in str(everyway.count("queens"))
 
 
+def test_tables_and_listings_of_such_a_model_have_one_count(run):
+    path = ROOT / "tests/cases/or-operator.py"
+    text = "".join(run(command, path).out for command in ("verify", "enumerate"))
+    assert "6" in text and not any(word in text for word in ("distinct", "rotation", "orbit"))
+    assert run("verify", path, "--format=json").json[0]["distinct"] == 6
+
+
 def test_a_stop_for_memory_names_the_cap(run):
     words = ["dominoes", "--set", "board=30x30", "--memory", 20]
     counted, sampled = run("count", *words), run("sample", *words)

@@ -131,10 +131,11 @@ def test_a_picture_however_it_is_typed(start):
         ("AAB/C.B", "#../.C.", ["goal: row 1, column 1", "no wall"]),
         ("AA#/C..", "..C/...", ["'C' lies on a wall"]),
         ("A.A/C..", ".../.C.", ["start: row 1, column 3", "not joined"]),
-        ("AA./C B", ".../.C.", ["start: row 2, column 2", "blank"]),
+        ("AA./C B", ".../.C.", ["start: row 2 has 2 cells"]),
         ("AAB/C.", ".../.C.", ["start: row 2 has 2 cells"]),
         ("123/4_0", "123/40_", ["start", "'0' or '_' could be the empty cell"]),
         ("12/30", "1./.0", ["goal: row 2, column 2", "unknown piece '0'"]),
+        ("123405786", "123456780", ["start", "could be a square board"]),
         ("AB/CD", "A./..", ["start", "no cell is empty"]),
         ("AAo/ooo", ".../.AA", ["'o' would be a piece"]),
         ("1 2/3 4", "1 2/4 3", ["'4' would be a piece"]),
@@ -152,7 +153,7 @@ def test_bad_pictures(start, goal, words, run, write):
 
 @pytest.mark.parametrize("start", ["Axx/...", "A⬛./...", "A_./...", "A+./...", "Ao./..."])
 def test_a_piece_that_looks_like_a_wall_or_a_blank_is_refused(start):
-    with pytest.raises(everyway.InputError, match="column 2: .* could be a piece, an empty cell"):
+    with pytest.raises(everyway.InputError, match=r"column 2: .* could be a piece, an empty cell"):
         sliding(start, "..A/...")
 
 

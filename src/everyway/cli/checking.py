@@ -56,7 +56,8 @@ def run_compare(arguments: Namespace) -> int:
             out.write(encode(plot(comparisons), out.format))
         else:
             joined = Table(tables[0].columns, [row for table in tables for row in table.rows])
-            out.table(for_screen(joined) if out.format == "text" else joined)
+            results = [run.result for comparison in comparisons for run in comparison.runs]
+            out.table(for_screen(joined) if out.format == "text" else joined, results)
         if file:
             file.write(encode(plot(comparisons), picture))
     code = 0
@@ -98,7 +99,7 @@ def run_verify(arguments: Namespace) -> int:
                 [puzzle.name, result.backend, *result.row(), round(result.seconds, 3), verdict]
             )
         table = Table(["puzzle", "backend", *COUNTS, "seconds", "verdict"], rows)
-        out.table(with_extras(table, results))
+        out.table(with_extras(table, results), results)
     found = {row[-1] for row in rows} - {"ok"}
     return 1 if found - {"unfinished"} else 3 if found else 0
 

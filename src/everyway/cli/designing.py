@@ -96,7 +96,10 @@ def run_hint(arguments: Namespace) -> None:
         draw(hint.played, marked=bool(hint.played))
         out.line(f"\n{hint}")
         if arguments.finish and hint.finish:
-            out.line("\nOne way to finish:")
+            remark = (
+                "" if hint.buildable else ", which a hand cannot build from here piece by piece"
+            )
+            out.line(f"\nOne way to finish{remark}:")
             out.write("".join(f"  {printable(puzzle.move_text(move))}\n" for move in hint.finish))
             draw((*hint.played, *hint.finish), marked=False)
 
@@ -176,7 +179,7 @@ def run_sweep(arguments: Namespace) -> int:
         except KeyboardInterrupt:
             code = 130
         if out.format != "bfile":
-            out.table(with_extras(Table([over[1], *COUNTS, "complete"], rows), tabled))
+            out.table(with_extras(Table([over[1], *COUNTS, "complete"], rows), tabled), tabled)
     return code
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from everyway.support.files import same_file
 
 if TYPE_CHECKING:
     from everyway.pictures.terminal import Style
+    from everyway.search.result import Result
     from everyway.support.tables import Table
 
 from everyway.cli.console import note, status
@@ -53,7 +54,11 @@ class Output:
     def line(self, text: object) -> None:
         self.write(f"{text}\n")
 
-    def table(self, table: "Table") -> None:
+    def table(self, table: "Table", results: "Sequence[Result]" = ()) -> None:
+        """A table for reading has just one count if none of its results has symmetries."""
+        has_one_count = results and not any(result.has_symmetries for result in results)
+        if has_one_count and self.format in ("text", "markdown"):
+            table = table.without("rotations", "distinct")
         self.write(table.render(self.format))
 
     def answer(self, answer: Any) -> None:

@@ -12,7 +12,7 @@ gives a picture for each possibility. The family works out what each of them wou
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise, product, takewhile
+from itertools import accumulate, pairwise, product, takewhile
 from math import gcd
 from os.path import commonprefix
 from textwrap import dedent
@@ -121,8 +121,8 @@ def _layer(text: str, words: bool) -> _Layer:
             del lines[0]
         elif indent >= _PYTHON_INDENT + len(_indent(lines[:1])) and closing in (None, indent):
             column = 0
-    if "|" in text:
-        lines = _without_table_rules(lines)
+    if "|" in text and all("|" in line or set(line) <= set(" \t+-:") for line in lines):
+        lines = _without_table_rules(lines) or [""]
     return _Layer(lines, closing, column, is_one_line)
 
 
@@ -172,16 +172,20 @@ class _Grammar(NamedTuple):
         if layer.column is None or not first.strip() or not (indent := _indent(rest)):
             return [layer]
         level = [indent + first, *rest]
-        is_separated = self.words or "|" in first or _COMMAS.search(first)
-        if is_separated or len(indent) == layer.column or self._is_drawn_in_full(level):
+        is_separated = "|" in first or _COMMAS.search(first)
+        is_sure = self.draws_gaps and self._is_drawn_in_full(level)
+        if is_separated or is_sure or len(indent) == layer.column:
             return [layer._replace(lines=level)]
+        if self.words:
+            return [layer._replace(lines=level), layer]
         shift = layer.column if abs(len(indent) - layer.column) < len(first) else 0
-        both = (dedent("\n".join(own)).split("\n") for own in (level, [" " * shift + first, *rest]))
-        raise ambiguous(
-            "its first row stands by the opening quotes, so the spaces before the others could be "
-            "indentation or gaps",
-            (json_text("/".join(row.rstrip().replace(" ", ".") for row in own)) for own in both),
-        )
+        both = (dedent("\n".join(own)) for own in (level, [" " * shift + first, *rest]))
+        why = "its first row stands by the opening quotes, so the spaces before the others could be"
+        why += " indentation or gaps"
+        if "\t" in dedent("\n".join(level)):
+            raise InputError(f"{why}; start it on a line of its own")
+        rows = ([row.rstrip().replace(" ", ".") or "." for row in own.split("\n")] for own in both)
+        raise ambiguous(why, (json_text("/".join(own)) for own in rows))
 
     def slashes(self, layer: _Layer) -> list[_Layer]:
         """A space beside every '/' can be padding or gaps."""
@@ -193,6 +197,8 @@ class _Grammar(NamedTuple):
         padded, typed = (text.replace(own, "\n").split("\n") for own in (slash, "/"))
         if self.words or padded == typed or self._is_drawn_in_full(padded):
             options = [padded]
+        elif self._is_even(typed) and not self._is_even(padded) and _has_leading_gaps(padded):
+            options = [typed]
         else:
             # Nobody ends a row with spaces except to make all rows equally long.
             options = [own for own in (padded, typed) if self._is_even(own) or not _is_padded(own)]
@@ -309,6 +315,10 @@ def _is_padded(rows: Iterable[str]) -> bool:
     return any(row.endswith(" ") for row in rows)
 
 
+def _has_leading_gaps(rows: Iterable[str]) -> bool:
+    return any(row.startswith(" ") for row in rows)
+
+
 def _halved(lines: Iterable[str]) -> str:
     """The text without its pairs of spaces. Two spaces are as wide as one wide character."""
     return "/".join(lines).replace("  ", "")
@@ -325,10 +335,8 @@ def _refuse_commas_between_rows(lines: Iterable[str]) -> None:
 
 def _room_for_a_word(lines: Sequence[str]) -> int:
     """How many spaces could hide a word; or 0, if the words stand in regular columns."""
-    starts = [
-        [width(line[: word.start()]) for word in re.finditer(r"\S+", line)]
-        for line in map(str.expandtabs, lines)
-    ]
+    widths = (map(width, re.split(r"(\S+)", line.expandtabs())[:-1]) for line in lines)
+    starts = [[*accumulate(own)][::2] for own in widths]
     longest = max(starts, key=len, default=[])
     steps = [b - a for a, b in pairwise(longest)] or [1]
     if max(steps) < 2 * min(steps) and all(row == longest[: len(row)] for row in starts):
@@ -338,7 +346,7 @@ def _room_for_a_word(lines: Sequence[str]) -> int:
 
 def _with_blanks(line: str, room: int) -> Row:
     """The line's words, with a blank field wherever this many spaces stand together."""
-    parts = re.findall(r"( *)(\S+)", f" {line}".expandtabs())
+    parts = re.findall(r"( *)(\S+)", f" {line.rstrip()}".expandtabs())
     return [field for spaces, word in parts for field in [""] * (len(spaces) >= room) + [word]]
 
 
@@ -356,6 +364,7 @@ def only_reading(
     meanings: Iterable[Marks],
     why: str = "its white space could be layout or gaps",
     same: Callable[[Marks], Hashable] = lambda marks: frozenset(marks.items()),
+    corner: Cell | None = None,
 ) -> Marks:
     """The one meaning. If there are several, it shows the text that says each and refuses."""
     different: dict[Hashable, Marks] = {}
@@ -364,7 +373,7 @@ def only_reading(
         if len(different) == _MOST_ADVISED:
             break
     if len(different) > 1:
-        raise ambiguous(why, map(spelt_out, different.values()))
+        raise ambiguous(why, (spelt_out(marks, corner) for marks in different.values()))
     return next(iter(different.values()))
 
 

@@ -126,8 +126,8 @@ class OptionalMethods:
         """Whether a hand cannot make these decoded moves, but might make those of an image."""
         return False
 
-    def in_order(self, played: Sequence[Move], rest: Sequence[Move]) -> list[Move]:
-        """The rest of a solution's moves, in an order that can follow those that were played."""
+    def in_order(self, played: Sequence[Move], rest: Sequence[Move]) -> list[Move] | None:
+        """The rest of a solution, in an order that can follow the played moves, if it has one."""
         return list(rest)
 
     def building_rules(self) -> dict[str, Any] | None:

@@ -307,7 +307,8 @@ class Solution(NamedTuple):
         puzzle, steps = self.puzzle, self.steps()
         style = puzzle.shows_each_move, puzzle.filled, puzzle.shows_start
         more = puzzle.remark(self.moves), self.slides or ()
-        return Play(puzzle.board(), steps, self.orbit, self.symmetric, *style, *more)
+        orbit = self.orbit if puzzle.knows_symmetries else 0
+        return Play(puzzle.board(), steps, orbit, self.symmetric, *style, *more)
 
     def __str__(self) -> str:
         from everyway.pictures.terminal import solution_text

@@ -22,7 +22,9 @@ _SPELLINGS |= {"maximize": "maximise", "cell": "cells", "row": "rows", "column":
 _SPELLINGS |= dict.fromkeys(["neighbors", "neighbor", "neighbour"], "neighbours")
 _FENCE = re.compile(r"^ *```\w* *$", re.M)  # round text that was copied from Markdown
 _QUOTES = re.compile("\"{3}|'{3}")
-_BARE_KEY = re.compile(r"""^([ \t]*)([^\s="'#\[]*[^\x00-\x7f][^\s="'#]*)(?=[ \t]*=)""", re.M)
+_BARE_KEY = re.compile(
+    r"""^([ \t]*)([^\s="'#\[\x80-\U0010ffff]*[^\x00-\x7f][^\s="'#]*)(?=[ \t]*=)""", re.M
+)
 
 
 def parse(text: str) -> dict[str, Any]:

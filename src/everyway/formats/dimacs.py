@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from everyway.families.custom import Custom
+from everyway.families.grammar import ambiguous
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.cnf import Clause, encode
 from everyway.modelling.model import Model
@@ -25,7 +26,8 @@ _REFUSED = re.compile("|".join(_UNSUPPORTED))
 _SHOW = re.compile(r"(c\s+p\s+show|vp|c\s+ind(?=\s+[-+]?\d|$)|c\s+show(?=[-+\s\d]+$))(?:\s+|$)(.*)")
 # Other tools have other words for it. To take one for a comment would give a wrong count.
 _LIKE_SHOW = re.compile(
-    r"(?!c\s+p\s+optshow)c(r|.{0,30}?(show|ind|proj|sampl|support|vp)[^\d]{0,30})\s(\d[\d\s,]*)"
+    r"c\s*(?:p\s+(?!optshow)[a-z]+|p?show|ind|independent|proj\w*|sampling|vp|r)"
+    r"(?:[\s_](?:support|set|vars|variables))?[\s:=]+([1-9][\d\s,]*)"
 )
 
 
@@ -33,7 +35,7 @@ def read(text: str) -> Puzzle:
     """The formula as a puzzle whose labels are the numbers of its variables."""
     header: list[int] | None = None
     projections: dict[str, set[int]] = {}  # by their keywords
-    is_projected = False
+    is_projected, announced = False, list[int]()
     clauses: list[list[int]] = [[]]
     unclosed = 0  # the first line that ends within a clause
     for number, line in cancellable(enumerate(map(str.strip, text.lower().split("\n")), 1)):
@@ -46,17 +48,17 @@ def read(text: str) -> Puzzle:
             if show := _SHOW.match(line):
                 own = projections.setdefault(show[1].split()[-1], set())
                 own.update(filter(None, _numbers(show[2].split())))
-            elif (like := _LIKE_SHOW.fullmatch(line)) and line.endswith(" 0"):
-                raise InputError(
-                    "this could be a comment or a projection; delete it, or write "
-                    + brief(f"c p show {like[3]}")
-                )
+            elif like := _LIKE_SHOW.fullmatch(line):
+                listed = " ".join(re.findall(r"[1-9]\d*", like[1]))
+                texts = [f"'c p show {listed} 0'", "nothing in its place"]
+                raise ambiguous("this line could be a projection or a comment", texts)
             elif re.fullmatch(r"c\s+t\s+pmc", line):
                 is_projected = True
             elif line.startswith("p"):
                 if header or not re.match(r"p\s+p?cnf(\s+\S+){2}", line):
                     raise InputError("there must be one header, 'p cnf VARIABLES CLAUSES'")
                 is_projected |= "pcnf" in line
+                announced = _numbers(line.split()[4:5]) if "pcnf" in line else []
                 header = _numbers(line.split()[2:4])
                 limits.require(header[0], limits.VARIABLES, "variables")
             elif line and not line.startswith("c"):
@@ -81,6 +83,8 @@ def read(text: str) -> Puzzle:
     shown = next(iter(projections.values()), None)
     if is_projected and shown is None:
         raise InputError("it announces a projection, and has none; write 'c p show 1 2 0'")
+    if shown is not None and announced not in ([], [len(shown)]):
+        raise InputError(f"the header announces {announced[0]} shown variables, not {len(shown)}")
     if any(other != shown for other in projections.values()):
         raise InputError(f"its {' and '.join(projections)} lines name different variables")
     if stray := [variable for variable in shown or () if not 0 < variable <= header[0]]:

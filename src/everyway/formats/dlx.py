@@ -159,14 +159,15 @@ def read(text: str) -> Puzzle:
             option = _option(words, primary, secondary)
         if any(item in primary for item in option):
             options[count] = option
-    # A comment in another program's style reads as items, of which no option has the first.
     offered = {item for option in options.values() for item in option}
-    (number, words), following = rows[0], rows[1][1] if rows[1:] else [""]
-    for item in (item for item in primary if item not in offered):
-        if not item[0].isalnum() or words == [item, *following]:
+    for item, (low, _) in primary.items():
+        # A comment in another program's style reads as items that no option has. Names with a digit
+        # and single letters are those of real covers, which may just have no solution.
+        is_word = not re.search(r"\d", item) and (len(item) > 1 or not item.isalpha())
+        if low and item not in offered and (is_word or item == rows[0][1][0] == "c"):
             raise InputError(
-                f"line {number}: {brief(item)} could start a comment, or be an item that no option "
-                f"has; write '//' for a comment, or give the item a name such as 'item1'"
+                f"line {rows[0][0]}: {brief(item)} could start a comment, or be an item that no "
+                f"option has; write '//' for a comment, or name the item {brief(item + '1')}"
             )
     return ExactCover(primary, list(secondary), options)
 
@@ -212,7 +213,7 @@ def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]
         if item not in primary and item not in secondary:
             if word.startswith("$") or re.search(r"\|-?\d", word):
                 raise InputError("costs are not supported")
-            if word == words[0] and not word[0].isalnum():
+            if re.fullmatch(r"c|\W.*", next(iter(primary), "")) or not words[0][0].isalnum():
                 raise InputError(f"unknown item {brief(item)}; a comment starts with '|' or '//'")
             raise unknown("item", item, [*primary, *secondary][:_COMPARED])
         if item in option:

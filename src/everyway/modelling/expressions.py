@@ -360,6 +360,8 @@ def literal_of(value: object, model: Formula, user: str) -> int:
         advice = "; the operator *, + or - makes a sum, so compare it: require(2 * a + b == 2)"
     elif isinstance(value, int) and value in (-1, -2):
         advice = "; Python makes -2 of ~True and -1 of ~False, so write `not` for a constant"
+    elif isinstance(value, Number) and user.startswith("the operator"):
+        advice = "; put each comparison in brackets, and write True or False for a constant"
     elif isinstance(value, Number):
         advice = "; write True or False for a constant, and the variable itself for a variable"
     raise InputError(

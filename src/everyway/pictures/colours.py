@@ -15,17 +15,17 @@ PALETTE = [
 
 # Pieces of different colours are different pieces, so only synonyms share a value.
 _NAMED = {
-    "#d7301f": "red r 赤 あか 赤色",
-    "#1f6fd0": "blue b 青 あお 青色",
-    "#f7d917": "yellow y 黄 きいろ 黄色",
-    "#26262b": "black k 黒 くろ 黒色",
-    "#ffffff": "white w 白 しろ 白色",
-    "#1b9e77": "green g 緑 みどり 緑色",
-    "#f28e1c": "orange o 橙 だいだい 橙色 オレンジ",
-    "#7b3fa0": "purple p 紫 むらさき 紫色",
+    "#d7301f": "red r 赤 あか 赤色 🔴 🟥",
+    "#1f6fd0": "blue b 青 あお 青色 🔵 🟦",
+    "#f7d917": "yellow y 黄 きいろ 黄色 🟡 🟨",
+    "#26262b": "black k 黒 くろ 黒色 ⚫",
+    "#ffffff": "white w 白 しろ 白色 ⚪",
+    "#1b9e77": "green g 緑 みどり 緑色 🟢 🟩",
+    "#f28e1c": "orange o 橙 だいだい 橙色 オレンジ 🟠 🟧",
+    "#7b3fa0": "purple p 紫 むらさき 紫色 🟣 🟪",
     "#9a5fe0": "violet v",
     "#f5a3c7": "pink 桃 もも 桃色 ピンク",
-    "#8c5a2b": "brown 茶 ちゃ 茶色",
+    "#8c5a2b": "brown 茶 ちゃ 茶色 🟤 🟫",
     "#909090": "grey gray 灰 はい 灰色",
     "#6fd6ea": "cyan c 水 みず 水色",
     "#d63bb5": "magenta m",
@@ -48,12 +48,13 @@ _NAMED = {
     "#12808a": "teal",
 }
 _BY_NAME = {name: colour for colour, names in _NAMED.items() for name in names.split()}
+_QUALIFIERS = "pale|deep|bright|hot|neon|royal|baby|sea|mid|sky(?=b)|navy(?=b)|lime(?=g)"
 _SHADE = 0.4  # the part of white in a light colour, and of black in a dark one
 
 
 def named(name: str) -> str | None:
     """The colour of this name, as #rrggbb. It may be light or dark, or be in that form itself."""
-    plain = unicodedata.normalize("NFKC", name).casefold()
+    plain = unicodedata.normalize("NFKC", name).casefold().removesuffix("\ufe0f")
     if re.fullmatch("#[0-9a-f]{6}", plain):
         return plain
     if not (shaded := re.fullmatch(r"(light|dark)[-_ ]?(.+)", plain)):
@@ -67,14 +68,22 @@ def is_colour_name(word: str) -> bool:
     return named(word) is not None
 
 
-def colour_in_name(name: str) -> str | None:
-    """The colour that a piece is named for, as in "red", "red2" or "light blue L".
+def colours_in_name(name: str) -> tuple[str, ...]:
+    """All that a piece's name says of its colour, as in "red2", "LightBlueL" or "pale_pink".
 
-    A letter alone names a shape, as the pentominoes P, V, W and Y do.
+    A colour is given as #rrggbb, and a word that qualifies one as itself. A letter alone names a
+    shape, as the pentominoes P, V, W and Y do.
     """
-    words = re.findall(r"(?:(?:light|dark)[-_ ]?)?[^\W\d_]+", name.casefold())
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    words = re.findall(rf"(?:light|dark)[-_ ]?[a-z]+|{_QUALIFIERS}|[^\W\d_]+|[^\x00-\x7f]", spaced)
     long = (word for word in words if len(word) > 1 or not word.isascii())
-    return next(filter(None, map(named, long)), None)
+    said = [named(word) or word for word in long if named(word) or re.fullmatch(_QUALIFIERS, word)]
+    return tuple(said) if any(word.startswith("#") for word in said) else ()
+
+
+def colour_in_name(name: str) -> str | None:
+    """The colour in which to draw a piece that is named for one."""
+    return next((word for word in colours_in_name(name) if word.startswith("#")), None)
 
 
 def colour_of(patch: Patch) -> str | None:

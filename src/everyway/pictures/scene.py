@@ -72,7 +72,7 @@ class Play(NamedTuple):
 
     board: Scene
     steps: list[Step]
-    orbit: int  # how many solutions it stands for
+    orbit: int  # how many solutions it stands for, or 0 if the puzzle has no symmetry to speak of
     symmetric: bool
     shows_each_move: bool  # it is drawn as a strip of boards, and not as one
     filled: frozenset[Cell] | None = None  # the board's cells, if pieces are known to tile them all

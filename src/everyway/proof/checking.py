@@ -52,8 +52,11 @@ def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
     try:
         return _check(folder, manifest, puzzle, is_own, started)
     except CheckFailed as error:
-        if is_own:
+        if is_own and _changed_file(folder, manifest):
             raise
+        if is_own:
+            advice = "if an earlier everyway read the puzzle otherwise, correct a copy for --model"
+            raise CheckFailed(f"{error}; {advice}") from None
         fault = f"{model} is not the same as the certificate's puzzle, and the proof is not for it"
         raise CheckFailed(f"{fault}: {error}") from None
 
@@ -88,9 +91,8 @@ def _check(
         except ValueError as error:
             raise _rejected(folder / PROOF, f"the proof fails: {error}") from None
     # The counts are proved by now. This only notices changes that happen to be harmless.
-    for name in (manifest["puzzle"], SOLUTIONS, FORMULA, PROOF):
-        if manifest["sha256"].get(name) != certificate.digest(_file(folder, name)):
-            raise _rejected(folder / name, "it was changed after the certificate was made")
+    if changed := _changed_file(folder, manifest):
+        raise _rejected(folder / changed, "it was changed after the certificate was made")
     seconds = monotonic() - started
     return Result(
         puzzle=puzzle,
@@ -101,6 +103,12 @@ def _check(
         has_symmetries=puzzle.knows_symmetries,
         **counts,
     )
+
+
+def _changed_file(folder: Path, manifest: dict[str, Any]) -> str | None:
+    """The name of the first file that does not have the digest which the manifest gives."""
+    names, digests = (manifest["puzzle"], SOLUTIONS, FORMULA, PROOF), manifest["sha256"]
+    return next((n for n in names if digests.get(n) != certificate.digest(_file(folder, n))), None)
 
 
 def _rejected(path: Path, why: object) -> CheckFailed:
@@ -206,8 +214,7 @@ def _solutions(
             fields = json.loads(line)
             replay = _replay_moves if puzzle.moves_are_facts else _replay_witnesses
             solution, orbit = replay(puzzle, encoding, decoder, fields)
-            if is_own:
-                _compare(fields, solution)
+            _compare(fields, solution, is_own)
         except (CheckFailed, InputError) as error:
             raise _rejected(path, f"line {number}: {error}") from None
         except _MALFORMED:
@@ -264,10 +271,11 @@ def _replay_witnesses(
     return solutions[0], keys
 
 
-def _compare(fields: dict[str, Any], solution: Solution) -> None:
+def _compare(fields: dict[str, Any], solution: Solution, is_own: bool) -> None:
     """Fails unless the listed fields are those that the solution has."""
     actual = solution.to_dict()
     if "buildable" not in fields:  # lists of version 1 need not say it
         actual.pop("buildable", None)
-    if wrong := [key for key in {**actual, **fields} if fields.get(key) != actual.get(key)]:
+    keys = {**actual, **fields} if is_own else ["orbit"]
+    if wrong := [key for key in keys if fields.get(key) != actual.get(key)]:
         raise CheckFailed(f"its {brief(wrong[0])} does not match its moves")

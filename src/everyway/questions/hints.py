@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -14,6 +14,10 @@ from everyway.modelling.rules import Move
 from everyway.search.inquiry import Inquiry
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
+
+_TRIED_FOR_AN_ORDER = (
+    200  # ways to finish a solid, among which one that a hand can follow is sought
+)
 
 
 class Outlook(NamedTuple):
@@ -38,12 +42,14 @@ class Hint:
     best: tuple[tuple[Move, int], ...] = ()  # next moves, with the shortest plays after each
     reason: str | None = None  # why it cannot be finished, if more is known than that
     finish: tuple[Move, ...] = ()  # the further moves of one way; of a game, a shortest
+    buildable: bool = True  # a hand can make those moves after the ones that were played
 
     def to_json(self, *, finish: bool = False) -> str:
         text = self.puzzle.move_text
         fields: dict[str, Any] = {"solvable": self.ways > 0, "ways": self.ways}
         fields |= {key: list(map(text, getattr(self, key))) for key in ("played", "forced")}
         fields |= {"finish": list(map(text, self.finish))} if finish and self.ways else {}
+        fields |= {"buildable": False} if finish and not self.buildable else {}
         if self.remaining is not None:
             best = [{"move": text(move), "ways": ways} for move, ways in self.best]
             fields |= {"remaining": self.remaining, "best": best}
@@ -99,8 +105,13 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     for move in finish if ways > 1 else ():
         if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
             forced = [kept for kept in forced if kept in other[0].choices]
-    finish = puzzle.in_order(played, finish)
-    return Hint(puzzle, tuple(played), ways, tuple(forced), finish=tuple(finish))
+    order = puzzle.in_order(played, finish)
+    for solution in inquiry.some(puzzle, _TRIED_FOR_AN_ORDER, played) if order is None else ():
+        rest = [move for move in solution.choices if move not in [*played, *given]]
+        if (order := puzzle.in_order(played, rest)) is not None:
+            break
+    found = Hint(puzzle, tuple(played), ways, tuple(forced), finish=tuple(order or finish))
+    return replace(found, buildable=order is not None)
 
 
 def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:

@@ -1,5 +1,6 @@
 """The first step of a search: chooses the back end, and has its engine settle a plan."""
 
+import os
 from typing import TYPE_CHECKING
 
 from everyway.backends import Backend, all_backends, backend_named
@@ -17,6 +18,8 @@ def choose_backend(puzzle: Puzzle, options: Options, *, counting: bool = False) 
     """The back end that is asked for, if it can take the puzzle; or the likely fastest."""
     explores = options.backend == "auto" or backend_named(options.backend).explores
     if puzzle.is_game and explores and (options.checkpoint or options.scheduler):
+        if options.backend == "auto" and os.path.isfile(options.checkpoint or ""):
+            return lightest_solver()  # A solver began it, and the checkpoint will say which.
         solvers = ", ".join(backend.name for backend in all_backends() if not backend.explores)
         fault = "a search of a game's states keeps no checkpoint and runs on no cluster"
         raise puzzle.refusal(f"{fault}; leave that out, or choose one of {solvers}")

@@ -16,6 +16,7 @@ from typing import Any
 
 from everyway.modelling.grids import CUBE, Cell, Grid, bounds
 from everyway.support.cancelling import check_cancelled
+from everyway.support.graphs import reachable
 
 Region = frozenset[Cell]
 Way = tuple[int, int]  # an axis, and a step along it
@@ -120,7 +121,9 @@ class _Dismantling:
 
     def order(self) -> list[int] | None:
         """The pieces from the first that is laid to the last, or None if no order works."""
-        if any(cells is not None and self._taken.isdisjoint(cells) for cells in self._beneath):
+        on_table = [piece for piece in self._left if self._beneath[piece] is None]
+        carried = reachable(-1, lambda piece: self._carries[piece] if piece >= 0 else on_table)
+        if len([*carried]) <= len(self._left):  # Some piece has no chain of supports to the table.
             return None
         off: list[tuple[int, list[int]]] = []  # each piece that is off, with the untried choices
         failed: set[frozenset[int]] = set()

@@ -13,6 +13,7 @@ _ALLOCATOR_BYTES = 16  # allowed for what an object takes beyond its own size
 _MEASURE_AFTER = 0.03  # seconds; a shorter search is not worth importing psutil for
 _BESIDE_TABLES_MB = 40  # for Python itself and a model of ordinary size
 _TABLE_SHARE = 0.9  # of the rest, since tables have some bookkeeping beside them
+_AMPLE_MB = 4000  # a cap at which the rest of that share has room for any model
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -31,9 +32,22 @@ def default_mb() -> int:
     return max(min(sizes) // (2 * 10**6), 1)
 
 
-def table_bytes(memory_mb: float) -> int:
-    """What compiled tables may take, so that the whole process keeps to the cap."""
-    return round(max(memory_mb - _BESIDE_TABLES_MB, memory_mb / 2) * _TABLE_SHARE * 10**6)
+def table_bytes(memory_mb: float, beside_mb: float = _BESIDE_TABLES_MB) -> int:
+    """What compiled tables may take, so that the whole process keeps to the cap.
+
+    They get some room even if the process is past the cap already, as a large program may be.
+    """
+    least = min(memory_mb / 2, max(memory_mb / 4, _BESIDE_TABLES_MB))
+    return round(max(memory_mb - beside_mb, least) * _TABLE_SHARE * 10**6)
+
+
+def count_bytes(memory_mb: int) -> int:
+    """The same for a count without listing, allowing for a large model that is in memory."""
+    if memory_mb > _AMPLE_MB:
+        return table_bytes(memory_mb)
+    import psutil
+
+    return table_bytes(memory_mb, psutil.Process().memory_info().rss / 10**6)
 
 
 def cap_advice(memory_mb: int) -> str:

@@ -25,6 +25,11 @@ class Table(NamedTuple):
         rows = [[*row, value] for row, value in zip(self.rows, values, strict=True)]
         return Table([*self.columns, name], rows)
 
+    def without(self, *names: str) -> "Table":
+        """The table without these columns."""
+        kept = [number for number, name in enumerate(self.columns) if name not in names]
+        return Table([self.columns[n] for n in kept], [[row[n] for n in kept] for row in self.rows])
+
     def render(self, format: str) -> str:
         """The table as text, markdown, csv or json, with a last line end."""
         if format == "json":

@@ -1,6 +1,6 @@
 """The symmetries that many models have: those of a board, and those of interchangeable values."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sized
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -34,9 +34,10 @@ def value_symmetries(values: Iterable[Hashable]) -> list[Symmetry]:
     listed = list(dict.fromkeys(values))
     swap, shift = [*listed[1::-1], *listed[2:]], [*listed[1:], *listed[:1]]
     orders = (dict(zip(listed, order, strict=True)) for order in (swap, shift))
-    return [
-        Symmetry(partial(_renamed, order) if len(listed) > 1 else unchanged) for order in orders
-    ]
+    # A single value has only one order, unless it is really several, as in [range(3)] or ["RGB"].
+    if len(listed) < 2 and not any(isinstance(own, Sized) and len(own) > 1 for own in listed):
+        return [Symmetry(unchanged)]
+    return [Symmetry(partial(_renamed, order)) for order in orders]
 
 
 def is_cell(label: object) -> bool:

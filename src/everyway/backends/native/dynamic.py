@@ -13,7 +13,7 @@ from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable
-from everyway.support.memory import table_bytes
+from everyway.support.memory import count_bytes
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Group, Permutation, cycle_starts
 
@@ -30,7 +30,7 @@ class DynamicProgram:
     """Gives up, with None, on a count that would outlast `patience` seconds or overflow memory."""
 
     def __init__(self, monitor: Monitor, memory_mb: int, patience: float) -> None:
-        self._monitor, self._memory = monitor, table_bytes(memory_mb)
+        self._monitor, self._memory = monitor, count_bytes(memory_mb)
         self._states = patience / _SECONDS_A_STATE
         self.out_of_memory = self.is_unfit = False
 

@@ -53,7 +53,7 @@ class DeclaredGame(GamePuzzle):
         self.shortest, self.most_moves = game.find == "shortest", game.most_moves
         self._draw, self._grid = draw, flat_grid(grid)
         self.title, self.source, self.expect = title, source, expectations(expect or {})
-        refuse_slips(self.system, [*moves, *goals])
+        refuse_slips(self.system, moves, goals)
         if self.system.may_clash:
             deque(islice(checking.states(self.rules), _PROBED), 0)
         refuse_idle(listed := listed_symmetries(symmetries), self.system.facts[1:])

@@ -22,10 +22,12 @@ def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str]
     spelling = {fold(name): name for name in marbles}  # a colour keeps its first spelling
     # A hole is one character, unless spaces separate the holes or each row names one colour.
     rows = [row.strip() for row in re.split(r"[/\r\n]", value)]
-    has_words = any(len(words_in(row)) > 1 or row.endswith(",") for row in rows)
-    has_words |= any(fold(row) in spelling or named(row) for row in rows if len(row) > 2)
-    has_words |= all(fold(row) in spelling or named(row) for row in rows if row)
-    value = value if "\n" in value else value.replace(" / ", "/")
+    is_separated = any(len(words_in(row)) > 1 or row.endswith(",") for row in rows)
+    are_letters = all(fold(letter) in (*spelling, *NO_HOLE) for letter in {*"".join(rows)})
+    are_names = any(fold(row) in spelling or named(row) for row in rows if len(row) > 1)
+    has_words = is_separated or (are_names and not are_letters)
+    if re.fullmatch(r"[^\s/]+( / [^\s/]+)+", value):  # Here nobody draws a gap as a space.
+        value = value.replace(" / ", "/")
     pictures = readings(value, NO_HOLE[:-2], words=has_words)
 
     def holes_in(fields: Marks) -> Marks:

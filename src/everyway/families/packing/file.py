@@ -12,13 +12,13 @@ from everyway.families.packing.overlays import read_colours, read_labels, read_p
 from everyway.families.packing.pieces import PieceReader
 from everyway.families.packing.placed import with_placed
 from everyway.families.packing.puzzle import Packing
-from everyway.families.packing.shapes import Frame, board_slips, read_shape
+from everyway.families.packing.shapes import Frame, read_shape, shape_slips
 from everyway.families.packing.spec import MAXIMISED, Piece, Spec
 from everyway.families.packing.variants import open_cells
 from everyway.modelling.grids import GRIDS, ORIENTS, SQUARE, Grid
 from everyway.modelling.spheres import SPHERE
 from everyway.modelling.wrapping import WRAPS, wrapped
-from everyway.pictures.colours import colour_in_name
+from everyway.pictures.colours import colours_in_name
 from everyway.solids.slides import Group
 from everyway.support import limits
 from everyway.support.errors import InputError, place
@@ -42,7 +42,9 @@ def read(data: Mapping[str, Any]) -> Packing:
     picture, listed = toml.required(entries, "board"), toml.required(entries, "pieces")
     with place("board"):
         board = read_shape(picture, grid)
-    slips = [f"board: {slip}" for slip in board_slips(board, grid, wraps="wrap" in entries)]
+    slips = [
+        f"board: {slip}" for slip in shape_slips(board, grid, may_be_inverted="wrap" not in entries)
+    ]
     with place("colours"):
         colours, slip = read_colours(entries.get("colours", ""), grid, board, board.marks)
     slips += [f"colours: {slip}"] if slip else []
@@ -117,7 +119,7 @@ def _merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...
     merged: dict[object, Piece] = {}
     names = {}
     for piece in pieces:
-        colour = piece.tint or colour_in_name(piece.name)
+        colour = (piece.tint,) if piece.tint else colours_in_name(piece.name)
         key = piece.name if piece.only else (piece.orient, colour, frozenset(piece.poses(grid)))
         if first := merged.get(key):
             high = None if first.high is None or piece.high is None else first.high + piece.high

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, pairwise, product
+from typing import Any
 
 from everyway.families.grammar import (
     Marks,
@@ -28,7 +28,7 @@ from everyway.families.packing.shapes import (
 )
 from everyway.families.packing.spec import Placement, Spec
 from everyway.families.toml import match_name, texts
-from everyway.modelling.grids import Cell, Grid
+from everyway.modelling.grids import Cell, Grid, bounds
 from everyway.pictures.colours import is_colour_name
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief, place
@@ -55,10 +55,18 @@ def read_colours(
     if word := next((word for word in words if len(word) > 2 and is_colour_name(word)), None):
         slip = (
             f"{word!r} could name a colour, or give a letter to each of {len(word)} cells; write "
-            f'colour = "{word}" on a piece, or separate all the letters, as in "{",".join(word)}"'
+            f'{word[0]!r} for one cell of that colour, colour = "{word}" to draw a piece in it, or '
+            f'separate all the letters, as in "{",".join(word)}"'
         )
     marks = _laid_over(pictures, lambda own: _drawn(own, grid, NO_COLOUR), frame, cells)
-    if stray := marks.keys() - set(cells):
+    drawn = pictures[0].fields(grid.dimensions)
+    hashes = {cell for cell, mark in drawn.items() if mark == "#"}
+    # Hashes that never touch are the dark squares of a chessboard as likely as uncoloured cells.
+    if hashes and marks and all(hashes.isdisjoint(grid.sides(cell)) for cell in hashes):
+        raise InputError(
+            "'#' could be a colour or none; write a letter for a colour, or '.' for none"
+        )
+    if stray := [cell for cell in marks if cell not in cells]:
         raise InputError(slip or f"there is a colour at {list(min(stray))}, but no cell")
     return {cell: characters(mark.lower())[0] for cell, mark in marks.items()}, slip
 
@@ -67,6 +75,8 @@ def read_placed(
     value: object, grid: Grid, board: Frame, names: Collection[str]
 ) -> dict[Cell, tuple[str, str]]:
     """The mark on each cell that a piece covers, and the piece that it names."""
+    if value == "":
+        return {}
     plain = {without_style(name): name for name in names}
     gaps = "".join(mark for mark in GAPS + "#?" if mark not in plain)
     words = words_in(without_style(" ".join(texts(value))).casefold())
@@ -74,13 +84,21 @@ def read_placed(
         found, slip = _words_on(texts(value), board, needs_all_rows=True)
         if slip:
             raise InputError(slip)
-        marks = {cell: w for cell, word in found.items() if (w := without_style(word)).strip(gaps)}
+        marks: Marks = {
+            cell: w for cell, word in found.items() if (w := without_style(word)).strip(gaps)
+        }
     else:
         pictures = pictures_on(value, grid, gaps, is_spaced=board.picture.is_spaced)
         # A card is often copied without its empty rows, which may be those on top.
         pictures = [own._replace(above=board.height + 1) for own in pictures]
-        why = "it does not draw the whole board, and fits in several places"
-        marks = {**_laid_over(pictures, lambda p: _drawn(p, grid, gaps), board, board.marks, why)}
+        marks = _laid_over(
+            pictures,
+            lambda picture: _drawn(picture, grid, gaps),
+            board,
+            board.marks,
+            why="it does not draw the whole board, and fits in several places",
+            corner=(*bounds(board.marks)[1][:-2], board.height - 1, board.width - 1),
+        )
     if stray := marks.keys() - board.marks.keys():
         raise InputError(f"{position(min(stray))}: the board has no cell there")
     pieces = {}
@@ -100,22 +118,23 @@ def _laid_over(
     marks_of: Callable[[Picture], Marks],
     frame: Frame,
     cells: Collection[Cell],
-    why: str = "its white space could be layout or gaps",
+    **advice: Any,
 ) -> Marks:
     """The one reading that puts every mark on one of the cells; or the first, if none does."""
 
-    def fitting() -> Iterator[Marks]:
-        for picture in pictures:
-            marks = marks_of(picture)
-            for down, right in cancellable(_shifts(picture, frame)) if marks else ():
-                moved = ((*cell[:-2], cell[-2] + down, cell[-1] + right) for cell in marks)
-                with suppress(KeyError):
-                    yield dict(zip(map(on_frame.__getitem__, moved), marks.values(), strict=True))
+    def moved(marks: Marks, down: int, right: int) -> Iterator[Cell]:
+        return ((*cell[:-2], cell[-2] + down, cell[-1] + right) for cell in marks)
 
-    on_frame, readings_that_fit = {cell: cell for cell in cells}, fitting()
-    if (first := next(readings_that_fit, None)) is None:
+    fitting = (
+        dict(zip(moved(marks, *shift), marks.values(), strict=True))
+        for picture in pictures
+        if (marks := marks_of(picture))
+        for shift in cancellable(_shifts(picture, frame))
+        if all(map(cells.__contains__, moved(marks, *shift)))
+    )
+    if (first := next(fitting, None)) is None:
         return marks_of(pictures[0])
-    return only_reading(chain([first], readings_that_fit), why)
+    return only_reading(chain([first], fitting), **advice)
 
 
 def _shifts(picture: Picture, frame: Frame) -> Iterator[tuple[int, int]]:

@@ -8,10 +8,10 @@ from everyway.families import toml
 from everyway.families.grammar import without_style, words_in
 from everyway.families.packing.overlays import NO_COLOUR, read_at, read_colours
 from everyway.families.packing.sets import named_set
-from everyway.families.packing.shapes import Frame, read_shape
+from everyway.families.packing.shapes import Frame, read_shape, shape_slips
 from everyway.families.packing.spec import Piece
-from everyway.modelling.grids import ORIENTS, Grid, Shape
-from everyway.pictures.colours import named
+from everyway.modelling.grids import ORIENTS, TRIANGLE, Grid, Shape
+from everyway.pictures.colours import colour_in_name, named
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place
 from everyway.support.text import characters
@@ -90,7 +90,8 @@ class PieceReader(NamedTuple):
                 with place("only"):
                     shapes = _only(entries["only"], shapes)
             orient = toml.choice(entries, "orient", ORIENTS, implied or self.orient)
-            return [Piece(letter, shape, low, high, orient) for letter, shape in shapes.items()]
+            tint = colour_in_name(name)  # The set's pieces do not keep the name of its entry.
+            return [Piece(n, cells, low, high, orient, tint=tint) for n, cells in shapes.items()]
         if "only" in entries:
             raise InputError("'only' picks pieces from a set, so it stands beside 'set'")
         if "at" in entries:
@@ -98,6 +99,8 @@ class PieceReader(NamedTuple):
         else:
             frame = read_shape(entries["shape"], grid, name, self.board.picture)
             cells = frame.marks
+            if grid is TRIANGLE:
+                self.slips.extend(f"pieces.{name}: {slip}" for slip in shape_slips(frame, grid))
         with place("colours"):
             colours, slip = read_colours(entries.get("colours", ""), grid, frame, cells)
         self.slips.extend([f"pieces.{name}: colours: {slip}"] if slip else [])

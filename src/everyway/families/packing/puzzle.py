@@ -125,12 +125,15 @@ class Packing(Puzzle):
             moves = self._builder.order(moves)
         return not isinstance(moves, Blocked)
 
-    def in_order(self, played: Sequence[Placement], rest: Sequence[Placement]) -> list[Placement]:
+    def in_order(
+        self, played: Sequence[Placement], rest: Sequence[Placement]
+    ) -> list[Placement] | None:
         if self.spec.grid.dimensions == 2 or self.takes_apart:
             return list(rest)
         laid = [*dict.fromkeys([*self.given(), *played])]
         order = self._builder.order([*laid, *sorted(rest, key=self._play_order)], len(laid))
-        return [move for move in order if move not in laid]
+        follows = not isinstance(order, Blocked) and set(order[: len(laid)]) == set(laid)
+        return list(order[len(laid) :]) if follows or not rest else None
 
     def taken_apart(self) -> "Packing":
         if self.spec.grid is not CUBE:

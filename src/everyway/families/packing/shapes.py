@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise, product, zip_longest
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -28,7 +28,6 @@ NO_PICTURE = Picture([])
 GAPS = ".0_-□·・◻⬜○"
 _SOLID = "#Xx*1■█◼⬛●×"
 _CIRCLES, _CROSSES = "○◯〇⭕", "×Xx✕✖❌"
-_SMALL_PICTURE = 16  # positions, below which a few cells in a corner are no surprise
 _HOW = "draw a cell as '#' and no cell as '.'"
 _SIZE = re.compile(r"\s*(\d{1,30})\s*[x×*]\s*(\d{1,30})(?:\s*[x×*]\s*(\d{1,30}))?\s*", re.I)
 
@@ -93,7 +92,23 @@ def pictures_on(value: object, grid: Grid, gaps: str, *, is_spaced: bool = False
             raise InputError(f"{fault}; separate rows with '/'")
     if grid.dimensions == 3 and len({picture.height for picture in pictures}) > 1:
         _refuse_blank_rows(pictures[-1])
+    if grid.dimensions == 3 and isinstance(value, str) and _may_hold_layers(value, pictures):
+        raise InputError(
+            "this could be one layer or several; write layers as an array, as in "
+            """["##/##", "#./.."], or one layer with '/' between all rows and '.' for each gap"""
+        )
     return pictures
+
+
+def _may_hold_layers(text: str, pictures: Sequence[Picture]) -> bool:
+    """Whether a row of dashes, a column of spaces or a second kind of row end divides the text."""
+    rows = pictures[0].rows
+    runs = [is_drawn for is_drawn, _ in groupby(map(any, zip_longest(*rows)))]
+    has_rule = any({*row} - {""} == {"-"} for row in rows) and any("-" not in row for row in rows)
+    has_both_ends = "/" in text and any(
+        not line.rstrip().endswith("/") for line in text.strip().split("\n")[:-1]
+    )
+    return has_both_ends or has_rule or sum(runs) > 1
 
 
 def _refuse_blank_rows(picture: Picture) -> None:
@@ -160,7 +175,9 @@ def cells_in(picture: Picture, grid: Grid, name: str | None) -> Marks:
         odd, rival = yes[0], no
     else:
         return cells
-    texts = (spelt_out(own) for own in (cells, having(rival)))
+    # On a piece's `at`, the odd marks may be the piece and the others the board around it.
+    options = [cells, having(rival), *([having([odd])] if name and odd in yes else [])]
+    texts = (spelt_out(own) for own in options)
     raise ambiguous(f"{odd!r} could mark cells to cover, or blocked ones", texts)
 
 
@@ -267,30 +284,47 @@ def listed_cells(
     return cells
 
 
-# Boards that are well formed, but look like mistakes
+# Shapes that are well formed, but look like mistakes
 
 
-def board_slips(board: Frame, grid: Grid, *, wraps: bool) -> Iterator[str]:
-    """Says how the board's picture may be meant otherwise. A list of cells is never in doubt."""
-    cells, rival, why = board.marks, list[Cell](), ""
-    drawn = _positions(board.picture.fields(grid.dimensions), min(cells), grid)
-    if grid is SPHERE and drawn and (rival := _stacked_as_meant(board)):
+def shape_slips(shape: Frame, grid: Grid, *, may_be_inverted: bool = False) -> Iterator[str]:
+    """Says how the shape's picture may be meant otherwise. A list of cells is never in doubt."""
+    cells = shape.marks
+    drawn = _positions(shape.picture.fields(grid.dimensions), min(cells), grid)
+    gaps = [cell for cell in drawn if cell not in cells]
+    rival: Collection[Cell]
+    if grid is SPHERE and drawn and (rival := _stacked_as_meant(shape)):
         why = "these layers of balls, each in the hollows of the one below, make no pyramid"
-    elif _may_be_inside_out(cells, drawn, grid) and not wraps:
-        rival = [cell for cell in drawn if cell not in cells]
-        why = "the few marks could be the board, or obstacles on it"
-    if rival:
-        as_drawn = str([*map(list, sorted(cells))])
-        yield str(ambiguous(why, [spelt_out(_solid(rival)), f"the cells as drawn, {as_drawn}"]))
+    elif grid is TRIANGLE and drawn and _falls_apart_as_drawn(cells):
+        why, rival = (
+            "a triangle points up where row + column is even, so these fall apart",
+            _shifted(cells),
+        )
+    elif (
+        may_be_inverted
+        and len(gaps) > len(cells) * (3 if grid.dimensions == 3 else 1)
+        and "?" not in cells.values()
+        and _is_outline(gaps, drawn, grid)
+        and not _is_outline(cells, drawn, grid)
+    ):
+        why, rival = "the few marks could be the board, or obstacles on it", gaps
+    else:
+        return
+    as_drawn = str([*map(list, sorted(cells))]) if len(cells) > 1 else '"#"'
+    yield str(ambiguous(why, [spelt_out(_solid(rival)), f"the cells as drawn, {as_drawn}"]))
 
 
-def _may_be_inside_out(cells: Marks, drawn: Collection[Cell], grid: Grid) -> bool:
-    """Whether the cells look like obstacles: they are few, and are no outline of the picture."""
-    if len(drawn) < 4 * len(cells) or "?" in cells.values():
+def _is_outline(cells: Collection[Cell], drawn: Collection[Cell], grid: Grid) -> bool:
+    """Whether the cells are one region that reaches every side of the picture."""
+    return bounds(cells) == bounds(drawn) and _is_connected({*cells}, grid)
+
+
+def _falls_apart_as_drawn(cells: Marks) -> bool:
+    """Whether a centred drawing, such as ".#./###", would join up if it stood a step aside."""
+    first, (_, last) = bounds(cells)
+    if first != (0, 0) or any((row, last - column) not in cells for row, column in cells):
         return False
-    (first, last), corners = bounds(cells), bounds(drawn)
-    is_outline = (first, last) == corners and _is_connected(cells, grid)
-    return not is_outline and (last != corners[1] or len(drawn) >= _SMALL_PICTURE)
+    return _is_connected(_shifted(cells), TRIANGLE) and not _is_connected(cells, TRIANGLE)
 
 
 def _stacked_as_meant(board: Frame) -> list[Cell]:

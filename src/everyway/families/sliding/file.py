@@ -91,10 +91,12 @@ def _slips(spec: Spec) -> Iterator[str]:
         suspects = spec.start.keys() & (_LIKE_EMPTY | _LIKE_WALL | {str(len(spec.cells))})
         suspect = f", and {min(suspects)!r} would be a piece" if suspects else ""
         yield f"no cell is empty{suspect}; {HOW}"
+    if spec.size in ((1, 9), (1, 16), (1, 25), (1, 36)):
+        yield "this could be a square board; put '/' between its rows, or end the one row with '#'"
     others = spec.start.keys() - _LIKE_EMPTY - _LIKE_WALL
-    # Among other small letters, other digits or the whole alphabet, these are just more of them.
+    # Among other digits, or in a run through the alphabet, these are just more of them.
     has_peers = {
-        "o": any(map(str.islower, others)),
+        "o": "n" in others,
         "0": any(map(str.isdecimal, others)),
         "00": any(map(str.isdecimal, others)),
         "x": {"v", "w"} <= others,

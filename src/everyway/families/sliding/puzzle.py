@@ -83,9 +83,11 @@ class Sliding(GamePuzzle):
         return lru_cache(KEPT_MOVES)(lambda state: "/".join(self.spec.picture(self._pieces(state))))
 
     def to_file(self, format: str) -> str | None:
-        spec = self.spec
-        lines = [f"start = {toml.block(spec.picture(spec.start))}"]
-        lines += [f"goal = {toml.block(spec.picture(spec.goal))}"]
+        spec, lines = self.spec, []
+        # In a single column, a word would pass for a row of letters.
+        end = "," if spec.size[1] == 1 and any(len(name) > 1 for name in spec.start) else ""
+        for key, pieces in (("start", spec.start), ("goal", spec.goal)):
+            lines.append(f"{key} = {toml.block(row + end for row in spec.picture(pieces))}")
         lines += [f"metric = {toml.quoted(spec.metric)}"]
         lines += [f"lengthwise = {toml.quoted(spec.lengthwise)}"]
         lines += [] if self.most_moves is None else [f"most_moves = {self.most_moves}"]

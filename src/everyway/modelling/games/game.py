@@ -9,8 +9,6 @@ It is plain data. The verbs check what an author gives them.
 
 import sys
 from collections.abc import Hashable, Iterator, Mapping, Set
-from functools import partial
-from inspect import isroutine
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -162,7 +160,10 @@ def _value(where: Place, value: object) -> Value:
     if not _is_hashable(value):
         advice = "use a tuple or a frozenset, or in `needs` a set for a choice of values"
         raise InputError(f"the value {brief(value)} of {brief(where)} is not hashable; {advice}")
-    if isroutine(value) or isinstance(value, partial | Iterator):
+    if isinstance(value, range):
+        advice = f"in `needs`, a choice of values is written as a set, as in set({value})"
+        raise InputError(f"the value of {brief(where)} is a range; {advice}")
+    if isinstance(value, Iterator) or (callable(value) and not isinstance(value, type)):
         raise InputError(
             f"the value of {brief(where)} is a function or a generator, which would never be run; "
             "declare a move for each value, or in `needs` give a set of values"

@@ -15,7 +15,7 @@ from everyway.backends.native.sweep.race import Race, stoppable
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.cancelling import Cancelled
-from everyway.support.memory import table_bytes
+from everyway.support.memory import count_bytes
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Group, Permutation, cycle_starts
 
@@ -32,7 +32,7 @@ _MOST = 1e100  # solutions that a guess tells apart, so that it stays a float
 class SweepCount(Count):
     def __init__(self, model: Model, group: Group, part: Part, memory_mb: int) -> None:
         self._model, self._group = model, group
-        self._memory = table_bytes(memory_mb)
+        self._memory = count_bytes(memory_mb)
         self._problem = problem_of(model, part)
         self._set_up = _SET_UP + _A_VARIABLE * model.variables + _A_LITERAL * model.size
         self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * self._set_up
