@@ -60,7 +60,8 @@ def test_turning_renaming_and_reordering_change_no_count(case, rng):
     names = {piece.name: f"piece {rng.random()} {piece.name}" for piece in data.pieces}
 
     def turned(cells):
-        return {(5 - c[axes[0]], *(c[a] for a in axes[1:])): cells[c] for c in cells}
+        last = max(cell[axes[0]] for cell in data.board)
+        return {(last - c[axes[0]], *(c[a] for a in axes[1:])): cells[c] for c in cells}
 
     pieces = [p._replace(name=names[p.name], cells=turned(p.cells)) for p in data.pieces]
     other = brute.Packing(

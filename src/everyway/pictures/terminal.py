@@ -177,6 +177,7 @@ def _caption(number: int, text: str) -> Block:
 def solution_block(play: Play, number: int | None, style: Style) -> Block:
     """A heading and the final board; then a legend, or a board for each move."""
     facts = [f"#{number}" if number else "", f"orbit {play.orbit}" if play.orbit else ""]
+    facts = facts if any(facts) else ["solution"]
     heading = words(filter(None, [*facts, "symmetric" if play.symmetric else ""]), style.columns)
     final = play.board if play.shows_start else play.final
     if not play.shows_each_move:
