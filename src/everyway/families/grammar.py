@@ -16,7 +16,7 @@ from itertools import accumulate, pairwise, product, takewhile
 from math import gcd
 from os.path import commonprefix
 from textwrap import dedent
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from everyway.modelling.grids import Cell, bounds
 from everyway.support import limits
@@ -27,6 +27,7 @@ T = TypeVar("T")
 Row = list[str]  # A field that is left blank is "".
 Marks = Mapping[Cell, str]
 
+_BAR = re.compile(r"\|")
 _COMMAS = re.compile("[,;、，]")
 _TABLE_RULE = re.compile(r"[\s|+:]*-[-\s|+:]*")
 _STYLE_SELECTORS = dict.fromkeys(range(0xFE00, 0xFE10))  # as in emoji
@@ -75,7 +76,13 @@ class Picture(NamedTuple):
         }
 
 
+#: Makes a picture from a function that cuts one line into fields.
+_Cut = Callable[[Callable[[str], Row]], Picture]
+
+
 class _Layer(NamedTuple):
+    """The lines of one layer, with what is known of the text around them."""
+
     lines: list[str]
     closing: int | None  # the indentation of the closing quotes, if they have a line of their own
     column: int | None  # as in `Quoted`
@@ -180,9 +187,11 @@ class _Grammar(NamedTuple):
             return [layer._replace(lines=level), layer]
         shift = layer.column if abs(len(indent) - layer.column) < len(first) else 0
         both = (dedent("\n".join(own)) for own in (level, [" " * shift + first, *rest]))
-        why = "its first row stands by the opening quotes, so the spaces before the others could be"
-        why += " indentation or gaps"
-        if "\t" in dedent("\n".join(level)):
+        why = (
+            "its first row stands by the opening quotes, so the spaces before the others could be "
+            "indentation or gaps"
+        )
+        if "\t" in "".join(level) or "/" in "".join(level):
             raise InputError(f"{why}; start it on a line of its own")
         rows = ([row.rstrip().replace(" ", ".") or "." for row in own.split("\n")] for own in both)
         raise ambiguous(why, (json_text("/".join(own)) for own in rows))
@@ -233,7 +242,9 @@ class _Grammar(NamedTuple):
         is_layout |= self._is_drawn_in_full(line for layer in drawn for line in layer.lines)
         # A layer that is indented further than the others may start with gaps.
         steps = {own.removeprefix(indent) for own in indents}
-        separately = [True] if is_layout else [False] if steps <= {"", " "} else [True, False]
+        separately = [True] if is_layout else [False]
+        if not is_layout and not steps <= {"", " "}:  # Nobody indents by one more space.
+            separately = [True, False]
         tops = [False, True] if any(layer.above > above for layer in drawn) else [False]
         for is_separate, has_top in product(separately, tops):
             layers = []
@@ -248,49 +259,67 @@ class _Grammar(NamedTuple):
     def fields(self, layers: list[list[str]], margins: Picture, is_spaced: bool) -> list[Picture]:
         """The pictures that the lines give when they are cut into fields."""
         lines = [line.rstrip() for layer in layers for line in layer]
-        filled = [line.strip() for line in lines if line]
         area = len(lines) * max(map(len, lines), default=0)
         limits.require(0 if self.words else area, limits.PICTURE_AREA, "positions in a picture")
 
-        def cut(split: Callable[[str], Row], **changes: Any) -> Picture:
-            rows = [[split(line) for line in layer] for layer in layers]
-            return margins._replace(layers=rows, **changes)
+        def cut(split: Callable[[str], Row]) -> Picture:
+            return margins._replace(layers=[[*map(split, layer)] for layer in layers])
 
-        def marks(line: str) -> Row:
-            return [without_style(mark).strip() for mark in characters(line)]
+        if separated := self._at_separators(lines, cut):
+            return separated
+        if not self.words:
+            return self._into_characters(lines, cut, is_spaced)
+        if room := _room_for_a_word(lines):
+            return [cut(str.split), cut(lambda line: _with_blanks(line, room))]
+        return [cut(str.split)]
+
+    def _at_separators(self, lines: Sequence[str], cut: _Cut) -> list[Picture]:
+        """The readings if bars, commas or tabs stand between the fields; otherwise none."""
+        filled = [line.strip() for line in lines if line]
+
+        def between(separator: re.Pattern[str], ends: str = "") -> list[Picture]:
+            def split(line: str) -> Row:
+                inner = line.strip().removeprefix(ends).removesuffix(ends)
+                return self._row(separator.split(inner))
+
+            return [cut(split)._replace(loose=0)]  # Here a gap is an empty field, and no space.
 
         if filled and all(line.startswith("|") for line in filled):
-            inner = cut(lambda line: self._row(re.sub(r"^\||\|$", "", line.strip()).split("|")))
-            return [inner._replace(loose=0)]
+            return between(_BAR, ends="|")
         if filled and all(" | " in f" {line} " for line in filled):
-            return [cut(lambda line: self._row(line.split("|")), loose=0)]
+            return between(_BAR)
         if any(map(_COMMAS.search, filled)):
             _refuse_commas_between_rows(filled)
-            return [cut(lambda line: self._row(_COMMAS.split(line)), loose=0)]
-        is_typed = self.words and " " in "".join(filled)  # Then leading tabs only indent.
-        if "\t" in "".join(filled if is_typed else lines):
-            pasted = cut(lambda line: self._row(line.split("\t")))
-            return [cut(str.split), pasted] if self._tabs_may_align(pasted.rows) else [pasted]
-        if self.words:
-            room = _room_for_a_word(lines)
-            return [cut(str.split), *([cut(lambda line: _with_blanks(line, room))] if room else [])]
-        typed = cut(marks)
+            return between(_COMMAS)
+        leading_tabs_indent = self.words and " " in "".join(filled)
+        if "\t" not in "".join(filled if leading_tabs_indent else lines):
+            return []
+        pasted = cut(lambda line: self._row(line.split("\t")))
+        return [cut(str.split), pasted] if self._tabs_may_align(pasted.rows) else [pasted]
+
+    def _into_characters(self, lines: Sequence[str], cut: _Cut, is_spaced: bool) -> list[Picture]:
+        """The readings if each character is a field. A space can be a gap, or mean nothing."""
+        typed = cut(_characters)
         if " " not in "".join(lines):
             return [typed]
         columns = [[x for x, mark in enumerate(row) if mark] for row in typed.rows]
-        stand_apart = all(b - a > 1 for row in columns for a, b in pairwise(row))
-        if stand_apart and (is_spaced or " " in "".join(filled)):
-            pitch = gcd(*(x for row in columns for x in row))
-            if pitch < 2:
-                return [cut(lambda line: marks("".join(line.split()))), typed]
-            spaced = cut(lambda line: marks(line)[::pitch], is_spaced=pitch == 2)
+        no_marks_touch = all(b - a > 1 for row in columns for a, b in pairwise(row))
+        may_separate = no_marks_touch and (is_spaced or any(len(row) > 1 for row in columns))
+        pitch = gcd(*(x for row in columns for x in row))
+        if may_separate and pitch > 1:
+            spaced = cut(lambda line: _characters(line)[::pitch])._replace(is_spaced=pitch == 2)
             if self.draws_gaps and all(all(row[: sum(map(bool, row))]) for row in spaced.rows):
-                return [spaced]
-            return [spaced, *[cut(lambda line: marks(line)[::2])] * (pitch in (4, 6)), typed]
-        if self.draws_gaps:
-            return [cut(lambda line: marks(line.replace(" ", ""))), typed]
-        if any(width(line) > len(line) for line in filled) and " " not in _halved(lines):
-            return [cut(lambda line: marks(line.replace("  ", " "))), typed]
+                return [spaced]  # No field is blank, so each space is a separator.
+            wider = (
+                [cut(lambda line: _characters(line)[::2])] if pitch > 2 and pitch % 2 == 0 else []
+            )
+            return [spaced, *wider, typed]
+        if may_separate or self.draws_gaps:
+            return [cut(lambda line: _characters(line.replace(" ", ""))), typed]
+        # Two spaces are as wide as one wide character, so they may be one gap.
+        are_paired = " " not in "/".join(lines).replace("  ", "")
+        if are_paired and any(width(line) > len(line) for line in lines):
+            return [cut(lambda line: _characters(line.replace("  ", " "))), typed]
         return [typed]
 
     def _row(self, fields: Iterable[str]) -> Row:
@@ -319,9 +348,8 @@ def _has_leading_gaps(rows: Iterable[str]) -> bool:
     return any(row.startswith(" ") for row in rows)
 
 
-def _halved(lines: Iterable[str]) -> str:
-    """The text without its pairs of spaces. Two spaces are as wide as one wide character."""
-    return "/".join(lines).replace("  ", "")
+def _characters(line: str) -> Row:
+    return [without_style(mark).strip() for mark in characters(line)]
 
 
 def _refuse_commas_between_rows(lines: Iterable[str]) -> None:

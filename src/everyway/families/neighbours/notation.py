@@ -26,7 +26,7 @@ def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str]
     are_letters = all(fold(letter) in (*spelling, *NO_HOLE) for letter in {*"".join(rows)})
     are_names = any(fold(row) in spelling or named(row) for row in rows if len(row) > 1)
     has_words = is_separated or (are_names and not are_letters)
-    if re.fullmatch(r"[^\s/]+( / [^\s/]+)+", value):  # Here nobody draws a gap as a space.
+    if re.fullmatch(r"[^\s/]+( / [^\s/]+)+", value):  # These spaces can only be padding.
         value = value.replace(" / ", "/")
     pictures = readings(value, NO_HOLE[:-2], words=has_words)
 

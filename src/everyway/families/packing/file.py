@@ -12,7 +12,8 @@ from everyway.families.packing.overlays import read_colours, read_labels, read_p
 from everyway.families.packing.pieces import PieceReader
 from everyway.families.packing.placed import with_placed
 from everyway.families.packing.puzzle import Packing
-from everyway.families.packing.shapes import Frame, read_shape, shape_slips
+from everyway.families.packing.shapes import Frame, read_shape
+from everyway.families.packing.slips import shape_slips
 from everyway.families.packing.spec import MAXIMISED, Piece, Spec
 from everyway.families.packing.variants import open_cells
 from everyway.modelling.grids import GRIDS, ORIENTS, SQUARE, Grid

@@ -8,7 +8,8 @@ from everyway.families import toml
 from everyway.families.grammar import without_style, words_in
 from everyway.families.packing.overlays import NO_COLOUR, read_at, read_colours
 from everyway.families.packing.sets import named_set
-from everyway.families.packing.shapes import Frame, read_shape, shape_slips
+from everyway.families.packing.shapes import Frame, read_shape
+from everyway.families.packing.slips import shape_slips
 from everyway.families.packing.spec import Piece
 from everyway.modelling.grids import ORIENTS, TRIANGLE, Grid, Shape
 from everyway.pictures.colours import colour_in_name, named

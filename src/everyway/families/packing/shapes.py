@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise, product, zip_longest
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from everyway.families.grammar import (
@@ -44,7 +43,7 @@ class Frame(NamedTuple):
 def frame_of(cells: Collection[Cell]) -> Frame:
     """Cells that were given in no picture."""
     *_, rows, columns = bounds(cells)[1]
-    return Frame(_solid(cells), rows + 1, columns + 1)
+    return Frame(as_marks(cells), rows + 1, columns + 1)
 
 
 def read_shape(
@@ -62,15 +61,15 @@ def read_shape(
     if spaced and (style.is_spaced or (not style.layers and len(spaced[0].fields(3)) > 2)):
         pictures = spaced
     meanings = [cells_in(picture, grid, name) for picture in pictures]
-    if grid is TRIANGLE and _may_point_either_way(pictures[0], meanings[0]):
-        meanings.append(_shifted(meanings[0]))
+    if grid is TRIANGLE and _may_point_either_way(pictures[0], meanings[0], name):
+        meanings.append(shifted(meanings[0]))
     marks = only_reading(meanings, same=lambda own: tuple(grid.at_home(sorted(own))))
     if name and len(marks) == 1:
         _refuse_letter_alone("".join(pictures[0].fields(3).values()), grid, name)
     return Frame(marks, pictures[0].height, pictures[0].width, pictures[0])
 
 
-def _solid(cells: Collection[Cell]) -> dict[Cell, str]:
+def as_marks(cells: Collection[Cell]) -> dict[Cell, str]:
     return dict.fromkeys(cells, "#")
 
 
@@ -181,7 +180,7 @@ def cells_in(picture: Picture, grid: Grid, name: str | None) -> Marks:
     raise ambiguous(f"{odd!r} could mark cells to cover, or blocked ones", texts)
 
 
-def _positions(fields: Marks, cell: Cell, grid: Grid) -> list[Cell]:
+def possible_cells(fields: Marks, cell: Cell, grid: Grid) -> list[Cell]:
     """The drawn positions that could be cells along with this one. Not all can be hexagons."""
     return [other for other in fields if grid is not HEX or (sum(other) - sum(cell)) % 2 == 0]
 
@@ -190,26 +189,28 @@ def _is_roomy(fields: Marks, marks: Collection[str], grid: Grid) -> bool:
     """Whether these marks leave so much of the picture free that this could be the real board."""
     marked = [cell for cell, mark in fields.items() if mark in marks]
     optional = [*fields.values()].count("?")
-    gaps = len(_positions(fields, marked[0], grid)) - len(marked) - optional
+    gaps = len(possible_cells(fields, marked[0], grid)) - len(marked) - optional
     if optional and not gaps and {*marks} <= {*_CROSSES}:
         return True
     return 3 * gaps >= len(marked) or optional > 2 * len(marked)
 
 
-def _may_point_either_way(picture: Picture, cells: Marks) -> bool:
+def _may_point_either_way(picture: Picture, cells: Marks, name: str | None) -> bool:
     """Whether the margins could move the triangles by one step, which turns each upside down."""
     has_blanks = picture.is_spaced or "\t" in picture.indent or not all(map(all, picture.rows))
     if not (picture.above or picture.loose % 2 or (picture.loose and has_blanks)):
         return False
-    is_whole, other_is_whole = (_is_connected(own, TRIANGLE) for own in (cells, _shifted(cells)))
-    return other_is_whole or not is_whole
+    is_whole, other_is_whole = (is_connected(own, TRIANGLE) for own in (cells, shifted(cells)))
+    # A board is not meant to fall apart where it could hold together.
+    return name is not None or other_is_whole or not is_whole
 
 
-def _shifted(cells: Marks) -> Marks:
+def shifted(cells: Marks) -> Marks:
+    """The triangles one column further on, where each points the other way."""
     return {(row, column + 1): mark for (row, column), mark in cells.items()}
 
 
-def _is_connected(cells: Collection[Cell], grid: Grid) -> bool:
+def is_connected(cells: Collection[Cell], grid: Grid) -> bool:
     return len(grid.region(min(cells), cells)) == len(cells)
 
 
@@ -217,7 +218,7 @@ def _refuse_letter_alone(drawn: str, grid: Grid, name: str) -> None:
     """A piece may be drawn in its own letter, but `P = "P"` may mean the pentomino."""
     if drawn != "1" and drawn.upper() == without_style(name.strip())[:1].upper():
         shapes = [own for letter, own in customary_shapes(grid) if letter == drawn.upper()]
-        texts = ['"#"', *(spelt_out(_solid(shape)) for shape in shapes if len(shape) > 1)]
+        texts = ['"#"', *(spelt_out(as_marks(shape)) for shape in shapes if len(shape) > 1)]
         why = f"{drawn!r} could be one cell, or the name of a shape"
         raise ambiguous(why, texts if len(texts) > 1 else [*texts, "a picture of that shape"])
 
@@ -243,7 +244,7 @@ def _box(sides: Sequence[int], grid: Grid) -> list[Cell]:
     if cells != upright:
         why = f"on {grid}, {size} could be a shape that leans or one that stands upright"
         limits.require(math.prod(box_size(cells + upright)), limits.PICTURE_AREA, "positions")
-        raise ambiguous(why, (spelt_out(_solid(own)) for own in (cells, upright)))
+        raise ambiguous(why, (spelt_out(as_marks(own)) for own in (cells, upright)))
     return cells
 
 
@@ -271,7 +272,7 @@ def listed_cells(
     is_picture = (len(value), len(value[0])) == (on.height, on.width) if on else is_tight
     if is_picture and all(any(row) and set(row) <= {0, 1} for row in value):
         rows = [(y, x) for y, row in enumerate(value) for x, bit in enumerate(row) if bit]
-        texts = (spelt_out(_solid(own)) for own in (cells, rows))
+        texts = (spelt_out(as_marks(own)) for own in (cells, rows))
         raise ambiguous("the lists could be cells, or rows of 1 and 0", texts)
     if min(bounds(cells)[0]) < 0:
         if not movable:
@@ -282,66 +283,3 @@ def listed_cells(
     if grid is HEX and len({sum(cell) % 2 for cell in cells}) > 1:
         raise InputError("for every hexagon, row + column must be even; or for every one, odd")
     return cells
-
-
-# Shapes that are well formed, but look like mistakes
-
-
-def shape_slips(shape: Frame, grid: Grid, *, may_be_inverted: bool = False) -> Iterator[str]:
-    """Says how the shape's picture may be meant otherwise. A list of cells is never in doubt."""
-    cells = shape.marks
-    drawn = _positions(shape.picture.fields(grid.dimensions), min(cells), grid)
-    gaps = [cell for cell in drawn if cell not in cells]
-    rival: Collection[Cell]
-    if grid is SPHERE and drawn and (rival := _stacked_as_meant(shape)):
-        why = "these layers of balls, each in the hollows of the one below, make no pyramid"
-    elif grid is TRIANGLE and drawn and _falls_apart_as_drawn(cells):
-        why, rival = (
-            "a triangle points up where row + column is even, so these fall apart",
-            _shifted(cells),
-        )
-    elif (
-        may_be_inverted
-        and len(gaps) > len(cells) * (3 if grid.dimensions == 3 else 1)
-        and "?" not in cells.values()
-        and _is_outline(gaps, drawn, grid)
-        and not _is_outline(cells, drawn, grid)
-    ):
-        why, rival = "the few marks could be the board, or obstacles on it", gaps
-    else:
-        return
-    as_drawn = str([*map(list, sorted(cells))]) if len(cells) > 1 else '"#"'
-    yield str(ambiguous(why, [spelt_out(_solid(rival)), f"the cells as drawn, {as_drawn}"]))
-
-
-def _is_outline(cells: Collection[Cell], drawn: Collection[Cell], grid: Grid) -> bool:
-    """Whether the cells are one region that reaches every side of the picture."""
-    return bounds(cells) == bounds(drawn) and _is_connected({*cells}, grid)
-
-
-def _falls_apart_as_drawn(cells: Marks) -> bool:
-    """Whether a centred drawing, such as ".#./###", would join up if it stood a step aside."""
-    first, (_, last) = bounds(cells)
-    if first != (0, 0) or any((row, last - column) not in cells for row, column in cells):
-        return False
-    return _is_connected(_shifted(cells), TRIANGLE) and not _is_connected(cells, TRIANGLE)
-
-
-def _stacked_as_meant(board: Frame) -> list[Cell]:
-    """The pyramid or tetrahedron whose layers these are, if they do not lie as its layers do."""
-    layers = [[*own] for _, own in groupby(sorted(board.marks), itemgetter(0))]
-    sizes, n = sorted((box_size(layer)[1:] for layer in layers), reverse=True), len(layers)
-    if n > 2 and sorted(map(len, layers)) == [k * (k + 1) // 2 for k in range(1, n + 1)]:
-        return [(z, y, x) for z in range(n) for y in range(n - 1 - z, n) for x in range(n - z)]
-    is_pyramid = all(b == [a[0] - 1, a[1] - 1] for a, b in pairwise(sizes))
-    is_full = sum(map(math.prod, sizes)) == len(board.marks)
-    # Two layers on one canvas are placed on purpose.
-    is_sketched = n > 2 or len({*map(len, board.picture.layers)}) > 1
-    # A smaller layer starts at the same corner as the one below, and a larger one a step before it.
-    is_centred = all(
-        {upper[0][n] - lower[0][n] for n in (1, 2)} == {0 if len(upper) < len(lower) else -1}
-        for lower, upper in pairwise(layers)
-    )
-    if is_pyramid and is_full and is_sketched and not is_centred:
-        return [(z, y, x) for z, size in enumerate(sizes) for y, x in product(*map(range, size))]
-    return []
