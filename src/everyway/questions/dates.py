@@ -17,7 +17,9 @@ from everyway.search.inquiry import Inquiry
 from everyway.search.planning import choose_backend
 from everyway.support.background import usable_cores
 
-_LONGEST = 1.2  # estimated seconds of one block, which is the work that a killed run loses
+# Estimated seconds of a block on one core, which is the work that a killed run loses. With more
+# cores a block may be larger, but not in proportion, since its threads wait for each other.
+_LONGEST = 1.7
 _SHARE = 0.25  # of the time that is left, which one block may take at most
 _A_DATE = 0.05  # seconds; if listing takes more for each date, a count of its own may be quicker
 
@@ -79,7 +81,7 @@ class Blocks(Monitor):
         # A general solver cannot tell how long a block would take, so it counts date by date.
         backend = choose_backend(puzzle, options)
         histogram = None if options.scheduler else backend.histogram(model, each)
-        allowed = min(_LONGEST * jobs, _SHARE * self.deadline.remaining(), size * _A_DATE)
+        allowed = min(_LONGEST * jobs**0.5, _SHARE * self.deadline.remaining(), size * _A_DATE)
         if not histogram or histogram.seconds > allowed:
             return None
         return histogram.counts(self, jobs, options.memory)

@@ -146,9 +146,18 @@ class _Dismantling:
         return None if self._left else [piece for piece, _ in reversed(off)]
 
     def is_locked(self) -> bool:
-        """Whether none of the pieces at which the search failed can move, not even down."""
-        is_free = self._builder.is_free
-        return not any(is_free(self._pieces[n], self._taken, _ALL_WAYS) for n in self._left)
+        """Whether some pieces stay when all are taken off that can move in any direction."""
+        left, taken, before = self._left, set(self._taken), 0
+        while len(left) != before:
+            check_cancelled()
+            before, staying = len(left), []
+            for piece in reversed(left):  # Passes go back and forth, to empty a tube from any end.
+                if self._builder.is_free(self._pieces[piece], taken, _ALL_WAYS):
+                    taken -= self._pieces[piece]
+                else:
+                    staying.append(piece)
+            left = staying
+        return bool(left)
 
     def _choices(self) -> list[int] | None:
         """The pieces to try taking off next, the preferred one last.
