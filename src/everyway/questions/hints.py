@@ -15,9 +15,8 @@ from everyway.search.inquiry import Inquiry
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 
-_TRIED_FOR_AN_ORDER = (
-    200  # ways to finish a solid, among which one that a hand can follow is sought
-)
+# An order that a hand can follow is sought among this many ways to finish a solid.
+_TRIED_FOR_AN_ORDER = 200
 
 
 class Outlook(NamedTuple):

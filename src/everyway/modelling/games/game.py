@@ -35,7 +35,7 @@ class Declaration(NamedTuple):
 
 
 class _Written(NamedTuple):
-    """A declaration in a tenth of the memory, so that a game past a limit is cheap to refuse."""
+    """A declaration in little memory, so that a game past a limit is cheap to refuse."""
 
     label: Hashable
     places: tuple[Place, ...]
