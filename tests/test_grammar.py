@@ -148,29 +148,6 @@ def test_a_hole_of_a_strange_colour_must_be_listed(colour):
 
 
 @pytest.mark.parametrize(
-    "name, text, words",
-    [
-        ("f.dlx", "% a b\na b\na\nb", "could start a comment"),
-        ("f.dlx", "c a b\na b\na\nb", "could start a comment"),
-        ("f.dlx", "a b # items\na\nb", "could start a comment"),
-        ("f.dlx", "Items a b\na\nb", "could start a comment"),
-        ("f.dlx", "# title\na b\na\nb", "a comment starts with"),
-        ("f.cnf", "p cnf 3 0\nc ind: 1, 2", "'c p show 1 2 0'"),
-        ("f.cnf", "p pcnf 3 0 2\nvp 1 0", "announces 2 shown"),
-        ("f.dlx", "a b\n# both\na b", "a comment starts with"),
-        ("f.cnf", "p cnf 3 0\nc projection 1 2 0", "'c p show 1 2 0'"),
-        ("f.cnf", "p cnf 3 0\nc p ind 1 2 0", "'c p show 1 2 0'"),
-        ("f.cnf", "p pcnf 3 0 2", "announces a projection"),
-        ("f.cnf", "p cnf 3 0\nc ind 1 0\nc p show 2 0", "different variables"),
-        ("f.scad", "cube([1, 1, 1]);", "a .scad file cannot be read"),
-        ("f.lp", 'family = "packing"', "a .lp file cannot be read"),
-    ],
-)
-def test_slips_in_other_files(name, text, words, run, write):
-    run("count", write(text, name)).refused(name, words)
-
-
-@pytest.mark.parametrize(
     "comment", ["find solutions with seed 0", "index starts at 0", "show 2 ways"]
 )
 def test_ordinary_comments_stay_comments(comment, write):

@@ -11,28 +11,27 @@ gives a picture for each possibility. The family works out what each of them wou
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise, product, takewhile
 from math import gcd
 from os.path import commonprefix
 from textwrap import dedent
 from typing import NamedTuple, TypeVar
 
-from everyway.modelling.grids import Cell, bounds
+from everyway.families.marks import Marks, spelt_out
+from everyway.modelling.grids import Cell
 from everyway.support import limits
-from everyway.support.errors import InputError, brief
+from everyway.support.errors import InputError, ambiguous, brief
 from everyway.support.text import characters, json_text, width
 
 T = TypeVar("T")
 Row = list[str]  # A field that is left blank is "".
-Marks = Mapping[Cell, str]
 
 _BAR = re.compile(r"\|")
 _COMMAS = re.compile("[,;、，]")
 _TABLE_RULE = re.compile(r"[\s|+:]*-[-\s|+:]*")
 _STYLE_SELECTORS = dict.fromkeys(range(0xFE00, 0xFE10))  # as in emoji
 _PYTHON_INDENT = 4
-_LONGEST_ADVICE = 300  # characters of one picture in a message
 _MOST_ADVISED = 3  # readings that a message shows
 
 
@@ -403,28 +402,3 @@ def only_reading(
     if len(different) > 1:
         raise ambiguous(why, (spelt_out(marks, corner) for marks in different.values()))
     return next(iter(different.values()))
-
-
-def ambiguous(why: str, texts: Iterable[str]) -> InputError:
-    """The error for input with several readings, with the text to type for each."""
-    shown = (t if len(t) <= _LONGEST_ADVICE else f"{t[:_LONGEST_ADVICE]} and so on" for t in texts)
-    return InputError(f"{why}; write {' or '.join(shown)}")
-
-
-def drawn_rows(marks: Marks, corner: Cell | None = None) -> list[list[str]]:
-    """For each layer, the rows from the origin to the corner, with '.' where there is no mark."""
-    cells = {(0, *cell)[-3:]: mark for cell, mark in marks.items()}
-    depth, height, columns = (range(n + 1) for n in (0, *(corner or bounds(marks)[1]))[-3:])
-    space = " " if any(len(characters(mark)) > 1 for mark in set(marks.values())) else ""
-    return [[space.join(cells.get((z, y, x), ".") for x in columns) for y in height] for z in depth]
-
-
-def spelt_out(marks: Marks, corner: Cell | None = None) -> str:
-    """The marks as a TOML value that has only one reading."""
-    texts = [json_text("/".join(rows)) for rows in drawn_rows(marks or {(0, 0): "."}, corner)]
-    return texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
-
-
-def position(cell: Cell) -> str:
-    """The cell's place in a picture, as a reader counts. Layers go by their labels, from 0."""
-    return "".join(f"layer {n}, " for n in cell[:-2]) + f"row {cell[-2] + 1}, column {cell[-1] + 1}"

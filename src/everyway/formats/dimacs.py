@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from everyway.families.custom import Custom
-from everyway.families.grammar import ambiguous
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.cnf import Clause, encode
 from everyway.modelling.model import Model
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
-from everyway.support.errors import InputError, brief
+from everyway.support.errors import InputError, ambiguous, brief
 
 _UNSUPPORTED = {
     r"x": "XOR clauses",

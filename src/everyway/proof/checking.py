@@ -46,9 +46,7 @@ def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
             "the proof checker is not built; install a C++ compiler, then everyway again"
         ) from None
     manifest = _manifest(folder)
-    puzzle = _puzzle(folder, manifest, model)
-    assert puzzle.origin
-    is_own = puzzle.origin.data == _own_file(folder, manifest)
+    puzzle, is_own = _puzzle(folder, manifest, model)
     try:
         return _check(folder, manifest, puzzle, is_own, started)
     except CheckFailed as error:
@@ -143,8 +141,11 @@ def _manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> Puzzle:
-    """The puzzle that the certificate holds. Python code is run only from the user's `model`."""
+def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> tuple[Puzzle, bool]:
+    """The puzzle to check against, and whether its file is the same as the certificate's own.
+
+    Python code is run only from the user's `model`.
+    """
     path = _file(folder, manifest["puzzle"])
     if path.suffix == ".py" and model is None:
         raise InputError(
@@ -154,16 +155,10 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> P
     source, parameters = path if model is None else locate(model), manifest["parameters"]
     with place(source):
         data = read_bytes(source)
-    is_own = data == _own_file(folder, manifest)
-    read = partial(restore, path=source)
+    is_own = path.stat().st_size == len(data) and path.read_bytes() == data
+    origin = Origin(path.suffix if is_own else suffix_of(source), data, parameters)
     try:
-        if is_own:
-            puzzle = read(Origin(path.suffix, data, parameters))
-        else:
-            try:
-                puzzle = read(Origin(suffix_of(source), data, parameters))
-            except InputError:  # The correction may be to what a parameter said.
-                puzzle = read(Origin(suffix_of(source), data, {}))
+        puzzle = restore(origin, source) if is_own else _corrected(origin, source)
         if isinstance(puzzle, GamePuzzle):  # its model has room for the plays that are claimed
             optimum = manifest.get("optimum")
             puzzle = puzzle.bounded(optimum if type(optimum) is int and optimum >= 0 else None)
@@ -172,13 +167,15 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> P
         advice = "; correct a copy of it, and name that with --model" if is_own else ""
         raise _rejected(path if is_own else source, f"{error}{advice}") from None
     puzzle.name = manifest["name"]
-    return puzzle
+    return puzzle, is_own
 
 
-def _own_file(folder: Path, manifest: dict[str, Any]) -> bytes:
-    """The content of the certificate's puzzle file."""
-    with _file(folder, manifest["puzzle"]).open("rb") as file:
-        return file.read(limits.FILE_BYTES + 1)
+def _corrected(origin: Origin, source: Path) -> Puzzle:
+    """The puzzle of a corrected file, which may now say itself what a parameter said before."""
+    try:
+        return restore(origin, source)
+    except InputError:
+        return restore(origin._replace(parameters={}), source)
 
 
 def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str, Any]) -> Puzzle:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -105,12 +105,20 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
         if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
             forced = [kept for kept in forced if kept in other[0].choices]
     order = puzzle.in_order(played, finish)
-    for solution in inquiry.some(puzzle, _TRIED_FOR_AN_ORDER, played) if order is None else ():
-        rest = [move for move in solution.choices if move not in [*played, *given]]
+    if order is None:
+        order = _buildable_finish(puzzle, played, inquiry)
+    rest, buildable = tuple(order or finish), order is not None
+    return Hint(puzzle, tuple(played), ways, tuple(forced), finish=rest, buildable=buildable)
+
+
+def _buildable_finish(puzzle: Puzzle, played: list[Move], inquiry: Inquiry) -> list[Move] | None:
+    """The further moves of some solution, in an order that a hand can follow, if one is found."""
+    made = [*played, *puzzle.given()]
+    for solution in inquiry.some(puzzle, _TRIED_FOR_AN_ORDER, played):
+        rest = [move for move in solution.choices if move not in made]
         if (order := puzzle.in_order(played, rest)) is not None:
-            break
-    found = Hint(puzzle, tuple(played), ways, tuple(forced), finish=tuple(order or finish))
-    return replace(found, buildable=order is not None)
+            return order
+    return None
 
 
 def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:

@@ -16,7 +16,6 @@ from everyway.search.search import Search
 from everyway.support import limits
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.errors import ResourceError
-from everyway.support.memory import default_mb
 from everyway.support.text import digits, plural, printable
 
 _MOST_NODES, _MOST_LEVELS = 5000, 200  # a larger tree cannot be read, and drawing it recurses
@@ -82,7 +81,7 @@ def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
     limits.require(depth, _MOST_LEVELS, "levels")
     tree = Tree(puzzle, Node(rules.start, ()), cut=False)
     waiting, size = deque([(tree.root, True)]), 1
-    count: Count = partial(_count, puzzle, rules, deadline)
+    count: Count = partial(_count, puzzle, rules, Options(), deadline)
     most_moves = None
     if isinstance(puzzle, GamePuzzle):
         count, most_moves = _count_in_game(puzzle, deadline), puzzle.most_moves
@@ -114,7 +113,7 @@ def _count_in_game(game: GamePuzzle, deadline: Deadline) -> Count:
 
     def finals(node: Node) -> tuple[int, bool]:
         rest = game.after(node.moves, shortest=False)
-        result = Search(rest, Options(), listing=False, deadline=deadline).finish()
+        result = Search(rest, inquiry.options, listing=False, deadline=deadline).finish()
         return result.all, result.complete
 
     def plays(node: Node) -> tuple[int, bool]:
@@ -132,17 +131,19 @@ def _count_in_game(game: GamePuzzle, deadline: Deadline) -> Count:
     return plays
 
 
-def _count(puzzle: Puzzle, rules: Rules, deadline: Deadline, node: Node) -> tuple[int, bool]:
+def _count(
+    puzzle: Puzzle, rules: Rules, options: Options, deadline: Deadline, node: Node
+) -> tuple[int, bool]:
     """The solutions at or beneath the node, and whether they were all found in time."""
     if deadline.reason():
         return 0, False
     # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.
     if puzzle.moves_are_facts and not puzzle.solutions_nest:
-        result = narrowed(puzzle, Options(), deadline, node.moves).finish()
+        result = narrowed(puzzle, options, deadline, node.moves).finish()
         return result.all, result.complete
     seen = set()
     try:
-        for found in Walk(rules, node.state, default_mb()).solved_states(deadline):
+        for found in Walk(rules, node.state, options.memory).solved_states(deadline):
             if found:
                 seen.add(frozenset(rules.facts(found[0])))
     except Cancelled:

@@ -122,8 +122,9 @@ class Decoder:
             orbit = dict.fromkeys(self.listed_group.orbit(self.numbering.key_of(solution.facts)))
             for facts in map(self.numbering.facts, islice(orbit, 1, solution.orbit)):
                 if not puzzle.needs_turning(moves := puzzle.decode(facts)):
-                    puzzle.check(solution := solution._replace(facts=facts, moves=moves))
-                    break
+                    image = solution._replace(facts=facts, moves=moves)
+                    puzzle.check(image)
+                    return image
         return solution
 
     @cached_property

@@ -91,8 +91,9 @@ class Meter(Monitor):
 def _remark(result: Result) -> str:
     """What the search has established so far."""
     if result.all:
-        found = result.distinct if result.has_symmetries and result.distinct else result.all
-        noun = "distinct" if result.has_symmetries and result.distinct else "in all"
+        found, noun = result.all, "in all"
+        if result.has_symmetries and result.distinct:
+            found, noun = result.distinct, "distinct"
         rate = found / result.seconds if found.bit_length() < _FLOAT_BITS else 0
         return f"{grouped(found)}+ {noun}" + (f", {rate:,.0f}/s" if rate >= 1 else "")
     known = {

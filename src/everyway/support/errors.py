@@ -8,6 +8,7 @@ MODEL_MODULE = "everyway_model"
 
 # To keep a message to a line or two: the characters of a value, and the choices that are listed.
 _LONGEST_VALUE, _MOST_CHOICES = 60, 12
+_LONGEST_ADVICE = 300  # characters of one text that a message says to type
 
 
 class EverywayError(Exception):
@@ -41,6 +42,12 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     if 0 < len(choices) <= _MOST_CHOICES:
         return InputError(f"{message}; choose from {', '.join(choices.values())}")
     return InputError(message)
+
+
+def ambiguous(why: str, texts: Iterable[str]) -> InputError:
+    """The error for input with several readings, with the text to type for each."""
+    shown = (t if len(t) <= _LONGEST_ADVICE else f"{t[:_LONGEST_ADVICE]} and so on" for t in texts)
+    return InputError(f"{why}; write {' or '.join(shown)}")
 
 
 def brief(value: object) -> str:

@@ -184,9 +184,8 @@ def permutation_of(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int)
 def _place(symmetry: Symmetry) -> str:
     """The line of the symmetry's function, to start a message with, if it is in a model's file."""
     function: Any = symmetry.apply
-    is_users = getattr(function, "__module__", None) == MODEL_MODULE and hasattr(
-        function, "__code__"
-    )
+    module = getattr(function, "__module__", None)
+    is_users = module == MODEL_MODULE and hasattr(function, "__code__")
     return f"line {function.__code__.co_firstlineno}: " if is_users else ""
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from everyway.families import toml
-from everyway.families.grammar import Marks, only_reading, readings, without_style, words_in
+from everyway.families.grammar import only_reading, readings, without_style, words_in
+from everyway.families.marks import Marks
 from everyway.families.neighbours.spec import Drop, Spec
 from everyway.modelling.grids import Cell
 from everyway.pictures.colours import named
@@ -12,7 +13,8 @@ from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.text import characters, pad, width
 
-NO_HOLE = (".", "-", "_", "・", "·", "", " ")
+_GAPS = (".", "-", "_", "・", "·")
+NO_HOLE = (*_GAPS, "", " ")
 
 
 def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str], Cell]:
@@ -28,7 +30,7 @@ def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str]
     has_words = is_separated or (are_names and not are_letters)
     if re.fullmatch(r"[^\s/]+( / [^\s/]+)+", value):  # These spaces can only be padding.
         value = value.replace(" / ", "/")
-    pictures = readings(value, NO_HOLE[:-2], words=has_words)
+    pictures = readings(value, _GAPS, words=has_words)
 
     def holes_in(fields: Marks) -> Marks:
         return {hole: word for hole, word in fields.items() if fold(word) not in NO_HOLE}

@@ -27,6 +27,7 @@ from everyway.support.errors import InputError, place
 _BOARD_KEYS = ("grid", "board", "wrap", "colours", "labels", "open", "dice")
 _KEYS = (*toml.COMMON_KEYS, *_BOARD_KEYS, "pieces", "orient", "placed", "maximise", "conditions")
 _CONDITIONS = ("apart", "rim", "together")
+_HOMES = dict.fromkeys(_KEYS, "above [pieces]") | dict.fromkeys(_CONDITIONS, "under [conditions]")
 _GRIDS = {**GRIDS, SPHERE.name: SPHERE}
 
 
@@ -55,7 +56,7 @@ def read(data: Mapping[str, Any]) -> Packing:
     with place("dice"):
         dice = _dice(entries.get("dice", []), labels.values())
     reader = PieceReader(grid, orient, board, set(colours.values()), slips)
-    pieces = reader.read(listed, other_keys=(*_KEYS, *_CONDITIONS))
+    pieces = reader.read(listed, _HOMES)
     with place("placed"):
         letters = read_placed(entries.get("placed", ""), grid, board, [p.name for p in pieces])
     if "wrap" in entries:

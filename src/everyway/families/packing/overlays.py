@@ -6,16 +6,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, pairwise, product
 from typing import Any
 
-from everyway.families.grammar import (
-    Marks,
-    Picture,
-    Row,
-    only_reading,
-    position,
-    readings,
-    without_style,
-    words_in,
-)
+from everyway.families.grammar import Picture, Row, only_reading, readings, without_style, words_in
+from everyway.families.marks import Marks, position
 from everyway.families.packing.shapes import (
     GAPS,
     Frame,
@@ -34,7 +26,8 @@ from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief, place
 from everyway.support.text import characters, json_text
 
-NO_COLOUR = "._-·・#?"
+_COLOUR_GAPS = "._-·・"
+NO_COLOUR = _COLOUR_GAPS + "#?"  # A cell may also keep the mark that it has on the board.
 
 
 def read_at(value: object, grid: Grid, name: str, board: Frame) -> Collection[Cell]:
@@ -49,7 +42,7 @@ def read_colours(
     value: object, grid: Grid, frame: Frame, cells: Collection[Cell]
 ) -> tuple[Marks, str]:
     """The colour of each cell that has one, and a complaint if the picture looks like a slip."""
-    pictures = pictures_on(value, grid, NO_COLOUR[:-2], is_spaced=frame.picture.is_spaced)
+    pictures = pictures_on(value, grid, _COLOUR_GAPS, is_spaced=frame.picture.is_spaced)
     words = (word for text in texts(value) for word in words_in(text))
     slip = ""
     if word := next((word for word in words if len(word) > 2 and is_colour_name(word)), None):

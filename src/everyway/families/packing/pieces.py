@@ -29,8 +29,8 @@ class PieceReader(NamedTuple):
     board_colours: Collection[str]
     slips: list[str]  # to which it adds
 
-    def read(self, listed: object, other_keys: Collection[str]) -> list[Piece]:
-        """The pieces under the key `pieces`, each with a name of its own."""
+    def read(self, listed: object, homes: Mapping[str, str]) -> list[Piece]:
+        """The pieces, each with a name of its own. `homes` says where the other keys belong."""
         with place("pieces"):
             if isinstance(listed, str | list | tuple):
                 listed = {name: {"set": name} for name in toml.names(listed)}
@@ -42,7 +42,7 @@ class PieceReader(NamedTuple):
         for name, value in entries.items():
             with place(f"pieces.{name}"):
                 if not isinstance(value, Mapping):
-                    _refuse_misplaced_key(name, value, other_keys)
+                    _refuse_misplaced_key(name, value, homes)
                     value = {"shape": value}
                 for piece in self._coloured(name, toml.table(value)):
                     if piece.name in pieces:  # two sets may share a letter
@@ -115,12 +115,11 @@ class PieceReader(NamedTuple):
         return [Piece(name, tuple(sorted(cells)), 1, 1, "fixed", colours, (frozenset(cells),))]
 
 
-def _refuse_misplaced_key(name: str, value: object, other_keys: Collection[str]) -> None:
+def _refuse_misplaced_key(name: str, value: object, homes: Mapping[str, str]) -> None:
     """TOML takes any key below the heading for a piece, and `open = "o"` would be a picture."""
     key = toml.plain(name)
-    if key in (*other_keys, *_KEYS) and any(map(str.isalnum, str(value))):
-        where = "above [pieces]" if key in other_keys else "inside a piece's braces"
-        where = "under [conditions]" if key in ("apart", "rim", "together") else where
+    if (key in homes or key in _KEYS) and any(map(str.isalnum, str(value))):
+        where = homes.get(key, "inside a piece's braces")
         raise InputError(
             f"this is a key that must stand {where}; a piece of this name is written as "
             f'{name} = {{ shape = "##" }}'

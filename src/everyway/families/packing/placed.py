@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from everyway.families.grammar import position
+from everyway.families.marks import position
 from everyway.families.packing.places import Places
 from everyway.families.packing.poses import Poses
 from everyway.families.packing.spec import Piece, Placement, Region, Spec

@@ -6,21 +6,13 @@ from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise, product, zip_longest
 from typing import Any, NamedTuple
 
-from everyway.families.grammar import (
-    Marks,
-    Picture,
-    ambiguous,
-    only_reading,
-    position,
-    readings,
-    spelt_out,
-    without_style,
-)
+from everyway.families.grammar import Picture, only_reading, readings, without_style
+from everyway.families.marks import Marks, position, spelt_out
 from everyway.families.packing.sets import customary_shapes
 from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds, box_size, into_picture
 from everyway.modelling.spheres import SPHERE
 from everyway.support import limits
-from everyway.support.errors import InputError, brief
+from everyway.support.errors import InputError, ambiguous, brief
 from everyway.support.text import characters
 
 NO_PICTURE = Picture([])

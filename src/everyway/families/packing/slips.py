@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, pairwise, product
 from operator import itemgetter
 
-from everyway.families.grammar import Marks, ambiguous, spelt_out
+from everyway.families.marks import Marks, spelt_out
 from everyway.families.packing.shapes import Frame, as_marks, is_connected, possible_cells, shifted
 from everyway.modelling.grids import TRIANGLE, Cell, Grid, bounds, box_size
 from everyway.modelling.spheres import SPHERE
+from everyway.support.errors import ambiguous
 
 
 def shape_slips(shape: Frame, grid: Grid, *, may_be_inverted: bool = False) -> Iterator[str]:
@@ -20,10 +21,8 @@ def shape_slips(shape: Frame, grid: Grid, *, may_be_inverted: bool = False) -> I
     if grid is SPHERE and drawn and (rival := _stacked_as_meant(shape)):
         why = "these layers of balls, each in the hollows of the one below, make no pyramid"
     elif grid is TRIANGLE and drawn and _falls_apart_as_drawn(cells):
-        why, rival = (
-            "a triangle points up where row + column is even, so these fall apart",
-            shifted(cells),
-        )
+        why = "a triangle points up where row + column is even, so these fall apart"
+        rival = shifted(cells)
     elif (
         may_be_inverted
         and len(gaps) > len(cells) * (3 if grid.dimensions == 3 else 1)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from everyway.families import toml
-from everyway.families.grammar import Marks, drawn_rows, spelt_out
+from everyway.families.marks import Marks, drawn_rows, spelt_out
 from everyway.families.packing.spec import Piece, Spec
 from everyway.modelling.grids import SQUARE, Cell, bounds, into_picture
 from everyway.modelling.wrapping import WRAPS

@@ -5,14 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from everyway.families.grammar import (
-    Marks,
-    Picture,
-    only_reading,
-    position,
-    readings,
-    without_style,
-)
+from everyway.families.grammar import Picture, only_reading, readings, without_style
+from everyway.families.marks import Marks, position
 from everyway.families.sliding.spec import EMPTY, WALL
 from everyway.modelling.grids import Cell, Shape
 from everyway.support import limits

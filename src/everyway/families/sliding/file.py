@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from everyway.families import toml
-from everyway.families.grammar import position
+from everyway.families.marks import position
 from everyway.families.sliding.boards import HOW, read_board
 from everyway.families.sliding.puzzle import Sliding
 from everyway.families.sliding.spec import EMPTY, METRICS, WALL, Spec, form
