@@ -25,7 +25,7 @@ def extension(name):
 
 
 names = ["backends.native._kernel", "backends.native.sweep._sweep", "proof._checker"]
-names += ["backends.native.states._states", "solids._disassembler"]
+names += ["games.states._states", "solids._disassembler"]
 extensions = cythonize([extension(f"everyway.{name}") for name in names], build_dir="build")
 for built in extensions:
     built.optional = True

@@ -16,7 +16,7 @@ def ours(make, *arguments, **options):
     """From the file or the game's code to the three counts. The count is `all`."""
     for module in ("backends.native.states.graph", "search.horizon", "search.playing"):
         import_module(f"everyway.{module}")
-    import_module("everyway.families.sliding.file")
+    import_module("everyway.games.sliding.file")
     started = perf_counter()
     result = everyway.count(make(*arguments), jobs=1, **options)
     return perf_counter() - started, result.all if result.complete else None

@@ -33,7 +33,7 @@ def burrtools(program, path):
 
 def listing(name, write, *, ordered):
     """From the file to the last solution as text. Unless `ordered`, any order is taken to do."""
-    from everyway.solids.order import Builder, Order
+    from everyway.families.packing.order import Builder, Order
 
     if not ordered:
         Builder.order = lambda self, pieces, given=0: Order(pieces)

@@ -12,9 +12,9 @@ from support import BACKENDS, SOLVER_BACKENDS, counts, tries
 import everyway
 from everyway import Custom, Game, InputError, Symmetry
 from everyway.backends import native
-from everyway.backends.dfs.layers import Layers
-from everyway.backends.native.states.graph import Packed
-from everyway.search import playing
+from everyway.games import playing
+from everyway.games.states.compiled import Packed
+from everyway.games.states.layers import Layers
 from everyway.support import limits
 
 EXPLORERS = ["native", "dfs"]

@@ -12,7 +12,7 @@ from solids import cubes, dissections, drawn, listed, spare
 from support import BACKENDS, ROOT
 
 import everyway
-from everyway.solids import order
+from everyway.families.packing import order
 
 SEALED = ROOT / "tests/cases/sealed-box.toml"
 

@@ -10,7 +10,7 @@ from everyway.backends.native.dynamic import DynamicProgram
 from everyway.backends.native.kernel import Kernel
 from everyway.families.packing.sets import named_set
 from everyway.families.packing.spec import Placement
-from everyway.modelling.grids import GRIDS
+from everyway.grids.grid import GRIDS
 from everyway.modelling.parts import Part
 from everyway.support.cancelling import Deadline
 from everyway.symmetry.large import group_of

@@ -12,7 +12,7 @@ from support import BACKENDS, counts, tries
 
 import everyway
 from everyway import sliding
-from everyway.backends.native.states import graph
+from everyway.games.states import graph
 
 
 @tries(40)

@@ -14,7 +14,7 @@ from solids import cubes
 from test_pictures import SVG, texts
 
 import everyway
-from everyway.modelling.grids import CUBE
+from everyway.grids.grid import CUBE
 from everyway.pictures.isometric import project
 from everyway.pictures.scene import Patch
 from everyway.pictures.slides import stages

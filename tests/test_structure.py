@@ -16,7 +16,7 @@ from support import BACKENDS, ROOT
 import everyway
 from everyway import models
 from everyway.backends import backend_named
-from everyway.families import FAMILIES
+from everyway.formats.loading import FAMILIES
 from everyway.search.execution import execute
 from everyway.search.options import Options
 from everyway.search.progress import Meter
@@ -24,6 +24,10 @@ from everyway.support.cancelling import Deadline
 from everyway.symmetry.census import ListedCensus
 
 PACKAGE = Path(everyway.__file__).parent
+REGISTRATIONS = [
+    ("formats/loading.py", 'FAMILIES["lamps"] = "everyway.families.lamps.file"'),
+    ("backends/__init__.py", 'BACKENDS += ("subsets",)'),
+]
 
 
 @pytest.fixture(scope="module")
@@ -33,9 +37,9 @@ def extended(tmp_path_factory):
     copy = shutil.copytree(PACKAGE, folder / "everyway")
     shutil.copytree(Path(models.__file__).parent, copy / "models", dirs_exist_ok=True)
     shutil.copytree(ROOT / "tests/additions", copy, dirs_exist_ok=True)
-    for kind, name in (("families", "lamps"), ("backends", "subsets")):
-        with (copy / kind / "__init__.py").open("a") as registry:
-            registry.write(f"{kind.upper()} += ({name!r},)\n")
+    for registry, line in REGISTRATIONS:
+        with (copy / registry).open("a") as file:
+            file.write(f"{line}\n")
     (folder / "row.toml").write_text('family = "lamps"\nlamps = 7\n[expect]\nall = 34\n')
 
     def command(words):

@@ -12,7 +12,8 @@ from solids import SHELL, as_it_lies, cubes, dissections, drawn, listed, rattle,
 from support import BACKENDS, MODEL_BACKENDS, ROOT, counts, start, tries, wait_for
 
 import everyway
-from everyway.search import schedule, sifting
+from everyway.search import schedule
+from everyway.solids import sifting
 from everyway.solids.replay import replay
 from everyway.solids.sieve import Sieve
 from everyway.solids.slides import Slide, fit_groups, level

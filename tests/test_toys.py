@@ -10,7 +10,7 @@ from strategies import KINDS, packing_puzzle, packings, picture, randoms
 from support import BACKENDS, counts
 
 import everyway
-from everyway.modelling.spheres import SPHERE
+from everyway.grids.spheres import SPHERE
 from everyway.pictures.colours import PALETTE, colour_of, named
 
 ANY = {"shape": "##", "count": "any"}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from everyway.formats.loading import neighbours as neighbours
     from everyway.formats.loading import packing as packing
     from everyway.formats.loading import sliding as sliding
-    from everyway.modelling.games.game import Game as Game
+    from everyway.games.declared.game import Game as Game
     from everyway.modelling.model import Model as Model
     from everyway.modelling.rules import Rules as Rules
     from everyway.output.exporting import export as export

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from everyway.backends.engine import Count, Engine, Histogram
-    from everyway.backends.states import StateGraph, Survey
-    from everyway.families.game import GamePuzzle
     from everyway.families.puzzle import Puzzle
+    from everyway.games.puzzle import GamePuzzle
+    from everyway.games.states.graph import StateGraph, Survey
     from everyway.modelling.model import Model
     from everyway.modelling.parts import Part
     from everyway.symmetry.group import Group

@@ -14,7 +14,7 @@ from everyway.cli.output import output
 from everyway.families.puzzle import COUNTS
 from everyway.modelling.rules import Move
 from everyway.pictures import terminal
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.search.result import with_extras
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import InputError, ResourceError, brief, unknown

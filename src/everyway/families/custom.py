@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 from everyway.families.facts import Facts, Pair, Tints, as_list, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Origin, Puzzle, Solution
 from everyway.families.toml import expectations
+from everyway.games.declared.game import Game
+from everyway.grids.grid import Cell
 from everyway.modelling.constraints import IMPOSSIBLE
 from everyway.modelling.formula import is_derived
-from everyway.modelling.games.game import Game
-from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Patch, Scene, Setup, Step
@@ -75,7 +75,7 @@ class Custom(Puzzle):
             # A game brings its own model and rules, so it becomes a puzzle of another class.
             is_subclass = "__new__" not in vars(cls)
             if isinstance(model, Game) and not is_subclass:
-                from everyway.families.declared.puzzle import DeclaredGame
+                from everyway.games.declared.puzzle import DeclaredGame
 
                 return DeclaredGame(model, *others, **keys)
             return super().__new__(cls)

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
+from everyway.grids.grid import GRIDS, Cell, Grid
 from everyway.modelling.expressions import Literal
-from everyway.modelling.grids import GRIDS, Cell, Grid
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact
 from everyway.support.errors import InputError, brief, unknown

@@ -19,7 +19,7 @@ from textwrap import dedent
 from typing import NamedTuple, TypeVar
 
 from everyway.families.marks import Marks, spelt_out
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.support import limits
 from everyway.support.errors import InputError, ambiguous, brief
 from everyway.support.text import characters, json_text, width

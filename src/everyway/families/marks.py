@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from everyway.modelling.grids import Cell, bounds
+from everyway.grids.grid import Cell, bounds
 from everyway.support.text import characters, json_text
 
 Marks = Mapping[Cell, str]

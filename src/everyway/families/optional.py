@@ -6,7 +6,7 @@ The defaults refuse by name, or do nothing.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.modelling.rules import Move
 from everyway.pictures.scene import Patch
 from everyway.support.errors import InputError

@@ -7,8 +7,8 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from everyway.families.optional import OptionalMethods
+from everyway.grids.grid import Cell
 from everyway.modelling.covers import why_no_cover
-from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Numbering
 from everyway.modelling.rules import Fact, Move, Rules

@@ -8,7 +8,7 @@ from everyway.families.packing.poses import Poses
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Piece, Placement, Spec
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.support.cancelling import Deadline, check_cancelled
 from everyway.support.memory import default_mb
 

@@ -13,8 +13,8 @@ from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
 from everyway.families.puzzle import COUNTS, Claim
 from everyway.formats import assemblies
-from everyway.modelling.grids import CUBE, Cell, Grid, into_picture
-from everyway.modelling.spheres import SPHERE, to_cell
+from everyway.grids.grid import CUBE, Cell, Grid, into_picture
+from everyway.grids.spheres import SPHERE, to_cell
 from everyway.pictures.colours import own_colour
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown

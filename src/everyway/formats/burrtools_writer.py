@@ -7,7 +7,7 @@ from operator import le, sub
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from everyway.families.packing.spec import Paint, Piece, Spec
-from everyway.modelling.grids import CUBE, SQUARE, Cell, Shape, bounds, box_size
+from everyway.grids.grid import CUBE, SQUARE, Cell, Shape, bounds, box_size
 from everyway.pictures.colours import channels, paint_colour
 from everyway.support import limits
 from everyway.support.errors import InputError

@@ -8,15 +8,22 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from everyway.families import FAMILIES, toml
+from everyway.families import toml
 from everyway.families.custom import Custom
 from everyway.families.puzzle import Origin, Puzzle
 from everyway.families.standin import Unread
-from everyway.modelling.games.game import Game
+from everyway.games.declared.game import Game
 from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, brief, place, unknown
 from everyway.support.files import FilePath, decode, read_bytes, unpack
+
+#: For each family, the module whose function `read` makes a puzzle from the table of a TOML file.
+FAMILIES = {
+    "packing": "everyway.families.packing.file",
+    "neighbours": "everyway.families.neighbours.file",
+    "sliding": "everyway.games.sliding.file",
+}
 
 PuzzleLike = Puzzle | Model | Game | FilePath
 
@@ -160,7 +167,7 @@ def from_table(entries: Mapping[str, Any]) -> Puzzle:
         choices = " or ".join(map(toml.quoted, FAMILIES))
         raise InputError(f"the key 'family' is missing; start with family = {choices}")
     family = toml.choice(head, "family", FAMILIES, "")
-    puzzle: Puzzle = import_module(f"everyway.families.{family}.file").read(entries)
+    puzzle: Puzzle = import_module(FAMILIES[family]).read(entries)
     return puzzle
 
 

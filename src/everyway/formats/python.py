@@ -11,7 +11,7 @@ from typing import Any
 
 from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle
-from everyway.modelling.games.game import Game
+from everyway.games.declared.game import Game
 from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import MODEL_MODULE, InputError, brief, unknown

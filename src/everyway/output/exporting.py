@@ -4,8 +4,8 @@ from everyway.families.packing.spec import Spec
 from everyway.families.puzzle import Puzzle
 from everyway.formats import dimacs, dlx
 from everyway.formats.loading import PuzzleLike, load_in_time
+from everyway.grids.spheres import SPHERE
 from everyway.modelling.covers import as_cover
-from everyway.modelling.spheres import SPHERE
 from everyway.support.errors import InputError, place, unknown
 
 FORMATS = ("dimacs", "dlx", "toml", "xmpuzzle", "stl", "svg")
@@ -42,7 +42,7 @@ def export(
         raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")
     # Neither format has an objective, so the file gets the optimum instead; and a game its horizon.
     if puzzle.optimises or puzzle.is_game:
-        from everyway.search.inquiry import Inquiry
+        from everyway.questions.inquiry import Inquiry
 
         (inquiry := Inquiry(puzzle, {"encoding": encoding})).fix_horizon()
         puzzle = inquiry.puzzle

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Move
 from everyway.pictures.scene import Step

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.games.game import Game
+from everyway.games.declared.game import Game
 from everyway.modelling.model import Model
 from everyway.output.page import Gallery, printable_page, puzzle_page
 from everyway.pictures.sheet import puzzle_sheet, solutions_sheet

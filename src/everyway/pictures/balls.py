@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from everyway.modelling.grids import Cell, bounds
-from everyway.modelling.spheres import SPHERE
+from everyway.grids.grid import Cell, bounds
+from everyway.grids.spheres import SPHERE
 from everyway.pictures.canvas import STARS, Block, Number, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.isometric import NEAREST_FLAT

@@ -8,7 +8,7 @@ from math import ceil, floor
 from operator import add, itemgetter, neg, sub
 from typing import Any, NamedTuple
 
-from everyway.modelling.grids import Cell, Grid, bounds
+from everyway.grids.grid import Cell, Grid, bounds
 from everyway.pictures.colours import channels, colour_of, is_dark
 from everyway.pictures.scene import Patch, Scene
 from everyway.support.text import printable, width

@@ -7,7 +7,7 @@ from operator import add, neg, sub
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.pictures.colours import colour_of, darkened
 from everyway.pictures.scene import Patch
 from everyway.pictures.stamps import BRIGHT, FAINT, INK, UNIT, Point, Shapes, Stamp, element, path

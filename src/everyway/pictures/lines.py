@@ -6,7 +6,7 @@ dots, of which a character has two across and four down.
 
 from collections import defaultdict
 
-from everyway.modelling.grids import bounds
+from everyway.grids.grid import bounds
 from everyway.pictures.canvas import Block, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.scene import Scene

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from everyway.modelling.grids import Cell, Grid
+from everyway.grids.grid import Cell, Grid
 from everyway.solids.slides import Slide
 
 # cell: uncovered; spare: uncovered and may stay so; tile: one labelled cell of a user's picture;

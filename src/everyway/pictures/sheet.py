@@ -5,7 +5,7 @@ from textwrap import wrap
 from typing import NamedTuple
 from xml.etree.ElementTree import tostring
 
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.pictures.scene import Patch, Play, Scene, Setup
 from everyway.pictures.slides import frames, stages
 from everyway.pictures.stamps import INK, Shapes, element

@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter, neg
 from typing import NamedTuple
 
-from everyway.modelling.grids import Cell, translate
+from everyway.grids.grid import Cell, translate
 from everyway.pictures.scene import Patch, Play, Scene
 from everyway.solids.slides import parts_moved_in
 

@@ -7,8 +7,8 @@ from operator import itemgetter, sub
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from everyway.modelling.grids import CUBE, TRIANGLE, Cell, Grid, bounds, box_size
-from everyway.modelling.spheres import SPHERE
+from everyway.grids.grid import CUBE, TRIANGLE, Cell, Grid, bounds, box_size
+from everyway.grids.spheres import SPHERE
 from everyway.pictures import balls
 from everyway.pictures.colours import colour_of, is_dark, paint_colour
 from everyway.pictures.isometric import Isometric, extent

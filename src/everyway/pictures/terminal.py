@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import count, repeat
 from typing import NamedTuple
 
-from everyway.modelling.grids import SQUARE, Cell, bounds, box_size
-from everyway.modelling.spheres import SPHERE
+from everyway.grids.grid import SQUARE, Cell, bounds, box_size
+from everyway.grids.spheres import SPHERE
 from everyway.pictures.canvas import GAP, STARS, Block, Number, beside, layers, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.lines import with_edges

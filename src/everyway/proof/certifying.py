@@ -8,16 +8,16 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import COUNTS, Origin, Puzzle
 from everyway.formats import dimacs
 from everyway.formats.loading import PuzzleLike, restore
+from everyway.games.puzzle import GamePuzzle
 from everyway.modelling import cnf
 from everyway.modelling.numbering import Key
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
+from everyway.questions.inquiry import Inquiry
 from everyway.search.decoding import PAST_LIMIT, Decoder
-from everyway.search.inquiry import Inquiry
 from everyway.search.result import Result
 from everyway.support import limits
 from everyway.support.cancelling import Cancelled

@@ -9,10 +9,10 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import COUNTS, Origin, Puzzle, Solution
 from everyway.formats import dimacs
 from everyway.formats.loading import locate, restore, suffix_of
+from everyway.games.puzzle import GamePuzzle
 from everyway.modelling import cnf
 from everyway.modelling.numbering import Key
 from everyway.proof import certificate

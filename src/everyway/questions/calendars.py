@@ -13,7 +13,7 @@ from everyway.families.optional import Date
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.questions.dates import Blocks
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.search.options import Options, Progress
 from everyway.support import limits
 from everyway.support.errors import place

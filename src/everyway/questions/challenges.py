@@ -13,8 +13,8 @@ from everyway.formats.loading import PuzzleLike
 from everyway.modelling.covers import as_cover
 from everyway.modelling.parts import Part, Propagator
 from everyway.modelling.rules import Move
+from everyway.questions.inquiry import Inquiry
 from everyway.questions.sampling import Ranked, ranking
-from everyway.search.inquiry import Inquiry
 from everyway.support.bits import mask_of
 from everyway.support.errors import CheckFailed
 from everyway.support.text import plural

@@ -13,7 +13,7 @@ from everyway.backends.engine import Monitor
 from everyway.families.optional import Date
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.rules import Fact
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.search.planning import choose_backend
 from everyway.support.background import usable_cores
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from everyway.families.facts import jsonable
-from everyway.families.game import GamePuzzle
 from everyway.formats.loading import PuzzleLike
+from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Fact
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.tables import Table

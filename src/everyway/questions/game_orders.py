@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 from everyway.backends.dfs.walk import Walk
-from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import Solution
+from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Fact, Move, Rules, State
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.support.errors import place
 
 Timed = tuple[State, int]  # with the moves so far, if they are bounded; or else with 0

@@ -10,8 +10,8 @@ from everyway.families.neighbours.file import read_marbles
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import ADJACENCIES, Drop, Spec
 from everyway.families.puzzle import COUNTS, Puzzle
-from everyway.modelling.grids import Cell
-from everyway.search.inquiry import Inquiry
+from everyway.grids.grid import Cell
+from everyway.questions.inquiry import Inquiry
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, ResourceError

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
-from everyway.modelling.games.timeline import Turn
+from everyway.games.puzzle import GamePuzzle
+from everyway.games.timeline import Turn
 from everyway.modelling.rules import Move
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 
@@ -138,7 +138,7 @@ def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hi
 
 
 def _by_states(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
-    from everyway.search.plays import Plays
+    from everyway.games.plays import Plays
 
     graph = inquiry.graph(game, game.most_moves, shortest=True)
     if not (graph.finals.all and graph.depth):

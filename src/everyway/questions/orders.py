@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
+from everyway.games.puzzle import GamePuzzle
 from everyway.questions.game_orders import GameOrders
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.support.bits import mask_of, members
 from everyway.support.graphs import reachable
 

@@ -5,7 +5,7 @@ from operator import add
 from typing import Any
 
 from everyway.formats.loading import PuzzleLike
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Group
 

@@ -11,7 +11,7 @@ from everyway.backends.engine import Monitor
 from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.parts import Part
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.search.planning import choose_backend, choose_sweeper
 from everyway.support import limits
 from everyway.support.errors import InputError
@@ -19,7 +19,7 @@ from everyway.symmetry.census import SOME_ELEMENT, Member
 from everyway.symmetry.group import TRIVIAL, Group
 
 if TYPE_CHECKING:
-    from everyway.families.game import GamePuzzle
+    from everyway.games.puzzle import GamePuzzle
 
 
 class Ranked(NamedTuple):
@@ -66,7 +66,7 @@ def ranking(inquiry: Inquiry) -> Ranked:
 
 def _by_states(inquiry: Inquiry) -> Ranked:
     """Shortest plays are read off the states, if those are searched. All else is listed."""
-    from everyway.search.plays import Plays
+    from everyway.games.plays import Plays
 
     game = cast("GamePuzzle", inquiry.puzzle)
     if not (game.shortest and inquiry.explores):

@@ -8,7 +8,7 @@ from typing import Any
 
 from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike, load, load_in_time, setting
-from everyway.search.inquiry import Inquiry
+from everyway.questions.inquiry import Inquiry
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from everyway.backends.dfs.walk import Walk
-from everyway.families.game import GamePuzzle
 from everyway.families.puzzle import Puzzle
+from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Move, Rules, State
-from everyway.search.inquiry import Inquiry, narrowed
+from everyway.questions.inquiry import Inquiry, narrowed
 from everyway.search.options import Options
 from everyway.search.search import Search
 from everyway.support import limits

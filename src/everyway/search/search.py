@@ -31,10 +31,10 @@ from everyway.support.errors import InputError
 from everyway.symmetry.census import Census, Counts
 
 if TYPE_CHECKING:
-    from everyway.families.game import GamePuzzle
+    from everyway.games.findings import Findings
+    from everyway.games.puzzle import GamePuzzle
     from everyway.search.checkpoint import Checkpoint
-    from everyway.search.findings import Findings
-    from everyway.search.tally import Tally
+    from everyway.solids.tally import Tally
 
 _SHOWN_IN_NOTEBOOKS = 12  # solutions; about a screenful
 _SECONDS_TO_EXPLAIN = 2  # why there is no solution, which is not worth a long wait
@@ -125,9 +125,9 @@ class Search(Iterator[Solution]):
 
     def _play(self, backend: Backend) -> Generator[Solution, None, None]:
         """Searches a game's states; or its model, once that has a horizon."""
-        from everyway.search.findings import Findings
-        from everyway.search.horizon import find_horizon
-        from everyway.search.playing import Race
+        from everyway.games.findings import Findings
+        from everyway.games.horizon import find_horizon
+        from everyway.games.playing import Race
 
         game, options, meter = cast("GamePuzzle", self.puzzle), self._options, self._meter
         known = self._findings = Findings(game.within(0) if self._reason else game)
@@ -208,7 +208,7 @@ class Search(Iterator[Solution]):
             census = decoder.census(plan, options.symmetry)
             self._counts, replay = census, self._listing or not engine.counts_unseen
             if plan.sifting:
-                from everyway.search.tally import Tally
+                from everyway.solids.tally import Tally
 
                 self._tally = Tally(decoder, plan, listing=self._is_wanted)
             with closing(execute(plan, engine, meter, stored, options.scheduler)) as batches:
@@ -266,7 +266,7 @@ class Search(Iterator[Solution]):
         self._meter.started = self._meter.started or monotonic()
         self.plan = draft._replace(jobs=self._options.jobs or engine.default_jobs())
         if puzzle.sieve:
-            from everyway.search.sifting import Sifter, with_sieve
+            from everyway.solids.sifting import Sifter, with_sieve
 
             engine, self.plan = Sifter(engine), with_sieve(self.plan, puzzle.sieve)
         return engine, self.plan

@@ -32,7 +32,7 @@ class Recipe(NamedTuple):
         """A new engine that follows the plan."""
         engine = backend_named(self.plan.backend).engine(self.model)
         if self.plan.sifting:
-            from everyway.search.sifting import Sifter
+            from everyway.solids.sifting import Sifter
 
             engine = Sifter(engine)
         engine.follow(self.plan)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
-from everyway.modelling.grids import Motion
+from everyway.grids.grid import Motion
 from everyway.solids.slides import Slide, final_parts, level
 
 

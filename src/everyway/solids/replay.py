@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import repeat
 from operator import add
 
-from everyway.modelling.grids import Cell, bounds
+from everyway.grids.grid import Cell, bounds
 from everyway.solids.slides import Group, Slide, fit_groups
 from everyway.support.errors import CheckFailed, IllegalMove
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-from everyway.modelling.grids import Cell, Shape, bounds, box_size, translate
+from everyway.grids.grid import Cell, Shape, bounds, box_size, translate
 from everyway.modelling.numbering import Key
 from everyway.solids import replay
 from everyway.solids.slides import Group, Slide, final_parts, fit_groups

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.support.cancelling import check_cancelled
 
 #: Pieces that need not come apart: how many copies of each, by name. None is all of them.

@@ -6,8 +6,8 @@ from everyway.backends import Backend
 from everyway.families.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from everyway.backends.states import StateGraph, Survey
-    from everyway.families.game import GamePuzzle
+    from everyway.games.puzzle import GamePuzzle
+    from everyway.games.states.graph import StateGraph, Survey
 
 
 class _Dfs(Backend):
@@ -27,7 +27,7 @@ class _Dfs(Backend):
         return puzzle.rules, puzzle.numbering()
 
     def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":
-        from everyway.backends.dfs.layers import Layers
+        from everyway.games.states.layers import Layers
 
         return Layers(game, survey)
 

@@ -14,8 +14,8 @@ from everyway.modelling.parts import Part
 from everyway.symmetry.group import Group
 
 if TYPE_CHECKING:
-    from everyway.backends.states import StateGraph, Survey
-    from everyway.families.game import GamePuzzle
+    from everyway.games.puzzle import GamePuzzle
+    from everyway.games.states.graph import StateGraph, Survey
 
 _FEW = 4  # variables that could meet all needs, if none met a need that another does
 
@@ -25,8 +25,8 @@ def is_built() -> bool:
     """Whether the kernel was compiled when everyway was installed."""
     try:
         from everyway.backends.native import _kernel  # noqa: F401
-        from everyway.backends.native.states import _states  # noqa: F401
         from everyway.backends.native.sweep import _sweep  # noqa: F401
+        from everyway.games.states import _states  # noqa: F401
     except ImportError:
         return False
     return True
@@ -56,7 +56,7 @@ class _Native(Backend):
         return Weighing(model, weights)
 
     def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":
-        from everyway.backends.native.states.graph import Packed
+        from everyway.games.states.compiled import Packed
 
         return Packed(game, survey)
 

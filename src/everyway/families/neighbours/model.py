@@ -11,8 +11,8 @@ from operator import itemgetter
 from typing import Any
 
 from everyway.families.neighbours.spec import Drop, Spec
+from everyway.grids.grid import Cell
 from everyway.modelling.expressions import Literal
-from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
 from everyway.support import limits
 

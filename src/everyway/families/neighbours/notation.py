@@ -7,7 +7,7 @@ from everyway.families import toml
 from everyway.families.grammar import only_reading, readings, without_style, words_in
 from everyway.families.marks import Marks
 from everyway.families.neighbours.spec import Drop, Spec
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.pictures.colours import named
 from everyway.support import limits
 from everyway.support.errors import InputError, brief

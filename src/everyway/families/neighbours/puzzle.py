@@ -9,7 +9,7 @@ from everyway.families.neighbours import model, notation
 from everyway.families.neighbours.rules import NeighboursRules
 from everyway.families.neighbours.spec import Drop, Spec
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.grids import SQUARE, Cell
+from everyway.grids.grid import SQUARE, Cell
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Patch, Scene, Step
 from everyway.support.bits import mask_of

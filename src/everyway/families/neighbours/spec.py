@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 
 ADJACENCIES = ("king", "rook")
 

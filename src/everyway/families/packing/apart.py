@@ -5,7 +5,7 @@ from functools import cached_property
 
 from everyway.families.packing.places import Places
 from everyway.families.packing.spec import Placement, Spec
-from everyway.modelling.grids import Cell, Motion
+from everyway.grids.grid import Cell, Motion
 from everyway.solids import sieve
 from everyway.solids.assembly import Assembly
 from everyway.solids.slides import final_parts, fit_groups

@@ -16,9 +16,9 @@ from everyway.families.packing.shapes import Frame, read_shape
 from everyway.families.packing.slips import shape_slips
 from everyway.families.packing.spec import MAXIMISED, Piece, Spec
 from everyway.families.packing.variants import open_cells
-from everyway.modelling.grids import GRIDS, ORIENTS, SQUARE, Grid
-from everyway.modelling.spheres import SPHERE
-from everyway.modelling.wrapping import WRAPS, wrapped
+from everyway.grids.grid import GRIDS, ORIENTS, SQUARE, Grid
+from everyway.grids.spheres import SPHERE
+from everyway.grids.wrapping import WRAPS, wrapped
 from everyway.pictures.colours import colours_in_name
 from everyway.solids.slides import Group
 from everyway.support import limits

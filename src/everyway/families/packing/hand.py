@@ -6,7 +6,7 @@ from typing import Any
 
 from everyway.families.packing.scenes import piece_colours, remarks
 from everyway.families.packing.spec import Piece, Spec
-from everyway.modelling.grids import Cell, Grid, scan_order
+from everyway.grids.grid import Cell, Grid, scan_order
 from everyway.pictures.colours import colour_of, is_dark, paint_colour
 from everyway.pictures.scene import Patch
 from everyway.pictures.stamps import UNIT

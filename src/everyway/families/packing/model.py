@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from everyway.families.packing.places import Places
 from everyway.families.packing.spec import Piece, Spec
+from everyway.grids.grid import Cell
 from everyway.modelling.constraints import indicator
-from everyway.modelling.grids import Cell
 from everyway.modelling.model import Model
 from everyway.support.cancelling import cancellable
 

@@ -20,7 +20,7 @@ from everyway.families.packing.shapes import (
 )
 from everyway.families.packing.spec import Placement, Spec
 from everyway.families.toml import match_name, texts
-from everyway.modelling.grids import Cell, Grid, bounds
+from everyway.grids.grid import Cell, Grid, bounds
 from everyway.pictures.colours import is_colour_name
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief, place

@@ -11,7 +11,7 @@ from everyway.families.packing.sets import named_set
 from everyway.families.packing.shapes import Frame, read_shape
 from everyway.families.packing.slips import shape_slips
 from everyway.families.packing.spec import Piece
-from everyway.modelling.grids import ORIENTS, TRIANGLE, Grid, Shape
+from everyway.grids.grid import ORIENTS, TRIANGLE, Grid, Shape
 from everyway.pictures.colours import colour_in_name, named
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place

@@ -8,7 +8,7 @@ from everyway.families.packing.places import Places
 from everyway.families.packing.poses import Poses
 from everyway.families.packing.spec import Piece, Placement, Region, Spec
 from everyway.families.packing.variants import with_clues
-from everyway.modelling.grids import Cell
+from everyway.grids.grid import Cell
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError
 from everyway.support.text import plural

@@ -11,8 +11,8 @@ from itertools import chain, repeat
 from operator import itemgetter
 
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
-from everyway.modelling.grids import Bitboard, Cell, Grid, Shape, scan_order
-from everyway.modelling.wrapping import laps
+from everyway.grids.grid import Bitboard, Cell, Grid, Shape, scan_order
+from everyway.grids.wrapping import laps
 from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
 

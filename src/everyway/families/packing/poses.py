@@ -6,7 +6,7 @@ from functools import cache
 from operator import sub
 
 from everyway.families.packing.spec import Paint, Piece
-from everyway.modelling.grids import Cell, Grid, Shape, translate
+from everyway.grids.grid import Cell, Grid, Shape, translate
 
 
 class Poses:

@@ -16,16 +16,16 @@ from everyway.families.packing import (
     variants,
     writer,
 )
+from everyway.families.packing.order import Blocked, Builder, Order
 from everyway.families.packing.places import Places
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.spec import Placement, Spec
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.grids import CUBE, SQUARE, Cell, scan_order
+from everyway.grids.grid import CUBE, SQUARE, Cell, scan_order
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Patch, Scene, Setup, Step
 from everyway.solids import replay
 from everyway.solids.assembly import Assembly
-from everyway.solids.order import Blocked, Builder, Order
 from everyway.support.errors import InputError, place
 from everyway.support.text import dotted, json_text
 from everyway.symmetry.group import Symmetry

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from everyway.families.packing.poses import Poses
 from everyway.families.packing.spec import Piece, Placement, Spec
-from everyway.modelling.grids import Cell, translate
+from everyway.grids.grid import Cell, translate
 from everyway.modelling.rules import Fact, Rules
 from everyway.support.bits import mask_of
 

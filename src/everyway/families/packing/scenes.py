@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from everyway.families.packing.poses import Poses
 from everyway.families.packing.spec import Piece, Placement, Spec
-from everyway.modelling.grids import Cell, into_picture
+from everyway.grids.grid import Cell, into_picture
 from everyway.pictures.colours import colour_in_name
 from everyway.pictures.scene import Patch, Scene, Step
 

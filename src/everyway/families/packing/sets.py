@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from string import ascii_uppercase
 
-from everyway.modelling.grids import CUBE, GRIDS, Grid, Shape
+from everyway.grids.grid import CUBE, GRIDS, Grid, Shape
 from everyway.support.errors import InputError, unknown
 
 _PREFIXES = ["mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non"]

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from everyway.families.grammar import Picture, only_reading, readings, without_style
 from everyway.families.marks import Marks, position, spelt_out
 from everyway.families.packing.sets import customary_shapes
-from everyway.modelling.grids import HEX, TRIANGLE, Cell, Grid, bounds, box_size, into_picture
-from everyway.modelling.spheres import SPHERE
+from everyway.grids.grid import HEX, TRIANGLE, Cell, Grid, bounds, box_size, into_picture
+from everyway.grids.spheres import SPHERE
 from everyway.support import limits
 from everyway.support.errors import InputError, ambiguous, brief
 from everyway.support.text import characters

@@ -7,8 +7,8 @@ from operator import itemgetter
 
 from everyway.families.marks import Marks, spelt_out
 from everyway.families.packing.shapes import Frame, as_marks, is_connected, possible_cells, shifted
-from everyway.modelling.grids import TRIANGLE, Cell, Grid, bounds, box_size
-from everyway.modelling.spheres import SPHERE
+from everyway.grids.grid import TRIANGLE, Cell, Grid, bounds, box_size
+from everyway.grids.spheres import SPHERE
 from everyway.support.errors import ambiguous
 
 

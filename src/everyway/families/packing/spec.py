@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from everyway.modelling.grids import Cell, Grid, Motion, Shape
+from everyway.grids.grid import Cell, Grid, Motion, Shape
 from everyway.solids.slides import Group
 
 Region = frozenset[Cell]

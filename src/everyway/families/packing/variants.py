@@ -7,7 +7,7 @@ from itertools import count, product, takewhile
 
 from everyway.families.packing.spec import Piece, Placement, Spec
 from everyway.families.toml import match_name
-from everyway.modelling.grids import ORIENTS
+from everyway.grids.grid import ORIENTS
 from everyway.support.errors import InputError
 
 

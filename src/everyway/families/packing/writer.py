@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from everyway.families import toml
 from everyway.families.marks import Marks, drawn_rows, spelt_out
 from everyway.families.packing.spec import Piece, Spec
-from everyway.modelling.grids import SQUARE, Cell, bounds, into_picture
-from everyway.modelling.wrapping import WRAPS
+from everyway.grids.grid import SQUARE, Cell, bounds, into_picture
+from everyway.grids.wrapping import WRAPS
 from everyway.solids.slides import Group
 from everyway.support.errors import InputError
 

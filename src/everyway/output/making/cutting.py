@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
 from everyway.families.packing.spec import Spec
-from everyway.modelling.grids import CUBE, SQUARE, Cell
+from everyway.grids.grid import CUBE, SQUARE, Cell
 from everyway.output.making.parts import Sizes, in_rows, outline, pieces_to_make, plate
 from everyway.pictures.stamps import Point, element
 from everyway.support.errors import InputError

@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any
 
 from everyway.families.packing.spec import Piece, Spec
-from everyway.modelling.grids import CUBE, Cell, Grid, into_picture, translate
+from everyway.grids.grid import CUBE, Cell, Grid, into_picture, translate
 from everyway.pictures.stamps import Point
 from everyway.support import limits
 from everyway.support.errors import InputError, brief

@@ -1,0 +1,185 @@
+"""An order in which a hand can lay the pieces of a solid.
+
+Each piece must rest on the table or on an earlier piece, and must have a straight way in past the
+earlier ones. Cubes come from above or from one of the four sides, and balls only from above. The
+table is the board's lowest layer.
+
+The search takes pieces off, from the last one backwards. It has to backtrack only where every
+piece that can come off carries another.
+"""
+
+from bisect import bisect_left, insort
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import count, islice, product, takewhile
+from typing import Any
+
+from everyway.grids.grid import CUBE, Cell, Grid, bounds
+from everyway.support.cancelling import check_cancelled
+from everyway.support.graphs import reachable
+
+Region = frozenset[Cell]
+Way = tuple[int, int]  # an axis, and a step along it
+
+_UP = (0, 1)
+_ALL_WAYS = [*product(range(3), (1, -1))]
+_PIECES_A_CHECK = 64  # that come off between two checks for a stop
+_KEPT_CELLS, _CELLS_A_PATH = 400_000, 6  # in the paths that are kept; and the cost of keeping one
+
+
+class Order(tuple[Any, ...]):
+    """Pieces in an order of building. The type saves finding out again whether it works."""
+
+    __slots__ = ()
+
+
+class Blocked(Order):
+    """Pieces that have no such order, from the bottom up."""
+
+    __slots__ = ()
+
+
+class Locked(Blocked):
+    """Cubes that hold each other in all six directions, so that turning them over cannot help."""
+
+    __slots__ = ()
+
+
+class Builder:
+    """Orders the solutions of one board. A piece is anything with a frozenset of `cells`."""
+
+    def __init__(self, grid: Grid, board: Collection[Cell]) -> None:
+        self._are_cubes, self._board = grid is CUBE, {cell: cell for cell in board}
+        self._low, self._high = bounds(board)
+        # The short way out is the quickest to try, and on a long board the only one that is quick.
+        ways = [_UP, *product((1, 2), (1, -1))] if self._are_cubes else [_UP]
+        self._ways = sorted(ways, key=lambda way: self._high[way[0]] - self._low[way[0]])
+        self._paths: dict[tuple[Region, Way], Region] = {}
+        self._room = _KEPT_CELLS
+        self.beneath = cache(self._beneath)
+
+    def order(self, pieces: Sequence[Any], given: int = 0) -> Order:
+        """An order that is close to this one. The first `given` pieces lead if they can."""
+        search = _Dismantling(self, [piece.cells for piece in pieces], given)
+        if (found := search.order()) is not None:
+            return Order(map(pieces.__getitem__, found))
+        kind = Locked if self._are_cubes and search.is_locked() else Blocked
+        return kind(sorted(pieces, key=lambda piece: min(piece.cells)))
+
+    def _beneath(self, cells: Region) -> Region | None:
+        """The other cells on which the piece can rest, or None if it lies on the table."""
+        if min(cells)[0] == self._low[0]:
+            return None
+        hollow = [(0, 0)] if self._are_cubes else [*product((0, 1), repeat=2)]
+        return frozenset((z - 1, y + a, x + b) for z, y, x in cells for a, b in hollow) - cells
+
+    def is_free(self, cells: Region, taken: set[Cell], ways: Sequence[Way] = ()) -> bool:
+        """Whether the piece has a way out that meets none of the taken cells."""
+        return any(taken.isdisjoint(self._path(cells, way)) for way in ways or self._ways)
+
+    def _path(self, cells: Region, way: Way) -> Iterable[Cell]:
+        """The other cells that the piece passes. Once enough are kept, the rest are walked."""
+        if (path := self._paths.get((cells, way))) is not None:
+            return path
+        walk = (ahead for cell in cells for ahead in self._ahead(cell, way, cells))
+        if self._room <= 0:
+            return walk
+        self._paths[cells, way] = path = frozenset(filter(None, map(self._board.get, walk)))
+        self._room -= len(path) + _CELLS_A_PATH
+        return path
+
+    def _ahead(self, cell: Cell, way: Way, own: Region) -> Iterator[Cell]:
+        """The cells outside its own piece that one cube or ball passes."""
+        axis, step = way
+        length = self._high[axis] - cell[axis] if step > 0 else cell[axis] - self._low[axis]
+        if self._are_cubes:
+            line = ((*cell[:axis], n, *cell[axis + 1 :]) for n in count(cell[axis] + step, step))
+            # From the next cube of the same piece on, the path of that cube covers the rest.
+            yield from takewhile(lambda ahead: ahead not in own, islice(line, length))
+            return
+        # A rising ball meets four balls in every second layer, and one in each layer between.
+        z, y, x = cell
+        for up in range(1, length + 1):
+            for a, b in product({up // 2, (up + 1) // 2}, repeat=2):
+                if (ahead := (z + up, y - a, x - b)) not in own:
+                    yield ahead
+
+
+class _Dismantling:
+    """The search for one solution's order. Pieces go by their positions in the preferred order."""
+
+    def __init__(self, builder: Builder, pieces: Sequence[Region], given: int) -> None:
+        self._builder, self._pieces, self._given = builder, pieces, given
+        self._left = list(range(len(pieces)))
+        self._taken = set[Cell]().union(*pieces)
+        self._beneath = list(map(builder.beneath, pieces))
+        self._carries: list[list[int]] = [[] for _ in pieces]
+        owner = {cell: number for number, cells in enumerate(pieces) for cell in cells}
+        for number, cells in enumerate(self._beneath):
+            for lower in {owner[cell] for cell in cells or () if cell in owner}:
+                self._carries[lower].append(number)
+
+    def order(self) -> list[int] | None:
+        """The pieces from the first that is laid to the last, or None if no order works."""
+        on_table = [piece for piece in self._left if self._beneath[piece] is None]
+        carried = reachable(-1, lambda piece: self._carries[piece] if piece >= 0 else on_table)
+        if len([*carried]) <= len(self._left):  # Some piece has no chain of supports to the table.
+            return None
+        off: list[tuple[int, list[int]]] = []  # each piece that is off, with the untried choices
+        failed: set[frozenset[int]] = set()
+        choices = self._choices()
+        while self._left and choices is not None:
+            if choices:
+                off.append((piece := choices.pop(), choices))
+                del self._left[bisect_left(self._left, piece)]
+                self._taken -= self._pieces[piece]
+                choices = [] if failed and frozenset(self._left) in failed else self._choices()
+            elif off:
+                failed.add(frozenset(self._left))
+                piece, choices = off.pop()
+                insort(self._left, piece)
+                self._taken |= self._pieces[piece]
+            else:
+                return None
+            if failed or not len(off) % _PIECES_A_CHECK:
+                check_cancelled()
+        return None if self._left else [piece for piece, _ in reversed(off)]
+
+    def is_locked(self) -> bool:
+        """Whether some pieces stay when all are taken off that can move in any direction."""
+        left, taken, before = self._left, set(self._taken), 0
+        while len(left) != before:
+            check_cancelled()
+            before, staying = len(left), []
+            for piece in reversed(left):  # Passes go back and forth, to empty a tube from any end.
+                if self._builder.is_free(self._pieces[piece], taken, _ALL_WAYS):
+                    taken -= self._pieces[piece]
+                else:
+                    staying.append(piece)
+            left = staying
+        return bool(left)
+
+    def _choices(self) -> list[int] | None:
+        """The pieces to try taking off next, the preferred one last.
+
+        It is None if no piece is free, because then these pieces are locked in any order.
+        """
+        choices: list[int] = []
+        is_locked = True
+        for piece in reversed(self._left):
+            if self._builder.is_free(cells := self._pieces[piece], self._taken):
+                is_locked = False
+                carried = [n for n in self._carries[piece] if self._is_left(n)]
+                # Taking off a piece that carries nothing spoils no order, so it needs no rival.
+                if not carried:
+                    return [piece, *choices] if piece < self._given else [piece]
+                if all(self._rests_without(n, cells) for n in carried):
+                    choices.insert(0, piece)
+        return None if is_locked else choices
+
+    def _rests_without(self, piece: int, cells: Region) -> bool:
+        """Whether the piece still rests on something once these cells are empty."""
+        return not self._taken.isdisjoint((self._beneath[piece] or cells) - cells)
+
+    def _is_left(self, piece: int) -> bool:
+        return not self._taken.isdisjoint(self._pieces[piece])

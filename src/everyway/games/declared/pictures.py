@@ -1,0 +1,73 @@
+"""The picture of a game's state: the author's own, or a grid of the places that are cells."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+
+from everyway.families.facts import Tints, as_grid, as_row, cells_for_line, drawn_rows, plain_name
+from everyway.grids.grid import Cell
+from everyway.pictures.colours import is_colour_name
+from everyway.pictures.scene import Patch
+
+Tiles = dict[Cell, Patch]
+
+
+def spelt(label: object) -> str:
+    """A user's label or value as text, which is the same in every run."""
+    if isinstance(label, frozenset):
+        return "{" + ",".join(sorted(map(spelt, label))) + "}"
+    if isinstance(label, tuple) and any(isinstance(item, tuple | frozenset) for item in label):
+        return " ".join(map(spelt, label))
+    return plain_name(label)
+
+
+class Artist:
+    """`every_fact` has each value of each place."""
+
+    def __init__(self, every_fact: Collection[Any], draw: Callable[[Any], Any] | None) -> None:
+        self._draw, self._tints = draw, Tints()
+        places = {place: place for place, _ in every_fact}
+        self._cells = as_grid(places, partly=True) or as_row(places)
+        self._span = cells_for_line(map(_line, every_fact))
+        # A colour's name on another colour would mislead. One letter is too little to tell.
+        names = {str(value) for place, value in every_fact if place in self._cells}
+        self._is_tinted = not any(is_colour_name(n) for n in names if len(n.encode()) > 1)
+
+    def tiles(self, facts: Collection[Any]) -> Tiles:
+        """Each by its first cell. With no grid, a line of text stands for each place."""
+        if self._draw:
+            rows = enumerate(drawn_rows(self._draw, facts))
+            labels = {(y, x): own for y, row in rows for x, own in enumerate(row)}
+            return {
+                cell: _tile([cell], label)._replace(colour=self._tints.of(label))
+                for cell, label in labels.items()
+                if label is not None
+            }
+        if cells := self._cells:
+            return {cells[p]: self._cell(cells[p], value) for p, value in facts if p in cells}
+        lines = enumerate(map(_line, facts))
+        return {(y, 0): _tile([(y, x) for x in range(self._span)], line) for y, line in lines}
+
+    def _cell(self, cell: Cell, value: object) -> Patch:
+        tile = _tile([cell], "." if value is None else spelt(value))
+        return (
+            tile._replace(colour=self._tints.of(tile.label)) if value and self._is_tinted else tile
+        )
+
+    def remark(self, facts: Collection[Any]) -> str:
+        """The places that a grid leaves out."""
+        others = (fact for fact in facts if fact[0] not in self._cells)
+        return ", ".join(map(_line, others)) if self._cells and not self._draw else ""
+
+
+def changes(before: Tiles, after: Tiles) -> tuple[Patch, ...]:
+    """What must be laid over the one picture to give the other."""
+    blanks = [_tile(tile.cells, " ") for cell, tile in before.items() if cell not in after]
+    return (*blanks, *(tile for cell, tile in after.items() if before.get(cell) != tile))
+
+
+def _tile(cells: Iterable[Cell], label: object) -> Patch:
+    return Patch("tile", frozenset(cells), str(label))
+
+
+def _line(fact: Any) -> str:
+    return f"{spelt(fact[0])} = {spelt(fact[1])}"

@@ -1,0 +1,91 @@
+"""Checks that a user's symmetries keep the start, the moves and the goals of a game.
+
+A search visits one state of each orbit, so a wrong symmetry would give a wrong count unseen.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import islice
+
+from everyway.games.system import Allowed, System
+from everyway.modelling.numbering import Key
+from everyway.modelling.rules import Rules, State
+from everyway.support.cancelling import cancellable
+from everyway.support.errors import InputError, brief
+from everyway.support.graphs import reachable
+from everyway.symmetry.group import Permutation, Symmetry, images
+
+_MOST_STATES = 10_000  # on which a symmetry is tried if the declarations do not show it to be one
+
+
+def states(rules: Rules) -> Iterator[State]:
+    """All that plays reach, the nearest first."""
+    return reachable(rules.start, lambda s: [rules.after(s, move) for move in rules.moves(s)])
+
+
+def checked(symmetry: Symmetry, system: System, rules: Rules) -> Permutation:
+    """The symmetry on the numbers of facts. Raises InputError with the reason if it is none."""
+    moved = _permutation(symmetry, system)
+    start = system.key(rules.facts(rules.start))
+    if stray := [fact for fact in start if moved[fact] not in start]:
+        fact, image = system.facts[stray[0]], system.facts[moved[stray[0]]]
+        raise InputError(f"it does not keep the start: it maps {brief(fact)} to {brief(image)}")
+    if doubt := _doubt(system, moved):
+        tried = 0
+        for tried, state in enumerate(islice(states(rules), _MOST_STATES + 1)):  # noqa: B007
+            _compare(system, rules, moved, state)
+        if tried == _MOST_STATES:
+            raise InputError(doubt)
+    return moved
+
+
+def _permutation(symmetry: Symmetry, system: System) -> Permutation:
+    """It must map the values of each place onto those of one place."""
+    moved = [0]
+    for fact in cancellable(system.facts[1:]):
+        image = symmetry.apply(fact)
+        try:
+            moved.append(system.numbers[image])
+        except (KeyError, TypeError):
+            fault = "which is no place with a value that it can have"
+            raise InputError(f"it maps {brief(fact)} to {brief(image)}, {fault}") from None
+    if len(set(moved)) < len(moved):
+        raise InputError("it maps two facts to the same one")
+    for facts in system.places:
+        if sorted(images(moved, facts)) != list(system.places[system.place_of[moved[facts[0]]]]):
+            place = brief(system.facts[facts[0]][0])
+            raise InputError(f"it does not map the values of {place} onto those of one place")
+    return tuple(moved)
+
+
+def _doubt(system: System, moved: Permutation) -> str | None:
+    """Why the declarations, as they are written, do not show that it is a symmetry."""
+
+    def form(needs: Allowed, sets: Mapping[int, int], move: Permutation) -> Hashable:
+        each = frozenset(frozenset(images(move, facts)) for facts in needs.values())
+        return each, frozenset(images(move, list(sets.values())))
+
+    same = tuple(range(len(moved)))
+    if {form(g, {}, moved) for g in system.goals} != {form(g, {}, same) for g in system.goals}:
+        return "it does not keep the goal"
+    left = Counter(form(action.needs, action.sets, same) for action in cancellable(system.actions))
+    for needs, sets, declared in cancellable(system.actions):
+        left[image := form(needs, sets, moved)] -= 1
+        if left[image] < 0:
+            return f"it maps the move {brief(declared.label)} to none that is declared"
+    return None
+
+
+def _compare(system: System, rules: Rules, moved: Permutation, state: State) -> None:
+    """Refuses the symmetry if the state's image differs from it in its moves, or as a goal."""
+
+    def image(own: State) -> Key:
+        return tuple(sorted(images(moved, system.key(rules.facts(own)))))
+
+    other = tuple(value for _, value in images(system.facts, image(state)))
+    where = brief(dict(images(system.facts, system.key(rules.facts(state)))))
+    if rules.solved(state) != rules.solved(other):
+        raise InputError(f"it does not keep the goal: of {where} and its image, only one is a goal")
+    theirs = Counter(system.key(rules.facts(rules.after(other, m))) for m in rules.moves(other))
+    if Counter(image(rules.after(state, move)) for move in rules.moves(state)) != theirs:
+        raise InputError(f"it does not keep the moves: those of {where} and of its image differ")

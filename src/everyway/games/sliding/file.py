@@ -1,0 +1,110 @@
+"""Reads a sliding puzzle from the table of its file."""
+
+import string
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from everyway.families import toml
+from everyway.families.marks import position
+from everyway.games.declared.game import bound_on_moves
+from everyway.games.sliding.boards import HOW, read_board
+from everyway.games.sliding.puzzle import Sliding
+from everyway.games.sliding.spec import EMPTY, METRICS, WALL, Spec, form
+from everyway.grids.grid import SQUARE, Cell, Shape
+from everyway.support.errors import InputError, brief, place, unknown
+
+_KEYS = [*toml.COMMON_KEYS, "start", "goal", "metric", "lengthwise", "most_moves"]
+# What other programs and people draw for an empty cell or a wall, and what would here be a piece.
+_LIKE_EMPTY, _LIKE_WALL = {*"0_-o?□◻⬜○", "00", "--", "__"}, {*"xX×■█◼⬛▓▒🧱"}
+
+
+def read(data: Mapping[str, Any]) -> Sliding:
+    """The puzzle that the table of a file describes."""
+    entries = toml.table(data, _KEYS)
+    metric = toml.choice(entries, "metric", METRICS, "piece")
+    pictures = {key: toml.required(entries, key) for key in ("start", "goal")}
+    with place("start"):
+        size, start = read_board(pictures["start"])
+        walls = frozenset(start.pop(WALL, ()))
+        _check_start(start, size)
+    with place("goal"):
+        own_size, goal = read_board(pictures["goal"], start)
+        if own_size != size:
+            shapes = ["x".join(map(str, own)) for own in (own_size, size)]
+            raise InputError(
+                f"it is {shapes[0]} and the start is {shapes[1]}; draw the whole board"
+            )
+        _check_goal(goal, start, walls)
+    spec = Spec(size, walls, start, goal, metric, _flag(entries, "lengthwise"))
+    puzzle = Sliding(spec)
+    with place("most_moves"):
+        most = entries.get("most_moves")
+        puzzle.most_moves = bound_on_moves(None if most is None else toml.count(most, None))
+    toml.read_common(entries, puzzle)
+    with place("start"):
+        toml.refuse_slips([*_slips(spec)], data, puzzle)
+    return puzzle
+
+
+def _flag(entries: Mapping[str, Any], key: str) -> bool:
+    value = entries.get(key, False)
+    if (word := toml.plain(str(value))) not in ("true", "false", "yes", "no"):
+        raise InputError(f"{key}: must be true or false, not {brief(value)}")
+    return word in ("true", "yes")
+
+
+def _check_start(pieces: Mapping[str, Shape], size: tuple[int, int]) -> None:
+    if not pieces:
+        raise InputError("there is no piece")
+    for name, cells in pieces.items():
+        joined = SQUARE.region(cells[0], set(cells))
+        if apart := [cell for cell in cells if cell not in joined]:
+            advice = HOW if name in _LIKE_EMPTY | _LIKE_WALL else "give each piece its own mark"
+            advice = "separate rows with '/'" if size[0] == 1 else advice
+            fault = f"the {brief(name)} here is not joined to the one at {position(cells[0])}"
+            raise InputError(f"{position(apart[0])}: {fault}; {advice}")
+
+
+def _check_goal(goal: dict[str, Shape], start: Mapping[str, Shape], walls: frozenset[Cell]) -> None:
+    """It may draw the walls or leave them out. They are taken out of it here."""
+    if stray := [cell for cell in goal.pop(WALL, ()) if cell not in walls]:
+        raise InputError(f"{position(stray[0])}: the start has no wall here")
+    if not goal:
+        raise InputError("it names no piece; draw each that must stand in a certain place")
+    for name, cells in goal.items():
+        with place(position(cells[0])):
+            if name not in start and name in _LIKE_EMPTY:
+                raise InputError(f"unknown piece {brief(name)}; draw any other cell as {EMPTY!r}")
+            if name not in start:
+                raise unknown("piece", name, start)
+            if form(cells) != form(start[name]):
+                fault = "has another shape than in the start, and a piece neither bends nor turns"
+                raise InputError(f"{brief(name)} {fault}")
+            if not walls.isdisjoint(cells):
+                raise InputError(f"{brief(name)} lies on a wall")
+
+
+def _slips(spec: Spec) -> Iterator[str]:
+    """Says which pieces may be meant as empty cells or as walls."""
+    if not spec.empty:
+        # The last number of a numbered board is a customary name for its blank.
+        suspects = spec.start.keys() & (_LIKE_EMPTY | _LIKE_WALL | {str(len(spec.cells))})
+        suspect = f", and {min(suspects)!r} would be a piece" if suspects else ""
+        yield f"no cell is empty{suspect}; {HOW}"
+    if spec.size in ((1, 9), (1, 16), (1, 25), (1, 36)):
+        yield "this could be a square board; put '/' between its rows, or end the one row with '#'"
+    others = spec.start.keys() - _LIKE_EMPTY - _LIKE_WALL
+    # Among other digits, or in a run through the alphabet, these are just more of them.
+    has_peers = {
+        "o": "n" in others,
+        "0": any(map(str.isdecimal, others)),
+        "00": any(map(str.isdecimal, others)),
+        "x": {"v", "w"} <= others,
+        "X": {"V", "W"} <= others,
+    }
+    for mark, cells in spec.start.items():
+        is_like_wall = mark in _LIKE_WALL or mark in {*string.punctuation}
+        stays = spec.goal.get(mark, cells) == cells
+        if (mark in _LIKE_EMPTY or (is_like_wall and stays)) and not has_peers.get(mark):
+            fault = f"{mark!r} could be a piece, an empty cell or a wall"
+            yield f"{position(cells[0])}: {fault}; {HOW}, or give the piece another letter"

@@ -1,0 +1,110 @@
+"""A sliding puzzle as declared moves, from which its model and its compiled search are made.
+
+A place is a cell. Its value is empty, or `(kind, part)`: which cell of which piece lies on it.
+Copies of a piece are one kind. So positions that differ only in their copies are one state.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from everyway.games.declared.game import Declaration, Value
+from everyway.games.sliding.spec import EMPTY, Spec, shifted
+from everyway.games.system import System
+from everyway.grids.grid import SQUARE, Cell, Shape
+from everyway.support import limits
+from everyway.support.cancelling import check_cancelled
+from everyway.symmetry.group import Symmetry
+
+_FREE = frozenset([EMPTY])
+
+
+def values(kind: str, cells: Shape) -> dict[Cell, Value]:
+    """What a piece of this kind puts on its cells."""
+    return {cell: (kind, part) for part, cell in enumerate(cells)}
+
+
+def placements(spec: Spec) -> dict[str, dict[Shape, list[Cell]]]:
+    """Where each kind could go if the walls alone were in its way, with the steps on from there."""
+    board, found, steps = set(spec.cells), dict[str, dict[Shape, list[Cell]]](), 0
+    for name, kind in spec.kinds().items():
+        own, waiting, ways = found.setdefault(kind, {}), [spec.start[name]], spec.directions(name)
+        check_cancelled()
+        for cells in waiting:
+            if cells not in own:
+                own[cells] = [way for way in ways if board.issuperset(shifted(cells, *way))]
+                waiting += [shifted(cells, *way) for way in own[cells]]
+                steps += len(own[cells])
+        limits.require(steps, limits.MOVES, "moves of pieces")
+    return found
+
+
+def longest_route(spec: Spec) -> int:
+    """The most steps that one move needs. Each new place on a route takes one more empty cell."""
+    return max(spec.empty, 1) if spec.metric == "piece" else 1
+
+
+def system(spec: Spec) -> System:
+    start: dict[Any, Value] = dict.fromkeys(spec.cells, EMPTY)
+    for name, kind in spec.kinds().items():
+        start |= values(kind, spec.start[name])
+    moves, size = [], 0
+    for move in _declarations(spec):
+        moves.append(move)
+        limits.require(len(moves), limits.MOVES, "moves of pieces")
+        limits.require(size := size + len(move.needs), limits.LITERALS, "cells in all moves")
+    goal: dict[Any, frozenset[Value]] = {
+        cell: frozenset([value])
+        for name, cells in spec.goal.items()
+        for cell, value in values(name, cells).items()
+    }
+    return System(start, moves, [goal])
+
+
+def _declarations(spec: Spec) -> Iterator[Declaration]:
+    """Each step, or each straight line. Under the metric `piece`, steps are linked into routes."""
+    reach, is_linked = spec.empty if spec.metric == "straight" else 1, longest_route(spec) > 1
+    for kind, steps in placements(spec).items():
+        for cells, ways in steps.items():
+            check_cancelled()
+            here: dict[Any, Any] = {c: frozenset([v]) for c, v in values(kind, cells).items()}
+            for way in ways:
+                target, needs = cells, here
+                for _ in range(reach):
+                    target = shifted(target, *way)
+                    needs = dict.fromkeys(target, _FREE) | needs
+                    sets: dict[Any, Value] = dict.fromkeys(cells, EMPTY)
+                    link = (kind, cells[0]), (kind, target[0])
+                    sets |= values(kind, target)
+                    yield Declaration(
+                        (cells[0], target[0]), needs, sets, link=link if is_linked else None
+                    )
+                    if way not in steps[target]:
+                        break
+
+
+def symmetries(spec: Spec) -> list[Symmetry]:
+    """The motions of the board that keep the start and the goal, and each named piece."""
+    found, kinds = [], spec.kinds()
+    at_start = {cells: name for name, cells in spec.start.items()}
+    for motion in SQUARE.motions[1:]:
+        if not (moved := SQUARE.onto_itself(motion, spec.cells)):
+            continue
+        image = partial(_image, moved)
+        named = (own for name, cells in spec.goal.items() for own in (cells, spec.start[name]))
+        if all(image(c) in at_start for c in at_start) and all(image(c) == c for c in named):
+            new: dict[Value, Value] = {EMPTY: EMPTY}
+            for kind in set(kinds.values()):
+                cells = spec.start[kind]
+                there = values(kinds[at_start[image(cells)]], image(cells))
+                new |= {value: there[moved[cell]] for cell, value in values(kind, cells).items()}
+            found.append(Symmetry(partial(_moved_fact, moved, new), motion.mirror))
+    return found
+
+
+def _image(moved: dict[Cell, Cell], cells: Sequence[Cell]) -> Shape:
+    return tuple(sorted(map(moved.__getitem__, cells)))
+
+
+def _moved_fact(moved: dict[Cell, Cell], new: dict[Value, Value], fact: Any) -> tuple[Cell, Value]:
+    return moved[fact[0]], new[fact[1]]

@@ -1,0 +1,55 @@
+"""Simple proofs that a sliding puzzle has no solution."""
+
+from collections.abc import Mapping
+from itertools import permutations
+
+from everyway.games.sliding.spec import EMPTY, Spec, shifted
+from everyway.grids.grid import Cell
+from everyway.support.graphs import reachable
+from everyway.symmetry.group import cycle_starts
+
+_PARITY = (
+    "by parity, since each move exchanges the empty cell with a tile and takes it to the other "
+    "colour of a chessboard, and the goal needs an odd number of the one and an even number of the "
+    "other"
+)
+
+
+def obstacle(spec: Spec) -> str | None:
+    if all(spec.start[name] == cells for name, cells in spec.goal.items()):
+        return None
+    if not spec.empty:
+        return "no cell is empty, so nothing can move"
+    if _has_wrong_parity(spec):
+        return _PARITY
+    stuck = next((name for name in spec.goal if not _can_arrive(spec, name)), None)
+    return stuck and f"{stuck} could not slide to its goal even if it were alone on the board"
+
+
+def _can_arrive(spec: Spec, name: str) -> bool:
+    board, ways = set(spec.cells), spec.directions(name)
+    return spec.goal[name] in reachable(
+        spec.start[name], lambda cells: filter(board.issuperset, (shifted(cells, *w) for w in ways))
+    )
+
+
+def _has_wrong_parity(spec: Spec) -> bool:
+    """Johnson and Story's argument, for tiles of one cell and one empty cell.
+
+    With two tiles that the goal leaves free, exchanging those would mend the parity.
+    """
+    free = [EMPTY, *(name for name in spec.start if name not in spec.goal)]
+    if spec.empty > 1 or len(free) > 2 or any(len(cells) > 1 for cells in spec.start.values()):
+        return False
+    start, goal = ({name: own[0] for name, own in pieces.items()} for pieces in spec[2:4])
+    start[EMPTY] = set(spec.cells).difference(start.values()).pop()
+    left = set(spec.cells).difference(goal.values())
+    ends = (goal | dict(zip(free, order, strict=True)) for order in permutations(left))
+    return all(_parity(start, end) for end in ends)
+
+
+def _parity(start: Mapping[str, Cell], end: Mapping[str, Cell]) -> int:
+    """That of the permutation, plus that of the empty cell's way. No move changes it."""
+    number = {cell: n for n, cell in enumerate(start.values())}
+    cycles = set(cycle_starts(tuple(number[end[name]] for name in start), len(start)))
+    return (len(start) - len(cycles) + sum(start[EMPTY]) + sum(end[EMPTY])) % 2

@@ -1,0 +1,80 @@
+"""A sliding puzzle as plain data, which its system and its rules share."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from everyway.grids.grid import Cell, Shape
+
+METRICS = ("step", "straight", "piece")
+DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+EMPTY, WALL = ".", "#"
+
+
+class Slide(NamedTuple):
+    """A move: the piece ends up this many rows further down, and columns further right."""
+
+    piece: str
+    rows: int
+    columns: int
+
+    def __str__(self) -> str:
+        words = [self.piece]
+        for name, (down, right) in DIRECTIONS.items():
+            if (cells := down * self.rows + right * self.columns) > 0:
+                words.append(name if cells == 1 else f"{name} {cells}")
+        return " ".join(words)
+
+
+class Spec(NamedTuple):
+    """Each piece is its cells, in order."""
+
+    size: tuple[int, int]
+    walls: frozenset[Cell]
+    start: Mapping[str, Shape]
+    goal: Mapping[str, Shape]
+    metric: str
+    lengthwise: bool
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Those that are no walls, in reading order."""
+        rows, columns = map(range, self.size)
+        return [(r, c) for r in rows for c in columns if (r, c) not in self.walls]
+
+    @property
+    def empty(self) -> int:
+        """How many cells no piece covers."""
+        return len(self.cells) - sum(map(len, self.start.values()))
+
+    def kinds(self) -> dict[str, str]:
+        """For each piece, the first of its copies. One that the goal names has no others."""
+        first: dict[object, str] = {}
+        return {
+            name: first.setdefault(name if name in self.goal else form(cells), name)
+            for name, cells in self.start.items()
+        }
+
+    def directions(self, piece: str) -> list[Cell]:
+        """The ways in which the piece may step."""
+        rows, columns = ({*axis} for axis in zip(*self.start[piece], strict=True))
+        up, down, left, right = DIRECTIONS.values()
+        if self.lengthwise and (len(rows) == 1) != (len(columns) == 1):
+            return [left, right] if len(rows) == 1 else [up, down]
+        return [up, down, left, right]
+
+    def picture(self, pieces: Mapping[str, Iterable[Cell]], *, walls: bool = True) -> list[str]:
+        """The rows of a picture as a file has it."""
+        marks = {cell: name for name, cells in pieces.items() for cell in cells}
+        marks |= dict.fromkeys(self.walls if walls else (), WALL)
+        gap = " " if any(len(name) > 1 for name in self.start) else ""
+        rows, columns = map(range, self.size)
+        return [gap.join(marks.get((r, c), EMPTY) for c in columns) for r in rows]
+
+
+def shifted(cells: Iterable[Cell], rows: int, columns: int) -> Shape:
+    return tuple([(row + rows, column + columns) for row, column in cells])
+
+
+def form(cells: Shape) -> Shape:
+    """What all translations of the cells share."""
+    return shifted(cells, -cells[0][0], -cells[0][1])

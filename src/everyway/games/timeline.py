@@ -1,0 +1,52 @@
+"""A play as shown variables, which is how every back end hands it over.
+
+`(t, place, value)` says that the place has the value after t moves. So a symmetry maps a play state
+by state. Where several moves lead from one state to the same next one, they are *twins*, and
+`(t, k)` says that move t has k twins that were declared before it.
+"""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, NamedTuple
+
+from everyway.games.system import System
+from everyway.modelling.numbering import Key
+
+
+class Turn(NamedTuple):
+    """One move of a play, by its result."""
+
+    state: Key
+    twin: int = 0  # which of the moves that lead there
+
+
+def stride(system: System) -> int:
+    """The shown variables of one move."""
+    return len(system.numbers) + max(map(len, system.twins.values()), default=0)
+
+
+def play_labels(system: System, length: int) -> list[Hashable]:
+    """The labels of the shown variables of a play, in the order of their numbers."""
+    facts = system.facts[1:]
+    tails = [*facts, *((k,) for k in range(1, stride(system) - len(facts) + 1))]
+    return [(t, *tail) for t in range(1, length + 1) for tail in tails]
+
+
+def variables(system: System, turn: Turn, offset: int) -> list[int]:
+    """The true variables of a move whose own come after this many."""
+    twin = [len(system.numbers) + turn.twin] if turn.twin else []
+    return [offset + number for number in (*turn.state, *twin)]
+
+
+def turns(system: System, true: Iterable[Any], *, whole: bool) -> list[Turn]:
+    """The play that these labels of true variables describe. Without `whole`, a pair is a fact."""
+    states: dict[int, list[Hashable]] = {}
+    twins, last = {}, []
+    for label in true:
+        if type(label) is tuple and len(label) == 3:
+            states.setdefault(label[0], []).append(label[1:])
+        elif type(label) is tuple and whole:
+            twins[label[0]] = label[1]
+        elif type(label) is tuple:
+            last.append(label)
+    play = [Turn(system.key(states[t]), twins.get(t, 0)) for t in sorted(states) if t]
+    return [*play, Turn(system.key(last))] if last else play

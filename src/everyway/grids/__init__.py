@@ -1,0 +1,1 @@
+"""The grids on which puzzles lie: their cells, their neighbours and their motions."""
