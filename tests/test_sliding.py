@@ -12,7 +12,7 @@ from support import BACKENDS, counts, tries
 
 import everyway
 from everyway import sliding
-from everyway.games.states import graph
+from everyway.games.states import compiled as graph
 
 
 @tries(40)

@@ -62,7 +62,7 @@ _PUBLIC = {
     "families.puzzle": "Puzzle Solution",
     "output.exporting": "export",
     "formats.loading": "load neighbours packing sliding",
-    "modelling.games.game": "Game",
+    "games.declared.game": "Game",
     "modelling.model": "Model",
     "modelling.rules": "Rules",
     "output.saving": "save",
