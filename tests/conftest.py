@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, Phase, settings
 import everyway
 from everyway.cli.main import main
 
+pytest.register_assert_rewrite("helpers")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,0 +1,204 @@
+"""Tests of the exact cover kernel, which force each method on each kind of CPU."""
+
+import os
+import random
+from unittest import mock
+
+import pytest
+from hypothesis import given
+
+import everyway
+from everyway.backends.native._kernel import Counter, Searcher
+from everyway.backends.native.engine import Native
+from everyway.backends.native.kernel import (
+    FEWEST,
+    GREEDY_SCAN,
+    SCAN,
+    CoverPropagator,
+    Kernel,
+    Strategy,
+)
+from everyway.backends.plan import Plan, Task
+from everyway.modelling.parts import Part
+from everyway.support.bits import mask_of
+from everyway.support.cancelling import Deadline
+from everyway.support.text import whole_number
+from everyway.symmetry.breaking import Case
+
+from helpers import brute_force as brute
+from helpers.backends import counts
+from helpers.random_puzzles import model_puzzle, models, packing_puzzle, packings
+
+CPUS = ["portable", "avx2"]
+METHODS = [FEWEST, SCAN, GREEDY_SCAN]
+
+
+def engine_for(model, method):
+    """One second in the strategy brings a cache."""
+    engine, cases = Native(model), [Case(Part())]
+    engine.follow(Plan("native", cases=cases, strategy=Strategy(cases, method, [1.0])))
+    return engine
+
+
+def search(model, method, capacity, seconds=None):
+    """With no time, each slice stops after a few nodes."""
+    engine = engine_for(model, method)
+    cover = engine.kernel.cover
+    # The engine itself would fall back on another method, and so test that one again.
+    engine.kernel.searcher = lambda part, method, cache=0: Searcher(cover, part, method, cache)
+    pending, found, counted = [Task(Part())], [], 0
+    while pending:
+        outcome = engine.run(pending.pop(), Deadline(seconds), capacity)
+        pending, found, counted = (
+            [*pending, *outcome.rest],
+            [*found, *outcome.found],
+            counted + outcome.counted,
+        )
+    return sorted(found), counted
+
+
+def check(model, solutions, methods=METHODS):
+    expected = sorted(tuple(sorted(map(model.numbers.get, facts))) for facts in solutions)
+    for method in methods:
+        assert search(model, method, 10**9) == search(model, method, 7, 0) == (expected, 0)
+        assert search(model, method, 0) == search(model, method, 0, 0) == ([], len(expected))
+    for greedy in [method == GREEDY_SCAN for method in methods if method != FEWEST]:
+        counter = Counter(Kernel(model).cover, Part(), greedy, 10**8, True)
+        counter.advance(1000)
+        assert sorted(map(counter.solution, range(counter.total))) == expected
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+@given(models(covers=True))
+def test_random_covers(cpu, data):
+    with mock.patch.dict(os.environ, EVERYWAY_CPU=cpu):
+        check(model_puzzle(*data).model(), brute.assignments(*data))
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+@given(packings())
+def test_random_packings(cpu, case):
+    with mock.patch.dict(os.environ, EVERYWAY_CPU=cpu):
+        check(packing_puzzle(case[0]).model(), case[1])
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", ["soma", "pentominoes-cross", "tetromino", "tetracubes"])
+def test_covers_of_many_words(name, method, cpu, monkeypatch):
+    monkeypatch.setenv("EVERYWAY_CPU", cpu)
+    puzzle = everyway.load(name)
+    assert search(puzzle.model(), method, 0, 0.002)[1] == puzzle.expect["all"]
+
+
+@pytest.mark.parametrize("width", [32, 33, 63, 64, 65, 127, 128, 129, 300])
+def test_options_that_reach_across_words(width):
+    """Two rows of items: option i joins the rows, and the last two fill two columns crosswise."""
+    rows = [[i + 1] for i in range(width)] * 2
+    for item, option in ((0, 1), (1, 1), (width, 2), (width + 1, 2)):
+        rows[item] = [*rows[item], width + option]
+    model = model_puzzle(width + 2, [(row, 1, 1) for row in rows], range(width + 3)).model()
+    solutions = [range(1, width + 1), range(3, width + 3)]
+    check(model, solutions, METHODS if width <= 128 else [FEWEST, GREEDY_SCAN])
+    if width > 128:  # past the widest window, so the engine must fall back
+        with pytest.raises(NotImplementedError):
+            search(model, SCAN, 0)
+        engine = engine_for(model, SCAN)
+        assert engine.run(Task(Part()), Deadline(), 0).counted == 2
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+@pytest.mark.parametrize("items", [31, 32, 33, 64, 65, 130, 256, 257, 300])
+def test_endgames_of_every_width(items, cpu, monkeypatch):
+    """Random options are laid over a few planted covers. Some items may stay empty."""
+    monkeypatch.setenv("EVERYWAY_CPU", cpu)
+    rng = random.Random(items)
+    options = [rng.sample(range(items), items // 6) for _ in range(200)]
+    for _ in range(3):
+        order = rng.sample(range(items), items)
+        options += [order[start::6] for start in range(6)] * 2
+    options = [[*own, items + n % 3] if n % 2 else own for n, own in enumerate(options)]
+
+    def covers(left, unused):
+        if not (needed := [item for item in left if item < items]):
+            return [[]]
+        fitting = [n for n in unused if left.issuperset(options[n])]
+        firsts = min(([n for n in fitting if item in options[n]] for item in needed), key=len)
+        return [[n + 1, *rest] for n in firsts for rest in covers(left - {*options[n]}, fitting)]
+
+    holders = ([n for n, own in enumerate(options, 1) if i in own] for i in range(items + 3))
+    rows = [(own, int(item < items), 1) for item, own in enumerate(holders)]
+    model = model_puzzle(len(options), rows, range(len(options) + 1)).model()
+    expected = sorted(map(sorted, covers(set(range(items + 3)), range(len(options)))))
+    assert expected
+    check(model, expected, [FEWEST])
+
+
+@pytest.mark.parametrize("cpu", CPUS)
+def test_an_item_with_more_options_than_a_byte_counts(cpu, monkeypatch):
+    monkeypatch.setenv("EVERYWAY_CPU", cpu)
+    rows = [range(1, 301), range(301, 561), range(561, 631)]
+    model = model_puzzle(630, [(own, 1, 1) for own in rows], range(631)).model()
+    assert search(model, FEWEST, 0) == search(model, FEWEST, 0, 0.001) == ([], 300 * 260 * 70)
+
+
+@given(packings())
+def test_pruning_drops_no_option_of_a_solution(case):
+    model = packing_puzzle(case[0]).model()
+    part = CoverPropagator(Kernel(model)).prune(Part())
+    keys = [mask_of(map(model.numbers.get, facts)) for facts in case[1]]
+    assert all(part and part.holds(key) for key in keys)
+
+
+def test_pruning_drops_what_cuts_off_a_corner():
+    puzzle = everyway.packing("4x4", {"L": {"shape": "##/#.", "count": "any"}, "M": "#"})
+    stranded = everyway.packing("3x4", {"L": {"shape": "##/#.", "count": "any"}})
+    assert not Kernel(puzzle.model()).cover.dead(Part())
+    assert Kernel(stranded.model()).cover.dead(Part())
+
+
+def test_large_published_counts():
+    dominoes = everyway.load("dominoes", {"board": "12x12"})
+    assert everyway.count(dominoes).all == 53060477521960000  # OEIS A004003
+
+
+def test_a_count_of_more_than_4300_digits(run):
+    before, fibonacci = 1, 1
+    for _ in range(20_999):
+        before, fibonacci = fibonacci, before + fibonacci
+    ran = run("count", "dominoes", "--set", "board=2x21000", "--format", "json")
+    digits = ran.out.split('"all": ')[1].split(",")[0]
+    assert len(digits) > 4300 and whole_number(digits) == fibonacci
+
+
+def test_the_memory_cap_stops_cleanly(run):
+    ran = run("count", "dominoes", "--set", "board=30x30", "--memory", 2, "--format", "json")
+    assert (ran.code, ran.json["complete"], ran.json["stop"]) == (3, False, "memory")
+
+
+def test_a_small_cache_changes_no_count():
+    assert counts(everyway.count("y-pentominoes", memory=1)) == counts(
+        everyway.count("y-pentominoes")
+    )
+
+
+def test_a_deep_search_keeps_within_the_stack():
+    puzzle = everyway.load("dominoes", {"board": "1x20000"})
+    assert [len(solution.moves) for solution in everyway.solutions(puzzle)] == [10_000]
+
+
+def test_a_first_solution_of_an_endless_search():
+    assert everyway.count(everyway.load("queens", {"n": 50}), limit=1).distinct == 1
+
+
+def test_other_models_are_refused_by_name(run):
+    for command in ("enumerate", "count"):
+        run(command, "neighbours", "--backend", "native").refused("only exact covers", "helper")
+    run("enumerate", "magic-star", "--backend", "native").refused("only exact covers", "a sum")
+
+
+def test_without_the_kernel_auto_falls_back(run, monkeypatch):
+    monkeypatch.setattr("everyway.backends.native.is_built", lambda: False)
+    ran = run("count", "soma", "--format", "json")
+    assert (ran.json["backend"], ran.json["distinct"]) == ("cpsat", 240) and "not built" in ran.err
+    run("count", "soma", "--backend", "native").refused("not built")

@@ -1,0 +1,155 @@
+"""Tests that output never destroys a file, and is never mislabelled or left half written."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import everyway
+
+from helpers.processes import start, wait_for
+
+TWINS = 'family = "packing"\nboard = "2x2"\n[pieces]\nD = { shape = "##", count = 2 }\n'
+
+
+def shell(line, folder):
+    line = line.replace("everyway", f'"{sys.executable}" -m everyway')
+    return subprocess.run(line, shell=True, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "/dev/stdout >>",
+        "/dev/stderr 2>>",
+        "/dev/fd/3 3>>",
+        "/proc/self/fd/1 >>",
+        "log >>",
+        "log 3>>",
+    ],
+)
+def test_a_log_that_the_shell_opened_is_appended_to(target, write):
+    log = write("before\n", "log")
+    assert shell(f"everyway count queens -o {target} log", log.parent).returncode == 0
+    assert log.read_text().startswith("before\nqueens: 12 distinct")
+
+
+def test_a_certificate_in_the_working_folder(run):
+    before = os.stat(".")
+    assert run("certify", "neighbours", "-o", ".").code == 0
+    assert os.path.samestat(before, os.stat(os.getcwd())) and run("check", ".").code == 0
+    assert not [name for name in os.listdir() if name.startswith(".")]
+    run("certify", "neighbours", "-o", ".").refused("not an empty folder")
+    run("check", ".", "-o", "manifest.json").refused("part of the certificate")
+
+
+def test_a_failed_certificate_leaves_the_folder_empty(run):
+    run("certify", "tetromino", "-o", ".", "--proof-limit", 0).refused("too large", code=3)
+    assert not os.listdir()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "show soma -o x.xmpuzzle",
+        "export soma -o x.cnf.gz",
+        "show soma -o x.dxf",
+        "show soma -o X.STL",
+        "count soma -o x.xlsx",
+        "count soma -o x.dlx",
+        "enumerate soma -o x.cnf",
+        "list -o x.py",
+    ],
+)
+def test_a_suffix_that_names_another_format(words, run):
+    run(*words.split()).refused(words.split()[-1], "cannot write")
+    assert not os.listdir()
+
+
+def test_suffixes_that_name_no_format_and_formats_that_are_asked_for(run, tmp_path):
+    for name in ("x.txt", "x.out", "run.1", "plain"):
+        assert run("count", "queens", "-o", name).code == 0
+        assert (tmp_path / name).read_text().startswith("queens: 12 distinct")
+    ran = run("count", "queens", "-o", "x.xml", "--format", "json")
+    assert "its suffix names xml" in ran.err and json.loads((tmp_path / "x.xml").read_text())
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "export puzzle.toml -o puzzle.toml",
+        "export puzzle.toml -o link.toml",
+        "sweep puzzle.toml --over n=1..2 --set board=2x{n} -o puzzle.toml --format csv",
+        "count puzzle.toml --checkpoint puzzle.toml",
+    ],
+)
+def test_the_puzzle_is_never_written_over(words, run, write):
+    path = write(TWINS)
+    path.with_name("link.toml").symlink_to(path)
+    run(*words.split()).refused("the puzzle's own file")
+    assert path.read_text() == TWINS
+
+
+def test_two_outputs_cannot_be_one_file(run):
+    run("compare", "queens", "-o", "a.svg", "--plot", "./a.svg").refused("one file")
+
+
+def test_the_indices_of_a_b_file_rise_by_one(run):
+    words = ["sweep", "dominoes", "--set", "board={n}x{n}", "--format", "bfile"]
+    ran = run(*words, "--over", "n=2..8:2")
+    assert ran.out == "1 2\n2 36\n3 6728\n4 12988816\n" and "n = 2k\n" in ran.err  # OEIS A004003
+    assert "n = 2k + 1" in run(*words, "--over", "n=3..5:2").err
+
+
+@pytest.mark.parametrize("control", ["\x1b", "\x9b", "\u202e"])
+def test_no_format_passes_a_control_character_on(control, run, write):
+    name = f"a{control}[2J"
+    cover = write(f"{name} b\n{name} b\n", "f.dlx")
+    packing = write(TWINS.replace("D =", f"{json.dumps(name)} ="))
+    exported = run("export", cover, "--format", "dlx").out
+    assert control not in exported and everyway.count(write(exported, "again.dlx")).all == 1
+    for format in ("toml", "dlx", "dimacs"):
+        assert control not in run("export", packing, "--format", format).out
+    for path in (cover, packing):
+        ran = run("enumerate", path, "--format", "json")
+        assert control not in ran.out and json.dumps(name) in json.dumps(ran.json)
+
+
+def test_a_signal_cuts_no_write_short():
+    unbuffered = {**os.environ, "PYTHONUNBUFFERED": "1"}
+    with start("export", "tetromino", env=unbuffered) as process:
+        first = process.stdout.read(1)  # the rest is too much for the pipe, so it waits in a write
+        process.send_signal(signal.SIGALRM)
+        time.sleep(0.1)
+        assert first + process.stdout.read() == everyway.export("tetromino")
+
+
+def test_a_models_own_files_are_flushed_after_a_stop(write):
+    source = "import everyway\nlog = open('log', 'w')\nlog.write('kept')\n"
+    path = write(source + "def puzzle(): return everyway.load('dominoes')", "logs.py")
+    assert shell("everyway enumerate logs.py --time-limit 0", path.parent).returncode == 3
+    assert path.with_name("log").read_text() == "kept"
+
+
+def test_closed_streams(tmp_path):
+    for option in ("", "-o /dev/stdout"):
+        ran = shell(f"everyway count queens {option} >&-", tmp_path)
+        assert ran.returncode == 2 and ran.stderr.startswith("everyway: standard output is closed")
+    assert shell("everyway enumerate queens -o all.json >&- 2>&- <&-", tmp_path).returncode == 0
+    assert json.loads((tmp_path / "all.json").read_text())["all"] == 92
+    ran = shell("everyway count nothing 2>&-", tmp_path)
+    assert (ran.returncode, ran.stdout) == (2, "")
+
+
+@pytest.mark.parametrize("way", [signal.SIGHUP, signal.SIGTERM])
+@pytest.mark.parametrize("command", ["enumerate dominoes", "certify pentominoes"])
+def test_a_hang_up_leaves_no_draft(command, way, tmp_path):
+    with start(*command.split(), "-o", "out", cwd=tmp_path) as process:
+        wait_for(lambda: list(tmp_path.glob(".everyway-*")))
+        process.send_signal(way)
+        assert process.wait() == 130
+    assert set(os.listdir(tmp_path)) <= {"out"}

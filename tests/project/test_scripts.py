@@ -1,0 +1,28 @@
+"""Tests of the programs in the scripts folder."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from helpers.paths import ROOT
+from helpers.processes import wait_for
+
+
+@pytest.mark.parametrize(
+    "words, backend", [([], "cpsat"), (["--backend=dfs"], "dfs"), (["--solver", "glucose4"], "sat")]
+)
+def test_the_script_stays_on_cp_sat(words, backend):
+    command = [sys.executable, ROOT / "scripts/enumerate.py", "neighbours", "--format=json", *words]
+    assert json.loads(subprocess.check_output(command))["backend"] == backend
+
+
+def test_the_scripts_tidy_up_too(tmp_path):
+    command = [sys.executable, ROOT / "scripts/enumerate.py", "dominoes", "-o", "out"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+        wait_for(lambda: list(tmp_path.glob(".everyway-*")))
+        process.terminate()
+        assert process.wait() == 130
+    assert set(os.listdir(tmp_path)) <= {"out"}

@@ -1,0 +1,73 @@
+"""Tests of comparing the back ends on one puzzle."""
+
+import csv
+
+import pytest
+
+import everyway
+
+from helpers.backends import BACKENDS, MODEL_BACKENDS
+from helpers.sample_puzzles import TWINS
+
+
+def test_compare_writes_tables_and_a_plot(run, write):
+    ran = run("compare", write(TWINS, "=1+1.toml"), "--format", "csv", "--plot", "plot.svg")
+    rows = list(csv.DictReader(ran.out.splitlines()))
+    assert ran.code == 0 and sorted(row["backend"] for row in rows) == sorted(BACKENDS)
+    assert {(row["puzzle"], row["all"]) for row in rows} == {("'=1+1", "2")}
+    assert write(b"", "x").with_name("plot.svg").read_text().count("<polyline") == len(BACKENDS)
+    assert run("compare", "queens", "--format", "markdown").out.startswith("| puzzle | backend |")
+
+
+DISAGREE = """
+from everyway import Custom, Model, Rules
+
+class Pick(Rules):
+    start = None
+    def moves(self, state): return "a" if state is None else ""
+    def objection(self, state, move): return None
+    def after(self, state, move): return move
+    def solved(self, state): return state is not None
+    def facts(self, state): return [state]
+
+def puzzle():
+    model = Model()
+    model.exactly(0, [model.variable("a")])
+    model.exactly(1, [model.variable("b")])
+    return Custom(model, rules=Pick())
+"""
+
+
+def test_compare_sees_different_sets_of_equal_size(run, write):
+    ran = run("compare", write(DISAGREE, "odd.py"))
+    assert ran.code == 1 and "dfs finds this solution, and cpsat does not" in ran.err
+
+
+def test_compare_marks_rows_that_ran_out_of_time(run):
+    ran = run("compare", "one-sided-9x10", "--time-limit", 0.1, "--format", "json")
+    assert ran.code == 3 and all(row["all"].endswith("+") for row in ran.json)
+
+
+def test_compare_shows_what_each_solver_was_given(run):
+    cpsat, sat, native, clasp = run("compare", "sudoku", "--format", "json").json
+    assert cpsat["variables"] == sat["variables"] == native["solver_variables"] == 64
+    # CP-SAT gets 16 integers and 12 all-differents, and the others the 64 rows of an exact cover.
+    assert (cpsat["solver_variables"], cpsat["solver_constraints"]) == (16, 12)
+    assert native["solver_constraints"] == 64 < sat["clauses"]
+    assert cpsat["clauses"] is sat["solver_constraints"] is native["conflicts"] is None
+    for row in (cpsat, sat, native, clasp):
+        assert row["decisions"] > 0 and row["cpu_seconds"] > 0
+    assert "conflicts" in run("compare", "sudoku").out
+
+
+@pytest.mark.parametrize("backend", MODEL_BACKENDS)
+def test_one_finished_run_agrees_only_if_it_is_the_only_one(backend):
+    assert everyway.compare("queens", backends=[backend]).agree
+    assert not everyway.compare("queens", backends=[backend], time_limit=0).agree
+
+
+def test_unfinished_runs_do_not_agree(run):
+    comparison = everyway.compare("dominoes", backends=["cpsat", "sat"], time_limit=0.2)
+    assert not comparison.agree and comparison.difference is None
+    ran = run("compare", "dominoes", "--time-limit", 0.1)
+    assert ran.code == 3 and "too few runs finished" in ran.err
