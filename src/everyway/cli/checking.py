@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from operator import attrgetter
 from pathlib import Path
 
@@ -11,12 +10,10 @@ from everyway.cli import inputs
 from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, puzzle_and_output, search_options
 from everyway.cli.output import output
-from everyway.cli.process import tell
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.formats.loading import builtins
 from everyway.search.result import with_extras
-from everyway.support.drafts import whole_file
-from everyway.support.errors import CheckFailed, InputError
+from everyway.support.errors import InputError
 from everyway.support.files import same_file
 from everyway.support.tables import Table, Value
 from everyway.support.text import digits
@@ -30,59 +27,6 @@ _SLOW = {
     "one-sided-9x10",
     "y-pentacubes",
 }
-
-
-def run_compare(arguments: Namespace) -> int:
-    """Writes the table or the plot, and fails if the back ends contradict each other."""
-    from everyway.output.plot import plot
-    from everyway.output.saving import encode, require
-    from everyway.questions.comparing import for_screen
-
-    if not arguments.puzzles:
-        raise InputError("name at least one puzzle to compare on")
-    puzzles = [load_puzzle(arguments, name) for name in arguments.puzzles]
-    kinds = ("backend", "solver", "encoding")
-    options = search_options(arguments, *kinds, "on_note")
-    options |= {f"{kind}s": inputs.split_names(getattr(arguments, kind)) for kind in kinds}
-    picture = Path(arguments.plot or "plot.svg").suffix.lower()[1:]
-    if picture not in ("svg", "png"):
-        raise InputError(f"{arguments.plot}: a plot is written as .svg or .png")
-    require(picture)
-    plotted = whole_file(arguments.plot) if arguments.plot else nullcontext()
-    with output(arguments) as out, plotted as file:
-        comparisons = [everyway.compare(puzzle, **options) for puzzle in puzzles]
-        tables = [comparison.table() for comparison in comparisons]
-        if out.format in ("svg", "png"):
-            out.write(encode(plot(comparisons), out.format))
-        else:
-            joined = Table(tables[0].columns, [row for table in tables for row in table.rows])
-            results = [run.result for comparison in comparisons for run in comparison.runs]
-            out.table(for_screen(joined) if out.format == "text" else joined, results)
-        if file:
-            file.write(encode(plot(comparisons), picture))
-    code = 0
-    for puzzle, comparison in zip(puzzles, comparisons, strict=True):
-        if len(optima := sorted(comparison.optima)) > 1:
-            raise CheckFailed(
-                f"{puzzle.name}: the runs prove different optima, {optima[0]} and {optima[-1]}"
-            )
-        if difference := comparison.difference:
-            tell(difference.solution)
-            finder, misser = difference.found_by.name, difference.missed_by.name
-            raise CheckFailed(f"{puzzle.name}: {finder} finds this solution, and {misser} does not")
-        if comparison.contradicts:
-            raise CheckFailed(
-                f"{puzzle.name}: the back ends find the same solutions, but count them differently"
-            )
-        finished = sum(run.result.complete for run in comparison.runs)
-        if comparison.agree:
-            runs = len(comparison.runs)
-            note(f"{puzzle.name}: {finished} of {runs} runs finished, and no solution differs")
-        else:
-            note(f"{puzzle.name}: too few runs finished to say that they agree")
-        if finished < len(comparison.runs):
-            code = 3
-    return code
 
 
 def run_verify(arguments: Namespace) -> int:
@@ -150,7 +94,7 @@ def run_check(arguments: Namespace) -> None:
     from everyway.proof.certificate import FILES
 
     if arguments.model:
-        inputs.protect(arguments, arguments.model)
+        inputs.refuse_overwriting(arguments, arguments.model)
     own = [Path(arguments.directory, name) for name in FILES]
     if arguments.output and any(same_file(arguments.output, file) for file in own):
         raise InputError(f"{arguments.output}: this is part of the certificate; write to another")

@@ -10,16 +10,6 @@ from everyway.support.text import duration, printable
 if TYPE_CHECKING:
     from everyway.search.options import Progress
 
-STOP_CODES = {
-    "exhausted": 0,
-    "limit": 0,
-    "time-limit": 3,
-    "memory": 3,
-    "horizon": 3,
-    "interrupted": 130,
-}
-
-
 # Seconds before the first progress line and between two, on a terminal and in a log. A log's lines
 # also thin out as the run goes on, so that it stays short.
 _ON_A_TERMINAL, _IN_A_LOG, _LOG_THINNING = (1, 0.2), (5, 5), 10

@@ -1,6 +1,5 @@
 """Turns a command's arguments into its puzzle and its options."""
 
-import re
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from everyway.cli.output import Output, output
 from everyway.families.puzzle import Puzzle
 from everyway.families.standin import Unread
 from everyway.formats.loading import load, load_in_time, locate, setting
+from everyway.questions.command import split_names
 from everyway.support.errors import InputError, ResourceError, brief, place
 from everyway.support.files import FilePath, same_file
 
@@ -31,11 +31,6 @@ def parameters(arguments: Namespace) -> dict[str, Any]:
     return settings
 
 
-def split_names(text: str | None) -> list[str]:
-    """The names in a list that commas or spaces separate."""
-    return [name for name in re.split(r"[,\s]+", text or "") if name]
-
-
 def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
     """The command's puzzle, whose reading comes off the time limit; or one of several, by name."""
 
@@ -54,7 +49,7 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
         return puzzle
 
     path = arguments.puzzle if name is None else name
-    protect(arguments, path)
+    refuse_overwriting(arguments, path)
     puzzle, left = load_in_time(path, getattr(arguments, "time_limit", None), None, checked)
     if name is None:
         arguments.time_limit = left
@@ -66,7 +61,7 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
     return puzzle
 
 
-def protect(arguments: Namespace, puzzle: str) -> None:
+def refuse_overwriting(arguments: Namespace, puzzle: str) -> None:
     """Refuses to write over the file that is read."""
     source = locate(puzzle)
     for option in ("output", "checkpoint", "plot"):

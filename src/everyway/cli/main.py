@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from everyway.cli import process
-from everyway.cli.arguments import COMMANDS, parse
+from everyway.cli.arguments import parse
+from everyway.cli.commands import COMMANDS
 from everyway.support.cancelling import Overdue
 from everyway.support.errors import CheckFailed, InputError, ResourceError, cause
 from everyway.support.text import printable
@@ -60,8 +61,8 @@ def _run(words: Sequence[str]) -> int:
     """Parses the words, and runs the command that they name."""
     arguments = parse(list(words))
     process.enforce_stops(getattr(arguments, "time_limit", None))
-    module = import_module(f"everyway.cli.{COMMANDS[arguments.command].module}")
-    code: int | None = getattr(module, f"run_{arguments.command}")(arguments)
+    module, function = COMMANDS[arguments.command]
+    code: int | None = getattr(import_module(f"everyway.cli.{module}"), function)(arguments)
     sys.stdout.flush()
     return code or 0
 

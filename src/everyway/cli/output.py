@@ -5,9 +5,11 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
 from everyway.cli.arguments import named_format
+from everyway.cli.console import note, status
 from everyway.support.drafts import whole_file
 from everyway.support.errors import InputError
 from everyway.support.files import same_file
@@ -17,27 +19,33 @@ if TYPE_CHECKING:
     from everyway.search.result import Result
     from everyway.support.tables import Table
 
-from everyway.cli.console import note, status
+
+def _is_screen(arguments: Namespace) -> bool:
+    return arguments.output is None and sys.stdout.isatty()
+
+
+def text_style(arguments: Namespace) -> "Style":
+    """Returns the terminal's width and colours, or the plain style for a file or a pipe."""
+    from everyway.pictures.terminal import Style
+
+    if not _is_screen(arguments):
+        return Style()
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return Style(get_terminal_size().columns, colour=not plain)
 
 
 class Output:
-    """An open file or standard output, with the format that is wanted."""
+    """An open file or standard output, with the format that the user chose."""
 
     def __init__(self, arguments: Namespace, file: Any) -> None:
         self.format: str = arguments.format
-        self._file, self.is_screen = file, arguments.output is None and sys.stdout.isatty()
+        self.is_screen = _is_screen(arguments)
+        self._arguments = arguments
+        self._file = file
 
     @property
     def style(self) -> "Style":
-        """The terminal's width and colour; for a file or a pipe, the plain style."""
-        from shutil import get_terminal_size
-
-        from everyway.pictures.terminal import Style
-
-        if not self.is_screen:
-            return Style()
-        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        return Style(get_terminal_size().columns, colour=not plain)
+        return text_style(self._arguments)
 
     def write(self, data: str | bytes) -> None:
         """Writes all of the data, and on a terminal shows it at once."""

@@ -8,11 +8,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import everyway
-from everyway.cli.console import STOP_CODES, status
+from everyway.cli.console import status
 from everyway.cli.inputs import load_puzzle, search_options
 from everyway.cli.output import output
 from everyway.cli.process import enforce_stops, tell
 from everyway.families.puzzle import Puzzle
+from everyway.questions.command import STOP_CODES
 from everyway.search.options import Options, Progress
 from everyway.search.search import Search
 from everyway.support.errors import InputError

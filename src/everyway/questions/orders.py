@@ -7,15 +7,23 @@ the linear extensions of that partial order. `waits` holds, for each move, those
 import math
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
-from everyway.families.puzzle import Solution
+from everyway.families.puzzle import Puzzle, Solution
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
+from everyway.questions import command
+from everyway.questions.command import Command
 from everyway.questions.game_orders import GameOrders
 from everyway.questions.inquiry import Inquiry
+from everyway.questions.replies import (
+    Reply,
+    Request,
+)
 from everyway.support.bits import mask_of, members
 from everyway.support.graphs import reachable
+from everyway.support.text import json_document, plural, printable
 
 
 class MoveOrders:
@@ -74,3 +82,30 @@ def move_orders(puzzle: PuzzleLike, **options: Any) -> "MoveOrders | GameOrders"
     if isinstance(game := inquiry.puzzle, GamePuzzle):
         return GameOrders(game, inquiry)
     return MoveOrders(inquiry)
+
+
+def _reply(request: Request, puzzle: Puzzle) -> Reply:
+    """Yields the number of move orders or, with --limit, the first few orders."""
+    orders = move_orders(puzzle, **request.options("limit"))
+    limit = request.arguments.limit
+    if not limit and request.format == "json":
+        yield json_document(puzzle.name, orders=orders.count())
+    elif not limit:
+        yield printable(f"{puzzle.name}: {plural(orders.count(), 'move order')}")
+    elif request.format == "json":
+        solutions = [solution.to_dict() for solution in islice(orders, limit)]
+        yield json_document(puzzle.name, solutions=solutions)
+    else:
+        solution = None
+        for solution in islice(orders, limit):
+            yield printable("; ".join(map(puzzle.caption, solution.moves)))
+        if solution is None:
+            request.note(f"{puzzle.name}: no move order solves it")
+
+
+COMMAND = Command(
+    summary="the number of a game's move orders; with --limit, some of them",
+    heading=command.COUNTING,
+    arguments=(command.PUZZLE, command.SET, *command.SOLVING, command.LIMIT),
+    reply=_reply,
+)

@@ -10,7 +10,15 @@ from everyway.backends.dfs.walk import Walk
 from everyway.families.puzzle import Puzzle
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Move, Rules, State
+from everyway.questions import command
+from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry, narrowed
+from everyway.questions.replies import (
+    Drawing,
+    ExitCode,
+    Reply,
+    Request,
+)
 from everyway.search.options import Options
 from everyway.search.search import Search
 from everyway.support import limits
@@ -18,8 +26,14 @@ from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.errors import ResourceError
 from everyway.support.text import digits, plural, printable
 
-_MOST_NODES, _MOST_LEVELS = 5000, 200  # a larger tree cannot be read, and drawing it recurses
-_SECONDS_FOR_THE_SHAPE = 0.25  # which is worth a moment more when the time for counting is up
+# A picture with more nodes than this cannot be read.
+_MOST_NODES = 5000
+# Drawing a tree recurses once for each level, so the depth must stay within Python's stack.
+_MOST_LEVELS = 200
+# The time limit of the command if none is given. The counts in a large tree could take for ever.
+_DEFAULT_SECONDS = 60
+# When the time for counting is up, this much longer is allowed for adding the remaining nodes.
+_SECONDS_FOR_THE_SHAPE = 0.25
 
 
 @dataclass
@@ -149,3 +163,42 @@ def _count(
     except Cancelled:
         return len(seen), False
     return len(seen), True
+
+
+def _reply(request: Request, puzzle: Puzzle) -> Reply:
+    """Yields the tree as indented text or as a picture."""
+    arguments = request.arguments
+    seconds = _DEFAULT_SECONDS if arguments.time_limit is None else arguments.time_limit
+    tree = grow(puzzle, arguments.depth, arguments.nodes, Deadline(seconds))
+    yield str(tree) if request.format == "text" else Drawing("tree", tree)
+    if tree.cut:
+        request.note(f"the tree is cut at {arguments.nodes} nodes; --nodes N draws more")
+    if not all(node.complete for node in tree.root.walk()):
+        request.note("a limit was reached, so the counts marked + are lower bounds")
+        yield ExitCode(3)
+
+
+COMMAND = Command(
+    summary="the first levels of the search tree",
+    heading=command.PLAYING,
+    arguments=(
+        *command.LOADING,
+        Argument(
+            "--depth",
+            "levels to draw (default 2)",
+            metavar="N",
+            type=command.positive_integer,
+            default=2,
+        ),
+        Argument(
+            "--nodes",
+            "draw at most this many (default 200)",
+            metavar="N",
+            type=command.positive_integer,
+            default=200,
+        ),
+        command.TIME_LIMIT,
+    ),
+    formats=command.PICTURE_FORMATS,
+    reply=_reply,
+)

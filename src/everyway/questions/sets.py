@@ -1,11 +1,20 @@
 """Which sets of pieces solve a packing, and each in how many ways?"""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from operator import add
 from typing import Any
 
+from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.formats.loading import PuzzleLike
+from everyway.questions import command
+from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
+from everyway.questions.replies import (
+    Reply,
+    Request,
+)
+from everyway.support.tables import Table, Value
+from everyway.support.text import plural
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Group
 
@@ -43,3 +52,27 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
                 halves = len({image in turned for image in images})
                 sets[name] = Counts(*map(add, sets[name], (len(images), halves, 1)))
     return dict(sorted(sets.items(), key=lambda entry: (entry[1][::-1], entry[0])))
+
+
+def _reply(request: Request, puzzle: Puzzle) -> Reply:
+    """Yields each set of pieces with its counts, the rarest first."""
+    sets = piece_sets(puzzle, **request.options())
+    rows: list[list[Value]] = []
+    for names, counts in sets.items():
+        copies = (f"{name} x{n}" if n > 1 else name for name, n in Counter(names).items())
+        rows.append([", ".join(copies), *counts])
+    yield Table(["pieces", *COUNTS], rows)
+    distinct = [counts.distinct for counts in sets.values()]
+    request.note(
+        f"{plural(len(sets), 'set')} of pieces, {distinct.count(1)} with just one distinct "
+        f"solution, and {sum(distinct)} distinct in total"
+    )
+
+
+COMMAND = Command(
+    summary="the counts for each set of pieces that solves it",
+    heading=command.DESIGNING,
+    arguments=(*command.LOADING, *command.SOLVING, command.TAKE_APART),
+    formats=command.TABLE_FORMATS,
+    reply=_reply,
+)

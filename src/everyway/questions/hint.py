@@ -11,7 +11,14 @@ from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
 from everyway.games.timeline import Turn
 from everyway.modelling.rules import Move
+from everyway.pictures import terminal
+from everyway.questions import command
+from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
+from everyway.questions.replies import (
+    Reply,
+    Request,
+)
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 
@@ -173,3 +180,45 @@ def _play(puzzle: Puzzle, given: Sequence[Move], played: Sequence[Move]) -> None
             which = f"move {number}" if number else "a piece placed in advance"
             raise IllegalMove(f"{puzzle.name}: {which} ({move}) is illegal: {objection}")
         state = rules.after(state, move)
+
+
+def _reply(request: Request, puzzle: Puzzle) -> Reply:
+    """Yields the board after the moves, and whether it can be finished."""
+    arguments = request.arguments
+    answer = hint(puzzle, arguments.moves, **request.options())
+    if request.format != "text":
+        yield answer.to_json(finish=arguments.finish)
+        return
+
+    def picture(moves: tuple[Move, ...], *, mark_last: bool) -> str:
+        scene = puzzle.position(moves)
+        marked = scene.patches[-1:] if mark_last else ()
+        return terminal.text(terminal.position_block(scene, marked, request.style))
+
+    yield picture(answer.played, mark_last=bool(answer.played))
+    yield f"\n{answer}"
+    if arguments.finish and answer.finish:
+        remark = "" if answer.buildable else ", which a hand cannot build from here piece by piece"
+        yield f"\nOne way to finish{remark}:"
+        for move in answer.finish:
+            yield f"  {printable(puzzle.move_text(move))}"
+        yield picture((*answer.played, *answer.finish), mark_last=False)
+
+
+COMMAND = Command(
+    summary="whether it can still be finished, what is forced, and one way",
+    heading=command.PLAYING,
+    arguments=(
+        *command.LOADING,
+        Argument(
+            "moves",
+            "such as 'T 0,3 1,2 1,3 2,3', '0,0 white' or 'G down'",
+            metavar="MOVE",
+            nargs="*",
+        ),
+        *command.SOLVING,
+        command.TAKE_APART,
+        Argument("--finish", "also show one way to finish", action="store_true"),
+    ),
+    reply=_reply,
+)

@@ -5,16 +5,13 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from everyway.backends.engine import Monitor
 from everyway.families.puzzle import Solution
-from everyway.formats.loading import PuzzleLike
 from everyway.modelling.parts import Part
 from everyway.questions.inquiry import Inquiry
 from everyway.search.planning import choose_backend, choose_sweeper
-from everyway.support import limits
-from everyway.support.errors import InputError
 from everyway.symmetry.census import SOME_ELEMENT, Member
 from everyway.symmetry.group import TRIVIAL, Group
 
@@ -33,20 +30,6 @@ class Ranked(NamedTuple):
     def draw(self, rng: random.Random) -> Solution:
         """Any one, each with the same chance."""
         return self.at(rng.randrange(self.total), rng)
-
-
-def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> list[Solution]:
-    """Drawn from `all`, with replacement."""
-    if not isinstance(n, int) or n < 0:
-        raise InputError(f"the number of samples must be a whole number, not {n!r}")
-    limits.require(n, limits.COUNT, "samples")
-    drawn, rng = [], random.Random(seed)
-    with (inquiry := Inquiry(puzzle, options)).watching():
-        ranked = ranking(inquiry)
-        for _ in range(n):
-            inquiry.check_time()
-            drawn.append(ranked.draw(rng))
-    return drawn
 
 
 def ranking(inquiry: Inquiry) -> Ranked:

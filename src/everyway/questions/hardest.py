@@ -4,10 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from everyway.families.facts import jsonable
+from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Fact
+from everyway.pictures import terminal
+from everyway.questions import command
+from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
+from everyway.questions.replies import (
+    Reply,
+    Request,
+)
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.tables import Table
@@ -66,3 +74,39 @@ def hardest(puzzle: PuzzleLike, n: int = 10, **options: Any) -> Hardest:
         counts, dead, found = graph.distances(n)
         states = sorted({image for state in found for image in game.group.orbit(state)})
     return Hardest(game, tuple(counts), dead, tuple(map(game.facts_of, states[:n])))
+
+
+def _reply(request: Request, puzzle: Puzzle) -> Reply:
+    """Yields the number of states at each distance, and pictures of the farthest states."""
+    options = request.options()
+    if request.arguments.n:
+        options["n"] = request.arguments.n
+    answer = hardest(puzzle, **options)
+    if request.format not in ("text", "json"):
+        yield answer.table()
+        return
+    if request.format == "text" and answer.counts:
+        yield f"{answer.table()}\n"
+        for facts, start in zip(answer.facts, answer.farthest, strict=True):
+            scene, remark = answer.puzzle.scene(facts)
+            yield terminal.text(terminal.scene_block(scene, request.style))
+            yield printable(f'start = "{start}"' if isinstance(start, str) else remark) + "\n"
+    yield answer
+    if answer.counts and len(answer.facts) < answer.counts[-1]:
+        request.note(f"the list of the hardest is cut at {len(answer.facts)}; -n N gives up to N")
+
+
+COMMAND = Command(
+    summary="a game's states by their distance from the goal, and the farthest",
+    heading=command.DESIGNING,
+    arguments=(
+        command.PUZZLE,
+        command.SET,
+        command.BACKEND,
+        command.TIME_LIMIT,
+        command.MEMORY,
+        command.HOW_MANY,
+    ),
+    formats=command.TABLE_FORMATS,
+    reply=_reply,
+)

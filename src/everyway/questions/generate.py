@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 
@@ -11,10 +12,16 @@ from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import ADJACENCIES, Drop, Spec
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.grids.grid import Cell
+from everyway.questions import command
+from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
+from everyway.questions.replies import (
+    Reply,
+    Request,
+)
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
-from everyway.support.errors import InputError, ResourceError
+from everyway.support.errors import InputError, ResourceError, brief
 
 _ATTEMPTS = 300  # target colourings to try, since some can be made the only one on no board
 _STEPS_PER_HOLE = 120  # recolourings for one target; past these, a new target is the better bet
@@ -117,3 +124,47 @@ def _pin_down(
         else:
             holes[hole] = before
     return None
+
+
+def _prepare(request: Request) -> tuple[int, int, dict[str, int]]:
+    """Parses the arguments, and returns the rows, the columns and the marbles of each colour."""
+    arguments = request.arguments
+    size = re.fullmatch(r"(\d{1,9})\s*[x×X]\s*(\d{1,9})", arguments.size.strip())
+    if not size:
+        raise InputError(f"a size is rows by columns, such as 4x4, not {brief(arguments.size)}")
+    words = command.split_names(arguments.marbles)
+    pairs = [re.fullmatch(r"([^=:]+)[=:](\d{1,18})", word) for word in words]
+    marbles = {pair[1]: int(pair[2]) for pair in pairs if pair}
+    if len(marbles) < len(words):
+        raise InputError(
+            f"--marbles takes each colour once, as red=3,blue=2, not {brief(arguments.marbles)}"
+        )
+    return int(size[1]), int(size[2]), marbles
+
+
+def _reply(request: Request, board: tuple[int, int, dict[str, int]]) -> Reply:
+    """Yields the new puzzle as a TOML file."""
+    arguments = request.arguments
+    options = {"adjacency": arguments.adjacency, "seed": arguments.seed}
+    if arguments.time_limit is not None:
+        options["time_limit"] = arguments.time_limit
+    text = new_neighbours(*board, **options).to_file("toml") or ""
+    yield text.encode(errors="backslashreplace")
+
+
+COMMAND = Command(
+    summary="a Neighbours board with one final colouring",
+    heading=command.MAKING,
+    arguments=(
+        Argument("size", "rows by columns, such as 4x4", metavar="SIZE"),
+        Argument(
+            "--marbles", "such as red=3,blue=3,white=2", metavar="COLOUR=N,...", required=True
+        ),
+        Argument("--adjacency", "king (default) or rook", metavar="NAME", default="king"),
+        command.SEED,
+        command.TIME_LIMIT,
+    ),
+    formats=("toml",),
+    prepare=_prepare,
+    reply=_reply,
+)

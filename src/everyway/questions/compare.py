@@ -1,0 +1,276 @@
+"""Runs back ends side by side, and compares the very solutions that they find."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import astuple, dataclass, replace
+from functools import cache, partial
+from importlib import import_module
+from itertools import product
+from time import monotonic, process_time
+from typing import Any, NamedTuple
+
+from everyway.backends import BACKENDS, Backend, all_backends, backend_named
+from everyway.backends.plan import Effort
+from everyway.families.puzzle import COUNTS, Puzzle, Solution
+from everyway.formats.loading import PuzzleLike
+from everyway.questions import command
+from everyway.questions.command import Argument, Command
+from everyway.questions.replies import (
+    Drawing,
+    ExitCode,
+    FailedCheck,
+    Reply,
+    Request,
+    ResultTable,
+)
+from everyway.search.options import Options
+from everyway.search.result import Result
+from everyway.search.search import Search, prepare
+from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.errors import InputError
+from everyway.support.tables import Table, Value
+
+
+class Run(NamedTuple):
+    """One back end's result, with the size of the model that it searched."""
+
+    result: Result
+    variables: int | None
+    constraints: int | None
+    timeline: list[tuple[float, int]]  # seconds, and distinct solutions by then
+    effort: Effort
+    cpu_seconds: float  # of this process and of its workers
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, [self.result._method, self.result.encoding]))
+
+
+class Difference(NamedTuple):
+    """A solution that one run has and another lacks."""
+
+    solution: Solution
+    found_by: Run
+    missed_by: Run
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: Sequence[Run]
+    difference: Difference | None  # a solution that a complete run lacks
+
+    @property
+    def agree(self) -> bool:
+        """Whether runs finished with the same solutions. One alone has none to agree with."""
+        finished = sum(run.result.complete for run in self.runs)
+        return finished >= min(2, len(self.runs)) and not self.contradicts
+
+    @property
+    def contradicts(self) -> bool:
+        """Whether some run has a solution or a count that a complete run rules out."""
+        pairs = product([run.result for run in self.runs], repeat=2)
+        names = *COUNTS, "assemblies"
+        counts = ((getattr(a, n), getattr(b, n)) for a, b in pairs if b.complete for n in names)
+        over = any((own or 0) > exact for own, exact in counts if exact is not None)
+        return self.difference is not None or over or len(self.optima) > 1
+
+    @property
+    def optima(self) -> set[int]:
+        """The values that runs have proved to be the optimum."""
+        return {run.result.optimum for run in self.runs if run.result.optimum is not None}
+
+    def table(self) -> Table:
+        columns = ["puzzle", "backend", "solver", "encoding", "variables", "constraints"]
+        columns += [*COUNTS, "complete", "build_seconds", "search_seconds"]
+        columns += ["cpu_seconds", "solver_variables", "solver_constraints", "clauses"]
+        columns += ["conflicts", "decisions", "optimum"]
+        rows: list[list[Value]] = []
+        for result, variables, constraints, _, effort, cpu_seconds in self.runs:
+            method = result.puzzle.name, result.backend, result.solver, result.encoding
+            times = round(result.build_seconds, 4), round(result.seconds - result.build_seconds, 4)
+            rows.append([*method, variables, constraints, *result.row(), result.complete, *times])
+            rows[-1] += [round(cpu_seconds, 4), *astuple(effort), result.optimum]
+        return Table(columns, rows)
+
+    def __str__(self) -> str:
+        return str(_for_screen(self.table()))
+
+    def _repr_markdown_(self) -> str:
+        return self.table().render("markdown")
+
+
+def _for_screen(table: Table) -> Table:
+    """The table for a screen: the solver's sizes in place of the model's, and no empty column."""
+    names = {"variables": "", "constraints": ""}
+    names |= {name: name.removeprefix("solver_") for name in table.columns if "solver_" in name}
+    names |= {name: name.removesuffix("_seconds") for name in table.columns if "_seconds" in name}
+    header = [names.get(name, name) for name in table.columns]
+    kept = [
+        n for n, name in enumerate(header) if name and any(r[n] is not None for r in table.rows)
+    ]
+    return Table([header[n] for n in kept], [[row[n] for n in kept] for row in table.rows])
+
+
+def compare(
+    puzzle: PuzzleLike,
+    *,
+    backends: Iterable[str] = (),
+    solvers: Iterable[str] = (),
+    encodings: Iterable[str] = (),
+    time_limit: float | None = 60,
+    **options: Any,
+) -> Comparison:
+    """By default, every back end that can take the puzzle, in every encoding."""
+    common = Options(time_limit=time_limit, **options)
+    puzzle, _ = prepare(puzzle, common)
+    runs: list[Run] = []
+    found: list[dict[object, Solution]] = []
+    settings = _settings(puzzle, common, list(backends), list(solvers), list(encodings))
+    _load(puzzle, settings)
+    for setting in settings:
+        search, started, cpu = Search(puzzle.without_caches(), setting), monotonic(), _cpu()
+        solutions: dict[object, Solution] = {}
+        timeline: list[tuple[float, int]] = []
+        room = common.memory * 10**6 // len(settings)
+        for solution in search:
+            if (room := room - solution.size) < 0:
+                search.deadline.cancel("memory")
+            solutions[solution.facts] = solution
+            timeline.append((monotonic() - started, len(timeline) + 1))
+        cpu, model = _cpu() - cpu, search.model
+        if model and puzzle.optimises and not puzzle.is_game:  # as it was written, with no bound
+            model = search.puzzle.model(setting.encoding)
+        size = (
+            (model.variables, len(model.constraints) + len(model.compounds))
+            if model
+            else (None, None)
+        )
+        runs.append(Run(search.result, size[0], size[1], timeline, search.effort, cpu))
+        found.append(solutions)
+    # Every back end lists the least member of each orbit, so equal sets mean equal orbits.
+    differences = (
+        Difference(solution, run, other)
+        for other, its_own in zip(runs, found, strict=True)
+        if other.result.complete
+        for run, solutions in zip(runs, found, strict=True)
+        for facts, solution in solutions.items()
+        if facts not in its_own
+    )
+    return Comparison(runs, next(differences, None))
+
+
+def _load(puzzle: Puzzle, settings: Iterable[Options]) -> None:
+    """Imports what the runs need, or the first to need it would be charged for that."""
+    names = {setting.backend for setting in settings}
+    # `auto` may choose any, and a user's symmetries may need a SAT solver to check them.
+    every = not (names <= set(BACKENDS) and puzzle.symmetries_are_proven)
+    for backend in all_backends():
+        if (every or backend.name in names) and not backend.missing():
+            backend.load()
+    import_module("everyway.symmetry.proving")
+
+
+def _cpu() -> float:
+    """The processor's seconds for this process, and for those of its children that have ended."""
+    times = os.times()
+    return process_time() + times.children_user + times.children_system
+
+
+def _settings(
+    puzzle: Puzzle, common: Options, backends: list[str], solvers: list[str], encodings: list[str]
+) -> list[Options]:
+    """The options of each run."""
+    encodings = list(map(puzzle.encoding, encodings)) or list(puzzle.encodings)
+    settings, takes = [], cache(partial(_takes, puzzle, common.time_limit))
+    able = (b.name for b in all_backends() if any(takes(b, encoding) for encoding in encodings))
+    for name in backends or able:
+        own = replace(common, backend=name, solver=None, encoding=encodings[0], jobs=1)
+        has_choice = own.backend in BACKENDS and len(backend_named(own.backend).solvers) > 1
+        for solver in solvers if solvers and has_choice else [None]:
+            for encoding in encodings if own.reads_model else encodings[:1]:
+                if not backends and not takes(backend_named(name), encoding):
+                    continue
+                jobs = (common.jobs or 1) if own.reads_model else 1
+                settings.append(replace(own, solver=solver, encoding=encoding, jobs=jobs))
+    return settings
+
+
+def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: str) -> bool:
+    """Whether the back end can run here and take the puzzle."""
+    # A model that takes all the time to build leaves nothing to compare.
+    with suppress(Cancelled), Deadline(seconds if backend.reads_model else None).watching():
+        return not (backend.missing() or backend.objection(puzzle, encoding))
+    return False
+
+
+def _prepare(request: Request) -> list[Puzzle]:
+    if not request.arguments.puzzles:
+        raise InputError("name at least one puzzle to compare on")
+    return [request.load(name) for name in request.arguments.puzzles]
+
+
+def _reply(request: Request, puzzles: list[Puzzle]) -> Reply:
+    """Yields the table or the plot, and fails if the back ends contradict each other."""
+    kinds = ("backend", "solver", "encoding")
+    options = request.options(*kinds, "on_note")
+    for kind in kinds:
+        options[f"{kind}s"] = command.split_names(getattr(request.arguments, kind))
+    comparisons = [compare(puzzle, **options) for puzzle in puzzles]
+    if request.format in ("svg", "png"):
+        yield Drawing("plot", comparisons)
+    else:
+        runs = [run for comparison in comparisons for run in comparison.runs]
+        table = Comparison(runs, None).table()
+        results = [run.result for run in runs]
+        yield ResultTable(_for_screen(table) if request.format == "text" else table, results)
+    if request.arguments.plot:
+        yield Drawing("plot", comparisons, is_plot_file=True)
+    for puzzle, comparison in zip(puzzles, comparisons, strict=True):
+        if comparison.contradicts:
+            yield _contradiction(puzzle.name, comparison)
+            return
+        finished = sum(run.result.complete for run in comparison.runs)
+        total = len(comparison.runs)
+        if comparison.agree:
+            verdict = f"{finished} of {total} runs finished, and no solution differs"
+        else:
+            verdict = "too few runs finished to say that they agree"
+        request.note(f"{puzzle.name}: {verdict}")
+        if finished < total:
+            yield ExitCode(3)
+
+
+def _contradiction(name: str, comparison: Comparison) -> FailedCheck:
+    """Describes how the runs on the puzzle of this name contradict each other."""
+    optima = sorted(comparison.optima)
+    if len(optima) > 1:
+        return FailedCheck(f"{name}: the runs prove different optima, {optima[0]} and {optima[-1]}")
+    if comparison.difference:
+        solution, found_by, missed_by = comparison.difference
+        fault = f"{found_by.name} finds this solution, and {missed_by.name} does not"
+        return FailedCheck(f"{name}: {fault}", solution)
+    return FailedCheck(f"{name}: the back ends find the same solutions, but count them differently")
+
+
+COMMAND = Command(
+    summary="the back ends side by side, and whether their solutions agree",
+    heading=command.CHECKING,
+    arguments=(
+        command.PUZZLES,
+        command.SET,
+        command.OPEN,
+        command.BACKEND.changed(metavar="NAME,NAME"),
+        command.SOLVER.changed(metavar="NAME,NAME"),
+        command.ENCODING.changed(metavar="NAME,NAME"),
+        command.TIME_LIMIT,
+        command.JOBS,
+        command.MEMORY,
+        command.SYMMETRY,
+        command.TAKE_APART,
+        Argument("--plot", "also draw solutions against time, as SVG or PNG", metavar="FILE"),
+    ),
+    formats=(*command.TABLE_FORMATS, "svg", "png"),
+    prepare=_prepare,
+    reply=_reply,
+)

@@ -1,0 +1,70 @@
+"""Finds the smallest rectangle or box that a packing's pieces fill."""
+
+import math
+from typing import Any
+
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.formats.loading import PuzzleLike
+from everyway.pictures import terminal
+from everyway.questions import command
+from everyway.questions.command import Argument, Command
+from everyway.questions.inquiry import Inquiry
+from everyway.questions.replies import (
+    Reply,
+    Request,
+)
+from everyway.support.cancelling import check_cancelled
+from everyway.support.errors import ResourceError
+from everyway.support.text import json_document
+
+
+def smallest_rectangle(
+    puzzle: PuzzleLike, *, most_cells: int = 400, **options: Any
+) -> dict[tuple[int, ...], Solution]:
+    """Each rectangle or box of the least area that the pieces fill, with one solution."""
+    found: dict[tuple[int, ...], Solution] = {}
+    with (inquiry := Inquiry(puzzle, options)).watching():
+        for size, box in inquiry.puzzle.rectangles():
+            check_cancelled()
+            if found and math.prod(size) > math.prod(min(found)):
+                break
+            if math.prod(size) > most_cells:
+                fault = f"the pieces fill no rectangle of up to {most_cells} cells"
+                raise ResourceError(f"{box.name}: {fault}")
+            box.title = "x".join(map(str, size))
+            if not box.obstacle() and (first := [*inquiry.every(inquiry.search(box, limit=1))]):
+                found[size] = first[0]
+    return found
+
+
+def _reply(request: Request, puzzle: Puzzle) -> Reply:
+    """Yields one solution for each of the smallest rectangles."""
+    found = smallest_rectangle(puzzle, most_cells=request.arguments.cells, **request.options())
+    if request.format == "json":
+        rectangles = [{"size": size, "solution": found[size].to_dict()} for size in found]
+        yield json_document(puzzle.name, rectangles=rectangles)
+        return
+    for solution in found.values():
+        yield terminal.solution_text(solution.play(), request.style) + "\n"
+    sizes = " and ".join("x".join(map(str, size)) for size in found)
+    yield f"Smallest: {sizes}" if found else "The pieces fill no rectangle."
+
+
+COMMAND = Command(
+    summary="the smallest rectangle that the pieces fill",
+    heading=command.DESIGNING,
+    arguments=(
+        command.PUZZLE,
+        command.SET,
+        *command.SOLVING,
+        command.TAKE_APART,
+        Argument(
+            "--cells",
+            "give up beyond this area (default 400)",
+            metavar="N",
+            type=command.positive_integer,
+            default=400,
+        ),
+    ),
+    reply=_reply,
+)

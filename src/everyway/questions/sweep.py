@@ -1,0 +1,140 @@
+"""Counts over a range of sizes or parameters, and the smallest rectangle that pieces fill."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from everyway.families.puzzle import COUNTS
+from everyway.formats.loading import load, load_in_time, setting
+from everyway.questions import command
+from everyway.questions.command import Argument, Command
+from everyway.questions.replies import (
+    ExitCode,
+    Reply,
+    Request,
+    ResultTable,
+)
+from everyway.search.options import Options
+from everyway.search.result import Result, with_extras
+from everyway.search.search import Search
+from everyway.support.errors import InputError, brief, unknown
+from everyway.support.files import FilePath
+from everyway.support.tables import Table, Value
+
+
+def sweep(
+    puzzle: FilePath,
+    name: str,
+    values: Iterable[int],
+    parameters: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Iterator[tuple[int, Result]]:
+    """Each value is put for `{name}` in the parameters, or is itself the parameter of that name.
+
+    A time limit is for each value.
+    """
+    given, settings = dict(parameters or {}), Options(**options)
+    for value in values:
+        filled = {key: _filled(item, "{" + name + "}", value) for key, item in given.items()}
+        loader = partial(load, parameters=filled if filled != given else {**given, name: value})
+        loaded, seconds = load_in_time(
+            puzzle, settings.time_limit, settings.on_note, loader, take_apart=settings.take_apart
+        )
+        yield value, Search(loaded, replace(settings, time_limit=seconds), listing=False).finish()
+
+
+def _filled(parameter: Any, slot: str, value: int) -> Any:
+    """Text with the slot in it is read as `--set` would read it once the value stands there."""
+    if isinstance(parameter, str) and slot in parameter:
+        text = parameter.replace(slot, str(value))
+        return int(text) if text.isdecimal() else setting(text)
+    if isinstance(parameter, Mapping):
+        return {key: _filled(item, slot, value) for key, item in parameter.items()}
+    if type(parameter) in (list, tuple):
+        return type(parameter)(_filled(item, slot, value) for item in parameter)
+    return parameter
+
+
+_Results = Iterator[tuple[int, Result]]
+
+
+def _prepare(request: Request) -> tuple[str, int, _Results]:
+    """Returns the name and the step of --over, and the results, which are computed on demand."""
+    arguments = request.arguments
+    pattern = r"(\w+)=(\d{1,9})\.\.(\d{1,9})(?::([1-9]\d{0,8}))?"
+    over = re.fullmatch(pattern, arguments.over.replace(" ", ""))
+    if not over or int(over[2]) > int(over[3]):
+        raise InputError(
+            f"--over takes a range such as n=1..10 or n=2..20:2, not {brief(arguments.over)}"
+        )
+    counts = [*COUNTS, "optimum"]
+    if arguments.count not in counts:
+        raise unknown("count", arguments.count, counts)
+    name = over[1]
+    values = range(int(over[2]), int(over[3]) + 1, int(over[4] or 1))
+    source = request.source()
+    # A b-file is the format of the OEIS: each line has an index and the term of a sequence.
+    if request.format == "bfile" and values.step > 1:
+        rule = f"{values.step}k + {values.start % values.step}".removesuffix(" + 0")
+        request.note(f"a b-file's indices rise by 1, so the index k stands for {name} = {rule}")
+    results = sweep(source, name, values, request.parameters(), **request.options())
+    return name, values.step, results
+
+
+def _reply(request: Request, prepared: tuple[str, int, _Results]) -> Reply:
+    """Yields a b-file line by line, or a table at the end. Ctrl-C keeps the finished values."""
+    name, step, results = prepared
+    count = request.arguments.count
+    finished: dict[int, Result] = {}
+    code = 0
+    try:
+        for value, result in results:
+            code = max(code, command.STOP_CODES[result.stop])
+            if request.format != "bfile":
+                finished[value] = result
+            elif not result.complete:
+                request.note(f"{name}={value} did not finish, so the b-file ends before it")
+                break
+            elif getattr(result, count) is None:
+                request.note(f"{name}={value} has no {count!r}, so the b-file ends here")
+                code = 3
+                break
+            else:
+                yield f"{value // step} {result.shown(count)}"
+    except KeyboardInterrupt:
+        code = 130
+    if request.format != "bfile":
+        rows: list[list[Value]] = [
+            [value, *result.row(), result.complete] for value, result in finished.items()
+        ]
+        listed = list(finished.values())
+        yield ResultTable(with_extras(Table([name, *COUNTS, "complete"], rows), listed), listed)
+    yield ExitCode(code)
+
+
+COMMAND = Command(
+    summary="the counts over a range of sizes or of a parameter",
+    heading=command.DESIGNING,
+    arguments=(
+        *command.LOADING,
+        Argument(
+            "--over",
+            "such as n=1..10, or n=2..20:2; also fills {n} in --set",
+            metavar="NAME=RANGE",
+            required=True,
+        ),
+        Argument(
+            "--count",
+            "for a b-file: all (default), rotations, distinct or optimum",
+            metavar="NAME",
+            default="all",
+        ),
+        *command.SOLVING,
+        command.TAKE_APART,
+    ),
+    formats=(*command.TABLE_FORMATS, "bfile"),
+    prepare=_prepare,
+    reply=_reply,
+)
