@@ -1,4 +1,8 @@
-"""Where BurrTools' number of assemblies differs from our `distinct`, and what it is then."""
+"""Explains where BurrTools' number of assemblies may differ from the count `distinct`.
+
+The two programs treat mirror images and partly coloured pieces differently. For a small puzzle,
+this module also works out the number that BurrTools gives.
+"""
 
 from collections.abc import Mapping
 from itertools import islice, product
@@ -12,25 +16,29 @@ from everyway.grids.grid import Cell
 from everyway.support.cancelling import Deadline, check_cancelled
 from everyway.support.memory import default_mb
 
-Painted = frozenset[tuple[Cell, str | None]]
-Assembly = frozenset[tuple[str, Painted]]
+Painted = frozenset[tuple[Cell, str | None]]  # the cells of a placed piece, with their colours
+PaintedAssembly = frozenset[tuple[str, Painted]]  # each placed piece, with its name
 
-# BurrTools' number is worked out while a file is read, so only if that takes a moment.
-_MOST_CELLS = 27
-_MOST_STEPS = 1_000
+# BurrTools' number is worked out while a file is being read, so it may take only a moment.
+_MOST_CELLS = 27  # on the board; a 3x3x3 cube still fits
+_MOST_STEPS = 1_000  # the states visited plus the assemblies found
 
 
 def notes(puzzle: Packing) -> list[str]:
     """Says how many assemblies BurrTools finds, if that may not be our `distinct`."""
     pieces = [piece for piece in puzzle.spec.pieces if piece.high]
-    spec, grid = puzzle.spec._replace(pieces=tuple(pieces)), puzzle.spec.grid
+    spec = puzzle.spec._replace(pieces=tuple(pieces))
+    grid = spec.grid
     poses = {piece.name: frozenset(piece.poses(grid)) for piece in pieces}
-    by_poses = {own: name for name, own in poses.items()}
+    by_poses = {shapes: name for name, shapes in poses.items()}
     mirrored = {piece.name: frozenset(_mirrored(piece).poses(grid)) for piece in pieces}
-    partners = {n: n if own == poses[n] else by_poses.get(own) for n, own in mirrored.items()}
+    # A piece's partner is its mirror image: the piece itself, another piece, or None.
+    partners = {
+        n: n if shapes == poses[n] else by_poses.get(shapes) for n, shapes in mirrored.items()
+    }
     counts = {piece.name: (piece.low, piece.high) for piece in pieces}
     reasons = []
-    if any(len(dict(own)) < len(own) for own in poses.values()):
+    if any(len(dict(shapes)) < len(shapes) for shapes in poses.values()):
         reasons.append("it counts each way that a partly coloured piece lies on the same cells")
     unpaired = [p for p in pieces if counts.get(partners[p.name] or "") != counts[p.name]]
     if any(motion.mirror for motion, _ in spec.board_motions()) and not puzzle.obstacle():
@@ -60,20 +68,23 @@ def _mirrored(piece: Piece) -> Piece:
 
 
 def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
-    """None if the puzzle is too large."""
+    """Counts the assemblies up to symmetry as BurrTools does, or returns None if that is slow."""
     if (found := _assemblies(spec)) is None:
         return None
-    motions, left, classes = list(spec.board_motions()), set(found), 0
+    motions = list(spec.board_motions())
+    left = set(found)
+    classes = 0
     while left:
-        assembly, classes = left.pop(), classes + 1
+        assembly = left.pop()
+        classes += 1
         for (_, mirror), moved in motions:
             names = [(partners[name] or "") if mirror else name for name, _ in assembly]
-            images = [frozenset((moved[c], colour) for c, colour in own) for _, own in assembly]
+            images = [frozenset((moved[c], colour) for c, colour in cells) for _, cells in assembly]
             left.discard(frozenset(zip(names, images, strict=True)))
     return classes
 
 
-def _assemblies(spec: Spec) -> list[Assembly] | None:
+def _assemblies(spec: Spec) -> list[PaintedAssembly] | None:
     """Every assembly, with each way that the colours can lie; or None, if that takes long."""
     poses = Poses(spec.grid, spec.pieces)
 
@@ -85,7 +96,7 @@ def _assemblies(spec: Spec) -> list[Assembly] | None:
 
     rules = PackingRules(spec, sorted(spec.cells))
     search = Walk(rules, rules.start, default_mb())
-    found: list[Assembly] = []
+    found: list[PaintedAssembly] = []
     for solved in search.solved_states(Deadline()):
         check_cancelled()
         if solved:

@@ -27,14 +27,18 @@ _VOXEL = re.compile(r"([_#+])(\d*)")
 _SOLVED = "2"  # the state of a problem whose stored counts are final
 
 
-class Problem(Packing):
-    """A packing with the counts that its file stores."""
+class BurrToolsPacking(Packing):
+    """A packing from a BurrTools file, with the counts that the file stores for it."""
 
-    #: Of assemblies and of those that come apart, if they were counted.
+    #: The number of assemblies, and the number that come apart. Each is None if it is not stored.
     stored: tuple[int | None, int | None] = (None, None)
 
     def claims(self, *, take_apart: bool) -> list[Claim]:
-        """The file does not say if mirror images or rotations were kept, so any count may fit."""
+        """Returns the stored counts as claims to verify.
+
+        The file does not say whether mirror images or rotations were counted separately, so a claim
+        holds if any of the three counts matches.
+        """
         assemblies, apart = self.stored
         if assemblies is None:
             return []
@@ -84,7 +88,7 @@ def _parse(text: str) -> Element:
 
 
 def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
-    """One problem of the file, which refers to the shapes by their positions."""
+    """Reads one problem of the file. It refers to the shapes by their positions in `shapes`."""
 
     def voxels(reference: Element | None) -> tuple[str, dict[Cell, str], dict[Cell, str]]:
         number = _number(reference, "id")
@@ -95,8 +99,8 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
 
     _, board, colours = voxels(problem.find("result"))
     pieces: list[Piece] = []
-    size = 0
-    groups = defaultdict(list)  # each with its pieces' positions in that list, and their copies
+    total_cells = 0
+    groups = defaultdict(list)  # for each group: pairs of an index into `pieces` and its copies
     for entry in problem.findall("shapes/shape"):
         low, high = _range(entry)
         try:
@@ -109,8 +113,8 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
             if not high:
                 continue
             raise InputError(f"shape {name}: variable cubes in a piece are not supported")
-        size += len(cells)
-        limits.require(size, limits.PIECE_CELLS, "cells in all the pieces")
+        total_cells += len(cells)
+        limits.require(total_cells, limits.PIECE_CELLS, "cells in all the pieces")
         if low > high:
             raise InputError(f"shape {name}: its min is above its max")
         for group, copies in _groups(entry, high):
@@ -126,26 +130,34 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
     pairs = [(_number(p, "piece"), _number(p, "result")) for p in problem.findall("bitmap/pair")]
     matches = frozenset((str(a + 1), str(b + 1)) for a, b in pairs)
     used = product({k for piece in pieces for k in piece.colours.values()}, set(colours.values()))
-    plain = all(((a, b) in matches) == (a == b) for a, b in used)
+    only_equal_colours_match = all(((a, b) in matches) == (a == b) for a, b in used)
     listed = _told_apart(pieces, grid)
     spec = Spec(
-        grid, frozenset(board), listed, optional, colours, matches=None if plain else matches
+        grid,
+        frozenset(board),
+        listed,
+        optional,
+        colours,
+        matches=None if only_equal_colours_match else matches,
     )
-    members = [[(listed[n].name, copies) for n, copies in own] for own in groups.values()]
+    members = [[(listed[n].name, copies) for n, copies in group] for group in groups.values()]
     names = {piece.name: piece.name for piece in listed}
-    puzzle = Problem(spec._replace(groups=merge_groups(members, listed, names)))
+    puzzle = BurrToolsPacking(spec._replace(groups=merge_groups(members, listed, names)))
     puzzle.notes = assemblies.notes(puzzle)
     _read_results(problem, puzzle)
     return puzzle
 
 
 def _told_apart(pieces: Sequence[Piece], grid: Grid) -> tuple[Piece, ...]:
-    """BurrTools tells apart like shapes that are listed apart, so each gets its own colour.
+    """Gives each piece a unique name, and pieces of equal shape different colours.
 
-    That keeps them apart in an exported TOML file too. A shape that recurs gets a new name.
+    BurrTools distinguishes equal shapes that are listed separately. The colours keep them distinct
+    here, and also in an exported TOML file.
     """
     forms = [frozenset(piece.poses(grid)) for piece in pieces]
-    alike, seen, listed = Counter(forms), Counter[str](), []
+    alike = Counter(forms)
+    seen = Counter[str]()
+    listed = []
     for number, (piece, form) in enumerate(zip(pieces, forms, strict=True)):
         seen[piece.name] += 1
         name = piece.name if seen[piece.name] == 1 else f"{piece.name}-{seen[piece.name]}"
@@ -155,22 +167,28 @@ def _told_apart(pieces: Sequence[Piece], grid: Grid) -> tuple[Piece, ...]:
 
 
 def _groups(entry: Element, copies: int) -> Iterator[tuple[int, int]]:
-    """Each group that the shape is in, with how many of its copies are. Group 0 is none."""
-    if group := _number(entry, "group") if entry.get("group") else 0:
+    """Yields each group that the shape is in, and how many of its copies. Group 0 means none."""
+    if entry.get("group") and (group := _number(entry, "group")):
         yield group, copies
-    for own in () if group else entry.findall("group"):
-        if _number(own, "group"):
-            yield _number(own, "group"), min(_number(own, "count"), copies)
+        return
+    for membership in entry.findall("group"):
+        if group := _number(membership, "group"):
+            yield group, min(_number(membership, "count"), copies)
 
 
-def _read_results(problem: Element, puzzle: Problem) -> None:
-    """A count of 0 solutions says nothing: it is also stored if nothing was taken apart."""
+def _read_results(problem: Element, puzzle: BurrToolsPacking) -> None:
+    """Copies the problem's stored counts to the puzzle.
+
+    A stored count of 0 solutions is ignored, because BurrTools also writes that when it did not try
+    to take anything apart.
+    """
 
     def stored(attribute: str) -> int | None:
         text = problem.get(attribute, "")
         return int(text) if re.fullmatch("[0-9]{1,18}", text) else None
 
-    assemblies, apart = stored("assemblies"), stored("solutions") or None
+    assemblies = stored("assemblies")
+    apart = stored("solutions") or None
     is_solved = problem.get("state") == _SOLVED and assemblies is not None
     puzzle.stored = (assemblies, apart) if is_solved else (None, None)
     if apart or any(node.tag.startswith("separation") for node in problem.iter()):
@@ -192,7 +210,7 @@ def _range(entry: Element) -> tuple[int, int]:
 
 
 def _voxels(shape: Element, grid: Grid) -> tuple[dict[Cell, str], dict[Cell, str]]:
-    """Each cell's mark, and the colours of those that have one."""
+    """Returns each cell's mark ("#" for fixed, "+" for variable), and the cells' colours."""
     x, y, _ = sizes = [_number(shape, axis) for axis in "xyz"]
     limits.require(math.prod(sizes), limits.PICTURE_AREA, "positions in a shape")
     text = "".join((shape.text or "").split())
@@ -212,7 +230,8 @@ def _voxels(shape: Element, grid: Grid) -> tuple[dict[Cell, str], dict[Cell, str
         raise InputError("it is empty")
     if grid is SPHERE:  # rows and columns run along diagonals, and so may be negative
         moved = dict(zip(marks, into_picture(grid, [*marks]), strict=True))
-        marks, colours = ({moved[c]: own[c] for c in own} for own in (marks, colours))
+        marks = {moved[cell]: mark for cell, mark in marks.items()}
+        colours = {moved[cell]: colour for cell, colour in colours.items()}
     return marks, colours
 
 

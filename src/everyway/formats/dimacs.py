@@ -1,4 +1,8 @@
-"""DIMACS CNF, projected by `c p show`, `c show`, `c ind` or `vp` lines."""
+"""Reads and writes formulas in the DIMACS CNF format.
+
+A line that starts with `c p show`, `c show`, `c ind` or `vp` lists the shown variables. Solutions
+are then projected on those: assignments that differ only in other variables count once.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,11 +23,12 @@ _UNSUPPORTED = {
     # Preprocessors such as Arjun leave out variables, and say so in this comment.
     r"c\s+must\s+multiply\s+by\s+(?!(?:1|1/1|2\s*(?:\*\*|\^)\s*0)(?:\s+0)?$)": "multipliers",
 }
-_ROW = 10  # variables in a row of the picture, so that a column is a last digit
+_VARIABLES_PER_ROW = 10  # in a solution's picture, so that a column shares its last digit
 _REFUSED = re.compile("|".join(_UNSUPPORTED))
 # A comment may happen to start with the word "ind" or "show".
 _SHOW = re.compile(r"(c\s+p\s+show|vp|c\s+ind(?=\s+[-+]?\d|$)|c\s+show(?=[-+\s\d]+$))(?:\s+|$)(.*)")
-# Other tools have other words for it. To take one for a comment would give a wrong count.
+# Other tools mark a projection with other words. Such a line is refused, because reading it as a
+# comment would give a wrong count.
 _LIKE_SHOW = re.compile(
     r"c\s*(?:p\s+(?!optshow)[a-z]+|p?show|ind|independent|proj\w*|sampling|vp|r)"
     r"(?:[\s_](?:support|set|vars|variables))?[\s:=]+([1-9][\d\s,]*)"
@@ -34,7 +39,8 @@ def read(text: str) -> Puzzle:
     """The formula as a puzzle whose labels are the numbers of its variables."""
     header: list[int] | None = None
     projections: dict[str, set[int]] = {}  # by their keywords
-    is_projected, announced = False, list[int]()
+    is_projected = False
+    announced: list[int] = []  # the number of shown variables, if the header gives it
     clauses: list[list[int]] = [[]]
     unclosed = 0  # the first line that ends within a clause
     for number, line in cancellable(enumerate(map(str.strip, text.lower().split("\n")), 1)):
@@ -45,8 +51,8 @@ def read(text: str) -> Puzzle:
             if line == "%":  # how the SATLIB files end
                 break
             if show := _SHOW.match(line):
-                own = projections.setdefault(show[1].split()[-1], set())
-                own.update(filter(None, _numbers(show[2].split())))
+                variables = projections.setdefault(show[1].split()[-1], set())
+                variables.update(set(_numbers(show[2].split())) - {0})
             elif like := _LIKE_SHOW.fullmatch(line):
                 listed = " ".join(re.findall(r"[1-9]\d*", like[1]))
                 texts = [f"'c p show {listed} 0'", "nothing in its place"]
@@ -67,13 +73,18 @@ def read(text: str) -> Puzzle:
                 if beyond := [abs(literal) for literal in literals if abs(literal) > header[0]]:
                     raise InputError(f"variable {beyond[0]} is beyond the header's {header[0]}")
                 for literal in literals:
-                    clauses[-1].append(literal) if literal else clauses.append([])
-                unclosed = unclosed or (number if clauses[-1] else 0)
+                    if literal:
+                        clauses[-1].append(literal)
+                    else:
+                        clauses.append([])
+                if clauses[-1] and not unclosed:
+                    unclosed = number
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
     if header is None or header[0] < 0:
         raise InputError("the header 'p cnf VARIABLES CLAUSES' is missing")
-    clauses = clauses if clauses[-1] else clauses[:-1]
+    if not clauses[-1]:
+        clauses.pop()
     if len(clauses) != header[1]:
         fault = f"the header announces {header[1]} clauses, and there are {len(clauses)}"
         if unclosed and len(clauses) < header[1]:
@@ -108,7 +119,10 @@ def _puzzle(variables: int, shown: set[int] | None, clauses: Iterable[Clause]) -
 
     def draw(true: frozenset[int]) -> list[list[object]]:
         marks: list[object] = [variable if variable in true else "." for variable in model.shown]
-        return [marks[start : start + _ROW] for start in range(0, len(marks), _ROW)]
+        return [
+            marks[start : start + _VARIABLES_PER_ROW]
+            for start in range(0, len(marks), _VARIABLES_PER_ROW)
+        ]
 
     return Custom(model, draw=draw)
 
@@ -121,7 +135,7 @@ def lines(variables: int, clauses: Sequence[Clause], comments: Iterable[str] = (
 
 
 def write(model: Model) -> str:
-    """The model as a file that a projected model counter gives `all` for."""
+    """Returns the model as a DIMACS file, whose projected model count is the count `all`."""
     variables, clauses = encode(model)
     shown = model.shown
     if not shown:  # some counters read an empty projection as none at all

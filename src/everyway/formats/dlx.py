@@ -1,4 +1,4 @@
-"""Knuth's DLX text format: a line of items, then a line for each option.
+"""Reads and writes Knuth's DLX format for exact covers: a line of items, then one for each option.
 
 | a comment
 a 1:2|b | x        a is needed once, b once or twice; x is secondary
@@ -9,7 +9,6 @@ b x:red
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 from everyway.families.custom import Custom
@@ -22,16 +21,17 @@ from everyway.support.errors import IllegalMove, InputError, brief, place, unkno
 from everyway.support.text import printable
 
 Option = Mapping[str, str | None]  # its items, each with a colour or none
-Bounds = Mapping[str, tuple[int, int]]
+Bounds = Mapping[str, tuple[int, int]]  # how often each primary item is needed: least and most
 
-_COMPARED = 1000  # items in which a misspelt one is looked for; more would delay the message
+# A misspelt item is compared with this many names at most. More would delay the message.
+_MAX_NAMES_COMPARED = 1000
 _COMMENT = re.compile(r"(?<!\S)//.*")
 _ITEM = re.compile(r"(?:(?:(?P<low>\d{0,18}):)?(?P<high>\d{1,18})\|)?(?P<name>[^:|]+)")
 _BRACKETED_ITEM = re.compile(r"(?P<name>[^:|]+)\[(?P<low>\d{1,18}):(?P<high>\d{1,18})\]")
 
 
 class ExactCover(Custom):
-    """Options are numbered from 1, in the order of the file."""
+    """An exact cover problem as a puzzle. Options are numbered from 1, in the order of the file."""
 
     def __init__(
         self, primary: Bounds, secondary: Sequence[str], options: Mapping[int, Option]
@@ -40,12 +40,12 @@ class ExactCover(Custom):
         super().__init__(
             self._build(),
             draw=lambda chosen: [_words(options[number]) for number in sorted(chosen)],
-            rules=_Rules(primary, options),
+            rules=_CoverRules(primary, options),
         )
-        self.replays_when_counted = False  # the rules are ours, and tested against the model
+        self.replays_when_counted = False  # these rules are built in, and tested against the model
 
     def _build(self) -> Model:
-        """A variable for each option, and a helper for each colour of a secondary item."""
+        """Builds the model: a variable for each option, and a helper for each colour of an item."""
         model = Model()
         users: dict[str, dict[str | None, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, option in self.options.items():
@@ -55,15 +55,15 @@ class ExactCover(Custom):
         for item, (low, high) in self.primary.items():
             model.add_constraint(low, high, users[item][None])
         for item in self.secondary:
-            claims = users[item].pop(None, [])
-            for colour, alike in users[item].items():
+            exclusive = users[item].pop(None, [])
+            for colour, same_colour in users[item].items():
                 # The item has this colour exactly if some chosen option gives it that.
                 painted = model.add_variable((item, colour), shown=False)
-                model.add_clause([-painted, *alike])
-                for option_chosen in alike:
+                model.add_clause([-painted, *same_colour])
+                for option_chosen in same_colour:
                     model.add_clause([-option_chosen, painted])
-                claims.append(painted)
-            model.add_constraint(0, 1, claims)
+                exclusive.append(painted)
+            model.add_constraint(0, 1, exclusive)
         return model
 
     def _further_fields(self, solution: Solution) -> dict[str, Any]:
@@ -77,8 +77,12 @@ class ExactCover(Custom):
 Position = tuple[tuple[int, ...], frozenset[int]]  # the options taken, and those passed over
 
 
-class _Rules(Rules):
-    """A move takes an option for the first item in need, and passes over those before it."""
+class _CoverRules(Rules):
+    """The rules of an exact cover, played one option at a time.
+
+    A move takes an option for the first item that still needs one. The options before it are passed
+    over and never offered again, so that each cover is reached in only one order.
+    """
 
     states_recur = False
 
@@ -107,7 +111,8 @@ class _Rules(Rules):
                 yield number
 
     def after(self, state: Position, move: int) -> Position:
-        return (*state[0], move), state[1].union([n for n in self.moves(state) if n <= move])
+        taken, passed = state
+        return (*taken, move), passed.union([n for n in self.moves(state) if n <= move])
 
     def solved(self, state: Position) -> bool:
         used = self._used(state[0])
@@ -120,7 +125,8 @@ class _Rules(Rules):
         colours: dict[str, list[str | None]] = defaultdict(list)
         for number in moves:
             for item, colour in self._options[number].items():
-                colours[item] += [] if item in self._primary else [colour]
+                if item not in self._primary:
+                    colours[item].append(colour)
         clash = any(len(c) > 1 and (None in c or len(set(c)) > 1) for c in colours.values())
         if clash or not self.solved((tuple(moves), frozenset())):
             raise IllegalMove("the options are not a cover")
@@ -151,8 +157,9 @@ def read(text: str) -> Puzzle:
     if not rows:
         raise InputError("the line of items is missing")
     limits.require(len(rows) - 1, limits.VARIABLES, "options")
-    with place(f"line {rows[0][0]}"):
-        primary, secondary = _items(rows[0][1])
+    header_line, header = rows[0]
+    with place(f"line {header_line}"):
+        primary, secondary = _items(header)
     options = {}
     for count, (number, words) in cancellable(enumerate(rows[1:], 1)):
         with place(f"line {number}"):
@@ -161,12 +168,12 @@ def read(text: str) -> Puzzle:
             options[count] = option
     offered = {item for option in options.values() for item in option}
     for item, (low, _) in primary.items():
-        # A comment in another program's style reads as items that no option has. Names with a digit
-        # and single letters are those of real covers, which may just have no solution.
+        # A comment in another program's style would be read as items that no option has. A single
+        # letter or a name with a digit is taken as a real item, of a cover without a solution.
         is_word = not re.search(r"\d", item) and (len(item) > 1 or not item.isalpha())
-        if low and item not in offered and (is_word or item == rows[0][1][0] == "c"):
+        if low and item not in offered and (is_word or item == header[0] == "c"):
             raise InputError(
-                f"line {rows[0][0]}: {brief(item)} could start a comment, or be an item that no "
+                f"line {header_line}: {brief(item)} could start a comment, or be an item that no "
                 f"option has; write '//' for a comment, or name the item {brief(item + '1')}"
             )
     return ExactCover(primary, list(secondary), options)
@@ -176,9 +183,11 @@ def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
     """The primary items with their bounds, and the secondary items in order."""
     primary: dict[str, tuple[int, int]] = {}
     secondary: dict[str, None] = {}
-    # A bar with no number before it parts the items, even if it touches one.
-    parts = ([w] if re.match(r"[\d:]+\|.", w) else re.split(r"(\|)", w) for w in listed)
-    words = list(filter(None, chain.from_iterable(parts)))
+    # A bar separates the primary from the secondary items even if it touches a name. Only after a
+    # number, as in "2|a", does it belong to the item.
+    words: list[str] = []
+    for word in listed:
+        words += [word] if re.match(r"[\d:]+\|.", word) else re.findall(r"\||[^|]+", word)
     if words.count("|") > 1:
         raise InputError("'|' may stand only once, between the primary and the secondary items")
     bar = words.index("|") if "|" in words else len(words)
@@ -215,7 +224,7 @@ def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]
                 raise InputError("costs are not supported")
             if re.fullmatch(r"c|\W.*", next(iter(primary), "")) or not words[0][0].isalnum():
                 raise InputError(f"unknown item {brief(item)}; a comment starts with '|' or '//'")
-            raise unknown("item", item, [*primary, *secondary][:_COMPARED])
+            raise unknown("item", item, [*primary, *secondary][:_MAX_NAMES_COMPARED])
         if item in option:
             raise InputError(f"the option has the item {brief(item)} twice")
         if colon and (item in primary or not colour):
@@ -225,7 +234,7 @@ def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]
 
 
 def from_model(model: Model) -> ExactCover:
-    """An item for each constraint of an exact cover."""
+    """Converts a model that is an exact cover: constraints become items, and variables options."""
     primary: dict[str, tuple[int, int]] = {}
     options: dict[int, dict[str, str | None]] = {variable: {} for variable in model.shown}
     needed = {variable for c in model.constraints if c.low for variable in c.literals}
@@ -242,8 +251,9 @@ def from_model(model: Model) -> ExactCover:
             options[variable][f"i{number}"] = None
     kept = {variable: option for variable, option in options.items() if variable not in forbidden}
     for variable, option in kept.items():
-        if not option:  # or it would be ignored
-            primary[f"v{variable}"], option[f"v{variable}"] = (0, 1), None
+        if not option:  # a reader ignores an option without a primary item, so it gets one
+            primary[f"v{variable}"] = 0, 1
+            option[f"v{variable}"] = None
     return ExactCover(primary or {"none": (0, 1)}, secondary, kept)
 
 
@@ -253,7 +263,8 @@ def write(cover: ExactCover) -> str:
         name if (low, high) == (1, 1) else f"{low}:{high}|{name}"
         for name, (low, high) in cover.primary.items()
     ]
-    items += ["|", *cover.secondary] if cover.secondary else []
+    if cover.secondary:
+        items += ["|", *cover.secondary]
     lines = [" ".join(words) for words in (items, *map(_words, cover.options.values()))]
     if any(printable(line) != line for line in lines):
         # Backslashes are doubled too, so that no two names become one.

@@ -1,4 +1,4 @@
-"""A model in a Python file, which defines `puzzle(**parameters)`. Loading it runs it."""
+"""Loads a puzzle from a Python file by running it and calling its `puzzle(**parameters)`."""
 
 import inspect
 import re
@@ -28,13 +28,14 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
             raise InputError(
                 "it must define a function puzzle() that returns a Model, a Game or a Custom"
             )
-        _check(inspect.signature(build), parameters)
+        _check_parameters(inspect.signature(build), parameters)
         built = build(**parameters)
         built = Custom(built) if isinstance(built, Model | Game) else built
     except (Cancelled, MemoryError):
         raise
     except SyntaxError as error:
-        line = error.lineno or source.count("\n", 0, source.find("\0")) + 1  # a null has none
+        # Python gives no line number for a null character in the source.
+        line = error.lineno or source.count("\n", 0, source.find("\0")) + 1
         raise InputError(f"line {line}: {error.msg}") from None
     except (Exception, SystemExit) as error:
         blamed = blame(error)
@@ -47,22 +48,22 @@ def read(source: str, path: Path, parameters: Mapping[str, Any]) -> Puzzle:
     return built
 
 
-def _check(signature: inspect.Signature, parameters: Mapping[str, Any]) -> None:
-    """Refuses parameters that the function does not have, or that it lacks."""
-    known = signature.parameters
+def _check_parameters(signature: inspect.Signature, parameters: Mapping[str, Any]) -> None:
+    """Refuses a parameter that is unknown, of the wrong type, or required but not given."""
+    accepted = signature.parameters
     for name, value in parameters.items():
-        if name not in known and all(p.kind != p.VAR_KEYWORD for p in known.values()):
-            raise unknown("parameter", name, known)
-        if name in known and type(known[name].default) is int and type(value) is not int:
+        if name not in accepted and all(p.kind != p.VAR_KEYWORD for p in accepted.values()):
+            raise unknown("parameter", name, accepted)
+        if name in accepted and type(accepted[name].default) is int and type(value) is not int:
             raise InputError(f"the parameter {name} must be a whole number, not {brief(value)}")
-    for name, p in known.items():
-        needed = p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
-        if needed and name not in parameters:
+    for name, parameter in accepted.items():
+        is_variadic = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
+        if parameter.default is parameter.empty and not is_variadic and name not in parameters:
             raise InputError(f"the parameter {name} needs a value: --set {name}=...")
 
 
 def blame(error: BaseException) -> tuple[str, str] | None:
-    """The model's file, and the line and the cause, if the error came through a model's code."""
+    """If the error passed through a user's model, returns that file and a message with the line."""
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         if frame.f_globals.get("__name__") == MODEL_MODULE:
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "

@@ -1,8 +1,9 @@
-"""How many moves a play wastes, as the Manhattan distance tells for the 8-puzzle.
+"""Bounds the moves that a play needs, as the Manhattan distance does for the 8-puzzle.
 
-A *token* is a set of facts of which just one is always true, such as the places of one tile. If a
-move carries one token at most, a play needs the sum of the tokens' distances from the goal, and
-more for each move that brings none nearer. Within a horizon, only so many can be wasted.
+A *token* is a set of facts of which exactly one is always true, such as the positions of one tile.
+If no move shifts two tokens, a play needs at least the sum of the tokens' distances from the goal.
+A move that brings no token nearer is *wasted*. A play with a limited number of moves can waste only
+the difference between that limit and the sum.
 """
 
 from collections import defaultdict
@@ -13,30 +14,43 @@ from everyway.games.system import System
 from everyway.modelling.numbering import Key
 from everyway.support.cancelling import cancellable
 
-Carried = dict[int, tuple[list[int], int]]  # by action: where the token may be, and where it goes
+# For each action that shifts a token: the token's possible facts before it, and its fact after it.
+Carried = dict[int, tuple[list[int], int]]
 
-#: To carry a token away wastes that move, and one to bring it back. No more is counted.
+#: A move that takes a token away from its goal wastes itself and the move that brings it back.
+#: Greater waste is counted as this, which keeps the model small and the bound valid.
+MOST_WASTE = 2
 MOST_WASTE = 2
 
 
 class Detours(NamedTuple):
-    needed: int  # moves, if none is wasted
-    waste: list[int]  # at least, by each action
-    distances: list[dict[int, int]]  # for each token that counts: from each of its facts
+    """A lower bound on the length of a play, and how much each action adds to it."""
+
+    needed: int  # the moves of a play that wastes none
+    waste: list[int]  # for each action, the moves that it wastes at least
+    distances: list[dict[int, int]]  # for each token used: the distance from each fact to the goal
 
 
 def tokens_among(sums: Iterable[Mapping[int, int]], start: Key) -> list[Collection[int]]:
-    """Those of some sums that no move changes which say that just one fact is true."""
-    return [own for own in sums if {*own.values()} == {1} == {len(own.keys() & start)}]
+    """Returns the invariant sums that are tokens: all weights are 1, and one fact is true."""
+    return [
+        weights
+        for weights in sums
+        if set(weights.values()) == {1} and len(weights.keys() & start) == 1
+    ]
 
 
 def detours(system: System, start: Key, tokens: Iterable[Collection[int]]) -> Detours:
-    """From the tokens that the goal places, if there is just one goal."""
+    """Computes the bound from the tokens that the goal fixes. With several goals, it is zero."""
     goal = system.goals[0] if len(system.goals) == 1 else {}
     wanted = {facts[0] for facts in goal.values() if len(facts) == 1}
-    placed = [(_carried(system, own), own) for own in tokens if wanted.intersection(own)]
-    needed, waste, distances, taken = 0, [1] * len(system.actions), [], set[int]()
-    # An empty cell is a token too, and every move carries it. So the least carried come first.
+    placed = [(_carried(system, token), token) for token in tokens if wanted.intersection(token)]
+    needed = 0
+    waste = [1] * len(system.actions)
+    distances = []
+    taken: set[int] = set()  # the actions that shift a token already used
+    # No action may shift two of the tokens used. The empty cell is a token that every action
+    # shifts, and would exclude all others. So tokens with few actions are tried first.
     for carried, token in sorted(placed, key=lambda pair: len(pair[0])):
         distance = _distances(carried, min(wanted.intersection(token)))
         (first,) = set(start).intersection(token)
@@ -65,7 +79,8 @@ def _distances(carried: Carried, goal: int) -> dict[int, int]:
     sources = defaultdict[int, list[int]](list)
     for olds, new in carried.values():
         sources[new] += olds
-    distance, queue = {goal: 0}, [goal]
+    distance = {goal: 0}
+    queue = [goal]
     for fact in queue:
         for old in sources[fact]:
             if old not in distance:

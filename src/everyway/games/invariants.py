@@ -1,6 +1,7 @@
-"""Sums over a game's facts that no move changes, such as the number of white knights.
+"""Finds sums over a game's facts that no move changes, such as the number of white knights.
 
-They follow from the moves, but a solver could find that out only case by case and for each time.
+They follow from the moves, but a solver could only discover them case by case, and again for each
+time. Stating them in the model saves that work.
 """
 
 from collections import defaultdict
@@ -12,32 +13,42 @@ from everyway.modelling.numbering import Key
 from everyway.support.bits import members
 from everyway.support.cancelling import cancellable, check_cancelled
 
-Weights = dict[int, int]  # by fact
+Weights = dict[int, int]  # the weight of each fact in a sum
 
-_MOST_WORK = 3_000_000  # actions, over all values that are tried; about a second's worth
-_PASSES = 4  # through the actions, for one value
+# The search for invariants visits at most this many actions in all, which takes about a second.
+_MAX_WORK = 3_000_000
+# Weights are propagated through the actions this often. A sum that needs more passes is given up,
+# which can slow a solver but never changes a count.
+_MAX_PASSES = 4
 
 
 def invariants(system: System, start: Key) -> Iterator[Weights]:
-    """For each value: how many places have it, or how many got it plus what a stock has left."""
+    """Yields at most one invariant sum for each value that several places can have.
+
+    It first tries the number of places that have the value. It then tries the number of places that
+    gained it, which other places may balance, as a stock of marbles does.
+    """
     by_value = defaultdict[Hashable, list[int]](list)
     for fact, (_, value) in enumerate(system.facts[1:], 1):
         by_value[value].append(fact)
     shared = (facts for facts in by_value.values() if len(facts) > 1)
-    for facts in islice(shared, _MOST_WORK // (len(system.actions) + len(system.facts))):
+    for facts in islice(shared, _MAX_WORK // (len(system.actions) + len(system.facts))):
         check_cancelled()
-        counted = {f: 0 for fact in facts for f in system.places[system.place_of[fact]]}
-        for own in (facts, set(facts).difference(start)):
-            known = dict.fromkeys(start, 0) | counted | dict.fromkeys(own, 1)
-            if own and (weights := _completed(system, known)):
+        zeros = {f: 0 for fact in facts for f in system.places[system.place_of[fact]]}
+        for weighted in (facts, set(facts).difference(start)):
+            seed = dict.fromkeys(start, 0) | zeros | dict.fromkeys(weighted, 1)
+            if weighted and (weights := _propagate(system, seed)):
                 yield weights
                 break
 
 
-def _completed(system: System, weights: Weights) -> Weights | None:
-    """The weights with those that the actions then force; None if they force two, or too few."""
+def _propagate(system: System, weights: Weights) -> Weights | None:
+    """Derives the remaining weights from the condition that no action changes the sum.
+
+    Returns None if the actions contradict each other, or leave some weight undetermined.
+    """
     waiting = system.actions
-    for _ in range(_PASSES):
+    for _ in range(_MAX_PASSES):
         later = []
         for action in cancellable(waiting):
             signs = dict.fromkeys(action.sets.values(), 1)
@@ -56,17 +67,18 @@ def _completed(system: System, weights: Weights) -> Weights | None:
                 return None
         if not later:
             return {fact: weight for fact, weight in weights.items() if weight}
-        waiting = later[::-1]  # a stock's moves are declared upwards or downwards
+        waiting = later[::-1]  # a chain of dependent actions may be declared in either order
     return None
 
 
 def parities(system: System, start: Key, timed: bool) -> list[list[int]]:
-    """Sets of facts of which an even number is always true, as in the colourings of solitaire.
+    """Returns sets of facts of which an even number is always true, as in peg solitaire.
 
-    With `timed` a set may have fact 0, which stands for "an odd number of moves was made". They are
-    a basis of the solutions of one equation modulo 2 for each action, by Gaussian elimination.
+    With `timed`, a set may contain fact 0, which stands for "an odd number of moves was made". Each
+    action gives a linear equation modulo 2, and the sets are a basis of the solutions, found by
+    Gaussian elimination.
     """
-    if len(system.actions) * len(system.facts) > _MOST_WORK:
+    if len(system.actions) * len(system.facts) > _MAX_WORK:
         return []
     rows = [1 << fact for fact in start] + ([] if timed else [1])
     for action in system.actions:
@@ -82,7 +94,7 @@ def parities(system: System, start: Key, timed: bool) -> list[list[int]]:
             row ^= pivots.get(fact, 0)
         if row:
             top = row.bit_length() - 1
-            pivots = {f: own ^ row if own >> top & 1 else own for f, own in pivots.items()}
+            pivots = {f: old ^ row if old >> top & 1 else old for f, old in pivots.items()}
             pivots[top] = row
     free = (fact for fact in range(len(system.facts)) if fact not in pivots)
     return [[fact, *(f for f, row in pivots.items() if row >> fact & 1)] for fact in free]

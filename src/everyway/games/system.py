@@ -1,7 +1,9 @@
-"""A game in numbers: the transition system that the model and the compiled search start from.
+"""A game as a numbered transition system, from which its model and compiled search are made.
 
-A *fact* is a place with one of its values. Facts are numbered from 1, place by place, and a state
-is the numbers of its facts, in order. A place can have its first value, and those that moves set.
+A *place* is a variable of the game, such as a cell, and a *fact* is a place with one of its values.
+A place can have its value at the start, and any value that a move gives it. Facts are numbered from
+1, place by place. A state is the sorted tuple of the numbers of its facts. An *action* is one
+declaration of a move; several actions may share the move's label.
 """
 
 from collections import defaultdict
@@ -15,13 +17,13 @@ from everyway.modelling.numbering import Key
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
 
-Allowed = dict[int, tuple[int, ...]]  # for some places by number, the facts that each may have
-Change = tuple[frozenset[int], frozenset[int]]
-ByLabel = dict[Hashable, list[int]]  # numbers of actions
+Allowed = dict[int, tuple[int, ...]]  # a condition: the facts that each of some places may have
+Change = tuple[frozenset[int], frozenset[int]]  # the facts that an action ends, and begins
+ByLabel = dict[Hashable, list[int]]  # the numbers of the actions of each label
 
 
 class Action(NamedTuple):
-    """A declaration in numbers, without the needs that always hold."""
+    """A declared move in terms of numbered facts, without the needs that always hold."""
 
     needs: Allowed
     sets: dict[int, int]  # the new fact of each place that it may change
@@ -29,7 +31,10 @@ class Action(NamedTuple):
 
 
 class System:
-    """Declarations and goals that need a value which their place never has are left out."""
+    """The numbered places, facts, actions and goals of a game.
+
+    It leaves out any move or goal that needs a value which its place can never have.
+    """
 
     def __init__(
         self, start: Mapping[Place, Value], moves: Sequence[Declaration], goals: Iterable[Needs]
@@ -40,14 +45,15 @@ class System:
                 values[where][value] = None
         limits.require(sum(map(len, values.values())), limits.VARIABLES, "values of all places")
         self.numbers: dict[Hashable, int] = {}
-        self.places: list[range] = []  # the facts of each
-        self.place_of = [-1]  # each fact
+        self.places: list[range] = []  # the facts of each place
+        self.place_of = [-1]  # the place of each fact
         self._by_place: dict[Place, tuple[int, dict[Value, int]]] = {}
-        for number, (where, own) in enumerate(values.items()):
-            self.places.append(facts := range(len(self.place_of), len(self.place_of) + len(own)))
-            self.place_of += [number] * len(own)
-            self._by_place[where] = number, dict(zip(own, facts, strict=True))
-            self.numbers.update(zip([(where, value) for value in own], facts, strict=True))
+        for number, (where, domain) in enumerate(values.items()):
+            facts = range(len(self.place_of), len(self.place_of) + len(domain))
+            self.places.append(facts)
+            self.place_of += [number] * len(domain)
+            self._by_place[where] = number, dict(zip(domain, facts, strict=True))
+            self.numbers.update(zip([(where, value) for value in domain], facts, strict=True))
         self.facts: list[Any] = [None, *self.numbers]
         self.actions = [action for move in cancellable(moves) if (action := self._action(move))]
         self.goals = [goal for goal in map(self._allowed, goals) if goal is not None]
@@ -82,7 +88,7 @@ class System:
         return action.needs.get(place, self.places[place])
 
     def change(self, action: Action) -> Change | None:
-        """The facts that it ends and those that it begins, if its needs leave no doubt."""
+        """Returns the facts that the action ends and begins, or None if they may vary."""
         olds = [action.needs.get(place, ()) for place in action.sets]
         if not olds or any(len(facts) != 1 for facts in olds):
             return None
@@ -90,16 +96,17 @@ class System:
 
     @cached_property
     def followers(self) -> list[list[int]]:
-        """For each action, those that can go on from it within one move."""
+        """For each action, those that can come next within a move of several linked steps."""
         leaving = defaultdict(list)
         for number, action in enumerate(self.actions):
             if link := action.declared.link:
                 leaving[link[0]].append(number)
-        return [leaving[link[1]] if (link := a.declared.link) else [] for a in self.actions]
+        links = (action.declared.link for action in self.actions)
+        return [leaving[link[1]] if link else [] for link in links]
 
     @cached_property
     def may_clash(self) -> bool:
-        """Whether two actions of one label have needs that do not keep them apart."""
+        """Whether two actions with the same label might be legal in the same state."""
         by_label = defaultdict(list)
         for action in self.actions:
             by_label[action.declared.label].append(action.needs)
@@ -107,41 +114,50 @@ class System:
 
     @cached_property
     def twins(self) -> dict[int, list[tuple[int, Allowed]]]:
-        """For an action, each earlier one of another label that can lead to the same state.
+        """For each action, the earlier ones with other labels that can lead to the same state.
 
-        Each comes with what a state needs for that, besides the needs of the action itself.
+        Each comes with the condition under which it does, beyond the needs of the action itself.
         """
-        lists, found = defaultdict[Hashable, ByLabel](lambda: defaultdict(list)), {}
+        # Comparing all pairs would be slow, so earlier actions are looked up in an index. An action
+        # is "exact" if its change is the same in every state, and otherwise "vague". Two exact
+        # twins have the same change. Any twins set a fact in common, because a shortest play has no
+        # move that changes nothing.
+        index = defaultdict[Hashable, ByLabel](lambda: defaultdict(list))
+        found = {}
         for number, action in enumerate(cancellable(self.actions)):
-            # A shortest play has no move that changes nothing, so twins set a fact in common. If
-            # each says just what it changes, that must be the same.
-            sure = [f for place, f in action.sets.items() if f not in self.before(action, place)]
-            change = self.change(action)
-            keys: list[Hashable] = [change] if change else []
-            keys += product(
-                ["vague"] if change else ["vague", "exact"], sure[:1] or action.sets.values()
-            )
             label = action.declared.label
-            groups = (own for key in keys for other, own in lists[key].items() if other != label)
+            change = self.change(action)
+            new = [f for place, f in action.sets.items() if f not in self.before(action, place)]
+            keys: list[Hashable] = [change] if change else []
+            kinds = ["vague"] if change else ["vague", "exact"]
+            keys += product(kinds, new[:1] or action.sets.values())
+            groups = (
+                group for key in keys for other, group in index[key].items() if other != label
+            )
             rivals = cancellable(sorted(set(chain.from_iterable(groups))))
-            pairs = ((n, self._alike(self.actions[n], action)) for n in rivals)
-            if own := [(other, needs) for other, needs in pairs if needs is not None]:
-                found[number] = own
+            pairs = ((n, self._same_result(self.actions[n], action)) for n in rivals)
+            if twins := [(other, needs) for other, needs in pairs if needs is not None]:
+                found[number] = twins
             for key in [change, *product(["exact" if change else "vague"], action.sets.values())]:
-                lists[key][label].append(number)
+                index[key][label].append(number)
         return found
 
-    def _alike(self, other: Action, action: Action) -> Allowed | None:
-        """What else must hold for the other to do just what the action does; None if it cannot."""
+    def _same_result(self, other: Action, action: Action) -> Allowed | None:
+        """Returns what else must hold for `other` to be legal and have the same result as `action`.
+
+        Returns None if that can never be so.
+        """
         further = {}
         for place in chain(other.needs, other.sets, action.sets):
             facts = self.before(action, place)
-            if len(new := {own.sets[place] for own in (other, action) if place in own.sets}) > 1:
+            new = {either.sets[place] for either in (other, action) if place in either.sets}
+            if len(new) > 1:
                 return None
             # Where only one of them sets the place, it must have that value already.
             is_lone = (place in other.sets) != (place in action.sets)
             both = [f for f in (new if is_lone else facts) if f in facts]
-            if not (both := [f for f in both if f in self.before(other, place)]):
+            both = [f for f in both if f in self.before(other, place)]
+            if not both:
                 return None
             if len(both) < len(facts):
                 further[place] = tuple(both)
@@ -149,7 +165,11 @@ class System:
 
 
 def _exclude_each_other(rivals: Sequence[Allowed]) -> bool:
-    """Whether splitting by one place after another leaves each of these needs alone."""
+    """Whether no state meets two of the conditions. In doubt, it returns False.
+
+    It splits the conditions by the value of a place that they all mention, and splits each part
+    again until it holds only one.
+    """
     waiting = [(rivals, frozenset[int]())]
     while waiting:
         group, used = waiting.pop()

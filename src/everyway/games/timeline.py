@@ -1,8 +1,8 @@
-"""A play as shown variables, which is how every back end hands it over.
+"""Encodes a play as shown variables, which is the form in which every back end reports it.
 
-`(t, place, value)` says that the place has the value after t moves. So a symmetry maps a play state
-by state. Where several moves lead from one state to the same next one, they are *twins*, and
-`(t, k)` says that move t has k twins that were declared before it.
+The label `(t, place, value)` says that the place has the value after t moves, so a symmetry maps a
+play state by state. Moves that lead from one state to the same next state are *twins*. To tell them
+apart, the label `(t, k)` says that move t has k twins that were declared before it.
 """
 
 from collections.abc import Hashable, Iterable
@@ -13,14 +13,14 @@ from everyway.modelling.numbering import Key
 
 
 class Turn(NamedTuple):
-    """One move of a play, by its result."""
+    """One move of a play, identified by the state that it leads to."""
 
     state: Key
     twin: int = 0  # which of the moves that lead there
 
 
 def stride(system: System) -> int:
-    """The shown variables of one move."""
+    """Returns the number of shown variables for each move."""
     return len(system.numbers) + max(map(len, system.twins.values()), default=0)
 
 
@@ -32,15 +32,20 @@ def play_labels(system: System, length: int) -> list[Hashable]:
 
 
 def variables(system: System, turn: Turn, offset: int) -> list[int]:
-    """The true variables of a move whose own come after this many."""
+    """Returns the true variables of a move. `offset` variables belong to the moves before it."""
     twin = [len(system.numbers) + turn.twin] if turn.twin else []
     return [offset + number for number in (*turn.state, *twin)]
 
 
 def turns(system: System, true: Iterable[Any], *, whole: bool) -> list[Turn]:
-    """The play that these labels of true variables describe. Without `whole`, a pair is a fact."""
+    """Returns the play that the labels of the true variables describe.
+
+    If the model shows the `whole` play, a label of two items names a twin. Otherwise it is a fact
+    of the last state.
+    """
     states: dict[int, list[Hashable]] = {}
-    twins, last = {}, []
+    twins = {}
+    last = []
     for label in true:
         if type(label) is tuple and len(label) == 3:
             states.setdefault(label[0], []).append(label[1:])

@@ -1,7 +1,7 @@
-"""The time-indexed model of a game: a copy of its facts for each time, and a move between each two.
+"""Builds the time-indexed model of a game, which has a copy of the facts for each time.
 
-Its solutions are plays of at most so many moves. A shorter one waits at its end. docs/games.md
-explains it rule by rule, under the same numbers.
+Its solutions are the plays of at most a given number of moves, the *horizon*. A shorter play waits
+at its end. docs/games.md explains the model rule by rule, under the numbers used here.
 """
 
 from collections import defaultdict
@@ -22,27 +22,34 @@ from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
 from everyway.support import limits
 
-Facts = Sequence[int]  # the variable of each fact at one time, from an unused 0
+Facts = Sequence[int]  # the variable of each fact at one time; index 0 is unused
 Moves = Sequence[int]  # the variable of each label and declaration at one step
 
-_FEW_MOVES = 64  # up to which forbidding each pair of them is the cheapest way to have just one
-_SHORT = 64  # facts in a count that is stated for every time, and parities that are stated at all
+# Up to this many moves, forbidding each pair is the cheapest way to allow only one.
+_MAX_PAIRWISE_MOVES = 64
+# A count is stated at every time only if it has at most this many facts. It is redundant, and a
+# long one would enlarge the model at every step.
+_MAX_COUNTED_FACTS = 64
+# Only this many parities are stated, the shortest first, since they too are redundant.
+_MAX_PARITIES = 64
 
 
 class Unrolling:
-    """What the models for all horizons share.
+    """The analysis of a game from which its model is built, for any horizon.
 
-    They show the `whole` play, or only its last state. A move is up to `chain` linked steps.
+    With `whole`, the models show every state of a play, and otherwise only the last one. One move
+    consists of up to `chain` linked steps.
     """
 
     def __init__(
         self, system: System, start: Key, lengths: Lengths, chain: int, *, whole: bool
     ) -> None:
         self.system, self.start, self.chain, self.whole = system, start, chain, whole
-        self.labels, self.gauges = Labels(system), lengths.gauges
+        self.labels = Labels(system)
+        self.steady_potentials = lengths.steady_potentials
         self.invariants = list(invariants(system, start))
         self.parities = cache(
-            lambda timed: sorted(parities(system, start, timed), key=len)[:_SHORT]
+            lambda timed: sorted(parities(system, start, timed), key=len)[:_MAX_PARITIES]
         )
         self.tokens = tokens_among(self.invariants, start)
         self.detours = detours(system, start, self.tokens if chain == 1 else ())
@@ -60,37 +67,45 @@ class Unrolling:
         pairs = list(map(len, self.system.twins.values())) if self.whole else []
         twins = sum(pairs) + 2 * len(pairs) * max(pairs, default=0)
         variables = facts + 2 * len(nodes) + 3 * twins + 5
-        needs = sum(len(own) + 1 for node in nodes for own in node.needs.values())
-        causes = sum(len(own or ()) for own in (*self.labels.making, *self.labels.ending))
+        needs = sum(len(allowed) + 1 for node in nodes for allowed in node.needs.values())
+        causes = sum(len(group or ()) for group in (*self.labels.making, *self.labels.ending))
         literals = 2 * needs + 4 * causes + 20 * (len(nodes) + twins) + 8 * facts
         most = min(limits.VARIABLES // variables, limits.LITERALS // literals) // self.chain
         return max(most - 1, 0)
 
     def model(self, horizon: int, *, minimising: bool = False) -> Model:
-        """With `minimising`, its objective is the number of moves."""
-        builder = _Builder(self, horizon)
+        """Builds the model for this horizon. With `minimising`, it seeks the fewest moves."""
+        builder = _PlayModelBuilder(self, horizon)
         if minimising:
             waiting = (indicator(wait, -1) for wait in builder.waits)
             builder.model.set_objective([constant(horizon), *waiting], 1)
         return builder.model
 
 
-class _Builder:
-    def __init__(self, shared: Unrolling, horizon: int) -> None:
-        self._shared, self._system, self._labels = shared, shared.system, shared.labels
-        self.model, self.waits = Model(), list[int]()
-        system, whole, facts = shared.system, shared.whole, len(shared.system.numbers)
+class _PlayModelBuilder:
+    """The model of a game for one horizon. The constructor adds all the rules to `model`."""
+
+    def __init__(self, unrolling: Unrolling, horizon: int) -> None:
+        self._unrolling = unrolling
+        self._system = system = unrolling.system
+        self._labels = unrolling.labels
+        self.model = Model()
+        self.waits: list[int] = []  # for each time at which the play may be over: whether it is
+        whole = unrolling.whole
+        facts = len(system.numbers)
         self.model.add_variables(play_labels(system, horizon) if whole else system.facts[1:])
         times = [self._facts_at(t, not whole and t == horizon) for t in range(horizon + 1)]
-        for fact in shared.start:
+        for fact in unrolling.start:
             self.model.add_clause([times[0][fact]])
         steps: list[Moves] = []
         for t in range(horizon):
-            between = [self._state([0, *self._helpers(facts)]) for _ in range(shared.chain - 1)]
+            between = [self._state([0, *self._helpers(facts)]) for _ in range(unrolling.chain - 1)]
             states = [times[t], *between, times[t + 1]]
-            for link in range(shared.chain):
-                steps.append(moves := self._helpers(len(self._labels.nodes)))
-                wait = self._helpers(int(link > 0 or t >= shared.least))
+            for link in range(unrolling.chain):
+                moves = self._helpers(len(self._labels.nodes))
+                steps.append(moves)
+                # A move may end after any step, but no play ends before its least length.
+                wait = self._helpers(int(link > 0 or t >= unrolling.least))
                 self._one_move([*moves[: self._labels.count], *wait])
                 self._transition(states[link], moves, states[link + 1])
                 if len(steps) > 1:
@@ -109,7 +124,7 @@ class _Builder:
         return [self.model.add_variable(Derived(), shown=False) for _ in range(count)]
 
     def _of_actions(self, moves: Moves) -> list[int]:
-        """The variable that says of each action that it is made."""
+        """Returns for each action the variable which says that it is made at this step."""
         return [moves[node] for node in self._labels.node_of]
 
     def _facts_at(self, t: int, is_final: bool) -> Facts:
@@ -126,9 +141,12 @@ class _Builder:
         return state
 
     def _one_move(self, moves: Moves) -> None:
-        """Rule 2. Many moves stand in a square, and each picks its row and its column."""
+        """Rule 2: exactly one move is made.
+
+        Many moves are arranged in a square, in which exactly one row and one column are chosen.
+        """
         model = self.model
-        if len(moves) <= _FEW_MOVES:
+        if len(moves) <= _MAX_PAIRWISE_MOVES:
             model.add_constraint(1, 1, moves)
             return
         side = isqrt(len(moves)) + 1
@@ -139,9 +157,9 @@ class _Builder:
     def _transition(self, now: Facts, moves: Moves, then: Facts) -> None:
         add, labels = self.model.add_clause, self._labels
         # Rule 3: a label is made by one of its declarations.
-        for label, own in labels.declarations.items():
-            add([-moves[label], *moves[own.start : own.stop]])
-            for node in own:
+        for label, nodes in labels.declarations.items():
+            add([-moves[label], *moves[nodes.start : nodes.stop]])
+            for node in nodes:
                 add([-moves[node], moves[label]])
         # Rule 4: its needs hold before it, and what it sets holds after it.
         for (needs, sets), move in zip(labels.nodes, moves, strict=True):
@@ -156,7 +174,11 @@ class _Builder:
                 add([-now[fact], then[fact], *map(moves.__getitem__, ending)])
 
     def _clauses(self, needs: Allowed, state: Facts) -> Iterable[list[int]]:
-        """A place has one of the facts; or, if that is shorter to say, none of the others."""
+        """Yields clauses which say that the state meets the needs.
+
+        For each place, they require one of the allowed facts, or forbid the others if those are
+        fewer.
+        """
         for place, allowed in needs.items():
             facts = self._system.places[place]
             if len(allowed) > len(facts) / 2:
@@ -170,9 +192,9 @@ class _Builder:
         return -any_of([-any_of(clause) for clause in self._clauses(needs, state)])
 
     def _wait_only_at_the_end(self, wait: int) -> None:
-        """Rule 6."""
-        for earlier in self.waits[-1:]:
-            self.model.add_clause([-earlier, wait])
+        """Rule 6: once a play waits, it waits until the horizon."""
+        if self.waits:
+            self.model.add_clause([-self.waits[-1], wait])
         self.waits.append(wait)
 
     def _goal(self, state: Facts) -> None:
@@ -185,18 +207,21 @@ class _Builder:
 
     def _tell_twins_apart(self, t: int, now: Facts, moves: Moves) -> None:
         """Rule 8: `(t, k)` is true if k earlier declarations would have led to the same state."""
-        model, twins, made = self.model, self._system.twins, self._of_actions(moves)
-        any_of, alike = model.literal_for_any, defaultdict(list)
+        model = self.model
+        any_of = model.literal_for_any
+        twins = self._system.twins
+        made = self._of_actions(moves)
+        alike = defaultdict(list)  # for each action: the cases in which it is a twin of the move
         for number, earlier in twins.items():
             for other, needs in earlier:
                 alike[other].append(-any_of([-made[number], -self._holds(needs, now)]))
-        # Those that would have are counted in unary: `at_least[k]` of the ones so far.
+        # The twins are counted in unary: `at_least[k]` says that k or more have been seen so far.
         at_least = [TRUE, *[FALSE] * max(map(len, twins.values()))]
         for twin in map(any_of, alike.values()):
             steps = (any_of([high, -any_of([-low, -twin])]) for low, high in pairwise(at_least))
             at_least = [TRUE, *steps]
-        for k, (enough, more) in enumerate(pairwise([*at_least[1:], FALSE]), 1):
-            shown, exactly = model.numbers[t, k], -any_of([-enough, more])
+        for k, (enough, too_many) in enumerate(pairwise([*at_least[1:], FALSE]), 1):
+            shown, exactly = model.numbers[t, k], -any_of([-enough, too_many])
             model.add_any([-shown, exactly])
             model.add_any([shown, -exactly])
 
@@ -209,7 +234,7 @@ class _Builder:
         for number, step in enumerate(self._of_actions(moves)):
             self.model.add_clause([-step, *leading[number]])
 
-    # The rest lose no solution, and spare a solver much of its work.
+    # The remaining rules exclude no solution, but spare a solver much of its work.
 
     def _no_undoing(self, earlier: Moves, moves: Moves) -> None:
         """Rule 10: no move takes the last one back. A shorter play would reach the same state."""
@@ -218,30 +243,37 @@ class _Builder:
 
     def _sums(self, times: Sequence[Facts]) -> None:
         """Rule 11: known sums and parities hold at the end, and short counts at every time."""
-        shared, model, last = self._shared, self.model, len(times) - 1
-        for token in shared.tokens:
+        unrolling = self._unrolling
+        model = self.model
+        last = len(times) - 1
+        for token in unrolling.tokens:
             for state in times[1:-1]:
                 model.add_constraint(1, 1, [state[fact] for fact in token])
         # What depends on the number of moves is known only if the play cannot wait.
-        is_timed = not self.waits and shared.chain == 1
-        gauges = shared.gauges if is_timed else ()
-        counts = [own for own in gauges if len(own[0]) <= _SHORT and len({*own[0].values()}) == 1]
-        sums = [(last, gauge) for gauge in (*((own, 0) for own in shared.invariants), *gauges)]
-        sums += [(t, gauge) for gauge in counts[:1] for t in range(1, last)]
-        for t, (weights, drop) in sums:
-            total = shared.at_start(weights) - drop * t
+        is_timed = not self.waits and unrolling.chain == 1
+        potentials = unrolling.steady_potentials if is_timed else ()
+        sums = [(last, weights, 0) for weights in unrolling.invariants]
+        sums += [(last, weights, drop) for weights, drop in potentials]
+        for weights, drop in potentials:
+            if len(weights) <= _MAX_COUNTED_FACTS and len(set(weights.values())) == 1:
+                sums += [(t, weights, drop) for t in range(1, last)]
+                break
+        for t, weights, drop in sums:
+            total = unrolling.at_start(weights) - drop * t
             model.add_linear([indicator(times[t][f], w) for f, w in weights.items()], total, total)
-        for facts in shared.parities(is_timed):
+        for facts in unrolling.parities(is_timed):
             is_odd = 0 in facts and last % 2
             model.add_parity([FALSE if is_odd else TRUE, *(times[-1][f] for f in facts if f)])
 
     def _few_detours(self, steps: Sequence[Moves]) -> None:
         """Rule 12: no more moves are wasted than the horizon has to spare."""
-        needed, waste, _ = self._shared.detours
+        needed, waste, _ = self._unrolling.detours
         if not needed:
             return
         wasted = [
-            self.model.literal_for_any(m for m, own in zip(made, waste, strict=True) if own > level)
+            self.model.literal_for_any(
+                move for move, lost in zip(made, waste, strict=True) if lost > level
+            )
             for made in map(self._of_actions, steps)
             for level in range(MOST_WASTE)
         ]

@@ -1,1 +1,1 @@
-"""Files of pictures: SVG and PNG sheets, the web page, booklets, plots and trees."""
+"""Writes files for the user: pictures, web pages, booklets, plots and exported puzzles."""

@@ -1,4 +1,4 @@
-"""Challenges to print or to play: a sheet for each, and the answers at the end."""
+"""Lays out challenges as a booklet to print or to play, with the answers at the end."""
 
 from collections.abc import Sequence
 
@@ -19,10 +19,15 @@ def _heading(number: int, challenge: Challenge) -> str:
 
 def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style: Style) -> bytes:
     """The challenges and their answers, as the content of a file."""
-    title, numbered = puzzle.heading, list(enumerate(challenges, 1))
+    title = puzzle.heading
+    numbered = list(enumerate(challenges, 1))
     if format == "text":
-        setups = [terminal.puzzle_text(c.puzzle.setup(), style) for c in challenges]
-        pages = [f"{_heading(n, c)}\n{setups[n - 1]}" for n, c in numbered]
+        pages = [
+            _heading(number, challenge)
+            + "\n"
+            + terminal.puzzle_text(challenge.puzzle.setup(), style)
+            for number, challenge in numbered
+        ]
         blocks = [terminal.solution_block(c.answer.play(), n, style) for n, c in numbered]
         answers = terminal.text(terminal.flow(blocks, style.columns))
         return "\n\n".join([printable(title), *pages, "Answers", answers + "\n"]).encode()
@@ -34,7 +39,8 @@ def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style:
         draw_puzzle(sheets[-1], challenge.puzzle.setup(), 1.2)
     if format == "html":
         sheets.append(Sheet(""))
-    sheet, plays = sheets[-1], [challenge.answer.play() for challenge in challenges]
+    sheet = sheets[-1]
+    plays = [challenge.answer.play() for challenge in challenges]
     sheet.write("Answers", 14)
     painter = sheet.painter(play.final for play in plays)
     sheet.grid([final_figure(painter, play, str(n)) for n, play in enumerate(plays, 1)], 5, 1)

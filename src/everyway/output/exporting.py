@@ -1,4 +1,4 @@
-"""A puzzle as the text of a file."""
+"""Exports a puzzle in the file format of another program, or as pieces to print or cut."""
 
 from everyway.families.packing.spec import Spec
 from everyway.families.puzzle import Puzzle
@@ -9,7 +9,8 @@ from everyway.modelling.covers import as_cover
 from everyway.support.errors import InputError, place, unknown
 
 FORMATS = ("dimacs", "dlx", "toml", "xmpuzzle", "stl", "svg")
-_CELL, _CLEARANCE = 10, 0.2  # millimetres
+_DEFAULT_CELL_MM = 10  # a piece of a few cells then fits in the hand
+_DEFAULT_CLEARANCE_MM = 0.2  # with less, pieces may jam; with more, they sit loosely
 
 
 def export(
@@ -20,9 +21,11 @@ def export(
     cell: float | None = None,
     clearance: float | None = None,
 ) -> str:
-    """DIMACS and DLX hold the model, whose solutions are `all`. TOML and xmpuzzle hold the puzzle.
+    """Returns the puzzle as the text of a file in the given format.
 
-    STL and SVG hold the pieces, to print or to cut, with `cell` and `clearance` in millimetres.
+    DIMACS and DLX hold the model, whose number of solutions is the count `all`. TOML and xmpuzzle
+    hold the puzzle. STL and SVG hold the pieces, to print or to cut, with `cell` and `clearance` in
+    millimetres.
     """
     puzzle = load_in_time(puzzle, None, None)[0]
     if format not in FORMATS:
@@ -40,11 +43,13 @@ def export(
         raise puzzle.refusal("only a puzzle of a built-in family can be written as TOML")
     if format == "dlx" and (why := puzzle.why_no_exact_cover(encoding)):
         raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")
-    # Neither format has an objective, so the file gets the optimum instead; and a game its horizon.
+    # DIMACS and DLX have no objective, so the model is fixed at its optimum, and a game's model at
+    # its number of moves.
     if puzzle.optimises or puzzle.is_game:
         from everyway.questions.inquiry import Inquiry
 
-        (inquiry := Inquiry(puzzle, {"encoding": encoding})).fix_horizon()
+        inquiry = Inquiry(puzzle, {"encoding": encoding})
+        inquiry.fix_horizon()
         puzzle = inquiry.puzzle
     model = puzzle.model(encoding)
     if format == "dimacs":
@@ -55,7 +60,7 @@ def export(
 def _packing(
     puzzle: Puzzle, spec: Spec, format: str, cell: float | None, clearance: float | None
 ) -> str:
-    """The formats that hold only packings."""
+    """Exports a packing as xmpuzzle, STL or SVG, which can hold no other kind of puzzle."""
     if format == "xmpuzzle":
         from everyway.formats import burrtools_writer
 
@@ -65,5 +70,8 @@ def _packing(
     from everyway.output.making import cutting, stl
     from everyway.output.making.parts import Sizes
 
-    sizes = Sizes(_CELL if cell is None else cell, _CLEARANCE if clearance is None else clearance)
+    sizes = Sizes(
+        _DEFAULT_CELL_MM if cell is None else cell,
+        _DEFAULT_CLEARANCE_MM if clearance is None else clearance,
+    )
     return stl.write(spec, sizes) if format == "stl" else cutting.write(spec, sizes, puzzle.heading)

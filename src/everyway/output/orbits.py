@@ -1,4 +1,7 @@
-"""The solutions that each listed one stands for, in the form in which the web page needs them."""
+"""Prepares the symmetric images of the listed solutions for the web page.
+
+The page lists one solution of each orbit, but its filter and its hints must match every image.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -15,23 +18,28 @@ from everyway.support.cancelling import Deadline
 from everyway.symmetry.census import SOME_ELEMENT, Member
 from everyway.symmetry.group import Group
 
-# A user's model has to draw each image, and may have thousands for each solution.
-_MOST_PATCHES = 3_000_000
+# These limit the size of the page where each image must be drawn separately, as for a user's model.
+# Beyond them, only the listed solution of an orbit can be matched.
+_MOST_PATCHES = 3_000_000  # in all the images together
 _MOST_IMAGES = 20_000  # of one solution
 
 
 class Orbits:
-    """Image k of a solution is what symmetry k makes of it, unless its images are spelt out.
+    """The images of a gallery's solutions under the puzzle's symmetries.
 
-    Where moves are facts, a symmetry maps each step to a step, so one table serves all solutions.
+    Where a solution is just its set of moves, as in a packing, a symmetry maps each drawn step to
+    another step. One table for each symmetry then serves all solutions, and image k is the image
+    under symmetry k. Otherwise the images of each solution are listed explicitly.
     """
 
     def __init__(self, puzzle: Puzzle, numbered: Callable[[Iterable[Step]], list[int]]) -> None:
-        self._puzzle, self._numbered = puzzle, numbered
-        self._orbits: list[int] = []
-        self._spelt_out: dict[int, list[int | list[int]]] = {}  # each a symmetry, or steps
+        self._puzzle = puzzle
+        self._numbered = numbered
+        self._orbit_sizes: list[int] = []
+        # By the solution's index: each image as the number of a symmetry, or as a list of steps.
+        self._explicit_images: dict[int, list[int | list[int]]] = {}
         self._moves: dict[Move, None] = {}
-        self._room = _MOST_PATCHES
+        self._patches_left = _MOST_PATCHES
         self._left_out = 0
 
     @cached_property
@@ -39,29 +47,32 @@ class Orbits:
         return Decoder(self._puzzle, None, Deadline())
 
     def add(self, solution: Solution) -> None:
-        """Takes the next solution, and spells out its images where a table will not do."""
-        index, orbit = len(self._orbits), solution.orbit
+        """Records the next solution, and lists its images if the tables cannot give them."""
+        index = len(self._orbit_sizes)
+        orbit = solution.orbit
         self._puzzle = solution.puzzle  # it has the optimum, if there is an objective
         if orbit > 1 and self._puzzle.moves_are_facts and isinstance(self._decoder.group, Group):
             self._moves |= dict.fromkeys(solution.moves)
             if solution.symmetric:
-                self._spelt_out[index] = list(self._distinct(solution).values())
-        elif 1 < orbit <= _MOST_IMAGES and self._room > 0:
-            images = self._distinct(solution).items()
-            self._spelt_out[index] = [self._draw(solution, *image) for image in images]
+                self._explicit_images[index] = list(self._distinct_images(solution).values())
+        elif 1 < orbit <= _MOST_IMAGES and self._patches_left > 0:
+            images = self._distinct_images(solution).items()
+            self._explicit_images[index] = [self._draw(solution, *image) for image in images]
         elif orbit > 1:
-            orbit, self._left_out = 1, self._left_out + 1
-        self._orbits.append(orbit)
+            orbit = 1
+            self._left_out += 1
+        self._orbit_sizes.append(orbit)
 
     @property
     def images(self) -> int:
         """How many solutions the page can match."""
-        return sum(self._orbits)
+        return sum(self._orbit_sizes)
 
-    def _distinct(self, solution: Solution) -> dict[Key, int]:
+    def _distinct_images(self, solution: Solution) -> dict[Key, int]:
         """Each image, with a symmetry that gives it. Those under rotations come first."""
         group, numbering = self._decoder.group, self._decoder.numbering
-        key, images = numbering.key_of(solution.facts), dict[Key, int]()
+        key = numbering.key_of(solution.facts)
+        images: dict[Key, int] = {}
         if isinstance(group, Group):
             numbered: Iterable[tuple[int, Key]] = enumerate(group.orbit(key))
         else:
@@ -83,12 +94,13 @@ class Orbits:
         else:
             facts = self._decoder.numbering.facts(image)
             steps = self._puzzle.steps(facts if self._puzzle.moves_are_facts else (), facts)
-        self._room -= sum(len(step.patches) + 1 for step in steps)
+        self._patches_left -= sum(len(step.patches) + 1 for step in steps)
         return self._numbered(steps)
 
     def turns(self) -> list[list[Cell]]:
-        """For each symmetry of a solid, where it takes a step along each axis."""
-        moves, decoder = list(self._moves), self._decoder
+        """For each symmetry of a solid, returns the images of the three unit vectors."""
+        moves = list(self._moves)
+        decoder = self._decoder
         elements = range(len(decoder.group) if moves else 0)
         return [self._puzzle.directions(moves, decoder.moved(moves, n)) for n in elements]
 
@@ -101,8 +113,8 @@ class Orbits:
                 after = self._numbered(self._puzzle.steps(self._decoder.moved(moves, element), ()))
                 motions.append(dict(zip(before, after, strict=True)))
         return {
-            "orbits": self._orbits,
+            "orbits": self._orbit_sizes,
             "motions": motions,
-            "images": self._spelt_out,
+            "images": self._explicit_images,
             "imagesLeftOut": self._left_out,
         }

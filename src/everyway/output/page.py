@@ -1,4 +1,9 @@
-"""One HTML file with all solutions: a gallery, a filter, a player and a game. page.js runs it."""
+"""Writes the web page: one HTML file in which to browse the solutions and play the puzzle.
+
+The page gets its data as JSON, and page.js runs it. A *patch* is one drawn thing, such as a piece
+in its place, and a *step* is a move with the patches that it lays. Cells, patches and steps recur
+in many solutions, so each is written once and referred to by its number.
+"""
 
 import json
 import re
@@ -14,7 +19,7 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.rules import Move
 from everyway.output.orbits import Orbits
 from everyway.pictures import isometric
-from everyway.pictures.scene import Patch, Step
+from everyway.pictures.scene import Step
 from everyway.pictures.slides import WAYS
 from everyway.pictures.stamps import UNIT, Shapes
 from everyway.pictures.svg import Painter
@@ -25,7 +30,7 @@ Starts = Sequence[tuple[str, Sequence[Move]]]  # challenges, each as its heading
 
 
 class _Numbering(dict[Any, int]):
-    """Numbers things as they come, so that each is written once."""
+    """A dictionary that gives each new key the next number when it is first looked up."""
 
     def __missing__(self, key: Hashable) -> int:
         self[key] = len(self)
@@ -33,10 +38,14 @@ class _Numbering(dict[Any, int]):
 
 
 class Gallery:
-    """Takes the solutions as they come, so that little is left to do when a search is stopped."""
+    """The page with a puzzle's solutions.
+
+    It converts each solution when it arrives, so that little work is left if the search is stopped.
+    """
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self._puzzle, self._steps = puzzle, _Numbering()
+        self._puzzle = puzzle
+        self._steps = _Numbering()
         self._solutions: list[list[int]] = []
         self._symmetric: list[int] = []
         self._remarks: dict[int, str] = {}
@@ -49,12 +58,14 @@ class Gallery:
             steps = (
                 s._replace(caption=f"{s.caption} ({s.remark})") if s.remark else s for s in steps
             )
-        # The page works out the marbles left by itself, so steps recur from solution to solution.
+        # Other remarks, such as the marbles left, are dropped so that more steps are equal. The
+        # page works them out again.
         return [self._steps[step.caption, step.patches] for step in steps]
 
     def add(self, solution: Solution) -> None:
         steps = self._numbered(solution.steps())
-        self._orbits.add(solution)  # a stop may come up to here, and must leave no trace
+        # The search may be cancelled up to and in this call, so nothing is stored before it.
+        self._orbits.add(solution)
         if solution.symmetric:
             self._symmetric.append(len(self._solutions))
         if remark := solution.puzzle.remark(solution.moves):
@@ -64,10 +75,13 @@ class Gallery:
         self._puzzle = solution.puzzle  # it has the optimum, if there is an objective
 
     def _stage(self, shapes: Shapes, view: isometric.Isometric) -> dict[str, Any]:
-        """What slides.js needs to move pieces about."""
+        """Returns the data with which slides.js animates taking an assembly apart."""
         ways = ([tuple(sign * n for n in axis) for sign in (-1, 1)] for axis in isometric.AXES)
         return {
-            "slides": [[[*slide[:2], int(slide.leaves)] for slide in own] for own in self._slides],
+            "slides": [
+                [[slide.pieces, slide.by, int(slide.leaves)] for slide in slides]
+                for slides in self._slides
+            ],
             "turns": self._orbits.turns(),
             "ways": WAYS,
             "arrows": [[isometric.arrow(shapes, way) for way in both] for both in ways],
@@ -81,11 +95,14 @@ class Gallery:
     def html(
         self, subtitle: str, *, total: int | None = None, sheets: str = "", starts: Starts = ()
     ) -> str:
-        """The whole page, with its script and its data inside.
+        """Returns the whole page, with its scripts and its data inside.
 
-        `total` is the count `all`, if that is known. `sheets` stand in for the gallery.
+        `total` is the count `all`, if that is known. `sheets` are SVG pictures that are shown in
+        place of the gallery. `starts` are the challenges from which the user can play.
         """
-        puzzle, patches, board = self._puzzle, _Numbering(), self._puzzle.board()
+        puzzle = self._puzzle
+        patches = _Numbering()
+        board = puzzle.board()
         data: dict[str, Any] = {
             "solutions": self._solutions,
             "symmetric": self._symmetric,
@@ -102,9 +119,8 @@ class Gallery:
         }
         cells = _Numbering()
         data |= puzzle.page_data(cells, patches)
-        shapes, game = Shapes(), data.get("game")
-        every: list[Patch] = list(patches)
-        painter = Painter(shapes, board.grid, {cell for patch in every for cell in patch.cells})
+        shapes = Shapes()
+        painter = Painter(shapes, board.grid, {cell for patch in patches for cell in patch.cells})
         data["patches"] = [
             [
                 printable(p.label),
@@ -112,14 +128,16 @@ class Gallery:
                 painter.stamps(p),
                 *([painter.marks(p)] if p.kind == "piece" else []),
             ]
-            for p in every
+            for p in patches
         ]
         data["cells"] = [
             [",".join(map(str, cell)), painter.outline(cell), painter.centre(cell)]
             for cell in cells
         ]
-        data["backdrop"], scripts = painter.backdrop, ["page.js", "gallery.js"]
-        scripts += [f"hands/{name}.js" for name in game["scripts"]] if game else []
+        data["backdrop"] = painter.backdrop
+        scripts = ["page.js", "gallery.js"]
+        if game := data.get("game"):
+            scripts += [f"hands/{name}.js" for name in game["scripts"]]
         if painter.isometric and any(self._slides):
             data["stage"] = self._stage(shapes, painter.isometric)
             scripts.append("slides.js")
@@ -142,9 +160,9 @@ class Gallery:
 
 
 def puzzle_page(puzzle: Puzzle, sheets: Sequence[str], starts: Starts = ()) -> str:
-    """A page that prints as these sheets, and on which the puzzle is played, if it can be.
+    """Returns a page that shows these SVG sheets, and lets the user play if the puzzle allows it.
 
-    With challenges to start from, the last sheet has their answers.
+    If there are challenges in `starts`, the last sheet must hold their answers.
     """
     if not puzzle.page_data(_Numbering(), _Numbering()):
         return printable_page(sheets)
@@ -167,7 +185,7 @@ def printable_page(sheets: Sequence[str]) -> str:
 
 
 def _in_one_document(sheets: Sequence[str]) -> list[str]:
-    """The sheets with names of their own for their shapes, which each numbers from 0."""
+    """Makes the ids of the shapes unique across the sheets. Each sheet numbers them from 0."""
     return [re.sub('(<g id="|<use href="#)s', rf"\1p{n}s", svg) for n, svg in enumerate(sheets)]
 
 

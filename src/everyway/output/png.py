@@ -1,4 +1,4 @@
-"""Turns SVG into PNG. The renderer is deaf to Ctrl-C for seconds, so it has its own process."""
+"""Converts SVG to PNG. The renderer ignores Ctrl-C for seconds, so it runs as a child process."""
 
 import re
 import sys
@@ -19,7 +19,7 @@ def from_svg(svg: str) -> bytes:
 
 
 def _render(svg: str) -> bytes:
-    """The child's side: draws at twice the size, or as large as the pixels allow."""
+    """Runs in the child. It draws at twice the size, or smaller if that takes too many pixels."""
     import font_roboto
     import resvg_py
 

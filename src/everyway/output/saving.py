@@ -1,4 +1,4 @@
-"""Pictures as the bytes of an SVG, PNG or HTML file."""
+"""Saves pictures of puzzles and solutions as SVG, PNG or HTML files."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -16,21 +16,24 @@ from everyway.support.drafts import whole_file
 from everyway.support.errors import InputError, unknown
 from everyway.support.files import FilePath
 
-#: Each with the number of boards that a viewer still opens with ease.
+#: The formats, each with the number of boards that a viewer still opens with ease.
 FORMATS = {"svg": 1000, "png": 200, "html": 100_000}
-_BOARDS_A_STRIP, _BOARDS_A_PLAY = 20, 50  # about, where a sheet shows each move; and of a game
+# A solution that is drawn move by move takes about this many boards.
+_BOARDS_PER_SOLUTION = 20
+# A play of a game is usually longer, and takes about this many.
+_BOARDS_PER_PLAY = 50
 
 
 def cap(puzzle: Puzzle, format: str) -> int:
     """How many solutions are drawn, unless the user sets a limit."""
-    if puzzle.is_game:  # the page too holds each move of each image
-        return FORMATS[format] // _BOARDS_A_PLAY
-    strips = (puzzle.shows_each_move or puzzle.takes_apart) and format != "html"
-    return FORMATS[format] // (_BOARDS_A_STRIP if strips else 1)
+    if puzzle.is_game:  # even the web page stores every move of every image
+        return FORMATS[format] // _BOARDS_PER_PLAY
+    draws_each_move = (puzzle.shows_each_move or puzzle.takes_apart) and format != "html"
+    return FORMATS[format] // (_BOARDS_PER_SOLUTION if draws_each_move else 1)
 
 
 def require(format: str) -> None:
-    """Fails now, rather than after a search, if the format cannot be written."""
+    """Raises InputError if the format needs a missing package. Call it before a long search."""
     if format == "png":
         try:
             import font_roboto  # noqa: F401
@@ -57,27 +60,36 @@ def puzzle_file(puzzle: Puzzle, format: str) -> bytes:
 
 
 class PictureFile:
-    """Collects the solutions for one file."""
+    """A picture file in the making: it collects solutions, and then draws them."""
 
     def __init__(self, puzzle: Puzzle, format: str, solutions: Iterable[Solution] = ()) -> None:
-        self._puzzle, self._format, self.count = puzzle, format, 0
+        self._puzzle = puzzle
+        self._format = format
+        self.count = 0
         self._solutions: list[Solution] = []
         self._gallery = Gallery(puzzle) if format == "html" else None
         for solution in solutions:
             self.add(solution)
 
     def add(self, solution: Solution) -> None:
-        (self._gallery.add if self._gallery else self._solutions.append)(solution)
+        if self._gallery:
+            self._gallery.add(solution)
+        else:
+            self._solutions.append(solution)
         self.count += 1
 
     def render(self, result: Result | None, total: int) -> bytes:
         """The file's content. `total` solutions were found, whether drawn or not."""
-        cut = f"Only the first {self.count} are drawn" if self.count < total else ""
-        subtitle = ". ".join(filter(None, [result.caption() if result else "", cut]))
+        caption = result.caption() if result else ""
+        sentences = [caption] if caption else []
+        if self.count < total:
+            sentences.append(f"Only the first {self.count} are drawn")
+        subtitle = ". ".join(sentences)
         if self._gallery:
             counted = result.all if result and result.complete else None
             return self._gallery.html(subtitle, total=counted).encode()
-        board, plays = self._puzzle.board(), [solution.play() for solution in self._solutions]
+        board = self._puzzle.board()
+        plays = [solution.play() for solution in self._solutions]
         return encode(solutions_sheet(self._puzzle.heading, subtitle, board, plays), self._format)
 
 
@@ -95,7 +107,8 @@ def save(what: Puzzle | Model | Game | Solution | Iterable[Solution], path: File
             pictures = PictureFile(what.puzzle, format, islice(what, cap(what.puzzle, format)))
             total = pictures.count + sum(1 for _ in what)
             file.write(pictures.render(what.result, total))
-        elif drawn := [what] if isinstance(what, Solution) else list(what):
-            file.write(PictureFile(drawn[0].puzzle, format, drawn).render(None, len(drawn)))
         else:
-            raise InputError(f"{path}: there is no solution to draw")
+            drawn = [what] if isinstance(what, Solution) else list(what)
+            if not drawn:
+                raise InputError(f"{path}: there is no solution to draw")
+            file.write(PictureFile(drawn[0].puzzle, format, drawn).render(None, len(drawn)))

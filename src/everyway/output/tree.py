@@ -1,11 +1,14 @@
-"""Draws a search tree from left to right. The last level stands in rows, which keeps it compact."""
+"""Draws a search tree from left to right. Leaves are set in rows, to keep the picture compact."""
 
 from everyway.pictures.sheet import LETTER, MARGIN, Figure, Sheet
 from everyway.pictures.stamps import element
 from everyway.questions.tree import Node, Tree
 from everyway.support.text import width
 
-_ROW = 12  # leaves; more would make the sheet too wide to read
+_LEAVES_PER_ROW = 12  # more would make the sheet too wide to read
+_DEAD_END_INK = "#b3261e"
+_PALE_INK = "#77777f"
+_SOLVABLE_INK = "#00694c"
 
 
 def tree_sheet(tree: Tree) -> str:
@@ -16,48 +19,54 @@ def tree_sheet(tree: Tree) -> str:
     remark += " The tree is cut at its cap on nodes." if tree.cut else ""
     sheet = Sheet(f"{puzzle.heading}: the search tree", remark)
     steps = {id(n): puzzle.steps(n.moves, rules.facts(n.state)) for n in tree.root.walk()}
-    scenes = {key: puzzle.board().then(*own) for key, own in steps.items()}
+    scenes = {key: puzzle.board().then(*path) for key, path in steps.items()}
     painter = sheet.painter(scenes.values())
     scale = min(1, 90 / min(painter.width, 2 * painter.height), 260 / painter.width)
-    wide: float = max(painter.width * scale, 64)
-    tall: float = painter.height * scale
+    node_width: float = max(painter.width * scale, 64)
+    node_height: float = painter.height * scale
 
     def line(path: str) -> None:
         element(sheet.root, "path", d=path, fill="none", stroke="#8a8a93")
 
-    def board(node: Node, x: float, y: float) -> None:
-        own = steps[id(node)]
-        marked = own[-1].marked if own and (puzzle.shows_each_move or painter.is_solid) else ()
+    def draw_node(node: Node, x: float, y: float) -> None:
+        path = steps[id(node)]
+        marked = path[-1].marked if path and (puzzle.shows_each_move or painter.is_solid) else ()
         sheet.draw(Figure(painter, scenes[id(node)], marked=marked), x, y, scale)
-        barren = node.complete and not node.solutions
-        if barren:
-            veil = {"width": wide, "height": tall, "fill": "#fff", "opacity": 0.55}
+        has_no_solution = node.complete and not node.solutions
+        if has_no_solution:
+            veil = {"width": node_width, "height": node_height, "fill": "#fff", "opacity": 0.55}
             element(sheet.root, "rect", None, x=x, y=y, **veil)
-        move = (own[-1].caption or str(node.moves[-1])) if node.moves else "start"
-        sheet.label(move, x + 12, y - 3, min(8.5, wide / (0.6 * width(move) + 2)))
-        ink = "#b3261e" if node.verdict == "dead end" else "#77777f" if barren else "#00694c"
-        size = min(9, wide / LETTER / len(node.verdict))
-        sheet.label(node.verdict, x + 1, y + tall + 9, size, fill=ink)
+        move = (path[-1].caption or str(node.moves[-1])) if node.moves else "start"
+        sheet.label(move, x + 12, y - 3, min(8.5, node_width / (0.6 * width(move) + 2)))
+        if node.verdict == "dead end":
+            ink = _DEAD_END_INK
+        else:
+            ink = _PALE_INK if has_no_solution else _SOLVABLE_INK
+        size = min(9, node_width / LETTER / len(node.verdict))
+        sheet.label(node.verdict, x + 1, y + node_height + 9, size, fill=ink)
         if node.children and (hidden := node.branches - len(node.children)):
-            sheet.label(f"+{hidden} moves not drawn", x + 1, y + tall + 18, 7, fill="#77777f")
-        sheet.right = max(sheet.right, x + wide + MARGIN)
+            sheet.label(
+                f"+{hidden} moves not drawn", x + 1, y + node_height + 18, 7, fill=_PALE_INK
+            )
+        sheet.right = max(sheet.right, x + node_width + MARGIN)
 
-    def subtree(node: Node, x: float, y: float) -> float:
-        """Returns where the next row starts."""
-        board(node, x, y)
-        trunk, size = x + wide + 10, _ROW if not any(c.children for c in node.children) else 1
+    def draw_subtree(node: Node, x: float, y: float) -> float:
+        """Draws the node and its descendants, and returns the y at which the next row starts."""
+        draw_node(node, x, y)
         if not node.children:
-            return y + tall + 40
-        line(f"M{x + painter.width * scale},{y + tall / 2}H{trunk}V{y - 16}")
+            return y + node_height + 40
+        trunk = x + node_width + 10
+        per_row = 1 if any(child.children for child in node.children) else _LEAVES_PER_ROW
+        line(f"M{x + painter.width * scale},{y + node_height / 2}H{trunk}V{y - 16}")
         top = y
-        for start in range(0, len(node.children), size):
+        for start in range(0, len(node.children), per_row):
             below = y
-            for column, child in enumerate(node.children[start : start + size]):
-                left = trunk + 8 + column * (wide + 10)
+            for column, child in enumerate(node.children[start : start + per_row]):
+                left = trunk + 8 + column * (node_width + 10)
                 line(f"M{trunk},{top - 16}V{y - 16}H{left + 7}V{y + 1}")
-                below = subtree(child, left, y)
+                below = draw_subtree(child, left, y)
             y = below
         return y
 
-    sheet.top = subtree(tree.root, MARGIN, sheet.top + 26) - 24
+    sheet.top = draw_subtree(tree.root, MARGIN, sheet.top + 26) - 24
     return sheet.svg()

@@ -1,4 +1,9 @@
-"""What the writer and the checker of a certificate agree on."""
+"""The files of a certificate, and the formula that its proof refutes.
+
+A certificate is a folder with a puzzle, a list of its solutions, a CNF formula which says that the
+puzzle has a further solution, and a DRAT proof that this formula is unsatisfiable. The writer and
+the checker both use this module, so that they build the same formula.
+"""
 
 from collections.abc import Iterable
 from hashlib import file_digest
@@ -11,8 +16,10 @@ from everyway.modelling.numbering import Key
 
 VERSION = 1
 
-MANIFEST, SOLUTIONS = "manifest.json", "solutions.jsonl"
-FORMULA, PROOF = "formula.cnf", "proof.drat"
+MANIFEST = "manifest.json"
+SOLUTIONS = "solutions.jsonl"
+FORMULA = "formula.cnf"
+PROOF = "proof.drat"
 SUFFIXES = (".toml", ".xmpuzzle", ".dlx", ".cnf", ".py")
 FILES = (MANIFEST, SOLUTIONS, FORMULA, PROOF, *("puzzle" + suffix for suffix in SUFFIXES))
 
@@ -20,21 +27,23 @@ FILES = (MANIFEST, SOLUTIONS, FORMULA, PROOF, *("puzzle" + suffix for suffix in 
 def formula(
     model: Model, solutions: Iterable[Key], optimum: int | None = None
 ) -> tuple[int, list[Clause]]:
-    """Says that the model has a solution besides these, or a better one than the optimum.
+    """Returns the number of variables and the clauses of the formula to refute.
 
-    Nothing is pruned, and no symmetry used.
+    The formula is satisfiable if the model has a solution besides those given, or one that is
+    better than the optimum. It uses no pruning and no symmetry.
     """
-    unless = []
+    is_better = []
     if objective := model.objective:
         cost = None if optimum is None else objective.cost_of(optimum)
         model = model.with_cost(None, cost)
         if cost is not None:
-            # With other helpers a listed solution might be better, and must then not be blocked.
+            # A listed solution might beat the optimum with other values of the helper variables.
+            # The clause that blocks it must not exclude that case.
             better = model.literal_for_linear(objective.cost, None, cost - 1)
-            unless = [] if better == FALSE else [better]
+            is_better = [] if better == FALSE else [better]
     variables, clauses = encode(model)
     blocker = Blocker(model.constraints, model.shown)
-    return variables, clauses + [blocker.clause(key) + unless for key in solutions]
+    return variables, clauses + [blocker.clause(key) + is_better for key in solutions]
 
 
 def digest(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""Writes a certificate. It appears whole or not at all."""
+"""Writes a certificate. Its folder appears complete or not at all."""
 
 import json
 import subprocess
@@ -28,8 +28,12 @@ from everyway.support.processes import child
 from everyway.support.text import json_text
 from everyway.symmetry.group import Group
 
-_SATISFIABLE, _UNSATISFIABLE = 10, 20  # the exit codes of a SAT solver
-_POLL = 0.05  # seconds between two checks of the deadline and of the proof's size
+# The customary exit codes of a SAT solver.
+_SATISFIABLE = 10
+_UNSATISFIABLE = 20
+# How often the deadline and the size of the proof are checked. The proof can outgrow its limit by
+# what the prover writes in this time.
+_POLL_SECONDS = 0.05
 
 
 def certify(
@@ -39,12 +43,16 @@ def certify(
     proof_limit: float = limits.PROOF_MB,
     **options: Any,
 ) -> Result:
-    """`proof_limit` is in megabytes. The directory must be new or empty."""
+    """Lists all solutions, proves that none is missing, and writes both to the directory.
+
+    The directory must be new or empty. `proof_limit` is the largest proof allowed, in megabytes.
+    """
     inquiry = Inquiry(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
     inquiry.refuse_taking_apart("a certificate")
-    puzzle, started = inquiry.puzzle, monotonic()
+    puzzle = inquiry.puzzle
+    started = monotonic()
     if puzzle.origin is None:
-        format = next(filter(puzzle.to_file, ["toml", "py"]), "toml")
+        format = "toml" if puzzle.to_file("toml") else "py"
         if not (text := puzzle.to_file(format)):
             raise InputError("a certificate holds its puzzle's file, so load the model from one")
         # The checker will read this text, so the proof is made from it too.
@@ -62,7 +70,7 @@ def certify(
 
 
 def _bounded(game: GamePuzzle, inquiry: Inquiry) -> GamePuzzle:
-    """The game with a horizon that a checker can accept without a search."""
+    """Returns the game with a bound on its moves that a checker can accept without searching."""
     if game.shortest:
         inquiry.fix_horizon()
     optimum = inquiry.puzzle.optimum
@@ -104,13 +112,17 @@ def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) ->
 
 
 def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], list[Key]]:
-    """The lines of the list, and every member of their orbits, in an order that no solver sways."""
+    """Returns the result, the lines of the list of solutions, and every member of their orbits.
+
+    The lines are sorted, so that they do not depend on the order in which a solver finds solutions.
+    """
     decoder = Decoder(puzzle, inquiry.options.encoding, inquiry.deadline)
     if decoder.is_past_limit:
         raise puzzle.refusal(f"a certificate proves all three counts, and {PAST_LIMIT}")
     if puzzle.moves_are_facts and not isinstance(decoder.group, Group):
         raise _too_large(puzzle, "the symmetries that a checker can list")
-    search, literals = inquiry.search(puzzle, decoder), 0
+    search = inquiry.search(puzzle, decoder)
+    literals = 0
     found: list[tuple[list[Key], str]] = []
     for solution in inquiry.every(search):
         literals += solution.orbit * (len(solution.facts) + 1)
@@ -119,9 +131,10 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
             raise _too_large(puzzle, f"the limits of {limit}")
         orbit = decoder.group.members(decoder.numbering.key_of(solution.facts))
         fields = solution.to_dict()
-        if not puzzle.moves_are_facts:  # the checker runs no solver, so it needs the helpers too
-            helpers = puzzle.model(inquiry.options.encoding).has_helpers
-            witnesses = [decoder.witness(key) if helpers else key for key in orbit]
+        if not puzzle.moves_are_facts:
+            # The checker runs no solver, so it needs a witness: the values of all variables.
+            has_helpers = puzzle.model(inquiry.options.encoding).has_helpers
+            witnesses = [decoder.witness(key) if has_helpers else key for key in orbit]
             fields = solution._replace(moves=decoder.moves(witnesses[0])).to_dict()
             fields["witnesses"] = witnesses
         found.append((orbit, json_text(fields) + "\n"))
@@ -130,14 +143,16 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
 
 
 def _refute(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) -> None:
-    """Has the prover write the proof that the formula has no solution, within the limits."""
-    proof, seconds = draft / PROOF, int(min(inquiry.deadline.remaining(), 10**8)) + 2
+    """Runs the prover in a child process, and stops it at the deadline or the limit on size."""
+    proof = draft / PROOF
+    # The prover's alarm is only a fallback, so it is set a little later than the deadline.
+    seconds = int(min(inquiry.deadline.remaining(), 10**8)) + 2
     proof.touch()
     with child("everyway.proof.prover", draft / FORMULA, proof, str(seconds), quiet=True) as prover:
         while prover.returncode is None:
             inquiry.deadline.check()
             with suppress(subprocess.TimeoutExpired):
-                prover.wait(_POLL)
+                prover.wait(_POLL_SECONDS)
             if proof.stat().st_size > proof_bytes:
                 raise _too_large(puzzle, f"the limit of {proof_bytes / 10**6:g} MB of proof")
     if prover.returncode == _SATISFIABLE:

@@ -1,10 +1,9 @@
-"""Checks a certificate. It runs no solver, and believes nothing in it but the puzzle."""
+"""Checks a certificate. It runs no solver, and trusts no file in it except the puzzle."""
 
 import json
 import os
 from collections.abc import Iterator
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -14,6 +13,7 @@ from everyway.formats import dimacs
 from everyway.formats.loading import locate, restore, suffix_of
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling import cnf
+from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
@@ -26,8 +26,10 @@ from everyway.support.files import FilePath, read_bytes
 from everyway.symmetry.census import Member
 
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
-_LONGEST_LINE = 100 * 10**6  # bytes; a file with no line ends must not fill the memory
-_CHUNK = 1 << 14  # bytes of proof at a time; Ctrl-C is noticed only between two
+# A line is read only up to this length, so that a file without line ends cannot fill the memory.
+_MAX_LINE_BYTES = 100 * 10**6
+# The proof is read in small chunks, because Ctrl-C is noticed only between two of them.
+_CHUNK_BYTES = 1 << 14
 
 
 def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
@@ -36,23 +38,24 @@ def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
     `model` is read in place of the certificate's own puzzle, and must give the same formula. A
     Python model needs it, because the copy in the certificate is never run.
     """
-    folder, started = Path(directory), monotonic()
+    folder = Path(directory)
+    started = monotonic()
     if not os.path.isdir(folder):
         raise InputError(f"{directory}: there is no such folder")
     try:
-        import_module("everyway.proof._checker")
+        import everyway.proof._checker  # noqa: F401
     except ImportError:
         raise InputError(
             "the proof checker is not built; install a C++ compiler, then everyway again"
         ) from None
     manifest = _manifest(folder)
-    puzzle, is_own = _puzzle(folder, manifest, model)
+    puzzle, is_original = _puzzle(folder, manifest, model)
     try:
-        return _check(folder, manifest, puzzle, is_own, started)
+        return _check(folder, manifest, puzzle, is_original, started)
     except CheckFailed as error:
-        if is_own and _changed_file(folder, manifest):
+        if is_original and _changed_file(folder, manifest):
             raise
-        if is_own:
+        if is_original:
             advice = "if an earlier everyway read the puzzle otherwise, correct a copy for --model"
             raise CheckFailed(f"{error}; {advice}") from None
         fault = f"{model} is not the same as the certificate's puzzle, and the proof is not for it"
@@ -60,19 +63,20 @@ def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
 
 
 def _check(
-    folder: Path, manifest: dict[str, Any], puzzle: Puzzle, is_own: bool, started: float
+    folder: Path, manifest: dict[str, Any], puzzle: Puzzle, is_original: bool, started: float
 ) -> Result:
-    """Holds the list, the formula and the proof against the puzzle."""
+    """Checks the list of solutions, the formula and the proof against the puzzle."""
     from everyway.proof._checker import refute
 
     encoding = manifest["encoding"]
     if encoding not in puzzle.encodings:
         raise _rejected(folder / MANIFEST, f"the puzzle has no encoding {brief(encoding)}")
-    model_as_written, optimum = puzzle.model(encoding), manifest.get("optimum")
+    model_as_written = puzzle.model(encoding)
+    optimum = manifest.get("optimum")
     if manifest["encoding_version"] != cnf.version(model_as_written):
         raise _rejected(folder / MANIFEST, "its encoding_version is not that of this puzzle")
     searched = _at_optimum(folder, puzzle, encoding, manifest)
-    counts, members = _solutions(_file(folder, SOLUTIONS), searched, encoding, is_own)
+    counts, members = _solutions(_file(folder, SOLUTIONS), searched, encoding, is_original)
     for name, count in counts.items():
         if manifest[name] != count:
             why = f"it claims {brief(manifest[name])} for {name!r}, and the list has {count}"
@@ -85,10 +89,10 @@ def _check(
                 raise _rejected(folder / FORMULA, why)
     with _file(folder, PROOF).open("rb") as file:
         try:
-            refute(variables, clauses, iter(partial(file.read, _CHUNK), b""))
+            refute(variables, clauses, iter(partial(file.read, _CHUNK_BYTES), b""))
         except ValueError as error:
             raise _rejected(folder / PROOF, f"the proof fails: {error}") from None
-    # The counts are proved by now. This only notices changes that happen to be harmless.
+    # The counts are proved at this point. The digests only reveal changes that did no harm.
     if changed := _changed_file(folder, manifest):
         raise _rejected(folder / changed, "it was changed after the certificate was made")
     seconds = monotonic() - started
@@ -105,8 +109,10 @@ def _check(
 
 def _changed_file(folder: Path, manifest: dict[str, Any]) -> str | None:
     """The name of the first file that does not have the digest which the manifest gives."""
-    names, digests = (manifest["puzzle"], SOLUTIONS, FORMULA, PROOF), manifest["sha256"]
-    return next((n for n in names if digests.get(n) != certificate.digest(_file(folder, n))), None)
+    for name in (manifest["puzzle"], SOLUTIONS, FORMULA, PROOF):
+        if manifest["sha256"].get(name) != certificate.digest(_file(folder, name)):
+            return name
+    return None
 
 
 def _rejected(path: Path, why: object) -> CheckFailed:
@@ -121,20 +127,20 @@ def _file(folder: Path, name: str) -> Path:
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    """The manifest, once its versions and the types of its keys are known to be right."""
-    kinds: dict[str, type] = {"version": int, "encoding_version": int, **dict.fromkeys(COUNTS, int)}
-    kinds |= {"encoding": str, "name": str, "puzzle": str, "parameters": dict, "sha256": dict}
+    """Reads the manifest, and checks its versions and the types of its values."""
+    types: dict[str, type] = {"version": int, "encoding_version": int, **dict.fromkeys(COUNTS, int)}
+    types |= {"encoding": str, "name": str, "puzzle": str, "parameters": dict, "sha256": dict}
     try:
         manifest = dict(json.loads(read_bytes(_file(folder, MANIFEST))))
     except _MALFORMED:
         raise _rejected(folder / MANIFEST, "it is not a JSON object") from None
-    for key, known in (("version", [certificate.VERSION]), ("encoding_version", cnf.VERSIONS)):
-        if manifest.get(key) not in known:
-            listed = " and ".join(map(str, known))
+    for key, versions in (("version", [certificate.VERSION]), ("encoding_version", cnf.VERSIONS)):
+        if manifest.get(key) not in versions:
+            listed = " and ".join(map(str, versions))
             why = f"its {key} is {brief(manifest.get(key))}, and this everyway knows only {listed}"
             raise _rejected(folder / MANIFEST, why)
-    for key, kind in kinds.items():
-        if type(manifest.get(key)) is not kind:
+    for key, expected in types.items():
+        if type(manifest.get(key)) is not expected:
             raise _rejected(folder / MANIFEST, f"{key!r} is missing or malformed")
     if manifest["puzzle"] not in ["puzzle" + suffix for suffix in certificate.SUFFIXES]:
         raise _rejected(folder / MANIFEST, f"{brief(manifest['puzzle'])} is no name for the puzzle")
@@ -142,9 +148,9 @@ def _manifest(folder: Path) -> dict[str, Any]:
 
 
 def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> tuple[Puzzle, bool]:
-    """The puzzle to check against, and whether its file is the same as the certificate's own.
+    """Returns the puzzle to check against, and whether its file equals the one in the certificate.
 
-    Python code is run only from the user's `model`.
+    Python code is run only if the user names it as `model`.
     """
     path = _file(folder, manifest["puzzle"])
     if path.suffix == ".py" and model is None:
@@ -152,26 +158,30 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> t
             f"{folder}: its puzzle is Python code, which is run only if you name it; read "
             f"{path} and, if you trust it, add --model {path}"
         )
-    source, parameters = path if model is None else locate(model), manifest["parameters"]
+    source = path if model is None else locate(model)
     with place(source):
         data = read_bytes(source)
-    is_own = path.stat().st_size == len(data) and path.read_bytes() == data
-    origin = Origin(path.suffix if is_own else suffix_of(source), data, parameters)
+    is_original = path.stat().st_size == len(data) and path.read_bytes() == data
+    origin = Origin(path.suffix if is_original else suffix_of(source), data, manifest["parameters"])
     try:
-        puzzle = restore(origin, source) if is_own else _corrected(origin, source)
+        puzzle = restore(origin, source) if is_original else _corrected(origin, source)
         if isinstance(puzzle, GamePuzzle):  # its model has room for the plays that are claimed
             optimum = manifest.get("optimum")
             puzzle = puzzle.bounded(optimum if type(optimum) is int and optimum >= 0 else None)
         puzzle.shown()
     except InputError as error:
-        advice = "; correct a copy of it, and name that with --model" if is_own else ""
-        raise _rejected(path if is_own else source, f"{error}{advice}") from None
+        advice = "; correct a copy of it, and name that with --model" if is_original else ""
+        raise _rejected(path if is_original else source, f"{error}{advice}") from None
     puzzle.name = manifest["name"]
-    return puzzle, is_own
+    return puzzle, is_original
 
 
 def _corrected(origin: Origin, source: Path) -> Puzzle:
-    """The puzzle of a corrected file, which may now say itself what a parameter said before."""
+    """Reads a file that the user corrected.
+
+    The file may contain a value that was a parameter of the original. If it refuses the stored
+    parameters, it is therefore read without them.
+    """
     try:
         return restore(origin, source)
     except InputError:
@@ -179,8 +189,9 @@ def _corrected(origin: Origin, source: Path) -> Puzzle:
 
 
 def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str, Any]) -> Puzzle:
-    """The puzzle whose solutions must reach the optimum that is claimed, if it has an objective."""
-    objective, optimum = puzzle.model(encoding).objective, manifest.get("optimum")
+    """Checks the form of the claimed optimum, and returns the puzzle restricted to it."""
+    objective = puzzle.model(encoding).objective
+    optimum = manifest.get("optimum")
     # The count is compared with the list later, so an optimum has a solution that reaches it.
     if objective and manifest["all"]:
         if type(optimum) is not int or objective.value(objective.cost_of(optimum)) != optimum:
@@ -194,12 +205,12 @@ def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str,
 
 
 def _solutions(
-    path: Path, puzzle: Puzzle, encoding: str, is_own: bool
+    path: Path, puzzle: Puzzle, encoding: str, is_original: bool
 ) -> tuple[dict[str, Any], list[Key]]:
-    """The counts that the list gives, and every member of its orbits.
+    """Checks the list of solutions, and returns its three counts and every member of its orbits.
 
-    The list must also describe each solution rightly, unless the puzzle is a corrected one, in
-    which things may have other names.
+    Each line must also describe its solution correctly. That is not required for a corrected
+    puzzle, in which things may have other names.
     """
     decoder = Decoder(puzzle, encoding, Deadline())
     if decoder.is_past_limit:
@@ -209,9 +220,11 @@ def _solutions(
     for number, line in enumerate(_lines(path), 1):
         try:
             fields = json.loads(line)
-            replay = _replay_moves if puzzle.moves_are_facts else _replay_witnesses
-            solution, orbit = replay(puzzle, encoding, decoder, fields)
-            _compare(fields, solution, is_own)
+            if puzzle.moves_are_facts:
+                solution, orbit = _replay_moves(puzzle, decoder, fields)
+            else:
+                solution, orbit = _replay_witnesses(puzzle.model(encoding), decoder, fields)
+            _compare(fields, solution, is_original)
         except (CheckFailed, InputError) as error:
             raise _rejected(path, f"line {number}: {error}") from None
         except _MALFORMED:
@@ -226,14 +239,14 @@ def _solutions(
 def _lines(path: Path) -> Iterator[bytes]:
     """The lines of the list, up to the limits on their number and length."""
     with path.open("rb") as file:
-        for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), b"")):
+        for number, line in enumerate(iter(partial(file.readline, _MAX_LINE_BYTES), b"")):
             if number == limits.CERTIFIED:
                 raise _rejected(path, f"it has more than {limits.CERTIFIED:,} lines")
             yield line
 
 
 def _replay_moves(
-    puzzle: Puzzle, encoding: str, decoder: Decoder, fields: dict[str, Any]
+    puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]
 ) -> tuple[Solution, list[Key]]:
     """Replays the solution and each of its images, so that no symmetry is taken on trust."""
     moves = puzzle.read_moves(fields)
@@ -246,20 +259,20 @@ def _replay_moves(
 
 
 def _replay_witnesses(
-    puzzle: Puzzle, encoding: str, decoder: Decoder, fields: dict[str, Any]
+    model: Model, decoder: Decoder, fields: dict[str, Any]
 ) -> tuple[Solution, list[Key]]:
-    """Checks the witness of each image against the model, and gives a solution and its orbit."""
-    model, witnesses = (
-        puzzle.model(encoding),
-        [tuple(witness) for witness in fields.pop("witnesses")],
-    )
+    """Checks each image's witness against the model, and returns the solution and its orbit.
+
+    A witness lists all the true variables of a solution, including the helper variables.
+    """
+    witnesses = [tuple(witness) for witness in fields.pop("witnesses")]
     for witness in witnesses:
         if not all(type(v) is int and 1 <= v <= model.variables for v in witness):
             raise ValueError
         if witness != tuple(sorted(set(witness))) or not model.accepts(witness):
             raise CheckFailed("it breaks a constraint of the model")
     keys = [decoder.numbering.key(witness) for witness in witnesses]
-    # The size comes first, since a false claim might otherwise take all the memory.
+    # The sizes are compared first, because listing a huge orbit could take all the memory.
     size = sum(size for _, size in decoder.group.halves(keys[0]))
     if len(keys) != size or keys != decoder.group.members(keys[0]):
         raise CheckFailed("its witnesses are not those of its orbit")
@@ -268,11 +281,11 @@ def _replay_witnesses(
     return solutions[0], keys
 
 
-def _compare(fields: dict[str, Any], solution: Solution, is_own: bool) -> None:
+def _compare(fields: dict[str, Any], solution: Solution, is_original: bool) -> None:
     """Fails unless the listed fields are those that the solution has."""
     actual = solution.to_dict()
     if "buildable" not in fields:  # lists of version 1 need not say it
         actual.pop("buildable", None)
-    keys = {**actual, **fields} if is_own else ["orbit"]
+    keys = {**actual, **fields} if is_original else ["orbit"]
     if wrong := [key for key in keys if fields.get(key) != actual.get(key)]:
         raise CheckFailed(f"its {brief(wrong[0])} does not match its moves")

@@ -1,7 +1,8 @@
-"""A process that refutes a CNF in one fresh solve: proofs of a resumed CaDiCaL do not check.
+"""A child process that solves a CNF formula with CaDiCaL, and writes a DRAT proof.
 
-Arguments: the CNF, the proof to write, and seconds after which to die even if nobody is watching.
-It exits as SAT solvers do, with 10 for satisfiable and 20 for unsatisfiable.
+It calls a fresh solver once, because the proofs of a solver that was resumed do not check. Its
+arguments are the path of the formula, the path of the proof, and the seconds after which it ends
+itself. Like any SAT solver, it exits with 10 for satisfiable and 20 for unsatisfiable.
 """
 
 import ctypes
@@ -12,7 +13,7 @@ import sys
 import pysolvers
 from pysat.solvers import Cadical195
 
-_ON_PARENT_DEATH = 1  # PR_SET_PDEATHSIG
+_PR_SET_PDEATHSIG = 1  # the option of Linux's prctl that sends a signal when the parent dies
 
 
 def main(formula: str, proof: str, seconds: str) -> int:
@@ -20,12 +21,12 @@ def main(formula: str, proof: str, seconds: str) -> int:
     if hasattr(signal, "alarm"):
         signal.alarm(int(seconds))
     if sys.platform == "linux":  # the solver holds the GIL, so no thread could watch the parent
-        ctypes.CDLL(None).prctl(_ON_PARENT_DEATH, signal.SIGKILL)
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     solver = Cadical195()
     with open(formula) as lines, open(proof, "w+b") as file:
         # with_proof=True would hide the file, whose size must be watched, and then decode it all.
         trace = pysolvers.cadical195_tracepr(solver.cadical, file)
-        next(lines)
+        next(lines)  # the header
         for line in lines:
             solver.add_clause([int(word) for word in line.split()[:-1]])
         satisfiable = solver.solve()

@@ -9,7 +9,10 @@ from everyway.solids.slides import Slide, final_parts, level
 
 
 class Assembly(tuple[Any, ...]):
-    """Placements. It is a tuple of them, since it stands wherever a solution's moves do."""
+    """The placed pieces of a solution, with the slides that take them apart.
+
+    It is a tuple of the placements, so that it can be used wherever a solution's moves are.
+    """
 
     slides: tuple[Slide, ...]
 
@@ -21,11 +24,11 @@ class Assembly(tuple[Any, ...]):
 
     @classmethod
     def in_order(cls, pieces: Sequence[Any], slides: Sequence[Slide]) -> Self:
-        """With the pieces in the order of building: the first to come out is the last."""
+        """Makes an assembly whose pieces are in building order: the first to come out is last."""
         order = [piece for part in final_parts(len(pieces), slides) for piece in part]
         position = {old: new for new, old in enumerate(order)}.__getitem__
         renumbered = (
-            Slide(tuple(sorted(map(position, own))), by, leaves) for own, by, leaves in slides
+            Slide(tuple(sorted(map(position, moved))), by, leaves) for moved, by, leaves in slides
         )
         return cls.of(map(pieces.__getitem__, order), renumbered)
 
@@ -37,7 +40,7 @@ class Assembly(tuple[Any, ...]):
         """The image under a motion, given the image of each piece."""
         ways = motion.apply([slide.by for slide in self.slides]) if self.slides else []
         both = zip(self.slides, ways, strict=True)
-        return self.of(pieces, (Slide(own, by, leaves) for (own, _, leaves), by in both))
+        return self.of(pieces, (Slide(moved, by, leaves) for (moved, _, leaves), by in both))
 
     def json_fields(self) -> dict[str, Any]:
         slides = [

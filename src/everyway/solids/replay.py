@@ -1,6 +1,7 @@
-"""Plays slides cube by cube, with no code of the search that finds them.
+"""Checks the slides that take an assembly apart, by playing them cube by cube.
 
-Only `fit_groups`, which says what a group allows to stay together, serves both.
+It is independent of the search that finds the slides. They share only `fit_groups`, which says
+which pieces may stay together.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -11,7 +12,9 @@ from everyway.grids.grid import Cell, bounds
 from everyway.solids.slides import Group, Slide, fit_groups
 from everyway.support.errors import CheckFailed, IllegalMove
 
-_FAR = 1_000_003  # further than any piece gets; and odd, so that sets spread the cells well
+# The base in which a cell's coordinates are packed into one number. It is further than any piece
+# moves, and odd so that the numbers spread well in a hash table.
+_BASE = 1_000_003
 
 
 def check(
@@ -30,33 +33,39 @@ def check(
 def replay(
     pieces: Sequence[Collection[Cell]], slides: Iterable[tuple[Sequence[int], Cell, bool]]
 ) -> list[set[int]]:
-    """The parts that are left. Raises IllegalMove at the first slide that cannot be made."""
-    lying = [[_number(*cell) for cell in piece] for piece in pieces]
-    parts = [(set(range(len(pieces))), set[int]().union(*lying))]  # each with the cells it takes up
+    """Plays the slides, and returns the sets of pieces that are still together at the end.
+
+    Raises IllegalMove at the first slide that cannot be made.
+    """
+    cells_of = [[_number(*cell) for cell in piece] for piece in pieces]
+    parts = [
+        (set(range(len(pieces))), set[int]().union(*cells_of))
+    ]  # each with the cells it takes up
     low, high = bounds([cell for piece in pieces for cell in piece] or [(0, 0, 0)])
     spans = [b - a for a, b in zip(low, high, strict=True)]  # no two cubes lie further apart
     for number, (listed, by, leaves) in enumerate(slides, 1):
         moved = set(listed)
-        part, taken = next((own for own in parts if own[0] > moved), (set(), set()))
+        part, taken = next((entry for entry in parts if entry[0] > moved), (set(), set()))
         if not (moved and part) or len(by) != 3 or by.count(0) != 2:
             raise IllegalMove(f"slide {number} does not move some of one part along one axis")
-        axis, going = by.index(sum(by)), [cell for piece in moved for cell in lying[piece]]
+        axis = by.index(sum(by))
+        moving_cells = [cell for piece in moved for cell in cells_of[piece]]
         step = _number(*by) // abs(by[axis])
-        taken.difference_update(going)
+        taken.difference_update(moving_cells)
         for distance in range(1, (spans[axis] if leaves else abs(by[axis])) + 1):
-            if not taken.isdisjoint(map(add, going, repeat(distance * step))):
+            if not taken.isdisjoint(map(add, moving_cells, repeat(distance * step))):
                 raise IllegalMove(f"slide {number} hits a piece at a distance of {distance}")
         if leaves:
             part -= moved
-            parts.append((moved, set(going)))
+            parts.append((moved, set(moving_cells)))
             continue
         spans[axis] += abs(by[axis])
         for piece in moved:
-            lying[piece] = [*map(add, lying[piece], repeat(_number(*by)))]
-            taken.update(lying[piece])
+            cells_of[piece] = [*map(add, cells_of[piece], repeat(_number(*by)))]
+            taken.update(cells_of[piece])
     return [part for part, _ in parts]
 
 
 def _number(layer: int, row: int, column: int) -> int:
     """A cell as one number, so that a shift is an addition."""
-    return (layer * _FAR + row) * _FAR + column
+    return (layer * _BASE + row) * _BASE + column

@@ -1,4 +1,4 @@
-"""Tells the assemblies that come apart from those that do not. It is all that a worker needs."""
+"""Decides which assemblies come apart, by calling the compiled disassembler."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 def require(
     board: Iterable[Cell], shapes: Iterable[Shape], most_pieces: int, groups: Sequence[Group]
 ) -> None:
-    """Refuses a puzzle that is too large to be taken apart, or an install that cannot."""
-    longest_side, longest_piece = max(box_size(board)), max(max(box_size(own)) for own in shapes)
+    """Raises InputError if the puzzle is too large to take apart, or the search is not built."""
+    longest_side = max(box_size(board))
+    longest_piece = max(max(box_size(shape)) for shape in shapes)
     limits.require(longest_side, limits.BOARD_APART, "cubes along the board to take it apart")
     limits.require(longest_piece, limits.PIECE_APART, "cubes along a piece to slide it")
     limits.require(most_pieces, limits.PIECES_APART, "pieces in an assembly to take it apart")
@@ -34,9 +35,11 @@ def require(
 
 
 class Sieve:
-    """Variable n is place n, counted from 1: the numbers of its cells, and the name of its piece.
+    """The test of whether an assembly of one puzzle comes apart.
 
-    `copies` has the most copies of each piece. Several threads may use it at once.
+    An assembly is given by its true variables. Variable n stands for `places[n - 1]`, which holds
+    the indices of a placed piece's cells and the piece's name. `copies` gives the most copies of
+    each piece. A sieve can be sent to a worker process, and several threads may use it at once.
     """
 
     def __init__(
@@ -48,12 +51,15 @@ class Sieve:
         groups: Sequence[Group],
     ) -> None:
         self._cells = translate(cells, tuple(-n for n in bounds(cells)[0]))
-        self._places, self._most_pieces, self._groups = places, most_pieces, groups
+        self._places = places
+        self._most_pieces = most_pieces
+        self._groups = groups
+        # For each piece: a bit mask of its groups, and whether it has one group for all its copies.
         self._memberships = {}
         for name, most in copies.items():
-            own = {n: group[name] for n, group in enumerate(groups) if name in group}
-            is_always = [n is None or n >= most for n in own.values()] == [True]
-            self._memberships[name] = sum(1 << number for number in own), is_always
+            allowed = {n: group[name] for n, group in enumerate(groups) if name in group}
+            is_always = len(allowed) == 1 and all(n is None or n >= most for n in allowed.values())
+            self._memberships[name] = sum(1 << number for number in allowed), is_always
         self._local = threading.local()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -68,21 +74,29 @@ class Sieve:
 
     @contextmanager
     def _disassembler(self) -> Iterator["Disassembler"]:
-        """This thread's own, so that what it has measured stays in one core's cache."""
+        """Lends this thread's disassembler. Each thread has one, to keep its data in one cache."""
         from everyway.solids._disassembler import Disassembler
 
-        own = vars(self._local).pop("disassembler", None)
-        own = own or Disassembler(self._cells, self._places, self._memberships, self._most_pieces)
-        yield own
-        self._local.disassembler = own  # after an error it is dropped, with all its memory
+        disassembler = vars(self._local).pop("disassembler", None)
+        disassembler = disassembler or Disassembler(
+            self._cells, self._places, self._memberships, self._most_pieces
+        )
+        yield disassembler
+        self._local.disassembler = disassembler  # skipped after an error, which frees its memory
 
     def plainly_locked(self, keys: Sequence[Key], seconds: float) -> list[bool]:
-        """For as many as there is time for: whether a short search shows that it is locked."""
+        """Returns for each assembly whether a short search proves that it cannot come apart.
+
+        If the time runs out, the list covers only the first assemblies.
+        """
         with self._disassembler() as disassembler:
             return disassembler.sift(keys, seconds)
 
     def slides(self, key: Key, memory: int, poll: Callable[[], None]) -> list[Slide] | None:
-        """Those that take the assembly apart, if any do. Past its bytes it raises MemoryError."""
+        """Returns the slides that take the assembly apart, or None if there are none.
+
+        Raises MemoryError if the search needs more than `memory` bytes.
+        """
         with self._disassembler() as disassembler:
             if (found := disassembler.take_apart(key, memory, poll)) is None:
                 return None

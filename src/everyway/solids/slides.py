@@ -1,4 +1,7 @@
-"""The slides that take an assembly apart, and what can be read off them."""
+"""The slides that take an assembly apart, and the parts and the level that follow from them.
+
+A *part* is a set of pieces that have not been separated. At first, all pieces form one part.
+"""
 
 import math
 from collections import Counter
@@ -9,31 +12,33 @@ from typing import NamedTuple
 from everyway.grids.grid import Cell
 from everyway.support.cancelling import check_cancelled
 
-#: Pieces that need not come apart: how many copies of each, by name. None is all of them.
+#: Pieces that need not come apart: the number of copies of each, by name. None means all copies.
 Group = Mapping[str, int | None]
 Part = tuple[int, ...]  # pieces, by their positions in a solution
 
 
 class Slide(NamedTuple):
-    """Pieces that move together along one axis."""
+    """A move in which some pieces slide together along one axis."""
 
     pieces: Part
     by: Cell  # layers, rows and columns
-    leaves: bool = False  # it goes on for ever, which splits the part that it moves in
+    leaves: bool = False  # the pieces slide all the way out, which splits their part in two
 
 
 def parts_moved_in(pieces: int, slides: Iterable[Slide]) -> Iterator[Part]:
     """For each slide, all the pieces that are still together with those that it moves."""
-    part_of = dict.fromkeys(whole := tuple(range(pieces)), whole)
+    whole = tuple(range(pieces))
+    part_of = dict.fromkeys(whole, whole)
     for slide in slides:
-        yield (part := part_of[slide.pieces[0]])
+        part = part_of[slide.pieces[0]]
+        yield part
         if slide.leaves:
             staying = tuple([piece for piece in part if piece not in slide.pieces])
             part_of |= dict.fromkeys(staying, staying) | dict.fromkeys(slide.pieces, slide.pieces)
 
 
 def final_parts(pieces: int, slides: Iterable[Slide]) -> list[Part]:
-    """What is left in the end. Of two halves, the one that stayed comes first."""
+    """Returns the parts after all the slides. Where a part split, the half that stayed is first."""
     left_in: list[list[int]] = [[] for _ in range(pieces)]
     for number, slide in enumerate(slides):
         for piece in slide.pieces if slide.leaves else ():
@@ -45,15 +50,15 @@ def final_parts(pieces: int, slides: Iterable[Slide]) -> list[Part]:
 
 
 def level(pieces: int, slides: Sequence[Slide]) -> tuple[int, ...]:
-    """The moves to each separation, as BurrTools gives them.
+    """Returns the number of moves before each separation, which BurrTools calls the level.
 
-    After the first, it leaves out each part in which every separation is a single move.
+    After the first number, it leaves out each part in which every separation takes a single move.
     """
     if all(slide.leaves for slide in slides):
         return (min(len(slides), 1),)
     moves = Counter(parts_moved_in(pieces, slides))
     hard = [set(part) for part, number in moves.items() if number > 1]
-    return tuple(n for part, n in moves.items() if any(own.issubset(part) for own in hard))
+    return tuple(n for part, n in moves.items() if any(inner.issubset(part) for inner in hard))
 
 
 def fit_groups(
@@ -67,16 +72,19 @@ def fit_groups(
     """
     needs = [Counter(part) for part in parts if len(part) > 1]
 
-    @cache  # the groups are sorted, so that it never matters which of two equal ones was taken
+    # The groups are kept sorted, so that taking either of two equal ones hits the same cache entry.
+    @cache
     def fit(done: int, left: tuple[tuple[tuple[str, float], ...], ...]) -> bool:
         poll()
-        for number, group in enumerate(left if done < len(needs) else ()):
+        if done == len(needs):
+            return True
+        for number, group in enumerate(left):
             after = {name: copies - needs[done][name] for name, copies in group}
             if needs[done].keys() <= after.keys() and min(after.values()) >= 0:
                 others = *left[:number], *left[number + 1 :]
                 if fit(done + 1, tuple(sorted([*others, tuple(after.items())]))):
                     return True
-        return done == len(needs)
+        return False
 
     copies = (sorted((name, n or math.inf) for name, n in group.items()) for group in groups)
     return not needs or fit(0, tuple(sorted(map(tuple, copies))))

@@ -1,4 +1,4 @@
-"""A depth-first walk of the rules: try a move, go on, take it back."""
+"""A depth-first search that plays a puzzle's rules directly, without its model."""
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
@@ -8,14 +8,15 @@ from everyway.modelling.rules import Move, Rules, State
 from everyway.support.cancelling import Deadline
 from everyway.support.memory import MemoryGuard
 
-Found = tuple[State, tuple[Move, ...]]
+Found = tuple[State, tuple[Move, ...]]  # a solved state, and the moves that lead to it
 
-_CHECK_EVERY = 0.005  # seconds; often, since states can fill memory fast
+# The deadline and the memory are checked this often, because states can fill the memory quickly.
+_CHECK_SECONDS = 0.005
 
 
 @dataclass(slots=True)
-class _Frame:
-    """A state on the stack."""
+class _StackEntry:
+    """A state on the current path, with the moves from it that remain to be tried."""
 
     state: State
     untried: Iterator[Move]
@@ -23,31 +24,42 @@ class _Frame:
 
 
 class Walk:
-    """It visits each state once, and counts the move orders by adding up those beneath it."""
+    """A depth-first search that visits each reachable state once.
+
+    It also counts the move orders that end in a solution. The number for a state is the sum of the
+    numbers for its successors, plus one if it is solved itself.
+    """
 
     def __init__(self, rules: Rules, start: State, memory_mb: int) -> None:
-        self._rules, self._start, self._guard = rules, start, MemoryGuard(memory_mb)
+        self._rules = rules
+        self._start = start
+        self._guard = MemoryGuard(memory_mb)
         self.states = 0
         self.orders: int | None = None  # known once the search has finished, unless it is endless
-        #: A play can go round in a circle and still end in a solution.
+        #: Whether a play can repeat a state and still end in a solution, so that there are
+        #: infinitely many move orders.
         self.is_endless = False
-        #: The orders from each state; None while it is on the stack.
+        #: The number of move orders from each state, or None while the state is on the stack.
         self.visited: dict[State, int | None] = {}
 
     def solved_states(self, deadline: Deadline) -> Generator[Found | None, None, None]:
-        """Each solved state with the moves to it, and None now and then. Raises Cancelled."""
+        """Yields each solved state with the moves to it. Raises Cancelled at the deadline.
+
+        It also yields None at short intervals, so that the caller can report progress.
+        """
         rules, visited = self._rules, self.visited
-        stack: list[_Frame] = []
+        stack: list[_StackEntry] = []
         path: list[Move] = []
         returned_to: set[State] = set()
-        state, due = self._start, monotonic() + _CHECK_EVERY
+        state = self._start
+        due = monotonic() + _CHECK_SECONDS
         yield None
         while True:
             self.states += 1
             solved = rules.solved(state)
             if solved:
                 yield state, tuple(path)
-            stack.append(_Frame(state, iter(rules.moves(state)), int(solved)))
+            stack.append(_StackEntry(state, iter(rules.moves(state)), int(solved)))
             if rules.states_recur:
                 visited[state] = None
             while True:  # until there is a move to a new state
@@ -55,10 +67,10 @@ class Walk:
                     yield None
                     deadline.check()
                     self._guard.check(visited, state)
-                    due = monotonic() + _CHECK_EVERY
+                    due = monotonic() + _CHECK_SECONDS
                 frame = stack[-1]
                 move = next(frame.untried, frame)
-                if move is frame:
+                if move is frame:  # no move is left; any other value could be a user's move
                     stack.pop()
                     if rules.states_recur:
                         visited[frame.state] = frame.orders
@@ -68,7 +80,7 @@ class Walk:
                         self.orders = None if self.is_endless else frame.orders
                         return
                     path.pop()
-                    # Once they are endless the sums mean nothing, and could grow huge.
+                    # With infinitely many orders the sums mean nothing, and could grow huge.
                     stack[-1].orders += 0 if self.is_endless else frame.orders
                     continue
                 state = rules.after(frame.state, move)

@@ -1,1 +1,1 @@
-"""Marbles that may not go next to their own colour."""
+"""Neighbours: fill coloured holes with marbles, never in or next to a hole of the same colour."""

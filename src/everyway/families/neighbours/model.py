@@ -16,12 +16,14 @@ from everyway.modelling.expressions import Literal
 from everyway.modelling.model import Model
 from everyway.support import limits
 
-Gets = dict[tuple[Cell, str], Literal]
-_HOLE_OF_DROP, _HOLE_OF_HELPER = itemgetter(0, 1), itemgetter(2)
+Gets = dict[tuple[Cell, str], Literal]  # for a hole and a colour: the hole gets such a marble
+
+_HOLE_OF_DROP = itemgetter(0, 1)
+_HOLE_OF_HELPER = itemgetter(2)  # in a label ("place", t, hole, colour) or ("filled", t, hole)
 
 
 def _outcome(spec: Spec, literals_per_drop_and_move: int) -> tuple[Model, Gets, list[str]]:
-    """What both encodings share: which marbles end up in which holes."""
+    """Starts the model with what both encodings share: which marbles end up in which holes."""
     size = len(spec.drops()) * spec.moves * literals_per_drop_and_move
     limits.require(size, limits.LITERALS, "literals in the model")
     model = Model()
@@ -40,7 +42,7 @@ def _outcome(spec: Spec, literals_per_drop_and_move: int) -> tuple[Model, Gets, 
 
 
 def steps(spec: Spec) -> Model:
-    """One marble a step, with the three rules word for word."""
+    """Builds the encoding that places one marble a step, and states the three rules literally."""
     model, gets, colours = _outcome(spec, literals_per_drop_and_move=30)
     times = range(spec.moves)
     place = {
@@ -77,7 +79,10 @@ def steps(spec: Spec) -> Model:
 
 
 def rounds(spec: Spec) -> Model:
-    """Each hole is filled in the earliest round it can be, so a colouring has one schedule."""
+    """Builds the encoding that fills each hole in the earliest round possible.
+
+    Each final colouring then has exactly one schedule, so the solver never searches move orders.
+    """
     model, gets, _ = _outcome(spec, literals_per_drop_and_move=8)
     times = range(spec.moves)
     filled = {  # by the end of round t
@@ -115,7 +120,11 @@ def rounds(spec: Spec) -> Model:
 
 
 def decode(true: Sequence[Any]) -> tuple[Drop, ...]:
-    """The marbles in the order of their steps or rounds. Within a round any order is legal."""
+    """Turns the labels of the true variables into moves, in the order of their steps or rounds.
+
+    The labels are in the order of their variables, so the drops come before the helpers. Within one
+    round, any order of the moves is legal.
+    """
     count = bisect_left(true, True, key=lambda label: type(label) is not Drop)
     drops = dict(zip(map(_HOLE_OF_DROP, true), true[:count], strict=False))
     # Helpers are numbered by time, so a hole's first true one says when it was filled.

@@ -1,4 +1,4 @@
-"""Neighbours as text: the colours of a board's holes, and moves."""
+"""Reads and writes the text of a Neighbours puzzle: the picture of its board, and its moves."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -36,13 +36,13 @@ def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str]
         return {hole: word for hole, word in fields.items() if fold(word) not in NO_HOLE}
 
     limits.require(len(holes_in(pictures[0].fields())), limits.HOLES, "holes")
-    size = max(own.height for own in pictures), max(own.width for own in pictures)
+    size = max(picture.height for picture in pictures), max(picture.width for picture in pictures)
     limits.require(size[0] * size[1], limits.CELLS, "positions in the picture")
     if not (words := only_reading(holes_in(picture.fields()) for picture in pictures)):
         raise InputError("there are no holes")
-    meant = _initials(dict.fromkeys(words.values()), marbles)
+    full_names = _initials(dict.fromkeys(words.values()), marbles)
     holes = {
-        hole: meant.get(word) or spelling.setdefault(fold(word), word)
+        hole: full_names.get(word) or spelling.setdefault(fold(word), word)
         for hole, word in words.items()
     }
     limits.require(len(spelling), limits.COLOURS, "colours")
@@ -60,7 +60,7 @@ def _abbreviated(letter: str, colours: Iterable[str]) -> list[str]:
 
 
 def _stands_for(word: str, marbles: Collection[str]) -> list[str]:
-    """The marbles' colours of which the word is the initial, or which are its initial."""
+    """Returns the marbles' colours that the word may mean, if one is the initial of the other."""
     initials = [c for c in marbles if fold(word) == fold(c)[0]]
     if named(word):  # Any other word would pass for a colour by its first letter.
         initials += [c for c in marbles if fold(c) == fold(word)[:1]]
@@ -69,26 +69,34 @@ def _stands_for(word: str, marbles: Collection[str]) -> list[str]:
 
 
 def _initials(words: Collection[str], marbles: Collection[str]) -> dict[str, str]:
-    """If the board and the marbles share no name, initials on one side match words on the other."""
+    """Maps words on the board to the marbles' colours, where one side uses initials.
+
+    This applies only if the board and the marbles have no name in common.
+    """
     if not set(map(fold, marbles)).isdisjoint(map(fold, words)):
         return {}
     meant: dict[str, str] = {}
     for word in words:
         colours = _stands_for(word, marbles)
-        if fold(word) == "b" and "k" not in map(fold, words):  # so the custom may not be known
+        if fold(word) == "b" and "k" not in map(fold, words):  # B might then mean black
             colours = [colour for colour in marbles if fold(colour)[0] == "b"]
         if len(colours) > 1:
             raise InputError(
                 f"{word!r} could be {' or '.join(colours)}; name colours as the marbles do"
             )
-        meant |= {word: colours[0]} if colours else {}
+        if colours:
+            meant[word] = colours[0]
     if len(set(meant.values())) < len(set(map(fold, meant))):
         raise InputError("two colours share an initial; name colours as the marbles do")
     return meant
 
 
 def strange_colours(spec: Spec) -> Iterator[str]:
-    """A hole may have a colour that no marble has, but a typing mistake or a gap looks the same."""
+    """Yields a message for each colour of a hole that is probably a mistake.
+
+    A hole may have a colour that no marble has, but a typing mistake or a mark for a gap looks the
+    same.
+    """
     from difflib import get_close_matches
 
     marbles = spec.marbles
@@ -125,12 +133,13 @@ def parse_move(spec: Spec, move: object) -> Drop:
         return move
     text = str(move).strip()
     match = re.fullmatch(r"(\d{1,9})[,\s]+(\d{1,9})[,\s:=]*(\D\S*|(?<=\s)\S+)", text)
-    if not (match := match or re.fullmatch(r"(\d)(\d)(\D+)", text)):
+    match = match or re.fullmatch(r"(\d)(\d)(\D+)", text)
+    if not match:
         raise InputError(
             f"cannot read {brief(text)}; write a row, a column and a colour: '0,2 red'"
         )
-    colours, word = list(spec.marbles), fold(match[3].strip())
-    initial = _abbreviated(word, colours)
-    exact = [colour for colour in colours if fold(colour) == word]
-    meant = exact or (initial if len(initial) == 1 else [toml.match_name(word, colours, "colour")])
-    return Drop(int(match[1]), int(match[2]), meant[0])
+    word = fold(match[3].strip())
+    exact = [colour for colour in spec.marbles if fold(colour) == word]
+    meant = exact or _abbreviated(word, spec.marbles)
+    colour = meant[0] if len(meant) == 1 else toml.match_name(word, list(spec.marbles), "colour")
+    return Drop(int(match[1]), int(match[2]), colour)

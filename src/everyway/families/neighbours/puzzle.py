@@ -16,11 +16,19 @@ from everyway.support.bits import mask_of
 from everyway.support.text import json_text
 from everyway.symmetry.group import Symmetry
 
-_KEPT_STEPS = 10_000
-_TINY = 25_000  # moves tried; walking this many takes less time than loading a solver
+# The same drawn steps recur in many solutions. The limit bounds the memory of their cache.
+_CACHED_STEPS = 10_000
+# A puzzle is tiny if a search of its rules tries fewer moves than this, which takes less time than
+# loading a solver.
+_TINY_MOVES_TRIED = 25_000
 
 
 class Neighbours(Puzzle):
+    """A puzzle in which marbles are dropped into coloured holes, and recolour them.
+
+    No marble may go into a hole that has its colour at that time, or next to such a hole.
+    """
+
     family = "neighbours"
     encodings = ("rounds", "steps")
     shows_each_move = True
@@ -32,20 +40,26 @@ class Neighbours(Puzzle):
         self._colour = {colour: number for number, colour in enumerate(colours)}
 
     def is_tiny(self) -> bool:
-        # Each subset of moves that can all come first is a state, which rules most boards out.
-        first = self.rules.start
-        for move in self.rules.moves(first):
-            first = first if self.rules.objection(first, move) else self.rules.after(first, move)
-        if len(self.spec.drops()) << first.bit_count() > _TINY:
+        rules = self.rules
+        drops = len(self.spec.drops())
+        # Every subset of some compatible first moves is a state. That rules most boards out.
+        opening = rules.start
+        for move in rules.moves(rules.start):
+            if not rules.objection(opening, move):
+                opening = rules.after(opening, move)
+        if drops * 2 ** opening.bit_count() > _TINY_MOVES_TRIED:
             return False
-        states, before, work = {self.rules.start}, 1, 0
-        while states:
-            work += (layer := len(states) * len(self.spec.drops()))
+        layer = {rules.start}
+        previous_size = 1
+        tried = 0
+        while layer:
+            tried += len(layer) * drops
             # The next layer is likely to grow by half as much as this one did.
-            if work + layer * len(states) // (2 * before) >= _TINY:
+            expected = len(layer) ** 2 * drops // (2 * previous_size)
+            if tried + expected >= _TINY_MOVES_TRIED:
                 return False
-            before = len(states)
-            states = {self.rules.after(s, move) for s in states for move in self.rules.moves(s)}
+            previous_size = len(layer)
+            layer = {rules.after(state, move) for state in layer for move in rules.moves(state)}
         return True
 
     def build(self, encoding: str) -> Model:
@@ -59,7 +73,8 @@ class Neighbours(Puzzle):
         return {drop: number for number, drop in enumerate(self.spec.drops(), 1)}
 
     def symmetries(self) -> Sequence[Symmetry]:
-        holes, found = self.spec.holes, []
+        holes = self.spec.holes
+        found = []
         for motion in SQUARE.motions[1:]:
             moved = SQUARE.onto_itself(motion, list(holes))
             if moved and all(holes[hole] == holes[image] for hole, image in moved.items()):
@@ -95,7 +110,7 @@ class Neighbours(Puzzle):
         moves = ", ".join(map(self._json, solution.moves))
         return f'"final": {json_text(self._final(solution.moves))}, "moves": [{moves}]'
 
-    # The same drops recur in solution after solution, so what is made of each is kept.
+    # The same drops recur in solution after solution, so their JSON and pictures are cached.
 
     @cached_property
     def _json(self) -> Callable[[Drop], str]:
@@ -103,7 +118,7 @@ class Neighbours(Puzzle):
 
     @cached_property
     def _step(self) -> Callable[[Drop, tuple[int, ...]], Step]:
-        return lru_cache(_KEPT_STEPS)(self._make_step)
+        return lru_cache(_CACHED_STEPS)(self._make_step)
 
     def read_moves(self, fields: Mapping[str, Any]) -> tuple[Drop, ...]:
         return tuple(Drop(**move) for move in fields["moves"])
@@ -118,14 +133,15 @@ class Neighbours(Puzzle):
         return Scene(SQUARE, tuple(patches))
 
     def steps(self, moves: Sequence[Drop], facts: Collection[Any]) -> list[Step]:
-        left, steps = dict(self.spec.marbles), []
+        left = dict(self.spec.marbles)
+        steps = []
         for drop in moves:
             left[drop.colour] -= 1
             steps.append(self._step(drop, tuple(left.values())))
         return steps
 
     def _make_step(self, drop: Drop, left: tuple[int, ...]) -> Step:
-        """The drop, after which so many marbles of each colour are left."""
+        """Draws the drop. `left` has the number of marbles of each colour that remain after it."""
         counts = zip(self.spec.marbles, left, strict=True)
         stock = ", ".join([f"{colour} {count}" for colour, count in counts if count])
         return Step(str(drop), (self._marble(drop.hole, drop.colour),), f"left: {stock or 'none'}")
@@ -140,7 +156,8 @@ class Neighbours(Puzzle):
         ]
 
     def to_file(self, format: str) -> str | None:
-        spec, rows = self.spec, notation.draw(self.spec)
+        spec = self.spec
+        rows = notation.draw(spec)
         lines = [f"adjacency = {toml.quoted(spec.adjacency)}", f"board = {toml.block(rows)}"]
         lines += ["\n[marbles]", *(f"{toml.key(name)} = {n}" for name, n in spec.marbles.items())]
         return toml.document(self, lines) if format == "toml" else None

@@ -1,4 +1,4 @@
-"""Neighbours as a game: drop marbles one by one."""
+"""The rules of Neighbours, played by dropping one marble at a time."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -9,18 +9,22 @@ from everyway.support.bits import members
 
 
 class _Masks(NamedTuple):
-    """What decides whether one move is legal, mostly as sets of moves."""
+    """The bit masks that decide whether one move is legal. Each mask is a set of moves."""
 
     move: int  # the move's own bit
     hole: int  # every move into its hole
     colour: int  # every move with its colour
     alike: int  # the same colour in the adjacent holes
-    blockers: tuple[int, ...]  # for each hole at or next to it that began in its colour: `hole`
+    # For each hole at or next to it that began in its colour: every move into that hole.
+    blockers: tuple[int, ...]
     marbles: int  # how many there are of its colour
 
 
 class NeighboursRules(Rules):
-    """A state is the set of moves played, one bit for each, so millions of them fit in memory."""
+    """The rules of a Neighbours puzzle.
+
+    A state is the set of moves played, held as one bit for each, so that millions fit in memory.
+    """
 
     start = 0
     solutions_recur = False
@@ -30,19 +34,20 @@ class NeighboursRules(Rules):
         self._length = spec.moves
         self._drops = spec.drops()
         bit = {drop: 1 << number for number, drop in enumerate(self._drops)}
-        into, of = dict.fromkeys(spec.holes, 0), dict.fromkeys(spec.marbles, 0)
+        into_hole = dict.fromkeys(spec.holes, 0)
+        of_colour = dict.fromkeys(spec.marbles, 0)
         for drop in self._drops:
-            into[drop.hole] |= bit[drop]
-            of[drop.colour] |= bit[drop]
+            into_hole[drop.hole] |= bit[drop]
+            of_colour[drop.colour] |= bit[drop]
         self._masks = {}
         for drop in self._drops:
             near = [drop.hole, *spec.adjacent(drop.hole)]
-            alike = sum(into[hole] for hole in near) & of[drop.colour]
-            blockers = tuple(into[hole] for hole in spec.blockers(drop))
+            alike = sum(into_hole[hole] for hole in near) & of_colour[drop.colour]
+            blockers = tuple(into_hole[hole] for hole in spec.blockers(drop))
             self._masks[drop] = _Masks(
                 bit[drop],
-                into[drop.hole],
-                of[drop.colour],
+                into_hole[drop.hole],
+                of_colour[drop.colour],
                 alike,
                 blockers,
                 spec.marbles[drop.colour],

@@ -9,7 +9,7 @@ ADJACENCIES = ("king", "rook")
 
 
 class Drop(NamedTuple):
-    """A marble goes into a hole. It is the label of a shown variable, and also a move."""
+    """A move, which puts a marble into a hole. It is also the label of a shown variable."""
 
     row: int
     column: int
@@ -24,6 +24,8 @@ class Drop(NamedTuple):
 
 
 class Spec(NamedTuple):
+    """The board and the marbles of a Neighbours puzzle, and which holes count as adjacent."""
+
     holes: Mapping[Cell, str]  # each hole's first colour, in reading order
     marbles: Mapping[str, int]
     adjacency: str
@@ -31,7 +33,7 @@ class Spec(NamedTuple):
 
     @property
     def moves(self) -> int:
-        """Play is finished when the marbles or the holes run out."""
+        """The length of a solution. Play is finished when the marbles or the holes run out."""
         return min(len(self.holes), sum(self.marbles.values()))
 
     def adjacent(self, hole: Cell) -> list[Cell]:
@@ -43,7 +45,7 @@ class Spec(NamedTuple):
         return [other for other in around if other in self.holes]
 
     def blockers(self, drop: Drop) -> list[Cell]:
-        """The holes at or next to the marble that begin in its colour. It waits for them."""
+        """The holes that must be filled before the move: those at or next to it in its colour."""
         near = [drop.hole, *self.adjacent(drop.hole)]
         return [hole for hole in near if self.holes[hole] == drop.colour]
 

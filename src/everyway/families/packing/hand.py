@@ -1,4 +1,4 @@
-"""What the web page needs to let a user play a flat packing. hands/packing.js has its rules."""
+"""Prepares the data with which hands/packing.js lets a user play a flat packing in the web page."""
 
 from collections.abc import Mapping
 from operator import sub
@@ -12,22 +12,25 @@ from everyway.pictures.scene import Patch
 from everyway.pictures.stamps import UNIT
 from everyway.support.text import printable
 
-# Among each grid's motions, the least turn clockwise and a flip.
+# For each grid, the indices in `grid.motions` of the smallest clockwise turn and of a flip.
 _TURN_AND_FLIP = {"square": (5, 1), "hex": (1, 6), "triangle": (5, 6)}
 
 
 def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[str, Any]:
-    """`numbers` are those of the cells on the page."""
-    grid, rim, names = spec.grid, spec.rim_cells(), [piece.name for piece in spec.pieces]
+    """Returns the board, pieces and rules as JSON data. `numbers` numbers the page's cells."""
+    grid = spec.grid
+    rim = spec.rim_cells()
+    names = [piece.name for piece in spec.pieces]
     homes = [(0, 0), (0, 1)]  # a triangle that points up, and one that points down
     paints = sorted({colour for piece in spec.pieces for colour in piece.colours.values()})
+    fills = [colour_of(Patch("piece", frozenset(), "", c)) or "" for c in piece_colours(spec)]
     pieces = [
         {
             "name": printable(piece.name),
             "low": piece.low,
             "high": piece.high,
             "worth": spec.worth(piece),
-            "fill": (fill := colour_of(Patch("piece", frozenset(), "", colour)) or ""),
+            "fill": fill,
             "isDark": is_dark(fill),
             "paint": [piece.colours.get(cell) for cell in piece.cells],
             "onRim": piece.name in spec.rim,
@@ -35,7 +38,7 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
             "given": [numbers[cell] for cell in piece.cells] if piece.given else None,
             "poses": [] if piece.given else _poses(grid, piece),
         }
-        for piece, colour in zip(spec.pieces, piece_colours(spec), strict=True)
+        for piece, fill in zip(spec.pieces, fills, strict=True)
     ]
     cells = [
         {
@@ -61,13 +64,13 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
         "optimum": optimum,
         "periods": grid.periods,
         "alternates": grid.home(homes[1]) != homes[0],
-        "outlines": [[_minus(c, home) for c in grid.corners(home)] for home in homes],
+        "outlines": [[_relative_corner(c, home) for c in grid.corners(home)] for home in homes],
         "scale": [UNIT * grid.spacing[0], UNIT * grid.spacing[1] / 3],
     }
 
 
-def _minus(corner: Cell, cell: Cell) -> Cell:
-    """A corner, which is across and then down in thirds, as counted from the cell."""
+def _relative_corner(corner: Cell, cell: Cell) -> Cell:
+    """Returns a corner relative to its cell. A corner is a column, and a row in thirds."""
     return tuple(map(sub, corner, (cell[1], 3 * cell[0])))
 
 
@@ -80,27 +83,34 @@ def _to_open(spec: Spec) -> int:
 
 def _basic_rules(spec: Spec) -> list[str]:
     """The rules of any packing, as sentences for the player. `remarks` has the unusual ones."""
-    said = ["Pieces may not overlap."]
+    sentences = ["Pieces may not overlap."]
     if not spec.maximise:
         spare = " but the dashed ones, which may stay empty" if spec.optional else ""
         spare = f" but {_to_open(spec)} that you choose" if _to_open(spec) else spare
-        said.insert(0, f"Cover every cell{spare}.")
+        sentences.insert(0, f"Cover every cell{spare}.")
     if any(piece.low and not piece.given for piece in spec.pieces):
         is_exact = all(piece.low == piece.high for piece in spec.pieces)
-        said.append("Use all the pieces." if is_exact else "Use each piece as often as it says.")
+        sentences.append(
+            "Use all the pieces." if is_exact else "Use each piece as often as it says."
+        )
     if spec.colours and any(piece.colours for piece in spec.pieces):
-        said.append("A dot may not lie on another colour.")
-    return said
+        sentences.append("A dot may not lie on another colour.")
+    return sentences
 
 
 def _poses(grid: Grid, piece: Piece) -> list[dict[str, Any]]:
-    """The piece's poses, the drawn one first. Each names those after a turn and after a flip."""
+    """Lists the piece's orientations, the drawn one first.
+
+    Each has its cells, and the indices of the orientations that a turn and a flip lead to.
+    """
     shapes = list(dict.fromkeys(grid.turned(piece.cells, piece.orient)))
     turn, flip = (grid.motions[number] for number in _TURN_AND_FLIP[grid.name])
-    allowed = {"turn": turn} if piece.orient != "fixed" else {}
-    allowed |= {"flip": flip} if piece.orient == "free" else {}
+    allowed = {"fixed": {}, "rotate": {"turn": turn}, "free": {"turn": turn, "flip": flip}}
     return [
         {"cells": shape}
-        | {key: shapes.index(tuple(grid.at_home(own.apply(shape)))) for key, own in allowed.items()}
+        | {
+            key: shapes.index(tuple(grid.at_home(motion.apply(shape))))
+            for key, motion in allowed[piece.orient].items()
+        }
         for shape in shapes
     ]

@@ -1,4 +1,4 @@
-"""An order in which a hand can lay the pieces of a solid.
+"""Finds an order in which the pieces of a solid packing can be put in place by hand.
 
 Each piece must rest on the table or on an earlier piece, and must have a straight way in past the
 earlier ones. Cubes come from above or from one of the four sides, and balls only from above. The
@@ -23,43 +23,51 @@ Way = tuple[int, int]  # an axis, and a step along it
 
 _UP = (0, 1)
 _ALL_WAYS = [*product(range(3), (1, -1))]
-_PIECES_A_CHECK = 64  # that come off between two checks for a stop
-_KEPT_CELLS, _CELLS_A_PATH = 400_000, 6  # in the paths that are kept; and the cost of keeping one
+# Cancellation is checked after this many pieces come off, since most solutions take only a moment.
+_PIECES_PER_CHECK = 64
+# The paths along which pieces leave are cached up to this many cells, which bounds the memory.
+_KEPT_CELLS = 400_000
+# Each cached path is charged this many further cells, for the memory of the entry itself.
+_PATH_OVERHEAD_CELLS = 6
 
 
 class Order(tuple[Any, ...]):
-    """Pieces in an order of building. The type saves finding out again whether it works."""
+    """A tuple of pieces in building order. Its class records whether the order works."""
 
     __slots__ = ()
 
 
 class Blocked(Order):
-    """Pieces that have no such order, from the bottom up."""
+    """Pieces that cannot be built in any order, listed from the bottom up."""
 
     __slots__ = ()
 
 
 class Locked(Blocked):
-    """Cubes that hold each other in all six directions, so that turning them over cannot help."""
+    """Pieces of cubes that block each other in all six directions, however the solid is turned."""
 
     __slots__ = ()
 
 
 class Builder:
-    """Orders the solutions of one board. A piece is anything with a frozenset of `cells`."""
+    """The finder of building orders for one board. A piece is anything with a set of `cells`."""
 
     def __init__(self, grid: Grid, board: Collection[Cell]) -> None:
-        self._are_cubes, self._board = grid is CUBE, {cell: cell for cell in board}
+        self._are_cubes = grid is CUBE
+        self._board = {cell: cell for cell in board}
         self._low, self._high = bounds(board)
         # The short way out is the quickest to try, and on a long board the only one that is quick.
         ways = [_UP, *product((1, 2), (1, -1))] if self._are_cubes else [_UP]
         self._ways = sorted(ways, key=lambda way: self._high[way[0]] - self._low[way[0]])
         self._paths: dict[tuple[Region, Way], Region] = {}
-        self._room = _KEPT_CELLS
+        self._cache_cells_left = _KEPT_CELLS
         self.beneath = cache(self._beneath)
 
     def order(self, pieces: Sequence[Any], given: int = 0) -> Order:
-        """An order that is close to this one. The first `given` pieces lead if they can."""
+        """Returns a building order close to the given one, or else the pieces as `Blocked`.
+
+        The first `given` pieces, which are placed in advance, stay at the front if they can.
+        """
         search = _Dismantling(self, [piece.cells for piece in pieces], given)
         if (found := search.order()) is not None:
             return Order(map(pieces.__getitem__, found))
@@ -78,38 +86,43 @@ class Builder:
         return any(taken.isdisjoint(self._path(cells, way)) for way in ways or self._ways)
 
     def _path(self, cells: Region, way: Way) -> Iterable[Cell]:
-        """The other cells that the piece passes. Once enough are kept, the rest are walked."""
+        """Returns the cells that the piece passes on its way out, from a cache if possible."""
         if (path := self._paths.get((cells, way))) is not None:
             return path
         walk = (ahead for cell in cells for ahead in self._ahead(cell, way, cells))
-        if self._room <= 0:
+        if self._cache_cells_left <= 0:
             return walk
         self._paths[cells, way] = path = frozenset(filter(None, map(self._board.get, walk)))
-        self._room -= len(path) + _CELLS_A_PATH
+        self._cache_cells_left -= len(path) + _PATH_OVERHEAD_CELLS
         return path
 
-    def _ahead(self, cell: Cell, way: Way, own: Region) -> Iterator[Cell]:
+    def _ahead(self, cell: Cell, way: Way, piece: Region) -> Iterator[Cell]:
         """The cells outside its own piece that one cube or ball passes."""
         axis, step = way
         length = self._high[axis] - cell[axis] if step > 0 else cell[axis] - self._low[axis]
         if self._are_cubes:
             line = ((*cell[:axis], n, *cell[axis + 1 :]) for n in count(cell[axis] + step, step))
             # From the next cube of the same piece on, the path of that cube covers the rest.
-            yield from takewhile(lambda ahead: ahead not in own, islice(line, length))
+            yield from takewhile(lambda ahead: ahead not in piece, islice(line, length))
             return
         # A rising ball meets four balls in every second layer, and one in each layer between.
         z, y, x = cell
         for up in range(1, length + 1):
             for a, b in product({up // 2, (up + 1) // 2}, repeat=2):
-                if (ahead := (z + up, y - a, x - b)) not in own:
+                if (ahead := (z + up, y - a, x - b)) not in piece:
                     yield ahead
 
 
 class _Dismantling:
-    """The search for one solution's order. Pieces go by their positions in the preferred order."""
+    """The search for one solution's building order, which takes the pieces off one by one.
+
+    Pieces are numbered by their positions in the preferred order.
+    """
 
     def __init__(self, builder: Builder, pieces: Sequence[Region], given: int) -> None:
-        self._builder, self._pieces, self._given = builder, pieces, given
+        self._builder = builder
+        self._pieces = pieces
+        self._given = given
         self._left = list(range(len(pieces)))
         self._taken = set[Cell]().union(*pieces)
         self._beneath = list(map(builder.beneath, pieces))
@@ -122,6 +135,7 @@ class _Dismantling:
     def order(self) -> list[int] | None:
         """The pieces from the first that is laid to the last, or None if no order works."""
         on_table = [piece for piece in self._left if self._beneath[piece] is None]
+        # In this search, -1 stands for the table.
         carried = reachable(-1, lambda piece: self._carries[piece] if piece >= 0 else on_table)
         if len([*carried]) <= len(self._left):  # Some piece has no chain of supports to the table.
             return None
@@ -130,7 +144,8 @@ class _Dismantling:
         choices = self._choices()
         while self._left and choices is not None:
             if choices:
-                off.append((piece := choices.pop(), choices))
+                piece = choices.pop()
+                off.append((piece, choices))
                 del self._left[bisect_left(self._left, piece)]
                 self._taken -= self._pieces[piece]
                 choices = [] if failed and frozenset(self._left) in failed else self._choices()
@@ -141,16 +156,19 @@ class _Dismantling:
                 self._taken |= self._pieces[piece]
             else:
                 return None
-            if failed or not len(off) % _PIECES_A_CHECK:
+            if failed or not len(off) % _PIECES_PER_CHECK:
                 check_cancelled()
         return None if self._left else [piece for piece, _ in reversed(off)]
 
     def is_locked(self) -> bool:
         """Whether some pieces stay when all are taken off that can move in any direction."""
-        left, taken, before = self._left, set(self._taken), 0
+        left = self._left
+        taken = set(self._taken)
+        before = 0
         while len(left) != before:
             check_cancelled()
-            before, staying = len(left), []
+            before = len(left)
+            staying = []
             for piece in reversed(left):  # Passes go back and forth, to empty a tube from any end.
                 if self._builder.is_free(self._pieces[piece], taken, _ALL_WAYS):
                     taken -= self._pieces[piece]
@@ -167,10 +185,12 @@ class _Dismantling:
         choices: list[int] = []
         is_locked = True
         for piece in reversed(self._left):
-            if self._builder.is_free(cells := self._pieces[piece], self._taken):
+            cells = self._pieces[piece]
+            if self._builder.is_free(cells, self._taken):
                 is_locked = False
                 carried = [n for n in self._carries[piece] if self._is_left(n)]
-                # Taking off a piece that carries nothing spoils no order, so it needs no rival.
+                # Taking off a piece that carries nothing is always safe, so no other choice is
+                # needed. Others are tried first only if it was placed in advance.
                 if not carried:
                     return [piece, *choices] if piece < self._given else [piece]
                 if all(self._rests_without(n, cells) for n in carried):

@@ -1,4 +1,4 @@
-"""Whether a piece has the shape of some cells, and how its colours then lie on them."""
+"""Tests whether a piece fits on given cells, and finds how its colours then lie on them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,10 +10,11 @@ from everyway.grids.grid import Cell, Grid, Shape, translate
 
 
 class Poses:
-    """The ways in which the pieces of one puzzle may be turned, found as they are needed."""
+    """The orientations of one puzzle's pieces, each computed when it is first needed."""
 
     def __init__(self, grid: Grid, pieces: Sequence[Piece]) -> None:
-        self._grid, self._pieces = grid, {piece.name: piece for piece in pieces}
+        self._grid = grid
+        self._pieces = {piece.name: piece for piece in pieces}
         self.of = cache(self._find)
 
     def _find(self, name: str) -> dict[Shape, list[Paint]]:
@@ -24,7 +25,7 @@ class Poses:
         return dict(poses)
 
     def paints(self, name: str, cells: Sequence[Cell]) -> list[Paint]:
-        """The piece's colours on these sorted cells, for each way that it can lie on just them."""
+        """Returns the piece's colours on these sorted cells, for each way that it fits them."""
         piece, grid = self._pieces[name], self._grid
         if piece.only is not None:
             return [tuple(map(piece.colours.get, cells))] if frozenset(cells) in piece.only else []
@@ -33,7 +34,7 @@ class Poses:
         return [*self._wrapped(name, cells)]
 
     def _wrapped(self, name: str, cells: Sequence[Cell]) -> Iterator[Paint]:
-        """Where the board wraps, a shape's first cell may be any of them."""
+        """Does the work of `paints` on a board that wraps, where a shape may start at any cell."""
         for shape, paints in self.of(name).items():
             for first in cells:
                 lying = [*map(self._grid.wrap, translate(shape, tuple(map(sub, first, shape[0]))))]

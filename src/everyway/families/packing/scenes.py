@@ -9,10 +9,13 @@ from everyway.grids.grid import Cell, into_picture
 from everyway.pictures.colours import colour_in_name
 from everyway.pictures.scene import Patch, Scene, Step
 
-_PAIRS = 8  # that a remark names, since "all" of many pieces makes hundreds
+# A remark names at most this many pairs of pieces, because `apart = "all"` can make hundreds.
+_MAX_PAIRS_NAMED = 8
 
 
 class Scenes:
+    """The pictures of one packing, cached so that its solutions can share them."""
+
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self._painted = {piece.name for piece in spec.pieces if piece.colours}
@@ -23,7 +26,8 @@ class Scenes:
 
     @cached_property
     def board(self) -> Scene:
-        spec, patches = self._spec, []
+        spec = self._spec
+        patches = []
         labels = {**spec.labels, **spec.opened}
         for cell in sorted(spec.cells.union(spec.opened)):
             paint = ((cell, spec.colours[cell]),) if cell in spec.colours else ()
@@ -43,14 +47,16 @@ class Scenes:
         """The piece's colours where it lies: one way, if they can lie there in several."""
         if move.piece not in self._painted:
             return {}
-        paints = self._poses.paints(move.piece, cells := sorted(move.cells))
+        cells = sorted(move.cells)
+        paints = self._poses.paints(move.piece, cells)
         # A piece that was placed in advance is drawn with its colours even if they do not match.
-        paint = max(paints, key=lambda own: all(map(self._spec.may_lie, own, cells)), default=())
+        paint = max(paints, key=lambda way: all(map(self._spec.may_lie, way, cells)), default=())
         return {cell: colour for cell, colour in zip(cells, paint, strict=False) if colour}
 
     def tray(self) -> list[tuple[str, Scene]]:
         """The pieces that are to be laid, with captions."""
-        grid, tray = self._spec.grid.unwrapped, []
+        grid = self._spec.grid.unwrapped
+        tray = []
         for piece in self._spec.pieces:
             if piece.only is None and piece.high != 0:
                 drawn = dict(zip(piece.cells, into_picture(grid, piece.cells), strict=True))
@@ -69,18 +75,19 @@ def piece_colours(spec: Spec) -> list[int | str]:
 def remarks(spec: Spec) -> list[str]:
     """The rules that the pictures of the board and the pieces do not show, as sentences."""
     lines = zip(("row", "column"), spec.grid.periods, strict=True)
-    said = [f"The last {line} touches the first." for line, period in lines if period]
+    sentences = [f"The last {line} touches the first." for line, period in lines if period]
     if spec.maximise:
-        said.append("Lay as many pieces" if spec.maximise == "pieces" else "Cover as many cells")
-        said[-1] += " as you can."
+        aim = "Lay as many pieces" if spec.maximise == "pieces" else "Cover as many cells"
+        sentences.append(f"{aim} as you can.")
     if spec.opened:
-        said.append(f"Leave uncovered: {', '.join(spec.opened.values())}.")
+        sentences.append(f"Leave uncovered: {', '.join(spec.opened.values())}.")
     if pairs := [f"{a} and {b}" for a, b in sorted(spec.apart) if a <= b]:
-        more = f", and {len(pairs) - _PAIRS} more" if len(pairs) > _PAIRS else ""
-        said.append(f"These pairs share no edge: {', '.join(pairs[:_PAIRS])}{more}.")
+        unnamed = len(pairs) - _MAX_PAIRS_NAMED
+        rest = f", and {unnamed} more" if unnamed > 0 else ""
+        sentences.append(f"These pairs share no edge: {', '.join(pairs[:_MAX_PAIRS_NAMED])}{rest}.")
     if spec.rim:
-        said.append(f"These touch the rim: {', '.join(sorted(spec.rim))}.")
-    return said
+        sentences.append(f"These touch the rim: {', '.join(sorted(spec.rim))}.")
+    return sentences
 
 
 def _copies(piece: Piece) -> str:

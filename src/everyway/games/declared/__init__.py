@@ -1,1 +1,1 @@
-"""A user's own `Game` as a puzzle."""
+"""Games that a user declares in Python with `Game`."""

@@ -1,10 +1,10 @@
-"""A game: places that have values, moves that change them, and goals.
+"""`Game`, with which a user declares places that have values, moves that change them, and goals.
 
     game = Game({"lamp": "off"}, find="shortest")
     game.move("press", needs={"lamp": "off"}, sets={"lamp": "on"})
     game.goal({"lamp": "on"})                                   # 1 solution, of 1 move
 
-It is plain data. The verbs check what an author gives them.
+A `Game` only stores the declarations, after checking their form.
 """
 
 import sys
@@ -24,18 +24,22 @@ FINDS = ("finals", "shortest")
 
 
 class Declaration(NamedTuple):
-    """One way in which the move of this label can be made. A goal has no label and sets nothing."""
+    """One way to make the move with this label: what it needs, and what it sets.
+
+    A goal is stored as a declaration that has no label and sets nothing.
+    """
 
     label: Hashable
     needs: Needs
     sets: Mapping[Place, Value]
-    line: int = 0  # of the author's file
-    #: With a pair of names, it is a step from one to the other, and a move is any chain of steps.
+    line: int = 0  # where it was declared in the user's file
+    #: If given, this is a step from the first name to the second, and one move is any chain of such
+    #: steps. Sliding blocks use it to take a piece round corners.
     link: tuple[Hashable, Hashable] | None = None
 
 
-class _Written(NamedTuple):
-    """A declaration in little memory, so that a game past a limit is cheap to refuse."""
+class _CompactDeclaration(NamedTuple):
+    """A declaration that takes little memory, so that an oversized game is cheap to refuse."""
 
     label: Hashable
     places: tuple[Place, ...]
@@ -49,14 +53,19 @@ class _Written(NamedTuple):
 
 
 class _Singletons(dict[Value, Set[Value]]):
-    """For each value, the choice of just that value, which all needs for it share."""
+    """A cache of the set `{value}` for each value, which all needs for that value share."""
 
     def __missing__(self, value: Value) -> Set[Value]:
         return self.setdefault(value, frozenset([_value(None, value)]))
 
 
 class Game:
-    """A solution is a reachable goal state (`finals`), or a shortest play to one (`shortest`)."""
+    """A puzzle of moves, declared by its start, its moves and its goals.
+
+    `start` gives each place its first value. With `find="finals"`, a solution is a goal state that
+    can be reached. With `find="shortest"`, it is a shortest play that reaches a goal. `most_moves`
+    limits the length of a play.
+    """
 
     def __init__(
         self, start: Mapping[Any, Any], *, find: str = "finals", most_moves: int | None = None
@@ -70,39 +79,44 @@ class Game:
         limits.require(len(start), limits.PLACES, "places")
         with place("the start"):
             self.start = {where: _value(where, value) for where, value in start.items()}
-        self.find, self.most_moves = find, bound_on_moves(most_moves)
-        self._moves: list[_Written] = []
-        self._goals: list[_Written] = []
+        self.find = find
+        self.most_moves = bound_on_moves(most_moves)
+        self._moves: list[_CompactDeclaration] = []
+        self._goals: list[_CompactDeclaration] = []
         self._places_by_name = {where: where for where in self.start}
-        self._only = _Singletons()
-        self._facts, self._size = set(self.start.items()), 0
+        self._singletons = _Singletons()
+        self._facts = set(self.start.items())
+        self._size = 0  # the values in all needs and sets
 
     def move(self, label: Hashable, needs: Mapping[Any, Any], sets: Mapping[Any, Any]) -> None:
-        """Legal where each place in `needs` has that value, or one of a `set` of values."""
+        """Declares a move, which gives the places in `sets` their new values.
+
+        It is legal if each place in `needs` has the value given there, or one of a `set` of values.
+        """
         if not _is_hashable(label):
             raise InputError(f"a move's label must be hashable, as text is, not {brief(label)}")
         try:
-            self._moves.append(self._written(label, needs, sets))
+            self._moves.append(self._checked(label, needs, sets))
         except InputError as error:
             raise InputError(f"the move {brief(label)}: {error}") from None
 
     def goal(self, needs: Mapping[Any, Any]) -> None:
-        """A state that meets `needs` is a goal. With several calls, any one will do."""
+        """Declares that any state which meets `needs` is a goal. A game may have several goals."""
         with place("the goal"):
-            self._goals.append(self._written(None, needs, {}))
+            self._goals.append(self._checked(None, needs, {}))
 
     def declared(self) -> tuple[list[Declaration], list[Declaration]]:
         """The moves and the goals so far."""
-        moves, goals = (cancellable(own) for own in (self._moves, self._goals))
-        return [move.declaration() for move in moves], [goal.declaration() for goal in goals]
+        moves = [move.declaration() for move in cancellable(self._moves)]
+        return moves, [goal.declaration() for goal in cancellable(self._goals)]
 
-    def _written(self, label: Hashable, needs: Any, sets: Any) -> _Written:
-        """A move or a goal, once it is checked and known to keep the game within its limits."""
+    def _checked(self, label: Hashable, needs: Any, sets: Any) -> _CompactDeclaration:
+        """Checks a move or a goal and the limits on size, and returns it in compact form."""
         limits.require(len(self._moves) + len(self._goals) + 1, limits.MOVES, "declarations")
         check_cancelled()
         places = self._places(needs, "needs")
         try:
-            choices = tuple(map(self._only.__getitem__, needs.values()))
+            choices = tuple(map(self._singletons.__getitem__, needs.values()))
             self._size += len(choices)
         except (TypeError, InputError):  # Some need is a set, or is no value at all.
             choices = tuple(map(_choice, places, needs.values()))
@@ -113,7 +127,7 @@ class Game:
         self._size += len(new)
         limits.require(self._size, limits.LITERALS, "values in the game's needs and sets")
         limits.require(len(self._facts), limits.VARIABLES, "values of all places")
-        return _Written(label, places, choices, new, sys._getframe(2).f_lineno)
+        return _CompactDeclaration(label, places, choices, new, sys._getframe(2).f_lineno)
 
     def _places(self, given: object, what: str) -> tuple[Place, ...]:
         """The keys of a dict, which must all be places."""
@@ -122,7 +136,8 @@ class Game:
         try:
             return tuple(map(self._places_by_name.__getitem__, given))
         except KeyError as error:
-            (where,), names = error.args, [own for own in self.start if isinstance(own, str)]
+            (where,) = error.args
+        names = [name for name in self.start if isinstance(name, str)]
         if isinstance(where, str) and len(names) == len(self.start):
             raise unknown("place", where, names)
         example = brief(next(iter(self.start)))
@@ -139,7 +154,7 @@ def bound_on_moves(most_moves: object) -> int | None:
 
 
 def clash(first: Declaration, second: Declaration) -> InputError:
-    """The error for two declarations of one label that are legal in a state that a play reaches."""
+    """Returns the error for two declarations of one label that are legal in the same state."""
     lines = " and ".join(map(str, dict.fromkeys([first.line, second.line])))
     return InputError(
         f"line{'s' if first.line != second.line else ''} {lines}: two declarations of the move "
@@ -172,7 +187,7 @@ def _value(where: Place, value: object) -> Value:
 
 
 def _is_hashable(value: object) -> bool:
-    """A tuple that holds a list is an instance of Hashable, so only trying tells."""
+    """Whether `hash` accepts the value. `isinstance` would pass a tuple that holds a list."""
     try:
         hash(value)
     except TypeError:

@@ -1,4 +1,8 @@
-"""The picture of a game's state: the author's own, or a grid of the places that are cells."""
+"""Draws the states of a declared game.
+
+It uses the author's `draw` function if there is one. Otherwise, places that are coordinates form a
+grid. Failing that, each place gets a line of text.
+"""
 
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
@@ -21,22 +25,24 @@ def spelt(label: object) -> str:
 
 
 class Artist:
-    """`every_fact` has each value of each place."""
+    """The painter of one game's states. `every_fact` has each place with each of its values."""
 
     def __init__(self, every_fact: Collection[Any], draw: Callable[[Any], Any] | None) -> None:
-        self._draw, self._tints = draw, Tints()
+        self._draw = draw
+        self._tints = Tints()
         places = {place: place for place, _ in every_fact}
         self._cells = as_grid(places, partly=True) or as_row(places)
         self._span = cells_for_line(map(_line, every_fact))
-        # A colour's name on another colour would mislead. One letter is too little to tell.
+        # A tile that says "red" must not be tinted blue, so values that name colours switch the
+        # tints off. A single letter is not taken as the name of a colour.
         names = {str(value) for place, value in every_fact if place in self._cells}
         self._is_tinted = not any(is_colour_name(n) for n in names if len(n.encode()) > 1)
 
     def tiles(self, facts: Collection[Any]) -> Tiles:
-        """Each by its first cell. With no grid, a line of text stands for each place."""
+        """Returns the tiles that draw a state, each under its first cell."""
         if self._draw:
             rows = enumerate(drawn_rows(self._draw, facts))
-            labels = {(y, x): own for y, row in rows for x, own in enumerate(row)}
+            labels = {(y, x): label for y, row in rows for x, label in enumerate(row)}
             return {
                 cell: _tile([cell], label)._replace(colour=self._tints.of(label))
                 for cell, label in labels.items()
@@ -49,18 +55,18 @@ class Artist:
 
     def _cell(self, cell: Cell, value: object) -> Patch:
         tile = _tile([cell], "." if value is None else spelt(value))
-        return (
-            tile._replace(colour=self._tints.of(tile.label)) if value and self._is_tinted else tile
-        )
+        if value and self._is_tinted:
+            return tile._replace(colour=self._tints.of(tile.label))
+        return tile
 
     def remark(self, facts: Collection[Any]) -> str:
-        """The places that a grid leaves out."""
+        """Returns as text the values of the places that the grid does not show."""
         others = (fact for fact in facts if fact[0] not in self._cells)
         return ", ".join(map(_line, others)) if self._cells and not self._draw else ""
 
 
 def changes(before: Tiles, after: Tiles) -> tuple[Patch, ...]:
-    """What must be laid over the one picture to give the other."""
+    """Returns the patches that turn the picture `before` into the picture `after`."""
     blanks = [_tile(tile.cells, " ") for cell, tile in before.items() if cell not in after]
     return (*blanks, *(tile for cell, tile in after.items() if before.get(cell) != tile))
 

@@ -15,29 +15,34 @@ from everyway.support.errors import brief
 
 Values = tuple[Value, ...]  # a state: the value of each place
 
-_KEPT_STATES = 10_000  # whose legal moves are remembered; solutions share most of their states
+# The legal moves of this many states are cached, because solutions share most of their states. The
+# limit bounds the memory.
+_CACHED_STATES = 10_000
 
 
 class _Conditions:
-    """Some needs, each listed under its narrowest place so that a state is held against few."""
+    """A list of conditions, indexed so that a state has to be tested against only a few.
 
-    def __init__(self, places: Mapping[Place, int], every: Iterable[Needs]) -> None:
-        self._needs = [[(places[p], values) for p, values in own.items()] for own in every]
+    Each condition is filed under the place for which it allows the fewest values.
+    """
+
+    def __init__(self, places: Mapping[Place, int], conditions: Iterable[Needs]) -> None:
+        self._needs = [[(places[p], values) for p, values in needs.items()] for needs in conditions]
         self._always = [number for number, needs in enumerate(self._needs) if not needs]
-        self._listed = defaultdict[tuple[int, Value], list[int]](list)
+        self._index = defaultdict[tuple[int, Value], list[int]](list)
         for number, needs in enumerate(cancellable(self._needs)):
             place, values = min(needs, key=lambda need: len(need[1]), default=(0, ()))
             for value in values:
-                self._listed[place, value].append(number)
+                self._index[place, value].append(number)
 
     def met(self, state: Values) -> list[int]:
-        """The numbers of those that the state meets, in order."""
-        likely = chain(self._always, *filter(None, map(self._listed.get, enumerate(state))))
-        return sorted(n for n in likely if all(state[p] in own for p, own in self._needs[n]))
+        """Returns the numbers of the conditions that the state meets, in order."""
+        likely = chain(self._always, *filter(None, map(self._index.get, enumerate(state))))
+        return sorted(n for n in likely if all(state[p] in values for p, values in self._needs[n]))
 
 
 class DeclaredRules(Rules):
-    """A move is its label."""
+    """The rules of a declared game. A state is a tuple of values, and a move is its label."""
 
     solutions_recur = False
 
@@ -45,12 +50,13 @@ class DeclaredRules(Rules):
         self, start: Mapping[Place, Value], moves: Sequence[Declaration], goals: Iterable[Needs]
     ) -> None:
         self.start = tuple(start.values())
-        self._places, self._declared = {place: n for n, place in enumerate(start)}, moves
+        self._places = {place: number for number, place in enumerate(start)}
+        self._declared = moves
         self._needs = _Conditions(self._places, (move.needs for move in moves))
         self._goals = _Conditions(self._places, goals)
-        self._onward = lru_cache(_KEPT_STATES)(self._find_onward)
+        self._successors = lru_cache(_CACHED_STATES)(self._find_successors)
 
-    def _find_onward(self, state: Values) -> dict[Hashable, Values]:
+    def _find_successors(self, state: Values) -> dict[Hashable, Values]:
         """The state after each legal move."""
         legal: dict[Hashable, Declaration] = {}
         for move in map(self._declared.__getitem__, self._needs.met(state)):
@@ -65,10 +71,10 @@ class DeclaredRules(Rules):
         return tuple(values)
 
     def moves(self, state: Values) -> Iterable[Move]:
-        return self._onward(state).keys()
+        return self._successors(state).keys()
 
     def after(self, state: Values, move: Move) -> Values:
-        return self._onward(state)[move]
+        return self._successors(state)[move]
 
     def solved(self, state: Values) -> bool:
         return bool(self._goals.met(state))
@@ -77,13 +83,13 @@ class DeclaredRules(Rules):
         return tuple(zip(self._places, state, strict=True))
 
     def objection(self, state: Values, move: Move) -> str | None:
-        if move in self._onward(state):
+        if move in self._successors(state):
             return None
         now = dict(zip(self._places, state, strict=True))
         unmet = [
-            [place for place, values in own.needs.items() if now[place] not in values]
-            for own in self._declared
-            if own.label == move
+            [place for place, values in declared.needs.items() if now[place] not in values]
+            for declared in self._declared
+            if declared.label == move
         ]
         if not unmet:
             return "there is no such move"

@@ -1,6 +1,6 @@
 """Checks that a user's symmetries keep the start, the moves and the goals of a game.
 
-A search visits one state of each orbit, so a wrong symmetry would give a wrong count unseen.
+A search visits one state of each orbit, so a wrong symmetry would silently give a wrong count.
 """
 
 from collections import Counter
@@ -15,32 +15,35 @@ from everyway.support.errors import InputError, brief
 from everyway.support.graphs import reachable
 from everyway.symmetry.group import Permutation, Symmetry, images
 
-_MOST_STATES = 10_000  # on which a symmetry is tried if the declarations do not show it to be one
+# If the declarations do not prove a symmetry, it is tested on every reachable state. That is done
+# while the game is loaded, so with more states than this the symmetry is refused.
+_MOST_STATES = 10_000
 
 
 def states(rules: Rules) -> Iterator[State]:
-    """All that plays reach, the nearest first."""
+    """Yields every state that a play can reach, in breadth-first order."""
     return reachable(rules.start, lambda s: [rules.after(s, move) for move in rules.moves(s)])
 
 
 def checked(symmetry: Symmetry, system: System, rules: Rules) -> Permutation:
-    """The symmetry on the numbers of facts. Raises InputError with the reason if it is none."""
+    """Returns the symmetry as a permutation of the facts, or raises InputError if it is wrong."""
     moved = _permutation(symmetry, system)
     start = system.key(rules.facts(rules.start))
     if stray := [fact for fact in start if moved[fact] not in start]:
         fact, image = system.facts[stray[0]], system.facts[moved[stray[0]]]
         raise InputError(f"it does not keep the start: it maps {brief(fact)} to {brief(image)}")
     if doubt := _doubt(system, moved):
-        tried = 0
-        for tried, state in enumerate(islice(states(rules), _MOST_STATES + 1)):  # noqa: B007
+        reached = states(rules)
+        for state in islice(reached, _MOST_STATES):
             _compare(system, rules, moved, state)
-        if tried == _MOST_STATES:
+        if (state := next(reached, None)) is not None:
+            _compare(system, rules, moved, state)
             raise InputError(doubt)
     return moved
 
 
 def _permutation(symmetry: Symmetry, system: System) -> Permutation:
-    """It must map the values of each place onto those of one place."""
+    """Numbers the symmetry, and checks that it maps each place's facts onto those of one place."""
     moved = [0]
     for fact in cancellable(system.facts[1:]):
         image = symmetry.apply(fact)
@@ -59,33 +62,36 @@ def _permutation(symmetry: Symmetry, system: System) -> Permutation:
 
 
 def _doubt(system: System, moved: Permutation) -> str | None:
-    """Why the declarations, as they are written, do not show that it is a symmetry."""
+    """Returns None if the permutation keeps the declared goals and moves, or else the reason."""
 
     def form(needs: Allowed, sets: Mapping[int, int], move: Permutation) -> Hashable:
         each = frozenset(frozenset(images(move, facts)) for facts in needs.values())
         return each, frozenset(images(move, list(sets.values())))
 
-    same = tuple(range(len(moved)))
-    if {form(g, {}, moved) for g in system.goals} != {form(g, {}, same) for g in system.goals}:
+    identity = tuple(range(len(moved)))
+    if {form(g, {}, moved) for g in system.goals} != {form(g, {}, identity) for g in system.goals}:
         return "it does not keep the goal"
-    left = Counter(form(action.needs, action.sets, same) for action in cancellable(system.actions))
+    unmatched = Counter(
+        form(action.needs, action.sets, identity) for action in cancellable(system.actions)
+    )
     for needs, sets, declared in cancellable(system.actions):
-        left[image := form(needs, sets, moved)] -= 1
-        if left[image] < 0:
+        image = form(needs, sets, moved)
+        unmatched[image] -= 1
+        if unmatched[image] < 0:
             return f"it maps the move {brief(declared.label)} to none that is declared"
     return None
 
 
 def _compare(system: System, rules: Rules, moved: Permutation, state: State) -> None:
-    """Refuses the symmetry if the state's image differs from it in its moves, or as a goal."""
+    """Raises InputError unless the state and its image agree in their moves and in being a goal."""
 
-    def image(own: State) -> Key:
-        return tuple(sorted(images(moved, system.key(rules.facts(own)))))
+    def image(original: State) -> Key:
+        return tuple(sorted(images(moved, system.key(rules.facts(original)))))
 
     other = tuple(value for _, value in images(system.facts, image(state)))
     where = brief(dict(images(system.facts, system.key(rules.facts(state)))))
     if rules.solved(state) != rules.solved(other):
         raise InputError(f"it does not keep the goal: of {where} and its image, only one is a goal")
-    theirs = Counter(system.key(rules.facts(rules.after(other, m))) for m in rules.moves(other))
-    if Counter(image(rules.after(state, move)) for move in rules.moves(state)) != theirs:
+    successors = Counter(system.key(rules.facts(rules.after(other, m))) for m in rules.moves(other))
+    if Counter(image(rules.after(state, move)) for move in rules.moves(state)) != successors:
         raise InputError(f"it does not keep the moves: those of {where} and of its image differ")

@@ -15,14 +15,17 @@ from everyway.support.text import plural
 
 HOW = f"draw an empty cell as {EMPTY!r}, and a wall as {WALL!r}"
 
-_DOTS = re.compile("[.·・]+")  # one cell, where the others are wide
+_DOTS = re.compile("[.·・]+")  # a run of dots is one empty cell, drawn as wide as the others
 _BLANKS = re.compile("0+|_+|")  # what people draw for an empty cell in place of a dot
 
 
 def read_board(
     value: Any, pieces: Collection[str] | None = None
 ) -> tuple[tuple[int, int], dict[str, Shape]]:
-    """The size, and the cells of each piece and of the walls. A goal gets the start's pieces."""
+    """Returns the board's size, and the cells of each piece and of the walls.
+
+    To read a goal, pass the names of the start's pieces, so that none is taken for an empty cell.
+    """
     if isinstance(value, list | tuple) and all(isinstance(row, list | tuple) for row in value):
         pictures = [Picture([[[str(field).strip() for field in row] for row in value]])]
     else:
@@ -39,12 +42,13 @@ def read_board(
             errors.append(error)
     if not meanings:
         raise errors[0]
-    marks, cells = only_reading(meanings), defaultdict[str, list[Cell]](list)
+    marks = only_reading(meanings)
+    cells = defaultdict[str, list[Cell]](list)
     for cell, mark in marks.items():
         cells[mark].append(cell)
     cells.pop(EMPTY, None)
     last_row, last_column = max(marks)
-    return (last_row + 1, last_column + 1), {mark: tuple(own) for mark, own in cells.items()}
+    return (last_row + 1, last_column + 1), {mark: tuple(shape) for mark, shape in cells.items()}
 
 
 def _marks(picture: Picture, pieces: Collection[str] | None) -> Marks:
@@ -59,7 +63,10 @@ def _marks(picture: Picture, pieces: Collection[str] | None) -> Marks:
             lengths = f"row {y + 1} has {plural(len(row), 'cell')}, and row 1 has {len(rows[0])}"
             raise InputError(f"{lengths}; {HOW}")
         for x, mark in enumerate(map(without_style, row)):
-            mark = EMPTY if _DOTS.fullmatch(mark) else WALL if set(mark) == {WALL} else mark
+            if _DOTS.fullmatch(mark):
+                mark = EMPTY
+            elif set(mark) == {WALL}:
+                mark = WALL
             if len(mark) > 1 and re.search(r"[.#\s]", mark):
                 fault = f"{brief(mark)} stands where one cell should; separate rows with '/'"
                 raise InputError(f"{position((y, x))}: {fault}")
@@ -68,7 +75,7 @@ def _marks(picture: Picture, pieces: Collection[str] | None) -> Marks:
 
 
 def _with_dots(marks: Marks, picture: Picture, pieces: Collection[str] | None) -> Marks:
-    """If no cell is drawn as a dot, then `0`, `_` or a blank field is the empty cell."""
+    """If no cell is drawn as a dot, replaces `0`, `_` or a blank field with the dot."""
     used = set(marks.values())
     blanks = sorted(mark for mark in used.difference(pieces or ()) if _BLANKS.fullmatch(mark))
     if "" in used:

@@ -14,8 +14,9 @@ from everyway.grids.grid import SQUARE, Cell, Shape
 from everyway.support.errors import InputError, brief, place, unknown
 
 _KEYS = [*toml.COMMON_KEYS, "start", "goal", "metric", "lengthwise", "most_moves"]
-# What other programs and people draw for an empty cell or a wall, and what would here be a piece.
-_LIKE_EMPTY, _LIKE_WALL = {*"0_-o?□◻⬜○", "00", "--", "__"}, {*"xX×■█◼⬛▓▒🧱"}
+# Other programs and people draw these marks for an empty cell or a wall. Here they would be pieces.
+_LIKE_EMPTY = {*"0_-o?□◻⬜○", "00", "--", "__"}
+_LIKE_WALL = {*"xX×■█◼⬛▓▒🧱"}
 
 
 def read(data: Mapping[str, Any]) -> Sliding:
@@ -28,9 +29,9 @@ def read(data: Mapping[str, Any]) -> Sliding:
         walls = frozenset(start.pop(WALL, ()))
         _check_start(start, size)
     with place("goal"):
-        own_size, goal = read_board(pictures["goal"], start)
-        if own_size != size:
-            shapes = ["x".join(map(str, own)) for own in (own_size, size)]
+        goal_size, goal = read_board(pictures["goal"], start)
+        if goal_size != size:
+            shapes = ["x".join(map(str, sides)) for sides in (goal_size, size)]
             raise InputError(
                 f"it is {shapes[0]} and the start is {shapes[1]}; draw the whole board"
             )
@@ -66,7 +67,7 @@ def _check_start(pieces: Mapping[str, Shape], size: tuple[int, int]) -> None:
 
 
 def _check_goal(goal: dict[str, Shape], start: Mapping[str, Shape], walls: frozenset[Cell]) -> None:
-    """It may draw the walls or leave them out. They are taken out of it here."""
+    """Checks the goal against the start, and removes any walls that it draws."""
     if stray := [cell for cell in goal.pop(WALL, ()) if cell not in walls]:
         raise InputError(f"{position(stray[0])}: the start has no wall here")
     if not goal:
@@ -85,7 +86,7 @@ def _check_goal(goal: dict[str, Shape], start: Mapping[str, Shape], walls: froze
 
 
 def _slips(spec: Spec) -> Iterator[str]:
-    """Says which pieces may be meant as empty cells or as walls."""
+    """Yields a message for each likely mistake, such as a piece that was meant as an empty cell."""
     if not spec.empty:
         # The last number of a numbered board is a customary name for its blank.
         suspects = spec.start.keys() & (_LIKE_EMPTY | _LIKE_WALL | {str(len(spec.cells))})
@@ -94,7 +95,7 @@ def _slips(spec: Spec) -> Iterator[str]:
     if spec.size in ((1, 9), (1, 16), (1, 25), (1, 36)):
         yield "this could be a square board; put '/' between its rows, or end the one row with '#'"
     others = spec.start.keys() - _LIKE_EMPTY - _LIKE_WALL
-    # Among other digits, or in a run through the alphabet, these are just more of them.
+    # These marks are ordinary pieces if there are other digits, or the letters just before them.
     has_peers = {
         "o": "n" in others,
         "0": any(map(str.isdecimal, others)),

@@ -1,7 +1,8 @@
-"""A sliding puzzle as declared moves, from which its model and its compiled search are made.
+"""Declares the moves of a sliding puzzle, from which its model and compiled search are made.
 
-A place is a cell. Its value is empty, or `(kind, part)`: which cell of which piece lies on it.
-Copies of a piece are one kind. So positions that differ only in their copies are one state.
+A place is a cell. Its value is either empty, or `(kind, part)`, which says what cell of what piece
+lies on it. Copies of a piece are of one kind, so positions that differ only by exchanging copies
+are the same state.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,16 +26,20 @@ def values(kind: str, cells: Shape) -> dict[Cell, Value]:
 
 
 def placements(spec: Spec) -> dict[str, dict[Shape, list[Cell]]]:
-    """Where each kind could go if the walls alone were in its way, with the steps on from there."""
-    board, found, steps = set(spec.cells), dict[str, dict[Shape, list[Cell]]](), 0
+    """Returns for each kind the places that it could reach alone, and the steps from each."""
+    board = set(spec.cells)
+    found: dict[str, dict[Shape, list[Cell]]] = {}
+    steps = 0
     for name, kind in spec.kinds().items():
-        own, waiting, ways = found.setdefault(kind, {}), [spec.start[name]], spec.directions(name)
         check_cancelled()
-        for cells in waiting:
-            if cells not in own:
-                own[cells] = [way for way in ways if board.issuperset(shifted(cells, *way))]
-                waiting += [shifted(cells, *way) for way in own[cells]]
-                steps += len(own[cells])
+        reached = found.setdefault(kind, {})
+        ways = spec.directions(name)
+        queue = [spec.start[name]]
+        for cells in queue:
+            if cells not in reached:
+                reached[cells] = [way for way in ways if board.issuperset(shifted(cells, *way))]
+                queue += [shifted(cells, *way) for way in reached[cells]]
+                steps += len(reached[cells])
         limits.require(steps, limits.MOVES, "moves of pieces")
     return found
 
@@ -45,14 +50,17 @@ def longest_route(spec: Spec) -> int:
 
 
 def system(spec: Spec) -> System:
+    """Builds the puzzle's transition system, within the limits on its size."""
     start: dict[Any, Value] = dict.fromkeys(spec.cells, EMPTY)
     for name, kind in spec.kinds().items():
         start |= values(kind, spec.start[name])
-    moves, size = [], 0
+    moves = []
+    size = 0
     for move in _declarations(spec):
         moves.append(move)
         limits.require(len(moves), limits.MOVES, "moves of pieces")
-        limits.require(size := size + len(move.needs), limits.LITERALS, "cells in all moves")
+        size += len(move.needs)
+        limits.require(size, limits.LITERALS, "cells in all moves")
     goal: dict[Any, frozenset[Value]] = {
         cell: frozenset([value])
         for name, cells in spec.goal.items()
@@ -62,8 +70,12 @@ def system(spec: Spec) -> System:
 
 
 def _declarations(spec: Spec) -> Iterator[Declaration]:
-    """Each step, or each straight line. Under the metric `piece`, steps are linked into routes."""
-    reach, is_linked = spec.empty if spec.metric == "straight" else 1, longest_route(spec) > 1
+    """Yields a move for each step of one cell, or for each slide under the metric `straight`.
+
+    Under the metric `piece`, the steps are linked, so that one move can be a whole route.
+    """
+    reach = spec.empty if spec.metric == "straight" else 1
+    is_linked = longest_route(spec) > 1
     for kind, steps in placements(spec).items():
         for cells, ways in steps.items():
             check_cancelled()
@@ -85,13 +97,14 @@ def _declarations(spec: Spec) -> Iterator[Declaration]:
 
 def symmetries(spec: Spec) -> list[Symmetry]:
     """The motions of the board that keep the start and the goal, and each named piece."""
-    found, kinds = [], spec.kinds()
+    found = []
+    kinds = spec.kinds()
     at_start = {cells: name for name, cells in spec.start.items()}
     for motion in SQUARE.motions[1:]:
         if not (moved := SQUARE.onto_itself(motion, spec.cells)):
             continue
         image = partial(_image, moved)
-        named = (own for name, cells in spec.goal.items() for own in (cells, spec.start[name]))
+        named = (shape for name, cells in spec.goal.items() for shape in (cells, spec.start[name]))
         if all(image(c) in at_start for c in at_start) and all(image(c) == c for c in named):
             new: dict[Value, Value] = {EMPTY: EMPTY}
             for kind in set(kinds.values()):

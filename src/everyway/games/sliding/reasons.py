@@ -16,14 +16,17 @@ _PARITY = (
 
 
 def obstacle(spec: Spec) -> str | None:
+    """Returns the reason why the goal cannot be reached, if a simple argument shows that."""
     if all(spec.start[name] == cells for name, cells in spec.goal.items()):
         return None
     if not spec.empty:
         return "no cell is empty, so nothing can move"
     if _has_wrong_parity(spec):
         return _PARITY
-    stuck = next((name for name in spec.goal if not _can_arrive(spec, name)), None)
-    return stuck and f"{stuck} could not slide to its goal even if it were alone on the board"
+    for name in spec.goal:
+        if not _can_arrive(spec, name):
+            return f"{name} could not slide to its goal even if it were alone on the board"
+    return None
 
 
 def _can_arrive(spec: Spec, name: str) -> bool:
@@ -34,14 +37,16 @@ def _can_arrive(spec: Spec, name: str) -> bool:
 
 
 def _has_wrong_parity(spec: Spec) -> bool:
-    """Johnson and Story's argument, for tiles of one cell and one empty cell.
+    """Whether Johnson and Story's parity argument for the 15-puzzle rules the goal out.
 
-    With two tiles that the goal leaves free, exchanging those would mend the parity.
+    It applies to tiles of one cell with one empty cell. It fails if the goal leaves two tiles free,
+    because exchanging those changes the parity.
     """
     free = [EMPTY, *(name for name in spec.start if name not in spec.goal)]
     if spec.empty > 1 or len(free) > 2 or any(len(cells) > 1 for cells in spec.start.values()):
         return False
-    start, goal = ({name: own[0] for name, own in pieces.items()} for pieces in spec[2:4])
+    start = {name: cells[0] for name, cells in spec.start.items()}
+    goal = {name: cells[0] for name, cells in spec.goal.items()}
     start[EMPTY] = set(spec.cells).difference(start.values()).pop()
     left = set(spec.cells).difference(goal.values())
     ends = (goal | dict(zip(free, order, strict=True)) for order in permutations(left))
@@ -49,7 +54,7 @@ def _has_wrong_parity(spec: Spec) -> bool:
 
 
 def _parity(start: Mapping[str, Cell], end: Mapping[str, Cell]) -> int:
-    """That of the permutation, plus that of the empty cell's way. No move changes it."""
+    """Returns the parity of the permutation plus the empty cell's distance. No move changes it."""
     number = {cell: n for n, cell in enumerate(start.values())}
     cycles = set(cycle_starts(tuple(number[end[name]] for name in start), len(start)))
     return (len(start) - len(cycles) + sum(start[EMPTY]) + sum(end[EMPTY])) % 2

@@ -9,20 +9,25 @@ from everyway.modelling.rules import Fact, Rules
 
 Position = tuple[Shape, ...]  # a state: the cells of each piece, copies told apart
 
-_KEPT_POSITIONS = 10_000  # whose legal moves are remembered; solutions share most of theirs
-_ONE_MOVE = {"step": "one move is one cell", "straight": "one move goes in a straight line"}
+# The legal moves of this many positions are cached, because solutions share most of their
+# positions. The limit bounds the memory.
+_CACHED_POSITIONS = 10_000
 
 
 class SlidingRules(Rules):
-    """A fact is a cell with what is on it: nothing, or one cell of a piece or of a copy of that."""
+    """The rules of a sliding puzzle.
+
+    A fact is a cell with what lies on it: nothing, or a certain part of a piece of a certain kind.
+    """
 
     def __init__(self, spec: Spec) -> None:
         self.start: Position = tuple(spec.start.values())
-        self._spec, self._cells = spec, frozenset(spec.cells)
+        self._spec = spec
+        self._cells = frozenset(spec.cells)
         self._numbers = {name: number for number, name in enumerate(spec.start)}
         self._directions = list(map(spec.directions, spec.start))
         self._kinds = list(spec.kinds().values())
-        self._legal = lru_cache(_KEPT_POSITIONS)(self._find_legal)
+        self._legal = lru_cache(_CACHED_POSITIONS)(self._find_legal)
 
     def _find_legal(self, state: Position) -> tuple[Slide, ...]:
         empty = self._cells.difference(*state)
@@ -33,8 +38,9 @@ class SlidingRules(Rules):
         )
 
     def _shifts(self, cells: Shape, ways: list[Cell], empty: frozenset[Cell]) -> Iterator[Cell]:
-        """Where one move can take the piece, counted from where it is."""
-        metric, room = self._spec.metric, empty.union(cells)
+        """Yields each offset by which one move can shift the piece."""
+        metric = self._spec.metric
+        room = empty.union(cells)
         found: list[tuple[Cell, list[Cell]]] = [((0, 0), ways)]  # each with the ways on from it
         seen: set[Cell] = {(0, 0)}
         for (rows, columns), onward in found:
@@ -66,8 +72,10 @@ class SlidingRules(Rules):
             return None
         if move.piece not in self._numbers:
             return "there is no such piece"
-        number, (_, rows, columns) = self._numbers[move.piece], move
-        target, ways = shifted(state[number], rows, columns), self._directions[number]
+        piece, rows, columns = move
+        number = self._numbers[piece]
+        target = shifted(state[number], rows, columns)
+        ways = self._directions[number]
         if not (rows or columns):
             return "it would stay where it is"
         if (rows and (1, 0) not in ways) or (columns and (0, 1) not in ways):
@@ -77,5 +85,8 @@ class SlidingRules(Rules):
         for name, other in self._numbers.items():
             if other != number and not set(target).isdisjoint(state[other]):
                 return f"{name} is in the way"
-        is_too_far = abs(rows) + abs(columns) > 1 if self._spec.metric == "step" else rows * columns
-        return (_ONE_MOVE.get(self._spec.metric) if is_too_far else None) or "its way is blocked"
+        if self._spec.metric == "step" and abs(rows) + abs(columns) > 1:
+            return "one move is one cell"
+        if self._spec.metric == "straight" and rows and columns:
+            return "one move goes in a straight line"
+        return "its way is blocked"

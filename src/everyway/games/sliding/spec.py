@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from everyway.grids.grid import Cell, Shape
 
+#: What counts as one move: a step of one cell, a straight slide, or any route of one piece.
 METRICS = ("step", "straight", "piece")
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-EMPTY, WALL = ".", "#"
+EMPTY = "."
+WALL = "#"
 
 
 class Slide(NamedTuple):
@@ -26,18 +28,18 @@ class Slide(NamedTuple):
 
 
 class Spec(NamedTuple):
-    """Each piece is its cells, in order."""
+    """The board, start and goal of a sliding puzzle. A piece is given as its sorted cells."""
 
     size: tuple[int, int]
     walls: frozenset[Cell]
     start: Mapping[str, Shape]
     goal: Mapping[str, Shape]
     metric: str
-    lengthwise: bool
+    lengthwise: bool  # a bar moves only along its length, as in Rush Hour
 
     @property
     def cells(self) -> list[Cell]:
-        """Those that are no walls, in reading order."""
+        """The cells that are not walls, in reading order."""
         rows, columns = map(range, self.size)
         return [(r, c) for r in rows for c in columns if (r, c) not in self.walls]
 
@@ -47,7 +49,7 @@ class Spec(NamedTuple):
         return len(self.cells) - sum(map(len, self.start.values()))
 
     def kinds(self) -> dict[str, str]:
-        """For each piece, the first of its copies. One that the goal names has no others."""
+        """Maps each piece to the first piece of its shape. A piece in the goal maps to itself."""
         first: dict[object, str] = {}
         return {
             name: first.setdefault(name if name in self.goal else form(cells), name)
@@ -76,5 +78,5 @@ def shifted(cells: Iterable[Cell], rows: int, columns: int) -> Shape:
 
 
 def form(cells: Shape) -> Shape:
-    """What all translations of the cells share."""
+    """Returns the cells moved so that the first is at (0, 0), which is equal for equal shapes."""
     return shifted(cells, -cells[0][0], -cells[0][1])

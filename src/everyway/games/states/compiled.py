@@ -1,8 +1,9 @@
-"""Hands a game's system to the compiled search.
+"""Runs the compiled breadth-first search on a game's transition system.
 
-If tokens tell how far a state is at least from the goal, as the tiles of the 15-puzzle do, then the
-search for shortest plays leaves out each state that could not be finished within a bound. When it
-runs dry, it starts afresh with a higher one. No state of a shortest play is left out in the end.
+Tokens (see games/detours.py) can give a lower bound on a state's distance from the goal, as the
+tiles of the 15-puzzle do. The search for shortest plays then skips every state from which no play
+could finish within a limit. If it finds no goal, it starts again with a higher limit, so the last
+run skips no state of a shortest play.
 """
 
 from functools import partial
@@ -13,28 +14,34 @@ from everyway.games.detours import detours
 from everyway.games.puzzle import GamePuzzle
 from everyway.games.states._states import Graph
 from everyway.games.states.graph import Distances, StateGraph, Survey
-from everyway.games.system import Allowed
 from everyway.modelling.numbering import Key
 from everyway.support.memory import table_bytes
 from everyway.symmetry.census import Counts
 
-_FEWEST_TOKENS = 4  # fewer leave out too few states to pay for starting afresh
+# With fewer tokens, the bound skips too few states to pay for the restarts.
+_FEWEST_TOKENS = 4
 
 
 class Packed(StateGraph):
-    """It reads the system, and never the rules."""
+    """A game's state graph, held by the compiled search with each state packed into bits.
+
+    It reads the transition system, and never the rules.
+    """
 
     few_states = 1_000_000
 
     def __init__(self, game: GamePuzzle, survey: Survey) -> None:
         super().__init__(game, survey)
-        system, group, labels = game.system, self.group, dict[object, int]()
+        system = game.system
+        group = self.group
+        labels: dict[object, int] = {}
+        estimates = _estimates(game) if survey.shortest and survey.pruning else []
         every_fact = range(len(system.facts))
         plain = SimpleNamespace(
             sizes=list(map(len, system.places)),
-            needs=[_lists(action.needs) for action in system.actions],
+            needs=[list(action.needs.values()) for action in system.actions],
             sets=[sorted(action.sets.values()) for action in system.actions],
-            goals=list(map(_lists, system.goals)),
+            goals=[list(goal.values()) for goal in system.goals],
             labels=[
                 labels.setdefault(action.declared.label, len(labels))
                 for action in (system.actions if system.may_clash else ())
@@ -42,26 +49,32 @@ class Packed(StateGraph):
             followers=system.followers,
             symmetries=[every_fact, *(group.image(n, every_fact) for n in range(1, len(group)))],
             rotations=group.rotations,
-            estimates=(estimates := _estimates(game) if survey.shortest and survey.pruning else []),
+            estimates=estimates,
         )
         options = {"shortest": survey.shortest, "reduces": survey.pruning, "paths": survey.paths}
         options["graded"] = game.lengths.is_graded
         memory = table_bytes(survey.memory_mb)
         self._new_graph = partial(Graph, plain, game.start, options, memory, survey.poll)
         self.at_least = sum(estimates[fact] for fact in game.start) if estimates else 0
-        self._graph, self._rise, self._last_size = self._new_graph(self.at_least), 0, 0
+        self._graph = self._new_graph(self.at_least)
+        self._rise = 0  # by how much the limit exceeds the proven lower bound
+        self._last_size = 0  # the states of the previous run
 
     def grow(self, most_moves: int | None) -> bool:
         if super().grow(most_moves):
             return True
         if not (self.is_exhausted and self._graph.next_bound):
             return False
-        self.at_least, self.is_exhausted = self._graph.next_bound, False
+        self.at_least = self._graph.next_bound
+        self.is_exhausted = False
         if most_moves is not None and self.at_least > most_moves:
             return False
-        # Unless the states double from try to try, the bound rises faster, so that few are wasted.
-        self._rise = self._rise if self.states >= 2 * self._last_size else 2 * self._rise + 1
-        self._last_size, self.depth = self.states, 0
+        # If the states did not double since the last run, the limit rises faster. That keeps the
+        # earlier runs a small part of the work.
+        if self.states < 2 * self._last_size:
+            self._rise = 2 * self._rise + 1
+        self._last_size = self.states
+        self.depth = 0
         self._graph = self._new_graph(self.at_least + self._rise)
         return True
 
@@ -103,18 +116,13 @@ class Packed(StateGraph):
 
 
 def _estimates(game: GamePuzzle) -> list[int]:
-    """For each fact, its part of the moves that a state needs at least; or none."""
+    """Returns each fact's share of a lower bound on the moves to the goal, or else []."""
     system = game.system
     if game.chain > 1 or len(system.goals) != 1 or len(system.goals[0]) < _FEWEST_TOKENS:
         return []
-    distances, estimates = (
-        detours(system, game.start, game.tokens()).distances,
-        [0] * len(system.facts),
-    )
-    for fact, distance in (pair for own in distances for pair in own.items()):
-        estimates[fact] += distance
+    distances = detours(system, game.start, game.tokens()).distances
+    estimates = [0] * len(system.facts)
+    for token in distances:
+        for fact, distance in token.items():
+            estimates[fact] += distance
     return estimates if len(distances) >= _FEWEST_TOKENS else []
-
-
-def _lists(needs: Allowed) -> list[tuple[int, ...]]:
-    return list(needs.values())
