@@ -5,7 +5,7 @@ import re
 import pytest
 
 import everyway
-from everyway.cli.arguments import COMMANDS
+from everyway.cli.commands import COMMANDS
 
 from helpers.paths import ROOT
 
@@ -78,7 +78,7 @@ def test_functions_classes_and_commands():
     assert {*NAMES.split()} <= {*everyway.__all__} and {*COMMAND_NAMES.split()} <= {*COMMANDS}
 
 
-@pytest.mark.parametrize("make, names", MEMBERS, ids=lambda own: str(own).split()[0])
+@pytest.mark.parametrize("make, names", MEMBERS, ids=lambda value: str(value).split()[0])
 def test_members(make, names):
     made = make()
     assert [name for name in names.split() if not hasattr(made, name)] == []
@@ -90,8 +90,12 @@ def test_json_keys(words, run):
     assert [key for key in JSON_KEYS[words].split() if key not in keys] == []
 
 
-def test_each_option_in_the_manual_exists():
-    pages = (path for path in ROOT.glob("docs/*.md") if path.stem not in ("speed", "long-runs"))
+# These pages also name the options of the benchmark and of Dask.
+WITH_FOREIGN_OPTIONS = "speed", "long-runs"
+
+
+def test_each_option_in_the_manual_exists(run):
+    pages = (path for path in ROOT.glob("docs/**/*.md") if path.stem not in WITH_FOREIGN_OPTIONS)
     named = {flag for page in pages for flag in re.findall(r"`(--[a-z-]+)", page.read_text())}
-    taken = {word for command in COMMANDS.values() for word in command.arguments.split()}
-    assert named - taken <= {"--format", "--help"}
+    helps = "".join(run(command, "--help").out for command in COMMANDS)
+    assert named - set(re.findall(r"--[a-z-]+", helps)) == set()
