@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from everyway import __version__
 from everyway.cli.commands import COMMANDS as COMMANDS
-from everyway.cli.commands import declaration
+from everyway.cli.commands import declaration, summary_and_heading
 from everyway.questions.command import HEADINGS
 from everyway.support.errors import InputError, unknown
 
@@ -98,8 +98,8 @@ def _overview() -> str:
     """Returns the text of `everyway --help`."""
     sections: dict[str, list[str]] = {heading: [] for heading in HEADINGS}
     for name in COMMANDS:
-        command = declaration(name)
-        sections[command.heading].append(f"  {name:11} {command.summary}")
+        summary, heading = summary_and_heading(name)
+        sections[heading].append(f"  {name:11} {summary}")
     lines = ["usage: everyway COMMAND PUZZLE [OPTIONS]"]
     for heading, section in sections.items():
         lines += ["", heading, *section]

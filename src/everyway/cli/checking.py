@@ -1,4 +1,4 @@
-"""The commands that can fail a check: compare, verify, certify and check."""
+"""The commands verify, certify and check."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ from everyway.support.files import same_file
 from everyway.support.tables import Table, Value
 from everyway.support.text import digits
 
-# Built-in puzzles that take more than a few seconds.
+# The built-in puzzles that take more than a few seconds, which `verify` counts only with --slow.
 _SLOW = {
     "bedlam",
     "english-solitaire",
@@ -30,26 +30,30 @@ _SLOW = {
 
 
 def run_verify(arguments: Namespace) -> int:
-    """Counts each puzzle, and writes how that stands to what its file says."""
+    """Counts each puzzle, and writes whether the counts are those that its file expects."""
     claims = list(_claims(arguments))
     rows: list[list[Value]] = []
     results = []
     with output(arguments) as out:
         for puzzle, readings in claims:
-            results.append(result := everyway.count(puzzle, **search_options(arguments)))
+            result = everyway.count(puzzle, **search_options(arguments))
+            results.append(result)
+            # A file's counts may have several readings, and one that fits is enough.
             verdicts = [_verdict(result, reading) for reading in readings]
-            verdict = next((own for own in ("ok", "unfinished") if own in verdicts), verdicts[0])
+            verdict = next((best for best in ("ok", "unfinished") if best in verdicts), verdicts[0])
             rows.append(
                 [puzzle.name, result.backend, *result.row(), round(result.seconds, 3), verdict]
             )
         table = Table(["puzzle", "backend", *COUNTS, "seconds", "verdict"], rows)
         out.table(with_extras(table, results), results)
-    found = {row[-1] for row in rows} - {"ok"}
-    return 1 if found - {"unfinished"} else 3 if found else 0
+    outcomes = {row[-1] for row in rows}
+    if outcomes - {"ok", "unfinished"}:
+        return 1
+    return 3 if "unfinished" in outcomes else 0
 
 
 def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str, int]]]]:
-    """What the named puzzles say of their counts, or the built-in ones if none is named."""
+    """Yields each named puzzle, or else each built-in one, with the counts that it expects."""
     listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
     if arguments.take_apart and not arguments.puzzles:
         listed = [name for name in listed if everyway.load(name).expect_apart]
@@ -68,17 +72,23 @@ def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str
 
 
 def _verdict(result: "everyway.Result", expect: Mapping[str, int]) -> str:
-    """How the result stands to what is expected. Even a lower bound can be too high."""
-    wrong, unknown = [], not result.complete
+    """Compares the result with the expected counts. Even a lower bound can be too high."""
+    wrong = []
+    unfinished = not result.complete
     for name, expected in expect.items():
         found = (result.level or [0])[0] if name == "level" else attrgetter(name)(result)
         if found is None:
             fits = name != "optimum" or not result.complete
-            unknown = True
+            unfinished = True
+        elif result.complete or name == "optimum":
+            fits = found == expected
         else:
-            fits = found == expected if result.complete or name == "optimum" else found <= expected
-        wrong += [] if fits else [f"{name} should be {digits(expected)}"]
-    return f"WRONG: {', '.join(wrong)}" if wrong else "unfinished" if unknown else "ok"
+            fits = found <= expected
+        if not fits:
+            wrong.append(f"{name} should be {digits(expected)}")
+    if wrong:
+        return f"WRONG: {', '.join(wrong)}"
+    return "unfinished" if unfinished else "ok"
 
 
 def run_certify(arguments: Namespace) -> None:
@@ -95,8 +105,8 @@ def run_check(arguments: Namespace) -> None:
 
     if arguments.model:
         inputs.refuse_overwriting(arguments, arguments.model)
-    own = [Path(arguments.directory, name) for name in FILES]
-    if arguments.output and any(same_file(arguments.output, file) for file in own):
+    files = [Path(arguments.directory, name) for name in FILES]
+    if arguments.output and any(same_file(arguments.output, file) for file in files):
         raise InputError(f"{arguments.output}: this is part of the certificate; write to another")
     with output(arguments) as out:
         result = everyway.check(arguments.directory, model=arguments.model)

@@ -1,6 +1,8 @@
 """The list of all commands, and the declarations of those that are not questions."""
 
+import re
 from importlib import import_module
+from pathlib import Path
 
 from everyway import _QUESTIONS
 from everyway.questions import command as shared
@@ -104,3 +106,18 @@ COMMANDS = {
 def declaration(name: str) -> Command:
     """Returns the declaration of a command. For a question, this imports the question's file."""
     return _DECLARATIONS.get(name) or import_module(f"everyway.questions.{name}").COMMAND
+
+
+def summary_and_heading(name: str) -> tuple[str, str]:
+    """Returns what `everyway --help` shows of a command.
+
+    Importing every question would make the help several times slower. So if a question declares
+    these two in the usual layout, they are read from the text of its file.
+    """
+    if name not in _DECLARATIONS:
+        source = Path(shared.__file__).with_name(f"{name}.py").read_text(encoding="utf-8")
+        usual_layout = r'\nCOMMAND = Command\(\s+summary="([^"\\]+)",\s+heading=command\.(\w+),'
+        if match := re.search(usual_layout, source):
+            return match[1], getattr(shared, match[2])
+    command = declaration(name)
+    return command.summary, command.heading

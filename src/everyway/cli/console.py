@@ -1,37 +1,49 @@
-"""What a command says beside its answer: notes, progress and the exit code."""
+"""Writes notes and the progress line to standard error."""
 
 import sys
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from everyway.cli.process import keep_the_model, tell
+from everyway.cli.process import freeze_existing_objects, tell
 from everyway.support.text import duration, printable
 
 if TYPE_CHECKING:
     from everyway.search.options import Progress
 
-# Seconds before the first progress line and between two, on a terminal and in a log. A log's lines
-# also thin out as the run goes on, so that it stays short.
-_ON_A_TERMINAL, _IN_A_LOG, _LOG_THINNING = (1, 0.2), (5, 5), 10
+# A terminal shows progress after this long, so that a quick command shows none.
+_TERMINAL_DELAY_SECONDS = 1
+# The pause between two updates on a terminal, which trades liveliness against flicker.
+_TERMINAL_PAUSE_SECONDS = 0.2
+# In a log every line stays, so the first line comes later and the pauses are longer.
+_LOG_PAUSE_SECONDS = 5
+# The pause in a log grows to the time so far divided by this, which keeps a long run's log short.
+_LOG_PAUSE_DIVISOR = 10
 
 
 class _Status:
-    """The progress line: redrawn in place on a terminal, and a line now and then in a log."""
+    """The progress line. It is redrawn in place on a terminal, and appended to a log."""
 
     def __init__(self) -> None:
-        self._due, self._showing = 0.0, False
+        self._due = 0.0  # the time before which no further line is written
+        self._showing = False
 
     def show(self, progress: "Progress") -> None:
         """Shows the progress, if a line is due."""
-        keep_the_model()
+        freeze_existing_objects()
         terminal = sys.stderr.isatty()
-        first, pause = _ON_A_TERMINAL if terminal else _IN_A_LOG
-        if progress.seconds < first or monotonic() < self._due:
+        if terminal:
+            delay = _TERMINAL_DELAY_SECONDS
+            pause = _TERMINAL_PAUSE_SECONDS
+        else:
+            delay = _LOG_PAUSE_SECONDS
+            pause = max(_LOG_PAUSE_SECONDS, progress.seconds / _LOG_PAUSE_DIVISOR)
+        if progress.seconds < delay or monotonic() < self._due:
             return
-        self._due = monotonic() + max(pause, 0 if terminal else progress.seconds / _LOG_THINNING)
+        self._due = monotonic() + pause
         parts = [duration(progress.seconds), progress.remark]
-        if progress.fraction is not None and (left := progress.seconds_left) is not None:
-            parts += [f"about {progress.fraction:.1%} done", f"{duration(left)} left"]
+        if progress.fraction is not None and progress.seconds_left is not None:
+            parts.append(f"about {progress.fraction:.1%} done")
+            parts.append(f"{duration(progress.seconds_left)} left")
         line = ", ".join(parts)
         tell(f"\r{line[:79]}\x1b[K" if terminal else line + "\n", end="")
         self._showing = terminal

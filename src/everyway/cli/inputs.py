@@ -21,7 +21,7 @@ _SEARCH_OPTIONS = """
 
 
 def parameters(arguments: Namespace) -> dict[str, Any]:
-    """The values of `--set`, by name."""
+    """Returns the values of `--set`, by name."""
     settings = {}
     for assignment in arguments.set:
         name, equals, text = assignment.partition("=")
@@ -32,16 +32,19 @@ def parameters(arguments: Namespace) -> dict[str, Any]:
 
 
 def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
-    """The command's puzzle, whose reading comes off the time limit; or one of several, by name."""
+    """Loads the command's puzzle, or the named one if the command takes several.
 
-    def checked(path: FilePath) -> Puzzle:
+    The time spent on reading the command's only puzzle is taken off its time limit.
+    """
+
+    def load_and_check(path: FilePath) -> Puzzle:
         puzzle = load(
             path, parameters(arguments), open=split_names(getattr(arguments, "open", None))
         )
         if getattr(arguments, "take_apart", False):
             puzzle = puzzle.taken_apart()
         for text in puzzle.notes:
-            # `verify` takes apart whatever the file has a count for.
+            # `verify` takes assemblies apart unasked, so it needs no advice to do so.
             if arguments.command != "verify" or text != puzzle.note_unless_apart:
                 note(f"{path}: {text}")
         with place(path):
@@ -50,10 +53,11 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
 
     path = arguments.puzzle if name is None else name
     refuse_overwriting(arguments, path)
-    puzzle, left = load_in_time(path, getattr(arguments, "time_limit", None), None, checked)
+    puzzle, left = load_in_time(path, getattr(arguments, "time_limit", None), None, load_and_check)
     if name is None:
         arguments.time_limit = left
-    arguments.held = puzzle  # so that it is not freed, which is slow, before the command has ended
+    # Freeing a large puzzle is slow, so this reference keeps it alive until the command ends.
+    arguments.held = puzzle
     if isinstance(puzzle, Unread):
         if arguments.command not in ("count", "enumerate"):  # these two give lower bounds
             raise ResourceError(f"{path}: {puzzle.why}")
@@ -62,7 +66,7 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
 
 
 def refuse_overwriting(arguments: Namespace, puzzle: str) -> None:
-    """Refuses to write over the file that is read."""
+    """Refuses an output, a checkpoint or a plot that would overwrite the puzzle's file."""
     source = locate(puzzle)
     for option in ("output", "checkpoint", "plot"):
         if (path := getattr(arguments, option, None)) and same_file(path, source):
@@ -70,7 +74,7 @@ def refuse_overwriting(arguments: Namespace, puzzle: str) -> None:
 
 
 def search_options(arguments: Namespace, *without: str) -> dict[str, Any]:
-    """The options that the user gave, but for those named, with our notes and progress."""
+    """Returns the user's search options and our callbacks, except for the named options."""
     given = {name: getattr(arguments, name, None) for name in _SEARCH_OPTIONS.split()}
     said: set[str] = set()
 

@@ -12,19 +12,29 @@ from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
 if TYPE_CHECKING:
     from everyway.pictures.canvas import Block
 
-_WAITING = 100  # texts that are written together
-_ROW_SECONDS = 2  # after which a short row is better than a longer wait
+# This many texts are written together. Each real write may have to wait for a solver's thread, so
+# larger batches are quicker, but they reach the reader later.
+_TEXTS_PER_WRITE = 100
+# A row of pictures that is not full is written after this long, so that the reader need not wait.
+_ROW_WAIT_SECONDS = 2
 
 
 class Listing:
-    """JSON and JSON Lines; the other formats build on it."""
+    """A writer of solutions as JSON or JSON Lines. Its subclasses write the other formats."""
 
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
-        self.out, self.limit, self.count, self._deadline = out, limit, 0, deadline
+        self.out = out
+        self.limit = limit
+        self.count = 0
+        self._deadline = deadline
         self._waiting: list[str] = []
 
     def add(self, solution: Solution) -> str | None:
-        """If a stop ends the drawing, which can take seconds, nothing is written; it says why."""
+        """Draws and writes a solution, and returns None.
+
+        Drawing can take seconds. If a stop interrupts it, this writes nothing and returns the
+        reason for the stop.
+        """
         token = watched.set(self._deadline)
         try:
             drawn = self._draw(solution)
@@ -37,11 +47,11 @@ class Listing:
         return None
 
     def _draw(self, solution: Solution) -> Any:
-        """The solution in the form that `_write` takes. A stop may cut this short."""
+        """Returns the solution in the form that `_write` takes. A stop may interrupt this."""
         return solution.to_json()
 
     def _write(self, drawn: Any) -> None:
-        """Writes what was drawn, which a stop never cuts in two."""
+        """Writes what `_draw` returned. A stop never interrupts this."""
         if self.out.format == "jsonl":
             self._put(drawn + "\n")
         else:
@@ -50,38 +60,41 @@ class Listing:
             self.flush()
 
     def _put(self, text: str) -> None:
-        """Writes the text soon. Each real write may have to wait for a solver's thread."""
+        """Queues the text, and writes the queue if it is full or goes to a screen."""
         self._waiting.append(text)
-        if len(self._waiting) >= _WAITING or self.out.is_screen:
+        if len(self._waiting) >= _TEXTS_PER_WRITE or self.out.is_screen:
             self.flush()
 
     def flush(self) -> None:
-        """Writes all that waits."""
-        text, self._waiting = "".join(self._waiting), []
+        """Writes the queued text."""
+        text = "".join(self._waiting)
+        self._waiting = []
         if text:
             self.out.write(text)
         self.out.flush()
 
     def idle(self) -> None:
-        """Called several times a second."""
+        """Writes what should wait no longer. It is called several times a second."""
         self.flush()
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:
-        """`summary` is the last word in text, and the object `fields` in JSON."""
+        """Ends the listing: text with `summary`, and JSON with the JSON object `fields`."""
         if self.out.format == "json":
             fields = ("\n], " if self.count else '{"solutions": [], ') + fields[1:]
         self.flush()
         self.out.line(fields)
 
 
-class _Text(Listing):
-    """Pictures in characters, as many to a row as fit."""
+class _TextListing(Listing):
+    """A writer of solutions as text pictures, with as many in a row as fit."""
 
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         from everyway.pictures import canvas, terminal
 
         super().__init__(out, puzzle, limit, deadline)
-        self._terminal, self._style, self._since = terminal, out.style, 0.0
+        self._terminal = terminal
+        self._style = out.style
+        self._row_started = 0.0
         self._beside = canvas.beside
         self._row: list[Block] = []
 
@@ -91,7 +104,8 @@ class _Text(Listing):
     def _write(self, block: "Block") -> None:
         if not self._terminal.fits(self._row, block, self._style.columns):
             self._end_row()
-        self._since = self._since if self._row else monotonic()
+        if not self._row:
+            self._row_started = monotonic()
         self._row.append(block)
 
     def _end_row(self) -> None:
@@ -101,7 +115,7 @@ class _Text(Listing):
         self._row = []
 
     def idle(self) -> None:
-        if monotonic() > self._since + _ROW_SECONDS:
+        if monotonic() > self._row_started + _ROW_WAIT_SECONDS:
             self._end_row()
         self.flush()
 
@@ -111,8 +125,8 @@ class _Text(Listing):
         self.out.line(summary)
 
 
-class _Pictures(Listing):
-    """An SVG, PNG or HTML file, which is written at the end."""
+class _PictureListing(Listing):
+    """A writer of solutions as an SVG, PNG or HTML file, which is rendered at the end."""
 
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         from everyway.output.saving import PictureFile, cap
@@ -133,6 +147,9 @@ class _Pictures(Listing):
 
 
 def listing(out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> Listing:
-    """A writer for the output's format."""
-    kinds = {"text": _Text, "svg": _Pictures, "png": _Pictures, "html": _Pictures}
-    return kinds.get(out.format, Listing)(out, puzzle, limit, deadline)
+    """Returns a writer of solutions for the output's format."""
+    if out.format == "text":
+        return _TextListing(out, puzzle, limit, deadline)
+    if out.format in ("svg", "png", "html"):
+        return _PictureListing(out, puzzle, limit, deadline)
+    return Listing(out, puzzle, limit, deadline)

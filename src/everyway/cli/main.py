@@ -16,8 +16,12 @@ EXIT_CODES = {InputError: 2, CheckFailed: 1, ResourceError: 3}
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    """Without `words`, it takes those of the command line, and the process for its own."""
-    process.expect_a_model()
+    """Runs the command that the words name, and returns its exit code.
+
+    Without `words`, it runs the process's own command line. It then also installs signal handlers,
+    and may end the process without returning.
+    """
+    process.collect_garbage_rarely()
     process.prepare_streams()
     leave = process.leave if words is None else lambda code: code
     try:
@@ -32,7 +36,7 @@ def main(words: Sequence[str] | None = None) -> int:
     except MemoryError:
         return leave(_fail("out of memory", 3))
     except Exception as error:
-        # A compiled module that Ctrl-C cuts short as it loads raises an error of its own.
+        # If Ctrl-C interrupts the import of a compiled module, that module raises another error.
         if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
             return leave(_fail("interrupted", 130))
         for kind, code in EXIT_CODES.items():
@@ -68,12 +72,12 @@ def _run(words: Sequence[str]) -> int:
 
 
 def _silence_output() -> None:
-    """Or Python would try to write it again on the way out, and complain."""
+    """Discards pending output. Otherwise Python would try to write it on exit, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, code: int) -> int:
-    """Writes the one message, and gives back the exit code."""
+    """Writes the error message, and returns the exit code."""
     clear = "\r\x1b[K" if sys.stderr.isatty() else ""
     process.tell(f"{clear}everyway: {printable(message)}")
     return code

@@ -1,4 +1,4 @@
-"""Where a command's answer goes: a terminal, a pipe, or a file that appears whole."""
+"""Opens a command's output: a terminal, a pipe, or a file that appears only when complete."""
 
 import os
 import sys
@@ -63,14 +63,14 @@ class Output:
         self.write(f"{text}\n")
 
     def table(self, table: "Table", results: "Sequence[Result]" = ()) -> None:
-        """A table for reading has just one count if none of its results has symmetries."""
+        """Writes a table. For people, it shows only one count if no result has symmetries."""
         has_one_count = results and not any(result.has_symmetries for result in results)
         if has_one_count and self.format in ("text", "markdown"):
             table = table.without("rotations", "distinct")
         self.write(table.render(self.format))
 
     def answer(self, answer: Any) -> None:
-        """Writes something that has a `to_json`, as that or as text."""
+        """Writes an object that has a `to_json` method, as JSON or as text."""
         self.line(answer if self.format == "text" else answer.to_json())
 
     def flush(self) -> None:
@@ -79,7 +79,7 @@ class Output:
 
 @contextmanager
 def output(arguments: Namespace) -> Iterator[Output]:
-    """Enter this before any long work, so that a bad path fails at once."""
+    """Opens the output. Enter this before any long work, so that a bad path fails at once."""
     path = None if arguments.output == "-" else arguments.output
     if path in (None, "/dev/stdout", "/dev/fd/1") and sys.__stdout__ is None:
         raise InputError("standard output is closed, so there is nowhere to write the result")

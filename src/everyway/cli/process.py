@@ -1,4 +1,4 @@
-"""What the command needs of its process: standard streams, signals and a prompt end."""
+"""Manages the command's process: its streams, signals, garbage collector and exit."""
 
 import atexit
 import gc
@@ -16,28 +16,34 @@ from everyway.support.cancelling import OVERDUE, Deadline, Overdue, watched
 from everyway.support.drafts import discard_drafts
 from everyway.support.errors import MODEL_MODULE
 
-# Thresholds for the garbage collector, while a model is built and during a search. Both are far
-# above Python's own, which would go through the model again and again.
-_WHILE_BUILDING, _WHILE_SEARCHING = (50_000, 10, 1000), (100_000, 10, 10)
-_TICK = 0.05  # seconds between two signals of the timer, which is how late it may stop code
-_LATEST = 60  # seconds; the shortest time limit that a command has by default
-_DEBOUNCE = 1  # seconds; a stop may take this long, so a `kill` repeated sooner is ignored
+# Thresholds for the garbage collector. Both sets are far above Python's defaults, with which the
+# collector would go through the many small objects of a model again and again.
+_GC_WHILE_BUILDING = (50_000, 10, 1000)
+_GC_WHILE_SEARCHING = (100_000, 10, 10)
+# The interval of the timer that enforces stops. A shorter one stops code sooner, but interrupts it
+# more often.
+_TICK_SECONDS = 0.05
+# The timer starts after this long at the latest, which is the shortest default time limit of any
+# command.
+_LATEST_TIMER_START_SECONDS = 60
+# A stop may take this long, so a `kill` that is repeated sooner is ignored.
+_REPEATED_KILL_SECONDS = 1
 
 
-def expect_a_model() -> None:
-    """A model is many small objects and no garbage. A full collection of it delays any stop."""
-    gc.set_threshold(*_WHILE_BUILDING)
+def collect_garbage_rarely() -> None:
+    """Makes full collections rare. Building a model leaves no garbage, and they delay a stop."""
+    gc.set_threshold(*_GC_WHILE_BUILDING)
 
 
 @cache
-def keep_the_model() -> None:
-    """Once a search is under way, garbage is collected as usual from all that comes later."""
+def freeze_existing_objects() -> None:
+    """Exempts the finished model from garbage collection. Only the first call has an effect."""
     gc.freeze()
-    gc.set_threshold(*_WHILE_SEARCHING)
+    gc.set_threshold(*_GC_WHILE_SEARCHING)
 
 
 def prepare_streams() -> None:
-    """Python has None for a stream that is closed, as by `>&-`."""
+    """Makes the output UTF-8, and replaces a stream that was closed, as by `>&-`."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
@@ -46,38 +52,40 @@ def prepare_streams() -> None:
 
 
 def tell(text: object, end: str = "\n") -> None:
-    """Writes to standard error. A run goes on without it, as it must after a hang-up."""
+    """Writes to standard error. Errors are ignored, so that a run survives a closed terminal."""
     with suppress(OSError):
         print(text, end=end, file=sys.stderr, flush=True)
 
 
 def take_signals() -> None:
-    """`kill` and a hang-up tidy up and keep what was found, as Ctrl-C does."""
+    """Installs handlers, so that `kill` and a hang-up keep what was found, as Ctrl-C does."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, forward := _SignalForwarder())
+    forward = _SignalForwarder()
+    signal.signal(signal.SIGTERM, forward)
     if sys.platform != "win32":
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
             signal.signal(signal.SIGHUP, forward)
-        signal.signal(signal.SIGALRM, enforcer := _Enforcer())
+        enforcer = _Enforcer()
+        signal.signal(signal.SIGALRM, enforcer)
         sys.unraisablehook = enforcer.retry
         # Python drops its handlers as it exits, and a tick would then kill the process.
         atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
 
 
 def enforce_stops(seconds: float | None) -> None:
-    """From that many seconds on, watched code is stopped even if it never checks its deadline."""
-    first = _LATEST if seconds is None else min(seconds, _LATEST)
+    """Starts a timer that, after this many seconds, stops code that ignores its deadline."""
+    first = min(math.inf if seconds is None else seconds, _LATEST_TIMER_START_SECONDS)
     if sys.platform != "win32" and isinstance(signal.getsignal(signal.SIGALRM), _Enforcer):
-        signal.setitimer(signal.ITIMER_REAL, first + _TICK, _TICK)
+        signal.setitimer(signal.ITIMER_REAL, first + _TICK_SECONDS, _TICK_SECONDS)
 
 
 def exit_on_interrupt() -> None:
-    """Once the command's work is over, Ctrl-C has nothing to unwind, so it ends the process."""
+    """Makes Ctrl-C end the process at once. Call it when there is nothing left to clean up."""
     signal.signal(signal.SIGINT, lambda number, frame: _exit_at_once(130))
 
 
 class _SignalForwarder:
-    """Turns `kill` and a hang-up into Ctrl-C.
+    """A signal handler that turns `kill` and a hang-up into Ctrl-C.
 
     A quick repeat is ignored, since `timeout` signals both the process and its group.
     """
@@ -87,32 +95,37 @@ class _SignalForwarder:
     def __call__(self, number: int, frame: FrameType | None) -> None:
         if number != signal.SIGTERM:
             signal.signal(number, signal.SIG_IGN)  # the terminal and the shell may each hang up
-        if monotonic() > self.forwarded_at + _DEBOUNCE:
+        if monotonic() > self.forwarded_at + _REPEATED_KILL_SECONDS:
             self.forwarded_at = monotonic()
             signal.raise_signal(signal.SIGINT)
 
 
 class _Enforcer:
-    """Stops watched code that does not check its deadline by itself."""
+    """The timer's signal handler, which stops code that runs on after its deadline.
 
-    warned = False  # code that has only just been resumed, by a slow reader, gets one more tick
-    enforced: Deadline | None = None  # the stop that was raised last
-    interrupt_pending = False  # a Ctrl-C was dropped, and the next tick repeats it
+    It raises Overdue inside code that runs under `Deadline.watching`, such as a user's model. It
+    waits for a second late tick, because the code may have been blocked on its output until now.
+    """
+
+    was_late = False  # whether the deadline was overdue at the previous tick
+    enforced: Deadline | None = None  # the deadline for which Overdue was last raised
+    interrupt_pending = False  # whether Python dropped a Ctrl-C, which the next tick repeats
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
         if self.interrupt_pending:
             self.interrupt_pending = False
             signal.raise_signal(signal.SIGINT)
         deadline = watched.get()
-        late = deadline is not None and deadline.overdue() > OVERDUE - _TICK
-        strike, self.warned = late and self.warned, late
-        if deadline and strike and not _is_importing(frame):
+        late = deadline is not None and deadline.overdue() > OVERDUE - _TICK_SECONDS
+        late_twice = late and self.was_late
+        self.was_late = late
+        if deadline and late_twice and not _is_importing(frame):
             self.enforced = deadline
-            watched.set(None)  # or the tidying up would be cut short too
+            watched.set(None)  # otherwise the next tick would interrupt the clean-up
             raise Overdue(deadline.reason())
 
     def retry(self, dropped: "sys.UnraisableHookArgs") -> None:
-        """Python drops what is raised inside a finaliser, so such a stop is raised again later."""
+        """Arranges to raise a stop again if Python dropped it, as it does inside a finaliser."""
         if isinstance(dropped.exc_value, KeyboardInterrupt):
             enforce_stops(0)
             self.interrupt_pending = True
@@ -123,15 +136,18 @@ class _Enforcer:
 
 
 def _is_importing(frame: FrameType | None) -> bool:
-    """A compiled module that is cut short while it loads turns the stop into an ImportError."""
+    """Whether an import is running. A compiled module would turn a stop into an ImportError."""
     while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
         frame = frame.f_back
     return frame is not None
 
 
 def leave(code: int) -> int:
-    """After a stop, nobody should wait for a large model to be freed or for a solver to notice."""
-    from everyway.support import background
+    """Prepares a quick exit, and returns the code unless it ends the process itself.
+
+    After a stop, it does not wait for a large model to be freed or for a solver's thread to end.
+    """
+    from everyway.support import background  # it imports threading, which --version can spare
 
     if MODEL_MODULE in sys.modules:  # a user's model may have files to flush and handlers to run
         gc.unfreeze()
@@ -140,11 +156,11 @@ def leave(code: int) -> int:
             sys.stdout.flush()
         _exit_at_once(code)
     else:
-        gc.freeze()  # or Python would search all objects for garbage on its way out
+        gc.freeze()  # otherwise Python would search all objects for garbage as it exits
     return code
 
 
 def _exit_at_once(code: int) -> None:
-    """`os._exit` skips the exit handlers, so the drafts are discarded here."""
+    """Ends the process without its exit handlers, after deleting half-written files."""
     discard_drafts()
     os._exit(code)

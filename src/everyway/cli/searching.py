@@ -45,16 +45,17 @@ def run_enumerate(arguments: Namespace) -> int:
     if arguments.estimate:
         return _estimate(arguments, puzzle, listing=True)
     with output(arguments) as out:
-        writer, cut = listing(out, puzzle, arguments.limit, search.deadline), None
+        writer = listing(out, puzzle, arguments.limit, search.deadline)
+        stop = None
         try:
             with _interruptible(search):
                 for solution in search:
-                    if cut := writer.add(solution):
+                    if stop := writer.add(solution):
                         break
         finally:
             writer.flush()
         # The search may have ended well although a stop kept a solution from being written.
-        result = replace(search.result, stop=cut) if cut else search.result
+        result = replace(search.result, stop=stop) if stop else search.result
         writer.finish(str(result), result.to_json(), result)
     if arguments.output:
         tell(result)
@@ -62,7 +63,7 @@ def run_enumerate(arguments: Namespace) -> int:
 
 
 def _prepare(arguments: Namespace) -> tuple[Puzzle, Options]:
-    """A wrong option is reported before any time is spent on reading."""
+    """Returns the puzzle and the options. It checks the options first, since reading is slow."""
     options = Options(**search_options(arguments))
     puzzle = load_puzzle(arguments)
     return puzzle, replace(options, time_limit=arguments.time_limit)
@@ -73,7 +74,8 @@ def _estimate(arguments: Namespace, puzzle: Puzzle, *, listing: bool) -> int:
     if arguments.output and listing:
         raise InputError("an estimate lists no solutions; leave out -o")
     options = search_options(arguments, "time_limit", "on_progress")
-    options |= {} if arguments.time_limit is None else {"seconds": arguments.time_limit}
+    if arguments.time_limit is not None:
+        options["seconds"] = arguments.time_limit
     with output(arguments) as out:
         out.answer(everyway.estimate(puzzle, listing=listing, **options))
     return 0
@@ -81,10 +83,10 @@ def _estimate(arguments: Namespace, puzzle: Puzzle, *, listing: bool) -> int:
 
 @contextmanager
 def _interruptible(search: Search) -> Iterator[None]:
-    """Ctrl-C asks the search to end, so that it never cuts a line of output in two."""
+    """Makes Ctrl-C ask the search to end, so that a line of output is never left half written."""
 
     def handle(number: int, frame: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # a second one is not patient
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a second Ctrl-C stops at once
         enforce_stops(0)
         if not search.interrupt():
             raise KeyboardInterrupt

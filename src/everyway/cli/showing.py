@@ -11,7 +11,10 @@ from everyway.support.tables import Table
 
 def run_list(arguments: Namespace) -> None:
     """Writes the table of built-in puzzles."""
-    rows = [[name, (puzzle := load(name)).family, puzzle.title] for name in builtins()]
+    rows = []
+    for name in builtins():
+        puzzle = load(name)
+        rows.append([name, puzzle.family, puzzle.title])
     with output(arguments) as out:
         out.table(Table(["name", "family", "title"], rows))
 

@@ -1,4 +1,8 @@
-"""A puzzle's count for every date of its calendar, or every throw of its dice."""
+"""Counts a puzzle's solutions for every date of its calendar, or every throw of its dice.
+
+Such a puzzle has labelled cells, and the labels fall into kinds: months and days, or the faces of
+each die. A date is a choice of one label of each kind, whose cells stay uncovered.
+"""
 
 import math
 from collections.abc import Iterator
@@ -29,20 +33,26 @@ from everyway.support.tables import Table, Value
 from everyway.support.text import grouped, printable
 
 _MONTHS = "january february march april may june july august september october november december"
-_DAYS = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-_MOST_LINES = 60  # of a table in text; a longer one gives way to its summary
-_NAMED, _NAMED_WITH_NONE = 3, 20  # dates that the summary names for one count, and for 0
+_DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
+# A table with more lines than this is left out of the text, where it would bury the summary.
+_MOST_LINES = 60
+# The summary names this many of the dates with the fewest or the most solutions, to fit a line.
+_DATES_NAMED = 3
+# It names more of the dates that have no solution, because those are faults of the puzzle.
+_UNSOLVABLE_DATES_NAMED = 20
 
 
 @dataclass(frozen=True)
 class Calendar:
-    kinds: dict[str, list[str]]  # the labels that are a month, a day or other; or those of each die
-    counts: dict[Date, int]  # `all`, for each choice of one label of every kind
+    """The number of solutions for each date or throw."""
+
+    kinds: dict[str, list[str]]  # the labels of each kind: "month", "day", "other" or "die 1"
+    counts: dict[Date, int]  # the number of all solutions, for each date that was counted
     noun: str = "date"  # or "throw"
 
     @property
     def choices(self) -> int:
-        """How many dates there are, real or not."""
+        """The number of dates, including impossible ones such as 30 February."""
         return math.prod(map(len, self.kinds.values()))
 
     def is_real(self, date: Date) -> bool:
@@ -50,17 +60,21 @@ class Calendar:
         parts = dict(zip(self.kinds, date, strict=True))
         if "month" not in parts or "day" not in parts:
             return True
-        return 1 <= int(parts["day"]) <= _DAYS[_month(parts["month"]) or 0]
+        return 1 <= int(parts["day"]) <= _DAYS_IN_MONTH[_month(parts["month"]) or 0]
 
     def table(self) -> Table:
         rows: list[list[Value]] = [[*d, n, self.is_real(d)] for d, n in self.counts.items()]
         return Table([*self.kinds, "all", "real"], rows)
 
     def __str__(self) -> str:
-        table, is_whole = self.table(), len(self.counts) == self.choices
+        table = self.table()
+        is_whole = len(self.counts) == self.choices
         if is_whole and len(self.kinds) == 2:
             across, down = self.kinds.values()
-            table = Table(["", *across], [[b, *(self.counts[a, b] for a in across)] for b in down])
+            rows: list[list[Value]] = [
+                [row, *(self.counts[column, row] for column in across)] for row in down
+            ]
+            table = Table(["", *across], rows)
         elif all(map(self.is_real, self.counts)):
             table = Table(table.columns[:-1], [row[:-1] for row in table.rows])
         lines = [f"{table}\n"] if len(table.rows) <= _MOST_LINES else []
@@ -74,7 +88,7 @@ class Calendar:
         return "\n".join(lines)
 
     def _summary(self) -> Iterator[str]:
-        """The totals, and then the fewest, the median and the most over the real dates."""
+        """Yields the totals, and then the fewest, the median and the most over the real dates."""
         real = {date: count for date, count in self.counts.items() if self.is_real(date)}
         total = f"{grouped(sum(self.counts.values()))} solutions over {len(self.counts):,} choice"
         total += "" if len(self.counts) == 1 else "s"
@@ -84,31 +98,31 @@ class Calendar:
         if not (real and self.kinds):
             return
 
-        def having(count: int, most: int = _NAMED) -> str:
-            dates = [" ".join(date) for date, own in real.items() if own == count]
-            more = f", and {len(dates) - most:,} more" if len(dates) > most else ""
-            return ", ".join(dates[:most]) + more
+        def dates_with(count: int, most: int = _DATES_NAMED) -> str:
+            dates = [" ".join(date) for date in real if real[date] == count]
+            remainder = f", and {len(dates) - most:,} more" if len(dates) > most else ""
+            return ", ".join(dates[:most]) + remainder
 
         ordered = sorted(real.values())
         median, half = divmod(ordered[len(real) // 2] + ordered[(len(real) - 1) // 2], 2)
-        yield f"Fewest: {grouped(ordered[0])}, for {having(ordered[0])}"
+        yield f"Fewest: {grouped(ordered[0])}, for {dates_with(ordered[0])}"
         yield f"Median: {grouped(median)}{'.5' if half else ''}"
-        yield f"Most: {grouped(ordered[-1])}, for {having(ordered[-1])}"
-        if none := ordered.count(0):
-            yield f"No solution, for {none:,} of them: {having(0, _NAMED_WITH_NONE)}"
+        yield f"Most: {grouped(ordered[-1])}, for {dates_with(ordered[-1])}"
+        if unsolvable := ordered.count(0):
+            yield f"No solution, for {unsolvable:,} of them: {dates_with(0, _UNSOLVABLE_DATES_NAMED)}"
         else:
             yield "Each has a solution."
 
 
 def _month(label: str) -> int | None:
-    """The number from 0 of the month that the label names or abbreviates, if any."""
+    """Returns the index, from 0, of the month that the label names or abbreviates, or None."""
     word = label.casefold().rstrip(".")
     months = (n for n, name in enumerate(_MONTHS.split()) if name.startswith(word))
     return next(months, None) if len(word) > 2 else None
 
 
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
-    """The count for every choice of one uncovered label of each kind, or of each die."""
+    """Counts the solutions for every date or throw: each choice of one label of every kind."""
     checkpoint = Options(**options).checkpoint
     inquiry = Inquiry(puzzle, {key: options[key] for key in options.keys() - {"checkpoint"}})
     inquiry.refuse_taking_apart("a calendar")
@@ -118,8 +132,12 @@ def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
 
 
 def blank(puzzle: Puzzle) -> Calendar:
-    """The puzzle's kinds of labels, with no count yet. A kind with an open cell is settled."""
-    if not (labels := puzzle.labels()):
+    """Returns the puzzle's calendar with no counts yet.
+
+    A kind is left out if the puzzle already keeps one of its cells open.
+    """
+    labels = puzzle.labels()
+    if not labels:
         raise puzzle.refusal(
             "a calendar is for packings whose cells have labels, and this has none"
         )
@@ -127,9 +145,15 @@ def blank(puzzle: Puzzle) -> Calendar:
     if not kinds:
         kinds = {"month": [], "day": [], "other": []}
         for label in labels:
-            kind = "day" if label.isdecimal() else "other" if _month(label) is None else "month"
-            kinds[kind].append(label)
-    unsettled = {kind: own for kind, own in kinds.items() if own and not any(map(labels.get, own))}
+            if label.isdecimal():
+                kinds["day"].append(label)
+            elif _month(label) is not None:
+                kinds["month"].append(label)
+            else:
+                kinds["other"].append(label)
+    unsettled = {
+        kind: names for kind, names in kinds.items() if names and not any(map(labels.get, names))
+    }
     made = Calendar(unsettled, {}, "throw" if puzzle.dice() else "date")
     with place(puzzle.name):
         limits.require(made.choices, limits.COUNT, f"{made.noun}s")
@@ -137,12 +161,17 @@ def blank(puzzle: Puzzle) -> Calendar:
 
 
 def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> None:
-    """Adds the counts. If it is stopped, the calendar keeps those of the dates that finished."""
-    known: dict[Date, int] = {}
-    report, started, resumed, total = inquiry.options.on_progress, monotonic(), 0, 0
+    """Adds the counts to the calendar. After a stop, it holds those of the finished dates."""
+    counted: dict[Date, int] = {}
+    report = inquiry.options.on_progress
+    started = monotonic()
+    resumed = 0  # the number of dates that came from the checkpoint
+    total = 0  # the number of solutions so far
 
     def tick(*_: object) -> None:
-        seconds, done, choices = monotonic() - started, len(known), calendar.choices
+        seconds = monotonic() - started
+        done = len(counted)
+        choices = calendar.choices
         left = seconds * (choices - done) / (done - resumed) if done > resumed else None
         remark = f"{done:,} of {choices:,} {calendar.noun}s"
         if report:
@@ -150,8 +179,9 @@ def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> N
 
     inquiry.options.on_progress = tick
     with inquiry.watching(), ExitStack() as cleanup:
-        blocks, log = Blocks(inquiry, [*calendar.kinds.values()], tick), None
-        cleanup.callback(_keep_in_order, calendar, known)
+        blocks = Blocks(inquiry, [*calendar.kinds.values()], tick)
+        log = None
+        cleanup.callback(_keep_in_order, calendar, counted)
         if checkpoint is not None:
             from everyway.search.log import Log
 
@@ -161,22 +191,23 @@ def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> N
                 raise log.refusal("this checkpoint is for another puzzle")
             for entry in log.entries(1):
                 stored = (int(count, 16) for count in entry["counts"])
-                known.update(zip(blocks.dates(tuple(entry["start"])), stored, strict=True))
-            resumed, total = len(known), sum(known.values())
-        for start, counts in blocks.count(known):
+                counted.update(zip(blocks.dates(tuple(entry["start"])), stored, strict=True))
+            resumed = len(counted)
+            total = sum(counted.values())
+        for start, counts in blocks.count(counted):
             if log:
                 log.append({"start": start, "counts": [*map(hex, counts)]})
-            known.update(zip(blocks.dates(start), counts, strict=True))
+            counted.update(zip(blocks.dates(start), counts, strict=True))
             total += sum(counts)
 
 
-def _keep_in_order(calendar: Calendar, known: dict[Date, int]) -> None:
+def _keep_in_order(calendar: Calendar, counted: dict[Date, int]) -> None:
     dates = product(*calendar.kinds.values())
-    calendar.counts.update({date: known[date] for date in dates if date in known})
+    calendar.counts.update({date: counted[date] for date in dates if date in counted})
 
 
 def _identity(puzzle: Puzzle) -> dict[str, str]:
-    """The first entry of a checkpoint. Counts are the same on any back end, so it names none."""
+    """Returns the first entry of a checkpoint. It names no back end, since all count alike."""
     digest = sha256(puzzle.fingerprint().encode(errors="backslashreplace")).hexdigest()
     return {"puzzle": digest, "the command": "calendar"}
 

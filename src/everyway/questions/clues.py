@@ -1,4 +1,4 @@
-"""Challenges: pieces placed or facts given in advance, so that exactly one solution is left."""
+"""Makes challenges: puzzles with enough pieces or facts given to leave exactly one solution."""
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -27,8 +27,10 @@ from everyway.support.errors import CheckFailed, InputError
 from everyway.support.text import plural
 from everyway.symmetry.large import group_of
 
-_MOST_TO_COMPARE = 500_000  # solutions, all of which the search for the fewest clues holds
-_TRIES = 10  # for each challenge; a small puzzle may have fewer different ones than are wanted
+# The search for the fewest clues holds every solution in memory, so their number is limited.
+_MOST_TO_COMPARE = 500_000
+# A small puzzle may have fewer different challenges than are wanted, so the attempts are limited.
+_TRIES_PER_CHALLENGE = 10
 _FILE_FORMATS = ("toml", "py")
 
 
@@ -39,40 +41,45 @@ class Challenge:
     puzzle: Puzzle
     answer: Solution
     clues: tuple[Move, ...]
-    difficulty: int  # positions that a solver sees who always works where the choices are fewest
+    difficulty: int  # the size of a search for the solution; see `_difficulty`
 
 
 def clues(puzzle: PuzzleLike, *, seed: int = 0, fewest: bool = False, **options: Any) -> Puzzle:
-    """A puzzle with one solution, from which no clue can be dropped.
+    """Returns the puzzle with clues that leave one solution. Each of the clues is needed.
 
     With `fewest`, no solution at all can be pinned down with fewer clues.
     """
-    with (inquiry := Inquiry(puzzle, options)).watching():
+    inquiry = Inquiry(puzzle, options)
+    with inquiry.watching():
         setter = _Setter(inquiry, seed)
-        return setter.publish(setter.fewest() if fewest else setter.minimal())[0]
+        return setter.make_puzzle(setter.fewest() if fewest else setter.minimal())[0]
 
 
 def challenges(
     puzzle: PuzzleLike, n: int, *, seed: int = 0, fewest: bool = False, **options: Any
 ) -> list[Challenge]:
-    """Up to n different challenges, the easiest first."""
+    """Returns up to n different challenges, the easiest first."""
     found: dict[tuple[Move, ...], Challenge] = {}
-    with (inquiry := Inquiry(puzzle, options)).watching():
+    inquiry = Inquiry(puzzle, options)
+    with inquiry.watching():
         setter = _Setter(inquiry, seed)
-        for _ in range(_TRIES * n):
+        for _ in range(_TRIES_PER_CHALLENGE * n):
             if len(found) == n:
                 break
-            if (given := setter.fewest() if fewest else setter.minimal()) not in found:
-                made, answer = setter.publish(given)
+            given = setter.fewest() if fewest else setter.minimal()
+            if given not in found:
+                made, answer = setter.make_puzzle(given)
                 found[given] = Challenge(made, answer, given, _difficulty(made, inquiry))
     return sorted(found.values(), key=lambda challenge: challenge.difficulty)
 
 
 class _Setter:
-    """Picks clues at random, as a puzzle's setter would."""
+    """A random chooser of clues for one puzzle."""
 
     def __init__(self, inquiry: Inquiry, seed: int) -> None:
-        self._puzzle, self._inquiry, self._rng = inquiry.puzzle, inquiry, Random(seed)
+        self._puzzle = inquiry.puzzle
+        self._inquiry = inquiry
+        self._rng = Random(seed)
         self._puzzle.with_clues(())  # refuses a family that has no clues, before any search
         inquiry.refuse_taking_apart("a challenge")
         self._given = set(self._puzzle.given())
@@ -81,8 +88,8 @@ class _Setter:
     def _ranked(self) -> Ranked:
         return ranking(self._inquiry)
 
-    def _free(self, solution: Solution) -> list[Move]:
-        """The solution's moves that were not made in advance."""
+    def _moves_not_given(self, solution: Solution) -> list[Move]:
+        """Returns the solution's moves, except those that the puzzle already gives."""
         return [move for move in solution.choices if move not in self._given]
 
     def minimal(self) -> tuple[Move, ...]:
@@ -95,13 +102,17 @@ class _Setter:
         return tuple(given)
 
     def _random_facts(self) -> list[Move]:
-        """Facts that leave one solution: each, in a random order, that some solution still allows.
+        """Adds facts in random order, if a solution allows them, until one solution is left.
 
-        A sudoku has too many solutions to rank them.
+        It does not draw a random solution, because a sudoku has too many solutions to rank them.
         """
-        puzzle, numbers = self._puzzle, self._puzzle.shown()
-        propagator, given, part = Propagator(puzzle.model()), list[Move](), Part()
-        if not (left := self._inquiry.some(puzzle, 2)):
+        puzzle = self._puzzle
+        numbers = puzzle.shown()
+        propagator = Propagator(puzzle.model())
+        given: list[Move] = []
+        part = Part()  # what follows from the given facts by propagation
+        left = self._inquiry.some(puzzle, 2)
+        if not left:
             raise puzzle.refusal("the puzzle has no solution")
         for fact in self._rng.sample(list(numbers), len(numbers)):
             if len(left) == 1:
@@ -110,17 +121,20 @@ class _Setter:
                 continue
             narrower = propagator.propagate(Part(part.true | 1 << numbers[fact], part.banned))
             if narrower and (found := self._inquiry.some(puzzle, 2, [*given, fact])):
-                given, part, left = [*given, fact], narrower, found
+                given.append(fact)
+                part = narrower
+                left = found
         return given
 
     def _random_moves(self) -> list[Move]:
-        """The moves of a random solution that lies within no other."""
+        """Returns the moves of a random solution that is not contained in another solution."""
         target = self._ranked.draw(self._rng)
-        given = self._free(target)
+        given = self._moves_not_given(target)
         rules = self._puzzle.rules
         if rules and self._puzzle.solutions_nest:  # the solution may have room for more pieces
             state = rules.play(target.moves)
-            for extra in self._rng.sample(list(shown := self._puzzle.shown()), len(shown)):
+            shown = list(self._puzzle.shown())
+            for extra in self._rng.sample(shown, len(shown)):
                 fits = not rules.objection(state, extra)
                 if fits and self._inquiry.some(self._puzzle, 1, [*given, extra]):
                     given.append(extra)
@@ -128,43 +142,54 @@ class _Setter:
         return given
 
     def fewest(self) -> tuple[Move, ...]:
-        """As few clues as pin down any solution at all, by iterative deepening."""
+        """Returns the fewest clues that single out any solution, found by iterative deepening."""
         if self._ranked.total > _MOST_TO_COMPARE:
             limit = f"the limit is {_MOST_TO_COMPARE:,}"
             raise self._puzzle.refusal(
                 f"finding the fewest clues compares all solutions, and {limit}"
             )
-        solutions, lists = [], defaultdict(list)
+        solutions = []
+        ranks_with = defaultdict(list)
         for rank in range(self._ranked.total):
             self._inquiry.check_time()
-            solutions.append(self._free(self._ranked.at(rank, None)))
+            solutions.append(self._moves_not_given(self._ranked.at(rank, None)))
             for move in solutions[-1]:
-                lists[move].append(rank)
-        holders = {move: mask_of(ranks) for move, ranks in lists.items()}
+                ranks_with[move].append(rank)
+        solutions_with = {move: mask_of(ranks) for move, ranks in ranks_with.items()}
 
-        def pin(target: list[Move], rivals: int, spare: int) -> tuple[Move, ...] | None:
-            """Clues from the target that rule out all rivals. One of them rules out the last."""
-            if not rivals or not spare:
-                return None if rivals else ()
+        def pin_down(target: list[Move], rivals: int, clues_left: int) -> tuple[Move, ...] | None:
+            """Returns clues from the target that rule out all rivals, or None if it needs too many.
+
+            `rivals` has a bit for the rank of each other solution that still fits the clues. Some
+            clue must rule out the last rival, so it branches over the clues that do.
+            """
+            if not rivals:
+                return ()
+            if not clues_left:
+                return None
             self._inquiry.check_time()
             rival = solutions[rivals.bit_length() - 1]
             for clue in (clue for clue in target if clue not in rival):
-                if (rest := pin(target, rivals & holders[clue], spare - 1)) is not None:
+                rest = pin_down(target, rivals & solutions_with[clue], clues_left - 1)
+                if rest is not None:
                     return tuple(sorted([clue, *rest], key=target.index))
             return None
 
         order = self._rng.sample(range(self._ranked.total), self._ranked.total)
         everyone = (1 << self._ranked.total) - 1
-        attempts = (pin(solutions[n], everyone ^ 1 << n, size) for size in count() for n in order)
+        attempts = (
+            pin_down(solutions[n], everyone ^ 1 << n, size) for size in count() for n in order
+        )
         return next(found for found in attempts if found is not None)
 
-    def publish(self, given: Sequence[Move]) -> tuple[Puzzle, Solution]:
-        """The challenge as a puzzle of its own, counted afresh, and its answer."""
+    def make_puzzle(self, given: Sequence[Move]) -> tuple[Puzzle, Solution]:
+        """Returns the puzzle with these clues and its solution, after checking that it has one."""
         made = self._puzzle.with_clues(given)
         made.source = self._puzzle.source
         made.title = f"{self._puzzle.heading}, with {plural(len(given), 'clue')}"
         made.expect = dict.fromkeys(COUNTS, 1)
-        if len(answers := self._inquiry.some(made, 2)) != 1:
+        answers = self._inquiry.some(made, 2)
+        if len(answers) != 1:
             raise CheckFailed(f"{made.name}: the clues do not leave exactly one solution")
         # Every symmetry that the challenge has left maps its one solution onto itself.
         return made, answers[0]._replace(
@@ -173,17 +198,19 @@ class _Setter:
 
 
 def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
-    """The number of nodes in a search that always branches where the choices are fewest.
+    """Returns the number of nodes in a search that always branches where the choices are fewest.
 
     For a model that is not written as an exact cover, it is a SAT solver's conflicts plus one.
     """
-    # Such a search would not know the constraints.
+    # The search below knows only exact covers, so any other model goes to a SAT solver.
     if puzzle.why_no_exact_cover() or not as_cover(puzzle.model()).is_literal:
         search = inquiry.search(puzzle, backend="sat", solver=None, jobs=1, scheduler=None)
         deque(inquiry.every(search), 0)
         return 1 + (search.effort.conflicts or 0)
-    propagator, positions = Propagator(puzzle.model()), 0
-    waiting = [start] if (start := propagator.propagate(Part())) else []
+    propagator = Propagator(puzzle.model())
+    start = propagator.propagate(Part())
+    waiting = [start] if start else []
+    positions = 0
     while waiting:
         inquiry.check_time()
         positions += 1

@@ -1,4 +1,4 @@
-"""Runs back ends side by side, and compares the very solutions that they find."""
+"""Runs several back ends on a puzzle, and compares their solutions as well as their counts."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -38,13 +38,13 @@ class Run(NamedTuple):
     result: Result
     variables: int | None
     constraints: int | None
-    timeline: list[tuple[float, int]]  # seconds, and distinct solutions by then
+    timeline: list[tuple[float, int]]  # pairs of seconds and the distinct solutions found by then
     effort: Effort
     cpu_seconds: float  # of this process and of its workers
 
     @property
     def name(self) -> str:
-        return " ".join(filter(None, [self.result._method, self.result.encoding]))
+        return f"{self.result._method} {self.result.encoding or ''}".rstrip()
 
 
 class Difference(NamedTuple):
@@ -57,23 +57,26 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
+    """The runs of several back ends on one puzzle, and whether they agree."""
+
     runs: Sequence[Run]
     difference: Difference | None  # a solution that a complete run lacks
 
     @property
     def agree(self) -> bool:
-        """Whether runs finished with the same solutions. One alone has none to agree with."""
+        """Whether at least two runs finished, or else the only run, and none contradicts."""
         finished = sum(run.result.complete for run in self.runs)
         return finished >= min(2, len(self.runs)) and not self.contradicts
 
     @property
     def contradicts(self) -> bool:
         """Whether some run has a solution or a count that a complete run rules out."""
-        pairs = product([run.result for run in self.runs], repeat=2)
-        names = *COUNTS, "assemblies"
-        counts = ((getattr(a, n), getattr(b, n)) for a, b in pairs if b.complete for n in names)
-        over = any((own or 0) > exact for own, exact in counts if exact is not None)
-        return self.difference is not None or over or len(self.optima) > 1
+        results = [run.result for run in self.runs]
+        for result, other, name in product(results, results, (*COUNTS, "assemblies")):
+            exact = getattr(other, name) if other.complete else None
+            if exact is not None and (getattr(result, name) or 0) > exact:
+                return True
+        return self.difference is not None or len(self.optima) > 1
 
     @property
     def optima(self) -> set[int]:
@@ -101,15 +104,15 @@ class Comparison:
 
 
 def _for_screen(table: Table) -> Table:
-    """The table for a screen: the solver's sizes in place of the model's, and no empty column."""
-    names = {"variables": "", "constraints": ""}
-    names |= {name: name.removeprefix("solver_") for name in table.columns if "solver_" in name}
-    names |= {name: name.removesuffix("_seconds") for name in table.columns if "_seconds" in name}
-    header = [names.get(name, name) for name in table.columns]
-    kept = [
-        n for n, name in enumerate(header) if name and any(r[n] is not None for r in table.rows)
+    """Returns a narrower table, without the model's sizes, long headings or empty columns."""
+    empty = [
+        name
+        for number, name in enumerate(table.columns)
+        if all(row[number] is None for row in table.rows)
     ]
-    return Table([header[n] for n in kept], [[row[n] for n in kept] for row in table.rows])
+    table = table.without("variables", "constraints", *empty)
+    columns = [name.removeprefix("solver_").removesuffix("_seconds") for name in table.columns]
+    return Table(columns, table.rows)
 
 
 def compare(
@@ -121,47 +124,59 @@ def compare(
     time_limit: float | None = 60,
     **options: Any,
 ) -> Comparison:
-    """By default, every back end that can take the puzzle, in every encoding."""
+    """Runs each back end on the puzzle, and compares what they find.
+
+    By default it runs every back end that can take the puzzle, in every encoding.
+    """
     common = Options(time_limit=time_limit, **options)
     puzzle, _ = prepare(puzzle, common)
     runs: list[Run] = []
     found: list[dict[object, Solution]] = []
     settings = _settings(puzzle, common, list(backends), list(solvers), list(encodings))
-    _load(puzzle, settings)
+    _import_solvers(puzzle, settings)
     for setting in settings:
-        search, started, cpu = Search(puzzle.without_caches(), setting), monotonic(), _cpu()
-        solutions: dict[object, Solution] = {}
-        timeline: list[tuple[float, int]] = []
-        room = common.memory * 10**6 // len(settings)
-        for solution in search:
-            if (room := room - solution.size) < 0:
-                search.deadline.cancel("memory")
-            solutions[solution.facts] = solution
-            timeline.append((monotonic() - started, len(timeline) + 1))
-        cpu, model = _cpu() - cpu, search.model
-        if model and puzzle.optimises and not puzzle.is_game:  # as it was written, with no bound
-            model = search.puzzle.model(setting.encoding)
-        size = (
-            (model.variables, len(model.constraints) + len(model.compounds))
-            if model
-            else (None, None)
-        )
-        runs.append(Run(search.result, size[0], size[1], timeline, search.effort, cpu))
+        run, solutions = _run(puzzle, setting, common.memory * 10**6 // len(settings))
+        runs.append(run)
         found.append(solutions)
     # Every back end lists the least member of each orbit, so equal sets mean equal orbits.
     differences = (
         Difference(solution, run, other)
-        for other, its_own in zip(runs, found, strict=True)
+        for other, other_solutions in zip(runs, found, strict=True)
         if other.result.complete
         for run, solutions in zip(runs, found, strict=True)
         for facts, solution in solutions.items()
-        if facts not in its_own
+        if facts not in other_solutions
     )
     return Comparison(runs, next(differences, None))
 
 
-def _load(puzzle: Puzzle, settings: Iterable[Options]) -> None:
-    """Imports what the runs need, or the first to need it would be charged for that."""
+def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[object, Solution]]:
+    """Makes one run, and returns it with its solutions, which must fit into `bytes_left`."""
+    search = Search(puzzle.without_caches(), options)
+    started = monotonic()
+    cpu_before = _cpu_seconds()
+    solutions: dict[object, Solution] = {}
+    timeline: list[tuple[float, int]] = []
+    for solution in search:
+        bytes_left -= solution.size
+        if bytes_left < 0:
+            search.deadline.cancel("memory")
+        solutions[solution.facts] = solution
+        timeline.append((monotonic() - started, len(timeline) + 1))
+    cpu_seconds = _cpu_seconds() - cpu_before
+    model = search.model
+    if model and puzzle.optimises and not puzzle.is_game:
+        # The size is that of the model as it was written, with no bound on its objective.
+        model = search.puzzle.model(options.encoding)
+    variables = model.variables if model else None
+    constraints = len(model.constraints) + len(model.compounds) if model else None
+    return Run(
+        search.result, variables, constraints, timeline, search.effort, cpu_seconds
+    ), solutions
+
+
+def _import_solvers(puzzle: Puzzle, settings: Iterable[Options]) -> None:
+    """Imports what the runs need, so that the time of an import is not charged to a run."""
     names = {setting.backend for setting in settings}
     # `auto` may choose any, and a user's symmetries may need a SAT solver to check them.
     every = not (names <= set(BACKENDS) and puzzle.symmetries_are_proven)
@@ -171,8 +186,8 @@ def _load(puzzle: Puzzle, settings: Iterable[Options]) -> None:
     import_module("everyway.symmetry.proving")
 
 
-def _cpu() -> float:
-    """The processor's seconds for this process, and for those of its children that have ended."""
+def _cpu_seconds() -> float:
+    """Returns the CPU time of this process and of those of its children that have ended."""
     times = os.times()
     return process_time() + times.children_user + times.children_system
 
@@ -180,19 +195,20 @@ def _cpu() -> float:
 def _settings(
     puzzle: Puzzle, common: Options, backends: list[str], solvers: list[str], encodings: list[str]
 ) -> list[Options]:
-    """The options of each run."""
+    """Returns the options of each run."""
     encodings = list(map(puzzle.encoding, encodings)) or list(puzzle.encodings)
-    settings, takes = [], cache(partial(_takes, puzzle, common.time_limit))
+    settings = []
+    takes = cache(partial(_takes, puzzle, common.time_limit))
     able = (b.name for b in all_backends() if any(takes(b, encoding) for encoding in encodings))
     for name in backends or able:
-        own = replace(common, backend=name, solver=None, encoding=encodings[0], jobs=1)
-        has_choice = own.backend in BACKENDS and len(backend_named(own.backend).solvers) > 1
+        base = replace(common, backend=name, solver=None, encoding=encodings[0], jobs=1)
+        has_choice = base.backend in BACKENDS and len(backend_named(base.backend).solvers) > 1
         for solver in solvers if solvers and has_choice else [None]:
-            for encoding in encodings if own.reads_model else encodings[:1]:
+            for encoding in encodings if base.reads_model else encodings[:1]:
                 if not backends and not takes(backend_named(name), encoding):
                     continue
-                jobs = (common.jobs or 1) if own.reads_model else 1
-                settings.append(replace(own, solver=solver, encoding=encoding, jobs=jobs))
+                jobs = (common.jobs or 1) if base.reads_model else 1
+                settings.append(replace(base, solver=solver, encoding=encoding, jobs=jobs))
     return settings
 
 

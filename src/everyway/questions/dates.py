@@ -17,49 +17,55 @@ from everyway.questions.inquiry import Inquiry
 from everyway.search.planning import choose_backend
 from everyway.support.background import usable_cores
 
-# Estimated seconds of a block on one core, which is the work that a killed run loses. With more
-# cores a block may be larger, but not in proportion, since its threads wait for each other.
-_LONGEST = 1.7
-_SHARE = 0.25  # of the time that is left, which one block may take at most
-_A_DATE = 0.05  # seconds; if listing takes more for each date, a count of its own may be quicker
+# The longest estimated time of a block on one core, which is the work that a killed run loses. With
+# more cores a block may be larger, but not in proportion, since its threads wait for each other.
+_LONGEST_BLOCK_SECONDS = 1.7
+# A block may take this share of the time that is left, so that a time limit wastes little work.
+_SHARE_OF_TIME_LEFT = 0.25
+# If a block would take longer than this for each date, counting each date alone may be quicker.
+_SECONDS_PER_DATE = 0.05
 
 
 class Blocks(Monitor):
-    """`tick` is called several times a second."""
+    """A counter of the solutions of all dates, which calls `tick` several times a second."""
 
     def __init__(
         self, inquiry: Inquiry, kinds: Sequence[Sequence[str]], tick: Callable[[], None]
     ) -> None:
         super().__init__(inquiry.deadline)
-        self._inquiry, self._kinds, self._tick = inquiry, kinds, tick
+        self._inquiry = inquiry
+        self._kinds = kinds
+        self._tick = tick
 
     def progress(self, fraction: float) -> None:
         self._tick()
 
     def dates(self, start: Date) -> list[Date]:
-        """Those that begin with these labels."""
+        """Returns the dates that begin with these labels."""
         return [(*start, *rest) for rest in product(*self._kinds[len(start) :])]
 
-    def count(self, known: Container[Date], start: Date = ()) -> Iterator[tuple[Date, list[int]]]:
-        """Blocks of the dates that are not known: how each begins, and its counts in order."""
+    def count(self, counted: Container[Date], start: Date = ()) -> Iterator[tuple[Date, list[int]]]:
+        """Counts the other dates. Yields each block's first labels, and its counts in order."""
         self.deadline.check()
         self._tick()
-        are_known = [*map(known.__contains__, self.dates(start))]
-        if not any(are_known) and (counts := self._at_once(start)) is not None:
+        are_counted = [*map(counted.__contains__, self.dates(start))]
+        if not any(are_counted) and (counts := self._at_once(start)) is not None:
             yield start, counts
-        elif not all(are_known):
+        elif not all(are_counted):
             for label in self._kinds[len(start)]:
-                yield from self.count(known, (*start, label))
+                yield from self.count(counted, (*start, label))
 
     def _at_once(self, start: Date) -> list[int] | None:
-        """The block's counts; or None, if it is to be cut."""
+        """Returns the block's counts, or None if it must be cut into smaller blocks."""
         kinds = self._kinds[len(start) :]
-        size, opened = math.prod(map(len, kinds)), self._inquiry.puzzle.on_date(start)
-        if isinstance(opened, int):
+        size = math.prod(map(len, kinds))
+        opened = self._inquiry.puzzle.on_date(start)
+        if isinstance(opened, int):  # the count is evident without a search
             return [opened] * size
         if not kinds:
             return [self._inquiry.total(opened)]
-        if not (combined := opened.on_any_date(kinds)):
+        combined = opened.on_any_date(kinds)
+        if not combined:
             return None
         puzzle, facts = combined
         # A date's place in the block is a number whose digits are the places of its labels.
@@ -74,14 +80,19 @@ class Blocks(Monitor):
     def _by_weight(
         self, puzzle: Puzzle, weights: Mapping[Fact, int], size: int
     ) -> Mapping[int, int] | None:
-        """How many solutions have each sum of weights; or None, if that would take long."""
+        """Returns how many solutions have each sum of weights, or None if that would take long."""
         options = self._inquiry.options
-        model, jobs = puzzle.model(options.encoding), options.jobs or usable_cores()
-        each = [weights.get(label, 0) for label in model.labels]
+        model = puzzle.model(options.encoding)
+        jobs = options.jobs or usable_cores()
+        variable_weights = [weights.get(label, 0) for label in model.labels]
         # A general solver cannot tell how long a block would take, so it counts date by date.
         backend = choose_backend(puzzle, options)
-        histogram = None if options.scheduler else backend.histogram(model, each)
-        allowed = min(_LONGEST * jobs**0.5, _SHARE * self.deadline.remaining(), size * _A_DATE)
+        histogram = None if options.scheduler else backend.histogram(model, variable_weights)
+        allowed = min(
+            _LONGEST_BLOCK_SECONDS * jobs**0.5,
+            _SHARE_OF_TIME_LEFT * self.deadline.remaining(),
+            size * _SECONDS_PER_DATE,
+        )
         if not histogram or histogram.seconds > allowed:
             return None
         return histogram.counts(self, jobs, options.memory)

@@ -1,4 +1,7 @@
-"""Guesses the time and the count of a run from a few seconds of random samples."""
+"""Estimates the time and the count of a run from a few seconds of random samples.
+
+This question has no command. It is asked with the option --estimate of `count` and `enumerate`.
+"""
 
 import math
 from collections.abc import Sequence
@@ -16,25 +19,33 @@ from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import ResourceError
 from everyway.support.text import digits, duration, json_document, printable
 
-# Shares of the time: for the real run, which may well finish, and at most for a plan, so that some
-# is left for samples.
-_TRIAL, _PLANNING = 1 / 3, 1 / 2
-_TOO_MANY = 1e29  # the kernel gives up on a tree of this size
-# A range spans this many standard errors, and this factor more, from at least this many samples.
-_ERRORS, _LEAST_FACTOR, _LEAST_SAMPLES = 3, 1.1, 3
-_COUNTING_MARGIN = 2  # by which the time of a count without listing may be out: layers are uneven
-_LEAST_DONE = 1e-3  # a count's first layers say too little about the rest to trust a lower fraction
+# This share of the time goes to the real run, which may well finish and make sampling needless.
+_TRIAL_SHARE = 1 / 3
+# Planning may take this share of the time at most, so that some time is left for samples.
+_PLANNING_SHARE = 1 / 2
+# The kernel gives up on a search tree of this size, so an estimate beyond it means nothing.
+_TOO_MANY = 1e29
+# A range spans this many standard errors on each side. More would be safer, but say less.
+_STANDARD_ERRORS = 3
+# A range is widened by this factor too, so that samples that agree by chance leave a margin.
+_EXTRA_MARGIN = 1.1
+# Fewer samples than this that are not 0 say too little about the spread to give an upper bound.
+_LEAST_SAMPLES = 3
+# The time of a count without listing may be wrong by this factor, because its layers are uneven.
+_COUNTING_MARGIN = 2
+# A count's first layers say too little about the rest to trust a lower fraction than this.
+_LEAST_FRACTION_DONE = 1e-3
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """How long a run would take and how many solutions it would find."""
+    """An estimate of how long a run would take and how many solutions it would find."""
 
     puzzle: str
     backend: str
     seconds: Range
     all: Range
-    samples: int  # 0: the run itself finished in the time, so the figures are exact
+    samples: int  # 0 if the run itself finished in the time, so that the figures are exact
 
     def to_json(self) -> str:
         def finite(numbers: Range) -> dict[str, float | None]:
@@ -47,7 +58,8 @@ class Estimate:
     def __str__(self) -> str:
         head = f"{printable(self.puzzle)} on {self.backend}: an ESTIMATE"
         if not self.samples:
-            took, found = duration(self.seconds.likely), digits(int(self.all.low))
+            took = duration(self.seconds.likely)
+            found = digits(int(self.all.low))
             return f"{head} was not needed. It took {took} to find {found} in all."
         times = [duration(n) if n < math.inf else "no bound" for n in self.seconds]
         counts = list(map(_roughly, self.all))
@@ -60,7 +72,7 @@ class Estimate:
 
 
 def _roughly(count: float) -> str:
-    """The count to two figures."""
+    """Formats the count with two significant figures."""
     if count == math.inf:
         return "no bound"
     return f"{count:.2g}" if count > 1e9 else f"{float(f'{count:.2g}'):,.0f}"
@@ -69,12 +81,17 @@ def _roughly(count: float) -> str:
 def estimate(
     puzzle: PuzzleLike, *, seconds: float = 4, seed: int = 0, listing: bool = False, **options: Any
 ) -> Estimate:
-    """For `count`, or with `listing` for `solutions`. A third of the time tries the real run."""
+    """Estimates a run of `count` or, with `listing`, a run of `solutions`.
+
+    It first tries the real run for a third of `seconds`, and samples only if that does not finish.
+    """
     puzzle, settings = prepare(puzzle, Options(**options))
     settings.require_model("an estimate samples parts of a model, so it needs {}")
     settings = replace(settings, limit=None, checkpoint=None, scheduler=None)
-    search = Search(puzzle, replace(settings, time_limit=seconds * _TRIAL), listing=listing)
-    result, plan, deadline = search.finish(), search.plan, Deadline(seconds * (1 - _TRIAL))
+    search = Search(puzzle, replace(settings, time_limit=seconds * _TRIAL_SHARE), listing=listing)
+    result = search.finish()
+    plan = search.plan
+    deadline = Deadline(seconds * (1 - _TRIAL_SHARE))
     if result.complete:
         exact = Range(*[result.seconds] * 3), Range(*[result.all] * 3)
         return Estimate(puzzle.name, result.backend, *exact, samples=0)
@@ -88,7 +105,8 @@ def estimate(
     if result.seeks_optimum:
         fault = f"{duration(seconds)} is too short to prove the optimum, which an estimate needs"
         raise ResourceError(f"{puzzle.name}: {fault}")
-    if not getattr(puzzle := search.searched, "horizon_suffices", True):
+    puzzle = search.searched
+    if not getattr(puzzle, "horizon_suffices", True):
         raise puzzle.refusal("an estimate needs a bound on the length of plays; give most_moves")
     # While a plan is unsettled, any progress is that of counting without a search.
     fraction = result.fraction if plan and not plan.settled else 0
@@ -98,28 +116,34 @@ def estimate(
             raise puzzle.refusal(f"an estimate samples a search, and {objection}")
         engine = backend.engine(backend.problem(puzzle, settings.encoding))
         if not plan.settled:
-            monitor = Monitor(Deadline(seconds * _PLANNING))
+            monitor = Monitor(Deadline(seconds * _PLANNING_SHARE))
             with suppress(Cancelled):
                 plan = engine.settle(plan._replace(may_count_first=False), monitor)
     if not (engine and plan and plan.cases):
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     engine.follow(plan)
-    times, counts = zip(*(list(engine.samples(deadline, seed)) or [(math.inf,) * 2]), strict=True)
+    samples = list(engine.samples(deadline, seed)) or [(math.inf, math.inf)]
+    times, counts = zip(*samples, strict=True)
     trial = Trial(result.seconds, result.build_seconds, result.all, result.distinct or 0)
-    time, count = _range(times, result.seconds), _range(counts, result.all)
+    time = _range(times, result.seconds)
+    count = _range(counts, result.all)
     time = engine.corrected(Range(*(part / plan.jobs for part in time)), count, trial)
-    if fraction:  # if the later layers of that count do not fit, the search takes over
-        counting = result.seconds / max(fraction, _LEAST_DONE)
+    if fraction:
+        # A count without listing was under way. It may finish first, but if its later layers do not
+        # fit in memory the search takes over, so the search's time stays the likely one.
+        counting = result.seconds / max(fraction, _LEAST_FRACTION_DONE)
         rest = (counting, math.inf) if time.likely > HOPELESS else time[1:]
         time = Range(min(time.low, counting / _COUNTING_MARGIN), *rest)
     time = Range(*(max(part, result.seconds) for part in time))
     return Estimate(puzzle.name, result.backend, time, count, len(counts))
 
 
-def _range(samples: Sequence[float], known: float) -> Range:
-    """The mean, with its error taken as a factor, since sizes of subtrees have a long tail."""
+def _range(samples: Sequence[float], at_least: float) -> Range:
+    """Returns the mean with its error. The error is a factor, as subtree sizes have a long tail."""
     mean = fmean(samples)
     if not 0 < mean < _TOO_MANY or sum(map(bool, samples)) < _LEAST_SAMPLES:
-        return Range(known, max(mean, known), math.inf)
-    factor = _LEAST_FACTOR * math.exp(_ERRORS * stdev(samples) / mean / math.sqrt(len(samples)))
-    return Range(max(mean / factor, known), max(mean, known), max(mean, known) * factor)
+        return Range(at_least, max(mean, at_least), math.inf)
+    factor = _EXTRA_MARGIN * math.exp(
+        _STANDARD_ERRORS * stdev(samples) / mean / math.sqrt(len(samples))
+    )
+    return Range(max(mean / factor, at_least), max(mean, at_least), max(mean, at_least) * factor)

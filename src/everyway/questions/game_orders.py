@@ -1,4 +1,4 @@
-"""The move orders of a game: its shortest plays, or all plays that end in one of its finals."""
+"""Counts and lists a game's move orders: its shortest plays, or all plays that reach a goal."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
@@ -10,20 +10,23 @@ from everyway.modelling.rules import Fact, Move, Rules, State
 from everyway.questions.inquiry import Inquiry
 from everyway.support.errors import place
 
-Timed = tuple[State, int]  # with the moves so far, if they are bounded; or else with 0
+# A state with the number of moves so far. That number stays 0 if the moves are not limited.
+Timed = tuple[State, int]
 
 
-class _Clocked(Rules):
-    """The same rules, with no move after the last that is allowed."""
+class _MoveLimitedRules(Rules):
+    """A game's rules with a limit on the number of moves."""
 
     def __init__(self, rules: Rules, most_moves: int | None) -> None:
-        self.start, self._rules, self._most = (rules.start, 0), rules, most_moves
+        self.start = (rules.start, 0)
+        self._rules = rules
+        self._most_moves = most_moves
 
     def moves(self, state: Timed) -> Iterable[Move]:
-        return () if state[1] == self._most else self._rules.moves(state[0])
+        return () if state[1] == self._most_moves else self._rules.moves(state[0])
 
     def after(self, state: Timed, move: Move) -> Timed:
-        return self._rules.after(state[0], move), state[1] + (self._most is not None)
+        return self._rules.after(state[0], move), state[1] + (self._most_moves is not None)
 
     def solved(self, state: Timed) -> bool:
         return self._rules.solved(state[0])
@@ -33,20 +36,22 @@ class _Clocked(Rules):
 
 
 class GameOrders:
-    """Iterate for the orders, each as a solution; or call `count`."""
+    """The move orders of a game. Iterate to get each as a solution, or call `count`."""
 
     def __init__(self, game: GamePuzzle, inquiry: Inquiry) -> None:
-        self._game, self._inquiry = game, inquiry
-        self._rules = _Clocked(game.rules, game.most_moves)
+        self._game = game
+        self._inquiry = inquiry
+        self._rules = _MoveLimitedRules(game.rules, game.most_moves)
 
     def count(self) -> int:
-        """The number of orders, over all solutions."""
+        """Returns the number of orders, summed over all solutions."""
         if self._game.shortest:
             return self._inquiry.total(self._game)
         return self._orders_from(self._rules.start, 0)
 
     def __iter__(self) -> Iterator[Solution]:
-        game, rules = self._game, self._rules
+        game = self._game
+        rules = self._rules
         if game.shortest:
             yield from self._inquiry.every(self._inquiry.search(game, symmetry="none"))
             return
@@ -61,16 +66,19 @@ class GameOrders:
 
     @cached_property
     def _orders_from(self) -> Callable[[Timed, int], int]:
-        """For a state and the moves that led to it, the ways to go on to a goal."""
-        game, inquiry = self._game, self._inquiry
+        """A function that counts the plays to a goal from a state, given the state's depth."""
+        game = self._game
+        inquiry = self._inquiry
         with inquiry.watching():
             if inquiry.explores and (graph := inquiry.graph(game, game.most_moves, shortest=False)):
                 if graph.is_graded:
                     graph.count_plays()
-                    key, facts = game.system.key, self._rules.facts
+                    key = game.system.key
+                    facts = self._rules.facts
                     return lambda state, depth: graph.plays(key(facts(state)), depth)
+                # Plays of different lengths meet in a state, so the graph's layers cannot count
+                # them. Its memory is freed for the depth-first walk below.
                 del graph
-            # Plays of different lengths meet, so the layers of that search cannot count them.
             walk = Walk(self._rules, self._rules.start, inquiry.options.memory)
             with place(game.name):
                 for _ in walk.solved_states(inquiry.deadline):

@@ -1,4 +1,8 @@
-"""New Neighbours boards with exactly one final colouring, found by local search."""
+"""Generates Neighbours boards that have exactly one final colouring, by local search.
+
+It picks a random final colouring as the target, and then recolours the board's holes until the
+target can be played and no rival colouring can.
+"""
 
 import math
 import random
@@ -23,13 +27,16 @@ from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, ResourceError, brief
 
-_ATTEMPTS = 300  # target colourings to try, since some can be made the only one on no board
-_STEPS_PER_HOLE = 120  # recolourings for one target; past these, a new target is the better bet
-_TEMPERATURE = 0.5  # a change that adds one fault is kept about one time in seven, to escape ruts
+# The number of targets to try. For some targets, no board has that colouring as its only one.
+_ATTEMPTS = 300
+# The recolourings to try for one target, for each hole. After these, a new target is a better bet.
+_STEPS_PER_HOLE = 120
+# A change that adds one fault is kept about one time in seven, to escape from local minima.
+_TEMPERATURE = 0.5
 
 
 def _stuck(spec: Spec, final: Collection[Drop]) -> list[Drop]:
-    """The marbles of a colouring that can never be played."""
+    """Returns the marbles of a colouring that can never be played."""
     waiting = {drop: set(spec.blockers(drop)) for drop in final}
     filled: set[Cell] = set()
     while ready := [drop for drop, blockers in waiting.items() if blockers <= filled]:
@@ -48,7 +55,10 @@ def new_neighbours(
     seed: int = 0,
     time_limit: float | None = 60,
 ) -> Puzzle:
-    """A board in the marbles' colours with exactly one final colouring. Some marbles have none."""
+    """Returns a board in the marbles' colours that has exactly one final colouring.
+
+    For some sets of marbles there is no such board, and it raises ResourceError.
+    """
     if min(rows, columns) < 1:
         raise InputError("a board needs at least one row and one column")
     limits.require(rows * columns, limits.HOLES, "holes")
@@ -60,7 +70,8 @@ def new_neighbours(
     empty.name = f"neighbours-{rows}x{columns}"
     # CP-SAT's fixed search finds the same rivals every time, which keeps the result repeatable.
     inquiry = Inquiry(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})
-    rng, within = random.Random(seed), f"{_ATTEMPTS} attempts"
+    rng = random.Random(seed)
+    within = f"{_ATTEMPTS} attempts"
     try:
         with inquiry.watching():
             if not inquiry.some(empty, 1):
@@ -81,15 +92,15 @@ def new_neighbours(
 
 
 def _random_final(empty: Neighbours, inquiry: Inquiry, rng: random.Random) -> list[Drop]:
-    """A final colouring, built from marbles in random order that each leave one possible."""
+    """Returns a random final colouring, adding marbles while the board can still be filled."""
     drops = empty.spec.drops()
-    known: Sequence[Drop] = ()  # a whole colouring that has all of `final`
+    witness: Sequence[Drop] = ()  # a whole colouring that has all of `final`
     final: list[Drop] = []
     for drop in rng.sample(drops, len(drops)):
         if not empty.rules.objection(empty.rules.play(final), drop):
-            if drop not in known and (found := inquiry.some(empty, 1, [*final, drop])):
-                known = found[0].moves
-            if drop in known:
+            if drop not in witness and (found := inquiry.some(empty, 1, [*final, drop])):
+                witness = found[0].moves
+            if drop in witness:
                 final.append(drop)
     return final
 
@@ -106,21 +117,23 @@ def _pin_down(
     def faults() -> int:
         return 2 * len(_stuck(spec, target)) + sum(not _stuck(spec, rival) for rival in rivals)
 
-    worst = faults()
+    current_faults = faults()
     for _ in range(_STEPS_PER_HOLE * len(holes)):
         check_cancelled()
-        if not worst:
+        if not current_faults:
             puzzle = Neighbours(spec._replace(holes=dict(holes)))
             puzzle.name = empty.name
             found = [s.moves for s in inquiry.some(puzzle, 2) if set(s.moves) != set(target)]
             if not found:
                 return puzzle
             rivals.append(found[0])
-            worst = 1
+            current_faults = 1
         hole = rng.choice(list(holes))
-        before, holes[hole] = holes[hole], rng.choice(colours)
-        if (now := faults()) <= worst or rng.random() < math.exp((worst - now) / _TEMPERATURE):
-            worst = now
+        before = holes[hole]
+        holes[hole] = rng.choice(colours)
+        now = faults()
+        if now <= current_faults or rng.random() < math.exp((current_faults - now) / _TEMPERATURE):
+            current_faults = now
         else:
             holes[hole] = before
     return None

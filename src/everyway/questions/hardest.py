@@ -1,4 +1,4 @@
-"""How far each position of a game is from the goal, and which are farthest."""
+"""Finds how far each state of a game is from a goal, and which states are the farthest."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -24,12 +24,15 @@ from everyway.support.text import json_document, plural, printable
 
 @dataclass(frozen=True)
 class Hardest:
-    """Of the states that moves can reach from the start. Images under symmetries count apart."""
+    """The distances to a goal of all states that can be reached from the start.
+
+    States that are images of each other under a symmetry are counted separately.
+    """
 
     puzzle: GamePuzzle
-    counts: tuple[int, ...]  # of states, by the fewest moves from there to a goal
+    counts: tuple[int, ...]  # the number of states at each distance from a goal
     dead: int  # states from which no goal can be reached
-    facts: tuple[tuple[Fact, ...], ...]  # of the farthest states, or of the first few
+    facts: tuple[tuple[Fact, ...], ...]  # the facts of each of the first n farthest states
 
     @property
     def states(self) -> int:
@@ -37,12 +40,12 @@ class Hardest:
 
     @property
     def distance(self) -> int | None:
-        """That of the farthest states; None if no goal can be reached."""
+        """The distance of the farthest states, or None if no goal can be reached."""
         return len(self.counts) - 1 if self.counts else None
 
     @property
     def farthest(self) -> list[Any]:
-        """Each as the `start` of a game or of a file."""
+        """The farthest states, each in the form of the `start` of a game or of a file."""
         return list(map(self.puzzle.as_start, self.facts))
 
     def table(self) -> Table:
@@ -63,12 +66,14 @@ class Hardest:
 
 
 def hardest(puzzle: PuzzleLike, n: int = 10, **options: Any) -> Hardest:
-    """Gives up to n of the farthest states. `most_moves` plays no part."""
+    """Returns the distances, with up to n of the farthest states. It ignores `most_moves`."""
     if not isinstance(n, int) or n < 0:
         raise InputError(f"the number of positions must be a whole number, not {brief(n)}")
     limits.require(n, limits.COUNT, "positions")
-    with (inquiry := Inquiry(puzzle, options)).watching():
-        if not isinstance(game := inquiry.puzzle, GamePuzzle):
+    inquiry = Inquiry(puzzle, options)
+    with inquiry.watching():
+        game = inquiry.puzzle
+        if not isinstance(game, GamePuzzle):
             raise game.not_for_it("distances from a goal are for games and sliding puzzles")
         graph = inquiry.graph(game, None, shortest=False)
         counts, dead, found = graph.distances(n)

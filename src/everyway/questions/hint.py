@@ -1,4 +1,4 @@
-"""Can a puzzle still be finished from here, in how many ways, and what is forced?"""
+"""Says whether a puzzle can still be finished after some moves, how, and what is forced."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,56 +22,60 @@ from everyway.questions.replies import (
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 
-# An order that a hand can follow is sought among this many ways to finish a solid.
+# The pieces of a solid cannot always be put in one by one. This many ways to finish are tried in
+# search of one that can. Trying more would find more, but would make a failure slower.
 _TRIED_FOR_AN_ORDER = 200
 
 
-class Outlook(NamedTuple):
-    """What is known of a game's shortest plays."""
+class _ShortestPlays(NamedTuple):
+    """A summary of a game's shortest plays."""
 
-    length: int | None  # if there are any
-    first: Counter[Move]  # how many begin with each move
-    shared: tuple[Move, ...] = ()  # how they all begin
-    one: tuple[Move, ...] = ()
+    length: int | None  # None if there is no play
+    first_moves: Counter[Move]  # how many plays begin with each move
+    common_start: tuple[Move, ...] = ()  # the moves with which all of them begin
+    example: tuple[Move, ...] = ()
 
 
 @dataclass(frozen=True)
 class Hint:
-    """What is left of a puzzle after some moves."""
+    """The ways in which a puzzle can be finished after some moves."""
 
     puzzle: Puzzle
     played: tuple[Move, ...]
-    ways: int  # of `all`, the solutions that can still be reached
-    forced: tuple[Move, ...]  # in every one of those, in an order in which they can be played
-    # Of a game:
-    remaining: int | None = None  # the fewest moves to a goal
-    best: tuple[tuple[Move, int], ...] = ()  # next moves, with the shortest plays after each
-    reason: str | None = None  # why it cannot be finished, if more is known than that
-    finish: tuple[Move, ...] = ()  # the further moves of one way; of a game, a shortest
-    buildable: bool = True  # a hand can make those moves after the ones that were played
+    ways: int  # the solutions that can still be reached, with symmetric ones counted separately
+    forced: tuple[Move, ...]  # the moves that all of those have, in an order that can be played
+    remaining: int | None = None  # in a game, the fewest moves to a goal
+    best: tuple[tuple[Move, int], ...] = ()  # in a game, next moves with their numbers of plays
+    reason: str | None = None  # why it cannot be finished, if a simple reason is known
+    finish: tuple[Move, ...] = ()  # the further moves of one way; in a game, of a shortest way
+    buildable: bool = True  # whether a hand can make those moves after the ones that were played
 
     def to_json(self, *, finish: bool = False) -> str:
         text = self.puzzle.move_text
         fields: dict[str, Any] = {"solvable": self.ways > 0, "ways": self.ways}
         fields |= {key: list(map(text, getattr(self, key))) for key in ("played", "forced")}
-        fields |= {"finish": list(map(text, self.finish))} if finish and self.ways else {}
-        fields |= {"buildable": False} if finish and not self.buildable else {}
+        if finish and self.ways:
+            fields["finish"] = list(map(text, self.finish))
+        if finish and not self.buildable:
+            fields["buildable"] = False
         if self.remaining is not None:
             best = [{"move": text(move), "ways": ways} for move, ways in self.best]
             fields |= {"remaining": self.remaining, "best": best}
-        fields |= {"reason": self.reason} if self.reason else {}
+        if self.reason:
+            fields["reason"] = self.reason
         return json_document(self.puzzle.name, **fields)
 
     def __str__(self) -> str:
         if not self.ways:
-            return f"It cannot be finished from here{f': {self.reason}' if self.reason else ''}."
+            reason = f": {self.reason}" if self.reason else ""
+            return f"It cannot be finished from here{reason}."
         if self.remaining is not None:
-            return "\n".join(self._on_game(self.remaining))
+            return "\n".join(self._game_lines(self.remaining))
         head = f"It can be finished in {plural(self.ways, 'way')}."
         forced = [f"  {printable(self.puzzle.move_text(move))}" for move in self.forced]
         return "\n".join([f"{head} Forced:", *forced] if forced else [f"{head} Nothing is forced."])
 
-    def _on_game(self, remaining: int) -> Iterator[str]:
+    def _game_lines(self, remaining: int) -> Iterator[str]:
         if not self.puzzle.has_objective:
             yield f"{plural(self.ways, 'final')} can still be reached."
         if not remaining:
@@ -84,42 +88,48 @@ class Hint:
 
 
 def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint:
-    """Moves are a solution's moves, or text such as "T 0,3 1,2 1,3 2,3" or "0,0 white".
+    """Plays the moves, and returns the ways in which the puzzle can then be finished.
 
-    For a model of one's own they are facts, or text such as "0,3=5". For a game they are its
-    labels, or text such as "G down".
+    A move is one of a solution's moves, or text such as "T 0,3 1,2 1,3 2,3" or "0,0 white". For a
+    user's model it is a fact, or text such as "0,3=5". For a game it is one of the game's labels,
+    or text such as "G down".
     """
-    with (inquiry := Inquiry(puzzle, options)).watching():
+    inquiry = Inquiry(puzzle, options)
+    with inquiry.watching():
         return _hint(inquiry.puzzle, moves, inquiry)
 
 
 def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     """Plays the moves, counts the solutions that have them, and finds what those share."""
-    parse, played = puzzle.move_parser(), []
+    parse = puzzle.move_parser()
+    played = []
     for number, move in enumerate(moves, 1):
         with place(f"{puzzle.name}: move {number}"):
             played.append(parse(move))
     if isinstance(puzzle, GamePuzzle):
-        return _on_game(puzzle, tuple(played), inquiry)
+        return _game_hint(puzzle, tuple(played), inquiry)
     given = puzzle.given()
     if puzzle.moves_are_facts:
-        _play(puzzle, given, played)
+        _check_legal(puzzle, given, played)
     if puzzle.obstacle() or not (first := inquiry.some(puzzle, 1, played)):
         return Hint(puzzle, tuple(played), 0, ())
     ways = inquiry.count(puzzle, played)
     forced = finish = [move for move in first[0].choices if move not in [*played, *given]]
-    for move in finish if ways > 1 else ():
-        if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
-            forced = [kept for kept in forced if kept in other[0].choices]
+    if ways > 1:
+        # A solution that lacks one move shows that none of the moves that it lacks is forced.
+        for move in finish:
+            if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
+                forced = [kept for kept in forced if kept in other[0].choices]
     order = puzzle.in_order(played, finish)
     if order is None:
         order = _buildable_finish(puzzle, played, inquiry)
-    rest, buildable = tuple(order or finish), order is not None
+    rest = tuple(order or finish)
+    buildable = order is not None
     return Hint(puzzle, tuple(played), ways, tuple(forced), finish=rest, buildable=buildable)
 
 
 def _buildable_finish(puzzle: Puzzle, played: list[Move], inquiry: Inquiry) -> list[Move] | None:
-    """The further moves of some solution, in an order that a hand can follow, if one is found."""
+    """Returns the further moves of a solution, in an order that a hand can follow, or None."""
     made = [*played, *puzzle.given()]
     for solution in inquiry.some(puzzle, _TRIED_FOR_AN_ORDER, played):
         rest = [move for move in solution.choices if move not in made]
@@ -128,54 +138,67 @@ def _buildable_finish(puzzle: Puzzle, played: list[Move], inquiry: Inquiry) -> l
     return None
 
 
-def _on_game(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:
+def _game_hint(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:
     """Solves what remains of the game. A move is forced if every shortest play makes it next."""
     rest = game.after(played, shortest=True)
     if reason := rest.obstacle():
         return Hint(game, played, 0, (), reason=reason)
-    remaining, first, forced, one = (_by_states if inquiry.explores else _by_listing)(rest, inquiry)
+    summarise = _by_states if inquiry.explores else _by_listing
+    remaining, first, forced, example = summarise(rest, inquiry)
     if remaining is None:
         left = f"most_moves leaves {plural(rest.most_moves or 0, 'move')}"
         return Hint(game, played, 0, (), reason=None if rest.most_moves is None else left)
     best = tuple(sorted(first.items(), key=lambda pair: (-pair[1], game.move_text(pair[0]))))
     if game.shortest:
-        return Hint(game, played, first.total() or 1, forced, remaining, best, finish=one)
+        return Hint(game, played, first.total() or 1, forced, remaining, best, finish=example)
     finals = inquiry.total(game.after(played, shortest=False))
-    return Hint(game, played, finals, (), remaining, best, finish=one)
+    return Hint(game, played, finals, (), remaining, best, finish=example)
 
 
-def _by_states(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
+def _by_states(game: GamePuzzle, inquiry: Inquiry) -> _ShortestPlays:
+    """Reads the summary off the graph of the game's states, following one play to its end."""
     from everyway.games.plays import Plays
 
     graph = inquiry.graph(game, game.most_moves, shortest=True)
-    if not (graph.finals.all and graph.depth):
-        return Outlook(0 if graph.finals.all else None, Counter())
-    plays, turns, forced = Plays(graph), list[Turn](), 0
+    if not graph.finals.all:
+        return _ShortestPlays(None, Counter())
+    if not graph.depth:
+        return _ShortestPlays(0, Counter())
+    plays = Plays(graph)
+    turns: list[Turn] = []
+    forced = 0  # how many turns at the start have no alternative
     onward = first = plays.onward(game.start, 0)
     while onward:
-        forced += len(onward) == 1 and forced == len(turns)
-        turns.append(turn := onward[0][0])
+        if len(onward) == 1 and forced == len(turns):
+            forced += 1
+        turn = onward[0][0]
+        turns.append(turn)
         onward = plays.onward(turn.state, len(turns)) if len(turns) < plays.length else []
-    ways = Counter({game.moves_through([turn])[0]: ways for turn, ways in first})
-    one = game.moves_through(turns)
-    return Outlook(plays.length, ways, one[:forced], one)
+    first_moves = Counter({game.moves_through([turn])[0]: ways for turn, ways in first})
+    example = game.moves_through(turns)
+    return _ShortestPlays(plays.length, first_moves, example[:forced], example)
 
 
-def _by_listing(game: GamePuzzle, inquiry: Inquiry) -> Outlook:
-    first, shared, search = Counter[Move](), None, inquiry.search(game, symmetry="none")
-    one: tuple[Move, ...] = ()
+def _by_listing(game: GamePuzzle, inquiry: Inquiry) -> _ShortestPlays:
+    """Makes the summary by listing every shortest play."""
+    first_moves = Counter[Move]()
+    common_start = None
+    play: tuple[Move, ...] = ()
+    search = inquiry.search(game, symmetry="none")
     for solution in inquiry.every(search):
-        first.update((one := solution.moves)[:1])
-        alike = zip(one if shared is None else shared, one, strict=False)
-        shared = tuple(move for move, _ in takewhile(lambda pair: pair[0] == pair[1], alike))
-    return Outlook(search.result.optimum, first, shared or (), one)
+        play = solution.moves
+        first_moves.update(play[:1])
+        pairs = zip(play if common_start is None else common_start, play, strict=False)
+        common_start = tuple(move for move, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    return _ShortestPlays(search.result.optimum, first_moves, common_start or (), play)
 
 
-def _play(puzzle: Puzzle, given: Sequence[Move], played: Sequence[Move]) -> None:
+def _check_legal(puzzle: Puzzle, given: Sequence[Move], played: Sequence[Move]) -> None:
     """Raises IllegalMove at the first move that breaks a rule."""
     rules: Any = puzzle.rules
     state = rules.start
-    for number, move in [*((0, g) for g in given if g not in played), *enumerate(played, 1)]:
+    in_advance = [(0, move) for move in given if move not in played]
+    for number, move in [*in_advance, *enumerate(played, 1)]:
         if objection := rules.objection(state, move):
             which = f"move {number}" if number else "a piece placed in advance"
             raise IllegalMove(f"{puzzle.name}: {which} ({move}) is illegal: {objection}")

@@ -1,4 +1,4 @@
-"""The move orders that solve a puzzle.
+"""Counts and lists the orders of moves that solve a puzzle.
 
 Once a solution is fixed, the only rule left is that some moves wait for others. Its move orders are
 the linear extensions of that partial order. `waits` holds, for each move, those that it waits for.
@@ -27,14 +27,15 @@ from everyway.support.text import json_document, plural, printable
 
 
 class MoveOrders:
-    """Iterate for the orders, each as a solution; or call `count`."""
+    """The move orders of a puzzle. Iterate to get each as a solution, or call `count`."""
 
     def __init__(self, inquiry: Inquiry) -> None:
-        self._puzzle, self._inquiry = inquiry.puzzle, inquiry
+        self._puzzle = inquiry.puzzle
+        self._inquiry = inquiry
         self._puzzle.precedence(())  # refuses a family that has no such orders, before any search
 
     def count(self) -> int:
-        """The number of orders, over all solutions."""
+        """Returns the number of orders, summed over all solutions."""
         finals = self._inquiry.every(self._inquiry.search(self._puzzle))
         return sum(final.orbit * self._count_orders(final) for final in finals)
 
@@ -47,28 +48,32 @@ class MoveOrders:
                 yield solution
 
     def _count_orders(self, solution: Solution) -> int:
-        """The number of its linear extensions, without listing them."""
+        """Counts the orders of the solution's moves, without listing them."""
         waits = self._puzzle.precedence(solution.moves)
+        # For each move, a bit mask of the moves that it waits for or that wait for it.
         linked = [
-            own | mask_of(m for m, w in enumerate(waits) if w >> n & 1)
-            for n, own in enumerate(waits)
+            earlier | mask_of(other for other, needed in enumerate(waits) if needed >> move & 1)
+            for move, earlier in enumerate(waits)
         ]
 
         @cache
         def ways(left: int) -> int:
-            if not left & (left - 1):
+            """Counts the orders of the moves in the bit mask `left`."""
+            if left.bit_count() <= 1:
                 return 1
             self._inquiry.check_time()
             group = [*reachable(left.bit_length() - 1, lambda move: members(linked[move] & left))]
-            if (own := mask_of(group)) != left:  # unrelated groups interleave freely
-                return math.comb(left.bit_count(), len(group)) * ways(own) * ways(left ^ own)
+            related = mask_of(group)
+            if related != left:  # unrelated groups interleave freely
+                interleavings = math.comb(left.bit_count(), len(group))
+                return interleavings * ways(related) * ways(left ^ related)
             return sum(ways(left ^ 1 << first) for first in group if not waits[first] & left)
 
         return ways((1 << len(waits)) - 1)
 
 
 def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
-    """Each order in which the moves that are not yet played can follow."""
+    """Yields each order of the moves that are not yet in the bit mask `played`."""
     if played.bit_count() == len(waits):
         yield ()
     for number, needed in enumerate(waits):
@@ -77,10 +82,10 @@ def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
 
 
 def move_orders(puzzle: PuzzleLike, **options: Any) -> "MoveOrders | GameOrders":
-    """Every order of moves that solves the puzzle."""
+    """Returns the orders of moves that solve the puzzle, to iterate over or to count."""
     inquiry = Inquiry(puzzle, options)
-    if isinstance(game := inquiry.puzzle, GamePuzzle):
-        return GameOrders(game, inquiry)
+    if isinstance(inquiry.puzzle, GamePuzzle):
+        return GameOrders(inquiry.puzzle, inquiry)
     return MoveOrders(inquiry)
 
 

@@ -17,7 +17,7 @@ from everyway.support.tables import Table
 
 
 def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Move, int]:
-    """For each placement, how many of `all` have it."""
+    """Returns the number of solutions that have each placement. Symmetric ones count separately."""
     inquiry = Inquiry(puzzle, options)
     puzzle = inquiry.puzzle
     puzzle.with_clues(())  # refuses a family that has no clues, before any search

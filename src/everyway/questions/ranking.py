@@ -1,4 +1,7 @@
-"""Exactly uniform random solutions: rank them all, and draw ranks."""
+"""Numbers the solutions of a puzzle, so that one can be drawn with exactly uniform chances.
+
+The number of a solution, counted from 0, is its rank.
+"""
 
 import random
 from bisect import bisect_right
@@ -20,20 +23,20 @@ if TYPE_CHECKING:
 
 
 class Ranked(NamedTuple):
-    """All solutions in some fixed order."""
+    """The solutions of a puzzle in a fixed order, with access to each by its rank."""
 
     total: int
-    # The one of a rank. Given a generator, it may be a random member of that one's orbit instead,
-    # which in a very large orbit is far quicker to find.
+    # Returns the solution of a rank. If it is given a random generator, it may return a random
+    # member of that solution's orbit instead, which is far quicker to find in a very large orbit.
     at: Callable[[int, random.Random | None], Solution]
 
     def draw(self, rng: random.Random) -> Solution:
-        """Any one, each with the same chance."""
+        """Returns a random solution. Each has the same chance."""
         return self.at(rng.randrange(self.total), rng)
 
 
 def ranking(inquiry: Inquiry) -> Ranked:
-    """All solutions in some fixed order. A puzzle that has none is refused."""
+    """Ranks the solutions of the inquiry's puzzle. A puzzle that has none is refused."""
     if reason := inquiry.puzzle.obstacle():
         raise inquiry.puzzle.refusal(f"the puzzle has no solution: {reason}")
     if inquiry.puzzle.is_game:
@@ -48,7 +51,7 @@ def ranking(inquiry: Inquiry) -> Ranked:
 
 
 def _by_states(inquiry: Inquiry) -> Ranked:
-    """Shortest plays are read off the states, if those are searched. All else is listed."""
+    """Ranks a game's shortest plays from its state graph if it can, and lists them otherwise."""
     from everyway.games.plays import Plays
 
     game = cast("GamePuzzle", inquiry.puzzle)
@@ -67,54 +70,66 @@ def _by_states(inquiry: Inquiry) -> Ranked:
 
 
 def _by_counting(inquiry: Inquiry) -> Ranked | None:
-    """The back end's own ranking, which needs no list; or None, if it has none to offer."""
-    puzzle, options = inquiry.puzzle, inquiry.options
-    backend, monitor = choose_backend(puzzle, options, counting=True), Monitor(inquiry.deadline)
-    own, alone = choose_sweeper(options), bool(backend.objection(puzzle, options.encoding))
-    if own and backend.reads_model and (alone or backend is not own):
-        count = own.count(puzzle.model(options.encoding), TRIVIAL, Part(), options.memory)
+    """Returns a ranking from a count without listing, or None if no back end can give one."""
+    puzzle = inquiry.puzzle
+    options = inquiry.options
+    backend = choose_backend(puzzle, options, counting=True)
+    monitor = Monitor(inquiry.deadline)
+    counter = choose_sweeper(options)
+    # If the back end cannot search this puzzle, the counter is the only way to rank it.
+    alone = bool(backend.objection(puzzle, options.encoding))
+    if counter and backend.reads_model and (alone or backend is not counter):
+        count = counter.count(puzzle.model(options.encoding), TRIVIAL, Part(), options.memory)
         ranked = count.ranking(monitor, alone=alone) if count else None
     else:
         engine = backend.engine(backend.problem(puzzle, options.encoding))
         ranked = engine.ranking(options.memory, monitor)
     if not ranked:
         return None
+    total, key_at = ranked
     decoder = inquiry.decoder()
 
     def solution_at(rank: int, rng: random.Random | None) -> Solution:
-        key = ranked[1](rank)
+        key = key_at(rank)
         if not decoder.proven:
             decoder.check_images(key)
         witness = decoder.witness(key) if puzzle.model(options.encoding).has_helpers else key
         return decoder.solution(Member(key, symmetric=decoder.group.is_symmetric(key)), witness)
 
-    return Ranked(ranked[0], solution_at)
+    return Ranked(total, solution_at)
 
 
 def _by_listing(inquiry: Inquiry) -> Ranked:
     """Lists one solution of each orbit, and ranks the members of an orbit by their keys."""
-    decoder, found, room = inquiry.decoder(), [], inquiry.options.memory * 10**6
+    decoder = inquiry.decoder()
+    found = []
+    bytes_left = inquiry.options.memory * 10**6
     for solution in inquiry.every(inquiry.search(inquiry.puzzle, decoder)):
         found.append(solution)
-        if (room := room - solution.size) < 0:
+        bytes_left -= solution.size
+        if bytes_left < 0:
             raise inquiry.out_of("memory")
     key_of = decoder.numbering.key_of
-    found.sort(key=lambda solution: key_of(solution.facts))  # whichever back end found them
-    starts = [0, *accumulate(solution.orbit for solution in found)]
-
-    group, members = decoder.group, lru_cache(1)(decoder.group.members)
+    # Sorting makes the order independent of the back end.
+    found.sort(key=lambda solution: key_of(solution.facts))
+    first_ranks = [0, *accumulate(solution.orbit for solution in found)]
+    group = decoder.group
+    members = lru_cache(1)(group.members)
 
     def solution_at(rank: int, rng: random.Random | None) -> Solution:
-        number = bisect_right(starts, rank) - 1
-        key, listed = key_of(found[number].facts), found[number]
+        number = bisect_right(first_ranks, rank) - 1
+        listed = found[number]
+        key = key_of(listed.facts)
+        offset = rank - first_ranks[number]
         if isinstance(group, Group):
-            image = sorted(set(orbit := group.orbit(key)))[rank - starts[number]]
+            orbit = group.orbit(key)
+            image = sorted(set(orbit))[offset]
             element = orbit.index(image)
         else:
-            image = group.random_member(key, rng) if rng else members(key)[rank - starts[number]]
+            image = group.random_member(key, rng) if rng else members(key)[offset]
             element = SOME_ELEMENT
         return decoder.solution(
             Member(image, element, symmetric=listed.symmetric), key, listed.moves
         )
 
-    return Ranked(starts[-1], solution_at)
+    return Ranked(first_ranks[-1], solution_at)

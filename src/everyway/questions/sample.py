@@ -20,12 +20,14 @@ from everyway.support.text import json_document, plural, printable
 
 
 def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> list[Solution]:
-    """Drawn from `all`, with replacement."""
+    """Returns n solutions that are drawn uniformly from all solutions, with replacement."""
     if not isinstance(n, int) or n < 0:
         raise InputError(f"the number of samples must be a whole number, not {n!r}")
     limits.require(n, limits.COUNT, "samples")
-    drawn, rng = [], random.Random(seed)
-    with (inquiry := Inquiry(puzzle, options)).watching():
+    drawn = []
+    rng = random.Random(seed)
+    inquiry = Inquiry(puzzle, options)
+    with inquiry.watching():
         ranked = ranking(inquiry)
         for _ in range(n):
             inquiry.check_time()

@@ -1,4 +1,4 @@
-"""Which sets of pieces solve a packing, and each in how many ways?"""
+"""Finds the sets of pieces that solve a packing, and counts the solutions of each set."""
 
 from collections import Counter, defaultdict
 from operator import add
@@ -22,35 +22,43 @@ PieceSet = tuple[str, ...]  # a name for each copy, in the puzzle's order
 
 
 def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
-    """The three counts of each set that has a solution, the rarest first.
+    """Returns the three counts of each set that has a solution, the rarest first.
 
-    They are up to those of the puzzle's symmetries that keep the set.
+    The counts of a set use only those symmetries of the puzzle that map the set to itself.
     """
     sets: dict[PieceSet, Counts] = defaultdict(Counts)
-    with (inquiry := Inquiry(puzzle, options)).watching():
+    inquiry = Inquiry(puzzle, options)
+    with inquiry.watching():
         puzzle = inquiry.puzzle
         puzzle.piece_set(())  # refuses a family that has no pieces, before any search
         decoder = inquiry.decoder()
-        group, numbering = decoder.group, decoder.numbering
+        group = decoder.group
+        numbering = decoder.numbering
         if not isinstance(group, Group):
             raise puzzle.refusal(
                 "its symmetries are too many to sort its solutions by their pieces"
             )
         labels = [None, *puzzle.shown()]
-        swaps = any(
+        # A reflection may swap a piece with its mirror image, which is another piece. The images of
+        # one solution then use different sets.
+        swaps_pieces = any(
             puzzle.piece_set([label]) != puzzle.piece_set([labels[image]])
             for generator in group.generators
             for label, image in zip(labels[1:], generator[1:], strict=True)
         )
         for solution in inquiry.every(inquiry.search(puzzle, decoder)):
-            orbit, own = group.orbit(numbering.key_of(solution.facts)), defaultdict(set)
-            # A mirror may swap twins, and then the images of one solution use different sets.
-            for image in orbit if swaps else ():
-                own[puzzle.piece_set(numbering.facts(image))].add(image)
-            turned = set(orbit[: group.rotations])
-            for name, images in (own or {puzzle.piece_set(solution.facts): set(orbit)}).items():
-                halves = len({image in turned for image in images})
-                sets[name] = Counts(*map(add, sets[name], (len(images), halves, 1)))
+            orbit = group.orbit(numbering.key_of(solution.facts))
+            images_by_set = defaultdict(set)
+            if swaps_pieces:
+                for image in orbit:
+                    images_by_set[puzzle.piece_set(numbering.facts(image))].add(image)
+            else:
+                images_by_set[puzzle.piece_set(solution.facts)] = set(orbit)
+            rotated = set(orbit[: group.rotations])
+            for name, images in images_by_set.items():
+                # Up to rotation there are at most two: the rotated and the reflected images.
+                up_to_rotation = len({image in rotated for image in images})
+                sets[name] = Counts(*map(add, sets[name], (len(images), up_to_rotation, 1)))
     return dict(sorted(sets.items(), key=lambda entry: (entry[1][::-1], entry[0])))
 
 

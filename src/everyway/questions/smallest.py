@@ -21,9 +21,10 @@ from everyway.support.text import json_document
 def smallest_rectangle(
     puzzle: PuzzleLike, *, most_cells: int = 400, **options: Any
 ) -> dict[tuple[int, ...], Solution]:
-    """Each rectangle or box of the least area that the pieces fill, with one solution."""
+    """Returns each rectangle or box of the least size that the pieces fill, with one solution."""
     found: dict[tuple[int, ...], Solution] = {}
-    with (inquiry := Inquiry(puzzle, options)).watching():
+    inquiry = Inquiry(puzzle, options)
+    with inquiry.watching():
         for size, box in inquiry.puzzle.rectangles():
             check_cancelled()
             if found and math.prod(size) > math.prod(min(found)):
@@ -32,8 +33,9 @@ def smallest_rectangle(
                 fault = f"the pieces fill no rectangle of up to {most_cells} cells"
                 raise ResourceError(f"{box.name}: {fault}")
             box.title = "x".join(map(str, size))
-            if not box.obstacle() and (first := [*inquiry.every(inquiry.search(box, limit=1))]):
-                found[size] = first[0]
+            if not box.obstacle():
+                for solution in inquiry.every(inquiry.search(box, limit=1)):
+                    found[size] = solution
     return found
 
 

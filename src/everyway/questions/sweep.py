@@ -1,4 +1,4 @@
-"""Counts over a range of sizes or parameters, and the smallest rectangle that pieces fill."""
+"""Counts the solutions of a puzzle for each value in a range of sizes or of a parameter."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -31,11 +31,13 @@ def sweep(
     parameters: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Iterator[tuple[int, Result]]:
-    """Each value is put for `{name}` in the parameters, or is itself the parameter of that name.
+    """Yields each value with the result of counting the puzzle for that value.
 
-    A time limit is for each value.
+    The value replaces `{name}` in the parameters. If `{name}` occurs in none of them, the value is
+    itself the parameter of that name. A time limit applies to each value separately.
     """
-    given, settings = dict(parameters or {}), Options(**options)
+    given = dict(parameters or {})
+    settings = Options(**options)
     for value in values:
         filled = {key: _filled(item, "{" + name + "}", value) for key, item in given.items()}
         loader = partial(load, parameters=filled if filled != given else {**given, name: value})
@@ -46,7 +48,7 @@ def sweep(
 
 
 def _filled(parameter: Any, slot: str, value: int) -> Any:
-    """Text with the slot in it is read as `--set` would read it once the value stands there."""
+    """Returns the parameter with the value in place of the slot, parsed as `--set` parses it."""
     if isinstance(parameter, str) and slot in parameter:
         text = parameter.replace(slot, str(value))
         return int(text) if text.isdecimal() else setting(text)

@@ -1,4 +1,4 @@
-"""The first levels of the depth-first search, with the number of solutions beneath each node."""
+"""Builds the first levels of the search tree, with the number of solutions beneath each node."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -42,10 +42,10 @@ class Node:
 
     state: State
     moves: tuple[Move, ...]
-    branches: int = 0  # legal moves, whether drawn or not
+    branches: int = 0  # the number of legal moves, whether they are drawn or not
     solved: bool = False
-    solutions: int = 0  # of `all`, at this node or beneath it
-    complete: bool = False  # False: time ran out, so `solutions` is a lower bound
+    solutions: int = 0  # the number of all solutions at this node or beneath it
+    complete: bool = False  # False if time ran out, so that `solutions` is a lower bound
     children: list["Node"] = field(default_factory=list)
 
     @property
@@ -58,70 +58,78 @@ class Node:
         return plural(self.solutions, "solution")
 
     def walk(self) -> Iterator["Node"]:
-        """The node and all beneath it, each before its children."""
+        """Yields the node and all nodes beneath it, each before its children."""
         yield self
         for child in self.children:
             yield from child.walk()
 
 
-Count = Callable[[Node], tuple[int, bool]]
+# Returns the number of solutions at or beneath a node, and whether that number is exact.
+_NodeCounter = Callable[[Node], tuple[int, bool]]
 
 
 @dataclass
 class Tree:
+    """The first levels of a puzzle's search tree."""
+
     puzzle: Puzzle
     root: Node
-    cut: bool  # the cap on nodes left some of the levels out
+    cut: bool  # whether the cap on nodes left some of the levels out
 
     def __str__(self) -> str:
         lines = []
         for node in self.root.walk():
             hidden = node.branches - len(node.children)
-            more = f" (+{hidden} not shown)" if hidden and node.children else ""
+            remark = f" (+{hidden} not shown)" if hidden and node.children else ""
             move = printable(self.puzzle.caption(node.moves[-1])) if node.moves else "start"
-            lines.append(f"{'  ' * len(node.moves)}{move}: {node.verdict}{more}")
+            lines.append(f"{'  ' * len(node.moves)}{move}: {node.verdict}{remark}")
         return "\n".join(lines)
 
 
-def grow(puzzle: Puzzle, depth: int, most: int, deadline: Deadline) -> Tree:
-    """The tree down to this depth, level by level, with at most this many nodes."""
+def grow(puzzle: Puzzle, depth: int, most_nodes: int, deadline: Deadline) -> Tree:
+    """Builds the tree down to `depth`, level by level, with at most `most_nodes` nodes."""
     if beyond := puzzle.rules and puzzle.beyond_rules():
         raise puzzle.refusal(f"a search tree follows the rules, which know nothing of {beyond}")
     if puzzle.rules and puzzle.optimises and not puzzle.is_game:
         puzzle = Inquiry(puzzle, {"time_limit": deadline.remaining()}).puzzle
-    if (rules := puzzle.rules) is None:
+    rules = puzzle.rules
+    if rules is None:
         raise puzzle.refusal("a search tree is made of moves, and this puzzle has no rules")
-    limits.require(most, _MOST_NODES, "nodes")
+    limits.require(most_nodes, _MOST_NODES, "nodes")
     limits.require(depth, _MOST_LEVELS, "levels")
     tree = Tree(puzzle, Node(rules.start, ()), cut=False)
-    waiting, size = deque([(tree.root, True)]), 1
-    count: Count = partial(_count, puzzle, rules, Options(), deadline)
+    waiting = deque([(tree.root, True)])
+    size = 1
+    count: _NodeCounter = partial(_count, puzzle, rules, Options(), deadline)
     most_moves = None
     if isinstance(puzzle, GamePuzzle):
-        count, most_moves = _count_in_game(puzzle, deadline), puzzle.most_moves
+        count = _count_in_game(puzzle, deadline)
+        most_moves = puzzle.most_moves
     with suppress(Cancelled), Deadline(deadline.remaining() + _SECONDS_FOR_THE_SHAPE).watching():
         while waiting:
             check_cancelled()
-            node, hopeful = waiting.popleft()
+            node, may_have_solutions = waiting.popleft()
             moves = [] if len(node.moves) == most_moves else list(rules.moves(node.state))
-            node.branches, node.solved = len(moves), rules.solved(node.state)
-            # A goal that is reached the long way round is no shortest play.
-            is_sure = node.solved and not puzzle.has_objective
-            if hopeful and (moves or node.solved != is_sure):
+            node.branches = len(moves)
+            node.solved = rules.solved(node.state)
+            # If only shortest plays count, a goal may have been reached in too many moves.
+            is_solution = node.solved and not puzzle.has_objective
+            if may_have_solutions and (moves or node.solved != is_solution):
                 node.solutions, node.complete = count(node)
             else:
-                node.solutions, node.complete = int(is_sure), True
+                node.solutions = int(is_solution)
+                node.complete = True
             if len(node.moves) < depth:
-                tree.cut |= size + len(moves) > most
-                for move in moves[: most - size]:
+                tree.cut |= size + len(moves) > most_nodes
+                for move in moves[: most_nodes - size]:
                     node.children.append(Node(rules.after(node.state, move), (*node.moves, move)))
                     waiting.append((node.children[-1], bool(node.solutions) or not node.complete))
                 size += len(node.children)
     return tree
 
 
-def _count_in_game(game: GamePuzzle, deadline: Deadline) -> Count:
-    """One search of the states serves all nodes if they count shortest plays."""
+def _count_in_game(game: GamePuzzle, deadline: Deadline) -> _NodeCounter:
+    """Returns a counter for a game's nodes. For shortest plays, one search serves them all."""
     inquiry = Inquiry(game, {})
     inquiry.deadline = deadline
 
@@ -139,7 +147,8 @@ def _count_in_game(game: GamePuzzle, deadline: Deadline) -> Count:
         return finals
     try:
         with inquiry.watching():
-            (graph := inquiry.graph(game, game.most_moves, shortest=True)).count_plays()
+            graph = inquiry.graph(game, game.most_moves, shortest=True)
+            graph.count_plays()
     except ResourceError:
         return lambda node: (0, False)
     return plays
@@ -148,7 +157,7 @@ def _count_in_game(game: GamePuzzle, deadline: Deadline) -> Count:
 def _count(
     puzzle: Puzzle, rules: Rules, options: Options, deadline: Deadline, node: Node
 ) -> tuple[int, bool]:
-    """The solutions at or beneath the node, and whether they were all found in time."""
+    """Counts the solutions at or beneath the node, and says whether all were found in time."""
     if deadline.reason():
         return 0, False
     # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.
