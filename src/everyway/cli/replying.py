@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class _CommandLineRequest:
-    """The `Request` that a question receives when it is run from the command line."""
+    """The `CommandRequest` that a question receives when it is run from the command line."""
 
     def __init__(self, arguments: Namespace) -> None:
         self.arguments = arguments

@@ -21,9 +21,9 @@ from everyway.questions.command import Command
 from everyway.questions.dates import Blocks
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import (
+    CommandRequest,
     ExitCode,
     Reply,
-    Request,
 )
 from everyway.search.options import Options, Progress
 from everyway.support import limits
@@ -109,20 +109,21 @@ class Calendar:
         yield f"Median: {grouped(median)}{'.5' if half else ''}"
         yield f"Most: {grouped(ordered[-1])}, for {dates_with(ordered[-1])}"
         if unsolvable := ordered.count(0):
-            yield f"No solution, for {unsolvable:,} of them: {dates_with(0, _UNSOLVABLE_DATES_NAMED)}"
+            examples = dates_with(0, _UNSOLVABLE_DATES_NAMED)
+            yield f"No solution, for {unsolvable:,} of them: {examples}"
         else:
             yield "Each has a solution."
 
 
 def _month(label: str) -> int | None:
-    """Returns the index, from 0, of the month that the label names or abbreviates, or None."""
+    """Returns the index from 0 of the month that the label names or abbreviates, if any."""
     word = label.casefold().rstrip(".")
     months = (n for n, name in enumerate(_MONTHS.split()) if name.startswith(word))
     return next(months, None) if len(word) > 2 else None
 
 
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
-    """Counts the solutions for every date or throw: each choice of one label of every kind."""
+    """Counts the solutions for every date or throw."""
     checkpoint = Options(**options).checkpoint
     inquiry = Inquiry(puzzle, {key: options[key] for key in options.keys() - {"checkpoint"}})
     inquiry.refuse_taking_apart("a calendar")
@@ -212,12 +213,12 @@ def _identity(puzzle: Puzzle) -> dict[str, str]:
     return {"puzzle": digest, "the command": "calendar"}
 
 
-def _prepare(request: Request) -> tuple[Inquiry, Calendar]:
+def _prepare(request: CommandRequest) -> tuple[Inquiry, Calendar]:
     inquiry = Inquiry(request.load(), request.options("checkpoint"))
     return inquiry, blank(inquiry.puzzle)
 
 
-def _reply(request: Request, prepared: tuple[Inquiry, Calendar]) -> Reply:
+def _reply(request: CommandRequest, prepared: tuple[Inquiry, Calendar]) -> Reply:
     """Yields the count for each date or throw. After a stop, it yields those that finished."""
     inquiry, answer = prepared
     try:

@@ -18,9 +18,9 @@ from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.ranking import Ranked, ranking
 from everyway.questions.replies import (
+    CommandRequest,
     Drawing,
     Reply,
-    Request,
 )
 from everyway.support.bits import mask_of
 from everyway.support.errors import CheckFailed, InputError
@@ -218,7 +218,7 @@ def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     return positions
 
 
-def _prepare(request: Request) -> tuple[Puzzle, str]:
+def _prepare(request: CommandRequest) -> tuple[Puzzle, str]:
     """Loads the puzzle, and returns it with the format in which its challenges are written."""
     puzzle = request.load()
     arguments = request.arguments
@@ -237,7 +237,7 @@ def _prepare(request: Request) -> tuple[Puzzle, str]:
     raise puzzle.refusal(f"it cannot be written as {request.format}; use {advice}or a picture")
 
 
-def _reply(request: Request, prepared: tuple[Puzzle, str]) -> Reply:
+def _reply(request: CommandRequest, prepared: tuple[Puzzle, str]) -> Reply:
     """Yields one challenge as a puzzle file, or any number of them as a booklet."""
     puzzle, format = prepared
     arguments = request.arguments

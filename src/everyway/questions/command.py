@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from everyway.backends import BACKENDS, all_backends
 
 if TYPE_CHECKING:
-    from everyway.questions.replies import Reply, Request
+    from everyway.questions.replies import CommandRequest, Reply
 
 # The headings of `everyway --help`.
 COUNTING = "How many solutions are there, and what are they?"
@@ -56,8 +56,8 @@ class Command(NamedTuple):
     heading: str
     arguments: Sequence[Argument]  # every command also takes --output and --format
     formats: Sequence[str] = ANSWER_FORMATS  # the first is the default
-    reply: "Callable[[Request, Any], Reply] | None" = None  # None if it is not a question
-    prepare: "Callable[[Request], Any] | None" = None
+    reply: "Callable[[CommandRequest, Any], Reply] | None" = None  # None if it is not a question
+    prepare: "Callable[[CommandRequest], Any] | None" = None
 
 
 def positive_integer(text: str) -> int:

@@ -17,11 +17,11 @@ from everyway.formats.loading import PuzzleLike
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.replies import (
+    CommandRequest,
     Drawing,
     ExitCode,
     FailedCheck,
     Reply,
-    Request,
     ResultTable,
 )
 from everyway.search.options import Options
@@ -220,13 +220,13 @@ def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: st
     return False
 
 
-def _prepare(request: Request) -> list[Puzzle]:
+def _prepare(request: CommandRequest) -> list[Puzzle]:
     if not request.arguments.puzzles:
         raise InputError("name at least one puzzle to compare on")
     return [request.load(name) for name in request.arguments.puzzles]
 
 
-def _reply(request: Request, puzzles: list[Puzzle]) -> Reply:
+def _reply(request: CommandRequest, puzzles: list[Puzzle]) -> Reply:
     """Yields the table or the plot, and fails if the back ends contradict each other."""
     kinds = ("backend", "solver", "encoding")
     options = request.options(*kinds, "on_note")

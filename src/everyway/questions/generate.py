@@ -20,8 +20,8 @@ from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import (
+    CommandRequest,
     Reply,
-    Request,
 )
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
@@ -139,7 +139,7 @@ def _pin_down(
     return None
 
 
-def _prepare(request: Request) -> tuple[int, int, dict[str, int]]:
+def _prepare(request: CommandRequest) -> tuple[int, int, dict[str, int]]:
     """Parses the arguments, and returns the rows, the columns and the marbles of each colour."""
     arguments = request.arguments
     size = re.fullmatch(r"(\d{1,9})\s*[x×X]\s*(\d{1,9})", arguments.size.strip())
@@ -155,7 +155,7 @@ def _prepare(request: Request) -> tuple[int, int, dict[str, int]]:
     return int(size[1]), int(size[2]), marbles
 
 
-def _reply(request: Request, board: tuple[int, int, dict[str, int]]) -> Reply:
+def _reply(request: CommandRequest, board: tuple[int, int, dict[str, int]]) -> Reply:
     """Yields the new puzzle as a TOML file."""
     arguments = request.arguments
     options = {"adjacency": arguments.adjacency, "seed": arguments.seed}

@@ -13,8 +13,8 @@ from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import (
+    CommandRequest,
     Reply,
-    Request,
 )
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
@@ -81,7 +81,7 @@ def hardest(puzzle: PuzzleLike, n: int = 10, **options: Any) -> Hardest:
     return Hardest(game, tuple(counts), dead, tuple(map(game.facts_of, states[:n])))
 
 
-def _reply(request: Request, puzzle: Puzzle) -> Reply:
+def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     """Yields the number of states at each distance, and pictures of the farthest states."""
     options = request.options()
     if request.arguments.n:

@@ -16,8 +16,8 @@ from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import (
+    CommandRequest,
     Reply,
-    Request,
 )
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
@@ -205,7 +205,7 @@ def _check_legal(puzzle: Puzzle, given: Sequence[Move], played: Sequence[Move]) 
         state = rules.after(state, move)
 
 
-def _reply(request: Request, puzzle: Puzzle) -> Reply:
+def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     """Yields the board after the moves, and whether it can be finished."""
     arguments = request.arguments
     answer = hint(puzzle, arguments.moves, **request.options())

@@ -18,8 +18,8 @@ from everyway.questions.command import Command
 from everyway.questions.game_orders import GameOrders
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import (
+    CommandRequest,
     Reply,
-    Request,
 )
 from everyway.support.bits import mask_of, members
 from everyway.support.graphs import reachable
@@ -89,7 +89,7 @@ def move_orders(puzzle: PuzzleLike, **options: Any) -> "MoveOrders | GameOrders"
     return MoveOrders(inquiry)
 
 
-def _reply(request: Request, puzzle: Puzzle) -> Reply:
+def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     """Yields the number of move orders or, with --limit, the first few orders."""
     orders = move_orders(puzzle, **request.options("limit"))
     limit = request.arguments.limit

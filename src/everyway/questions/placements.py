@@ -10,8 +10,8 @@ from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import (
+    CommandRequest,
     Reply,
-    Request,
 )
 from everyway.support.tables import Table
 
@@ -26,7 +26,7 @@ def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Move, int]:
     return {placement: counts[placement] for placement in puzzle.shown()}
 
 
-def _reply(request: Request, puzzle: Puzzle) -> Reply:
+def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     """Yields each placement with its number of solutions, the rarest first."""
     counts = placement_counts(puzzle, **request.options())
     rarest_first = sorted(counts, key=counts.__getitem__)

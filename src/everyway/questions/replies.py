@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from everyway.pictures.terminal import Style
 
 
-class Request(Protocol):
+class CommandRequest(Protocol):
     """One run of a question's command, as the question sees it."""
 
     arguments: Namespace

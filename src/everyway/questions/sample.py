@@ -10,8 +10,8 @@ from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.ranking import ranking
 from everyway.questions.replies import (
+    CommandRequest,
     Reply,
-    Request,
     SolutionList,
 )
 from everyway.support import limits
@@ -35,7 +35,7 @@ def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> 
     return drawn
 
 
-def _reply(request: Request, puzzle: Puzzle) -> Reply:
+def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     n = request.arguments.n or 1
     seed = request.arguments.seed
     yield SolutionList(

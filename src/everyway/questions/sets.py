@@ -10,8 +10,8 @@ from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import (
+    CommandRequest,
     Reply,
-    Request,
 )
 from everyway.support.tables import Table, Value
 from everyway.support.text import plural
@@ -62,7 +62,7 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
     return dict(sorted(sets.items(), key=lambda entry: (entry[1][::-1], entry[0])))
 
 
-def _reply(request: Request, puzzle: Puzzle) -> Reply:
+def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     """Yields each set of pieces with its counts, the rarest first."""
     sets = piece_sets(puzzle, **request.options())
     rows: list[list[Value]] = []

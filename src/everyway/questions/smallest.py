@@ -10,8 +10,8 @@ from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import (
+    CommandRequest,
     Reply,
-    Request,
 )
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import ResourceError
@@ -39,7 +39,7 @@ def smallest_rectangle(
     return found
 
 
-def _reply(request: Request, puzzle: Puzzle) -> Reply:
+def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     """Yields one solution for each of the smallest rectangles."""
     found = smallest_rectangle(puzzle, most_cells=request.arguments.cells, **request.options())
     if request.format == "json":

@@ -11,9 +11,9 @@ from everyway.formats.loading import load, load_in_time, setting
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.replies import (
+    CommandRequest,
     ExitCode,
     Reply,
-    Request,
     ResultTable,
 )
 from everyway.search.options import Options
@@ -62,7 +62,7 @@ def _filled(parameter: Any, slot: str, value: int) -> Any:
 _Results = Iterator[tuple[int, Result]]
 
 
-def _prepare(request: Request) -> tuple[str, int, _Results]:
+def _prepare(request: CommandRequest) -> tuple[str, int, _Results]:
     """Returns the name and the step of --over, and the results, which are computed on demand."""
     arguments = request.arguments
     pattern = r"(\w+)=(\d{1,9})\.\.(\d{1,9})(?::([1-9]\d{0,8}))?"
@@ -85,7 +85,7 @@ def _prepare(request: Request) -> tuple[str, int, _Results]:
     return name, values.step, results
 
 
-def _reply(request: Request, prepared: tuple[str, int, _Results]) -> Reply:
+def _reply(request: CommandRequest, prepared: tuple[str, int, _Results]) -> Reply:
     """Yields a b-file line by line, or a table at the end. Ctrl-C keeps the finished values."""
     name, step, results = prepared
     count = request.arguments.count

@@ -14,10 +14,10 @@ from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry, narrowed
 from everyway.questions.replies import (
+    CommandRequest,
     Drawing,
     ExitCode,
     Reply,
-    Request,
 )
 from everyway.search.options import Options
 from everyway.search.search import Search
@@ -174,7 +174,7 @@ def _count(
     return len(seen), True
 
 
-def _reply(request: Request, puzzle: Puzzle) -> Reply:
+def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     """Yields the tree as indented text or as a picture."""
     arguments = request.arguments
     seconds = _DEFAULT_SECONDS if arguments.time_limit is None else arguments.time_limit
