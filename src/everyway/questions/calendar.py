@@ -20,11 +20,7 @@ from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.dates import Blocks
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import (
-    CommandRequest,
-    ExitCode,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, ExitCode, Reply
 from everyway.search.options import Options, Progress
 from everyway.support import limits
 from everyway.support.errors import ResourceError, place

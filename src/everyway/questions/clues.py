@@ -17,11 +17,7 @@ from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.ranking import Ranked, ranking
-from everyway.questions.replies import (
-    CommandRequest,
-    Drawing,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, Drawing, Reply
 from everyway.support.bits import mask_of
 from everyway.support.errors import CheckFailed, InputError
 from everyway.support.text import plural

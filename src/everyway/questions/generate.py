@@ -19,10 +19,7 @@ from everyway.grids.grid import Cell
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import (
-    CommandRequest,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, Reply
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, ResourceError, brief

@@ -12,10 +12,7 @@ from everyway.pictures import terminal
 from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import (
-    CommandRequest,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, Reply
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.tables import Table

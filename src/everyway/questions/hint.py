@@ -15,10 +15,7 @@ from everyway.pictures import terminal
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import (
-    CommandRequest,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 

@@ -17,10 +17,7 @@ from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.game_orders import GameOrders
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import (
-    CommandRequest,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.bits import mask_of, members
 from everyway.support.graphs import reachable
 from everyway.support.text import json_document, plural, printable

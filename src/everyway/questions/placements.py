@@ -9,10 +9,7 @@ from everyway.modelling.rules import Move
 from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import (
-    CommandRequest,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.tables import Table
 
 

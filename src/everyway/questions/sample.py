@@ -9,11 +9,7 @@ from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.ranking import ranking
-from everyway.questions.replies import (
-    CommandRequest,
-    Reply,
-    SolutionList,
-)
+from everyway.questions.replies import CommandRequest, Reply, SolutionList
 from everyway.support import limits
 from everyway.support.errors import InputError
 from everyway.support.text import json_document, plural, printable

@@ -9,10 +9,7 @@ from everyway.pictures import terminal
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import (
-    CommandRequest,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import ResourceError
 from everyway.support.text import json_document

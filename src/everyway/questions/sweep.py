@@ -10,12 +10,7 @@ from everyway.families.puzzle import COUNTS
 from everyway.formats.loading import load, load_in_time, setting
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
-from everyway.questions.replies import (
-    CommandRequest,
-    ExitCode,
-    Reply,
-    ResultTable,
-)
+from everyway.questions.replies import CommandRequest, ExitCode, Reply, ResultTable
 from everyway.search.options import Options
 from everyway.search.result import Result, with_extras
 from everyway.search.search import Search

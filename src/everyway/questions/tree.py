@@ -13,12 +13,7 @@ from everyway.modelling.rules import Move, Rules, State
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry, narrowed
-from everyway.questions.replies import (
-    CommandRequest,
-    Drawing,
-    ExitCode,
-    Reply,
-)
+from everyway.questions.replies import CommandRequest, Drawing, ExitCode, Reply
 from everyway.search.options import Options
 from everyway.search.search import Search
 from everyway.support import limits
