@@ -1,4 +1,4 @@
-"""A sum as clauses: a decision diagram if that is small, and binary adders if not.
+"""The decomposition of a sum: a decision diagram if that is small, and binary adders if not.
 
 A diagram has a node for each partial sum from which the range can still be met or missed, so a
 solver sees a dead end early. Adders propagate poorly, but grow only with the digits of the numbers.
@@ -9,21 +9,15 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 from itertools import accumulate
 
-from everyway.modelling.constraints import FALSE, TRUE, Linear, Term, bounds
-from everyway.modelling.gates import Gates
+from everyway.modelling.constraints import FALSE, TRUE, Gates, Term, bounds
 
-_MOST_EDGES = 200_000  # of a diagram, which take about a second to write
+_MOST_EDGES = 200_000  # A diagram with this many edges takes about a second to write.
 
 
-def encode_linear(gates: Gates, linear: Linear) -> None:
-    """Adds clauses that say the same."""
-    _, low, high, truth = linear
-    if truth == TRUE and (literals := linear.counted()):
-        least, _ = bounds(linear.terms)
-        gates.count(literals, low - least, high - least)
-        return
-    # The widest terms come first, since they settle the most.
-    terms = sorted(linear.terms, key=lambda term: term.bounds[0] - term.bounds[1])
+def encode_sum(gates: Gates, terms: Sequence[Term], low: int, high: int, truth: int) -> None:
+    """Adds that the literal `truth` is true exactly if the sum is from `low` to `high`."""
+    # The widest terms come first, because they settle the most.
+    terms = sorted(terms, key=lambda term: term.bounds[0] - term.bounds[1])
     layers = _layers(terms, low, high)
     if layers is None:
         inside = _by_adders(gates, terms, low, high)
@@ -35,42 +29,47 @@ def encode_linear(gates: Gates, linear: Linear) -> None:
             gates.clause(-guard, _by_diagram(gates, layers, goal))
 
 
-class _Layer:
-    """One term of a diagram. `rest` bounds the sum of the terms after it."""
+class _DiagramLayer:
+    """The layer of a diagram that decides one term. `rest` bounds the sum of the later terms."""
 
     def __init__(self, term: Term, rest: tuple[int, int], low: int, high: int) -> None:
         self.values, self.literals = zip(*term.choices(), strict=True)
-        # After this term, a partial sum in the first range can still end inside, and one in the
-        # second cannot end outside.
+        # After this term, a partial sum in `_possible` can still end inside the range, and one in
+        # `sure` cannot end outside it.
         self._possible = low - rest[1], high - rest[0]
         self.sure = range(low - rest[0], high - rest[1] + 1)
-        self.sums: list[int] = []  # the partial sums before it that are not settled
+        self.sums: list[int] = []  # the partial sums before this term whose outcome is open
 
     def window(self, before: int) -> slice:
-        """The values with which this partial sum can still end inside."""
+        """Returns the values with which the partial sum `before` can still end in the range."""
         first, last = (end - before for end in self._possible)
         return slice(bisect_left(self.values, first), bisect_right(self.values, last))
 
 
-def _layers(terms: Sequence[Term], low: int, high: int) -> list[_Layer] | None:
-    """The layers of the diagram with their partial sums, or None if it is too large."""
+def _layers(terms: Sequence[Term], low: int, high: int) -> list[_DiagramLayer] | None:
+    """Returns the layers of the diagram with their partial sums, or None if it is too large."""
     ends = [term.bounds for term in terms[:0:-1]]
     rests = list(accumulate(ends, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=(0, 0)))
-    layers, sums, edges = [], {0}, 0
+    layers = []
+    sums = {0}
+    edges = 0
     for term, rest in zip(terms, rests[::-1], strict=True):
-        layers.append(layer := _Layer(term, rest, low, high))
-        layer.sums, sums = sorted(sums), set()
+        layer = _DiagramLayer(term, rest, low, high)
+        layers.append(layer)
+        layer.sums = sorted(sums)
+        sums = set()
         for before in layer.sums:
             values = layer.values[layer.window(before)]
-            if (edges := edges + len(values)) > _MOST_EDGES:
+            edges += len(values)
+            if edges > _MOST_EDGES:
                 return None
             sums.update(before + value for value in values if before + value not in layer.sure)
     return layers
 
 
-def _by_diagram(gates: Gates, layers: Sequence[_Layer], inside: bool) -> int:
-    """A literal that implies that the sum is inside the range, or outside. Either can be true."""
-    below: dict[int, int] = {}
+def _by_diagram(gates: Gates, layers: Sequence[_DiagramLayer], inside: bool) -> int:
+    """Returns a literal that can be true exactly if the sum is inside the range, or outside it."""
+    below: dict[int, int] = {}  # the node for each partial sum in the next layer
     met, missed = (TRUE, FALSE) if inside else (FALSE, TRUE)
     for layer in reversed(layers):
         nodes: dict[int, int] = {}
@@ -79,18 +78,22 @@ def _by_diagram(gates: Gates, layers: Sequence[_Layer], inside: bool) -> int:
             window = layer.window(before)
             children = tuple(below.get(before + value, met) for value in layer.values[window])
             if (key := (window.start, children)) not in shared:
-                whole = len(children) == len(layer.values)
+                has_all_values = len(children) == len(layer.values)
                 edges = list(zip(layer.literals[window], children, strict=True))
-                shared[key] = _node(gates, edges, None if whole else missed)
+                shared[key] = _node(gates, edges, None if has_all_values else missed)
             nodes[before] = shared[key]
         below = nodes
     return below[0]
 
 
 def _node(gates: Gates, edges: Sequence[tuple[int, int]], otherwise: int | None) -> int:
-    """A literal that implies the child of the true literal; or `otherwise`, if none is true."""
+    """Returns a literal that implies the child of the edge whose literal is true.
+
+    If no edge's literal is true, it implies `otherwise`. That is None if one always is.
+    """
     children: dict[int, None] = dict.fromkeys(child for _, child in edges)
-    children |= {} if otherwise is None else {otherwise: None}
+    if otherwise is not None:
+        children[otherwise] = None
     if len(children) == 1:
         return next(iter(children))
     open_edges = [(literal, child) for literal, child in edges if child != FALSE]
@@ -100,14 +103,14 @@ def _node(gates: Gates, edges: Sequence[tuple[int, int]], otherwise: int | None)
     if otherwise != TRUE:
         if otherwise == FALSE or len(open_edges) < len(edges):
             gates.clause(-node, *(literal for literal, _ in open_edges))
-        gates.clause(-node, *children)  # it follows, but a solver would be slow to learn it
+        gates.clause(-node, *children)  # This is implied, but a solver would be slow to learn it.
     for literal, child in edges:
         gates.clause(-node, -literal, child)
     return node
 
 
 def _by_adders(gates: Gates, terms: Sequence[Term], low: int, high: int) -> int:
-    """A literal that is true exactly if the sum is in the range."""
+    """Returns a literal that is true exactly if the sum is in the range."""
     columns: dict[int, deque[int]] = defaultdict(deque)  # the bits to add, by their place
     for term in terms:
         least, most = term.bounds
@@ -128,9 +131,10 @@ def _by_adders(gates: Gates, terms: Sequence[Term], low: int, high: int) -> int:
     def at_most(bound: int) -> int:
         if not 0 <= bound < most - least:
             return FALSE if bound < 0 else TRUE
-        so_far = TRUE  # for the places up to this one
+        is_within = TRUE  # The digits up to this place are at most those of the bound.
         for place, digit in enumerate(digits):
-            so_far = (gates.any_of if bound >> place & 1 else gates.all_of)(-digit, so_far)
-        return so_far
+            gate = gates.any_of if bound >> place & 1 else gates.all_of
+            is_within = gate(-digit, is_within)
+        return is_within
 
     return gates.all_of(at_most(high - least), -at_most(low - least - 1))

@@ -1,40 +1,50 @@
-"""A model as clauses.
+"""Writes a model as clauses, which is conjunctive normal form.
 
-Certificates depend on these very clauses, in this order. That is why no library writes them, and
-why a change needs a new version next to the old code.
+Certificates depend on exactly these clauses, in this order. That is why no library writes them, and
+why a change needs a new version beside the old code.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from everyway.modelling.blocking import Blocker as Blocker
 from everyway.modelling.constraints import Constraint
-from everyway.modelling.model import Model
+from everyway.modelling.lowering import lower
+from everyway.modelling.problem import HasProblem
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
 
-#: Version 2 is version 1 with `lowering.py` in front of it, which only some models need.
+#: Version 2 is version 1 with lowering in front of it, which only some models need.
 VERSIONS = (1, 2)
 
 Clause = Sequence[int]
 
-# Pairs propagate best, but their number grows with the square of a constraint's length.
+# "At most one" propagates best as a clause for each pair of literals, but the number of pairs grows
+# with the square of its length. So only constraints up to this length are written in that way.
+_LONGEST_PAIRWISE = 500
+# If a model would have more pairs than this in all, they take too much time and memory,
 _MOST_PAIRS = 3_000_000
-# The longest constraint that is written as pairs, within that number and past it.
-_LONGEST_PAIRWISE, _LONGEST_IF_MANY = 500, 8
+# and only constraints up to this length are written as pairs.
+_LONGEST_PAIRWISE_IN_LARGE_MODEL = 8
 
 
 class Encoder:
-    """Variables keep their numbers. Counters add more, which a solution need not determine."""
+    """A writer of plain constraints as clauses.
+
+    Variables keep their numbers. Counters add helpers, which a solution need not determine.
+    """
 
     def __init__(self, variables: int) -> None:
         self.variables = variables
 
     def clauses(self, constraints: Sequence[Constraint]) -> Iterator[Clause]:
-        """The clauses that say the same as the constraints."""
+        """Yields clauses that say the same as the constraints."""
         limits.require(sum(map(counter_size, constraints)), limits.CLAUSES, "clauses")
         pairs = sum(len(c.literals) ** 2 // 2 for c in constraints if c.high == 1)
-        longest_pairwise = _LONGEST_PAIRWISE if pairs <= _MOST_PAIRS else _LONGEST_IF_MANY
-        excluded: set[tuple[int, int]] = set()  # placements overlap in several cells at once
+        longest_pairwise = (
+            _LONGEST_PAIRWISE if pairs <= _MOST_PAIRS else _LONGEST_PAIRWISE_IN_LARGE_MODEL
+        )
+        excluded: set[tuple[int, int]] = set()  # Many constraints can share a pair.
         for literals, low, high in cancellable(constraints):
             negated = [-literal for literal in literals]
             if low == 1:
@@ -50,7 +60,7 @@ class Encoder:
                 yield from self._at_most(high, literals)
 
     def _at_most(self, most: int, literals: Sequence[int]) -> Iterator[Clause]:
-        """Sinz's sequential counter: `reached[k]` means that k of the literals so far are true."""
+        """Yields Sinz's sequential counter, in which `reached[k]` means k true literals so far."""
         if most >= len(literals):
             return
         if most == len(literals) - 1:
@@ -71,37 +81,20 @@ class Encoder:
 
 
 def counter_size(constraint: Constraint) -> int:
-    """About how many clauses it takes as sequential counters."""
+    """Returns about how many clauses the constraint takes as sequential counters."""
     length = len(constraint.literals)
     return sum(2 * bound * (length - bound) for bound in (constraint.low, constraint.high))
 
 
-class Blocker:
-    """Makes the clause that forbids one solution and no other."""
-
-    def __init__(self, constraints: Iterable[Constraint], shown: Iterable[int]) -> None:
-        # In a constraint with an exact count, the true variables say that the others are false.
-        # Only the rest must be named, or a solution would also block any that contains it.
-        variables = set(shown)
-        exact = [c for c in constraints if c.low == c.high and variables.issuperset(c.literals)]
-        self._loose = sorted(variables.difference(*(c.literals for c in exact)))
-
-    def clause(self, true: Sequence[int]) -> list[int]:
-        """The clause that fails only if just these shown variables are true."""
-        chosen = set(true)
-        return [-variable for variable in true] + [v for v in self._loose if v not in chosen]
-
-
-def encode(model: Model) -> tuple[int, list[Clause]]:
-    """The number of variables, and the clauses."""
-    from everyway.modelling.lowering import lower_model
-
-    variables, constraints, _ = lower_model(model)
-    encoder = Encoder(variables)
-    clauses = list(encoder.clauses(constraints))
+def encode(model: HasProblem) -> tuple[int, list[Clause]]:
+    """Returns the number of variables, and the clauses."""
+    problem = lower(model.problem())
+    encoder = Encoder(problem.variables)
+    clauses = list(encoder.clauses(problem.constraints))
     return encoder.variables, clauses
 
 
-def version(model: Model) -> int:
-    """The oldest version that can encode the model."""
-    return VERSIONS[bool(model.compounds or model.objective)]
+def version(model: HasProblem) -> int:
+    """Returns the oldest version that can encode the model."""
+    problem = model.problem()
+    return 2 if problem.compounds or problem.objective else 1

@@ -1,22 +1,34 @@
-"""The constraints of a model, as plain data. Each knows what it means, and nothing of any solver.
+"""The constraints of a model as plain data, which knows nothing of any solver.
 
-A literal is a variable's number, negative for its negation. An integer is one variable for each of
-its values, so symmetries, parts and blocking clauses need to know of Booleans only.
+A *literal* is a variable's number, or the negative of that number for its negation. An integer is
+one variable for each of its values, so symmetries and parts need to know only of Booleans.
+
+A plain `Constraint` bounds how many of its literals are true. Anything else is a `Compound`, which
+can be decomposed into plain constraints. Stored certificates depend on the exact constraints that
+`Gates` and the decompositions write, so a change to those needs a new version in `cnf.py`.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, compress
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import compress, filterfalse
 from operator import neg
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
+
+from everyway.support import limits
+from everyway.support.cancelling import check_cancelled
 
 #: The constant literals. No model has this many variables.
 TRUE = 1 << 30
 FALSE = -TRUE
 
+# Checking for a stop after this many constraints is prompt, and costs next to nothing.
+_CONSTRAINTS_PER_CHECK = 1024
+
 
 class Constraint(NamedTuple):
-    """From `low` to `high` of the literals are true. No constant or repeat is among them."""
+    """The rule that from `low` to `high` of the literals are true. None is constant or repeated."""
 
     literals: tuple[int, ...]
     low: int
@@ -25,26 +37,29 @@ class Constraint(NamedTuple):
 
 IMPOSSIBLE = Constraint((), 1, 1)
 
+#: The fields of a `Constraint`, except that literals may be constants or repeated.
+Cardinality = tuple[Sequence[int], int, int]
+
 
 class Domain(NamedTuple):
-    """An integer: its values, rising, and a literal for each. Exactly one of those is true."""
+    """An integer, as its rising values and a literal for each. Exactly one literal is true."""
 
     values: tuple[int, ...]
     literals: tuple[int, ...]
 
     @property
     def key(self) -> tuple[int, int, int]:
-        """Tells it from any other in its model, without the cost of hashing all of it."""
+        """A key that is unique within the model, and far quicker to hash than the whole domain."""
         return self.literals[0], self.literals[-1], self.values[0]
 
     @property
     def is_boolean(self) -> bool:
-        """Whether it is one variable that counts 0 or 1."""
+        """Whether the integer is one variable that counts 0 or 1."""
         return self.literals[0] == -self.literals[-1]
 
 
 class Term(NamedTuple):
-    """`weight * integer + offset`, with a weight other than 0."""
+    """The number `weight * integer + offset`. The weight is never 0."""
 
     domain: Domain
     weight: int = 1
@@ -52,20 +67,20 @@ class Term(NamedTuple):
 
     @property
     def bounds(self) -> tuple[int, int]:
-        """Its least and its greatest value."""
+        """The term's least and greatest value."""
         (values, _), weight, offset = self
         first, last = weight * values[0] + offset, weight * values[-1] + offset
         return (first, last) if weight > 0 else (last, first)
 
     def choices(self) -> list[tuple[int, int]]:
-        """Its values, rising, each with its literal."""
+        """Returns the term's values in rising order, each with its literal."""
         (values, literals), weight, offset = self
         pairs = [(weight * v + offset, x) for v, x in zip(values, literals, strict=True)]
         return pairs if weight > 0 else pairs[::-1]
 
 
 def indicator(literal: int, weight: int = 1) -> Term:
-    """The term that is `weight` if the literal is true, and 0 if not."""
+    """Returns the term that is `weight` if the literal is true, and 0 if it is false."""
     if abs(literal) == TRUE:
         return constant(weight if literal == TRUE else 0)
     domain = Domain((0, 1), (-abs(literal), abs(literal)))
@@ -73,14 +88,30 @@ def indicator(literal: int, weight: int = 1) -> Term:
 
 
 def constant(value: int) -> Term:
-    """The term that always has this value."""
+    """Returns the term that always has this value."""
     return Term(Domain((0,), (TRUE,)), 1, value)
 
 
 def bounds(terms: Iterable[Term]) -> tuple[int, int]:
-    """The least and the greatest value of their sum."""
+    """Returns the least and the greatest value of the sum of the terms."""
     ends = [term.bounds for term in terms]
     return sum(least for least, _ in ends), sum(most for _, most in ends)
+
+
+class Objective(NamedTuple):
+    """A sum to minimise. The user's own sum is `scale * cost + offset`."""
+
+    cost: tuple[Term, ...]
+    scale: int
+    offset: int
+
+    def value(self, cost: int) -> int:
+        """Returns the user's sum at this cost."""
+        return self.scale * cost + self.offset
+
+    def cost_of(self, value: int) -> int:
+        """Returns the cost at which the user's sum has this value."""
+        return (value - self.offset) // self.scale
 
 
 class Assignment:
@@ -94,7 +125,7 @@ class Assignment:
         self._values: dict[tuple[int, int, int], int] = {}
 
     def value(self, term: Term) -> int:
-        """The term's value. Its integer must have one."""
+        """Returns the term's value. Exactly one literal of its integer must be true."""
         domain, weight, offset = term
         if (key := domain.key) not in self._values:
             (true,) = self.literals.intersection(domain.literals)
@@ -103,34 +134,34 @@ class Assignment:
 
 
 def fixing(true: Collection[int]) -> dict[int, int]:
-    """The constant for each of these literals and for its negation."""
+    """Returns a dict that maps these literals to TRUE and their negations to FALSE."""
     return dict.fromkeys(map(neg, true), FALSE) | dict.fromkeys(true, TRUE)
 
 
 class Renaming:
-    """Puts other literals, which may be constants, in place of some. The rest stay."""
+    """A substitution of literals by other literals or by constants. Those not named stay."""
 
-    def __init__(self, new: Mapping[int, int]) -> None:
-        self._new = new
+    def __init__(self, images: Mapping[int, int]) -> None:
+        self._images = images
         self._domains: dict[tuple[int, int, int], Domain] = {}
 
     def literal(self, literal: int) -> int:
-        return self._new.get(literal, literal)
+        return self._images.get(literal, literal)
 
     def literals(self, literals: Sequence[int]) -> tuple[int, ...]:
-        return tuple(map(self._new.get, literals, literals))
+        return tuple(map(self._images.get, literals, literals))
 
     def domain(self, domain: Domain) -> Domain:
-        """The integer without the values that are now false."""
+        """Returns the renamed integer, without the values that the substitution rules out."""
         if domain.key not in self._domains:
             values, literals = domain.values, self.literals(domain.literals)
             if TRUE in literals:
                 values, literals = (values[literals.index(TRUE)],), (TRUE,)
             elif FALSE in literals:
-                left = list(map(FALSE.__ne__, literals))
-                # With no value left its own constraint fails, so any will do.
-                values = tuple(compress(values, left)) or values[:1]
-                literals = tuple(compress(literals, left)) or (TRUE,)
+                is_possible = list(map(FALSE.__ne__, literals))
+                # If no value is left, the integer's exactly-one fails, so any value will do.
+                values = tuple(compress(values, is_possible)) or values[:1]
+                literals = tuple(compress(literals, is_possible)) or (TRUE,)
             self._domains[domain.key] = Domain(values, literals)
         return self._domains[domain.key]
 
@@ -138,143 +169,140 @@ class Renaming:
         return tuple(Term(self.domain(domain), weight, offset) for domain, weight, offset in terms)
 
 
-class Linear(NamedTuple):
-    """The literal `truth` is true exactly if the sum of the terms is from `low` to `high`."""
+class Compound(ABC):
+    """A constraint that says more than a plain one can. Each kind is a dataclass derived from this.
 
-    terms: tuple[Term, ...]
-    low: int
-    high: int
-    truth: int = TRUE
-
-    def holds(self, assignment: Assignment) -> bool:
-        inside = self.low <= sum(map(assignment.value, self.terms)) <= self.high
-        return inside == (self.truth in assignment.literals)
-
-    def weighted(self) -> list[tuple[int, int]]:
-        """The literal of each value but a term's least, with what it adds to the least sum."""
-        return [(x, value - t.bounds[0]) for t in self.terms for value, x in t.choices()[1:]]
-
-    def counted(self) -> list[int] | None:
-        """The literals whose count the sum is, above its least value; or None if it is no count."""
-        if all(term.domain.is_boolean and abs(term.weight) == 1 for term in self.terms):
-            return [term.domain.literals[1] * term.weight for term in self.terms]
-        return None
-
-    def renamed(self, new: Renaming) -> "Linear":
-        return Linear(new.terms(self.terms), self.low, self.high, new.literal(self.truth))
-
-
-class Parity(NamedTuple):
-    """An odd number of the literals is true."""
-
-    literals: tuple[int, ...]
-
-    def holds(self, assignment: Assignment) -> bool:
-        return sum(literal in assignment.literals for literal in self.literals) % 2 == 1
-
-    def renamed(self, new: Renaming) -> "Parity":
-        return Parity(new.literals(self.literals))
-
-
-class AllDifferent(NamedTuple):
-    """No two of the terms are equal."""
-
-    terms: tuple[Term, ...]
-
-    def holds(self, assignment: Assignment) -> bool:
-        return len(set(map(assignment.value, self.terms))) == len(self.terms)
-
-    def renamed(self, new: Renaming) -> "AllDifferent":
-        return AllDifferent(new.terms(self.terms))
-
-    def by_value(self) -> Iterator[tuple[list[int], int, int]]:
-        """For each value, the literals that give it, and from how many to how many are true."""
-        takers = defaultdict(list)
-        for term in self.terms:
-            for value, literal in term.choices():
-                takers[value].append(literal)
-        if len(takers) < len(self.terms):  # a solver would need ages to see this
-            yield [], 1, 1
-        # With no value to spare, each is taken.
-        yield from ((own, int(len(takers) == len(self.terms)), 1) for own in takers.values())
-
-
-class Table(NamedTuple):
-    """The values of the terms are one of the rows."""
-
-    terms: tuple[Term, ...]
-    rows: frozenset[tuple[int, ...]]
-
-    def holds(self, assignment: Assignment) -> bool:
-        return tuple(map(assignment.value, self.terms)) in self.rows
-
-    def renamed(self, new: Renaming) -> "Table":
-        return Table(new.terms(self.terms), self.rows)
-
-    def possible_rows(self) -> Iterator[tuple[tuple[int, ...], list[int]]]:
-        """In order, the rows whose values the terms can have, each with their literals."""
-        columns = [dict(term.choices()) for term in self.terms]
-        for row in sorted(self.rows):
-            literals = [own.get(value, FALSE) for own, value in zip(columns, row, strict=True)]
-            if FALSE not in literals:
-                yield row, literals
-
-    def __repr__(self) -> str:
-        return f"Table({self.terms}, {sorted(self.rows)})"
-
-
-class Connected(NamedTuple):
-    """The true nodes form one region, or there are none. An edge is two positions in `nodes`."""
-
-    nodes: tuple[int, ...]
-    edges: tuple[tuple[int, int], ...]
-
-    def holds(self, assignment: Assignment) -> bool:
-        true = {node for node, literal in enumerate(self.nodes) if literal in assignment.literals}
-        return _is_connected(true, [edge for edge in self.edges if true.issuperset(edge)])
-
-    def renamed(self, new: Renaming) -> "Connected":
-        return Connected(new.literals(self.nodes), self.edges)
-
-
-class Cycle(NamedTuple):
-    """The true edges form one simple cycle. An edge is two nodes and a literal.
-
-    With `directed` it is CP-SAT's circuit: a node that is left out takes the edge to itself, and
-    all may be left out.
+    A kind needs only the three abstract methods, because every consumer decomposes the kinds that
+    it does not know. Its literals may be constants or repeated. Checkpoints depend on its `repr`.
     """
 
-    edges: tuple[tuple[int, int, int], ...]
-    directed: bool = False
+    #: What a message calls a constraint of this kind.
+    noun: ClassVar[str] = "a compound constraint"
 
-    @property
-    def nodes(self) -> list[int]:
-        return sorted({node for edge in self.edges for node in edge[:2]})
-
-    def arcs_by_end(self) -> list[list[int]]:
-        """If it is directed, the literals out of and into each node. One of each list is true."""
-        ends: dict[int, tuple[list[int], list[int]]] = {node: ([], []) for node in self.nodes}
-        for a, b, literal in self.edges:
-            ends[a][0].append(literal)
-            ends[b][1].append(literal)
-        return [own for both in ends.values() for own in both] if self.directed else []
-
+    @abstractmethod
     def holds(self, assignment: Assignment) -> bool:
-        true = [(a, b) for a, b, literal in self.edges if literal in assignment.literals]
-        proper = [(a, b) for a, b in true if a != b]
-        degrees = Counter(chain.from_iterable(proper))
-        if self.directed:
-            regular = sorted(a for a, _ in true) == sorted(b for _, b in true) == self.nodes
+        """Returns whether the assignment satisfies the constraint."""
+
+    @abstractmethod
+    def renamed(self, renaming: Renaming) -> "Compound":
+        """Returns the same constraint on the renamed literals."""
+
+    @abstractmethod
+    def decompose(self, gates: "Gates") -> None:
+        """Adds constraints that say the same. They may use helpers and other kinds of compound."""
+
+    def simplified(self) -> "Compound | int":
+        """Returns the form that back ends expect, or a literal if that alone says the same."""
+        return self
+
+    def cardinalities(self) -> Iterable[Cardinality] | None:
+        """Returns a few counts that say the same with no helper, or None if there are none."""
+        return None
+
+    @classmethod
+    def forced_literals(cls, compounds: Sequence[Self]) -> set[int]:
+        """Returns literals that these constraints force. FALSE means that they cannot hold."""
+        return set()
+
+
+class Gates:
+    """A list of constraints that decompositions write to, with helper variables for logic gates.
+
+    Helpers are numbered on from `variables`. Compound constraints of the kinds in `whole` are kept,
+    and all others are decomposed. Any literal that a method takes may be a constant.
+    """
+
+    def __init__(self, variables: int, whole: Collection[type] = ()) -> None:
+        self.variables = variables
+        self.constraints: list[Constraint] = []
+        self.compounds: list[Compound] = []
+        self._whole = whole
+
+    def require(self, compound: Compound) -> None:
+        """Adds the compound constraint, whole or decomposed."""
+        simplest = compound.simplified()
+        if isinstance(simplest, int):
+            self.clause(simplest)
+        elif type(simplest) in self._whole:
+            self.compounds.append(simplest)
         else:
-            regular = set(degrees.values()) == {2}
-        return regular and _is_connected(set(degrees), proper)
+            simplest.decompose(self)
 
-    def renamed(self, new: Renaming) -> "Cycle":
-        return Cycle(tuple((a, b, new.literal(x)) for a, b, x in self.edges), self.directed)
+    def helper(self) -> int:
+        """Returns a new variable. A solution need not determine its value."""
+        self.variables += 1
+        return self.variables
+
+    def clause(self, *literals: int) -> None:
+        """Adds that at least one of the literals is true."""
+        distinct = dict.fromkeys(literals)
+        distinct.pop(FALSE, None)
+        if TRUE not in distinct and len(set(map(abs, distinct))) == len(distinct):
+            self._add(Constraint(tuple(distinct), 1, len(distinct) or 1))
+
+    def count(self, literals: Sequence[int], low: int, high: int) -> None:
+        """Adds that from `low` to `high` of the literals are true. A repeat counts again."""
+        already_true = literals.count(TRUE)
+        free = tuple(filterfalse((TRUE, FALSE).__contains__, literals))
+        if len(set(map(abs, free))) < len(free):  # A constraint may name each variable only once.
+            free = tuple(map(self._copy, free))
+        low, high = max(low - already_true, 0), min(high - already_true, len(free))
+        if low > high:
+            self._add(IMPOSSIBLE)
+        elif low or high < len(free):
+            self._add(Constraint(free, low, high))
+
+    def any_of(self, *literals: int) -> int:
+        """Returns a literal that is true exactly if at least one of these is."""
+        inputs = [literal for literal in dict.fromkeys(literals) if literal != FALSE]
+        if TRUE in inputs:
+            return TRUE
+        if len(inputs) <= 1:
+            return inputs[0] if inputs else FALSE
+        output = self.helper()
+        self.clause(-output, *inputs)
+        for literal in inputs:
+            self.clause(output, -literal)
+        return output
+
+    def all_of(self, *literals: int) -> int:
+        """Returns a literal that is true exactly if all of these are."""
+        return -self.any_of(*map(neg, literals))
+
+    def differ(self, a: int, b: int) -> int:
+        """Returns a literal that is true if exactly one of the two is, and false otherwise."""
+        if TRUE in (abs(a), abs(b)):
+            fixed, other = (a, b) if abs(a) == TRUE else (b, a)
+            return -other if fixed == TRUE else other
+        output = self.helper()
+        for x, y in ((a, b), (-a, -b)):
+            self.clause(-output, x, y)
+            self.clause(output, -x, y)
+        return output
+
+    def _copy(self, literal: int) -> int:
+        """Returns a new helper that is equal to the literal."""
+        copy = self.helper()
+        self.clause(-literal, copy)
+        self.clause(literal, -copy)
+        return copy
+
+    def _add(self, constraint: Constraint) -> None:
+        self.constraints.append(constraint)
+        if not len(self.constraints) % _CONSTRAINTS_PER_CHECK:
+            limits.require(len(self.constraints), limits.CLAUSES, "clauses")
+            check_cancelled()
 
 
-class Leader(NamedTuple):
-    """At the first pair of literals that differ, if any do, it is the first that is true."""
+# The two kinds below are made by a search itself, and are never part of a model.
+
+
+@dataclass
+class Leader(Compound):
+    """The lexicographic leader constraint, which breaks one symmetry.
+
+    At the first pair of literals that differ, if any do, the first of the two is the true one.
+    """
 
     pairs: tuple[tuple[int, int], ...]
 
@@ -282,52 +310,41 @@ class Leader(NamedTuple):
         values = [(a in assignment.literals, b in assignment.literals) for a, b in self.pairs]
         return next((a for a, b in values if a != b), True)
 
-    def renamed(self, new: Renaming) -> "Leader":
-        return Leader(tuple((new.literal(a), new.literal(b)) for a, b in self.pairs))
+    def renamed(self, renaming: Renaming) -> "Leader":
+        return Leader(tuple((renaming.literal(a), renaming.literal(b)) for a, b in self.pairs))
+
+    def decompose(self, gates: Gates) -> None:
+        """Adds a helper for each pair, which is true if all pairs up to that one are equal."""
+        equal_before = TRUE
+        for a, b in self.pairs:
+            if a != b:
+                equal = gates.helper()
+                gates.clause(-equal_before, a, -b)
+                gates.clause(-equal, equal_before)
+                gates.clause(-equal, -a, b)
+                gates.clause(equal, -equal_before, a)
+                gates.clause(equal, -equal_before, -b)
+                equal_before = equal
 
 
-class Preference(NamedTuple):
-    """It always holds. A solver that takes it gives one solution only, with a low sum of terms."""
+@dataclass
+class Preference(Compound):
+    """A request for just one solution, with a low sum of the terms. It forbids nothing."""
 
     terms: tuple[Term, ...]
 
     def holds(self, assignment: Assignment) -> bool:
         return True
 
-    def renamed(self, new: Renaming) -> "Preference":
-        return Preference(new.terms(self.terms))
+    def renamed(self, renaming: Renaming) -> "Preference":
+        return Preference(renaming.terms(self.terms))
+
+    def decompose(self, gates: Gates) -> None:
+        """Adds nothing, because a solver that cannot minimise may return any solution."""
 
 
-def _is_connected(nodes: set[int], edges: Sequence[tuple[int, int]]) -> bool:
-    """Whether the edges lead from any of the nodes to all others."""
-    regions = {node: [node] for node in nodes}  # the nodes of one region share their list
-    for a, b in edges:
-        small, large = regions[a], regions[b]
-        if small is not large:
-            if len(small) > len(large):
-                small, large = large, small
-            large += small
-            for node in small:
-                regions[node] = large
-    return len(next(iter(regions.values()), ())) == len(nodes)
-
-
-#: What says more than a `Constraint` can. `lowering.py` turns each into those. Only a search adds
-#: the last two.
-Compound = Linear | Parity | AllDifferent | Table | Connected | Cycle | Leader | Preference
-
-
-class Objective(NamedTuple):
-    """Only the solutions with the least `cost` count."""
-
-    cost: tuple[Term, ...]
-    scale: int  # the user's sum is the cost times this, plus the offset
-    offset: int
-
-    def value(self, cost: int) -> int:
-        """The user's sum at this cost."""
-        return self.scale * cost + self.offset
-
-    def cost_of(self, value: int) -> int:
-        """The inverse of `value`."""
-        return (value - self.offset) // self.scale
+def __getattr__(name: str) -> Any:
+    """Gives `Linear` to the CP-SAT back end, which should import it from `linear.py` instead."""
+    if name != "Linear":
+        raise AttributeError(name)
+    return import_module("everyway.modelling.linear").Linear

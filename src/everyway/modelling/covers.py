@@ -1,56 +1,41 @@
 """Rewrites a model as an exact cover with multiplicities, if that takes no further variable.
 
 A cover counts true variables and negates none. "Not a or not b" is "at most one of a and b". If
-exactly one of some variables is true, then "not a" is the sum of the others, which also turns a
-relation between two integers into a cover. `colours.py` deals with helpers.
+exactly one of some variables is true, then "not a" is the sum of the others. `cover_rows.py` deals
+with compound constraints, and `colours.py` with helpers.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
+from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.colours import TOO_MANY, Colours, NoCover
-from everyway.modelling.constraints import (
-    FALSE,
-    TRUE,
-    AllDifferent,
-    Compound,
-    Connected,
-    Constraint,
-    Cycle,
-    Linear,
-    Parity,
-    Table,
-)
+from everyway.modelling.constraints import FALSE, IMPOSSIBLE, TRUE, Constraint
 from everyway.modelling.model import Model
+from everyway.modelling.problem import HasProblem, Problem
 from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
 
-_Choices = dict[int, list[frozenset[int]]]
+M = TypeVar("M", Model, Problem)
 
-_NAMES = {
-    Linear: "a sum",
-    Parity: "an exclusive or",
-    Table: "a table",
-    Connected: "a connected region",
-    Cycle: "a cycle or a path",
-}
-_MOST_PAIRS = 10_000  # of values, in a relation between two integers
-# A cover may have this many times the literals of its model, and these more. Rewriting can square
-# the size, and a solver is then quicker on the model as it is.
-_GROWTH, _ANY_SIZE = 20, 10**6
+# Rewriting can square a model's size, and a solver is then quicker on the model as it is. So a
+# cover may have only this many times the literals of its model,
+_MOST_GROWTH = 20
+# and this many literals besides, which are few enough for any model.
+_FREE_LITERALS = 10**6
 
 
-class Rewritten(NamedTuple):
-    """The cover has the model's variables, and its helpers are false."""
+class Rewritten(NamedTuple, Generic[M]):
+    """An exact cover with the same variables as the model. Its helpers are all false."""
 
-    cover: Model
-    colours: Colours | None = None  # gives the helpers their values, if there are any
-    is_literal: bool = True  # the model was written as a cover
+    cover: M
+    colours: Colours | None = None  # This gives the helpers their values, if there are any.
+    is_literal: bool = True  # The model was already written as a cover.
 
 
 def why_no_cover(model: Model) -> str | None:
-    """Why the model is no exact cover, whatever its optimum is; or None if it is one."""
+    """Returns why the model is no exact cover, whatever its optimum is, or None if it is one."""
     if model.objective:
         cost = model.objective.cost
         kinds = {(term.domain.is_boolean, term.weight) for term in cost}
@@ -59,69 +44,62 @@ def why_no_cover(model: Model) -> str | None:
         if not set(model.shown).issuperset(abs(term.domain.literals[-1]) for term in cost):
             return "its objective counts helper variables"
     try:
-        as_cover(model)
-    except NoCover as reason:
-        return str(reason)
+        as_cover(model.problem())
+    except NoCover as refusal:
+        return refusal.reason(model.labels)
     return None
 
 
-def is_conflict_graph(model: Model) -> bool:
-    """Whether most constraints only forbid a pair, as those of a graph's colourings do."""
-    if model.has_helpers:  # its pairs may be the colours of an exact cover
+def is_conflict_graph(source: HasProblem) -> bool:
+    """Returns whether most constraints only forbid a pair, as those of a graph colouring do."""
+    problem = source.problem()
+    if problem.has_helpers:  # Its pairs may be the colours of an exact cover.
         return False
-    pairs = sum(len(literals) == 2 and low < high for literals, low, high in model.constraints)
-    return 2 * pairs > len(model.constraints)
+    pairs = sum(len(literals) == 2 and low < high for literals, low, high in problem.constraints)
+    return 2 * pairs > len(problem.constraints)
 
 
-def as_cover(model: Model) -> Rewritten:
-    """The model with plain constraints on its shown variables alone. Raises NoCover."""
-    rows = [*model.constraints]
+def as_cover(model: M) -> Rewritten[M]:
+    """Returns the model or the problem as an exact cover, or raises NoCover."""
+    rows = list(model.constraints)
     is_literal = not model.has_helpers and all(min(row.literals, default=1) > 0 for row in rows)
     if is_literal and not model.compounds:
         return Rewritten(model)
+    from everyway.modelling.cover_rows import rows_of  # A packing starts without it.
+
     for compound in cancellable(model.compounds):
-        rows += (_without_constants(*row) for row in _rows_of(compound))
+        rows += (_without_constants(*row) for row in rows_of(compound, model.variables))
         is_literal &= isinstance(compound, AllDifferent)
-    colours = Colours(model, rows) if model.has_helpers else None
-    rows = colours.others if colours else rows
-    choices = _choices(rows)
-    most = min(_GROWTH * model.size + _ANY_SIZE, limits.LITERALS)
-    rows = [*_within(most, (_positive(row, choices, model) for row in rows))]
-    cover = model.without_constraints()
-    for row in _within(most, colours.with_conflicts(rows, most) if colours else rows):
-        if len(set(row.literals)) < len(row.literals):
-            raise NoCover("a constraint would count one variable twice")
-        cover.add_constraint(row.low, row.high, row.literals)
-    cover.constraints = list(dict.fromkeys(cover.constraints))
-    return Rewritten(cover, colours, is_literal)
+    colours = Colours(model.helpers(), rows) if model.has_helpers else None
+    if colours:
+        rows = colours.others
+    choices = _choices_by_variable(rows)
+    most = min(_MOST_GROWTH * model.size + _FREE_LITERALS, limits.LITERALS)
+    rows = list(_within(most, (_without_negations(row, choices) for row in rows)))
+    cover = _simplest(_within(most, colours.with_conflicts(rows, most)) if colours else rows)
+    return Rewritten(model.with_constraints(list(dict.fromkeys(cover))), colours, is_literal)
 
 
 def _within(most: int, rows: Iterable[Constraint]) -> Iterator[Constraint]:
-    """The rows. Raises NoCover as soon as they have more literals than this."""
+    """Yields the rows, and raises NoCover as soon as they have more than `most` literals in all."""
     for row in rows:
         check_cancelled()
-        if (most := most - len(row.literals)) < 0:
+        most -= len(row.literals)
+        if most < 0:
             raise NoCover(TOO_MANY)
         yield row
 
 
-def _rows_of(compound: Compound) -> Iterable[tuple[Sequence[int], int, int]]:
-    """An all-different by its values, or a relation of two integers as a clause for each value."""
-    if isinstance(compound, AllDifferent):
-        return compound.by_value()
-    if not isinstance(compound, Linear | Table) or len(compound.terms) != 2:
-        raise NoCover(f"it has {_NAMES[type(compound)]}")
-    first, second = (term.choices() for term in compound.terms)
-    is_conditional = isinstance(compound, Linear) and abs(compound.truth) != TRUE
-    if is_conditional or len(first) * len(second) > _MOST_PAIRS:
-        raise NoCover(f"it has {_NAMES[type(compound)]}")
-
-    def allows(a: int, b: int) -> bool:
-        if isinstance(compound, Table):
-            return (a, b) in compound.rows
-        return (compound.low <= a + b <= compound.high) == (compound.truth == TRUE)
-
-    return [([x, *(y for b, y in second if not allows(a, b))], 0, 1) for a, x in first]
+def _simplest(rows: Iterable[Constraint]) -> Iterator[Constraint]:
+    """Yields the rows that can fail, with bounds that lie within their lengths."""
+    for variables, low, high in cancellable(rows):
+        if len(set(variables)) < len(variables):
+            raise NoCover("a constraint would count one variable twice")
+        low, high = max(low, 0), min(high, len(variables))
+        if low > high:
+            yield IMPOSSIBLE
+        elif low or high < len(variables):
+            yield Constraint(variables, low, high)
 
 
 def _without_constants(literals: Sequence[int], low: int, high: int) -> Constraint:
@@ -129,32 +107,41 @@ def _without_constants(literals: Sequence[int], low: int, high: int) -> Constrai
     return Constraint(tuple(x for x in literals if x not in (TRUE, FALSE)), low - true, high - true)
 
 
-def _choices(rows: Sequence[Constraint]) -> _Choices:
-    """For each variable, the sets with it of which exactly one is true, the smallest first."""
-    exact = (row.literals for row in rows if row.low == row.high == 1)
+def _choices_by_variable(rows: Sequence[Constraint]) -> dict[int, list[frozenset[int]]]:
+    """Returns the choices that each variable is in, smallest first.
+
+    A *choice* is a set of variables of which exactly one is true.
+    """
+    exactly_one = (row.literals for row in rows if row.low == row.high == 1)
     choices = defaultdict(list)
-    for own in sorted(map(frozenset, exact), key=len):
-        for variable in own if min(own, default=0) > 0 else ():
-            choices[variable].append(own)
+    for choice in sorted(map(frozenset, exactly_one), key=len):
+        if min(choice, default=0) > 0:
+            for variable in choice:
+                choices[variable].append(choice)
     return choices
 
 
-def _positive(row: Constraint, choices: _Choices, model: Model) -> Constraint:
-    """The constraint with no negated variable."""
+def _without_negations(row: Constraint, choices: dict[int, list[frozenset[int]]]) -> Constraint:
+    """Returns an equivalent constraint that negates no variable, or raises NoCover."""
     literals, low, high = row
-    if not (negated := [-x for x in literals if x < 0]):
+    negated = [-x for x in literals if x < 0]
+    if not negated:
         return row
-    plain, count = [x for x in literals if x > 0], len(negated)
+    plain = [x for x in literals if x > 0]
+    count = len(negated)
     if not plain:
         return Constraint(tuple(negated), count - high, count - low)
 
-    def others(variables: list[int]) -> Iterator[list[int]]:
-        """The rest of each set of which these are some, and of which exactly one is true."""
-        sets = choices.get(variables[0], ()) if len(set(variables)) == len(variables) else ()
-        return (sorted(own.difference(variables)) for own in sets if own.issuperset(variables))
+    def rest_of_choice(variables: list[int]) -> list[int] | None:
+        """Returns the other variables of the smallest choice that has all of these, if one does."""
+        if len(set(variables)) == len(variables):
+            for choice in choices.get(variables[0], ()):
+                if choice.issuperset(variables):
+                    return sorted(choice.difference(variables))
+        return None
 
-    for rest in others(plain):
+    if (rest := rest_of_choice(plain)) is not None:
         return Constraint((*negated, *rest), count + 1 - high, count + 1 - low)
-    for rest in others(negated):
+    if (rest := rest_of_choice(negated)) is not None:
         return Constraint((*plain, *rest), low + 1 - count, high + 1 - count)
-    raise NoCover(f"a constraint negates a variable, {model.labels[negated[0]]!r}")
+    raise NoCover("a constraint negates a variable,", negated[0])

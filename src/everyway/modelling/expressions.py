@@ -10,7 +10,7 @@ from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from everyway.modelling.constraints import FALSE, TRUE, Domain, Term, constant, indicator
 from everyway.modelling.formula import Formula
-from everyway.modelling.sums import like_terms_added
+from everyway.modelling.linear import like_terms_added
 from everyway.support.errors import InputError, brief
 
 T = TypeVar("T")

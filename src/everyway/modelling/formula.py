@@ -1,6 +1,7 @@
-"""The data of a model, and the methods that add to it in plain numbers, which they trust.
+"""The data of a model, and the methods that add to it.
 
-Each adds the simplest constraint that says what is asked, so that an exact cover stays one.
+The methods take variables as plain numbers, and do not check them. Each adds the simplest
+constraint that says what is asked, so that a model that is an exact cover stays one.
 """
 
 import os
@@ -9,30 +10,31 @@ from copy import copy
 from math import gcd
 from typing import NamedTuple, Self
 
+from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.constraints import (
     FALSE,
     IMPOSSIBLE,
     TRUE,
-    AllDifferent,
     Assignment,
     Compound,
     Constraint,
     Domain,
     Objective,
-    Parity,
     Renaming,
-    Table,
     Term,
     bounds,
     constant,
     indicator,
 )
-from everyway.modelling.sums import collected, require_small, simplified
+from everyway.modelling.linear import collected, in_lowest_terms, require_small
+from everyway.modelling.parity import Parity
+from everyway.modelling.problem import Problem
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, brief
 
-_PER_CHECK = 256  # variables, constraints or literals between two checks for cancelling
+# Checking for a stop after this many variables, constraints or literals is prompt and cheap.
+_ADDITIONS_PER_CHECK = 256
 
 
 class Derived:
@@ -43,7 +45,7 @@ class Derived:
 
 
 def is_derived(label: object) -> bool:
-    """Whether everyway made the variable of this label, alone or as a value of an integer."""
+    """Returns whether everyway made the labelled variable, alone or as a value of an integer."""
     return isinstance(label[0] if isinstance(label, tuple) and label else label, Derived)
 
 
@@ -55,108 +57,115 @@ class Edge(NamedTuple):
 
 
 class Formula:
-    """A solution is an assignment of the shown variables that extends to all constraints."""
+    """The variables of a model with their labels, and its constraints."""
 
     def __init__(self) -> None:
-        self.labels: list[Hashable] = [None]  # variables are numbered from 1, as in DIMACS
-        self.numbers: dict[Hashable, int] = {}
-        self.shown: list[int] = []
+        self.labels: list[Hashable] = [None]  # Variables are numbered from 1, as in DIMACS.
+        self.numbers: dict[Hashable, int] = {}  # the variable of each label
+        self.shown: list[int] = []  # the variables that tell solutions apart
         self.constraints: list[Constraint] = []
         self.compounds: list[Compound] = []
         self.objective: Objective | None = None
         self.integers: dict[Hashable, Domain] = {}
-        self.edges: list[Edge] = []  # for pictures
-        self.lineage = os.urandom(16)  # a copy keeps it, and so takes the original's variables
-        self._defined: dict[Hashable, int] = {}  # the helper for each condition
-        self._literals = 0
+        self.edges: list[Edge] = []  # of cycles and paths, for pictures
+        self.size = 0  # the number of literals, which has a limit
+        # A copy has the same lineage, which is how it knows to accept the original's variables.
+        self.lineage = os.urandom(16)
+        self._helper_for: dict[Hashable, int] = {}  # the helper that stands for each condition
+
+    def problem(self) -> Problem:
+        """Returns what a back end sees of the model. Later additions do not change it."""
+        lists = self.shown[:], self.constraints[:], self.compounds[:]
+        return Problem(self.variables, *lists, self.objective, self.size)
 
     @property
     def variables(self) -> int:
-        """How many there are, helpers included."""
+        """The number of variables, helpers included."""
         return len(self.labels) - 1
-
-    @property
-    def size(self) -> int:
-        """What it counts towards the limit on literals."""
-        return self._literals
 
     @property
     def has_helpers(self) -> bool:
         return len(self.shown) < self.variables
 
     def helpers(self) -> list[int]:
-        """The numbers of the variables that are not shown."""
-        return sorted(set(range(1, len(self.labels))).difference(self.shown))
+        """Returns the variables that are not shown, in rising order."""
+        return self.problem().helpers()
 
     def accepts(self, true: Iterable[int]) -> bool:
-        """Whether making just these variables true meets every constraint."""
+        """Returns whether making just these variables true meets every constraint."""
         assignment = Assignment(true, self.variables)
-        among = assignment.literals.intersection
-        # These come first, since they give each integer one value.
-        counts = (low <= len(among(literals)) <= high for literals, low, high in self.constraints)
-        return all(counts) and all(compound.holds(assignment) for compound in self.compounds)
+        true_among = assignment.literals.intersection
+        # The plain constraints come first, because they ensure that each integer has one value.
+        if not all(low <= len(true_among(xs)) <= high for xs, low, high in self.constraints):
+            return False
+        return all(compound.holds(assignment) for compound in self.compounds)
 
     def cost(self, true: Iterable[int]) -> int:
-        """The objective's cost if just these variables are true."""
+        """Returns the objective's cost if just these variables are true."""
         assert self.objective
         return sum(map(Assignment(true, self.variables).value, self.objective.cost))
 
     # Variants
 
     def copy(self) -> Self:
-        """A model that can be added to without changing this one."""
+        """Returns a model that can be added to without changing this one."""
         twin = copy(self)
         vars(twin).update({name: copy(value) for name, value in vars(self).items()})
         return twin
 
-    def without_constraints(self) -> Self:
-        """A model with the same variables."""
+    def with_constraints(self, constraints: list[Constraint]) -> Self:
+        """Returns a model with the same variables, and with only these constraints."""
         twin = self.copy()
-        twin.constraints, twin.compounds, twin._literals = [], [], 0
+        twin.constraints = constraints
+        twin.compounds = []
+        twin.size = sum(len(constraint.literals) for constraint in constraints)
         return twin
 
     def with_cost(self, low: int | None, high: int | None) -> Self:
-        """The model with no objective, and with the cost of that held to this range."""
+        """Returns a model in which the objective is replaced by these bounds on its cost."""
         assert self.objective
-        twin, twin.objective = self.copy(), None
+        twin = self.copy()
+        twin.objective = None
         twin.add_linear(self.objective.cost, low, high)
         return twin
 
     def renumbered(self, shown: Sequence[Hashable]) -> Self:
-        """The same model, with its shown variables first and in the order of these labels."""
-        twin, order = self.copy(), [0, *map(self.numbers.__getitem__, shown), *self.helpers()]
-        numbers = {sign * old: sign * n for n, old in enumerate(order) for sign in (1, -1)}
-        new = Renaming(numbers)
+        """Returns the same model, with its shown variables first, in the order of these labels."""
+        order = [0, *map(self.numbers.__getitem__, shown), *self.helpers()]
+        images = {sign * old: sign * new for new, old in enumerate(order) for sign in (1, -1)}
+        renaming = Renaming(images)
+        twin = self.copy()
         twin.labels = [self.labels[old] for old in order]
-        twin.numbers = {label: numbers[old] for label, old in self.numbers.items()}
-        twin.shown, twin._defined = list(range(1, len(shown) + 1)), {}
+        twin.numbers = {label: images[old] for label, old in self.numbers.items()}
+        twin.shown = list(range(1, len(shown) + 1))
         twin.constraints = [
-            Constraint(new.literals(xs), low, high) for xs, low, high in self.constraints
+            Constraint(renaming.literals(xs), low, high) for xs, low, high in self.constraints
         ]
-        twin.compounds = [compound.renamed(new) for compound in self.compounds]
-        twin.integers = {label: new.domain(domain) for label, domain in self.integers.items()}
-        twin.edges = [Edge(ends, new.literal(literal)) for ends, literal in self.edges]
+        twin.compounds = [compound.renamed(renaming) for compound in self.compounds]
+        twin.integers = {label: renaming.domain(domain) for label, domain in self.integers.items()}
+        twin.edges = [Edge(ends, renaming.literal(literal)) for ends, literal in self.edges]
+        twin._helper_for = {}
         if self.objective:
-            twin.objective = self.objective._replace(cost=new.terms(self.objective.cost))
+            twin.objective = self.objective._replace(cost=renaming.terms(self.objective.cost))
         return twin
 
     # Variables
 
     def add_variable(self, label: Hashable, shown: bool = True) -> int:
-        """The number of a new variable."""
+        """Adds a variable, and returns its number."""
         number = len(self.labels)
         limits.require(number, limits.VARIABLES, "variables")
         if self.numbers.setdefault(label, number) != number:
             raise InputError(f"two variables have the label {brief(label)}")
         self.labels.append(label)
-        if not number % _PER_CHECK:
+        if not number % _ADDITIONS_PER_CHECK:
             check_cancelled()
         if shown:
             self.shown.append(number)
         return number
 
     def add_variables(self, labels: Sequence[Hashable]) -> range:
-        """The numbers of new shown variables, whose labels must all differ."""
+        """Adds shown variables, whose labels must all differ, and returns their numbers."""
         numbers = range(len(self.labels), len(self.labels) + len(labels))
         limits.require(numbers.stop - 1, limits.VARIABLES, "variables")
         self.numbers.update(zip(labels, numbers, strict=True))
@@ -166,7 +175,7 @@ class Formula:
         return numbers
 
     def add_integer(self, label: Hashable, values: Sequence[int], shown: bool = True) -> Domain:
-        """A new integer that has one of these rising values."""
+        """Adds an integer that has one of these rising values, and returns it."""
         if label in self.integers:
             raise InputError(f"two integers have the label {brief(label)}")
         require_small(max(-values[0], values[-1]), "an integer")
@@ -181,7 +190,7 @@ class Formula:
     def add_clause(self, numbers: Iterable[int]) -> None:
         """Adds that at least one of the literals is true. Repeats are allowed."""
         literals = tuple(numbers)
-        if len(set(map(abs, literals))) == len(literals) > 0:  # as in most of a large model
+        if len(set(map(abs, literals))) == len(literals) > 0:  # This is the usual case.
             self._append(Constraint(literals, 1, len(literals)))
         else:
             self.add_constraint(1, limits.LITERALS, tuple(dict.fromkeys(literals)))
@@ -202,17 +211,18 @@ class Formula:
             self._append(Constraint(plain, low, high) if low <= high else IMPOSSIBLE)
 
     def _append(self, constraint: Constraint) -> None:
-        self._literals += (length := len(constraint.literals))
-        if self._literals > limits.LITERALS:
-            limits.require(self._literals, limits.LITERALS, "literals in the model")
+        length = len(constraint.literals)
+        self.size += length
+        if self.size > limits.LITERALS:
+            limits.require(self.size, limits.LITERALS, "literals in the model")
         self.constraints.append(constraint)
-        if length > _PER_CHECK or not len(self.constraints) % _PER_CHECK:
+        if length > _ADDITIONS_PER_CHECK or not len(self.constraints) % _ADDITIONS_PER_CHECK:
             check_cancelled()
 
     def add_compound(self, compound: Compound, size: int) -> None:
-        """Adds it as it is. `size` is what it counts towards the limit on literals."""
-        self._literals += size
-        limits.require(self._literals, limits.LITERALS, "literals in the model")
+        """Adds the constraint as it is. It counts as `size` literals towards their limit."""
+        self.size += size
+        limits.require(self.size, limits.LITERALS, "literals in the model")
         self.compounds.append(compound)
         check_cancelled()
 
@@ -224,13 +234,17 @@ class Formula:
         self, terms: Iterable[Term], low: int | None, high: int | None, inside: bool = True
     ) -> None:
         """Adds that the sum is inside the range, or outside it. None is no bound."""
-        linear = simplified(terms, low, high)
+        linear = in_lowest_terms(terms, low, high)
         if isinstance(linear, bool):
-            self.add_constraint(int(linear != inside), 1, ())
+            if linear != inside:
+                self._append(IMPOSSIBLE)
             return
-        (terms, low, high, _), (least, most) = linear, bounds(linear.terms)
-        if not inside and (low == least or high == most):  # then the outside is a range too
-            self.add_linear(terms, *((high + 1, None) if low == least else (None, low - 1)))
+        terms, low, high = linear.terms, linear.low, linear.high
+        least, most = bounds(terms)
+        if not inside and low == least:
+            self.add_linear(terms, high + 1, None)
+        elif not inside and high == most:
+            self.add_linear(terms, None, low - 1)
         elif inside and (literals := linear.counted()):
             self.add_constraint(low - least, high - least, literals)
         elif len(terms) == 1:
@@ -239,7 +253,7 @@ class Formula:
         elif len(terms) == 2 and low == high and not inside:
             self.add_all_different([terms[0], Term(terms[1].domain, -terms[1].weight, low)])
         else:
-            self.add_compound(linear._replace(truth=TRUE if inside else FALSE), len(terms))
+            self.add_compound(linear.with_truth(TRUE if inside else FALSE), len(terms))
 
     def add_parity(self, literals: Sequence[int]) -> None:
         """Adds that an odd number of the literals, which may be constants, is true."""
@@ -249,18 +263,12 @@ class Formula:
             self.add_compound(Parity(tuple(literals)), len(literals))
 
     def add_all_different(self, terms: Sequence[Term]) -> None:
+        """Adds that no two of the terms are equal."""
         if len(terms) > 1:
             self.add_compound(AllDifferent(tuple(terms)), sum(len(t.domain.values) for t in terms))
 
-    def add_table(self, terms: Sequence[Term], rows: Iterable[tuple[int, ...]]) -> None:
-        table = Table(tuple(terms), frozenset(rows))
-        if terms and table.rows:
-            self.add_compound(table, len(terms) * len(table.rows))
-        else:
-            self.add_constraint(int(not table.rows), 1, ())
-
     def set_objective(self, terms: Iterable[Term], sign: int) -> None:
-        """Only the solutions count in which the sum, times the sign, is least."""
+        """Makes only those solutions count in which the sum, times the sign, is least."""
         if self.objective:
             raise InputError(
                 "the model has an objective already; for two aims, weigh them in one sum"
@@ -270,60 +278,66 @@ class Formula:
         cost = tuple(Term(term.domain, sign * term.weight // unit) for term in merged)
         self.objective = Objective(cost, sign * unit, offset)
 
-    # Helpers that their inputs determine, and which so change no count
+    # The helpers below are determined by their inputs, so they change no count.
 
     def literal_for_linear(self, terms: Iterable[Term], low: int | None, high: int | None) -> int:
-        """A literal that is true exactly if the sum is in the range."""
-        linear = simplified(terms, low, high)
+        """Returns a literal that is true exactly if the sum is in the range."""
+        linear = in_lowest_terms(terms, low, high)
         if isinstance(linear, bool):
             return TRUE if linear else FALSE
-        terms, low, high, _ = linear
-        if len(terms) == 1:
-            for sign in (1, -1):  # one value inside the range, or one outside it
-                own = [x for v, x in terms[0].choices() if (low <= v <= high) == (sign == 1)]
-                if len(own) <= 1:
-                    return sign * (own[0] if own else FALSE)
+        terms, low, high = linear.terms, linear.low, linear.high
+        if len(terms) == 1:  # With one value inside the range or one outside it, no helper is made.
+            choices = terms[0].choices()
+            inside = [literal for value, literal in choices if low <= value <= high]
+            if len(inside) <= 1:
+                return inside[0] if inside else FALSE
+            outside = [literal for value, literal in choices if not low <= value <= high]
+            if len(outside) <= 1:
+                return -outside[0] if outside else TRUE
         key = frozenset((term.domain.key, term.weight) for term in terms), low, high
-        if key not in self._defined:
-            self._defined[key] = self.add_variable(Derived(), shown=False)
-            self.add_compound(linear._replace(truth=self._defined[key]), len(terms))
-        return self._defined[key]
+        if key not in self._helper_for:
+            self._helper_for[key] = self.add_variable(Derived(), shown=False)
+            self.add_compound(linear.with_truth(self._helper_for[key]), len(terms))
+        return self._helper_for[key]
 
     def literal_for_any(self, literals: Iterable[int]) -> int:
-        """A literal that is true exactly if at least one of these is."""
+        """Returns a literal that is true exactly if at least one of these is."""
         inputs = dict.fromkeys(literal for literal in literals if literal != FALSE)
         if TRUE in inputs or any(-literal in inputs for literal in inputs):
             return TRUE
         if len(inputs) <= 1:
             return next(iter(inputs), FALSE)
-        if (key := ("any", frozenset(inputs))) not in self._defined:
-            out = self._defined[key] = self.add_variable(Derived(), shown=False)
+        if (key := ("any", frozenset(inputs))) not in self._helper_for:
+            out = self._helper_for[key] = self.add_variable(Derived(), shown=False)
             self.add_clause([-out, *inputs])
             for literal in inputs:
                 self.add_clause([out, -literal])
-        return self._defined[key]
+        return self._helper_for[key]
 
     def literal_for_parity(self, literals: Iterable[int]) -> int:
-        """A literal that is true exactly if an odd number of these is."""
-        sign, inputs = 1, set[int]()
+        """Returns a literal that is true exactly if an odd number of these is."""
+        sign = 1
+        inputs: set[int] = set()
         for literal in literals:
             inputs ^= {abs(literal)}
             sign = -sign if literal < 0 else sign
         if TRUE in inputs:
-            sign, inputs = -sign, inputs - {TRUE}
+            sign = -sign
+            inputs.remove(TRUE)
         if len(inputs) <= 1:
             return sign * next(iter(inputs), FALSE)
-        if (key := ("odd", frozenset(inputs))) not in self._defined:
-            self._defined[key] = self.add_variable(Derived(), shown=False)
-            self.add_parity([-self._defined[key], *sorted(inputs)])
-        return sign * self._defined[key]
+        if (key := ("odd", frozenset(inputs))) not in self._helper_for:
+            self._helper_for[key] = self.add_variable(Derived(), shown=False)
+            self.add_parity([-self._helper_for[key], *sorted(inputs)])
+        return sign * self._helper_for[key]
 
     def term_for_sum(self, terms: Iterable[Term]) -> Term:
-        """One term that is always equal to the sum."""
+        """Returns one term that is always equal to the sum."""
         merged, offset = collected(terms)
         if len(merged) <= 1:
             return merged[0]._replace(offset=offset) if merged else constant(offset)
-        (least, most), unit = bounds(merged), gcd(*(term.weight for term in merged))
+        least, most = bounds(merged)
+        unit = gcd(*(term.weight for term in merged))
         values = range(least // unit, most // unit + 1)
         limits.require(len(values), limits.DOMAIN, "values for a sum in all_different or table")
         total = self.add_integer(Derived(), values, shown=False)

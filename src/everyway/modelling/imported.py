@@ -11,7 +11,7 @@ from typing import Any
 from everyway.modelling.constraints import Term, constant, indicator
 from everyway.modelling.expressions import Literal, Sum
 from everyway.modelling.formula import Derived, Formula
-from everyway.modelling.sums import Bounds, Inequality, narrow
+from everyway.modelling.linear import Bounds, Inequality, narrow
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place
 
@@ -104,7 +104,8 @@ def _bounds(domains: Sequence[list[int]], certain: Certain) -> Bounds:
         return known
     for _ in range(_ROUNDS):
         before = dict(known)
-        if not narrow(known, filter(None, (_implied(*each, known) for each in certain))):
+        implied = (_implied(kind, fields, known) for kind, fields in certain)
+        if not narrow(known, [inequality for inequality in implied if inequality]):
             return {index: (domain[0], domain[0]) for index, domain in enumerate(domains)}
         if known == before:
             break

@@ -9,11 +9,13 @@ from functools import reduce
 from itertools import combinations, pairwise, product
 from typing import Any
 
-from everyway.modelling.constraints import TRUE, Cycle, Term
+from everyway.modelling.constraints import TRUE, Term
 from everyway.modelling.expressions import Condition, Literal, Sum, whole
 from everyway.modelling.formula import Derived, Formula
 from everyway.modelling.imported import Variables, ranges, size
-from everyway.modelling.sums import range_of
+from everyway.modelling.linear import range_of
+from everyway.modelling.verbs.cycle import Cycle
+from everyway.modelling.verbs.table import add_table
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place
 
@@ -133,7 +135,7 @@ class Importer(Variables):
             size(self._range(target)) <= limits.DOMAIN
         ):
             rows = enumerate(item.offset for item in items)
-            self._model.add_table(self._terms([index, target]), rows)
+            add_table(self._model, self._terms([index, target]), rows)
         else:
             yield from ((index != n) | (target == item) for n, item in enumerate(sums))
 
@@ -154,7 +156,7 @@ class Importer(Variables):
         elif self._guards:
             yield self._any(~miss for miss in misses)
         else:
-            self._model.add_table(self._terms(sums), rows)
+            add_table(self._model, self._terms(sums), rows)
 
     def _automaton(self, own: Any) -> Conditions:
         steps = list(
@@ -216,7 +218,7 @@ class Importer(Variables):
         terms = self._terms([a, b, result])
         firsts, seconds = ([value for value, _ in term.choices()] for term in terms[:2])
         pairs = zip(firsts, firsts, strict=True) if is_square else product(firsts, seconds)
-        self._model.add_table(terms, ((x, y, x * y) for x, y in pairs))
+        add_table(self._model, terms, ((x, y, x * y) for x, y in pairs))
 
     def _int_div(self, own: Any) -> Conditions:
         dividend, divisor = map(self._sum, own.exprs)

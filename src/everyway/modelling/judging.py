@@ -1,84 +1,99 @@
-"""Checks many solutions against one model, all its sums at once.
+"""Checks many solutions against one model quickly, by adding up all its sums at once.
 
-Each sum has a field in one large integer, and each variable is a number that adds its weight to
-the fields of its sums. With a bias, the top bit of a field says whether a bound is reached.
-One solution is much like the last, so only the variables that changed are added or taken away.
+Each sum has a field of bits in one large integer, and each variable is a number that adds its
+weight to the fields of its sums. After a bias is added, the top bit of a field says whether a bound
+is reached. One solution is much like the last, so only the variables that changed are visited.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
-from everyway.modelling.constraints import TRUE, AllDifferent, Assignment, Compound, Linear, bounds
+from everyway.modelling.constraints import TRUE, Assignment, Cardinality, Compound
 from everyway.modelling.formula import Formula
+from everyway.modelling.linear import Linear
 from everyway.support.bits import packed
 from everyway.support.cancelling import cancellable
 
-_FEW = 10  # solutions that are checked one constraint at a time, which needs no preparing
-_MOST_BITS = 400_000_000  # in the numbers of all variables
+# Packing the sums takes time, which pays only once this many solutions have come.
+_SOLUTIONS_BEFORE_PACKING = 10
+# The numbers of all variables may take this many bits together, which bounds the memory.
+_MOST_BITS = 400_000_000
 
-Weighted = tuple[list[tuple[int, int]], int, int]  # literals with positive weights, and bounds
+WeightedSum = tuple[list[tuple[int, int]], int, int]  # literals with positive weights, and bounds
 
 
 class Judge:
-    """It gives the verdict of `Formula.accepts`."""
+    """A checker of solutions that gives the verdict of `Formula.accepts`, but faster on many."""
 
     def __init__(self, model: Formula) -> None:
-        self._model, self._checked = model, 0
-        self._fields: _Fields | None = None
+        self._model = model
+        self._checked = 0
+        self._packed: _PackedSums | None = None
 
     def accepts(self, true: Collection[int]) -> bool:
+        """Returns whether making just these variables true meets every constraint."""
         self._checked += 1
-        if self._checked == _FEW:
-            fields = _Fields(self._model)
-            self._fields = fields if fields.bits * self._model.variables <= _MOST_BITS else None
-        return (self._fields or self._model).accepts(true)
+        if self._checked == _SOLUTIONS_BEFORE_PACKING:
+            sums = _PackedSums(self._model)
+            if sums.bits * self._model.variables <= _MOST_BITS:
+                self._packed = sums
+        return (self._packed or self._model).accepts(true)
 
 
-class _Fields:
+class _PackedSums:
+    """The sums of a model as the fields of one integer. Other constraints are tested singly."""
+
     def __init__(self, model: Formula) -> None:
-        self._variables, self.bits = model.variables, 0
+        self._variables = model.variables
         self._others: list[Compound] = []
-        self._weights: dict[int, list[tuple[int, int]]] = defaultdict(list)  # by literal
-        biases: tuple[list[tuple[int, int]], ...] = [], [], []
+        self.bits = 0
+        # Each of these lists has pairs of a field's position and a number to add there.
+        weights: dict[int, list[tuple[int, int]]] = defaultdict(list)  # by literal
+        tops, reaching_low, exceeding_high = [], [], []
         for terms, low, high in cancellable(self._sums(model)):
             total = sum(weight for _, weight in terms)
             top = 1 << (total + 1).bit_length()
             for literal, weight in terms:
-                self._weights[literal].append((self.bits, weight))
-            low, high = min(max(low, 0), total + 1), min(max(high, -1), total)
-            for own, bias in zip(biases, (top, top - low, top - 1 - high), strict=True):
-                own.append((self.bits, bias))
+                weights[literal].append((self.bits, weight))
+            tops.append((self.bits, top))
+            reaching_low.append((self.bits, top - min(max(low, 0), total + 1)))
+            exceeding_high.append((self.bits, top - 1 - min(max(high, -1), total)))
             self.bits += top.bit_length()
-        self._tops, self._reaching, self._exceeding = map(packed, biases)
-        holding = (own for x, own in self._weights.items() if x == TRUE or -TRUE < x < 0)
-        self._true, self._total = set[int](), packed(entry for own in holding for entry in own)
-        self._number = cache(lambda v: packed(self._weights[v]) - packed(self._weights[-v]))
+        self._tops = packed(tops)
+        self._reaching_low = packed(reaching_low)
+        self._exceeding_high = packed(exceeding_high)
+        # At first every variable is false, so the total is that of TRUE and the negations.
+        self._true: set[int] = set()
+        holding = [literal for literal in weights if literal == TRUE or -TRUE < literal < 0]
+        self._total = packed(entry for literal in holding for entry in weights[literal])
+        self._number = cache(lambda v: packed(weights[v]) - packed(weights[-v]))
 
-    def _sums(self, model: Formula) -> Iterator[Weighted]:
-        """The constraints that are sums. It sets the others aside."""
-
-        def counts(rows: Iterable[tuple[Iterable[int], int, int]]) -> Iterator[Weighted]:
-            return (([(x, 1) for x in literals], low, high) for literals, low, high in rows)
-
-        yield from counts(model.constraints)
+    def _sums(self, model: Formula) -> Iterator[WeightedSum]:
+        """Yields the constraints that are sums, and sets the others aside."""
+        yield from _unweighted(model.constraints)
         for compound in model.compounds:
-            if isinstance(compound, AllDifferent):
-                yield from counts(compound.by_value())
+            if (cardinalities := compound.cardinalities()) is not None:
+                yield from _unweighted(cardinalities)
             elif isinstance(compound, Linear) and compound.truth == TRUE:
-                least = bounds(compound.terms)[0]
-                yield compound.weighted(), compound.low - least, compound.high - least
+                yield compound.weighted()
             else:
                 self._others.append(compound)
 
     def accepts(self, true: Collection[int]) -> bool:
-        chosen, number = set(true), self._number
-        gained, lost = map(number, chosen - self._true), map(number, self._true - chosen)
-        self._true, self._total = chosen, sum(gained, self._total) - sum(lost)
-        total, tops = self._total, self._tops
-        if (total + self._reaching) & tops != tops or (total + self._exceeding) & tops:
+        chosen = set(true)
+        gained = map(self._number, chosen - self._true)
+        lost = map(self._number, self._true - chosen)
+        total = self._total = sum(gained, self._total) - sum(lost)
+        self._true = chosen
+        tops = self._tops
+        if (total + self._reaching_low) & tops != tops or (total + self._exceeding_high) & tops:
             return False
         if not self._others:
             return True
         assignment = Assignment(chosen, self._variables)
         return all(compound.holds(assignment) for compound in self._others)
+
+
+def _unweighted(counts: Iterable[Cardinality]) -> Iterator[WeightedSum]:
+    return (([(x, 1) for x in literals], low, high) for literals, low, high in counts)

@@ -1,43 +1,40 @@
-"""Parts of a search: disjoint subproblems that fix some shown variables.
+"""Parts of a search, which are disjoint sets of solutions that fix some shown variables.
 
-Symmetry breaking, threads, processes, clusters, checkpoints and estimates all deal in parts.
+Symmetry breaking, parallel runs, checkpoints and estimates all work with parts. A set of variables
+is held as a *mask*: an integer in which bit `v` is set if variable `v` is in the set.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from everyway.modelling.constraints import (
-    IMPOSSIBLE,
-    AllDifferent,
-    Compound,
-    Constraint,
-    Renaming,
-    fixing,
-)
-from everyway.modelling.model import Model
+from everyway.modelling.constraints import IMPOSSIBLE, Compound, Constraint, Renaming, fixing
+from everyway.modelling.lowering import lower
+from everyway.modelling.problem import HasProblem, Problem
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable
 
 # Beyond this many bits of masks, propagation would cost more than the search that it saves.
-_MASK_BITS = 400_000_000
-# Later rounds find little, and stopping early only leaves more to the solver.
-_PROPAGATION_ROUNDS, _PRUNING_ROUNDS = 4, 3
+_MOST_MASK_BITS = 400_000_000
+# Later rounds of propagation find little, and stopping early only leaves more to the solver.
+_PROPAGATION_ROUNDS = 4
+# The same holds for pruning, each round of which also propagates.
+_PRUNING_ROUNDS = 3
 
 
 class Part(NamedTuple):
-    """The solutions in which these variables are true, and those false. Both are masks."""
+    """The solutions in which the variables of the mask `true` are true, and `banned` are false."""
 
     true: int = 0
     banned: int = 0
 
     def holds(self, solution: int) -> bool:
-        """Whether the solution, as a mask, lies in the part."""
+        """Returns whether the solution, given as a mask, lies in the part."""
         return solution & self.true == self.true and not solution & self.banned
 
 
 class Row(NamedTuple):
-    """A constraint on shown variables alone, none of them negated."""
+    """A constraint that counts only shown variables, none of them negated."""
 
     mask: int
     low: int
@@ -46,46 +43,48 @@ class Row(NamedTuple):
 
 
 class Propagator:
-    """Narrows and splits parts. It reads only some constraints, so it can never lose a solution."""
+    """A tool that narrows and splits the parts of one problem.
 
-    def __init__(self, model: Model) -> None:
-        self.shown, self._model = mask_of(model.shown), model
+    It reads only the constraints that are rows. Ignoring the others can never lose a solution.
+    """
+
+    def __init__(self, source: HasProblem) -> None:
+        self._problem = source.problem()
+        self.shown = mask_of(self._problem.shown)
         self.rows = self._find_rows()
         self._rivals: dict[int, int] = {}
 
     def _find_rows(self) -> list[Row]:
-        model, shown = self._model, set(self._model.shown)
-        different = (c for c in model.compounds if isinstance(c, AllDifferent))
-        implied = [
-            Constraint(tuple(literals), low, high)
-            for all_different in different
-            for literals, low, high in all_different.by_value()
-            if len(set(literals)) == len(literals) > 1 - low
-        ]
-        rows = cancellable([*model.constraints, *implied])
-        plain = [c for c in rows if shown.issuperset(c.literals)]
+        constraints = list(self._problem.constraints)
+        for compound in self._problem.compounds:
+            for literals, low, high in compound.cardinalities() or ():
+                if len(set(literals)) == len(literals) > 1 - low:
+                    constraints.append(Constraint(tuple(literals), low, high))
+        shown = set(self._problem.shown)
+        plain = [c for c in cancellable(constraints) if shown.issuperset(c.literals)]
         if not self._is_affordable(len(plain)):
             return []
         return [Row(mask_of(c.literals), c.low, c.high, c.literals) for c in plain]
 
     def _is_affordable(self, rows: int) -> bool:
-        return (rows + len(self._model.shown)) * self._model.variables <= _MASK_BITS
+        return (rows + len(self._problem.shown)) * self._problem.variables <= _MOST_MASK_BITS
 
     @cached_property
     def _exclusive(self) -> list[list[int]]:
-        """For each variable, the masks of its rows that let one variable at most be true."""
-        exclusive: list[list[int]] = [[] for _ in self._model.labels]
+        """For each variable, the masks of its rows that allow at most one true variable."""
+        exclusive: list[list[int]] = [[] for _ in range(self._problem.variables + 1)]
         for row in self.rows:
-            for variable in row.variables if row.high == 1 else ():
-                exclusive[variable].append(row.mask)
+            if row.high == 1:
+                for variable in row.variables:
+                    exclusive[variable].append(row.mask)
         return exclusive
 
     def live(self, part: Part) -> int:
-        """The shown variables that the part leaves open, as a mask."""
+        """Returns the mask of the shown variables that the part leaves open."""
         return self.shown & ~(part.true | part.banned)
 
     def rivals(self, variable: int) -> int:
-        """The variables that cannot be true together with this one."""
+        """Returns the mask of the variables that cannot be true together with this one."""
         if variable not in self._rivals:
             union = 0
             for mask in self._exclusive[variable]:
@@ -94,7 +93,7 @@ class Propagator:
         return self._rivals[variable]
 
     def propagate(self, part: Part) -> Part | None:
-        """The part with what plainly follows from it, or None if it is plainly empty."""
+        """Returns the part with the variables that its rows force, or None if a row fails."""
         true, live = part.true, self.live(part)
         if true & part.banned:
             return None
@@ -113,7 +112,7 @@ class Propagator:
         return Part(true, self.shown & ~(true | live))
 
     def prune(self, part: Part) -> Part | None:
-        """Also bans dead variables: those that would leave some constraint nothing to choose."""
+        """Propagates, and also bans each variable that would leave some row nothing to choose."""
         for _ in range(_PRUNING_ROUNDS):
             if (narrowed := self.propagate(part)) is None:
                 return None
@@ -132,76 +131,78 @@ class Propagator:
         return part
 
     def open_rows(self, part: Part) -> Iterator[Row]:
-        """The constraints that need another true variable."""
+        """Yields the rows that need another true variable."""
         return (row for row in self.rows if (part.true & row.mask).bit_count() < row.low)
 
     def split(self, part: Part, head: float = 0) -> list[tuple[Part, float]] | None:
-        """Disjoint parts that share its solutions, with weights; None if no variable is left.
+        """Divides the part into disjoint parts, each with a guess at its relative size.
 
-        With `head`, they are as few as can be, and the first has about that fraction of the weight.
+        It returns None if no variable is left to split on. With `head`, it makes as few parts as it
+        can, and the first has about that fraction of the size.
         """
         true, banned = part
-        if not (live := self.live(part)):
+        live = self.live(part)
+        if not live:
             return None
         row = min(self.open_rows(part), key=lambda row: (live & row.mask).bit_count(), default=None)
         if row is None:
             first = live & -live
             children = [(Part(true | first, banned), 1), (Part(true, banned | first), 1)]
-        else:  # by which of the row's variables is the first true one
+        else:  # The parts differ in which of the row's variables is the first true one.
             choices = members(live & row.mask)
             taken = max(int(head * len(choices)), 1) if head else len(choices)
             chosen = mask_of(choices[:taken])
-            children = [
-                (Part(true | 1 << variable, banned | chosen & (1 << variable) - 1), 1)
-                for variable in choices[:taken]
-            ]
-            if 1 < taken < len(choices) and row.high == (true & row.mask).bit_count() + 1:
-                children = [(Part(true, banned | live & row.mask & ~chosen), taken)]
+            needs_just_one = row.high == (true & row.mask).bit_count() + 1
+            if 1 < taken < len(choices) and needs_just_one:
+                children = [(Part(true, banned | (live & row.mask & ~chosen)), taken)]
+            else:
+                bits = [1 << variable for variable in choices[:taken]]
+                children = [(Part(true | bit, banned | (chosen & (bit - 1))), 1) for bit in bits]
             children.append((Part(true, banned | chosen), len(choices) - taken))
-        return [(narrowed, n) for child, n in children if (narrowed := self.propagate(child))]
+        narrowed = [(self.propagate(child), size) for child, size in children]
+        return [(child, size) for child, size in narrowed if child]
 
 
 class Subproblem(NamedTuple):
-    """What is left of a model within a part, numbered afresh with the shown variables first."""
+    """What is left of a problem within a part, renumbered so that shown variables come first."""
 
     variables: int
-    shown: int
+    shown: int  # The variables from 1 to this one are shown.
     constraints: list[Constraint]
     compounds: Sequence[Compound] = ()
-    added: int = 0  # of the variables, the last so many came of lowering, and need not be reported
+    added: int = 0  # Lowering added this many variables at the end. A solver need not report them.
 
     def lowered(self, whole: Collection[type] = ()) -> "Subproblem":
-        """The same, with compound constraints of these kinds only."""
-        if not self.compounds:  # as with the families, whose start need not pay for the import
-            return self
-        from everyway.modelling.lowering import Problem, lower
-
-        problem = Problem(self.variables, self.constraints, self.compounds)
-        variables, constraints, compounds = lower(problem, whole)
-        return Subproblem(variables, self.shown, constraints, compounds, variables - self.variables)
+        """Returns the same subproblem, with compound constraints of these kinds only."""
+        shown = range(1, self.shown + 1)
+        plain = lower(Problem(self.variables, shown, self.constraints, self.compounds), whole)
+        added = plain.variables - self.variables
+        return Subproblem(plain.variables, self.shown, [*plain.constraints], plain.compounds, added)
 
 
 def subproblem(
-    model: Model, part: Part, further: Sequence[Compound] = ()
+    source: HasProblem, part: Part, further: Sequence[Compound] = ()
 ) -> tuple[Subproblem, list[int]]:
-    """The subproblem with further constraints, and the model's number for each of its variables."""
-    assert model.objective is None, "the optimum must be found and fixed first"
+    """Returns the subproblem with further constraints, and the old number of each variable."""
+    problem = source.problem()
+    assert problem.objective is None, "the optimum must be found and fixed first"
     true, false = set(members(part.true)), set(members(part.banned))
-    free = [v for v in model.shown if v not in true and v not in false]
-    original = [0, *free, *model.helpers()]
-    renamed = {old: new for new, old in enumerate(original)}
-    renamed |= {-old: -new for old, new in cancellable(renamed.items())}
+    free = [v for v in problem.shown if v not in true and v not in false]
+    original = [0, *free, *problem.helpers()]
+    images = {old: new for new, old in enumerate(original)}
+    images |= {-old: -new for old, new in cancellable(images.items())}
     holding = true.union(-variable for variable in false)
     constraints = [IMPOSSIBLE] if true & false else []
-    for literals, low, high in cancellable(model.constraints):
-        used = len(holding.intersection(literals))
-        left = tuple(filter(None, map(renamed.get, literals)))
-        low, high = max(low - used, 0), min(high - used, len(left))
+    for literals, low, high in cancellable(problem.constraints):
+        already_true = len(holding.intersection(literals))
+        left = tuple(filter(None, map(images.get, literals)))  # A fixed literal has no image.
+        low, high = max(low - already_true, 0), min(high - already_true, len(left))
         if low > high:
             constraints.append(IMPOSSIBLE)
         elif low or high < len(left):
             constraints.append(Constraint(left, low, high))
-    if compounds := [*model.compounds, *further]:
-        new = Renaming(renamed | fixing(holding))
-        compounds = [compound.renamed(new) for compound in cancellable(compounds)]
+    compounds = [*problem.compounds, *further]
+    if compounds:
+        renaming = Renaming(images | fixing(holding))
+        compounds = [compound.renamed(renaming) for compound in cancellable(compounds)]
     return Subproblem(len(original) - 1, len(free), constraints, compounds), original

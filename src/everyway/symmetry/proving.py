@@ -1,213 +1,250 @@
 """Proves that symmetries map solutions to solutions, from the model as its author wrote it.
 
-Each constraint becomes *shapes*: a tag, and sets of literals in their roles. A symmetry is proven
-if it maps the shapes onto themselves. It says nothing of helpers, so their images are guessed by
-colour refinement: a helper should go to the one that stands in the same place among the
-constraints. The guess is then checked, so a wrong one can only fail to prove.
+Each constraint becomes *shapes*. A shape is a tag and some sets of vertices, each set in a named
+role. A vertex is a literal, or a number past the variables that stands for a table, a graph or a
+node of one. A symmetry is proven if it maps the set of shapes onto itself.
+
+A symmetry says nothing of the *open* vertices, which are the helpers and those that are no
+literals. Their images are guessed by colour refinement: each should go to the vertex that stands in
+the same place among the shapes. The guess is then checked, so a wrong one can only fail to prove.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count
+from typing import Any
 
-from everyway.modelling.constraints import (
-    FALSE,
-    TRUE,
-    AllDifferent,
-    Compound,
-    Connected,
-    Cycle,
-    Linear,
-    Parity,
-    Table,
-    Term,
-)
-from everyway.modelling.model import Model
+from everyway.modelling.all_different import AllDifferent
+from everyway.modelling.constraints import FALSE, TRUE, Cardinality, Term
+from everyway.modelling.linear import Linear
+from everyway.modelling.lowering import decompose
+from everyway.modelling.parity import Parity
+from everyway.modelling.problem import HasProblem, Problem
+from everyway.modelling.verbs.connected import Connected
+from everyway.modelling.verbs.cycle import Cycle
+from everyway.modelling.verbs.table import Table
 from everyway.support.cancelling import cancellable
 from everyway.symmetry.group import Permutation
 
-# A vertex is a literal, or a number past the variables for a table, a graph or a node of one.
 Shape = tuple[Hashable, frozenset[tuple[Hashable, frozenset[int]]]]
-Colours = dict[int, int]
+Colouring = dict[int, int]  # a colour for each vertex
 
-_MOST_WORK = 4_000_000  # vertices that refinement may visit, which takes a few seconds
+# Refinement gives up after it has visited this many vertices, which takes a few seconds.
+_MOST_VISITS = 4_000_000
+# It is not tried on plain constraints with more literals, which would leave it too few rounds.
+_MOST_PLAIN_LITERALS = _MOST_VISITS // 10
 
 
-def keeps_model(model: Model, generators: Sequence[Permutation], *, over_time: bool) -> bool:
-    """Whether each is seen to map the constraints and the objective onto themselves.
+def keeps_model(model: HasProblem, generators: Sequence[Permutation], *, over_time: bool) -> bool:
+    """Returns whether each generator provably maps the constraints and objective onto themselves.
 
-    Helpers that run `over_time` take a round of refinement for each step, and a solver must learn
-    about them afresh in each case. So unless the model has more to it, their images are not sought.
+    `over_time` says that the helpers describe the steps of a play. Those take a round of refinement
+    for each step, and a solver must learn about them afresh in each case of symmetry breaking. So
+    their images are not sought, unless the model has compound constraints or an objective.
     """
-    if not (model.compounds or model.objective):  # the common case, which needs no shapes
-        rows = {(frozenset(xs), low, high) for xs, low, high in cancellable(model.constraints)}
+    problem = model.problem()
+    if not (problem.compounds or problem.objective):  # This common case needs no shapes.
+        rows = {(frozenset(xs), low, high) for xs, low, high in cancellable(problem.constraints)}
         if all(
-            (frozenset(moved.get(x, x) for x in literals), low, high) in rows
-            for moved in map(_on_literals, generators)
+            (frozenset(images.get(x, x) for x in literals), low, high) in rows
+            for images in map(_on_literals, generators)
             for literals, low, high in cancellable(rows)
         ):
             return True
-        if (
-            over_time
-            or not model.has_helpers
-            or sum(len(row[0]) for row in rows) > _MOST_WORK // 10
-        ):
+        if over_time or not problem.has_helpers:
             return False
-    return all(map(_Matcher(model).extends, generators))
+        if sum(len(literals) for literals, _, _ in rows) > _MOST_PLAIN_LITERALS:
+            return False
+    matcher = _ShapeMatcher(decompose(problem, _SHAPES))
+    return all(map(matcher.extends, generators))
 
 
 def keeps_sum(terms: Sequence[Term], generator: Permutation) -> bool:
-    """Whether the permutation maps the terms onto themselves, up to a constant."""
+    """Returns whether the permutation maps the sum onto itself, up to a constant."""
     weights, _ = _weights(terms)
-    moved = _on_literals(generator)
-    return weights == {moved.get(literal, literal): weight for literal, weight in weights.items()}
+    images = _on_literals(generator)
+    return weights == {images.get(literal, literal): weight for literal, weight in weights.items()}
 
 
 def _on_literals(generator: Permutation) -> dict[int, int]:
+    """Returns the image of each variable and of its negation."""
     return {sign * v: sign * image for v, image in enumerate(generator) for sign in (1, -1)}
 
 
 def _mixed(*items: Hashable) -> int:
-    """A hash that can be summed. That of a tuple is nearly linear, so its sums often collide."""
+    """Returns a hash that can be summed. A tuple's is nearly linear, so its sums often collide."""
     return hash(hash(items) ** 2)
 
 
-class _Matcher:
-    """Finds images for the *open* vertices: the helpers, and those that are no literals."""
+class _ShapeMatcher:
+    """The shapes of a problem, and a search for images of the open vertices that keep them."""
 
-    def __init__(self, model: Model) -> None:
-        fresh = count(model.variables + 1)
-        self._shapes = set(cancellable(_shapes(model, fresh)))
-        self._shown = [sign * variable for variable in model.shown for sign in (1, -1)]
-        self._open = [sign * helper for helper in model.helpers() for sign in (1, -1)]
-        self._open += range(model.variables + 1, next(fresh))
-        opened = set(self._open)
-        self._touched = [s for s in self._shapes if any(opened & own for _, own in s[1])]
-        self._size = sum(len(own) for _, roles in self._touched for _, own in roles) + len(opened)
-        self._work = 0
-        # The colours of the images, which are the same for every symmetry.
-        self._colours = self._start({x: x for x in (*self._shown, TRUE, FALSE)})
-        self._refine(self._colours)
+    def __init__(self, problem: Problem) -> None:
+        fresh = count(problem.variables + 1)
+        self._shapes = set(cancellable(_shapes(problem, fresh)))
+        self._shown = [sign * variable for variable in problem.shown for sign in (1, -1)]
+        self._open = [sign * helper for helper in problem.helpers() for sign in (1, -1)]
+        self._open += range(problem.variables + 1, next(fresh))
+        open_set = set(self._open)
+        self._open_shapes = [s for s in self._shapes if any(open_set & xs for _, xs in s[1])]
+        memberships = sum(len(xs) for _, roles in self._open_shapes for _, xs in roles)
+        self._visits_per_round = memberships + len(open_set)
+        self._visits = 0
+        # The colouring of the images is the same for every symmetry.
+        self._target = self._first_colouring({x: x for x in (*self._shown, TRUE, FALSE)})
+        self._refine(self._target)
 
-    def _start(self, moved: dict[int, int]) -> Colours:
-        """Each fixed vertex has the colour of its image, and the open ones are all alike."""
-        return {x: _mixed(abs(y), y > 0) for x, y in moved.items()} | dict.fromkeys(self._open, 0)
+    def _first_colouring(self, images: dict[int, int]) -> Colouring:
+        """Gives each vertex with an image a colour for that image, and all open ones one colour."""
+        return {x: _mixed(abs(y), y > 0) for x, y in images.items()} | dict.fromkeys(self._open, 0)
 
     def extends(self, generator: Permutation) -> bool:
-        """Whether the symmetry keeps the shapes, with some images for the open vertices."""
+        """Returns whether the symmetry keeps the shapes, with some images for the open vertices."""
         on_literals = _on_literals(generator)
-        moved = {x: on_literals[x] for x in self._shown} | {TRUE: TRUE, FALSE: FALSE}
-        left, right = self._start(moved), dict(self._colours)
-        while self._refine(left):
-            if (pairs := self._pair(left, right)) is None:
+        images = {x: on_literals[x] for x in self._shown} | {TRUE: TRUE, FALSE: FALSE}
+        source = self._first_colouring(images)
+        target = dict(self._target)
+        while self._refine(source):
+            guess = self._pair(source, target)
+            if guess is None:
                 return False
-            if self._keeps_shapes(moved | pairs):
+            if self._keeps_shapes(images | guess):
                 return True
             # Some vertices look alike. One of them is given its image, to tell the others apart.
-            sizes = Counter(map(left.__getitem__, self._open))
-            if not (alike := next((x for x in self._open if sizes[left[x]] > 1), 0)):
+            sizes = Counter(map(source.__getitem__, self._open))
+            vertex = next((x for x in self._open if sizes[source[x]] > 1), None)
+            if vertex is None:
                 return False
-            left[alike] = right[pairs[alike]] = hash((left[alike], self._work))
-            self._refine(right)
+            source[vertex] = target[guess[vertex]] = hash((source[vertex], self._visits))
+            self._refine(target)
         return False
 
-    def _refine(self, colours: Colours) -> bool:
-        """Recolours each open vertex by its shapes until no class splits. False if that is long."""
-        classes = -1
-        while (
-            classes < (classes := len(set(map(colours.__getitem__, self._open)))) < len(self._open)
-        ):
-            if (work := self._work + self._size) > _MOST_WORK:
+    def _refine(self, colours: Colouring) -> bool:
+        """Recolours open vertices by their shapes until no class splits. False if it gives up."""
+        classes_before = 0
+        while True:
+            classes = len(set(map(colours.__getitem__, self._open)))
+            if not classes_before < classes < len(self._open):
+                return True
+            if self._visits + self._visits_per_round > _MOST_VISITS:
                 return False
-            self._work, seen = work, defaultdict[int, int](int)
-            for tag, roles in cancellable(self._touched):
-                parts = (_mixed(role, sum(map(colours.__getitem__, own))) for role, own in roles)
-                whole = hash((tag, sum(parts)))
-                for role, own in roles:
-                    place = _mixed(whole, role)
-                    for vertex in own:
-                        seen[vertex] += place
-            colours.update({x: _mixed(colours[x], seen[x], seen[-x]) for x in self._open})
-        return True
+            classes_before = classes
+            self._visits += self._visits_per_round
+            places: dict[int, int] = defaultdict(int)  # a hash of where each vertex occurs
+            for tag, roles in cancellable(self._open_shapes):
+                parts = (_mixed(role, sum(map(colours.__getitem__, xs))) for role, xs in roles)
+                shape = hash((tag, sum(parts)))
+                for role, vertices in roles:
+                    place = _mixed(shape, role)
+                    for vertex in vertices:
+                        places[vertex] += place
+            colours.update({x: _mixed(colours[x], places[x], places[-x]) for x in self._open})
 
-    def _pair(self, left: Colours, right: Colours) -> dict[int, int] | None:
-        """A one-to-one map of the open vertices that keeps colours and negations, or None."""
-        candidates = defaultdict(list)
+    def _pair(self, source: Colouring, target: Colouring) -> dict[int, int] | None:
+        """Returns a bijection of the open vertices that keeps colours and negations, or None."""
+        by_colour = defaultdict(list)
         for vertex in reversed(self._open):
-            candidates[right[vertex]].append(vertex)
-        pairs, taken = {}, set()
+            by_colour[target[vertex]].append(vertex)
+        images = {}
+        taken = set()
         for vertex in (vertex for vertex in self._open if vertex > 0):
-            own = candidates[left[vertex]]
-            while own and abs(own[-1]) in taken:
-                own.pop()
-            if not own or (-vertex in left) != (-own[-1] in right):
+            candidates = by_colour[source[vertex]]
+            while candidates and abs(candidates[-1]) in taken:
+                candidates.pop()
+            if not candidates:
                 return None
-            pairs[vertex], pairs[-vertex] = own[-1], -own[-1]
-            taken.add(abs(own[-1]))
-        return pairs
+            image = candidates[-1]
+            if (-vertex in source) != (-image in target):  # Only one of the two is a literal.
+                return None
+            images[vertex], images[-vertex] = image, -image
+            taken.add(abs(image))
+        return images
 
-    def _keeps_shapes(self, moved: dict[int, int]) -> bool:
-        image = moved.__getitem__
+    def _keeps_shapes(self, images: dict[int, int]) -> bool:
+        image = images.__getitem__
         return all(
-            (tag, frozenset((role, frozenset(map(image, own))) for role, own in roles))
+            (tag, frozenset((role, frozenset(map(image, xs))) for role, xs in roles))
             in self._shapes
             for tag, roles in cancellable(self._shapes)
         )
 
 
-def _shapes(model: Model, fresh: Iterator[int]) -> Iterator[Shape]:
-    """Shapes that say all that the model does. `fresh` gives new vertices."""
-    for literals, low, high in model.constraints:
-        yield from _counts(literals, low, high)
-    for compound in model.compounds:
-        yield from _compound_shapes(compound, fresh)
-    if model.objective:
-        yield _weighted("objective", _weights(model.objective.cost)[0])
+def _shapes(problem: Problem, fresh: Iterator[int]) -> Iterator[Shape]:
+    """Yields shapes that say all that the problem does. `fresh` gives new vertices."""
+    yield from _count_shapes(problem.constraints)
+    for compound in problem.compounds:
+        yield from _SHAPES[type(compound)](compound, fresh)
+    if problem.objective:
+        weights, _ = _weights(problem.objective.cost)
+        yield _weighted_shape("objective", weights)
 
 
-def _compound_shapes(compound: Compound, fresh: Iterator[int]) -> Iterator[Shape]:
-    """Shapes that say all that the constraint does."""
-    if isinstance(compound, Linear):
-        terms, low, high, truth = compound
-        negated = [Term(domain, -weight, -offset) for domain, weight, offset in terms]
-        for own, ends in ((terms, (low, high)), (negated, (-high, -low))):
-            weights, least = _weights(own)
-            yield _weighted((ends[0] - least, ends[1] - least), weights, truth)
-    elif isinstance(compound, AllDifferent):
-        for literals, low, high in compound.by_value():
-            yield from _counts(literals, low, high)
-    elif isinstance(compound, Parity):
-        negations = sum(literal < 0 for literal in compound.literals)
-        yield _weighted(("parity", negations % 2), Counter(map(abs, compound.literals)))
-    elif isinstance(compound, Table):
-        yield _shape("table", of=(table := [next(fresh)]))
-        yield from (_shape("row", of=table, has=row) for _, row in compound.possible_rows())
-    elif isinstance(compound, Connected):
-        graph, nodes = [next(fresh)], [next(fresh) for _ in compound.nodes]
-        for node, literal in zip(nodes, compound.nodes, strict=True):
-            yield _shape("node", of=graph, at=[node], when=[literal])
-        yield from (_shape("link", ends=[nodes[a], nodes[b]]) for a, b in compound.edges)
-    else:
-        assert isinstance(compound, Cycle)
-        graph, vertex = [next(fresh)], {node: next(fresh) for node in compound.nodes}
-        yield _shape(("cycle", compound.directed), of=graph)
-        for (a, b, literal), times in Counter(compound.edges).items():
-            tail = [vertex[a]] if compound.directed else []
-            yield _shape(
-                ("edge", times), of=graph, ends=[vertex[a], vertex[b]], tail=tail, when=[literal]
-            )
+def _count_shapes(counts: Iterable[Cardinality]) -> Iterator[Shape]:
+    """Yields each count of true literals, and the same as a count of false ones."""
+    for literals, low, high in counts:
+        size = len(literals)
+        yield _weighted_shape((low, high), Counter(literals))
+        yield _weighted_shape((size - high, size - low), Counter(-x for x in literals))
 
 
-def _counts(literals: Sequence[int], low: int, high: int) -> Iterator[Shape]:
-    """A count of true literals, and the same as a count of false ones."""
-    size = len(literals)
-    yield _weighted((low, high), Counter(literals))
-    yield _weighted((size - high, size - low), Counter(-literal for literal in literals))
+def _linear_shapes(linear: Linear, fresh: Iterator[int]) -> Iterator[Shape]:
+    """Yields the comparison, and the same with both sides negated."""
+    for sign in (1, -1):
+        weights, least = _weights(Term(d, sign * w, sign * offset) for d, w, offset in linear.terms)
+        low, high = (linear.low, linear.high) if sign == 1 else (-linear.high, -linear.low)
+        yield _weighted_shape((low - least, high - least), weights, linear.truth)
+
+
+def _all_different_shapes(all_different: AllDifferent, fresh: Iterator[int]) -> Iterator[Shape]:
+    return _count_shapes(all_different.cardinalities())
+
+
+def _parity_shapes(parity: Parity, fresh: Iterator[int]) -> Iterator[Shape]:
+    negations = sum(literal < 0 for literal in parity.literals)
+    yield _weighted_shape(("parity", negations % 2), Counter(map(abs, parity.literals)))
+
+
+def _table_shapes(table: Table, fresh: Iterator[int]) -> Iterator[Shape]:
+    vertex = next(fresh)
+    yield _shape("table", of=[vertex])
+    for _, literals in table.possible_rows():
+        yield _shape("row", of=[vertex], has=literals)
+
+
+def _connected_shapes(connected: Connected, fresh: Iterator[int]) -> Iterator[Shape]:
+    graph = next(fresh)
+    nodes = [next(fresh) for _ in connected.nodes]
+    for node, literal in zip(nodes, connected.nodes, strict=True):
+        yield _shape("node", of=[graph], at=[node], when=[literal])
+    for a, b in connected.edges:
+        yield _shape("link", ends=[nodes[a], nodes[b]])
+
+
+def _cycle_shapes(cycle: Cycle, fresh: Iterator[int]) -> Iterator[Shape]:
+    graph = next(fresh)
+    nodes = {node: next(fresh) for node in cycle.nodes}
+    yield _shape(("cycle", cycle.directed), of=[graph])
+    for (a, b, literal), times in Counter(cycle.edges).items():
+        ends = [nodes[a], nodes[b]]
+        tail = [nodes[a]] if cycle.directed else []
+        yield _shape(("edge", times), of=[graph], ends=ends, tail=tail, when=[literal])
+
+
+# A kind that is not listed is decomposed, so only the symmetries of its decomposition are proven.
+_SHAPES: dict[type, Callable[[Any, Iterator[int]], Iterator[Shape]]] = {
+    Linear: _linear_shapes,
+    AllDifferent: _all_different_shapes,
+    Parity: _parity_shapes,
+    Table: _table_shapes,
+    Connected: _connected_shapes,
+    Cycle: _cycle_shapes,
+}
 
 
 def _weights(terms: Iterable[Term]) -> tuple[dict[int, int], int]:
-    """The sum as a positive weight for some literals, and its value if none of those is true."""
-    weights, total = defaultdict[int, int](int), 0
+    """Returns the sum as positive weights of literals, and its value if none of those is true."""
+    weights: dict[int, int] = defaultdict(int)
+    total = 0
     for term in terms:
         (least, _), *others = term.choices()
         total += least
@@ -216,13 +253,13 @@ def _weights(terms: Iterable[Term]) -> tuple[dict[int, int], int]:
     return weights, total
 
 
-def _weighted(tag: Hashable, weights: dict[int, int], truth: int = TRUE) -> Shape:
-    """The shape in which a literal's role is its weight."""
+def _weighted_shape(tag: Hashable, weights: dict[int, int], truth: int = TRUE) -> Shape:
+    """Returns the shape in which each literal's role is its weight."""
     roles: dict[Hashable, list[int]] = defaultdict(list, {"truth": [truth]})
     for literal, weight in weights.items():
         roles[weight].append(literal)
-    return tag, frozenset((role, frozenset(own)) for role, own in roles.items())
+    return tag, frozenset((role, frozenset(vertices)) for role, vertices in roles.items())
 
 
 def _shape(tag: Hashable, **roles: Iterable[int]) -> Shape:
-    return tag, frozenset((role, frozenset(own)) for role, own in roles.items())
+    return tag, frozenset((role, frozenset(vertices)) for role, vertices in roles.items())

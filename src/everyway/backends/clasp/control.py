@@ -1,7 +1,7 @@
-"""clingo's C interface, through its private module.
+"""Drives clasp through clingo's C interface, which is in a private module of clingo.
 
-The public one calls back into Python for each solution, even if nobody listens, and wraps each
-symbol in an object. Both would cost more than clasp takes to find a solution.
+The public interface calls back into Python for each solution, even when only counting, and wraps
+each symbol in an object. Both would cost more than clasp takes to find a solution.
 """
 
 from collections.abc import Callable, Sequence
@@ -24,49 +24,53 @@ _OPTIONS += ["--sat-prepro=2,iter=10,occ=25,time=1,size=50", "--eq=0"]
 
 
 class Clasp:
-    """A program, and then searches of it. Atoms are numbered from 1, and `-a` is "not a"."""
+    """One instance of clasp. A program is written to it, and can then be searched many times.
+
+    Atoms are numbered from 1, and `-a` means "not a".
+    """
 
     def __init__(self) -> None:
         self._control = Control(_OPTIONS)
         self._writing = ExitStack()
         self._backend = self._writing.enter_context(self._control.backend())
-        self._open = self._backend._rep
-        self._number = _ffi.new("clingo_atom_t*")
-        self._atoms: dict[int, int] = {}  # by their symbols
+        self._backend_pointer = self._backend._rep
+        self._new_atom = _ffi.new("clingo_atom_t*")
+        self._atoms: dict[int, int] = {}  # the reported atoms, by their symbols
         self.rules = 0
 
     def atom(self, *, reported: bool = False) -> int:
-        """A new atom. Those that are reported come first."""
+        """Returns a new atom. Those to be reported in solutions must be made first."""
         symbol = _ffi.NULL
         if reported:
             symbol = _ffi.new("clingo_symbol_t*")
             _handle_error(_lib.clingo_symbol_create_id(b"v%d" % len(self._atoms), True, symbol))
-        _handle_error(_lib.clingo_backend_add_atom(self._open, symbol, self._number))
-        atom: int = self._number[0]
+        _handle_error(_lib.clingo_backend_add_atom(self._backend_pointer, symbol, self._new_atom))
+        atom: int = self._new_atom[0]
         if reported:
             self._atoms[symbol[0]] = atom
         return atom
 
     def rule(self, head: Sequence[int], body: Sequence[int], *, choice: bool = False) -> None:
-        """The head holds if the body does. With no head, the body must not hold."""
+        """Adds that the head holds if the body does. With no head, the body must not hold."""
         self.rules += 1
-        if not _lib.clingo_backend_rule(self._open, choice, head, len(head), body, len(body)):
+        backend = self._backend_pointer
+        if not _lib.clingo_backend_rule(backend, choice, head, len(head), body, len(body)):
             _handle_error(False)
 
     def weight_rule(self, head: Sequence[int], least: int, body: Weighted) -> None:
-        """The same, with a body whose true literals weigh at least this much."""
+        """Adds a rule whose body holds if its true literals weigh at least `least`."""
         self.rules += 1
-        words = self._open, False, head, len(head), least, body, len(body)
-        _handle_error(_lib.clingo_backend_weight_rule(*words))
+        arguments = self._backend_pointer, False, head, len(head), least, body, len(body)
+        _handle_error(_lib.clingo_backend_weight_rule(*arguments))
 
     def project(self, atoms: Sequence[int]) -> None:
-        """Only these atoms tell solutions apart."""
+        """Makes only these atoms tell solutions apart."""
         self._backend.add_project(atoms)
         settings: Any = self._control.configuration
-        settings.solve.project = "project,3"  # by backtracking, which stores no solution
+        settings.solve.project = "project,3"  # This mode backtracks, and stores no solution.
 
     def finish(self) -> None:
-        """Ends the program."""
+        """Ends the writing of the program."""
         self._writing.close()
 
     def solve(
@@ -76,8 +80,9 @@ class Clasp:
         deadline: Deadline,
         effort: Effort,
     ) -> tuple[int, bool]:
-        """The number of solutions found, and whether that is all. With `emit`, they are listed."""
-        handle, result = _ffi.new("clingo_solve_handle_t**"), _ffi.new("unsigned*")
+        """Returns how many solutions it found, and whether that is all. `emit` gets each one."""
+        handle = _ffi.new("clingo_solve_handle_t**")
+        result = _ffi.new("unsigned*")
         mode = _lib.clingo_solve_mode_yield if emit else 0
         start = self._control._rep, mode, assumptions, len(assumptions), _ffi.NULL, _ffi.NULL
         with on_stop(deadline, self._control.interrupt):
@@ -97,9 +102,12 @@ class Clasp:
 
     def _list(self, handle: Any, emit: Callable[[Witness], None]) -> None:
         """Emits the true reported atoms of each solution."""
-        model, size = _ffi.new("clingo_model_t**"), _ffi.new("size_t*")
-        room, shown = len(self._atoms), _lib.clingo_show_type_shown
-        symbols, atom = _ffi.new("clingo_symbol_t[]", room), self._atoms.__getitem__
+        model = _ffi.new("clingo_model_t**")
+        size = _ffi.new("size_t*")
+        room = len(self._atoms)
+        symbols = _ffi.new("clingo_symbol_t[]", room)
+        shown = _lib.clingo_show_type_shown
+        atom = self._atoms.__getitem__
         while True:
             _handle_error(_lib.clingo_solve_handle_resume(handle))
             _handle_error(_lib.clingo_solve_handle_model(handle, model))

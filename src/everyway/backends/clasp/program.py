@@ -1,84 +1,82 @@
-"""A model as a ground logic program. A variable is an atom of the same number, freely chosen.
+"""Writes a problem as a ground logic program for clasp.
 
-All further atoms are defined by rules, so they add no solutions. Rules may refer to each other in a
-circle, which says "can be reached" with no counter for the distance.
+Each variable is a freely chosen atom of the same number. All further atoms are defined by rules, so
+they add no solutions. Rules may refer to each other in a circle, which says "can be reached" with
+no counter for the distance.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from operator import neg
+from typing import Any
 
 from everyway.backends.clasp.control import Clasp, Weighted
-from everyway.modelling.constraints import (
-    FALSE,
-    TRUE,
-    Connected,
-    Cycle,
-    Domain,
-    Leader,
-    Linear,
-    bounds,
-)
-from everyway.modelling.lowering import Problem, lower
-from everyway.modelling.model import Model
+from everyway.modelling.constraints import FALSE, TRUE, Compound, Domain, Leader, bounds
+from everyway.modelling.linear import Linear
+from everyway.modelling.lowering import lower
+from everyway.modelling.problem import HasProblem
+from everyway.modelling.verbs.connected import Connected
+from everyway.modelling.verbs.cycle import Cycle
 from everyway.support.cancelling import cancellable
 
-_MOST_WEIGHT = 2**30  # of one rule, since clasp adds in 32 bits
+_MOST_WEIGHT = 2**30  # clasp adds up the weights of a rule in 32 bits.
 
 
 class Program:
-    """Its solutions meet the leaders. `ties` is true in those that equal one of their images."""
+    """A problem and its lexicographic leader constraints, loaded into the solver `clasp`.
 
-    def __init__(self, model: Model, leaders: Sequence[Leader]) -> None:
-        linears = (compound for compound in model.compounds if isinstance(compound, Linear))
-        ranges = (bounds(linear.terms) for linear in linears)
-        fits = all(most - least < _MOST_WEIGHT for least, most in ranges)
-        whole = (Connected, Cycle, Linear) if fits else (Connected, Cycle)
-        problem = lower(Problem(model.variables, model.constraints, model.compounds), whole)
-        self.clasp = clasp = Clasp()
+    The atom `ties` is true in the solutions that equal one of their images under those symmetries.
+    """
+
+    def __init__(self, source: HasProblem, leaders: Sequence[Leader]) -> None:
+        adders: dict[type, Callable[[Any], None]] = {
+            Linear: self._add_linear,
+            Connected: self._add_connected,
+            Cycle: self._add_cycle,
+        }
+        written = source.problem()
+        problem = lower(written, adders)
+        if any(map(_is_too_heavy, problem.compounds)):
+            problem = lower(written, adders.keys() - {Linear})
+        self.clasp = Clasp()
         self.variables = problem.variables
         atoms = [
-            clasp.atom(reported=n < model.variables) for n in cancellable(range(self.variables))
+            self.clasp.atom(reported=n < written.variables)
+            for n in cancellable(range(self.variables))
         ]
         assert atoms == list(range(1, self.variables + 1))
-        clasp.rule(atoms, [], choice=True)
-        true = self._defined([])
-        self._constants = {TRUE: true, FALSE: -true}
+        self.clasp.rule(atoms, [], choice=True)
+        self._true = self._defined([])
+        self._constants = {TRUE: self._true, FALSE: -self._true}
         self._steps: dict[tuple[int, int, int], list[int]] = {}
         for constraint in cancellable(problem.constraints):
             self._add_count(*constraint)
         for compound in cancellable(problem.compounds):
-            if isinstance(compound, Linear):
-                self._add_linear(compound)
-            elif isinstance(compound, Cycle):
-                self._add_cycle(compound)
-            else:
-                assert isinstance(compound, Connected)
-                nodes = dict(enumerate(map(self._literal, compound.nodes)))
-                self._add_region(nodes, [(a, b, true) for a, b in compound.edges])
+            adders[type(compound)](compound)
         self.ties = self._defined(*([self._add_leader(leader)] for leader in leaders))
-        if self.variables > len(model.shown):
-            clasp.project([*model.shown, true])  # with no atom at all, it would not project
-        clasp.finish()
+        if problem.has_helpers:
+            # clasp does not project on an empty list, so there is always one atom.
+            self.clasp.project([*problem.shown, self._true])
+        self.clasp.finish()
 
     def _literal(self, literal: int) -> int:
         return self._constants.get(literal, literal)
 
     def _defined(self, *bodies: Sequence[int]) -> int:
-        """A new atom that is true exactly if all literals of some body are."""
+        """Returns a new atom that is true exactly if all literals of some body are."""
         atom = self.clasp.atom()
         for body in bodies:
             self.clasp.rule([atom], body)
         return atom
 
     def _reaches(self, least: int, body: Weighted) -> int:
-        """A new atom that is true exactly if the true literals weigh at least this much."""
-        self.clasp.weight_rule([atom := self.clasp.atom()], least, body)
+        """Returns a new atom that is true exactly if the true literals weigh at least this much."""
+        atom = self.clasp.atom()
+        self.clasp.weight_rule([atom], least, body)
         return atom
 
     def _add_count(self, literals: Sequence[int], low: int, high: int) -> None:
-        """From `low` to `high` of the literals are true."""
+        """Adds that from `low` to `high` of the literals are true."""
         if low == 1:
             self.clasp.rule([], [*map(neg, literals)])
         elif low > 1:
@@ -89,52 +87,56 @@ class Program:
             self.clasp.weight_rule([], high + 1, [(x, 1) for x in literals])
 
     def _at_least(self, domain: Domain) -> list[int]:
-        """For each value but the first, a literal that says that the integer is no less."""
+        """Returns a literal for each value but the first, which says the integer is no less."""
         if domain.key not in self._steps:
-            steps = [*domain.literals[:0:-1]][:1]
-            for literal in domain.literals[-2:0:-1]:
-                steps.append(self._defined([literal], steps[-1:]))
+            steps = [domain.literals[-1]]  # from the greatest value downwards
+            for literal in reversed(domain.literals[1:-1]):
+                steps.append(self._defined([literal], [steps[-1]]))
             self._steps[domain.key] = steps[::-1]
         return self._steps[domain.key]
 
     def _add_linear(self, linear: Linear) -> None:
-        """A sum of the steps from value to value keeps track of the bounds, which values do not."""
-        (terms, low, high, truth), (least, most) = linear, bounds(linear.terms)
+        """Adds the sum over the steps from value to value, which lets clasp reason on bounds."""
+        low, high, truth = linear.low, linear.high, self._literal(linear.truth)
+        least, most = bounds(linear.terms)
         body = [
             (step if weight > 0 else -step, abs(weight) * (b - a))
-            for domain, weight, _ in terms
+            for domain, weight, _ in linear.terms
             for step, (a, b) in zip(self._at_least(domain), pairwise(domain.values), strict=True)
         ]
         inside = [self._reaches(low - least, body)] if low > least else []
         inside += [-self._reaches(high + 1 - least, body)] if high < most else []
-        self.clasp.rule([], [-self._literal(truth), *inside])
+        self.clasp.rule([], [-truth, *inside])
         for literal in inside:
-            self.clasp.rule([], [self._literal(truth), -literal])
+            self.clasp.rule([], [truth, -literal])
+
+    def _add_connected(self, connected: Connected) -> None:
+        nodes = dict(enumerate(map(self._literal, connected.nodes)))
+        self._add_region(nodes, [(a, b, self._true) for a, b in connected.edges])
 
     def _add_cycle(self, cycle: Cycle) -> None:
-        """The degrees of a cycle, and one region."""
+        """Adds that the nodes have the degrees of a cycle, and that they form one region."""
         edges = [(a, b, self._literal(x)) for a, b, x in cycle.edges if a != b and x != FALSE]
-        at = defaultdict(list)
-        for a, b, literal in edges:
-            at[a].append(literal)
-            at[b].append(literal)
+        edges_at = {n: list(map(self._literal, xs)) for n, xs in cycle.edges_by_node().items()}
         for literals in cycle.arcs_by_end():
             self._add_count(list(map(self._literal, literals)), 1, 1)
         if not cycle.directed:
             self.clasp.rule([], [-literal for _, _, literal in edges])
-            for literals in at.values():
+            for literals in edges_at.values():
                 self._add_count(literals, 0, 2)
-                for n, literal in enumerate(literals):
+                for n, literal in enumerate(literals):  # No edge is the only one at its node.
                     self.clasp.rule([], [literal, *map(neg, literals[:n] + literals[n + 1 :])])
-        true = self._constants[TRUE]
-        nodes = {n: true if true in own else self._defined(*zip(own)) for n, own in at.items()}
-        self._add_region(nodes, edges)
+        visited = {
+            node: self._true if self._true in literals else self._defined(*([x] for x in literals))
+            for node, literals in edges_at.items()
+        }
+        self._add_region(visited, edges)
 
     def _add_region(self, nodes: Mapping[int, int], edges: Sequence[tuple[int, int, int]]) -> None:
-        """Each true node can be reached from the first, along true edges between true nodes."""
-        reached, true = {node: self.clasp.atom() for node in nodes}, self._constants[TRUE]
-        none_before = true
-        for node in sorted(nodes, key=lambda node: nodes[node] != true):
+        """Adds that true edges between true nodes lead from the first true node to all others."""
+        reached = {node: self.clasp.atom() for node in nodes}
+        none_before = self._true
+        for node in sorted(nodes, key=lambda node: nodes[node] != self._true):
             self.clasp.rule([reached[node]], [nodes[node], none_before])
             self.clasp.rule([], [nodes[node], -reached[node]])
             none_before = self._defined([none_before, -nodes[node]])
@@ -143,9 +145,17 @@ class Program:
             self.clasp.rule([reached[b]], [reached[a], literal, nodes[b]])
 
     def _add_leader(self, leader: Leader) -> int:
-        """Gives an atom that is true if all pairs are equal."""
-        equal = self._constants[TRUE]
+        """Adds the constraint, and returns an atom that is true if all its pairs are equal."""
+        equal = self._true
         for a, b in leader.pairs:
             self.clasp.rule([], [equal, -a, b])
             equal = self._defined([equal, -a], [equal, b])
         return equal
+
+
+def _is_too_heavy(compound: Compound) -> bool:
+    """Returns whether the constraint is a sum whose weights would overflow in clasp."""
+    if not isinstance(compound, Linear):
+        return False
+    least, most = bounds(compound.terms)
+    return most - least >= _MOST_WEIGHT

@@ -1,7 +1,7 @@
-"""PySAT: solve, forbid the solution, solve again.
+"""Enumerates with a PySAT solver: it solves, forbids the solution, and solves again.
 
-PySAT takes over Ctrl-C only on the main thread, and CaDiCaL cannot be interrupted at all. So it
-runs on another thread, a few conflicts at a time, or for a large problem in another process.
+PySAT takes over Ctrl-C only on the main thread, and CaDiCaL cannot be interrupted at all. So the
+solver runs on another thread, a few conflicts at a time, or for a large problem in another process.
 """
 
 from bisect import bisect_right
@@ -15,22 +15,28 @@ from pysat.solvers import Solver as PySat
 from everyway.backends.plan import Effort, Witness
 from everyway.backends.sat import BACKEND
 from everyway.backends.solver import Emit
-from everyway.modelling.cnf import Blocker, Encoder
-from everyway.modelling.model import Model
+from everyway.modelling.blocking import Blocker
+from everyway.modelling.cnf import Encoder
 from everyway.modelling.parts import Part, Subproblem, subproblem
+from everyway.modelling.problem import HasProblem
 from everyway.support import background
 from everyway.support.cancelling import Deadline, cancellable
 
-_COUNTS_NATIVELY = ("gluecard4", "minicard")
-# One call of the solver starts at this many conflicts, and never has fewer than this. The number
-# adapts so that a call takes about this many seconds, which is how late a stop is noticed.
-_FIRST_CONFLICTS, _FEWEST_CONFLICTS, _CALL_SECONDS = 300, 50, 0.1
+_COUNTS_NATIVELY = ("gluecard4", "minicard")  # These solvers take "at most k" as it is.
+
+# The number of conflicts in one call of the solver adapts so that a call takes about this long,
+# which is how late a stop is noticed.
+_CALL_SECONDS = 0.1
+# The first call has few conflicts, because nothing is known yet of how long one takes.
+_FIRST_CONFLICTS = 300
+# With fewer conflicts than this in a call, a solver would spend its time on starting again.
+_FEWEST_CONFLICTS = 50
 
 
 def enumerate_here(
     name: str | None, problem: Subproblem, emit: Emit, deadline: Deadline, effort: Effort
 ) -> None:
-    """As `Solver.enumerate`, with the solver of this name, in this process."""
+    """Does what `Solver.enumerate` does, with the solver of this name, in this process."""
     blocker = Blocker(problem.constraints, range(1, problem.shown + 1))
     reported = problem.variables - problem.added
     with _loaded(name, problem, effort) as solver:
@@ -39,7 +45,8 @@ def enumerate_here(
             while _solve(solver, deadline):
                 true = [v for v in (solver.get_model() or ())[:reported] if v > 0]
                 emit(true)
-                if not (clause := blocker.clause(true[: bisect_right(true, problem.shown)])):
+                clause = blocker.clause(true[: bisect_right(true, problem.shown)])
+                if not clause:
                     return
                 solver.add_clause(clause)
         finally:
@@ -48,9 +55,10 @@ def enumerate_here(
 
 
 def _loaded(name: str | None, problem: Subproblem, effort: Effort) -> Any:
-    """A new solver that holds the problem, which must be lowered. The effort gets its size."""
+    """Returns a new solver that holds the lowered problem, and records its size in the effort."""
     solver = PySat(name=name or BACKEND.solvers[0])
-    last = problem.variables + 1  # a model stops at the highest variable that a clause names
+    # PySAT reports values only up to the highest variable in a clause, so an extra one comes last.
+    last = problem.variables + 1
     add = solver.solver.add_clause
     add([last])
     as_clauses = []
@@ -61,17 +69,18 @@ def _loaded(name: str | None, problem: Subproblem, effort: Effort) -> Any:
             solver.add_atmost([-literal for literal in literals], len(literals) - low)
         else:
             as_clauses.append(constraint)
-    encoder, clauses = Encoder(last), 0
+    encoder = Encoder(last)
+    clauses = 0
     for clause in cancellable(encoder.clauses(as_clauses)):
         add(clause)
         clauses += 1
-    counting = 2 * (len(problem.constraints) - len(as_clauses))
-    effort.add(Effort(encoder.variables - 1, counting or None, clauses))
+    native = 2 * (len(problem.constraints) - len(as_clauses))
+    effort.add(Effort(encoder.variables - 1, native or None, clauses))
     return solver
 
 
 def _solve(solver: Any, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
-    """Whether there is a solution, found a few conflicts at a time."""
+    """Returns whether there is a solution. It checks the deadline after every few conflicts."""
     conflicts = _FIRST_CONFLICTS
     while True:
         deadline.check()
@@ -84,18 +93,20 @@ def _solve(solver: Any, deadline: Deadline, assumptions: Sequence[int] = ()) -> 
 
 
 class Completer:
-    """Finds values for the helpers, given the shown variables."""
+    """A SAT solver that finds values for a problem's helpers, given its shown variables."""
 
-    def __init__(self, model: Model, deadline: Deadline) -> None:
-        problem, self._original = subproblem(model, Part())
-        self._model, self._deadline = model, deadline
-        self._solver = _loaded(None, problem.lowered(), Effort())
+    def __init__(self, source: HasProblem, deadline: Deadline) -> None:
+        self._problem = source.problem()
+        self._deadline = deadline
+        renumbered, self._original = subproblem(self._problem, Part())
+        self._solver = _loaded(None, renumbered.lowered(), Effort())
 
     def witness(self, key: Sequence[int]) -> Witness | None:
-        """All true variables of a solution with just these shown ones, or None if there is none."""
-        true, shown = set(key), enumerate(self._model.shown, 1)
+        """Returns all true variables of a solution with just these shown ones, if there is one."""
+        true = set(key)
+        shown = enumerate(self._problem.shown, 1)
         assumptions = [new if old in true else -new for new, old in shown]
         if not background.call(partial(_solve, self._solver, self._deadline, assumptions)):
             return None
-        values = self._solver.get_model()[: self._model.variables]
+        values = self._solver.get_model()[: self._problem.variables]
         return tuple(sorted(self._original[value] for value in values if value > 0))

@@ -1,83 +1,117 @@
-"""A model as the sweep's sums and graphs. No helper is added, since each would widen the states."""
+"""Writes a problem as the sums and graphs that the frontier counter takes.
+
+Each helper variable widens the counter's states, so the kinds of constraint that are known here are
+written without any. Other kinds are decomposed.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from everyway.backends.native.sweep._sweep import Problem
-from everyway.modelling.constraints import (
-    TRUE,
-    AllDifferent,
-    Compound,
-    Connected,
-    Constraint,
-    Cycle,
-    Linear,
-    Parity,
-    Table,
-    bounds,
-)
-from everyway.modelling.model import Model
+from everyway.modelling.all_different import AllDifferent
+from everyway.modelling.constraints import IMPOSSIBLE, TRUE, Constraint
+from everyway.modelling.linear import Linear
+from everyway.modelling.lowering import decompose
+from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Part
+from everyway.modelling.problem import HasProblem
+from everyway.modelling.verbs.connected import Connected
+from everyway.modelling.verbs.cycle import Cycle
+from everyway.modelling.verbs.table import Table
 from everyway.support.bits import members
 from everyway.support.cancelling import cancellable
 
+# These are the values of `Sum::Kind` and `Graph::Kind` in problem.hpp.
 _INSIDE, _OUTSIDE, _PARITY = range(3)
 _CYCLE, _CYCLE_OR_NONE, _REGION = range(3)
-_MOST_WEIGHT = 2**61  # of all literals of a sum together, so that its field fits a word
-_MOST_OF_TABLES = 2 * 10**6  # literals in their clauses, which grow with the square of the columns
+
+# The weights of one sum may add up to this much, so that its field in a state fits into a word.
+_MOST_WEIGHT = 2**61
+# The clauses of a table grow with the square of its columns, so their literals need a limit.
+_MOST_TABLE_LITERALS = 2 * 10**6
 
 
-def problem_of(model: Model, part: Part) -> Problem:
-    """The model's solutions within the part. Large sums and tables raise OverflowError."""
-    tables = (own for own in model.compounds if isinstance(own, Table))
-    if sum(len(own.rows) * len(own.terms) ** 2 / 2 for own in tables) > _MOST_OF_TABLES:
+class _CounterInput(Problem):
+    """The counter's input, which may have helpers beyond the variables that its callers know."""
+
+    def __init__(self, hidden: list[bool]) -> None:
+        super().__init__(hidden)
+        self._length = len(hidden)
+
+    def simplified(self, image: Sequence[int]) -> Problem:
+        """Maps each variable to its image, and those past the end of `image` to themselves."""
+        return super().simplified([*image, *range(len(image), self._length)])
+
+
+def problem_of(source: HasProblem, part: Part) -> Problem:
+    """Returns the counter's input for the part. Large sums and tables raise OverflowError."""
+    problem = decompose(source.problem(), _ADDERS)
+    tables = [compound for compound in problem.compounds if isinstance(compound, Table)]
+    if sum(len(table.rows) * len(table.terms) ** 2 / 2 for table in tables) > _MOST_TABLE_LITERALS:
         raise OverflowError
-    hidden = [True] * len(model.labels)
-    for variable in model.shown:
+    hidden = [True] * (problem.variables + 1)
+    for variable in problem.shown:
         hidden[variable] = False
-    problem, (true, banned) = Problem(hidden), map(members, part)
-    problem.add_constraints(cancellable(model.constraints))
-    problem.add_constraints([(true, len(true), len(true)), (banned, 0, 0)])
-    for compound in cancellable(model.compounds):
-        _add(problem, compound)
-    return problem
+    target = _CounterInput(hidden)
+    target.add_constraints(cancellable(problem.constraints))
+    true, banned = map(members, part)
+    target.add_constraints([(true, len(true), len(true)), (banned, 0, 0)])
+    for compound in cancellable(problem.compounds):
+        _ADDERS[type(compound)](target, compound)
+    return target
 
 
-def _add(problem: Problem, compound: Compound) -> None:
-    if isinstance(compound, Linear):
-        terms, low, high, truth = compound
-        least, own = bounds(terms)[0], compound.weighted()
-        if sum(weight for _, weight in own) > _MOST_WEIGHT:
-            raise OverflowError
-        problem.add_sum(own, low - least, high - least, _INSIDE, truth)
-        problem.add_sum(own, low - least, high - least, _OUTSIDE, -truth)
-    elif isinstance(compound, Parity):
-        problem.add_sum([(literal, 1) for literal in compound.literals], 1, 1, _PARITY, TRUE)
-    elif isinstance(compound, AllDifferent):
-        problem.add_constraints(compound.by_value())
-    elif isinstance(compound, Table):
-        problem.add_constraints(cancellable(_clauses(compound)))
-    elif isinstance(compound, Connected):
-        problem.add_graph(_REGION, compound.nodes, [(a, b, TRUE) for a, b in compound.edges])
-    else:
-        assert isinstance(compound, Cycle)
-        place = {node: place for place, node in enumerate(compound.nodes)}
-        edges = [(place[a], place[b], literal) for a, b, literal in compound.edges if a != b]
-        problem.add_graph(
-            _CYCLE_OR_NONE if compound.directed else _CYCLE, [TRUE] * len(place), edges
-        )
-        problem.add_constraints((literals, 1, 1) for literals in compound.arcs_by_end())
+def _add_linear(target: Problem, linear: Linear) -> None:
+    weights, low, high = linear.weighted()
+    if sum(weight for _, weight in weights) > _MOST_WEIGHT:
+        raise OverflowError
+    target.add_sum(weights, low, high, _INSIDE, linear.truth)
+    target.add_sum(weights, low, high, _OUTSIDE, -linear.truth)
 
 
-def _clauses(table: Table) -> Iterator[Constraint]:
-    """Each start of a row must go on as some row does."""
+def _add_parity(target: Problem, parity: Parity) -> None:
+    target.add_sum([(literal, 1) for literal in parity.literals], 1, 1, _PARITY, TRUE)
+
+
+def _add_all_different(target: Problem, all_different: AllDifferent) -> None:
+    target.add_constraints(all_different.cardinalities())
+
+
+def _add_table(target: Problem, table: Table) -> None:
+    target.add_constraints(cancellable(_table_clauses(table)))
+
+
+def _table_clauses(table: Table) -> Iterator[Constraint]:
+    """Yields clauses that say that each prefix of a row continues as some row does."""
     rows = [literals for _, literals in table.possible_rows()]
     if not rows:
-        yield Constraint((), 1, 1)
+        yield IMPOSSIBLE
     for column, term in enumerate(table.terms):
         following: dict[tuple[int, ...], dict[int, None]] = defaultdict(dict)
         for row in rows:
             following[tuple(row[:column])][row[column]] = None
-        for start, values in following.items():
+        for prefix, values in following.items():
             if len(values) < len(term.domain.values):
-                yield Constraint((*(-x for x in start), *values), 1, column + len(values))
+                yield Constraint((*(-x for x in prefix), *values), 1, column + len(values))
+
+
+def _add_connected(target: Problem, connected: Connected) -> None:
+    target.add_graph(_REGION, connected.nodes, [(a, b, TRUE) for a, b in connected.edges])
+
+
+def _add_cycle(target: Problem, cycle: Cycle) -> None:
+    positions = {node: position for position, node in enumerate(cycle.nodes)}
+    edges = [(positions[a], positions[b], literal) for a, b, literal in cycle.edges if a != b]
+    target.add_graph(_CYCLE_OR_NONE if cycle.directed else _CYCLE, [TRUE] * len(positions), edges)
+    target.add_constraints((literals, 1, 1) for literals in cycle.arcs_by_end())
+
+
+_ADDERS: dict[type, Callable[[Problem, Any], None]] = {
+    Linear: _add_linear,
+    Parity: _add_parity,
+    AllDifferent: _add_all_different,
+    Table: _add_table,
+    Connected: _add_connected,
+    Cycle: _add_cycle,
+}

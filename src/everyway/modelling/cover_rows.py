@@ -1,0 +1,55 @@
+"""Compound constraints as counts with no helper, which is the first step to an exact cover."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from everyway.modelling.all_different import AllDifferent
+from everyway.modelling.colours import NoCover
+from everyway.modelling.constraints import TRUE, Cardinality, Compound, Gates, Term
+from everyway.modelling.linear import Linear
+from everyway.modelling.parity import Parity
+from everyway.modelling.verbs.connected import Connected
+from everyway.modelling.verbs.cycle import Cycle
+from everyway.modelling.verbs.table import Table
+
+# A relation between two integers is written out pair by pair, so it may have only this many pairs.
+_MOST_PAIRS_OF_VALUES = 10_000
+
+# These kinds are not decomposed, since that is slow and nearly always adds helpers.
+_WHOLE = (AllDifferent, Linear, Table, Parity, Connected, Cycle)
+
+
+def rows_of(compound: Compound, variables: int) -> Iterator[Cardinality]:
+    """Yields counts that say the same as the constraint, on its variables, or raises NoCover."""
+    if (cardinalities := compound.cardinalities()) is not None:
+        yield from cardinalities
+    elif isinstance(compound, Table) and _is_small_pair(compound.terms):
+        yield from _relation(compound.terms, lambda a, b: (a, b) in compound.rows)
+    elif (
+        isinstance(compound, Linear)
+        and abs(compound.truth) == TRUE
+        and _is_small_pair(compound.terms)
+    ):
+        low, high, inside = compound.low, compound.high, compound.truth == TRUE
+        yield from _relation(compound.terms, lambda a, b: (low <= a + b <= high) == inside)
+    elif isinstance(compound, _WHOLE):
+        raise NoCover(f"it has {compound.noun}")
+    else:
+        gates = Gates(variables, _WHOLE)
+        gates.require(compound)
+        if gates.variables > variables:
+            raise NoCover(f"it has {compound.noun}")
+        yield from gates.constraints
+        for inner in gates.compounds:
+            yield from rows_of(inner, variables)
+
+
+def _is_small_pair(terms: Sequence[Term]) -> bool:
+    sizes = [len(term.domain.values) for term in terms]
+    return len(sizes) == 2 and sizes[0] * sizes[1] <= _MOST_PAIRS_OF_VALUES
+
+
+def _relation(terms: Sequence[Term], allows: Callable[[int, int], bool]) -> Iterator[Cardinality]:
+    """Yields that each value of the first term excludes the second's values that it forbids."""
+    first, second = (term.choices() for term in terms)
+    for a, literal in first:
+        yield [literal, *(other for b, other in second if not allows(a, b))], 0, 1

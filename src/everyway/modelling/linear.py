@@ -1,0 +1,179 @@
+"""The linear constraint, which a comparison of sums becomes, and the algebra of sums."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import gcd
+from operator import neg
+
+from everyway.modelling.constraints import (
+    FALSE,
+    TRUE,
+    Assignment,
+    Compound,
+    Gates,
+    Renaming,
+    Term,
+    bounds,
+    constant,
+)
+from everyway.support import limits
+from everyway.support.cancelling import check_cancelled
+from everyway.support.errors import InputError
+
+Bounds = dict[Hashable, tuple[int, int]]  # the least and the greatest value of each unknown
+Inequality = tuple[Mapping[Hashable, int], int, int]  # a weight for each unknown, low and high
+
+# Narrowing must stop somewhere, because x < y < x would take a round for each value.
+_MOST_NARROWING_ROUNDS = 20
+
+
+@dataclass
+class Linear(Compound):
+    """The rule that `truth` is true exactly if the sum of the terms is from `low` to `high`."""
+
+    terms: tuple[Term, ...]
+    low: int
+    high: int
+    truth: int = TRUE
+
+    noun = "a sum"
+
+    def holds(self, assignment: Assignment) -> bool:
+        inside = self.low <= sum(map(assignment.value, self.terms)) <= self.high
+        return inside == (self.truth in assignment.literals)
+
+    def renamed(self, renaming: Renaming) -> "Linear":
+        return Linear(renaming.terms(self.terms), self.low, self.high, renaming.literal(self.truth))
+
+    def decompose(self, gates: Gates) -> None:
+        if self.truth == TRUE and (literals := self.counted()):
+            least, _ = bounds(self.terms)
+            gates.count(literals, self.low - least, self.high - least)
+        else:
+            from everyway.modelling.arithmetic import encode_sum  # Most runs start without it.
+
+            encode_sum(gates, self.terms, self.low, self.high, self.truth)
+
+    def simplified(self) -> "Linear | int":
+        linear = in_lowest_terms(self.terms, self.low, self.high)
+        if isinstance(linear, bool):
+            return self.truth if linear else -self.truth
+        return linear.with_truth(self.truth)
+
+    @classmethod
+    def forced_literals(cls, compounds: Sequence["Linear"]) -> set[int]:
+        """Rules out the values of integers that the bounds of the required sums do not allow."""
+        required = [linear.simplified() for linear in compounds if linear.truth == TRUE]
+        sums = [linear for linear in required if isinstance(linear, Linear)]
+        domains = {term.domain.key: term.domain for linear in sums for term in linear.terms}
+        ranges: Bounds = {key: (values[0], values[-1]) for key, (values, _) in domains.items()}
+        inequalities: list[Inequality] = [
+            ({term.domain.key: term.weight for term in linear.terms}, linear.low, linear.high)
+            for linear in sums
+        ]
+        if not narrow(ranges, inequalities):
+            return {FALSE}
+        forced: set[int] = set()
+        for key, (values, literals) in domains.items():
+            least, most = ranges[key]
+            forced.update(map(neg, literals[: bisect_left(values, least)]))
+            forced.update(map(neg, literals[bisect_right(values, most) :]))
+        return forced
+
+    def with_truth(self, truth: int) -> "Linear":
+        return Linear(self.terms, self.low, self.high, truth)
+
+    def weighted(self) -> tuple[list[tuple[int, int]], int, int]:
+        """Returns the comparison as literals with positive weights, and bounds on their total."""
+        least, _ = bounds(self.terms)
+        weights = [(x, value - t.bounds[0]) for t in self.terms for value, x in t.choices()[1:]]
+        return weights, self.low - least, self.high - least
+
+    def counted(self) -> list[int] | None:
+        """Returns the literals that the sum counts, above its least value; None if it weighs."""
+        if all(term.domain.is_boolean and abs(term.weight) == 1 for term in self.terms):
+            return [term.domain.literals[1] * term.weight for term in self.terms]
+        return None
+
+
+def in_lowest_terms(terms: Iterable[Term], low: int | None, high: int | None) -> Linear | bool:
+    """Returns the comparison with no offsets and no common factor, or its truth if that is fixed.
+
+    A bound of None is no bound.
+    """
+    merged, offset = collected(terms)
+    least, most = bounds(merged)
+    low = least if low is None else max(low - offset, least)
+    high = most if high is None else min(high - offset, most)
+    if (low, high) == (least, most):
+        return True
+    unit = gcd(*(term.weight for term in merged)) or 1
+    if _divided_up(low, unit) > high // unit:
+        return False
+    if all(term.weight < 0 for term in merged):
+        unit = -unit
+        low, high = high, low
+    lowest = tuple(Term(term.domain, term.weight // unit) for term in merged)
+    return Linear(lowest, _divided_up(low, unit), high // unit)
+
+
+def range_of(terms: Iterable[Term]) -> tuple[int, int]:
+    """Returns the least and the greatest value of the sum, after adding up like terms."""
+    merged, offset = collected(terms)
+    return bounds([*merged, constant(offset)])
+
+
+def collected(terms: Iterable[Term]) -> tuple[list[Term], int]:
+    """Does what `like_terms_added` does, and refuses a sum that is too large for a model."""
+    merged, total = like_terms_added(terms)
+    require_small(sum(max(map(abs, term.bounds)) for term in merged), "the terms of a sum")
+    return merged, total
+
+
+def like_terms_added(terms: Iterable[Term]) -> tuple[list[Term], int]:
+    """Returns the sum as one term for each integer that can vary, and a whole number."""
+    by_key: dict[tuple[int, int, int], Term] = {}
+    total = 0
+    for domain, weight, offset in terms:
+        total += offset
+        if len(domain.values) == 1:
+            total += weight * domain.values[0]
+        else:
+            before = by_key.get(domain.key)
+            by_key[domain.key] = Term(domain, weight + before.weight if before else weight)
+    return [term for term in by_key.values() if term.weight], total
+
+
+def require_small(size: int, what: str) -> None:
+    """Refuses a number that could overflow in a solver."""
+    if size > limits.SUM:
+        raise InputError(f"{what} can reach a size of over {limits.SUM:,}, which is the limit")
+
+
+def narrow(ranges: Bounds, inequalities: Sequence[Inequality]) -> bool:
+    """Tightens each unknown's range in place. Returns False if one is left with no value."""
+    for _ in range(_MOST_NARROWING_ROUNDS):
+        before = dict(ranges)
+        for weights, low, high in inequalities:
+            ends = {x: sorted(weight * end for end in ranges[x]) for x, weight in weights.items()}
+            least = sum(first for first, _ in ends.values())
+            most = sum(last for _, last in ends.values())
+            for x, weight in weights.items():
+                # This term must make up the difference when all others are at their extremes.
+                room = low - most + ends[x][1], high - least + ends[x][0]
+                first, last = room if weight > 0 else room[::-1]
+                first = max(ranges[x][0], _divided_up(first, weight))
+                last = min(ranges[x][1], last // weight)
+                if first > last:
+                    return False
+                ranges[x] = first, last
+        check_cancelled()
+        if ranges == before:
+            break
+    return True
+
+
+def _divided_up(dividend: int, divisor: int) -> int:
+    """Returns the quotient, rounded up."""
+    return -(-dividend // divisor)

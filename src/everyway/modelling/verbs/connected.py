@@ -1,0 +1,106 @@
+"""The constraint that the true nodes of a graph form one region.
+
+Its decomposition eliminates the nodes one by one. When a node goes, each two of its neighbours are
+linked if both were linked to it. A node that is linked to no other when it goes was the last of its
+region, and at most one node may be. The edges determine every helper, and a region that is cut off
+fails as soon as it is closed. Taking the node with the fewest neighbours first keeps the size near
+the number of nodes times the square of the graph's width.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from heapq import heapify, heappop, heappush
+from itertools import combinations
+from typing import Any
+
+from everyway.modelling.arguments import read_edge, read_named_literals
+from everyway.modelling.constraints import FALSE, TRUE, Assignment, Compound, Gates, Renaming
+from everyway.modelling.expressions import Condition, Expression
+from everyway.modelling.formula import Formula
+from everyway.support.cancelling import cancellable
+from everyway.support.errors import InputError, brief
+
+
+@dataclass
+class Connected(Compound):
+    """The rule that the true nodes form one region, or that there are none."""
+
+    nodes: tuple[int, ...]  # a literal for each node
+    edges: tuple[tuple[int, int], ...]  # pairs of positions in `nodes`
+
+    noun = "a connected region"
+
+    def holds(self, assignment: Assignment) -> bool:
+        true = {node for node, literal in enumerate(self.nodes) if literal in assignment.literals}
+        return is_connected(true, [edge for edge in self.edges if true.issuperset(edge)])
+
+    def renamed(self, renaming: Renaming) -> "Connected":
+        return Connected(renaming.literals(self.nodes), self.edges)
+
+    def decompose(self, gates: Gates) -> None:
+        edges = ((a, b, gates.all_of(self.nodes[a], self.nodes[b])) for a, b in self.edges)
+        require_one_region(gates, dict(enumerate(self.nodes)), edges)
+
+
+def connected(self: Formula, nodes: Mapping[Any, Condition | bool], edges: Iterable[Any]) -> None:
+    """The true nodes form one connected region, or there are none."""
+    literals = read_named_literals(self, nodes, "connected", "names")
+    if isinstance(edges, Mapping) and any(isinstance(x, Expression) for x in edges.values()):
+        raise InputError("the edges of connected are pairs of names, and have no conditions")
+    positions = {name: position for position, name in enumerate(literals)}
+    pairs = set()
+    for edge in cancellable(edges):
+        for name in read_edge(edge):
+            if name not in positions:
+                raise InputError(f"the edge {brief(edge)} leads to an unknown node, {brief(name)}")
+        a, b = sorted(positions[name] for name in edge)
+        if a != b:
+            pairs.add((a, b))
+    self.add_compound(Connected(tuple(literals.values()), tuple(sorted(pairs))), len(pairs))
+
+
+def is_connected(nodes: set[int], edges: Sequence[tuple[int, int]]) -> bool:
+    """Returns whether the edges lead from any one of the nodes to all others."""
+    regions = {node: [node] for node in nodes}  # The nodes of one region share their list.
+    for a, b in edges:
+        small, large = regions[a], regions[b]
+        if small is not large:
+            if len(small) > len(large):
+                small, large = large, small
+            large += small
+            for node in small:
+                regions[node] = large
+    return len(next(iter(regions.values()), ())) == len(nodes)
+
+
+def require_one_region(
+    gates: Gates, nodes: Mapping[int, int], edges: Iterable[tuple[int, int, int]]
+) -> None:
+    """Adds that the true edges join all true nodes. The ends of a true edge must be true."""
+    # Two neighbours are linked if any literal in `links[a][b]` is true. `links[b][a]` is that list.
+    links: dict[int, dict[int, list[int]]] = {node: {} for node in nodes}
+
+    def link(a: int, b: int, literal: int) -> None:
+        if literal != FALSE:
+            links[b][a] = links[a].setdefault(b, [])
+            links[a][b].append(literal)
+
+    for edge in edges:
+        link(*edge)
+    # A node that is always true goes last, so that every other must be linked to a later one.
+    root = next((node for node, literal in nodes.items() if literal == TRUE), None)
+    waiting = [(node == root, len(neighbours), node) for node, neighbours in links.items()]
+    heapify(waiting)
+    last_of_a_region = []
+    while waiting:
+        _, degree, node = heappop(waiting)
+        if node not in links or degree != len(links[node]):  # The entry is out of date.
+            continue
+        linked = {other: gates.any_of(*literals) for other, literals in links.pop(node).items()}
+        last_of_a_region.append(gates.all_of(nodes[node], *(-x for x in linked.values())))
+        for a, b in combinations(linked, 2):
+            link(a, b, gates.all_of(linked[a], linked[b]))
+        for other in linked:
+            del links[other][node]
+            heappush(waiting, (other == root, len(links[other]), other))
+    gates.count(last_of_a_region, 0, 1)
