@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
-from everyway.grids.grid import GRIDS, Cell, Grid
+from everyway.grids import GRIDS, grid_named
+from everyway.grids.grid import Cell, Grid
 from everyway.modelling.expressions import Literal
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact
@@ -169,9 +170,9 @@ class Tints(dict[str, int]):
 
 def flat_grid(name: str) -> Grid:
     """The grid on which a user's rows are drawn."""
-    if name not in GRIDS or name == "cube":
-        raise unknown("grid", name, ["square", "hex", "triangle"])
-    return GRIDS[name]
+    if name not in GRIDS or grid_named(name).dimensions != 2:
+        raise unknown("grid", name, [other for other in GRIDS if grid_named(other).dimensions == 2])
+    return grid_named(name)
 
 
 def drawn_rows(draw: Callable[[Any], Any], facts: Iterable[Fact]) -> list[list[object]]:

@@ -7,7 +7,8 @@ from operator import le, sub
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from everyway.families.packing.spec import Paint, Piece, Spec
-from everyway.grids.grid import CUBE, SQUARE, Cell, Shape, bounds, box_size
+from everyway.grids.cube import CUBE
+from everyway.grids.grid import Cell, Shape, bounds, box_size
 from everyway.pictures.colours import channels, paint_colour
 from everyway.support import limits
 from everyway.support.errors import InputError
@@ -61,7 +62,7 @@ def write(spec: Spec, title: str, comment: str) -> str:
 
 
 def _refuse_what_it_lacks(spec: Spec) -> None:
-    if spec.grid not in (SQUARE, CUBE):
+    if not spec.grid.is_cartesian:
         raise InputError(f"xmpuzzle is for squares and cubes, not for {spec.grid}")
     if spec.maximise:
         raise InputError("BurrTools has nothing like 'maximise'")

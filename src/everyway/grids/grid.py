@@ -1,123 +1,169 @@
-"""Square, cube, hex and triangle grids behind one interface: motions, sides, outlines, placements.
+"""The base class of all grids, and functions on the cells of any grid.
 
-A cell is its position in a picture: (row, column), or (layer, row, column).
+A cell is named by its position in a picture: (row, column), or (layer, row, column). The picture
+"##/#." has the cells (0, 0), (0, 1) and (1, 0). A shape is a tuple of cells.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import combinations, permutations, product
-from operator import mul, neg, sub
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import product
+from operator import sub
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.support.graphs import reachable
 
+if TYPE_CHECKING:
+    from everyway.grids.cube import CUBE as CUBE
+    from everyway.grids.square import SQUARE as SQUARE
+
 Cell = tuple[int, ...]
 Shape = tuple[Cell, ...]
-Corner = tuple[int, int]  # across in columns, and down in thirds of a row, so that all are whole
+#: A corner of a cell in a drawing: across in columns, and down in thirds of a row. In these units
+#: the corners of hexagons are whole numbers, so neighbours share their corners exactly.
+Corner = tuple[int, int]
+#: A colouring of a board in dark and light: its description, the number of light cells for each
+#: dark one in the pattern, and the dark cells.
+Colouring = tuple[str, int, frozenset[Cell]]
+#: Why a picture looks like a mistake, and the cells that its author probably meant.
+Correction = tuple[str, Collection[Cell]]
 
 #: How a piece may be turned, from the most freedom to the least.
 ORIENTS = ("free", "rotate", "fixed")
-_KEPT_SHAPES = 100  # whose images are kept, since reading, the model and the rules all need them
-_LARGE_BOARD = 1000  # cells, from which trying every motion for the scan would be felt
+# The reader, the model and the rules all turn the same pieces, and few puzzles have more than this.
+_CACHED_SHAPES = 100
 
 
 class Motion(NamedTuple):
-    """A rigid motion, up to a translation. It maps a list of cells and keeps their order."""
+    """A rotation or a reflection of a grid, up to a translation."""
 
-    apply: Callable[[Sequence[Cell]], list[Cell]]
-    mirror: bool
+    apply: Callable[[Sequence[Cell]], list[Cell]]  # returns the images of cells, in the same order
+    mirror: bool  # whether it is a reflection
 
 
-class Grid:
-    """A grid of squares or cubes, and the base of the other two."""
+class TextLayout(NamedTuple):
+    """The scale and the strokes with which a grid's outlines are drawn in a terminal."""
 
-    #: From one column and one row to the next in a drawing, where a square's side is 1.
-    spacing = (1.0, 1.0)
-    #: After how many rows, and how many columns, it meets itself. 0 is never.
+    lines: int = 2  # lines of text for each row of the grid
+    columns: int = 4  # characters for each column of the grid
+    shift: float = 0  # 0.5 if the corners of cells lie between characters, and not on them
+    level: str = "─"  # the stroke for a horizontal side
+    upright: str = "│"  # the stroke for a vertical side
+    word_gap: str = ""  # what separates the columns when cells are shown as words without borders
+
+
+class Polyforms(NamedTuple):
+    """The names of the sets of all connected shapes of one size, such as "pentominoes"."""
+
+    suffix: str  # as in "5-ominoes"
+    prefixes: str  # for the sizes from 1 up, separated by spaces
+    largest: int  # the largest size whose set stays within the limit on the cells of all pieces
+    letters: str  # the customary letters, as in "L=##/#. D=##"; '|' separates layers
+    classics: Mapping[str, str] = {}  # further named sets, each written as `letters` is
+
+
+class Grid(ABC):
+    """A regular arrangement of cells, with all that depends on that arrangement.
+
+    A subclass must define `motions`, `sides` and `outline`, and a flat one `turn_and_flip`. The
+    rest has defaults. Each grid has one instance, so grids can be compared by identity.
+    """
+
+    name: str
+    dimensions = 2
+    #: The numbers of rows and of columns after which the grid meets itself, or 0 if it never does.
     periods = (0, 0)
+    #: Whether this is the plain lattice of squares or cubes, with all its motions and no wrapping.
+    #: Only such a grid has rectangular boards to try, and can be written for BurrTools.
+    is_cartesian = False
+    #: Whether the cells are balls, which touch at points and have no sides to draw or to cut.
+    has_balls = False
+    #: For a solid grid, the flat grid that each of its layers is.
+    layer_grid: "Grid | None" = None
+    #: The grid's named sets of pieces, if it has any.
+    polyforms: Polyforms | None = None
 
-    def __init__(self, name: str, dimensions: int) -> None:
-        self.name, self.dimensions = name, dimensions
-
-    def __reduce__(self) -> str:
-        """Grids are compared by identity, so a pickle or a copy names the module's own."""
+    def __reduce__(self) -> Any:
+        """Makes a pickle or a copy refer to the one instance, by its name in its module."""
         return self.name.upper()
 
     def __str__(self) -> str:
         return f"the {self.name} grid"
 
     @property
+    def has_cubes(self) -> bool:
+        """Whether the cells are cubes, so that pieces can slide along three axes."""
+        return self.is_cartesian and self.dimensions == 3
+
+    # Neighbours
+
+    @abstractmethod
+    def sides(self, cell: Cell) -> list[Cell]:
+        """Returns the positions that share an edge with the cell, or a face if it is solid."""
+
+    def region(self, start: Cell, cells: Collection[Cell]) -> set[Cell]:
+        """Returns those of the cells that can be reached from the start, from side to side."""
+        return {*reachable(start, lambda cell: filter(cells.__contains__, self.sides(cell)))}
+
+    def is_connected(self, cells: Collection[Cell]) -> bool:
+        """Returns whether the cells form one region."""
+        return len(self.region(min(cells), cells)) == len(cells)
+
+    @property
     def unwrapped(self) -> "Grid":
-        """The grid on which a piece lies before it is on the board."""
+        """The same grid without wrapping, on which a piece lies before it is put on the board."""
         return self
 
     def wrap(self, cell: Cell) -> Cell:
-        """The position in the picture that this one stands for."""
+        """Returns the position in the board's picture that this position stands for."""
         return cell
 
+    # Motions
+
+    #: The indices in `motions` of what the web page does to turn a piece clockwise, and to flip it.
+    turn_and_flip: tuple[int, int]
+
     @cached_property
+    @abstractmethod
     def motions(self) -> list[Motion]:
-        """Every motion, the identity first."""
-        motions, axes = [], range(self.dimensions)
-        for order, signs in product(permutations(axes), product((1, -1), repeat=len(axes))):
-            flips = signs.count(-1) + sum(a > b for a, b in combinations(order, 2))
-            apply = partial(_permute_axes, list(zip(order, signs, strict=True)))
-            motions.append(Motion(apply, mirror=flips % 2 == 1))
-        return motions
+        """Every motion of the whole grid, with the identity first."""
 
     def motions_of(self, cells: Sequence[Cell]) -> list[Motion]:
-        """Every motion that takes these cells to cells, the identity first."""
+        """Returns every motion that takes these cells to cells, with the identity first."""
         return self.motions
 
-    def sides(self, cell: Cell) -> list[Cell]:
-        """The positions that share an edge with the cell; for a cube, a face."""
-        return [
-            (*cell[:axis], cell[axis] + step, *cell[axis + 1 :])
-            for axis in range(self.dimensions)
-            for step in (-1, 1)
-        ]
-
-    def region(self, start: Cell, cells: Collection[Cell]) -> set[Cell]:
-        """Those of the cells that are joined to this one, side to side."""
-        return {*reachable(start, lambda cell: filter(cells.__contains__, self.sides(cell)))}
-
-    def corners(self, cell: Cell) -> list[Corner]:
-        """The cell's outline, clockwise; for a cube, as seen from above."""
-        return [(cell[-1] + x, 3 * cell[-2] + y) for x, y in self._outline(cell)]
-
-    def _outline(self, cell: Cell) -> list[Corner]:
-        """The corners, counted from the cell's own position."""
-        return [(0, 0), (1, 0), (1, 3), (0, 3)]
+    def scan_motions(self, board_size: int) -> list[Motion]:
+        """Returns the motions that `scan_order` tries on a board with this many cells."""
+        return self.motions
 
     def home(self, cell: Cell) -> Cell:
-        """The cell nearest the origin that a translation can carry this one to."""
+        """Returns the cell nearest the origin to which a translation can carry this one."""
         return (0,) * self.dimensions
 
     def at_home(self, cells: Sequence[Cell]) -> list[Cell]:
-        """The cells, translated to the one position that all their translations share."""
+        """Translates the cells so that the least is at home. All translates give one result."""
         first = min(cells)
         return translate(cells, tuple(map(sub, self.home(first), first)))
 
     @property
     def usual_orient(self) -> str:
-        """A flat piece can be turned over, but a solid one cannot be mirrored."""
+        """The default of `orient`. A flat piece can be turned over, but a solid one cannot."""
         return "rotate" if self.dimensions == 3 else "free"
 
     def turned(self, cells: Sequence[Cell], orient: str) -> list[Shape]:
-        """The cells after each motion, at home and in their own order.
+        """Returns the image of the cells under each motion that `orient` allows.
 
-        The motions are those of a piece that is `fixed`, may `rotate`, or is `free` to flip too.
+        Each image is at home, and lists its cells in the order of their originals.
         """
         return _turned(self, tuple(cells), orient)
 
     def orientations(self, cells: Sequence[Cell], orient: str) -> set[Shape]:
-        """The different shapes into which those motions turn the cells."""
+        """Returns the different shapes, each sorted, into which the cells may be turned."""
         return {tuple(sorted(shape)) for shape in self.turned(cells, orient)}
 
     def onto_itself(self, motion: Motion, cells: Sequence[Cell]) -> dict[Cell, Cell] | None:
-        """Where the motion takes each cell, if a translation then lays the image on the cells."""
+        """Returns the image of each cell if the motion maps the set to itself, and else None."""
         image = motion.apply(cells)
         first, target = min(image), min(cells)
         image = translate(image, tuple(map(sub, target, first)))
@@ -126,84 +172,96 @@ class Grid:
         return dict(zip(cells, image, strict=True))
 
     def symmetries(self, cells: Sequence[Cell]) -> Iterator[tuple[Motion, dict[Cell, Cell]]]:
-        """Each way to lay the cells on themselves, with where it takes them."""
+        """Yields each motion that maps the set of cells to itself, with the image of each cell."""
         for motion in self.motions_of(cells):
             check_cancelled()
             if moved := self.onto_itself(motion, cells):
                 yield motion, moved
 
+    # Reading and writing pictures
 
-class HexGrid(Grid):
-    """Hexagons stand on every second column, and each row is offset by one from the next."""
+    #: Whether pictures leave positions out between the cells, as "#.#/.#." does for hexagons. Such
+    #: a grid defines `sublattice`, and the two messages for cells that do not fit together.
+    skips_positions = False
+    rule_for_pictures = ""
+    rule_for_lists = ""
 
-    spacing = (0.55, 0.55 * 3**0.5)
+    def sublattice(self, position: Cell) -> int:
+        """Returns a number that two positions share if both can be cells of one shape."""
+        return 0
 
-    @cached_property
-    def motions(self) -> list[Motion]:
-        both = product((False, True), range(6))
-        return [Motion(partial(self._turn, turns, mirror), mirror) for mirror, turns in both]
+    @property
+    def alternates(self) -> bool:
+        """Whether the cells of a row are of two kinds in turn, as triangles point up and down."""
+        return self.dimensions == 2 and self.home((0, 0)) != self.home((0, 1))
 
-    def _turn(self, turns: int, mirror: bool, cells: Sequence[Cell]) -> list[Cell]:
-        """The cells after a flip, if any, and that many sixths of a turn."""
-        points = [(x, -y if mirror else y) for x, y in self._to_lattice(cells)]
-        for _ in range(turns):
-            points = [((x - 3 * y) // 2, (x + y) // 2) for x, y in points]  # 60 degrees
-        return self._from_lattice(points)
+    def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
+        """Returns the shapes that a size such as 5x8 could mean. Two different ones are refused."""
+        return [[*product(*map(range, sizes))]]
 
-    # Lattice points have an even x + y, and a step in y is the square root of 3 steps in x.
-    def _to_lattice(self, cells: Sequence[Cell]) -> list[Cell]:
-        return [(column - (row + column) % 2, row) for row, column in cells]
+    def correct_piece(self, cells: Collection[Cell]) -> Correction | None:
+        """Returns a correction if a piece's picture shows a mistake that is common on this grid."""
+        return None
 
-    def _from_lattice(self, points: Sequence[Cell]) -> list[Cell]:
-        return [(y, x) for x, y in points]
+    def correct_board(self, cells: Collection[Cell], heights: Sequence[int]) -> Correction | None:
+        """Does the same for a board. `heights` has the number of rows drawn in each layer."""
+        return self.correct_piece(cells)
 
-    def sides(self, cell: Cell) -> list[Cell]:
-        return translate([(-1, -1), (-1, 1), (0, -2), (0, 2), (1, -1), (1, 1)], cell)
+    def file_keys(self) -> dict[str, str]:
+        """Returns the keys and values by which a puzzle file selects this grid."""
+        return {"grid": self.name}
 
-    def _outline(self, cell: Cell) -> list[Corner]:
-        return [(0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)]
+    # Colourings, which can prove that a packing has no solution. The proof is valid for any set of
+    # dark cells, so the choice affects only how often one is found.
+
+    def chessboards(self, cells: Collection[Cell]) -> Iterator[Colouring]:
+        """Yields the colouring in which neighbours differ, if the grid has one."""
+        yield "like a chessboard", 1, frozenset(cell for cell in cells if sum(cell) % 2)
+
+    def stripes(self, cells: Collection[Cell]) -> Iterator[Colouring]:
+        """Yields a colouring in stripes for each axis."""
+        for axis, name in enumerate(("layers", "rows", "columns")[-self.dimensions :]):
+            yield f"in alternate {name}", 1, frozenset(cell for cell in cells if cell[axis] % 2)
+
+    def diagonals(self, cells: Collection[Cell], period: int) -> Iterator[Colouring]:
+        """Yields the colourings in which one of every `period` diagonals is dark."""
+        for phase in range(period):
+            name = f"dark where a cell's coordinates add up to {phase} modulo {period}"
+            yield name, period - 1, frozenset(cell for cell in cells if sum(cell) % period == phase)
+
+    # Drawing
+
+    #: The distances between two columns and between two rows, where a square's side is 1.
+    spacing = (1.0, 1.0)
+    #: The width that a label may take inside a cell, in the same unit.
+    label_width = 0.86
+    text_layout = TextLayout()
+
+    @abstractmethod
+    def outline(self, cell: Cell) -> list[Corner]:
+        """Returns the cell's corners as seen from above, clockwise and relative to its position.
+
+        Two neighbours in a layer must have exactly two corners in common.
+        """
+
+    def corners(self, cell: Cell) -> list[Corner]:
+        """Returns the same corners relative to the origin."""
+        return [(cell[-1] + x, 3 * cell[-2] + y) for x, y in self.outline(cell)]
+
+    def in_space(self, cell: Cell) -> tuple[float, ...]:
+        """Returns where a solid cell is along the perpendicular axes of layers, rows, columns."""
+        return cell
 
 
-class TriangleGrid(HexGrid):
-    """A triangle points up where row + column is even. Its centre is a lattice point."""
-
-    spacing = (0.7, 0.7 * 3**0.5)
-
-    def _to_lattice(self, cells: Sequence[Cell]) -> list[Cell]:
-        return [(3 * row + 2 - (row + column) % 2, column) for row, column in cells]
-
-    def _from_lattice(self, points: Sequence[Cell]) -> list[Cell]:
-        return [(x // 3, y) for x, y in points]
-
-    def sides(self, cell: Cell) -> list[Cell]:
-        return translate([(0, -1), (0, 1), (-1 if sum(cell) % 2 else 1, 0)], cell)
-
-    def home(self, cell: Cell) -> Cell:
-        return (0, sum(cell) % 2)
-
-    def _outline(self, cell: Cell) -> list[Corner]:
-        return [(-1, 0), (1, 0), (0, 3)] if sum(cell) % 2 else [(0, 0), (1, 3), (-1, 3)]
-
-
-SQUARE, CUBE = Grid("square", 2), Grid("cube", 3)
-HEX, TRIANGLE = HexGrid("hex", 2), TriangleGrid("triangle", 2)
-GRIDS = {grid.name: grid for grid in (SQUARE, CUBE, HEX, TRIANGLE)}
-
-
-@lru_cache(_KEPT_SHAPES)
+@lru_cache(_CACHED_SHAPES)
 def _turned(grid: Grid, cells: Shape, orient: str) -> list[Shape]:
     motions = grid.motions[:1] if orient == "fixed" else grid.motions_of(cells)
     allowed = (motion for motion in motions if orient == "free" or not motion.mirror)
     return [tuple(grid.at_home(motion.apply(cells))) for motion in allowed]
 
 
-def _permute_axes(axes: Sequence[tuple[int, int]], cells: Sequence[Cell]) -> list[Cell]:
-    """The cells with these axes in this order, each reversed where its sign is -1."""
-    old = [*zip(*cells)]  # noqa: B905
-    return [*zip(*[old[axis] if sign > 0 else map(neg, old[axis]) for axis, sign in axes])]  # noqa: B905
-
-
 def translate(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
+    """Returns the cells with the offset added to each."""
     if len(offset) == 2:
         down, right = offset
         return [(row + down, column + right) for row, column in cells]
@@ -212,87 +270,54 @@ def translate(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
 
 
 def bounds(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
-    """The lowest and the highest coordinate on each axis."""
+    """Returns the lowest coordinate on each axis, and the highest."""
     axes = list(zip(*cells, strict=True))
     return tuple(map(min, axes)), tuple(map(max, axes))
 
 
 def box_size(cells: Iterable[Cell]) -> list[int]:
-    """How many positions the cells span on each axis."""
-    return [b - a + 1 for a, b in zip(*bounds(cells), strict=True)]
+    """Returns how many positions the cells span on each axis."""
+    return [high - low + 1 for low, high in zip(*bounds(cells), strict=True)]
 
 
 def into_picture(grid: Grid, cells: Sequence[Cell]) -> list[Cell]:
-    """The cells, translated as close to the origin as they go without a negative coordinate."""
+    """Translates the cells as close to the origin as they go without a negative coordinate."""
     low = bounds(cells)[0]
     return translate(cells, tuple(map(sub, grid.home(low), low)))
 
 
 def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
-    """The cells line by line, in the direction with the shortest lines: a search fails early."""
+    """Returns the cells line by line, in the direction that keeps neighbours closest together.
+
+    A search that fills a board in this order meets its dead ends early.
+    """
     listed = sorted(cells)
     number = {cell: i for i, cell in enumerate(listed)}
     sides = ((a, b) for a in cancellable(listed) for b in grid.sides(a))
     pairs = [(number[a], number[b]) for a, b in sides if a < b and b in number]
-    best, narrowest = listed, None
-    # Reversing a line changes its length little, so a large board tries each axis order once.
-    few = len(listed) > _LARGE_BOARD and type(grid) is Grid
+    best = listed
+    least_distance = None
     tried = set()
-    for motion in grid.motions[:: 2**grid.dimensions if few else 1]:
+    for motion in grid.scan_motions(len(listed)):
         check_cancelled()
-        # A motion that keeps the board gives the same lines as the one that it follows.
-        if (shape := frozenset(image := grid.at_home(motion.apply(listed)))) in tried:
+        image = grid.at_home(motion.apply(listed))
+        shape = frozenset(image)
+        if shape in tried:  # Two motions with one image differ by a symmetry, so they tie.
             continue
         tried.add(shape)
         order = sorted(range(len(listed)), key=image.__getitem__)
         rank = sorted(range(len(listed)), key=order.__getitem__)
-        width = sum([abs(rank[a] - rank[b]) for a, b in pairs])
-        if narrowest is None or width < narrowest:
-            best, narrowest = [listed[i] for i in order], width
+        distance = sum([abs(rank[a] - rank[b]) for a, b in pairs])
+        if least_distance is None or distance < least_distance:
+            best = [listed[i] for i in order]
+            least_distance = distance
     return best
 
 
-class Bitboard:
-    """Sets of a board's cells as integers, to find everywhere that a shape fits in one go.
+if not TYPE_CHECKING:
 
-    It counts placements before it makes them, so a puzzle with too many is refused at once.
-    """
-
-    def __init__(self, cells: Collection[Cell]) -> None:
-        self._low, high = bounds(cells)
-        self._extent = tuple(map(sub, high, self._low))
-        strides = [1]
-        for extent in self._extent[:0:-1]:
-            strides.append(strides[-1] * (2 * extent + 1))  # the margin stops shapes wrapping
-        self._strides = strides[::-1]
-        self._origin = self._offset(self._low)
-
-    def _offset(self, cell: Cell) -> int:
-        """How many bits the cell lies beyond the cell at the origin."""
-        return sum(map(mul, cell, self._strides))
-
-    def bit(self, cell: Cell) -> int:
-        return self._offset(cell) - self._origin
-
-    def mask(self, cells: Iterable[Cell]) -> int:
-        return mask_of(map(self.bit, cells))
-
-    def anchors(self, shape: Shape, allowed: Sequence[int], among: int) -> int:
-        """Where the first cell may go so that each cell lies in its own allowed set."""
-        for axis, extent in zip(zip(*shape, strict=True), self._extent, strict=True):
-            if max(axis) - min(axis) > extent:
-                return 0
-        first = self._offset(shape[0])
-        for cell, places in zip(shape, allowed, strict=True):
-            among &= places >> (self._offset(cell) - first)
-        return among
-
-    def placements(
-        self, shape: Shape, anchors: int, names: Mapping[int, int]
-    ) -> Iterator[tuple[int, ...]]:
-        """The cells that the shape covers at each anchor, as the names of their bits."""
-        first, starts = self._offset(shape[0]), members(anchors)
-        offsets = [self._offset(cell) - first for cell in shape]
-        return zip(
-            *[[names[start + offset] for start in starts] for offset in offsets], strict=True
-        )
+    def __getattr__(name):
+        """Serves the modules that import SQUARE and CUBE from here, and not from their files."""
+        if name not in ("SQUARE", "CUBE"):
+            raise AttributeError(name)
+        return getattr(__import__(f"everyway.grids.{name.lower()}", fromlist=[name]), name)

@@ -1,23 +1,43 @@
 """The grid of closely packed balls, in square layers that each lie in the hollows of the last.
 
 The ball (layer, row, column) has its centre at (row + layer/2, column + layer/2, layer/√2). The
-grid has 48 motions, but a shape that is flat or in several parts may have others that take its own
-balls to the grid's. So the motions are found for each shape, from where three steps in it can go.
+grid has 48 motions, but a shape that is flat or in several parts may have others that take its
+balls to balls. So the motions are found for each shape: up to three independent steps between its
+balls are chosen, and each set of steps with the same lengths and angles gives a candidate.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property, partial
-from itertools import chain, product
-from math import isqrt
-from operator import mul, sub
+from itertools import chain, groupby, pairwise, product
+from math import isqrt, prod, sqrt
+from operator import itemgetter, mul, sub
 
-from everyway.grids.grid import Cell, Grid, Motion, translate
+from everyway.grids.grid import (
+    Cell,
+    Corner,
+    Correction,
+    Grid,
+    Motion,
+    box_size,
+    into_picture,
+    translate,
+)
+from everyway.grids.square import SQUARE
 from everyway.support.cancelling import cancellable, check_cancelled
 
-Point = tuple[int, ...]  # on three square axes, where each ball has an even sum
+#: A position on three perpendicular axes, scaled so that the centres of the balls are the whole
+#: points with an even sum. Two balls touch if the square of their distance is 2.
+Point = tuple[int, ...]
 
 
 class SphereGrid(Grid):
+    """The face-centred cubic packing of balls, in which each ball touches twelve others."""
+
+    name = "sphere"
+    dimensions = 3
+    has_balls = True
+    layer_grid = SQUARE
+
     @cached_property
     def motions(self) -> list[Motion]:
         return self.motions_of([(0, 0, 0), (0, 0, 1), (0, 1, 0), (1, 0, 0)])
@@ -26,7 +46,8 @@ class SphereGrid(Grid):
         points = list(map(to_point, cells))
         basis = _basis(points)
         weights, scale = _weights(basis)
-        # If the basis is of touching balls, every ball in its span is whole steps of it away.
+        # If the basis joins touching balls, every ball in its span is a whole combination of it.
+        # Otherwise a candidate may take a ball to a point between balls, so each is checked.
         is_whole = all(_dot(step, step) == 2 for step in basis)
         steps = [] if is_whole else [_minus(point, points[0]) for point in points]
         motions = []
@@ -35,7 +56,7 @@ class SphereGrid(Grid):
             pairs = list(zip(images, weights, strict=True))
             matrix = [[sum(a[i] * b[j] for a, b in pairs) for j in range(3)] for i in range(3)]
             if all(_is_ball([_dot(row, step) for row in matrix], scale) for step in steps):
-                # What is flat can be turned into its mirror image.
+                # A flat shape can be rotated into its mirror image.
                 mirror = len(basis) == 3 and _volume(images) != _volume(basis)
                 motions.append(Motion(partial(_apply, matrix, scale), mirror))
         return motions
@@ -43,36 +64,87 @@ class SphereGrid(Grid):
     def sides(self, cell: Cell) -> list[Cell]:
         return translate(map(to_cell, _of_length(2)), cell)
 
+    def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
+        """Each layer is offset from the one below: always the same way, or to and fro."""
+        leaning = [*product(*map(range, sizes))]
+        upright = into_picture(self, [(z, y - z // 2, x - z // 2) for z, y, x in leaning])
+        return [leaning, upright]
 
-SPHERE = SphereGrid("sphere", 3)
+    def correct_board(self, cells: Collection[Cell], heights: Sequence[int]) -> Correction | None:
+        """Finds the layers of a pyramid or a tetrahedron that are not stacked as one."""
+        layers = [[*layer] for _, layer in groupby(sorted(cells), itemgetter(0))]
+        meant = _tetrahedron(layers) or _pyramid(layers, heights)
+        why = "these layers of balls, each in the hollows of the one below, make no pyramid"
+        return (why, meant) if meant else None
+
+    def outline(self, cell: Cell) -> list[Corner]:
+        """Returns the square that the ball takes up in its layer."""
+        return SQUARE.outline(cell)
+
+    def in_space(self, cell: Cell) -> tuple[float, ...]:
+        layer, row, column = cell
+        return layer / sqrt(2), row + layer / 2, column + layer / 2
+
+
+SPHERE = SphereGrid()
+
+
+def _tetrahedron(layers: Sequence[Sequence[Cell]]) -> list[Cell]:
+    """Returns a tetrahedron if the layers have 1, 3, 6 and so on balls, and otherwise no cells."""
+    n = len(layers)
+    if n > 2 and sorted(map(len, layers)) == [k * (k + 1) // 2 for k in range(1, n + 1)]:
+        return [(z, y, x) for z in range(n) for y in range(n - 1 - z, n) for x in range(n - z)]
+    return []
+
+
+def _pyramid(layers: Sequence[Sequence[Cell]], heights: Sequence[int]) -> list[Cell]:
+    """Returns the pyramid that has these layers if they lie off centre, and otherwise no cells."""
+    sizes = sorted((box_size(layer)[1:] for layer in layers), reverse=True)
+    shrinks_by_one = all(b == [a[0] - 1, a[1] - 1] for a, b in pairwise(sizes))
+    is_full = sum(map(prod, sizes)) == sum(map(len, layers))
+    # Two layers that are drawn in pictures of the same height are placed on purpose.
+    is_sketched = len(layers) > 2 or len(set(heights)) > 1
+    # A smaller layer starts at the same corner as the one below, and a larger one a step before it.
+    is_centred = all(
+        {upper[0][n] - lower[0][n] for n in (1, 2)} == {0 if len(upper) < len(lower) else -1}
+        for lower, upper in pairwise(layers)
+    )
+    if shrinks_by_one and is_full and is_sketched and not is_centred:
+        return [(z, y, x) for z, size in enumerate(sizes) for y, x in product(*map(range, size))]
+    return []
 
 
 def to_point(cell: Cell) -> Point:
+    """Returns the centre of the ball in this cell."""
     layer, row, column = cell
     return row + column + layer, column - row, layer
 
 
 def to_cell(point: Sequence[int]) -> Cell:
+    """Returns the cell of the ball with this centre."""
     x, y, z = point
     return z, (x - y - z) // 2, (x + y - z) // 2
 
 
 def _apply(matrix: Sequence[Sequence[int]], scale: int, cells: Sequence[Cell]) -> list[Cell]:
-    """The cells after the matrix, which is to be divided by the scale, about the first of them."""
+    """Returns the cells after the map `matrix / scale`, with the first cell as the origin."""
     first = to_point(cells[0])
     steps = (_minus(to_point(cell), first) for cell in cancellable(cells))
     return [to_cell([_dot(row, step) // scale for row in matrix]) for step in steps]
 
 
 def _is_ball(point: Sequence[int], scale: int) -> bool:
-    """Whether the point, divided by the scale, is the centre of a ball."""
+    """Returns whether the point, divided by the scale, is the centre of a ball."""
     return not any(x % scale for x in point) and sum(point) // scale % 2 == 0
 
 
 def _basis(points: Sequence[Point]) -> list[Point]:
-    """Up to three independent steps between the points. Short ones have the fewest images."""
-    among = set(points)
-    touching = (s for s in _of_length(2) if any(_minus(p, s) in among for p in points))
+    """Returns up to three independent steps between the points.
+
+    It prefers short steps, because those have the fewest possible images.
+    """
+    occupied = set(points)
+    touching = (s for s in _of_length(2) if any(_minus(p, s) in occupied for p in points))
     others = sorted((_minus(point, points[0]) for point in points), key=lambda s: _dot(s, s))
     basis: list[Point] = []
     for step in chain(touching, others):
@@ -82,10 +154,10 @@ def _basis(points: Sequence[Point]) -> list[Point]:
 
 
 def _weights(basis: Sequence[Point]) -> tuple[list[Point], int]:
-    """A vector for each step, and a scale, which is 0 unless the steps are independent.
+    """Returns the dual basis, as whole vectors and the scale by which to divide them.
 
-    A point in their span is the sum of each step times its vector's product with the point, divided
-    by the scale.
+    The dot product of a point with the nth dual vector is the point's coordinate along the nth
+    step. The scale is 0 if the steps are not independent.
     """
     if len(basis) < 2:
         return list(basis), _dot(basis[0], basis[0]) if basis else 1
@@ -94,7 +166,7 @@ def _weights(basis: Sequence[Point]) -> tuple[list[Point], int]:
 
 
 def _congruent(basis: Sequence[Point]) -> Iterator[list[Point]]:
-    """Each list of steps between balls that have the same lengths and angles as these."""
+    """Yields each list of steps between balls that has the lengths and angles of the basis."""
     if not basis:
         yield []
         return
@@ -108,12 +180,13 @@ def _congruent(basis: Sequence[Point]) -> Iterator[list[Point]]:
 
 @cache
 def _of_length(square: int) -> list[Point]:
-    """The steps whose length has this square. It is even, so each leads from a ball to a ball."""
+    """Returns the steps whose length has this even square. Each leads from a ball to a ball."""
     steps = set[Point]()
     for x in range(isqrt(square // 3) + 1):
         check_cancelled()
         for y in range(x, isqrt((square - x * x) // 2) + 1):
-            if x * x + y * y + (z := isqrt(square - x * x - y * y)) ** 2 == square:
+            z = isqrt(square - x * x - y * y)
+            if x * x + y * y + z * z == square:
                 for a, b, c in product((x, -x), (y, -y), (z, -z)):
                     steps |= {(a, b, c), (a, c, b), (b, a, c), (b, c, a), (c, a, b), (c, b, a)}
     return sorted(steps)
@@ -132,5 +205,5 @@ def _cross(a: Point, b: Point) -> Point:
 
 
 def _volume(steps: Sequence[Point]) -> int:
-    """Of the box that three steps span. It changes its sign in a mirror."""
+    """Returns the volume that three steps span. A reflection changes its sign."""
     return _dot(steps[0], _cross(steps[1], steps[2]))

@@ -22,12 +22,6 @@ _JUNCTIONS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"
 # The marks that have a code, which is their place here.
 _MARKS = (_JUNCTIONS + "·" + "".join(map(chr, range(ord("!"), ord("~") + 1)))).ljust(256)
 _CODES = {mark: _MARKS.index(mark) for mark in _MARKS}
-# From the first stroke of a square's side to each of its ends, and the way that it leaves there.
-_ENDS = {"─": [(0, -1, _RIGHT), (0, 3, _LEFT)], "│": [(-1, 0, _DOWN), (1, 0, _UP)]}
-# For each grid: lines a row, columns a column, how far corners lie between characters, and the
-# strokes for level and for upright sides.
-_SCALES = dict.fromkeys(["square", "cube"], (2, 4, 0.0, "─", "│"))
-_SCALES |= {"hex": (2, 2, 0, "_", "|"), "triangle": (3, 3, 0.5, "_", "|")}
 
 STARS = "***"  # the label of a piece that is marked
 GAP = 3  # columns between two blocks
@@ -86,12 +80,12 @@ class _Glyph(NamedTuple):
 @cache
 def _glyph(grid: Grid, home: Cell) -> _Glyph:
     """The grid's own outline of a cell at the origin, turned into strokes."""
-    lines, columns, shift, level, upright = _SCALES[grid.name]
+    lines, columns, shift, level, upright, _ = grid.text_layout
     corners, borders = grid.corners(home), []
     for side in grid.sides(home):
         shared = set(corners).intersection(grid.corners(side))
         ends = sorted((y * lines / 3 + shift, x * columns + shift) for x, y in shared)
-        if len(ends) > 2:  # a cube's neighbour in another layer
+        if len(ends) != 2:  # Such a neighbour, as in another layer, has no side to draw.
             continue
         (top, left), (bottom, right) = ends
         if top == bottom:
@@ -109,21 +103,34 @@ def _glyph(grid: Grid, home: Cell) -> _Glyph:
 
 def _placed(grid: Grid, cell: Cell) -> tuple[_Glyph, Spot]:
     """The cell's glyph, and the spot from which its offsets count."""
-    home, (lines, columns, *_) = grid.home(cell), _SCALES[grid.name]
+    home = grid.home(cell)
+    layout = grid.text_layout
     layer, row, column = (0, *map(sub, cell, home))[-3:]
-    return _glyph(grid.unwrapped, home), (layer, row * lines, column * columns)
+    return _glyph(grid.unwrapped, home), (layer, row * layout.lines, column * layout.columns)
 
 
 @lru_cache(_PATCHES)
 def _sides(grid: Grid, cell: Cell) -> tuple[list[Spot], list[_Side]]:
     """The spots of the cell's label, and its sides."""
-    glyph, (layer, top, left), sides = *_placed(grid, cell), []
+    glyph, (layer, top, left) = _placed(grid, cell)
+    sides = []
     for step, strokes in glyph.borders:
         placed = {(layer, top + y, left + x): mark for (y, x), mark in strokes.items()}
-        (_, y, x), mark = min(placed.items())
-        ends = [((layer, y + down, x + right), way) for down, right, way in _ENDS.get(mark, ())]
-        sides.append(_Side(grid.wrap(tuple(map(add, cell, step))), placed, ends))
+        sides.append(_Side(grid.wrap(tuple(map(add, cell, step))), placed, _junctions(placed)))
     return [(layer, top + y, left + x) for y, x in glyph.label], sides
+
+
+def _junctions(strokes: Mapping[Spot, str]) -> list[tuple[Spot, int]]:
+    """Returns the spots at the two ends of a side, each with the direction towards the side.
+
+    Only box-drawing strokes have junctions. Slashes and underscores meet without one.
+    """
+    (layer, top, left), mark = min(strokes.items())
+    if mark == "─":
+        return [((layer, top, left - 1), _RIGHT), ((layer, top, left + len(strokes)), _LEFT)]
+    if mark == "│":
+        return [((layer, top - 1, left), _DOWN), ((layer, top + len(strokes), left), _UP)]
+    return []
 
 
 @lru_cache(_PATCHES)
@@ -143,17 +150,15 @@ def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
 @lru_cache(_PATCHES)
 def _inside(grid: Grid, cells: frozenset[Cell]) -> list[Spot]:
     """The spots within the cells' border."""
-    inside, (lines, columns, *_) = [], _SCALES[grid.name]
+    inside = []
+    on_border = {spot for spot, _ in _outline(grid.unwrapped, cells, True).junctions}
     for cell in cells:
         glyph, (layer, top, left) = _placed(grid, cell)
         inside += [(layer, top + y, left + x) for y, x in glyph.inside]
         for side in _sides(grid, cell)[1]:
-            inside += side.strokes if side.neighbour in cells else ()
-        # Where four squares meet there is a spot that belongs to none of their borders.
-        *layers, row, column = cell
-        four = {(*layers, row + down, column + right) for down in (0, 1) for right in (0, 1)}
-        if len(glyph.borders) == 4 and four <= cells:
-            inside.append((layer, top + lines, left + columns))
+            if side.neighbour in cells:
+                inside += side.strokes
+                inside += [spot for spot, _ in side.ends if spot not in on_border]
     return inside
 
 

@@ -12,6 +12,7 @@ PALETTE = [
     *["#332288", "#99ddff", "#882255", "#bbcc33", "#ffaabb", "#117733", "#dddddd"],
     *["#aa4499", "#44bb99", "#999933", "#eedd88"],
 ]
+GREY = "#888888"  # for a patch that has no colour
 
 # Pieces of different colours are different pieces, so only synonyms share a value.
 _NAMED = {

@@ -7,8 +7,7 @@ from operator import itemgetter, sub
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from everyway.grids.grid import CUBE, TRIANGLE, Cell, Grid, bounds, box_size
-from everyway.grids.spheres import SPHERE
+from everyway.grids.grid import Cell, Grid, bounds, box_size
 from everyway.pictures import balls
 from everyway.pictures.colours import colour_of, is_dark, paint_colour
 from everyway.pictures.isometric import Isometric, extent
@@ -67,7 +66,7 @@ class Painter:
         self.width, self.height = max(xs) - min(xs) + 2 * _RIM, max(ys) - top + 2 * _RIM
         flat_height = self.height
         if self.is_solid:
-            heap = None if grid is CUBE else balls.Heap(shapes, cells, bool(solid))
+            heap = balls.Heap(shapes, grid, cells, bool(solid)) if grid.has_balls else None
             left = self.width + UNIT / 2 if layers else 0
             wide, tall = heap.extent if heap else extent(self._size)
             self.width = left + wide + 2 * _RIM
@@ -86,9 +85,7 @@ class Painter:
 
     def _in_plan(self, cell: Cell) -> Any:
         """Where the cell is as seen from above. Each layer of balls lies half a ball further on."""
-        if self._grid is SPHERE:
-            return cell[0], cell[1] + cell[0] / 2, cell[2] + cell[0] / 2
-        return cell
+        return (cell[0], *self._grid.in_space(cell)[1:])
 
     def _corners(self, cell: Cell) -> list[Point]:
         """The cell's outline on the page, rounded so that neighbours share corners exactly."""
@@ -161,7 +158,7 @@ class Painter:
         """The stamps of a bright border round the patch."""
         marks: list[Stamp] = []
         for cells in self._by_layer(patch):
-            if self._grid is SPHERE:
+            if self._grid.has_balls:
                 marked = [(balls.ring(self._shapes), self.centre(cell)) for cell in cells]
             else:
                 border = self._border(cells, origin := self.centre(cells[0]))
@@ -212,11 +209,11 @@ class Painter:
         colour, group = colour_of(patch), Element("g")
         unfilled = INK if patch.kind == "tile" else "currentColor"
         ink = unfilled if colour is None else "#fff" if is_dark(colour) else INK
-        room = UNIT * (0.62 if self._grid is TRIANGLE else 0.86)  # for the label
+        room = UNIT * self._grid.label_width  # for the label
         room += UNIT * (len(cells) - 1) if patch.kind == "tile" else 0
-        if self._grid is SPHERE:
+        if self._grid.has_balls:
             centres = {c: tuple(map(sub, self.centre(c), origin)) for c in cells}
-            balls.draw_layer(group, patch, centres)
+            balls.draw_layer(group, self._grid, patch, centres)
         else:
             element(group, "path", d=self._border(cells, origin), **_BORDERS[patch.kind])
         if patch.kind == "piece" and (seams := [*self._seams(patch, origin)]):

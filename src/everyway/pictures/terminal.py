@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import count, repeat
 from typing import NamedTuple
 
-from everyway.grids.grid import SQUARE, Cell, bounds, box_size
-from everyway.grids.spheres import SPHERE
+from everyway.grids.grid import Cell, bounds, box_size
+from everyway.pictures import ball_text
 from everyway.pictures.canvas import GAP, STARS, Block, Number, beside, layers, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.lines import with_edges
@@ -111,10 +111,8 @@ def _pieces_block(
     filled: frozenset[Cell] | None = None,
 ) -> Block:
     """Solids come layer by layer. A single layer has no label, unless it is not layer 0."""
-    if scene.grid is SPHERE:
-        from everyway.pictures.balls import text_layers
-
-        drawn = text_layers(scene, numbers, style.colour)
+    if scene.grid.has_balls:
+        drawn = ball_text.layers(scene, numbers, style.colour)
     else:
         drawn = layers(scene, numbers, style.colour, filled)
     first = min(filled or scene.cells)[0] if drawn and scene.grid.dimensions == 3 else 0
@@ -131,7 +129,7 @@ class _Labels:
         marbles, self._colour = patches[0].kind != "tile", style.colour
         labels = {patch.label for patch in patches}
         self._size = max(width(printable(label)) for label in labels) + (2 if marbles else 0)
-        self._gap = " " if scene.grid is SQUARE and not marbles else ""
+        self._gap = "" if marbles else scene.grid.text_layout.word_gap
         self._low, high = bounds([min(patch.cells) for patch in patches])
         lines, columns = box_size([self._low, high])
         self._rows = [[" " * self._size] * columns for _ in range(lines)]

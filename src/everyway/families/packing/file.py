@@ -12,13 +12,13 @@ from everyway.families.packing.overlays import read_colours, read_labels, read_p
 from everyway.families.packing.pieces import PieceReader
 from everyway.families.packing.placed import with_placed
 from everyway.families.packing.puzzle import Packing
-from everyway.families.packing.shapes import Frame, read_shape
-from everyway.families.packing.slips import shape_slips
+from everyway.families.packing.shapes import DrawnShape, read_shape
+from everyway.families.packing.slips import board_slip
 from everyway.families.packing.spec import MAXIMISED, Piece, Spec
 from everyway.families.packing.variants import open_cells
-from everyway.grids.grid import GRIDS, ORIENTS, SQUARE, Grid
-from everyway.grids.spheres import SPHERE
-from everyway.grids.wrapping import WRAPS, wrapped
+from everyway.grids import GRIDS, grid_named
+from everyway.grids.grid import ORIENTS, Grid
+from everyway.grids.wrapping import WRAPS, can_wrap, wrapped
 from everyway.pictures.colours import colours_in_name
 from everyway.solids.slides import Group
 from everyway.support import limits
@@ -27,26 +27,26 @@ from everyway.support.errors import InputError, place
 _BOARD_KEYS = ("grid", "board", "wrap", "colours", "labels", "open", "dice")
 _KEYS = (*toml.COMMON_KEYS, *_BOARD_KEYS, "pieces", "orient", "placed", "maximise", "conditions")
 _CONDITIONS = ("apart", "rim", "together")
-_HOMES = dict.fromkeys(_KEYS, "above [pieces]") | dict.fromkeys(_CONDITIONS, "under [conditions]")
-_GRIDS = {**GRIDS, SPHERE.name: SPHERE}
+_WHERE_KEYS_BELONG = dict.fromkeys(_KEYS, "above [pieces]")
+_WHERE_KEYS_BELONG |= dict.fromkeys(_CONDITIONS, "under [conditions]")
 
 
 def read(data: Mapping[str, Any]) -> Packing:
-    """The puzzle that the table of a file describes."""
+    """Returns the puzzle that the table of a file describes."""
     if "only" in map(toml.plain, data):
         example = 'five = { set = "pentominoes", only = "LTY" }'
         raise InputError(f"only: it stands beside a set under [pieces], as in {example}")
     entries = toml.table(data, _KEYS)
-    grid = _GRIDS[toml.choice(entries, "grid", _GRIDS, "square")]
-    if "wrap" in entries and grid is not SQUARE:
+    grid = grid_named(toml.choice(entries, "grid", GRIDS, "square"))
+    if "wrap" in entries and not can_wrap(grid):
         raise InputError(f"wrap: only the square grid can wrap, and this is {grid}")
     orient = toml.choice(entries, "orient", ORIENTS, grid.usual_orient)
-    picture, listed = toml.required(entries, "board"), toml.required(entries, "pieces")
+    picture = toml.required(entries, "board")
+    listed = toml.required(entries, "pieces")
     with place("board"):
         board = read_shape(picture, grid)
-    slips = [
-        f"board: {slip}" for slip in shape_slips(board, grid, may_be_inverted="wrap" not in entries)
-    ]
+    slip = board_slip(board, grid, may_be_inverted="wrap" not in entries)
+    slips = [f"board: {slip}"] if slip else []
     with place("colours"):
         colours, slip = read_colours(entries.get("colours", ""), grid, board, board.marks)
     slips += [f"colours: {slip}"] if slip else []
@@ -56,7 +56,7 @@ def read(data: Mapping[str, Any]) -> Packing:
     with place("dice"):
         dice = _dice(entries.get("dice", []), labels.values())
     reader = PieceReader(grid, orient, board, set(colours.values()), slips)
-    pieces = reader.read(listed, _HOMES)
+    pieces = reader.read(listed, _WHERE_KEYS_BELONG)
     with place("placed"):
         letters = read_placed(entries.get("placed", ""), grid, board, [p.name for p in pieces])
     if "wrap" in entries:
@@ -80,8 +80,8 @@ def read(data: Mapping[str, Any]) -> Packing:
     return puzzle
 
 
-def _wrapped(name: str, board: Frame) -> Grid:
-    """The grid on which the board's picture meets itself, with the gaps that it draws."""
+def _wrapped(name: str, board: DrawnShape) -> Grid:
+    """Returns the grid that wraps at the edges of the board's picture, gaps included."""
     sizes = zip((board.height, board.width), WRAPS[name], strict=True)
     periods = [size if wraps else 0 for size, wraps in sizes]
     shifts = min(math.prod(filter(None, periods)), len(board.marks))
@@ -91,7 +91,7 @@ def _wrapped(name: str, board: Frame) -> Grid:
 
 
 def _dice(value: object, labels: Collection[str]) -> tuple[tuple[str, ...], ...]:
-    """The labels of each die: a string or an array for each, or a line of one string.
+    """Returns the labels of each die. A die is a string, an array, or a line of one long string.
 
     A label that a die has on several faces counts once.
     """
@@ -102,22 +102,26 @@ def _dice(value: object, labels: Collection[str]) -> tuple[tuple[str, ...], ...]
     if value and not labels:
         raise InputError("the board has no labels")
     dice: list[tuple[str, ...]] = []
-    die_of, known = dict[str, int](), set(labels)
+    die_of: dict[str, int] = {}
+    exact = set(labels)
     for number, faces in enumerate(value, 1):
         with place(f"die {number}"):
             words = re.findall(r"[^\s,;、，]+", " ".join(toml.texts(faces)))
-            own = [w if w in known else toml.match_name(w, labels, "label") for w in words]
-            if not own:
+            die = [w if w in exact else toml.match_name(w, labels, "label") for w in words]
+            if not die:
                 raise InputError("it has no label")
-            for label in own:
+            for label in die:
                 if die_of.setdefault(label, number) != number:
                     raise InputError(f"the label {label!r} is on die {die_of[label]} too")
-        dice.append(tuple(dict.fromkeys(own)))
+        dice.append(tuple(dict.fromkeys(die)))
     return tuple(dice)
 
 
 def _merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...], dict[str, str]]:
-    """Joins pieces of one shape and colour, and gives the name that each piece now goes by."""
+    """Merges pieces that have the same shape and colour into one piece with more copies.
+
+    It returns the merged pieces, and for each original name the name of the merged piece.
+    """
     merged: dict[object, Piece] = {}
     names = {}
     for piece in pieces:
@@ -131,18 +135,23 @@ def _merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...
 
 
 def _groups(value: object, pieces: Iterable[Piece]) -> list[list[tuple[str, int | None]]]:
-    """Each group's pieces, with how many copies it has. A list of names has all of each."""
+    """Reads `together` as lists of names and numbers of copies, where None means any number.
+
+    A group that is given as a list of names has all the copies of each.
+    """
     most = {piece.name: piece.high for piece in pieces}
     if not isinstance(value, list | tuple) or any(isinstance(name, str) for name in value):
         value = [value]
     groups = []
     for group in value:
-        counts = (
-            toml.table(group) if isinstance(group, Mapping) else dict.fromkeys(toml.names(group))
-        )
+        if isinstance(group, Mapping):
+            counts = toml.table(group)
+        else:
+            counts = dict.fromkeys(toml.names(group))
         members = []
         for name, count in counts.items():
-            high = most[name := toml.match_name(name, most, "piece")]
+            name = toml.match_name(name, most, "piece")
+            high = most[name]
             number = high if count is None else toml.count(count)
             members.append((name, number if high is None else min(number or 0, high)))
         groups.append(members)
@@ -154,7 +163,7 @@ def merge_groups(
     merged: Iterable[Piece],
     names: Mapping[str, str],
 ) -> tuple[Group, ...]:
-    """The groups of pieces, by the names that those go by once copies are merged."""
+    """Returns the groups in terms of the merged pieces. A count of None means all copies."""
     most = {piece.name: math.inf if piece.high is None else piece.high for piece in merged}
     found = []
     for group in groups:
@@ -166,7 +175,7 @@ def merge_groups(
 
 
 def _copies(names: Mapping[str, str]) -> dict[str, list[str]]:
-    """For each merged piece, the names of those that it was merged from."""
+    """Returns the names of the pieces from which each merged piece was made."""
     copies = defaultdict(list)
     for name, first in names.items():
         copies[first].append(name)
@@ -176,15 +185,15 @@ def _copies(names: Mapping[str, str]) -> dict[str, list[str]]:
 def _conditions(
     entries: Mapping[str, Any], names: Mapping[str, str]
 ) -> tuple[frozenset[tuple[str, str]], frozenset[str]]:
-    """The pairs of pieces that must stay apart, and the pieces that must touch the rim."""
+    """Returns the pairs of pieces that must stay apart, and those that must touch the rim."""
     copies = _copies(names)
 
-    def known(listed: object) -> list[str]:
+    def pieces_in(listed: object) -> list[str]:
         if isinstance(listed, str) and listed not in names and toml.plain(listed) == "all":
             return list(names)
         return [n if n in names else toml.match_name(n, names, "piece") for n in toml.names(listed)]
 
-    rim = set(known(entries.get("rim", [])))
+    rim = set(pieces_in(entries.get("rim", [])))
     groups = entries.get("apart", [])
     if isinstance(groups, str):
         if toml.choice(entries, "apart", ("twins", "all"), "") == "twins":
@@ -194,11 +203,12 @@ def _conditions(
     elif not isinstance(groups, list | tuple) or any(isinstance(g, str) for g in groups):
         groups = [groups]
     apart: set[tuple[str, str]] = set()
-    for group in map(known, groups):
+    for group in map(pieces_in, groups):
         if len(group) < 2:
             raise InputError('apart: list two or more pieces, such as ["L", "T"] or ["L", "L"]')
         limits.require(len(apart) + len(group) ** 2, limits.COUNT, "pairs of pieces to keep apart")
         apart.update(permutations(group, 2))
+    # Merged copies cannot be told apart, so a condition must hold for all of them or for none.
     merged = {(names[a], names[b]) for a, b in apart}
     uneven = [same for same in copies.values() if 0 < len(rim.intersection(same)) < len(same)]
     for a, b in merged:

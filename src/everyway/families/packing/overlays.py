@@ -10,13 +10,13 @@ from everyway.families.grammar import Picture, Row, only_reading, readings, with
 from everyway.families.marks import Marks, position
 from everyway.families.packing.shapes import (
     GAPS,
-    Frame,
+    DrawnShape,
     cell_pictures,
     cells_in,
-    frame_of,
     is_list_of_cells,
     listed_cells,
     pictures_on,
+    shape_of_cells,
 )
 from everyway.families.packing.spec import Placement, Spec
 from everyway.families.toml import match_name, texts
@@ -30,19 +30,19 @@ _COLOUR_GAPS = "._-·・"
 NO_COLOUR = _COLOUR_GAPS + "#?"  # A cell may also keep the mark that it has on the board.
 
 
-def read_at(value: object, grid: Grid, name: str, board: Frame) -> Collection[Cell]:
-    """The cells of a piece in the board's coordinates. They may lie off the board."""
+def read_at(value: object, grid: Grid, name: str, board: DrawnShape) -> Collection[Cell]:
+    """Returns the cells of a piece in the board's coordinates. They may lie off the board."""
     if is_list_of_cells(value):
         return listed_cells(value, grid, on=board)
     pictures = cell_pictures(value, grid, name, is_spaced=board.picture.is_spaced)
-    return _laid_over(pictures, lambda own: cells_in(own, grid, name), board, board.marks)
+    return _laid_over(pictures, lambda picture: cells_in(picture, grid, name), board, board.marks)
 
 
 def read_colours(
-    value: object, grid: Grid, frame: Frame, cells: Collection[Cell]
+    value: object, grid: Grid, shape: DrawnShape, cells: Collection[Cell]
 ) -> tuple[Marks, str]:
-    """The colour of each cell that has one, and a complaint if the picture looks like a slip."""
-    pictures = pictures_on(value, grid, _COLOUR_GAPS, is_spaced=frame.picture.is_spaced)
+    """Returns the colours of the cells, and a complaint if the picture looks like a mistake."""
+    pictures = pictures_on(value, grid, _COLOUR_GAPS, is_spaced=shape.picture.is_spaced)
     words = (word for text in texts(value) for word in words_in(text))
     slip = ""
     if word := next((word for word in words if len(word) > 2 and is_colour_name(word)), None):
@@ -51,10 +51,10 @@ def read_colours(
             f'{word[0]!r} for one cell of that colour, colour = "{word}" to draw a piece in it, or '
             f'separate all the letters, as in "{",".join(word)}"'
         )
-    marks = _laid_over(pictures, lambda own: _drawn(own, grid, NO_COLOUR), frame, cells)
+    marks = _laid_over(pictures, lambda picture: _drawn(picture, grid, NO_COLOUR), shape, cells)
     drawn = pictures[0].fields(grid.dimensions)
     hashes = {cell for cell, mark in drawn.items() if mark == "#"}
-    # Hashes that never touch are the dark squares of a chessboard as likely as uncoloured cells.
+    # If no two '#' touch, they could be the dark squares of a chessboard as well as plain cells.
     if hashes and marks and all(hashes.isdisjoint(grid.sides(cell)) for cell in hashes):
         raise InputError(
             "'#' could be a colour or none; write a letter for a colour, or '.' for none"
@@ -65,9 +65,9 @@ def read_colours(
 
 
 def read_placed(
-    value: object, grid: Grid, board: Frame, names: Collection[str]
+    value: object, grid: Grid, board: DrawnShape, names: Collection[str]
 ) -> dict[Cell, tuple[str, str]]:
-    """The mark on each cell that a piece covers, and the piece that it names."""
+    """Returns, for each cell that a piece covers, the mark there and the name of the piece."""
     if value == "":
         return {}
     plain = {without_style(name): name for name in names}
@@ -77,13 +77,12 @@ def read_placed(
         found, slip = _words_on(texts(value), board, needs_all_rows=True)
         if slip:
             raise InputError(slip)
-        marks: Marks = {
-            cell: w for cell, word in found.items() if (w := without_style(word)).strip(gaps)
-        }
+        unstyled = {cell: without_style(word) for cell, word in found.items()}
+        marks: Marks = {cell: word for cell, word in unstyled.items() if word.strip(gaps)}
     else:
         pictures = pictures_on(value, grid, gaps, is_spaced=board.picture.is_spaced)
         # A card is often copied without its empty rows, which may be those on top.
-        pictures = [own._replace(above=board.height + 1) for own in pictures]
+        pictures = [picture._replace(above=board.height + 1) for picture in pictures]
         marks = _laid_over(
             pictures,
             lambda picture: _drawn(picture, grid, gaps),
@@ -103,17 +102,22 @@ def read_placed(
 
 
 def _drawn(picture: Picture, grid: Grid, gaps: str) -> Marks:
+    """Returns the picture's marks, apart from those that stand for gaps."""
     return {cell: m for cell, m in picture.fields(grid.dimensions).items() if m not in gaps}
 
 
 def _laid_over(
     pictures: Sequence[Picture],
     marks_of: Callable[[Picture], Marks],
-    frame: Frame,
+    shape: DrawnShape,
     cells: Collection[Cell],
     **advice: Any,
 ) -> Marks:
-    """The one reading that puts every mark on one of the cells; or the first, if none does."""
+    """Returns the marks of the one reading that puts every mark on one of the cells.
+
+    If several readings do, the picture is refused, and `advice` goes to `only_reading` for the
+    message. If none does, the first is returned, so that the caller can name a stray mark.
+    """
 
     def moved(marks: Marks, down: int, right: int) -> Iterator[Cell]:
         return ((*cell[:-2], cell[-2] + down, cell[-1] + right) for cell in marks)
@@ -122,34 +126,38 @@ def _laid_over(
         dict(zip(moved(marks, *shift), marks.values(), strict=True))
         for picture in pictures
         if (marks := marks_of(picture))
-        for shift in cancellable(_shifts(picture, frame))
+        for shift in cancellable(_shifts(picture, shape))
         if all(map(cells.__contains__, moved(marks, *shift)))
     )
-    if (first := next(fitting, None)) is None:
+    first = next(fitting, None)
+    if first is None:
         return marks_of(pictures[0])
     return only_reading(chain([first], fitting), **advice)
 
 
-def _shifts(picture: Picture, frame: Frame) -> Iterator[tuple[int, int]]:
-    """The rows and columns by which the picture moves, if some of its margins are gaps."""
-    below, beside = frame.height - picture.height, frame.width - picture.width
-    theirs, downs, rights = frame.picture, [0], [0]
-    if picture.above != theirs.above:
+def _shifts(picture: Picture, shape: DrawnShape) -> Iterator[tuple[int, int]]:
+    """Yields the rows and columns by which the picture moves if some of its margins are gaps."""
+    below = shape.height - picture.height
+    beside = shape.width - picture.width
+    beneath = shape.picture
+    downs = [0]
+    rights = [0]
+    if picture.above != beneath.above:
         downs += range(1, min(picture.above, below) + 1)
-    if picture.loose and picture.indent != theirs.indent:
+    if picture.loose and picture.indent != beneath.indent:
         rights += range(1, min(picture.loose, beside) + 1)
-        # Rows that are filled up with blanks to one length end where the frame does.
+        # Rows that are filled up with blanks to one length end where the shape does.
         length, *others = {len(row) for row in picture.rows}
-        if not others and picture.width < length and frame.width - length in rights:
-            rights = [frame.width - length]
-    # A picture that is larger than the frame may draw the frame's own margins.
-    downs += range(max(below, -theirs.above), 0)
-    rights += range(max(beside, -theirs.loose), 0)
+        if not others and picture.width < length and shape.width - length in rights:
+            rights = [shape.width - length]
+    # A picture that is larger than the shape may draw the margins of the shape's picture.
+    downs += range(max(below, -beneath.above), 0)
+    rights += range(max(beside, -beneath.loose), 0)
     return product(downs, rights)
 
 
-def read_labels(layers: Sequence[str], board: Frame) -> tuple[Marks, str]:
-    """The label of each cell that has one, and a complaint if they may be meant for others."""
+def read_labels(layers: Sequence[str], board: DrawnShape) -> tuple[Marks, str]:
+    """Returns the labels of the cells, and a complaint if they may be meant for other cells."""
     labels, slip = _words_on(layers, board)
     if len(set(labels.values())) < len(labels):
         twice = next(a for a, b in pairwise(sorted(labels.values())) if a == b)
@@ -158,9 +166,12 @@ def read_labels(layers: Sequence[str], board: Frame) -> tuple[Marks, str]:
 
 
 def _words_on(
-    layers: Sequence[str], board: Frame, *, needs_all_rows: bool = False
+    layers: Sequence[str], board: DrawnShape, *, needs_all_rows: bool = False
 ) -> tuple[Marks, str]:
-    """The word on each cell that has one. The rows of words go with the rows that have cells."""
+    """Returns the word on each cell that has one, and a complaint if a row has two readings.
+
+    The rows of words are matched in order with those rows of the board that have cells.
+    """
     rows: dict[Cell, list[Cell]] = defaultdict(list)
     for cell in sorted(board.marks) if layers else ():
         rows[cell[:-1]].append(cell)
@@ -174,20 +185,22 @@ def _words_on(
     if len(lines) > len(rows) or (0 < len(lines) < len(rows) and needs_all_rows):
         fault = f"there are {len(lines)} rows of words for {len(rows)} rows of cells"
         raise InputError(f"{fault}; write '.' for each cell that has no word")
-    labels, slip = dict[Cell, str](), ""
+    labels: dict[Cell, str] = {}
+    slip = ""
     for number, (words, cells) in enumerate(zip(lines, rows.values(), strict=False), 1):
         first, *others = _pairings(words, cells, number) if any(words) else [{}]
         labels |= first
-        if not slip and (other := next((own for own in others if own != first), None)):
+        other = next((pairing for pairing in others if pairing != first), None)
+        if other and not slip:
             columns = [(*cells[0][:-1], column) for column in range(cells[-1][-1] + 1)]
-            both = (json_text(" ".join(own.get(c, ".") for c in columns)) for own in (first, other))
+            both = (" ".join(way.get(c, ".") for c in columns) for way in (first, other))
             fault = f"the words of row {number} could skip the gaps of the board, or not"
-            slip = f"{fault}; write that row as {' or '.join(both)}"
+            slip = f"{fault}; write that row as {' or '.join(map(json_text, both))}"
     return labels, slip
 
 
 def _pairings(words: Row, cells: Sequence[Cell], number: int) -> list[dict[Cell, str]]:
-    """The ways to give the words of a row to its cells: one to each cell, or to each position."""
+    """Returns the ways to give a row's words to its cells: one for each cell, or each position."""
     positions = [(*cells[0][:-1], column) for column in range(len(words))]
     pairings = [(cells, [word for word in words if word]), (cells, words), (positions, words)]
     found = [
@@ -201,10 +214,11 @@ def _pairings(words: Row, cells: Sequence[Cell], number: int) -> list[dict[Cell,
 
 
 def parse_move(spec: Spec, move: object) -> Placement:
-    """A placement from its cells, as "T 0,3 1,2 1,3 2,3", or a picture, as "T=...#/..##/...#"."""
+    """Reads a placement from cells, as "T 0,3 1,2 1,3 2,3", or a picture, as "T=.#./###"."""
     if isinstance(move, Placement):
         return move
-    text, names = str(move).strip(), [piece.name for piece in spec.pieces]
+    text = str(move).strip()
+    names = [piece.name for piece in spec.pieces]
     if listed := re.fullmatch(r"(.+?)((?:[\s:=]+\d{1,9}(?:,\d{1,9}){1,2})+)", text):
         cells = [tuple(map(int, cell.split(","))) for cell in re.findall(r"[\d,]+", listed[2])]
         return Placement(match_name(listed[1], names, "piece"), frozenset(cells))
@@ -214,5 +228,5 @@ def parse_move(spec: Spec, move: object) -> Placement:
             f"cannot read {brief(text)}; write 'T 0,3 1,2 1,3 2,3' or 'T=...#/..##/...#'"
         )
     name = match_name(name.strip(), names, "piece")
-    drawn = read_at(picture.split("|"), spec.grid, name, frame_of(spec.cells))
+    drawn = read_at(picture.split("|"), spec.grid, name, shape_of_cells(spec.cells))
     return Placement(name, frozenset(drawn))

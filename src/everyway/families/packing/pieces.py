@@ -8,10 +8,10 @@ from everyway.families import toml
 from everyway.families.grammar import without_style, words_in
 from everyway.families.packing.overlays import NO_COLOUR, read_at, read_colours
 from everyway.families.packing.sets import named_set
-from everyway.families.packing.shapes import Frame, read_shape
-from everyway.families.packing.slips import shape_slips
+from everyway.families.packing.shapes import DrawnShape, read_shape
+from everyway.families.packing.slips import piece_slip
 from everyway.families.packing.spec import Piece
-from everyway.grids.grid import ORIENTS, TRIANGLE, Grid, Shape
+from everyway.grids.grid import ORIENTS, Grid, Shape
 from everyway.pictures.colours import colour_in_name, named
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place
@@ -21,16 +21,20 @@ _KEYS = ("shape", "at", "set", "only", "count", "orient", "colours")
 
 
 class PieceReader(NamedTuple):
-    """Holds what the rest of the file says, on which the meaning of a piece's entry depends."""
+    """A reader of the entries under [pieces], whose meaning depends on the rest of the file."""
 
     grid: Grid
     orient: str
-    board: Frame
+    board: DrawnShape
     board_colours: Collection[str]
-    slips: list[str]  # to which it adds
+    slips: list[str]  # The reader adds a complaint for each picture that looks like a mistake.
 
-    def read(self, listed: object, homes: Mapping[str, str]) -> list[Piece]:
-        """The pieces, each with a name of its own. `homes` says where the other keys belong."""
+    def read(self, listed: object, sections: Mapping[str, str]) -> list[Piece]:
+        """Returns the pieces, each with a different name.
+
+        `sections` says where each other key of the file belongs, for the message if one stands
+        here.
+        """
         with place("pieces"):
             if isinstance(listed, str | list | tuple):
                 listed = {name: {"set": name} for name in toml.names(listed)}
@@ -42,7 +46,7 @@ class PieceReader(NamedTuple):
         for name, value in entries.items():
             with place(f"pieces.{name}"):
                 if not isinstance(value, Mapping):
-                    _refuse_misplaced_key(name, value, homes)
+                    _refuse_misplaced_key(name, value, sections)
                     value = {"shape": value}
                 for piece in self._coloured(name, toml.table(value)):
                     if piece.name in pieces:  # two sets may share a letter
@@ -55,7 +59,7 @@ class PieceReader(NamedTuple):
         return list(pieces.values())
 
     def _coloured(self, name: str, keys: dict[str, Any]) -> list[Piece]:
-        """The pieces of an entry, in the colour that its key `colour` names."""
+        """Returns the pieces of an entry, in the colour that any key `colour` in it names."""
         key = next((key for key in keys if key.strip().casefold() in ("colour", "color")), None)
         if key is None:
             return self._entry(name, keys)
@@ -63,23 +67,25 @@ class PieceReader(NamedTuple):
         letters = {*characters(without_style("".join(words_in(word))).lower())} - {*NO_COLOUR}
         is_picture = bool(self.board_colours) and letters <= {*self.board_colours}
         if (len(word) == 1 and self.board_colours) or (is_picture and not named(word)):
-            return self._entry(name, keys)  # It can only be the picture `colours`.
+            return self._entry(name, keys)  # The key can only mean the picture `colours`.
         if is_picture:
             raise InputError(
                 f"{key}: {word!r} could name a colour, or give each cell one of the board's; write "
                 f'colour = "{named(word)}" or colours = "{",".join(word)}"'
             )
-        if not (tint := named(word)):
+        tint = named(word)
+        if not tint:
             raise InputError(
                 f"unknown colour {brief(word)}; write a name such as red, or #rrggbb; a letter "
                 "for each cell goes under `colours`"
             )
-        others = {own: value for own, value in keys.items() if own != key}
+        others = {other: value for other, value in keys.items() if other != key}
         return [piece._replace(tint=tint) for piece in self._entry(name, others)]
 
     def _entry(self, name: str, keys: Mapping[str, Any]) -> list[Piece]:
-        """The piece that one entry describes, or all those of a named set."""
-        entries, grid = toml.table(keys, _KEYS), self.grid
+        """Returns the piece that one entry describes, or all the pieces of a named set."""
+        entries = toml.table(keys, _KEYS)
+        grid = self.grid
         if sum(key in entries for key in ("shape", "at", "set")) != 1:
             raise InputError("give exactly one of 'shape', 'at' and 'set'")
         low, high = _count(entries.get("count", 1))
@@ -96,15 +102,17 @@ class PieceReader(NamedTuple):
         if "only" in entries:
             raise InputError("'only' picks pieces from a set, so it stands beside 'set'")
         if "at" in entries:
-            frame, cells = self.board, read_at(entries["at"], grid, name, self.board)
+            drawn = self.board
+            cells = read_at(entries["at"], grid, name, self.board)
         else:
-            frame = read_shape(entries["shape"], grid, name, self.board.picture)
-            cells = frame.marks
-            if grid is TRIANGLE:
-                self.slips.extend(f"pieces.{name}: {slip}" for slip in shape_slips(frame, grid))
+            drawn = read_shape(entries["shape"], grid, name, self.board.picture)
+            cells = drawn.marks
+            if slip := piece_slip(drawn, grid):
+                self.slips.append(f"pieces.{name}: {slip}")
         with place("colours"):
-            colours, slip = read_colours(entries.get("colours", ""), grid, frame, cells)
-        self.slips.extend([f"pieces.{name}: colours: {slip}"] if slip else [])
+            colours, slip = read_colours(entries.get("colours", ""), grid, drawn, cells)
+        if slip:
+            self.slips.append(f"pieces.{name}: colours: {slip}")
         orient = toml.choice(entries, "orient", ORIENTS, self.orient)
         if "at" not in entries:
             return [Piece(name, tuple(sorted(cells)), low, high, orient, colours)]
@@ -115,11 +123,14 @@ class PieceReader(NamedTuple):
         return [Piece(name, tuple(sorted(cells)), 1, 1, "fixed", colours, (frozenset(cells),))]
 
 
-def _refuse_misplaced_key(name: str, value: object, homes: Mapping[str, str]) -> None:
-    """TOML takes any key below the heading for a piece, and `open = "o"` would be a picture."""
+def _refuse_misplaced_key(name: str, value: object, sections: Mapping[str, str]) -> None:
+    """Refuses a piece that is named like a key of the file.
+
+    TOML puts every key below a heading into that table, so `open = "o"` would be read as a picture.
+    """
     key = toml.plain(name)
-    if (key in homes or key in _KEYS) and any(map(str.isalnum, str(value))):
-        where = homes.get(key, "inside a piece's braces")
+    if (key in sections or key in _KEYS) and any(map(str.isalnum, str(value))):
+        where = sections.get(key, "inside a piece's braces")
         raise InputError(
             f"this is a key that must stand {where}; a piece of this name is written as "
             f'{name} = {{ shape = "##" }}'
@@ -127,14 +138,15 @@ def _refuse_misplaced_key(name: str, value: object, homes: Mapping[str, str]) ->
 
 
 def _only(value: object, shapes: Mapping[str, Shape]) -> dict[str, Shape]:
-    """Those of a set's pieces that are named. Names of one letter may be run together."""
+    """Returns the pieces of a set that `only` names. Names of one letter may be run together."""
     words = [
         word for text in toml.names(value) for word in re.findall(r"[^\s,]+", without_style(text))
     ]
     are_letters = isinstance(value, str) and all(len(name) == 1 for name in shapes)
     chosen = set()
     for word in "".join(words) if are_letters else words:
-        if (name := toml.match_name(word, shapes, "piece")) in chosen:
+        name = toml.match_name(word, shapes, "piece")
+        if name in chosen:
             raise InputError(f"{name} is named twice; copies are given by 'count'")
         chosen.add(name)
     if not chosen:
@@ -143,13 +155,14 @@ def _only(value: object, shapes: Mapping[str, Shape]) -> dict[str, Shape]:
 
 
 def _count(value: object) -> tuple[int, int | None]:
-    """The fewest and the most copies. None is any number."""
+    """Returns the least and the greatest number of copies. None means any number."""
     with place("count"):
         if not isinstance(value, list | tuple):
             value = [0 if _is_any(value) else value, value]
         if len(value) != 2:
             raise InputError(f"a range is [low, high], not {brief(value)}")
-        low, high = toml.count(value[0]), None if _is_any(value[1]) else toml.count(value[1])
+        low = toml.count(value[0])
+        high = None if _is_any(value[1]) else toml.count(value[1])
         if high is not None and low > high:
             raise InputError(f"the range [{low}, {high}] starts above its end")
         return low, high

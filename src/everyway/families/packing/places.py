@@ -1,19 +1,21 @@
-"""Everywhere that each piece can lie.
+"""Finds everywhere that each piece can lie.
 
-A place is the positions of its cells in the scan, in order. Those take a fraction of the time and
-memory that sets of cells do, so all that goes through every placement works with them.
+The scan is the order in which a search fills the cells, and a cell's rank is its index in the scan.
+A place is the sorted tuple of the ranks that a piece covers. Places take a fraction of the time and
+memory that sets of cells do, so all code that goes through every placement works with them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, repeat
-from operator import itemgetter
+from operator import itemgetter, mul, sub
 
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
-from everyway.grids.grid import Bitboard, Cell, Grid, Shape, scan_order
+from everyway.grids.grid import Cell, Grid, Shape, bounds, scan_order
 from everyway.grids.wrapping import laps
 from everyway.support import limits
+from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable, check_cancelled
 
 Place = tuple[int, ...]
@@ -21,23 +23,27 @@ ByPiece = Mapping[str, Sequence[Place]]
 
 
 class Places:
-    """It refuses a puzzle with too many before it makes any."""
+    """All the places of all the pieces of one puzzle.
+
+    It counts them before it makes any, so a puzzle with too many is refused at once.
+    """
 
     def __init__(self, spec: Spec) -> None:
         grid = spec.grid
-        # A board that wraps is laid out for a second lap, so that no piece runs off its end.
+        # A board that wraps is laid out twice in a row, so that no piece runs off its end.
         unrolled = {again: cell for cell in spec.cells for again in laps(grid, cell)}
-        board = Bitboard(unrolled)
+        board = _Bitboard(unrolled)
         colours = {None, *(colour for piece in spec.pieces for colour in piece.colours.values())}
         limits.require(len(colours) - 1, limits.COLOURS, "colours")
         allowed = {
             colour: board.mask(at for at, cell in unrolled.items() if spec.may_lie(colour, cell))
             for colour in colours
         }
-        alike = defaultdict(list)
+        # A shape that is at home can be translated only to cells with the home of its first cell.
+        by_home = defaultdict(list)
         for cell in spec.cells:
-            alike[grid.home(cell)].append(cell)
-        starts = {home: board.mask(cells) for home, cells in alike.items()}
+            by_home[grid.home(cell)].append(cell)
+        starts = {home: board.mask(cells) for home, cells in by_home.items()}
 
         fits = []
         count = literals = 0
@@ -51,7 +57,7 @@ class Places:
                     limits.require(literals, limits.LITERALS, "literals in the model")
                     fits.append((piece.name, shape, anchors))
 
-        #: The cells in the order in which a search fills them, and the position of each.
+        #: The cells in the order in which a search fills them, and the rank of each.
         self.scan = scan_order(grid, spec.cells)
         self.rank = {cell: rank for rank, cell in enumerate(self.scan)}
         found: dict[str, set[Place]] = {piece.name: set() for piece in spec.pieces}
@@ -63,27 +69,26 @@ class Places:
         for name, shape, anchors in fits:
             check_cancelled()
             found[name].update(as_places(board.placements(shape, anchors, by_bit)))
-        self.by_piece: ByPiece = {name: list(own) for name, own in found.items()}
+        self.by_piece: ByPiece = {name: list(places) for name, places in found.items()}
 
     def ranks(self, cells: Iterable[Cell]) -> list[int]:
-        """The positions of the cells in the scan, in order."""
+        """Returns the sorted ranks of the cells."""
         return sorted(map(self.rank.__getitem__, cells))
 
     @cached_property
     def in_order(self) -> list[tuple[Place, str]]:
-        """Each with its piece. By first cell, so that branching in this order follows the scan."""
-        # One sort of them all could not be stopped.
+        """Every place with its piece, sorted so that branching in this order follows the scan."""
+        # The places are sorted in small groups, because one long sort could not be cancelled.
         starting: list[list[tuple[Place, str]]] = [[] for _ in self.scan]
-        for name, own in self.by_piece.items():
-            for place in cancellable(own):
+        for name, places in self.by_piece.items():
+            for place in cancellable(places):
                 starting[place[0]].append((place, name))
-        return [
-            *cancellable(chain.from_iterable(sorted(own, key=itemgetter(0)) for own in starting))
-        ]
+        groups = (sorted(group, key=itemgetter(0)) for group in starting)
+        return [*cancellable(chain.from_iterable(groups))]
 
     @cached_property
     def numbers(self) -> dict[str, dict[Place, int]]:
-        """By piece and place, the position in that order, from 1."""
+        """For each piece and place, its position in `in_order`, counted from 1."""
         numbers: dict[str, dict[Place, int]] = {name: {} for name in self.by_piece}
         for number, (place, name) in enumerate(self.in_order, 1):
             numbers[name][place] = number
@@ -91,23 +96,71 @@ class Places:
 
     @cached_property
     def placements(self) -> list[Placement]:
-        """The same order, as the labels of the model's variables."""
-        # A set that is made of other sets has its cells hashed already, and no room to spare.
-        single, empty = [frozenset([cell]) for cell in self.scan].__getitem__, frozenset[Cell]()
+        """The placements in the order of `in_order`. They label the model's variables."""
+        # A union of sets reuses the hashes of their cells, and allocates no spare room.
+        single = [frozenset([cell]) for cell in self.scan].__getitem__
+        empty = frozenset[Cell]()
         pairs = ((name, empty.union(*map(single, place))) for place, name in self.in_order)
         return [*cancellable(map(tuple.__new__, repeat(Placement), pairs))]
 
 
 def _poses(piece: Piece, grid: Grid) -> Iterator[tuple[Shape, Paint]]:
-    """Where the grid wraps, each is brought within one lap, unless it then overlaps itself."""
+    """Yields the piece's poses. If the grid wraps, they are wrapped, unless they then overlap."""
     for shape, paint in piece.poses(grid):
         if grid is grid.unwrapped:
             yield shape, paint
-        elif len(painted := dict(zip(map(grid.wrap, shape), paint, strict=True))) == len(shape):
+            continue
+        painted = dict(zip(map(grid.wrap, shape), paint, strict=True))
+        if len(painted) == len(shape):
             cells = sorted(painted)
             yield tuple(grid.at_home(cells)), tuple(map(painted.__getitem__, cells))
 
 
+class _Bitboard:
+    """A numbering of a board's cells as bits, with which shifts find everywhere that a shape fits.
+
+    An anchor is a bit at which the first cell of a shape can lie.
+    """
+
+    def __init__(self, cells: Collection[Cell]) -> None:
+        low, high = bounds(cells)
+        self._extent = tuple(map(sub, high, low))
+        strides = [1]
+        for extent in self._extent[:0:-1]:
+            # Each row has a margin, so that a shape cannot run over into the next row.
+            strides.append(strides[-1] * (2 * extent + 1))
+        self._strides = strides[::-1]
+        self._origin = self._offset(low)
+
+    def _offset(self, cell: Cell) -> int:
+        """Returns how many bits the cell lies beyond the cell whose coordinates are all 0."""
+        return sum(map(mul, cell, self._strides))
+
+    def bit(self, cell: Cell) -> int:
+        return self._offset(cell) - self._origin
+
+    def mask(self, cells: Iterable[Cell]) -> int:
+        return mask_of(map(self.bit, cells))
+
+    def anchors(self, shape: Shape, allowed: Sequence[int], candidates: int) -> int:
+        """Returns the candidates at which each cell of the shape lies in its mask in `allowed`."""
+        for axis, extent in zip(zip(*shape, strict=True), self._extent, strict=True):
+            if max(axis) - min(axis) > extent:
+                return 0
+        first = self._offset(shape[0])
+        for cell, mask in zip(shape, allowed, strict=True):
+            candidates &= mask >> (self._offset(cell) - first)
+        return candidates
+
+    def placements(self, shape: Shape, anchors: int, ranks: Mapping[int, int]) -> Iterator[Place]:
+        """Yields the unsorted ranks that the shape covers at each anchor. `ranks` is by bit."""
+        first = self._offset(shape[0])
+        starts = members(anchors)
+        offsets = [self._offset(cell) - first for cell in shape]
+        covered = [[ranks[start + offset] for start in starts] for offset in offsets]
+        return zip(*covered, strict=True)
+
+
 def as_places(unsorted: Iterable[Iterable[int]]) -> Iterable[Place]:
-    """Each list of positions as a place."""
+    """Turns each list of ranks into a place."""
     return map(tuple, map(sorted, unsorted))

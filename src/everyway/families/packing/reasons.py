@@ -5,16 +5,24 @@ from itertools import repeat
 
 from everyway.families.packing.places import Places
 from everyway.families.packing.spec import Region, Spec
+from everyway.grids.grid import Colouring
 from everyway.support.cancelling import check_cancelled
 
-# With many kinds of piece to choose from, stripes hardly ever tell. Diagonals tell only with very
-# few, such as bars of these lengths.
-_MANY_KINDS, _FEW_KINDS, _PERIODS = 8, 2, range(3, 9)
-_MOST_WORK = 2_000_000  # copies times cells; beyond it, deciding a colouring is too slow
+# Each colouring costs a pass over all placements. With more kinds of piece than this, the pieces
+# can nearly always balance stripes, so those are not tried.
+_MOST_KINDS_FOR_STRIPES = 8
+# Diagonals prove something only with very few kinds of piece, such as bars of one length.
+_MOST_KINDS_FOR_DIAGONALS = 2
+# The period is the size of the largest piece. 2 is the chessboard, and each further period adds
+# that many colourings to try.
+_DIAGONAL_PERIODS = range(3, 9)
+# A colouring is given up if the copies of a piece times the board's cells exceed this, because the
+# work of adding up their worths grows with that product.
+_MOST_COPIES_TIMES_CELLS = 2_000_000
 
 
 def area_reason(spec: Spec) -> str | None:
-    """Why the pieces cannot have the board's area, or None if they can."""
+    """Returns why no choice of the pieces has the board's area, or None if one has."""
     most, least = len(spec.cells), len(spec.cells) - len(spec.optional)
     board = f"the board has {most} cells"
     board += f", of which {least} must be covered" if least < most else ""
@@ -35,18 +43,24 @@ def area_reason(spec: Spec) -> str | None:
         return f"the areas differ: the pieces cover {largest}; {board}{advice}"
     areas = 1 << smallest  # bit n is set if some choice of pieces covers n cells
     for piece in spec.pieces:
-        spare, batch = spec.most(piece) - piece.low, 1
+        # Batches of 1, 2, 4 and so on copies can add up to any number of the spare copies.
+        spare = spec.most(piece) - piece.low
+        batch = 1
         while spare > 0:
             areas |= areas << min(batch, spare) * len(piece.cells)
             areas &= (2 << most) - 1
-            spare, batch = spare - batch, batch * 2
+            spare -= batch
+            batch *= 2
     if not areas >> least:
         return f"the areas differ: {board}, and no choice of the pieces adds up to that{advice}"
     return None
 
 
 def placement_reason(spec: Spec, places: Places) -> str | None:
-    """A piece or a cell with no placement, or a colouring that rules all packings out."""
+    """Returns a reason that follows from where the pieces can lie, or None.
+
+    The reason is a piece that fits nowhere, a cell that nothing covers, or a colouring.
+    """
     for piece in spec.pieces:
         if piece.low and not places.by_piece[piece.name]:
             return f"piece {piece.name} fits nowhere on the board"
@@ -64,39 +78,43 @@ def placement_reason(spec: Spec, places: Places) -> str | None:
     return None
 
 
-def _colourings(spec: Spec) -> Iterator[tuple[str, int, Region]]:
-    """Each is a name, how many light cells there are to a dark one, and the dark cells."""
-    if spec.grid.name != "hex":
-        yield "like a chessboard", 1, frozenset(c for c in spec.cells if sum(c) % 2)
-    if len(spec.pieces) > _MANY_KINDS:
-        return
-    for axis, name in enumerate(("layers", "rows", "columns")[-spec.grid.dimensions :]):
-        yield f"in alternate {name}", 1, frozenset(c for c in spec.cells if c[axis] % 2)
+def _colourings(spec: Spec) -> Iterator[Colouring]:
+    """Yields those of the grid's colourings that are worth trying with these pieces."""
+    yield from spec.grid.chessboards(spec.cells)
+    if len(spec.pieces) <= _MOST_KINDS_FOR_STRIPES:
+        yield from spec.grid.stripes(spec.cells)
     period = max(len(piece.cells) for piece in spec.pieces)
-    if period in _PERIODS and len(spec.pieces) <= _FEW_KINDS:
-        for phase in range(period):
-            dark = frozenset(c for c in spec.cells if sum(c) % period == phase)
-            name = f"dark where a cell's coordinates add up to {phase} modulo {period}"
-            yield name, period - 1, dark
+    if len(spec.pieces) <= _MOST_KINDS_FOR_DIAGONALS and period in _DIAGONAL_PERIODS:
+        yield from spec.grid.diagonals(spec.cells, period)
 
 
 def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
-    """With a dark cell worth `ratio` and a light one -1, can the pieces add up to the board?"""
+    """Returns whether the pieces can cover the board's numbers of dark and light cells.
+
+    A dark cell is worth `ratio` and a light one -1. The worths of the pieces, each in any of its
+    places, must add up to the worth of the covered cells. If that takes too long to decide, the
+    answer is True.
+    """
     worth = [ratio if cell in dark else -1 for cell in places.scan].__getitem__
     required = spec.cells - spec.optional
     supply = sum(spec.most(piece) * len(piece.cells) for piece in spec.pieces)
-    sums, lowest = 1, 0  # bit n of `sums` is set if the pieces so far can be worth lowest + n
+    sums = 1  # Bit n is set if the pieces so far can be worth lowest + n.
+    lowest = 0
     for piece in spec.pieces:
-        size, most = len(piece.cells), spec.most(piece)
+        size = len(piece.cells)
+        most = spec.most(piece)
+        # This many copies are needed even if all other pieces are used as often as they may be.
         least = max(piece.low, -((supply - most * size - len(required)) // size))
         worths = set(map(sum, map(map, repeat(worth), places.by_piece[piece.name])))
         if not worths:
             continue
-        if len(worths) > 1 and most * len(spec.cells) > _MOST_WORK:
+        if len(worths) > 1 and most * len(spec.cells) > _MOST_COPIES_TIMES_CELLS:
             return True
         for copy in range(most):
             choices = worths if copy < least else worths | {0}
-            before, sums, smallest = sums, 0, min(choices)
+            smallest = min(choices)
+            before = sums
+            sums = 0
             for choice in choices:
                 sums |= before << choice - smallest
             lowest += smallest

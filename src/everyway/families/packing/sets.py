@@ -1,71 +1,62 @@
-"""Named sets of pieces, grown cell by cell and given their customary letters."""
+"""Makes the named sets of pieces, such as "pentominoes", by growing shapes cell by cell."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from string import ascii_uppercase
 
-from everyway.grids.grid import CUBE, GRIDS, Grid, Shape
+from everyway.grids import GRIDS, grid_named
+from everyway.grids.grid import Grid, Polyforms, Shape
 from everyway.support.errors import InputError, unknown
-
-_PREFIXES = ["mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non"]
-_GREEK = ["mono", "di", "tri", "tetra", "penta", "hexa", "hepta", "octa", "nona"]
-# Each kind's grid, and its largest size whose pieces stay within the limit on their cells.
-_KINDS = {"ominoes": ("square", 9), "cubes": ("cube", 7), "hexes": ("hex", 7)}
-_KINDS |= {"iamonds": ("triangle", 11)}
-_NAMES = {f"{prefix}ominoes": (n, "ominoes") for n, prefix in enumerate(_PREFIXES, 1)}
-_NAMES |= {f"{prefix}iamonds": (n, "iamonds") for n, prefix in enumerate(_PREFIXES, 1)}
-_NAMES |= {p + kind: (n, kind) for kind in ("cubes", "hexes") for n, p in enumerate(_GREEK[:7], 1)}
-
-# Only names for the generated shapes: a shape that is missing here gets a numbered name.
-_LETTERS = {
-    "square": "M=# D=## I=### L=##/#. I=#### O=##/## T=###/.#. L=###/#.. S=.##/##. "
-    "F=.##/##./.#. I=##### L=####/#... N=###./..## P=###/##. T=###/.#./.#. U=#.#/### "
-    "V=###/#../#.. W=#../##./.## X=.#./###/.#. Y=####/.#.. Z=##./.#./.##",
-    "cube": "A=##/#.|.#/.. B=##/#.|../#. P=##/#.|#./..",
-    "hex": "I=#.#.#.# J=#.#.#./.....# O=#.#./.#.# P=#.#.#/.#... S=#.#..../...#.#. "
-    "U=#...#/.#.#. Y=...#/#.#./...#",
-    "triangle": "C=..####/.##... E=#####/..#.. F=####/#.#. G=####/.##. H=.####/.##.. I=###### "
-    "J=#####/#.... O=###/### P=..#.../.##### S=..###/###.. V=..###/.##.# X=.###/.###",
-}
-_LETTERS["cube"] += " " + _LETTERS["square"]  # a flat polycube goes by its polyomino's letter
 
 
 def named_set(name: str, grid: Grid) -> tuple[dict[str, Shape], str | None]:
-    """The set's pieces, and the `orient` that its name calls for, if any."""
+    """Returns the pieces of the set by their names, and the `orient` that the set implies, if any.
+
+    A solid grid also takes the sets of the flat grid that its layers are.
+    """
     words = re.sub(r"[\s_]+", "-", name.strip().casefold())
     one_sided = words.startswith("one-sided-")
     words = words.removeprefix("one-sided-")
-    if words == "soma":
-        _require_grid(name, "cube", grid)
-        shapes = {"V": _letter(CUBE, 3)["L"], **_letter(CUBE, 4)}
-        shapes["Z"] = shapes.pop("S")
-        return {letter: shapes[letter] for letter in "VLTZABP"}, None
-    numbered = re.fullmatch(r"(\d{1,9})-(ominoes|cubes|hexes|iamonds)", words)
-    if not numbered and words not in _NAMES:
-        raise unknown("set of pieces", name, [*_NAMES, "soma", "one-sided-pentominoes"])
-    size, kind = (int(numbered[1]), numbered[2]) if numbered else _NAMES[words]
-    home, largest = _KINDS[kind]
-    if not 1 <= size <= largest:
-        raise InputError(f"{name}: sets of poly{kind} go from 1 to {largest} cells")
-    solid = grid.dimensions == 3 and home == "square"
-    if not solid:
-        _require_grid(name, home, grid)
-    elif one_sided:
+    owner, names = _find_set(name, words, grid)
+    is_flat_in_solid = owner is grid.layer_grid
+    size = _size_of_set(words, names)
+    if size is not None and not 1 <= size <= names.largest:
+        raise InputError(f"{name}: sets of poly{names.suffix} go from 1 to {names.largest} cells")
+    if owner is not grid and not is_flat_in_solid:
+        raise InputError(f'the set {name!r} needs grid = "{owner.name}"')
+    if size is None:
+        return dict(_read_shapes(names.classics[words], owner)), None
+    if is_flat_in_solid and one_sided:
         raise InputError(f"{name}: a flat piece can always be turned over on {grid}")
-    shapes = _letter(GRIDS[home], size, one_sided)
-    if solid:
+    shapes = _lettered(owner, size, one_sided)
+    if is_flat_in_solid:
         shapes = {letter: tuple((0, *cell) for cell in shape) for letter, shape in shapes.items()}
     return shapes, "rotate" if one_sided else None
 
 
-def _require_grid(name: str, needed: str, grid: Grid) -> None:
-    """Refuses the set of this name on any other grid than its own."""
-    if grid.name != needed:
-        raise InputError(f'the set {name!r} needs grid = "{needed}"')
+def _find_set(name: str, words: str, first: Grid) -> tuple[Grid, Polyforms]:
+    """Returns the grid that has the set, and its names for sets. `words` is the normalised name."""
+    choices = ["one-sided-pentominoes"]
+    for grid in chain([first], map(grid_named, GRIDS)):
+        if names := grid.polyforms:
+            if words in names.classics or _size_of_set(words, names) is not None:
+                return grid, names
+            choices += [prefix + names.suffix for prefix in names.prefixes.split()]
+            choices += names.classics
+    raise unknown("set of pieces", name, choices)
 
 
-def polyforms(grid: Grid, size: int, orient: str) -> list[Shape]:
-    """Every connected shape of this many cells, once."""
+def _size_of_set(words: str, names: Polyforms) -> int | None:
+    """Returns 5 for "pentominoes" or "5-ominoes", and None if these names have no such set."""
+    if numbered := re.fullmatch(rf"(\d{{1,9}})-{names.suffix}", words):
+        return int(numbered[1])
+    sizes = {prefix + names.suffix: n for n, prefix in enumerate(names.prefixes.split(), 1)}
+    return sizes.get(words)
+
+
+def _connected_shapes(grid: Grid, size: int, orient: str) -> list[Shape]:
+    """Returns every connected shape of this many cells, in one orientation each."""
     shapes: list[Shape] = [(grid.home((0,) * grid.dimensions),)]
     for _ in range(size - 1):
         seen: set[Shape] = set()
@@ -81,8 +72,13 @@ def polyforms(grid: Grid, size: int, orient: str) -> list[Shape]:
 
 
 def customary_shapes(grid: Grid) -> Iterator[tuple[str, Shape]]:
-    """Each shape that has a customary letter on this grid, after that letter."""
-    for entry in _LETTERS.get(grid.name, "").split():
+    """Yields each customary letter of this grid, with its shape."""
+    return _read_shapes(grid.polyforms.letters if grid.polyforms else "", grid)
+
+
+def _read_shapes(text: str, grid: Grid) -> Iterator[tuple[str, Shape]]:
+    """Yields the letters and shapes of a text such as "D=## L=##/#."."""
+    for entry in text.split():
         letter, picture = entry.split("=")
         cells = (
             (layer, row, column)[-grid.dimensions :]
@@ -94,26 +90,32 @@ def customary_shapes(grid: Grid) -> Iterator[tuple[str, Shape]]:
         yield letter, tuple(cells)
 
 
-def _letter(grid: Grid, size: int, one_sided: bool = False) -> dict[str, Shape]:
-    """All shapes of this size, each under its customary letter or a spare one."""
+def _lettered(grid: Grid, size: int, one_sided: bool) -> dict[str, Shape]:
+    """Returns all shapes of this size, each under its customary letter or else a spare name.
+
+    With `one_sided`, a shape's mirror image is a further piece, named in lower case.
+    """
     orient = grid.usual_orient
     customary = {
         min(grid.orientations(cells, orient)): (letter, cells)
         for letter, cells in customary_shapes(grid)
         if len(cells) == size
     }
-    shapes = polyforms(grid, size, orient)
+    shapes = _connected_shapes(grid, size, orient)
     spare = [letter for letter in ascii_uppercase if letter not in dict(customary.values())]
     named = {}
     for number, shape in enumerate(shapes, 1):
         if shape in customary:
             letter, shape = customary[shape]
+        elif len(shapes) <= len(ascii_uppercase):
+            letter = spare.pop(0)
         else:
-            letter = spare.pop(0) if len(shapes) <= len(ascii_uppercase) else str(number)
+            letter = str(number)
         named[letter] = shape
-        if one_sided and (
-            mirrored := grid.orientations(shape, "free") - grid.orientations(shape, "rotate")
-        ):
+        if not one_sided:
+            continue
+        mirrored = grid.orientations(shape, "free") - grid.orientations(shape, "rotate")
+        if mirrored:
             named[letter.lower() if letter.isalpha() else f"{letter}m"] = min(mirrored)
     order = sorted(named, key=lambda name: (len(name), name.upper(), name))
     return {name: named[name] for name in order}

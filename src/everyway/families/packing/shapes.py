@@ -3,28 +3,31 @@
 import math
 import re
 from collections.abc import Collection, Sequence
-from itertools import groupby, pairwise, product, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from everyway.families.grammar import Picture, only_reading, readings, without_style
 from everyway.families.marks import Marks, position, spelt_out
 from everyway.families.packing.sets import customary_shapes
-from everyway.grids.grid import HEX, TRIANGLE, Cell, Grid, bounds, box_size, into_picture
-from everyway.grids.spheres import SPHERE
+from everyway.grids.grid import Cell, Grid, bounds, box_size, into_picture
 from everyway.support import limits
 from everyway.support.errors import InputError, ambiguous, brief
 from everyway.support.text import characters
 
 NO_PICTURE = Picture([])
-GAPS = ".0_-□·・◻⬜○"
-_SOLID = "#Xx*1■█◼⬛●×"
-_CIRCLES, _CROSSES = "○◯〇⭕", "×Xx✕✖❌"
-_HOW = "draw a cell as '#' and no cell as '.'"
+GAPS = ".0_-□·・◻⬜○"  # the marks for a position that has no cell
+_CELL_MARKS = "#Xx*1■█◼⬛●×"
+_CIRCLES = "○◯〇⭕"
+_CROSSES = "×Xx✕✖❌"
+_HOW_TO_DRAW = "draw a cell as '#' and no cell as '.'"
 _SIZE = re.compile(r"\s*(\d{1,30})\s*[x×*]\s*(\d{1,30})(?:\s*[x×*]\s*(\d{1,30}))?\s*", re.I)
 
 
-class Frame(NamedTuple):
-    """A board or a piece, with what is needed to lay another picture over it."""
+class DrawnShape(NamedTuple):
+    """The cells of a board or a piece, with the size and margins of the picture that drew them.
+
+    The size and the margins are needed to lay another picture, such as `colours`, over this one.
+    """
 
     marks: Marks  # '#' for each cell, or '?' if it may stay empty
     height: int
@@ -32,33 +35,36 @@ class Frame(NamedTuple):
     picture: Picture = NO_PICTURE
 
 
-def frame_of(cells: Collection[Cell]) -> Frame:
-    """Cells that were given in no picture."""
+def shape_of_cells(cells: Collection[Cell]) -> DrawnShape:
+    """Returns the shape for cells that were given without a picture."""
     *_, rows, columns = bounds(cells)[1]
-    return Frame(as_marks(cells), rows + 1, columns + 1)
+    return DrawnShape(as_marks(cells), rows + 1, columns + 1)
 
 
 def read_shape(
     value: object, grid: Grid, name: str | None = None, style: Picture = NO_PICTURE
-) -> Frame:
-    """The piece of this name, or with no name the board. `style` is the board's picture."""
+) -> DrawnShape:
+    """Reads the piece that has this name, or the board if the name is None.
+
+    `style` is the board's picture, since pieces are likely to be drawn in the same way.
+    """
     if isinstance(value, str) and (size := _SIZE.fullmatch(without_style(value))):
-        return frame_of(_box([int(side) for side in size.groups() if side], grid))
+        return shape_of_cells(_box([int(side) for side in size.groups() if side], grid))
     if is_list_of_cells(value):
-        return frame_of(listed_cells(value, grid, movable=name is not None))
+        return shape_of_cells(listed_cells(value, grid, movable=name is not None))
     pictures = cell_pictures(value, grid, name, is_spaced=style.is_spaced)
     # Spaces between all marks are separators, since as gaps they would leave no two cells touching.
     # That is not sure of a piece like "# #", or of any piece if the board is drawn without them.
-    spaced = [picture for picture in pictures if picture.is_spaced and grid is not HEX]
+    spaced = [picture for picture in pictures if picture.is_spaced and not grid.skips_positions]
     if spaced and (style.is_spaced or (not style.layers and len(spaced[0].fields(3)) > 2)):
         pictures = spaced
     meanings = [cells_in(picture, grid, name) for picture in pictures]
-    if grid is TRIANGLE and _may_point_either_way(pictures[0], meanings[0], name):
-        meanings.append(shifted(meanings[0]))
-    marks = only_reading(meanings, same=lambda own: tuple(grid.at_home(sorted(own))))
+    if grid.alternates and _margins_may_shift(pictures[0], meanings[0], grid, name):
+        meanings.append(_shifted(meanings[0]))
+    marks = only_reading(meanings, same=lambda cells: tuple(grid.at_home(sorted(cells))))
     if name and len(marks) == 1:
         _refuse_letter_alone("".join(pictures[0].fields(3).values()), grid, name)
-    return Frame(marks, pictures[0].height, pictures[0].width, pictures[0])
+    return DrawnShape(marks, pictures[0].height, pictures[0].width, pictures[0])
 
 
 def as_marks(cells: Collection[Cell]) -> dict[Cell, str]:
@@ -69,9 +75,12 @@ def as_marks(cells: Collection[Cell]) -> dict[Cell, str]:
 
 
 def pictures_on(value: object, grid: Grid, gaps: str, *, is_spaced: bool = False) -> list[Picture]:
-    """The readings of a picture in which each field is one character."""
-    # Between hexagons both spaces and dots are usual, so a drawn gap says nothing about spaces.
-    pictures = readings(value, "" if grid is HEX else gaps, is_spaced=is_spaced)
+    """Returns the readings of a picture in which each field is one character.
+
+    It refuses a picture whose layers do not suit the grid or are unclear.
+    """
+    # Skipped positions are drawn as spaces or as dots, so there a dot says nothing about spaces.
+    pictures = readings(value, "" if grid.skips_positions else gaps, is_spaced=is_spaced)
     if grid.dimensions == 2 and len(pictures[0].layers) > 1:
         raise InputError(
             'an array of pictures is a stack of layers, which needs grid = "cube"; '
@@ -92,7 +101,7 @@ def pictures_on(value: object, grid: Grid, gaps: str, *, is_spaced: bool = False
 
 
 def _may_hold_layers(text: str, pictures: Sequence[Picture]) -> bool:
-    """Whether a row of dashes, a column of spaces or a second kind of row end divides the text."""
+    """Returns whether dashes, a blank column or a second kind of row end divide the text."""
     rows = pictures[0].rows
     runs = [is_drawn for is_drawn, _ in groupby(map(any, zip_longest(*rows)))]
     has_rule = any({*row} - {""} == {"-"} for row in rows) and any("-" not in row for row in rows)
@@ -103,82 +112,100 @@ def _may_hold_layers(text: str, pictures: Sequence[Picture]) -> bool:
 
 
 def _refuse_blank_rows(picture: Picture) -> None:
-    """In a solid, a blank row among the others may be meant to start a new layer."""
-    parts = [[*rows] for own in picture.layers for drawn, rows in groupby(own, any) if drawn]
+    """Refuses a solid with a blank row among the others, which may be meant to start a layer."""
+    parts = [[*rows] for layer in picture.layers for drawn, rows in groupby(layer, any) if drawn]
     if len(parts) > len(picture.layers):
-        texts = (spelt_out(own.fields(3)) for own in (Picture(parts), picture))
+        texts = (spelt_out(reading.fields(3)) for reading in (Picture(parts), picture))
         raise ambiguous("a blank line or '//' could start a layer, or be an empty row", texts)
 
 
 def cell_pictures(
     value: object, grid: Grid, name: str | None, *, is_spaced: bool = False
 ) -> list[Picture]:
-    """The readings of a picture of cells that are possible on the grid."""
+    """Returns those readings of a picture of cells that are possible on the grid."""
     _, gaps = _alphabet(without_style(str(value)), name)
     pictures = pictures_on(value, grid, gaps, is_spaced=is_spaced)
-    if grid is HEX:
-        pictures = [p for p in pictures if len({sum(c) % 2 for c in cells_in(p, grid, name)}) == 1]
+    if grid.skips_positions:
+        pictures = [p for p in pictures if _fit_together(cells_in(p, grid, name), grid)]
         if not pictures:
-            raise InputError(
-                "hexagons stand on every second column, and each row is offset by one from the "
-                "next, as in '#.#/.#.'"
-            )
+            raise InputError(grid.rule_for_pictures)
     return pictures
 
 
+def _fit_together(positions: Collection[Cell], grid: Grid) -> bool:
+    """Returns whether all these positions can be cells of one shape."""
+    return len(set(map(grid.sublattice, positions))) == 1
+
+
 def _alphabet(used: Collection[str], name: str | None) -> tuple[str, str]:
-    """The marks for cells and those for gaps, in a picture that uses these."""
-    solid = {mark for mark in _SOLID if mark in used}
-    # In Japan and Korea a circle is yes and a cross is no.
+    """Returns the marks for cells and the marks for gaps, given the marks that a picture uses."""
+    solid = {mark for mark in _CELL_MARKS if mark in used}
+    letter = without_style(name.strip())[:1] if name else ""
+    # In Japan and Korea a circle means yes and a cross means no.
     has_circles = any(mark in used for mark in _CIRCLES)
     if has_circles and solid <= {*_CROSSES} and (solid or "?" not in used):
         cells, gaps = _CIRCLES, GAPS + _CROSSES
-    elif name and not solid and (letter := without_style(name.strip())[:1]).isalnum():
+    elif not solid and letter.isalnum():  # A piece may be drawn in the first letter of its name.
         cells, gaps = letter + letter.swapcase(), GAPS
     else:
-        cells, gaps = _SOLID, GAPS
+        cells, gaps = _CELL_MARKS, GAPS
     return cells + ("?" if name is None else ""), "".join(gap for gap in gaps if gap not in cells)
 
 
 def cells_in(picture: Picture, grid: Grid, name: str | None) -> Marks:
-    """The cells that the marks stand for. Most marks could mean either "here" or "blocked"."""
+    """Returns the cells that the picture draws.
+
+    A mark such as 'X' could mean "a cell" or "blocked", so a picture that suggests both is refused.
+    """
     fields = picture.fields(grid.dimensions)
     used = dict.fromkeys(fields.values())
     solid, gaps = _alphabet(used, name)
     if stray := [cell for cell, mark in fields.items() if mark not in solid + gaps]:
-        raise InputError(f"{position(stray[0])}: cannot read {fields[stray[0]]!r}; {_HOW}")
+        raise InputError(f"{position(stray[0])}: cannot read {fields[stray[0]]!r}; {_HOW_TO_DRAW}")
 
     def having(marks: Collection[str]) -> Marks:
         chosen = {*marks, "?"}
         return {cell: "?" if m == "?" else "#" for cell, m in fields.items() if m in chosen}
 
-    yes, no = ([mark for mark in used if mark in own and mark != "?"] for own in (solid, gaps))
-    if not (cells := having(yes)):
-        raise InputError(f"the picture has no cells; {_HOW}")
+    cell_marks = [mark for mark in used if mark in solid and mark != "?"]
+    gap_marks = [mark for mark in used if mark in gaps and mark != "?"]
+    cells = having(cell_marks)
+    if not cells:
+        raise InputError(f"the picture has no cells; {_HOW_TO_DRAW}")
     limits.require(len(cells), limits.CELLS, "cells")
-    if len({mark.lower() for mark in yes}) > 1:
-        odd = min(yes, key=lambda mark: (mark == "#", mark not in _CROSSES))
-        rival = [mark for mark in yes if mark != odd]
-    elif len(no) > 1 or (name is None and no == ["○"] and yes != ["●"]):
-        odd = min(no, key=lambda mark: mark == ".")
-        rival = [*yes, odd]
-    elif name is None and yes and yes[0] not in "#1" + _CIRCLES and _is_roomy(fields, yes, grid):
-        odd, rival = yes[0], no
+    # `odd` is a mark whose meaning is in doubt, and `rival` has the marks for cells if it means
+    # the opposite.
+    if len({mark.lower() for mark in cell_marks}) > 1:
+        odd = min(cell_marks, key=lambda mark: (mark == "#", mark not in _CROSSES))
+        rival = [mark for mark in cell_marks if mark != odd]
+    elif len(gap_marks) > 1 or (name is None and gap_marks == ["○"] and cell_marks != ["●"]):
+        odd = min(gap_marks, key=lambda mark: mark == ".")
+        rival = [*cell_marks, odd]
+    elif (
+        name is None
+        and cell_marks
+        and cell_marks[0] not in "#1" + _CIRCLES
+        and _is_roomy(fields, cell_marks, grid)
+    ):
+        odd, rival = cell_marks[0], gap_marks
     else:
         return cells
-    # On a piece's `at`, the odd marks may be the piece and the others the board around it.
-    options = [cells, having(rival), *([having([odd])] if name and odd in yes else [])]
-    texts = (spelt_out(own) for own in options)
+    options = [cells, having(rival)]
+    if name and odd in cell_marks:
+        # In a piece's `at`, the odd marks may be the piece and the others the board around it.
+        options.append(having([odd]))
+    texts = map(spelt_out, options)
     raise ambiguous(f"{odd!r} could mark cells to cover, or blocked ones", texts)
 
 
 def possible_cells(fields: Marks, cell: Cell, grid: Grid) -> list[Cell]:
-    """The drawn positions that could be cells along with this one. Not all can be hexagons."""
-    return [other for other in fields if grid is not HEX or (sum(other) - sum(cell)) % 2 == 0]
+    """Returns the drawn positions that could be cells of the same shape as this cell."""
+    sublattice = grid.sublattice(cell)
+    return [other for other in fields if grid.sublattice(other) == sublattice]
 
 
 def _is_roomy(fields: Marks, marks: Collection[str], grid: Grid) -> bool:
-    """Whether these marks leave so much of the picture free that this could be the real board."""
+    """Returns whether these marks leave so much free that the rest could be the real board."""
     marked = [cell for cell, mark in fields.items() if mark in marks]
     optional = [*fields.values()].count("?")
     gaps = len(possible_cells(fields, marked[0], grid)) - len(marked) - optional
@@ -187,29 +214,28 @@ def _is_roomy(fields: Marks, marks: Collection[str], grid: Grid) -> bool:
     return 3 * gaps >= len(marked) or optional > 2 * len(marked)
 
 
-def _may_point_either_way(picture: Picture, cells: Marks, name: str | None) -> bool:
-    """Whether the margins could move the triangles by one step, which turns each upside down."""
+def _margins_may_shift(picture: Picture, cells: Marks, grid: Grid, name: str | None) -> bool:
+    """Returns whether the margins could be gaps that shift the cells by one step.
+
+    On a grid whose cells alternate, that changes the shape: each triangle would point the other
+    way.
+    """
     has_blanks = picture.is_spaced or "\t" in picture.indent or not all(map(all, picture.rows))
     if not (picture.above or picture.loose % 2 or (picture.loose and has_blanks)):
         return False
-    is_whole, other_is_whole = (is_connected(own, TRIANGLE) for own in (cells, shifted(cells)))
     # A board is not meant to fall apart where it could hold together.
-    return name is not None or other_is_whole or not is_whole
+    return name is not None or grid.is_connected(_shifted(cells)) or not grid.is_connected(cells)
 
 
-def shifted(cells: Marks) -> Marks:
-    """The triangles one column further on, where each points the other way."""
+def _shifted(cells: Marks) -> Marks:
+    """Returns the marks one column further to the right."""
     return {(row, column + 1): mark for (row, column), mark in cells.items()}
 
 
-def is_connected(cells: Collection[Cell], grid: Grid) -> bool:
-    return len(grid.region(min(cells), cells)) == len(cells)
-
-
 def _refuse_letter_alone(drawn: str, grid: Grid, name: str) -> None:
-    """A piece may be drawn in its own letter, but `P = "P"` may mean the pentomino."""
+    """Refuses `P = "P"`, which could be one cell drawn in its own letter, or a pentomino."""
     if drawn != "1" and drawn.upper() == without_style(name.strip())[:1].upper():
-        shapes = [own for letter, own in customary_shapes(grid) if letter == drawn.upper()]
+        shapes = [shape for letter, shape in customary_shapes(grid) if letter == drawn.upper()]
         texts = ['"#"', *(spelt_out(as_marks(shape)) for shape in shapes if len(shape) > 1)]
         why = f"{drawn!r} could be one cell, or the name of a shape"
         raise ambiguous(why, texts if len(texts) > 1 else [*texts, "a picture of that shape"])
@@ -219,25 +245,20 @@ def _refuse_letter_alone(drawn: str, grid: Grid, name: str) -> None:
 
 
 def _box(sides: Sequence[int], grid: Grid) -> list[Cell]:
-    """The cells of a size such as 5x8."""
+    """Returns the cells of a size such as 5x8."""
     size = "x".join(map(str, sides))
     if len(sides) > grid.dimensions:
         raise InputError(f'{size} has three sizes, which needs grid = "cube"')
     limits.require(math.prod(sides), limits.CELLS, "cells")
     if 0 in sides:
         raise InputError(f"{size} has no cells")
-    cells = upright = [*product(*map(range, [*[1] * (grid.dimensions - len(sides)), *sides]))]
-    # On these grids each row or layer is offset from the last: always one way, or to and fro.
-    if grid is HEX:
-        upright = [(y, 2 * x + y % 2) for y, x in cells]
-        cells = [(y, 2 * x + y) for y, x in cells]
-    elif grid is SPHERE:
-        upright = into_picture(grid, [(z, y - z // 2, x - z // 2) for z, y, x in cells])
-    if cells != upright:
+    boxes = grid.boxes([1] * (grid.dimensions - len(sides)) + [*sides])
+    if any(box != boxes[0] for box in boxes):
         why = f"on {grid}, {size} could be a shape that leans or one that stands upright"
-        limits.require(math.prod(box_size(cells + upright)), limits.PICTURE_AREA, "positions")
-        raise ambiguous(why, (spelt_out(as_marks(own)) for own in (cells, upright)))
-    return cells
+        area = math.prod(box_size(cell for box in boxes for cell in box))
+        limits.require(area, limits.PICTURE_AREA, "positions")
+        raise ambiguous(why, (spelt_out(as_marks(box)) for box in boxes))
+    return boxes[0]
 
 
 def is_list_of_cells(value: object) -> bool:
@@ -245,9 +266,12 @@ def is_list_of_cells(value: object) -> bool:
 
 
 def listed_cells(
-    value: Any, grid: Grid, *, movable: bool = False, on: Frame | None = None
+    value: Any, grid: Grid, *, movable: bool = False, on: DrawnShape | None = None
 ) -> list[Cell]:
-    """Cells by their coordinates, as in JSON. They may lie `on` a board."""
+    """Reads cells that are given by their coordinates, as in JSON.
+
+    `on` is the board on which they lie, if any. `movable` cells may have negative coordinates.
+    """
     form = "[layer, row, column]" if grid.dimensions == 3 else "[row, column]"
     advice = f'a cell is {form}, and rows of 1 and 0 are written as text, "11/10"'
     for cell in value:
@@ -259,12 +283,13 @@ def listed_cells(
     if len(set(cells)) < len(cells):
         twice = next(a for a, b in pairwise(sorted(cells)) if a == b)
         raise InputError(f"the cell {list(twice)} is listed twice; {advice}")
-    # As rows, they would draw the whole board, or a shape with no empty row or column.
+    # Lists of 0 and 1 could be the rows of a picture, if that picture has the size of the board or,
+    # without a board, has no empty row or column.
     is_tight = all(map(any, [*value, *zip(*value, strict=True)]))
     is_picture = (len(value), len(value[0])) == (on.height, on.width) if on else is_tight
     if is_picture and all(any(row) and set(row) <= {0, 1} for row in value):
         rows = [(y, x) for y, row in enumerate(value) for x, bit in enumerate(row) if bit]
-        texts = (spelt_out(as_marks(own)) for own in (cells, rows))
+        texts = (spelt_out(as_marks(reading)) for reading in (cells, rows))
         raise ambiguous("the lists could be cells, or rows of 1 and 0", texts)
     if min(bounds(cells)[0]) < 0:
         if not movable:
@@ -272,6 +297,6 @@ def listed_cells(
         cells = into_picture(grid, cells)
     area = math.prod(last + 1 for last in bounds(cells)[1])
     limits.require(area, limits.PICTURE_AREA, "positions in a picture")
-    if grid is HEX and len({sum(cell) % 2 for cell in cells}) > 1:
-        raise InputError("for every hexagon, row + column must be even; or for every one, odd")
+    if not _fit_together(cells, grid):
+        raise InputError(grid.rule_for_lists)
     return cells

@@ -4,26 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from everyway.families import toml
-from everyway.families.marks import Marks, drawn_rows, spelt_out
+from everyway.families.marks import Marks, rows_of_marks, spelt_out
 from everyway.families.packing.spec import Piece, Spec
-from everyway.grids.grid import SQUARE, Cell, bounds, into_picture
-from everyway.grids.wrapping import WRAPS
+from everyway.grids.grid import Cell, bounds, into_picture
 from everyway.solids.slides import Group
 from everyway.support.errors import InputError
 
 
 def lines(spec: Spec) -> Iterator[str]:
-    """The lines of the file that are the family's own."""
+    """Yields the lines of the file, apart from those that all families have."""
     if spec.matches is not None:
         raise InputError("in TOML a colour can only lie on the same colour, and here others may")
     board = spec.cells.union(spec.opened)
     corner = bounds(board)[1]
-    if spec.grid.unwrapped is not SQUARE:
-        yield f"grid = {toml.quoted(spec.grid.name)}"
-    for name, ways in WRAPS.items():
-        if ways == tuple(map(bool, spec.grid.periods)):
-            corner = tuple(max(n, p - 1) for n, p in zip(corner, spec.grid.periods, strict=True))
-            yield f"wrap = {toml.quoted(name)}"
+    if any(spec.grid.periods):  # The size of the picture sets the periods, so it draws all gaps.
+        corner = tuple(max(n, p - 1) for n, p in zip(corner, spec.grid.periods, strict=True))
+    for key, value in spec.grid.file_keys().items():
+        yield f"{key} = {toml.quoted(value)}"
     if spec.maximise:
         yield f"maximise = {toml.quoted(spec.maximise)}"
     marks = {cell: "?" if cell in spec.optional else "#" for cell in board}
@@ -53,7 +50,7 @@ def lines(spec: Spec) -> Iterator[str]:
 
 
 def _group(spec: Spec, group: Group) -> str:
-    """The names of the group's pieces, with their numbers unless it has all copies."""
+    """Returns a group as an array of names, or as a table of counts if it lacks some copies."""
     if not any(group.values()):
         return f"[{', '.join(map(toml.quoted, group))}]"
     members = (piece for piece in spec.pieces if piece.name in group)
@@ -62,7 +59,7 @@ def _group(spec: Spec, group: Group) -> str:
 
 
 def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
-    """The keys and values of the piece's inline table."""
+    """Yields the keys and values of the piece's inline table."""
     if piece.given:
         cells = list(piece.cells)
         yield f"at = {spelt_out(dict.fromkeys(cells, '#'), corner)}"
@@ -85,6 +82,6 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
 
 
 def _block(marks: Marks, corner: Cell) -> str:
-    """A flat picture with a line for each row, or else the layers in an array."""
-    layers = drawn_rows(marks, corner)
+    """Returns a flat picture as a string with a line for each row, and a solid one as an array."""
+    layers = rows_of_marks(marks, corner)
     return toml.block(layers[0]) if len(layers) == 1 else spelt_out(marks, corner)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
 from everyway.families.packing.spec import Spec
-from everyway.grids.grid import CUBE, SQUARE, Cell
+from everyway.grids.grid import Cell
+from everyway.grids.square import SQUARE
 from everyway.output.making.parts import Sizes, in_rows, outline, pieces_to_make, plate
 from everyway.pictures.stamps import Point, element
 from everyway.support.errors import InputError
@@ -25,7 +26,7 @@ class _Part(NamedTuple):
 
 def write(spec: Spec, sizes: Sizes, title: str) -> str:
     """The tray is a frame, and a base to glue it on. The base shows where any islands go."""
-    spec = _flattened(spec) if spec.grid is CUBE else spec
+    spec = _flattened(spec) if spec.grid.has_cubes else spec
     opening = outline(spec.grid, spec.cells.union(spec.opened), sizes, is_hole=True)
     base = plate(opening, sizes.cell)
     parts = [_Part("frame", base - opening)]

@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any
 
 from everyway.families.packing.spec import Piece, Spec
-from everyway.grids.grid import CUBE, Cell, Grid, into_picture, translate
+from everyway.grids.grid import Cell, Grid, into_picture, translate
 from everyway.pictures.stamps import Point
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
@@ -65,7 +65,7 @@ def pieces_to_make(spec: Spec) -> list[tuple[Piece, int]]:
     cells = sum(len(piece.cells) * copies for piece, copies in pieces)
     limits.require(cells, limits.PIECE_CELLS, "cells in all the pieces to make")
     for piece, _ in pieces:
-        if len(spec.grid.region(piece.cells[0], set(piece.cells))) < len(piece.cells):
+        if not spec.grid.is_connected(set(piece.cells)):
             raise InputError(f"the piece {piece.name} is in several parts, so it cannot be made")
     if not pieces:
         raise InputError("there is no piece to make")
@@ -90,9 +90,9 @@ def plate(round_region: Any, border: float) -> Any:
 
 def solid(grid: Grid, piece: Piece, sizes: Sizes) -> Any:
     """The piece as the pictures show it from above, so its rows run against the y axis."""
-    if grid is not CUBE:
+    if not grid.has_cubes:
         return outline(grid, piece.cells, sizes).mirror((0, 1)).extrude(_SLAB * sizes.cell)
-    cells = _lying_flat(piece)
+    cells = _lying_flat(grid, piece)
     around = {near for step in product((-1, 0, 1), repeat=3) for near in translate(cells, step)}
     # In cells, and as a binary fraction, so that faces which should coincide do so exactly.
     margin = round(sizes.inset / sizes.cell * 2**30) / 2**30
@@ -106,14 +106,14 @@ def _cubes(cells: Collection[Cell], side: float) -> Any:
     return Manifold.batch_boolean(each, OpType.Add)
 
 
-def _lying_flat(piece: Piece) -> list[Cell]:
+def _lying_flat(grid: Grid, piece: Piece) -> list[Cell]:
     """The piece, turned so that the fewest cubes hang over nothing, which a printer cannot do."""
 
     def overhang_and_height(cells: list[Cell]) -> tuple[int, int]:
         held = {*translate(cells, (1, 0, 0))}
         return sum(cell[0] > 0 and cell not in held for cell in cells), max(cells)[0]
 
-    turned = (into_picture(CUBE, cells) for cells in CUBE.turned(piece.cells, "rotate"))
+    turned = (into_picture(grid, cells) for cells in grid.turned(piece.cells, "rotate"))
     return min(turned, key=overhang_and_height)
 
 

@@ -1,0 +1,45 @@
+"""Draws packed balls in characters, layer by layer. The balls of a piece stand in brackets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from everyway.grids.grid import bounds
+from everyway.pictures.canvas import STARS, Block, Number, tint
+from everyway.pictures.colours import colour_of
+from everyway.pictures.scene import Patch, Scene
+from everyway.support.text import pad, printable, width
+
+# Every ball is as wide as the longest name, so pieces with wider names than this are numbered.
+_WIDEST_NAME = 2
+
+
+def layers(scene: Scene, numbers: Mapping[Patch, Number], colour: bool) -> list[Block]:
+    """Returns one block for each layer, from the lowest that has a ball."""
+    names = Counter(patch.label for patch in scene.patches if patch.kind == "piece")
+    shows_names = all(n == 1 and width(name) <= _WIDEST_NAME for name, n in names.items())
+    marks = {}
+    for patch in scene.patches:
+        paint = dict(patch.paint)
+        label = printable(patch.label)
+        if patch.kind == "piece":
+            label = "*" if label == STARS else label
+            label = label if shows_names else str(numbers.get(patch, label))
+        blank = "?" if patch.kind == "spare" else "○"
+        for cell in patch.cells:
+            text = label + (f":{printable(paint[cell])}" if cell in paint else "")
+            text = f"({text})" if patch.kind == "piece" else f" {text or blank} "
+            marks[cell] = text, colour_of(patch) if colour else None
+    size = max(width(text) for text, _ in marks.values())
+    (first, top, left), (last, _, _) = bounds(marks)
+    rows: dict[int, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
+    for (layer, row, column), (text, background) in marks.items():
+        rows[layer][row - top][column - left] = tint(pad(text, size), background)
+    return [_block(rows[layer], size) for layer in range(first, last + 1)]
+
+
+def _block(rows: Mapping[int, Mapping[int, str]], size: int) -> Block:
+    """Returns one layer, given the texts of its balls by row and column, each `size` wide."""
+    columns = range(max((max(row) + 1 for row in rows.values()), default=0))
+    every_row = [rows.get(y, {}) for y in range(max(rows, default=0) + 1)]
+    lines = ["".join(row.get(x, " " * size) for x in columns) for row in every_row]
+    return Block(lines, size * len(columns))
