@@ -1,4 +1,8 @@
-"""The facts of a user's model as people see them: in text, in JSON, and in a plain picture."""
+"""Shows the solutions of a user's model as text, as JSON and as a default picture.
+
+A solution is a set of facts. A true Boolean's fact is its label, and an integer's fact is the pair
+`(label, value)`.
+"""
 
 import re
 from collections import defaultdict
@@ -16,42 +20,53 @@ from everyway.support.errors import InputError, brief, unknown
 from everyway.support.text import json_text
 from everyway.symmetry.ready import is_cell
 
-Pair = tuple[Cell, Cell]
+Pair = tuple[Cell, Cell]  # the two ends of an edge
 
 _SEPARATORS = re.compile(r"""[\s,=:()\[\]'"]+""")
-_EMPTIEST = 4  # a grid may have this many cells for each that has a label
-_LONGEST_ROW = 30  # of labels that are numbers; about the width of a terminal
-_LETTERS_A_CELL, _WIDEST_LINE = 3, 15  # for a line of text in a sheet, which takes several cells
+# Labels are drawn as a grid only if it has at most this many positions for each label. A sparser
+# grid is harder to read than a list.
+_MOST_POSITIONS_PER_LABEL = 4
+# Labels that are numbers are drawn as one row if there are at most this many, which is about what a
+# terminal has room for.
+_LONGEST_ROW = 30
+# In SVG a line of text takes several cells. About this many letters fit across one.
+_LETTERS_PER_CELL = 3
+# A longer line is set in smaller letters, so that it does not make the whole picture wide.
+_MOST_CELLS_PER_LINE = 15
 
 
 class Facts:
-    """An integer's fact is `(label, value)`, and a Boolean's is its label."""
+    """The facts that one model can have, with the ways to read, write and draw them."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
         self.shown = {model.labels[variable]: variable for variable in model.shown}
-        #: A fact as JSON. The same ones recur in solution after solution.
+        #: Returns a fact as JSON. It is cached, because the same facts recur in many solutions.
         self.json: Callable[[Fact], str] = cache(lambda fact: json_text(jsonable(fact)))
-        self._of_integers: set[Any] = {
-            model.labels[variable] for own in model.integers.values() for variable in own.literals
+        self._integer_facts: set[Any] = {
+            model.labels[variable]
+            for integer in model.integers.values()
+            for variable in integer.literals
         }
 
     def values(self, facts: Iterable[Any]) -> dict[Hashable, int]:
-        """The value of each integer among the facts, by its label."""
-        return dict(filter(self._of_integers.__contains__, facts))
+        """Returns the value of each integer among the facts, by its label."""
+        return dict(filter(self._integer_facts.__contains__, facts))
 
     def json_values(self, facts: Iterable[Fact]) -> dict[str, int]:
-        """The same, with text for the labels."""
+        """Returns the same with text for the labels, as JSON needs."""
         values = self.values(facts)
         by_text = {str(label): value for label, value in values.items()}
         return by_text if len(by_text) == len(values) else {repr(k): v for k, v in values.items()}
 
     def text(self, fact: Any) -> str:
-        """The fact as a user would type it, such as `0,3=5`."""
-        return f"{plain_name(fact[0])}={fact[1]}" if fact in self._of_integers else plain_name(fact)
+        """Returns the fact as a user would type it, such as `0,3=5`."""
+        return (
+            f"{plain_name(fact[0])}={fact[1]}" if fact in self._integer_facts else plain_name(fact)
+        )
 
     def parse(self, given: Any) -> Fact:
-        """The fact that is given as itself, or as text with any brackets and separators."""
+        """Returns the fact that is given as itself, or as text with any brackets and separators."""
         return self._spelling.parse(given)
 
     @cached_property
@@ -66,59 +81,67 @@ class Facts:
 
     @cached_property
     def _route(self) -> dict[Fact, Any]:
-        """The ends of each edge of a cycle or a path, by its fact, if all those edges are shown."""
-        labels, edges = self._model.labels, self._model.edges
-        own = {labels[x]: ends for ends, x in edges if 0 < x < len(labels)}
-        whole = (
-            len(own) == len({literal for _, literal in edges}) and own.keys() <= self.shown.keys()
-        )
-        return own if whole else {}
+        """The two ends of each edge of the model's cycle or path, by the edge's fact.
+
+        It is empty unless every edge is a shown variable.
+        """
+        labels = self._model.labels
+        edges = self._model.edges
+        route = {labels[literal]: ends for ends, literal in edges if 0 < literal < len(labels)}
+        has_every_edge = len(route) == len({literal for _, literal in edges})
+        return route if has_every_edge and route.keys() <= self.shown.keys() else {}
 
     @cached_property
     def _nodes(self) -> dict[Any, Cell]:
-        """The cell of each end of those edges, if all their names are cells."""
+        """The cell of each node of the route. It is empty unless all nodes are named as cells."""
         return as_grid({end: end for ends in self._route.values() for end in ends})
 
     @cached_property
     def _cells(self) -> dict[Fact, Cell]:
-        """The cell of each other fact, if all their labels are `(row, column)`, or all a column."""
+        """The cell of each fact that is not an edge of the route.
+
+        It is empty unless all their labels are `(row, column)`, or all are numbers that fit in a
+        row.
+        """
         others: list[Any] = [fact for fact in self.shown if fact not in self._route]
-        if len({fact in self._of_integers for fact in others}) != 1 or (
-            self._route and not self._nodes
-        ):
+        are_of_one_type = len({fact in self._integer_facts for fact in others}) == 1
+        if not are_of_one_type or (self._route and not self._nodes):
             return {}
-        labels = {fact: fact[0] if fact in self._of_integers else fact for fact in others}
+        labels = {fact: fact[0] if fact in self._integer_facts else fact for fact in others}
         return as_grid(labels) or ({} if self._route else as_row(labels))
 
     def edges(self, facts: Iterable[Fact]) -> list[Pair]:
-        """The true edges between cells."""
+        """Returns the edges among the facts, as pairs of cells."""
         true = (self._route[fact] for fact in facts if self._nodes and fact in self._route)
         return [(self._nodes[a], self._nodes[b]) for a, b in true]
 
     def tiles(self, facts: Collection[Any]) -> dict[Cell, object]:
-        """A grid of values or marks, where labels are cells; below it, a line for each other."""
-        tiles: dict[Cell, object] = dict.fromkeys(
-            [*self._nodes.values(), *self._cells.values()], "."
-        )
-        order = _in_order([self._route[fact] for fact in facts if fact in self._route])
+        """Returns what to draw on each cell for a solution.
+
+        Facts whose labels are cells form a grid. Each other fact gets a line of text below it.
+        """
+        cells = [*self._nodes.values(), *self._cells.values()]
+        tiles: dict[Cell, object] = dict.fromkeys(cells, ".")
+        order = _nodes_in_order([self._route[fact] for fact in facts if fact in self._route])
+        lines = []
         if self._nodes:
             tiles |= {self._nodes[node]: number for number, node in enumerate(order, 1)}
-        lines = (
-            [] if self._nodes else [f"{n}. {plain_name(node)}" for n, node in enumerate(order, 1)]
-        )
+        else:
+            lines = [f"{number}. {plain_name(node)}" for number, node in enumerate(order, 1)]
         for fact in facts:
             if fact in self._cells:
-                tiles[self._cells[fact]] = fact[1] if fact in self._of_integers else "#"
+                tiles[self._cells[fact]] = fact[1] if fact in self._integer_facts else "#"
             elif not (fact in self._route and (order or self._nodes)):
                 lines.append(self._line(fact))
-        row, column = (max(r for r, _ in tiles) + 1, min(c for _, c in tiles)) if tiles else (0, 0)
+        row = max((row + 1 for row, _ in tiles), default=0)
+        column = min((column for _, column in tiles), default=0)
         return tiles | {(row + n, column): line for n, line in enumerate(lines)}
 
     def _line(self, fact: Any) -> str:
-        return f"{fact[0]} = {fact[1]}" if fact in self._of_integers else str(fact)
+        return f"{fact[0]} = {fact[1]}" if fact in self._integer_facts else str(fact)
 
     def span(self, cell: Cell) -> frozenset[Cell]:
-        """The cells of the tile that starts here. One that holds a line of text takes several."""
+        """Returns the cells that the tile at this cell takes. A line of text takes several."""
         if self._cells or self._nodes:
             return frozenset([cell])
         return frozenset((cell[0], cell[1] + n) for n in range(self._line_cells))
@@ -129,7 +152,11 @@ class Facts:
 
 
 class Spelling:
-    """Finds a user's label from what they type. `text` spells one; `unknown` makes the error."""
+    """An index that finds a label from what a user types.
+
+    `text` returns the usual spelling of a label, and `unknown` makes the error for input that
+    matches none.
+    """
 
     def __init__(
         self,
@@ -137,10 +164,12 @@ class Spelling:
         text: Callable[[Any], str],
         unknown: Callable[[Any], InputError],
     ) -> None:
-        self._labels, self._text, self._unknown = {x: x for x in labels}, text, unknown
+        self._labels = {label: label for label in labels}
+        self._text = text
+        self._unknown = unknown
 
     def parse(self, given: Any) -> Hashable:
-        """The label that is given as itself, or as text with any brackets and separators."""
+        """Returns the label that is given as itself, or as text with any brackets or separators."""
         with suppress(KeyError, TypeError):
             return self._labels[given]
         found = self._by_words.get(_words(given), []) if isinstance(given, str) else []
@@ -160,64 +189,68 @@ class Spelling:
 
 
 class Tints(dict[str, int]):
-    """The numbers of the colours for what a user draws, in order of first use."""
+    """A numbering of the labels that a user draws, in order of first use, to choose colours by."""
 
     def of(self, label: object) -> int | None:
-        """A blank has none."""
+        """Returns the label's number, or None for a blank label, which gets no colour."""
         is_blank = str(label).strip() in ("", ".", "0")
         return None if is_blank else self.setdefault(str(label), len(self))
 
 
 def flat_grid(name: str) -> Grid:
-    """The grid on which a user's rows are drawn."""
+    """Returns the flat grid of this name, on which a user's rows are drawn."""
     if name not in GRIDS or grid_named(name).dimensions != 2:
         raise unknown("grid", name, [other for other in GRIDS if grid_named(other).dimensions == 2])
     return grid_named(name)
 
 
 def drawn_rows(draw: Callable[[Any], Any], facts: Iterable[Fact]) -> list[list[object]]:
-    """What a user's `draw` makes of the facts."""
+    """Calls a user's `draw` on the facts, and returns its rows as lists."""
     rows = as_list(draw(frozenset(facts)), "what `draw` gives")
     return [as_list(row, "each row from `draw`") for row in rows]
 
 
 def as_list(items: object, what: str) -> list[Any]:
+    """Returns the items as a list. `what` names them in the error if they are not iterable."""
     if not isinstance(items, Iterable):
         raise InputError(f"{what} must be a list, not {brief(items)}")
     return list(items)
 
 
 def cells_for_line(lines: Iterable[str]) -> int:
-    """How many the longest takes in a sheet. It is odd, so that the text has a middle cell."""
-    return min(max(map(len, lines), default=0) // _LETTERS_A_CELL, _WIDEST_LINE) | 1
+    """Returns how many cells the longest line takes in SVG, made odd so that one is the middle."""
+    return min(max(map(len, lines), default=0) // _LETTERS_PER_CELL, _MOST_CELLS_PER_LINE) | 1
 
 
 def as_grid(labels: Mapping[Any, Any], *, partly: bool = False) -> dict[Any, Cell]:
-    """The same dict, if its values are cells that lie close together; otherwise an empty one.
+    """Returns the mapping if its values are cells that lie close together, and else an empty one.
 
-    With `partly`, values that are no cells are left out.
+    With `partly`, values that are not cells are left out first.
     """
-    labels = {key: label for key, label in labels.items() if is_cell(label)} if partly else labels
-    if not labels or not all(map(is_cell, cells := set(labels.values()))):
+    if partly:
+        labels = {key: label for key, label in labels.items() if is_cell(label)}
+    cells = set(labels.values())
+    if not cells or not all(map(is_cell, cells)):
         return {}
     tall, wide = (max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
     plain: dict[Any, Cell] = {key: (int(row), int(column)) for key, (row, column) in labels.items()}
-    return plain if tall * wide <= _EMPTIEST * len(cells) else {}
+    return plain if tall * wide <= _MOST_POSITIONS_PER_LABEL * len(cells) else {}
 
 
 def as_row(labels: Mapping[Any, Any]) -> dict[Any, Cell]:
-    """The cells of one row, if the dict's values are a few numbers; otherwise an empty dict."""
+    """Maps each key to a cell of one row, if the values are a few numbers, and else maps none."""
     row = as_grid({key: (0, label) for key, label in labels.items()})
     return row if len(set(row.values())) <= _LONGEST_ROW else {}
 
 
-def _in_order(edges: Iterable[tuple[Any, Any]]) -> list[Any]:
-    """The nodes along the edges, if those form one path or one cycle; otherwise none."""
+def _nodes_in_order(edges: Iterable[tuple[Any, Any]]) -> list[Any]:
+    """Returns the nodes along the edges if those form one path or cycle, and otherwise none."""
     neighbours = defaultdict(list)
     for a, b in edges:
         neighbours[a].append(b)
         neighbours[b].append(a)
     order: dict[Any, None] = {}
+    # The walk starts at an end of the path, if there is one, and stops at any fork.
     onward = sorted(neighbours, key=lambda node: len(neighbours[node]))
     while onward and len(neighbours[onward[0]]) <= 2:
         order[onward[0]] = None
@@ -226,12 +259,11 @@ def _in_order(edges: Iterable[tuple[Any, Any]]) -> list[Any]:
 
 
 def plain_name(label: object) -> str:
-    """A label without brackets and quotes."""
+    """Returns a label as text without brackets and quotes."""
     if not isinstance(label, tuple):
         return str(label)
-    return (" " if any(isinstance(item, tuple) for item in label) else ",").join(
-        map(plain_name, label)
-    )
+    separator = " " if any(isinstance(item, tuple) for item in label) else ","
+    return separator.join(map(plain_name, label))
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -239,7 +271,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def jsonable(value: object) -> Any:
-    """A user's label as a value that JSON can hold."""
+    """Converts a user's label to a value that JSON can hold."""
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, Literal):

@@ -1,4 +1,8 @@
-"""A puzzle file's TOML as a checked table: forgiving about spelling, strict about meaning."""
+"""Reads and writes the parts of a TOML puzzle file that all families share.
+
+The readers forgive differences of spelling, such as "Color" for "colours", and refuse anything
+whose meaning is unclear.
+"""
 
 import re
 import tomllib
@@ -6,7 +10,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from everyway.families.grammar import Quoted
+from everyway.families.picture_lines import Quoted
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown
@@ -20,15 +24,16 @@ quoted = json_text  # a JSON string is a TOML string too
 _SPELLINGS = {"colors": "colours", "color": "colours", "colour": "colours", "piece": "pieces"}
 _SPELLINGS |= {"maximize": "maximise", "cell": "cells", "row": "rows", "column": "columns"}
 _SPELLINGS |= dict.fromkeys(["neighbors", "neighbor", "neighbour"], "neighbours")
-_FENCE = re.compile(r"^ *```\w* *$", re.M)  # round text that was copied from Markdown
+_FENCE = re.compile(r"^ *```\w* *$", re.M)  # It surrounds code that was copied from Markdown.
 _QUOTES = re.compile("\"{3}|'{3}")
+# A key that has characters beyond ASCII and no quotes, with the indentation before it.
 _BARE_KEY = re.compile(
     r"""^([ \t]*)([^\s="'#\[\x80-\U0010ffff]*[^\x00-\x7f][^\s="'#]*)(?=[ \t]*=)""", re.M
 )
 
 
 def parse(text: str) -> dict[str, Any]:
-    """The table that the text holds, even if a word processor has changed its quotes."""
+    """Returns the table that the text holds, even if a word processor has changed its quotes."""
     limits.require(len(text), limits.TOML_BYTES, "characters in the file")
     try:
         try:
@@ -47,10 +52,15 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def _loads(text: str) -> dict[str, Any]:
-    """TOML forgets where a string began, and a picture's first row depends on it."""
+    """Parses TOML, and returns each string of several lines as a `Quoted`.
+
+    The parser does not report the column in which a string began, but a picture's first row depends
+    on it.
+    """
     # A backslash after the quotes would swallow the gaps before the first row.
     text = re.sub(r'"""\\ *\n(?=[^"\\]*""")', '"""\n', text)
     tails = ((line, _QUOTES.split(line)[1:]) for line in text.split("\n"))
+    # The column of the text that follows the last triple quote of a line, by that text.
     columns = {parts[-1]: len(line) - len(parts[-1]) for line, parts in tails if parts}
 
     def marked(value: Any) -> Any:
@@ -68,7 +78,7 @@ def _loads(text: str) -> dict[str, Any]:
 
 
 def _syntax_message(message: str, text: str) -> str:
-    """The parser's complaint, with the line that it is about."""
+    """Returns the parser's complaint, with the line that it is about."""
     match = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", message, re.S)
     if not match:
         return f"not valid TOML: {message}"
@@ -78,21 +88,25 @@ def _syntax_message(message: str, text: str) -> str:
 
 
 def plain(word: str) -> str:
-    """A key or a choice in its one spelling, whatever its letter case."""
+    """Returns the standard spelling of a key or a choice, in lower case."""
     word = unicodedata.normalize("NFKC", word).strip().casefold()
     return _SPELLINGS.get(word, word)
 
 
 def table(value: object, keys: Iterable[str] | None = None) -> dict[str, Any]:
-    """A table. If its keys are a fixed set, they come back in their plain spelling."""
+    """Checks that the value is a table, and returns it.
+
+    If `keys` are given, no others are allowed, and each is returned in its standard spelling.
+    """
     if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
         raise InputError(f"must be a table of names and values, not {brief(value)}")
     if keys is None:
         return dict(value)
-    known, entries = list(keys), {}
+    allowed = list(keys)
+    entries = {}
     for key, entry in value.items():
-        if plain(key) not in known:
-            raise unknown("key", key, known)
+        if plain(key) not in allowed:
+            raise unknown("key", key, allowed)
         if plain(key) in entries:
             raise InputError(f"the key {plain(key)!r} is given twice")
         entries[plain(key)] = entry
@@ -100,32 +114,35 @@ def table(value: object, keys: Iterable[str] | None = None) -> dict[str, Any]:
 
 
 def required(entries: Mapping[str, Any], key: str) -> Any:
-    """The value of a key that must be there."""
+    """Returns the value of a key that must be present."""
     if key not in entries:
         raise InputError(f"the key {key!r} is missing")
     return entries[key]
 
 
 def choice(entries: Mapping[str, Any], key: str, choices: Iterable[str], default: str) -> str:
-    """The value of a key that must be one of the choices, in its plain spelling."""
+    """Returns the one of the choices that the key's value names, in any spelling."""
     value = entries.get(key, default)
-    known = {plain(own): own for own in choices}
-    if not isinstance(value, str) or plain(value) not in known:
-        raise unknown(key, value, known.values())
-    return known[plain(value)]
+    by_spelling = {plain(option): option for option in choices}
+    if not isinstance(value, str) or plain(value) not in by_spelling:
+        raise unknown(key, value, by_spelling.values())
+    return by_spelling[plain(value)]
 
 
-def match_name(name: str, known: Iterable[str], kind: str) -> str:
-    """The one known name that differs from this in letter case or leading zeros at most."""
-    known = list(known)
-    alike = {k for k in known if k.casefold().lstrip("0") == name.casefold().lstrip("0")}
+def match_name(name: str, choices: Iterable[str], kind: str) -> str:
+    """Returns the choice that equals the name, apart from letter case and leading zeros.
+
+    `kind` says what the name is of, for the message if there is no such choice, or several.
+    """
+    choices = list(choices)
+    alike = {k for k in choices if k.casefold().lstrip("0") == name.casefold().lstrip("0")}
     if len(alike) != 1 and name not in alike:
-        raise unknown(kind, name, known)
+        raise unknown(kind, name, choices)
     return name if name in alike else alike.pop()
 
 
 def texts(value: object) -> list[str]:
-    """A string or an array of them, as a list. A whole number counts as its digits."""
+    """Returns a string or an array of strings as a list. A whole number counts as its digits."""
     values = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(text, str) or type(text) is int for text in values):
         raise InputError(f"expected names, not {brief(value)}")
@@ -133,12 +150,12 @@ def texts(value: object) -> list[str]:
 
 
 def names(value: object) -> list[str]:
-    """The same without the spaces round each."""
+    """Returns what `texts` does, without the spaces round each string."""
     return [text.strip() for text in texts(value)]
 
 
 def count(value: object, limit: int | None = limits.COUNT) -> int:
-    """A whole number from 0 up to the limit, however it is written."""
+    """Returns a whole number from 0 to the limit, which may be written as text or a float."""
     if isinstance(value, str) and value.strip().isdecimal():
         value = whole_number(value.strip())
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
@@ -153,16 +170,17 @@ def count(value: object, limit: int | None = limits.COUNT) -> int:
 
 
 def expectations(value: object) -> dict[str, int]:
-    """The counts and the optimum under `[expect]`."""
+    """Returns the counts and the optimum that stand under `[expect]`."""
     with place("expect"):
         entries = table(value, [*COUNTS, "optimum"])
-        if type(optimum := entries.get("optimum")) is int and optimum < 0:  # the one that may be
+        optimum = entries.get("optimum")
+        if type(optimum) is int and optimum < 0:  # Only an optimum may be negative.
             return expectations({**entries, "optimum": 0}) | {"optimum": optimum}
         return {key: count(number, None) for key, number in entries.items()}
 
 
 def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
-    """Gives the puzzle the keys that every family has."""
+    """Sets the puzzle's title, source and expected counts from the keys of its file."""
     for key in ("title", "source"):
         if not isinstance(entries.get(key, ""), str):
             raise InputError(f"{key}: must be text in quotes, not {brief(entries[key])}")
@@ -176,31 +194,33 @@ def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
 
 
 def refuse_slips(slips: Sequence[str], data: Mapping[str, Any], puzzle: Puzzle) -> None:
-    """Refuses what is well formed but looks like a mistake, unless everyway wrote the file.
+    """Raises the first of the complaints about input that is well formed but looks mistaken.
 
-    A file that we wrote means just what it says, and writing its puzzle again gives the same table.
+    A file that everyway wrote is exempt, since it means just what it says. Such a file is
+    recognised by writing its puzzle again, which gives the same table.
     """
     if slips and not ("version" in data and tomllib.loads(puzzle.to_file("toml") or "") == data):
         raise InputError(slips[0])
 
 
 def key(name: str) -> str:
-    """The name as a TOML key, in quotes only if it needs them."""
+    """Returns the name as a TOML key, in quotes only if it needs them."""
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quoted(name)
 
 
 def block(rows: Iterable[str]) -> str:
-    """A string of several lines."""
+    """Returns a TOML string with one line for each row."""
     return '"""\n' + "".join(quoted(row)[1:-1] + "\n" for row in rows) + '"""'
 
 
 def document(puzzle: Puzzle, body: Iterable[str]) -> str:
-    """A whole file: the family's own lines between the common ones."""
+    """Returns a whole file, with the family's lines between those that all families have."""
     lines = [f"version = {VERSION}", f"family = {quoted(puzzle.family)}"]
     texts = {"title": puzzle.title, "source": puzzle.source}
     lines += [*(f"{name} = {quoted(text)}" for name, text in texts.items() if text), *body]
     for heading, counts in (("expect", puzzle.expect), ("expect.take_apart", puzzle.expect_apart)):
-        lines += [f"\n[{heading}]"] if counts else []
+        if counts:
+            lines.append(f"\n[{heading}]")
         for name, number in counts.items():
             lines.append(f"{name} = {number if number < 2**63 else quoted(digits(number))}")
     return "\n".join(lines) + "\n"

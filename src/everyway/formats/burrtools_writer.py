@@ -1,4 +1,4 @@
-"""Writes a packing as a BurrTools file. It stores no counts, so BurrTools finds its own."""
+"""Writes a packing as a BurrTools file. It stores no solutions, so BurrTools finds its own."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -14,17 +14,21 @@ from everyway.support import limits
 from everyway.support.errors import InputError
 from everyway.support.text import printable
 
-_MOST_COLOURS, _MOST_COPIES = 63, 65_535  # that BurrTools reads
-_PLAIN = " plain"  # the space keeps this and the colours of given pieces clear of a file's own
+_MOST_COLOURS = 63  # BurrTools reads no more.
+_MOST_COPIES = 65_535  # BurrTools reads no more of one piece.
+# The colours that this module invents start with a space, so that none equals a puzzle's colour.
+_PLAIN = " plain"
 
 
 def write(spec: Spec, title: str, comment: str) -> str:
-    """The text of the file. A flat puzzle becomes one layer of cubes.
+    """Returns the text of the file. A flat puzzle becomes one layer of cubes.
 
-    BurrTools places no piece in advance, so each such piece gets a colour that only its cells have.
+    BurrTools cannot place a piece in advance, so each such piece gets a colour that only its cells
+    of the board have.
     """
-    _refuse_what_it_lacks(spec)
-    if not (pieces := [piece for piece in spec.pieces if piece.high != 0]):
+    _refuse_unsupported(spec)
+    pieces = [piece for piece in spec.pieces if piece.high != 0]
+    if not pieces:
         raise InputError("BurrTools needs a piece, and each has a count of 0")
     paints = {piece.name: piece.colours for piece in pieces}
     below = dict(spec.colours)
@@ -33,17 +37,19 @@ def write(spec: Spec, title: str, comment: str) -> str:
     if given := [piece for piece in pieces if piece.given]:
         below = dict.fromkeys(spec.cells, _PLAIN) | below
     for piece in given:
-        paints[piece.name] = dict.fromkeys(piece.cells, own := f" piece {piece.name}")
+        reserved = f" piece {piece.name}"
+        paints[piece.name] = dict.fromkeys(piece.cells, reserved)
         below |= paints[piece.name]
         if all(spec.may_lie(piece.colours.get(cell), cell) for cell in piece.cells):
-            pairs.add((own, own))
+            pairs.add((reserved, reserved))
     used = sorted({colour for paint in (below, *paints.values()) for colour in paint.values()})
     limits.require(len(used), _MOST_COLOURS, "colours and pieces placed in advance for BurrTools")
     numbers = {colour: number for number, colour in enumerate(used)}
 
     root = Element("puzzle", version="2")
     _add(root, "gridType", type=0)
-    palette, shapes = _add(root, "colors"), _add(root, "shapes")
+    palette = _add(root, "colors")
+    shapes = _add(root, "shapes")
     for red, green, blue in map(channels, map(paint_colour, used)):
         _add(palette, "color", red=red, green=green, blue=blue)
     marks = {cell: "+" if cell in spec.optional else "#" for cell in spec.cells}
@@ -61,34 +67,37 @@ def write(spec: Spec, title: str, comment: str) -> str:
     return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _refuse_what_it_lacks(spec: Spec) -> None:
+def _refuse_unsupported(spec: Spec) -> None:
+    """Refuses a puzzle that BurrTools cannot express, or would solve by other rules."""
     if not spec.grid.is_cartesian:
         raise InputError(f"xmpuzzle is for squares and cubes, not for {spec.grid}")
     if spec.maximise:
         raise InputError("BurrTools has nothing like 'maximise'")
     if spec.apart or spec.rim:
         raise InputError(f"BurrTools has no condition like {'apart' if spec.apart else 'rim'!r}")
-    room = box_size(map(_solid, spec.cells))
+    room = box_size(map(_as_cube, spec.cells))
 
     def fitting(poses: Iterable[tuple[Shape, Paint]]) -> set[tuple[Shape, Paint]]:
-        solids = ((tuple(map(_solid, shape)), paint) for shape, paint in poses)
+        solids = ((tuple(map(_as_cube, shape)), paint) for shape, paint in poses)
         return {(shape, paint) for shape, paint in solids if all(map(le, box_size(shape), room))}
 
     for piece in (piece for piece in spec.pieces if piece.high != 0 and not piece.given):
-        colours = {_solid(cell): colour for cell, colour in piece.colours.items()}
-        solid = Piece("", tuple(map(_solid, piece.cells)), orient="rotate", colours=colours)
-        if fitting(piece.poses(spec.grid)) != fitting(solid.poses(CUBE)):
+        colours = {_as_cube(cell): colour for cell, colour in piece.colours.items()}
+        solid = Piece("", tuple(map(_as_cube, piece.cells)), orient="rotate", colours=colours)
+        in_burrtools = fitting(solid.poses(CUBE))
+        if fitting(piece.poses(spec.grid)) != in_burrtools:
             raise InputError(
                 f"BurrTools turns each piece every way in space and mirrors none, so it has no "
                 f'orient = "{piece.orient}" for the piece {piece.name}'
             )
 
 
-def _solid(cell: Cell) -> Cell:
+def _as_cube(cell: Cell) -> Cell:
     return (0, *cell)[-3:]
 
 
 def _add(parent: Element, tag: str, **attributes: object) -> Element:
+    """Adds an XML element to the parent, and returns it."""
     return SubElement(parent, tag, {key: printable(str(v)) for key, v in attributes.items()})
 
 
@@ -99,20 +108,22 @@ def _add_shape(
     paint: Mapping[Cell, str],
     numbers: Mapping[str, int],
 ) -> None:
-    """In a shape, colours count from 1."""
-    low, (z, y, x) = bounds(marks)[0], box_size(map(_solid, marks))
+    """Adds a shape as a mark for each position of its box. Its colours are numbered from 1."""
+    low = bounds(marks)[0]
+    z, y, x = box_size(map(_as_cube, marks))
     texts = ["_"] * math.prod((z, y, x))
     for cell, mark in marks.items():
-        layer, row, column = _solid(tuple(map(sub, cell, low)))
+        layer, row, column = _as_cube(tuple(map(sub, cell, low)))
         colour = str(numbers[paint[cell]] + 1) if cell in paint else ""
         texts[(layer * y + row) * x + column] = mark + colour
     _add(shapes, "voxel", x=x, y=y, z=z, name=name, type=0).text = "".join(texts)
 
 
 def _add_counts(shapes: Element, spec: Spec, pieces: Iterable[Piece]) -> None:
-    """How often each piece is used, and how many of its copies each group has."""
+    """Adds how often each piece is used, and how many of its copies each group has."""
     for number, piece in enumerate(pieces):
-        limits.require(most := spec.most(piece), _MOST_COPIES, "copies for BurrTools")
+        most = spec.most(piece)
+        limits.require(most, _MOST_COPIES, "copies for BurrTools")
         counts = {"count": most} if piece.low == most else {"min": piece.low, "max": most}
         shape = _add(shapes, "shape", id=number, **counts)
         for group, members in enumerate(spec.groups, 1):

@@ -1,4 +1,8 @@
-"""Draws a scene in characters, with a border round each piece."""
+"""Draws a scene in characters, with a border round each piece.
+
+A spot is the position of one character, and a mark is the character there. The strokes of a border
+are worked out from the grid's outline of a cell, at the scale of the grid's `text_layout`.
+"""
 
 from codecs import charmap_decode
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,29 +19,34 @@ from everyway.support.text import printable, width
 
 Spot = tuple[int, int, int]  # layer, line, column
 Offset = tuple[int, int]  # line, column
-Number = int | str  # of a piece, or what stands in its place
+Number = int | str  # the number that a piece shows, or text to show in its place
 
-_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
+# The directions in which strokes leave a junction. Their sum is its index in `_JUNCTIONS`.
+_UP = 1
+_DOWN = 2
+_LEFT = 4
+_RIGHT = 8
 _JUNCTIONS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"
-# The marks that have a code, which is their place here.
+# The marks that have a code of one byte, which is their index here.
 _MARKS = (_JUNCTIONS + "·" + "".join(map(chr, range(ord("!"), ord("~") + 1)))).ljust(256)
 _CODES = {mark: _MARKS.index(mark) for mark in _MARKS}
 
 STARS = "***"  # the label of a piece that is marked
-GAP = 3  # columns between two blocks
-_BAND = 1024  # spots in one integer
-_PATCHES = 10_000  # whose drawing is kept; most puzzles have fewer placements
+GAP = 3  # the columns between two blocks, enough to tell two boards apart
+# The spots in one integer. A longer band means fewer integers to join, and slower ORs.
+_BAND_SPOTS = 1024
+_CACHED_PATCHES = 10_000  # Most puzzles have fewer placements, so each is drawn only once.
 
 
 class Block(NamedTuple):
-    """Lines that all take `width` columns, whatever escapes and wide characters they hold."""
+    """A rectangle of text. Each line takes `width` columns, whatever escapes it holds."""
 
     lines: list[str]
     width: int
 
 
 def beside(blocks: list[Block]) -> Block:
-    """The blocks side by side, level at the top."""
+    """Returns the blocks side by side, aligned at the top."""
     height = max((len(block.lines) for block in blocks), default=0)
     columns = [block.lines + [" " * block.width] * (height - len(block.lines)) for block in blocks]
     lines = [*map((" " * GAP).join, zip(*columns, strict=True))]
@@ -45,7 +54,7 @@ def beside(blocks: list[Block]) -> Block:
 
 
 def tint(text: str, colour: str | None) -> str:
-    """The text on the nearest of a terminal's 256 colours, in black or white."""
+    """Returns the text in black or white, on the nearest of a terminal's 256 colours."""
     if colour is None:
         return text
     red, green, blue = (max(round((level - 55) / 40), 0) for level in channels(colour))
@@ -54,7 +63,7 @@ def tint(text: str, colour: str | None) -> str:
 
 
 class _Outline(NamedTuple):
-    """Where one patch lies on the canvas."""
+    """The spots of one patch's border and labels."""
 
     strokes: dict[Spot, str]
     junctions: list[tuple[Spot, int]]  # each with a direction in which a stroke leaves it
@@ -70,7 +79,7 @@ class _Side(NamedTuple):
 
 
 class _Glyph(NamedTuple):
-    """One cell in characters."""
+    """The drawing of one cell in characters, relative to the cell's position."""
 
     inside: list[Offset]
     label: list[Offset]  # the part of that on the middle line
@@ -79,9 +88,10 @@ class _Glyph(NamedTuple):
 
 @cache
 def _glyph(grid: Grid, home: Cell) -> _Glyph:
-    """The grid's own outline of a cell at the origin, turned into strokes."""
+    """Converts the grid's outline of a cell at home into strokes."""
     lines, columns, shift, level, upright, _ = grid.text_layout
-    corners, borders = grid.corners(home), []
+    corners = grid.corners(home)
+    borders = []
     for side in grid.sides(home):
         shared = set(corners).intersection(grid.corners(side))
         ends = sorted((y * lines / 3 + shift, x * columns + shift) for x, y in shared)
@@ -91,27 +101,31 @@ def _glyph(grid: Grid, home: Cell) -> _Glyph:
         if top == bottom:
             strokes = {(floor(top), x): level for x in range(ceil(left + 1), floor(right))}
         else:
-            mark = upright if left == right else "\\" if left < right else "/"
-            slope, crossed = (right - left) / (bottom - top), range(floor(top + 1), ceil(bottom))
+            diagonal = "\\" if left < right else "/"
+            mark = upright if left == right else diagonal
+            slope = (right - left) / (bottom - top)
+            crossed = range(floor(top + 1), ceil(bottom))
             strokes = {(y, round(left + (y - top) * slope)): mark for y in crossed}
         borders.append((tuple(map(sub, side, home)), strokes))
-    walls = sorted(spot for _, own in borders for spot, mark in own.items() if mark != level)
+    walls = sorted(
+        spot for _, side_strokes in borders for spot, mark in side_strokes.items() if mark != level
+    )
     pairs = zip(walls[::2], walls[1::2], strict=True)  # each line crosses the outline twice
     rows = [[(y, x) for x in range(left + 1, right)] for (y, left), (_, right) in pairs]
     return _Glyph([spot for row in rows for spot in row], rows[len(rows) // 2], borders)
 
 
 def _placed(grid: Grid, cell: Cell) -> tuple[_Glyph, Spot]:
-    """The cell's glyph, and the spot from which its offsets count."""
+    """Returns the cell's glyph, and the spot from which the glyph's offsets count."""
     home = grid.home(cell)
     layout = grid.text_layout
     layer, row, column = (0, *map(sub, cell, home))[-3:]
     return _glyph(grid.unwrapped, home), (layer, row * layout.lines, column * layout.columns)
 
 
-@lru_cache(_PATCHES)
+@lru_cache(_CACHED_PATCHES)
 def _sides(grid: Grid, cell: Cell) -> tuple[list[Spot], list[_Side]]:
-    """The spots of the cell's label, and its sides."""
+    """Returns the spots for the cell's label, and the cell's sides."""
     glyph, (layer, top, left) = _placed(grid, cell)
     sides = []
     for step, strokes in glyph.borders:
@@ -133,9 +147,9 @@ def _junctions(strokes: Mapping[Spot, str]) -> list[tuple[Spot, int]]:
     return []
 
 
-@lru_cache(_PATCHES)
+@lru_cache(_CACHED_PATCHES)
 def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
-    """Where the cells lie on the canvas, with strokes where they have no neighbour."""
+    """Returns the outline of the cells. It has strokes only if `bordered` is set."""
     outline = _Outline({}, [], [])
     for cell in sorted(cells):
         slot, sides = _sides(grid, cell)
@@ -147,9 +161,9 @@ def _outline(grid: Grid, cells: frozenset[Cell], bordered: bool) -> _Outline:
     return outline
 
 
-@lru_cache(_PATCHES)
+@lru_cache(_CACHED_PATCHES)
 def _inside(grid: Grid, cells: frozenset[Cell]) -> list[Spot]:
-    """The spots within the cells' border."""
+    """Returns the spots within the border of the cells."""
     inside = []
     on_border = {spot for spot, _ in _outline(grid.unwrapped, cells, True).junctions}
     for cell in cells:
@@ -163,19 +177,24 @@ def _inside(grid: Grid, cells: frozenset[Cell]) -> list[Spot]:
 
 
 def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
-    """A piece's first cell in each layer shows its number, and the others its name.
+    """Returns the marks of the patch's labels.
 
-    A painted cell ends in a colon and its colour. If room is short, its name is left out.
+    A piece's first cell in each layer shows its number, and the others show its name. A coloured
+    cell adds a colon and its colour, and leaves the name out if there is no room for both.
     """
-    marks, name, room = {}, printable(patch.label), len(outline.slots[0])
-    paint, cells = dict(patch.paint), sorted(patch.cells)
+    marks = {}
+    name = printable(patch.label)
+    room = len(outline.slots[0])
+    paint = dict(patch.paint)
+    cells = sorted(patch.cells)
     if patch.kind != "piece":
         paint = {} if name else paint
         name = name or ("?" if patch.kind == "spare" else "·")
     elif width(name) > room or (number and name.isdigit()):
         name = number or "#"
     layers = groupby(cells if number else (), lambda cell: cell[:-2])
-    numbered = {min(own, key=paint.__contains__) for _, own in layers}  # a plain cell, if any is
+    # The number goes on a cell without a colour, if the layer has one.
+    numbered = {min(layer, key=paint.__contains__) for _, layer in layers}
     for cell, slot in zip(cells, outline.slots, strict=True):
         text = number if cell in numbered else name
         if cell in paint:
@@ -184,58 +203,69 @@ def _labels(outline: _Outline, patch: Patch, number: str) -> dict[Spot, str]:
                 shorter = [text] if colour.isdigit() else [text + colour, text]
             else:
                 shorter = [f"{'*' if text == STARS else ''}:{colour}", f":{colour}"]
-            text = next((own for own in (f"{text}:{colour}", *shorter) if width(own) <= room), text)
+            forms = (f"{text}:{colour}", *shorter)
+            text = next((form for form in forms if width(form) <= room), text)
         for spot, mark in zip(slot, _fit(text, room), strict=False):
             if mark != " ":
                 marks[spot] = mark
     return marks
 
 
-@lru_cache(_PATCHES)
+@lru_cache(_CACHED_PATCHES)
 def _box(grid: Grid, patch: Patch) -> Cell:
-    """The least and the negated greatest coordinates of what is drawn of the patch, if any is."""
+    """Returns the box round the patch's drawing, or () if nothing is drawn.
+
+    The box is the least coordinates and then the negated greatest, so that the minimum of several
+    boxes, item by item, is the box round them all.
+    """
     outline = _outline(grid, patch.cells, patch.kind == "piece")
-    if not (spots := outline.strokes or _labels(outline, patch, "")):
+    spots = outline.strokes or _labels(outline, patch, "")
+    if not spots:
         return ()
     low, high = bounds(spots)
     return (*low, *map(neg, high))
 
 
 class _Drawing(NamedTuple):
-    """A patch on a canvas."""
+    """The marks of one patch, in the form in which a canvas combines them."""
 
     bands: list[tuple[int, int]]  # each band that it touches, with its codes there
     others: list[tuple[int, str]]  # marks that have no code, by their index
 
 
 class _Canvas:
-    """A box of spots as integers, in which each spot has a byte for the code of its mark.
+    """A box of spots, held as integers in which each spot has a byte for the code of its mark.
 
-    A patch is drawn with an OR: neighbours have the same strokes between them, and the code of a
-    junction is the set of its directions. Each integer holds one band of the spots, so that drawing
-    a patch takes no longer on a large board.
+    A patch is drawn with an OR. That works because neighbours have the same strokes between them,
+    and the code of a junction is the set of its directions. Each integer holds one band of the
+    spots, so that drawing a patch takes no longer on a large board.
     """
 
     def __init__(self, grid: Grid, box: Cell) -> None:
-        self._grid, self.low = grid, box[:3]
+        self._grid = grid
+        self.low = box[:3]
         self.layers, self.lines, self.columns = (1 - box[n] - box[n + 3] for n in range(3))
-        self._bands = self.layers * self.lines * self.columns // _BAND + 1
-        self._border = lru_cache(_PATCHES)(self._find_border)
-        self._drawing = lru_cache(2 * _PATCHES)(self._draw)
+        self._bands = self.layers * self.lines * self.columns // _BAND_SPOTS + 1
+        self._border = lru_cache(_CACHED_PATCHES)(self._find_border)
+        self._drawing = lru_cache(2 * _CACHED_PATCHES)(self._draw)
 
     def _index(self, spot: Spot) -> int:
-        """The spot's place when all lines stand end to end."""
-        (layer, y, x), (first, top, left) = spot, self.low
+        """Returns the spot's index when all lines stand end to end."""
+        layer, y, x = spot
+        first, top, left = self.low
         return ((layer - first) * self.lines + y - top) * self.columns + x - left
 
     def _add(self, bands: dict[int, int], codes: Iterable[tuple[Spot, int]]) -> None:
-        lines, columns, start = self.lines, self.columns, self._index((0, 0, 0))
+        """Adds these codes at these spots to the bands."""
+        lines, columns = self.lines, self.columns
+        start = self._index((0, 0, 0))
         for (layer, y, x), code in codes:
-            band, place = divmod(start + (layer * lines + y) * columns + x, _BAND)
+            band, place = divmod(start + (layer * lines + y) * columns + x, _BAND_SPOTS)
             bands[band] = bands.get(band, 0) | code << 8 * place
 
     def _find_border(self, cells: frozenset[Cell]) -> dict[int, int]:
-        outline, bands = _outline(self._grid, cells, True), dict[int, int]()
+        outline = _outline(self._grid, cells, True)
+        bands: dict[int, int] = {}
         self._add(bands, ((spot, _CODES[mark]) for spot, mark in outline.strokes.items()))
         self._add(bands, outline.junctions)
         return bands
@@ -249,13 +279,14 @@ class _Canvas:
         return _Drawing([*bands.items()], others)
 
     def marks(self, patches: Sequence[Patch], numbers: Mapping[Patch, Number]) -> Sequence[str]:
-        """The mark at each spot. They are one string if each is one character."""
-        bands, others = [0] * self._bands, []
+        """Returns the mark at each spot, as one string if each mark is one character."""
+        bands = [0] * self._bands
+        others = []
         for drawing in map(self._drawing, patches, map(numbers.get, patches)):
             others += drawing.others
             for band, codes in drawing.bands:
                 bands[band] |= codes
-        data = b"".join([band.to_bytes(_BAND, "little") for band in bands])
+        data = b"".join([band.to_bytes(_BAND_SPOTS, "little") for band in bands])
         text = charmap_decode(data, "strict", _MARKS)[0]
         if not others:
             return text
@@ -274,13 +305,15 @@ def layers(
     colour: bool,
     filled: frozenset[Cell] | None = None,
 ) -> list[Block]:
-    """One block for each layer. `filled` has all the cells to leave room for, if they are known."""
+    """Returns one block for each layer. `filled` has the cells to leave room for, if known."""
     grid, patches = scene
     boxes = map(_box, repeat(grid.unwrapped), [Patch("piece", filled)] if filled else patches)
-    if not (box := tuple(map(min, zip(*filter(None, boxes), strict=True)))):
+    box = tuple(map(min, zip(*filter(None, boxes), strict=True)))
+    if not box:
         return []
     canvas = _canvas(grid, box)
-    marks, columns, height = canvas.marks(patches, numbers), canvas.columns, canvas.lines
+    marks = canvas.marks(patches, numbers)
+    columns, height = canvas.columns, canvas.lines
     rows = [marks[n : n + columns] for n in range(0, canvas.layers * height * columns, columns)]
     lines: list[Any] = rows
     if colour:
@@ -291,22 +324,28 @@ def layers(
 
 
 def _tinted(scene: Scene, canvas: _Canvas, rows: Iterable[Sequence[str]]) -> list[str]:
-    """The lines, with each patch on its colour."""
+    """Returns the lines with each patch on its colour."""
     colours: dict[Spot, str | None] = {}
     for patch in scene.patches:
         colours |= dict.fromkeys(_inside(scene.grid, patch.cells), colour_of(patch))
-    (first, top, left), lines = canvas.low, []
+    first, top, left = canvas.low
+    lines = []
     for number, row in enumerate(rows):
         layer, y = divmod(number, canvas.lines)
         tints = (colours.get((first + layer, top + y, left + x)) for x in range(len(row)))
         runs = groupby(zip(tints, row, strict=True), itemgetter(0))
-        lines.append("".join(tint("".join(mark for _, mark in run), own) for own, run in runs))
+        lines.append(
+            "".join(tint("".join(mark for _, mark in run), colour) for colour, run in runs)
+        )
     return lines
 
 
-@lru_cache(1000)
+@lru_cache(_CACHED_PATCHES)
 def _fit(label: str, room: int) -> list[str]:
-    """A label as one string for each column. Beyond ASCII, the first string is all of it."""
+    """Returns the label, cut and centred to fit the room, as one string for each column.
+
+    If the label is not ASCII, its first column holds all of it and the others are empty.
+    """
     while width(label) > room:
         label = label[:-1]
     size = width(label)

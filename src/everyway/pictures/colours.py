@@ -1,4 +1,4 @@
-"""Colours as #rrggbb: those that users name, in English or Japanese, and those of pieces."""
+"""Chooses colours, as #rrggbb: from names in English or Japanese, or else from a palette."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ PALETTE = [
 ]
 GREY = "#888888"  # for a patch that has no colour
 
-# Pieces of different colours are different pieces, so only synonyms share a value.
+# Pieces of one shape are merged if their colours are equal, so only synonyms share a value.
 _NAMED = {
     "#d7301f": "red r 赤 あか 赤色 🔴 🟥",
     "#1f6fd0": "blue b 青 あお 青色 🔵 🟦",
@@ -49,18 +49,23 @@ _NAMED = {
     "#12808a": "teal",
 }
 _BY_NAME = {name: colour for colour, names in _NAMED.items() for name in names.split()}
+# Words that make another colour of the one that follows, as in "pale pink" or "skyblue".
 _QUALIFIERS = "pale|deep|bright|hot|neon|royal|baby|sea|mid|sky(?=b)|navy(?=b)|lime(?=g)"
-_SHADE = 0.4  # the part of white in a light colour, and of black in a dark one
+# The fraction of white in a light colour, and of black in a dark one. More would tell the shades
+# apart better, and the hues less well.
+_SHADE = 0.4
 
 
 def named(name: str) -> str | None:
-    """The colour of this name, as #rrggbb. It may be light or dark, or be in that form itself."""
+    """Returns the colour for a name such as "red", "light blue" or "#ff8800", or else None."""
     plain = unicodedata.normalize("NFKC", name).casefold().removesuffix("\ufe0f")
     if re.fullmatch("#[0-9a-f]{6}", plain):
         return plain
-    if not (shaded := re.fullmatch(r"(light|dark)[-_ ]?(.+)", plain)):
+    shaded = re.fullmatch(r"(light|dark)[-_ ]?(.+)", plain)
+    if not shaded:
         return _BY_NAME.get(plain)
-    if (colour := _BY_NAME.get(shaded[2])) is None:
+    colour = _BY_NAME.get(shaded[2])
+    if colour is None:
         return None
     return _mixed(colour, 0 if shaded[1] == "dark" else 255, _SHADE)
 
@@ -70,10 +75,10 @@ def is_colour_name(word: str) -> bool:
 
 
 def colours_in_name(name: str) -> tuple[str, ...]:
-    """All that a piece's name says of its colour, as in "red2", "LightBlueL" or "pale_pink".
+    """Returns all that a piece's name says about its colour, as in "red2" or "pale_pink".
 
-    A colour is given as #rrggbb, and a word that qualifies one as itself. A letter alone names a
-    shape, as the pentominoes P, V, W and Y do.
+    A colour is returned as #rrggbb, and a word that qualifies one as itself. A single letter is not
+    taken for a colour, because it names a shape, as the pentominoes P, V, W and Y do.
     """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
     words = re.findall(rf"(?:light|dark)[-_ ]?[a-z]+|{_QUALIFIERS}|[^\W\d_]+|[^\x00-\x7f]", spaced)
@@ -83,45 +88,49 @@ def colours_in_name(name: str) -> tuple[str, ...]:
 
 
 def colour_in_name(name: str) -> str | None:
-    """The colour in which to draw a piece that is named for one."""
+    """Returns the first colour in a piece's name, or None if it has none."""
     return next((word for word in colours_in_name(name) if word.startswith("#")), None)
 
 
 def colour_of(patch: Patch) -> str | None:
-    """The patch's own colour, that of a hole's or a marble's name, or one from the palette."""
+    """Returns the colour in which to draw the patch, or None if it has none.
+
+    A colour that is a number picks from the palette, unless a hole or a marble is named for a
+    colour.
+    """
     if not isinstance(patch.colour, int):
         return patch.colour
-    own = named(patch.label) if patch.kind in ("hole", "marble") else None
-    return own or PALETTE[patch.colour % len(PALETTE)]
+    by_name = named(patch.label) if patch.kind in ("hole", "marble") else None
+    return by_name or PALETTE[patch.colour % len(PALETTE)]
 
 
 def own_colour(number: int) -> str:
-    """The palette's colour for this number, changed invisibly each time the palette repeats."""
+    """Returns a different colour for each number: the palette's, altered invisibly on repeats."""
     repeats, index = divmod(number, len(PALETTE))
     return f"#{int(PALETTE[index][1:], 16) ^ repeats:06x}"
 
 
 def paint_colour(name: str) -> str:
-    """The colour for a name that cells are painted with: its own, or else one from the palette."""
+    """Returns the colour for a name in `colours`: the one that it names, or one of the palette."""
     return named(name) or PALETTE[sum(map(ord, name)) % len(PALETTE)]
 
 
 def darkened(colour: str, shade: float) -> str:
-    """The colour with this part of black in it."""
+    """Returns the colour mixed with this fraction of black."""
     return _mixed(colour, 0, shade)
 
 
 def _mixed(colour: str, grey: int, part: float) -> str:
-    """The colour with this part of a grey in it, from 0 for black to 255 for white."""
+    """Returns the colour mixed with this fraction of a grey, from 0 for black to 255 for white."""
     return "#" + bytes(round(level * (1 - part) + grey * part) for level in channels(colour)).hex()
 
 
 def channels(colour: str) -> list[int]:
-    """Red, green and blue, each from 0 to 255."""
+    """Returns the levels of red, green and blue, each from 0 to 255."""
     return list(bytes.fromhex(colour[1:]))
 
 
 def is_dark(colour: str) -> bool:
-    """Whether white text reads better on it than black."""
+    """Returns whether white text is easier to read on the colour than black text."""
     red, green, blue = channels(colour)
     return 0.299 * red + 0.587 * green + 0.114 * blue < 125

@@ -1,4 +1,4 @@
-"""The isometric view of cubes, drawn face by face from back to front. Layer 0 is the lowest."""
+"""Draws cubes in an isometric view, face by face from back to front. Layer 0 is the lowest."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -8,41 +8,45 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from everyway.grids.grid import Cell
-from everyway.pictures.colours import colour_of, darkened
+from everyway.pictures.colours import GREY, colour_of, darkened
 from everyway.pictures.scene import Patch
 from everyway.pictures.stamps import BRIGHT, FAINT, INK, UNIT, Point, Shapes, Stamp, element, path
 
-#: The stamps of this view have depths from this one up, and those of flat drawings lie below it.
+#: The stamps of this view have depths from this one up, and those of flat drawings have less.
 NEAREST_FLAT = 10
 #: What one step along an axis adds to the depth: a wall behind the cube, its faces, and its marks.
 DEPTH_A_STEP = 3
 
-_EDGE = UNIT * 0.8  # of a cube
-_SLANT = _EDGE * math.sqrt(3) / 2
+_EDGE = UNIT * 0.8  # the length of a cube's edge, reduced since the view takes more room
+_SLANT = _EDGE * math.sqrt(3) / 2  # how far to the side a horizontal edge reaches
 # A face goes on under the next one of its surface by this part of an edge. If they only met, what
 # lies behind would show through as a seam.
 _OVERLAP = 0.05
-_DOT, _ARROW = 4.2, 13.0  # a radius, and half a length
+_DOT_RADIUS = 4.2  # A dot of colour must fit on a slanted face.
+_ARROW_HALF_LENGTH = 13.0  # The arrow must fit in a corner beside the box.
 _LAYER, _ROW, _COLUMN = AXES = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 
 
 class _Face(NamedTuple):
-    """One of the three that a cube turns towards the viewer."""
+    """One of the three faces that a cube turns towards the viewer."""
 
     normal: Cell
-    u: Cell
+    u: Cell  # the two axes along the face
     v: Cell
-    shade: float
+    shade: float  # the fraction of black in its colour
 
-    def corners(self, height: int = 1, more_u: float = 0, more_v: float = 0) -> list[Point]:
-        """In order round it. At a height of 0 it is the opposite face."""
-        spans = [(0, 0), (1 + more_u, 0), (1 + more_u, 1 + more_v), (0, 1 + more_v)]
+    def corners(self, height: int = 1, extra_u: float = 0, extra_v: float = 0) -> list[Point]:
+        """Returns the projected corners in order. A height of 0 gives the opposite face.
+
+        `extra_u` and `extra_v` extend the face along its two axes, by these fractions of an edge.
+        """
+        spans = [(0, 0), (1 + extra_u, 0), (1 + extra_u, 1 + extra_v), (0, 1 + extra_v)]
         axes = list(zip(self.normal, self.u, self.v, strict=True))
         return [project([height * n + a * u + b * v for n, u, v in axes]) for a, b in spans]
 
     @property
     def sides(self) -> list[Cell]:
-        """The step across each edge, from that between the first two corners on."""
+        """The step across each edge of the face, starting from that between its first corners."""
         return [tuple(map(neg, self.v)), self.u, self.v, tuple(map(neg, self.u))]
 
 
@@ -54,26 +58,31 @@ _FACES = (
 
 
 def project(point: Sequence[float]) -> Point:
+    """Returns where a point in space is drawn, relative to the origin."""
     layer, row, column = point
     return (column - row) * _SLANT, ((column + row) / 2 - layer) * _EDGE
 
 
 def extent(size: Sequence[int]) -> Point:
-    """The width and the height of the view of a box."""
+    """Returns the width and the height of the view of a box of this size."""
     layers, rows, columns = size
     return (rows + columns) * _SLANT, (layers + (rows + columns) / 2) * _EDGE
 
 
 def arrow(shapes: Shapes, way: Cell) -> int:
-    """The shape of an arrow that points along an axis."""
+    """Returns the number of the shape of an arrow that points along an axis."""
     x, y = project([(n > 0) - (n < 0) for n in way])
-    x, y = x * _ARROW / _EDGE, y * _ARROW / _EDGE
+    x, y = x * _ARROW_HALF_LENGTH / _EDGE, y * _ARROW_HALF_LENGTH / _EDGE
     head = [(x / 2 + y / 3, y / 2 - x / 3), (x, y), (x / 2 - y / 3, y / 2 + x / 3)]
     return shapes.of("path", d=path([[(-x, -y), (x, y)], head], ""), **BRIGHT)
 
 
 class Isometric:
-    """Empty cells are drawn as the walls of an open box, or those in `solid` as a block."""
+    """The isometric view of one board of cubes.
+
+    Empty cells are drawn as the walls of an open box. If `solid` has cells, they are drawn as a
+    block instead.
+    """
 
     def __init__(
         self,
@@ -85,23 +94,29 @@ class Isometric:
         solid: Collection[Cell] = (),
     ) -> None:
         """`corner` is the top left of the view, and `low` the least cell of its box."""
-        self._shapes, self._corner, self._low = shapes, corner, low
-        self._board, self._solid = board, solid
+        self._shapes = shapes
+        self._corner = corner
+        self._low = low
+        self._board = board
+        self._solid = solid
         x, y = project(low)
         #: Where the corner of cell (0, 0, 0) is drawn.
         self.origin = corner[0] + size[1] * _SLANT - x, corner[1] + size[0] * _EDGE - y
-        self._surface, self._edges = cache(self._find_surface), cache(self._find_edges)
-        self._dot = cache(lambda name: shapes.dot(name, _DOT))
+        self._surface = cache(self._find_surface)
+        self._edges = cache(self._find_edges)
+        self._dot = cache(lambda name: shapes.dot(name, _DOT_RADIUS))
 
     def _stamp(self, cell: Cell, shape: int, fill: str, rank: int, shift: Point = (0, 0)) -> Stamp:
-        """Of a cell's stamps, those of a lower rank are drawn first."""
-        (x, y), (left, top) = project(cell), self.origin
+        """Returns a stamp on the cell. Of two stamps on one cell, the higher rank lies on top."""
+        x, y = project(cell)
+        left, top = self.origin
         depth = NEAREST_FLAT + DEPTH_A_STEP * (sum(cell) - sum(self._low)) + rank
         return Stamp(
             depth, shape, round(left + x + shift[0], 1), round(top + y + shift[1], 1), fill
         )
 
     def stamps(self, patch: Patch) -> Iterator[Stamp]:
+        """Yields the stamps that draw the patch's faces and its dots of colour."""
         paint = dict(patch.paint)
         for cell, face, height, shape, fill in self._faces(patch):
             yield self._stamp(cell, shape, fill, height)
@@ -111,10 +126,10 @@ class Isometric:
                 yield self._stamp(cell, self._dot(paint[cell]), "none", height, middle)
 
     def _faces(self, patch: Patch) -> Iterator[tuple[Cell, _Face, int, int, str]]:
-        """Each face that may show: its cell, its kind and height there, its shape and its fill."""
+        """Yields each face that may be visible, as its cell, kind, height, shape and fill."""
         if patch.kind == "piece":
             for cell, face, ends in _surface_of(patch.cells):
-                fill = darkened(colour_of(patch) or "#888888", face.shade)
+                fill = darkened(colour_of(patch) or GREY, face.shade)
                 yield cell, face, 1, self._surface(face, ends), fill
         for cell in sorted(patch.cells) if patch.kind == "cell" else ():
             for face in _FACES:
@@ -124,33 +139,36 @@ class Isometric:
                 elif not self._solid and tuple(map(sub, cell, face.normal)) not in self._board:
                     style = {"fill_opacity": 0.1 + face.shade / 2, **FAINT}
                     shape = self._shapes.of("path", d=path([face.corners(0)]), **style)
-                    yield cell, face, 0, shape, "#888888"
+                    yield cell, face, 0, shape, GREY
 
     def marks(self, patch: Patch) -> Iterator[Stamp]:
-        """Bright lines along the piece's edges, which pieces in front of it hide."""
+        """Yields bright lines along the piece's edges. Pieces in front of it hide them."""
         for cell, face, ends in _surface_of(patch.cells):
             if ends:
                 yield self._stamp(cell, self._edges(face, ends), "none", 2)
 
     def arrow(self, way: Cell) -> Stamp:
-        """It stands in a corner that the box leaves free."""
-        x, y = (round(own + _ARROW, 1) for own in self._corner)
+        """Returns the stamp of an arrow, in the top left corner, which the box leaves free."""
+        x, y = (round(coordinate + _ARROW_HALF_LENGTH, 1) for coordinate in self._corner)
         return Stamp(NEAREST_FLAT + 10**6, arrow(self._shapes, way), x, y, "none")
 
     def _find_surface(self, face: _Face, ends: tuple[int, ...]) -> int:
-        group, more = Element("g"), [0 if side in ends else _OVERLAP for side in (1, 2)]
-        element(group, "path", d=path([face.corners(1, *more)]))
+        """Returns the shape of a face, with a line along each side that is listed in `ends`."""
+        group = Element("g")
+        overlaps = [0 if side in ends else _OVERLAP for side in (1, 2)]
+        element(group, "path", d=path([face.corners(1, *overlaps)]))
         element(group, "path", d=_lines(face, ends), stroke=INK, stroke_width=1.3, fill="none")
         return self._shapes.number(group)
 
     def _find_edges(self, face: _Face, ends: tuple[int, ...]) -> int:
+        """Returns the shape of bright lines along those sides."""
         # Any wider, and a hidden line would show round the piece that hides it.
         style: dict[str, Any] = BRIGHT | {"stroke_width": 1.4}
         return self._shapes.of("path", d=_lines(face, ends), **style)
 
 
 def _surface_of(cells: Collection[Cell]) -> Iterator[tuple[Cell, _Face, tuple[int, ...]]]:
-    """Each face towards the viewer, with those of its sides at which the flat surface ends."""
+    """Yields each face towards the viewer, with those of its sides where the flat surface ends."""
 
     def has(*steps: Cell) -> bool:
         return tuple(map(sum, zip(*steps, strict=True))) in cells
@@ -163,5 +181,6 @@ def _surface_of(cells: Collection[Cell]) -> Iterator[tuple[Cell, _Face, tuple[in
 
 
 def _lines(face: _Face, sides: Sequence[int]) -> str:
+    """Returns the path data for these sides of the face."""
     corners = face.corners()
     return path([(corners[n], corners[n - 3]) for n in sides], "")

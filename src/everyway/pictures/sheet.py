@@ -1,4 +1,4 @@
-"""SVG sheets, as wide as a printed page: solutions, a puzzle, or a booklet of challenges."""
+"""Lays out solutions or a puzzle on an SVG sheet that is as wide as a printed page."""
 
 from collections.abc import Collection, Iterable, Sequence
 from textwrap import wrap
@@ -12,14 +12,17 @@ from everyway.pictures.stamps import INK, Shapes, element
 from everyway.pictures.svg import Painter
 from everyway.support.text import width
 
-PAGE, MARGIN, _GAP = 760.0, 24.0, 14.0
+PAGE = 760.0  # the width of a sheet, which fits on A4 and on letter paper
+MARGIN = 24.0  # the blank border of a sheet, as wide as one square
+_GAP = 14.0  # the room that keeps two figures apart
 _FONTS = "Roboto, Helvetica, Arial, sans-serif"
 _ROOT = {"xmlns": "http://www.w3.org/2000/svg", "font_family": _FONTS}
 _ROOT |= {"stroke_linejoin": "round", "stroke_linecap": "round", "color": INK}
 LETTER = 0.55  # the width of an average letter, as a fraction of its size
-_NARROWEST = 56  # of a figure, so that its caption has room
-_SUBTITLE_LETTERS, _SUBTITLE_LINES = 125, 4  # a BurrTools file may have an essay for its source
-_SMALLEST_SCALE = 0.6  # below it, a row takes fewer figures
+_LEAST_FIGURE_WIDTH = 56  # Even a tiny figure needs this much room for its caption.
+_LETTERS_PER_LINE = 125  # About this many letters of ordinary text fit across a sheet.
+_MOST_SUBTITLE_LINES = 4  # A BurrTools file may have a whole essay as its source.
+_SMALLEST_SCALE = 0.6  # A row takes fewer figures rather than shrink their labels further.
 
 
 class Figure(NamedTuple):
@@ -35,14 +38,16 @@ class Figure(NamedTuple):
 
 
 class Sheet:
-    """Fills from the top. ElementTree escapes all text."""
+    """An SVG document that is filled from the top down. ElementTree escapes all its text."""
 
     def __init__(self, title: str, subtitle: str = "") -> None:
-        self.shapes, self.root = Shapes(), element(None, "svg", **_ROOT)
+        self.shapes = Shapes()
+        self.root = element(None, "svg", **_ROOT)
         element(self.root, "title", title)
         self.root.append(self.shapes.defs)
         element(self.root, "rect", width="100%", height="100%", fill="#fff")
-        self.right, self.top = PAGE, MARGIN - 6
+        self.right = PAGE
+        self.top = MARGIN - 6  # where the next content starts
         self.write(title, 18)
         self.write(subtitle)
 
@@ -55,11 +60,13 @@ class Sheet:
 
     def paragraph(self, items: Iterable[str], size: float = 9) -> None:
         """Adds the items side by side, on as many lines as they need."""
-        line, room = "", (PAGE - 2 * MARGIN) / (LETTER * size)
+        line = ""
+        room = (PAGE - 2 * MARGIN) / (LETTER * size)
         for item in items:
             if line and width(line + item) + 3 > room:
                 self.write(line, size)
-                line, self.top = "", self.top - 5
+                line = ""
+                self.top -= 5
             line += f" • {item}" if line else item
         self.write(line, size)
 
@@ -70,7 +77,7 @@ class Sheet:
     def painter(
         self, scenes: Iterable[Scene], *, layers: bool = True, solid: Collection[Cell] = ()
     ) -> Painter:
-        """A painter whose board is large enough for all these scenes."""
+        """Returns a painter whose board is large enough for all these scenes."""
         listed = list(scenes)
         cells = set().union(*(scene.cells for scene in listed))
         return Painter(self.shapes, listed[0].grid, cells, layers, solid)
@@ -79,17 +86,20 @@ class Sheet:
         """Puts the figure's scene at a point."""
         group = element(self.root, "g", transform=f"translate({x:.1f} {y:.1f}) scale({scale:.3g})")
         painter = figure.painter
-        more = [stamp for patch in figure.marked for stamp in painter.marks(patch)]
-        more += (painter.number(patch, number) for number, patch in figure.numbers)
+        extra = [stamp for patch in figure.marked for stamp in painter.marks(patch)]
+        extra += (painter.number(patch, number) for number, patch in figure.numbers)
         if figure.arrow and painter.isometric:
-            more.append(painter.isometric.arrow(figure.arrow))
-        painter.paint(group, figure.scene.patches, more)
+            extra.append(painter.isometric.arrow(figure.arrow))
+        painter.paint(group, figure.scene.patches, extra)
 
     def grid(self, figures: Sequence[Figure], most: int, largest: float = 1.5) -> None:
-        """Rows of up to `most` figures, or of more if they are small."""
+        """Adds the figures in rows, at a scale of up to `largest`.
+
+        A row has up to `most` figures, or more if they fit at the largest scale.
+        """
         if not figures:
             return
-        wide = max(max(f.painter.width for f in figures), _NARROWEST)
+        wide = max(max(f.painter.width for f in figures), _LEAST_FIGURE_WIDTH)
         room = PAGE - 2 * MARGIN + _GAP
         shrunk, whole = (int(room / (wide * size + _GAP)) for size in (_SMALLEST_SCALE, largest))
         columns = max(1, min(most, shrunk), whole)
@@ -98,7 +108,8 @@ class Sheet:
             row = figures[start : start + columns]
             tall = max(figure.painter.height for figure in row) * scale
             for column, figure in enumerate(row):
-                x, space = MARGIN + column * room / columns, room / columns - _GAP / 2
+                x = MARGIN + column * room / columns
+                space = room / columns - _GAP / 2
                 size = min(10, space / (LETTER * width(figure.caption) + 1))
                 if figure.caption:
                     self.label(figure.caption, x + 1, self.top + 9, size)
@@ -109,24 +120,24 @@ class Sheet:
             self.top += tall + 13 + _GAP * 0.6 + (11 if any(f.remark for f in row) else 0)
 
     def svg(self) -> str:
-        """The sheet as a document that is as large as its content."""
+        """Returns the sheet as a document that is as large as its content."""
         right, bottom = str(round(self.right)), str(round(self.top + MARGIN / 2))
         self.root.attrib.update(width=right, height=bottom, viewBox=f"0 0 {right} {bottom}")
         return tostring(self.root, encoding="unicode") + "\n"
 
 
 def _caption(number: int, play: Play) -> str:
-    return "  • ".join(filter(None, [str(number), "symmetric" if play.symmetric else ""]))
+    return f"{number}  • symmetric" if play.symmetric else str(number)
 
 
 def final_figure(painter: Painter, play: Play, caption: str) -> Figure:
-    """The solution as one picture. Pieces of cubes have their numbers."""
+    """Returns a solution as one figure. Pieces of cubes are numbered in order of building."""
     order = [step.patches[0] for step in play.steps] if painter.isometric else []
     return Figure(painter, play.final, caption, play.remark, numbers=[*enumerate(order, 1)])
 
 
 def _draw_slides(sheet: Sheet, play: Play) -> None:
-    """Taking apart in words, and putting together with a picture after each slide."""
+    """Adds the slides that take an assembly apart as words, and their reverse as pictures."""
     sheet.write("To take it apart")
     sheet.paragraph(f"{n}. {frame.caption(apart=True)}" for n, frame in enumerate(frames(play), 1))
     sheet.write("To put it together")
@@ -134,10 +145,9 @@ def _draw_slides(sheet: Sheet, play: Play) -> None:
     for stage in stages(play):
         whole = sheet.painter(frame.scene for frame in stage)
         for frame in stage:
-            # One frame for a stage keeps the pieces in place, but a large one would be too small.
-            painter = (
-                whole if whole.width < PAGE / _SMALLEST_SCALE else sheet.painter([frame.scene])
-            )
+            # One painter for a stage keeps the pieces in place, but a wide one would shrink them.
+            fits = whole.width < PAGE / _SMALLEST_SCALE
+            painter = whole if fits else sheet.painter([frame.scene])
             caption = f"{len(figures) + 1}. {frame.caption(apart=False)}"
             numbers = list(zip(frame.numbers, frame.scene.patches, strict=True))
             figures.append(
@@ -149,7 +159,7 @@ def _draw_slides(sheet: Sheet, play: Play) -> None:
 
 
 def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Play]) -> str:
-    """The solutions as SVG; or the board alone, if there is none."""
+    """Returns the SVG for the solutions, or for the board alone if there are none."""
     sheet = Sheet(title, subtitle)
     painter = sheet.painter([board, *(play.final for play in plays)])
     if not plays:
@@ -169,7 +179,8 @@ def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Pla
             sheet.write(f"Solution {_caption(number, play)}", 13)
             strip = [Figure(painter, board, "start")]
             for count, step in enumerate(play.steps, 1):
-                scene, caption = strip[-1].scene.then(step), f"{count}. {step.caption}"
+                scene = strip[-1].scene.then(step)
+                caption = f"{count}. {step.caption}"
                 strip.append(Figure(painter, scene, caption, step.remark, step.marked))
             sheet.grid(strip, 6)
     return sheet.svg()
@@ -177,7 +188,7 @@ def solutions_sheet(title: str, subtitle: str, board: Scene, plays: Sequence[Pla
 
 def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
     """Adds the board and the tray to the sheet, the board at a scale of up to `largest`."""
-    for line in wrap(" ".join(setup.rules), _SUBTITLE_LETTERS):
+    for line in wrap(" ".join(setup.rules), _LETTERS_PER_LINE):
         sheet.write(line)
     if patches := setup.board.patches:
         # With no piece in it to hide, a solid board shows its shape best from the outside.
@@ -193,9 +204,9 @@ def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
 
 
 def puzzle_sheet(setup: Setup, subtitle: str) -> str:
-    """The unsolved puzzle as SVG."""
+    """Returns the SVG for the unsolved puzzle."""
     sheet = Sheet(setup.title)
-    for line in wrap(subtitle, _SUBTITLE_LETTERS, max_lines=_SUBTITLE_LINES):
+    for line in wrap(subtitle, _LETTERS_PER_LINE, max_lines=_MOST_SUBTITLE_LINES):
         sheet.write(line)
     draw_puzzle(sheet, setup)
     return sheet.svg()

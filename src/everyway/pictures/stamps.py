@@ -1,6 +1,6 @@
-"""Stamps: SVG shapes that are defined once and used wherever they recur.
+"""Defines SVG shapes once, so that they can be stamped wherever they recur.
 
-Sheets, trees and the web page all draw with these, so they look alike and stay small.
+Sheets, search trees and the web page all draw with stamps, so they look alike and stay small.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,24 +12,24 @@ from everyway.support.text import printable, width
 
 Point = tuple[float, float]
 
-UNIT = 24.0  # the side of a square
+UNIT = 24.0  # the side of a square in SVG units, in which all other sizes are given
 INK = "#1c1c22"
 FAINT: dict[str, Any] = {"stroke": "#9a9aa2", "stroke_width": 0.6}
 BRIGHT: dict[str, Any] = {"fill": "none", "stroke": "#e6007e", "stroke_width": 2.4}
 
 
 class Stamp(NamedTuple):
-    """One use of a defined shape."""
+    """One use of a defined shape, with its position and its colour."""
 
     depth: int  # lower ones are drawn first
-    shape: int
+    shape: int  # its number in `Shapes`
     x: float
     y: float
     fill: str
 
 
 def element(parent: Element | None, tag: str, text: str | None = None, **style: object) -> Element:
-    """A new SVG element. An underscore in an attribute's name stands for a hyphen."""
+    """Makes an SVG element, in the parent if there is one. In `style`, '_' stands for '-'."""
     values = {
         name.replace("_", "-"): f"{round(value, 2):g}" if isinstance(value, float) else str(value)
         for name, value in style.items()
@@ -39,22 +39,27 @@ def element(parent: Element | None, tag: str, text: str | None = None, **style: 
     return child
 
 
+def ink_on(colour: str) -> str:
+    """Returns the colour for text on this background."""
+    return "#fff" if is_dark(colour) else INK
+
+
 def path(lines: Iterable[Sequence[Point]], end: str = "Z") -> str:
-    """The lines as SVG path data, each closed unless `end` is empty."""
+    """Returns the lines as SVG path data. Each is closed unless `end` is empty."""
     return "".join(
         "M" + " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in line) + end for line in lines
     )
 
 
 class Shapes:
-    """The definitions of one document."""
+    """The numbered shapes that one SVG document defines."""
 
     def __init__(self) -> None:
         self.defs = Element("defs")
         self._numbers: dict[bytes, int] = {}
 
     def number(self, group: Element) -> int:
-        """The number of the definition that draws this group, which is added if it is new."""
+        """Returns the number of the shape that draws this group, and defines it if it is new."""
         key = tostring(group)
         if key not in self._numbers:
             self._numbers[key] = len(self._numbers)
@@ -63,15 +68,17 @@ class Shapes:
         return self._numbers[key]
 
     def of(self, tag: str, text: str | None = None, **style: object) -> int:
-        """The same for a single element."""
-        element(group := Element("g"), tag, text, **style)
+        """Returns the number of the shape that is this single element."""
+        group = Element("g")
+        element(group, tag, text, **style)
         return self.number(group)
 
     def dot(self, name: str, radius: float) -> int:
-        """The same for a dot of the colour that a cell has under this name, with the name in it."""
-        colour, group = paint_colour(name), Element("g")
+        """Returns the number of a dot in the colour of this name, with the name written in it."""
+        colour = paint_colour(name)
+        group = Element("g")
         element(group, "circle", r=radius, fill=colour, stroke=INK, stroke_width=0.5)
         size = radius * (1.5 if width(printable(name)) < 2 else 1.2)
-        ink = "#fff" if is_dark(colour) else INK
+        ink = ink_on(colour)
         element(group, "text", name, y=size * 0.35, font_size=size, fill=ink, text_anchor="middle")
         return self.number(group)

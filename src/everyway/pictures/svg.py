@@ -1,4 +1,4 @@
-"""Turns the patches of a board into stamps, and paints those."""
+"""Draws the patches of a board in SVG, as stamps."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator
@@ -9,17 +9,31 @@ from xml.etree.ElementTree import Element, SubElement
 
 from everyway.grids.grid import Cell, Grid, bounds, box_size
 from everyway.pictures import balls
-from everyway.pictures.colours import colour_of, is_dark, paint_colour
+from everyway.pictures.colours import GREY, colour_of, paint_colour
 from everyway.pictures.isometric import Isometric, extent
 from everyway.pictures.scene import Patch
-from everyway.pictures.stamps import BRIGHT, FAINT, INK, UNIT, Point, Shapes, Stamp, element, path
+from everyway.pictures.stamps import (
+    BRIGHT,
+    FAINT,
+    INK,
+    UNIT,
+    Point,
+    Shapes,
+    Stamp,
+    element,
+    ink_on,
+    path,
+)
 from everyway.support.text import printable, width
 
-_RIM = 2  # round a board, so that its outer strokes are not cut off
-_HEADING = 14  # the room above a layer, for its label
-_DOT, _LARGE_DOT = 3.8, 7.0  # radii: beside a label, and in place of one
-_IN_A_CORNER = 0.6  # of the way there from the centre
-_OVER_PIECES, _OVER_ALL = 1, 2  # depths
+_RIM = 2  # the margin round a board, so that its outer strokes are not cut off
+_HEADING_HEIGHT = 14  # the room above a layer, for its label
+_SMALL_DOT_RADIUS = 3.8  # for a dot of colour, which must leave room for a label in its cell
+_LARGE_DOT_RADIUS = 7.0  # for one in a patch that has no label
+# A small mark stands this fraction of the way from a cell's centre to a corner, clear of the label.
+_TOWARDS_CORNER = 0.6
+_DEPTH_OVER_PIECES = 1
+_DEPTH_OVER_ALL = 2
 
 # How the border of each kind of patch is drawn.
 _BORDERS: dict[str, dict[str, Any]] = {
@@ -30,16 +44,17 @@ _BORDERS: dict[str, dict[str, Any]] = {
     "cell": {"fill_opacity": 0.16, **FAINT, "stroke_dasharray": "none"},
     "spare": {"fill_opacity": 0.04, **FAINT, "stroke_dasharray": "2 2"},
 }
-_EDGE: dict[str, Any] = {"stroke": "#0072b2", "stroke_width": 1.6, "stroke_opacity": 0.85}
+_EDGE_STYLE: dict[str, Any] = {"stroke": "#0072b2", "stroke_width": 1.6, "stroke_opacity": 0.85}
 # The corners of a tab that hides a square's side, each outwards from its centre and along the side.
 _TAB = [(10, -11.2), (14, -11.2), (14, 11.2), (10, 11.2)]
-_EDGE_GAP = UNIT * 0.28  # between a cell's centre and a line's end
+_EDGE_GAP = UNIT * 0.28  # An edge stops this far from a cell's centre, clear of the label.
 
 
 class Painter:
-    """Paints on one board. Solids are drawn layer by layer, with a view in space beside them.
+    """The layout of one board in SVG, which turns the patches on it into stamps.
 
-    That of cubes shows empty cells as the walls of an open box, or those in `solid` as a block.
+    A solid board is drawn layer by layer, unless `layers` is false, with a view in space beside the
+    layers. That view shows the empty cells faintly, or as a block if `solid` lists them.
     """
 
     def __init__(
@@ -50,22 +65,27 @@ class Painter:
         layers: bool = True,
         solid: Collection[Cell] = (),
     ) -> None:
-        self._shapes, self._grid, self._layers = shapes, grid, layers
+        self._shapes = shapes
+        self._grid = grid
+        self._layers = layers
         self.is_solid = grid.dimensions == 3
         self._low, high = bounds([*map(self._in_plan, cells)] or [(0,) * grid.dimensions])
         self._size = box_size([self._low, high])
-        self.stamps, self.marks = cache(self._find_stamps), cache(self._find_marks)
+        self.stamps = cache(self._find_stamps)
+        self.marks = cache(self._find_marks)
         self._shift: Point = (0, 0)
         self.isometric: Isometric | None = None
         self._view: Isometric | balls.Heap | None = None
-        ends = ((n, *end[1:]) for n in self._each_layer for end in (self._low, high))
-        points = [p for spot in (ends if self.is_solid else cells) for p in self._square(spot)]
-        points = points or [(0, 0)]
-        xs, ys = zip(*points, strict=True)
-        top = min(ys) - (_HEADING if self.is_solid else 0)
-        self.width, self.height = max(xs) - min(xs) + 2 * _RIM, max(ys) - top + 2 * _RIM
-        flat_height = self.height
+        # Measure the flat drawing, which for a solid is the frames of all its layers.
+        extremes = cells
         if self.is_solid:
+            extremes = [(n, *end[1:]) for n in self._each_layer for end in (self._low, high)]
+        points = [point for place in extremes for point in self._corners_in_plan(place)]
+        xs, ys = zip(*points or [(0, 0)], strict=True)
+        top = min(ys) - (_HEADING_HEIGHT if self.is_solid else 0)
+        self.width = max(xs) - min(xs) + 2 * _RIM
+        self.height = flat_height = max(ys) - top + 2 * _RIM
+        if self.is_solid:  # The view in space stands to the right of the layers.
             heap = balls.Heap(shapes, grid, cells, bool(solid)) if grid.has_balls else None
             left = self.width + UNIT / 2 if layers else 0
             wide, tall = heap.extent if heap else extent(self._size)
@@ -84,44 +104,49 @@ class Painter:
         return range(self._low[0], self._low[0] + self._size[0])
 
     def _in_plan(self, cell: Cell) -> Any:
-        """Where the cell is as seen from above. Each layer of balls lies half a ball further on."""
+        """Returns the cell's layer and its place in the plan, which is the view from above."""
         return (cell[0], *self._grid.in_space(cell)[1:])
 
     def _corners(self, cell: Cell) -> list[Point]:
-        """The cell's outline on the page, rounded so that neighbours share corners exactly."""
-        return self._square(self._in_plan(cell))
+        """Returns the cell's corners on the page, rounded so that neighbours share them exactly."""
+        return self._corners_in_plan(self._in_plan(cell))
 
-    def _square(self, cell: Cell) -> list[Point]:
-        """The same for a place in the plan."""
-        (left, top), (wide, tall) = self._shift, (UNIT * step for step in self._grid.spacing)
-        if self.is_solid:  # the layers stand in rows
+    def _corners_in_plan(self, cell: Cell) -> list[Point]:
+        """Returns the corners on the page for a place in the plan."""
+        left, top = self._shift
+        wide, tall = (UNIT * step for step in self._grid.spacing)
+        if self.is_solid:  # The layers stand in rows, of up to four unless there are very many.
             deep, rows, columns = self._size
             bands = math.ceil(deep / max(4, math.isqrt(deep - 1) + 1))
             down, across = divmod(cell[0] - self._low[0], math.ceil(deep / bands))
             left += across * (columns + 0.5) * UNIT
-            top += down * ((rows + 0.25) * UNIT + _HEADING)
+            top += down * ((rows + 0.25) * UNIT + _HEADING_HEIGHT)
         corners = self._grid.corners(cell)
         return [(round(left + x * wide, 3), round(top + y / 3 * tall, 3)) for x, y in corners]
 
     @cached_property
     def backdrop(self) -> list[Stamp]:
-        """What every picture has: a label and a frame for each layer of a solid."""
+        """The stamps that every picture of the board has: a label and a frame for each layer."""
         stamps = []
         for layer in self._each_layer if self.is_solid and self._layers else ():
             tall, wide = (UNIT * cells for cells in self._size[1:])
-            element(group := Element("g"), "rect", width=wide, height=tall, opacity=0.5, **FAINT)
-            size = min(max(9.0, wide / 14), wide / 2.6, _HEADING)  # wide boards get scaled down
+            group = Element("g")
+            element(group, "rect", width=wide, height=tall, opacity=0.5, **FAINT)
+            size = min(
+                max(9.0, wide / 14), wide / 2.6, _HEADING_HEIGHT
+            )  # wide boards get scaled down
             element(group, "text", f"layer {layer}", y=-4, font_size=size, fill="currentColor")
-            x, y = self._square((layer, *self._low[1:]))[0]
+            x, y = self._corners_in_plan((layer, *self._low[1:]))[0]
             stamps.append(Stamp(-2, self._shapes.number(group), round(x, 1), round(y, 1), "none"))
         return stamps
 
     def centre(self, cell: Cell) -> Point:
+        """Returns the cell's centre on the page."""
         xs, ys = zip(*self._corners(cell), strict=True)
         return sum(xs) / len(xs), sum(ys) / len(ys)
 
     def _border(self, cells: Iterable[Cell], origin: Point) -> str:
-        """The edges that only one cell has, joined into loops."""
+        """Returns path data for the cells' border: the edges that only one has, joined in loops."""
         edges = set()
         for cell in cells:
             corners = self._corners(cell)
@@ -139,76 +164,84 @@ class Painter:
         return path(filter(None, loops))
 
     def _by_layer(self, patch: Patch) -> Iterable[list[Cell]]:
+        """Returns the patch's cells in each layer, or nothing if the layers are not drawn."""
         by_layer: dict[Cell, list[Cell]] = {}
         for cell in sorted(patch.cells) if self._layers else ():
             by_layer.setdefault(cell[:-2], []).append(cell)
         return by_layer.values()
 
     def _find_stamps(self, patch: Patch) -> list[Stamp]:
-        """The stamps that draw the patch: one for each layer, its colours, and any view."""
+        """Returns the stamps for the patch in each layer, for its colours, and in any view."""
         if patch.kind == "edge":
             return [self._edge(patch)]
         stamps = [
-            *(self._flat(patch, cells) for cells in self._by_layer(patch)),
+            *(self._layer_stamp(patch, cells) for cells in self._by_layer(patch)),
             *self._dots(patch),
         ]
         return [*stamps, *self._view.stamps(patch)] if self._view else stamps
 
     def _find_marks(self, patch: Patch) -> list[Stamp]:
-        """The stamps of a bright border round the patch."""
+        """Returns the stamps that highlight the patch with a bright border."""
         marks: list[Stamp] = []
         for cells in self._by_layer(patch):
             if self._grid.has_balls:
                 marked = [(balls.ring(self._shapes), self.centre(cell)) for cell in cells]
             else:
-                border = self._border(cells, origin := self.centre(cells[0]))
+                origin = self.centre(cells[0])
+                border = self._border(cells, origin)
                 marked = [(self._shapes.of("path", d=border, **BRIGHT), origin)]
-            marks += (Stamp(_OVER_ALL, n, round(x, 1), round(y, 1), "none") for n, (x, y) in marked)
+            marks += (
+                Stamp(_DEPTH_OVER_ALL, n, round(x, 1), round(y, 1), "none") for n, (x, y) in marked
+            )
         return [*marks, *self._view.marks(patch)] if self._view else marks
 
     def _dots(self, patch: Patch) -> Iterator[Stamp]:
-        """The colours of the patch's cells. One moves to a corner if its cell has the label."""
-        labelled = (
-            {*map(self._middle, self._by_layer(patch))} if patch.paint and patch.label else ()
-        )
-        for cell, colour in patch.paint if self._layers else ():
-            shape = self._shapes.dot(colour, _DOT if patch.label else _LARGE_DOT)
-            part = _IN_A_CORNER if self.centre(cell) in labelled else 0
+        """Yields a dot for each coloured cell, in a corner if the cell has the label."""
+        if not (patch.paint and self._layers):
+            return
+        labelled = {*map(self._middle, self._by_layer(patch))} if patch.label else ()
+        for cell, colour in patch.paint:
+            shape = self._shapes.dot(
+                colour, _SMALL_DOT_RADIUS if patch.label else _LARGE_DOT_RADIUS
+            )
+            part = _TOWARDS_CORNER if self.centre(cell) in labelled else 0
             yield self._towards(cell, max(self._corners(cell), key=sum), part, shape, "none")
 
     def _middle(self, cells: list[Cell]) -> Point:
-        """The centre of the cell that lies nearest to the middle of them all."""
+        """Returns the centre of the cell that lies nearest to the middle of them all."""
         centres = [self.centre(cell) for cell in cells]
         middle = [sum(axis) / len(cells) for axis in zip(*centres, strict=True)]
         return min(centres, key=lambda centre: round(math.dist(centre, middle), 3))
 
     def number(self, patch: Patch, number: int) -> Stamp:
-        """A small number in a corner of the piece's first cell."""
+        """Returns the stamp of a small number in a corner of the piece's first cell."""
         shape = self._shapes.of("text", str(number), y=2.4, font_size=6.5, text_anchor="middle")
-        cell, ink = min(patch.cells), "#fff" if is_dark(colour_of(patch) or "#888888") else INK
-        return self._towards(cell, self._corners(cell)[0], _IN_A_CORNER, shape, ink)
+        cell = min(patch.cells)
+        ink = ink_on(colour_of(patch) or GREY)
+        return self._towards(cell, self._corners(cell)[0], _TOWARDS_CORNER, shape, ink)
 
     def _towards(self, cell: Cell, corner: Point, part: float, shape: int, fill: str) -> Stamp:
-        """A stamp at this part of the way from the cell's centre to a corner."""
+        """Returns a stamp at the fraction `part` of the way from the cell's centre to a corner."""
         x, y = (
             round(a + part * (b - a), 1) for a, b in zip(self.centre(cell), corner, strict=True)
         )
-        return Stamp(_OVER_PIECES, shape, x, y, fill)
+        return Stamp(_DEPTH_OVER_PIECES, shape, x, y, fill)
 
     def _edge(self, patch: Patch) -> Stamp:
-        """The stamp for a line between two cells. It stops short of their labels."""
+        """Returns the stamp for a line between two cells."""
         (x, y), end = map(self.centre, sorted(patch.cells))
         gap = _EDGE_GAP / math.dist((x, y), end)
         line = [((end[0] - x) * part, (end[1] - y) * part) for part in (gap, 1 - gap)]
-        shape = self._shapes.of("path", d=path([line], ""), **_EDGE)
-        return Stamp(_OVER_PIECES, shape, round(x, 1), round(y, 1), "none")
+        shape = self._shapes.of("path", d=path([line], ""), **_EDGE_STYLE)
+        return Stamp(_DEPTH_OVER_PIECES, shape, round(x, 1), round(y, 1), "none")
 
-    def _flat(self, patch: Patch, cells: list[Cell]) -> Stamp:
-        """The stamp for those of the patch's cells that lie in one layer."""
+    def _layer_stamp(self, patch: Patch, cells: list[Cell]) -> Stamp:
+        """Returns the stamp for those of the patch's cells that lie in one layer."""
         origin = self._middle(cells)
-        colour, group = colour_of(patch), Element("g")
+        colour = colour_of(patch)
+        group = Element("g")
         unfilled = INK if patch.kind == "tile" else "currentColor"
-        ink = unfilled if colour is None else "#fff" if is_dark(colour) else INK
+        ink = unfilled if colour is None else ink_on(colour)
         room = UNIT * self._grid.label_width  # for the label
         room += UNIT * (len(cells) - 1) if patch.kind == "tile" else 0
         if self._grid.has_balls:
@@ -223,43 +256,43 @@ class Painter:
             element(group, "ellipse", cx=-3.5, cy=-6, rx=3, ry=1.7, fill="#fff", opacity=0.55)
             room *= 0.85
         elif patch.kind == "hole":
-            # A dimple in the hole's own colour: nothing that could pass for a white marble.
+            # The dimple is a shade of the hole's colour, so that it cannot pass for a white marble.
             shade = "#fff" if ink == "#fff" else "#000"
             element(group, "circle", r=UNIT * 0.33, fill=shade, opacity=0.13)
             room *= 0.7
         if patch.label.strip(" ."):
             letters = width(printable(patch.label))
             if patch.kind in ("hole", "marble") and letters > 2:
-                letters = max(letters, 5)  # so that colour names are much of a size
+                letters = max(letters, 5)  # This gives most names of colours one size.
             size = min(11.0, room / (0.6 * max(letters, 1.5)))
             style = {"y": size * 0.36, "font_size": size, "fill": ink, "text_anchor": "middle"}
             element(group, "text", patch.label, **style)
-        fill = colour or ("#f4f4f6" if patch.kind == "tile" else "#888888")
+        fill = colour or ("#f4f4f6" if patch.kind == "tile" else GREY)
         if patch.paint and patch.kind != "piece":
             fill = paint_colour(patch.paint[0][1])
-        depth = -(patch.kind == "cell")  # beneath the borders of the pieces round it
+        depth = -1 if patch.kind == "cell" else 0  # An empty cell lies beneath the pieces' borders.
         return Stamp(
             depth, self._shapes.number(group), round(origin[0], 1), round(origin[1], 1), fill
         )
 
     def _seams(self, patch: Patch, origin: Point) -> Iterator[list[Point]]:
-        """Where the piece goes on across the edge of a board that wraps, a tab over its border."""
+        """Yields a tab to hide the piece's border wherever it crosses an edge that wraps."""
         grid = self._grid
-        for cell in sorted(patch.cells) if grid is not grid.unwrapped else ():
+        if grid is grid.unwrapped:
+            return
+        for cell in sorted(patch.cells):
             for side in grid.unwrapped.sides(cell):
                 if side not in patch.cells and grid.wrap(side) in patch.cells:
-                    (x, y), (down, right) = (
-                        map(sub, self.centre(cell), origin),
-                        map(sub, side, cell),
-                    )
+                    x, y = map(sub, self.centre(cell), origin)
+                    down, right = map(sub, side, cell)
                     yield [(x + a * right + b * down, y + a * down + b * right) for a, b in _TAB]
 
-    def paint(self, parent: Element, patches: Iterable[Patch], more: Iterable[Stamp]) -> None:
-        """Draws the patches and the further stamps, from back to front."""
-        stamps = [*self.backdrop, *(s for patch in patches for s in self.stamps(patch)), *more]
+    def paint(self, parent: Element, patches: Iterable[Patch], extra: Iterable[Stamp]) -> None:
+        """Adds the patches and the extra stamps to the parent, from back to front."""
+        stamps = [*self.backdrop, *(s for patch in patches for s in self.stamps(patch)), *extra]
         for _, shape, x, y, fill in sorted(stamps, key=itemgetter(0)):
             SubElement(parent, "use", href=f"#s{shape}", x=f"{x:g}", y=f"{y:g}", fill=fill)
 
     def outline(self, cell: Cell) -> str:
-        """The cell's border as SVG path data."""
+        """Returns the cell's border as SVG path data."""
         return self._border([cell], (0, 0))

@@ -18,22 +18,28 @@ from everyway.support.text import pad, printable, width
 
 
 class Style(NamedTuple):
+    """The width of the terminal, and whether to use its colours."""
+
     columns: int = 100
     colour: bool = False
 
 
-_KEPT = 10_000  # labels and remarks, which recur in solution after solution
+# Labels, remarks and boards recur in many solutions, so this many of each are cached. More would
+# cost memory in a long listing.
+_CACHED_BLOCKS = 10_000
 _LABELLED = ("hole", "marble", "tile")  # the kinds that are drawn as words, without borders
 PLAIN = Style()  # for a file or a pipe
 _BLANK = Block([""], 0)
 
 
 def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
-    """Wrapped between items only."""
+    """Returns the items as lines of up to this many columns, never splitting an item."""
     texts = [*items]
-    is_plain = (whole := "".join(texts)).isascii() and whole.isprintable()
+    whole = "".join(texts)
+    is_plain = whole.isascii() and whole.isprintable()
     measure: Callable[[str], int] = len if is_plain else width
-    lines, line = [], ""
+    lines = []
+    line = ""
     for item in texts if is_plain else map(printable, texts):
         if not line:
             line = item
@@ -42,27 +48,29 @@ def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
         else:
             lines.append(line)
             line = item
-    lines += [line] if line else []
+    if line:
+        lines.append(line)
     size = max(map(measure, lines), default=0)
     return Block([*map(str.ljust if is_plain else pad, lines, repeat(size))], size)
 
 
 def above(*blocks: Block) -> Block:
-    """The blocks one above the other, level at the left."""
-    size, lines = max([block.width for block in blocks], default=0), []
-    for own, columns in blocks:
+    """Returns the blocks one above the other, aligned at the left."""
+    size = max([block.width for block in blocks], default=0)
+    lines = []
+    for block_lines, columns in blocks:
         padding = " " * (size - columns)
-        lines += [line + padding for line in own] if padding else own
+        lines += [line + padding for line in block_lines] if padding else block_lines
     return Block(lines, size)
 
 
 def fits(row: Iterable[Block], block: Block, columns: int) -> bool:
-    """Whether the row has room for one more block."""
+    """Returns whether the row has room for one more block."""
     return sum(other.width + GAP for other in row) + block.width <= columns
 
 
 def flow(blocks: Iterable[Block], columns: int) -> Block:
-    """As many to a row as fit."""
+    """Returns the blocks in rows, with as many in each row as fit."""
     rows: list[list[Block]] = []
     for block in blocks:
         if not rows or not fits(rows[-1], block, columns):
@@ -72,23 +80,23 @@ def flow(blocks: Iterable[Block], columns: int) -> Block:
 
 
 def text(block: Block) -> str:
-    """The block's lines, without their padding."""
+    """Returns the block's lines without their padding."""
     return "\n".join(map(str.rstrip, block.lines))
 
 
 def scene_block(
     scene: Scene, style: Style, order: Sequence[Patch] = (), filled: frozenset[Cell] | None = None
 ) -> Block:
-    """The scene in characters. The patches in `order` are numbered or highlighted."""
+    """Draws the scene. The patches in `order` are numbered or highlighted."""
     if scene.patches and scene.patches[-1].kind == "edge":
         return with_edges(scene, style.colour)
     if scene.patches and scene.patches[0].kind in _LABELLED:
-        return _Labels(scene, style).block(order)
+        return _WordGrid(scene, style).block(order)
     return _pieces_block(scene, dict(zip(order, count(1))), style, filled)
 
 
 def position_block(scene: Scene, latest: Sequence[Patch], style: Style) -> Block:
-    """The scene in characters. On a solid board, the latest pieces are marked."""
+    """Draws the scene. On a solid board, the latest pieces are marked with stars."""
     if scene.grid.dimensions == 2:
         return scene_block(scene, style)
     return _pieces_block(*_starred(scene, {patch: patch.label for patch in latest}, latest), style)
@@ -97,7 +105,7 @@ def position_block(scene: Scene, latest: Sequence[Patch], style: Style) -> Block
 def _starred(
     scene: Scene, numbers: Mapping[Patch, Number], marked: Sequence[Patch]
 ) -> tuple[Scene, Mapping[Patch, Number]]:
-    """The scene and its numbers, with stars in each cell of the marked pieces."""
+    """Returns the scene and its numbers, with stars in each cell of the marked pieces."""
     stars = {patch: patch._replace(label=STARS) for patch in marked}
     patches = tuple([stars.get(patch, patch) for patch in scene.patches])
     numbers = {stars.get(p, p): f"*{n}" if p in stars else n for p, n in numbers.items()}
@@ -110,7 +118,7 @@ def _pieces_block(
     style: Style,
     filled: frozenset[Cell] | None = None,
 ) -> Block:
-    """Solids come layer by layer. A single layer has no label, unless it is not layer 0."""
+    """Draws pieces, a solid's layer by layer. A lone layer 0 is drawn without its heading."""
     if scene.grid.has_balls:
         drawn = ball_text.layers(scene, numbers, style.colour)
     else:
@@ -121,12 +129,16 @@ def _pieces_block(
     return drawn[0] if len(drawn) == 1 else flow(drawn, style.columns)
 
 
-class _Labels:
-    """A grid of words, on which more can be laid. `others` must find room in it too."""
+class _WordGrid:
+    """A board whose cells are drawn as words, and on which further patches can be laid.
+
+    It leaves room for the patches in `others`, which will be laid later.
+    """
 
     def __init__(self, scene: Scene, style: Style, others: Sequence[Patch] = ()) -> None:
         patches = [*scene.patches, *others] or [Patch("tile", frozenset([(0, 0)]))]
-        marbles, self._colour = patches[0].kind != "tile", style.colour
+        marbles = patches[0].kind != "tile"
+        self._colour = style.colour
         labels = {patch.label for patch in patches}
         self._size = max(width(printable(label)) for label in labels) + (2 if marbles else 0)
         self._gap = "" if marbles else scene.grid.text_layout.word_gap
@@ -144,58 +156,66 @@ class _Labels:
             self._rows[row - top][column - left] = _label(patch, latest, self._size, self._colour)
 
     def block(self, latest: Sequence[Patch] = ()) -> Block:
-        """The grid with these patches laid on it, and marked as the latest."""
+        """Lays these patches, and returns the board with them marked as the latest."""
         self.lay(latest, True)
         lines = [*map(self._gap.join, self._rows)]
         self.lay(latest)
         return Block(lines, self.width)
 
 
-@lru_cache(_KEPT)
+@lru_cache(_CACHED_BLOCKS)
 def _label(patch: Patch, latest: bool, size: int, colour: bool) -> str:
-    """A marble stands in round brackets, and the latest in square ones."""
+    """Returns the text of one cell. A marble is in round brackets, or square ones if latest."""
     label = printable(patch.label)
     if patch.kind != "tile":
-        left, right = "  " if patch.kind == "hole" else "[]" if latest else "()"
-        label = left + label + right
+        marble = f"[{label}]" if latest else f"({label})"
+        label = f" {label} " if patch.kind == "hole" else marble
     return tint(pad(label, size), colour_of(patch) if colour else None)
 
 
-@lru_cache(_KEPT)
+@lru_cache(_CACHED_BLOCKS)
 def _remark(text: str, columns: int) -> Block:
-    """The text, wrapped after commas."""
+    """Returns the text as a block, wrapped after commas."""
     return words(re.split(r"(?<=,) ", text), columns, " ")
 
 
-@lru_cache(_KEPT)
+@lru_cache(_CACHED_BLOCKS)
 def _caption(number: int, text: str) -> Block:
     return words([f"{number}. {text}"], 0)
 
 
 def solution_block(play: Play, number: int | None, style: Style) -> Block:
-    """A heading and the final board; then a legend, or a board for each move."""
-    facts = [f"#{number}" if number else "", f"orbit {play.orbit}" if play.orbit else ""]
-    facts = facts if any(facts) else ["solution"]
-    heading = words(filter(None, [*facts, "symmetric" if play.symmetric else ""]), style.columns)
+    """Draws a solution: a heading, the final board, and a legend or a board for each move."""
+    facts = [f"#{number}"] if number else []
+    if play.orbit:
+        facts.append(f"orbit {play.orbit}")
+    facts = facts or ["solution"]
+    if play.symmetric:
+        facts.append("symmetric")
+    heading = words(facts, style.columns)
     final = play.board if play.shows_start else play.final
     if not play.shows_each_move:
         order = [step.patches[0] for step in play.steps if step.caption]
         picture = scene_block(final, style, order, play.filled)
         legend = [f"{n} {patch.label}" for n, patch in enumerate(order, 1)]
-        below = [words(legend, room := max(picture.width, 24))]
-        below += [words(play.remark.split(), room, " ")] if play.remark else []
-        return above(heading, picture, *below, *(_slides(play, style) if play.slides else ()))
+        room = max(picture.width, 24)
+        below = [words(legend, room)]
+        if play.remark:
+            below.append(words(play.remark.split(), room, " "))
+        if play.slides:
+            below += _slides(play, style)
+        return above(heading, picture, *below)
     strips = []
     for number, (step, board) in enumerate(zip(play.steps, _boards(play, style), strict=True), 1):
         remark = _remark(step.remark, max(board.width, 22))
         strips.append((_caption(number, step.caption), board, remark))
-    widest = Block([], max([block.width for own in strips for block in own], default=0))
-    strip = flow([above(*own, widest) for own in strips], style.columns)
+    widest = Block([], max([block.width for parts in strips for block in parts], default=0))
+    strip = flow([above(*parts, widest) for parts in strips], style.columns)
     return above(heading, scene_block(final, style), _BLANK, strip)
 
 
 def _slides(play: Play, style: Style) -> Iterator[Block]:
-    """Taking apart in words, and putting together with a picture after each slide."""
+    """Yields the slides that take an assembly apart as words, and their reverse as pictures."""
     lines = (f"{n}. {frame.caption(apart=True)}" for n, frame in enumerate(frames(play), 1))
     yield above(_BLANK, words(["To take it apart:"], 0))
     yield words(lines, style.columns, "   ")
@@ -212,10 +232,11 @@ def _slides(play: Play, style: Style) -> Iterator[Block]:
 
 
 def _boards(play: Play, style: Style) -> Iterator[Block]:
-    """The board after each step."""
-    scene, laid = play.board, [patch for step in play.steps for patch in step.patches]
+    """Yields the board after each step."""
+    scene = play.board
+    laid = [patch for step in play.steps for patch in step.patches]
     if all(patch.kind in _LABELLED for patch in (*scene.patches[:1], *laid[:1])):
-        labels = _Labels(scene, style, laid)
+        labels = _WordGrid(scene, style, laid)
         yield from (labels.block(step.patches) for step in cancellable(play.steps))
         return
     for step in cancellable(play.steps):
@@ -223,17 +244,20 @@ def _boards(play: Play, style: Style) -> Iterator[Block]:
         yield block
 
 
-@lru_cache(_KEPT)
+@lru_cache(_CACHED_BLOCKS)
 def _after(scene: Scene, step: Step, style: Style) -> tuple[Scene, Block]:
-    return (after := scene.then(step)), scene_block(after, style)
+    """Returns the scene after the step, and its drawing."""
+    after = scene.then(step)
+    return after, scene_block(after, style)
 
 
 def solution_text(play: Play, style: Style = PLAIN) -> str:
+    """Returns the drawing of a solution as text."""
     return text(solution_block(play, None, style))
 
 
 def puzzle_text(setup: Setup, style: Style = PLAIN) -> str:
-    """The title, the board or what stands in for it, and the tray."""
+    """Returns the drawing of an unsolved puzzle: its title, rules, board and pieces."""
     tray = [above(words([name], 0), scene_block(scene, style)) for name, scene in setup.tray]
     board = scene_block(setup.board, style) if setup.board.patches else words([setup.remark], 0)
     rules = words(" ".join(setup.rules).split(), style.columns, " ")

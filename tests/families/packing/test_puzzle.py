@@ -8,7 +8,7 @@ from everyway.backends.engine import Monitor
 from everyway.backends.native.dynamic import DynamicProgram
 from everyway.backends.native.kernel import Kernel
 from everyway.families.packing.sets import named_set
-from everyway.grids.grid import GRIDS
+from everyway.grids import grid_named
 from everyway.modelling.parts import Part
 from everyway.support.cancelling import Deadline
 from everyway.symmetry.large import group_of
@@ -144,5 +144,5 @@ def test_a_board_in_two_parts():
     ],
 )
 def test_named_sets(name, grid, expected):
-    shapes, _ = named_set(name, GRIDS[grid])
+    shapes, _ = named_set(name, grid_named(grid))
     assert expected in ("".join(shapes), len(shapes))

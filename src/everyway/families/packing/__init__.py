@@ -1,1 +1,1 @@
-"""Pieces that fill a board."""
+"""The packing family: puzzles in which pieces fill a board."""

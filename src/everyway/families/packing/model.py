@@ -9,12 +9,16 @@ from everyway.modelling.constraints import indicator
 from everyway.modelling.model import Model
 from everyway.support.cancelling import cancellable
 
-_FEW_COPIES = 12  # up to this many, a count is cheap as clauses and helps a solver
+# A count that follows from the area is still stated up to this many copies, because it then takes
+# few clauses and helps a solver.
+_FEW_COPIES = 12
 
 
 def build(spec: Spec, places: Places) -> Model:
-    """The exact cover, with a variable for each placement."""
-    model, scan, placements = Model(), places.scan, places.placements
+    """Returns the model, which is an exact cover with a variable for each placement."""
+    model = Model()
+    scan = places.scan
+    placements = places.placements
     by_rank: list[list[int]] = [[] for _ in scan]
     for laid, (place, _) in zip(
         model.add_variables(placements), cancellable(places.in_order), strict=True
@@ -66,7 +70,10 @@ def build(spec: Spec, places: Places) -> Model:
 
 
 def _counted_by_area(spec: Spec) -> Piece | None:
-    """A numerous piece whose count follows from the others'. Saying it would only cost clauses."""
+    """Returns a piece with many copies whose count follows from the area, if there is one.
+
+    The model leaves that count out, because it would only cost clauses.
+    """
     piece = max(spec.pieces, key=lambda piece: piece.low)
     others = [other for other in spec.pieces if other is not piece]
     if piece.low <= _FEW_COPIES or spec.optional or any(p.low != p.high for p in spec.pieces):

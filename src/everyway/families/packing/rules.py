@@ -1,4 +1,7 @@
-"""Packing as a game: lay pieces one by one until the board is full."""
+"""The rules of a packing as a game, in which pieces are laid one by one until the board is full.
+
+They check solutions independently of the model, so they find their own placements.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -12,13 +15,17 @@ from everyway.grids.grid import Cell, translate
 from everyway.modelling.rules import Fact, Rules
 from everyway.support.bits import mask_of
 
-_COUNTER = 32  # bits for one piece's copies in a sum of moves, which no count can overflow
-_MOST_BITS = 10_000  # in such a sum; longer ones make adding up slower than looking at each cell
-_KEPT_AREAS = 10_000  # most puzzles use their pieces in only a few combinations
+# `replay` checks a solution by adding up one integer for each move. That integer has a counter of
+# this width for each piece, which no permitted number of copies overflows.
+_COUNTER_BITS = 32
+# If the integers would be longer than this, adding them is slower than looking at each cell.
+_MOST_BITS_IN_SUM = 10_000
+# The area of each combination of counts is cached. Most puzzles have far fewer combinations.
+_CACHED_AREAS = 10_000
 
 
 class Position(NamedTuple):
-    """A state of play."""
+    """A state of play: the pieces that have been laid so far."""
 
     laid: tuple[Placement, ...]
     covered: int  # bit i is cell i of the scan
@@ -27,14 +34,21 @@ class Position(NamedTuple):
 
 
 class PackingRules(Rules):
-    """Any order is legal, but `moves` offers just one for each packing: the order of the scan."""
+    """The rules for laying the pieces of one puzzle.
+
+    Pieces may be laid in any order, but `moves` offers them only in the order of the scan, so that
+    a search reaches each packing once.
+    """
 
     states_recur = solutions_recur = False
 
     def __init__(self, spec: Spec, scan: Sequence[Cell], target: int = 0) -> None:
-        """The pieces of a solution must be worth the target, if something is maximised."""
-        self._spec, self._scan, self._target = spec, scan, target
-        self._poses, self._worths = Poses(spec.grid, spec.pieces), [*map(spec.worth, spec.pieces)]
+        """If something is maximised, the pieces of a solution must be worth at least `target`."""
+        self._spec = spec
+        self._scan = scan
+        self._target = target
+        self._poses = Poses(spec.grid, spec.pieces)
+        self._worths = [*map(spec.worth, spec.pieces)]
         # The fewest cells that it takes to add 1 to the worth.
         self._cheapest = min(len(piece.cells) // spec.worth(piece) for piece in spec.pieces)
         self._rank = {cell: rank for rank, cell in enumerate(scan)}
@@ -46,7 +60,7 @@ class PackingRules(Rules):
         self._mask = cache(lambda move: sum(1 << self._rank[cell] for cell in move.cells))
         self._starting_at = cache(self._find_starting_at)
         self._code = cache(self._find_code)
-        self._area = lru_cache(_KEPT_AREAS)(self._find_area)
+        self._area = lru_cache(_CACHED_AREAS)(self._find_area)
 
     def objection(self, state: Position, move: Placement) -> str | None:
         if misfit := self._misfit(move):
@@ -64,7 +78,8 @@ class PackingRules(Rules):
         return None
 
     def after(self, state: Position, move: Placement) -> Position:
-        number, mask = self._number[move.piece], self._mask(move)
+        number = self._number[move.piece]
+        mask = self._mask(move)
         used = (*state.used[:number], state.used[number] + 1, *state.used[number + 1 :])
         cursor = 0 if len(state.laid) < len(self._given) else (mask & -mask).bit_length()
         return Position((*state.laid, move), state.covered | mask, used, cursor)
@@ -77,12 +92,14 @@ class PackingRules(Rules):
 
     def moves(self, state: Position) -> Iterator[Placement]:
         if len(state.laid) < len(self._given):
-            if not self.objection(state, move := self._given[len(state.laid)]):
+            move = self._given[len(state.laid)]
+            if not self.objection(state, move):
                 yield move
             return
         pieces, covered, used = self._spec.pieces, state.covered, state.used
         free = ~covered & ((1 << len(self._scan)) - (1 << state.cursor))
-        apart, owed = self._spec.apart, 0  # cells that the pieces still have to cover
+        apart = self._spec.apart
+        owed = 0  # cells that the pieces still have to cover
         if self._spec.optional:
             owed = sum(max(p.low - n, 0) * len(p.cells) for p, n in zip(pieces, used, strict=True))
             owed = max(owed, self._shortfall(used) * self._cheapest)
@@ -101,7 +118,7 @@ class PackingRules(Rules):
         # Moves that each fit the empty board need only be added up: an overlap makes a carry,
         # which loses a bit. Whatever looks wrong is then played move by move.
         cells = len(self._scan)
-        if not self._spec.apart and cells + _COUNTER * len(self._number) <= _MOST_BITS:
+        if not self._spec.apart and cells + _COUNTER_BITS * len(self._number) <= _MOST_BITS_IN_SUM:
             total = sum(map(self._code, moves))
             covered = total & ((1 << cells) - 1)
             if covered.bit_count() == self._area(total >> cells) and not self._required & ~covered:
@@ -111,8 +128,9 @@ class PackingRules(Rules):
         return super().replay(moves)
 
     def _fill_the_board(self, moves: Sequence[Placement]) -> bool:
-        """The same verdict as playing them gives, in time that grows only with the cells."""
-        spec, used = self._spec, Counter(move.piece for move in moves)
+        """Returns whether the moves are a solution, in time that is linear in the cells."""
+        spec = self._spec
+        used = Counter(move.piece for move in moves)
         owner = {cell: move for move in moves for cell in move.cells}
         edges = ((owner[c], owner.get(side)) for c in owner for side in spec.grid.sides(c))
         touching = ((a.piece, b.piece) for a, b in edges if b and b is not a)
@@ -125,39 +143,47 @@ class PackingRules(Rules):
         )
 
     def _find_code(self, move: Placement) -> int:
-        """The move's cells, then a counter for each piece and a last one for misfits."""
+        """Returns the integer that `replay` adds up for this move.
+
+        From its low end, it has a bit for each cell, a counter for each piece, and a counter for
+        moves that do not fit even the empty board.
+        """
         if self._misfit(move):
-            return 1 << len(self._scan) + _COUNTER * len(self._number)
-        return self._mask(move) + (1 << len(self._scan) + _COUNTER * self._number[move.piece])
+            return 1 << len(self._scan) + _COUNTER_BITS * len(self._number)
+        return self._mask(move) + (1 << len(self._scan) + _COUNTER_BITS * self._number[move.piece])
 
     def _find_area(self, counters: int) -> int | None:
-        """The cells that these counts of pieces cover, if the counts are allowed."""
+        """Returns how many cells these counts of pieces cover, or None if they are not allowed."""
         pieces = self._spec.pieces
-        used = tuple((counters >> _COUNTER * n) % (1 << _COUNTER) for n in range(len(pieces)))
-        if counters >> _COUNTER * len(pieces) or not self._counts_hold(used):
+        used = tuple(
+            (counters >> _COUNTER_BITS * n) % (1 << _COUNTER_BITS) for n in range(len(pieces))
+        )
+        if counters >> _COUNTER_BITS * len(pieces) or not self._counts_hold(used):
             return None
         return sum(count * len(piece.cells) for count, piece in zip(used, pieces, strict=True))
 
     def _counts_hold(self, used: tuple[int, ...]) -> bool:
-        """Whether each piece is used as often as its count allows, and they reach the target."""
+        """Returns whether the pieces are used as their counts allow, and reach the target."""
         return self._shortfall(used) <= 0 and all(
             piece.low <= count and (piece.high is None or count <= piece.high)
             for piece, count in zip(self._spec.pieces, used, strict=True)
         )
 
     def _shortfall(self, used: tuple[int, ...]) -> int:
-        """The worth that these counts of pieces still lack, if there is a target."""
+        """Returns the worth that these counts of pieces still lack, or 0 if there is no target."""
         return self._target - sum(map(mul, used, self._worths)) if self._target else 0
 
     def _find_misfit(self, move: Placement) -> str | None:
-        """What is wrong with the move even on an empty board."""
-        spec, cells = self._spec, sorted(move.cells)
+        """Returns why the move is illegal even on an empty board, or None if it is not."""
+        spec = self._spec
+        cells = sorted(move.cells)
         if move.piece not in self._number:
             return f"there is no piece {move.piece}"
         if not cells or not move.cells <= spec.cells:
             return "it does not lie on the board"
         piece = spec.pieces[self._number[move.piece]]
-        if not (paints := self._poses.paints(piece.name, cells)):
+        paints = self._poses.paints(piece.name, cells)
+        if not paints:
             if piece.only is not None:
                 return f"{piece.name} has a fixed place"
             return f"these cells are not the shape of {piece.name}, as it may be turned"
@@ -169,17 +195,20 @@ class PackingRules(Rules):
         return None
 
     def _find_starting_at(self, rank: int) -> list[tuple[int, list[tuple[int, Placement]]]]:
-        """For each piece, its placements whose first cell in the scan is this one."""
+        """Returns the placements whose first cell in the scan has this rank.
+
+        They come with their masks, grouped under the number of their piece.
+        """
         found = []
         for number, piece in enumerate(self._spec.pieces):
-            moves = {move for move in self._through(piece, rank) if not self._misfit(move)}
+            moves = {move for move in self._candidates_at(piece, rank) if not self._misfit(move)}
             masks = sorted((self._mask(move), move) for move in moves)
             if starting := [(mask, move) for mask, move in masks if mask & -mask == 1 << rank]:
                 found.append((number, starting))
         return found
 
-    def _through(self, piece: Piece, rank: int) -> Iterator[Placement]:
-        """The piece's placements that may start at this cell of the scan."""
+    def _candidates_at(self, piece: Piece, rank: int) -> Iterator[Placement]:
+        """Yields the piece's placements that might start at the cell of this rank."""
         if piece.only is not None:
             yield from (Placement(piece.name, region) for region in piece.only)
             return

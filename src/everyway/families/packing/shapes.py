@@ -86,7 +86,7 @@ def pictures_on(value: object, grid: Grid, gaps: str, *, is_spaced: bool = False
             'an array of pictures is a stack of layers, which needs grid = "cube"; '
             "separate the rows of one picture with '/'"
         )
-    for field in {field for row in pictures[0].rows for field in row if len(field) > 1}:
+    for field in dict.fromkeys(f for row in pictures[0].rows for f in row if len(f) > 1):
         if len(characters(field)) > 1:
             fault = f"{brief(field)} stands between separators, where one cell should"
             raise InputError(f"{fault}; separate rows with '/'")

@@ -1,4 +1,4 @@
-"""A packing puzzle as data: all that its model and its rules have in common."""
+"""Describes a packing puzzle as plain data, from which both its model and its rules are made."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -13,7 +13,7 @@ MAXIMISED = ("pieces", "cells")
 
 
 class Placement(NamedTuple):
-    """A piece lying on cells. It is the label of a variable, and also a move."""
+    """A piece lying on certain cells. It is the label of a variable, and also a move."""
 
     piece: str
     cells: Region
@@ -24,17 +24,17 @@ class Placement(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """A shape with how often and how it may be laid."""
+    """A kind of piece: its shape, how many copies are used, and how they may be turned."""
 
     name: str
     cells: Shape
-    low: int = 1
-    high: int | None = 1  # None: any number
+    low: int = 1  # the fewest copies
+    high: int | None = 1  # the most copies, or None for any number
     orient: str = "free"
     colours: Mapping[Cell, str] = {}
-    only: tuple[Region, ...] | None = None  # where it may lie, if not wherever it fits
-    tint: str | None = None  # its colour in pictures, as #rrggbb, if its name is not to say
-    copy_of: str = ""  # the piece from whose copies it was taken, to be placed in advance
+    only: tuple[Region, ...] | None = None  # the only places where it may lie, if it is restricted
+    tint: str | None = None  # its colour in pictures as #rrggbb, which overrides any in its name
+    copy_of: str = ""  # for one copy that is placed in advance, the piece that it is from
 
     @property
     def given(self) -> bool:
@@ -47,13 +47,14 @@ class Piece(NamedTuple):
         return self.copy_of or self.name
 
     def poses(self, grid: Grid) -> set[tuple[Shape, Paint]]:
-        """Each way that it may be turned, with its colours turned along."""
+        """Returns each way that the piece may be turned, as a shape and its cells' colours."""
         if not self.colours:
             return {
                 (shape, (None,) * len(shape))
                 for shape in grid.orientations(self.cells, self.orient)
             }
-        paint, poses = [self.colours.get(cell) for cell in self.cells], set()
+        paint = [self.colours.get(cell) for cell in self.cells]
+        poses = set()
         for cells in grid.turned(self.cells, self.orient):
             turned = sorted(zip(cells, paint, strict=True))
             poses.add((tuple(cell for cell, _ in turned), tuple(colour for _, colour in turned)))
@@ -61,14 +62,17 @@ class Piece(NamedTuple):
 
 
 class Spec(NamedTuple):
+    """The whole description of a packing puzzle: its board, its pieces and its conditions."""
+
     grid: Grid
     cells: Region
     pieces: tuple[Piece, ...]
     optional: Region = frozenset()  # cells that may stay empty
     colours: Mapping[Cell, str] = {}
     labels: Mapping[Cell, str] = {}
-    opened: Mapping[Cell, str] = {}  # labelled cells taken off the board
-    matches: frozenset[tuple[str, str]] | None = None  # (piece, board) colours; None: equal ones
+    opened: Mapping[Cell, str] = {}  # labelled cells that stay uncovered, and are not in `cells`
+    # The pairs of a piece's colour and a board's colour that match, or None if equal colours do.
+    matches: frozenset[tuple[str, str]] | None = None
     apart: frozenset[tuple[str, str]] = frozenset()  # pieces that share no edge, in both orders
     rim: frozenset[str] = frozenset()  # pieces that must touch the rim
     groups: tuple[Group, ...] = ()  # pieces that need not come apart
@@ -76,25 +80,28 @@ class Spec(NamedTuple):
     dice: tuple[tuple[str, ...], ...] = ()  # groups of labels, of which one each stays uncovered
 
     def worth(self, piece: Piece) -> int:
-        """What one copy of the piece adds to the number that is maximised."""
+        """Returns what one copy of the piece adds to the number that is maximised."""
         return len(piece.cells) if self.maximise == "cells" else 1
 
     def most(self, piece: Piece) -> int:
-        """The most copies of the piece that its count and the board's size allow."""
+        """Returns the most copies of the piece that its count and the board's size allow."""
         room = max(len(self.cells) // len(piece.cells), piece.low)
         return room if piece.high is None else min(piece.high, room)
 
     def may_lie(self, colour: str | None, cell: Cell) -> bool:
-        """Whether a piece's cell of this colour may lie on this cell of the board."""
+        """Returns whether a piece's cell of this colour may lie on this cell of the board."""
         below = self.colours.get(cell)
         return colour is None or below is None or self.match(colour, below)
 
     def match(self, colour: str, below: str) -> bool:
-        """Whether a piece's colour may lie on this colour of the board."""
+        """Returns whether a piece's colour may lie on this colour of the board."""
         return colour == below if self.matches is None else (colour, below) in self.matches
 
     def board_motions(self) -> Iterator[tuple[Motion, dict[Cell, Cell]]]:
-        """The symmetries of the board with its marks and colours, and where they take its cells."""
+        """Yields each symmetry of the board that keeps its colours and its optional cells.
+
+        Each comes as a motion and the image of every cell.
+        """
         cells = sorted(self.cells)
         marks = {cell: (cell in self.optional, self.colours.get(cell)) for cell in cells}
         for motion, moved in self.grid.symmetries(cells):
@@ -102,9 +109,9 @@ class Spec(NamedTuple):
                 yield motion, moved
 
     def given(self) -> list[Placement]:
-        """The pieces placed in advance."""
+        """Returns the pieces that are placed in advance."""
         return [Placement(p.name, p.only[0]) for p in self.pieces if p.given and p.only]
 
     def rim_cells(self) -> Region:
-        """The cells with a side that borders no cell of the board."""
+        """Returns the cells that have a side with no cell of the board beyond it."""
         return frozenset(c for c in self.cells if not self.cells.issuperset(self.grid.sides(c)))

@@ -1,4 +1,8 @@
-"""Finds a packing's symmetries from its board and from where its pieces can lie."""
+"""Finds the symmetries of a packing.
+
+A motion of the board is a symmetry if it maps the places of each piece to those of a piece that the
+rules treat alike. That may be another piece: a mirror turns a one-sided L into a one-sided J.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,32 +14,34 @@ from everyway.solids.slides import Group
 from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.symmetry.group import Permutation, Renumbering, Signed, Symmetry, products
 
-Becomes = Mapping[str, str]  # the piece that each piece turns into
-Kind = tuple[frozenset[Place], object]  # a piece's placements, and its other traits
+Pairing = Mapping[str, str]  # the piece that each piece turns into
+Kind = tuple[frozenset[Place], object]  # a piece's places, with its count and any rim condition
 Twins = list[str]  # pieces of one kind that no condition tells apart
-# For each motion of the cells, how it permutes the pieces. Cells are numbered first, then pieces.
+# For each symmetry found so far, how it permutes the pieces, by how it permutes the cells.
 Effects = dict[Signed, Permutation]
 
-_FEW_PIECES = 50  # testing a sample of each is quadratic, so it pays only below this
+# Looking up one image of each piece rejects most motions early. That takes time quadratic in the
+# number of pieces, so it is done only for fewer than this.
+_MOST_PIECES_TO_SAMPLE = 50
 
 
 def find(spec: Spec, places: Places, groups: Sequence[Group] = ()) -> list[Symmetry]:
-    """Generators, which also map these groups of pieces to each other.
-
-    A motion that is a product of those found so far needs no test.
-    """
-    cells, names = tuple(sorted(spec.cells)), tuple(piece.name for piece in spec.pieces)
+    """Returns generators of the symmetries that also map the `groups` of pieces to each other."""
+    cells = tuple(sorted(spec.cells))
+    names = tuple(piece.name for piece in spec.pieces)
     kinds = _kinds(spec, places.by_piece)
+    # A generator permutes the cells and the pieces together, with the cells numbered first.
     number = {thing: number for number, thing in enumerate((*cells, *names))}
     effects: Effects = {(tuple(range(len(cells))), False): ()}
     generators: list[Signed] = []
     symmetries = []
     for motion, moved in spec.board_motions():
         on_cells = tuple(map(number.__getitem__, moved.values()))
-        if (on_cells, motion.mirror) in effects:
+        if (on_cells, motion.mirror) in effects:  # It is a product of those found so far.
             continue
         ranks = [places.rank[moved[cell]] for cell in places.scan]
-        if (turned := _turned(places.by_piece, kinds, ranks)) is None:
+        turned = _turned(places.by_piece, kinds, ranks)
+        if turned is None:
             continue
         for becomes in _pairings(spec, kinds, turned):
             if not _keeps(groups, becomes):
@@ -49,39 +55,49 @@ def find(spec: Spec, places: Places, groups: Sequence[Group] = ()) -> list[Symme
     return symmetries
 
 
-def _keeps(groups: Sequence[Group], becomes: Becomes) -> bool:
+def _keeps(groups: Sequence[Group], becomes: Pairing) -> bool:
+    """Returns whether the pairing of the pieces maps the groups to the groups."""
     images = (frozenset((becomes[name], n) for name, n in group.items()) for group in groups)
     return Counter(images) == Counter(frozenset(group.items()) for group in groups)
 
 
-def _on_placements(places: Places, turned: ByPiece, becomes: Becomes, mirror: bool) -> Symmetry:
-    """The symmetry that takes each piece's places to those of the piece that it becomes."""
-    permutation, numbers = [0] * (len(places.in_order) + 1), places.numbers
-    for name, own in places.by_piece.items():
+def _on_placements(places: Places, turned: ByPiece, becomes: Pairing, mirror: bool) -> Symmetry:
+    """Returns the symmetry that takes each piece's places to those of the piece that it becomes."""
+    permutation = [0] * (len(places.in_order) + 1)
+    numbers = places.numbers
+    for name, originals in places.by_piece.items():
         old, new = numbers[name], numbers[becomes[name]]
-        for place, image in zip(own, turned[name], strict=True):
+        for place, image in zip(originals, turned[name], strict=True):
             permutation[old[place]] = new[image]
     return Symmetry(Renumbering(places.placements, tuple(permutation)), mirror)
 
 
 def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
-    """The pieces, by kind. Pieces that differ on paper may still have the same placements."""
-    shunned = defaultdict(set)
+    """Sorts the pieces by kind, and the pieces of each kind into lists of twins.
+
+    Pieces that are described differently are of one kind if they have the same places.
+    """
+    kept_from = defaultdict(set)
     for name, other in spec.apart:
-        shunned[name].add(other)
+        kept_from[name].add(other)
 
     def are_twins(a: str, b: str) -> bool:
         both = {a, b}
-        return shunned[a] - both == shunned[b] - both and (a in shunned[a]) == (b in shunned[b])
+        return kept_from[a] - both == kept_from[b] - both and (a in kept_from[a]) == (
+            b in kept_from[b]
+        )
 
     def sort(pieces: Sequence[Piece]) -> dict[Kind, list[Twins]]:
         kinds: dict[Kind, list[Twins]] = defaultdict(list)
         for piece in pieces:
             traits = piece.low, piece.high, piece.name in spec.rim
             sets = kinds[frozenset(places[piece.name]), traits]
-            if (twins := next((t for t in sets if are_twins(t[0], piece.name)), None)) is None:
-                sets.append(twins := [])
-            twins.append(piece.name)
+            for twins in sets:
+                if are_twins(twins[0], piece.name):
+                    twins.append(piece.name)
+                    break
+            else:
+                sets.append([piece.name])
         return dict(kinds)
 
     kinds = sort(spec.pieces)
@@ -93,20 +109,26 @@ def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
 
 
 def _turned(places: ByPiece, kinds: Mapping[Kind, object], ranks: Sequence[int]) -> ByPiece | None:
-    """The image of each place; or None, if a few already show that the motion fails."""
+    """Returns the image of each place, or None if a sample shows that the motion is no symmetry.
 
-    def images(own: Iterable[Place]) -> list[Place]:
-        return [*cancellable(as_places(map(map, repeat(ranks.__getitem__), own)))]
+    `ranks` has the image of each rank.
+    """
 
-    samples = images(own[0] for own in places.values() if own)
-    placed = (any(sample in own for own, _ in kinds) for sample in samples)
-    if len(samples) < _FEW_PIECES and not all(placed):
+    def images(originals: Iterable[Place]) -> list[Place]:
+        return [*cancellable(as_places(map(map, repeat(ranks.__getitem__), originals)))]
+
+    samples = images(originals[0] for originals in places.values() if originals)
+    placed = (any(sample in originals for originals, _ in kinds) for sample in samples)
+    if len(samples) < _MOST_PIECES_TO_SAMPLE and not all(placed):
         return None
-    return {name: images(own) for name, own in places.items()}
+    return {name: images(originals) for name, originals in places.items()}
 
 
-def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: ByPiece) -> Iterator[Becomes]:
-    """The ways to turn each piece into one that is treated just alike. Twins pair off in order."""
+def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: ByPiece) -> Iterator[Pairing]:
+    """Yields the ways to map each piece to one that has its turned places and the same rules.
+
+    A list of twins is mapped to another in order.
+    """
     choices = []
     for (_, traits), sets in kinds.items():
         images = kinds.get((frozenset(turned[sets[0][0]]), traits), [])
@@ -116,6 +138,7 @@ def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: ByPiece) ->
     if not spec.apart:
         yield {a: b for twins, (image,) in choices for a, b in zip(twins, image, strict=True)}
         return
+    # Backtrack over the choices, fewest first, keeping the relation `apart` among those made.
     choices.sort(key=lambda choice: len(choice[1]))
     partial: list[tuple[int, dict[str, str]]] = [(0, {})]
     while partial:
@@ -126,14 +149,21 @@ def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: ByPiece) ->
             continue
         twins, images = choices[done]
         for image in reversed([image for image in images if image[0] not in becomes.values()]):
-            more = becomes | dict(zip(twins, image, strict=True))
-            pairs = product(twins, more)
-            if all(((a, b) in spec.apart) == ((more[a], more[b]) in spec.apart) for a, b in pairs):
-                partial.append((done + 1, more))
+            extended = becomes | dict(zip(twins, image, strict=True))
+            pairs = product(twins, extended)
+            if all(
+                ((a, b) in spec.apart) == ((extended[a], extended[b]) in spec.apart)
+                for a, b in pairs
+            ):
+                partial.append((done + 1, extended))
 
 
 def _effects(generators: Sequence[Signed], cells: int) -> Effects | None:
-    """All products; or None, if two of them move the cells alike and the pieces differently."""
+    """Returns the effects of all products of the generators.
+
+    It returns None if two products move the cells alike and the pieces differently, since
+    exchanging pieces without moving the board is not counted as a symmetry.
+    """
     effects: Effects = {}
     for element, mirror in products(generators, len(generators[0][0])):
         if effects.setdefault((element[:cells], mirror), element[cells:]) != element[cells:]:

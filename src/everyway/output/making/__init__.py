@@ -1,1 +1,1 @@
-"""Pieces to make, in millimetres: solids to print, and outlines to cut."""
+"""Writes the pieces of a packing for making them: as solids to print, or as outlines to cut."""

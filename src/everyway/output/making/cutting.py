@@ -1,4 +1,4 @@
-"""Flat pieces and their tray as an SVG, true to scale. Red lines are cut, and blue is engraved."""
+"""Writes flat pieces and their tray as SVG, true to scale. Red is to cut, and blue to engrave."""
 
 from collections.abc import Collection, Mapping
 from statistics import fmean
@@ -13,30 +13,38 @@ from everyway.pictures.stamps import Point, element
 from everyway.support.errors import InputError
 from everyway.support.text import width
 
-_CUT, _ENGRAVE = "#ff0000", "#0000ff"
-_LETTERS = 0.3  # the height of text, in cells
+_CUT = "#ff0000"
+_ENGRAVE = "#0000ff"
+_TEXT_HEIGHT = 0.3  # as a fraction of a cell's side, so that a short name fits any cell
 
 
-class _Part(NamedTuple):
+class _Cutout(NamedTuple):
+    """One part to cut out: a piece, or the frame or the base of the tray."""
+
     name: str
     region: Any
     texts: Mapping[Cell, str] = {}
-    engraved: Any = None  # another region's outline
+    engraved: Any = None  # a region whose outline is engraved on it
 
 
 def write(spec: Spec, sizes: Sizes, title: str) -> str:
-    """The tray is a frame, and a base to glue it on. The base shows where any islands go."""
+    """Returns the text of the file.
+
+    The tray is a frame and a base to glue it on. The board's outline is engraved on the base, to
+    show where any islands of the frame go.
+    """
     spec = _flattened(spec) if spec.grid.has_cubes else spec
     opening = outline(spec.grid, spec.cells.union(spec.opened), sizes, is_hole=True)
     base = plate(opening, sizes.cell)
-    parts = [_Part("frame", base - opening)]
-    parts.append(_Part("base", base, {**spec.colours, **spec.labels}, opening))
+    parts = [_Cutout("frame", base - opening)]
+    parts.append(_Cutout("base", base, {**spec.colours, **spec.labels}, opening))
     for piece, copies in pieces_to_make(spec):
         plain = next((cell for cell in piece.cells if cell not in piece.colours), piece.cells[0])
         texts = {**piece.colours, plain: f"{piece.name} {piece.colours.get(plain, '')}".strip()}
         region = outline(spec.grid, piece.cells, sizes)
-        parts += [_Part(f"piece {piece.name}", region, texts)] * copies
-    bounds, gap = [part.region.bounds() for part in parts], sizes.spacing
+        parts += [_Cutout(f"piece {piece.name}", region, texts)] * copies
+    bounds = [part.region.bounds() for part in parts]
+    gap = sizes.spacing
     boxes = [(right - left, bottom - top) for left, top, right, bottom in bounds]
     corners = in_rows(boxes, gap)
     ends = [(x + wide, y + tall) for (x, y), (wide, tall) in zip(corners, boxes, strict=True)]
@@ -50,7 +58,7 @@ def write(spec: Spec, sizes: Sizes, title: str) -> str:
 
 
 def _flattened(spec: Spec) -> Spec:
-    """One layer of cubes as squares, which is how BurrTools holds a flat puzzle."""
+    """Converts one layer of cubes, which is how BurrTools holds a flat puzzle, to squares."""
 
     def flat(cells: Collection[Cell]) -> dict[Cell, Cell]:
         thin = [axis for axis in range(3) if len({cell[axis] for cell in cells}) == 1]
@@ -61,25 +69,28 @@ def _flattened(spec: Spec) -> Spec:
     def moved(marks: Mapping[Cell, str], squares: Mapping[Cell, Cell]) -> dict[Cell, str]:
         return {squares[cell]: mark for cell, mark in marks.items()}
 
-    board, pieces = flat(spec.cells.union(spec.opened)), []
+    board = flat(spec.cells.union(spec.opened))
+    pieces = []
     for piece in spec.pieces:
-        own = flat(piece.cells)
-        pieces.append(piece._replace(cells=(*own.values(),), colours=moved(piece.colours, own)))
+        squares = flat(piece.cells)
+        colours = moved(piece.colours, squares)
+        pieces.append(piece._replace(cells=tuple(squares.values()), colours=colours))
     labels = moved({**spec.colours, **spec.labels}, board)
     return Spec(SQUARE, frozenset(board.values()), tuple(pieces), labels=labels)
 
 
-def _draw(group: Element, part: _Part, shift: Point, spec: Spec, sizes: Sizes) -> None:
+def _draw(group: Element, part: _Cutout, shift: Point, spec: Spec, sizes: Sizes) -> None:
+    """Adds the part's lines and texts to the group, moved by `shift`."""
     element(group, "title", part.name)
     for region, ink in ((part.region, _CUT), (part.engraved, _ENGRAVE)):
         if region is not None:
             loops = region.translate(shift).to_polygons()
-            data = "".join(f"M{' '.join(f'{x:.3f},{y:.3f}' for x, y in own)}Z" for own in loops)
+            data = "".join(f"M{' '.join(f'{x:.3f},{y:.3f}' for x, y in loop)}Z" for loop in loops)
             element(group, "path", d=data, fill="none", stroke=ink, stroke_width=0.1)
     wide, tall = sizes.scale(spec.grid)
     for cell, text in part.texts.items():
         across, down = map(fmean, zip(*spec.grid.corners(cell), strict=True))
-        size = sizes.cell * min(_LETTERS, 1 / max(width(text), 1))
+        size = sizes.cell * min(_TEXT_HEIGHT, 1 / max(width(text), 1))
         x, y = shift[0] + across * wide, shift[1] + down * tall + size / 3
         style = {"font_family": "sans-serif", "fill": _ENGRAVE, "text_anchor": "middle"}
         element(group, "text", text, x=x, y=y, font_size=size, **style)

@@ -1,4 +1,4 @@
-"""The pieces as an STL file, each a closed solid, side by side on the plane z = 0."""
+"""Writes the pieces as an STL file, each as a closed solid, side by side on the plane z = 0."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,12 +10,12 @@ Triangle = Sequence[Sequence[float]]
 
 
 def write(spec: Spec, sizes: Sizes) -> str:
-    """All are in one `solid` block, since some programs read only the first."""
+    """Returns the file. It has one `solid` block, because some programs read only the first."""
     meshes, boxes = [], []
     for piece, copies in pieces_to_make(spec):
-        own = solid(spec.grid, piece, sizes)
-        left, near, bottom, right, far, _ = own.bounding_box()
-        mesh = own.translate((-left, -near, -bottom)).to_mesh64()
+        body = solid(spec.grid, piece, sizes)
+        left, near, bottom, right, far, _ = body.bounding_box()
+        mesh = body.translate((-left, -near, -bottom)).to_mesh64()
         meshes += [mesh.vert_properties[mesh.tri_verts].tolist()] * copies
         boxes += [(right - left, far - near)] * copies
     placed = zip(meshes, in_rows(boxes, sizes.spacing), strict=True)
@@ -24,6 +24,7 @@ def write(spec: Spec, sizes: Sizes) -> str:
 
 
 def _facet(triangle: Triangle, right: float, back: float) -> Iterator[str]:
+    """Yields the lines for one triangle, moved to the right and to the back by these distances."""
     first, *others = triangle
     u, v = ([b - a for a, b in zip(first, corner, strict=True)] for corner in others)
     normal = [u[n - 2] * v[n - 1] - u[n - 1] * v[n - 2] for n in range(3)]
