@@ -17,8 +17,8 @@ def test_placed_pieces_count_as_those_given_with_at(case, rng):
     data, solutions = case
     assume(solutions)
     movable = {piece.name for piece in data.pieces if piece.orient != "at"}
-    laid = sorted(rng.choice(sorted(solutions, key=sorted)), key=lambda own: sorted(own[1]))
-    chosen = dict(own for own in laid if own[0] in movable and rng.random() < 0.6)
+    laid = sorted(rng.choice(sorted(solutions, key=sorted)), key=lambda move: sorted(move[1]))
+    chosen = dict(move for move in laid if move[0] in movable and rng.random() < 0.6)
     assume(chosen)
     marks = dict.fromkeys(data.board, ".") | {c: n for n, cells in chosen.items() for c in cells}
     result = everyway.count(packing_puzzle(data, placed=picture(marks)))

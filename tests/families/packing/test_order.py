@@ -41,7 +41,7 @@ def test_each_soma_solution_can_be_built(backend):
 
 
 def test_the_kanoodle_pyramid():
-    assert sum(check(own, "sphere") for own in everyway.solutions("kanoodle-pyramid")) == 48
+    assert sum(check(found, "sphere") for found in everyway.solutions("kanoodle-pyramid")) == 48
 
 
 @given(dissections(), st.integers(0, 3), st.sampled_from(["cube", "sphere"]))
@@ -65,7 +65,7 @@ def test_a_solution_is_turned_so_that_it_can_be_built(symmetry):
     assert not all(map(check, everyway.solutions(puzzle, symmetry="none")))
     for solution in everyway.solutions(puzzle, symmetry=symmetry):
         images = (
-            frozenset(frozenset(map(moved.get, own)) for own in cells_of(solution.moves))
+            frozenset(frozenset(map(moved.get, piece)) for piece in cells_of(solution.moves))
             for moved, mirror in motions
             if symmetry == "full" or not mirror
         )
@@ -126,6 +126,6 @@ def test_the_turned_images_in_the_page(grid, show):
     images = show(everyway.solutions(puzzle)).evaluate(IMAGES)
     assert len(images) == everyway.count(puzzle).all and len({remark for remark, _ in images}) == 2
     for remark, laid in images:
-        pieces = [frozenset(tuple(map(int, cell.split(","))) for cell in own) for own in laid]
+        pieces = [frozenset(tuple(map(int, cell.split(","))) for cell in piece) for piece in laid]
         assert brute.is_an_order(pieces, grid) == (not remark)
         assert not remark or not brute.can_be_built(frozenset(pieces), grid)

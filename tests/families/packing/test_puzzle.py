@@ -117,7 +117,7 @@ def test_like_shapes_of_different_colours_stay_apart(pieces, expected, write):
         write(everyway.export(puzzle, "toml")),
         write(everyway.export(puzzle, "xmpuzzle"), "a.xmpuzzle"),
     )
-    assert [everyway.count(own).all for own in (puzzle, *exported)] == [expected] * 3
+    assert [everyway.count(form).all for form in (puzzle, *exported)] == [expected] * 3
 
 
 def test_a_board_in_two_parts():
