@@ -31,8 +31,8 @@ def test_each_constraint_with_and_without_enforcement(kinds):
 
 
 def test_narrowing_and_binary_digits_lose_nothing(monkeypatch):
-    monkeypatch.setattr(imported, "_GENEROUS", 1)
-    monkeypatch.setattr(imported, "_WIDE", 2)
+    monkeypatch.setattr(imported, "_MOST_VALUES_UNNARROWED", 1)
+    monkeypatch.setattr(imported, "_MOST_VALUES_OF_HELPER", 2)
 
     @given(randoms)
     def check(rng):

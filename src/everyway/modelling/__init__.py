@@ -1,1 +1,1 @@
-"""The words in which a puzzle is stated: models, rules and grids. They know no solver."""
+"""Models and rules, which are the two ways to state a puzzle. Neither knows of any solver."""

@@ -1,7 +1,8 @@
-"""Variables, sums and conditions, as the author of a model holds them.
+"""The variables, sums and conditions that the author of a model combines with Python's operators.
 
-None has a value yet, so using one as a truth value or a number is an error. Each operator
-means what it says or is refused by name. A condition costs its model nothing until it is used.
+None of them has a value yet, so using one as a truth value or as a number is an error. An operator
+either has its usual meaning or is refused by name. A condition adds nothing to its model until it
+is used in a constraint or a sum.
 """
 
 from collections.abc import Callable, Hashable, Iterable
@@ -16,31 +17,32 @@ from everyway.support.errors import InputError, brief
 T = TypeVar("T")
 
 _IN_A_TABLE = "a sum takes only +, - and * by a whole number; say the rest with table()"
-# For each comparison, the range of the left side less the right; None is no bound.
+# For each comparison, the range of the left side minus the right. None is no bound.
 _RANGES = {"eq": (0, 0), "lt": (None, -1), "le": (None, 0), "gt": (1, None), "ge": (0, None)}
 
 
 class _Unhashable(InputError, TypeError):
-    """Python's own error for an unhashable object is a TypeError, and libraries rely on that."""
+    """The error for hashing an expression. Libraries rely on its being a TypeError."""
 
 
-class _Items(Generic[T]):
-    """A list that never changes. Extensions share it, so a sum of n terms takes n steps to make."""
+class _SharedList(Generic[T]):
+    """An immutable list that shares storage with its extensions, so that a long sum is cheap."""
 
     def __init__(self, items: list[T]) -> None:
-        self._items, self.length = items, len(items)
+        self._items = items
+        self.length = len(items)
 
     def all(self) -> list[T]:
         return self._items[: self.length]
 
-    def plus(self, more: Iterable[T]) -> "_Items[T]":
+    def plus(self, added: Iterable[T]) -> "_SharedList[T]":
         items = self._items if len(self._items) == self.length else self.all()
-        items.extend(more)
-        return _Items(items)
+        items.extend(added)
+        return _SharedList(items)
 
 
 def _refused(name: str, advice: str) -> Any:
-    """A method for an operator that refuses it, with advice."""
+    """Returns a method that refuses the operator, with advice."""
 
     def refuse(*operands: object) -> NoReturn:
         raise InputError(f"the operator {name} is not supported here; {advice}")
@@ -49,27 +51,27 @@ def _refused(name: str, advice: str) -> Any:
 
 
 def _comparison(name: str) -> Callable[["Expression", object], Any]:
-    """A method for the comparison that `operator` has under this name."""
+    """Returns the method for a comparison, which is named as in the module `operator`."""
     return lambda left, right: Comparison(left, name, right)
 
 
 class Expression:
-    """Whatever has a whole number as its value. A condition counts 0 or 1."""
+    """Anything in a model that has a whole number as its value. A condition counts 0 or 1."""
 
     __slots__ = ("model",)
-    __array_ufunc__ = None  # or a NumPy number on the left would test a comparison for truth
+    __array_ufunc__ = None  # Otherwise a NumPy number on the left would test a comparison.
 
     model: Formula
 
     def terms(self, model: Formula) -> list[Term]:
-        """Its value in the model, as terms to add up."""
+        """Returns the expression as terms to add up. It may add helpers to the model."""
         raise NotImplementedError
 
     def __add__(self, other: object) -> "Sum":
         if isinstance(other, Sum) and not (isinstance(self, Sum) and self.size >= other.size):
             return other.plus(self)
-        own = self if isinstance(self, Sum) else Sum(self.model, self.terms(self.model))
-        return own.plus(other)
+        total = self if isinstance(self, Sum) else Sum(self.model, self.terms(self.model))
+        return total.plus(other)
 
     def __radd__(self, other: object) -> "Sum":
         return self + other
@@ -89,7 +91,8 @@ class Expression:
     def __mul__(self, factor: object) -> "Expression":
         if isinstance(factor, Expression):
             raise InputError(f"the operator * does not take two variables; {_IN_A_TABLE}")
-        if abs(weight := whole(factor, "a weight")) == 1:
+        weight = whole(factor, "a weight")
+        if abs(weight) == 1:
             return self if weight == 1 else -self
         return Sum(self.model, _times(self.terms(self.model), weight))
 
@@ -133,30 +136,31 @@ class Expression:
 
 
 class Sum(Expression):
-    """Variables, each with a weight, and a whole number."""
+    """A weighted sum of variables, plus a whole number."""
 
     __slots__ = ("_terms",)
 
-    def __init__(self, model: Formula, terms: list[Term] | _Items[Term]) -> None:
-        self.model, self._terms = model, _Items(terms) if isinstance(terms, list) else terms
+    def __init__(self, model: Formula, terms: list[Term] | _SharedList[Term]) -> None:
+        self.model = model
+        self._terms = _SharedList(terms) if isinstance(terms, list) else terms
 
     @property
     def size(self) -> int:
         return self._terms.length
 
     def plus(self, other: object) -> "Sum":
-        """The sum of the two. The other is made short first, or doubling would be exponential."""
-        more = terms_of(other, self.model)
-        if len(more) > 2:
-            merged, offset = like_terms_added(more)
-            more = [*merged, constant(offset)]
-        return Sum(self.model, self._terms.plus(more))
+        """Returns the sum of the two. Like terms are merged, or doubling would be exponential."""
+        added = terms_of(other, self.model)
+        if len(added) > 2:
+            merged, offset = like_terms_added(added)
+            added = [*merged, constant(offset)]
+        return Sum(self.model, self._terms.plus(added))
 
     def terms(self, model: Formula) -> list[Term]:
         terms = self._terms.all()
         if model is not self.model:
             for term in terms:
-                _require_own(model, self.model, term.domain.literals[-1])
+                _require_in_model(model, self.model, term.domain.literals[-1])
         return terms
 
     def __repr__(self) -> str:
@@ -164,7 +168,7 @@ class Sum(Expression):
 
 
 class Integer(Sum):
-    """What `Model.integer` gives."""
+    """An integer variable, as `Model.integer` returns it."""
 
     __slots__ = ("label",)
 
@@ -177,9 +181,9 @@ class Integer(Sum):
 
 
 class Condition(Expression):
-    """Something that is true or false.
+    """An expression that is true or false.
 
-    As a condition, `-x` is `~x`. In a sum it is one less than that, which `minus` records.
+    As a condition, `-x` means `~x`. In a sum, `-x` is `~x - 1`, and `minus` records that extra -1.
     """
 
     __slots__ = ("minus",)
@@ -187,7 +191,7 @@ class Condition(Expression):
     minus: bool
 
     def literal(self, model: Formula) -> int:
-        """A literal of the model that is true exactly if this is."""
+        """Returns a literal of the model that is true exactly if this is."""
         raise NotImplementedError
 
     def require(self, model: Formula) -> None:
@@ -195,12 +199,12 @@ class Condition(Expression):
         model.add_any([self.literal(model)])
 
     def negation(self, minus: bool) -> "Condition":
-        """The opposite condition."""
+        """Returns the opposite condition."""
         raise NotImplementedError
 
     def terms(self, model: Formula) -> list[Term]:
-        own = indicator(self.literal(model))
-        return [own._replace(offset=own.offset - 1) if self.minus else own]
+        term = indicator(self.literal(model))
+        return [term._replace(offset=term.offset - 1) if self.minus else term]
 
     def __invert__(self) -> "Condition":
         return self.negation(minus=False)
@@ -229,19 +233,21 @@ class Literal(Condition):
     __slots__ = ("number",)
 
     def __init__(self, number: int, model: Formula, minus: bool = False) -> None:
-        self.number, self.model, self.minus = number, model, minus
+        self.number = number
+        self.model = model
+        self.minus = minus
 
     def literal(self, model: Formula) -> int:
         if model is not self.model:
-            _require_own(model, self.model, self.number)
+            _require_in_model(model, self.model, self.number)
         return self.number
 
     def negation(self, minus: bool) -> "Literal":
         return Literal(-self.number, self.model, minus)
 
     def __hash__(self) -> int:
-        # The low bits order a set, and with it the constraints that stored certificates have. The
-        # high ones keep it apart from every other literal, and from plain numbers.
+        # The low bits decide the order of a set of literals, on which stored certificates depend.
+        # The high bits make the hash differ from that of any other literal or small number.
         return hash(self.number) + (self.number << 36)
 
     def __repr__(self) -> str:
@@ -255,18 +261,23 @@ class Literal(Condition):
 
 
 class Comparison(Condition):
-    """Two sums compared. Nothing is worked out until it is used."""
+    """A comparison of two sums. It is simplified only when it is used."""
 
     __slots__ = ("_left", "_name", "_negated", "_right")
 
     def __init__(self, left: Expression, name: str, right: object, negated: bool = False) -> None:
-        self._left, self._name, self._right, self._negated = left, name, right, negated
-        self.model, self.minus = left.model, False
+        self._left, self._right = left, right
+        self._name = name
+        self._negated = negated
+        self.model = left.model
+        self.minus = False
 
     def _linear(self, model: Formula) -> tuple[list[Term], int | None, int | None, bool]:
-        """The left side less the right, a range, and whether that is to be inside the range."""
+        """Returns the left side minus the right, a range, and whether it must be inside that."""
         terms = [*self._left.terms(model), *_times(terms_of(self._right, model), -1)]
-        return terms, *_RANGES.get(self._name, (0, 0)), self._negated == (self._name == "ne")
+        if self._name == "ne":
+            return terms, 0, 0, self._negated
+        return terms, *_RANGES[self._name], not self._negated
 
     def literal(self, model: Formula) -> int:
         terms, low, high, inside = self._linear(model)
@@ -281,7 +292,7 @@ class Comparison(Condition):
         return opposite
 
     def __bool__(self) -> bool:
-        """Sets and dicts compare two variables of one hash, which needs no values."""
+        """Lets sets and dicts compare two variables that have one hash, and refuses all else."""
         left, right = self._left, self._right
         if isinstance(left, Literal) and isinstance(right, Literal) and hash(left) == hash(right):
             is_same = left.model.lineage == right.model.lineage
@@ -291,19 +302,30 @@ class Comparison(Condition):
 
 
 class Junction(Condition):
-    """Any number of literals joined by one of `&`, `|` and `^`, or the negation of that."""
+    """A condition that joins literals by one of `&`, `|` and `^`, or the negation of that."""
 
     __slots__ = ("literals", "negated", "operator")
 
-    def __init__(self, model: Formula, name: str, literals: _Items[int], negated: bool) -> None:
-        self.model, self.operator, self.literals, self.negated = model, name, literals, negated
+    def __init__(
+        self, model: Formula, name: str, literals: _SharedList[int], negated: bool
+    ) -> None:
+        self.model = model
+        self.operator = name
+        self.literals = literals
+        self.negated = negated
         self.minus = False
 
+    def require_variables_of(self, model: Formula) -> None:
+        """Refuses the condition if it names a variable that the model does not have."""
+        if model is not self.model:
+            for literal in self.literals.all():
+                _require_in_model(model, self.model, literal)
+
     def _operands(self, model: Formula) -> tuple[list[int], int]:
-        """Literals, and a sign: the condition is their "or" or their parity, or its negation."""
-        literals, sign = self.literals.all(), -1 if self.negated else 1
-        for literal in literals if model is not self.model else ():
-            _require_own(model, self.model, literal)
+        """Returns literals whose "or" or parity is the condition, and -1 if that is negated."""
+        self.require_variables_of(model)
+        literals = self.literals.all()
+        sign = -1 if self.negated else 1
         return ([-x for x in literals], -sign) if self.operator == "&" else (literals, sign)
 
     def literal(self, model: Formula) -> int:
@@ -328,29 +350,29 @@ class Junction(Condition):
 
 
 def _named(expression: Expression) -> str:
-    """The expression as the subject of a message, such as: the integer 'x'."""
+    """Returns the expression as the subject of a message, such as: the integer 'x'."""
     return repr(expression).strip("<>")
 
 
 def _joined(left: Condition, name: str, right: object) -> Junction:
-    """The two joined by the operator. A chain of one operator stays flat, and so symmetric."""
+    """Joins the two by the operator. A chain of one operator stays flat, to keep its symmetry."""
 
-    def operands(side: object) -> _Items[int]:
+    def operands(side: object) -> _SharedList[int]:
         if isinstance(side, Junction) and (side.operator, side.negated) == (name, False):
-            for literal in side.literals.all() if side.model is not left.model else ():
-                _require_own(left.model, side.model, literal)
+            side.require_variables_of(left.model)
             return side.literals
-        return _Items([literal_of(side, left.model, f"the operator {name}")])
+        return _SharedList([literal_of(side, left.model, f"the operator {name}")])
 
     first, second = sorted([operands(left), operands(right)], key=lambda items: -items.length)
-    # An operand that is long itself gets a helper, or doubling would be exponential.
-    more = Junction(left.model, name, second, False)
-    added = second.all() if second.length <= 2 else [more.literal(left.model)]
+    if second.length <= 2:
+        added = second.all()
+    else:  # A long operand gets a helper, or repeated doubling would be exponential.
+        added = [Junction(left.model, name, second, False).literal(left.model)]
     return Junction(left.model, name, first.plus(added), False)
 
 
 def literal_of(value: object, model: Formula, user: str) -> int:
-    """A literal for what `user` was given as a condition. Anything else is refused by name."""
+    """Returns the literal of a condition that was given to `user`, and refuses anything else."""
     if isinstance(value, Condition):
         return value.literal(model)
     if isinstance(value, bool):
@@ -370,14 +392,14 @@ def literal_of(value: object, model: Formula, user: str) -> int:
 
 
 def terms_of(value: object, model: Formula) -> list[Term]:
-    """The terms of what was given as a sum."""
+    """Returns the terms of an expression or a whole number."""
     if isinstance(value, Expression):
         return value.terms(model)
     return [constant(whole(value, "a number in a sum"))]
 
 
 def whole(value: Any, what: str) -> int:
-    """The value as an `int`. A float will do if it is whole, and too small to have been rounded."""
+    """Returns the value as an `int`. A float must be whole, and too small to have been rounded."""
     if isinstance(value, int):
         return int(value)
     if isinstance(value, Number) and not isinstance(value, complex):
@@ -385,22 +407,20 @@ def whole(value: Any, what: str) -> int:
         if number % 1 == 0 and not (isinstance(value, float) and abs(value) >= 2**53):
             return int(number)
         raise InputError(f"{what} must be a whole number, not {value}; scale the numbers up")
-    several = (
-        "; give its items one by one"
-        if isinstance(value, Iterable) and not isinstance(value, str)
-        else ""
-    )
-    raise InputError(f"{what} must be a whole number, not {brief(value)}{several}")
+    is_collection = isinstance(value, Iterable) and not isinstance(value, str)
+    advice = "; give its items one by one" if is_collection else ""
+    raise InputError(f"{what} must be a whole number, not {brief(value)}{advice}")
 
 
 def _times(terms: Iterable[Term], factor: int) -> list[Term]:
-    """Each term multiplied by the factor."""
+    """Returns each term multiplied by the factor."""
     return [Term(d, weight * factor, offset * factor) for d, weight, offset in terms if factor]
 
 
-def _require_own(model: Formula, owner: Formula, literal: int) -> None:
+def _require_in_model(model: Formula, owner: Formula, literal: int) -> None:
     """Refuses a variable of another model, unless this one is a copy that has it too."""
-    if (variable := abs(literal)) == TRUE:
+    variable = abs(literal)
+    if variable == TRUE:
         return
     label = owner.labels[variable]
     if owner.lineage != model.lineage or model.labels[variable : variable + 1] != [label]:

@@ -1,6 +1,6 @@
-"""Reads an OR-Tools `CpModel` into a model, through its proto alone.
+"""Reads an OR-Tools `CpModel` into a model. It uses only the proto, and imports no OR-Tools.
 
-Most constraints become conditions, which is what lets any of them have enforcement literals.
+Most constraints become conditions, so that any of them can have enforcement literals.
 """
 
 import operator
@@ -12,14 +12,14 @@ from typing import Any
 from everyway.modelling.constraints import TRUE, Term
 from everyway.modelling.expressions import Condition, Literal, Sum, whole
 from everyway.modelling.formula import Derived, Formula
-from everyway.modelling.imported import Variables, ranges, size
+from everyway.modelling.imported import ImportedVariables, ranges, size
 from everyway.modelling.linear import range_of
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import add_table
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place
 
-Conditions = Iterator[Condition]
+Required = Iterator[Condition]
 
 _REFUSED = ("interval", "no_overlap", "no_overlap_2d", "cumulative", "reservoir", "routes")
 _TAKEN = (
@@ -27,11 +27,15 @@ _TAKEN = (
     *("element", "table", "circuit", "inverse", "automaton"),
     *("int_prod", "int_div", "int_mod", "lin_max"),
 )
-_MOST_ROWS = 5000  # of the table for a product
+_MOST_PRODUCT_ROWS = 5000  # A larger table for a product takes too long to build and to encode.
 
 
-class Importer(Variables):
-    """There is a method for each kind of constraint, named as in the proto."""
+class Importer(ImportedVariables):
+    """A reader of one `CpModel`, which adds the same variables and constraints to a model.
+
+    Each kind of constraint has a method that is named as in the proto. It yields the conditions to
+    require, or adds to the model directly where a plainer constraint is possible.
+    """
 
     def __init__(self, model: Formula, source: Any) -> None:
         if not hasattr(source, "validate"):
@@ -43,12 +47,16 @@ class Importer(Variables):
             raise InputError(f"from_cp_sat does not take {names} constraints")
         if fault := source.validate():
             raise InputError(f"CP-SAT itself refuses the model: {fault.splitlines()[0]}")
-        self._guards: list[int] = []  # the enforcement literals of the constraint in hand
+        self._guards: list[int] = []  # the enforcement literals of the current constraint
 
     def run(self, shown: Iterable[Any] | None) -> None:
         """Adds the variables, the constraints and the objective to the model."""
-        certain = [(k, getattr(c, k)) for k, c in self._constraints if not c.enforcement_literal]
-        self._declare(shown, certain)
+        unconditional = [
+            (kind, getattr(constraint, kind))
+            for kind, constraint in self._constraints
+            if not constraint.enforcement_literal
+        ]
+        self._declare(shown, unconditional)
         for number, (kind, constraint) in enumerate(self._constraints):
             self._guards = [self._literal(x).number for x in constraint.enforcement_literal]
             name = f", {brief(constraint.name)}" if constraint.name else ""
@@ -68,22 +76,23 @@ class Importer(Variables):
             condition.require(self._model)
 
     def _terms(self, sums: Iterable[Sum]) -> list[Term]:
-        """One term for each sum."""
-        return [self._model.term_for_sum(each.terms(self._model)) for each in sums]
+        """Returns one term for each sum."""
+        return [self._model.term_for_sum(total.terms(self._model)) for total in sums]
 
     def _range(self, total: Sum) -> tuple[int, int]:
         return range_of(total.terms(self._model))
 
     def _cases(self, total: Sum) -> list[tuple[int, Literal]]:
-        """Each value that the sum may have, with the literal for its having it."""
+        """Returns each value that the sum may have, with the literal for its having it."""
         return [(v, Literal(x, self._model)) for v, x in self._terms([total])[0].choices()]
 
     def _any(self, conditions: Iterable[Condition]) -> Condition:
         return reduce(operator.or_, conditions, ~Literal(TRUE, self._model))
 
-    def _within(self, total: Any, domain: Sequence[int]) -> Conditions:
-        """That the sum lies between the ends of the domain, and in none of its gaps."""
-        terms, model = total.terms(self._model), self._model
+    def _within(self, total: Any, domain: Sequence[int]) -> Required:
+        """Requires that the sum lies between the ends of the domain, and in none of its gaps."""
+        model = self._model
+        terms = total.terms(model)
         for low, high, inside in ranges(domain):
             if self._guards:
                 literal = model.literal_for_linear(terms, low, high)
@@ -93,63 +102,63 @@ class Importer(Variables):
 
     # Constraints
 
-    def _linear(self, linear: Any) -> Conditions:
+    def _linear(self, linear: Any) -> Required:
         return self._within(self._sum(linear, 0), list(linear.domain))
 
-    def _count(self, references: Iterable[int], low: int, high: int) -> Conditions:
-        """That so many of the literals are true."""
+    def _count(self, references: Iterable[int], low: int, high: int) -> Required:
+        """Requires that from `low` to `high` of the literals are true."""
         return self._within(sum(map(self._literal, references), self._number(0)), [low, high])
 
-    def _bool_or(self, own: Any) -> Conditions:
+    def _bool_or(self, fields: Any) -> Required:
         self._model.add_any(
-            [*(-x for x in self._guards), *(self._literal(x).number for x in own.literals)]
+            [*(-x for x in self._guards), *(self._literal(x).number for x in fields.literals)]
         )
         return iter(())
 
-    def _bool_and(self, own: Any) -> Conditions:
-        return map(self._literal, own.literals)
+    def _bool_and(self, fields: Any) -> Required:
+        return map(self._literal, fields.literals)
 
-    def _at_most_one(self, own: Any) -> Conditions:
-        return self._count(own.literals, 0, 1)
+    def _at_most_one(self, fields: Any) -> Required:
+        return self._count(fields.literals, 0, 1)
 
-    def _exactly_one(self, own: Any) -> Conditions:
-        return self._count(own.literals, 1, 1)
+    def _exactly_one(self, fields: Any) -> Required:
+        return self._count(fields.literals, 1, 1)
 
-    def _bool_xor(self, own: Any) -> Conditions:
-        yield reduce(operator.xor, map(self._literal, own.literals), self._any([]))
+    def _bool_xor(self, fields: Any) -> Required:
+        yield reduce(operator.xor, map(self._literal, fields.literals), self._any([]))
 
-    def _all_diff(self, own: Any) -> Conditions:
-        sums = list(map(self._sum, own.exprs))
-        if self._guards or any(size(self._range(each)) > limits.DOMAIN for each in sums):
+    def _all_diff(self, fields: Any) -> Required:
+        sums = list(map(self._sum, fields.exprs))
+        if self._guards or any(size(self._range(total)) > limits.DOMAIN for total in sums):
             yield from (a != b for a, b in combinations(sums, 2))
         else:
             self._model.add_all_different(self._terms(sums))
 
-    def _element(self, own: Any) -> Conditions:
-        index, target, items = self._sum(own.linear_index), self._sum(own.linear_target), own.exprs
-        if own.vars:  # the older form
-            index, target = self._variable(own.index), self._variable(own.target)
-        sums = list(map(self._variable, own.vars)) or list(map(self._sum, items))
+    def _element(self, fields: Any) -> Required:
+        if fields.vars:  # This is the proto's older form.
+            index, target = self._variable(fields.index), self._variable(fields.target)
+        else:
+            index, target = self._sum(fields.linear_index), self._sum(fields.linear_target)
+        sums = self._columns(fields)
         yield from self._within(index, [0, len(sums) - 1])
-        if not (self._guards or own.vars or any(item.vars for item in items)) and (
-            size(self._range(target)) <= limits.DOMAIN
-        ):
-            rows = enumerate(item.offset for item in items)
+        has_variable_items = fields.vars or any(item.vars for item in fields.exprs)
+        if not (self._guards or has_variable_items) and size(self._range(target)) <= limits.DOMAIN:
+            rows = enumerate(item.offset for item in fields.exprs)
             add_table(self._model, self._terms([index, target]), rows)
         else:
             yield from ((index != n) | (target == item) for n, item in enumerate(sums))
 
-    def _columns(self, own: Any) -> list[Any]:
-        """The integers of a table or an automaton, in either of the proto's forms."""
-        return list(map(self._variable, own.vars)) or list(map(self._sum, own.exprs))
+    def _columns(self, fields: Any) -> list[Any]:
+        """Returns the list of integers that a constraint has, in either of the proto's forms."""
+        return list(map(self._variable, fields.vars)) or list(map(self._sum, fields.exprs))
 
-    def _table(self, own: Any) -> Conditions:
-        if sums := self._columns(own):
-            rows = list(zip(*[iter(own.values)] * len(sums), strict=True))
-            yield from self._rows(sums, rows, own.negated)
+    def _table(self, fields: Any) -> Required:
+        if sums := self._columns(fields):
+            rows = list(zip(*[iter(fields.values)] * len(sums), strict=True))
+            yield from self._rows(sums, rows, fields.negated)
 
-    def _rows(self, sums: Sequence[Any], rows: Iterable[Any], negated: bool = False) -> Conditions:
-        """That the values are one of the rows, or none of them."""
+    def _rows(self, sums: Sequence[Any], rows: Iterable[Any], negated: bool = False) -> Required:
+        """Requires that the values are one of the rows, or with `negated` none of them."""
         misses = (self._any(map(operator.ne, sums, row)) for row in rows)
         if negated:
             yield from misses
@@ -158,61 +167,68 @@ class Importer(Variables):
         else:
             add_table(self._model, self._terms(sums), rows)
 
-    def _automaton(self, own: Any) -> Conditions:
+    def _automaton(self, fields: Any) -> Required:
         steps = list(
-            zip(own.transition_tail, own.transition_label, own.transition_head, strict=True)
+            zip(
+                fields.transition_tail, fields.transition_label, fields.transition_head, strict=True
+            )
         )
-        letters, states, possible = self._columns(own), [], {own.starting_state}
+        letters = self._columns(fields)
+        states = []
+        possible = {fields.starting_state}
         for _ in range(len(letters) + 1):
             domain = self._model.add_integer(Derived(), sorted(possible) or [0], shown=False)
             states.append(Sum(self._model, [Term(domain)]))
             possible = {head for tail, _, head in steps if tail in possible}
         for letter, (before, after) in zip(letters, pairwise(states), strict=True):
             yield from self._rows([before, letter, after], steps)
-        yield self._any(states[-1] == final for final in own.final_states)
+        yield self._any(states[-1] == final for final in fields.final_states)
 
-    def _inverse(self, own: Any) -> Conditions:
-        direct, inverse = (list(map(self._variable, xs)) for xs in (own.f_direct, own.f_inverse))
-        for each in (*direct, *inverse):
-            yield from self._within(each, [0, len(direct) - 1])
+    def _inverse(self, fields: Any) -> Required:
+        direct, inverse = (
+            list(map(self._variable, xs)) for xs in (fields.f_direct, fields.f_inverse)
+        )
+        for total in (*direct, *inverse):
+            yield from self._within(total, [0, len(direct) - 1])
         for (i, forth), (j, back) in product(enumerate(direct), enumerate(inverse)):
             yield ~((forth == j) ^ (back == i))
 
-    def _circuit(self, own: Any) -> Conditions:
+    def _circuit(self, fields: Any) -> Required:
         off = self._any(Literal(-guard, self._model) for guard in self._guards)
         edges: list[tuple[int, int, Condition]] = list(
-            zip(own.tails, own.heads, map(self._literal, own.literals), strict=True)
+            zip(fields.tails, fields.heads, map(self._literal, fields.literals), strict=True)
         )
         # Where it is not enforced, it gets the empty circuit in place of the edges.
-        loopless = {*own.tails, *own.heads} - {a for a, b, _ in edges if a == b}
+        loopless = {*fields.tails, *fields.heads} - {a for a, b, _ in edges if a == b}
         edges += [(n, n, ~Literal(TRUE, self._model)) for n in sorted(loopless) if self._guards]
         arcs = [(a, b, (x | off if a == b else x & ~off).literal(self._model)) for a, b, x in edges]
         self._model.add_compound(Cycle(tuple(arcs), directed=True), len(arcs))
         return iter(())
 
-    def _lin_max(self, own: Any) -> Conditions:
-        target, sums = self._sum(own.target), list(map(self._sum, own.exprs))
-        yield from (target >= each for each in sums)
-        yield self._any(target <= each for each in sums)
+    def _lin_max(self, fields: Any) -> Required:
+        target = self._sum(fields.target)
+        sums = list(map(self._sum, fields.exprs))
+        yield from (target >= total for total in sums)
+        yield self._any(target <= total for total in sums)
 
-    def _int_prod(self, own: Any) -> Conditions:
-        factors = sorted(map(self._sum, own.exprs), key=lambda each: size(self._range(each)))
+    def _int_prod(self, fields: Any) -> Required:
+        factors = sorted(map(self._sum, fields.exprs), key=lambda total: size(self._range(total)))
         so_far = factors.pop() if factors else self._number(1)
         if not factors:
-            yield self._sum(own.target) == so_far
+            yield self._sum(fields.target) == so_far
         while factors:
             factor = factors.pop()
             ends = [a * b for a, b in product(self._range(factor), self._range(so_far))]
-            result = self._helper(min(ends), max(ends)) if factors else self._sum(own.target)
+            result = self._helper(min(ends), max(ends)) if factors else self._sum(fields.target)
             yield from self._product(factor, so_far, result)
             so_far = result
 
-    def _product(self, a: Any, b: Any, result: Any) -> Conditions:
-        """A table, if that is small. Otherwise, with each value of `a` the product is a sum."""
-        sizes = [size(self._range(each)) for each in (a, b, result)]
+    def _product(self, a: Any, b: Any, result: Any) -> Required:
+        """Requires `a * b == result`: as a table if that is small, or else by cases of `a`."""
+        sizes = [size(self._range(total)) for total in (a, b, result)]
         is_square = not any(self._range(a - b))
         rows = sizes[0] if is_square else sizes[0] * sizes[1]
-        if self._guards or sizes[0] == 1 or max(rows, sizes[2]) > _MOST_ROWS:
+        if self._guards or sizes[0] == 1 or max(rows, sizes[2]) > _MOST_PRODUCT_ROWS:
             yield from self._by_cases(a, lambda value: [result == b * value])
             return
         terms = self._terms([a, b, result])
@@ -220,20 +236,21 @@ class Importer(Variables):
         pairs = zip(firsts, firsts, strict=True) if is_square else product(firsts, seconds)
         add_table(self._model, terms, ((x, y, x * y) for x, y in pairs))
 
-    def _int_div(self, own: Any) -> Conditions:
-        dividend, divisor = map(self._sum, own.exprs)
-        return self._division(dividend, divisor, self._sum(own.target), None)
+    def _int_div(self, fields: Any) -> Required:
+        dividend, divisor = map(self._sum, fields.exprs)
+        return self._division(dividend, divisor, self._sum(fields.target), None)
 
-    def _int_mod(self, own: Any) -> Conditions:
-        dividend, divisor = map(self._sum, own.exprs)
-        (low, high), (least, _) = self._range(dividend), self._range(divisor)
+    def _int_mod(self, fields: Any) -> Required:
+        dividend, divisor = map(self._sum, fields.exprs)
+        low, high = self._range(dividend)
+        least, _ = self._range(divisor)
         quotient = self._helper(min(low, 0) // max(least, 1), max(high, 0) // max(least, 1))
-        return self._division(dividend, divisor, quotient, self._sum(own.target))
+        return self._division(dividend, divisor, quotient, self._sum(fields.target))
 
-    def _division(self, dividend: Any, divisor: Sum, quotient: Any, remainder: Any) -> Conditions:
-        """CP-SAT rounds towards zero, so the remainder has the sign of the dividend."""
+    def _division(self, dividend: Any, divisor: Sum, quotient: Any, remainder: Any) -> Required:
+        """Requires a division that rounds towards zero, as CP-SAT's does."""
 
-        def by(value: int) -> Conditions:
+        def by(value: int) -> Required:
             rest = dividend - quotient * value
             if remainder is not None:
                 yield remainder == rest
@@ -243,32 +260,32 @@ class Importer(Variables):
 
         return self._by_cases(divisor, by)
 
-    def _by_cases(self, total: Sum, conditions: Any) -> Conditions:
-        """For each value of the sum: if it has that value, the conditions for it hold."""
+    def _by_cases(self, total: Sum, conditions: Any) -> Required:
+        """Requires, for each value of the sum, that the value implies `conditions(value)`."""
         for value, has_it in self._cases(total):
             for condition in conditions(value):
                 yield condition if has_it.number == TRUE else ~has_it | condition
 
     def _objective(self) -> None:
         """Takes over the objective, if there is one. The proto always minimises."""
-        proto, model = self._proto, self._model
+        proto = self._proto
+        model = self._model
         if proto.has_objective():
-            own = proto.objective
-            total, scale = (
-                self._sum(own, 0),
-                whole(own.scaling_factor or 1, "the objective's scale"),
-            )
-            for condition in self._within(total, list(own.domain)) if own.domain else ():
-                self._enforce(condition)
-            total = (total + whole(own.offset, "the objective's offset")) * scale
+            fields = proto.objective
+            total = self._sum(fields, 0)
+            scale = whole(fields.scaling_factor or 1, "the objective's scale")
+            if fields.domain:
+                for condition in self._within(total, list(fields.domain)):
+                    self._enforce(condition)
+            total = (total + whole(fields.offset, "the objective's offset")) * scale
             model.set_objective(total.terms(model), 1 if scale > 0 else -1)
         elif proto.has_floating_point_objective():
-            own = proto.floating_point_objective
-            total = self._sum(own, whole(own.offset, "the objective's offset"))
-            model.set_objective(total.terms(model), -1 if own.maximize else 1)
+            fields = proto.floating_point_objective
+            total = self._sum(fields, whole(fields.offset, "the objective's offset"))
+            model.set_objective(total.terms(model), -1 if fields.maximize else 1)
 
 
 def _kind(constraint: Any) -> str:
-    """The name of the constraint's kind."""
+    """Returns the name of the constraint's kind."""
     kinds = (kind for kind in (*_TAKEN, *_REFUSED) if getattr(constraint, f"has_{kind}")())
     return next(kinds, "empty or unknown")

@@ -1,4 +1,4 @@
-"""The shown variables by number and by label, which is all that a model and its rules share."""
+"""Converts shown variables to labels and back. The labels are all that model and rules share."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
@@ -6,25 +6,26 @@ from collections.abc import Iterable, Mapping
 from everyway.modelling.rules import Fact
 from everyway.support.errors import CheckFailed, brief
 
-Key = tuple[int, ...]  # a solution: its true shown variables, in order
+Key = tuple[int, ...]  # a solution, as its true shown variables in rising order
 
 
 class Numbering:
-    """`name` is the puzzle's, for messages."""
+    """The number of each shown variable's label. `name` is the puzzle's name, for messages."""
 
     def __init__(self, name: str, numbers: Mapping[Fact, int]) -> None:
-        self._name, self.numbers = name, numbers
+        self._name = name
+        self.numbers = numbers
         self._facts = {number: fact for fact, number in numbers.items()}
         self._shown_first = max(self._facts, default=0) == len(self._facts)
 
     def key(self, true: tuple[int, ...]) -> Key:
-        """The shown ones among these variables, which are in order."""
+        """Returns the shown ones among these variables, which must be in rising order."""
         if self._shown_first:
             return true[: bisect_right(true, len(self._facts))]
         return tuple(filter(self._facts.__contains__, true))
 
     def key_of(self, facts: Iterable[Fact]) -> Key:
-        """The variables that have these labels."""
+        """Returns the variables that have these labels, in rising order."""
         try:
             return tuple(sorted(map(self.numbers.__getitem__, facts)))
         except KeyError as error:
@@ -34,5 +35,5 @@ class Numbering:
             ) from None
 
     def facts(self, variables: Iterable[int]) -> tuple[Fact, ...]:
-        """The labels of these shown variables."""
+        """Returns the labels of these shown variables."""
         return tuple(map(self._facts.__getitem__, variables))

@@ -1,7 +1,7 @@
-"""Rules: how a puzzle is played, said without a model.
+"""The interface for a puzzle's rules, which say how it is played without using its model.
 
-Solvers that are fed one wrong model agree with each other. Only the rules can catch that, so they
-replay every solution before it is shown, and they never import a model.
+Solvers that are given the same wrong model agree with each other. Only the rules can catch that,
+so they replay every solution before it is shown, and they never import a model.
 """
 
 from abc import ABC, abstractmethod
@@ -16,7 +16,7 @@ Fact = Hashable  # the label of a shown variable that is true
 
 
 class Rules(ABC):
-    """States must be hashable."""
+    """The states of a puzzle and the legal moves between them. States must be hashable."""
 
     start: State
 
@@ -27,26 +27,26 @@ class Rules(ABC):
 
     @abstractmethod
     def moves(self, state: State) -> Iterable[Move]:
-        """The legal moves."""
+        """Returns the legal moves."""
 
     @abstractmethod
     def after(self, state: State, move: Move) -> State:
-        """The state that a legal move leads to."""
+        """Returns the state that a legal move leads to."""
 
     @abstractmethod
     def solved(self, state: State) -> bool:
-        """Whether the state is a solution."""
+        """Returns whether the state is a solution."""
 
     @abstractmethod
     def facts(self, state: State) -> Collection[Fact]:
-        """The state, as the labels of the shown variables that are true in it."""
+        """Returns the state, as the labels of the shown variables that are true in it."""
 
     def objection(self, state: State, move: Move) -> str | None:
-        """Why the move is illegal, or None if it is legal."""
+        """Returns why the move is illegal, or None if it is legal."""
         return None if move in self.moves(state) else "the rules do not offer it"
 
     def play(self, moves: Iterable[Move]) -> State:
-        """The state after the moves. Raises IllegalMove at the first that breaks a rule."""
+        """Returns the state after the moves. Raises IllegalMove at the first illegal one."""
         state = self.start
         for number, move in enumerate(moves, 1):
             if objection := self.objection(state, move):
@@ -55,7 +55,7 @@ class Rules(ABC):
         return state
 
     def replay(self, moves: Sequence[Move]) -> Collection[Fact]:
-        """The facts of the solution that the moves reach. Raises IllegalMove if they reach none."""
+        """Returns the facts of the solution that the moves reach, or raises IllegalMove."""
         state = self.play(moves)
         if not self.solved(state):
             raise IllegalMove(f"the puzzle is not solved after these {len(moves)} moves")
