@@ -9,20 +9,20 @@ from everyway.modelling.linear import Linear
 from everyway.modelling.parity import Parity
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
-from everyway.modelling.verbs.table import Table
+from everyway.modelling.verbs.table import TableConstraint
 
 # A relation between two integers is written out pair by pair, so it may have only this many pairs.
 _MOST_PAIRS_OF_VALUES = 10_000
 
 # These kinds are not decomposed, since that is slow and nearly always adds helpers.
-_WHOLE = (AllDifferent, Linear, Table, Parity, Connected, Cycle)
+_WHOLE = (AllDifferent, Linear, TableConstraint, Parity, Connected, Cycle)
 
 
 def rows_of(compound: Compound, variables: int) -> Iterator[Cardinality]:
     """Yields counts that say the same as the constraint, on its variables, or raises NoCover."""
     if (cardinalities := compound.cardinalities()) is not None:
         yield from cardinalities
-    elif isinstance(compound, Table) and _is_small_pair(compound.terms):
+    elif isinstance(compound, TableConstraint) and _is_small_pair(compound.terms):
         yield from _relation(compound.terms, lambda a, b: (a, b) in compound.rows)
     elif (
         isinstance(compound, Linear)

@@ -52,7 +52,7 @@ def _refused(name: str, advice: str) -> Any:
 
 def _comparison(name: str) -> Callable[["Expression", object], Any]:
     """Returns the method for a comparison, which is named as in the module `operator`."""
-    return lambda left, right: Comparison(left, name, right)
+    return lambda left, right: SumComparison(left, name, right)
 
 
 class Expression:
@@ -260,7 +260,7 @@ class Literal(Condition):
         return Literal, (self.number, self.model, self.minus)
 
 
-class Comparison(Condition):
+class SumComparison(Condition):
     """A comparison of two sums. It is simplified only when it is used."""
 
     __slots__ = ("_left", "_name", "_negated", "_right")
@@ -286,8 +286,8 @@ class Comparison(Condition):
     def require(self, model: Formula) -> None:
         model.add_linear(*self._linear(model))
 
-    def negation(self, minus: bool) -> "Comparison":
-        opposite = Comparison(self._left, self._name, self._right, not self._negated)
+    def negation(self, minus: bool) -> "SumComparison":
+        opposite = SumComparison(self._left, self._name, self._right, not self._negated)
         opposite.minus = minus
         return opposite
 

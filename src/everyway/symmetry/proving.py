@@ -22,7 +22,7 @@ from everyway.modelling.parity import Parity
 from everyway.modelling.problem import HasProblem, Problem
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
-from everyway.modelling.verbs.table import Table
+from everyway.modelling.verbs.table import TableConstraint
 from everyway.support.cancelling import cancellable
 from everyway.symmetry.group import Permutation
 
@@ -204,7 +204,7 @@ def _parity_shapes(parity: Parity, fresh: Iterator[int]) -> Iterator[Shape]:
     yield _weighted_shape(("parity", negations % 2), Counter(map(abs, parity.literals)))
 
 
-def _table_shapes(table: Table, fresh: Iterator[int]) -> Iterator[Shape]:
+def _table_shapes(table: TableConstraint, fresh: Iterator[int]) -> Iterator[Shape]:
     vertex = next(fresh)
     yield _shape("table", of=[vertex])
     for _, literals in table.possible_rows():
@@ -235,7 +235,7 @@ _SHAPES: dict[type, Callable[[Any, Iterator[int]], Iterator[Shape]]] = {
     Linear: _linear_shapes,
     AllDifferent: _all_different_shapes,
     Parity: _parity_shapes,
-    Table: _table_shapes,
+    TableConstraint: _table_shapes,
     Connected: _connected_shapes,
     Cycle: _cycle_shapes,
 }

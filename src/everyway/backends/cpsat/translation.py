@@ -29,10 +29,10 @@ from everyway.modelling.linear import Linear
 from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Subproblem
 from everyway.modelling.verbs.cycle import Cycle
-from everyway.modelling.verbs.table import Table
+from everyway.modelling.verbs.table import TableConstraint
 from everyway.support.cancelling import cancellable
 
-TAKEN = (Linear, Parity, AllDifferent, Table, Cycle, Preference)
+TAKEN = (Linear, Parity, AllDifferent, TableConstraint, Cycle, Preference)
 
 
 class Translation(PlainTranslation):
@@ -72,7 +72,7 @@ class Translation(PlainTranslation):
             Linear: self._add_linear,
             Parity: self._add_parity,
             AllDifferent: self._add_all_different,
-            Table: self._add_table,
+            TableConstraint: self._add_table,
             Cycle: self._add_cycle,
             Preference: self._add_preference,
         }
@@ -171,7 +171,7 @@ class Translation(PlainTranslation):
     def _add_all_different(self, all_different: AllDifferent) -> None:
         self._write(all_different.terms, self.proto.constraints.add().all_diff.exprs)
 
-    def _add_table(self, table: Table) -> None:
+    def _add_table(self, table: TableConstraint) -> None:
         values = [value for row, _ in table.possible_rows() for value in row]
         if not values:
             self.add(IMPOSSIBLE)

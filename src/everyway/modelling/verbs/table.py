@@ -13,7 +13,7 @@ from everyway.support.errors import InputError, brief
 
 
 @dataclass
-class Table(Compound):
+class TableConstraint(Compound):
     """The rule that the values of the terms are one of the rows."""
 
     terms: tuple[Term, ...]
@@ -24,8 +24,8 @@ class Table(Compound):
     def holds(self, assignment: Assignment) -> bool:
         return tuple(map(assignment.value, self.terms)) in self.rows
 
-    def renamed(self, renaming: Renaming) -> "Table":
-        return Table(renaming.terms(self.terms), self.rows)
+    def renamed(self, renaming: Renaming) -> "TableConstraint":
+        return TableConstraint(renaming.terms(self.terms), self.rows)
 
     def decompose(self, gates: Gates) -> None:
         """Adds that each row implies its values, and that each value implies one of its rows."""
@@ -80,4 +80,4 @@ def add_table(model: Formula, terms: Sequence[Term], rows: Iterable[tuple[int, .
     if not allowed:
         model.add_clause([])
     elif terms:
-        model.add_compound(Table(tuple(terms), allowed), len(terms) * len(allowed))
+        model.add_compound(TableConstraint(tuple(terms), allowed), len(terms) * len(allowed))

@@ -18,7 +18,7 @@ from everyway.modelling.parts import Part
 from everyway.modelling.problem import HasProblem
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
-from everyway.modelling.verbs.table import Table
+from everyway.modelling.verbs.table import TableConstraint
 from everyway.support.bits import members
 from everyway.support.cancelling import cancellable
 
@@ -47,7 +47,7 @@ class _CounterInput(Problem):
 def problem_of(source: HasProblem, part: Part) -> Problem:
     """Returns the counter's input for the part. Large sums and tables raise OverflowError."""
     problem = decompose(source.problem(), _ADDERS)
-    tables = [compound for compound in problem.compounds if isinstance(compound, Table)]
+    tables = [compound for compound in problem.compounds if isinstance(compound, TableConstraint)]
     if sum(len(table.rows) * len(table.terms) ** 2 / 2 for table in tables) > _MOST_TABLE_LITERALS:
         raise OverflowError
     hidden = [True] * (problem.variables + 1)
@@ -78,11 +78,11 @@ def _add_all_different(target: Problem, all_different: AllDifferent) -> None:
     target.add_constraints(all_different.cardinalities())
 
 
-def _add_table(target: Problem, table: Table) -> None:
+def _add_table(target: Problem, table: TableConstraint) -> None:
     target.add_constraints(cancellable(_table_clauses(table)))
 
 
-def _table_clauses(table: Table) -> Iterator[Constraint]:
+def _table_clauses(table: TableConstraint) -> Iterator[Constraint]:
     """Yields clauses that say that each prefix of a row continues as some row does."""
     rows = [literals for _, literals in table.possible_rows()]
     if not rows:
@@ -111,7 +111,7 @@ _ADDERS: dict[type, Callable[[Problem, Any], None]] = {
     Linear: _add_linear,
     Parity: _add_parity,
     AllDifferent: _add_all_different,
-    Table: _add_table,
+    TableConstraint: _add_table,
     Connected: _add_connected,
     Cycle: _add_cycle,
 }
