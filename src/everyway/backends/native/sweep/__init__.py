@@ -1,1 +1,1 @@
-"""Counts the solutions of any model without listing them, if its constraints are local."""
+"""The frontier counter, which counts and ranks a model's solutions without listing them."""

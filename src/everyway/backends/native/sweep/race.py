@@ -1,4 +1,4 @@
-"""Sweeps one problem in several orders, and always goes on with the one that has least left."""
+"""Counts one problem in several orders of its variables, since no order is best for every model."""
 
 import math
 from collections.abc import Callable
@@ -9,85 +9,116 @@ from everyway.backends.engine import Monitor
 from everyway.backends.native.sweep._sweep import Problem, Sweep
 from everyway.support import background
 
+#: The orders of the variables, numbered as in order.hpp.
 AS_WRITTEN, FEWEST_OPEN, FEWEST_NEIGHBOURS = ORDERS = range(3)
 
-_WORTH_ANOTHER = 3  # times its set-up, which the best order must have left before another is tried
-_LOYALTY = 1.5  # times as much left as another, before the order in hand is dropped for that one
-# A sweep runs for this share of the time so far, within these seconds, before all are compared.
-_OF_TIME_SO_FAR, _SHORTEST, _LONGEST = 0.1, 1e-4, 0.05
-_SLOW_SET_UP = 0.02  # seconds, from which a stop should not have to wait for it
-_MOST_BITS = 1000  # that a float can hold
+# An untried order is taken to need as long as this many set-ups. So it is started only if the best
+# order so far has more than that left, and the set-up can be repaid.
+_UNTRIED_SET_UPS = 3
+# The leading order keeps its turn until it has this many times as much left as another. That stops
+# two similar orders from taking turns, which would double the work.
+_LEADER_ADVANTAGE = 1.5
+# A turn lasts for this share of the order's time so far, which bounds the waste on a bad order.
+_TURN_SHARE = 0.1
+# A turn lasts at least this many seconds, so that it outweighs the cost of the call from Python.
+_SHORTEST_TURN_SECONDS = 1e-4
+# A turn lasts at most this many seconds, so that a stop is noticed soon.
+_LONGEST_TURN_SECONDS = 0.05
+# Compiled work of more seconds than this runs on another thread, so that a stop need not wait.
+_BACKGROUND_SECONDS = 0.02
+# A guess of more binary digits than this is infinite, since a float ends at 1024.
+_MAX_GUESS_BITS = 1000
 
 T = TypeVar("T")
 
 
-class Race:
-    """All its seconds are the sweeps' own estimates. `set_up` is what starting one takes."""
+class OrderRace:
+    """A race between counters of one problem, in which the one with least work left runs next.
+
+    All seconds here are the counters' own estimates, so the race goes the same way in every run.
+    `set_up` is the time to start one counter. With `keep`, the winner can give solutions by rank.
+    """
 
     def __init__(self, problem: Problem, memory: int, set_up: float, *, keep: bool = False) -> None:
-        self._problem, self._memory, self._set_up, self._keep = problem, memory, set_up, keep
+        self._problem = problem
+        self._memory = memory
+        self._set_up = set_up
+        self._keep = keep
         self._untried = list(ORDERS)
-        self._sweeps: dict[int, Sweep] = {}
-        self._leader: int | None = None
+        self._counters: dict[int, Sweep] = {}  # by order
+        self._leader: int | None = None  # the order that had the last turn
         self.spent = 0.0
 
     @property
     def out_of_memory(self) -> bool:
-        return not (self._untried or self._sweeps)
+        """Whether every order has been dropped for lack of memory."""
+        return not (self._untried or self._counters)
 
     def run(self, patience: float, monitor: Monitor) -> Sweep | None:
-        """A finished sweep; or None, as soon as the race looks like outlasting the patience."""
+        """Returns the winner, or None as soon as the race looks like outlasting the patience."""
         while not self.out_of_memory:
             monitor.deadline.check()
-            left = {order: sweep.seconds - sweep.spent for order, sweep in self._sweeps.items()}
-            left |= dict.fromkeys(self._untried, _WORTH_ANOTHER * self._set_up)
-            order = min(left, key=lambda own: left[own] / (_LOYALTY if own == self._leader else 1))
-            if self.spent + left[order] / 2 > patience:  # later layers are often smaller
+            order, seconds_left = self._next_order()
+            if self.spent + seconds_left / 2 > patience:  # later layers are often smaller
                 return None
             try:
-                sweep = self._advance(order)
+                counter = self._take_turn(order)
             except MemoryError:
-                self._sweeps.pop(order, None)
+                self._counters.pop(order, None)
                 continue
-            if sweep.factors is not None:
-                return sweep
-            monitor.counting(sweep.fraction)
+            if counter.factors is not None:
+                return counter
+            monitor.counting(counter.fraction)
         return None
 
-    def _advance(self, order: int) -> Sweep:
-        """Gives the order one turn."""
-        room = self._memory - sum(own.memory for n, own in self._sweeps.items() if n != order)
-        if order in self._untried:
-            self._untried.remove(order)
-            self._sweeps[order] = self._start(order, room, 0)
-        sweep, self._leader = self._sweeps[order], order
-        self.spent -= sweep.spent
-        try:
-            sweep.advance(min(max(sweep.spent * _OF_TIME_SO_FAR, _SHORTEST), _LONGEST), room)
-        finally:
-            self.spent += sweep.spent
-        return sweep
-
-    def _start(self, order: int, room: int, beam: int) -> Sweep:
-        self.spent += self._set_up
-        start = partial(Sweep, self._problem, order, room, self._keep and not beam, beam)
-        return stoppable(start, self._set_up)
-
     def guess(self, beam: int, patience: float, monitor: Monitor) -> float:
-        """About how many solutions there are, from a sample of each layer; 0 if it finds none."""
+        """Estimates the solutions from `beam` states of each layer. Returns 0 if it finds none."""
         try:
-            sweep = self._start(self._leader or AS_WRITTEN, self._memory, beam)
-            while sweep.factors is None and sweep.seconds < patience:
+            counter = self._start(self._leader or AS_WRITTEN, self._memory, beam)
+            while counter.factors is None and counter.seconds < patience:
                 monitor.deadline.check()
-                sweep.advance(min(patience * _OF_TIME_SO_FAR, _LONGEST), self._memory)
+                counter.advance(min(patience * _TURN_SHARE, _LONGEST_TURN_SECONDS), self._memory)
         except MemoryError:
             return 0
-        if not sweep.factors or not all(sweep.factors):
+        if not counter.factors or not all(counter.factors):
             return 0
-        bits = sweep.skipped + sum(map(math.log2, sweep.factors))
-        return 2**bits if bits < _MOST_BITS else math.inf
+        bits = counter.skipped + sum(map(math.log2, counter.factors))
+        return 2**bits if bits < _MAX_GUESS_BITS else math.inf
+
+    def _next_order(self) -> tuple[int, float]:
+        """Returns the order whose turn it is, and the seconds that it has left."""
+        left = {order: counter.seconds - counter.spent for order, counter in self._counters.items()}
+        left |= dict.fromkeys(self._untried, _UNTRIED_SET_UPS * self._set_up)
+        weighted = left.copy()
+        if self._leader in weighted:
+            weighted[self._leader] /= _LEADER_ADVANTAGE
+        order = min(weighted, key=weighted.__getitem__)
+        return order, left[order]
+
+    def _take_turn(self, order: int) -> Sweep:
+        """Runs the order's counter for one turn, in the memory that the others leave."""
+        others = (counter for other, counter in self._counters.items() if other != order)
+        memory = self._memory - sum(counter.memory for counter in others)
+        if order in self._untried:
+            self._untried.remove(order)
+            self._counters[order] = self._start(order, memory, 0)
+        counter = self._counters[order]
+        self._leader = order
+        turn = min(max(counter.spent * _TURN_SHARE, _SHORTEST_TURN_SECONDS), _LONGEST_TURN_SECONDS)
+        self.spent -= counter.spent
+        try:
+            counter.advance(turn, memory)
+        finally:
+            self.spent += counter.spent
+        return counter
+
+    def _start(self, order: int, memory: int, beam: int) -> Sweep:
+        """Returns a new counter, and adds its set-up to the time spent."""
+        self.spent += self._set_up
+        start = partial(Sweep, self._problem, order, memory, self._keep and not beam, beam)
+        return call_stoppably(start, self._set_up)
 
 
-def stoppable(work: Callable[[], T], seconds: float) -> T:
+def call_stoppably(work: Callable[[], T], seconds: float) -> T:
     """Does compiled work of about this many seconds in such a way that a stop need not wait."""
-    return background.call(work) if seconds > _SLOW_SET_UP else work()
+    return background.call(work) if seconds > _BACKGROUND_SECONDS else work()
