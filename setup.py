@@ -8,6 +8,7 @@ from setuptools import Extension, find_packages, setup
 
 
 def extension(name):
+    """Returns the extension module of this name, which is built from the .pyx file of that name."""
     folder = "src/" + name.rpartition(".")[0].replace(".", "/")
     return Extension(
         name,
@@ -24,8 +25,13 @@ def extension(name):
     )
 
 
-names = ["backends.native._kernel", "backends.native.sweep._sweep", "proof._checker"]
-names += ["games.states._states", "solids._disassembler"]
+names = [
+    "backends.native._kernel",
+    "backends.native.sweep._sweep",
+    "proof._checker",
+    "games.states._states",
+    "solids._disassembler",
+]
 extensions = cythonize([extension(f"everyway.{name}") for name in names], build_dir="build")
 for built in extensions:
     built.optional = True

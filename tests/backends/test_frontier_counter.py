@@ -25,17 +25,17 @@ from helpers.random_puzzles import model_puzzle, models, randoms
 MEMORY = 10**8
 
 
-def swept(model, order, part=None):
+def ranked(model, order, part=None):
     """The solutions in the order of their ranks, each a set of labels."""
     problem = problem_of(model, part or Part()).simplified(range(len(model.labels)))
     totals = []
     for keep in (False, True):
-        sweep = Sweep(problem, order, MEMORY, keep, 0)
-        while sweep.factors is None:
-            sweep.advance(0, MEMORY)
-        totals.append(math.prod(sweep.factors))
+        counter = Sweep(problem, order, MEMORY, keep, 0)
+        while counter.factors is None:
+            counter.advance(0, MEMORY)
+        totals.append(math.prod(counter.factors))
     assert totals[0] == totals[1]
-    return [frozenset(model.labels[v] for v in sweep.solution(n)) for n in range(totals[0])]
+    return [frozenset(model.labels[v] for v in counter.solution(n)) for n in range(totals[0])]
 
 
 @pytest.mark.parametrize("verbs", [*([verb] for verb in VERBS), VERBS], ids="-".join)
@@ -47,7 +47,7 @@ def test_each_verb_in_each_order(verbs):
         made = RandomModel(rng, verbs, largest_weight=rng.choice(weights))
         expected = Counter(made.solutions()[0])
         for order in race.ORDERS:
-            assert Counter(swept(made.model, order)) == expected
+            assert Counter(ranked(made.model, order)) == expected
 
     check()
 
@@ -59,7 +59,7 @@ def test_helpers_add_no_solutions_within_any_part(data, rng):
     expected = Counter(s for s in brute.assignments(*data) if true <= s and not banned & s)
     part, model = Part(mask_of(true), mask_of(banned)), model_puzzle(*data).model()
     for order in race.ORDERS:
-        assert Counter(swept(model, order, part)) == expected
+        assert Counter(ranked(model, order, part)) == expected
 
 
 def ring(size, *, helpers):
@@ -181,12 +181,12 @@ def test_the_memory_cap_leaves_the_count_open(backend):
 
 def test_samples_are_even_and_need_no_listing():
     drawn = [set(solution.facts) for solution in everyway.sample(kings(8), 1500, seed=1)]
-    assert all(math.dist(p, q) >= 2 for own in drawn for p, q in combinations(own, 2))
+    assert all(math.dist(p, q) >= 2 for placed in drawn for p, q in combinations(placed, 2))
     # The board is the same at each corner, and a fair draw has a king there one time in three.
-    corners = [sum(cell in own for own in drawn) for cell in product((0, 7), repeat=2)]
+    corners = [sum(cell in placed for placed in drawn) for cell in product((0, 7), repeat=2)]
     assert len(set(map(frozenset, drawn))) == 1500 and max(corners) - min(corners) < 100
 
 
-def test_a_count_by_the_sweep_is_stored(tmp_path):
+def test_a_count_without_listing_is_stored(tmp_path):
     for _ in range(2):
         assert everyway.count(routes("path", 8), checkpoint=tmp_path / "c").all == 789360053252

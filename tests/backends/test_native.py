@@ -117,7 +117,7 @@ def test_endgames_of_every_width(items, cpu, monkeypatch):
     for _ in range(3):
         order = rng.sample(range(items), items)
         options += [order[start::6] for start in range(6)] * 2
-    options = [[*own, items + n % 3] if n % 2 else own for n, own in enumerate(options)]
+    options = [[*held, items + n % 3] if n % 2 else held for n, held in enumerate(options)]
 
     def covers(left, unused):
         if not (needed := [item for item in left if item < items]):
@@ -126,8 +126,8 @@ def test_endgames_of_every_width(items, cpu, monkeypatch):
         firsts = min(([n for n in fitting if item in options[n]] for item in needed), key=len)
         return [[n + 1, *rest] for n in firsts for rest in covers(left - {*options[n]}, fitting)]
 
-    holders = ([n for n, own in enumerate(options, 1) if i in own] for i in range(items + 3))
-    rows = [(own, int(item < items), 1) for item, own in enumerate(holders)]
+    holders = ([n for n, held in enumerate(options, 1) if i in held] for i in range(items + 3))
+    rows = [(names, int(item < items), 1) for item, names in enumerate(holders)]
     model = model_puzzle(len(options), rows, range(len(options) + 1)).model()
     expected = sorted(map(sorted, covers(set(range(items + 3)), range(len(options)))))
     assert expected
@@ -138,7 +138,7 @@ def test_endgames_of_every_width(items, cpu, monkeypatch):
 def test_an_item_with_more_options_than_a_byte_counts(cpu, monkeypatch):
     monkeypatch.setenv("EVERYWAY_CPU", cpu)
     rows = [range(1, 301), range(301, 561), range(561, 631)]
-    model = model_puzzle(630, [(own, 1, 1) for own in rows], range(631)).model()
+    model = model_puzzle(630, [(row, 1, 1) for row in rows], range(631)).model()
     assert search(model, FEWEST, 0) == search(model, FEWEST, 0, 0.001) == ([], 300 * 260 * 70)
 
 

@@ -1,5 +1,8 @@
 # cython: language_level=3
-"""The bridge to checker.hpp. _checker.pyi describes it. An invalid_argument becomes ValueError."""
+"""Connects Python to the C++ proof checker. _checker.pyi describes the interface.
+
+Cython turns the checker's invalid_argument into a ValueError.
+"""
 
 from libc.stdint cimport uint32_t
 from libcpp.memory cimport unique_ptr

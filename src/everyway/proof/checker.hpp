@@ -17,11 +17,13 @@
 #include <unordered_map>
 #include <vector>
 
+// A checker that is given the clauses of a formula, and then reads a proof chunk by chunk.
 class ProofChecker {
   // As in binary DRAT, variable v is the literal 2v and its negation is 2v + 1, so `^ 1` negates.
   using Literal = uint32_t;
   // A clause is its length and then its literals, of which the first two are watched.
   using Clause = std::unique_ptr<Literal[]>;
+  // An entry in the list of the clauses that watch one literal.
   struct Watch {
     Literal* clause;
     Literal blocker;  // a literal of the clause; if it is true, there is no need to look further
@@ -41,6 +43,7 @@ class ProofChecker {
   uint64_t steps = 0, number = 0;  // the steps that are finished, and the literal being read
   int kind = 0, shift = 0;         // 'a', 'd' or 0 between steps, and the bits of `number` so far
 
+  // Throws the error that says why the current step is refused.
   [[noreturn]] void reject(const char* why) const {
     throw std::invalid_argument("step " + std::to_string(steps + 1) + " " + why);
   }

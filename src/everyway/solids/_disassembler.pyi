@@ -3,10 +3,11 @@ from collections.abc import Callable, Mapping, Sequence
 _Numbers = tuple[int, ...]
 
 class Disassembler:
-    """For one thread at a time. A key is the numbers of an assembly's placements, from 1.
+    """A compiled search that takes assemblies apart. Only one thread may use it at a time.
 
-    A place is the numbers of its cells, with the name of its piece. `groups` has, for each name, a
-    bit for each group that the piece may be in, and whether all its copies are in just one.
+    Each of the `places` is the numbers of its cells, with the name of its piece. A key describes an
+    assembly by the numbers of its places, from 1. For each name, `groups` has a bit for each group
+    that the piece may be in, and says whether all its copies are in exactly one.
     """
 
     def __init__(
@@ -17,12 +18,16 @@ class Disassembler:
         most_pieces: int,
     ) -> None: ...
     def sift(self, keys: Sequence[_Numbers], seconds: float) -> list[bool]:
-        """For as many as there is time for: whether a short search shows that it is locked."""
+        """Says of each assembly whether a short search shows that it is locked.
+
+        The list ends early if the time runs out.
+        """
 
     def take_apart(
         self, key: _Numbers, memory: int, poll: Callable[[], None]
     ) -> list[tuple[list[int], int, int, bool]] | None:
-        """Each slide's pieces, axis and distance, and whether it leaves; or None, if it is locked.
+        """Returns the slides that take the assembly apart, or None if it is locked.
 
-        Past the memory, in bytes, it raises MemoryError. `poll` may raise an error to stop it.
+        A slide is its pieces, its axis, its distance, and whether they leave. `poll` may raise
+        an error to stop the search. If it needs more than `memory` bytes, it raises MemoryError.
         """

@@ -1,5 +1,8 @@
 # cython: language_level=3
-"""The bridge to the C++ disassembler. _disassembler.pyi describes it. Searches release the GIL."""
+"""Connects Python to the C++ disassembler. _disassembler.pyi describes the interface.
+
+All searching releases the GIL.
+"""
 
 from libc.stdint cimport uint64_t
 from libcpp cimport bool
@@ -10,12 +13,12 @@ ctypedef vector[int] Assembly
 
 
 cdef extern from "disassembler.hpp" namespace "everyway::solids" nogil:
-    cdef cppclass Slide:
+    cdef cppclass SubsetSlide:
         vector[int] pieces
         int axis, distance
         bool leaves
 
-    cdef cppclass Placement:
+    cdef cppclass PlacedPiece:
         vector[int] cells
         uint64_t groups
         bool is_always_grouped
@@ -23,9 +26,9 @@ cdef extern from "disassembler.hpp" namespace "everyway::solids" nogil:
     cdef cppclass CDisassembler "everyway::solids::Disassembler":
         bool take_apart(Assembly&, size_t, int (*)(void*) except -1 nogil, void*) except +
         vector[bool] sift(vector[Assembly]&, double) except +
-        vector[Slide] slides
+        vector[SubsetSlide] slides
 
-    CDisassembler* new_disassembler(vector[vector[int]]&, vector[Placement]&, int) except +
+    CDisassembler* new_disassembler(vector[vector[int]]&, vector[PlacedPiece]&, int) except +
 
 
 cdef int call(void* function) except -1 with gil:
@@ -38,12 +41,13 @@ cdef class Disassembler:
     cdef int placements, most_pieces
 
     def __init__(self, cells, places, groups, int most_pieces):
-        cdef vector[Placement] placements = vector[Placement](len(places))
+        cdef vector[PlacedPiece] placements = vector[PlacedPiece](len(places))
         cdef size_t number
         for number, (place, name) in enumerate(places):
             placements[number].cells = place
             placements[number].groups, placements[number].is_always_grouped = groups[name]
-        self.placements, self.most_pieces = len(places), most_pieces
+        self.placements = len(places)
+        self.most_pieces = most_pieces
         self.search.reset(new_disassembler(cells, placements, most_pieces))
 
     cdef int read(self, tuple key, Assembly& assembly) except -1:

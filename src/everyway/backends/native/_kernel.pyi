@@ -1,46 +1,54 @@
 from collections.abc import Iterable, Sequence
 
-_Masks = tuple[int, int]  # options that are chosen, and that are banned; bit i is option i
-_Level = tuple[int, list[int], int, int]  # chosen, those before it, branches after it, branches
+_Masks = tuple[int, int]  # the options that are chosen, and that are banned; bit i is option i
+# One level of a stopped search: the option of the current branch, the options of the branches
+# before it, how many branches come after it, and how many there are in all.
+_Level = tuple[int, list[int], int, int]
 
 class Cover:
-    """Options 1 to `options`. Each item is its options, and how many it needs and has room for."""
+    """An exact cover with multiplicities, whose options are numbered from 1 to `options`.
+
+    Each item is given as its options, the fewest of them it needs, and the most it allows.
+    """
 
     def __init__(self, options: int, items: Iterable[tuple[Sequence[int], int, int]]) -> None: ...
     def dead(self, part: _Masks) -> list[int]:
-        """Options that clash with every option of some item that the part still needs."""
+        """Returns the options that clash with every option of an item that is still needed."""
 
     def masks(self) -> list[int]:
-        """The options of each item."""
+        """Returns the options of each item, as a mask."""
 
 class Histogram:
-    """Takes solutions, and keeps only their weights. Option i has weight i of the list."""
+    """A count of solutions by the sum of their options' weights. Option i has `weights[i]`."""
 
     def __init__(self, weights: Sequence[int]) -> None: ...
     def counts(self) -> dict[int, int]:
-        """For each sum of weights, how many solutions have it."""
+        """Returns, for each sum of weights, how many solutions have it."""
 
 class Searcher:
-    """Lists or counts solutions within a part, by depth-first search. Threads may share one.
+    """A depth-first search that lists or counts solutions within a part. Threads may share one.
 
     Raises NotImplementedError if the method does not suit the cover.
     """
 
     def __init__(self, cover: Cover, part: _Masks, method: int, cache_bytes: int = 0) -> None: ...
     def estimate(self, width: int, seed: int = 0) -> tuple[float, float]:
-        """Seconds without a cache, and solutions, estimated from `width` random paths."""
+        """Estimates the seconds without a cache, and the solutions, from `width` random paths."""
 
     def search(
         self, masks: _Masks, seconds: float, capacity: int, histogram: Histogram | None = None
     ) -> tuple[int, list[tuple[int, ...]], list[_Level] | None, int] | None:
-        """The count, the solutions, the trail from the root if it stopped early, and the nodes.
+        """Searches a part for at most `seconds`, or until it has `capacity` solutions.
+
+        It returns the count, the solutions, the levels from the root down if it stopped early, and
+        the number of nodes.
 
         A capacity of 0 only counts, and a histogram takes every solution in place of the list. The
         result is None if this searcher cannot take the part.
         """
 
 class Counter:
-    """Counts the solutions within a part, by dynamic programming.
+    """The frontier counter for exact covers, which counts the solutions within a part.
 
     Raises NotImplementedError if the method does not suit the cover.
     """
@@ -50,7 +58,10 @@ class Counter:
         self, cover: Cover, part: _Masks, greedy: bool, memory: int, keep: bool = False
     ) -> None: ...
     def advance(self, seconds: float) -> tuple[float, float, float]:
-        """The fraction done, and the states behind and ahead. Raises MemoryError at the cap."""
+        """Works for about this long. Raises MemoryError at the limit on memory.
+
+        It returns the fraction that is done, the states so far, and a guess at the states to come.
+        """
 
     def solution(self, rank: int) -> tuple[int, ...]:
-        """The solution of this rank, from 0. It needs `keep`, and a count that is done."""
+        """Returns the solution of this rank, from 0. It needs `keep`, and a finished count."""

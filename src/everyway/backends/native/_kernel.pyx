@@ -1,7 +1,8 @@
 # cython: language_level=3
-"""The bridge to the C++ kernel. _kernel.pyi describes it. All searching releases the GIL.
+"""Connects Python to the C++ methods for exact covers. _kernel.pyi describes the interface.
 
-A C++ class whose name a Python class takes is declared here with a C in front.
+All searching releases the GIL. If a Python class has the name of a C++ class, the C++ class is
+declared here with a C in front.
 """
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -21,34 +22,34 @@ cdef extern from "kernel.hpp" namespace "everyway" nogil:
         vector[int] need, room
         vector[vector[int]] options
 
-    cdef cppclass Level:
+    cdef cppclass TrailLevel:
         int chosen, remaining, branches
         vector[int] finished
 
-    cdef cppclass CHistogram "everyway::Histogram":
+    cdef cppclass WeightCounts:
         vector[uint64_t] weights
         unordered_map[uint64_t, uint64_t] counts
 
     cdef cppclass Slice:
-        CHistogram* histogram
+        WeightCounts* histogram
         double deadline
         size_t capacity
         uint64_t count, nodes
         bool stopped
         vector[int] found
-        vector[Level] trail
+        vector[TrailLevel] trail
 
-    cdef struct Estimate:
+    cdef struct TreeEstimate:
         double nanoseconds, solutions
 
     cdef cppclass CSearcher "everyway::Searcher":
-        Estimate estimate(size_t, unsigned) except +
+        TreeEstimate estimate(size_t, unsigned) except +
         bool search(Part&, Slice&) except +
 
-    cdef enum Status "everyway::Counter::Status":
-        DONE "everyway::Counter::DONE", OUT_OF_MEMORY "everyway::Counter::OUT_OF_MEMORY"
+    cdef enum Status "everyway::CoverCounter::Status":
+        DONE "everyway::CoverCounter::DONE", OUT_OF_MEMORY "everyway::CoverCounter::OUT_OF_MEMORY"
 
-    cdef cppclass CCounter "everyway::Counter":
+    cdef cppclass CCounter "everyway::CoverCounter":
         Status advance(double) except +
         vector[int] solution(vector[uint64_t]) except +
         vector[uint64_t] total
@@ -94,7 +95,7 @@ cdef class Cover:
         ]
 
     cdef vector[int] names(self, mask) except *:
-        """The options whose bits are set in a mask, in order."""
+        """Returns the options whose bits are set in a mask, in order."""
         cdef size_t name, options = self.cover.options.size()
         cdef bytes data = mask.to_bytes(options // 8 + 1, "little")
         cdef const unsigned char* bits = data
@@ -105,14 +106,14 @@ cdef class Cover:
         return names
 
     cdef Part part(self, masks) except *:
-        """The part for a mask of chosen options and a mask of banned ones."""
+        """Returns the part for a mask of chosen options and a mask of banned ones."""
         cdef Part part
         part.chosen, part.banned = self.names(masks[0]), self.names(masks[1])
         return part
 
 
 cdef class Histogram:
-    cdef CHistogram histogram
+    cdef WeightCounts histogram
 
     def __init__(self, weights):
         self.histogram.weights = weights
@@ -134,7 +135,7 @@ cdef class Searcher:
             raise NotImplementedError("the method does not suit this cover")
 
     def estimate(self, size_t width, unsigned seed=0):
-        cdef Estimate estimate
+        cdef TreeEstimate estimate
         with nogil:
             estimate = self.searcher.get().estimate(width, seed)
         return estimate.nanoseconds / 1e9, estimate.solutions

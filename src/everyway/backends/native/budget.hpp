@@ -1,4 +1,4 @@
-// The memory that the tables of one count may take.
+// The limit on the memory that the tables of one count may take.
 #pragma once
 #include <cstddef>
 #include <cstdlib>
@@ -9,11 +9,15 @@
 
 namespace everyway {
 
-// The allocator may keep the blocks that we free, and those count against the limit too. So they
-// are returned to the system whenever they might no longer fit beside the tables.
-class Budget {
-  static constexpr size_t LARGE_BLOCK = 1 << 18;  // bytes; smaller ones reuse what was freed
-  size_t kept = size_t(-1) / 2;                   // unknown at first: an earlier count may have run
+// An account of the bytes that a count has allocated, with a limit.
+//
+// The system's allocator may keep blocks that were freed, and those count against the limit too. So
+// they are returned to the system whenever they might not fit beside the tables.
+class MemoryBudget {
+  // A block of fewer bytes than this is likely to reuse freed memory, so it is not worth a trim.
+  static constexpr size_t LARGE_BLOCK = 1 << 18;
+  // The freed bytes that the allocator may still hold. An earlier count may have left any number.
+  size_t kept = size_t(-1) / 2;
 
  public:
   size_t used = 0, limit = 0;  // in bytes
@@ -29,6 +33,10 @@ class Budget {
     kept = 0;
   }
 
-  void give_back(size_t bytes) { used -= bytes, kept += bytes; }
+  // Records that a block was freed.
+  void give_back(size_t bytes) {
+    used -= bytes;
+    kept += bytes;
+  }
 };
 }  // namespace everyway

@@ -1,8 +1,9 @@
 // Exact cover with multiplicities: choose options so that each item is in `need` to `room` of them.
 // For items a, b, c, each needed once, and options 1 = ab, 2 = c, 3 = bc, the one solution is 1 2.
 //
-// This file has what the three methods share: the problem, a slice of search, the estimator, and
-// the interfaces that Python calls. Unlike the methods, it is compiled once for all CPUs.
+// Three methods solve it: scan.hpp and fewest.hpp search, and frontier.hpp counts without listing.
+// This file has what they share: the problem, a slice of search, the estimator, and the interfaces
+// that Python calls. Unlike the methods, it is compiled once for all CPUs.
 #pragma once
 #include <algorithm>
 #include <array>
@@ -30,8 +31,9 @@ namespace everyway {
 using std::vector;
 using Word = uint64_t;
 
-// The solutions that have all the chosen options and none of the banned ones. Both lists are sorted
-// and hold names. An option's name is its index in the caller's cover plus one, so 0 is no option.
+// A subset of the solutions: those that have all the chosen options and none of the banned ones.
+// Both lists are sorted and hold names. An option's name is its index in the caller's cover plus
+// one, so 0 is no option.
 struct Part {
   vector<int> chosen, banned;
 
@@ -39,6 +41,7 @@ struct Part {
   bool bans(int name) const { return std::binary_search(banned.begin(), banned.end(), name); }
 };
 
+// An exact cover problem with multiplicities.
 struct Cover {
   vector<int> need, room;       // for each item, the fewest and the most options that may hold it
   vector<vector<int>> options;  // each one's items, sorted; an item twice counts twice
@@ -90,15 +93,15 @@ inline double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-// A choice that was under way when a slice stopped.
-struct Level {
-  int chosen;               // the option of the branch in hand, or 0 if that branch takes none
+// One level of the search tree, as it stood when a slice stopped.
+struct TrailLevel {
+  int chosen;               // the option of the current branch, or 0 if that branch takes none
   vector<int> finished;     // the options of the branches before it
   int remaining, branches;  // how many branches come after it, and how many there are in all
 };
 
-// How many solutions have each weight, which is the sum of the weights of their options.
-struct Histogram {
+// The number of solutions of each weight. A solution's weight is the sum of its options' weights.
+struct WeightCounts {
   vector<Word> weights;  // by name
   std::unordered_map<Word, Word> counts;
 
@@ -112,21 +115,27 @@ struct Histogram {
 // A bounded stretch of search. If it stops early, `trail` says exactly what remains, deepest
 // level first. Threads, checkpoints and Ctrl-C need nothing more from the kernel.
 struct Slice {
-  // The limits are first checked after a few nodes, so that even a slice with no time gets on. The
-  // interval then doubles. Its bound trades the cost of reading the clock against a late stop.
-  static constexpr Word FIRST_CHECK = 16, MAX_CHECK_INTERVAL = 512;
-  // A slice stops once it is this many levels deep, has listed this many names, or has a count of
-  // more bits than this. That bounds the stack and the memory, and keeps the count from overflow.
-  static constexpr size_t MAX_DEPTH = 3000, MAX_FOUND = 100000, COUNT_BITS = 52;
-
+  // The limits are first checked after this many nodes, so that even a slice with no time makes
+  // progress. The interval then doubles.
+  static constexpr Word FIRST_CHECK = 16;
+  // The most nodes between two checks, which trades the cost of reading the clock against a late
+  // stop.
+  static constexpr Word MAX_CHECK_INTERVAL = 512;
+  // A slice stops at this depth, so that the recursion does not overflow the stack.
+  static constexpr size_t MAX_DEPTH = 3000;
+  // A slice stops once it has listed this many names, which bounds its memory.
+  static constexpr size_t MAX_FOUND = 100000;
+  // A slice stops once its count has more bits than this. The spare bits keep the count from
+  // overflowing before the next check.
+  static constexpr size_t COUNT_BITS = 52;
   double deadline = 0;
-  size_t capacity = 0;             // solutions to list before stopping, or 0 to only count
-  Histogram* histogram = nullptr;  // if there is one, it takes the solutions in place of `found`
-  size_t root_depth = 0;           // the length of the path at the first node
+  size_t capacity = 0;                // solutions to list before stopping, or 0 to only count
+  WeightCounts* histogram = nullptr;  // if there is one, it takes the solutions in place of `found`
+  size_t root_depth = 0;              // the length of the path at the first node
   Word count = 0, nodes = 0, next_check = 0;
   bool stopped = false;
   vector<int> path, found;  // names of options; in `found`, a 0 ends each solution
-  vector<Level> trail;
+  vector<TrailLevel> trail;
   std::unique_ptr<uint32_t[]> memory;
   size_t memory_size = 0;
 
@@ -173,7 +182,8 @@ struct Slice {
   }
 };
 
-struct Estimate {
+// The estimated time of a search, and the estimated number of its solutions.
+struct TreeEstimate {
   double nanoseconds = 0, solutions = 0;
 };
 
@@ -181,20 +191,20 @@ struct Estimate {
 // `branch(node, estimate)` adds the node's own cost and returns its choices, and
 // `child(node, choice)` returns the node that a choice leads to.
 template <class Node, class Branch, class Child>
-Estimate estimate_tree(Node root, size_t width, unsigned seed, Branch branch, Child child) {
+TreeEstimate estimate_tree(Node root, size_t width, unsigned seed, Branch branch, Child child) {
   // No search of a tree this wide would end, so a better estimate would be of no use.
   constexpr double ENDLESS = 1e30;
   std::mt19937 random(seed);
   vector<Node> level{std::move(root)};
-  Estimate total;
+  TreeEstimate total;
   double weight = 1;  // how many nodes of the tree each node of the level stands for
   while (!level.empty()) {
-    Estimate own;
+    TreeEstimate on_level;
     vector<std::pair<size_t, int>> choices;
     for (size_t i = 0; i < level.size(); i++)
-      for (int choice : branch(level[i], own)) choices.emplace_back(i, choice);
-    total.nanoseconds += weight * own.nanoseconds;
-    total.solutions += weight * own.solutions;
+      for (int choice : branch(level[i], on_level)) choices.emplace_back(i, choice);
+    total.nanoseconds += weight * on_level.nanoseconds;
+    total.solutions += weight * on_level.solutions;
     if (weight > ENDLESS) return {weight, weight};
     // Systematic sampling keeps evenly spaced choices, from a random start within the first step.
     vector<Node> next;
@@ -210,11 +220,16 @@ Estimate estimate_tree(Node root, size_t width, unsigned seed, Branch branch, Ch
 // Maps a hash evenly to a number below `buckets`, with a multiplication in place of a division.
 inline size_t bucket_of(Word hash, size_t buckets) { return (hash >> 32) * buckets >> 32; }
 
-// Zeroed words for a hash table. They start on a cache line, and cost nothing until touched.
+// A block of zeroed words for a hash table. It starts on a cache line, and costs no memory until it
+// is touched.
 class ZeroedWords {
-  // Sizes in bytes. Hash tables jump about, so a large one on small pages would overflow the TLB.
-  // A block of twice the size of a huge page holds a whole one, wherever it starts.
-  static constexpr uintptr_t CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20;
+  // The bytes of a cache line and of a page on common processors.
+  static constexpr uintptr_t CACHE_LINE = 64;
+  static constexpr uintptr_t PAGE = 4096;
+  // The bytes of a huge page. A hash table is read at random, so a large one on small pages would
+  // overflow the processor's cache of addresses. A block of twice this size holds a whole huge
+  // page, wherever it starts.
+  static constexpr uintptr_t HUGE_PAGE = 2 << 20;
   std::unique_ptr<void, void (*)(void*)> block{nullptr, std::free};
   Word* start = nullptr;
 
@@ -232,29 +247,30 @@ class ZeroedWords {
   Word* get() const { return start; }
 };
 
-// Lists or counts the solutions of parts, within the part for which it was made. Threads may share
-// one searcher.
+// A depth-first search that lists or counts the solutions of parts. It is made for one part, its
+// base, and takes only parts within that. Threads may share one searcher.
 struct Searcher {
   virtual ~Searcher() = default;
-  // Estimates the searcher's own part from `width` random paths, as if there were no cache.
-  virtual Estimate estimate(size_t width, unsigned seed) const = 0;
+  // Estimates the base part from `width` random paths, as if there were no cache.
+  virtual TreeEstimate estimate(size_t width, unsigned seed) const = 0;
   // Searches until the part is done or the slice stops. Returns false if this searcher cannot take
   // the part; one made for the part itself always can.
   virtual bool search(const Part& part, Slice& slice) const = 0;
 };
 
-// Counts solutions without listing them. A large number is a vector of limbs, the lowest first.
-struct Counter {
+// A count of a cover's solutions without listing them. A large number is a vector of 64-bit digits,
+// called limbs, with the lowest first.
+struct CoverCounter {
   enum Status { WORKING, DONE, OUT_OF_MEMORY };
-  virtual ~Counter() = default;
+  virtual ~CoverCounter() = default;
   // Works for about this long, and always takes at least one step.
   virtual Status advance(double seconds) = 0;
   // Returns the names in the solution of this rank, once the count is done with all layers kept.
   virtual vector<int> solution(vector<Word> rank) const = 0;
 
-  vector<Word> total;  // the number of solutions, once the count is done
-  // The fraction of the layers that is done, the states in them, and the states to come if the
-  // layers stay as large as they are now.
-  double fraction = 0, states = 0, states_ahead = 0;
+  vector<Word> total;       // the number of solutions, once the count is done
+  double fraction = 0;      // of the layers that are done
+  double states = 0;        // in those layers
+  double states_ahead = 0;  // to come, if the layers stay as large as the current one
 };
 }  // namespace everyway

@@ -1,36 +1,41 @@
-// The last levels of Fewest, where nearly all its nodes are. Once every item has room for one
-// option only, an option is a set of items, and two options clash if their sets meet. A node is
-// then just the list of its live options, so that its cost falls with their number.
+// The last levels of the search in fewest.hpp, where nearly all its nodes are. Once every item has
+// room for one option only, an option is a set of items, and two options clash if their sets meet.
+// A node is then just the list of its live options, so that its cost falls with their number.
 //
 // A set takes P planes of 32 bits, and the list has an array for each plane. So one vector tests
 // several options at once. As items are filled, the rest move together into fewer planes.
 #include "lanes.hpp"
 
+// Each number of planes is compiled separately, so this trades build time and size against how
+// early in the search an endgame can take over.
 constexpr int MAX_PLANES = 8;
 
-// The live options of a node. Each array is filled up with zeros to a whole vector.
-struct List {
+// The list of a node's live options. Each of its arrays is padded with zeros to a whole vector.
+struct OptionList {
   uint32_t* names;  // the planes follow at intervals of `stride`, so this is plane -1
   int stride, size;
 
   // Returns a list in this memory that can take up to so many options, with a vector to spare.
-  static List with_room(uint32_t* memory, int room) {
+  static OptionList with_room(uint32_t* memory, int room) {
     return {memory, (room + 2 * LANES - 1) / LANES * LANES, 0};
   }
 
   uint32_t* plane(int number) const { return names + (number + 1) * stride; }
 };
 
+// The search of the last levels, for sets of items that take P planes.
 template <int P>
 class Endgame {
-  static constexpr int BATCH = 16;  // children that are tested together
+  // This many children are tested before any is searched. A larger batch mispredicts fewer
+  // branches, and takes more of the stack.
+  static constexpr int BATCH = 16;
 
  public:
   using Items = std::array<uint32_t, P>;
 
   // Searches for the ways to cover the open items. `held` has the items of all options. It may
   // change the list, and use the memory after it.
-  static void search(List list, Items open, Items held, Slice& slice) {
+  static void search(OptionList list, Items open, Items held, Slice& slice) {
     if constexpr (P > 1) {
       int count = 0;
       for (uint32_t items : held) count += count_bits(items);
@@ -43,20 +48,21 @@ class Endgame {
       // Most children leave some item with no option. Weeding them out first takes no `if`, which
       // could not be predicted.
       Word alive = 0;
-      Items lefts[BATCH];
+      Items held_by_child[BATCH];
       for (int i = first; i < std::min(count, first + BATCH); i++) {
-        Items taken = items_of(list, choices[i]), left = lefts[i - first] = held_after(list, taken);
-        uint32_t bare = 0;
-        for (int p = 0; p < P; p++) bare |= open[p] & ~(taken[p] | left[p]);
-        alive |= Word(!bare) << (i - first);
+        Items taken = items_of(list, choices[i]);
+        Items left = held_by_child[i - first] = held_after(list, taken);
+        uint32_t uncoverable = 0;
+        for (int p = 0; p < P; p++) uncoverable |= open[p] & ~(taken[p] | left[p]);
+        alive |= Word(!uncoverable) << (i - first);
       }
       FOR_EACH_BIT (bit, alive) {
         int i = first + bit, name = int(list.names[choices[i]]);
         slice.path.push_back(name);
-        take(list, open, items_of(list, choices[i]), lefts[bit], slice);
+        take(list, open, items_of(list, choices[i]), held_by_child[bit], slice);
         slice.path.pop_back();
         if (!slice.stopped) continue;
-        Level& level = slice.trail.emplace_back(Level{name, {}, count - i - 1, count});
+        TrailLevel& level = slice.trail.emplace_back(TrailLevel{name, {}, count - i - 1, count});
         for (int n = 0; n < i; n++) level.finished.push_back(list.names[choices[n]]);
         return;
       }
@@ -64,21 +70,22 @@ class Endgame {
   }
 
  private:
-  static Items items_of(List list, int option) {
+  // Returns the items of the option at this index of the list.
+  static Items items_of(OptionList list, int option) {
     Items items;
     for (int p = 0; p < P; p++) items[p] = list.plane(p)[option];
     return items;
   }
 
   // Returns all ones for each option, in the vector from `at`, that has none of these items.
-  static Lanes avoiding(List list, int at, const Items& items) {
+  static Lanes avoiding(OptionList list, int at, const Items& items) {
     Lanes common = {};
     for (int p = 0; p < P; p++) common |= load(list.plane(p) + at) & items[p];
     return where_zero(common);
   }
 
   // Returns the items of all options that stay live when these items are taken.
-  static Items held_after(List list, const Items& taken) {
+  static Items held_after(OptionList list, const Items& taken) {
     Lanes lanes[P] = {};
     for (int at = 0; at < list.size; at += LANES) {
       Lanes live = avoiding(list, at, taken);
@@ -90,14 +97,14 @@ class Endgame {
   }
 
   // Writes the options of the open item that has the fewest, and returns how many they are.
-  static int fewest_choices(List list, const Items& open, uint32_t* choices) {
+  static int fewest_choices(OptionList list, const Items& open, uint32_t* choices) {
     int best = INT_MAX, count = 0;  // its count, its bit and its plane
     for (int p = 0; p < P; p++)
       if (P == 1 || open[p])
         best = std::min(best, BitCounts(list.plane(p), list.size).least(open[p]) * P + p);
     const uint32_t* plane = list.plane(best % P);
     for (int at = 0; at < list.size; at += LANES) {
-      Selection selection(top_bits(load(plane + at) << (31 - best / P % 32)));
+      LaneSelection selection(top_bits(load(plane + at) << (31 - best / P % 32)));
       selection.number(at, choices + count);
       count += selection.size;
     }
@@ -105,16 +112,16 @@ class Endgame {
   }
 
   // Searches beneath the option that has these items. `held` has those of the options left.
-  static void take(List list, Items open, Items taken, Items held, Slice& slice) {
+  static void take(OptionList list, Items open, Items taken, Items held, Slice& slice) {
     uint32_t any_open = 0;
     for (int p = 0; p < P; p++) any_open |= open[p] &= ~taken[p];
     if (!any_open) {
       if (!slice.must_stop()) slice.record_solution();
       return;
     }
-    List next = List::with_room(list.plane(P + 1), list.size);
+    OptionList next = OptionList::with_room(list.plane(P + 1), list.size);
     for (int at = 0; at < list.size; at += LANES) {
-      Selection selection(top_bits(avoiding(list, at, taken)));
+      LaneSelection selection(top_bits(avoiding(list, at, taken)));
       for (int p = -1; p < P; p++) selection.copy(list.plane(p) + at, next.plane(p) + next.size);
       next.size += selection.size;
     }
@@ -124,7 +131,7 @@ class Endgame {
   }
 
   // Moves the items of the last plane to bits that are free in the others, and searches on.
-  static void search_narrower(List list, Items open, Items held, Slice& slice) {
+  static void search_narrower(OptionList list, Items open, Items held, Slice& slice) {
     typename Endgame<P - 1>::Items new_open, new_held;
     uint32_t &waiting = held[P - 1], *last = list.plane(P - 1);
     for (int p = 0; p < P - 1; p++) {
@@ -141,7 +148,8 @@ class Endgame {
         held[p] |= moved(moving);
         waiting &= ~moving;
       }
-      new_open[p] = open[p], new_held[p] = held[p];
+      new_open[p] = open[p];
+      new_held[p] = held[p];
     }
     Endgame<P - 1>::search(list, new_open, new_held, slice);
   }

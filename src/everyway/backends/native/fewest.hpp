@@ -7,7 +7,7 @@
 // has the fewest. Taking 1 fills a and b, so the options in their columns die, and c must take 2.
 #include "endgame.hpp"
 
-// Some of a cover's options, numbered afresh as rows, with a column of bits for each item.
+// A matrix of bits, with a row for each of some options and a column for each item.
 struct Matrix {
   vector<int> options;   // for each row, its option in the cover
   vector<int> from, to;  // for each item, the range of words outside which its column is zero
@@ -35,24 +35,35 @@ struct Matrix {
   }
 };
 
+// The search that branches on the item with the fewest options left.
 class Fewest : public Searcher {
+  // A node of the search tree.
   struct Node {
     vector<Word> live;  // the rows that may still be taken
     vector<int> used;   // for each item, how many of the options taken hold it
   };
-  // What `best_item` returns in place of an item, and a number above any count of options.
-  static constexpr int DEAD = -2, SOLVED = -1, UNLIMITED = 1 << 30;
-  // An endgame must be set up, which very few items do not repay. The limit on its options
-  // bounds its memory.
-  static constexpr int ENDGAME_MIN_ITEMS = 3, ENDGAME_MAX_OPTIONS = 4096;
-  // A matrix of at least this many words is rebuilt, once this many options a word are left. That
-  // trades the rebuilding against cheaper nodes beneath it.
-  static constexpr int REBUILD_WORDS = 8, REBUILD_OPTIONS = 16;
-  // The estimated nanoseconds for a node, and for each of its items and live options. The planner
-  // weighs them against those of Scan.
-  static constexpr double NODE_NS = 60, ITEM_NS = 2, OPTION_NS = 2;
+  // `best_item` returns these in place of an item.
+  static constexpr int DEAD = -2;
+  static constexpr int SOLVED = -1;
+  static constexpr int UNLIMITED = 1 << 30;  // more than any number of options
+  // An endgame needs this many open items, since fewer do not repay its set-up.
+  static constexpr int ENDGAME_MIN_ITEMS = 3;
+  // An endgame takes at most this many options, which bounds its memory.
+  static constexpr int ENDGAME_MAX_OPTIONS = 4096;
+  // A matrix is rebuilt only if a column has this many words, since a shorter one has little to
+  // gain.
+  static constexpr int REBUILD_WORDS = 8;
+  // It is rebuilt once only this many options are live for each word. That trades the time of
+  // rebuilding against cheaper nodes beneath it.
+  static constexpr int REBUILD_OPTIONS = 16;
+  // The estimated nanoseconds for a node, for each of its items, and for each of its live options.
+  // The planner weighs these against the costs in scan.hpp.
+  static constexpr double NODE_NS = 60;
+  static constexpr double ITEM_NS = 2;
+  static constexpr double OPTION_NS = 2;
   // The same for a node of an endgame that is not dead, and for each plane of each live option.
-  static constexpr double ENDGAME_NODE_NS = 60, LANE_NS = LANES == 8 ? 0.85 : 4;
+  static constexpr double ENDGAME_NODE_NS = 60;
+  static constexpr double LANE_NS = LANES == 8 ? 0.85 : 4;
 
   const Cover& whole;
   Part base;
@@ -141,7 +152,7 @@ class Fewest : public Searcher {
     vector<int> bit_of(cover.need.size(), -1), rows = choices(matrix, node, SOLVED);
     for (size_t bit = 0; bit < items.size(); bit++) bit_of[items[bit]] = int(bit);
     int planes = int(items.size() + 31) / 32;
-    List list = List::with_room(nullptr, int(rows.size()));
+    OptionList list = OptionList::with_room(nullptr, int(rows.size()));
     list.names = slice.scratch(size_t(needed + 1) * (planes + 2) * list.stride);
     std::fill(list.names, list.plane(planes), 0);
     for (int row : rows) {
@@ -161,7 +172,7 @@ class Fewest : public Searcher {
 
   // Runs the endgame with the fewest planes that hold the items, of which the first are needed.
   template <int P>
-  static void start_endgame(List list, int needed, int items, Slice& slice) {
+  static void start_endgame(OptionList list, int needed, int items, Slice& slice) {
     if constexpr (P > 1)
       if (items <= 32 * (P - 1)) return start_endgame<P - 1>(list, needed, items, slice);
     typename Endgame<P>::Items open{}, held{};
@@ -205,7 +216,8 @@ class Fewest : public Searcher {
       visit(cover, matrix, next, slice);
       slice.path.pop_back();
       if (!slice.stopped) continue;
-      Level& level = slice.trail.emplace_back(Level{name_of(i), {}, branches - i - 1, branches});
+      TrailLevel& level =
+          slice.trail.emplace_back(TrailLevel{name_of(i), {}, branches - i - 1, branches});
       for (int before = 0; before < i; before++) level.finished.push_back(name_of(before));
       return;
     }
@@ -226,22 +238,23 @@ class Fewest : public Searcher {
     return true;
   }
 
-  Estimate estimate(size_t width, unsigned seed) const override {
+  TreeEstimate estimate(size_t width, unsigned seed) const override {
     Cover cover = whole.within(base);
     if (cover.impossible) return {};
     Matrix matrix = full_matrix(cover);
-    auto branch = [&](const Node& node, Estimate& own) {
+    auto branch = [&](const Node& node, TreeEstimate& estimate) {
       // An endgame takes the node if few items have room, and none has room for several.
-      int needed, item = best_item(cover, matrix, node, needed), open = 0, multiple = 0;
+      int needed, item = best_item(cover, matrix, node, needed);
+      int open = 0, multiple = 0;
       for (size_t i = 0; i < cover.need.size() && open <= 32 * MAX_PLANES; i++) {
         open += node.used[i] < cover.room[i] && (cover.need[i] || supply(matrix, node, int(i)));
         multiple += cover.room[i] - node.used[i] > 1;
       }
       double live = count_live(node), planes = (open + 31) / 32;
       if (planes > MAX_PLANES || multiple)
-        own.nanoseconds += NODE_NS + ITEM_NS * cover.need.size() + OPTION_NS * live;
-      else if (item != DEAD) own.nanoseconds += ENDGAME_NODE_NS + LANE_NS * planes * live;
-      own.solutions += item == SOLVED;
+        estimate.nanoseconds += NODE_NS + ITEM_NS * cover.need.size() + OPTION_NS * live;
+      else if (item != DEAD) estimate.nanoseconds += ENDGAME_NODE_NS + LANE_NS * planes * live;
+      estimate.solutions += item == SOLVED;
       return item == DEAD ? vector<int>() : choices(matrix, node, item);
     };
     auto child = [&](Node node, int row) {

@@ -20,7 +20,8 @@
 #endif
 
 namespace everyway {
-// Python passes these as numbers. The two scans take the items in their own or the greedy order.
+// The methods of search, which Python passes as numbers. SCAN takes the items in the order in which
+// they are written, and GREEDY_SCAN in the greedy order of layout.hpp.
 enum Method { FEWEST, SCAN, GREEDY_SCAN };
 
 namespace portable {
@@ -60,8 +61,8 @@ inline Searcher* new_searcher(const Cover& cover, const Part& part, int method, 
 
 // Returns a counter, or null if the method does not suit the cover. Its layers may take `bytes`,
 // and `keep` keeps them all, so that it can give solutions by rank.
-inline Counter* new_counter(const Cover& cover, const Part& part, bool greedy, size_t bytes,
-                            bool keep) {
+inline CoverCounter* new_counter(const Cover& cover, const Part& part, bool greedy, size_t bytes,
+                                 bool keep) {
   auto new_frontier = uses_avx2() ? avx2::new_frontier : portable::new_frontier;
   return new_frontier(cover, part, greedy, bytes, keep);
 }

@@ -20,14 +20,15 @@ inline void store(uint32_t* to, Lanes lanes) { std::memcpy(to, &lanes, sizeof la
 // Returns all ones in each lane that is zero, and zero in the others.
 inline Lanes where_zero(Lanes lanes) { return Lanes(lanes == 0); }
 
-// How often each of the 32 bits is set in some numbers. A count above MOST is taken as MOST.
+// A count, for each of the 32 bits, of how many of some numbers have that bit set.
 class BitCounts {
  public:
-  static constexpr int MOST = 254;
+  // Larger counts are cut off here, so that a count fits a byte and 255 can mean "not wanted".
+  static constexpr int MAX_COUNT = 254;
 
  private:
   // Each half of a byte counts one bit, so it is full after this many vectors.
-  static constexpr int ROUND = 15;
+  static constexpr int VECTORS_PER_ROUND = 15;
 #ifdef EVERYWAY_AVX2
   __m256i counts = {};  // byte j of lane k counts bit 8 * j + k
 
@@ -47,12 +48,13 @@ class BitCounts {
   // Returns 32 times the least count of a bit among these, plus that bit. There must be one.
   [[gnu::always_inline]] int least(uint32_t among) const {
     Lanes wanted = (Lanes{} + among) >> Lanes{0, 1, 2, 3, 4, 5, 6, 7} & 0x01010101;
-    __m256i own = _mm256_min_epu8(counts, _mm256_set1_epi8(char(MOST))) |
-                  _mm256_cmpeq_epi8(__m256i(wanted), __m256i{});
-    __m128i half = _mm_min_epu8(_mm256_castsi256_si128(own), _mm256_extracti128_si256(own, 1));
+    __m256i capped = _mm256_min_epu8(counts, _mm256_set1_epi8(char(MAX_COUNT))) |
+                     _mm256_cmpeq_epi8(__m256i(wanted), __m256i{});
+    __m128i half =
+        _mm_min_epu8(_mm256_castsi256_si128(capped), _mm256_extracti128_si256(capped, 1));
     half = _mm_minpos_epu16(_mm_min_epu8(half, _mm_srli_epi16(half, 8)));
     int at = lowest_bit(
-        uint32_t(_mm256_movemask_epi8(_mm256_cmpeq_epi8(own, _mm256_broadcastb_epi8(half)))));
+        uint32_t(_mm256_movemask_epi8(_mm256_cmpeq_epi8(capped, _mm256_broadcastb_epi8(half)))));
     return (_mm_cvtsi128_si32(half) & 255) * 32 + at % 4 * 8 + at / 4;
   }
 #else
@@ -68,7 +70,7 @@ class BitCounts {
  public:
   int least(uint32_t among) const {
     constexpr int SHIFT[] = {0, 32, 16, 48};
-    int best = MOST * 32 + lowest_bit(among);
+    int best = MAX_COUNT * 32 + lowest_bit(among);
     FOR_EACH_BIT (bit, among)
       best = std::min(best, uint16_t(counts[bit % 8] >> SHIFT[bit / 8]) * 32 + bit);
     return best;
@@ -79,7 +81,7 @@ class BitCounts {
   [[gnu::always_inline]] BitCounts(const uint32_t* numbers, int size) {
     for (int at = 0; at < size;) {
       Lanes halves[4] = {}, bytes[8];
-      int stop = std::min(size, at + ROUND * LANES);
+      int stop = std::min(size, at + VECTORS_PER_ROUND * LANES);
       // Three vectors are first added in fields of two bits, which saves a third of the work.
       for (; at + 2 * LANES < stop; at += 3 * LANES)
         for (int k = 0; k < 2; k++) {
@@ -108,12 +110,13 @@ inline uint32_t union_of(Lanes lanes) {
 // Returns the top bit of each lane, as a set of lanes.
 inline unsigned top_bits(Lanes lanes) { return _mm256_movemask_ps(__m256(lanes)); }
 
-// Copies a set of lanes to the front of a vector, and may overwrite the rest of that.
-class Selection {
-  struct Table {
-    alignas(Lanes) uint32_t members[1 << LANES][LANES] = {};  // of each set, in order
+// A set of lanes, which can be copied to the front of a vector. That may overwrite the rest of it.
+class LaneSelection {
+  // The lanes of every set, in order.
+  struct MemberTable {
+    alignas(Lanes) uint32_t members[1 << LANES][LANES] = {};
 
-    constexpr Table() {
+    constexpr MemberTable() {
       for (int set = 0; set < 1 << LANES; set++)
         for (int lane = 0, count = 0; lane < LANES; lane++)
           if (set >> lane & 1) members[set][count++] = lane;
@@ -124,8 +127,8 @@ class Selection {
  public:
   int size;
 
-  explicit Selection(unsigned set) : size(count_bits(set)) {
-    static constexpr Table TABLE;
+  explicit LaneSelection(unsigned set) : size(count_bits(set)) {
+    static constexpr MemberTable TABLE;
     sources = load(TABLE.members[set]);
   }
 
@@ -141,14 +144,18 @@ inline uint32_t union_of(Lanes lanes) { return lanes[0] | lanes[1] | lanes[2] | 
 
 inline unsigned top_bits(Lanes lanes) { return union_of(-(lanes >> 31) & Lanes{1, 2, 4, 8}); }
 
-class Selection {
+// The same without AVX2, which copies one lane at a time.
+class LaneSelection {
   int places[LANES];  // a lane that is not in the set is overwritten by the next
 
  public:
   int size = 0;
 
-  explicit Selection(unsigned set) {
-    for (int lane = 0; lane < LANES; lane++) places[lane] = size, size += set >> lane & 1;
+  explicit LaneSelection(unsigned set) {
+    for (int lane = 0; lane < LANES; lane++) {
+      places[lane] = size;
+      size += set >> lane & 1;
+    }
   }
 
   void copy(const uint32_t* from, uint32_t* to) const {

@@ -1,4 +1,4 @@
-// Lays a cover out for Scan and Frontier, which always fill the first open item.
+// Lays a cover out for scan.hpp and frontier.hpp, which always fill the first open item.
 //
 // Items with room for one option stand in a line. All before the first open one are dealt with, so
 // a state is a position, a short window of bits from there on, and one word of tallies for the
@@ -12,6 +12,7 @@
 
 namespace everyway {
 
+// An option as it is seen from the position of its first item.
 struct Move {
   int name;           // of its option; 0 skips the item, or finishes at the end of the line
   vector<int> items;  // that it fills, as offsets from its position
@@ -24,27 +25,29 @@ struct Move {
 };
 
 // A field in the word of tallies, which counts the uses of an item that is not on the line.
-struct Tally {
+struct TallyField {
   int shift, bits, need, room;
   int last;  // the last position with a move that adds to it
 };
 
+// A cover whose items are lined up, and whose options are turned into moves.
 struct Layout {
-  // Finding the greedy order takes time that grows with the square of the items, so it has a limit.
-  // A tally lies within one byte, so that one table can judge it, and so it has a largest value.
-  static constexpr int MAX_GREEDY_ITEMS = 5000, MAX_TALLY = 255;
+  // The greedy order is refused above this many items, since its time grows with their square.
+  static constexpr int MAX_GREEDY_ITEMS = 5000;
+  // A tally must lie within one byte, so that one look-up in a table can judge it.
+  static constexpr int MAX_TALLY = 255;
 
   vector<vector<Move>> moves;  // by position; the last position is the end of the line
-  vector<Tally> tallies;
+  vector<TallyField> tallies;
   // The size of a state. The look-ups read it from here, so that they need not wait for a table.
   int window_bits = 1, tally_bits = 0, window_bytes = 0, tally_bytes = 0;
   bool usable = true;  // false if the cover cannot be laid out
 
-  // Lines the items up in their own order, or in the greedy one.
+  // Lines the items up in the order in which they are written, or in the greedy order.
   Layout(Cover cover, bool greedy) {
     // An option with no item on the line gets an optional one of its own to start from.
     for (auto& option : cover.options) {
-      if (count_singles(cover, option)) continue;
+      if (count_with_room_one(cover, option)) continue;
       option.push_back(int(cover.need.size()));
       cover.need.push_back(0);
       cover.room.push_back(1);
@@ -65,7 +68,7 @@ struct Layout {
 
  private:
   // Returns how many of the items have room for just one option.
-  static int count_singles(const Cover& cover, const vector<int>& items) {
+  static int count_with_room_one(const Cover& cover, const vector<int>& items) {
     return std::count_if(items.begin(), items.end(), [&](int i) { return cover.room[i] == 1; });
   }
 
@@ -134,7 +137,7 @@ struct Layout {
     double singles = std::count(cover.room.begin(), cover.room.end(), 1), uses_per_single = 0;
     for (auto& option : cover.options) {
       double uses = std::count(option.begin(), option.end(), item);
-      uses_per_single = std::max(uses_per_single, uses / count_singles(cover, option));
+      uses_per_single = std::max(uses_per_single, uses / count_with_room_one(cover, option));
     }
     return int(std::min<double>(singles * uses_per_single + 1, cover.room[item]));
   }
@@ -179,8 +182,8 @@ struct Layout {
     // do not add up, and the greatest counts.
     int filled = 0, optional = 0;
     for (size_t i = 0; i < smallest.size(); i++) {
-      int own = tallies[i].need * smallest[i];
-      filled = one_tally_each ? filled + own : std::max(filled, own);
+      int by_tally = tallies[i].need * smallest[i];
+      filled = one_tally_each ? filled + by_tally : std::max(filled, by_tally);
     }
     for (int item : line) optional += !cover.need[item];
     int spare = length - filled;

@@ -1,5 +1,5 @@
-// The three methods. kernel.hpp includes this once for each kind of CPU. Each file below relies on
-// some of those before it.
+// The three methods for exact covers. kernel.hpp includes this file once for each kind of CPU. Each
+// file below relies on some of those before it.
 #include "bits.hpp"
 #include "window.hpp"
 #include "scan.hpp"
@@ -20,4 +20,4 @@ Base* new_windowed(const Cover& whole, const Part& part, bool greedy, Arguments.
 }
 
 constexpr auto new_scan = new_windowed<Searcher, Scan, size_t>;
-constexpr auto new_frontier = new_windowed<Counter, Frontier, size_t, bool>;
+constexpr auto new_frontier = new_windowed<CoverCounter, CoverCounterOf, size_t, bool>;

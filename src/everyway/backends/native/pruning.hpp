@@ -7,17 +7,19 @@ namespace everyway {
 
 // Returns the names of options that are in no solution of the part.
 inline vector<int> dead_options(const Cover& whole, const Part& part) {
-  constexpr int ROUNDS = 3;  // later ones find little
+  // Each round removes options and so may expose further dead ones, but later rounds find few.
+  constexpr int ROUNDS = 3;
   Cover cover = whole.within(part);
   vector<vector<int>> options_of(cover.need.size());
   for (size_t option = 0; option < cover.options.size(); option++)
     for (int item : cover.options[option]) options_of[item].push_back(int(option));
-  // Of each option, the items with room for only one, as the words of a bitset that are not 0.
-  struct Word {
+  // One word of a sparse bitset of items.
+  struct ItemWord {
     size_t index;
     uint64_t bits;
   };
-  vector<Word> words;
+  // For each option, the nonzero words of its set of the items that have room for only one.
+  vector<ItemWord> words;
   vector<size_t> first_word{0};
   for (const vector<int>& items : cover.options) {
     for (int item : items) {
@@ -39,37 +41,37 @@ inline vector<int> dead_options(const Cover& whole, const Part& part) {
                   options.end());
   };
   for (int round = 0, visit = 0; round < ROUNDS; round++) {
-    size_t known = names.size();
+    size_t dead_before = names.size();
     for (size_t item = 0; item < options_of.size(); item++, visit++) {
-      vector<int>& own = options_of[item];
-      drop_dead(own);
-      if (!cover.need[item] || own.empty()) continue;
+      vector<int>& holders = options_of[item];
+      drop_dead(holders);
+      if (!cover.need[item] || holders.empty()) continue;
       // The suspects clash with the first option, and are not themselves among the item's.
       suspects.clear();
-      for (int option : own) seen[option] = visit;
-      for (int shared : cover.options[own[0]])
+      for (int option : holders) seen[option] = visit;
+      for (int shared : cover.options[holders[0]])
         for (int other : options_of[shared])
           if (cover.room[shared] == 1 && std::exchange(seen[other], visit) != visit &&
               !is_dead[other])
             suspects.push_back(other);
-      // Far-apart options share the fewest rivals, so they are taken from both ends.
-      for (size_t n = 1; n < own.size() && !suspects.empty(); n++) {
-        int option = own[n % 2 ? own.size() - 1 - n / 2 : n / 2];
-        each_word(option, [&](Word word) { held[word.index] |= word.bits; });
+      // Options that lie far apart clear the most suspects, so they are taken from both ends.
+      for (size_t n = 1; n < holders.size() && !suspects.empty(); n++) {
+        int option = holders[n % 2 ? holders.size() - 1 - n / 2 : n / 2];
+        each_word(option, [&](ItemWord word) { held[word.index] |= word.bits; });
         size_t kept = 0;
         for (int suspect : suspects) {
           uint64_t shared = 0;
-          each_word(suspect, [&](Word word) { shared |= held[word.index] & word.bits; });
+          each_word(suspect, [&](ItemWord word) { shared |= held[word.index] & word.bits; });
           suspects[kept] = suspect;
           kept += shared != 0;
         }
-        each_word(option, [&](Word word) { held[word.index] = 0; });
+        each_word(option, [&](ItemWord word) { held[word.index] = 0; });
         suspects.resize(kept);
       }
       for (int suspect : suspects)
         if (!std::exchange(is_dead[suspect], true)) names.push_back(cover.names[suspect]);
     }
-    if (names.size() == known) break;
+    if (names.size() == dead_before) break;
   }
   return names;
 }

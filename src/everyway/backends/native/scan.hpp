@@ -1,11 +1,12 @@
 // Depth-first search that fills the first open item. A node costs a few table look-ups, so this
-// wins on narrow flat boards, although it visits many more nodes than Fewest. A lossy cache
+// wins on narrow flat boards, although it visits many more nodes than fewest.hpp. A lossy cache
 // remembers how many solutions lie beneath a state, since different options often leave the same
 // one: two dominoes fill a 2x2 corner lying or standing, and the rest is then searched only once.
 
+// A node of the scan's search tree.
 template <int N>
 struct ScanNode {
-  State<N> state;
+  WindowState<N> state;
   int position, move;  // `move` is the index of the move that led here
   Word fit;            // the moves that fit here; of several groups, the union of their sets
   Word hash;           // set only if there is a cache
@@ -14,9 +15,10 @@ struct ScanNode {
 // A hash table of fixed size from nodes to their numbers of solutions, which threads share. A
 // bucket has two entries: the first keeps what saves the most work, and the second what came last.
 template <int N>
-class Cache {
+class ScanCache {
+  // A node whose number of solutions is known.
   struct Entry {
-    State<N> state;
+    WindowState<N> state;
     Word count;
     uint32_t position;           // plus one, so that zeroed memory is empty
     uint16_t work;               // the logarithm of the nodes that it saves
@@ -33,7 +35,7 @@ class Cache {
   static void unlock(Entry* first) { first->busy.store(0, std::memory_order_release); }
 
  public:
-  explicit Cache(size_t bytes)
+  explicit ScanCache(size_t bytes)
       : size(bytes / sizeof(Bucket) + 1), memory(size * sizeof(Bucket) / 8) {}
 
   // Sets the node's hash, and starts to fetch its bucket from memory.
@@ -66,12 +68,17 @@ class Cache {
   }
 };
 
+// The search that always fills the first open item, with a window of N words.
 template <int N>
 class Scan : public Searcher {
   using Node = ScanNode<N>;
-  // The estimated nanoseconds for a look-up and for a node, which the planner weighs against those
-  // of Fewest. A wide scan has positions of several groups, whose tables outgrow the CPU's cache.
-  static constexpr double LOOKUP_NS = 1, NODE_NS = 30, WIDE_LOOKUP_NS = 2.5, WIDE_NODE_NS = 60;
+  // The estimated nanoseconds for a look-up in a table and for a node. The planner weighs these
+  // against the costs in fewest.hpp.
+  static constexpr double LOOKUP_NS = 1;
+  static constexpr double NODE_NS = 30;
+  // The same for a scan with over 64 moves at some position, whose tables outgrow the CPU's cache.
+  static constexpr double WIDE_LOOKUP_NS = 2.5;
+  static constexpr double WIDE_NODE_NS = 60;
   // The most levels that the stack of nodes must hold. A slice overshoots its depth only until the
   // next check.
   static constexpr int MAX_LEVELS = 4000;
@@ -82,7 +89,7 @@ class Scan : public Searcher {
   vector<MoveTable<N>> tables;  // by position
   vector<vector<int>> names;    // of each position's moves, packed more tightly than in the layout
   int end, max_groups = 1;
-  std::unique_ptr<Cache<N>> cache;
+  std::unique_ptr<ScanCache<N>> cache;
 
  public:
   Scan(Layout&& laid_out, const Part& part, size_t cache_bytes)
@@ -92,29 +99,29 @@ class Scan : public Searcher {
     std::map<std::tuple<int, const vector<Move>&>, MoveTable<N>> distinct;
     for (int position = 0; position <= end; position++) {
       int closed = 0;
-      for (const Tally& tally : layout.tallies) closed += position > tally.last;
+      for (const TallyField& tally : layout.tallies) closed += position > tally.last;
       auto entry = distinct.try_emplace({closed, layout.moves[position]}, layout, position).first;
       tables.push_back(entry->second);
       max_groups = std::max(max_groups, tables.back().groups);
       names.emplace_back();
       for (const Move& move : layout.moves[position]) names.back().push_back(move.name);
     }
-    if (cache_bytes) cache = std::make_unique<Cache<N>>(cache_bytes);
+    if (cache_bytes) cache = std::make_unique<ScanCache<N>>(cache_bytes);
   }
 
-  Estimate estimate(size_t width, unsigned seed) const override {
+  TreeEstimate estimate(size_t width, unsigned seed) const override {
     int lookups = N * layout.state_bytes();
     double group_ns = (max_groups > 1 ? WIDE_LOOKUP_NS : LOOKUP_NS) * lookups;
     auto take = [&](const Node& node, int move) { return child(node, move); };
-    auto branch = [&](const Node& node, Estimate& own) {
+    auto branch = [&](const Node& node, TreeEstimate& estimate) {
       vector<int> moves;
-      own.solutions += node.position == end && tables[end].fitting(layout, node.state, 0);
+      estimate.solutions += node.position == end && tables[end].fitting(layout, node.state, 0);
       if (node.position == end) return moves;
       tables[node.position].each_fitting(layout, node.state, [&](int move) {
         Node next = child(node, move);
-        own.nanoseconds += group_ns * tables[next.position].groups;
+        estimate.nanoseconds += group_ns * tables[next.position].groups;
         if (!next.fit) return;
-        own.nanoseconds += max_groups > 1 ? WIDE_NODE_NS : NODE_NS;
+        estimate.nanoseconds += max_groups > 1 ? WIDE_NODE_NS : NODE_NS;
         moves.push_back(move);
       });
       return moves;
@@ -122,8 +129,8 @@ class Scan : public Searcher {
     return estimate_tree(Node{}, width, seed, branch, take);
   }
 
-  // Takes the parts that its own slices leave: those that settle the line up to some position. It
-  // follows the one path that the part allows that far, and searches from there.
+  // Searches a part of the kind that a stopped scan leaves, which settles the line up to some
+  // position. It follows the one path that the part allows that far, and searches from there.
   bool search(const Part& part, Slice& slice) const override {
     int last = -1;  // the last position with a move that the part chooses or bans
     for (int position = 0; position < end; position++)
@@ -188,10 +195,10 @@ class Scan : public Searcher {
   void visit_children(int position, Node* first, Node* top, Slice& slice) const {
     for (Node* node = first; cache && node < top; node++) cache->prefetch(*node);
     for (Node* node = first; node < top; node++) {
-      Word count_before = slice.count, nodes_before = slice.nodes, known = 0;
+      Word count_before = slice.count, nodes_before = slice.nodes, cached = 0;
       // A slice that lists, or is full, can only use the entries that say there is no solution.
-      if (cache && cache->find(*node, known) && !(known && (slice.capacity || slice.is_full()))) {
-        slice.add(known);
+      if (cache && cache->find(*node, cached) && !(cached && (slice.capacity || slice.is_full()))) {
+        slice.add(cached);
         continue;
       }
       slice.path.push_back(names[position][node->move]);

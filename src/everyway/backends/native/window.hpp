@@ -1,17 +1,18 @@
-// The states of Scan and Frontier, and tables that give all the moves that fit a state without
-// trying any. Each byte of the state looks up the moves that it allows, and the answers are ANDed.
-// The tables cost 2 kB for each byte of the state and each group of 64 moves.
+// The states of scan.hpp and frontier.hpp, and tables that give all the moves that fit a state
+// without trying any. Each byte of the state looks up the moves that it allows, and the answers are
+// ANDed. The tables cost 2 kB for each byte of the state and each group of 64 moves.
 //
 // If move 0 fills the items {0, 1} and move 1 fills {0, 2}, then the byte 0b010, in which item 1 is
 // filled, looks up the set {1}. Making that move gives 0b111, and the window slides on by three.
 
-// Which items from the first open one on are filled, in N words, and the word of tallies. A move
-// has the same form: the items that it fills, and what it adds to the tallies.
+// The state of a partial solution: a window of N words that says which items are filled, from the
+// first open one on, and the word of tallies. A move has the same form: the items that it fills,
+// and what it adds to the tallies.
 template <int N>
-struct State {
+struct WindowState {
   Word window[N], tally;
 
-  bool operator==(const State& other) const {
+  bool operator==(const WindowState& other) const {
     Word difference = tally ^ other.tally;
     for (int i = 0; i < N; i++) difference |= window[i] ^ other.window[i];
     return !difference;
@@ -26,7 +27,7 @@ struct State {
   }
 
   // Makes a move, slides on to the first open item, and returns how far that is.
-  int advance(const State& move) {
+  int advance(const WindowState& move) {
     tally += move.tally;
     for (int i = 0; i < N; i++) window[i] |= move.window[i];
     int distance = 0;
@@ -43,24 +44,25 @@ struct State {
   }
 };
 
-// The moves of one position. They come in groups of 64, so that a set of them is a word. Copies
-// share their memory, so positions with the same moves need the tables only once.
+// The moves of one position, with the tables that say which of them fit a state. Moves come in
+// groups of 64, so that a set of them is a word. Copies share their memory, so positions with the
+// same moves need the tables only once.
 template <int N>
 struct MoveTable {
   int groups;
-  std::shared_ptr<State<N>[]> moves;
+  std::shared_ptr<WindowState<N>[]> moves;
   // Sets of moves by group, byte of the state and value of that byte. The window comes first.
   std::shared_ptr<Word[]> allowed;
 
   MoveTable(const Layout& layout, int position)
       : groups(std::max(1, int(layout.moves[position].size() + 63) / 64)),
-        moves(new State<N>[layout.moves[position].size()]()),
+        moves(new WindowState<N>[layout.moves[position].size()]()),
         allowed(new Word[size_t(groups) * layout.state_bytes() * 256]) {
     for (int group = 0; group < groups; group++) fill_group(layout, position, group);
   }
 
   // Returns the set of the group's moves that fit the state.
-  Word fitting(const Layout& layout, const State<N>& state, int group) const {
+  Word fitting(const Layout& layout, const WindowState<N>& state, int group) const {
     const Word* table = &allowed[group * layout.state_bytes() * 256];
     Word fit = ~Word(0);
     for (int byte = 0; byte < layout.window_bytes; byte++, table += 256)
@@ -72,7 +74,7 @@ struct MoveTable {
 
   // Calls `visit` with the index of each move that fits the state, in order.
   template <class Visit>
-  void each_fitting(const Layout& layout, const State<N>& state, Visit visit) const {
+  void each_fitting(const Layout& layout, const WindowState<N>& state, Visit visit) const {
     for (int group = 0; group < groups; group++)
       FOR_EACH_BIT (bit, fitting(layout, state, group)) visit(group * 64 + bit);
   }
@@ -98,7 +100,7 @@ struct MoveTable {
     }
     // A tally allows the moves that keep within its room, and none if it can no longer be met.
     std::fill(table, table + layout.tally_bytes * 256, all);
-    for (const Tally& tally : layout.tallies) {
+    for (const TallyField& tally : layout.tallies) {
       int mask = (1 << tally.bits) - 1;
       Word by_uses[256] = {};
       for (int uses = position > tally.last ? tally.need : 0; uses <= mask; uses++)

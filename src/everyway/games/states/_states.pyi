@@ -4,15 +4,17 @@ from typing import Any
 _State = tuple[int, ...]
 
 class Graph:
-    """The methods are those of `StateGraph`. Past its memory it raises MemoryError.
+    """A compiled breadth-first search of a game's states. `StateGraph` describes its methods.
 
-    `game` has the fields of the C++ `System`, and `options` those of `Options`.
+    `game` has the fields of `System` in packing.hpp. `options` and `bound` are the fields of
+    `LayerOptions` in layers.hpp. The search regularly calls `poll`, which may raise an error to
+    stop it. If it needs more than `memory` bytes, it raises MemoryError.
     """
 
-    size: int
-    finals: tuple[int, int, int]
-    is_graded: bool
-    next_bound: int
+    size: int  # the number of states that are stored
+    finals: tuple[int, int, int]  # the three counts of the goal states
+    is_graded: bool  # no move so far has led to an earlier layer
+    next_bound: int  # the least bound that would admit a state that was left out, or 0
     clash: list[int]  # after a ValueError: two actions of one label that were legal together
     def __init__(
         self,

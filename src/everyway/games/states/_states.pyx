@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""The bridge to the C++ search of states. _states.pyi describes it."""
+"""Connects Python to the C++ search of a game's states. _states.pyi describes the interface."""
 
 from libc.stdint cimport uint64_t
 from libcpp cimport bool
@@ -16,11 +16,11 @@ cdef extern from "graph.hpp" namespace "everyway::states":
         vector[Facts] sets, followers, symmetries
         int rotations
 
-    cdef struct Options:
+    cdef struct LayerOptions:
         bool shortest, reduces, graded, paths
         int bound
 
-    cdef struct Tally:
+    cdef struct LayerTotals:
         uint64_t all, rotations, distinct
         bool is_graded
         int next_bound
@@ -32,7 +32,7 @@ cdef extern from "graph.hpp" namespace "everyway::states":
 
     cdef cppclass CGraph "everyway::states::Graph":
         size_t size()
-        Tally tally()
+        LayerTotals totals()
         vector[int] clash()
         bool expand() except +
         vector[Facts] path_to_final(size_t) except +
@@ -41,7 +41,7 @@ cdef extern from "graph.hpp" namespace "everyway::states":
         vector[Facts] successors(Facts) except +
         Distances measure(size_t) except +
 
-    CGraph* new_graph(System&, Facts, Options, size_t, int (*)(void*) except -1, void*) except +
+    CGraph* new_graph(System&, Facts, LayerOptions, size_t, int (*)(void*) except -1, void*) except +
 
 
 cdef int call(void* function) except -1:
@@ -49,7 +49,7 @@ cdef int call(void* function) except -1:
     return 0
 
 
-cdef list keys(vector[Facts] states):
+cdef list as_tuples(vector[Facts] states):
     return [tuple(state) for state in <list>states]
 
 
@@ -59,11 +59,17 @@ cdef class Graph:
 
     def __init__(self, game, start, options, size_t memory, poll, int bound):
         cdef System system
-        options, system.estimates = {**options, "bound": bound}, game.estimates
-        system.sizes, system.needs, system.sets = game.sizes, game.needs, game.sets
-        system.goals, system.labels, system.followers = game.goals, game.labels, game.followers
-        system.symmetries, system.rotations = game.symmetries, game.rotations
-        self.poll = poll
+        system.sizes = game.sizes
+        system.needs = game.needs
+        system.goals = game.goals
+        system.sets = game.sets
+        system.labels = game.labels
+        system.followers = game.followers
+        system.symmetries = game.symmetries
+        system.rotations = game.rotations
+        system.estimates = game.estimates
+        options = {**options, "bound": bound}
+        self.poll = poll  # kept alive here, as the C++ search refers to it
         self.graph.reset(new_graph(system, start, options, memory, call, <void*>poll))
 
     @property
@@ -72,16 +78,16 @@ cdef class Graph:
 
     @property
     def finals(self):
-        cdef Tally tally = self.graph.get().tally()
-        return tally.all, tally.rotations, tally.distinct
+        cdef LayerTotals totals = self.graph.get().totals()
+        return totals.all, totals.rotations, totals.distinct
 
     @property
     def is_graded(self):
-        return self.graph.get().tally().is_graded
+        return self.graph.get().totals().is_graded
 
     @property
     def next_bound(self):
-        return self.graph.get().tally().next_bound
+        return self.graph.get().totals().next_bound
 
     @property
     def clash(self):
@@ -91,7 +97,7 @@ cdef class Graph:
         return self.graph.get().expand()
 
     def path_to_final(self, size_t number):
-        return keys(self.graph.get().path_to_final(number))
+        return as_tuples(self.graph.get().path_to_final(number))
 
     def count_plays(self):
         self.graph.get().count_plays()
@@ -101,8 +107,8 @@ cdef class Graph:
         return sum([int(limbs[i]) << 64 * int(i) for i in range(limbs.size())])
 
     def successors(self, Facts state):
-        return keys(self.graph.get().successors(state))
+        return as_tuples(self.graph.get().successors(state))
 
     def measure(self, size_t wanted):
         cdef Distances found = self.graph.get().measure(wanted)
-        return found.counts, found.dead, keys(found.farthest)
+        return found.counts, found.dead, as_tuples(found.farthest)

@@ -1,40 +1,51 @@
-// The distance of each state from the nearest goal: a breadth-first search against the moves.
+// Measures the distance of each state from the nearest goal, by a breadth-first search from the
+// goals that follows the moves backwards.
 //
-// The moves are gathered from the last state to the first, so that none is kept which leads to a
-// later state that is known to be dead.
+// The moves are gathered from the last state to the first. So a move to a later state can be
+// dropped if that state is already known to reach no goal.
 #pragma once
 #include "layers.hpp"
 
 namespace everyway::states {
 
+// A summary of how far the states are from the nearest goal.
 struct Distances {
-  vector<Word> counts;  // of the states at each distance, images included
-  Word dead = 0;        // states from which no goal can be reached
-  vector<Facts> farthest;
+  vector<Word> counts;     // of the states at each distance, images included
+  Word dead = 0;           // states from which no goal can be reached
+  vector<Facts> farthest;  // some of the states at the greatest distance
 };
 
+// Measures a finished search, and gives at most `wanted` of the farthest states.
 template <int W>
-Distances distances(Layers<W>& layers, size_t wanted) {
+Distances distances(LayeredSearch<W>& layers, size_t wanted) {
+  // A move, as a member of the linked list of the moves into one state.
   struct Arc {
     Number source, next;  // the next arc into the same state, from 1
   };
-  Budget& budget = layers.budget;
-  Store<W>& store = layers.store;
-  Array<Arc> arcs(budget);
-  Array<Number> latest_arc(budget), queue(budget);
-  Array<char> alive(budget), seen(budget);  // alive: it is a goal, or has an arc that was kept
+  WorkBudget& budget = layers.budget;
+  StateStore<W>& store = layers.store;
+  BudgetArray<Arc> arcs(budget);
+  BudgetArray<Number> latest_arc(budget), queue(budget);
+  BudgetArray<char> alive(budget),
+      seen(budget);  // alive: it is a goal, or has an arc that was kept
   Number count = store.size();
   store.index_from(0, 0);
-  latest_arc.zeros(count), alive.zeros(count), seen.zeros(count);
+  latest_arc.zeros(count);
+  alive.zeros(count);
+  seen.zeros(count);
   for (Number n = 0; n < count; n++, budget.spend(layers.goals.work))
-    if (layers.goals.any(store.at(n))) queue.push(n), alive[n] = seen[n] = true;
+    if (layers.goals.any(store.at(n))) {
+      queue.push(n);
+      alive[n] = seen[n] = true;
+    }
   auto from_last = [=](size_t i) { return Number(count - 1 - i); };
   auto keep = [&](Number source, const Word* next, Word hash) {
     Number target = store.find(next, hash);
     if (target > source && !alive[target]) return;
     if (arcs.size() == NONE) throw std::bad_alloc();
     arcs.push({source, latest_arc[target]});
-    latest_arc[target] = arcs.size(), alive[source] = true;
+    latest_arc[target] = arcs.size();
+    alive[source] = true;
   };
   layers.each_move(layers.moves, store, count, from_last, store, keep);
 
@@ -48,7 +59,7 @@ Distances distances(Layers<W>& layers, size_t wanted) {
     found.counts.push_back(0);
     for (farthest = first; first < last; first++) {
       found.counts.back() += weight(queue[first]);
-      for (Number a = latest_arc[queue[first]]; a; a = arcs[a - 1].next, budget.spend(8))
+      for (Number a = latest_arc[queue[first]]; a; a = arcs[a - 1].next, budget.spend(BASE_WORK))
         if (!std::exchange(seen[arcs[a - 1].source], true)) queue.push(arcs[a - 1].source);
     }
   }

@@ -1,17 +1,19 @@
-// The search of a game's states as Python sees it, whatever the width of a state.
+// The entry to the compiled search of a game's states.
 //
 // layers.hpp visits the states, plays.hpp counts the plays through them, and distances.hpp measures
-// them from the goals. backends/states.py describes each method.
+// their distances from the goals.
 #pragma once
 #include "distances.hpp"
 #include "plays.hpp"
 
 namespace everyway::states {
 
+// The interface through which Python drives a search, whatever the width of a state. _states.pyi
+// describes the methods.
 struct Graph {
   virtual ~Graph() = default;
   virtual size_t size() const = 0;
-  virtual Tally tally() const = 0;
+  virtual LayerTotals totals() const = 0;
   virtual vector<int> clash() const = 0;
   virtual bool expand() = 0;
   virtual vector<Facts> path_to_final(size_t n) = 0;
@@ -21,17 +23,18 @@ struct Graph {
   virtual Distances measure(size_t wanted) = 0;
 };
 
+// The search of a game whose states have W words, or any number of words if W is 0.
 template <int W>
 class GraphOf : public Graph {
-  Layers<W> layers;
-  std::optional<Plays<W>> counted;
+  LayeredSearch<W> layers;
+  std::optional<PlayCounts<W>> counted;
 
  public:
-  GraphOf(const System& system, const Facts& start, Options options, const Budget& budget)
+  GraphOf(const System& system, const Facts& start, LayerOptions options, const WorkBudget& budget)
       : layers(system, start, options, budget) {}
 
   size_t size() const override { return layers.store.size(); }
-  Tally tally() const override { return layers.tally; }
+  LayerTotals totals() const override { return layers.totals; }
   vector<int> clash() const override { return layers.moves.clash; }
   bool expand() override { return layers.expand(); }
   vector<Facts> path_to_final(size_t n) override { return layers.path_to_final(n); }
@@ -49,15 +52,16 @@ class GraphOf : public Graph {
   Distances measure(size_t wanted) override { return distances(layers, wanted); }
 };
 
-// `call` is Python's poll. It returns -1 with an exception set, which then passes through.
-inline Graph* new_graph(const System& system, const Facts& start, Options options, size_t memory,
-                        int (*call)(void*), void* argument) {
-  Budget budget;
+// Returns a new search, which regularly calls `call(argument)`. To stop it, that sets a Python
+// exception and returns -1. The C++ exception then only unwinds the stack.
+inline Graph* new_graph(const System& system, const Facts& start, LayerOptions options,
+                        size_t memory, int (*call)(void*), void* argument) {
+  WorkBudget budget;
   budget.limit = memory;
   budget.poll = [=] {
     if (call(argument) < 0) throw std::runtime_error("stopped");
   };
-  int words = Packing(system.sizes).words;
+  int words = StatePacking(system.sizes).words;
   if (words == 1) return new GraphOf<1>(system, start, options, budget);
   if (words == 2) return new GraphOf<2>(system, start, options, budget);
   return new GraphOf<0>(system, start, options, budget);

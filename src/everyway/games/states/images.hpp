@@ -1,20 +1,25 @@
-// The images of a packed state under the symmetries.
+// Computes the images of a packed state under the symmetries.
 //
-// Each chunk of the state gives its part of every image in one row of a table.
+// Each chunk of the state looks up one row of a table, which holds that chunk's part of every
+// image. The OR of those rows is the list of all the images.
 #pragma once
 #include "packing.hpp"
 
 namespace everyway::states {
 
+// The table of images for a game whose states have W words.
 template <int W>
-class Images {
-  static constexpr size_t MOST_TABLE_WORDS = 1 << 18;  // past this, a chunk is one place
-  static constexpr size_t LANES = 4;                   // words that are gathered in registers
-  Width<W> width;
-  int order, rotations;
-  size_t row;  // the words of all images, filled up to whole lanes
-  vector<Packing::Chunk> chunks;
-  Array<Word> table;
+class ImageTable {
+  // If the table would have more words than this, each place is made a chunk by itself. That trades
+  // more look-ups for a table that the cache can hold.
+  static constexpr size_t MAX_TABLE_WORDS = 1 << 18;
+  // This many words of a row are gathered at once, which is few enough to stay in registers.
+  static constexpr size_t LANES = 4;
+  StateWidth<W> width;
+  int order, rotations;  // how many symmetries there are, and how many are no mirrors
+  size_t row;            // the words of all images, padded to a multiple of LANES
+  vector<StatePacking::Chunk> chunks;
+  BudgetArray<Word> table;
   vector<Word> images;
 
   // Calls `visit(n, word)` with each word of the images, which lie end to end.
@@ -34,7 +39,7 @@ class Images {
   }
 
  public:
-  Images(const System& system, const Packing& packing, Budget& budget)
+  ImageTable(const System& system, const StatePacking& packing, WorkBudget& budget)
       : width{packing.words},
         order(system.symmetries.size()),
         rotations(system.rotations),
@@ -43,8 +48,8 @@ class Images {
         table(budget),
         images(row) {
     if (order == 1) return;
-    if (Packing::entries(chunks) * row > MOST_TABLE_WORDS) chunks = packing.chunks(0);
-    table.zeros(Packing::entries(chunks) * row);
+    if (StatePacking::entries(chunks) * row > MAX_TABLE_WORDS) chunks = packing.chunks(0);
+    table.zeros(StatePacking::entries(chunks) * row);
     // Spare lanes repeat an image, so that the least of all lanes is the least image.
     packing.each_entry(chunks, [&](size_t entry, int fact) {
       for (size_t g = 0; g < row / width(); g++)
@@ -55,7 +60,7 @@ class Images {
 
   size_t work() const { return order == 1 ? width() : chunks.size() * row; }
 
-  // The least image, which lasts until the next call.
+  // Returns the least image. The pointer is valid until the next call.
   const Word* least(const Word* state) {
     if (order == 1) return state;
     if constexpr (W == 1) {
@@ -70,14 +75,17 @@ class Images {
     return best;
   }
 
-  // The size of the state's orbit, and the orbits under rotations into which that falls.
+  // Returns the size of the state's orbit, and into how many orbits under rotations it splits.
   std::pair<int, int> orbit(const Word* state) {
     if (order == 1) return {1, 1};
     compute(state);
-    int fixing = 0, turning = 0;
+    int fixing = 0, fixing_rotations = 0;
     for (int g = 0; g < order; g++)
-      if (width.same(&images[g * width()], state)) fixing++, turning += g < rotations;
-    return {order / fixing, order / fixing / (rotations / turning)};
+      if (width.same(&images[g * width()], state)) {
+        fixing++;
+        fixing_rotations += g < rotations;
+      }
+    return {order / fixing, order / fixing / (rotations / fixing_rotations)};
   }
 };
 

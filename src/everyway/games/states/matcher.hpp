@@ -1,26 +1,28 @@
-// Finds all of some needs that a state meets.
+// Finds which of a list of conditions a state meets, such as the actions that are legal in it.
 //
-// If the tables are small, each chunk of the state gives the needs that it allows as a bitset, and
-// the answer is the AND of those. Otherwise each need is listed under the facts of its narrowest
-// place, and only those under the state's own facts are tested.
+// If the tables are small, each chunk of the state looks up the conditions that it allows as a
+// bitset, and the answer is the AND of those. Otherwise each condition is listed under the facts of
+// its most restricted place, and only those that are listed under the state's facts are tested.
 #pragma once
 #include "packing.hpp"
 
 namespace everyway::states {
 
-class Matcher {
-  static constexpr size_t MOST_TABLE_WORDS = 1 << 17;  // about what a processor's own cache holds
-  const Packing& packing;
-  const vector<Needs>& all;
-  vector<Packing::Chunk> chunks;
+// A list of conditions, indexed so that those which a state meets are found quickly.
+class NeedsMatcher {
+  // The table is used only up to this many words, which is about what one core's cache holds.
+  static constexpr size_t MAX_TABLE_WORDS = 1 << 17;
+  const StatePacking& packing;
+  const vector<Needs>& conditions;
+  vector<StatePacking::Chunk> chunks;
   size_t blocks, entries;
-  vector<Word> table;          // by block of 64 needs, then by entry
-  vector<vector<int>> listed;  // by fact; under 0 are those that need nothing
+  vector<Word> table;          // by block of 64 conditions, then by entry
+  vector<vector<int>> listed;  // by fact; under 0 are the conditions that always hold
 
   void make_table() {
     vector<Word> allows(packing.place_of.size() * blocks, ~Word(0));
-    for (size_t n = 0; n < all.size(); n++)
-      for (const Facts& facts : all[n]) {
+    for (size_t n = 0; n < conditions.size(); n++)
+      for (const Facts& facts : conditions[n]) {
         int place = packing.place_of[facts[0]], first = packing.first_fact[place];
         for (int fact = first; fact < first + packing.sizes[place]; fact++)
           if (!std::binary_search(facts.begin(), facts.end(), fact))
@@ -38,35 +40,40 @@ class Matcher {
       return double(facts.size()) / packing.sizes[packing.place_of[facts[0]]];
     };
     auto narrower = [&](const Facts& a, const Facts& b) { return share(a) < share(b); };
-    for (size_t n = 0; n < all.size(); n++) {
-      auto narrowest = std::min_element(all[n].begin(), all[n].end(), narrower);
-      for (int fact : all[n].empty() ? Facts{0} : *narrowest) listed[fact].push_back(n);
+    for (size_t n = 0; n < conditions.size(); n++) {
+      auto narrowest = std::min_element(conditions[n].begin(), conditions[n].end(), narrower);
+      for (int fact : conditions[n].empty() ? Facts{0} : *narrowest) listed[fact].push_back(n);
     }
   }
 
  public:
-  size_t work;  // about the most that one state takes
+  size_t work;  // about the most words that are read for one state
 
-  Matcher(const Packing& packing, const vector<Needs>& all)
-      : packing(packing), all(all), chunks(packing.chunks(CHUNK_BITS)) {
-    blocks = (all.size() + 63) / 64, entries = Packing::entries(chunks);
-    blocks* entries <= MOST_TABLE_WORDS ? make_table() : make_lists();
-    work = listed.empty() ? blocks * chunks.size() : packing.fields.size() + all.size() / 4;
+  NeedsMatcher(const StatePacking& packing, const vector<Needs>& conditions)
+      : packing(packing), conditions(conditions), chunks(packing.chunks(CHUNK_BITS)) {
+    blocks = (conditions.size() + 63) / 64;
+    entries = StatePacking::entries(chunks);
+    if (blocks * entries <= MAX_TABLE_WORDS) make_table();
+    else make_lists();
+    work = listed.empty() ? blocks * chunks.size() : packing.fields.size() + conditions.size() / 4;
   }
 
+  // Says whether the state meets condition n.
   bool meets(const Word* state, int n) const {
-    for (const Facts& facts : all[n]) {
+    for (const Facts& facts : conditions[n]) {
       int fact = packing.fact_at(packing.place_of[facts[0]], state);
       if (!std::binary_search(facts.begin(), facts.end(), fact)) return false;
     }
     return true;
   }
 
+  // Calls `visit` with the number of each condition that the state meets.
   template <class Visit>
   void each(const Word* state, Visit visit) const {
     if (listed.empty()) {
       for (size_t b = 0; b < blocks; b++) {
-        Word met = 64 * b + 64 <= all.size() ? ~Word(0) : (Word(1) << all.size() % 64) - 1;
+        Word met =
+            64 * b + 64 <= conditions.size() ? ~Word(0) : (Word(1) << conditions.size() % 64) - 1;
         for (auto& chunk : chunks) met &= table[b * entries + chunk.entry + chunk.read(state)];
         for (; met; met &= met - 1) visit(int(64 * b) + __builtin_ctzll(met));
       }
@@ -78,6 +85,7 @@ class Matcher {
         if (meets(state, n)) visit(n);
   }
 
+  // Says whether the state meets any of the conditions.
   bool any(const Word* state) const {
     bool found = false;
     each(state, [&](int) { found = true; });

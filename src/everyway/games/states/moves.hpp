@@ -1,4 +1,7 @@
-// The successors of a packed state.
+// Generates the successors of a packed state.
+//
+// A move is one action, or a chain of actions in which each is a follower of the one before. For
+// example, a block may slide several cells in one move.
 #pragma once
 #include <optional>
 #include <stdexcept>
@@ -7,24 +10,28 @@
 
 namespace everyway::states {
 
+// A generator of the legal moves of a game whose states have W words.
 template <int W>
-class Moves {
-  // What an action does to one word of a state.
+class MoveGenerator {
+  // The effect of an action on one word of a state: the bits that it keeps, and those that it sets.
   struct Change {
     int word;
     Word kept, set;
   };
   const System& system;
-  Width<W> width;
-  Matcher legal;
+  StateWidth<W> width;
+  NeedsMatcher legal;
   vector<Change> changes;
-  vector<int> first_change{0};
+  vector<int> first_change{0};  // by action: where its changes begin
   bool has_chains = false;
-  vector<Word> reached;                 // by the move that is being made
-  vector<int> last_steps;               // to each of those
-  vector<std::pair<Word, int>> latest;  // for each label: the call in which it was legal, and how
+  vector<Word> reached;    // the states that the moves from one state reach
+  vector<int> last_steps;  // for each of those, the action that led to it
+  // For each label, the last call of `each` in which an action with that label was legal, and the
+  // action.
+  vector<std::pair<Word, int>> latest;
   Word calls = 0;
 
+  // Writes the state after the action to `next`.
   void apply(int action, const Word* state, Word* next) const {
     width.copy(state, next);
     for (int c = first_change[action]; c < first_change[action + 1]; c++) {
@@ -33,16 +40,19 @@ class Moves {
     }
   }
 
+  // Throws if another action with the same label is legal in the same state.
   void check_label(int action) {
     auto& [call, other] = latest[system.labels[action]];
     if (call == calls) {
       clash = {std::min(other, action), std::max(other, action)};
       throw std::invalid_argument("clash");
     }
-    call = calls, other = action;
+    call = calls;
+    other = action;
   }
 
-  // Adds the state after a step, unless the move has been there. A piece has few places to go.
+  // Adds the state after an action to `reached`, unless it is there already. A piece has few places
+  // to go, so a linear search is enough.
   void step(int action, size_t from) {
     size_t end = reached.size();
     reached.resize(end + width());
@@ -55,7 +65,7 @@ class Moves {
  public:
   vector<int> clash;  // two actions of one label that were legal together
 
-  Moves(const System& system, const Packing& packing)
+  MoveGenerator(const System& system, const StatePacking& packing)
       : system(system), width{packing.words}, legal(packing, system.needs), reached(width()) {
     for (const Facts& facts : system.sets) {
       for (int fact : facts) {
@@ -68,7 +78,7 @@ class Moves {
       }
       first_change.push_back(changes.size());
     }
-    for (auto& own : system.followers) has_chains |= !own.empty();
+    for (auto& followers : system.followers) has_chains |= !followers.empty();
     latest.resize(system.labels.size());
   }
 
@@ -97,10 +107,12 @@ class Moves {
   }
 };
 
-// The same game played backwards. None if an action leaves open what was there before it.
-inline std::optional<System> reversed(const System& system, const Packing& packing) {
+// Returns the same game played backwards, or nothing if the state before some action cannot be told
+// from the state after it.
+inline std::optional<System> reversed(const System& system, const StatePacking& packing) {
   System back;
-  back.needs = system.needs, back.followers.resize(system.needs.size());
+  back.needs = system.needs;
+  back.followers.resize(system.needs.size());
   for (size_t action = 0; action < system.needs.size(); action++) {
     Needs& needs = back.needs[action];
     back.sets.emplace_back();

@@ -1,49 +1,63 @@
-// A game as Python hands it over, and how its states are packed into words.
+// Describes a game as Python hands it over, and packs its states into words.
+//
+// A game has places, and a state gives each place one value. A fact says that one place has one
+// value. With two places of 2 and 3 values, the facts are 1, 2 and 3, 4, 5. The state of the facts
+// 2 and 5 has the values 1 and 2, and is packed as the bits 10 1, with the first place lowest.
 #pragma once
 #include "store.hpp"
 
 namespace everyway::states {
 
-using Facts = vector<int>;    // numbered from 1, place by place
-using Needs = vector<Facts>;  // each holds the facts that one place may have, in order
+// A list of facts, which are numbered from 1, place by place.
+using Facts = vector<int>;
+// A condition on a state. Each member lists, in ascending order, the facts that one place may have.
+using Needs = vector<Facts>;
 
+// The rules of a game, as numbers. An action is one step of a move.
 struct System {
-  vector<int> sizes;  // how many values each place has
-  vector<Needs> needs, goals;
-  vector<Facts> sets;
-  vector<int> labels;             // of the actions; empty if no two of one label can clash
-  vector<vector<int>> followers;  // the actions that can go on from each within one move
+  vector<int> sizes;              // how many values each place has
+  vector<Needs> needs;            // by action: when it is legal
+  vector<Needs> goals;            // a state is a goal if it meets any of these
+  vector<Facts> sets;             // by action: the facts that it makes true
+  vector<int> labels;             // by action; empty if no two of one label can be legal together
+  vector<vector<int>> followers;  // by action: those that can continue the same move
   vector<Facts> symmetries;       // the image of each fact; the identity first, and mirrors last
-  int rotations = 1;
-  vector<int> estimates;  // if any: by fact, and their sum is no more than the moves to a goal
+  int rotations = 1;              // how many of the symmetries are no mirrors
+  // Empty, or a number for each fact. Their sum over a state is at most its distance from a goal.
+  vector<int> estimates;
 };
 
-constexpr int CHUNK_BITS = 9;  // more would make the tables outgrow the fastest cache
+// The most bits in a chunk. More would make the tables outgrow the processor's fastest cache.
+constexpr int CHUNK_BITS = 9;
 
-// Some bits of a state.
+// A run of bits within one word of a state.
 struct Field {
   int word = 0, shift = 0;
   Word mask = 0;
   Word read(const Word* state) const { return state[word] >> shift & mask; }
 };
 
-// Each place gets the bits that its values need. Neighbouring places form chunks, so that one
-// look-up in a table can serve several of them.
-struct Packing {
+// The layout of a packed state, in which each place gets the bits that its values need.
+struct StatePacking {
+  // The bits of some neighbouring places, which one look-up in a table can serve together.
   struct Chunk : Field {
-    int first, last;  // its places, without the last
+    int first, last;  // its places, from `first` up to but not including `last`
     size_t entry;     // where its values start in a table of all chunks' values
   };
-  vector<Field> fields;
-  vector<int> sizes, first_fact, place_of{0};
+  vector<Field> fields;           // by place
+  vector<int> sizes, first_fact;  // by place
+  vector<int> place_of{0};        // by fact
   int words = 1;
 
-  explicit Packing(const vector<int>& sizes) : sizes(sizes) {
+  explicit StatePacking(const vector<int>& sizes) : sizes(sizes) {
     int used = 0;
     for (int size : sizes) {
       int bits = 0;
       while (1 << bits < size) bits++;
-      if (used + bits > 64) words++, used = 0;
+      if (used + bits > 64) {
+        words++;
+        used = 0;
+      }
       first_fact.push_back(place_of.size());
       place_of.resize(place_of.size() + size, fields.size());
       fields.push_back({words - 1, bits ? used : 0, (Word(1) << bits) - 1});
@@ -51,9 +65,11 @@ struct Packing {
     }
   }
 
+  // Returns the fact that holds at a place.
   int fact_at(int place, const Word* state) const {
     return first_fact[place] + fields[place].read(state);
   }
+  // Makes a fact true in a state.
   void put(int fact, Word* state) const {
     int place = place_of[fact];
     const Field& field = fields[place];
@@ -71,22 +87,24 @@ struct Packing {
     return facts;
   }
 
-  // Chunks of up to this many bits, or of one place.
+  // Divides a state into chunks of at most this many bits. A wider place is a chunk by itself.
   vector<Chunk> chunks(int bits) const {
     vector<Chunk> found;
     for (int place = 0; place < int(fields.size()); place++) {
       const Field& field = fields[place];
       Chunk* last = found.empty() ? nullptr : &found.back();
       bool is_next = last && (!field.mask || (last->word == field.word && last->mask));
-      Word more = is_next && field.mask ? field.mask << (field.shift - last->shift) : 0;
-      if (is_next && !(more >> bits)) {
-        last->mask |= more, last->last++;
+      Word added_bits = is_next && field.mask ? field.mask << (field.shift - last->shift) : 0;
+      if (is_next && !(added_bits >> bits)) {
+        last->mask |= added_bits;
+        last->last++;
       } else {
         found.push_back({field, place, place + 1, entries(found)});
       }
     }
     return found;
   }
+  // Returns the size of a table that has an entry for each value of each chunk.
   static size_t entries(const vector<Chunk>& chunks) {
     return chunks.empty() ? 0 : chunks.back().entry + chunks.back().mask + 1;
   }
@@ -97,8 +115,9 @@ struct Packing {
     for (const Chunk& chunk : chunks)
       for (int place = chunk.first; place < chunk.last; place++)
         for (Word value = 0; value <= chunk.mask; value++) {
-          Word own = value << chunk.shift >> fields[place].shift & fields[place].mask;
-          if (own < Word(sizes[place])) visit(chunk.entry + value, first_fact[place] + int(own));
+          Word at_place = value << chunk.shift >> fields[place].shift & fields[place].mask;
+          if (at_place < Word(sizes[place]))
+            visit(chunk.entry + value, first_fact[place] + int(at_place));
         }
   }
 };

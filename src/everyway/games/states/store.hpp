@@ -1,4 +1,4 @@
-// Packed states in the order in which they came, and an index that finds each.
+// Stores packed states in the order in which they were found, with a hash index that finds each.
 #pragma once
 #include <algorithm>
 #include <cstdint>
@@ -18,30 +18,37 @@ using std::vector;
 using Word = uint64_t;
 using Number = uint32_t;  // of a state, from 0
 constexpr Number NONE = ~Number(0);
-constexpr size_t AHEAD = 12;  // states whose memory is fetched while one is looked up
+// Memory is fetched this many states ahead of the one that is looked up. It must be enough to hide
+// the wait for memory, and few enough that what is fetched stays in the cache.
+constexpr size_t AHEAD = 12;
+// Handling one state or one arc counts as this much work, beside the words that it reads.
+constexpr size_t BASE_WORK = 8;
 
-// What long work may use: bytes, and time. `poll` throws if the work must stop.
-struct Budget {
+// The limit on a search's memory, and a callback that it calls regularly. `poll` throws if the
+// search must stop.
+struct WorkBudget {
   size_t used = 0, limit = 0;
   std::function<void()> poll;
 
   // Counts some work, and polls after what takes about a hundredth of a second.
   void spend(size_t work) {
-    if ((spent += work) < WORK_A_POLL) return;
+    if ((spent += work) < WORK_PER_POLL) return;
     spent = 0;
     poll();
   }
 
  private:
-  static constexpr size_t WORK_A_POLL = 2'000'000;  // words that are read or written
+  // The words that are read or written between two polls. This trades the cost of calling Python
+  // against a late stop.
+  static constexpr size_t WORK_PER_POLL = 2'000'000;
   size_t spent = 0;
 };
 
 // A vector of plain numbers that throws bad_alloc at the budget's limit. It grows by realloc, which
 // moves the pages of a large block and so never needs room for two copies.
 template <class T>
-class Array {
-  Budget* budget;
+class BudgetArray {
+  WorkBudget* budget;
   T* items = nullptr;
   size_t length = 0, room = 0;
 
@@ -50,13 +57,14 @@ class Array {
     T* moved = static_cast<T*>(std::realloc(items, wanted * sizeof(T)));
     if (!moved) throw std::bad_alloc();
     budget->used += (wanted - room) * sizeof(T);
-    items = moved, room = wanted;
+    items = moved;
+    room = wanted;
   }
 
  public:
-  explicit Array(Budget& budget) : budget(&budget) {}
-  Array(const Array&) = delete;
-  ~Array() { clear(); }
+  explicit BudgetArray(WorkBudget& budget) : budget(&budget) {}
+  BudgetArray(const BudgetArray&) = delete;
+  ~BudgetArray() { clear(); }
 
   size_t size() const { return length; }
   T& operator[](size_t i) const { return items[i]; }
@@ -74,9 +82,11 @@ class Array {
   }
   void push(T item) { append(&item, 1); }
 
-  // Starts afresh with this many zeros.
+  // Replaces the contents with this many zeros.
   void zeros(size_t count) {
-    constexpr uintptr_t PAGE = 4096, HUGE_PAGE = 2 << 20;
+    // The bytes of a page and of a huge page on common processors.
+    constexpr uintptr_t PAGE = 4096;
+    constexpr uintptr_t HUGE_PAGE = 2 << 20;
     clear();
     if (budget->used + count * sizeof(T) > budget->limit) throw std::bad_alloc();
     if (!(items = static_cast<T*>(std::calloc(count + 1, sizeof(T))))) throw std::bad_alloc();
@@ -89,9 +99,10 @@ class Array {
   }
 };
 
-// The words of a state: W of them, or with W = 0 a number that is known only at run time.
+// The number of words in a state, with the operations that depend on it. It is W, which lets the
+// compiler unroll the loops; or if W is 0, it is known only at run time.
 template <int W>
-struct Width {
+struct StateWidth {
   int words;
   int operator()() const { return W ? W : words; }
 
@@ -118,21 +129,23 @@ struct Width {
   }
 };
 
-// The index covers the states from `first` on. A slot of it is 0, or a state's place plus one below
-// some bits of its hash, which spare most looks at states that differ.
+// A list of distinct states, numbered from 0, with a hash index of those from `first` on.
+//
+// A slot of the index is 0 if it is empty. Otherwise its low bits say which state it stands for,
+// and its high bits hold part of that state's hash, which saves most comparisons of states.
 template <int W>
-class Store {
-  Width<W> width;
-  Budget& budget;
-  Array<Word> states;
-  Array<Number> slots;
+class StateStore {
+  StateWidth<W> width;
+  WorkBudget& budget;
+  BudgetArray<Word> states;
+  BudgetArray<Number> slots;
   Number first = 0, count = 0, place_mask = 0;
   int bits = 0;
 
   size_t home(Word hash) const { return hash >> (64 - bits); }
   Number tag(Word hash) const { return Number(hash) & ~place_mask; }
 
-  // The state's slot, or else the empty one where it belongs.
+  // Returns the state's slot, or else the empty one where it belongs.
   Number& probe(const Word* state, Word hash) const {
     for (size_t i = home(hash);; i = (i + 1) & place_mask) {
       Number& slot = slots[i];
@@ -143,13 +156,14 @@ class Store {
   Number number_in(Number slot) const { return first + (slot & place_mask) - 1; }
 
  public:
-  Store(Width<W> width, Budget& budget)
+  StateStore(StateWidth<W> width, WorkBudget& budget)
       : width(width), budget(budget), states(budget), slots(budget) {
     index_from(0, 0);
   }
 
   Number size() const { return count; }
-  // A prefetch may ask for the address past the last state, so this forms no reference to it.
+  // Returns a state. A prefetch may ask for the address past the last one, so this forms no
+  // reference.
   const Word* at(Number number) const { return states.data() + size_t(number) * width(); }
 
   // Makes a new index of the states from this one on, with room for about this many.
@@ -157,28 +171,30 @@ class Store {
     for (bits = 4; size_t(1) << bits <= 2 * std::max<size_t>(expected, count - start);) bits++;
     if (bits > 31) throw std::bad_alloc();
     slots.zeros(size_t(1) << bits);
-    first = start, place_mask = Number(slots.size() - 1);
+    first = start;
+    place_mask = Number(slots.size() - 1);
     for (Number n = first; n < count; n++) {
       if (n + AHEAD < count) __builtin_prefetch(&slots[home(width.hash(at(n + AHEAD)))]);
       Word hash = width.hash(at(n));
       probe(at(n), hash) = tag(hash) | (n - first + 1);
-      budget.spend(8 + width());
+      budget.spend(BASE_WORK + width());
     }
   }
 
-  // A prefetch has two stages: a hash's slot, and then the state to which that points.
+  // Prefetching has two stages: first a hash's slot, and later the state to which that slot points.
   void fetch_slot(Word hash) const { __builtin_prefetch(&slots[home(hash)]); }
   void fetch_state(Word hash) const {
     Number slot = slots[home(hash)];
     __builtin_prefetch(at(slot ? number_in(slot) : first));
   }
 
+  // Returns the state's number, or NONE if it is not in the index.
   Number find(const Word* state, Word hash) const {
     Number slot = probe(state, hash);
     return slot ? number_in(slot) : NONE;
   }
 
-  // Returns the state's number, which is the last one if it is new.
+  // Adds the state unless it is in the index, and returns its number.
   Number add(const Word* state, Word hash) {
     Number& slot = probe(state, hash);
     if (slot) return number_in(slot);

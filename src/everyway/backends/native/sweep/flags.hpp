@@ -1,13 +1,13 @@
-// Clauses, and sums that let one literal at most be true, as single bits of a state.
+// Keeps clauses, and constraints that allow at most one true literal, as single bits of a state.
 //
-// A flag stands for what is left of a constraint: "one of these literals must be true" or "none of
-// them may be". Constraints with the same remainder share the flag, so that states which differ
-// only in how they came about are equal. A king on either of two squares raises the one flag "no
-// king on the square below both".
+// Such a bit is called a flag. It stands for what is left of a constraint: "one of these literals
+// must be true" or "none of them may be". Constraints with the same remainder share the flag, so
+// that states which differ only in how they came about are equal. For example, a king on either of
+// two squares raises the one flag "no king on the square below both".
 #pragma once
 #include "state.hpp"
 
-namespace everyway::sweep {
+namespace everyway::frontier {
 
 // The choices of one step that make a literal of a constraint true.
 struct Hit {
@@ -15,11 +15,14 @@ struct Hit {
   Word choices;
 };
 
+// All the flags of a problem, with the bit masks that update them in the current step.
 class Flags {
-  // What may follow a flag in place of another.
-  static constexpr int MET = -1, BROKEN = -2;
+  // These stand in place of a next flag, if the constraint has no later step.
+  static constexpr int MET = -1;
+  static constexpr int BROKEN = -2;
 
-  // At its step, the flag is settled by the choices in `hit`, and passes on to `next` otherwise.
+  // The remainder of a constraint. At its step, a choice in `hit` settles it, and any other choice
+  // passes it on to the flag `next`.
   struct Flag {
     int step, next;
     Word hit;
@@ -29,11 +32,13 @@ class Flags {
       return step == other.step && next == other.next && hit == other.hit &&
              forbids == other.forbids;
     }
+    // Returns a flag's hash.
     size_t operator()(const Flag& flag) const {
       return mix(mix(Word(flag.step) << 32 | uint32_t(flag.next), flag.hit), flag.forbids) >> 16;
     }
   };
-  struct Start {
+  // A flag that is raised by some choices of a step.
+  struct Raising {
     Word choices;
     int flag;
   };
@@ -42,24 +47,32 @@ class Flags {
   vector<Flag> flags;
   vector<Field> fields;  // by flag; it has no mask until the flag may be raised
   std::unordered_map<Flag, int, Flag> numbers;
-  vector<vector<Start>> starts;  // by step
-  vector<vector<int>> due;       // by step: the flags that may be raised by then
+  vector<vector<Raising>> starts;  // by step
+  vector<vector<int>> due;         // by step: the flags that may be raised by then
 
-  // The step in hand. The masks are by choice and then by word; the others are by bit of the state.
-  int words = 0;
-  Word allowed = 0;
-  vector<Word> watched, kept, raised, moved, barred;
-  vector<Field> targets;
+  // The rest is about the current step.
+  int words = 0;         // in a state
+  Word allowed = 0;      // the choices that break no constraint by themselves
+  vector<Word> watched;  // the bits of the flags that forbid some choice
+  // By choice and then by word: the bits that it keeps, that it sets, and that it moves elsewhere.
+  vector<Word> kept, raised, moved;
+  vector<Word> barred;    // by bit of the state: the choices that it forbids
+  vector<Field> targets;  // by bit of the state: where it moves to
 
+  // Returns the flag's number, which is shared by all equal flags.
   int number_of(Flag flag) {
     // To need one of the last choices is to forbid the others.
     if (flag.next == BROKEN)
       flag = {flag.step, MET, timetable.all_choices(flag.step) & ~flag.hit, true};
     auto [entry, is_new] = numbers.try_emplace(flag, int(flags.size()));
-    if (is_new) flags.push_back(flag), fields.emplace_back();
+    if (is_new) {
+      flags.push_back(flag);
+      fields.emplace_back();
+    }
     return entry->second;
   }
 
+  // Gives a flag its bit, and notes the step at which it is settled or passed on.
   void assign(int flag, Field field) {
     fields[flag] = field;
     due[flags[flag].step].push_back(flag);
@@ -74,7 +87,7 @@ class Flags {
   explicit Flags(const Timetable& timetable)
       : timetable(timetable), starts(timetable.size()), due(timetable.size()) {}
 
-  // Adds that there is at least one hit. They come in the order of their steps.
+  // Adds the constraint that at least one of the hits happens. They must be sorted by step.
   void add_clause(const vector<Hit>& hits) {
     int next = BROKEN;
     for (size_t i = hits.size(); i-- > 1;)
@@ -83,7 +96,7 @@ class Flags {
     starts[first.step].push_back({timetable.all_choices(first.step) & ~first.choices, next});
   }
 
-  // Adds that there is at most one hit.
+  // Adds the constraint that at most one of the hits happens.
   void add_exclusion(const vector<Hit>& hits) {
     int next = MET;
     for (size_t i = hits.size(); i-- > 1;) {
@@ -92,9 +105,9 @@ class Flags {
     }
   }
 
-  // Finds bits for the flags that the step may raise. One that follows on another takes over its
-  // bit if it can, which costs nothing when the step is taken.
-  void allot(int step, Space& space) {
+  // Finds bits for the flags that the step may raise. If it can, a flag takes over the bit of the
+  // flag before it, so that passing it on costs nothing.
+  void allot(int step, BitAllocator& space) {
     for (int flag : due[step])
       if (int next = flags[flag].next; next >= 0 && !fields[next].mask) assign(next, fields[flag]);
       else space.hand_back(fields[flag]);
@@ -115,13 +128,13 @@ class Flags {
     targets.resize(64 * words);
     for (int number : due[step]) {
       const Flag& flag = flags[number];
-      Field own = fields[number], next = flag.next >= 0 ? fields[flag.next] : Field{};
-      bool stays = next.mask && next.word == own.word && next.shift == own.shift;
-      mark(kept, stays ? flag.hit : all, own, 0);
-      mark(moved, next.mask && !stays ? all & ~flag.hit : 0, own, 1);
-      own.set(watched.data(), flag.forbids);
-      barred[own.word * 64 + own.shift] = flag.hit;
-      targets[own.word * 64 + own.shift] = next;
+      Field field = fields[number], next = flag.next >= 0 ? fields[flag.next] : Field{};
+      bool stays = next.mask && next.word == field.word && next.shift == field.shift;
+      mark(kept, stays ? flag.hit : all, field, 0);
+      mark(moved, next.mask && !stays ? all & ~flag.hit : 0, field, 1);
+      field.set(watched.data(), flag.forbids);
+      barred[field.word * 64 + field.shift] = flag.hit;
+      targets[field.word * 64 + field.shift] = next;
     }
     for (auto [choices, flag] : starts[step])
       if (flag == BROKEN) allowed &= ~choices;
@@ -148,4 +161,4 @@ class Flags {
       }
   }
 };
-}  // namespace everyway::sweep
+}  // namespace everyway::frontier

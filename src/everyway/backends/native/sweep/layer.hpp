@@ -1,21 +1,21 @@
-// The states after one step, each kept once with its number of ways.
+// The hash table in which the frontier counter keeps the states after one step.
 #pragma once
 #include "../budget.hpp"
 #include "problem.hpp"
 
-namespace everyway::sweep {
+namespace everyway::frontier {
 
-// An allocator that throws bad_alloc at the limit.
+// An allocator that books its blocks with a budget, and throws bad_alloc at the limit.
 template <class T>
-struct Capped {
+struct BudgetAllocator {
   using value_type = T;
-  Budget* memory;
+  MemoryBudget* memory;
 
-  Capped(Budget* memory) : memory(memory) {}
+  BudgetAllocator(MemoryBudget* memory) : memory(memory) {}
   template <class U>
-  Capped(const Capped<U>& other) : memory(other.memory) {}
-  bool operator==(const Capped& other) const { return memory == other.memory; }
-  bool operator!=(const Capped& other) const { return memory != other.memory; }
+  BudgetAllocator(const BudgetAllocator<U>& other) : memory(other.memory) {}
+  bool operator==(const BudgetAllocator& other) const { return memory == other.memory; }
+  bool operator!=(const BudgetAllocator& other) const { return memory != other.memory; }
 
   T* allocate(size_t count) {
     memory->take(count * sizeof(T));
@@ -28,16 +28,19 @@ struct Capped {
 };
 
 template <class T>
-using Array = vector<T, Capped<T>>;
+using BudgetVector = vector<T, BudgetAllocator<T>>;
 
-// Entries lie end to end in the order in which they came. An entry is the limbs of its number, the
-// lowest first, and then its key. A key is one state; or with helpers, its length and a sorted set.
-class Layer {
-  // A slot of the table is 0, or an entry's place plus one in this many bits, below some of its
-  // hash.
+// The states after one step, each kept once with the number of ways to reach it.
+//
+// Entries lie end to end in the order in which they were added, and an entry's place is its offset.
+// An entry holds its number, as 64-bit limbs with the lowest first, and then its key. A key is one
+// state. If the model has helpers, a key is its own length followed by a sorted set of states.
+class ModelLayer {
+  // A slot of the table is 0, or an entry's place plus one in this many bits. That is enough for
+  // any memory, and the other bits hold part of the hash, which saves most comparisons of keys.
   static constexpr int PLACE_BITS = 40;
-  static constexpr Word PLACE = (Word(1) << PLACE_BITS) - 1;
-  Array<Word> data, table;
+  static constexpr Word PLACE_MASK = (Word(1) << PLACE_BITS) - 1;
+  BudgetVector<Word> data, table;
   size_t end = 0;  // of the entries
   int table_bits = 0;
 
@@ -46,22 +49,24 @@ class Layer {
     for (size_t i = hash >> (64 - table_bits);; i = (i + 1) & (table.size() - 1)) {
       if (!table[i]) return table[i];
       if ((table[i] ^ hash << PLACE_BITS / 2) >> PLACE_BITS) continue;
-      const Word* other = this->key((table[i] & PLACE) - 1);
+      const Word* other = this->key((table[i] & PLACE_MASK) - 1);
       size_t same = 0;
       while (same < length && other[same] == key[same]) same++;
       if (same == length) return table[i];
     }
   }
 
+  // Returns the value of the slot that points to this place.
   static Word slot_for(size_t place, Word hash) {
-    return (hash << PLACE_BITS / 2 & ~PLACE) | (place + 1);
+    return (hash << PLACE_BITS / 2 & ~PLACE_MASK) | (place + 1);
   }
 
+  // Makes a table of 2 to the power `bits` slots for the present entries.
   void rebuild_table(int bits) {
     table.assign(size_t(1) << (table_bits = bits), 0);
     for (size_t place = 0; place < end; place = after(place)) {
-      Word own = hash(key(place), key_length(key(place)));
-      probe(key(place), key_length(key(place)), own) = slot_for(place, own);
+      Word key_hash = hash(key(place), key_length(key(place)));
+      probe(key(place), key_length(key(place)), key_hash) = slot_for(place, key_hash);
     }
   }
 
@@ -70,11 +75,13 @@ class Layer {
   int words = 1, limbs = 1;  // of a state, and of a number
   size_t size = 0;
 
-  explicit Layer(Budget* memory) : data(memory), table(memory) {}
+  explicit ModelLayer(MemoryBudget* memory) : data(memory), table(memory) {}
 
   // Empties the layer, and readies it for about this many entries. It keeps its memory.
   void reset(int state_words, int number_limbs, size_t expected) {
-    words = state_words, limbs = number_limbs, size = end = 0;
+    words = state_words;
+    limbs = number_limbs;
+    size = end = 0;
     rebuild_table(bit_length(2 * expected + 1));
   }
 
@@ -96,12 +103,12 @@ class Layer {
     size_t length = key_length(key);
     Word& slot = probe(key, length, hash);
     if (slot) {
-      Word *sum = number((slot & PLACE) - 1), carry = 0;
+      Word *sum = number((slot & PLACE_MASK) - 1), carry = 0;
       for (int i = 0; i < limbs; i++) {
         carry = __builtin_add_overflow(sum[i], carry, &sum[i]);
         carry |= __builtin_add_overflow(sum[i], i < amount_limbs ? amount[i] : 0, &sum[i]);
       }
-      return (slot & PLACE) - 1;
+      return (slot & PLACE_MASK) - 1;
     }
     size_t place = end, needed = end + limbs + length;
     if (needed > data.size()) {  // by a half, since doubling would reach the limit too soon
@@ -111,12 +118,13 @@ class Layer {
     Word* entry = number(place);
     for (int i = 0; i < limbs; i++) entry[i] = i < amount_limbs ? amount[i] : 0;
     for (size_t i = 0; i < length; i++) entry[limbs + i] = key[i];
-    slot = slot_for(place, hash), end = needed;
+    slot = slot_for(place, hash);
+    end = needed;
     if (++size * 3 > table.size() * 2) rebuild_table(table_bits + 1);
     return place;
   }
 
-  // Returns the binary digits of the largest number.
+  // Returns how many binary digits the largest number has.
   int number_bits() {
     for (int limb = limbs; limb--;) {
       Word any = 0;
@@ -126,4 +134,4 @@ class Layer {
     return 0;
   }
 };
-}  // namespace everyway::sweep
+}  // namespace everyway::frontier

@@ -1,20 +1,26 @@
-// The order in which a sweep decides the variables. Its time grows exponentially with the number of
-// constraints that are open at once, so a good order runs along a board's long side in a straight
-// front. No one rule finds that everywhere, so there are three, and the caller races them.
+// Chooses the order in which the frontier counter decides the variables.
+//
+// A constraint is open from its first variable to its last. The counter's time grows exponentially
+// with the number of constraints that are open at once, so a good order runs along a board's long
+// side in a straight front. No one rule finds that everywhere, so there are three, and race.py
+// races them.
 #pragma once
 #include "problem.hpp"
 
-namespace everyway::sweep {
+namespace everyway::frontier {
 
-// Variables of which one at most is true, and which are decided together. Choice 0 is none of
-// them and choice i is the ith, so that a set of choices fits a word.
-using Step = vector<int>;
+// The variables that one step decides together, of which at most one is true. Choice 0 makes none
+// of them true, and choice i makes the ith true.
+using StepVariables = vector<int>;
+// The most variables in a step, so that a set of its choices fits one word.
 constexpr size_t MAX_STEP = 63;
 
-// Python passes these as numbers.
-enum Order { AS_WRITTEN, FEWEST_OPEN, FEWEST_NEIGHBOURS };
+// The rules for ordering, which Python passes as numbers. FEWEST_OPEN keeps few constraints open,
+// and FEWEST_NEIGHBOURS keeps few variables that are next to both decided and undecided ones.
+enum VariableOrder { AS_WRITTEN, FEWEST_OPEN, FEWEST_NEIGHBOURS };
 
-using Scopes = vector<vector<int>>;  // sets of vertices, each sorted
+// Sets of vertices, each sorted. Mostly a scope holds the variables that one constraint is about.
+using Scopes = vector<vector<int>>;
 
 inline void sort_without_repeats(vector<int>& numbers) {
   std::sort(numbers.begin(), numbers.end());
@@ -29,25 +35,30 @@ inline Scopes inverse(const Scopes& scopes, size_t vertices) {
   return of;
 }
 
-// Orders vertices so that few scopes have some placed and some not. Each run places next the vertex
-// that opens the fewest. Among equals it takes the latest to be reached, which follows a rim and so
-// makes rows, or in other runs the earliest, which makes a diagonal front.
-class Greedy {
-  // There are this many runs, or fewer if they would read more than this many members of scopes.
-  static constexpr size_t RUNS = 8, MOST_READ = 2'000'000;
+// A greedy search for an order of the vertices in which few scopes are partly placed at any time.
+//
+// Each run next places the vertex that opens the fewest scopes. Among equals, most runs take the
+// one that was reached last, which follows a rim and so makes rows. The others take the one that
+// was reached first, which makes a diagonal front.
+class GreedyOrder {
+  // The best of this many runs is taken. More runs would trade set-up time for a better order.
+  static constexpr size_t RUNS = 8;
+  // All runs together read about this many members of scopes at most, so a large model gets fewer.
+  static constexpr size_t MAX_MEMBERS_READ = 2'000'000;
   const Scopes& scopes;
   Scopes scopes_of;
   vector<int> by_degree;
   std::mt19937 random;
 
-  // Returns the order's cost, which weighs its widest cuts most.
+  // Fills in one order, and returns its cost, in which the widest fronts weigh most.
   double run(int start, bool latest_first, vector<int>& order) {
+    // Vertices that are reached together get random precedences below this, so that runs differ.
     constexpr int64_t JITTER = 1024;
     using Entry = std::tuple<int, int64_t, int>;  // gain, precedence, vertex; the greatest is next
     std::priority_queue<Entry> queue;
     vector<int> gain, left, placed(scopes_of.size());
     vector<int64_t> precedence(scopes_of.size());
-    for (auto& own : scopes_of) gain.push_back(-int(own.size()));
+    for (auto& of_vertex : scopes_of) gain.push_back(-int(of_vertex.size()));
     for (auto& scope : scopes) left.push_back(int(scope.size()));
     auto reach = [&](int vertex) {
       int64_t now = int64_t(order.size() + 1) * JITTER + random() % JITTER;
@@ -78,57 +89,67 @@ class Greedy {
   }
 
  public:
-  Greedy(const Scopes& scopes, size_t vertices)
+  GreedyOrder(const Scopes& scopes, size_t vertices)
       : scopes(scopes), scopes_of(inverse(scopes, vertices)), by_degree(vertices) {
     std::iota(by_degree.begin(), by_degree.end(), 0);
     auto has_fewer = [&](int a, int b) { return scopes_of[a].size() < scopes_of[b].size(); };
     std::stable_sort(by_degree.begin(), by_degree.end(), has_fewer);
   }
 
-  // Returns the best order. A run starts at a corner: a vertex in few scopes, or the last one's
-  // end.
+  // Returns the best order. Each run starts at a likely corner: a vertex in the fewest scopes, or
+  // the vertex at which the run before it ended.
   vector<int> best() {
     size_t size = by_degree.size() + 1;
     for (auto& scope : scopes) size += scope.size();
     vector<int> best, order;
     double least = INFINITY;
-    for (size_t n = 0; !by_degree.empty() && n < std::clamp<size_t>(MOST_READ / size, 1, RUNS);
-         n++) {
+    for (size_t n = 0;
+         !by_degree.empty() && n < std::clamp<size_t>(MAX_MEMBERS_READ / size, 1, RUNS); n++) {
       int start = n % 2 ? order.back() : by_degree[0];
       order.clear();
-      if (double cost = run(start, n % 4 != 3, order); cost < least) best = order, least = cost;
+      if (double cost = run(start, n % 4 != 3, order); cost < least) {
+        best = order;
+        least = cost;
+      }
     }
     return best;
   }
 };
 
-class Orderer {
-  // A scope of more than this many units, and of over half of all, says nothing of what is near.
-  // The members of a scope count as neighbours up to this size, and up to this many pairs in all.
-  static constexpr size_t LARGE_SCOPE = 16, MAX_NEIGHBOURLY = 32, MAX_PAIRS = 20'000'000;
-  const Problem& problem;
-  Scopes exclusive;     // the variables of each sum that lets one at most be true
-  vector<Step> units;   // variables that stay together, in the order of their first
-  vector<int> unit_of;  // by variable
-  Scopes scopes;        // of units
+// A division of a problem's variables into steps, in one of the three orders.
+class StepPlanner {
+  // A scope is ignored if it has more units than this and over half of all units, since it then
+  // says nothing about which of them are near each other.
+  static constexpr size_t LARGE_SCOPE = 16;
+  // The members of a scope count as neighbours only up to this size, since their pairs grow with
+  // its square.
+  static constexpr size_t MAX_NEIGHBOUR_SCOPE = 32;
+  // At most this many pairs of neighbours are made, which bounds the memory of the set-up.
+  static constexpr size_t MAX_PAIRS = 20'000'000;
+  const CountingProblem& problem;
+  Scopes exclusive;             // the variables of each sum that lets one at most be true
+  vector<StepVariables> units;  // sets of variables that stay together, sorted by their first
+  vector<int> unit_of;          // by variable
+  Scopes scopes;                // of units
 
   // Makes a unit of each set from which exactly one is chosen, and of each other variable.
   void find_units(bool only_consecutive) {
     vector<int> rank(problem.hidden.size());
     for (size_t i = 0; i < problem.free.size(); i++) rank[problem.free[i]] = int(i);
     vector<char> taken(problem.hidden.size());
-    for (const Sum& sum : problem.sums) {
+    for (const SumConstraint& sum : problem.sums) {
       if (!sum.is_exclusive() || sum.terms.empty()) continue;
-      Step& own = exclusive.emplace_back();
-      for (const Term& term : sum.terms) own.push_back(term.literal);
-      sort_without_repeats(own);
+      StepVariables& variables = exclusive.emplace_back();
+      for (const WeightedLiteral& term : sum.terms) variables.push_back(term.literal);
+      sort_without_repeats(variables);
       auto is_apart = [&](int v) {
-        return taken[v] || problem.hidden[v] != problem.hidden[own[0]];
+        return taken[v] || problem.hidden[v] != problem.hidden[variables[0]];
       };
-      if (sum.low != 1 || std::any_of(own.begin(), own.end(), is_apart)) continue;
-      if (only_consecutive && rank[own.back()] - rank[own[0]] >= int(own.size())) continue;
-      for (int variable : own) taken[variable] = true;
-      units.push_back(own);
+      if (sum.low != 1 || std::any_of(variables.begin(), variables.end(), is_apart)) continue;
+      if (only_consecutive && rank[variables.back()] - rank[variables[0]] >= int(variables.size()))
+        continue;
+      for (int variable : variables) taken[variable] = true;
+      units.push_back(variables);
     }
     for (int variable : problem.free)
       if (!taken[variable]) units.push_back({variable});
@@ -142,16 +163,16 @@ class Orderer {
     auto add = [&](vector<int>& scope, int literal) {
       if (!is_constant(literal)) scope.push_back(unit_of[std::abs(literal)]);
     };
-    for (const Sum& sum : problem.sums) {
+    for (const SumConstraint& sum : problem.sums) {
       add(scopes.emplace_back(), sum.guard);
-      for (const Term& term : sum.terms) add(scopes.back(), term.literal);
+      for (const WeightedLiteral& term : sum.terms) add(scopes.back(), term.literal);
     }
-    for (const Graph& graph : problem.graphs) {
+    for (const GraphConstraint& graph : problem.graphs) {
       Scopes at(graph.nodes.size());
       for (auto [a, b, literal] : graph.edges) {
-        if (graph.kind == Graph::REGION) scopes.emplace_back();
+        if (graph.kind == GraphConstraint::REGION) scopes.emplace_back();
         for (int end : {a, b})
-          if (graph.kind == Graph::REGION) add(scopes.back(), graph.nodes[end]);
+          if (graph.kind == GraphConstraint::REGION) add(scopes.back(), graph.nodes[end]);
           else add(at[end], literal);
       }
       scopes.insert(scopes.end(), at.begin(), at.end());
@@ -171,14 +192,14 @@ class Orderer {
     size_t pairs = 0;
     for (auto& scope : scopes)
       for (int unit : scope)
-        if (scope.size() <= MAX_NEIGHBOURLY && (pairs += scope.size()) < MAX_PAIRS)
+        if (scope.size() <= MAX_NEIGHBOUR_SCOPE && (pairs += scope.size()) < MAX_PAIRS)
           near[unit].insert(near[unit].end(), scope.begin(), scope.end());
-    for (auto& own : near) sort_without_repeats(own);
+    for (auto& neighbours : near) sort_without_repeats(neighbours);
     return near;
   }
 
-  // Returns the shown units in their own order. Helpers are often made last, so each moves to where
-  // the other units of one of its scopes are decided.
+  // Returns the units in the order in which they are written. Helpers are often made last, so each
+  // helper moves up to where the other units of one of its scopes are decided.
   vector<int> as_written() const {
     int count = int(units.size());
     vector<int> order(count), place(count);
@@ -199,29 +220,29 @@ class Orderer {
 
   bool is_hidden(int unit) const { return problem.hidden[units[unit][0]]; }
 
-  // Returns the units as steps. Those that follow and exclude each other share one.
-  vector<Step> steps_of(const vector<int>& order) const {
+  // Turns the ordered units into steps. Consecutive units that exclude each other share a step.
+  vector<StepVariables> steps_of(const vector<int>& order) const {
     Scopes sums_of = inverse(exclusive, problem.hidden.size());
-    auto shared = [&](vector<int> sums, const Step& unit) {
+    auto shared = [&](vector<int> sums, const StepVariables& unit) {
       for (int variable : unit) {
-        vector<int> both, own = sums_of[variable];
-        std::set_intersection(sums.begin(), sums.end(), own.begin(), own.end(),
+        vector<int> both, of_variable = sums_of[variable];
+        std::set_intersection(sums.begin(), sums.end(), of_variable.begin(), of_variable.end(),
                               std::back_inserter(both));
         sums = both;
       }
       return sums;
     };
-    vector<Step> steps;
+    vector<StepVariables> steps;
     vector<int> common;  // the exclusive sums that hold all of the last step
     for (int unit : order) {
-      const Step& own = units[unit];
-      common = shared(common, own);
-      if (common.empty() || steps.back().size() + own.size() > MAX_STEP ||
+      const StepVariables& variables = units[unit];
+      common = shared(common, variables);
+      if (common.empty() || steps.back().size() + variables.size() > MAX_STEP ||
           problem.hidden[steps.back()[0]] != is_hidden(unit)) {
         steps.emplace_back();
-        common = shared(sums_of[own[0]], own);
+        common = shared(sums_of[variables[0]], variables);
       }
-      for (int variable : own) {
+      for (int variable : variables) {
         if (steps.back().size() == MAX_STEP) steps.emplace_back();
         steps.back().push_back(variable);
       }
@@ -230,14 +251,15 @@ class Orderer {
   }
 
  public:
-  vector<Step> steps;
+  vector<StepVariables> steps;
 
-  Orderer(const Problem& problem, Order order) : problem(problem), unit_of(problem.hidden.size()) {
+  StepPlanner(const CountingProblem& problem, VariableOrder order)
+      : problem(problem), unit_of(problem.hidden.size()) {
     find_units(order == AS_WRITTEN);
     find_scopes();
     if (order == FEWEST_NEIGHBOURS) scopes = neighbourhoods();
-    steps = steps_of(order == AS_WRITTEN ? as_written() : Greedy(scopes, units.size()).best());
+    steps = steps_of(order == AS_WRITTEN ? as_written() : GreedyOrder(scopes, units.size()).best());
     if (steps.empty()) steps.emplace_back();  // in which the constants are judged
   }
 };
-}  // namespace everyway::sweep
+}  // namespace everyway::frontier

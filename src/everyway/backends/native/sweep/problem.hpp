@@ -1,5 +1,5 @@
-// What a sweep counts: the values of some Boolean variables that meet all sums and all graphs.
-// A literal is a variable's number, negative for its negation, or one of two constants.
+// The input of the frontier counter for any model: Boolean variables, with constraints on sums and
+// on graphs. A literal is a variable's number, negative for its negation, or one of two constants.
 #pragma once
 #include <algorithm>
 #include <cmath>
@@ -16,11 +16,13 @@
 #include <utility>
 #include <vector>
 
-namespace everyway::sweep {
+namespace everyway::frontier {
 using std::vector;
 using Word = uint64_t;
 
-constexpr int ALWAYS = 1 << 30, NEVER = -ALWAYS;
+// The constant literals. They lie beyond every variable, and each is the negation of the other.
+constexpr int ALWAYS = 1 << 30;
+constexpr int NEVER = -ALWAYS;
 
 inline bool is_constant(int literal) { return std::abs(literal) == ALWAYS; }
 inline int lowest_bit(Word word) { return __builtin_ctzll(word); }
@@ -32,57 +34,65 @@ inline Word mix(Word hash, Word word) {
   return (hash ^ hash >> 32) * 0xD6E8FEB86659FD93;
 }
 
-struct Term {
+// A term of a sum, which adds its weight if its literal is true.
+struct WeightedLiteral {
   int literal;
   int64_t weight;  // positive
 };
 
-// If the guard is true, the weights of the true literals add up to a number in the range, or to one
-// outside it. A clause is a sum from 1. For PARITY, only the last bit of the number is looked at.
-struct Sum {
+// A constraint on the sum of the weights of the true literals. The sum must lie INSIDE the range
+// from `low` to `high`, or OUTSIDE it, or have the PARITY of `low`. The constraint binds only if
+// its guard is true. A clause is a sum of at least 1.
+struct SumConstraint {
   enum Kind { INSIDE, OUTSIDE, PARITY };
-  vector<Term> terms;
+  vector<WeightedLiteral> terms;
   int64_t low = 0, high = 0;
   Kind kind = INSIDE;
   int guard = ALWAYS;
 
+  // Says whether the sum must lie inside its range, with no guard.
   bool is_plain() const { return kind == INSIDE && guard == ALWAYS; }
 
-  // Says whether it lets one of its terms at most be true, and negates none.
+  // Says whether the constraint lets at most one of its literals be true, and negates none.
   bool is_exclusive() const {
-    auto is_unit = [](const Term& term) { return term.literal > 0 && term.weight == 1; };
+    auto is_unit = [](const WeightedLiteral& term) { return term.literal > 0 && term.weight == 1; };
     return is_plain() && high == 1 && std::all_of(terms.begin(), terms.end(), is_unit);
   }
 
+  // Returns the sum of all the weights.
   int64_t total() const {
     int64_t sum = 0;
-    for (const Term& term : terms) sum += term.weight;
+    for (const WeightedLiteral& term : terms) sum += term.weight;
     return sum;
   }
 };
 
-struct Edge {
+// An edge between the nodes a and b, which is present if its literal is true.
+struct GraphEdge {
   int a, b, literal;
 };
 
-// The true edges form one cycle; or the true nodes form one region, or none.
-struct Graph {
+// A constraint on a graph. Either its true edges must form one cycle, or its true nodes must form
+// one connected region. CYCLE_OR_NONE and REGION also allow that nothing is true.
+struct GraphConstraint {
   enum Kind { CYCLE, CYCLE_OR_NONE, REGION };
   Kind kind = CYCLE;
-  vector<int> nodes;   // a literal for each, which only a region reads
-  vector<Edge> edges;  // only a cycle reads their literals
+  vector<int> nodes;        // a literal for each, which only a region reads
+  vector<GraphEdge> edges;  // only a cycle reads their literals
 };
 
-struct Problem {
-  vector<char> hidden;  // by variable: whether solutions that differ only in it are the same
-  vector<Sum> sums;
-  vector<Graph> graphs;
+// A model whose solutions are to be counted.
+struct CountingProblem {
+  vector<char> hidden;  // by variable: whether it is a helper, which tells no solutions apart
+  vector<SumConstraint> sums;
+  vector<GraphConstraint> graphs;
   vector<int> free, fixed_true;  // the variables that are left to decide, and those that are true
 
   // Puts `image[v]` in place of each variable v, and then a constant in place of each that the
   // sums plainly fix. A variable is decided only if it is its own image.
   void simplify(vector<int> image) {
-    // Later rounds find little, and what they would find the sweep finds too.
+    // Propagation stops after this many rounds. Later rounds find little, and the count is right
+    // without them.
     constexpr int ROUNDS = 10;
     vector<int> values(image.size());
     std::iota(values.begin(), values.end(), 0);
@@ -100,25 +110,25 @@ struct Problem {
     auto rename = [&](int& literal) {
       if (!is_constant(literal)) literal = literal > 0 ? image[literal] : -image[-literal];
     };
-    for (Sum& sum : sums) {
+    for (SumConstraint& sum : sums) {
       size_t kept = 0;
       rename(sum.guard);
-      for (Term term : sum.terms) {
+      for (WeightedLiteral term : sum.terms) {
         rename(term.literal);
         if (!is_constant(term.literal)) sum.terms[kept++] = term;
         if (term.literal != ALWAYS) continue;
-        if (sum.kind == Sum::PARITY) sum.low = sum.high = sum.low ^ 1;
+        if (sum.kind == SumConstraint::PARITY) sum.low = sum.high = sum.low ^ 1;
         else sum.low -= term.weight, sum.high -= term.weight;
       }
       sum.terms.resize(kept);
     }
-    auto holds = [](const Sum& sum) {
+    auto holds = [](const SumConstraint& sum) {
       return sum.guard == NEVER || (sum.is_plain() && sum.low <= 0 && sum.total() <= sum.high);
     };
     sums.erase(std::remove_if(sums.begin(), sums.end(), holds), sums.end());
-    for (Graph& graph : graphs) {
+    for (GraphConstraint& graph : graphs) {
       for (int& literal : graph.nodes) rename(literal);
-      for (Edge& edge : graph.edges) rename(edge.literal);
+      for (GraphEdge& edge : graph.edges) rename(edge.literal);
     }
   }
 
@@ -126,7 +136,7 @@ struct Problem {
   // contradiction needs no care here, since the sum that it breaks stays.
   bool propagate(vector<int>& values) const {
     bool changed = false;
-    for (const Sum& sum : sums) {
+    for (const SumConstraint& sum : sums) {
       int64_t spare = sum.total() - sum.low;
       for (auto [literal, weight] : sum.terms) {
         if (!sum.is_plain() || (weight <= sum.high && weight <= spare)) continue;
@@ -138,4 +148,4 @@ struct Problem {
     return changed;
   }
 };
-}  // namespace everyway::sweep
+}  // namespace everyway::frontier

@@ -1,11 +1,13 @@
-// A state is some words that say all that the steps so far mean for those to come. Each open
-// constraint borrows bits in it, and hands them back as zeros when it closes.
+// The layout of the frontier counter's states.
+//
+// A state is a few words that hold all that the steps so far mean for the steps to come. Each
+// constraint borrows bits of the state when it opens, and hands them back as zeros when it closes.
 #pragma once
 #include "order.hpp"
 
-namespace everyway::sweep {
+namespace everyway::frontier {
 
-// Some bits within one word of a state.
+// A run of bits within one word of a state.
 struct Field {
   int word = 0, shift = 0;
   Word mask = 0;
@@ -16,8 +18,8 @@ struct Field {
   }
 };
 
-// Lends out the bits of a state.
-class Space {
+// An allocator of the bits of a state.
+class BitAllocator {
   vector<Word> used{0};
   vector<Field> returned;
   size_t first_open = 0;  // the words before this one are full
@@ -40,9 +42,10 @@ class Space {
     }
   }
 
-  // The step in hand may still read the field, so it is free only from the next.
+  // Frees a field from the next step on, since the current step may still read it.
   void hand_back(Field field) { returned.push_back(field); }
 
+  // Frees the fields that were handed back during the last step.
   void next_step() {
     for (Field field : returned) {
       field.set(used.data(), 0);
@@ -52,16 +55,20 @@ class Space {
   }
 };
 
-// The steps, and where in them each literal is decided.
+// The list of the steps, with the step and the choice that make each variable true.
 struct Timetable {
-  vector<Step> steps;
+  vector<StepVariables> steps;
   vector<int> step_of, choice_of;  // by variable
 
-  Timetable(const Problem& problem, Order order)
-      : steps(Orderer(problem, order).steps), step_of(problem.hidden.size()), choice_of(step_of) {
+  Timetable(const CountingProblem& problem, VariableOrder order)
+      : steps(StepPlanner(problem, order).steps),
+        step_of(problem.hidden.size()),
+        choice_of(step_of) {
     for (int step = 0; step < size(); step++)
-      for (size_t i = 0; i < steps[step].size(); i++)
-        step_of[steps[step][i]] = step, choice_of[steps[step][i]] = int(i) + 1;
+      for (size_t i = 0; i < steps[step].size(); i++) {
+        step_of[steps[step][i]] = step;
+        choice_of[steps[step][i]] = int(i) + 1;
+      }
   }
 
   int size() const { return int(steps.size()); }
@@ -72,8 +79,8 @@ struct Timetable {
   // Returns the choices of its step that make the literal true.
   Word making(int literal) const {
     if (literal == ALWAYS) return ~Word(0);
-    Word own = Word(1) << choice_of[std::abs(literal)];
-    return literal > 0 ? own : all_choices(step(literal)) & ~own;
+    Word setting = Word(1) << choice_of[std::abs(literal)];
+    return literal > 0 ? setting : all_choices(step(literal)) & ~setting;
   }
 };
-}  // namespace everyway::sweep
+}  // namespace everyway::frontier

@@ -1,47 +1,54 @@
-// Sums as fields of a state. A field holds the sum so far, until its verdict no longer depends on
-// what is to come. All such states are then equal, so "at least one of 300" needs two values only.
+// Keeps the constraints on sums as fields of a state.
+//
+// A field holds the sum so far, until the verdict is certain whatever the later steps add. From
+// then on it holds only the verdict, so "at least one of 300" needs only two values.
 #pragma once
 #include "flags.hpp"
 
-namespace everyway::sweep {
+namespace everyway::frontier {
 
-// What one step adds to a sum.
-struct Addition {
+// The amounts that the choices of one step add to a sum.
+struct StepAmounts {
   int step;
   vector<int64_t> amounts;  // by choice; the least is 0
   int64_t most = 0;
 };
 
+// All the sums of a problem that are too general to be flags.
 class Sums {
-  // A field's values. A sum that has failed waits for its guard to be false.
-  static constexpr Word MET = 0, FAILED = 1, ZERO = 2;
+  // The values of a field.
+  static constexpr Word MET = 0;
+  static constexpr Word FAILED = 1;  // the state survives only if the guard turns out false
+  static constexpr Word ZERO = 2;    // an undecided sum is stored as this plus its value
 
-  struct Total {
-    Sum::Kind kind;
+  // A sum, with the steps during which it is open and the field that holds it.
+  struct OpenSum {
+    SumConstraint::Kind kind;
     int64_t low, high, largest;  // `largest` bounds a sum whose verdict is open
     int first, last;             // steps
     Field field;
   };
-  struct Update {
-    int total;
+  // The change that one step makes to one sum.
+  struct SumUpdate {
+    int total;  // the index of the sum
     vector<int64_t> amounts;
     int64_t to_come;  // the most that later steps can add
     Word excusing;    // the choices that make the guard false
-    bool is_binding;  // otherwise the guard is true from here on
+    bool is_binding;  // the guard is decided by this step, so a failure ends the state
   };
 
   const Timetable& timetable;
-  vector<Total> totals;
-  vector<vector<Update>> updates;  // by step
+  vector<OpenSum> totals;
+  vector<vector<SumUpdate>> updates;  // by step
 
   // Returns what each step adds, in their order, and what is added whatever the choices are.
-  vector<Addition> additions_of(const Sum& sum, int64_t& constant) const {
-    vector<Term> terms = sum.terms;
-    auto is_earlier = [&](Term a, Term b) {
+  vector<StepAmounts> additions_of(const SumConstraint& sum, int64_t& constant) const {
+    vector<WeightedLiteral> terms = sum.terms;
+    auto is_earlier = [&](WeightedLiteral a, WeightedLiteral b) {
       return timetable.step(a.literal) < timetable.step(b.literal);
     };
     std::sort(terms.begin(), terms.end(), is_earlier);
-    vector<Addition> additions;
+    vector<StepAmounts> additions;
     for (auto [literal, weight] : terms) {
       int step = timetable.step(literal);
       if (additions.empty() || additions.back().step != step)
@@ -59,9 +66,9 @@ class Sums {
 
   // Returns the choices of each step whose amount passes the test.
   template <class Test>
-  static vector<Hit> hits(const vector<Addition>& additions, Test test) {
+  static vector<Hit> hits(const vector<StepAmounts>& additions, Test test) {
     vector<Hit> found;
-    for (const Addition& addition : additions) {
+    for (const StepAmounts& addition : additions) {
       Word choices = 0;
       for (size_t i = 0; i < addition.amounts.size(); i++)
         choices |= Word(test(addition.amounts[i], addition.most)) << i;
@@ -70,10 +77,10 @@ class Sums {
     return found;
   }
 
-  // Adds a plain sum as flags if they can say it, and says whether they could.
-  bool add_as_flags(const vector<Addition>& additions, int64_t low, int64_t high, int64_t total,
+  // Adds a plain sum as flags if they can express it, and says whether they could.
+  bool add_as_flags(const vector<StepAmounts>& additions, int64_t low, int64_t high, int64_t total,
                     Flags& flags) const {
-    auto single = [](const Addition& addition) { return addition.most <= 1; };
+    auto single = [](const StepAmounts& addition) { return addition.most <= 1; };
     bool is_exclusive = high == 1 && std::all_of(additions.begin(), additions.end(), single);
     if (low > 1 || (high < total - 1 && !is_exclusive)) return false;
     auto adds = [](int64_t amount, int64_t) { return amount > 0; };
@@ -87,20 +94,23 @@ class Sums {
  public:
   explicit Sums(const Timetable& timetable) : timetable(timetable), updates(timetable.size()) {}
 
-  void add(const Sum& sum, Flags& flags) {
+  // Adds a constraint, as flags if that is possible.
+  void add(const SumConstraint& sum, Flags& flags) {
     int64_t constant = 0, total = 0;
-    vector<Addition> additions = additions_of(sum, constant);
-    for (const Addition& addition : additions) total += addition.most;
+    vector<StepAmounts> additions = additions_of(sum, constant);
+    for (const StepAmounts& addition : additions) total += addition.most;
     int64_t low = sum.low - constant, high = sum.high - constant;
     if (sum.is_plain() && add_as_flags(additions, low, high, total, flags)) return;
-    if (sum.kind == Sum::PARITY) low = high = low & 1;
+    if (sum.kind == SumConstraint::PARITY) low = high = low & 1;
     // The guard's step must visit the sum too, and some step must judge a sum with no term.
-    int guard = sum.guard == ALWAYS ? -1 : timetable.step(sum.guard), own = std::max(guard, 0);
-    auto at = std::find_if(additions.begin(), additions.end(),
-                           [&](const Addition& addition) { return addition.step >= own; });
+    int guard = sum.guard == ALWAYS ? -1 : timetable.step(sum.guard),
+        judging_step = std::max(guard, 0);
+    auto at = std::find_if(additions.begin(), additions.end(), [&](const StepAmounts& addition) {
+      return addition.step >= judging_step;
+    });
     if (additions.empty() || (guard >= 0 && (at == additions.end() || at->step != guard)))
-      additions.insert(at, {own, vector<int64_t>(timetable.choices(own))});
-    int64_t largest = sum.kind == Sum::PARITY ? 1 : high < total ? high : low;
+      additions.insert(at, {judging_step, vector<int64_t>(timetable.choices(judging_step))});
+    int64_t largest = sum.kind == SumConstraint::PARITY ? 1 : high < total ? high : low;
     totals.push_back({sum.kind,
                       low,
                       high,
@@ -116,9 +126,9 @@ class Sums {
   }
 
   // Finds fields for the sums that begin at the step.
-  void allot(int step, Space& space) {
-    for (const Update& update : updates[step]) {
-      Total& total = totals[update.total];
+  void allot(int step, BitAllocator& space) {
+    for (const SumUpdate& update : updates[step]) {
+      OpenSum& total = totals[update.total];
       if (step == total.first) total.field = space.borrow(total.largest + ZERO);
       if (step == total.last) space.hand_back(total.field);
     }
@@ -128,17 +138,17 @@ class Sums {
 
   // Adds the choice's amounts to the state, and says whether all sums may still be met.
   bool take(int step, int choice, Word* state) const {
-    for (const Update& update : updates[step]) {
+    for (const SumUpdate& update : updates[step]) {
       const auto& [kind, low, high, largest, first, last, field] = totals[update.total];
       Word value = step == first ? ZERO : field.get(state);
       if (update.excusing >> choice & 1) value = MET;
       if (value >= ZERO) {
         int64_t least = int64_t(value - ZERO) + update.amounts[choice];
-        if (kind == Sum::PARITY) least &= 1;
+        if (kind == SumConstraint::PARITY) least &= 1;
         int64_t most = least + update.to_come;
         bool inside = low <= least && most <= high, outside = most < low || high < least;
-        bool is_open = kind == Sum::PARITY ? update.to_come : !inside && !outside;
-        value = is_open ? least + ZERO : inside != (kind == Sum::OUTSIDE) ? MET : FAILED;
+        bool is_open = kind == SumConstraint::PARITY ? update.to_come : !inside && !outside;
+        value = is_open ? least + ZERO : inside != (kind == SumConstraint::OUTSIDE) ? MET : FAILED;
       }
       if (value == FAILED && update.is_binding) return false;
       field.set(state, value);
@@ -146,4 +156,4 @@ class Sums {
     return true;
   }
 };
-}  // namespace everyway::sweep
+}  // namespace everyway::frontier

@@ -1,21 +1,30 @@
-// Counts the solutions of any model by dynamic programming, without listing them. It decides the
-// variables step by step. All the ways to reach one state have the same future, so a layer keeps
-// each state once, with their number. Time and memory go with the states, which are few if few
-// constraints are open at once.
+// The frontier counter for any model, which counts by dynamic programming, without listing.
 //
-// Helpers must not tell solutions apart. So with helpers, a layer keeps sets of states: all that
-// the helpers so far can lead to, given the shown variables so far.
+// It decides the variables step by step. All the ways to reach one state have the same future, so a
+// layer keeps each state once, with its number of ways. Time and memory go with the states, which
+// are few if few constraints are open at once.
 //
-// A layer of one state parts what came before from what comes after. Its number is set aside as a
-// factor, so that independent parts and free variables never make the numbers long.
+// Take the variables a, b, c, where neither a and b nor b and c may both be true. A state only has
+// to say whether the next variable is forbidden. The numbers of ways are then:
+//
+//   after a:  free 1, forbidden 1
+//   after b:  free 2, forbidden 1
+//   after c:  5, since a free state has two choices and a forbidden state has one
+//
+// Solutions that differ only in helper variables count as one. So if there are helpers, an entry of
+// a layer is a set of states: all that the helpers can lead to, given the shown variables so far.
+//
+// A layer with one entry separates the steps before it from the steps after it. Its number is set
+// aside as a factor, so that independent parts and free variables never make the numbers long.
 #pragma once
 #include "graphs.hpp"
 #include "layer.hpp"
 #include "sums.hpp"
 
-namespace everyway::sweep {
+namespace everyway::frontier {
 
-// A way into an entry of a layer, by a choice from an entry of the layer before.
+// One way to reach the entry at `place`: a choice that is made in the entry `from` of the layer
+// before.
 struct Arrival {
   size_t place, from;
   int choice;
@@ -23,14 +32,24 @@ struct Arrival {
   bool operator<(const Arrival& other) const { return place < other.place; }
 };
 
-class Sweep {
-  // The estimated nanoseconds for a successor, for each of its words, and for each sum or event.
-  // Giving up depends on these and not on the clock, so that it is the same in every run.
-  static constexpr double STATE_NS = 35, WORD_NS = 12, UPDATE_NS = 6;
-  // BATCH successors wait together, so that the fetches of their slots overlap. A number of more
-  // than FACTOR_BITS is worth setting aside. A set of more than MAX_SET words would delay a stop.
-  static constexpr size_t BATCH = 32, FACTOR_BITS = 40, MAX_SET = 1 << 20;
+// One count of a problem, in one order of its variables.
+class ModelCounter {
+  // The estimated nanoseconds for a successor, for each of its words, and for each sum or event
+  // that it updates. Giving up depends on these and not on the clock, so it is the same in every
+  // run.
+  static constexpr double STATE_NS = 35;
+  static constexpr double WORD_NS = 12;
+  static constexpr double UPDATE_NS = 6;
+  // This many successors wait together, so that the fetches of their slots from memory overlap.
+  static constexpr size_t BATCH = 32;
+  // A number is set aside as a factor only if it has more bits than this. That keeps the factors
+  // few, and the numbers mostly within one limb.
+  static constexpr size_t FACTOR_BITS = 40;
+  // A set of states may take this many words. A larger one counts as running out of memory, since
+  // sorting it would delay a stop.
+  static constexpr size_t MAX_SET = 1 << 20;
 
+  // An entry that waits to be added to the next layer.
   struct Successor {
     size_t key, from;  // its place in `keys`, and that of the entry which it came from
     Word hash;
@@ -38,7 +57,7 @@ class Sweep {
   };
 
  public:
-  Budget memory;  // comes first, so that it outlives the layers
+  MemoryBudget memory;  // comes first, so that it outlives the layers
 
  private:
   vector<char> hidden;
@@ -47,20 +66,24 @@ class Sweep {
   Sums sums{timetable};
   vector<Connectivity> graphs;
   vector<vector<Connectivity*>> graphs_at;  // by step
-  Space space;
-  std::unique_ptr<Layer> layer, next;
+  BitAllocator space;
+  std::unique_ptr<ModelLayer> layer, next;
   size_t place = 0, done = 0;  // the next entry of the layer, and how many came before it
-  size_t beam, stride = 1;     // to keep to the beam, only one entry in `stride` goes on
+  size_t beam;                 // about how many entries of a layer go on, or 0 for all
+  size_t stride = 1;           // to keep to the beam, only one entry in this many goes on
   int limbs = 1;               // that the layer's numbers need
-  double state_ns = 0, layer_start = 0;
+  double state_ns = 0;         // the estimated cost of a successor in this step
+  double layer_start = 0;      // the value of `spent` when the step began
   bool keep;
-  vector<Word> state, keys, found;
+  vector<Word> state;  // the result of `widened`
+  vector<Word> keys;   // of the successors that wait
+  vector<Word> found;  // the states of the set that is being built
   vector<Successor> waiting;
-  vector<const Word*> sorted;
-  vector<std::unique_ptr<Layer>> kept;  // by step, the layer before it
-  vector<Array<Arrival>> arrivals;      // by step
+  vector<const Word*> sorted;                // pointers into `found`
+  vector<std::unique_ptr<ModelLayer>> kept;  // by step, the layer before it
+  vector<BudgetVector<Arrival>> arrivals;    // by step
 
-  // Readies the constraints and an empty layer for the step.
+  // Prepares the constraints and an empty next layer for the current step.
   void begin_step() {
     space.next_step();
     flags.allot(step, space);
@@ -78,20 +101,21 @@ class Sweep {
     next->reset(space.words(), (bits + 63) / 64, layer->size / stride);
     if (keep) arrivals.emplace_back(&memory);
     state_ns = STATE_NS + WORD_NS * (space.words() + limbs) + UPDATE_NS * updates;
-    place = done = 0, layer_start = spent;
+    place = done = 0;
+    layer_start = spent;
   }
 
-  // Returns a state of the layer in the width of the next.
-  const Word* widened(const Word* own) {
-    if (layer->words == next->words) return own;
-    std::fill(std::copy_n(own, layer->words, state.begin()), state.end(), 0);
+  // Returns a state of the current layer, padded to the width of the next layer.
+  const Word* widened(const Word* source) {
+    if (layer->words == next->words) return source;
+    std::fill(std::copy_n(source, layer->words, state.begin()), state.end(), 0);
     return state.data();
   }
 
   // Appends the state after the choice to `out`, and says whether it may still lead to a solution.
-  bool take(const Word* own, int choice, vector<Word>& out, size_t& end) {
+  bool take(const Word* source, int choice, vector<Word>& out, size_t& end) {
     if (out.size() < end + next->words) out.resize(2 * (end + next->words));
-    flags.take(own, choice, &out[end]);
+    flags.take(source, choice, &out[end]);
     spent += state_ns;
     if (!sums.take(step, choice, &out[end])) return false;
     for (const Connectivity* graph : graphs_at[step])
@@ -100,14 +124,14 @@ class Sweep {
     return true;
   }
 
-  // Appends to `keys` the set that these choices lead to from a set, and says whether it has a
-  // state.
+  // Appends to `keys` the set of states that these choices lead to from a set. If that is empty, it
+  // appends nothing and returns false.
   bool take_all(const Word* set, Word choices, size_t& end) {
     size_t size = 0, words = next->words;
     for (const Word* member = set + 1; member < set + set[0]; member += layer->words) {
-      const Word* own = widened(member);
-      for (Word rest = choices & flags.choices(own); rest; rest &= rest - 1)
-        take(own, lowest_bit(rest), found, size);
+      const Word* source = widened(member);
+      for (Word rest = choices & flags.choices(source); rest; rest &= rest - 1)
+        take(source, lowest_bit(rest), found, size);
       if (size > MAX_SET || end > 2 * MAX_SET) throw std::bad_alloc();
     }
     if (!size) return false;
@@ -119,9 +143,9 @@ class Sweep {
     });
     keys.resize(std::max(keys.size(), end + size + 1));
     size_t start = end++;
-    for (const Word* own : sorted)
-      if (end == start + 1 || !std::equal(own, own + words, &keys[end - words]))
-        end = std::copy_n(own, words, &keys[end]) - keys.data();
+    for (const Word* member : sorted)
+      if (end == start + 1 || !std::equal(member, member + words, &keys[end - words]))
+        end = std::copy_n(member, words, &keys[end]) - keys.data();
     keys[start] = end - start;
     return true;
   }
@@ -134,17 +158,18 @@ class Sweep {
     auto has_room = [&] { return waiting.size() < BATCH && end < MAX_SET; };
     for (; layer->has(place) && has_room(); place = layer->after(place), done++) {
       if (stride > 1 && (mix(place, step) >> 32) % stride) continue;
-      const Word* own = layer->has_sets ? layer->key(place) : widened(layer->key(place));
-      Word choices = is_hidden         ? 1
-                     : layer->has_sets ? timetable.all_choices(step)
-                                       : flags.choices(own);
+      const Word* source = layer->has_sets ? layer->key(place) : widened(layer->key(place));
+      // The choices of a helper all lead into one set, so they count as a single choice.
+      Word choices = 1;
+      if (!is_hidden)
+        choices = layer->has_sets ? timetable.all_choices(step) : flags.choices(source);
       for (; choices; choices &= choices - 1) {
         int choice = lowest_bit(choices);
         size_t start = end;
-        if (layer->has_sets ? !take_all(own, is_hidden ? ~Word(0) : Word(1) << choice, end)
-                            : !take(own, choice, keys, end))
+        Word in_set = is_hidden ? ~Word(0) : Word(1) << choice;
+        if (layer->has_sets ? !take_all(source, in_set, end) : !take(source, choice, keys, end))
           continue;
-        waiting.push_back({start, place, Layer::hash(&keys[start], end - start), choice});
+        waiting.push_back({start, place, ModelLayer::hash(&keys[start], end - start), choice});
         next->prefetch(waiting.back().hash);
       }
     }
@@ -154,11 +179,11 @@ class Sweep {
     }
   }
 
-  // Makes the next layer the one in hand, and sets its number aside if it has one entry.
+  // Makes the next layer the current one, and sets its number aside if it has one entry.
   void end_step() {
     if (keep) {
       std::stable_sort(arrivals.back().begin(), arrivals.back().end());
-      kept.push_back(std::exchange(layer, std::make_unique<Layer>(&memory)));
+      kept.push_back(std::exchange(layer, std::make_unique<ModelLayer>(&memory)));
     }
     std::swap(layer, next);
     step = layer->size ? step + 1 : steps;
@@ -173,34 +198,34 @@ class Sweep {
 
  public:
   int step = 0, steps;
-  // The count is the product of the factors. Each is a number's limbs, and was set aside before the
-  // step that `factor_steps` has for it. With a beam, it is to be scaled by 2 to the power
-  // `skipped`.
-  vector<vector<Word>> factors;
-  vector<int> factor_steps;
-  double skipped = 0;
+  vector<vector<Word>> factors;  // each as limbs; their product is the count
+  vector<int> factor_steps;      // for each factor, the step before which it was set aside
+  double skipped = 0;            // a count with a beam must be multiplied by 2 to this power
   // Estimated nanoseconds: so far, and to come if the layers stay as large as they are.
   double spent = 0, ahead = 0;
 
   // With `keep`, solutions can be read off afterwards. With a beam, a layer keeps about that many
   // entries, chosen at random, which gives a rough count in little time.
-  Sweep(const Problem& problem, Order order, size_t bytes, bool keep, size_t beam)
+  ModelCounter(const CountingProblem& problem, VariableOrder order, size_t bytes, bool keep,
+               size_t beam)
       : hidden(problem.hidden), timetable(problem, order), beam(beam), keep(keep) {
-    memory.limit = bytes, steps = timetable.size();
-    for (const Sum& sum : problem.sums) sums.add(sum, flags);
+    memory.limit = bytes;
+    steps = timetable.size();
+    for (const SumConstraint& sum : problem.sums) sums.add(sum, flags);
     graphs.reserve(problem.graphs.size());
     graphs_at.resize(steps);
-    for (const Graph& graph : problem.graphs) {
-      Connectivity& own = graphs.emplace_back(graph, timetable);
-      for (int at : own.steps()) graphs_at[at].push_back(&own);
-      if (own.is_impossible()) flags.add_clause({});
+    for (const GraphConstraint& graph : problem.graphs) {
+      Connectivity& connectivity = graphs.emplace_back(graph, timetable);
+      for (int at : connectivity.steps()) graphs_at[at].push_back(&connectivity);
+      if (connectivity.is_impossible()) flags.add_clause({});
     }
-    layer = std::make_unique<Layer>(&memory), next = std::make_unique<Layer>(&memory);
+    layer = std::make_unique<ModelLayer>(&memory);
+    next = std::make_unique<ModelLayer>(&memory);
     auto is_hidden = [&](int variable) { return hidden[variable]; };
     layer->has_sets = std::any_of(problem.free.begin(), problem.free.end(), is_hidden);
     layer->reset(1, 1, 1);
     const Word one = 1, set[] = {2, 0}, *key = set + !layer->has_sets;
-    layer->add(key, Layer::hash(key, layer->key_length(key)), &one, 1);
+    layer->add(key, ModelLayer::hash(key, layer->key_length(key)), &one, 1);
     begin_step();
   }
 
@@ -232,4 +257,4 @@ class Sweep {
   // Returns the variable that a choice makes true, or 0.
   int chosen(int step, int choice) const { return choice ? timetable.steps[step][choice - 1] : 0; }
 };
-}  // namespace everyway::sweep
+}  // namespace everyway::frontier
