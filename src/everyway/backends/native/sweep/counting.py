@@ -67,6 +67,7 @@ class FrontierCount(Count):
         self._cover_pass: CoverPass | None = None
         if kernel and kernel.suits_frontier:
             self._cover_pass = CoverPass(kernel, part, memory_mb)
+        self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * set_up_seconds(model)
         self._out_of_memory = False
         # How many solutions a symmetry of each conjugacy class fixes, as far as that is known.
         self._fixed: list[int] = []
@@ -81,10 +82,6 @@ class FrontierCount(Count):
     @cached_property
     def _classes(self) -> list[tuple[Permutation, int, bool]]:
         return list(self._group.conjugacy_classes())
-
-    @cached_property
-    def trial(self) -> float:
-        return _TRIAL_SECONDS + _TRIAL_SET_UPS * set_up_seconds(self._model)
 
     @property
     def is_possible(self) -> bool:
