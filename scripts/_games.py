@@ -5,18 +5,17 @@ import re
 import subprocess
 import tempfile
 from collections import Counter
-from importlib import import_module
 from pathlib import Path
 from time import perf_counter
+
+from _measure import preload
 
 import everyway
 
 
 def ours(make, *arguments, **options):
-    """From the file or the game's code to the three counts. The count is `all`."""
-    for module in ("backends.native.states.graph", "search.horizon", "search.playing"):
-        import_module(f"everyway.{module}")
-    import_module("everyway.games.sliding.file")
+    """Times making the game and counting it with everyway. The count is `all`."""
+    preload("games")
     started = perf_counter()
     result = everyway.count(make(*arguments), jobs=1, **options)
     return perf_counter() - started, result.all if result.complete else None
@@ -30,14 +29,17 @@ def neighbours():
         for colour in (colour for colour in spec.marbles if colour != first):
             needs = {other: set(spec.marbles) - {colour} for other in spec.adjacent(hole)}
             for left in range(spec.marbles[colour]):
-                own = {hole: first, colour: left + 1}
-                game.move((hole, colour), needs | own, {hole: colour, colour: left})
+                before = {hole: first, colour: left + 1}
+                game.move((hole, colour), needs | before, {hole: colour, colour: left})
     game.goal(dict.fromkeys(spec.marbles, 0))
     return everyway.Custom(game)
 
 
 def _shortest_plays(start, is_goal, successors):
-    started, layer, seen = perf_counter(), {start: 1}, {start}
+    """Times a breadth-first search, and counts the shortest plays to a goal."""
+    started = perf_counter()
+    layer = {start: 1}  # the number of shortest plays to each state at this distance
+    seen = {start}
     while layer and not any(map(is_goal, layer)):
         before, layer = layer, Counter()
         for state, plays in before.items():
@@ -52,7 +54,8 @@ def plain_eight_puzzle():
     """A position is a string, in which the blank changes places with a neighbour."""
 
     def successors(state):
-        row, column = divmod(blank := state.index("."), 3)
+        blank = state.index(".")
+        row, column = divmod(blank, 3)
         for y, x in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)):
             if 0 <= y < 3 and 0 <= x < 3:
                 tiles = list(state)

@@ -45,7 +45,8 @@ def dominating_queens(model, n=8):
             queen[i, j] for i, j in queen if i == r or j == c or abs(i - r) == abs(j - c)
         )
     model.minimize(sum(queen.values()))
-    (solver := _solver()).solve(model)
+    solver = _solver()
+    solver.solve(model)
     model.clear_objective()
     model.add(sum(queen.values()) == round(solver.objective_value))
 
@@ -86,22 +87,27 @@ def _solver():
 
 
 def by_hand(name):
-    """Seconds and the count, with one worker and no other setting than linearization_level=0."""
-    started, model = perf_counter(), cp_model.CpModel()
-    shown, found = MODELS[name][0](model), set()
+    """Times CP-SAT on the model, with one worker and no setting but linearization_level=0."""
+    started = perf_counter()
+    model = cp_model.CpModel()
+    shown = MODELS[name][0](model)
+    found = set()
 
-    class Tally(cp_model.CpSolverSolutionCallback):
+    class SolutionCollector(cp_model.CpSolverSolutionCallback):
+        """A callback that collects the distinct solutions."""
+
         def on_solution_callback(self):
             found.add(tuple(map(self.value, shown)) if shown else len(found))
 
-    (solver := _solver()).parameters.enumerate_all_solutions = True
-    solver.solve(model, Tally())
+    solver = _solver()
+    solver.parameters.enumerate_all_solutions = True
+    solver.solve(model, SolutionCollector())
     return perf_counter() - started, len(found)
 
 
 def by_everyway(name, backend):
     """Seconds and `all`, from the model's source to the three counts."""
-    everyway.compare(everyway.Custom(everyway.Model()))  # start-up is apart on both sides
+    everyway.compare(everyway.Custom(everyway.Model()))  # loads the solvers before the clock starts
     started = perf_counter()
     puzzle = _league_tables() if name == "league-tables" else everyway.load(name)
     found = everyway.count(puzzle, backend=backend, jobs=1).all
@@ -110,7 +116,8 @@ def by_everyway(name, backend):
 
 def _league_tables(teams="ABCDEF"):
     """The same OR-Tools model, taken over. Any order of the teams is a symmetry."""
-    shown = league_tables(model := cp_model.CpModel())
+    model = cp_model.CpModel()
+    shown = league_tables(model)
     orders = (dict(zip(teams, order, strict=True)) for order in ("BACDEF", "BCDEFA"))
     symmetries = [everyway.Symmetry(lambda fact, o=o: (o[fact[0]], fact[1])) for o in orders]
     return everyway.Custom(everyway.Model.from_cp_sat(model, shown), symmetries=symmetries)

@@ -16,6 +16,7 @@ from contextlib import closing
 from importlib import import_module
 from itertools import product
 from pathlib import Path
+from pkgutil import walk_packages
 from random import Random
 from time import perf_counter
 from typing import NamedTuple
@@ -25,22 +26,28 @@ from everyway.questions.calendars import blank
 
 
 class Measured(NamedTuple):
+    """The result of one measurement: its time, what it counted, and its peak memory."""
+
     seconds: float
     count: object
     megabytes: float
 
 
+def preload(*names):
+    """Imports these modules or whole packages of everyway, since start-up has a row of its own."""
+    for name in names:
+        module = import_module(f"everyway.{name}")
+        for inner in walk_packages(getattr(module, "__path__", []), f"everyway.{name}."):
+            import_module(inner.name)
+
+
 def _inside(function, arguments, options):
+    """Runs in the fresh process. The function returns its seconds and its count."""
     gc.set_threshold(100_000)  # as the command does
     warnings.simplefilter("ignore")  # from compiling xcover
-    for module in (
-        "search.search",
-        "families.packing.file",
-        "backends.native.engine",
-        "backends.cpsat.engine",
-    ):
-        if module != "backends.cpsat.engine" or options.get("backend") == "cpsat":
-            import_module(f"everyway.{module}")  # start-up has a row of its own
+    preload("search.search", "families.packing.file", "backends.native.engine")
+    if options.get("backend") == "cpsat":
+        preload("backends.cpsat.engine")
     seconds, count = function(*arguments, **options)
     peak = max(
         resource.getrusage(who).ru_maxrss
@@ -51,35 +58,34 @@ def _inside(function, arguments, options):
 
 def measure(function, *arguments, patience=10, **options):
     """The best of five runs, or of as many as start within `patience` seconds."""
-    runs, started = [], perf_counter()
+    runs = []
+    started = perf_counter()
     while not runs or (len(runs) < 5 and perf_counter() < started + patience):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             runs.append(pool.submit(_inside, function, arguments, options).result())
     return min(runs, key=lambda run: run.seconds)
 
 
-def count(name, parameters=None, *, search_only=False, jobs=1, stored=False, **options):
-    """From the file to the three counts; or with `search_only`, from the model and its group."""
+def count(name, parameters=None, *, jobs=1, stored=False, **options):
+    """Times loading the file and counting its solutions."""
     with tempfile.TemporaryDirectory() as folder:
         started = perf_counter()
         options |= {"checkpoint": Path(folder, "run")} if stored else {}
         result = everyway.count(everyway.load(name, parameters), jobs=jobs, **options)
         seconds = perf_counter() - started
-    return result.seconds - result.build_seconds if search_only else seconds, result.shown(
-        "distinct"
-    )
+    return seconds, result.shown("distinct")
 
 
 def count_model(make, *arguments, **keywords):
-    """From the model's code to the three counts, on `auto`. The count is `all`."""
-    for module in ("backends.clasp.engine", "backends.native.sweep.counting", "symmetry.proving"):
-        import_module(f"everyway.{module}")
+    """Times building a model and counting it on `auto`. The count is `all`."""
+    preload("backends.clasp.engine", "backends.native", "symmetry")
     started = perf_counter()
     found = everyway.count(make(*arguments, **keywords), jobs=1).all
     return perf_counter() - started, found
 
 
 def call(function, *arguments, **options):
+    """Times the public function of this name."""
     function = getattr(everyway, function)
     started = perf_counter()
     function(*arguments, **options)
@@ -87,16 +93,17 @@ def call(function, *arguments, **options):
 
 
 def loop_of_counts(name, samples):
-    """`count` for each date of a calendar, scaled up from so many random ones. None takes all."""
+    """Times `count` for every date of a calendar, or scales up from so many random dates."""
     dates = list(product(*blank(everyway.load(name)).kinds.values()))
-    chosen, started = Random(0).sample(dates, samples or len(dates)), perf_counter()
+    chosen = Random(0).sample(dates, samples or len(dates))
+    started = perf_counter()
     for date in chosen:
         everyway.count(everyway.load(name, open=date), jobs=1)
     return (perf_counter() - started) * len(dates) / len(chosen), None
 
 
 def command(*words):
-    """Start-up included. The memory is that of the command's largest process."""
+    """Times a command, including its start-up. The memory is that of its largest process."""
     started = perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with tempfile.TemporaryDirectory() as folder:
@@ -105,7 +112,7 @@ def command(*words):
 
 
 def picture(name, suffix):
-    """The count is the file's size."""
+    """Times saving all solutions as a picture. The count is the file's size."""
     solutions = list(everyway.solutions(name))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"all.{suffix}")
@@ -115,7 +122,8 @@ def picture(name, suffix):
 def crash(name, backend, after):
     """Kills a run and resumes it. The count is the seconds of each task that was stored."""
     with tempfile.TemporaryDirectory() as folder:
-        path, started = Path(folder, "run"), perf_counter()
+        path = Path(folder, "run")
+        started = perf_counter()
         words = [sys.executable, "-m", "everyway", "count", name, "--backend", backend]
         words += ["--jobs", "1", "--checkpoint", path]
         for timeout in (after, None):

@@ -1,7 +1,7 @@
-"""Models that are no packings, for the benchmark: each for everyway, and by hand for clingo.
+"""The benchmark's models that are not packings, each written for everyway and for clingo.
 
-A function returns the puzzle, or with `asp` the text of the program. Neither side's own symmetry
-breaking is written in; the built-in models declare their symmetries.
+A function returns the puzzle, or with `asp` the text of clingo's program. Neither contains any
+symmetry breaking, but the built-in models declare their symmetries.
 """
 
 import random
@@ -54,13 +54,13 @@ def still_lifes(asp=False, n=7):
     live = {cell: model.variable(cell) for cell in product(range(n), repeat=2)}
     for r, c in product(range(-1, n + 1), repeat=2):
         near = [live[i, j] for i, j in live if max(abs(i - r), abs(j - c)) == 1]
-        own = [live[r, c]] if (r, c) in live else []
+        centre = [live[r, c]] if (r, c) in live else []
         for three in map(set, combinations(near, 3)):
-            model.any_of(own + [-x if x in three else x for x in near])
-        for four in combinations(near, 4) if own else ():
-            model.any_of([-x for x in (*own, *four)])
-        for rest in combinations(near, len(near) - 1) if own else ():
-            model.any_of([-own[0], *rest])
+            model.any_of(centre + [-x if x in three else x for x in near])
+        for four in combinations(near, 4) if centre else ():
+            model.any_of([-x for x in (*centre, *four)])
+        for rest in combinations(near, len(near) - 1) if centre else ():
+            model.any_of([-centre[0], *rest])
     return Custom(model)
 
 
@@ -79,7 +79,7 @@ def _colourings(edges, colours, asp):
 
 
 def grid_colourings(asp=False, n=5):
-    """In three colours."""
+    """The colourings of an n by n grid graph in three colours."""
     edges = [(v, v + 1) for v in range(n * n) if (v + 1) % n] + [
         (v, v + n) for v in range(n * n - n)
     ]
@@ -98,7 +98,9 @@ def no_colourings(asp=False):
 
 def _clauses(variables, clauses, asp):
     if asp:
-        bodies = (",".join(f"not x({x})" if x > 0 else f"x({-x})" for x in own) for own in clauses)
+        bodies = (
+            ",".join(f"not x({x})" if x > 0 else f"x({-x})" for x in clause) for clause in clauses
+        )
         return f"{{ x(1..{variables}) }}." + "".join(f":- {body}." for body in bodies)
     model = Model()
     x = [None, *map(model.variable, range(1, variables + 1))]
@@ -108,7 +110,7 @@ def _clauses(variables, clauses, asp):
 
 
 def kings(asp=False, n=12):
-    """Any number that do not attack, with a clause for each pair of squares."""
+    """Sets of kings that do not attack each other, with a clause for each pair of squares."""
     cells = enumerate(product(range(n), repeat=2), 1)
     pairs = combinations(cells, 2)
     near = [(-v, -w) for (v, (a, b)), (w, (c, d)) in pairs if c - a < 2 and abs(b - d) < 2]
@@ -119,7 +121,7 @@ def random_clauses(asp=False):
     """410 clauses of three literals on 100 variables."""
     rng = random.Random(2)
     triples = (rng.sample(range(1, 101), 3) for _ in range(410))
-    return _clauses(100, [[rng.choice([v, -v]) for v in own] for own in triples], asp)
+    return _clauses(100, [[rng.choice([v, -v]) for v in triple] for triple in triples], asp)
 
 
 def no_progressions(asp=False, n=36):
@@ -172,15 +174,17 @@ def puzzle(n=5):
 
 
 def macmahon():
-    """His 24 squares in three colours, in 4 by 6 with the rim in one colour, as the text of DLX."""
+    """Returns as DLX the ways to lay MacMahon's 24 squares in 4 by 6, with a one-coloured rim."""
     options = []
     for r, c, tile in product(range(4), range(6), product("abc", repeat=4)):
         sides = f"h{r}{c}", f"v{r}{c + 1}", f"h{r + 1}{c}", f"v{r}{c}"
         inner = r > 0, c < 5, r < 3, c > 0
-        own = list(zip(sides, tile, inner, strict=True))
-        if all(is_inner or colour == "a" for _, colour, is_inner in own):
+        edges = list(zip(sides, tile, inner, strict=True))
+        if all(is_inner or colour == "a" for _, colour, is_inner in edges):
             name = "t" + "".join(min(tile[turn:] + tile[:turn] for turn in range(4)))
-            options.append([f"c{r}{c}", name, *(f"{s}:{k}" for s, k, is_inner in own if is_inner)])
+            options.append(
+                [f"c{r}{c}", name, *(f"{s}:{k}" for s, k, is_inner in edges if is_inner)]
+            )
     primary = sorted({item for option in options for item in option[:2]})
     secondary = sorted({word.split(":")[0] for option in options for word in option[2:]})
     return "".join(" ".join(line) + "\n" for line in ([*primary, "|", *secondary], *options))

@@ -16,7 +16,7 @@ from everyway.symmetry.large import group_of
 
 
 def plain_cpsat(name):
-    """One worker, and no other setting than linearization_level=0."""
+    """Times CP-SAT on our model, with one worker and no setting but linearization_level=0."""
     from ortools.sat.python import cp_model
 
     ours, model = everyway.load(name).model(), cp_model.CpModel()
@@ -24,13 +24,15 @@ def plain_cpsat(name):
     for literals, low, high in ours.constraints:
         model.add_linear_constraint(sum(map(laid.get, literals)), low, high)
 
-    class Tally(cp_model.CpSolverSolutionCallback):
+    class SolutionCounter(cp_model.CpSolverSolutionCallback):
+        """A callback that counts solutions."""
+
         found = 0
 
         def on_solution_callback(self):
             self.found += 1
 
-    solver, tally = cp_model.CpSolver(), Tally()
+    solver, tally = cp_model.CpSolver(), SolutionCounter()
     solver.parameters.enumerate_all_solutions = True
     solver.parameters.num_workers = 1
     solver.parameters.linearization_level = 0
@@ -40,12 +42,15 @@ def plain_cpsat(name):
 
 
 def plain_cadical(name):
-    """Solve, block the chosen placements, and solve again."""
+    """Times a loop that solves, blocks the chosen placements, and solves again."""
     from pysat.card import CardEnc
     from pysat.solvers import Cadical195
 
-    model, found = everyway.load(name).model(), 0
-    started, solver, top = perf_counter(), Cadical195(), model.variables
+    model = everyway.load(name).model()
+    found = 0
+    started = perf_counter()
+    solver = Cadical195()
+    top = model.variables
     for literals, low, _ in model.constraints:
         if low == 1:
             solver.append_formula([literals, *([-a, -b] for a, b in combinations(literals, 2))])
@@ -60,7 +65,10 @@ def plain_cadical(name):
 
 
 def options_of(puzzle, restricted=False):
-    """Items are numbered from 1. `restricted` keeps one piece to one place of each orbit."""
+    """Returns the puzzle as the options of an exact cover, whose items are numbered from 1.
+
+    `restricted` breaks the symmetry, by keeping one piece to one place of each orbit.
+    """
     model = puzzle.model()
     options = {variable: [] for variable in model.shown}
     for item, constraint in enumerate(model.constraints, 1):
@@ -135,7 +143,7 @@ def xcover_zdd(name, parameters):
 
 
 def polycube(binary, name, flags, phase):
-    """`phase` is a line of its report: `solve` or `all`."""
+    """Runs polycube, and reads the time of one `phase` from its report: `solve` or `all`."""
     spec = everyway.load(name).spec
     sizes = [max(axis) + 1 for axis in zip(*((0, *cell)[-3:] for cell in spec.cells), strict=True)]
     z, y, x = sizes
@@ -172,10 +180,11 @@ def clingo(model):
 
 
 def ganak(model, n):
-    """It is handed the finished clauses."""
+    """Times the model counter Ganak. Making the clauses is not timed."""
     import pyganak
 
-    (variables, clauses), counter = encode(model(n=n).model()), pyganak.Counter()
+    variables, clauses = encode(model(n=n).model())
+    counter = pyganak.Counter()
     started = perf_counter()
     counter.new_vars(variables)
     counter.add_clauses(list(map(list, clauses)))

@@ -1,15 +1,19 @@
-// Layered search of English peg solitaire: 7x7 boards in 64 bits, 8 symmetries, open addressing.
+// Counts the plays of English peg solitaire, as a hand-written rival for the benchmark. It is a
+// breadth-first search that holds a 7x7 board in 64 bits, and keeps one board of each symmetry
+// class.
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <vector>
 #include <sys/resource.h>
 using u64 = uint64_t;
+// For a symmetry, a row and the pegs in that row: the image of those pegs.
 static u64 image[8][7][128];
 static bool hole(int r, int c) {
   return r >= 0 && r < 7 && c >= 0 && c < 7 && ((r > 1 && r < 5) || (c > 1 && c < 5));
 }
 static u64 bit(int r, int c) { return 1ull << (7 * r + c); }
+// Returns the least image of the board under the eight symmetries.
 static u64 least(u64 b) {
   u64 best = b;
   for (int g = 1; g < 8; g++) {
@@ -19,9 +23,11 @@ static u64 least(u64 b) {
   }
   return best;
 }
+// A board with the number of plays to it. That can overflow only in dead ends; the answer fits.
 struct Slot {
   u64 board, ways;
-};  // ways wraps in dead ends only; the answer fits
+};
+// A hash table of boards, with open addressing.
 struct Table {
   std::vector<Slot> slots = std::vector<Slot>(16);
   size_t size = 0;

@@ -9,6 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def run(command):
+    """Runs a command of everyway with the script's arguments, in .venv if it is not installed."""
     if find_spec("everyway") is None:
         become([environment(), "-m", "everyway", command, *sys.argv[1:]])
     from everyway.cli.main import main
@@ -18,6 +19,7 @@ def run(command):
 
 
 def become(command):
+    """Replaces this process with the command. Where that is impossible, it runs it and exits."""
     words = list(map(str, command))
     if os.name == "posix":
         os.execv(words[0], words)

@@ -2,19 +2,21 @@
 
 import re
 import subprocess
-from importlib import import_module
 from time import perf_counter
 
+from _measure import preload
+
 import everyway
+from everyway.families.packing.order import Builder, Order
 
 
 def take_apart(path, jobs=1, *, plain=False):
-    """From the file to the levels. The count is the assemblies, and each first level.
+    """Times loading a file and taking its assemblies apart.
 
-    With `plain` the board loses its colours, which leaves far more assemblies.
+    The count is the number of assemblies, and the first number of each level. With `plain` the
+    board loses its colours, which leaves far more assemblies.
     """
-    for module in ("formats.burrtools", "search.sifting", "search.tally", "solids._disassembler"):
-        import_module(f"everyway.{module}")
+    preload("formats.burrtools", "solids")
     started = perf_counter()
     puzzle = everyway.load(path)
     if plain:
@@ -25,6 +27,7 @@ def take_apart(path, jobs=1, *, plain=False):
 
 
 def burrtools(program, path):
+    """Times BurrTools' burrTxt on the file. The count is as for `take_apart`."""
     started = perf_counter()
     ran = subprocess.run([program, "-d", "-r", path], check=True, capture_output=True)
     levels = sorted(map(int, re.findall(rb"level: (\d+)", ran.stdout)))
@@ -32,9 +35,7 @@ def burrtools(program, path):
 
 
 def listing(name, write, *, ordered):
-    """From the file to the last solution as text. Unless `ordered`, any order is taken to do."""
-    from everyway.families.packing.order import Builder, Order
-
+    """Times listing all solutions as text. Unless `ordered`, no building order is sought."""
     if not ordered:
         Builder.order = lambda self, pieces, given=0: Order(pieces)
     started = perf_counter()

@@ -20,7 +20,7 @@ import everyway
 from everyway.backends import BACKENDS
 from everyway.formats.loading import builtins
 
-# The flags that suit polycube best on each puzzle, and how many times faster everyway aims to be.
+# For each puzzle, the flags that suit polycube best, and how many times faster everyway aims to be.
 POLYCUBE = {
     "solid-pentominoes": ("-rX -u -V -e8 -b4", 10),
     "bedlam": ("-r -V -e8 -b4", 7),
@@ -40,20 +40,25 @@ def row(work, ours, other="", result=""):
     print(f"| {work} | {ours} | {other} | {result} |", flush=True)
 
 
-def versus(work, ours, other, theirs, target):
-    ratio = theirs.seconds / ours.seconds
+def versus(work, ours, other, rival, target):
+    """Prints a row that compares two times. `target` is the speed-up that everyway aims for."""
+    ratio = rival.seconds / ours.seconds
     aim = f" (aim {target:.3g}×)" if target else ""
     verdict = f"{ratio:.3g}×{aim}" + ", **missed**" * (ratio < target)
-    row(work, f"{ours.seconds:.3g} s", f"{other}: {theirs.seconds:.3g} s", verdict)
+    row(work, f"{ours.seconds:.3g} s", f"{other}: {rival.seconds:.3g} s", verdict)
 
 
 def memory(work, ours, limit):
+    """Prints a row with a peak of memory, against the limit in megabytes that is aimed for."""
     verdict = f"{ours.megabytes:.0f} MB (aim {limit})" + ", **missed**" * (ours.megabytes > limit)
     row(work, f"{ours.seconds:.3g} s", result=verdict)
 
 
 def peer(function, *arguments, finds):
-    """A peer that finds less has not done the same work. A restricted piece lets more through."""
+    """Measures another program, and checks that it finds at least `finds` solutions.
+
+    It may find up to three times as many, since restricting one piece leaves some duplicates.
+    """
     measured = measure(function, *arguments)
     if not finds <= measured.count < 3 * finds:
         raise SystemExit(f"{function.__name__}{arguments} finds {measured.count}, not {finds}")
@@ -92,8 +97,8 @@ def solvers(arguments):
 def polycube(arguments):
     for name, (flags, target) in POLYCUBE.items() if arguments.polycube else ():
         words = peers.polycube, arguments.polycube, name, flags, "all"
-        theirs = peer(*words, finds=everyway.load(name).expect["distinct"])
-        versus(f"`{name}`", measure(count, name), "polycube", theirs, target)
+        rival = peer(*words, finds=everyway.load(name).expect["distinct"])
+        versus(f"`{name}`", measure(count, name), "polycube", rival, target)
 
 
 def native(arguments):
@@ -115,12 +120,12 @@ def native(arguments):
         memory(f"`{name}` {size}", measure(count, name, {"board": size}), 2000)
 
 
-def alike(work, ours, other, theirs, target):
-    """As `versus`, for two counts of all solutions."""
-    if ours.count != theirs.count:
-        raise SystemExit(f"{work}: everyway finds {ours.count}, and {other} {theirs.count}")
-    versus(f"{work}: {ours.count:,}, {ours.megabytes:.0f} MB", ours, other, theirs, target)
-    return theirs.seconds / ours.seconds
+def versus_same_count(work, ours, other, rival, target):
+    """Prints a row as `versus` does, after checking that the counts agree. Returns the gain."""
+    if ours.count != rival.count:
+        raise SystemExit(f"{work}: everyway finds {ours.count}, and {other} {rival.count}")
+    versus(f"{work}: {ours.count:,}, {ours.megabytes:.0f} MB", ours, other, rival, target)
+    return rival.seconds / ours.seconds
 
 
 def mean_row(work, gains, target):
@@ -130,7 +135,9 @@ def mean_row(work, gains, target):
 
 def clingo(arguments):
     gains = [
-        alike(f.__name__, measure(count_model, f), "clingo", measure(peers.clingo, f), 1 / 1.5)
+        versus_same_count(
+            f.__name__, measure(count_model, f), "clingo", measure(peers.clingo, f), 1 / 1.5
+        )
         for f in _models.AGAINST_CLINGO
     ]
     mean_row("In the geometric mean", gains, 3)
@@ -138,18 +145,20 @@ def clingo(arguments):
 
 def counters(arguments):
     for f, n in ((_models.kings, 12), (_models.grid_colourings, 8)):
-        ours, theirs = measure(count_model, f, n=n), measure(peers.ganak, f, n)
-        alike(f"{f.__name__} {n}x{n}", ours, "Ganak", theirs, 1)
-    ours, theirs = (
+        ours, rival = measure(count_model, f, n=n), measure(peers.ganak, f, n)
+        versus_same_count(f"{f.__name__} {n}x{n}", ours, "Ganak", rival, 1)
+    ours, rival = (
         measure(count_model, _models.corner_paths, 11),
         measure(peers.graphillion_paths, 11),
     )
-    alike("corner_paths 11x11", ours, "Graphillion", theirs, 1 / 2)
+    versus_same_count("corner_paths 11x11", ours, "Graphillion", rival, 1 / 2)
     if arguments.ssxcc:
         with tempfile.TemporaryDirectory() as folder:
-            (path := Path(folder, "macmahon.dlx")).write_text(text := _models.macmahon())
+            text = _models.macmahon()
+            path = Path(folder, "macmahon.dlx")
+            path.write_text(text)
             ours = measure(count_model, everyway.load, path)
-        alike("macmahon", ours, "SSXCC", measure(peers.ssxcc, arguments.ssxcc, text), 2)
+        versus_same_count("macmahon", ours, "SSXCC", measure(peers.ssxcc, arguments.ssxcc, text), 2)
 
 
 def models(arguments):
@@ -157,15 +166,15 @@ def models(arguments):
 
     gains = []
     for name, (_, total) in hand.MODELS.items():
-        theirs = peer(hand.by_hand, name, finds=total)
+        rival = peer(hand.by_hand, name, finds=total)
         for backend, target in (("cpsat", 1), ("sat", 0.1), ("auto", 0)):
             if (ours := measure(hand.by_everyway, name, backend)).count != total:
                 raise SystemExit(f"{name} on {backend} finds {ours.count}, not {total}")
-            work = f"`{name}`, `{backend}`, {ours.megabytes:.0f} MB" + ", **over 500**" * (
-                ours.megabytes > 500
-            )
-            versus(work, ours, "CP-SAT by hand", theirs, target)
-        gains.append(theirs.seconds / ours.seconds)
+            work = f"`{name}`, `{backend}`, {ours.megabytes:.0f} MB"
+            if ours.megabytes > 500:
+                work += ", **over 500**"
+            versus(work, ours, "CP-SAT by hand", rival, target)
+        gains.append(rival.seconds / ours.seconds)
     mean_row("`auto`, in the geometric mean", gains, 3)
 
 
@@ -174,15 +183,17 @@ def games(arguments):
         return measure(_games.ours, everyway.load, name, parameters, **options)
 
     pegs = ours("english-solitaire")
-    alike("`english-solitaire`", pegs, "by hand in C++", measure(_games.handwritten_pegs), 1)
+    versus_same_count(
+        "`english-solitaire`", pegs, "by hand in C++", measure(_games.handwritten_pegs), 1
+    )
     memory("`english-solitaire`", pegs, 1000)
     plain = {"eight-puzzle": _games.plain_eight_puzzle, "klotski": _games.plain_klotski}
     for name, search in plain.items():
-        alike(f"`{name}`", ours(name), "a plain search in Python", measure(search), 20)
+        versus_same_count(f"`{name}`", ours(name), "a plain search in Python", measure(search), 20)
     for backend in ("cpsat", "sat"):
         game = measure(_games.ours, _games.neighbours, backend=backend)
         steps = ours("neighbours", backend=backend, encoding="steps")
-        alike(f"Neighbours as a game, `{backend}`", game, "`steps`", steps, 1 / 2)
+        versus_same_count(f"Neighbours as a game, `{backend}`", game, "`steps`", steps, 1 / 2)
         found = ours("eight-puzzle", backend=backend)
         row(f"`eight-puzzle`, `{backend}`: {found.count}", f"{found.seconds:.3g} s")
 
@@ -198,23 +209,27 @@ def solids(arguments):
         one, two = (measure(_solids.take_apart, path, jobs, plain=plain) for jobs in (1, 2))
         work = f"{name}{' without colours' * plain}, {one.count[0]:,} assemblies"
         if arguments.burrtxt and not plain:
-            theirs = measure(_solids.burrtools, arguments.burrtxt, path)
-            if one.count != theirs.count:
-                raise SystemExit(f"{name}: everyway finds {one.count}, BurrTools {theirs.count}")
-            versus(work, one, "`burrTxt -d -r`", theirs, 5)
+            rival = measure(_solids.burrtools, arguments.burrtxt, path)
+            if one.count != rival.count:
+                raise SystemExit(f"{name}: everyway finds {one.count}, BurrTools {rival.count}")
+            versus(work, one, "`burrTxt -d -r`", rival, 5)
         memory(work, one, 1000)
         versus(f"{work}, two jobs", two, "one job", one, 1.7)
 
 
 def auto(arguments):
-    """The five worst. Times include importing a solver, as a user's do."""
+    """Prints the five puzzles on which `auto` is furthest behind the best back end.
+
+    The times include importing a solver, as they do for a user.
+    """
     found = (path for folder in arguments.puzzles for path in sorted(folder.iterdir()))
     ratios = {}
     for path in found if arguments.puzzles else builtins().values():
         with suppress(everyway.InputError, everyway.CheckFailed):  # a folder may hold faulty files
             if not everyway.count(path, time_limit=5, jobs=1).complete:
                 continue
-            ours, ratios[path.name] = measure(count, path, patience=0.5), 1
+            ours = measure(count, path, patience=0.5)
+            ratios[path.name] = 1
             for backend in BACKENDS:
                 with suppress(everyway.InputError):
                     options = {"backend": backend, "patience": 0.3, "time_limit": ours.seconds}
@@ -312,18 +327,18 @@ def proofs(arguments):
         everyway.certify("tetromino", folder)
         ours = measure(command, "check", folder)
         if arguments.drat_trim:
-            theirs = peer(peers.drat_trim, arguments.drat_trim, folder, finds=1)
-            versus("`check` of that", ours, "drat-trim, the proof alone", theirs, 1 / 2)
+            rival = peer(peers.drat_trim, arguments.drat_trim, folder, finds=1)
+            versus("`check` of that", ours, "drat-trim, the proof alone", rival, 1 / 2)
     memory("`check` of that", ours, 1000)
 
 
 def design(arguments):
-    theirs = peer(peers.miniexact_calendar, finds=25061)
+    rival = peer(peers.miniexact_calendar, finds=25061)
     versus(
         "The whole calendar",
         measure(call, "calendar", jobs=1),
         "miniexact, date by date",
-        theirs,
+        rival,
         5,
     )
     worst = max(
