@@ -1,31 +1,77 @@
-// Orders the pieces of a solid that the filter has turned, by the rules of solids/order.py. A page
-// may stand for millions of images, so an order is worked out only when its image is shown.
+// Finds a building order for a solid that the filter has turned, by the rules of
+// families/packing/order.py. A page may stand for millions of images, so an order is worked out
+// only when its image is shown.
 const placeOf = data.cells.map(([name]) => name.split(",").map(Number));
 
 // For each way out, whether a cell at this offset from a cube or a ball is in its path.
 const pathTests = data.building.cubes
-  ? [[0, 1], [1, 1], [1, -1], [2, 1], [2, -1]].map(([axis, sign]) => (offset) =>
-      offset.every((n, own) => (own === axis ? n * sign > 0 : n === 0)))
+  ? [
+      [0, 1],
+      [1, 1],
+      [1, -1],
+      [2, 1],
+      [2, -1],
+    ].map(
+      ([axis, sign]) =>
+        (offset) =>
+          offset.every((n, index) => (index === axis ? n * sign > 0 : n === 0)),
+    )
   : [([up, ...aside]) => up > 0 && aside.every((n) => Math.abs(2 * n + up) <= 1)];
-const isBeneath = ([up, ...aside]) => up === -1 && aside.every((n) => n === 0 || (n === 1 && !data.building.cubes));
+const isBeneath = ([up, ...aside]) =>
+  up === -1 && aside.every((n) => n === 0 || (n === 1 && !data.building.cubes));
 
+// Returns the steps in an order that can be built, or else from the bottom up with a remark.
 function makeOrder(steps) {
-  const cellsIn = new Map(steps.map((step) => [step, laidBy([step]).flatMap(cellsOf).map((cell) => placeOf[cell])]));
+  const cellsIn = new Map(
+    steps.map((step) => [
+      step,
+      laidBy([step])
+        .flatMap(cellsOf)
+        .map((cell) => placeOf[cell]),
+    ]),
+  );
   const bottomOf = (step) => cellsIn.get(step)[0][0];
-  const meeting = (step, test) => steps.filter((other) => other !== step &&
-    cellsIn.get(step).some((from) => cellsIn.get(other).some((to) => test([to[0] - from[0], to[1] - from[1], to[2] - from[2]]))));
-  const blockers = new Map(steps.map((step) => [step, pathTests.map((test) => meeting(step, test))]));
-  const carriers = new Map(steps.map((step) => [step, bottomOf(step) === data.building.table ? null : meeting(step, isBeneath)]));
+  const meeting = (step, test) =>
+    steps.filter(
+      (other) =>
+        other !== step &&
+        cellsIn
+          .get(step)
+          .some((from) =>
+            cellsIn
+              .get(other)
+              .some((to) => test([to[0] - from[0], to[1] - from[1], to[2] - from[2]])),
+          ),
+    );
+  const blockers = new Map(
+    steps.map((step) => [step, pathTests.map((test) => meeting(step, test))]),
+  );
+  const carriers = new Map(
+    steps.map((step) => [
+      step,
+      bottomOf(step) === data.building.table ? null : meeting(step, isBeneath),
+    ]),
+  );
   const failed = new Set();
   let isLocked = false;
 
-  // Takes a piece off these, which rise from the bottom, and orders the others. It gives null if that fails.
+  // Returns a building order of the pieces in `left`, which are sorted from the bottom up, or null.
+  // It takes one piece off, and orders the others.
   function order(left) {
     if (!left.length) return [];
     const isLeft = Set.prototype.has.bind(new Set(left));
-    if (isLocked || failed.has(left.join()) || left.some((step) => carriers.get(step)?.some(isLeft) === false)) return null;
-    const free = left.filter((step) => blockers.get(step).some((way) => !way.some(isLeft))).reverse();
-    const unburdened = free.find((step) => !left.some((other) => carriers.get(other)?.includes(step)));
+    if (
+      isLocked ||
+      failed.has(left.join()) ||
+      left.some((step) => carriers.get(step)?.some(isLeft) === false)
+    )
+      return null;
+    const free = left
+      .filter((step) => blockers.get(step).some((way) => !way.some(isLeft)))
+      .reverse();
+    const unburdened = free.find(
+      (step) => !left.some((other) => carriers.get(other)?.includes(step)),
+    );
     isLocked = !free.length;
     for (const last of unburdened === undefined ? free : [unburdened]) {
       const before = order(left.filter((step) => step !== last));

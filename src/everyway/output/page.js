@@ -1,31 +1,46 @@
 "use strict";
-// A patch is [label, cells, stamps], a step is [caption, patches], and a solution lists its steps.
-// A piece also has the stamps that mark it.
-// A listed solution stands for its images under the symmetries. A view is one image, as a number.
+// Runs the web page: its three tabs (player, filter and play by hand), its keys and its history.
+// page.py writes the data, and joins this file with the other scripts that the puzzle needs.
+//
+// The data refers to everything by number:
+// - A stamp is [depth, shape, x, y, fill]: one use of an SVG shape.
+// - A patch is [label, cells, stamps]: one drawn thing. A piece also has stamps that highlight it.
+// - A cell is [name, outline, centre].
+// - A step is [caption, patches]: one move. A solution is a list of steps.
+// - A view is one symmetric image of a listed solution, as index * mostImages + image.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const [width, height] = data.size;
 const symmetric = new Set(data.symmetric);
-// A puzzle that can be tried by hand brings `makeHand`. Its methods return a complaint, if any.
-// Assemblies that come apart bring `makeStage`, which the player then uses in place of the board.
-let hand, stage;
+// The hand lets the user play. It is made by `makeHand`, which each script in hands/ defines. Its
+// methods for input return a complaint to show if the move is refused.
+let hand;
+// The stage animates taking an assembly apart, in place of the board. slides.js makes it.
+let stage;
+const millisecondsPerMove = 600; // in the player; slow enough to follow each move
 const mostImages = data.orbits.reduce((a, b) => Math.max(a, b), 1);
 const allImages = data.orbits.reduce((a, b) => a + b, 0);
 const listed = data.solutions.map((_, index) => index * mostImages);
 const indexOf = (view) => Math.floor(view / mostImages);
-const nameOf = (view) => `${indexOf(view) + 1}${view % mostImages ? `, image ${(view % mostImages) + 1}` : ""}`;
+const imageOf = (view) => view % mostImages;
+const nameOf = (view) =>
+  `${indexOf(view) + 1}` + (imageOf(view) ? `, image ${imageOf(view) + 1}` : "");
 
 function stepsOf(view) {
-  const [index, k] = [indexOf(view), view % mostImages];
-  const image = data.images[index]?.[k] ?? k; // its own steps, or the symmetry that gives it
+  const index = indexOf(view);
+  // An image is given either as its steps, or as the symmetry that maps the listed steps to them.
+  const image = data.images[index]?.[imageOf(view)] ?? imageOf(view);
   if (Array.isArray(image)) return image;
-  return image ? data.solutions[index].map((step) => data.motions[image][step]) : (data.solutions[index] ?? []);
+  const steps = data.solutions[index] ?? [];
+  return image ? steps.map((step) => data.motions[image][step]) : steps;
 }
 
 // A turned solid needs another order of its steps, and may have none. `makeOrder` works it out.
 function playOf(view) {
-  const isTurned = data.building && view % mostImages;
-  return isTurned ? makeOrder(stepsOf(view)) : { steps: stepsOf(view), remark: data.remarks[indexOf(view)] };
+  const isTurned = data.building && imageOf(view);
+  return isTurned
+    ? makeOrder(stepsOf(view))
+    : { steps: stepsOf(view), remark: data.remarks[indexOf(view)] };
 }
 
 const lengthOf = (view) => (stage ? stage.lengthOf(view) : stepsOf(view).length);
@@ -44,17 +59,23 @@ const state = {
   complaint: "",
 };
 
+// Appends a new HTML or SVG element to the parent, and returns it.
 function add(parent, tag, attributes = {}, text = "") {
   const inSvg = ["svg", "g", "use", "path", "circle", "text"].includes(tag);
-  const node = document.createElementNS(`http://www.w3.org/${inSvg ? "2000/svg" : "1999/xhtml"}`, tag);
+  const node = document.createElementNS(
+    `http://www.w3.org/${inSvg ? "2000/svg" : "1999/xhtml"}`,
+    tag,
+  );
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.textContent = text;
   return parent.appendChild(node);
 }
 
-// A button that is made anew at each update keeps the focus by its key.
+// Buttons are made anew at each update. The key lets the new one take over the focus.
 function addButton(parent, key, text, onclick, attributes = {}) {
-  return Object.assign(add(parent, "button", { "data-key": key, ...attributes }, text), { onclick });
+  return Object.assign(add(parent, "button", { "data-key": key, ...attributes }, text), {
+    onclick,
+  });
 }
 
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count == 1 ? "" : "s"}`;
@@ -66,14 +87,18 @@ const laidBy = (steps) => steps.flatMap((step) => data.steps[step][1]);
 // The patches that later ones do not hide.
 function visible(patches) {
   const covered = new Set();
-  return [...patches].reverse().filter((patch) => {
-    const isEdge = !cellsOf(patch).length;
-    const shows = isEdge || cellsOf(patch).some((cell) => !covered.has(cell));
-    cellsOf(patch).forEach((cell) => covered.add(cell));
-    return shows;
-  }).reverse();
+  return [...patches]
+    .reverse()
+    .filter((patch) => {
+      const isEdge = !cellsOf(patch).length;
+      const shows = isEdge || cellsOf(patch).some((cell) => !covered.has(cell));
+      cellsOf(patch).forEach((cell) => covered.add(cell));
+      return shows;
+    })
+    .reverse();
 }
 
+// Draws the board with the laid patches on it, and highlights the marked ones.
 function paint(svg, laid, marked = []) {
   svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
   svg.replaceChildren();
@@ -91,19 +116,25 @@ function clickCell(cell) {
   update({ cursor: cell, cell: removes ? null : cell });
 }
 
-// Each of these fills in its tab, and returns the status and the help.
+// Each of the next three functions fills in its tab, and returns its status line and help text.
 function showPlayer() {
-  if (!data.solutions.length) return paint(byId("board"), []), ["There is no solution to show.", ""];
+  if (!data.solutions.length) {
+    paint(byId("board"), []);
+    return ["There is no solution to show.", ""];
+  }
   const { solution, step } = state;
   const { steps, remark } = playOf(solution);
-  const [laid, [caption, latest]] = [laidBy(steps.slice(0, step)), data.steps[steps[step - 1]] ?? ["", []]];
+  const laid = laidBy(steps.slice(0, step));
+  const [caption, latest] = data.steps[steps[step - 1]] ?? ["", []];
   paint(byId("board"), stage ? [] : laid, latest);
   const move = stage ? stage.show(solution, step) : caption;
   byId("run").textContent = state.timer ? "Pause" : "Play";
   Object.assign(byId("step"), { max: lengthOf(solution), value: step });
   if (document.activeElement !== byId("number")) byId("number").value = indexOf(solution) + 1;
-  [byId("previous").disabled, byId("next").disabled] = [-1, 1].map((way) => neighbour(way) === undefined);
-  byId("filtered").firstChild.textContent = `A filter is on: ${state.matches.length} of ${allImages} match.`;
+  byId("previous").disabled = neighbour(-1) === undefined;
+  byId("next").disabled = neighbour(1) === undefined;
+  byId("filtered").firstChild.textContent =
+    `A filter is on: ${state.matches.length} of ${allImages} match.`;
   const name = `${nameOf(solution)}${remark ? ` (${remark})` : ""}`;
   const help = hand?.annotate?.(laid, laidBy(steps.slice(step, step + 1)), latest) ?? "";
   return [
@@ -115,10 +146,15 @@ function showPlayer() {
 function showFilter() {
   paint(byId("board"), state.pinned);
   if (state.cell !== null) offerChoices();
-  const incomplete = data.imagesLeftOut ? `Incomplete: ${data.imagesLeftOut} solutions are matched only as drawn. ` : "";
+  const incomplete = data.imagesLeftOut
+    ? `Incomplete: ${data.imagesLeftOut} solutions are matched only as drawn. `
+    : "";
   return [
-    state.cell === null ? "Click a cell to see what can go there." : "Click a choice to put it in place.",
-    `${incomplete}The gallery keeps every image of a solution that has all that you place. Click a placed piece to remove it.`,
+    state.cell === null
+      ? "Click a cell to see what can go there."
+      : "Click a choice to put it in place.",
+    `${incomplete}The gallery keeps every image of a solution that has all that you place. ` +
+      "Click a placed piece to remove it.",
   ];
 }
 
@@ -127,17 +163,24 @@ function showHand() {
   return hand.show();
 }
 
+// Applies the changes to the state, and redraws the page.
 function update(changes) {
   Object.assign(state, { complaint: "" }, changes);
-  const [{ tab }, board, focused] = [state, byId("board"), document.activeElement?.dataset.key];
+  const { tab } = state;
+  const board = byId("board");
+  const focused = document.activeElement?.dataset.key;
   const isOnStage = Boolean(stage) && tab === "player";
   board.toggleAttribute("hidden", isOnStage);
   for (const id of ["solid", "layers", "directions"]) byId(id).hidden = !isOnStage;
   board.classList.toggle("dragged", tab === "play" && Boolean(hand.drag));
   document.body.classList.toggle("playing", tab === "play"); // which hides the answers
-  for (const id of ["own", "marbles", "tray", "goal", "kinds", "choices"]) byId(id).replaceChildren();
-  for (const name of ["player", "filter", "play"]) byId(`tab-${name}`).setAttribute("aria-pressed", name === tab);
-  byId("tab-filter").textContent = state.pinned.length ? `Filter (${state.pinned.length})` : "Filter";
+  for (const id of ["hand-actions", "marbles", "tray", "goal", "kinds", "choices"])
+    byId(id).replaceChildren();
+  for (const name of ["player", "filter", "play"])
+    byId(`tab-${name}`).setAttribute("aria-pressed", name === tab);
+  byId("tab-filter").textContent = state.pinned.length
+    ? `Filter (${state.pinned.length})`
+    : "Filter";
   byId("controls").hidden = byId("browse").hidden = tab !== "player" || !data.solutions.length;
   byId("actions").hidden = tab === "player";
   byId("filtered").hidden = tab !== "player" || !state.pinned.length;
@@ -151,12 +194,20 @@ function update(changes) {
   remember();
 }
 
-// The cells are one stop for the Tab key, and the arrow keys go among them, unless they move blocks.
+// Makes the cells clickable. The Tab key stops at one of them, and the arrow keys reach the others.
+// Where the arrow keys move blocks instead, the Tab key stops at every cell.
 function addCells() {
   data.cells.forEach(([name, d], cell) => {
     const style = cell === state.cell && state.tab === "filter" ? "cell picked" : "cell";
     const tabindex = cell === state.cursor || (state.tab === "play" && hand.takesArrows) ? 0 : -1;
-    const attributes = { d, class: style, tabindex, role: "button", "aria-label": `cell ${name}`, "data-key": `cell ${cell}` };
+    const attributes = {
+      d,
+      class: style,
+      tabindex,
+      role: "button",
+      "aria-label": `cell ${name}`,
+      "data-key": `cell ${cell}`,
+    };
     add(byId("board"), "path", attributes).onclick = () => clickCell(cell);
   });
 }
@@ -167,15 +218,18 @@ const arrows = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 function focusCell(cell) {
   const nodes = cellNodes();
   nodes[state.cursor].tabIndex = -1;
-  Object.assign(nodes[(state.cursor = cell)], { tabIndex: 0 }).focus();
+  state.cursor = cell;
+  nodes[cell].tabIndex = 0;
+  nodes[cell].focus();
   if (state.tab === "play") hand.hover?.(cell);
 }
 
 // The nearest cell in a direction, where a step aside counts for more than one ahead.
 function cellBeyond(from, [down, right]) {
   const costs = data.cells.map(([, , centre]) => {
-    const [x, y] = centre.map((own, axis) => own - data.cells[from][2][axis]);
-    const [ahead, aside] = [x * right + y * down, Math.abs(x * down + y * right)];
+    const [x, y] = centre.map((value, axis) => value - data.cells[from][2][axis]);
+    const ahead = x * right + y * down;
+    const aside = Math.abs(x * down + y * right);
     return ahead > 1 ? ahead + 2 * aside : Infinity;
   });
   return costs.reduce((best, cost, cell) => (cost < costs[best] ? cell : best), from);
@@ -183,7 +237,10 @@ function cellBeyond(from, [down, right]) {
 
 function goTo(step, keepRunning = false) {
   const last = lengthOf(state.solution);
-  if (!keepRunning || step >= last) clearInterval(state.timer), (state.timer = null);
+  if (!keepRunning || step >= last) {
+    clearInterval(state.timer);
+    state.timer = null;
+  }
   update({ step: Math.min(Math.max(step, 0), last) });
 }
 
@@ -194,25 +251,34 @@ function select(solution) {
   reveal(solution);
 }
 
-// A solution that the filter leaves out is shown all the same.
+// Shows the solution with this number, even if the filter leaves it out.
 function selectNumber(text) {
   const index = Number(text) - 1;
-  if (!(index in listed)) return update({ complaint: `There are solutions 1 to ${listed.length}.` });
+  if (!(index in listed))
+    return update({ complaint: `There are solutions 1 to ${listed.length}.` });
   select(state.matches.find((view) => indexOf(view) === index) ?? listed[index]);
 }
 
+// Returns the next matching view if `way` is positive, or else the previous one.
 function neighbour(way) {
   const { matches, solution } = state;
-  return way > 0 ? matches.find((view) => view > solution) : matches.findLast((view) => view < solution);
+  return way > 0
+    ? matches.find((view) => view > solution)
+    : matches.findLast((view) => view < solution);
 }
 
 function toggleRun() {
   if (state.timer) return goTo(state.step);
-  state.timer = setInterval(() => goTo(state.step + 1, true), 600);
+  state.timer = setInterval(() => goTo(state.step + 1, true), millisecondsPerMove);
   goTo(state.step < lengthOf(state.solution) ? state.step : 0, true);
 }
 
-const keep = (end) => (state.tab === "play" ? (hand.keep(end), update({})) : filter(state.pinned.slice(0, end)));
+// Takes back the moves or filters from index `end` on: -1 undoes the last, and 0 clears all.
+function keep(end) {
+  if (state.tab !== "play") return filter(state.pinned.slice(0, end));
+  hand.keep(end);
+  update({});
+}
 
 const playerKeys = {
   ArrowLeft: () => goTo(state.step - 1),
@@ -228,37 +294,60 @@ const playerKeys = {
 // The space bar presses a button that the Tab key has reached, and not one that was last clicked.
 let isTabbing = false;
 
-// Acts on a key, and says whether it had a use.
+// Whether the focused control acts on this key itself.
+function belongsToControl(key, target) {
+  if (target.matches("#number")) return true;
+  if (target.matches("select")) return !/^[a-z]$/.test(key);
+  return key === " " && isTabbing && target.matches("button:not(.tile)");
+}
+
+// Acts on a key, and returns whether it had a use.
 function press({ key: typed, target, ctrlKey, metaKey, altKey }) {
   const key = typed.length === 1 ? typed.toLowerCase() : typed;
   isTabbing ||= key === "Tab";
-  const isItsOwn = target.matches("select") ? !/^[a-z]$/.test(key) : key === " " && isTabbing && target.matches("button:not(.tile)");
-  if (altKey || isItsOwn || target.matches("#number")) return false;
-  if (state.tab !== "player" && key === (ctrlKey || metaKey ? "z" : "u")) return keep(-1), true;
+  if (altKey || belongsToControl(key, target)) return false;
+  if (state.tab !== "player" && key === (ctrlKey || metaKey ? "z" : "u")) {
+    keep(-1);
+    return true;
+  }
   if (ctrlKey || metaKey) return false;
-  if (state.tab === "player") return Object.hasOwn(playerKeys, key) && (playerKeys[key](), true);
+  if (state.tab === "player") {
+    if (!Object.hasOwn(playerKeys, key)) return false;
+    playerKeys[key]();
+    return true;
+  }
   const complaint = state.tab === "play" ? (hand.key?.(key) ?? null) : null;
-  if (complaint !== null) return update({ complaint }), true;
   const cell = cellNodes().indexOf(target);
-  if (Object.hasOwn(arrows, key) && data.cells.length && (cell >= 0 || state.tab === "play"))
-    return focusCell(cell < 0 ? state.cursor : cellBeyond(cell, arrows[key])), true;
-  return cell >= 0 && ["Enter", " "].includes(key) && (clickCell(cell), true);
+  const movesCursor =
+    Object.hasOwn(arrows, key) && data.cells.length && (cell >= 0 || state.tab === "play");
+  if (complaint !== null) update({ complaint });
+  else if (movesCursor) focusCell(cell < 0 ? state.cursor : cellBeyond(cell, arrows[key]));
+  else if (cell >= 0 && ["Enter", " "].includes(key)) clickCell(cell);
+  else return false;
+  return true;
 }
 
-// The browser keeps this over a reload. The address has the solution's number, to pass on.
+// The digest tells whether a saved state belongs to this page, and not to an earlier file.
 const { digest } = byId("data").dataset;
+
+// Saves the state for a reload, and puts the solution's number in the address so it can be shared.
 function remember() {
   const { tab, solution, step, pinned } = state;
   const address = tab === "player" && listed.length ? `#${indexOf(solution) + 1}` : "#";
   try {
-    history.replaceState({ digest, place: { tab, solution, step, pinned }, hand: hand?.save(), stage: stage?.save() }, "", address);
+    history.replaceState(
+      { digest, place: { tab, solution, step, pinned }, hand: hand?.save(), stage: stage?.save() },
+      "",
+      address,
+    );
   } catch {} // some browsers allow only a few calls a second
 }
 
 function restore() {
-  const { digest: theirs, place, hand: played, stage: direction } = history.state ?? {};
-  if (theirs === digest) {
-    hand?.load(played), stage?.load(direction);
+  const { digest: savedDigest, place, hand: played, stage: direction } = history.state ?? {};
+  if (savedDigest === digest) {
+    hand?.load(played);
+    stage?.load(direction);
     return update({ ...place, matches: place.pinned.length ? matching(place.pinned) : listed });
   }
   const number = location.hash.slice(1);
@@ -267,28 +356,52 @@ function restore() {
 }
 
 function listenToPointer() {
-  const cellUnder = ({ clientX, clientY }) => cellNodes().indexOf(document.elementFromPoint(clientX, clientY));
+  const cellUnder = ({ clientX, clientY }) =>
+    cellNodes().indexOf(document.elementFromPoint(clientX, clientY));
   let pressed = -1; // the cell on which a drag began
-  addEventListener("pointerdown", (event) => ([pressed, isTabbing] = [cellUnder(event), false]));
+  addEventListener("pointerdown", (event) => {
+    pressed = cellUnder(event);
+    isTabbing = false;
+  });
   addEventListener("pointerup", (event) => {
     const cell = cellUnder(event);
-    const complaint = state.tab === "play" && cell !== pressed ? hand.drag?.(pressed, cell) : undefined;
+    const complaint =
+      state.tab === "play" && cell !== pressed ? hand.drag?.(pressed, cell) : undefined;
     if (complaint !== undefined) update({ complaint });
     pressed = -1;
   });
-  addEventListener("pointermove", (event) => state.tab === "play" && hand.hover?.(cellUnder(event), pressed));
+  addEventListener(
+    "pointermove",
+    (event) => state.tab === "play" && hand.hover?.(cellUnder(event), pressed),
+  );
 }
 
 function start() {
   hand = data.game && makeHand(data.game);
   stage = data.stage && makeStage(data.stage);
-  for (const tab of ["player", "filter", "play"]) byId(`tab-${tab}`).onclick = () => (goTo(state.step), update({ tab }), drawGallery(true));
+  for (const tab of ["player", "filter", "play"])
+    byId(`tab-${tab}`).onclick = () => {
+      goTo(state.step); // which stops the player
+      update({ tab });
+      drawGallery(true);
+    };
   byId("tab-play").hidden = !hand;
-  byId("board").classList.toggle("bare", !data.board.length); // a model's picture begins with nothing
+  // The picture of a user's model has no board.
+  byId("board").classList.toggle("bare", !data.board.length);
   byId("tabs").hidden = Boolean(byId("sheets").firstChild);
-  byId("total").textContent = `of ${(byId("number").max = listed.length)}`;
+  byId("number").max = listed.length;
+  byId("total").textContent = `of ${listed.length}`;
   const { ArrowLeft: back, ArrowRight: forward, p: run, b: previous, n: next } = playerKeys;
-  const clicks = { back, forward, run, previous, next, undo: () => keep(-1), clear: () => keep(0), unfilter: () => filter([]) };
+  const clicks = {
+    back,
+    forward,
+    run,
+    previous,
+    next,
+    undo: () => keep(-1),
+    clear: () => keep(0),
+    unfilter: () => filter([]),
+  };
   for (const [id, onclick] of Object.entries(clicks)) byId(id).onclick = onclick;
   byId("step").oninput = (event) => goTo(Number(event.target.value));
   byId("number").onchange = (event) => selectNumber(event.target.value);
@@ -297,8 +410,11 @@ function start() {
   addEventListener("scroll", () => drawGallery(false), { passive: true });
   addEventListener("resize", () => drawGallery(true));
   addEventListener("beforeprint", drawForPrint);
-  addEventListener("afterprint", () => (byId("printed").replaceChildren(), drawGallery(true)));
+  addEventListener("afterprint", () => {
+    byId("printed").replaceChildren();
+    drawGallery(true);
+  });
   listenToPointer();
   restore();
-  drawGallery(true); // again, now that there may be a scroll bar
+  drawGallery(true); // a second time, since the first may have added a scroll bar
 }

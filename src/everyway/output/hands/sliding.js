@@ -1,4 +1,4 @@
-// Sliding blocks by hand. A move is a piece with its shift, as [rows, columns].
+// Lets the user play a sliding puzzle. A move is a piece with its shift, as [rows, columns].
 function makeHand({ board, pieces, metric }) {
   let moves = [];
   let chosen = null;
@@ -6,11 +6,19 @@ function makeHand({ board, pieces, metric }) {
   const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
   const numbers = new Map(board.map(([row, column, cell]) => [`${[row, column]}`, cell]));
   const spots = new Map(board.map(([row, column, cell]) => [cell, [row, column]]));
-  const shiftOf = (piece) => moves.filter((move) => move.piece === piece).map((move) => move.shift).reduce(plus, [0, 0]);
-  const cellsAt = (piece, shift = shiftOf(piece)) => piece.cells.map((own) => numbers.get(`${plus(own, shift)}`));
+  const shiftOf = (piece) =>
+    moves
+      .filter((move) => move.piece === piece)
+      .map((move) => move.shift)
+      .reduce(plus, [0, 0]);
+  const cellsAt = (piece, shift = shiftOf(piece)) =>
+    piece.cells.map((spot) => numbers.get(`${plus(spot, shift)}`));
   const pieceOn = (cell) => pieces.find((piece) => cellsAt(piece).includes(cell));
   const nameOf = (piece) => labelOf(piece.patch);
-  const isSolved = () => pieces.every((piece) => !piece.goal || `${plus(piece.cells[0], shiftOf(piece))}` === `${piece.goal[0]}`);
+  const isSolved = () =>
+    pieces.every(
+      (piece) => !piece.goal || `${plus(piece.cells[0], shiftOf(piece))}` === `${piece.goal[0]}`,
+    );
 
   // The piece's patch after a shift. It is drawn with the stamps of its first place.
   const patches = new Map();
@@ -18,8 +26,12 @@ function makeHand({ board, pieces, metric }) {
     const key = `${[piece.patch, shift]}`;
     if (!patches.has(key)) {
       const [label, , ...drawn] = data.patches[piece.patch];
-      const [right, down] = minus(...[shift, [0, 0]].map((own) => data.cells[cellsAt(piece, own)[0]][2]));
-      const moved = drawn.map((stamps) => stamps.map(([depth, shape, x, y, fill]) => [depth, shape, x + right, y + down, fill]));
+      const [right, down] = minus(
+        ...[shift, [0, 0]].map((offset) => data.cells[cellsAt(piece, offset)[0]][2]),
+      );
+      const moved = drawn.map((stamps) =>
+        stamps.map(([depth, shape, x, y, fill]) => [depth, shape, x + right, y + down, fill]),
+      );
       patches.set(key, data.patches.push([label, cellsAt(piece, shift), ...moved]) - 1);
     }
     return patches.get(key);
@@ -33,24 +45,31 @@ function makeHand({ board, pieces, metric }) {
       for (const way of piece.ways) {
         const next = plus(shift, way);
         const fits = cellsAt(piece, next).every((cell) => cell !== undefined && !taken.has(cell));
-        if (fits && !found.has(`${next}`)) found.set(`${next}`, { shift: next, steps: [...steps, way] });
+        if (fits && !found.has(`${next}`))
+          found.set(`${next}`, { shift: next, steps: [...steps, way] });
       }
     return [...found.values()].slice(1);
   }
 
-  // Steps of one piece in a row are one move, as far as the metric allows.
+  // Plays the route. Consecutive steps of one piece count as one move, as far as the metric allows.
   function slide(piece, route, where) {
     if (!route) return `${nameOf(piece)} cannot go ${where}.`;
     for (const way of route.steps) {
       const last = moves.at(-1);
       const inLine = last && !last.shift[0] === !way[0];
-      const goesOn = last?.piece === piece && (metric === "piece" || (metric === "straight" && inLine));
+      const goesOn =
+        last?.piece === piece && (metric === "piece" || (metric === "straight" && inLine));
       const shift = goesOn ? plus(moves.pop().shift, way) : way;
       if (shift.some(Boolean)) moves.push({ piece, shift });
     }
     return "";
   }
-  const slideBy = (piece, by, where) => slide(piece, routes(piece).find(({ shift }) => `${shift}` === `${plus(shiftOf(piece), by)}`), where);
+  const slideBy = (piece, by, where) =>
+    slide(
+      piece,
+      routes(piece).find(({ shift }) => `${shift}` === `${plus(shiftOf(piece), by)}`),
+      where,
+    );
 
   function verdict() {
     const count = plural(moves.length, "move");
@@ -60,7 +79,11 @@ function makeHand({ board, pieces, metric }) {
 
   const empty = board.map(([, , , patch]) => patch);
   const atGoal = (piece) => patchOf(piece, minus(piece.goal[0], piece.cells[0]));
-  const oneMove = { step: "one cell", straight: "any distance in a line", piece: "one piece by any route" }[metric];
+  const oneMove = {
+    step: "one cell",
+    straight: "any distance in a line",
+    piece: "one piece by any route",
+  }[metric];
   return {
     rules: `Slide the pieces until they stand as in the goal. One move is ${oneMove}.`,
     takesArrows: true,
@@ -70,23 +93,35 @@ function makeHand({ board, pieces, metric }) {
     load: (saved) => (moves = saved.map(([number, shift]) => ({ piece: pieces[number], shift }))),
     show() {
       paint(byId("board"), this.laid(), chosen ? [patchOf(chosen)] : []);
-      paint(add(add(byId("goal"), "figure", {}, "Goal"), "svg"), [...empty, ...pieces.filter(({ goal }) => goal).map(atGoal)]);
+      paint(add(add(byId("goal"), "figure", {}, "Goal"), "svg"), [
+        ...empty,
+        ...pieces.filter(({ goal }) => goal).map(atGoal),
+      ]);
       return [verdict(), "Drag a piece; or click it, and then an empty cell or an arrow key."];
     },
     click(cell) {
       if (!spots.has(cell)) return `Cell ${cellName(cell)} is a wall.`;
       if (!pieceOn(cell)) {
         if (!chosen) return "Choose a piece first.";
-        return slide(chosen, routes(chosen).find(({ shift }) => cellsAt(chosen, shift).includes(cell)), `to cell ${cellName(cell)}`);
+        return slide(
+          chosen,
+          routes(chosen).find(({ shift }) => cellsAt(chosen, shift).includes(cell)),
+          `to cell ${cellName(cell)}`,
+        );
       }
-      const ways = routes((chosen = pieceOn(cell)));
+      chosen = pieceOn(cell);
+      const ways = routes(chosen);
       if (!ways.length) return `${nameOf(chosen)} cannot move.`;
       return ways.length === 1 ? slide(chosen, ways[0]) : "";
     },
     drag(from, to) {
       if (!pieceOn(from) || !spots.has(to)) return;
-      return slideBy((chosen = pieceOn(from)), minus(spots.get(to), spots.get(from)), `to cell ${cellName(to)}`);
+      chosen = pieceOn(from);
+      return slideBy(chosen, minus(spots.get(to), spots.get(from)), `to cell ${cellName(to)}`);
     },
-    key: (key) => (chosen && Object.hasOwn(arrows, key) ? slideBy(chosen, arrows[key], key.slice("Arrow".length).toLowerCase()) : null),
+    key: (key) =>
+      chosen && Object.hasOwn(arrows, key)
+        ? slideBy(chosen, arrows[key], key.slice("Arrow".length).toLowerCase())
+        : null,
   };
 }
