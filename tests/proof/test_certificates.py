@@ -188,8 +188,8 @@ def test_a_folder_in_use_is_kept(run, write, tmp_path):
 def test_random_models_are_certified(tmp_path, write):
     for seed in range(25):
         source = (
-            "import random, formulas\ndef puzzle():\n"
-            f" return formulas.RandomModel(random.Random({seed}), objective={seed % 2}).model\n"
+            "import random\nfrom helpers.random_models import RandomModel\ndef puzzle():\n"
+            f" return RandomModel(random.Random({seed}), objective={seed % 2}).model\n"
         )
         path, folder = write(source, "random_model.py"), tmp_path / str(seed)
         expected, optimum = RandomModel(random.Random(seed), objective=seed % 2).solutions()

@@ -3,13 +3,16 @@
 from collections import Counter
 from itertools import combinations
 from math import comb, factorial
+from unittest.mock import patch
 
 import pytest
 from hypothesis import assume, given
 
 import everyway
 from everyway import Custom, InputError, Model, Symmetry, value_symmetries
+from everyway.modelling.parts import Part
 from everyway.symmetry import large
+from everyway.symmetry.breaking import Case
 
 from helpers.backends import MODEL_BACKENDS, backends_for, counts
 from helpers.random_puzzles import randoms
@@ -67,7 +70,7 @@ def symmetric_puzzle(rng):
 @pytest.mark.parametrize("listed", [True, False])
 def test_random_groups_against_their_orbits(listed, monkeypatch):
     if not listed:
-        monkeypatch.setattr(large, "_FEW", 1)
+        monkeypatch.setattr(large, "_LISTED_WITHOUT_CHAIN", 1)
         monkeypatch.setattr(large, "_MOST_LISTED", 0)
 
     @given(randoms)
@@ -86,6 +89,26 @@ def test_random_groups_against_their_orbits(listed, monkeypatch):
         assert counts(everyway.count(puzzle)) == counts(search.result)
 
     check()
+
+
+@given(randoms)
+def test_listed_and_large_groups_agree_through_their_interface(rng):
+    puzzle, classes = symmetric_puzzle(rng)
+    listed = large.group_of(puzzle.symmetries(), puzzle.shown())
+    with patch.multiple(large, _LISTED_WITHOUT_CHAIN=1, _MOST_LISTED=0):
+        chained = large.group_of(puzzle.symmetries(), puzzle.shown())
+    assert listed.listed is listed and chained.listed is None
+    orbits = [sorted(map(puzzle.numbering().key_of, members)) for members in classes["full"]]
+    for group in (listed, chained):
+        census = group.census([Case(Part())], "full", listing=True, limited=False, memory_mb=100)
+        for keys in orbits:
+            key = keys[-1]
+            assert [group.pick_member(key, n, None).key for n in range(len(keys))] == keys
+            assert group.pick_member(key, 0, rng).key in keys
+            assert next(group.numbered_images(key)) == (0, key)
+            assert sorted({image for _, image in group.numbered_images(key)}) == keys
+            assert [member.key for found in keys for member in census.add(found, 0)] == keys[:1]
+        assert (census.all, census.rotations, census.distinct) == tuple(map(len, classes.values()))
 
 
 @pytest.mark.parametrize("backend", MODEL_BACKENDS)

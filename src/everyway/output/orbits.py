@@ -5,7 +5,6 @@ The page lists one solution of each orbit, but its filter and its hints must mat
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 from everyway.families.puzzle import Puzzle, Solution
@@ -15,8 +14,7 @@ from everyway.modelling.rules import Move
 from everyway.pictures.scene import Step
 from everyway.search.decoding import Decoder
 from everyway.support.cancelling import Deadline
-from everyway.symmetry.census import SOME_ELEMENT, Member
-from everyway.symmetry.group import Group
+from everyway.symmetry.census import Member
 
 # These limit the size of the page where each image must be drawn separately, as for a user's model.
 # Beyond them, only the listed solution of an orbit can be matched.
@@ -51,7 +49,7 @@ class Orbits:
         index = len(self._orbit_sizes)
         orbit = solution.orbit
         self._puzzle = solution.puzzle  # it has the optimum, if there is an objective
-        if orbit > 1 and self._puzzle.moves_are_facts and isinstance(self._decoder.group, Group):
+        if orbit > 1 and self._puzzle.moves_are_facts and self._decoder.group.listed:
             self._moves |= dict.fromkeys(solution.moves)
             if solution.symmetric:
                 self._explicit_images[index] = list(self._distinct_images(solution).values())
@@ -70,16 +68,9 @@ class Orbits:
 
     def _distinct_images(self, solution: Solution) -> dict[Key, int]:
         """Each image, with a symmetry that gives it. Those under rotations come first."""
-        group, numbering = self._decoder.group, self._decoder.numbering
-        key = numbering.key_of(solution.facts)
+        key = self._decoder.numbering.key_of(solution.facts)
         images: dict[Key, int] = {}
-        if isinstance(group, Group):
-            numbered: Iterable[tuple[int, Key]] = enumerate(group.orbit(key))
-        else:
-            halves = (group.turned(first) for first, _ in group.halves(key))
-            others = ((SOME_ELEMENT, image) for image in chain(group.turned(key), *halves))
-            numbered = chain([(0, key)], others)
-        for element, image in numbered:
+        for element, image in self._decoder.group.numbered_images(key):
             images.setdefault(image, element)
             if len(images) == solution.orbit:
                 break

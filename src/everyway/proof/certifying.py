@@ -26,7 +26,6 @@ from everyway.support.errors import CheckFailed, InputError, ResourceError
 from everyway.support.files import FilePath
 from everyway.support.processes import child
 from everyway.support.text import json_text
-from everyway.symmetry.group import Group
 
 # The customary exit codes of a SAT solver.
 _SATISFIABLE = 10
@@ -119,7 +118,7 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
     decoder = Decoder(puzzle, inquiry.options.encoding, inquiry.deadline)
     if decoder.is_past_limit:
         raise puzzle.refusal(f"a certificate proves all three counts, and {PAST_LIMIT}")
-    if puzzle.moves_are_facts and not isinstance(decoder.group, Group):
+    if puzzle.moves_are_facts and not decoder.group.listed:
         raise _too_large(puzzle, "the symmetries that a checker can list")
     search = inquiry.search(puzzle, decoder)
     literals = 0

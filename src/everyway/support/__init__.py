@@ -1,1 +1,1 @@
-"""What any program needs: errors, limits, files, cancelling, bit sets and text."""
+"""General utilities that know nothing of puzzles: errors, limits, files, cancelling and text."""

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-_DENSE = 20  # bits for each member, up to which writing binary digits is quicker than setting bits
+# With up to this many bits for each member, parsing binary digits is quicker than setting bits.
+_MAX_BITS_PER_MEMBER = 20
 _ONE = ord("1")
 
 
 def mask_of(numbers: Iterable[int]) -> int:
     """The integer in which just these bits are set."""
-    # Bytes first: shifting a long integer once for each number would take quadratic time.
+    # It fills a byte array first, since one shift of a long integer for each number is quadratic.
     listed = list(numbers)
-    if (most := max(listed, default=0)) < _DENSE * len(listed):
+    most = max(listed, default=0)
+    if most < _MAX_BITS_PER_MEMBER * len(listed):
         digits = bytearray(b"0") * (most + 1)
         for number in listed:
             digits[number] = _ONE
@@ -22,8 +24,8 @@ def mask_of(numbers: Iterable[int]) -> int:
 
 
 def packed(fields: Iterable[tuple[int, int]]) -> int:
-    """The sum of some numbers, each given after the bit at which it starts."""
-    # In pairs of neighbours: adding each to the whole would take quadratic time.
+    """Returns the sum of `number << start` over the given pairs `(start, number)`."""
+    # Neighbours are added in pairs, since adding each to the whole sum would take quadratic time.
     level = sorted(fields)
     while len(level) > 1:
         pairs = zip(level[::2], level[1::2], strict=False)

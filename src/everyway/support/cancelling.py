@@ -1,4 +1,4 @@
-"""Cancelling a run. Whatever takes long checks its deadline several times a second."""
+"""Deadlines, by which a run is cancelled. Long work checks its deadline many times a second."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -10,25 +10,35 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# Seconds after a stop: how long workers may take to report, until when what was found is handed
-# on, and when the command gives up on code that goes on regardless.
-REPORTING, HANDING_ON, OVERDUE = 0.2, 0.3, 0.35
-_ITEMS_PER_CHECK = 2048  # so few that a stop is prompt, and so many that checking costs nothing
+# A stop has three stages, which end this many seconds after the deadline. Together they are short
+# enough for Ctrl-C to feel prompt.
+#: Until then, workers may report what they have found.
+REPORTING = 0.2
+#: Until then, those solutions are decoded and passed on to the user.
+HANDING_ON = 0.3
+#: Then the command interrupts any code that is still running, by raising Overdue in it.
+OVERDUE = 0.35
+
+# `cancellable` checks after this many items: often enough for a prompt stop, at almost no cost.
+_ITEMS_PER_CHECK = 2048
 
 
 class Cancelled(Exception):
-    """Unwinds a run that was told to stop. It never reaches a user."""
+    """The exception that unwinds a run which must stop. Its argument is the reason.
+
+    It never reaches a user.
+    """
 
 
 class Overdue(BaseException):
-    """Raised at any point of watched code that goes on after a stop, such as a user's own.
+    """The exception that interrupts code which ignores its deadline, such as a user's model.
 
-    As with KeyboardInterrupt, nothing may catch it and carry on with the work.
+    Like KeyboardInterrupt it can arise at any point, and nothing may catch it and carry on.
     """
 
 
 class Deadline:
-    """When work must stop: at a time, on request, or when its parent must."""
+    """The moment at which work must stop: a set time, a call of `cancel`, or a parent's."""
 
     def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
         self.time = math.inf if seconds is None else monotonic() + seconds
@@ -53,9 +63,10 @@ class Deadline:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Lets `check_cancelled` stop code that knows nothing of a run, such as building a model.
+        """Makes this the deadline that `check_cancelled` uses within the block.
 
-        The block must be ready for Cancelled at any point.
+        That can stop code which is not handed a deadline, such as building a model. The block must
+        be ready for Cancelled at any point.
         """
         token = watched.set(self)
         try:
@@ -71,8 +82,8 @@ class Deadline:
 
     def overdue(self) -> float:
         """Seconds since the run should have stopped; negative if it may go on."""
-        own = monotonic() - self.time
-        return max(own, self.parent.overdue()) if self.parent else own
+        seconds = monotonic() - self.time
+        return max(seconds, self.parent.overdue()) if self.parent else seconds
 
 
 #: The deadline of the code that is running now.

@@ -1,4 +1,4 @@
-"""Writing files whole or not at all: each is a hidden draft until it is complete."""
+"""Writes files completely or not at all. Each is a hidden draft until it is finished."""
 
 import atexit
 import os
@@ -17,21 +17,25 @@ _drafts: set[Path] = set()  # every draft that may still be on disk
 
 @contextmanager
 def whole_file(path: FilePath) -> Iterator[BinaryIO]:
-    """A file that appears only if the block ends well. A bad path fails on entry."""
+    """Opens a file that appears at the path only if the block ends without an error.
+
+    A path that cannot be written raises InputError on entry, before any work is done.
+    """
     file: BinaryIO
     with ExitStack() as cleanup:
         try:
-            target, descriptor = Path(os.path.realpath(path)), _open_already(path)
+            target = Path(os.path.realpath(path))
+            descriptor = _existing_descriptor(path)
             # A device or a pipe cannot be replaced, and a log that the shell opened must not be.
-            special = descriptor is not None or (os.path.exists(path) and not os.path.isfile(path))
-            mode = None if special or not target.exists() else stat.S_IMODE(target.stat().st_mode)
+            in_place = descriptor is not None or (os.path.exists(path) and not os.path.isfile(path))
+            mode = None if in_place or not target.exists() else stat.S_IMODE(target.stat().st_mode)
             if mode is not None and not os.access(target, os.W_OK):
                 raise PermissionError("the file is read-only")
             if os.fspath(path).endswith(("/", os.sep)):
                 raise IsADirectoryError("it names a folder")
             if descriptor is not None:
                 file = os.fdopen(os.dup(descriptor), "wb")
-            elif special:
+            elif in_place:
                 file = Path(path).open("wb")  # noqa: SIM115
             else:
                 draft = cleanup.enter_context(_draft_in(target.parent))
@@ -43,7 +47,7 @@ def whole_file(path: FilePath) -> Iterator[BinaryIO]:
                 yield file
             if mode is not None:
                 draft.chmod(mode)
-            if not special:
+            if not in_place:
                 draft.replace(target)
         except BrokenPipeError:
             raise
@@ -53,15 +57,16 @@ def whole_file(path: FilePath) -> Iterator[BinaryIO]:
 
 @contextmanager
 def whole_folder(path: FilePath, last: str) -> Iterator[Path]:
-    """A folder to put files in, which appear at the path only if the block ends well.
+    """Yields a folder whose files appear at the path only if the block ends without an error.
 
-    An empty folder that is there already stays the same folder, since a shell may stand in it. Its
-    files then appear one by one, and the one named `last` after the others.
+    An existing empty folder is not replaced, since it may be a shell's working directory. The files
+    then appear in it one by one, and the one named `last` after the others.
     """
     target = Path(os.path.realpath(path))
     with ExitStack() as cleanup:
         try:
-            if (exists := target.exists()) and (not target.is_dir() or any(target.iterdir())):
+            exists = target.exists()
+            if exists and (not target.is_dir() or any(target.iterdir())):
                 raise InputError(f"{path}: it exists and is not an empty folder")
             draft = cleanup.enter_context(_draft_in(target if exists else target.parent))
             draft.mkdir()
@@ -98,9 +103,9 @@ def _move_all(draft: Path, target: Path, last: str) -> None:
 
 @contextmanager
 def _draft_in(folder: Path) -> Iterator[Path]:
-    """A new name, whose file or folder is removed when the block ends.
+    """Yields a new hidden path in the folder, and removes whatever is there when the block ends.
 
-    The name is noted before anything is made, since Ctrl-C can come between any two steps.
+    The path is registered before anything is created, since Ctrl-C can come between any two steps.
     """
     draft = folder / f".everyway-{os.urandom(6).hex()}"
     _drafts.add(draft)
@@ -112,7 +117,7 @@ def _draft_in(folder: Path) -> Iterator[Path]:
 
 @atexit.register
 def discard_drafts() -> None:
-    """Runs as the process ends, since Ctrl-C may have cut a writer's own clean-up short."""
+    """Removes all drafts. It runs at exit, since Ctrl-C may have cut a writer's clean-up short."""
     for draft in list(_drafts):
         _discard(draft)
 
@@ -130,12 +135,12 @@ def _discard(draft: Path) -> None:
     _drafts.discard(draft)
 
 
-def _open_already(path: FilePath) -> int | None:
+def _existing_descriptor(path: FilePath) -> int | None:
     """The descriptor that the path names, or one that the shell has opened on the same file."""
     numbered = re.fullmatch(r"/(?:dev|proc/[^/]+)/fd/(\d{1,9})", os.path.abspath(path))
     for descriptor in [int(numbered[1])] if numbered else range(1, 10):
         with suppress(OSError):
-            inherited = numbered or os.get_inheritable(descriptor)  # Python's own are not
+            inherited = numbered or os.get_inheritable(descriptor)  # not so if Python opened it
             if inherited and os.path.samestat(os.stat(path), os.fstat(descriptor)):
                 return descriptor
     return None

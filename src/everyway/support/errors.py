@@ -3,57 +3,61 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-#: The name of the module in which a model's file is run, by which an error finds the user's line.
+#: A user's Python file is run as a module of this name, so that its lines can be found in an error.
 MODEL_MODULE = "everyway_model"
 
-# To keep a message to a line or two: the characters of a value, and the choices that are listed.
-_LONGEST_VALUE, _MOST_CHOICES = 60, 12
-_LONGEST_ADVICE = 300  # characters of one text that a message says to type
+# These three limits keep a message to a few lines.
+_MAX_VALUE_CHARACTERS = 60  # of a quoted value
+_MAX_CHOICES = 12  # names that are listed as alternatives
+_MAX_ADVICE_CHARACTERS = 300  # of a text that the user is told to type
 
 
 class EverywayError(Exception):
-    """Base of all the others."""
+    """The base class of the errors that everyway raises on purpose."""
 
 
 class InputError(EverywayError, ValueError):
-    """A file, a model or an option is wrong."""
+    """The error for a file, a model or an option that is wrong."""
 
 
 class IllegalMove(InputError):
-    """A move breaks a rule, which the message names."""
+    """The error for a move that breaks a rule, which the message names."""
 
 
 class ResourceError(EverywayError):
-    """Time, memory, disk or workers ran out before there was an answer."""
+    """The error for time, memory, disk or workers running out before there is an answer."""
 
 
 class CheckFailed(EverywayError):
-    """Two things that must agree do not: a model and its rules, or a proof and its formula."""
+    """The error for two things that disagree: a model and its rules, or a proof and its formula."""
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
-    """The error for a misspelt name, with the nearest right one."""
+def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
+    """Returns the error for an unknown name, with the closest valid name or a list of them."""
     from difflib import get_close_matches
 
-    choices = {choice.casefold(): choice for choice in known}
+    choices = {choice.casefold(): choice for choice in valid}
     message = f"unknown {kind} {brief(name)}"
     if near := get_close_matches(str(name)[:100].casefold(), choices, n=1):
         return InputError(f"{message}; did you mean {choices[near[0]]!r}?")
-    if 0 < len(choices) <= _MOST_CHOICES:
+    if 0 < len(choices) <= _MAX_CHOICES:
         return InputError(f"{message}; choose from {', '.join(choices.values())}")
     return InputError(message)
 
 
 def ambiguous(why: str, texts: Iterable[str]) -> InputError:
     """The error for input with several readings, with the text to type for each."""
-    shown = (t if len(t) <= _LONGEST_ADVICE else f"{t[:_LONGEST_ADVICE]} and so on" for t in texts)
+    shown = (
+        t if len(t) <= _MAX_ADVICE_CHARACTERS else f"{t[:_MAX_ADVICE_CHARACTERS]} and so on"
+        for t in texts
+    )
     return InputError(f"{why}; write {' or '.join(shown)}")
 
 
 def brief(value: object) -> str:
     """A user's value, quoted and short enough for a message."""
     text = repr(value)
-    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
+    return text if len(text) <= _MAX_VALUE_CHARACTERS else text[: _MAX_VALUE_CHARACTERS - 3] + "..."
 
 
 def cause(error: Exception) -> str:
@@ -63,7 +67,7 @@ def cause(error: Exception) -> str:
 
 @contextmanager
 def place(name: object) -> Iterator[None]:
-    """Puts a file's name, or a place in it, in front of any complaint about the input."""
+    """Puts `name`, such as a file or a line, in front of any InputError from the block."""
     try:
         yield
     except InputError as error:

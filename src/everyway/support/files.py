@@ -1,4 +1,4 @@
-"""Reading users' files as they really are."""
+"""Reads users' files, whatever their compression, Unicode encoding and line ends."""
 
 import io
 import json
@@ -40,7 +40,7 @@ def unpack(data: bytes) -> bytes:
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
-    """UTF-8, UTF-16 or UTF-32 as text with plain line ends and plain spaces."""
+    """Decodes UTF-8, UTF-16 or UTF-32, and normalises line ends and unusual spaces."""
     try:
         text = data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
@@ -56,7 +56,7 @@ def decode(data: bytes, errors: str = "strict") -> str:
 
 
 def same_file(one: FilePath, other: FilePath) -> bool:
-    """Whether writing to one would spoil the other, which need not exist yet."""
+    """Whether two paths name the same regular file, which need not exist yet."""
     if os.path.exists(one) and os.path.exists(other):
         return os.path.isfile(one) and os.path.samefile(one, other)
     return os.path.realpath(one) == os.path.realpath(other)

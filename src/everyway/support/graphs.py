@@ -1,4 +1,4 @@
-"""Breadth-first search, for whatever is closed under some step: a group, an orbit or a region."""
+"""A generic breadth-first search, used for groups, orbits, regions and the states of games."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
@@ -9,8 +9,9 @@ T = TypeVar("T", bound=Hashable)
 
 
 def reachable(start: T, successors: Callable[[T], Iterable[T]]) -> Iterator[T]:
-    """The start and all that steps lead to from it, each once and as soon as it is found."""
-    found, seen = [start], {start}
+    """Yields the start and every node that can be reached from it, each once."""
+    found = [start]
+    seen = {start}
     yield start
     for node in found:
         check_cancelled()

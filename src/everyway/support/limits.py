@@ -1,33 +1,38 @@
-"""How large an input may be. docs/files.md lists these, and a test keeps the two in step."""
+"""The limits on the size of an input. The manual lists them, and a test keeps the two in step.
+
+Most are there so that a mistaken or hostile input is refused at once, before it takes all the time
+or the memory.
+"""
 
 from everyway.support.errors import InputError
 
-FILE_BYTES = 16_000_000
-TOML_BYTES = 500_000
-CELLS = 100_000
-PICTURE_AREA = 1_000_000
-PIECE_CELLS = 20_000
-COUNT = 1_000_000
-VARIABLES = 500_000
-LITERALS = 10_000_000
-CLAUSES = 10_000_000
-HOLES = 400
-SHIFTED = 1_048_576  # a board that wraps has a symmetry for each shift, and each moves each cell
-COLOURS = 64
-PLACES = 10_000
-MOVES = 500_000
-SYMMETRIES = 10**15
-DOMAIN = 100_000
-SUM = 10**18
-# For taking apart. Within the first three, no two pieces get further apart than 16 bits can count.
-BOARD_APART = 1_000
-PIECE_APART = 60
-PIECES_APART = 256
-GROUPS = 64
+FILE_BYTES = 16_000_000  # in any file, also after it is unpacked
+TOML_BYTES = 500_000  # in a TOML file, which is slower to parse
+CELLS = 100_000  # on a board
+PICTURE_AREA = 1_000_000  # positions in a picture, including the empty ones
+PIECE_CELLS = 20_000  # in all the pieces together
+COUNT = 1_000_000  # any number of things that a user asks for, such as copies or samples
+VARIABLES = 500_000  # in a model
+LITERALS = 10_000_000  # in all the constraints of a model
+CLAUSES = 10_000_000  # in a model's CNF encoding
+HOLES = 400  # on a board of Neighbours or of sliding blocks
+SHIFTED = 1_048_576  # shifts times cells: on a board that wraps, each shift moves every cell
+COLOURS = 64  # in a Neighbours puzzle
+PLACES = 10_000  # in a game
+MOVES = 500_000  # declarations in a game
+SYMMETRIES = 10**15  # elements of a group
+DOMAIN = 100_000  # values of an integer
+SUM = 10**18  # the size of a linear sum, which must fit a solver's 64 bits
 
-CERTIFIED = 100_000
-PROOF_MB = 1_000
-PROOF_SECONDS = 3_600
+# For taking apart. Within the first three, no two pieces get further apart than 16 bits can count.
+BOARD_APART = 1_000  # cubes along a side of the board
+PIECE_APART = 60  # cubes along a side of a piece
+PIECES_APART = 256  # pieces in an assembly
+GROUPS = 64  # groups of pieces that may stay together; each is a bit of one word
+
+CERTIFIED = 100_000  # distinct solutions in a certificate
+PROOF_MB = 1_000  # the default limit on the size of a proof
+PROOF_SECONDS = 3_600  # the default limit on the time to write a certificate
 
 
 def require(amount: int, limit: int, what: str) -> None:

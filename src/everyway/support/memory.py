@@ -1,4 +1,4 @@
-"""The cap on memory: its default, the part of it that tables get, and a guard for Python code."""
+"""The limit on memory: its default, the share for compiled tables, and a guard for searches."""
 
 import re
 import sys
@@ -9,11 +9,11 @@ from time import monotonic
 
 from everyway.support.cancelling import Cancelled
 
-_ALLOCATOR_BYTES = 16  # allowed for what an object takes beyond its own size
-_MEASURE_AFTER = 0.03  # seconds; a shorter search is not worth importing psutil for
-_BESIDE_TABLES_MB = 40  # for Python itself and a model of ordinary size
-_TABLE_SHARE = 0.9  # of the rest, since tables have some bookkeeping beside them
-_AMPLE_MB = 4000  # a cap at which the rest of that share has room for any model
+_ALLOCATOR_BYTES = 16  # an allowance for what a Python object takes beyond its reported size
+_MEASURE_AFTER_SECONDS = 0.03  # a shorter search is not worth importing psutil for
+_BESIDE_TABLES_MB = 40  # reserved for Python itself and a model of ordinary size
+_TABLE_SHARE = 0.9  # of the remaining memory; the rest is for the tables' bookkeeping
+_AMPLE_MB = 4000  # above this limit, that rest has room for any model, so none is measured
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -33,16 +33,17 @@ def default_mb() -> int:
 
 
 def table_bytes(memory_mb: float, beside_mb: float = _BESIDE_TABLES_MB) -> int:
-    """What compiled tables may take, so that the whole process keeps to the cap.
+    """Returns the bytes that compiled tables may take, so that the process keeps to the limit.
 
-    They get some room even if the process is past the cap already, as a large program may be.
+    `beside_mb` is what the rest of the process takes. The tables get some room even if that is past
+    the limit already, as it may be in a large program that calls everyway.
     """
     least = min(memory_mb / 2, max(memory_mb / 4, _BESIDE_TABLES_MB))
     return round(max(memory_mb - beside_mb, least) * _TABLE_SHARE * 10**6)
 
 
 def count_bytes(memory_mb: int) -> int:
-    """The same for a count without listing, allowing for a large model that is in memory."""
+    """Returns the bytes for the tables of a count without listing, beside a model of any size."""
     if memory_mb > _AMPLE_MB:
         return table_bytes(memory_mb)
     import psutil
@@ -51,25 +52,28 @@ def count_bytes(memory_mb: int) -> int:
 
 
 def cap_advice(memory_mb: int) -> str:
-    """The cap as a message names it."""
+    """Returns the words by which a message names the limit, and the option that raises it."""
     return f"the memory limit of {memory_mb:,} MB, which --memory raises"
 
 
 class MemoryGuard:
+    """A check that stops a search in Python when its visited states outgrow the memory limit."""
+
     def __init__(self, memory_mb: int) -> None:
-        self._memory, self._began = memory_mb * 10**6, monotonic()
+        self._limit_bytes = memory_mb * 10**6
+        self._began = monotonic()
         self._resident = 0  # bytes that the process had when it was first measured
 
     def check(self, visited: Sized, state: object) -> None:
         """Raises Cancelled if the search has outgrown its memory. The state is a typical one."""
         table = sys.getsizeof(visited)
         size = table + len(visited) * (sys.getsizeof(state) + _ALLOCATOR_BYTES)
-        if monotonic() > self._began + _MEASURE_AFTER:
+        if monotonic() > self._began + _MEASURE_AFTER_SECONDS:
             import psutil
 
             # Only the system knows what nested states, the stack and the rules' caches take.
             resident = psutil.Process().memory_info().rss
             self._resident = self._resident or resident
             size = max(size, resident - self._resident)
-        if size + table / 2 > self._memory:  # a dictionary needs more while it grows
+        if size + table / 2 > self._limit_bytes:  # a dictionary needs more while it grows
             raise Cancelled("memory")

@@ -1,4 +1,4 @@
-"""A table, for a terminal or as Markdown, CSV or JSON. Users' text stays text in each."""
+"""Writes a table as text, Markdown, CSV or JSON. A user's text is escaped in each format."""
 
 import csv
 import io
@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from everyway.support.text import digits, pad, printable, to_json, width
 
-# A spreadsheet would run a cell that starts like this.
+# A spreadsheet would run a cell that starts like this as a formula.
 _FORMULA = re.compile(r"^(?=\s*[=+@-])(?!-\d+$)")
 
 Value = str | int | float | bool | None
 
 
 class Table(NamedTuple):
+    """A table of results: the names of its columns, and its rows of values."""
+
     columns: Sequence[str]
     rows: Sequence[Sequence[Value]]
 
@@ -45,8 +47,7 @@ class Table(NamedTuple):
             cells = [[re.sub(r"([\\|<>*_`\[\]&])", r"\\\1", cell) for cell in row] for row in cells]
             cells.insert(1, ["---"] * len(self.columns))
             return "".join(f"| {' | '.join(row)} |\n" for row in cells)
-        columns = list(zip(*cells, strict=True))
-        aligned = [_align(column) for column in columns]
+        aligned = [_align(column) for column in zip(*cells, strict=True)]
         return "".join("  ".join(row).rstrip() + "\n" for row in zip(*aligned, strict=True))
 
     def __str__(self) -> str:

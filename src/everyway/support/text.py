@@ -4,21 +4,23 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 
-JSON_VERSION = 1
+JSON_VERSION = 1  # of the JSON that the commands write
 
 # Controls, line separators, direction overrides and what XML forbids.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Python limits the digits that `str` gives. An integer of fewer bits is within any such limit.
+_MAX_PLAIN_BITS = 2000
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def printable(text: str) -> str:
-    """A user's text, with anything that could steer a terminal spelt out as an escape."""
+    """Returns the text with every character that could control a terminal written as an escape."""
     return text if text.isprintable() else _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def digits(number: int) -> str:
     """`str(number)`, without Python's limit of 4300 digits."""
-    if number.bit_length() < 2000:  # within the lowest limit that Python can be set to
+    if number.bit_length() < _MAX_PLAIN_BITS:
         return str(number)
     from decimal import Decimal
 
@@ -27,23 +29,23 @@ def digits(number: int) -> str:
 
 def grouped(number: int) -> str:
     """The digits with a comma after each thousand, unless they are too many for that to help."""
-    return f"{number:,}" if number.bit_length() < 2000 else digits(number)
+    return f"{number:,}" if number.bit_length() < _MAX_PLAIN_BITS else digits(number)
 
 
 def json_text(value: object) -> str:
-    """JSON in which any language stays legible, and nothing could steer a terminal."""
+    """Returns JSON that keeps non-ASCII letters, but escapes what could control a terminal."""
     text = _encode(value)
     return text if text.isprintable() else _UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", text)
 
 
 def to_json(fields: Mapping[str, object]) -> str:
-    """One object on one line. Its own integers may be of any length."""
+    """Returns a JSON object on one line. Integers directly in it may have any length."""
     texts = {key: digits(v) if type(v) is int else json_text(v) for key, v in fields.items()}
     return "{" + ", ".join(f"{json.dumps(key)}: {text}" for key, text in texts.items()) + "}"
 
 
 def json_document(puzzle: str, **fields: object) -> str:
-    """An answer about the puzzle of this name, as every command writes it."""
+    """Returns a command's JSON answer: the version, the puzzle's name, and the fields."""
     return to_json({"version": JSON_VERSION, "puzzle": puzzle, **fields})
 
 
@@ -55,7 +57,7 @@ def whole_number(text: str) -> int:
 
 
 def width(text: str) -> int:
-    """Columns on a terminal."""
+    """Returns the number of columns that the text takes on a terminal."""
     if text.isascii():
         return len(text)
     from wcwidth import wcswidth
@@ -64,7 +66,7 @@ def width(text: str) -> int:
 
 
 def characters(text: str) -> list[str]:
-    """Characters as a reader sees them: an emoji or an accented letter is one."""
+    """Splits the text into graphemes, so that an emoji or an accented letter is one item."""
     if text.isascii():
         return list(text)
     from wcwidth import iter_graphemes

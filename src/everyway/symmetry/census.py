@@ -1,31 +1,43 @@
-"""Turns the solutions that a search finds into the three counts and one solution for each class."""
+"""Turns the solutions that a search finds into the three counts, and the solutions to list.
+
+A search may find several members of one orbit. The census counts each orbit just once, and adds its
+size to the count of all solutions.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from everyway.modelling.numbering import Key
 from everyway.support.bits import members
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import CheckFailed
-from everyway.symmetry.breaking import Case
-from everyway.symmetry.group import Group
-from everyway.symmetry.large import AnyGroup, LargeGroup
 
+if TYPE_CHECKING:
+    from everyway.symmetry.breaking import Case
+    from everyway.symmetry.group import Group, SymmetryGroup
+    from everyway.symmetry.large import LargeGroup
+
+#: The values of the option `symmetry`, which says up to what solutions are listed.
 SYMMETRIES = ("full", "rotations", "none")
 
-# Variables in the orbits that are remembered, which take some megabytes. Under a limit the user
-# waits for just these solutions, so more are worth it.
-_REMEMBERED, _REMEMBERED_UNDER_A_LIMIT = 200_000, 2_000_000
+# The first orbits are remembered until their keys have this many variables in all, which takes some
+# megabytes.
+_REMEMBERED_VARIABLES = 200_000
+# With a limit on the solutions the user waits for just the first ones, so more memory is worth it.
+_REMEMBERED_VARIABLES_WITH_LIMIT = 2_000_000
 
-#: In place of the number of an element, where the group has no list of them.
+#: Stands for the number of an element in a group that does not list its elements.
 SOME_ELEMENT = -1
-_BYTES_A_KEY, _BYTES_A_VARIABLE = 120, 8  # about what remembering takes
+
+# A key in a set takes about this much memory, and the second amount for each of its variables.
+_BYTES_PER_KEY = 120
+_BYTES_PER_VARIABLE = 8
 
 
 class Counts(NamedTuple):
-    """All solutions, those up to rotation, and those up to any symmetry."""
+    """The three counts: all solutions, those up to rotation, and those up to any symmetry."""
 
     all: int = 0
     rotations: int = 0
@@ -33,14 +45,16 @@ class Counts(NamedTuple):
 
 
 def by_burnside(
-    group: Group, classes: Sequence[tuple[object, int, bool]], fixed: Sequence[int]
+    group: "Group", classes: Sequence[tuple[object, int, bool]], fixed: Sequence[int]
 ) -> Counts:
-    """The counts, from how many solutions a symmetry of each conjugacy class fixes.
+    """Returns the counts, given how many solutions an element of each conjugacy class fixes.
 
-    By Burnside's lemma, the orbits are the mean of that over the group. Classes left out fix none.
+    By Burnside's lemma, the number of orbits is the mean of that number over the group. The first
+    class is the identity's, and any classes beyond the end of `fixed` fix no solution.
     """
     totals = [(size * n, mirror) for (_, size, mirror), n in zip(classes, fixed, strict=False)]
-    by_all, by_rotations = sum(n for n, _ in totals), sum(n for n, mirror in totals if not mirror)
+    by_all = sum(n for n, _ in totals)
+    by_rotations = sum(n for n, mirror in totals if not mirror)
     if by_rotations % group.rotations or by_all % len(group):
         raise CheckFailed("the counts of symmetric solutions do not add up to whole orbits")
     return Counts(fixed[0], by_rotations // group.rotations, by_all // len(group))
@@ -50,62 +64,70 @@ class Member(NamedTuple):
     """A solution to list, from the orbit of one that was found."""
 
     key: Key
-    element: int = 0  # of the group, which maps what was found to it; or SOME_ELEMENT
+    element: int = 0  # the element that maps the found solution to this one, or SOME_ELEMENT
     orbit: int = 1  # how many solutions it stands for
-    symmetric: bool = False
+    symmetric: bool = False  # some element besides the identity maps it onto itself
 
 
 class Census(ABC):
-    """The three counts so far. `symmetry` says which members of each orbit are listed."""
+    """The running counts of a search. `symmetry` says which members of each orbit are listed."""
 
-    def __init__(self, group: AnyGroup, cases: Sequence[Case], symmetry: str) -> None:
-        self._order, self._turns = len(group), group.rotations
-        self._cases, self._symmetry = cases, symmetry
+    def __init__(self, group: "SymmetryGroup", cases: Sequence["Case"], symmetry: str) -> None:
+        self._order = len(group)
+        self._group_rotations = group.rotations
+        self._cases = cases
+        self._symmetry = symmetry
         self.all = self.rotations = self.distinct = 0
 
     def add_full_orbits(self, orbits: int) -> None:
-        """Adds representatives that were counted and not listed."""
+        """Adds orbits that a back end counted without listing, each as large as the group."""
         self.all += orbits * self._order
-        self.rotations += orbits * self._order // self._turns
+        self.rotations += orbits * self._order // self._group_rotations
         self.distinct += orbits
 
     @abstractmethod
     def add(self, key: Key, case: int) -> Iterator[Member]:
-        """What to list for a solution of this case. The counts grow as the members are taken."""
+        """Takes a solution that was found in this case, and yields the members to list for it.
+
+        The counts grow as the members are taken, so they match what was listed if the search stops.
+        """
 
 
 class ListedCensus(Census):
-    """Counts an orbit when its least member within the cases is found, which takes no memory.
+    """The census for a group that lists its elements.
 
-    That member may come late, and a user waits for the first solutions. So the first orbits are
-    counted on sight and remembered.
+    It counts an orbit when the least of its members within the cases is found, which takes no
+    memory. That member may come late, while the user waits for the first solutions. So the first
+    orbits are counted as soon as any member is found, and remembered.
     """
 
     def __init__(
-        self, group: Group, cases: Sequence[Case], symmetry: str = "full", limited: bool = False
+        self, group: "Group", cases: Sequence["Case"], symmetry: str = "full", limited: bool = False
     ) -> None:
         super().__init__(group, cases, symmetry)
         self._group = group
         self._remembered: set[Key] = set()
-        self._room = _REMEMBERED_UNDER_A_LIMIT if limited else _REMEMBERED
+        self._room = _REMEMBERED_VARIABLES_WITH_LIMIT if limited else _REMEMBERED_VARIABLES
 
     def add(self, key: Key, case: int) -> Iterator[Member]:
         if self._order == 1:
             self.all = self.rotations = self.distinct = self.distinct + 1
             yield Member(key)
             return
-        orbit, turns = self._group.orbit(key), self._group.rotations
-        least, full = min(orbit), self._cases[case].representative
-        if not full and not self._is_new(key, orbit, least):
+        orbit = self._group.orbit(key)
+        rotations = self._group_rotations
+        least = min(orbit)
+        is_full_orbit = self._cases[case].representative
+        if not is_full_orbit and not self._is_new(key, orbit, least):
             return
-        size = len(orbit) if full else len(set(orbit))
+        size = len(orbit) if is_full_orbit else len(set(orbit))
         self.distinct += 1
         if self._symmetry == "full":
             self.all += size
-            self.rotations += size // (turns if full else len(set(orbit[:turns])))
+            self.rotations += size // (rotations if is_full_orbit else len(set(orbit[:rotations])))
             yield Member(least, orbit.index(least), size, size < len(orbit))
             return
-        turned = set(orbit[:turns])
+        turned = set(orbit[:rotations])
         for half in sorted(sorted(half) for half in (turned, set(orbit) - turned) if half):
             self.rotations += 1
             stands_for = 1 if self._symmetry == "none" else len(half)
@@ -114,12 +136,15 @@ class ListedCensus(Census):
                 yield Member(member, orbit.index(member), stands_for, size < len(orbit))
 
     def weight(self, key: Key, is_sought: Callable[[Key], bool]) -> float:
-        """The solution's share of `all`: its orbit, divided among the members to be found."""
+        """Returns the solution's share of the count `all`, for an estimate from samples.
+
+        That is the size of its orbit, divided by the number of members that the search would find.
+        """
         orbit = set(self._group.orbit(key))
         return len(orbit) / sum(map(is_sought, self._within_cases(orbit)))
 
     def _is_new(self, key: Key, orbit: list[Key], least: Key) -> bool:
-        """Whether this is the one find at which its orbit is counted."""
+        """Whether the orbit is to be counted at this solution, and not at another member."""
         if least in self._remembered:
             return False
         if self._room > 0:
@@ -143,24 +168,29 @@ class ListedCensus(Census):
 
 
 class LargeCensus(Census):
-    """Remembers the least member of each orbit, since it cannot go through a solution's images."""
+    """The census for a group that is too large to list.
+
+    It cannot go through all images of a solution, so it remembers the least member of each orbit.
+    """
 
     def __init__(
-        self, group: LargeGroup, cases: Sequence[Case], symmetry: str, memory_mb: int
+        self, group: "LargeGroup", cases: Sequence["Case"], symmetry: str, memory_mb: int
     ) -> None:
         super().__init__(group, cases, symmetry)
-        self._group, self._room = group, memory_mb * 10**6
+        self._group = group
+        self._room = memory_mb * 10**6
         self._counted: set[Key] = set()  # the least member of each orbit, and some others
 
     def add(self, key: Key, case: int) -> Iterator[Member]:
         if (reduced := self._group.reduced(key)) in self._counted:
             return
         halves = self._group.halves(key)
-        least, size = halves[0][0], sum(size for _, size in halves)
+        least = halves[0][0]
+        size = sum(size for _, size in halves)
         is_new = least not in self._counted
         if not self._cases[case].representative:
             new = {least, reduced} - self._counted
-            self._room -= len(new) * (_BYTES_A_KEY + _BYTES_A_VARIABLE * len(key))
+            self._room -= len(new) * (_BYTES_PER_KEY + _BYTES_PER_VARIABLE * len(key))
             self._counted |= new
             if self._room < 0:
                 raise Cancelled("memory")
@@ -168,7 +198,8 @@ class LargeCensus(Census):
             return
         self.distinct += 1
         if self._symmetry == "full":
-            self.all, self.rotations = self.all + size, self.rotations + len(halves)
+            self.all += size
+            self.rotations += len(halves)
             yield Member(least, SOME_ELEMENT, size, size < self._order)
             return
         for first, half in halves:

@@ -1,9 +1,8 @@
-"""Schreier and Sims' stabiliser chain: a group's order and its members, without a list of them.
+"""The stabiliser chain of Schreier and Sims, which holds a group without listing its elements.
 
-Each level has a point, and for each place to which the point can go an element that takes it there.
-The levels below it hold the elements that fix the point. Every element of the group is one product
-of an element from each level. This is Knuth's form of the algorithm, which leaves nothing to
-chance.
+Each level has a point, and for each possible image of the point an element that takes it there. The
+levels below it hold the elements that fix the point. Every element of the group is a unique product
+of one element from each level. This is Knuth's deterministic form of the algorithm.
 """
 
 from collections.abc import Iterable
@@ -13,9 +12,9 @@ from typing import NamedTuple
 
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
-from everyway.symmetry.group import Permutation, images
+from everyway.symmetry.group import Permutation, images, inverse
 
-#: Images of variables that may be held in all, at eight bytes each.
+#: The stored permutations may have this many entries in all. At eight bytes each, that is 400 MB.
 MOST_IMAGES = 5 * limits.LITERALS
 
 
@@ -24,17 +23,24 @@ class TooLarge(Exception):
 
 
 class _Level(NamedTuple):
+    """One level of a stabiliser chain: a point, its orbit, and the level's generators."""
+
     point: int
     generators: list[Permutation]
-    forth: dict[int, Permutation]  # takes the point to the key
-    back: dict[int, Permutation]  # takes the key to the point
+    forth: dict[int, Permutation]  # for each image of the point, an element that maps it there
+    back: dict[int, Permutation]  # the inverses of those
 
 
 class Chain:
-    """The group that the elements generate. If its order is known, they are read only that far."""
+    """The stabiliser chain of the group that the given permutations generate.
+
+    If the group's `order` is known, no more permutations are read once it is reached.
+    """
 
     def __init__(self, size: int, elements: Iterable[Permutation], order: int = 0) -> None:
-        self.identity, self._known, self.order = tuple(range(size)), order, 1
+        self.identity = tuple(range(size))
+        self.order = 1
+        self._final_order = order
         self._levels: list[_Level] = []
         for element in elements:
             if self.order == order:
@@ -47,7 +53,7 @@ class Chain:
 
     @property
     def held(self) -> int:
-        """How many images of variables it holds."""
+        """The number of entries in its stored permutations, which measures its memory."""
         return 2 * len(self.identity) * sum(len(level.back) for level in self._levels)
 
     def has(self, element: Permutation, depth: int = 0) -> bool:
@@ -60,7 +66,7 @@ class Chain:
         return element == self.identity
 
     def random_element(self, rng: Random) -> Permutation:
-        """Each with the same chance."""
+        """Returns an element chosen uniformly at random."""
         element = self.identity
         for level in self._levels:
             element = images(element, rng.choice(list(level.forth.values())))
@@ -75,21 +81,20 @@ class Chain:
             self._levels.append(_Level(moved, [], {moved: self.identity}, {moved: self.identity}))
         point, generators, forth, back = self._levels[depth]
         generators.append(generator)
-        waiting = [(known, generator) for known in forth.values()]
-        for known, step in waiting:
-            if self.order == self._known:
+        waiting = [(reached, generator) for reached in forth.values()]
+        for reached, step in waiting:
+            if self.order == self._final_order:
                 return
             check_cancelled()
-            element = images(step, known)
+            element = images(step, reached)
             if (image := element[point]) in back:
                 self._add(images(back[image], element), depth + 1)
                 continue
-            forth[image], back[image] = element, inverse(element)
+            forth[image] = element
+            back[image] = inverse(element)
             waiting += [(element, each) for each in generators]
             self.order = prod(len(level.back) for level in self._levels)
-            if not self._known and (self.order > limits.SYMMETRIES or self.held > MOST_IMAGES):
+            if not self._final_order and (
+                self.order > limits.SYMMETRIES or self.held > MOST_IMAGES
+            ):
                 raise TooLarge
-
-
-def inverse(permutation: Permutation) -> Permutation:
-    return tuple(sorted(range(len(permutation)), key=permutation.__getitem__))

@@ -1,4 +1,4 @@
-"""Groups that are too large to list, and the choice between those and lists.
+"""Groups that are too large to list, and `group_of`, which chooses how to store a group.
 
 A solution's least image is found by Linton's method: take the least variable that some element can
 make true, keep all images that have it, and go on with the elements that fix it.
@@ -13,30 +13,44 @@ from random import Random
 from everyway.modelling.numbering import Key
 from everyway.support.cancelling import Cancelled, cancellable
 from everyway.support.graphs import reachable
-from everyway.symmetry.chain import MOST_IMAGES, Chain, inverse
+from everyway.symmetry.breaking import Case
+from everyway.symmetry.census import SOME_ELEMENT, Census, LargeCensus, Member
+from everyway.symmetry.chain import MOST_IMAGES, Chain
 from everyway.symmetry.group import (
     Group,
     Permutation,
     Signed,
     Symmetry,
+    SymmetryGroup,
     images,
+    inverse,
     permutation_of,
     products,
 )
 
-_FEW = 200  # elements; listing so few is quicker than finding out how many there are
-# A group of up to this many elements is listed. Checkpoints hold a digest of that list.
+# Listing this many elements is quicker than building a chain to find out how many there are.
+_LISTED_WITHOUT_CHAIN = 200
+# A group of up to this many elements is listed: all orders of seven things, with a mirror.
+# Checkpoints hold a digest of that list, so another value would invalidate some of them.
 _MOST_LISTED = 2 * 5040 + 1
-_KEPT_IMAGES = MOST_IMAGES // 4  # in the stabilisers that are kept for the next solution
+# Stabilisers are cached for the next solution, until they take this share of the allowed memory.
+_MAX_CACHED_IMAGES = MOST_IMAGES // 4
 
 
-class LargeGroup:
-    """Its permutations have two more points, which the mirrors exchange."""
+class LargeGroup(SymmetryGroup):
+    """A group that is stored as a stabiliser chain, because it is too large to list.
+
+    The chain's permutations have two extra points after the variables, which just the mirrors
+    exchange. The rotations are then the stabiliser of the first of those, the *mirror point*.
+    """
 
     def __init__(self, chain: Chain, held: list[int] | None = None) -> None:
-        self._chain, self._side = chain, len(chain.identity) - 2
-        self.generators = [generator[: self._side] for generator in chain.generators]
-        self._held = held or [0]  # by all of one group's stabilisers
+        self._chain = chain
+        self._mirror_point = len(chain.identity) - 2
+        self.generators = [generator[: self._mirror_point] for generator in chain.generators]
+        # The size of the caches. It is in a list so that a group and its stabilisers can share it.
+        self._held = held or [0]
+        self._last_orbit: tuple[Key, list[Key]] | None = None
         self._stabilisers: dict[int, LargeGroup] = {}
         self._transversals: dict[int, dict[int, Permutation]] = {}
 
@@ -45,33 +59,37 @@ class LargeGroup:
 
     @property
     def rotations(self) -> int:
-        """How many of the elements are rotations."""
-        return len(self) // len(self._transversal(self._side))
+        return len(self) // len(self._transversal(self._mirror_point))
+
+    def census(
+        self, cases: Sequence[Case], symmetry: str, *, listing: bool, limited: bool, memory_mb: int
+    ) -> Census:
+        return LargeCensus(self, cases, symmetry if listing else "full", memory_mb)
 
     def representatives(self) -> list[int]:
-        """For each variable, the least one in its orbit."""
         return self._representatives
 
     @cached_property
     def _representatives(self) -> list[int]:
-        first, generators = dict[int, int](), self._chain.generators
+        generators = self._chain.generators
+        first: dict[int, int] = {}
         for point in self._chain.identity:
             if point not in first:
-                first |= dict.fromkeys(
-                    reachable(point, lambda p: [g[p] for g in generators]), point
-                )
+                orbit = reachable(point, lambda p: [g[p] for g in generators])
+                first |= dict.fromkeys(orbit, point)
         return [first[point] for point in self._chain.identity]
 
     def stabiliser(self, variable: int) -> "LargeGroup":
-        """The subgroup that fixes the variable, which Schreier's products generate."""
-        if len(back := self._transversal(variable)) == 1:
+        back = self._transversal(variable)
+        if len(back) == 1:
             return self
         if variable not in self._stabilisers:
+            # By Schreier's lemma, these products generate the stabiliser.
             steps = (
                 images(g, u) for u in map(inverse, back.values()) for g in self._chain.generators
             )
             fixing = (images(back[step[variable]], step) for step in steps)
-            chain = Chain(self._side + 2, fixing, len(self) // len(back))
+            chain = Chain(self._mirror_point + 2, fixing, len(self) // len(back))
             self._held[0] += chain.held
             self._stabilisers[variable] = LargeGroup(chain, self._held)
         return self._stabilisers[variable]
@@ -79,64 +97,85 @@ class LargeGroup:
     def _transversal(self, point: int) -> dict[int, Permutation]:
         """For each point in the orbit of this one, an element that takes it to this one."""
         if point not in self._transversals:
-            back, found = {point: self._chain.identity}, [point]
+            back = {point: self._chain.identity}
+            found = [point]
             for member in found:
                 for generator in self._chain.generators:
                     if (source := generator.index(member)) not in back:
                         back[source] = images(back[member], generator)
                         found.append(source)
-                if len(back) * self._side > MOST_IMAGES:
+                if len(back) * self._mirror_point > MOST_IMAGES:
                     raise Cancelled("memory")
             self._transversals[point] = back
-            self._held[0] += len(back) * self._side if len(back) > 1 else 0
+            self._held[0] += len(back) * self._mirror_point if len(back) > 1 else 0
         return self._transversals[point]
 
     def halves(self, key: Key) -> list[tuple[Key, int]]:
-        """The one or two orbits under rotations that make up the solution's: least member, size."""
-        if self._held[0] > _KEPT_IMAGES:
-            self._stabilisers, self._transversals, self._held[0] = {}, {}, 0
-        turns, sides = self.stabiliser(self._side), self._transversal(self._side).values()
-        return sorted({turns._least(_image(side, key)) for side in sides})
+        if self._held[0] > _MAX_CACHED_IMAGES:
+            self._stabilisers = {}
+            self._transversals = {}
+            self._held[0] = 0
+        rotations = self.stabiliser(self._mirror_point)
+        sides = self._transversal(self._mirror_point).values()  # the identity, and any one mirror
+        return sorted({rotations._least(_image(side, key)) for side in sides})
 
     def _least(self, key: Key, *, greedy: bool = False) -> tuple[Key, int]:
-        """The least image, and the size of the orbit. `greedy` follows one choice at each step."""
-        group, fixed = self, list[int]()
+        """Returns the solution's least image, and the size of its orbit.
+
+        With `greedy` it follows only one choice at each step, and returns just some image.
+        """
+        group = self
+        fixed: list[int] = []
         ways = {key: 1}  # what is left of each image, with the number of choices that led to it
         while len(fixed) < len(key) and len(group) > 1:
             point = min(map(group._representatives.__getitem__, set().union(*ways)))
-            back, onward = group._transversal(point), defaultdict[Key, int](int)
+            back = group._transversal(point)
+            onward = defaultdict[Key, int](int)
             for rest, count in cancellable(ways.items()):
                 for variable in islice(filter(back.__contains__, rest), 1 if greedy else None):
                     onward[_image(back[variable], rest)[1:]] += count
                 if len(onward) * len(key) > MOST_IMAGES:
                     raise Cancelled("memory")
-            group, ways = group.stabiliser(point), onward
+            group = group.stabiliser(point)
+            ways = onward
             fixed.append(point)
         rest = min(ways)
         return (*fixed, *rest), len(self) // (ways[rest] * len(group))
 
     def reduced(self, key: Key) -> Key:
-        """A quick stand-in for the least image. A whole orbit gives only a few different ones."""
+        """Returns an image that is quick to find, and that many members of the orbit share."""
         return self._least(key, greedy=True)[0]
 
     def is_symmetric(self, key: Key) -> bool:
-        """Whether an element other than the identity maps the solution onto itself."""
         return sum(size for _, size in self.halves(key)) < len(self)
 
     def members(self, key: Key) -> list[Key]:
-        """The solution's different images, in order."""
-        return sorted(_images(self.generators, key))
+        return sorted(_orbit_under(self.generators, key))
+
+    def pick_member(self, key: Key, index: int, rng: Random | None) -> Member:
+        if rng:
+            return Member(self.random_member(key, rng), SOME_ELEMENT)
+        # Listing an orbit is slow, and a caller usually asks for its members one after another.
+        if not self._last_orbit or self._last_orbit[0] != key:
+            self._last_orbit = key, self.members(key)
+        return Member(self._last_orbit[1][index], SOME_ELEMENT)
+
+    def numbered_images(self, key: Key) -> Iterator[tuple[int, Key]]:
+        halves = self.halves(key)
+        yield 0, key
+        for first in (key, *(least for least, _ in halves)):
+            for image in self.turned(first):
+                yield SOME_ELEMENT, image
 
     def turned(self, key: Key) -> Iterator[Key]:
         """The solution's different images under rotations, as they are found."""
-        return _images(self.stabiliser(self._side).generators, key)
+        return _orbit_under(self.stabiliser(self._mirror_point).generators, key)
 
     def random_member(self, key: Key, rng: Random) -> Key:
         """One of the solution's images, each with the same chance."""
         return _image(self._chain.random_element(rng), key)
 
     def canonical_form(self) -> list[Permutation]:
-        """Enough to tell it from any other group."""
         return sorted(self._chain.generators)
 
 
@@ -147,8 +186,9 @@ def group_of(symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> A
     """The group that the symmetries generate. Raises TooLarge if it is past a limit."""
     size = max(shown.values(), default=0) + 1
     generators = [(permutation_of(s, shown, size), s.mirror) for s in symmetries]
-    more, few = products(generators, size), min(_FEW, MOST_IMAGES // size)
-    elements = list(islice(more, few))
+    remaining = products(generators, size)
+    few = min(_LISTED_WITHOUT_CHAIN, MOST_IMAGES // size)
+    elements = list(islice(remaining, few))
     if len(elements) == few:
         chain = _chain(generators, size)
         if chain.order > min(_MOST_LISTED, MOST_IMAGES // size):
@@ -156,11 +196,11 @@ def group_of(symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> A
             if chain.has((*range(size), size + 1, size)):
                 chain = _chain([(generator, False) for generator, _ in generators], size)
             return LargeGroup(chain)
-    return Group(generators, [*elements, *more])
+    return Group(generators, [*elements, *remaining])
 
 
 def _chain(generators: Sequence[Signed], size: int) -> Chain:
-    """The chain of the permutations with their two more points."""
+    """Builds the chain of the generators, each extended by the two points that mirrors exchange."""
     return Chain(size + 2, [(*g, size + mirror, size + 1 - mirror) for g, mirror in generators])
 
 
@@ -168,6 +208,6 @@ def _image(element: Permutation, key: Key) -> Key:
     return tuple(sorted(images(element, key)))
 
 
-def _images(generators: Sequence[Permutation], key: Key) -> Iterator[Key]:
+def _orbit_under(generators: Sequence[Permutation], key: Key) -> Iterator[Key]:
     """The solution and all that the generators make of it."""
     return reachable(key, lambda member: [_image(g, member) for g in generators])
