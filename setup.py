@@ -27,7 +27,7 @@ def extension(name):
 
 names = [
     "backends.native._kernel",
-    "backends.native.sweep._sweep",
+    "backends.native.frontier._counter",
     "proof._checker",
     "games.states._states",
     "solids._disassembler",

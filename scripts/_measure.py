@@ -22,7 +22,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 import everyway
-from everyway.questions.calendars import blank
+from everyway.questions.calendar import blank
 
 
 class Measured(NamedTuple):

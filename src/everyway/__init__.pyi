@@ -8,14 +8,14 @@ is first used. Write one import on each line, in the form `from MODULE import NA
 
 from typing import Any
 
-from everyway.families.custom import Custom as Custom
+from everyway.formats.custom import Custom as Custom
 from everyway.families.puzzle import Puzzle as Puzzle
 from everyway.families.puzzle import Solution as Solution
 from everyway.formats.loading import load as load
 from everyway.formats.loading import neighbours as neighbours
 from everyway.formats.loading import packing as packing
 from everyway.formats.loading import sliding as sliding
-from everyway.games.declared.game import Game as Game
+from everyway.games.game import Game as Game
 from everyway.modelling.model import Model as Model
 from everyway.modelling.rules import Rules as Rules
 from everyway.output.exporting import export as export
@@ -24,8 +24,8 @@ from everyway.proof.certifying import certify as certify
 from everyway.proof.checking import check as check
 from everyway.search.result import Result as Result
 from everyway.search.search import Search as Search
-from everyway.search.search import count as count
-from everyway.search.search import solutions as solutions
+from everyway.counting import count as count
+from everyway.counting import solutions as solutions
 from everyway.support.errors import CheckFailed as CheckFailed
 from everyway.support.errors import EverywayError as EverywayError
 from everyway.support.errors import IllegalMove as IllegalMove

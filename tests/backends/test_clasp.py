@@ -11,7 +11,7 @@ import pytest
 import everyway
 from everyway import Custom, Model, Symmetry
 from everyway.backends.clasp.control import Clasp
-from everyway.backends.native.sweep.counting import SweepCount
+from everyway.backends.native.frontier.counting import FrontierCount
 
 from helpers.backends import counts
 from helpers.processes import start, wait_for
@@ -43,14 +43,14 @@ def test_a_time_limit_leaves_a_lower_bound(jobs):
     assert (result.complete, result.stop) == (False, "time-limit") and 0 < result.all < 2**60
 
 
-def test_a_stop_within_the_sweep_beside_it_loses_nothing():
+def test_a_stop_within_the_count_beside_it_loses_nothing():
     def never(self, patience, monitor):
         while patience > 0.1:  # only beside the search is it given so long
             monitor.deadline.check()
 
     model = lamps(60)
     model.add_clause([1, -2])
-    with mock.patch.multiple(SweepCount, counts=never, guess=lambda *_: 0):
+    with mock.patch.multiple(FrontierCount, counts=never, guess=lambda *_: 0):
         result = everyway.count(Custom(model), time_limit=1.5)
     assert (result.backend, result.stop) == ("clasp", "time-limit") and result.all > 0
 

@@ -3,7 +3,7 @@
 import pytest
 
 import everyway
-from everyway.backends.cpsat import engine as cpsat
+from everyway.backends.cpsat import solving as cpsat
 
 
 @pytest.mark.parametrize("old, new", [("num_workers: 1", ""), ("symmetry_level", "renamed")])

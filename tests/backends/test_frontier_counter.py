@@ -10,9 +10,9 @@ from hypothesis import given
 
 import everyway
 from everyway import Custom, Model, Symmetry
-from everyway.backends.native.sweep import race
-from everyway.backends.native.sweep._sweep import Sweep
-from everyway.backends.native.sweep.problem import problem_of
+from everyway.backends.native.frontier import race
+from everyway.backends.native.frontier._counter import ModelCounter
+from everyway.backends.native.frontier.problem import problem_of
 from everyway.modelling.parts import Part
 from everyway.support.bits import mask_of
 
@@ -30,7 +30,7 @@ def ranked(model, order, part=None):
     problem = problem_of(model, part or Part()).simplified(range(len(model.labels)))
     totals = []
     for keep in (False, True):
-        counter = Sweep(problem, order, MEMORY, keep, 0)
+        counter = ModelCounter(problem, order, MEMORY, keep, 0)
         while counter.factors is None:
             counter.advance(0, MEMORY)
         totals.append(math.prod(counter.factors))

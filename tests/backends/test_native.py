@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 
 import everyway
-from everyway.backends.native._kernel import Counter, Searcher
-from everyway.backends.native.engine import Native
+from everyway.backends.native._kernel import CoverCounter, Searcher
+from everyway.backends.native.engine import NativeEngine
 from everyway.backends.native.kernel import (
     FEWEST,
     GREEDY_SCAN,
@@ -35,7 +35,7 @@ METHODS = [FEWEST, SCAN, GREEDY_SCAN]
 
 def engine_for(model, method):
     """One second in the strategy brings a cache."""
-    engine, cases = Native(model), [Case(Part())]
+    engine, cases = NativeEngine(model.problem()), [Case(Part())]
     engine.follow(Plan("native", cases=cases, strategy=Strategy(cases, method, [1.0])))
     return engine
 
@@ -63,7 +63,7 @@ def check(model, solutions, methods=METHODS):
         assert search(model, method, 10**9) == search(model, method, 7, 0) == (expected, 0)
         assert search(model, method, 0) == search(model, method, 0, 0) == ([], len(expected))
     for greedy in [method == GREEDY_SCAN for method in methods if method != FEWEST]:
-        counter = Counter(Kernel(model).cover, Part(), greedy, 10**8, True)
+        counter = CoverCounter(Kernel(model).cover, Part(), greedy, 10**8, True)
         counter.advance(1000)
         assert sorted(map(counter.solution, range(counter.total))) == expected
 

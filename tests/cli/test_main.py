@@ -65,7 +65,7 @@ def test_verify_fails_on_a_wrong_count(run, write):
 
 
 def test_a_long_run_shows_progress_and_names_the_native_back_end(monkeypatch):
-    monkeypatch.setattr("everyway.search.progress._LONG_RUN", 0)
+    monkeypatch.setattr("everyway.search.progress._LONG_RUN_SECONDS", 0)
     notes, reports = [], []
     everyway.count(
         "pentominoes-5x12", backend="cpsat", on_note=notes.append, on_progress=reports.append

@@ -7,8 +7,7 @@ import pytest
 
 import everyway
 from everyway import Custom, Game, Symmetry
-from everyway.backends import native
-from everyway.games import playing
+from everyway.backends import auto, native
 
 from helpers.backends import BACKENDS, counts
 from helpers.sample_games import EXPLORERS, counter, every_order, lamps
@@ -74,7 +73,7 @@ def test_too_many_states(backend, limit, run):
 
 
 def test_auto_turns_to_a_solver_if_the_states_are_too_many(monkeypatch):
-    monkeypatch.setattr(playing, "_FIRST_TRY", 600)  # so that it is memory that runs out
+    monkeypatch.setattr(auto, "RIVAL_SECONDS", 600)  # so that it is memory that runs out
     search = everyway.solutions(Custom(lamps(40, "finals", off=False)), memory=2)
     assert [len(solution.moves) for solution in search] == [40]
     assert (counts(search.result), search.result.backend) == ((1, 1, 1), "clasp")

@@ -174,14 +174,14 @@ def packing_puzzle(data, **keys):
         marks.setdefault(tuple(max(period - 1, 0) for period in data.periods), ".")
     if data.maximise:
         keys["maximise"] = data.maximise
-    return everyway.packing(
-        picture(marks),
-        pieces,
-        grid=data.grid,
-        colours=picture(data.board),
-        conditions={"apart": sorted(map(list, data.apart)), "rim": sorted(data.rim)},
-        **keys,
-    )
+    conditions = {"apart": sorted(map(list, data.apart)), "rim": sorted(data.rim)}
+    keys |= {"grid": data.grid, "colours": picture(data.board), "conditions": conditions}
+    try:
+        return everyway.packing(picture(marks), pieces, **keys)
+    except everyway.InputError as refusal:
+        # Loose triangles that would hold together one column further on are refused as a slip.
+        assume("so these fall apart" not in str(refusal))
+        raise
 
 
 @st.composite

@@ -55,7 +55,7 @@ def test_league_tables_are_projected_and_have_symmetry(backend):
     search = everyway.solutions(
         Custom(Model.from_cp_sat(cp, wins), symmetries=symmetries), backend=backend
     )
-    assert counts(search.finish()) == (291, 9, 9) and search.plan.may_use_symmetry
+    assert counts(search.finish()) == (291, 9, 9) and search.method.findings.plan.may_use_symmetry
     assert everyway.count(Custom(Model.from_cp_sat(cp)), backend=backend).all == 2**10
 
 

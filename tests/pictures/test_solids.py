@@ -11,7 +11,7 @@ import resvg_py
 from PIL import Image
 
 import everyway
-from everyway.grids.grid import CUBE
+from everyway.grids.cube import CUBE
 from everyway.pictures.isometric import project
 from everyway.pictures.scene import Patch
 from everyway.pictures.slides import stages

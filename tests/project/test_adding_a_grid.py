@@ -20,14 +20,6 @@ from everyway.grids import GRIDS, grid_named
 from helpers.paths import ROOT
 
 PACKAGE = Path(everyway.__file__).parent
-# These files still test which grid they have.
-EXCEPTIONS = {
-    "families/packing/hand.py",
-    "families/packing/order.py",
-    "families/packing/puzzle.py",
-    "formats/burrtools.py",
-    "output/exporting.py",
-}
 
 BOARD = "#.#.#.#/.#.#.#./#.#.#.#/.#.#.#./#.#.#.#"
 PIECES = {"D": "#./.#", "V": "#.#/.#.", "J": "#.#./...#"}
@@ -143,9 +135,6 @@ def test_it_is_drawn_as_svg(folder):
     assert sizes == {(96, 48), (72, 48)}  # A brick is 48 wide and 24 tall.
 
 
-@pytest.mark.xfail(
-    "families/packing/hand.py" in EXCEPTIONS, reason="hand.py lists the grids by name", strict=True
-)
 def test_it_can_be_played_in_the_web_page(folder):
     run(folder, "enumerate pair.toml -o pair.html")
     page = (folder / "pair.html").read_text(encoding="utf-8")
@@ -207,6 +196,6 @@ def test_no_code_outside_the_folder_tests_which_grid_it_has():
     found = {}
     for path in PACKAGE.rglob("*.py"):
         name = path.relative_to(PACKAGE).as_posix()
-        if not name.startswith("grids/") and name not in EXCEPTIONS:
+        if not name.startswith("grids/"):
             found[name] = lines_that_test_a_grid(path.read_text(encoding="utf-8"))
     assert {name: lines for name, lines in found.items() if lines} == {}

@@ -26,7 +26,7 @@ def digest(*parts):
 def digests(name):
     puzzle = everyway.load(name)
     puzzle = puzzle.within(HORIZON) if hasattr(puzzle, "within") else puzzle
-    group = group_of(puzzle.symmetries(), puzzle.numbering().numbers)
+    group = group_of(puzzle.symmetries(), puzzle.shown())
     found = {"symmetries": digest(*group.canonical_form())}
     for encoding in puzzle.encodings:
         model = puzzle.model(encoding)

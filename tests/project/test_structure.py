@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -15,10 +16,10 @@ import pytest
 import everyway
 from everyway import models
 from everyway.backends import backend_named
+from everyway.backends.engine import Monitor
 from everyway.formats.loading import FAMILIES
 from everyway.search.execution import execute
-from everyway.search.options import Options
-from everyway.search.progress import Meter
+from everyway.search.formulation import PuzzleFormulation
 from everyway.support.cancelling import Deadline
 from everyway.symmetry.census import ListedCensus
 
@@ -26,6 +27,11 @@ from helpers.backends import BACKENDS
 from helpers.paths import ROOT
 
 PACKAGE = Path(everyway.__file__).parent
+SOURCES = {
+    path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text())
+    for path in PACKAGE.rglob("*.py")
+    if "models" not in path.relative_to(PACKAGE).parts
+}
 REGISTRATIONS = [
     ("formats/loading.py", 'FAMILIES["lamps"] = "everyway.families.lamps.file"'),
     ("backends/__init__.py", 'BACKENDS += ("subsets",)'),
@@ -82,19 +88,48 @@ def test_a_new_family_works_in_each_command_or_is_refused_by_name(extended):
 
 def test_no_code_tests_which_family_or_back_end_it_has():
     names = {*FAMILIES, "custom", *BACKENDS}
-    classes = {"Packing", "Neighbours", "Custom", "ExactCover", "Sliding", "DeclaredGame"}
-    classes |= {"Solver", "Native", "Dfs", "Sat"}
+    classes = {"Neighbours", "Custom", "ModelPuzzle", "ExactCover", "Sliding", "DeclaredGame"}
+    classes |= {"NativeEngine", "DfsEngine", "SatEngine", "CpSatEngine", "ClaspEngine", "Packing"}
     found = []
-    for path in PACKAGE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
+    for name, tree in SOURCES.items():
+        for node in ast.walk(tree):
             is_test = isinstance(node, ast.Compare) or (
                 isinstance(node, ast.Call) and ast.unparse(node.func) == "isinstance"
             )
             for part in ast.walk(node) if is_test else ():
                 word = getattr(part, "id", None) or getattr(part, "attr", None)
                 if word in classes or (isinstance(part, ast.Constant) and part.value in names):
-                    found.append(f"{path}:{node.lineno}")
-    assert found == []
+                    found.append(name)
+    assert found == ["formats/custom.py"]  # `Custom` asks whether it is a user's subclass
+
+
+def test_only_questions_and_exports_ask_whether_a_puzzle_is_a_game():
+    """Some questions have another answer for a game. The import contracts cover all lower code."""
+    folders = {
+        name.partition("/")[0] for name, tree in SOURCES.items() if mentions(tree, "GamePuzzle")
+    }
+    assert folders == {"games", "questions", "proof", "output"}
+    assert [
+        name for name in SOURCES if "output/" in name and mentions(SOURCES[name], "GamePuzzle")
+    ] == ["output/exporting.py"]
+
+
+def mentions(tree, name):
+    return any(getattr(node, "id", None) == name for node in ast.walk(tree))
+
+
+def test_a_puzzle_has_few_methods_and_no_flags():
+    members = {name: value for name, value in vars(everyway.Puzzle).items() if name[0] != "_"}
+    assert sum(map(callable, members.values())) <= 12
+    assert not [name for name, value in members.items() if isinstance(value, bool)]
+
+
+def test_every_class_has_a_docstring_and_a_name_of_its_own():
+    nodes = (node for tree in SOURCES.values() for node in ast.walk(tree))
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+    assert [node.name for node in classes if not ast.get_docstring(node)] == []
+    names = Counter(node.name for node in classes)
+    assert [name for name, number in names.items() if number > 1] == []
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -102,10 +137,11 @@ def test_a_plan_is_data_that_a_fresh_engine_can_execute(backend):
     puzzle = everyway.packing("3x4", {"D": {"shape": "##", "count": "any"}})
     search = everyway.solutions(puzzle, backend=backend)
     search.finish()
-    plan = pickle.loads(pickle.dumps(search.plan))
-    engine = (own := backend_named(backend)).engine(own.problem(puzzle, None))
-    census, meter = ListedCensus(plan.group, plan.cases), Meter(Deadline(), Options(), lambda: None)
-    for batch in execute(plan, engine, meter, None, None):
+    plan = pickle.loads(pickle.dumps(search.method.findings.plan))
+    chosen = backend_named(backend)
+    problem = chosen.problem(PuzzleFormulation(puzzle, None))
+    census = ListedCensus(plan.group, plan.cases)
+    for batch in execute(plan, chosen.engine(problem), Monitor(Deadline()), problem):
         for witness in batch.found:
             list(census.add(witness, batch.case))
     assert census.all == 11  # OEIS A001835

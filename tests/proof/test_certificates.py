@@ -15,6 +15,7 @@ from hypothesis import given
 import everyway
 from everyway import CheckFailed, Custom
 from everyway.formats import dimacs
+from everyway.modelling.aim import Aim
 from everyway.proof import certificate
 
 from helpers import brute_force as brute
@@ -222,7 +223,9 @@ def test_a_certificate_proves_that_nothing_is_better(run, write, tmp_path, monke
     # The same two solutions reach a cost of 2, so only the proof can tell that it is no optimum.
     aiming_at = Custom.aiming_at
     monkeypatch.setattr(
-        Custom, "aiming_at", lambda p, v, exact: aiming_at(p, 2 if exact else v, exact=exact)
+        Custom,
+        "aiming_at",
+        lambda p, aim: aiming_at(p, Aim.at_optimum(2) if aim.optimum is not None else aim),
     )
     with pytest.raises(CheckFailed, match="did not list"):
         everyway.certify(path, tmp_path / "false")

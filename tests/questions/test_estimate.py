@@ -4,6 +4,7 @@ import pytest
 
 import everyway
 from everyway.backends import backend_named
+from everyway.backends.estimates import sampler_for
 from everyway.support.cancelling import Cancelled, Deadline
 
 from helpers.backends import SOLVER_BACKENDS
@@ -38,5 +39,7 @@ def test_an_estimate_whose_trial_stops_on_dfs_is_refused(monkeypatch):
 def test_samples_for_an_estimate_allow_for_symmetry(name, n, total):
     search = everyway.solutions(puzzle := everyway.load(name, {"n": n}), backend="cpsat")
     next(search), search.close()
-    (engine := backend_named("cpsat").engine(puzzle.model())).follow(search.plan)
-    assert next(engine.samples(Deadline(1000), 0))[1] == total  # with such patience, it takes all
+    engine = backend_named("cpsat").engine(puzzle.model().problem())
+    engine.follow(search.method.findings.plan)
+    samples = sampler_for(engine).samples(Deadline(1000), 0)
+    assert next(samples)[1] == total  # with so much time, its one part is the whole search

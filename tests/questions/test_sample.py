@@ -13,10 +13,12 @@ from helpers.backends import counts
 from helpers.effort import tries
 from helpers.random_puzzles import model_puzzle, packing_puzzle, packings, randoms, symmetric_models
 
+ESTIMATE = "everyway.backends.native.frontier.cover_pass.CoverPass.estimate_search"
+
 
 def as_if_too_many_to_list(so):
     size = (1, 1e12 if so else 0)
-    return mock.patch("everyway.backends.native.engine.Native.size", lambda self: size)
+    return mock.patch(ESTIMATE, lambda self: size)
 
 
 @tries(50)
@@ -68,7 +70,7 @@ def test_a_users_symmetries(case, rng):
 @pytest.mark.parametrize("by_counting", [False, True])
 def test_samples_are_uniform(by_counting, monkeypatch):
     if by_counting:  # as if there were too many to list
-        monkeypatch.setattr("everyway.backends.native.engine.Native.size", lambda self: (1, 1e12))
+        monkeypatch.setattr(ESTIMATE, lambda self: (1, 1e12))
     drawn = everyway.sample(everyway.load("dominoes", {"board": "4x4"}), 36 * 200, seed=1)
     tally = Counter(solution.facts for solution in drawn)
     # Chi-squared with 35 degrees of freedom lies outside this range one time in 500.

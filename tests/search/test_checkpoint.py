@@ -65,7 +65,7 @@ def test_time_limits_add_up_to_a_whole_count(backend, tmp_path):
 
 
 def test_a_task_that_cannot_be_split_is_not_cut_short(monkeypatch, tmp_path):
-    monkeypatch.setattr("everyway.backends.pace.Pace.patience", 0)
+    monkeypatch.setattr("everyway.backends.sizing.TaskSizer.time_limit", 0)
     hidden = model_puzzle(3, [([1, 2, 3], 1, 1)], [1])
     assert counts(everyway.count(hidden, checkpoint=tmp_path / "c", time_limit=60)) == (2, 2, 2)
 

@@ -25,7 +25,7 @@ from helpers.random_puzzles import model_puzzle, models
 @pytest.fixture
 def eager(monkeypatch):
     """Workers start at once, as they would not for puzzles this small."""
-    monkeypatch.setattr("everyway.search.schedule._WARM_UP", 0)
+    monkeypatch.setattr("everyway.search.schedule._WARM_UP_SECONDS", 0)
 
 
 @pytest.mark.parametrize(
@@ -67,5 +67,5 @@ def test_a_killed_worker_costs_only_its_task(tmp_path):
 
 @pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_compound_constraints_reach_the_workers(backend, monkeypatch):
-    monkeypatch.setattr(schedule, "_WARM_UP", 0)
+    monkeypatch.setattr(schedule, "_WARM_UP_SECONDS", 0)
     assert counts(everyway.count("magic-star", backend=backend, jobs=2)) == (960, 160, 80)

@@ -16,7 +16,7 @@ QUEENS = ["dominating-queens", "--set", "n=5"]  # 3 queens, in 186 ways: OEIS A0
 
 @pytest.mark.parametrize("backend", MODEL_BACKENDS)
 def test_an_optimum_with_jobs(backend, monkeypatch):
-    monkeypatch.setattr(schedule, "_WARM_UP", 0)
+    monkeypatch.setattr(schedule, "_WARM_UP_SECONDS", 0)
     result = everyway.count(everyway.load("dominating-queens", {"n": 4}), backend=backend, jobs=2)
     assert (result.optimum, *counts(result)[::2]) == (2, 12, 3)
 

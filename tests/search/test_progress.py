@@ -41,7 +41,7 @@ def test_trillions_of_solutions_get_no_time_left():
     ],
 )
 def test_progress_says_what_is_going_on(name, parameters, backend, words, monkeypatch):
-    monkeypatch.setattr(progress, "_INTERVAL", 0)
+    monkeypatch.setattr(progress, "_INTERVAL_SECONDS", 0)
     reports = []
     everyway.count(everyway.load(name, parameters), backend=backend, on_progress=reports.append)
     assert any(words in report.remark for report in reports)

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import everyway
-from everyway.solids.slides import Slide, level
+from everyway.grids.slides import Slide
+from everyway.solids.slides import level
 
 from helpers import brute_force as brute
 from helpers.backends import BACKENDS, counts

@@ -7,7 +7,7 @@ import pytest
 
 import everyway
 from everyway.search import schedule
-from everyway.solids import sifting
+from everyway.solids import filter as filtering
 from everyway.solids.sieve import Sieve
 
 from helpers.backends import MODEL_BACKENDS, counts
@@ -18,7 +18,7 @@ from helpers.solid_puzzles import apart, cubes, listed, rattle, spare
 
 @pytest.mark.parametrize("backend", MODEL_BACKENDS)
 def test_jobs_give_the_same_slides(backend, monkeypatch):
-    monkeypatch.setattr(schedule, "_WARM_UP", 0)
+    monkeypatch.setattr(schedule, "_WARM_UP_SECONDS", 0)
     for name in ("sheaf", "soma"):
         one, two = (apart(name, backend=backend, jobs=jobs) for jobs in (1, 2))
         assert Counter(s.to_json() for s in two[0]) == Counter(s.to_json() for s in one[0])
@@ -38,7 +38,7 @@ def test_assemblies_that_must_wait_are_stored_and_none_is_lost(backend, tmp_path
         return slides(*arguments)
 
     monkeypatch.setattr(Sieve, "slides", interrupting)
-    monkeypatch.setattr(schedule, "_WARM_UP", 60)
+    monkeypatch.setattr(schedule, "_WARM_UP_SECONDS", 60)
     while not (results and results[-1].complete):
         options = {"backend": backend, "checkpoint": tmp_path / "run", "jobs": 1}
         found = list(search := everyway.solutions("soma", take_apart=True, **options))
@@ -78,7 +78,7 @@ def test_a_checkpoint_is_for_one_kind_of_run(run, write):
 
 @pytest.mark.parametrize(("backend", "jobs"), [*product(["native", "cpsat"], [1, 2]), ("dfs", 1)])
 def test_a_search_past_the_memory_limit_is_undecided(backend, jobs, monkeypatch):
-    monkeypatch.setattr(schedule, "_WARM_UP", 0)
+    monkeypatch.setattr(schedule, "_WARM_UP_SECONDS", 0)
     memory = 1 if backend != "dfs" else 40  # which is also all that its process may grow by
     result = everyway.count(rattle(5), take_apart=True, memory=memory, backend=backend, jobs=jobs)
     assert (result.stop, result.complete, result.assemblies, result.undecided) == (
@@ -108,7 +108,7 @@ def test_more_memory_decides_it_from_the_checkpoint(run, write):
 @pytest.mark.parametrize("backend", ["native", "cpsat", "dfs"])
 @pytest.mark.long
 def test_a_hard_assembly_holds_up_no_other_and_is_undecided_at_the_time_limit(backend, monkeypatch):
-    monkeypatch.setattr(sifting, "_HARD", 0.01)
+    monkeypatch.setattr(filtering, "_HARD_SECONDS", 0.01)
     pieces = {piece.name: {"at": listed(piece.cells)} for piece in rattle(9).spec.pieces[1:]}
     pieces["shell"] = {"shape": listed(rattle(0).spec.pieces[0].cells), "count": [0, 1]}
     search = everyway.solutions(cubes(spare(5, 5, 5), pieces), take_apart=True, backend=backend)

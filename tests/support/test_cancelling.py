@@ -117,7 +117,7 @@ def test_dfs_keeps_to_its_memory_with_nested_states():
 
 
 def test_a_sat_solver_in_its_own_process(monkeypatch):
-    monkeypatch.setattr("everyway.backends.sat.engine._LARGE", 0)
+    monkeypatch.setattr("everyway.backends.sat.engine._LARGE_CLAUSES", 0)
     assert counts(everyway.count("pegs", backend="sat")) == counts(
         everyway.count("pegs", backend="dfs")
     )
@@ -133,7 +133,7 @@ def test_a_sat_solver_in_its_own_process(monkeypatch):
 
 
 def test_a_kernel_on_a_thread_of_its_own(monkeypatch):
-    monkeypatch.setattr("everyway.backends.native.kernel._LARGE", 0)
+    monkeypatch.setattr("everyway.backends.native.kernel._LARGE_PROBLEM", 0)
     assert counts(everyway.count("tetromino")) == (3106, 1566, 783)
 
 

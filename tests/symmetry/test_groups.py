@@ -10,9 +10,11 @@ from hypothesis import assume, given
 
 import everyway
 from everyway import Custom, InputError, Model, Symmetry, value_symmetries
+from everyway.modelling.numbering import Numbering
 from everyway.modelling.parts import Part
 from everyway.symmetry import large
 from everyway.symmetry.breaking import Case
+from everyway.symmetry.large import census_for
 
 from helpers.backends import MODEL_BACKENDS, backends_for, counts
 from helpers.random_puzzles import randoms
@@ -98,9 +100,12 @@ def test_listed_and_large_groups_agree_through_their_interface(rng):
     with patch.multiple(large, _LISTED_WITHOUT_CHAIN=1, _MOST_LISTED=0):
         chained = large.group_of(puzzle.symmetries(), puzzle.shown())
     assert listed.listed is listed and chained.listed is None
-    orbits = [sorted(map(puzzle.numbering().key_of, members)) for members in classes["full"]]
+    orbits = [
+        sorted(map(Numbering(puzzle.name, puzzle.shown()).key_of, members))
+        for members in classes["full"]
+    ]
     for group in (listed, chained):
-        census = group.census([Case(Part())], "full", listing=True, limited=False, memory_mb=100)
+        census = census_for(group, [Case(Part())], "full", False, 100)
         for keys in orbits:
             key = keys[-1]
             assert [group.pick_member(key, n, None).key for n in range(len(keys))] == keys
@@ -115,7 +120,10 @@ def test_listed_and_large_groups_agree_through_their_interface(rng):
 def test_published_counts_under_large_groups(backend):
     search = everyway.solutions("latin-squares", backend=backend)
     assert sorted(solution.orbit for solution in search) == [17280, 144000]
-    assert counts(search.result) == (161280, 2, 2) and len(search.plan.group) == 1_728_000
+    assert (
+        counts(search.result) == (161280, 2, 2)
+        and len(search.method.findings.plan.group) == 1_728_000
+    )
     graphs = everyway.load("cubic-graphs", {"n": 10})
     assert counts(everyway.count(graphs, backend=backend)) == (11180820, 21, 21)
 
@@ -132,7 +140,9 @@ def test_a_large_group_is_sampled_evenly_and_listed_in_full():
     listed = [solution.facts for solution in everyway.solutions(lamps(9, 3), symmetry="none")]
     assert len(set(listed)) == len(listed) == sum(comb(9, k) for k in range(4))
     search = everyway.solutions(lamps(17, 2))
-    assert counts(search.finish()) == (154, 3, 3) and len(search.plan.group) == factorial(17)
+    assert counts(search.finish()) == (154, 3, 3) and len(
+        search.method.findings.plan.group
+    ) == factorial(17)
 
 
 def test_past_the_limit_all_is_still_counted(run, write):

@@ -34,7 +34,7 @@ def test_only_true_symmetries_are_proven(rng):
     assume(any(swap.get(x, x) != x for x in map(model.labels.__getitem__, model.shown)))
     puzzle = Custom(model, symmetries=[Symmetry(lambda label: swap.get(label, label))])
     found, _ = made.solutions()
-    if Decoder(puzzle, None, Deadline()).proven:
+    if Decoder(puzzle, None, Deadline()).is_proved:
         assert {frozenset(swap.get(fact, fact) for fact in s) for s in found} == found
     elif same:
         classes = {frozenset([s, frozenset(swap.get(fact, fact) for fact in s)]) for s in found}
@@ -43,7 +43,7 @@ def test_only_true_symmetries_are_proven(rng):
 
 @pytest.mark.parametrize("name", ["magic-squares", "knights-tours", "golomb", "dominating-queens"])
 def test_the_catalogue_proves_its_symmetries(name):
-    assert Decoder(everyway.load(name), None, Deadline()).proven
+    assert Decoder(everyway.load(name), None, Deadline()).is_proved
 
 
 def test_a_symmetry_that_changes_an_objective_of_helpers_is_refused():

@@ -1,4 +1,7 @@
-"""Hands solutions from a solver's thread to the caller's in lists, since a switch is slow."""
+"""Runs a solver on a thread of its own, and passes its solutions to the caller's thread.
+
+They are passed in lists, because switching between threads for each solution would be slow.
+"""
 
 import threading
 from collections import deque
@@ -9,53 +12,65 @@ from everyway.backends.plan import Witness
 from everyway.support.background import Background, end
 from everyway.support.cancelling import Deadline
 
-_QUEUED = 256  # solutions by which the solver may be ahead of a slow reader
-_WAIT = 0.02  # seconds for which a solution may wait for others
+# The solver pauses when it is this many solutions ahead, so that a slow reader needs no memory.
+_MOST_WAITING = 256
+# A solution waits at most this long for others to join it, which nobody notices on a screen.
+_WAIT_SECONDS = 0.02
 
 
 class Channel:
-    """Unless it is `listing`, the solver may add to `counted` and put nothing."""
+    """A queue of solutions from a solver's thread to the caller's.
+
+    Unless `listing` is set, the solver may add its solutions to `counted` and `put` none of them.
+    """
 
     def __init__(self, listing: bool) -> None:
-        self.listing, self.counted = listing, 0
+        self.listing = listing
+        self.counted = 0
         self._waiting: deque[Witness] = deque()
-        self._ready, self._taken = threading.Event(), threading.Event()
-        self._due, self._closed = 0.0, False
+        self._ready = threading.Event()  # tells the caller to take what is waiting
+        self._taken = threading.Event()  # tells the solver that it may go on
+        self._next_delivery = 0.0
+        self._is_closed = False
 
     def put(self, witness: Witness) -> None:
-        """Called on the solver's thread."""
+        """Adds a solution. It is called on the solver's thread."""
         self._waiting.append(witness)
-        if len(self._waiting) >= _QUEUED or monotonic() > self._due:
-            self._due = monotonic() + _WAIT
+        if len(self._waiting) >= _MOST_WAITING or monotonic() > self._next_delivery:
+            self._next_delivery = monotonic() + _WAIT_SECONDS
             self._taken.clear()
             self._ready.set()
-            while len(self._waiting) >= _QUEUED and not self._closed:
-                self._taken.wait(_WAIT)
+            while len(self._waiting) >= _MOST_WAITING and not self._is_closed:
+                self._taken.wait(_WAIT_SECONDS)
 
     def run(
         self, solve: Callable[[Deadline], None], deadline: Deadline
     ) -> Generator[list[Witness], None, None]:
-        """What `solve` puts, with an empty list now and then. It raises what that raises."""
-        own, endings = Deadline(parent=deadline), list[BaseException | None]()
+        """Runs `solve` on a thread, yields what it puts, and raises what it raises.
+
+        While no solution comes, it yields an empty list now and then.
+        """
+        solver_deadline = Deadline(parent=deadline)
+        endings: list[BaseException | None] = []  # gets the solver's error or None when it ends
 
         def work() -> None:
             try:
-                with own.watching():
-                    solve(own)
+                with solver_deadline.watching():
+                    solve(solver_deadline)
                 endings.append(None)
             except BaseException as error:
                 endings.append(error)
             self._ready.set()
 
         def stop() -> None:
-            self._closed = True
+            self._is_closed = True
             self._taken.set()
-            own.cancel("closed")
+            solver_deadline.cancel("closed")
 
         thread = Background(work, stop)
         try:
             while self._waiting or not endings:
-                self._ready.wait(0 if endings else _WAIT)
+                self._ready.wait(0 if endings else _WAIT_SECONDS)
                 self._ready.clear()
                 found = [self._waiting.popleft() for _ in range(len(self._waiting))]
                 self._taken.set()

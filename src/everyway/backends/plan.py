@@ -1,4 +1,9 @@
-"""The plain data of a search: its plan, the tasks into which it falls, and what comes of them."""
+"""The plain data of a search: its plan, the tasks into which that is divided, and their outcomes.
+
+A plan divides the solutions into cases by symmetry, and each case starts as one task. A task that
+is stopped early hands back the rest of its work as smaller tasks. Tasks never overlap, so a search
+is complete exactly when no task is left.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,43 +11,48 @@ from typing import Any, NamedTuple
 
 from everyway.modelling.constraints import Preference
 from everyway.modelling.parts import Part
-from everyway.modelling.rules import Move
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Counts
-from everyway.symmetry.group import TRIVIAL
-from everyway.symmetry.large import AnyGroup
+from everyway.symmetry.group import TRIVIAL, SymmetryGroup
 
-Witness = tuple[int, ...]  # a solution: the true variables, helpers included, in order
+#: A solution as a solver gives it: all true variables in rising order, helper variables included.
+Witness = tuple[int, ...]
 
-UNLIMITED = 10**18  # as a number of solutions
-IDLE = 0.1  # seconds without a solution, after which an empty batch lets progress be shown
+#: Stands for "no limit" as a number of solutions. It still fits a 64-bit integer.
+UNLIMITED = 10**18
+#: Seconds for which to wait for a solution before progress is reported anyway.
+IDLE_SECONDS = 0.1
 
 
 class Plan(NamedTuple):
-    """A search drafts it from what the user asks, and an engine settles the rest."""
+    """Everything that is decided about a search before it runs.
+
+    The driver fills in the first group of fields from the user's options, which makes a draft. An
+    engine then settles the draft by filling in the second group.
+    """
 
     backend: str
     solver: str | None = None
-    group: AnyGroup = TRIVIAL
-    part: Part = Part()
+    group: SymmetryGroup = TRIVIAL
+    part: Part = Part()  # the part of the search space that is to be searched
     pruning: bool = True
-    may_use_symmetry: bool = False  # the group is proven, and pruning is on
-    may_count_first: bool = False  # planning may find the counts, since no solution is wanted
-    listing: bool = True  # every solution must be seen
-    has_aim: bool = False  # a constraint holds an objective at or near its optimum
-    preference: Preference | None = None  # if any one solution will do, which is better
+    may_use_symmetry: bool = False  # the symmetries are proved, and pruning is on
+    may_count_first: bool = False  # no solution is wanted, so a count without listing will do
+    listing: bool = True  # every solution must be handed over, and not only counted
+    has_bound: bool = False  # a constraint holds an objective at or near its optimum
+    preference: Preference | None = None  # which solutions are better, if only one is wanted
     limit: int | None = None
     memory_mb: int = 1
     jobs: int = 1
     in_parts: bool = False  # the user asked for jobs, a checkpoint or a cluster
     on_cluster: bool = False
-    sifting: Any = None  # how to take each solution apart, if only those that come apart count
+    filter: Any = None  # a `Filter` of engine.py, if each solution must pass a further test
 
     settled: bool = False  # the cases are final
     cases: Sequence[Case] = ()
-    shares: Sequence[float] = ()  # a guess at each case's fraction of the work
-    strategy: Any = None  # the back end's own choices
-    counts: Counts | None = None  # if planning found them, nothing is left to execute
+    shares: Sequence[float] = ()  # an estimate of each case's fraction of the work
+    strategy: Any = None  # whatever else the engine has chosen
+    counts: Counts | None = None  # the answer, if it was found while planning
 
     @property
     def has_workers(self) -> bool:
@@ -50,25 +60,31 @@ class Plan(NamedTuple):
         return self.jobs > 1 or self.on_cluster
 
     def with_cases(self, cases: Sequence[Case], weights: Sequence[float] = ()) -> "Plan":
-        """The settled plan. With no weights, each case is taken to be as much work as another."""
+        """Returns the settled plan. Without weights, all cases are taken to be equally large."""
         weights = weights or [1] * len(cases)
-        return self._replace(settled=True, cases=cases, shares=[w / sum(weights) for w in weights])
+        total = sum(weights)
+        return self._replace(settled=True, cases=cases, shares=[w / total for w in weights])
 
 
 class Task(NamedTuple):
-    """A part that is still to be searched."""
+    """A piece of a search that is still to be done."""
 
     part: Part = Part()
-    share: float = 1.0  # a guess at its fraction of the whole search
-    case: int = 0  # the number of the case that it lies in
-    known: frozenset[int] = frozenset()  # its solutions that were already reported, as masks
-    waiting: Sequence[Witness] = ()  # in place of a part: assemblies that are yet to be sifted
-    is_hard: bool = False  # that is one assembly, whose search is long
+    share: float = 1.0  # an estimate of its fraction of the whole search
+    case: int = 0  # the number of the case in which it lies
+    reported: frozenset[int] = frozenset()  # its solutions that were handed over, as bit masks
+    #: Solutions that a filter has yet to judge. A task that has any searches no part.
+    unjudged: Sequence[Witness] = ()
+    #: The task is slow and cannot be divided, so it runs after all others.
+    is_hard: bool = False
 
 
 @dataclass
 class Effort:
-    """What a solver was given in its largest call, and the work of all calls. None is unknown."""
+    """A solver's statistics. A figure that the solver does not give is None.
+
+    The first three are the size of the largest problem that it got. The last two are sums.
+    """
 
     variables: int | None = None
     constraints: int | None = None
@@ -77,51 +93,47 @@ class Effort:
     decisions: int | None = None
 
     def add(self, other: "Effort") -> None:
-        """Takes in that of another call."""
-        for name, theirs in vars(other).items():
-            if theirs is not None:
-                own, is_work = getattr(self, name) or 0, name in ("conflicts", "decisions")
-                setattr(self, name, own + theirs if is_work else max(own, theirs))
-
-
-class Sifted(NamedTuple):
-    """Assemblies, by whether they come apart."""
-
-    # Each as it was found, its least image, and the slides that take that apart.
-    apart: Sequence[tuple[Witness, Witness, Sequence[Any]]] = ()
-    locked: Sequence[Witness] = ()
-    counted: int = 0  # locked ones that are not listed
-    undecided: Sequence[Witness] = ()  # when the search ends
-
-    @classmethod
-    def joined(cls, several: Sequence["Sifted"]) -> "Sifted":
-        apart = [entry for own in several for entry in own.apart]
-        locked = [witness for own in several for witness in own.locked]
-        return cls(apart, locked, sum(own.counted for own in several))
+        """Adds the statistics of another call of the solver."""
+        for name, figure in vars(other).items():
+            if figure is not None:
+                so_far = getattr(self, name) or 0
+                is_sum = name in ("conflicts", "decisions")
+                setattr(self, name, so_far + figure if is_sum else max(so_far, figure))
 
 
 class Outcome(NamedTuple):
-    """`found`, `counted` and the solutions of `rest` are a task's new solutions, once each."""
+    """What came of running a task.
+
+    Each new solution of the task is in exactly one of `found`, `counted` and the tasks of `rest`.
+    """
 
     found: Sequence[Witness] = ()
-    counted: int = 0  # solutions that were not listed
+    counted: int = 0  # the number of solutions that were counted and not listed
     rest: Sequence[Task] = ()
     seconds: float = 0.0
     effort: Effort | None = None
-    glimpsed: int = 0  # solutions of `rest` that it counted, which serve only as a lower bound
-    sifted: Sifted | None = None
-    is_stuck: bool = False  # the task needs more memory, so this run cannot do it
+    #: Solutions of `rest` that were counted before the stop. They serve only as a lower bound.
+    lower_bound: int = 0
+    #: What a filter made of the solutions, as lists and numbers that a checkpoint can store.
+    verdicts: Any = None
+    #: The task needs more memory than this run has, so it stays undone.
+    is_stuck: bool = False
 
 
 class Batch(NamedTuple):
-    """Solutions of one case, on their way to be decoded. An empty one shows that work goes on."""
+    """Some solutions of one case, on their way from an engine to be counted and shown.
+
+    An empty batch only shows that the work goes on.
+    """
 
     case: int = 0
     found: Sequence[Witness] = ()
     counted: int = 0
-    # An engine that plays the rules also knows these.
-    moves: tuple[Move, ...] | None = None  # that reach the one solution
-    states: int | None = None  # visited so far
-    orders: int | None = None  # of moves that solve the puzzle, once all are known
-    effort: Effort | None = None  # of a task that is still running, for a reader that ends it here
-    sifted: Sifted | None = None
+    # An engine that plays the puzzle's rules knows the next three as well.
+    moves: tuple[Any, ...] | None = None  # the moves that reach the batch's one solution
+    states: int | None = None  # the number of states that it has visited so far
+    orders: int | None = None  # the number of move orders, once the search has ended
+    effort: Effort | None = None  # of the running task, in case the reader stops at this batch
+    # A filter gives these two in place of `found`.
+    verdicts: Any = None
+    unjudged: Sequence[Witness] = ()  # solutions that it had not judged when the search stopped

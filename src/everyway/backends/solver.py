@@ -1,45 +1,183 @@
-"""The engine of a general solver that starts afresh on each task. It has only to enumerate."""
+"""The engines of general solvers, such as CP-SAT.
 
+Such a solver cannot say what it has left when it is stopped. So its engine gives it the search in
+small tasks, and splits a task that takes too long.
+"""
+
+import math
 from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
+from contextlib import closing
+from functools import cached_property, partial
+from time import monotonic
 
 from everyway.backends.channel import Channel
-from everyway.backends.paced import Paced
-from everyway.backends.plan import Effort, Task
-from everyway.modelling.constraints import Compound
-from everyway.modelling.parts import Subproblem, subproblem
-from everyway.support.bits import members
-from everyway.support.cancelling import Deadline
+from everyway.backends.engine import (
+    Engine,
+    Finish,
+    Monitor,
+    Stream,
+    has_large_group,
+    symmetry_breaker,
+)
+from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
+from everyway.backends.sizing import MOST_STORED_VARIABLES, TaskSizer
+from everyway.modelling.constraints import Compound, Leader
+from everyway.modelling.parts import Propagator, Subproblem, subproblem
+from everyway.modelling.problem import Problem
+from everyway.support.bits import mask_of, members
+from everyway.support.cancelling import Cancelled, Deadline
+from everyway.symmetry.breaking import TWICE, Case, leaders
+from everyway.symmetry.deep import deep_cases
 
 Emit = Callable[[Sequence[int]], None]
 
+# Compound constraints are decomposed again for each case. With more cases than this for each
+# symmetry, that costs more than breaking the symmetry saves.
+_MOST_CASES_PER_SYMMETRY = 4
 
-class Solver(Paced):
-    """It gets what is left of the model within the task."""
 
-    #: The kinds of compound constraint that it takes whole. It gets all others lowered.
+class SplittingEngine(Engine):
+    """An engine that splits the search into tasks of a few seconds. A subclass writes `solve`."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._shown = mask_of(problem.shown)
+
+    @abstractmethod
+    def solve(self, task: Task, channel: Channel, deadline: Deadline, effort: Effort) -> None:
+        """Puts each solution of the task that satisfies `self.leaders` into the channel, once.
+
+        It runs on a thread of its own, and raises Cancelled if it stops before the end. Even then
+        it adds what it knows to the effort.
+        """
+
+    @cached_property
+    def _propagator(self) -> Propagator:
+        return Propagator(self.problem)
+
+    def settle(self, plan: Plan, monitor: Monitor) -> Plan:
+        """Breaks the symmetry by cases or, where that gives only one, by lex-leader constraints."""
+        if not plan.settled:
+            plan = plan.with_cases(self._cases(plan, monitor))
+        wants_first_solution = plan.limit and not plan.has_bound
+        group = plan.group.listed
+        if group and plan.may_use_symmetry and len(plan.cases) == 1 and not wants_first_solution:
+            return plan._replace(strategy=leaders(group, plan.cases[0].part, self.problem.shown))
+        return plan
+
+    def _cases(self, plan: Plan, monitor: Monitor) -> list[Case]:
+        """Returns the plan's cases, without those that pruning shows to be empty."""
+        if not (breaking := symmetry_breaker(plan, self._propagator)):
+            return []
+        breaker, pivots = breaking
+        if has_large_group(plan):
+            return deep_cases(breaker)
+        most = _MOST_CASES_PER_SYMMETRY * len(plan.group) if self.problem.compounds else math.inf
+        if not pivots or len(pivots[0]) > most or breaker.is_dense(pivots[0]):
+            return breaker.whole()
+        cases = []
+        for part, representative in breaker.cases(pivots[0], TWICE):
+            monitor.deadline.check()
+            if pruned := self._propagator.prune(part):
+                cases.append(Case(pruned, representative))
+        return cases
+
+    def follow(self, plan: Plan) -> None:
+        self.plan = plan
+        self._sizer = TaskSizer(plan, self.problem.has_helpers)
+        #: Constraints that keep only the solutions which come before their images.
+        self.leaders: Sequence[Leader] = plan.strategy or ()
+
+    def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
+        started = monotonic()
+        effort = Effort()
+        found: list[Witness] = []
+        stored_variables = 0
+        channel = Channel(listing=bool(capacity or task.reported))
+        solve = partial(self.solve, task, channel, effort=effort)
+        try:
+            with closing(channel.run(solve, deadline)) as lists:
+                for new in lists:
+                    if task.reported:
+                        new = [w for w in new if self.shown_mask(w) not in task.reported]
+                    found += new
+                    stored_variables += sum(map(len, new)) + len(new)
+                    yield Batch(task.case, new, effort=effort)
+                    if stored_variables > MOST_STORED_VARIABLES or 0 < capacity <= len(found):
+                        raise Cancelled("full")
+        except Cancelled:
+            # The smaller tasks search the whole part again, and skip what has been found.
+            reported = task.reported.union(map(self.shown_mask, found))
+            rest = self.split(task._replace(reported=reported))
+            finish(Outcome(found, 0, rest, monotonic() - started, effort, channel.counted))
+        else:
+            finish(Outcome(found, channel.counted, (), monotonic() - started, effort))
+            yield Batch(task.case, (), channel.counted)
+
+    def shown_mask(self, witness: Witness) -> int:
+        """Returns the solution's true shown variables as a bit mask."""
+        return mask_of(witness) & self._shown
+
+    def split(self, task: Task, fraction: float = 0) -> list[Task]:
+        """Returns smaller tasks, if the task has any variable left to branch on.
+
+        With a fraction, the first task is about that much of it and the second is the rest.
+        """
+        parts = [(task.part, 1.0)]
+        while len(parts) == 1:
+            if (smaller := self._propagator.split(parts[0][0], fraction)) is None:
+                break
+            parts = smaller
+        total = sum(weight for _, weight in parts)
+        tasks = []
+        for part, weight in parts:
+            reported = frozenset(filter(part.holds, task.reported))
+            tasks.append(Task(part, task.share * weight / total, task.case, reported))
+        return tasks
+
+    def divide(self, task: Task, remaining: float, workers: int) -> list[Task]:
+        fraction = self._sizer.fraction_to_run(task, remaining, workers)
+        return self.split(task, fraction) if fraction else [task]
+
+    def seconds_for(self, task: Task, time_slice: float) -> float:
+        # A task with no variable left to branch on must be finished, however long that takes.
+        can_split = self._shown & ~(task.part.true | task.part.banned)
+        return self._sizer.time_limit if can_split else math.inf
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        self._sizer.learn(task, outcome)
+
+
+class SolverEngine(SplittingEngine):
+    """An engine whose solver starts afresh on each task. A subclass writes `enumerate`."""
+
+    #: The kinds of compound constraint that the solver takes whole. All others are decomposed.
     takes: Collection[type] = ()
 
     @abstractmethod
     def enumerate(
         self, problem: Subproblem, emit: Emit, deadline: Deadline, effort: Effort
     ) -> None:
-        """Emits the true variables of each solution once, in order. It returns only if that is all.
+        """Calls `emit` once for each solution, with its true variables in rising order.
 
-        It adds to the effort what it knows, even if it is stopped.
+        It raises Cancelled if it stops before the end. Even then it adds what it knows to the
+        effort.
         """
 
     def solve(self, task: Task, channel: Channel, deadline: Deadline, effort: Effort) -> None:
-        further: list[Compound] = [*self.leaders, *filter(None, [self.plan.preference])]
-        problem, original = subproblem(self.model, task.part, further)
+        further: list[Compound] = list(self.leaders)
+        if self.plan.preference:
+            further.append(self.plan.preference)
+        problem, original = subproblem(self.problem, task.part, further)
         fixed = members(task.part.true)
-        is_renumbered = original != list(range(len(self.model.labels)))
+        is_renumbered = original != list(range(self.problem.variables + 1))
 
         def emit(true: Sequence[int]) -> None:
-            own = true[: bisect_right(true, problem.variables)]
+            true = true[: bisect_right(true, problem.variables)]  # decomposing may have added some
             if is_renumbered:
-                own = sorted([*fixed, *map(original.__getitem__, own)])
-            channel.put(tuple(own))
+                true = sorted([*fixed, *map(original.__getitem__, true)])
+            channel.put(tuple(true))
 
         self.enumerate(problem.lowered(self.takes), emit, deadline, effort)

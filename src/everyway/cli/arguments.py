@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from everyway import __version__
-from everyway.cli.commands import COMMANDS as COMMANDS
-from everyway.cli.commands import declaration, summary_and_heading
+from everyway.cli.commands import COMMANDS, declaration, summary_and_heading
 from everyway.questions.command import HEADINGS
 from everyway.support.errors import InputError, unknown
 

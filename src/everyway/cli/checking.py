@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
-from operator import attrgetter
 from pathlib import Path
 
 import everyway
@@ -11,7 +10,8 @@ from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, puzzle_and_output, search_options
 from everyway.cli.output import output
 from everyway.families.puzzle import COUNTS, Puzzle
-from everyway.formats.loading import builtins
+from everyway.formats.claims import claims, figure
+from everyway.formats.loading import builtins, taken_apart
 from everyway.search.result import with_extras
 from everyway.support.errors import InputError
 from everyway.support.files import same_file
@@ -31,11 +31,11 @@ _SLOW = {
 
 def run_verify(arguments: Namespace) -> int:
     """Counts each puzzle, and writes whether the counts are those that its file expects."""
-    claims = list(_claims(arguments))
+    to_verify = list(_claims(arguments))
     rows: list[list[Value]] = []
     results = []
     with output(arguments) as out:
-        for puzzle, readings in claims:
+        for puzzle, readings in to_verify:
             result = everyway.count(puzzle, **search_options(arguments))
             results.append(result)
             # A file's counts may have several readings, and one that fits is enough.
@@ -59,12 +59,12 @@ def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str
         listed = [name for name in listed if everyway.load(name).expect_apart]
     for name in listed:
         puzzle = load_puzzle(arguments, name)
-        claims = puzzle.claims(take_apart=bool(arguments.take_apart))
-        if not claims and arguments.puzzles:
+        expected = claims(puzzle, take_apart=bool(arguments.take_apart))
+        if not expected and arguments.puzzles:
             raise InputError(f"{name}: it has no expected counts to verify")
-        for take_apart, readings in claims:
+        for take_apart, readings in expected:
             try:
-                yield puzzle.taken_apart() if take_apart else puzzle, readings
+                yield taken_apart(puzzle) if take_apart else puzzle, readings
             except InputError as refusal:
                 if arguments.puzzles:
                     raise
@@ -76,7 +76,7 @@ def _verdict(result: "everyway.Result", expect: Mapping[str, int]) -> str:
     wrong = []
     unfinished = not result.complete
     for name, expected in expect.items():
-        found = (result.level or [0])[0] if name == "level" else attrgetter(name)(result)
+        found = figure(result, name)
         if found is None:
             fits = name != "optimum" or not result.complete
             unfinished = True

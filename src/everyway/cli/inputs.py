@@ -3,13 +3,13 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from everyway.cli.console import note, status
 from everyway.cli.output import Output, output
 from everyway.families.puzzle import Puzzle
 from everyway.families.standin import Unread
-from everyway.formats.loading import load, load_in_time, locate, setting
+from everyway.formats.loading import load, load_in_time, locate, setting, taken_apart
 from everyway.questions.command import split_names
 from everyway.support.errors import InputError, ResourceError, brief, place
 from everyway.support.files import FilePath, same_file
@@ -18,6 +18,14 @@ _SEARCH_OPTIONS = """
     backend solver encoding symmetry limit time_limit jobs memory checkpoint scheduler pruning
     take_apart
 """
+
+
+@runtime_checkable
+class _MayBeTooLarge(Protocol):
+    """A puzzle that can be past a limit although it has loaded."""
+
+    def check_size(self) -> None:
+        """Refuses the puzzle if it is."""
 
 
 def parameters(arguments: Namespace) -> dict[str, Any]:
@@ -42,13 +50,15 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
             path, parameters(arguments), open=split_names(getattr(arguments, "open", None))
         )
         if getattr(arguments, "take_apart", False):
-            puzzle = puzzle.taken_apart()
+            puzzle = taken_apart(puzzle)
+        # `verify` takes assemblies apart unasked, so it needs no advice to do so.
+        needless = getattr(puzzle, "note_unless_apart", "") if arguments.command == "verify" else ""
         for text in puzzle.notes:
-            # `verify` takes assemblies apart unasked, so it needs no advice to do so.
-            if arguments.command != "verify" or text != puzzle.note_unless_apart:
+            if text != needless:
                 note(f"{path}: {text}")
-        with place(path):
-            puzzle.check_size()
+        if isinstance(puzzle, _MayBeTooLarge):
+            with place(path):
+                puzzle.check_size()
         return puzzle
 
     path = arguments.puzzle if name is None else name

@@ -7,7 +7,7 @@ from everyway.cli.console import note
 from everyway.cli.output import Output
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.search.result import Result
-from everyway.support.cancelling import Cancelled, Deadline, Overdue, watched
+from everyway.support.cancelling import Deadline, Stop, Stopped, watched
 
 if TYPE_CHECKING:
     from everyway.pictures.canvas import Block
@@ -29,7 +29,7 @@ class Listing:
         self._deadline = deadline
         self._waiting: list[str] = []
 
-    def add(self, solution: Solution) -> str | None:
+    def add(self, solution: Solution) -> Stop | None:
         """Draws and writes a solution, and returns None.
 
         Drawing can take seconds. If a stop interrupts it, this writes nothing and returns the
@@ -38,8 +38,8 @@ class Listing:
         token = watched.set(self._deadline)
         try:
             drawn = self._draw(solution)
-        except (Cancelled, Overdue) as stop:
-            return str(stop)
+        except Stopped as stop:
+            return stop.reason
         finally:
             watched.reset(token)
         self.count += 1

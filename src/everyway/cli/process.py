@@ -122,7 +122,7 @@ class _Enforcer:
         if deadline and late_twice and not _is_importing(frame):
             self.enforced = deadline
             watched.set(None)  # otherwise the next tick would interrupt the clean-up
-            raise Overdue(deadline.reason())
+            raise Overdue(deadline.reason() or "time-limit")
 
     def retry(self, dropped: "sys.UnraisableHookArgs") -> None:
         """Arranges to raise a stop again if Python dropped it, as it does inside a finaliser."""

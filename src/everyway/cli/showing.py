@@ -26,7 +26,7 @@ def run_show(arguments: Namespace) -> None:
 
     with puzzle_and_output(arguments) as (puzzle, out):
         if out.format == "text":
-            out.line(puzzle_text(puzzle.setup(), out.style))
+            out.line(puzzle_text(puzzle.scenes.setup(puzzle.heading), out.style))
         else:
             out.write(puzzle_file(puzzle, out.format))
 

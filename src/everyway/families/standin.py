@@ -1,36 +1,35 @@
-"""What a result holds in place of a puzzle that is not at hand."""
+"""Puzzles that stand in for one that is not at hand, so that a result can still name it."""
 
-from everyway.families.custom import Custom
+from functools import cached_property
+
+from everyway.families.custom.puzzle import ModelPuzzle
+from everyway.families.custom.scenes import ModelScenes
 from everyway.modelling.model import Model
-from everyway.pictures.scene import Setup
 from everyway.support.errors import ResourceError
 
 
-class StandIn(Custom):
-    """It has only a name. `why` stands in for its picture, and is the refusal of any search."""
+class StandIn(ModelPuzzle):
+    """A puzzle that has only a name. It shows `why` as its picture, and refuses any search."""
 
     family = "unknown"
 
     def __init__(self, name: str, why: str) -> None:
         super().__init__(Model())
-        self.name, self.why = name, why
+        self.name = name
+        self.why = why
 
-    def setup(self) -> Setup:
-        return super().setup()._replace(remark=self.why)
+    @cached_property
+    def scenes(self) -> ModelScenes:
+        return self._scenes(remark=self.why)
 
-    def build(self, encoding: str) -> Model:
+    def _build(self, encoding: str) -> Model:
         raise ResourceError(f"{self.name}: {self.why}")
 
 
 class Unread(StandIn):
-    """A search of it ends at once, as any other does that has run out of time."""
+    """A puzzle whose file could not be read within the time limit."""
+
+    method = "everyway.search.method.OutOfTime"
 
     def __init__(self, name: str) -> None:
         super().__init__(name, "the time limit was reached while it was being read")
-
-    def encoding(self, name: str | None) -> str:
-        return self.encodings[0]
-
-    def taken_apart(self) -> "Unread":
-        self.takes_apart = True
-        return self

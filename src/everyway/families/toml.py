@@ -12,6 +12,7 @@ from typing import Any
 
 from everyway.families.picture_lines import Quoted
 from everyway.families.puzzle import COUNTS, Puzzle
+from everyway.families.writing import file_text
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown
 from everyway.support.text import digits, json_text, whole_number
@@ -199,7 +200,7 @@ def refuse_slips(slips: Sequence[str], data: Mapping[str, Any], puzzle: Puzzle) 
     A file that everyway wrote is exempt, since it means just what it says. Such a file is
     recognised by writing its puzzle again, which gives the same table.
     """
-    if slips and not ("version" in data and tomllib.loads(puzzle.to_file("toml") or "") == data):
+    if slips and not ("version" in data and tomllib.loads(file_text(puzzle, "toml") or "") == data):
         raise InputError(slips[0])
 
 

@@ -11,9 +11,9 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from everyway.families.packing.file import merge_groups
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Piece, Spec
-from everyway.families.puzzle import COUNTS, Claim
 from everyway.formats import assemblies
-from everyway.grids.grid import CUBE, Cell, Grid, into_picture
+from everyway.grids.cube import CUBE
+from everyway.grids.grid import Cell, Grid, into_picture
 from everyway.grids.spheres import SPHERE, to_cell
 from everyway.pictures.colours import own_colour
 from everyway.support import limits
@@ -25,32 +25,6 @@ _OTHER_GRIDS = {1: "triangular prisms", 3: "rhombic tetrahedra", 4: "tetrahedra 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|&#0*(?:[12]?\d|3[01]|x0*1?[0-9a-fA-F]);")
 _VOXEL = re.compile(r"([_#+])(\d*)")
 _SOLVED = "2"  # the state of a problem whose stored counts are final
-
-
-class BurrToolsPacking(Packing):
-    """A packing from a BurrTools file, with the counts that the file stores for it."""
-
-    #: The number of assemblies, and the number that come apart. Each is None if it is not stored.
-    stored: tuple[int | None, int | None] = (None, None)
-
-    def claims(self, *, take_apart: bool) -> list[Claim]:
-        """Returns the stored counts as claims to verify.
-
-        The file does not say whether mirror images or rotations were counted separately, so a claim
-        holds if any of the three counts matches.
-        """
-        assemblies, apart = self.stored
-        if assemblies is None:
-            return []
-        plain = Claim(False, [{name: assemblies} for name in reversed(COUNTS)])
-        counted = ["assemblies", "assembly_counts.rotations", "assembly_counts.all"]
-        readings = [
-            {total: assemblies, **({} if apart is None else {name: apart})}
-            for name, total in zip(reversed(COUNTS), counted, strict=True)
-        ]
-        if take_apart:
-            return [Claim(True, readings)]
-        return [plain] if apart is None else [plain, Claim(True, readings)]
 
 
 def read(text: str, parameters: Mapping[str, Any]) -> Packing:
@@ -142,7 +116,7 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
     )
     members = [[(listed[n].name, copies) for n, copies in group] for group in groups.values()]
     names = {piece.name: piece.name for piece in listed}
-    puzzle = BurrToolsPacking(spec._replace(groups=merge_groups(members, listed, names)))
+    puzzle = Packing(spec._replace(groups=merge_groups(members, listed, names)))
     puzzle.notes = assemblies.notes(puzzle)
     _read_results(problem, puzzle)
     return puzzle
@@ -176,7 +150,7 @@ def _groups(entry: Element, copies: int) -> Iterator[tuple[int, int]]:
             yield group, min(_number(membership, "count"), copies)
 
 
-def _read_results(problem: Element, puzzle: BurrToolsPacking) -> None:
+def _read_results(problem: Element, puzzle: Packing) -> None:
     """Copies the problem's stored counts to the puzzle.
 
     A stored count of 0 solutions is ignored, because BurrTools also writes that when it did not try
@@ -190,7 +164,8 @@ def _read_results(problem: Element, puzzle: BurrToolsPacking) -> None:
     assemblies = stored("assemblies")
     apart = stored("solutions") or None
     is_solved = problem.get("state") == _SOLVED and assemblies is not None
-    puzzle.stored = (assemblies, apart) if is_solved else (None, None)
+    if is_solved and assemblies is not None:
+        puzzle.stored_by_burrtools = assemblies, apart
     if apart or any(node.tag.startswith("separation") for node in problem.iter()):
         found = f", which leaves {apart} of {assemblies}" if is_solved and apart else ""
         note = f"the file stores an analysis of which assemblies come apart{found}"
@@ -221,14 +196,14 @@ def _voxels(shape: Element, grid: Grid) -> tuple[dict[Cell, str], dict[Cell, str
     for index, (mark, colour) in enumerate(_VOXEL.findall(text)):
         cell: Cell = (index // (x * y), index // x % y, index % x)
         # BurrTools' spheres stand where the coordinates have an even sum, and it ignores the rest.
-        if mark != "_" and not (grid is SPHERE and sum(cell) % 2):
-            cell = to_cell(cell[::-1]) if grid is SPHERE else cell
+        if mark != "_" and not (grid.has_balls and sum(cell) % 2):
+            cell = to_cell(cell[::-1]) if grid.has_balls else cell
             marks[cell] = mark
             if int(colour or 0):
                 colours[cell] = str(int(colour))
     if not marks:
         raise InputError("it is empty")
-    if grid is SPHERE:  # rows and columns run along diagonals, and so may be negative
+    if grid.has_balls:  # rows and columns run along diagonals, and so may be negative
         moved = dict(zip(marks, into_picture(grid, [*marks]), strict=True))
         marks = {moved[cell]: mark for cell, mark in marks.items()}
         colours = {moved[cell]: colour for cell, colour in colours.items()}

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from everyway.families.custom import Custom
+from everyway.families.custom.puzzle import ModelPuzzle
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Rules
@@ -30,7 +30,7 @@ _ITEM = re.compile(r"(?:(?:(?P<low>\d{0,18}):)?(?P<high>\d{1,18})\|)?(?P<name>[^
 _BRACKETED_ITEM = re.compile(r"(?P<name>[^:|]+)\[(?P<low>\d{1,18}):(?P<high>\d{1,18})\]")
 
 
-class ExactCover(Custom):
+class ExactCover(ModelPuzzle):
     """An exact cover problem as a puzzle. Options are numbered from 1, in the order of the file."""
 
     def __init__(
@@ -38,13 +38,14 @@ class ExactCover(Custom):
     ) -> None:
         self.primary, self.secondary, self.options = primary, secondary, options
         super().__init__(
-            self._build(),
+            self._cover_model(),
             draw=lambda chosen: [_words(options[number]) for number in sorted(chosen)],
             rules=_CoverRules(primary, options),
         )
-        self.replays_when_counted = False  # these rules are built in, and tested against the model
+        # These rules are built in and tested against the model, so a count need not replay them.
+        self.method = Puzzle.method
 
-    def _build(self) -> Model:
+    def _cover_model(self) -> Model:
         """Builds the model: a variable for each option, and a helper for each colour of an item."""
         model = Model()
         users: dict[str, dict[str | None, list[int]]] = defaultdict(lambda: defaultdict(list))

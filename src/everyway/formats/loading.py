@@ -1,4 +1,4 @@
-"""Turns a name, a path or a table into a puzzle."""
+"""Loads a puzzle from a built-in name, a file or a table, with the reader that its format needs."""
 
 import os
 import tomllib
@@ -9,10 +9,10 @@ from time import monotonic
 from typing import Any
 
 from everyway.families import toml
-from everyway.families.custom import Custom
 from everyway.families.puzzle import Origin, Puzzle
 from everyway.families.standin import Unread
-from everyway.games.declared.game import Game
+from everyway.formats.custom import Custom
+from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, brief, place, unknown
@@ -35,7 +35,7 @@ _SECONDS_TO_READ = 0.4
 
 
 def builtins() -> dict[str, Path]:
-    """The puzzles that come with everyway, by name."""
+    """Returns the files of the puzzles that come with everyway, by name."""
     # Finding the folder through importlib.resources would take longer than a small count.
     from everyway import models
 
@@ -44,8 +44,9 @@ def builtins() -> dict[str, Path]:
 
 
 def locate(puzzle: FilePath) -> Path:
-    """The file of a built-in puzzle of this name, or else the path itself."""
-    path, known = Path(puzzle), builtins()
+    """Returns the file of a built-in puzzle of this name, or else the path itself."""
+    path = Path(puzzle)
+    known = builtins()
     if isinstance(puzzle, str) and puzzle.casefold() in known:
         return known[puzzle.casefold()]
     if not os.path.exists(path) and not path.suffix and path.name == os.fspath(puzzle):
@@ -59,12 +60,13 @@ def load(
     *,
     open: Iterable[str] = (),
 ) -> Puzzle:
-    """A built-in puzzle by its name, or a file by its path. A `.py` file is run; no other is.
+    """Loads a built-in puzzle by its name, or a file by its path. A `.py` file is run; no other is.
 
     `parameters` are the arguments of a Python model, or replace keys of a TOML file. `open` lists
     the labels of cells that stay uncovered.
     """
-    path, settings = locate(puzzle), dict(parameters or {})
+    path = locate(puzzle)
+    settings = dict(parameters or {})
     if labels := [open] if isinstance(open, str) else list(open):
         settings["open"] = labels
     with place(os.fspath(puzzle)):
@@ -72,7 +74,7 @@ def load(
 
 
 def setting(text: str) -> Any:
-    """The value of a parameter as it is typed: TOML if it can be read so, and text otherwise."""
+    """Returns the value of a typed parameter: as TOML if it can be read so, and else as text."""
     if text.strip().startswith("0x"):  # more likely a board with no rows than a number
         return text
     try:
@@ -89,10 +91,10 @@ def load_in_time(
     *,
     take_apart: bool = False,
 ) -> tuple[Puzzle, float | None]:
-    """The puzzle, or `Unread` if the time ran out; and the seconds that are left."""
+    """Returns the puzzle, or `Unread` if the time ran out, and the seconds that are left."""
     puzzle = Custom(puzzle) if isinstance(puzzle, Model | Game) else puzzle
     if isinstance(puzzle, Puzzle):
-        return puzzle.taken_apart() if take_apart else puzzle, seconds
+        return taken_apart(puzzle) if take_apart else puzzle, seconds
     if not isinstance(puzzle, str | os.PathLike):
         raise InputError(f"expected a puzzle, a Model, a Game or a path, not {brief(puzzle)}")
     started = monotonic()
@@ -101,33 +103,40 @@ def load_in_time(
             loaded = loader(puzzle)
     except Cancelled:
         loaded, seconds = Unread(_unpacked(Path(puzzle)).stem), 0
-    loaded = loaded.taken_apart() if take_apart else loaded
+    loaded = taken_apart(loaded) if take_apart else loaded
     if note:
         for text in loaded.notes:
             note(f"{os.fspath(puzzle)}: {text}")
     return loaded, None if seconds is None else max(seconds - (monotonic() - started), 0)
 
 
+def taken_apart(puzzle: Puzzle) -> Puzzle:
+    """Applies the option `take_apart` to a puzzle, or refuses it."""
+    from everyway.solids import puzzle as solids
+
+    return puzzle if isinstance(puzzle, Unread) else solids.taken_apart(puzzle)
+
+
 def _unpacked(path: Path) -> Path:
-    """The name without a last suffix that only says gzip. Code is run only under its own name."""
+    """Returns the path without a last suffix .gz. Code keeps that, so that it is never run."""
     inner = path.with_suffix("") if path.suffix.lower() == ".gz" else path
     return path if inner.suffix.lower() == ".py" else inner
 
 
 def suffix_of(path: Path) -> str:
-    """The suffix that says how a file is read."""
+    """Returns the suffix that says how a file is read."""
     return _unpacked(path).suffix.lower()
 
 
 def restore(origin: Origin, path: Path) -> Puzzle:
-    """The puzzle from a file's content. The path gives it its name."""
+    """Reads the puzzle from a file's content. The path only gives it its name."""
     puzzle = _read(origin, path)
     puzzle.name, puzzle.origin = _unpacked(path).stem, origin
     return puzzle
 
 
 def _read(origin: Origin, path: Path) -> Puzzle:
-    """The puzzle, from the reader that the suffix or the content calls for."""
+    """Reads the puzzle with the reader that the suffix or the content calls for."""
     suffix, data, parameters = origin
     if suffix == ".py":
         from everyway.formats import python
@@ -159,7 +168,7 @@ def _read(origin: Origin, path: Path) -> Puzzle:
 
 
 def from_table(entries: Mapping[str, Any]) -> Puzzle:
-    """The puzzle that a TOML table describes, from the family that it names."""
+    """Returns the puzzle that a TOML table describes, as read by the family that it names."""
     head = {toml.plain(key): value for key, value in entries.items()}
     if str(version := head.get("version", toml.VERSION)).strip() not in ("1", "1.0"):
         raise InputError(f"the file has version {brief(version)}; it needs a newer everyway")

@@ -9,9 +9,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle
-from everyway.games.declared.game import Game
+from everyway.formats.custom import Custom
+from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import MODEL_MODULE, InputError, brief, unknown

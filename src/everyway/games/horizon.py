@@ -1,100 +1,154 @@
-"""Finds how many moves the time-indexed model of a game must have room for.
+"""The method that solves a game with a general solver, on its time-indexed model.
 
-A horizon that is too short looks like "no solution", so a count is complete only if the horizon
-is known to suffice. That is known from `most_moves`, from a potential that each move lowers, or
-from a short search of the states. For shortest plays, any play that a solver finds shows it too.
+The model needs a horizon, which is the number of moves for which it has room. A horizon that is too
+short looks like "no solution", so a count is complete only if the horizon is known to suffice. That
+is known from `most_moves`, from a quantity that each move lowers, or from a short search of the
+states. For shortest plays, any play that the solver finds shows it too.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 
-from everyway.backends.plan import Witness
-from everyway.games.findings import Findings
+from everyway.backends import auto, backend_named
+from everyway.backends.plan import Plan
+from everyway.families.puzzle import Puzzle
 from everyway.games.puzzle import GamePuzzle
+from everyway.games.state_search import new_graph
 from everyway.games.states.graph import StateGraph, Survey
+from everyway.modelling.aim import Aim
 from everyway.search.decoding import Decoder
-from everyway.search.options import Options
-from everyway.search.planning import choose_backend
-from everyway.search.progress import Meter
+from everyway.search.figures import GameFigures
+from everyway.search.method import Solutions
+from everyway.search.model_search import ReplayingModelSearch
 from everyway.support.cancelling import Cancelled
 from everyway.support.text import plural
-from everyway.symmetry.census import Member
+from everyway.symmetry.group import Member
 
-#: Has a solver find one solution of a game within its horizon, if there is any.
-AnySolution = Callable[[GamePuzzle, Decoder], Witness | None]
+# Solvers cope with a horizon of this many moves, so such a bound is not improved on or warned of.
+_SHORT_HORIZON = 32
+# With no bound at all, finals are sought within this many moves, which is still quick to solve.
+_GUESSED_HORIZON = 12
+# With no bound, shortest plays are sought up to this length. Solvers seldom get that far.
+_LONGEST_TRIED = 100
+# A horizon that has no play is lengthened by this fraction, so that a long play takes few tries.
+_GROWTH_DIVISOR = 8
 
-_SHORT = 32  # moves; a known bound of up to this many is not worth improving on, or warning of
-# With no bound, finals are sought within this many moves, or twice as deep as the states were seen;
-# and shortest plays up to this length.
-_GUESS, _LAST_TRY = 12, 100
-_GROWTH = 8  # a horizon grows by this part of itself, so that a long play takes few tries
 
+class HorizonSearch(ReplayingModelSearch):
+    """The method that finds a horizon for a game, and then searches its model like any other."""
 
-def find_horizon(known: Findings, options: Options, meter: Meter, solve: AnySolution) -> bool:
-    """Gives `known.searched` its horizon. False if there is no solution. It may raise Cancelled."""
-    game = known.searched
-    if game.horizon is not None and not game.optimises:
-        return True
-    most, depth = game.lengths.most, 0
-    if most is None or most > _SHORT:
-        graph, is_finished = _glance(game, options, meter)
-        if graph and is_finished and not graph.finals.all:
-            known.find_none(is_exhausted=graph.is_exhausted)
-            return False
-        depth = graph.depth if graph else 0
-        most = depth if is_finished else most
-        if is_finished and depth > _SHORT:
-            advice = "which is long for a solver; --backend auto searches the states at once"
-            meter.note(f"{game.name}: its plays take up to {depth} moves, {advice}")
-    room = game.unrolling.room
-    if most is not None and most > room:
-        meter.note(f"{game.name}: within its limits, a model has room for {plural(room, 'move')}")
-    if not game.shortest:
-        horizon = min(max(_GUESS, 2 * depth) if most is None else most, room)
-        known.searched = game.within(horizon, suffices=horizon == most)
-        return True
-    if _lengthen(known, min(_LAST_TRY if most is None else most, room), meter, solve):
-        return True
-    if most is None or most > room:
+    puzzle: GamePuzzle
+
+    def solutions(self) -> Solutions:
+        self.choose_backend()
+        if reason := self.puzzle.obstacle():
+            self._conclude_unsolvable(reason)
+        elif game := self._with_horizon():
+            self.findings.searched = game
+            yield from self.solve()
+            if not game.horizon_suffices:
+                self._stop_at_horizon(game.horizon)
+            if not self.findings.counts.all:
+                self._conclude_unsolvable(game.why_unsolvable(has_seen_all_states=False))
+
+    def choose_backend(self) -> None:
+        if self.options.named_backend:
+            super().choose_backend()
+        else:  # `auto` comes here only to resume a checkpoint, which will name the real back end
+            self._backend = backend_named(auto.RIVAL_SOLVER)
+            self.findings.use(self._backend, None)
+
+    def faster_backend(self) -> str | None:
+        fastest = backend_named(auto.STATE_SEARCHERS[0])
+        return None if fastest.missing() else fastest.name
+
+    def _draft(self, puzzle: Puzzle, decoder: Decoder) -> Plan:
+        # The horizon limits the number of moves, so the model has no bound on an objective.
+        return super()._draft(puzzle, decoder)._replace(has_bound=False)
+
+    def _conclude_unsolvable(self, reason: str) -> None:
+        self.findings.reason = reason
+        self.findings.searched = self.puzzle.within(0)
+
+    def _stop_at_horizon(self, horizon: int | None) -> NoReturn:
+        self.findings.game = (self.findings.game or GameFigures())._replace(horizon=horizon)
         raise Cancelled("horizon")
-    known.searched = game
-    known.find_none(is_exhausted=False)
-    return False
 
+    def _with_horizon(self) -> GamePuzzle | None:
+        """Returns the game with the horizon to search within, or None if it has no solution."""
+        game = self.puzzle
+        if game.horizon is not None and not game.aim.is_open:
+            return game
+        bound = game.lengths.most
+        depth = 0
+        if bound is None or bound > _SHORT_HORIZON:
+            graph, is_finished = self._search_a_few_states()
+            if graph and is_finished and not graph.finals.all:
+                self._conclude_unsolvable(
+                    game.why_unsolvable(has_seen_all_states=graph.is_exhausted)
+                )
+                return None
+            depth = graph.depth if graph else 0
+            bound = depth if is_finished else bound
+            if is_finished and depth > _SHORT_HORIZON:
+                advice = "which is long for a solver; --backend auto searches the states at once"
+                self.monitor.note(f"{game.name}: its plays take up to {depth} moves, {advice}")
+        room = game.unrolling.room
+        if bound is not None and bound > room:
+            limit = f"within its limits, a model has room for {plural(room, 'move')}"
+            self.monitor.note(f"{game.name}: {limit}")
+        if not game.shortest:
+            horizon = min(max(_GUESSED_HORIZON, 2 * depth) if bound is None else bound, room)
+            return game.within(horizon, suffices=horizon == bound)
+        optimum = self._fewest_moves(min(_LONGEST_TRIED if bound is None else bound, room))
+        if optimum is not None:
+            return game.aiming_at(Aim.at_optimum(optimum))
+        if bound is None or bound > room:
+            assert isinstance(self.findings.searched, GamePuzzle)
+            self._stop_at_horizon(self.findings.searched.horizon)
+        self._conclude_unsolvable(game.why_unsolvable(has_seen_all_states=False))
+        return None
 
-def _glance(game: GamePuzzle, options: Options, meter: Meter) -> tuple[StateGraph | None, bool]:
-    """A search of a few states, and whether it came to its end."""
-    backend, graph = choose_backend(game, Options()), None
+    def _search_a_few_states(self) -> tuple[StateGraph | None, bool]:
+        """Searches the states for a moment. Returns their graph, and whether that is finished."""
+        game = self.puzzle
+        graph = None
 
-    def poll() -> None:
-        meter.poll()
-        if graph and graph.states > graph.few_states:
-            raise Cancelled("full")
+        def poll() -> None:
+            self.monitor.poll()
+            if graph and graph.states > graph.few_states:
+                raise Cancelled("full")
 
-    with suppress(Cancelled, MemoryError):
-        graph = backend.graph(game, Survey(game.shortest, False, True, options.memory, poll))
-        while graph.grow(game.most_moves):
-            poll()
-        return graph, True
-    meter.deadline.check()
-    return graph, False
+        with suppress(Cancelled, MemoryError):
+            survey = Survey(game.shortest, False, True, self.options.memory, poll)
+            graph = new_graph(auto.first_installed(auto.STATE_SEARCHERS), game, survey)
+            while graph.grow(game.most_moves):
+                poll()
+            return graph, True
+        self.monitor.deadline.check()
+        return graph, False
 
+    def _fewest_moves(self, longest: int) -> int | None:
+        """Returns the length of the shortest play, or None if it is longer than `longest`.
 
-def _lengthen(known: Findings, last: int, meter: Meter, solve: AnySolution) -> bool:
-    """Tries longer horizons until one has a play, and then shorter ones until none has."""
-    game = known.searched
-    known.at_least = least = game.unrolling.least
-    while known.best != least:
-        if least > last:
-            return False
-        horizon = min(least + least // _GROWTH, last) if known.best is None else known.best - 1
-        known.searched = game.within(horizon, suffices=False)
-        decoder = Decoder(known.searched, None, meter.deadline)
-        if (witness := solve(known.searched, decoder)) is None:
-            known.at_least = least = horizon + 1
-        else:
-            known.best = len(
-                decoder.solution(Member(decoder.numbering.key(witness)), witness).moves
-            )
-    known.searched = game.aiming_at(least, exact=True)
-    return True
+        It tries longer horizons until one has a play, and then shorter ones until one has none.
+        """
+        findings = self.findings
+        least = self.puzzle.unrolling.least
+        while True:
+            findings.game = GameFigures(at_least=least)
+            if findings.best == least:
+                return least
+            if least > longest:
+                return None
+            if findings.best is None:
+                horizon = min(least + least // _GROWTH_DIVISOR, longest)
+            else:
+                horizon = findings.best - 1
+            game = findings.searched = self.puzzle.within(horizon, suffices=False)
+            decoder = Decoder(game, None, self.monitor.deadline)
+            if (witness := self.any_solution(game, decoder)) is None:
+                least = horizon + 1
+            else:
+                member = Member(decoder.numbering.key(witness))
+                findings.best = len(decoder.solution(member, witness).moves)

@@ -1,4 +1,4 @@
-"""The shortest plays of a game, read off its states: counted, listed or picked by rank."""
+"""Counts, lists and ranks a game's shortest plays, from the graph of its states."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from everyway.games import timeline
-from everyway.games.puzzle import KEPT_MOVES
+from everyway.games.scenes import CACHED_MOVES
 from everyway.games.states.graph import StateGraph
 from everyway.games.timeline import Turn
 from everyway.modelling.numbering import Key
@@ -14,23 +14,31 @@ from everyway.support.memory import MemoryGuard
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Permutation, images
 
-Branch = tuple[Turn, list[int]]  # with the symmetries that keep the play up to there
+#: A next turn, with the numbers of the symmetries that map the play so far onto itself.
+Branch = tuple[Turn, list[int]]
 
-_STATES_A_CHECK = 1000  # of the memory, which asks the system
+# Memory is checked only after this many states, because a check is a call to the system.
+_STATES_PER_MEMORY_CHECK = 1000
 
 
 class Plays:
-    """The graph must have grown to its first goal. A play comes as the key of its variables."""
+    """The shortest plays of a game whose graph has been grown as far as its nearest goal.
+
+    A play is given as the true shown variables that it has in the game's time-indexed model.
+    """
 
     def __init__(self, graph: StateGraph) -> None:
         graph.count_plays()
-        self._graph, self._game, self.length = graph, graph.game, graph.depth
-        self._start, self._poll = self._game.start, graph.survey.poll
+        self._graph = graph
+        self._game = graph.game
+        self._start = graph.game.start
+        self._poll = graph.survey.poll
+        self.length = graph.depth
         self.total = graph.plays(self._start, 0)
-        self.onward = lru_cache(KEPT_MOVES)(self._find_onward)
+        self.onward = lru_cache(CACHED_MOVES)(self._find_onward)
 
     def _find_onward(self, state: Key, depth: int) -> list[tuple[Turn, int]]:
-        """Each move that a shortest play can make from here, with the number that do."""
+        """Returns each turn that a shortest play can take from here, and how many plays do."""
         self._poll()
         return [
             (Turn(after, twin), plays)
@@ -40,19 +48,20 @@ class Plays:
         ]
 
     def counts(self) -> Counts:
-        """A symmetry maps a play onto itself only if it keeps each of its states."""
+        """Returns the three counts, by Burnside's lemma."""
         group = self._game.group
         classes = list(group.conjugacy_classes())
-        return by_burnside(
-            group, classes, [self.total, *(self._kept_by(c[0]) for c in classes[1:])]
-        )
+        fixed = [self.total, *(self._fixed_by(symmetry) for symmetry, _, _ in classes[1:])]
+        return by_burnside(group, classes, fixed)
 
-    def _kept_by(self, symmetry: Permutation) -> int:
-        graph, layer = self._graph, Counter([self._start])
+    def _fixed_by(self, symmetry: Permutation) -> int:
+        """Counts the plays whose every state the symmetry maps onto itself."""
+        graph = self._graph
         guard = MemoryGuard(graph.survey.memory_mb)
+        layer = Counter([self._start])
         for depth in range(1, self.length + 1):
-            layer, before = Counter(), layer
-            for number, (state, plays) in enumerate(before.items(), 1):
+            previous, layer = layer, Counter()
+            for number, (state, plays) in enumerate(previous.items(), 1):
                 for after in graph.successors(state):
                     if after in layer or (
                         tuple(sorted(images(symmetry, after))) == after
@@ -60,41 +69,48 @@ class Plays:
                     ):
                         layer[after] += plays
                 self._poll()
-                if not number % _STATES_A_CHECK:
+                if not number % _STATES_PER_MEMORY_CHECK:
                     guard.check(layer, state)
             if not layer:
                 break
         return layer.total()
 
     def least_members(self) -> Iterator[Key]:
-        """One play of each orbit, in order. Its state is the least wherever images part ways."""
+        """Yields the least play of each orbit. Plays are compared state by state."""
         if not self.length:
             yield ()
             return
-        system, true = self._game.system, list[int]()
-        stride, symmetries = timeline.stride(system), list(range(1, len(self._game.group)))
-        stack = [(self._branches(self._start, 0, symmetries), 0)]
+        system = self._game.system
+        stride = timeline.stride(system)
+        true: list[int] = []  # the variables of the play so far
+        # For each move so far: the branches that are still to be tried, and the length of `true`.
+        stack = [(self._branches(self._start, 0, list(range(1, len(self._game.group)))), 0)]
         while stack:
             branches, size = stack[-1]
             if (branch := next(branches, None)) is None:
                 stack.pop()
                 continue
-            true[size:] = timeline.variables(system, branch[0], stride * (len(stack) - 1))
+            turn, symmetries = branch
+            true[size:] = timeline.variables(system, turn, stride * (len(stack) - 1))
             if len(stack) == self.length:
                 yield tuple(true)
             else:
-                stack.append((self._branches(branch[0].state, len(stack), branch[1]), len(true)))
+                stack.append((self._branches(turn.state, len(stack), symmetries), len(true)))
 
     def _branches(self, state: Key, depth: int, symmetries: list[int]) -> Iterator[Branch]:
+        """Yields the next turns that none of these symmetries maps to a lesser one."""
+        group = self._game.group
         for turn, _ in self.onward(state, depth):
-            own = [(tuple(sorted(self._game.group.image(n, turn.state))), n) for n in symmetries]
-            if all(image >= turn.state for image, _ in own):
-                yield turn, [n for image, n in own if image == turn.state]
+            turned = [(tuple(sorted(group.image(n, turn.state))), n) for n in symmetries]
+            if all(image >= turn.state for image, _ in turned):
+                yield turn, [n for image, n in turned if image == turn.state]
 
     def at(self, rank: int) -> Key:
-        """The play that has this many before it."""
-        system, state, true = self._game.system, self._start, list[int]()
+        """Returns the play that has this many others before it."""
+        system = self._game.system
         stride = timeline.stride(system)
+        state = self._start
+        true: list[int] = []
         for depth in range(self.length):
             for turn, plays in self.onward(state, depth):  # noqa: B007
                 if rank < plays:

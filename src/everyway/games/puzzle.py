@@ -1,27 +1,28 @@
-"""What the families of games share: from moves to a model, and from a model's answer to moves.
+"""What all families of games share: the way from moves to a model, and from its answer to moves.
 
 A game has two descriptions, as every puzzle does. Its `system` gives the time-indexed model and
 feeds the compiled search. Its rules name the moves of each solution, and replay them.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.puzzle import Find, Puzzle, Solution, shared_property
 from everyway.games import timeline
 from everyway.games.detours import tokens_among
 from everyway.games.invariants import invariants
 from everyway.games.lengths import Lengths, lengths
+from everyway.games.scenes import CACHED_MOVES, GameScenes, states_after
 from everyway.games.system import System
 from everyway.games.timeline import Turn
+from everyway.modelling.aim import BEST, Aim
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Fact, Move, Rules, State
-from everyway.pictures.scene import Scene
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import CheckFailed, IllegalMove, place
@@ -33,105 +34,99 @@ from everyway.symmetry.large import group_of
 if TYPE_CHECKING:
     from everyway.games.unrolling import Unrolling
 
-KEPT_MOVES = 50_000  # of which something is remembered; solutions share most of theirs
-_SHARED = (
-    "system",
-    "rules",
-    "lengths",
-    "unrolling",
-    "_whole_group",
-    "_named",
-)  # by the variants of a game
-
 
 class GamePuzzle(Puzzle):
-    """A puzzle whose solutions are the goal states that plays reach, or the shortest plays."""
+    """A puzzle whose solutions are its shortest plays, or else the goal states that plays reach."""
 
-    moves_are_facts = False
-    is_game = maps_moves = True
-    shows_each_move = shows_start = replays_when_counted = True
-
-    shortest = True
+    method = "everyway.games.method.for_game"
+    #: The objective, if it has one, is the number of moves.
+    aim = BEST
+    #: The user's limit on the length of a play.
     most_moves: int | None = None
-    #: The moves that its model has room for, once a search has chosen.
+    #: The number of moves for which its model has room, once a search has chosen that.
     horizon: int | None = None
+    #: Whether no solution is known to need more moves than the horizon.
     horizon_suffices = True
-    #: The most linked steps that one move can need.
+    #: The most steps of its system that one move can consist of.
     chain = 1
-    _is_optimum = False
-    _played: tuple[Move, ...] = ()  # before its start, if it is what remains of another
+    _played: tuple[Move, ...] = ()  # the moves before its start, if it is the rest of another game
 
     @property
     @abstractmethod
     def system(self) -> System:
-        """Its moves in numbers."""
+        """Its facts and its moves, in numbers."""
 
     @property
     @abstractmethod
     def rules(self) -> Rules:
-        """The facts of a state are those of the system."""
+        """Its moves as they are played. The facts of a state are those of the system."""
+
+    @property
+    @abstractmethod
+    def scenes(self) -> GameScenes:
+        """Its pictures."""
 
     @abstractmethod
     def state_symmetries(self) -> Sequence[Symmetry]:
-        """Symmetries of the facts, which are known to keep the start, the moves and the goals."""
-
-    @abstractmethod
-    def scene(self, facts: Collection[Fact]) -> tuple[Scene, str]:
-        """The picture of any state, with a remark for what that leaves out."""
+        """Returns symmetries of the facts that are known to keep the start, moves and goals."""
 
     @abstractmethod
     def as_start(self, facts: Collection[Fact]) -> Any:
-        """Any state, as a user would give it to start from there."""
+        """Returns any state in the form in which a user would give it as a start."""
+
+    @abstractmethod
+    def parse_move(self, move: Any) -> Move:
+        """Returns the move that a user has typed, or has taken from a solution."""
+
+    def move_text(self, move: Move) -> str:
+        return self.scenes.caption(move)
+
+    @property
+    def shortest(self) -> bool:
+        """Whether its solutions are the shortest plays. Otherwise they are its finals."""
+        return self.aim.has_objective
 
     # Variants
 
-    def _variant(self, **changes: object) -> Self:
-        variant = copy(self)
-        vars(variant).update({k: v for k, v in vars(self).items() if k in _SHARED}, **changes)
+    def within(self, horizon: int | None, *, suffices: bool = True) -> Self:
+        """Returns the game whose model has the plays of up to this many moves."""
+        variant = self._variant()
+        variant.horizon = horizon
+        variant.horizon_suffices = suffices
+        variant.aim = BEST if self.shortest else Aim()
         return variant
 
-    def within(self, horizon: int | None, *, suffices: bool = True) -> Self:
-        """The game whose model has the plays of up to this many moves."""
-        return self._variant(horizon=horizon, horizon_suffices=suffices, _is_optimum=False)
-
-    def aiming_at(self, value: int | None, *, exact: bool) -> Self:
-        variant = self.within(value)
-        variant._is_optimum = exact and value is not None
+    def aiming_at(self, aim: Aim) -> Self:
+        variant = self.within(aim.bound)
+        if aim.optimum is not None:
+            variant.aim = aim
         return variant
 
     def bounded(self, optimum: int | None) -> Self:
-        """The game with a horizon that takes no search on trust: this optimum, or its own bound."""
+        """Returns the game with a horizon that a proof can rely on: the optimum, or a bound."""
         if optimum is None or not self.shortest:
             return self.within(self.within(None)._horizon())
         if self.most_moves is not None and optimum > self.most_moves:
             raise self.refusal("the optimum is past most_moves")
-        return self.aiming_at(optimum, exact=True)
+        return self.aiming_at(Aim.at_optimum(optimum))
 
     def after(self, moves: Sequence[Move], *, shortest: bool) -> Self:
-        """What remains of the game after these moves. Raises IllegalMove at an illegal one."""
+        """Returns the rest of the game after these moves. Raises IllegalMove at an illegal one."""
         with place(self.name):
             if self.most_moves is not None and len(moves) > self.most_moves:
                 raise IllegalMove(f"move {self.most_moves + 1} is past most_moves")
             rules = copy(self.rules)
             rules.start = rules.play(moves)
-        most = None if self.most_moves is None else self.most_moves - len(moves)
-        variant = self.within(None)._variant(rules=rules, most_moves=most, shortest=shortest)
+        variant = self.within(None)
+        variant.aim = BEST if shortest else Aim()
         variant._played = (*self._played, *moves)
-        for name in ("lengths", "unrolling"):  # they depend on the start
-            vars(variant).pop(name, None)
+        if self.most_moves is not None:
+            variant.most_moves = self.most_moves - len(moves)
+        # These three are the only shared properties that depend on the start.
+        vars(variant)["rules"] = rules
+        vars(variant).pop("lengths", None)
+        vars(variant).pop("unrolling", None)
         return variant
-
-    @property
-    def optimises(self) -> bool:
-        return self.shortest and not self._is_optimum
-
-    @property
-    def has_objective(self) -> bool:
-        return self.shortest
-
-    @property
-    def optimum(self) -> int | None:
-        return self.horizon if self._is_optimum else None
 
     # States and their symmetries
 
@@ -142,29 +137,29 @@ class GamePuzzle(Puzzle):
     def facts_of(self, state: Key) -> tuple[Fact, ...]:
         return images(self.system.facts, state)
 
-    @cached_property
+    @shared_property
     def lengths(self) -> Lengths:
-        """Bounds on the moves of a solution that need no search."""
-        own = lengths(self.system, self.start)
-        bounds = [bound for bound in (own.most, self.most_moves) if bound is not None]
-        return own._replace(most=min(bounds, default=None))
+        """Bounds on the number of moves in a solution, which are found without a search."""
+        derived = lengths(self.system, self.start)
+        bounds = [bound for bound in (derived.most, self.most_moves) if bound is not None]
+        return derived._replace(most=min(bounds, default=None))
 
     def tokens(self) -> Iterable[Collection[int]]:
-        """Sets of facts of which just one is always true, such as the places of one tile."""
+        """Returns sets of facts of which exactly one is always true, such as one tile's places."""
         return tokens_among(invariants(self.system, self.start), self.start)
 
-    @cached_property
+    @shared_property
     def _whole_group(self) -> Group | None:
-        """The symmetries of states; None if they are too many to list."""
+        """The symmetries of its states, or None if they are too many to list."""
         try:
             group = group_of(self.state_symmetries(), self.system.numbers)
         except TooLarge:
             return None
-        return group if isinstance(group, Group) else None
+        return group.listed
 
     @property
     def is_past_limit(self) -> bool:
-        """Whether its symmetries are left out, so that only `all` can be counted."""
+        """Whether its symmetries are too many to use, so that only `all` can be counted."""
         return self._whole_group is None
 
     @property
@@ -174,70 +169,96 @@ class GamePuzzle(Puzzle):
 
     @property
     def search_group(self) -> Group:
-        """Those whose images need no visit. A distance to a goal is the same from any start."""
+        """The symmetries under which a search may skip the images of a state.
+
+        The distance to a goal is the same for all images, even after moves that break the symmetry.
+        """
         return (self._whole_group or TRIVIAL) if self.shortest else self.group
 
     def symmetries(self) -> Sequence[Symmetry]:
         if self.is_past_limit:
             raise TooLarge
-        own = () if self._played else self.state_symmetries()
-        return [Symmetry(partial(_timed, f), m) for f, m in own] if self.shortest else own
+        of_states = () if self._played else self.state_symmetries()
+        if not self.shortest:
+            return of_states
+        return [Symmetry(partial(_at_each_time, apply), mirror) for apply, mirror in of_states]
+
+    def why_unsolvable(self, *, has_seen_all_states: bool) -> str:
+        """Returns the reason to give when a complete search has found no play."""
+        if has_seen_all_states:
+            return "a search of all the states that moves can reach finds no goal"
+        most = plural(self.lengths.most or 0, "move")
+        if self.lengths.most == self.most_moves:
+            return f"no play of up to {most} reaches a goal, and most_moves allows no more"
+        return f"a play to a goal would have at most {most}, and there is no such play"
 
     # The model
 
     def _horizon(self) -> int:
-        if (horizon := self.lengths.most if self.horizon is None else self.horizon) is None:
+        horizon = self.lengths.most if self.horizon is None else self.horizon
+        if horizon is None:
             raise self.refusal("nothing bounds the length of its plays; give most_moves")
         return horizon
 
-    @cached_property
+    @shared_property
     def unrolling(self) -> "Unrolling":
+        """The writer of its time-indexed models."""
         from everyway.games.unrolling import Unrolling
 
         return Unrolling(self.system, self.start, self.lengths, self.chain, whole=self.shortest)
 
-    def build(self, encoding: str) -> Model:
+    def _build(self, encoding: str) -> Model:
         horizon = self._horizon()
         with place(f"{self.name}: the model for {plural(horizon, 'move')}"):
             limits.require(horizon * len(self.system.numbers), limits.VARIABLES, "variables")
             return self.unrolling.model(horizon, minimising=self.shortest and self.horizon is None)
 
-    def why_no_exact_cover(self, encoding: str | None = None) -> str | None:
-        return "it is a game"
-
     def shown(self) -> dict[Fact, int]:
         if not self.shortest:
             return self.system.numbers
-        size = self._horizon() * timeline.stride(self.system)
-        with place(f"{self.name}: a play of {self._horizon():,} moves can be counted, not listed"):
+        horizon = self._horizon()
+        size = horizon * timeline.stride(self.system)
+        with place(f"{self.name}: a play of {horizon:,} moves can be counted, not listed"):
             limits.require(size, limits.LITERALS, "moves times values of all places")
-        labels = timeline.play_labels(self.system, self._horizon())
+        labels = timeline.play_labels(self.system, horizon)
         return {label: number for number, label in enumerate(cancellable(labels), 1)}
-
-    @property
-    def facts_give_moves(self) -> bool:
-        return self.shortest
 
     # From states to moves
 
-    def decode(self, true: Sequence[Hashable]) -> tuple[Move, ...]:
-        return self.moves_through(timeline.turns(self.system, true, whole=self.shortest))
+    def moves_to(self, facts: Sequence[Fact], find: Find) -> tuple[Move, ...]:
+        if self.shortest:  # the facts are those of every state of the play
+            return self.moves_through(timeline.turns(self.system, facts, whole=True))
+        moves = find.moves
+        if moves is None:
+            moves = self.moves_through(timeline.turns(self.system, find.labels(), whole=False))
+        return self.turned_to(facts, moves)
+
+    def turned_to(self, final: Collection[Fact], moves: Sequence[Move]) -> tuple[Move, ...]:
+        """Returns a play that ends in this final, given one that ends in any image of it."""
+        rules, key, group = self.rules, self.system.key, self.group
+        states = [key(rules.facts(state)) for state in states_after(rules, moves)]
+        element = group.orbit(states[-1]).index(key(final))
+        if not element:
+            return tuple(moves)
+        return self.moves_through(Turn(tuple(sorted(group.image(element, s)))) for s in states)
 
     def moves_through(self, turns: Iterable[Turn]) -> tuple[Move, ...]:
-        """The moves that the rules offer for going through these states. Waiting is no move."""
-        state, key, moves = self.rules.start, self.start, []
+        """Returns the moves that go through these states. A turn that changes nothing has none."""
+        moves = []
+        state, key = self.rules.start, self.start
         for turn in cancellable(turns):
             if turn.state != key:
-                (move, state), key = self._named(state, turn), turn.state
+                move, state = self._move_for(state, turn)
+                key = turn.state
                 moves.append(move)
         return tuple(moves)
 
-    @cached_property
-    def _named(self) -> Callable[[State, Turn], tuple[Move, State]]:
-        """From a state and what becomes of it, the move and the state after that."""
+    @shared_property
+    def _move_for(self) -> Callable[[State, Turn], tuple[Move, State]]:
+        """A cached function from a state and a turn to the rules' move and their next state."""
         rules, key = self.rules, self.system.key
 
-        def named(state: State, turn: Turn) -> tuple[Move, State]:
+        def move_for(state: State, turn: Turn) -> tuple[Move, State]:
             with place(self.name):
                 onward = [(move, rules.after(state, move)) for move in rules.moves(state)]
             fitting = (pair for pair in onward if key(rules.facts(pair[1])) == turn.state)
@@ -245,42 +266,17 @@ class GamePuzzle(Puzzle):
                 return found
             raise CheckFailed(f"{self.name}: the rules have no move for a step of a solution")
 
-        return lru_cache(KEPT_MOVES)(named)
-
-    def moves_to(self, facts: Collection[Fact], moves: Sequence[Move]) -> tuple[Move, ...]:
-        rules, key, group = self.rules, self.system.key, self.group
-        states = [key(rules.facts(state)) for state in self.states_after(moves)]
-        if not (element := group.orbit(states[-1]).index(key(facts))):
-            return tuple(moves)
-        return self.moves_through(Turn(tuple(sorted(group.image(element, s)))) for s in states)
-
-    def states_after(self, moves: Iterable[Move]) -> list[State]:
-        """The start, and the state after each of these legal moves."""
-        states = [self.rules.start]
-        for move in moves:
-            states.append(self.rules.after(states[-1], move))
-        return states
+        return lru_cache(CACHED_MOVES)(move_for)
 
     def check(self, solution: Solution) -> None:
         if not self.shortest:
             super().check(solution)
             return
-        try:
-            self.rules.replay(solution.moves)
-        except IllegalMove as error:
-            raise CheckFailed(f"{self.name}: the rules reject a solution: {error}") from None
-        if self.optimum not in (None, len(solution.moves)):
+        self._replay(self.rules, solution)
+        if self.aim.optimum not in (None, len(solution.moves)):
             raise CheckFailed(f"{self.name}: a solution is shorter than the optimum")
 
-    def position(self, moves: Sequence[Move]) -> Scene:
-        return self.board().then(*self.steps(moves, ()))
 
-    def with_clues(self, clues: Iterable[Move]) -> Self:
-        raise self.refusal(
-            "a game has no clues or placements; `hardest` finds positions to start from"
-        )
-
-
-def _timed(apply: Callable[[Any], Any], label: Any) -> Any:
-    """A symmetry of facts, on the shown variables of a play."""
+def _at_each_time(apply: Callable[[Any], Any], label: Any) -> Any:
+    """Applies a symmetry of facts to a play's variable, whose label is a time and then a fact."""
     return (label[0], *apply(label[1:])) if len(label) == 3 else label

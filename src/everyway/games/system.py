@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import chain, product
 from typing import Any, NamedTuple
 
-from everyway.games.declared.game import Declaration, Needs, Place, Value
+from everyway.games.game import Declaration, Needs, Place, Value
 from everyway.modelling.numbering import Key
 from everyway.support import limits
 from everyway.support.cancelling import cancellable

@@ -1,7 +1,7 @@
 """Builds the time-indexed model of a game, which has a copy of the facts for each time.
 
 Its solutions are the plays of at most a given number of moves, the *horizon*. A shorter play waits
-at its end. docs/games.md explains the model rule by rule, under the numbers used here.
+at its end. docs/explanation/games.md explains the model rule by rule, with the same numbers.
 """
 
 from collections import defaultdict
@@ -10,9 +10,9 @@ from functools import cache
 from itertools import pairwise
 from math import isqrt
 
-from everyway.games.declared.labels import Labels
 from everyway.games.detours import MOST_WASTE, detours, tokens_among
 from everyway.games.invariants import invariants, parities
+from everyway.games.labels import Labels
 from everyway.games.lengths import Lengths
 from everyway.games.system import Allowed, System
 from everyway.games.timeline import play_labels

@@ -9,14 +9,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cached_property, lru_cache
 from itertools import product
 from operator import sub
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.support.graphs import reachable
-
-if TYPE_CHECKING:
-    from everyway.grids.cube import CUBE as CUBE
-    from everyway.grids.square import SQUARE as SQUARE
 
 Cell = tuple[int, ...]
 Shape = tuple[Cell, ...]
@@ -312,12 +308,3 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
             best = [listed[i] for i in order]
             least_distance = distance
     return best
-
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name):
-        """Serves the modules that import SQUARE and CUBE from here, and not from their files."""
-        if name not in ("SQUARE", "CUBE"):
-            raise AttributeError(name)
-        return getattr(__import__(f"everyway.grids.{name.lower()}", fromlist=[name]), name)

@@ -7,7 +7,6 @@ why a change needs a new version beside the old code.
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from everyway.modelling.blocking import Blocker as Blocker
 from everyway.modelling.constraints import Constraint
 from everyway.modelling.lowering import lower
 from everyway.modelling.problem import HasProblem

@@ -11,10 +11,9 @@ can be decomposed into plain constraints. Stored certificates depend on the exac
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from itertools import compress, filterfalse
 from operator import neg
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
@@ -341,10 +340,3 @@ class Preference(Compound):
 
     def decompose(self, gates: Gates) -> None:
         """Adds nothing, because a solver that cannot minimise may return any solution."""
-
-
-def __getattr__(name: str) -> Any:
-    """Gives `Linear` to the CP-SAT back end, which should import it from `linear.py` instead."""
-    if name != "Linear":
-        raise AttributeError(name)
-    return import_module("everyway.modelling.linear").Linear

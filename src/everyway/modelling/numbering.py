@@ -1,9 +1,8 @@
 """Converts shown variables to labels and back. The labels are all that model and rules share."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
-from everyway.modelling.rules import Fact
 from everyway.support.errors import CheckFailed, brief
 
 Key = tuple[int, ...]  # a solution, as its true shown variables in rising order
@@ -12,7 +11,7 @@ Key = tuple[int, ...]  # a solution, as its true shown variables in rising order
 class Numbering:
     """The number of each shown variable's label. `name` is the puzzle's name, for messages."""
 
-    def __init__(self, name: str, numbers: Mapping[Fact, int]) -> None:
+    def __init__(self, name: str, numbers: Mapping[Hashable, int]) -> None:
         self._name = name
         self.numbers = numbers
         self._facts = {number: fact for fact, number in numbers.items()}
@@ -24,7 +23,7 @@ class Numbering:
             return true[: bisect_right(true, len(self._facts))]
         return tuple(filter(self._facts.__contains__, true))
 
-    def key_of(self, facts: Iterable[Fact]) -> Key:
+    def key_of(self, facts: Iterable[Hashable]) -> Key:
         """Returns the variables that have these labels, in rising order."""
         try:
             return tuple(sorted(map(self.numbers.__getitem__, facts)))
@@ -34,6 +33,6 @@ class Numbering:
                 "variable of the model"
             ) from None
 
-    def facts(self, variables: Iterable[int]) -> tuple[Fact, ...]:
+    def facts(self, variables: Iterable[int]) -> tuple[Hashable, ...]:
         """Returns the labels of these shown variables."""
         return tuple(map(self._facts.__getitem__, variables))

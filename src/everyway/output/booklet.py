@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from everyway.families.puzzle import Puzzle
+from everyway.modelling.aim import Aim
 from everyway.output.page import puzzle_page
 from everyway.output.saving import encode
 from everyway.pictures import terminal
 from everyway.pictures.sheet import Sheet, draw_puzzle, final_figure
 from everyway.pictures.terminal import Style
-from everyway.questions.challenges import Challenge
+from everyway.questions.clues import Challenge
 from everyway.support.text import plural, printable
 
 
@@ -25,7 +26,7 @@ def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style:
         pages = [
             _heading(number, challenge)
             + "\n"
-            + terminal.puzzle_text(challenge.puzzle.setup(), style)
+            + terminal.puzzle_text(challenge.puzzle.scenes.setup(challenge.puzzle.heading), style)
             for number, challenge in numbered
         ]
         blocks = [terminal.solution_block(c.answer.play(), n, style) for n, c in numbered]
@@ -36,7 +37,7 @@ def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style:
         if format == "html" and number > 1:  # a browser breaks pages between sheets
             sheets.append(Sheet(""))
         sheets[-1].write(_heading(number, challenge), 14)
-        draw_puzzle(sheets[-1], challenge.puzzle.setup(), 1.2)
+        draw_puzzle(sheets[-1], challenge.puzzle.scenes.setup(challenge.puzzle.heading), 1.2)
     if format == "html":
         sheets.append(Sheet(""))
     sheet = sheets[-1]
@@ -45,8 +46,8 @@ def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style:
     painter = sheet.painter(play.final for play in plays)
     sheet.grid([final_figure(painter, play, str(n)) for n, play in enumerate(plays, 1)], 5, 1)
     if format == "html":
-        if puzzle.optimises:
-            puzzle = puzzle.aiming_at(challenges[0].puzzle.optimum, exact=True)
+        if puzzle.aim.is_open:
+            puzzle = puzzle.aiming_at(Aim.at_optimum(challenges[0].puzzle.aim.optimum))
         starts = [(_heading(number, challenge), challenge.clues) for number, challenge in numbered]
         return puzzle_page(puzzle, [sheet.svg() for sheet in sheets], starts).encode()
     return encode(sheet.svg(), format)

@@ -1,11 +1,16 @@
 """Exports a puzzle in the file format of another program, or as pieces to print or cut."""
 
+from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Spec
-from everyway.families.puzzle import Puzzle
+from everyway.families.puzzle import Puzzle, require
+from everyway.families.writing import file_text
 from everyway.formats import dimacs, dlx
 from everyway.formats.loading import PuzzleLike, load_in_time
-from everyway.grids.spheres import SPHERE
+from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.covers import as_cover
+from everyway.questions.game_states import with_horizon
+from everyway.questions.inquiry import Inquiry
+from everyway.search.formulation import PuzzleFormulation
 from everyway.support.errors import InputError, place, unknown
 
 FORMATS = ("dimacs", "dlx", "toml", "xmpuzzle", "stl", "svg")
@@ -33,24 +38,23 @@ def export(
     if format not in ("stl", "svg") and (cell, clearance) != (None, None):
         raise InputError(f"a cell and a clearance are for stl and svg, not for {format}")
     if format in ("xmpuzzle", "stl", "svg"):
-        spec = puzzle.packing(format)
+        spec = require(puzzle, Packing, f"{format} is for packings").spec
         with place(puzzle.name):
             return _packing(puzzle, spec, format, cell, clearance)
     encoding = puzzle.encoding(None if format == "toml" else encoding)
-    if text := puzzle.to_file(format):
+    if text := file_text(puzzle, format):
         return text
     if format == "toml":
         raise puzzle.refusal("only a puzzle of a built-in family can be written as TOML")
-    if format == "dlx" and (why := puzzle.why_no_exact_cover(encoding)):
-        raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")
-    # DIMACS and DLX have no objective, so the model is fixed at its optimum, and a game's model at
-    # its number of moves.
-    if puzzle.optimises or puzzle.is_game:
-        from everyway.questions.inquiry import Inquiry
-
+    is_game = isinstance(puzzle, GamePuzzle)
+    if format == "dlx":
+        why = "it is a game" if is_game else PuzzleFormulation(puzzle, encoding).why_no_cover
+        if why:
+            raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")
+    # DIMACS and DLX have no objective, so an inquiry first fixes the model at its optimum.
+    if puzzle.aim.is_open or is_game:
         inquiry = Inquiry(puzzle, {"encoding": encoding})
-        inquiry.fix_horizon()
-        puzzle = inquiry.puzzle
+        puzzle = with_horizon(inquiry, puzzle) if isinstance(puzzle, GamePuzzle) else inquiry.puzzle
     model = puzzle.model(encoding)
     if format == "dimacs":
         return dimacs.write(model)
@@ -65,7 +69,7 @@ def _packing(
         from everyway.formats import burrtools_writer
 
         return burrtools_writer.write(spec, puzzle.heading, puzzle.source)
-    if spec.grid is SPHERE or any(spec.grid.periods):
+    if spec.grid.has_balls or any(spec.grid.periods):
         raise InputError(f"{format} is for flat boards and for cubes, not for {spec.grid}")
     from everyway.output.making import cutting, stl
     from everyway.output.making.parts import Sizes

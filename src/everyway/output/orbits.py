@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.puzzle import PlacementPuzzle, Puzzle, Solution
 from everyway.grids.grid import Cell
 from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Move
 from everyway.pictures.scene import Step
 from everyway.search.decoding import Decoder
+from everyway.solids.puzzle import TakenApart
 from everyway.support.cancelling import Deadline
-from everyway.symmetry.census import Member
+from everyway.symmetry.group import Member
 
 # These limit the size of the page where each image must be drawn separately, as for a user's model.
 # Beyond them, only the listed solution of an orbit can be matched.
@@ -49,7 +50,7 @@ class Orbits:
         index = len(self._orbit_sizes)
         orbit = solution.orbit
         self._puzzle = solution.puzzle  # it has the optimum, if there is an objective
-        if orbit > 1 and self._puzzle.moves_are_facts and self._decoder.group.listed:
+        if orbit > 1 and isinstance(self._puzzle, PlacementPuzzle) and self._decoder.group.listed:
             self._moves |= dict.fromkeys(solution.moves)
             if solution.symmetric:
                 self._explicit_images[index] = list(self._distinct_images(solution).values())
@@ -80,11 +81,13 @@ class Orbits:
         """The numbers of the steps that draw one image of the solution."""
         if not element:
             steps = solution.steps()
-        elif self._puzzle.shows_each_move:
+        elif self._puzzle.scenes.shows_each_move:
             steps = self._decoder.solution(Member(image, element), image, solution.moves).steps()
         else:
             facts = self._decoder.numbering.facts(image)
-            steps = self._puzzle.steps(facts if self._puzzle.moves_are_facts else (), facts)
+            steps = self._puzzle.scenes.steps(
+                facts if isinstance(self._puzzle, PlacementPuzzle) else (), facts
+            )
         self._patches_left -= sum(len(step.patches) + 1 for step in steps)
         return self._numbered(steps)
 
@@ -93,15 +96,18 @@ class Orbits:
         moves = list(self._moves)
         decoder = self._decoder
         elements = range(len(decoder.group) if moves else 0)
+        assert isinstance(self._puzzle, TakenApart)
         return [self._puzzle.directions(moves, decoder.moved(moves, n)) for n in elements]
 
     def data(self) -> dict[str, Any]:
         """What page.js needs to find the images of each solution."""
         motions = []
         if moves := list(self._moves):
-            before = self._numbered(self._puzzle.steps(moves, ()))
+            before = self._numbered(self._puzzle.scenes.steps(moves, ()))
             for element in range(len(self._decoder.group)):
-                after = self._numbered(self._puzzle.steps(self._decoder.moved(moves, element), ()))
+                after = self._numbered(
+                    self._puzzle.scenes.steps(self._decoder.moved(moves, element), ())
+                )
                 motions.append(dict(zip(before, after, strict=True)))
         return {
             "orbits": self._orbit_sizes,

@@ -8,25 +8,48 @@ in many solutions, so each is written once and referred to by its number.
 import json
 import re
 import zlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 from xml.etree.ElementTree import tostring
 
 from everyway.families.puzzle import Puzzle, Solution
+from everyway.grids.grid import Cell
+from everyway.grids.slides import Slide
 from everyway.modelling.rules import Move
 from everyway.output.orbits import Orbits
 from everyway.pictures import isometric
-from everyway.pictures.scene import Step
+from everyway.pictures.scene import Patch, Step
 from everyway.pictures.slides import WAYS
 from everyway.pictures.stamps import UNIT, Shapes
 from everyway.pictures.svg import Painter
-from everyway.solids.slides import Slide
 from everyway.support.text import printable
 
 Starts = Sequence[tuple[str, Sequence[Move]]]  # challenges, each as its heading and its clues
+
+
+@runtime_checkable
+class _Playable(Protocol):
+    """A puzzle that a user may be able to play on the page."""
+
+    def page_data(self, cells: Mapping[Cell, int], patches: Mapping[Patch, int]) -> dict[str, Any]:
+        """Returns what its script needs. The mappings give the numbers of cells and patches."""
+
+
+@runtime_checkable
+class _BuiltInOrder(Protocol):
+    """A puzzle whose pieces may have to be put in another order when the page turns a solution."""
+
+    def building_rules(self) -> dict[str, Any] | None:
+        """Returns what building.js needs for that, if it is needed."""
+
+
+def _playing_data(
+    puzzle: Puzzle, cells: Mapping[Cell, int], patches: Mapping[Patch, int]
+) -> dict[str, Any]:
+    return puzzle.page_data(cells, patches) if isinstance(puzzle, _Playable) else {}
 
 
 class _Numbering(dict[Any, int]):
@@ -54,7 +77,7 @@ class Gallery:
 
     def _numbered(self, steps: Iterable[Step]) -> list[int]:
         """The number of each step among all that the page has."""
-        if self._puzzle.is_game:
+        if self._puzzle.scenes.shows_start:
             steps = (
                 s._replace(caption=f"{s.caption} ({s.remark})") if s.remark else s for s in steps
             )
@@ -68,7 +91,7 @@ class Gallery:
         self._orbits.add(solution)
         if solution.symmetric:
             self._symmetric.append(len(self._solutions))
-        if remark := solution.puzzle.remark(solution.moves):
+        if remark := solution.puzzle.scenes.remark(solution.moves):
             self._remarks[len(self._solutions)] = remark
         self._slides.append(solution.slides or ())
         self._solutions.append(steps)
@@ -102,23 +125,23 @@ class Gallery:
         """
         puzzle = self._puzzle
         patches = _Numbering()
-        board = puzzle.board()
+        board = puzzle.scenes.board
         data: dict[str, Any] = {
             "solutions": self._solutions,
             "symmetric": self._symmetric,
             "remarks": self._remarks,
             "hasAll": total == self._orbits.images,
             "challenges": [
-                [caption, [patches[step.patches[0]] for step in puzzle.steps(clues, ())]]
+                [caption, [patches[step.patches[0]] for step in puzzle.scenes.steps(clues, ())]]
                 for caption, clues in starts
             ],
-            "plays": puzzle.is_game and puzzle.has_objective,
+            "plays": puzzle.scenes.shows_start and puzzle.aim.has_objective,
             **self._orbits.data(),
             "board": [patches[patch] for patch in board.patches],
             "steps": [[printable(text), [patches[p] for p in laid]] for text, laid in self._steps],
         }
         cells = _Numbering()
-        data |= puzzle.page_data(cells, patches)
+        data |= _playing_data(puzzle, cells, patches)
         shapes = Shapes()
         painter = Painter(shapes, board.grid, {cell for patch in patches for cell in patch.cells})
         data["patches"] = [
@@ -141,7 +164,7 @@ class Gallery:
         if painter.isometric and any(self._slides):
             data["stage"] = self._stage(shapes, painter.isometric)
             scripts.append("slides.js")
-        if building := puzzle.building_rules():
+        if isinstance(puzzle, _BuiltInOrder) and (building := puzzle.building_rules()):
             data["building"] = building
             scripts.append("building.js")
         data["size"] = [round(painter.width, 1), round(painter.height, 1)]
@@ -164,7 +187,7 @@ def puzzle_page(puzzle: Puzzle, sheets: Sequence[str], starts: Starts = ()) -> s
 
     If there are challenges in `starts`, the last sheet must hold their answers.
     """
-    if not puzzle.page_data(_Numbering(), _Numbering()):
+    if not _playing_data(puzzle, _Numbering(), _Numbering()):
         return printable_page(sheets)
     *questions, last = _in_one_document(sheets)
     last = f"<details><summary>Answers</summary>{last}</details>" if starts else last

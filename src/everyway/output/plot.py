@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from everyway.pictures.colours import PALETTE
 from everyway.pictures.sheet import MARGIN, Sheet
 from everyway.pictures.stamps import element
-from everyway.questions.comparing import Comparison
+from everyway.questions.compare import Comparison
 
 _LEFT = MARGIN + 50  # leaves room for the labels of the vertical axis
 _WIDTH = 470.0

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from everyway.families.custom import Custom
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.games.declared.game import Game
+from everyway.formats.custom import Custom
+from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.output.page import Gallery, printable_page, puzzle_page
 from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
@@ -26,9 +26,10 @@ _BOARDS_PER_PLAY = 50
 
 def cap(puzzle: Puzzle, format: str) -> int:
     """How many solutions are drawn, unless the user sets a limit."""
-    if puzzle.is_game:  # even the web page stores every move of every image
+    scenes = puzzle.scenes
+    if scenes.shows_start:  # even the web page stores every move of every image of a play
         return FORMATS[format] // _BOARDS_PER_PLAY
-    draws_each_move = (puzzle.shows_each_move or puzzle.takes_apart) and format != "html"
+    draws_each_move = (scenes.shows_each_move or scenes.shows_slides) and format != "html"
     return FORMATS[format] // (_BOARDS_PER_SOLUTION if draws_each_move else 1)
 
 
@@ -55,7 +56,7 @@ def encode(svg: str, format: str) -> bytes:
 
 def puzzle_file(puzzle: Puzzle, format: str) -> bytes:
     """The unsolved puzzle as the content of a file."""
-    sheet = puzzle_sheet(puzzle.setup(), puzzle.source)
+    sheet = puzzle_sheet(puzzle.scenes.setup(puzzle.heading), puzzle.source)
     return puzzle_page(puzzle, [sheet]).encode() if format == "html" else encode(sheet, format)
 
 
@@ -88,7 +89,7 @@ class PictureFile:
         if self._gallery:
             counted = result.all if result and result.complete else None
             return self._gallery.html(subtitle, total=counted).encode()
-        board = self._puzzle.board()
+        board = self._puzzle.scenes.board
         plays = [solution.play() for solution in self._solutions]
         return encode(solutions_sheet(self._puzzle.heading, subtitle, board, plays), self._format)
 

@@ -2,7 +2,7 @@
 
 from everyway.pictures.sheet import LETTER, MARGIN, Figure, Sheet
 from everyway.pictures.stamps import element
-from everyway.questions.tree import Node, Tree
+from everyway.questions.tree import Tree, TreeNode
 from everyway.support.text import width
 
 _LEAVES_PER_ROW = 12  # more would make the sheet too wide to read
@@ -18,8 +18,8 @@ def tree_sheet(tree: Tree) -> str:
     remark = "Each edge is a move. Pale boards have no solution beneath them."
     remark += " The tree is cut at its cap on nodes." if tree.cut else ""
     sheet = Sheet(f"{puzzle.heading}: the search tree", remark)
-    steps = {id(n): puzzle.steps(n.moves, rules.facts(n.state)) for n in tree.root.walk()}
-    scenes = {key: puzzle.board().then(*path) for key, path in steps.items()}
+    steps = {id(n): puzzle.scenes.steps(n.moves, rules.facts(n.state)) for n in tree.root.walk()}
+    scenes = {key: puzzle.scenes.board.then(*path) for key, path in steps.items()}
     painter = sheet.painter(scenes.values())
     scale = min(1, 90 / min(painter.width, 2 * painter.height), 260 / painter.width)
     node_width: float = max(painter.width * scale, 64)
@@ -28,9 +28,11 @@ def tree_sheet(tree: Tree) -> str:
     def line(path: str) -> None:
         element(sheet.root, "path", d=path, fill="none", stroke="#8a8a93")
 
-    def draw_node(node: Node, x: float, y: float) -> None:
+    def draw_node(node: TreeNode, x: float, y: float) -> None:
         path = steps[id(node)]
-        marked = path[-1].marked if path and (puzzle.shows_each_move or painter.is_solid) else ()
+        marked = (
+            path[-1].marked if path and (puzzle.scenes.shows_each_move or painter.is_solid) else ()
+        )
         sheet.draw(Figure(painter, scenes[id(node)], marked=marked), x, y, scale)
         has_no_solution = node.complete and not node.solutions
         if has_no_solution:
@@ -50,7 +52,7 @@ def tree_sheet(tree: Tree) -> str:
             )
         sheet.right = max(sheet.right, x + node_width + MARGIN)
 
-    def draw_subtree(node: Node, x: float, y: float) -> float:
+    def draw_subtree(node: TreeNode, x: float, y: float) -> float:
         """Draws the node and its descendants, and returns the y at which the next row starts."""
         draw_node(node, x, y)
         if not node.children:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from everyway.grids.grid import Cell, Grid
-from everyway.solids.slides import Slide
+from everyway.grids.slides import Slide
 
 # cell: uncovered; spare: uncovered and may stay so; tile: one labelled cell of a user's picture;
 # edge: a line between two tiles, which covers neither

@@ -6,8 +6,8 @@ from operator import attrgetter, neg
 from typing import NamedTuple
 
 from everyway.grids.grid import Cell, translate
+from everyway.grids.slides import parts_moved_in
 from everyway.pictures.scene import Patch, Play, Scene
-from everyway.solids.slides import parts_moved_in
 
 #: For each axis, the words for going backwards and forwards along it. Row 0 is at the back.
 WAYS = (("down", "up"), ("back", "forward"), ("left", "right"))

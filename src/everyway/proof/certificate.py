@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from hashlib import file_digest
 from pathlib import Path
 
-from everyway.modelling.cnf import Blocker, Clause, encode
+from everyway.modelling.blocking import Blocker
+from everyway.modelling.cnf import Clause, encode
 from everyway.modelling.constraints import FALSE
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key

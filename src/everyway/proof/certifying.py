@@ -1,38 +1,35 @@
 """Writes a certificate. Its folder appears complete or not at all."""
 
 import json
-import subprocess
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from everyway.families.puzzle import COUNTS, Origin, Puzzle
+from everyway.families.puzzle import COUNTS, Origin, PlacementPuzzle, Puzzle
+from everyway.families.writing import file_text
 from everyway.formats import dimacs
 from everyway.formats.loading import PuzzleLike, restore
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling import cnf
+from everyway.modelling.aim import BEST
 from everyway.modelling.numbering import Key
-from everyway.proof import certificate
+from everyway.proof import certificate, prover
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
+from everyway.questions.game_states import with_horizon
 from everyway.questions.inquiry import Inquiry
 from everyway.search.decoding import PAST_LIMIT, Decoder
 from everyway.search.result import Result
 from everyway.support import limits
+from everyway.support.background import on_stop
 from everyway.support.cancelling import Cancelled
 from everyway.support.drafts import whole_folder
 from everyway.support.errors import CheckFailed, InputError, ResourceError
 from everyway.support.files import FilePath
-from everyway.support.processes import child
+from everyway.support.processes import Child, ChildDied
 from everyway.support.text import json_text
-
-# The customary exit codes of a SAT solver.
-_SATISFIABLE = 10
-_UNSATISFIABLE = 20
-# How often the deadline and the size of the proof are checked. The proof can outgrow its limit by
-# what the prover writes in this time.
-_POLL_SECONDS = 0.05
+from everyway.symmetry.group import Member
 
 
 def certify(
@@ -51,12 +48,12 @@ def certify(
     puzzle = inquiry.puzzle
     started = monotonic()
     if puzzle.origin is None:
-        format = "toml" if puzzle.to_file("toml") else "py"
-        if not (text := puzzle.to_file(format)):
+        format = "toml" if file_text(puzzle, "toml") else "py"
+        if not (text := file_text(puzzle, format)):
             raise InputError("a certificate holds its puzzle's file, so load the model from one")
         # The checker will read this text, so the proof is made from it too.
-        read = restore(Origin(f".{format}", text.encode(), {}), Path(puzzle.name))
-        puzzle = read.aiming_at(puzzle.optimum, exact=True) if puzzle.aim else read
+        origin = Origin(f".{format}", text.encode(), {})
+        puzzle = restore(origin, Path(puzzle.name)).aiming_at(puzzle.aim)
     if isinstance(puzzle, GamePuzzle):
         puzzle = _bounded(puzzle, inquiry)
     with whole_folder(directory, last=MANIFEST) as draft:
@@ -70,9 +67,7 @@ def certify(
 
 def _bounded(game: GamePuzzle, inquiry: Inquiry) -> GamePuzzle:
     """Returns the game with a bound on its moves that a checker can accept without searching."""
-    if game.shortest:
-        inquiry.fix_horizon()
-    optimum = inquiry.puzzle.optimum
+    optimum = with_horizon(inquiry, game).aim.optimum if game.shortest else None
     if optimum is None and game.lengths.most is None:
         raise game.refusal("a certificate needs a bound on the length of plays; give most_moves")
     return game.bounded(optimum)
@@ -91,7 +86,10 @@ def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) ->
     (draft / name).write_bytes(puzzle.origin.data)
     result, lines, members = _solutions(puzzle, inquiry)
     (draft / SOLUTIONS).write_text("".join(lines), encoding="utf-8", newline="\n")
-    model = puzzle.build(encoding) if puzzle.aim else puzzle.model(encoding)  # with its objective
+    # The formula says that no solution is better than the optimum, so it needs the objective.
+    # A game has its horizon in place of that.
+    is_aimed = puzzle.aim.has_objective and not isinstance(puzzle, GamePuzzle)
+    model = (puzzle.aiming_at(BEST) if is_aimed else puzzle).model(encoding)
     with (draft / FORMULA).open("w", newline="\n") as file:
         file.writelines(dimacs.lines(*certificate.formula(model, members, result.optimum)))
     _refute(puzzle, draft, inquiry, proof_bytes)
@@ -118,7 +116,7 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
     decoder = Decoder(puzzle, inquiry.options.encoding, inquiry.deadline)
     if decoder.is_past_limit:
         raise puzzle.refusal(f"a certificate proves all three counts, and {PAST_LIMIT}")
-    if puzzle.moves_are_facts and not decoder.group.listed:
+    if isinstance(puzzle, PlacementPuzzle) and not decoder.group.listed:
         raise _too_large(puzzle, "the symmetries that a checker can list")
     search = inquiry.search(puzzle, decoder)
     literals = 0
@@ -130,11 +128,11 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
             raise _too_large(puzzle, f"the limits of {limit}")
         orbit = decoder.group.members(decoder.numbering.key_of(solution.facts))
         fields = solution.to_dict()
-        if not puzzle.moves_are_facts:
+        if not isinstance(puzzle, PlacementPuzzle):
             # The checker runs no solver, so it needs a witness: the values of all variables.
-            has_helpers = puzzle.model(inquiry.options.encoding).has_helpers
-            witnesses = [decoder.witness(key) if has_helpers else key for key in orbit]
-            fields = solution._replace(moves=decoder.moves(witnesses[0])).to_dict()
+            witnesses = list(map(decoder.witness, orbit))
+            moves = decoder.solution(Member(orbit[0]), witnesses[0]).moves
+            fields = solution._replace(moves=moves).to_dict()
             fields["witnesses"] = witnesses
         found.append((orbit, json_text(fields) + "\n"))
     found.sort()
@@ -147,16 +145,20 @@ def _refute(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) -
     # The prover's alarm is only a fallback, so it is set a little later than the deadline.
     seconds = int(min(inquiry.deadline.remaining(), 10**8)) + 2
     proof.touch()
-    with child("everyway.proof.prover", draft / FORMULA, proof, str(seconds), quiet=True) as prover:
-        while prover.returncode is None:
-            inquiry.deadline.check()
-            with suppress(subprocess.TimeoutExpired):
-                prover.wait(_POLL_SECONDS)
-            if proof.stat().st_size > proof_bytes:
-                raise _too_large(puzzle, f"the limit of {proof_bytes / 10**6:g} MB of proof")
-    if prover.returncode == _SATISFIABLE:
+
+    def must_stop() -> bool:
+        return bool(inquiry.deadline.reason()) or proof.stat().st_size > proof_bytes
+
+    is_satisfiable = None
+    failures = ChildDied, OSError, MemoryError
+    with suppress(*failures), Child(quiet=True) as child, on_stop(must_stop, child.kill):
+        is_satisfiable = child.call(prover.solve, draft / FORMULA, proof, seconds)
+    inquiry.deadline.check()
+    if proof.stat().st_size > proof_bytes:
+        raise _too_large(puzzle, f"the limit of {proof_bytes / 10**6:g} MB of proof")
+    if is_satisfiable:
         raise CheckFailed(f"{puzzle.name}: the model has a solution that the search did not list")
-    if prover.returncode != _UNSATISFIABLE:
+    if is_satisfiable is None:
         raise ResourceError(
             f"{puzzle.name}: the prover died; memory or disk space may have run out"
         )

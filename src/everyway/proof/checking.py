@@ -8,11 +8,12 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from everyway.families.puzzle import COUNTS, Origin, Puzzle, Solution
+from everyway.families.puzzle import COUNTS, Origin, PlacementPuzzle, Puzzle, Solution
 from everyway.formats import dimacs
 from everyway.formats.loading import locate, restore, suffix_of
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling import cnf
+from everyway.modelling.aim import Aim
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
 from everyway.proof import certificate
@@ -23,7 +24,7 @@ from everyway.support import limits
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import CheckFailed, InputError, brief, place
 from everyway.support.files import FilePath, read_bytes
-from everyway.symmetry.census import Member
+from everyway.symmetry.group import Member
 
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 # A line is read only up to this length, so that a file without line ends cannot fill the memory.
@@ -102,7 +103,7 @@ def _check(
         stop="exhausted",
         seconds=seconds,
         optimum=optimum,
-        has_symmetries=puzzle.knows_symmetries,
+        has_symmetries=puzzle.has_symmetries,
         **counts,
     )
 
@@ -196,12 +197,12 @@ def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str,
     if objective and manifest["all"]:
         if type(optimum) is not int or objective.value(objective.cost_of(optimum)) != optimum:
             raise _rejected(folder / MANIFEST, "'optimum' is missing, or no value of the objective")
-    elif puzzle.is_game and puzzle.has_objective and manifest["all"]:
-        if puzzle.optimum is None:
+    elif isinstance(puzzle, GamePuzzle) and puzzle.aim.has_objective and manifest["all"]:
+        if puzzle.aim.optimum is None:
             raise _rejected(folder / MANIFEST, "'optimum' is missing, or no number of moves")
     elif "optimum" in manifest:
         raise _rejected(folder / MANIFEST, "it claims an optimum, and there is none")
-    return puzzle.aiming_at(optimum, exact=True) if objective else puzzle
+    return puzzle.aiming_at(Aim.at_optimum(optimum)) if objective else puzzle
 
 
 def _solutions(
@@ -220,7 +221,7 @@ def _solutions(
     for number, line in enumerate(_lines(path), 1):
         try:
             fields = json.loads(line)
-            if puzzle.moves_are_facts:
+            if isinstance(puzzle, PlacementPuzzle):
                 solution, orbit = _replay_moves(puzzle, decoder, fields)
             else:
                 solution, orbit = _replay_witnesses(puzzle.model(encoding), decoder, fields)
@@ -246,11 +247,10 @@ def _lines(path: Path) -> Iterator[bytes]:
 
 
 def _replay_moves(
-    puzzle: Puzzle, decoder: Decoder, fields: dict[str, Any]
+    puzzle: PlacementPuzzle, decoder: Decoder, fields: dict[str, Any]
 ) -> tuple[Solution, list[Key]]:
     """Replays the solution and each of its images, so that no symmetry is taken on trust."""
     moves = puzzle.read_moves(fields)
-    assert puzzle.rules
     facts = tuple(puzzle.rules.replay(moves))
     orbit = decoder.listed_group.orbit(decoder.numbering.key_of(facts))
     for element, image in enumerate(orbit):

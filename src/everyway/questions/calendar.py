@@ -13,12 +13,11 @@ from itertools import product
 from time import monotonic
 from typing import Any
 
-from everyway.families.optional import Date
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.questions import command
 from everyway.questions.command import Command
-from everyway.questions.dates import Blocks
+from everyway.questions.dates import Blocks, Date, dated
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import CommandRequest, ExitCode, Reply
 from everyway.search.options import Options, Progress
@@ -133,12 +132,9 @@ def blank(puzzle: Puzzle) -> Calendar:
 
     A kind is left out if the puzzle already keeps one of its cells open.
     """
-    labels = puzzle.labels()
-    if not labels:
-        raise puzzle.refusal(
-            "a calendar is for packings whose cells have labels, and this has none"
-        )
-    kinds = {f"die {number}": list(die) for number, die in enumerate(puzzle.dice(), 1)}
+    labels = dated(puzzle).labels()
+    dice = dated(puzzle).dice()
+    kinds = {f"die {number}": list(die) for number, die in enumerate(dice, 1)}
     if not kinds:
         kinds = {"month": [], "day": [], "other": []}
         for label in labels:
@@ -151,7 +147,7 @@ def blank(puzzle: Puzzle) -> Calendar:
     unsettled = {
         kind: names for kind, names in kinds.items() if names and not any(map(labels.get, names))
     }
-    made = Calendar(unsettled, {}, "throw" if puzzle.dice() else "date")
+    made = Calendar(unsettled, {}, "throw" if dice else "date")
     with place(puzzle.name):
         limits.require(made.choices, limits.COUNT, f"{made.noun}s")
     return made
@@ -205,7 +201,7 @@ def _keep_in_order(calendar: Calendar, counted: dict[Date, int]) -> None:
 
 def _identity(puzzle: Puzzle) -> dict[str, str]:
     """Returns the first entry of a checkpoint. It names no back end, since all count alike."""
-    digest = sha256(puzzle.fingerprint().encode(errors="backslashreplace")).hexdigest()
+    digest = sha256(dated(puzzle).fingerprint().encode(errors="backslashreplace")).hexdigest()
     return {"puzzle": digest, "the command": "calendar"}
 
 

@@ -1,15 +1,17 @@
 """Makes challenges: puzzles with enough pieces or facts given to leave exactly one solution."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from random import Random
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
-from everyway.families.puzzle import COUNTS, Puzzle, Solution
+from everyway.families.puzzle import COUNTS, PlacementPuzzle, Puzzle, Solution, require
+from everyway.families.writing import file_text
 from everyway.formats.loading import PuzzleLike
+from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.covers import as_cover
 from everyway.modelling.parts import Part, Propagator
 from everyway.modelling.rules import Move
@@ -18,6 +20,7 @@ from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.ranking import Ranked, ranking
 from everyway.questions.replies import CommandRequest, Drawing, Reply
+from everyway.search.formulation import PuzzleFormulation
 from everyway.support.bits import mask_of
 from everyway.support.errors import CheckFailed, InputError
 from everyway.support.text import plural
@@ -28,6 +31,30 @@ _MOST_TO_COMPARE = 500_000
 # A small puzzle may have fewer different challenges than are wanted, so the attempts are limited.
 _TRIES_PER_CHALLENGE = 10
 _FILE_FORMATS = ("toml", "py")
+
+
+@runtime_checkable
+class TakesClues(Protocol):
+    """A puzzle in which some moves or facts can be given in advance."""
+
+    def with_clues(self, clues: Iterable[Move]) -> Puzzle:
+        """Returns the puzzle in which these are given too."""
+
+    def given(self) -> list[Move]:
+        """Returns those that are given already."""
+
+    def move_text(self, move: Move) -> str:
+        """Returns a move or a fact as a user would type it."""
+
+
+def taking_clues(puzzle: Puzzle) -> TakesClues:
+    """Returns the puzzle if it can take clues, and refuses it otherwise."""
+    if isinstance(puzzle, GamePuzzle):
+        fault = "a game has no clues or placements; `hardest` finds positions to start from"
+        raise puzzle.refusal(fault)
+    what_is_for = "clues and placements are for packings and for models of your own"
+    taker: TakesClues = require(puzzle, TakesClues, what_is_for)
+    return taker
 
 
 @dataclass(frozen=True)
@@ -76,9 +103,9 @@ class _Setter:
         self._puzzle = inquiry.puzzle
         self._inquiry = inquiry
         self._rng = Random(seed)
-        self._puzzle.with_clues(())  # refuses a family that has no clues, before any search
+        self._taker = taking_clues(self._puzzle)
         inquiry.refuse_taking_apart("a challenge")
-        self._given = set(self._puzzle.given())
+        self._given = set(self._taker.given())
 
     @cached_property
     def _ranked(self) -> Ranked:
@@ -90,7 +117,12 @@ class _Setter:
 
     def minimal(self) -> tuple[Move, ...]:
         """Starts from a whole random solution, and drops each clue that is not needed."""
-        given = self._random_moves() if self._puzzle.moves_are_facts else self._random_facts()
+        puzzle = self._puzzle
+        given = (
+            self._random_moves(puzzle)
+            if isinstance(puzzle, PlacementPuzzle)
+            else self._random_facts()
+        )
         for clue in self._rng.sample(given, len(given)):
             others = [other for other in given if other != clue]
             if len(self._inquiry.some(self._puzzle, 2, others)) == 1:
@@ -122,12 +154,12 @@ class _Setter:
                 left = found
         return given
 
-    def _random_moves(self) -> list[Move]:
+    def _random_moves(self, puzzle: PlacementPuzzle) -> list[Move]:
         """Returns the moves of a random solution that is not contained in another solution."""
         target = self._ranked.draw(self._rng)
         given = self._moves_not_given(target)
-        rules = self._puzzle.rules
-        if rules and self._puzzle.solutions_nest:  # the solution may have room for more pieces
+        rules = puzzle.rules
+        if puzzle.solutions_nest:  # the solution may have room for more pieces
             state = rules.play(target.moves)
             shown = list(self._puzzle.shown())
             for extra in self._rng.sample(shown, len(shown)):
@@ -180,7 +212,7 @@ class _Setter:
 
     def make_puzzle(self, given: Sequence[Move]) -> tuple[Puzzle, Solution]:
         """Returns the puzzle with these clues and its solution, after checking that it has one."""
-        made = self._puzzle.with_clues(given)
+        made = self._taker.with_clues(given)
         made.source = self._puzzle.source
         made.title = f"{self._puzzle.heading}, with {plural(len(given), 'clue')}"
         made.expect = dict.fromkeys(COUNTS, 1)
@@ -199,10 +231,10 @@ def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     For a model that is not written as an exact cover, it is a SAT solver's conflicts plus one.
     """
     # The search below knows only exact covers, so any other model goes to a SAT solver.
-    if puzzle.why_no_exact_cover() or not as_cover(puzzle.model()).is_literal:
+    if PuzzleFormulation(puzzle, None).why_no_cover or not as_cover(puzzle.model()).is_literal:
         search = inquiry.search(puzzle, backend="sat", solver=None, jobs=1, scheduler=None)
         deque(inquiry.every(search), 0)
-        return 1 + (search.effort.conflicts or 0)
+        return 1 + (search.monitor.effort.conflicts or 0)
     propagator = Propagator(puzzle.model())
     start = propagator.propagate(Part())
     waiting = [start] if start else []
@@ -224,12 +256,12 @@ def _prepare(request: CommandRequest) -> tuple[Puzzle, str]:
         raise InputError(
             "a puzzle file holds one challenge; write a booklet as .svg, .png or .html"
         )
-    if puzzle.to_file(request.format):
+    if file_text(puzzle, request.format):
         return puzzle, "text" if arguments.n else request.format
     # TOML is the default format, but a Python model has none, so the screen gets its picture.
     if request.format == "toml" and not arguments.output:
         return puzzle, "text"
-    advice = "".join(f"-o NAME.{kind}, " for kind in _FILE_FORMATS if puzzle.to_file(kind))
+    advice = "".join(f"-o NAME.{kind}, " for kind in _FILE_FORMATS if file_text(puzzle, kind))
     raise puzzle.refusal(f"it cannot be written as {request.format}; use {advice}or a picture")
 
 
@@ -239,7 +271,7 @@ def _reply(request: CommandRequest, prepared: tuple[Puzzle, str]) -> Reply:
     arguments = request.arguments
     options = request.options() | {"seed": arguments.seed, "fewest": arguments.fewest}
     if format in _FILE_FORMATS:
-        text = clues(puzzle, **options).to_file(format) or ""
+        text = file_text(clues(puzzle, **options), format) or ""
         yield text.encode(errors="backslashreplace")
         return
     n = arguments.n or 1

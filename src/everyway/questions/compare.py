@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import astuple, dataclass, replace
 from functools import cache, partial
 from importlib import import_module
@@ -10,10 +11,12 @@ from itertools import product
 from time import monotonic, process_time
 from typing import Any, NamedTuple
 
-from everyway.backends import BACKENDS, Backend, all_backends, backend_named
+from everyway.backends import BACKENDS, Backend, all_backends, auto, backend_named
 from everyway.backends.plan import Effort
+from everyway.counting import prepare
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.formats.loading import PuzzleLike
+from everyway.games.puzzle import GamePuzzle
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
 from everyway.questions.replies import (
@@ -24,9 +27,11 @@ from everyway.questions.replies import (
     Reply,
     ResultTable,
 )
+from everyway.search.decoding import ClaimsSymmetries
+from everyway.search.formulation import PuzzleFormulation
 from everyway.search.options import Options
 from everyway.search.result import Result
-from everyway.search.search import Search, prepare
+from everyway.search.search import Search
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError
 from everyway.support.tables import Table, Value
@@ -44,7 +49,7 @@ class Run(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.result._method} {self.result.encoding or ''}".rstrip()
+        return f"{self.result.backend_and_solver} {self.result.encoding or ''}".rstrip()
 
 
 class Difference(NamedTuple):
@@ -152,7 +157,7 @@ def compare(
 
 def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[object, Solution]]:
     """Makes one run, and returns it with its solutions, which must fit into `bytes_left`."""
-    search = Search(puzzle.without_caches(), options)
+    search = Search(copy(puzzle), options)  # a copy has no model yet, so building it is timed
     started = monotonic()
     cpu_before = _cpu_seconds()
     solutions: dict[object, Solution] = {}
@@ -164,14 +169,14 @@ def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[o
         solutions[solution.facts] = solution
         timeline.append((monotonic() - started, len(timeline) + 1))
     cpu_seconds = _cpu_seconds() - cpu_before
-    model = search.model
-    if model and puzzle.optimises and not puzzle.is_game:
+    model = search.method.findings.model
+    if model and puzzle.aim.is_open and not isinstance(puzzle, GamePuzzle):
         # The size is that of the model as it was written, with no bound on its objective.
         model = search.puzzle.model(options.encoding)
     variables = model.variables if model else None
     constraints = len(model.constraints) + len(model.compounds) if model else None
     return Run(
-        search.result, variables, constraints, timeline, search.effort, cpu_seconds
+        search.result, variables, constraints, timeline, search.monitor.effort, cpu_seconds
     ), solutions
 
 
@@ -179,7 +184,7 @@ def _import_solvers(puzzle: Puzzle, settings: Iterable[Options]) -> None:
     """Imports what the runs need, so that the time of an import is not charged to a run."""
     names = {setting.backend for setting in settings}
     # `auto` may choose any, and a user's symmetries may need a SAT solver to check them.
-    every = not (names <= set(BACKENDS) and puzzle.symmetries_are_proven)
+    every = not (names <= set(BACKENDS) and not isinstance(puzzle, ClaimsSymmetries))
     for backend in all_backends():
         if (every or backend.name in names) and not backend.missing():
             backend.load()
@@ -216,7 +221,9 @@ def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: st
     """Whether the back end can run here and take the puzzle."""
     # A model that takes all the time to build leaves nothing to compare.
     with suppress(Cancelled), Deadline(seconds if backend.reads_model else None).watching():
-        return not (backend.missing() or backend.objection(puzzle, encoding))
+        if isinstance(puzzle, GamePuzzle) and backend.name in auto.STATE_SEARCHERS:
+            return not backend.missing()
+        return not (backend.missing() or backend.objection(PuzzleFormulation(puzzle, encoding)))
     return False
 
 

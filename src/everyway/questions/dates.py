@@ -8,13 +8,16 @@ take long is cut into smaller ones, so that a stop loses little.
 import math
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import product
+from typing import Protocol, runtime_checkable
 
+from everyway.backends.counting import CountingBackend
 from everyway.backends.engine import Monitor
-from everyway.families.optional import Date
+from everyway.backends.plan import Plan
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.rules import Fact
 from everyway.questions.inquiry import Inquiry
-from everyway.search.planning import choose_backend
+from everyway.search.execution import execute
+from everyway.search.formulation import PuzzleFormulation
 from everyway.support.background import usable_cores
 
 # The longest estimated time of a block on one core, which is the work that a killed run loses. With
@@ -24,6 +27,39 @@ _LONGEST_BLOCK_SECONDS = 1.7
 _SHARE_OF_TIME_LEFT = 0.25
 # If a block would take longer than this for each date, counting each date alone may be quicker.
 _SECONDS_PER_DATE = 0.05
+
+
+#: One label of each kind, such as a month and a day.
+Date = tuple[str, ...]
+
+
+@runtime_checkable
+class HasDates(Protocol):
+    """A puzzle whose board has labelled cells, some of which stay uncovered to show a date."""
+
+    def labels(self) -> dict[str, bool]:
+        """Returns the labels in reading order, each with whether it stays uncovered already."""
+
+    def dice(self) -> Sequence[Sequence[str]]:
+        """Returns groups of labels of which one each stays uncovered, if the puzzle says which."""
+
+    def on_date(self, date: Date) -> Puzzle | int:
+        """Returns the puzzle with these labels uncovered, or its count if no move is possible."""
+
+    def on_any_date(
+        self, kinds: Sequence[Sequence[str]]
+    ) -> tuple[Puzzle, Mapping[str, Fact]] | None:
+        """Returns one puzzle with the solutions of all dates, and each label's fact in it."""
+
+    def fingerprint(self) -> str:
+        """Returns a text that differs between any two puzzles whose dates have different counts."""
+
+
+def dated(puzzle: Puzzle) -> HasDates:
+    """Returns the puzzle if it has dates, and refuses it otherwise."""
+    if isinstance(puzzle, HasDates) and puzzle.labels():
+        return puzzle
+    raise puzzle.refusal("a calendar is for packings whose cells have labels, and this has none")
 
 
 class Blocks(Monitor):
@@ -36,6 +72,7 @@ class Blocks(Monitor):
         self._inquiry = inquiry
         self._kinds = kinds
         self._tick = tick
+        self._puzzle = dated(inquiry.puzzle)
 
     def progress(self, fraction: float) -> None:
         self._tick()
@@ -59,12 +96,12 @@ class Blocks(Monitor):
         """Returns the block's counts, or None if it must be cut into smaller blocks."""
         kinds = self._kinds[len(start) :]
         size = math.prod(map(len, kinds))
-        opened = self._inquiry.puzzle.on_date(start)
+        opened = self._puzzle.on_date(start)
         if isinstance(opened, int):  # the count is evident without a search
             return [opened] * size
         if not kinds:
             return [self._inquiry.total(opened)]
-        combined = opened.on_any_date(kinds)
+        combined = dated(opened).on_any_date(kinds)
         if not combined:
             return None
         puzzle, facts = combined
@@ -82,17 +119,22 @@ class Blocks(Monitor):
     ) -> Mapping[int, int] | None:
         """Returns how many solutions have each sum of weights, or None if that would take long."""
         options = self._inquiry.options
-        model = puzzle.model(options.encoding)
-        jobs = options.jobs or usable_cores()
-        variable_weights = [weights.get(label, 0) for label in model.labels]
+        formulation = PuzzleFormulation(puzzle, options.encoding)
+        backend = formulation.choose_backend(options)
         # A general solver cannot tell how long a block would take, so it counts date by date.
-        backend = choose_backend(puzzle, options)
-        histogram = None if options.scheduler else backend.histogram(model, variable_weights)
+        if options.scheduler or not isinstance(backend, CountingBackend):
+            return None
+        variable_weights = [weights.get(label, 0) for label in formulation.model.labels]
+        weigher = backend.weigher(formulation.problem, variable_weights)
+        jobs = options.jobs or usable_cores()
         allowed = min(
             _LONGEST_BLOCK_SECONDS * jobs**0.5,
             _SHARE_OF_TIME_LEFT * self.deadline.remaining(),
             size * _SECONDS_PER_DATE,
         )
-        if not histogram or histogram.seconds > allowed:
+        if weigher.seconds > allowed:
             return None
-        return histogram.counts(self, jobs, options.memory)
+        plan = Plan(backend.name, listing=False, memory_mb=options.memory, jobs=jobs)
+        for _ in execute(weigher.settle(plan, self), weigher, self):
+            pass
+        return weigher.counts()

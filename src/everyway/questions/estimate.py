@@ -11,10 +11,15 @@ from statistics import fmean, stdev
 from typing import Any
 
 from everyway.backends import backend_named
-from everyway.backends.engine import HOPELESS, Monitor, Range, Trial
+from everyway.backends.auto import HOPELESS_SECONDS
+from everyway.backends.engine import Monitor
+from everyway.backends.estimates import Range, Trial, sampler_for
+from everyway.counting import prepare
 from everyway.formats.loading import PuzzleLike
+from everyway.games.puzzle import GamePuzzle
+from everyway.search.formulation import PuzzleFormulation
 from everyway.search.options import Options
-from everyway.search.search import Search, prepare
+from everyway.search.search import Search
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import ResourceError
 from everyway.support.text import digits, duration, json_document, printable
@@ -90,31 +95,32 @@ def estimate(
     settings = replace(settings, limit=None, checkpoint=None, scheduler=None)
     search = Search(puzzle, replace(settings, time_limit=seconds * _TRIAL_SHARE), listing=listing)
     result = search.finish()
-    plan = search.plan
+    plan = search.method.findings.plan
     deadline = Deadline(seconds * (1 - _TRIAL_SHARE))
     if result.complete:
         exact = Range(*[result.seconds] * 3), Range(*[result.all] * 3)
         return Estimate(puzzle.name, result.backend, *exact, samples=0)
-    if puzzle.is_game and result.states is not None:
+    if isinstance(puzzle, GamePuzzle) and result.states is not None:
         fault = "the states of a game cannot be sampled, so there is no estimate"
         raise ResourceError(
             f"{puzzle.name}: {fault}; {result.states} of them took {duration(result.seconds)}"
         )
-    if puzzle.takes_apart:
+    if result.taken_apart:
         raise puzzle.refusal("an estimate samples assemblies, and cannot tell which come apart")
     if result.seeks_optimum:
         fault = f"{duration(seconds)} is too short to prove the optimum, which an estimate needs"
         raise ResourceError(f"{puzzle.name}: {fault}")
-    puzzle = search.searched
-    if not getattr(puzzle, "horizon_suffices", True):
+    puzzle = search.method.findings.searched
+    if isinstance(puzzle, GamePuzzle) and not puzzle.horizon_suffices:
         raise puzzle.refusal("an estimate needs a bound on the length of plays; give most_moves")
     # While a plan is unsettled, any progress is that of counting without a search.
     fraction = result.fraction if plan and not plan.settled else 0
     engine = None  # a back end that plays the rules has no parts to sample
     if plan and (backend := backend_named(plan.backend)).reads_model:
-        if objection := backend.objection(puzzle, settings.encoding):
+        formulation = PuzzleFormulation(puzzle, settings.encoding)
+        if objection := backend.objection(formulation):
             raise puzzle.refusal(f"an estimate samples a search, and {objection}")
-        engine = backend.engine(backend.problem(puzzle, settings.encoding))
+        engine = backend.engine(formulation.problem)
         if not plan.settled:
             monitor = Monitor(Deadline(seconds * _PLANNING_SHARE))
             with suppress(Cancelled):
@@ -122,17 +128,18 @@ def estimate(
     if not (engine and plan and plan.cases):
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     engine.follow(plan)
-    samples = list(engine.samples(deadline, seed)) or [(math.inf, math.inf)]
+    sampler = sampler_for(engine)
+    samples = list(sampler.samples(deadline, seed)) or [(math.inf, math.inf)]
     times, counts = zip(*samples, strict=True)
     trial = Trial(result.seconds, result.build_seconds, result.all, result.distinct or 0)
     time = _range(times, result.seconds)
     count = _range(counts, result.all)
-    time = engine.corrected(Range(*(part / plan.jobs for part in time)), count, trial)
+    time = sampler.corrected(Range(*(part / plan.jobs for part in time)), count, trial)
     if fraction:
         # A count without listing was under way. It may finish first, but if its later layers do not
         # fit in memory the search takes over, so the search's time stays the likely one.
         counting = result.seconds / max(fraction, _LEAST_FRACTION_DONE)
-        rest = (counting, math.inf) if time.likely > HOPELESS else time[1:]
+        rest = (counting, math.inf) if time.likely > HOPELESS_SECONDS else time[1:]
         time = Range(min(time.low, counting / _COUNTING_MARGIN), *rest)
     time = Range(*(max(part, result.seconds) for part in time))
     return Estimate(puzzle.name, result.backend, time, count, len(counts))

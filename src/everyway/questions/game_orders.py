@@ -5,8 +5,10 @@ from functools import cached_property
 
 from everyway.backends.dfs.walk import Walk
 from everyway.families.puzzle import Solution
+from everyway.games.method import searches_states
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Fact, Move, Rules, State
+from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry
 from everyway.support.errors import place
 
@@ -70,7 +72,9 @@ class GameOrders:
         game = self._game
         inquiry = self._inquiry
         with inquiry.watching():
-            if inquiry.explores and (graph := inquiry.graph(game, game.most_moves, shortest=False)):
+            if searches_states(inquiry.options) and (
+                graph := state_graph(inquiry, game, game.most_moves, shortest=False)
+            ):
                 if graph.is_graded:
                     graph.count_plays()
                     key = game.system.key

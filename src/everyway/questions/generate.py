@@ -13,8 +13,9 @@ from itertools import product
 from everyway.families import toml
 from everyway.families.neighbours.file import read_marbles
 from everyway.families.neighbours.puzzle import Neighbours
-from everyway.families.neighbours.spec import ADJACENCIES, Drop, Spec
+from everyway.families.neighbours.spec import ADJACENCIES, Drop, NeighboursSpec
 from everyway.families.puzzle import COUNTS, Puzzle
+from everyway.families.writing import file_text
 from everyway.grids.grid import Cell
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
@@ -32,7 +33,7 @@ _STEPS_PER_HOLE = 120
 _TEMPERATURE = 0.5
 
 
-def _stuck(spec: Spec, final: Collection[Drop]) -> list[Drop]:
+def _stuck(spec: NeighboursSpec, final: Collection[Drop]) -> list[Drop]:
     """Returns the marbles of a colouring that can never be played."""
     waiting = {drop: set(spec.blockers(drop)) for drop in final}
     filled: set[Cell] = set()
@@ -63,7 +64,7 @@ def new_neighbours(
     blank = "?" * (max(map(len, marbles), default=0) + 1)
     holes: dict[Cell, str] = dict.fromkeys(product(range(rows), range(columns)), blank)
     adjacency = toml.choice({"adjacency": adjacency}, "adjacency", ADJACENCIES, "")
-    empty = Neighbours(Spec(holes, read_marbles(marbles), adjacency, (rows, columns)))
+    empty = Neighbours(NeighboursSpec(holes, read_marbles(marbles), adjacency, (rows, columns)))
     empty.name = f"neighbours-{rows}x{columns}"
     # CP-SAT's fixed search finds the same rivals every time, which keeps the result repeatable.
     inquiry = Inquiry(empty, {"time_limit": time_limit, "backend": "cpsat", "jobs": 1})
@@ -158,7 +159,7 @@ def _reply(request: CommandRequest, board: tuple[int, int, dict[str, int]]) -> R
     options = {"adjacency": arguments.adjacency, "seed": arguments.seed}
     if arguments.time_limit is not None:
         options["time_limit"] = arguments.time_limit
-    text = new_neighbours(*board, **options).to_file("toml") or ""
+    text = file_text(new_neighbours(*board, **options), "toml") or ""
     yield text.encode(errors="backslashreplace")
 
 

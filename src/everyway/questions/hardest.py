@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from everyway.families.facts import jsonable
-from everyway.families.puzzle import Puzzle
+from everyway.families.puzzle import Puzzle, require
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Fact
 from everyway.pictures import terminal
 from everyway.questions import command
 from everyway.questions.command import Command
+from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import CommandRequest, Reply
 from everyway.support import limits
@@ -69,10 +70,9 @@ def hardest(puzzle: PuzzleLike, n: int = 10, **options: Any) -> Hardest:
     limits.require(n, limits.COUNT, "positions")
     inquiry = Inquiry(puzzle, options)
     with inquiry.watching():
-        game = inquiry.puzzle
-        if not isinstance(game, GamePuzzle):
-            raise game.not_for_it("distances from a goal are for games and sliding puzzles")
-        graph = inquiry.graph(game, None, shortest=False)
+        what_is_for = "distances from a goal are for games and sliding puzzles"
+        game: GamePuzzle = require(inquiry.puzzle, GamePuzzle, what_is_for)
+        graph = state_graph(inquiry, game, None, shortest=False)
         counts, dead, found = graph.distances(n)
         states = sorted({image for state in found for image in game.group.orbit(state)})
     return Hardest(game, tuple(counts), dead, tuple(map(game.facts_of, states[:n])))
@@ -90,7 +90,7 @@ def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     if request.format == "text" and answer.counts:
         yield f"{answer.table()}\n"
         for facts, start in zip(answer.facts, answer.farthest, strict=True):
-            scene, remark = answer.puzzle.scene(facts)
+            scene, remark = answer.puzzle.scenes.state(facts)
             yield terminal.text(terminal.scene_block(scene, request.style))
             yield printable(f'start = "{start}"' if isinstance(start, str) else remark) + "\n"
     yield answer

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from everyway.families.puzzle import Puzzle
+from everyway.families.puzzle import PlacementPuzzle, Puzzle, require
 from everyway.formats.loading import PuzzleLike
+from everyway.games.method import searches_states
+from everyway.games.plays import Plays
 from everyway.games.puzzle import GamePuzzle
 from everyway.games.timeline import Turn
 from everyway.modelling.rules import Move
 from everyway.pictures import terminal
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
+from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.errors import IllegalMove, place
@@ -22,6 +25,39 @@ from everyway.support.text import json_document, plural, printable
 # The pieces of a solid cannot always be put in one by one. This many ways to finish are tried in
 # search of one that can. Trying more would find more, but would make a failure slower.
 _TRIED_FOR_AN_ORDER = 200
+
+
+@runtime_checkable
+class Hintable(Protocol):
+    """A puzzle whose moves a user can type. For a user's model, facts take the place of moves."""
+
+    def parse_move(self, move: Any) -> Move:
+        """Returns the move that a user has typed, or has taken from a solution."""
+
+    def move_text(self, move: Move) -> str:
+        """Returns the move as a user would type it."""
+
+
+@runtime_checkable
+class _HasGivenMoves(Protocol):
+    """A puzzle in which some moves may be made in advance."""
+
+    def given(self) -> list[Move]: ...
+
+
+@runtime_checkable
+class _OrdersMoves(Protocol):
+    """A puzzle whose moves a hand cannot make in every order."""
+
+    def in_order(self, played: Sequence[Move], rest: Sequence[Move]) -> list[Move] | None:
+        """Returns the rest of a solution in an order that can follow, or None if there is none."""
+
+
+def _hintable(puzzle: Puzzle) -> Hintable:
+    hintable: Hintable = require(
+        puzzle, Hintable, "hints are for packings, games and models of your own"
+    )
+    return hintable
 
 
 class _ShortestPlays(NamedTuple):
@@ -48,7 +84,7 @@ class Hint:
     buildable: bool = True  # whether a hand can make those moves after the ones that were played
 
     def to_json(self, *, finish: bool = False) -> str:
-        text = self.puzzle.move_text
+        text = _hintable(self.puzzle).move_text
         fields: dict[str, Any] = {"solvable": self.ways > 0, "ways": self.ways}
         fields |= {key: list(map(text, getattr(self, key))) for key in ("played", "forced")}
         if finish and self.ways:
@@ -69,11 +105,11 @@ class Hint:
         if self.remaining is not None:
             return "\n".join(self._game_lines(self.remaining))
         head = f"It can be finished in {plural(self.ways, 'way')}."
-        forced = [f"  {printable(self.puzzle.move_text(move))}" for move in self.forced]
+        forced = [f"  {printable(_hintable(self.puzzle).move_text(move))}" for move in self.forced]
         return "\n".join([f"{head} Forced:", *forced] if forced else [f"{head} Nothing is forced."])
 
     def _game_lines(self, remaining: int) -> Iterator[str]:
-        if not self.puzzle.has_objective:
+        if not self.puzzle.aim.has_objective:
             yield f"{plural(self.ways, 'final')} can still be reached."
         if not remaining:
             yield "This position is a goal."
@@ -81,7 +117,7 @@ class Hint:
         plays = plural(sum(ways for _, ways in self.best), "way")
         yield f"It can be finished in {plural(remaining, 'more move')}, in {plays}. Best next:"
         for move, ways in self.best:
-            yield f"  {printable(self.puzzle.move_text(move))}: {plural(ways, 'way')}"
+            yield f"  {printable(_hintable(self.puzzle).move_text(move))}: {plural(ways, 'way')}"
 
 
 def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint:
@@ -98,15 +134,15 @@ def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint
 
 def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
     """Plays the moves, counts the solutions that have them, and finds what those share."""
-    parse = puzzle.move_parser()
+    parse = _hintable(puzzle).parse_move
     played = []
     for number, move in enumerate(moves, 1):
         with place(f"{puzzle.name}: move {number}"):
             played.append(parse(move))
     if isinstance(puzzle, GamePuzzle):
         return _game_hint(puzzle, tuple(played), inquiry)
-    given = puzzle.given()
-    if puzzle.moves_are_facts:
+    given = puzzle.given() if isinstance(puzzle, _HasGivenMoves) else []
+    if isinstance(puzzle, PlacementPuzzle):
         _check_legal(puzzle, given, played)
     if puzzle.obstacle() or not (first := inquiry.some(puzzle, 1, played)):
         return Hint(puzzle, tuple(played), 0, ())
@@ -117,22 +153,16 @@ def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
         for move in finish:
             if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
                 forced = [kept for kept in forced if kept in other[0].choices]
-    order = puzzle.in_order(played, finish)
-    if order is None:
-        order = _buildable_finish(puzzle, played, inquiry)
+    order: list[Move] | None = finish
+    if isinstance(puzzle, _OrdersMoves) and (order := puzzle.in_order(played, finish)) is None:
+        # This way cannot be built by hand, but another may be.
+        for solution in inquiry.some(puzzle, _TRIED_FOR_AN_ORDER, played):
+            further = [move for move in solution.choices if move not in [*played, *given]]
+            if (order := puzzle.in_order(played, further)) is not None:
+                break
     rest = tuple(order or finish)
     buildable = order is not None
     return Hint(puzzle, tuple(played), ways, tuple(forced), finish=rest, buildable=buildable)
-
-
-def _buildable_finish(puzzle: Puzzle, played: list[Move], inquiry: Inquiry) -> list[Move] | None:
-    """Returns the further moves of a solution, in an order that a hand can follow, or None."""
-    made = [*played, *puzzle.given()]
-    for solution in inquiry.some(puzzle, _TRIED_FOR_AN_ORDER, played):
-        rest = [move for move in solution.choices if move not in made]
-        if (order := puzzle.in_order(played, rest)) is not None:
-            return order
-    return None
 
 
 def _game_hint(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> Hint:
@@ -140,7 +170,7 @@ def _game_hint(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> 
     rest = game.after(played, shortest=True)
     if reason := rest.obstacle():
         return Hint(game, played, 0, (), reason=reason)
-    summarise = _by_states if inquiry.explores else _by_listing
+    summarise = _by_states if searches_states(inquiry.options) else _by_listing
     remaining, first, forced, example = summarise(rest, inquiry)
     if remaining is None:
         left = f"most_moves leaves {plural(rest.most_moves or 0, 'move')}"
@@ -154,9 +184,7 @@ def _game_hint(game: GamePuzzle, played: tuple[Move, ...], inquiry: Inquiry) -> 
 
 def _by_states(game: GamePuzzle, inquiry: Inquiry) -> _ShortestPlays:
     """Reads the summary off the graph of the game's states, following one play to its end."""
-    from everyway.games.plays import Plays
-
-    graph = inquiry.graph(game, game.most_moves, shortest=True)
+    graph = state_graph(inquiry, game, game.most_moves, shortest=True)
     if not graph.finals.all:
         return _ShortestPlays(None, Counter())
     if not graph.depth:
@@ -190,9 +218,9 @@ def _by_listing(game: GamePuzzle, inquiry: Inquiry) -> _ShortestPlays:
     return _ShortestPlays(search.result.optimum, first_moves, common_start or (), play)
 
 
-def _check_legal(puzzle: Puzzle, given: Sequence[Move], played: Sequence[Move]) -> None:
+def _check_legal(puzzle: PlacementPuzzle, given: Sequence[Move], played: Sequence[Move]) -> None:
     """Raises IllegalMove at the first move that breaks a rule."""
-    rules: Any = puzzle.rules
+    rules = puzzle.rules
     state = rules.start
     in_advance = [(0, move) for move in given if move not in played]
     for number, move in [*in_advance, *enumerate(played, 1)]:
@@ -211,7 +239,7 @@ def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
         return
 
     def picture(moves: tuple[Move, ...], *, mark_last: bool) -> str:
-        scene = puzzle.position(moves)
+        scene = puzzle.scenes.position(moves)
         marked = scene.patches[-1:] if mark_last else ()
         return terminal.text(terminal.position_block(scene, marked, request.style))
 
@@ -221,7 +249,7 @@ def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
         remark = "" if answer.buildable else ", which a hand cannot build from here piece by piece"
         yield f"\nOne way to finish{remark}:"
         for move in answer.finish:
-            yield f"  {printable(puzzle.move_text(move))}"
+            yield f"  {printable(_hintable(puzzle).move_text(move))}"
         yield picture((*answer.played, *answer.finish), mark_last=False)
 
 

@@ -6,28 +6,25 @@ A question has no use for a lower bound, so a search that is cut short raises Re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
-from everyway.backends import all_backends
+from everyway.counting import prepare
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.families.standin import Unread
 from everyway.formats.loading import PuzzleLike
+from everyway.games.puzzle import GamePuzzle
+from everyway.modelling.aim import Aim
 from everyway.modelling.parts import Part
 from everyway.modelling.rules import Fact
 from everyway.search.decoding import Decoder
 from everyway.search.options import Options
-from everyway.search.planning import choose_backend
 from everyway.search.result import Result
-from everyway.search.search import Search, prepare
+from everyway.search.search import Search
+from everyway.solids.puzzle import TakenApart, taken_apart
 from everyway.support.bits import mask_of
-from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.cancelling import Cancelled, Deadline, Stop
 from everyway.support.errors import InputError, ResourceError
 from everyway.support.memory import cap_advice
-from everyway.support.text import plural
-
-if TYPE_CHECKING:
-    from everyway.games.puzzle import GamePuzzle
-    from everyway.games.states.graph import StateGraph
 
 Facts = Iterable[Fact]
 
@@ -51,12 +48,13 @@ class Inquiry:
         if isinstance(self.puzzle, Unread):
             raise self.out_of("time-limit")
         self.deadline = Deadline(settings.time_limit)
-        self.options = replace(settings, time_limit=None, take_apart=self.puzzle.takes_apart)
+        takes_apart = isinstance(self.puzzle, TakenApart)
+        self.options = replace(settings, time_limit=None, take_apart=takes_apart)
         # If the puzzle has an objective, questions are about its optimal solutions only. A game is
         # left as it is, because most questions about it search its states and need no model.
-        if self.puzzle.optimises and not self.puzzle.is_game:
-            optimum = self._require(self.search(self.puzzle, limit=1).finish()).optimum
-            self.puzzle = self.puzzle.aiming_at(optimum, exact=True)
+        if self.puzzle.aim.is_open and not isinstance(self.puzzle, GamePuzzle):
+            optimum = self.finished(self.search(self.puzzle, limit=1).finish()).optimum
+            self.puzzle = self.puzzle.aiming_at(Aim.at_optimum(optimum))
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -65,55 +63,21 @@ class Inquiry:
             with self.deadline.watching():
                 yield
         except Cancelled as cancelled:
-            raise self.out_of(str(cancelled)) from None
+            raise self.out_of(cancelled.reason) from None
         except MemoryError:
             raise self.out_of("memory") from None
 
     def refuse_taking_apart(self, answer: str) -> None:
         """Refuses the option take_apart, for a question that only the model can answer."""
-        if self.puzzle.takes_apart:
+        if self.options.take_apart:
             raise self.puzzle.refusal(
                 f"{answer} cannot take assemblies apart; leave take_apart out"
             )
 
-    @property
-    def explores(self) -> bool:
-        """Whether the puzzle is a game, and the back end searches its states."""
-        return self.puzzle.is_game and choose_backend(self.puzzle, self.options).explores
-
-    def graph(self, game: "GamePuzzle", most_moves: int | None, *, shortest: bool) -> "StateGraph":
-        """Searches all states of the game, up to `most_moves` moves, and returns their graph."""
-        from everyway.games.states.graph import Survey
-
-        options = self.options
-        backend = choose_backend(game, options)
-        if not backend.explores:
-            able = " or ".join(other.name for other in all_backends() if other.explores)
-            raise game.refusal(f"this takes a search of the states, so it needs {able}")
-        survey = Survey(shortest, False, options.pruning, options.memory, self.deadline.check)
-        graph = backend.graph(game, survey)
-        try:
-            while graph.grow(most_moves):
-                self.deadline.check()
-        except (Cancelled, MemoryError) as stop:
-            error = self.out_of(str(stop) if isinstance(stop, Cancelled) else "memory")
-            visited = f"{graph.states} states were visited, all up to {plural(graph.depth, 'move')}"
-            raise ResourceError(f"{error}; {visited} from the start") from None
-        return graph
-
-    def fix_horizon(self) -> None:
-        """Replaces a game by a version whose plays have a bounded length, so it has a model."""
-        if self.puzzle.is_game:
-            options = replace(self.options, limit=None if self.explores else 1)
-            search = Search(self.puzzle, options, listing=False, deadline=self.deadline)
-            self._require(search.finish())
-            self.puzzle = search.searched
-            if not cast("GamePuzzle", self.puzzle).horizon_suffices:
-                raise self.out_of("horizon")
-
     def search(self, puzzle: Puzzle, decoder: Decoder | None = None, **changes: Any) -> Search:
         """Returns a search of the puzzle or of a variant, with these changes to the options."""
         options = replace(self.options, **changes)
+        puzzle = taken_apart(puzzle) if options.take_apart else puzzle
         return Search(puzzle, options, deadline=self.deadline, decoder=decoder)
 
     def decoder(self) -> Decoder:
@@ -124,7 +88,7 @@ class Inquiry:
         """Yields the search's solutions, and raises ResourceError if it is cut short."""
         with search:
             yield from search
-        self._require(search.result)
+        self.finished(search.result)
 
     def some(
         self, puzzle: Puzzle, limit: int, having: Facts = (), lacking: Facts = ()
@@ -135,30 +99,28 @@ class Inquiry:
 
     def count(self, puzzle: Puzzle, having: Facts) -> int:
         """Returns the number of solutions that have these facts."""
-        return self._require(narrowed(puzzle, self.options, self.deadline, having).finish()).all
+        return self.finished(narrowed(puzzle, self.options, self.deadline, having).finish()).all
 
     def total(self, puzzle: Puzzle) -> int:
         """Returns the number of all solutions. Unlike `count`, it uses symmetry to save work."""
         search = Search(puzzle, self.options, listing=False, deadline=self.deadline)
-        return self._require(search.finish()).all
+        return self.finished(search.finish()).all
 
     def check_time(self) -> None:
         """Raises ResourceError if the time is up."""
         if self.deadline.reason():
             raise self.out_of("time-limit")
 
-    def _require(self, result: Result) -> Result:
+    def finished(self, result: Result) -> Result:
         """Returns the result, or raises ResourceError if the search was cut short."""
         if result.stop not in ("exhausted", "limit"):
             raise self.out_of(result.stop)
         return result
 
-    def out_of(self, stop: str) -> ResourceError:
+    def out_of(self, stop: Stop) -> ResourceError:
         """Returns the error for a question that this kind of stop has left unanswered."""
         if stop == "horizon":
-            fault = (
-                "no length of play is visited to suffice; give most_moves, or use --backend auto"
-            )
+            fault = "no length of play is known to suffice; give most_moves, or use --backend auto"
             return ResourceError(f"{self.puzzle.name}: {fault}")
         limit = f"{cap_advice(self.options.memory)}," if stop == "memory" else "the time limit"
         return ResourceError(f"{self.puzzle.name}: {limit} was reached before there was an answer")

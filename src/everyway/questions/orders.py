@@ -5,14 +5,15 @@ the linear extensions of that partial order. `waits` holds, for each move, those
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.puzzle import Puzzle, Solution, require
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
+from everyway.modelling.rules import Move
 from everyway.questions import command
 from everyway.questions.command import Command
 from everyway.questions.game_orders import GameOrders
@@ -23,13 +24,23 @@ from everyway.support.graphs import reachable
 from everyway.support.text import json_document, plural, printable
 
 
+@runtime_checkable
+class _HasPrecedence(Protocol):
+    """A puzzle in which some moves of a solution must wait for others."""
+
+    def precedence(self, moves: Sequence[Move]) -> list[int]:
+        """Returns for each move a bit mask of the positions of the moves that must come earlier."""
+
+
 class MoveOrders:
     """The move orders of a puzzle. Iterate to get each as a solution, or call `count`."""
 
     def __init__(self, inquiry: Inquiry) -> None:
         self._puzzle = inquiry.puzzle
         self._inquiry = inquiry
-        self._puzzle.precedence(())  # refuses a family that has no such orders, before any search
+        what_is_for = "move orders are for games and for Neighbours"
+        ordered: _HasPrecedence = require(self._puzzle, _HasPrecedence, what_is_for)
+        self._precedence = ordered.precedence
 
     def count(self) -> int:
         """Returns the number of orders, summed over all solutions."""
@@ -38,7 +49,7 @@ class MoveOrders:
 
     def __iter__(self) -> Iterator[Solution]:
         for final in self._inquiry.every(self._inquiry.search(self._puzzle, symmetry="none")):
-            for order in _orders(self._puzzle.precedence(final.moves), 0):
+            for order in _orders(self._precedence(final.moves), 0):
                 self._inquiry.check_time()
                 solution = final._replace(moves=tuple(final.moves[number] for number in order))
                 self._puzzle.check(solution)
@@ -46,7 +57,7 @@ class MoveOrders:
 
     def _count_orders(self, solution: Solution) -> int:
         """Counts the orders of the solution's moves, without listing them."""
-        waits = self._puzzle.precedence(solution.moves)
+        waits = self._precedence(solution.moves)
         # For each move, a bit mask of the moves that it waits for or that wait for it.
         linked = [
             earlier | mask_of(other for other, needed in enumerate(waits) if needed >> move & 1)
@@ -100,7 +111,7 @@ def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
     else:
         solution = None
         for solution in islice(orders, limit):
-            yield printable("; ".join(map(puzzle.caption, solution.moves)))
+            yield printable("; ".join(map(puzzle.scenes.caption, solution.moves)))
         if solution is None:
             request.note(f"{puzzle.name}: no move order solves it")
 

@@ -6,20 +6,21 @@ The number of a solution, counted from 0, is its rank.
 import random
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
+from everyway.backends import auto
 from everyway.backends.engine import Monitor
 from everyway.families.puzzle import Solution
-from everyway.modelling.parts import Part
+from everyway.games.method import searches_states
+from everyway.games.plays import Plays
+from everyway.games.puzzle import GamePuzzle
+from everyway.modelling.aim import Aim
+from everyway.questions.game_states import state_graph, with_horizon
 from everyway.questions.inquiry import Inquiry
-from everyway.search.planning import choose_backend, choose_sweeper
-from everyway.symmetry.census import SOME_ELEMENT, Member
-from everyway.symmetry.group import TRIVIAL, Group
-
-if TYPE_CHECKING:
-    from everyway.games.puzzle import GamePuzzle
+from everyway.search.formulation import PuzzleFormulation
+from everyway.symmetry.group import Member
 
 
 class Ranked(NamedTuple):
@@ -39,9 +40,9 @@ def ranking(inquiry: Inquiry) -> Ranked:
     """Ranks the solutions of the inquiry's puzzle. A puzzle that has none is refused."""
     if reason := inquiry.puzzle.obstacle():
         raise inquiry.puzzle.refusal(f"the puzzle has no solution: {reason}")
-    if inquiry.puzzle.is_game:
-        ranked = _by_states(inquiry)
-    elif inquiry.puzzle.takes_apart:
+    if isinstance(inquiry.puzzle, GamePuzzle):
+        ranked = _by_states(inquiry, inquiry.puzzle)
+    elif inquiry.options.take_apart:
         ranked = _by_listing(inquiry)
     else:
         ranked = _by_counting(inquiry) or _by_listing(inquiry)
@@ -50,16 +51,13 @@ def ranking(inquiry: Inquiry) -> Ranked:
     return ranked
 
 
-def _by_states(inquiry: Inquiry) -> Ranked:
+def _by_states(inquiry: Inquiry, game: GamePuzzle) -> Ranked:
     """Ranks a game's shortest plays from its state graph if it can, and lists them otherwise."""
-    from everyway.games.plays import Plays
-
-    game = cast("GamePuzzle", inquiry.puzzle)
-    if not (game.shortest and inquiry.explores):
-        inquiry.fix_horizon()
+    if not (game.shortest and searches_states(inquiry.options)):
+        inquiry.puzzle = with_horizon(inquiry, game)
         return _by_listing(inquiry)
-    plays = Plays(inquiry.graph(game, game.most_moves, shortest=True))
-    inquiry.puzzle = game.aiming_at(plays.length, exact=True)
+    plays = Plays(state_graph(inquiry, game, game.most_moves, shortest=True))
+    inquiry.puzzle = game.aiming_at(Aim.at_optimum(plays.length))
     decoder = cache(inquiry.decoder)
 
     def play_at(rank: int, rng: random.Random | None) -> Solution:
@@ -71,19 +69,11 @@ def _by_states(inquiry: Inquiry) -> Ranked:
 
 def _by_counting(inquiry: Inquiry) -> Ranked | None:
     """Returns a ranking from a count without listing, or None if no back end can give one."""
-    puzzle = inquiry.puzzle
     options = inquiry.options
-    backend = choose_backend(puzzle, options, counting=True)
+    formulation = PuzzleFormulation(inquiry.puzzle, options.encoding)
+    backend = formulation.choose_backend(options, counting=True)
     monitor = Monitor(inquiry.deadline)
-    counter = choose_sweeper(options)
-    # If the back end cannot search this puzzle, the counter is the only way to rank it.
-    alone = bool(backend.objection(puzzle, options.encoding))
-    if counter and backend.reads_model and (alone or backend is not counter):
-        count = counter.count(puzzle.model(options.encoding), TRIVIAL, Part(), options.memory)
-        ranked = count.ranking(monitor, alone=alone) if count else None
-    else:
-        engine = backend.engine(backend.problem(puzzle, options.encoding))
-        ranked = engine.ranking(options.memory, monitor)
+    ranked = auto.ranking(formulation, options.backend, backend, options.memory, monitor)
     if not ranked:
         return None
     total, key_at = ranked
@@ -91,10 +81,10 @@ def _by_counting(inquiry: Inquiry) -> Ranked | None:
 
     def solution_at(rank: int, rng: random.Random | None) -> Solution:
         key = key_at(rank)
-        if not decoder.proven:
+        if not decoder.is_proved:
             decoder.check_images(key)
-        witness = decoder.witness(key) if puzzle.model(options.encoding).has_helpers else key
-        return decoder.solution(Member(key, symmetric=decoder.group.is_symmetric(key)), witness)
+        member = Member(key, symmetric=decoder.group.is_symmetric(key))
+        return decoder.solution(member, decoder.witness(key))
 
     return Ranked(total, solution_at)
 
@@ -114,20 +104,13 @@ def _by_listing(inquiry: Inquiry) -> Ranked:
     found.sort(key=lambda solution: key_of(solution.facts))
     first_ranks = [0, *accumulate(solution.orbit for solution in found)]
     group = decoder.group
-    members = lru_cache(1)(group.members)
 
     def solution_at(rank: int, rng: random.Random | None) -> Solution:
         number = bisect_right(first_ranks, rank) - 1
         listed = found[number]
         key = key_of(listed.facts)
         offset = rank - first_ranks[number]
-        if isinstance(group, Group):
-            orbit = group.orbit(key)
-            image = sorted(set(orbit))[offset]
-            element = orbit.index(image)
-        else:
-            image = group.random_member(key, rng) if rng else members(key)[offset]
-            element = SOME_ELEMENT
+        image, element, _, _ = group.pick_member(key, offset, rng)
         return decoder.solution(
             Member(image, element, symmetric=listed.symmetric), key, listed.moves
         )

@@ -1,10 +1,11 @@
 """Finds the sets of pieces that solve a packing, and counts the solutions of each set."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from operator import add
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
-from everyway.families.puzzle import COUNTS, Puzzle
+from everyway.families.puzzle import COUNTS, Puzzle, require
 from everyway.formats.loading import PuzzleLike
 from everyway.questions import command
 from everyway.questions.command import Command
@@ -13,9 +14,16 @@ from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.tables import Table, Value
 from everyway.support.text import plural
 from everyway.symmetry.census import Counts
-from everyway.symmetry.group import Group
 
 PieceSet = tuple[str, ...]  # a name for each copy, in the puzzle's order
+
+
+@runtime_checkable
+class _HasPieces(Protocol):
+    """A puzzle whose solutions may use different sets of pieces."""
+
+    def piece_set(self, facts: Iterable[Any]) -> PieceSet:
+        """Returns the pieces that these facts lay."""
 
 
 def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
@@ -27,11 +35,11 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
     inquiry = Inquiry(puzzle, options)
     with inquiry.watching():
         puzzle = inquiry.puzzle
-        puzzle.piece_set(())  # refuses a family that has no pieces, before any search
+        pieces: _HasPieces = require(puzzle, _HasPieces, "sets of pieces are for packings")
         decoder = inquiry.decoder()
-        group = decoder.group
+        group = decoder.group.listed
         numbering = decoder.numbering
-        if not isinstance(group, Group):
+        if not group:
             raise puzzle.refusal(
                 "its symmetries are too many to sort its solutions by their pieces"
             )
@@ -39,7 +47,7 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
         # A reflection may swap a piece with its mirror image, which is another piece. The images of
         # one solution then use different sets.
         swaps_pieces = any(
-            puzzle.piece_set([label]) != puzzle.piece_set([labels[image]])
+            pieces.piece_set([label]) != pieces.piece_set([labels[image]])
             for generator in group.generators
             for label, image in zip(labels[1:], generator[1:], strict=True)
         )
@@ -48,9 +56,9 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
             images_by_set = defaultdict(set)
             if swaps_pieces:
                 for image in orbit:
-                    images_by_set[puzzle.piece_set(numbering.facts(image))].add(image)
+                    images_by_set[pieces.piece_set(numbering.facts(image))].add(image)
             else:
-                images_by_set[puzzle.piece_set(solution.facts)] = set(orbit)
+                images_by_set[pieces.piece_set(solution.facts)] = set(orbit)
             rotated = set(orbit[: group.rotations])
             for name, images in images_by_set.items():
                 # Up to rotation there are at most two: the rotated and the reflected images.

@@ -1,9 +1,10 @@
 """Finds the smallest rectangle or box that a packing's pieces fill."""
 
 import math
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Protocol, runtime_checkable
 
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.puzzle import Puzzle, Solution, require
 from everyway.formats.loading import PuzzleLike
 from everyway.pictures import terminal
 from everyway.questions import command
@@ -15,6 +16,14 @@ from everyway.support.errors import ResourceError
 from everyway.support.text import json_document
 
 
+@runtime_checkable
+class _FillsRectangles(Protocol):
+    """A puzzle whose pieces can be tried on boards of other sizes."""
+
+    def rectangles(self) -> Iterator[tuple[tuple[int, ...], Puzzle]]:
+        """Yields each size that they might fill, by rising area, with the puzzle of filling it."""
+
+
 def smallest_rectangle(
     puzzle: PuzzleLike, *, most_cells: int = 400, **options: Any
 ) -> dict[tuple[int, ...], Solution]:
@@ -22,7 +31,9 @@ def smallest_rectangle(
     found: dict[tuple[int, ...], Solution] = {}
     inquiry = Inquiry(puzzle, options)
     with inquiry.watching():
-        for size, box in inquiry.puzzle.rectangles():
+        what_is_for = "rectangles are for packings of squares or cubes"
+        pieces: _FillsRectangles = require(inquiry.puzzle, _FillsRectangles, what_is_for)
+        for size, box in pieces.rectangles():
             check_cancelled()
             if found and math.prod(size) > math.prod(min(found)):
                 break

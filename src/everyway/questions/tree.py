@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from everyway.backends.dfs.walk import Walk
-from everyway.families.puzzle import Puzzle
+from everyway.families.puzzle import PlacementPuzzle, Puzzle
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Move, Rules, State
 from everyway.questions import command
 from everyway.questions.command import Argument, Command
+from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry, narrowed
 from everyway.questions.replies import CommandRequest, Drawing, ExitCode, Reply
+from everyway.search.formulation import PuzzleFormulation
 from everyway.search.options import Options
 from everyway.search.search import Search
 from everyway.support import limits
@@ -32,7 +34,7 @@ _SECONDS_FOR_THE_SHAPE = 0.25
 
 
 @dataclass
-class Node:
+class TreeNode:
     """A state of play, with the moves that lead to it."""
 
     state: State
@@ -41,7 +43,7 @@ class Node:
     solved: bool = False
     solutions: int = 0  # the number of all solutions at this node or beneath it
     complete: bool = False  # False if time ran out, so that `solutions` is a lower bound
-    children: list["Node"] = field(default_factory=list)
+    children: list["TreeNode"] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
@@ -52,7 +54,7 @@ class Node:
             return "solved" if self.solved else "dead end"
         return plural(self.solutions, "solution")
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["TreeNode"]:
         """Yields the node and all nodes beneath it, each before its children."""
         yield self
         for child in self.children:
@@ -60,7 +62,7 @@ class Node:
 
 
 # Returns the number of solutions at or beneath a node, and whether that number is exact.
-_NodeCounter = Callable[[Node], tuple[int, bool]]
+_NodeCounter = Callable[[TreeNode], tuple[int, bool]]
 
 
 @dataclass
@@ -68,7 +70,7 @@ class Tree:
     """The first levels of a puzzle's search tree."""
 
     puzzle: Puzzle
-    root: Node
+    root: TreeNode
     cut: bool  # whether the cap on nodes left some of the levels out
 
     def __str__(self) -> str:
@@ -76,23 +78,23 @@ class Tree:
         for node in self.root.walk():
             hidden = node.branches - len(node.children)
             remark = f" (+{hidden} not shown)" if hidden and node.children else ""
-            move = printable(self.puzzle.caption(node.moves[-1])) if node.moves else "start"
+            move = printable(self.puzzle.scenes.caption(node.moves[-1])) if node.moves else "start"
             lines.append(f"{'  ' * len(node.moves)}{move}: {node.verdict}{remark}")
         return "\n".join(lines)
 
 
 def grow(puzzle: Puzzle, depth: int, most_nodes: int, deadline: Deadline) -> Tree:
     """Builds the tree down to `depth`, level by level, with at most `most_nodes` nodes."""
-    if beyond := puzzle.rules and puzzle.beyond_rules():
+    if beyond := puzzle.rules and PuzzleFormulation(puzzle, None).beyond_rules:
         raise puzzle.refusal(f"a search tree follows the rules, which know nothing of {beyond}")
-    if puzzle.rules and puzzle.optimises and not puzzle.is_game:
+    if puzzle.rules and puzzle.aim.is_open and not isinstance(puzzle, GamePuzzle):
         puzzle = Inquiry(puzzle, {"time_limit": deadline.remaining()}).puzzle
     rules = puzzle.rules
     if rules is None:
         raise puzzle.refusal("a search tree is made of moves, and this puzzle has no rules")
     limits.require(most_nodes, _MOST_NODES, "nodes")
     limits.require(depth, _MOST_LEVELS, "levels")
-    tree = Tree(puzzle, Node(rules.start, ()), cut=False)
+    tree = Tree(puzzle, TreeNode(rules.start, ()), cut=False)
     waiting = deque([(tree.root, True)])
     size = 1
     count: _NodeCounter = partial(_count, puzzle, rules, Options(), deadline)
@@ -108,7 +110,7 @@ def grow(puzzle: Puzzle, depth: int, most_nodes: int, deadline: Deadline) -> Tre
             node.branches = len(moves)
             node.solved = rules.solved(node.state)
             # If only shortest plays count, a goal may have been reached in too many moves.
-            is_solution = node.solved and not puzzle.has_objective
+            is_solution = node.solved and not puzzle.aim.has_objective
             if may_have_solutions and (moves or node.solved != is_solution):
                 node.solutions, node.complete = count(node)
             else:
@@ -117,7 +119,9 @@ def grow(puzzle: Puzzle, depth: int, most_nodes: int, deadline: Deadline) -> Tre
             if len(node.moves) < depth:
                 tree.cut |= size + len(moves) > most_nodes
                 for move in moves[: most_nodes - size]:
-                    node.children.append(Node(rules.after(node.state, move), (*node.moves, move)))
+                    node.children.append(
+                        TreeNode(rules.after(node.state, move), (*node.moves, move))
+                    )
                     waiting.append((node.children[-1], bool(node.solutions) or not node.complete))
                 size += len(node.children)
     return tree
@@ -128,12 +132,12 @@ def _count_in_game(game: GamePuzzle, deadline: Deadline) -> _NodeCounter:
     inquiry = Inquiry(game, {})
     inquiry.deadline = deadline
 
-    def finals(node: Node) -> tuple[int, bool]:
+    def finals(node: TreeNode) -> tuple[int, bool]:
         rest = game.after(node.moves, shortest=False)
         result = Search(rest, inquiry.options, listing=False, deadline=deadline).finish()
         return result.all, result.complete
 
-    def plays(node: Node) -> tuple[int, bool]:
+    def plays(node: TreeNode) -> tuple[int, bool]:
         return graph.plays(game.system.key(game.rules.facts(node.state)), len(node.moves)), True
 
     if game.obstacle():
@@ -142,7 +146,7 @@ def _count_in_game(game: GamePuzzle, deadline: Deadline) -> _NodeCounter:
         return finals
     try:
         with inquiry.watching():
-            graph = inquiry.graph(game, game.most_moves, shortest=True)
+            graph = state_graph(inquiry, game, game.most_moves, shortest=True)
             graph.count_plays()
     except ResourceError:
         return lambda node: (0, False)
@@ -150,13 +154,13 @@ def _count_in_game(game: GamePuzzle, deadline: Deadline) -> _NodeCounter:
 
 
 def _count(
-    puzzle: Puzzle, rules: Rules, options: Options, deadline: Deadline, node: Node
+    puzzle: Puzzle, rules: Rules, options: Options, deadline: Deadline, node: TreeNode
 ) -> tuple[int, bool]:
     """Counts the solutions at or beneath the node, and says whether all were found in time."""
     if deadline.reason():
         return 0, False
     # Where the solutions beneath a node are simply those with its moves, a solver is far quicker.
-    if puzzle.moves_are_facts and not puzzle.solutions_nest:
+    if isinstance(puzzle, PlacementPuzzle) and not puzzle.solutions_nest:
         result = narrowed(puzzle, options, deadline, node.moves).finish()
         return result.all, result.complete
     seen = set()

@@ -1,1 +1,1 @@
-"""Plan, execute, decode: the one place where puzzles and back ends meet."""
+"""The driver: it runs a puzzle's method under the user's options, and reports the result."""

@@ -13,19 +13,22 @@ from uuid import uuid4
 import everyway
 from everyway.backends.engine import Engine, Monitor
 from everyway.backends.plan import Outcome
-from everyway.search.schedule import Request
-from everyway.search.worker import Recipe
+from everyway.search.pools import Recipe
+from everyway.search.schedule import WorkOrder
 from everyway.support import background
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import EverywayError, InputError, ResourceError
 
-_CONNECT_SECONDS = 5  # a wrong address should be reported soon
-_RECOUNT_SECONDS = 2  # between two counts of the workers, which may come and go
-_FETCH_SECONDS = 0.5  # for a finished result, after which its worker is taken to have died
+# The wait for a scheduler is short, so that a wrong address is reported soon.
+_CONNECT_SECONDS = 5
+# Workers may come and go, so they are counted again after this long.
+_RECOUNT_SECONDS = 2
+# A finished result that cannot be fetched in this time is taken to have died with its worker.
+_FETCH_SECONDS = 0.5
 
 
 def version_fault(expected: str) -> Callable[[], str | None]:
-    """A check for a worker to run. It is sent whole, since the worker may lack everyway."""
+    """Returns a check of a worker's version. It is a closure, since a worker may lack everyway."""
 
     def check() -> str | None:
         try:
@@ -39,36 +42,39 @@ def version_fault(expected: str) -> Callable[[], str | None]:
 
 @lru_cache(1)
 def _engine(job: bytes) -> Engine:
-    """The engine for a pickled recipe. A worker keeps it, with its cache, for the next task."""
+    """Returns the engine for a pickled recipe. A worker keeps it, with its cache, between tasks."""
     recipe: Recipe = pickle.loads(job)
     return recipe.engine()
 
 
-def run_request(version: str, job: bytes, request: Request) -> Outcome:
-    """What a Dask worker runs. The job is a pickled recipe."""
+def run_order(version: str, job: bytes, order: WorkOrder) -> Outcome:
+    """Runs one order on a Dask worker. The job is a pickled recipe."""
     if fault := version_fault(version)():  # workers may join at any time
         raise InputError(f"a Dask worker {fault}")
-    return request.run(_engine(job))
+    return order.run(_engine(job))
 
 
 class Cluster:
     """A pool whose workers are those of a Dask scheduler."""
 
-    slice = 2.0  # a task's way through the scheduler and back should be a small part of it
+    # A task's way through the scheduler and back should be a small part of this time.
+    slice_seconds = 2.0
 
-    def __init__(self, address: str, engine: Engine, monitor: Monitor) -> None:
-        self._address, self._monitor, self._client = address, monitor, _connect(address)
+    def __init__(self, address: str, recipe: Recipe, monitor: Monitor) -> None:
+        self._address = address
+        self._monitor = monitor
+        self._client = _connect(address)
         self._futures: dict[Any, int] = {}
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._counted_at = 0.0
-        self._waiting = False
+        self._has_no_workers = False
         self.width = 2
         try:
             for worker, fault in self._client.run(version_fault(everyway.__version__)).items():
                 if fault:
                     raise InputError(f"the Dask worker {worker} {fault}")
             # As a task's result, and not as scattered data, the job outlives any worker.
-            job = pickle.dumps(Recipe.of(engine))
+            job = pickle.dumps(recipe)
             self._job = self._client.submit(bytes, job, key=f"everyway-job-{uuid4().hex}")
             self._count_workers()
         except BaseException as error:
@@ -79,20 +85,20 @@ class Cluster:
         """Sets the width from the workers that there are now."""
         self._counted_at = monotonic()
         threads = sum(self._client.nthreads().values())
-        self.width = max(2 * threads, 2)  # one request running and one waiting, for each thread
-        if not threads and not self._waiting:
+        self.width = max(2 * threads, 2)  # one order running and one waiting, for each thread
+        if not threads and not self._has_no_workers:
             self._monitor.note(f"the scheduler at {self._address} has no workers; waiting for one")
-        self._waiting = not threads
+        self._has_no_workers = not threads
 
-    def submit(self, request: Request) -> None:
-        request = request._replace(seconds=min(request.seconds, self._monitor.deadline.remaining()))
+    def submit(self, order: WorkOrder) -> None:
+        order = order._replace(seconds=min(order.seconds, self._monitor.deadline.remaining()))
         try:
             future = self._client.submit(
-                run_request, everyway.__version__, self._job, request, key=f"everyway-{uuid4().hex}"
+                run_order, everyway.__version__, self._job, order, key=f"everyway-{uuid4().hex}"
             )
         except Exception as error:
             raise self._explain(error) from None
-        self._futures[future.key] = request.number
+        self._futures[future.key] = order.number
         future.add_done_callback(self._done.put)
 
     def collect(self, timeout: float) -> list[tuple[int, Outcome]]:
@@ -107,7 +113,7 @@ class Cluster:
             except TimeoutError:  # its worker died holding the result; Dask runs it again
                 self._done.put(future)
                 return []
-            # One future stands for one request, however often a task was run.
+            # One future stands for one order, however often a task was run.
             return [(self._futures.pop(future.key), outcome)]
         except queue.Empty:
             return []
@@ -115,7 +121,7 @@ class Cluster:
             raise self._explain(error) from None
 
     def _explain(self, error: BaseException) -> BaseException:
-        """The error as the user should see it."""
+        """Returns the error in the form in which the user should see it."""
         if isinstance(error, EverywayError) or not isinstance(error, Exception):
             return error
         return ResourceError(f"the Dask cluster at {self._address} failed: {error or repr(error)}")
@@ -129,7 +135,7 @@ class Cluster:
 
 
 def _connect(address: str) -> Any:
-    """A Dask client. A stop ends the wait for it."""
+    """Returns a client of the scheduler. A stop ends the wait for it."""
     try:
         from distributed import Client
     except ImportError:

@@ -1,22 +1,23 @@
 """The last step of a search: from what a back end finds to solutions that the rules accept."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from everyway.backends.plan import Batch, Plan, Witness
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.modelling.numbering import Key
+from everyway.modelling.model import Model
+from everyway.modelling.numbering import Key, Numbering
 from everyway.modelling.rules import Move
-from everyway.search.progress import Meter
+from everyway.search.progress import ProgressMonitor
 from everyway.support import limits
 from everyway.support.cancelling import HANDING_ON, Deadline
 from everyway.support.errors import CheckFailed, brief, place
-from everyway.symmetry.census import Census, LargeCensus, ListedCensus, Member
+from everyway.symmetry.census import Census
 from everyway.symmetry.chain import TooLarge
-from everyway.symmetry.group import TRIVIAL, Group, images
-from everyway.symmetry.large import AnyGroup, group_of
+from everyway.symmetry.group import TRIVIAL, Group, Member, Permutation, SymmetryGroup, images
+from everyway.symmetry.large import census_for, group_of
 
 if TYPE_CHECKING:
     from everyway.backends.sat.loop import Completer
@@ -24,19 +25,44 @@ if TYPE_CHECKING:
 
 PAST_LIMIT = f"its symmetries are past the limit of {limits.SYMMETRIES:,}, or too large to hold"
 
-# The clock is read after this many solutions, or after each that has more variables than this.
-_SOLUTIONS_PER_CHECK, _LONG_SOLUTION = 128, 100
+# The clock is read only after this many short solutions, because reading it takes time too.
+_SOLUTIONS_PER_CLOCK_CHECK = 128
+# It is read after every solution that has more true variables than this, since those are slow.
+_LONG_SOLUTION_VARIABLES = 100
+
+
+@runtime_checkable
+class ClaimsSymmetries(Protocol):
+    """A puzzle whose symmetries are only its user's claim, and so must be proved or checked."""
+
+    def prove_symmetries(self, generators: Sequence[Permutation], encoding: str | None) -> bool:
+        """Whether the form of its constraints shows that these map solutions to solutions."""
+
+
+@runtime_checkable
+class BuiltByHand(Protocol):
+    """A puzzle of which a hand may be able to build one image of a solution, but not another."""
+
+    def needs_turning(self, moves: Sequence[Move]) -> bool:
+        """Whether a hand cannot make these moves, which `moves_to` has given."""
 
 
 class Decoder:
-    """Knows a puzzle's group, and turns keys into solutions with their move orders."""
+    """The translator from a back end's variables to a puzzle's solutions and their move orders.
+
+    It also holds the puzzle's group of symmetries, or the trivial group unless `symmetric` is set.
+    """
 
     def __init__(
-        self, puzzle: Puzzle, encoding: str | None, deadline: Deadline, *, symmetric: bool = True
+        self, puzzle: Puzzle, encoding: str | None, deadline: Deadline, symmetric: bool = True
     ) -> None:
-        self._puzzle, self._encoding, self._deadline = puzzle, encoding, deadline
-        self.numbering, self._facts_give_moves = puzzle.numbering(), puzzle.facts_give_moves
-        self.group: AnyGroup = TRIVIAL
+        #: A search replaces it by its variant at the optimum, before any solution is decoded.
+        self.puzzle = puzzle
+        self._encoding = encoding
+        self._deadline = deadline
+        self._built_by_hand = puzzle if isinstance(puzzle, BuiltByHand) else None
+        self.numbering = Numbering(puzzle.name, puzzle.shown())
+        self.group: SymmetryGroup = TRIVIAL
         #: The puzzle's group is past the limits, so it is left out and only `all` can be counted.
         self.is_past_limit = False
         try:
@@ -45,132 +71,143 @@ class Decoder:
                     self.group = group_of(puzzle.symmetries(), self.numbering.numbers)
         except TooLarge:
             self.is_past_limit = True
-        #: Whether each symmetry is known to map solutions to solutions.
-        self.proven = puzzle.symmetries_are_proven or not self.group.generators or self._prove()
-
-    def _prove(self) -> bool:
-        """Whether the model shows that its user's symmetries are ones."""
-        from everyway.symmetry.proving import keeps_model
-
-        model = self._puzzle.model(self._encoding)
-        return keeps_model(model, self.group.generators, over_time=self._puzzle.has_moves)
-
-    def aim(self, puzzle: Puzzle) -> None:
-        """From here on it decodes for this variant, whose objective is fixed at the optimum."""
-        self._puzzle = puzzle
+        #: Each symmetry is known to map solutions to solutions. If not, each image is checked.
+        self.is_proved = True
+        if self.group.generators and isinstance(puzzle, ClaimsSymmetries):
+            self.is_proved = puzzle.prove_symmetries(self.group.generators, encoding)
 
     @property
     def listed_group(self) -> Group:
-        """The group with its elements, which a family whose moves are facts always has."""
-        assert isinstance(self.group, Group)
-        return self.group
+        """The group, for a caller that knows that its elements are listed."""
+        assert self.group.listed
+        return self.group.listed
 
     def census(self, plan: Plan, symmetry: str) -> Census:
-        """A new census for the plan's cases."""
-        if isinstance(self.group, Group):
-            return ListedCensus(self.group, plan.cases, symmetry, limited=bool(plan.limit))
-        return LargeCensus(
-            self.group, plan.cases, symmetry if plan.listing else "full", plan.memory_mb
-        )
+        """Returns a new census for the plan's cases."""
+        # A large group has too many images to go through, unless they are to be listed.
+        symmetry = symmetry if plan.listing or self.group.listed else "full"
+        return census_for(self.group, plan.cases, symmetry, bool(plan.limit), plan.memory_mb)
 
     def decode(
-        self, batch: Batch, census: Census, meter: Meter, replay: bool
+        self, batch: Batch, census: Census, monitor: ProgressMonitor, replay: bool
     ) -> Iterator[Solution]:
-        """Adds the batch to the census and, with `replay`, yields what the census lists for it."""
+        """Adds the batch to the census. With `replay`, it yields the solutions to show for it."""
         if batch.counted:
             census.add_full_orbits(batch.counted)
         for number, witness in enumerate(batch.found, 1):
             key = self.numbering.key(witness)
-            if not self.proven:
+            if not self.is_proved:
                 self.check_images(key)
             for member in census.add(key, batch.case):
                 if replay:
                     yield self._best_way_up(self.solution(member, witness, batch.moves))
-            if not number % _SOLUTIONS_PER_CHECK or len(witness) > _LONG_SOLUTION:
-                meter.tick()
-                if self._deadline.overdue() > HANDING_ON:  # after a stop, only a moment is spared
+            if not number % _SOLUTIONS_PER_CLOCK_CHECK or len(witness) > _LONG_SOLUTION_VARIABLES:
+                monitor.tick()
+                if self._deadline.overdue() > HANDING_ON:  # after a stop, it goes on for a moment
                     self._deadline.check()
 
     def solution(
         self, member: Member, witness: Witness, moves: tuple[Move, ...] | None = None
     ) -> Solution:
-        """A member of the witness's orbit, with a move order that the rules have replayed to it.
+        """Returns a member of the witness's orbit, with moves that the rules have replayed.
 
         `moves` lead to the witness itself, if they are known.
         """
-        key, element, orbit, symmetric = member
-        puzzle, facts = self._puzzle, self.numbering.facts(key)
-        if self._facts_give_moves:
-            self._check(key)
-            moves = puzzle.decode(facts)
-        elif puzzle.maps_moves:
-            moves = puzzle.moves_to(facts, self.moves(witness) if moves is None else moves)
-        elif element and not puzzle.moves_are_facts and (puzzle.has_moves or not self.proven):
-            moves = self.moves(self.witness(key))
-        else:
-            moves = self.moves(witness) if moves is None else moves
-            moves = self.moved(moves, element) if element and puzzle.moves_are_facts else moves
-        solution = Solution(puzzle, facts, moves, orbit, symmetric)
-        puzzle.check(solution)
+        facts = self.numbering.facts(member.key)
+        moves = self.puzzle.moves_to(facts, _Find(self, member, witness, moves))
+        solution = Solution(self.puzzle, facts, moves, member.orbit, member.symmetric)
+        self.puzzle.check(solution)
         return solution
 
     def _best_way_up(self, solution: Solution) -> Solution:
-        """The solution; or if it cannot be built as it lies, the first of its images that can."""
-        puzzle = self._puzzle
-        if solution.orbit > 1 and puzzle.needs_turning(solution.moves):
-            # The rotations come first, so these are just the solutions that it stands for.
-            orbit = dict.fromkeys(self.listed_group.orbit(self.numbering.key_of(solution.facts)))
-            for facts in map(self.numbering.facts, islice(orbit, 1, solution.orbit)):
-                if not puzzle.needs_turning(moves := puzzle.decode(facts)):
-                    image = solution._replace(facts=facts, moves=moves)
-                    puzzle.check(image)
-                    return image
+        """Returns the solution or, if a hand cannot build it, the first image that a hand can."""
+        puzzle = self._built_by_hand
+        if not (puzzle and solution.orbit > 1 and puzzle.needs_turning(solution.moves)):
+            return solution
+        # The rotations come first in an orbit, so these are just the images that it stands for.
+        orbit = dict.fromkeys(self.listed_group.orbit(self.numbering.key_of(solution.facts)))
+        for key in islice(orbit, 1, solution.orbit):
+            facts = self.numbering.facts(key)
+            moves = self.puzzle.moves_to(facts, _Find(self, Member(key), key, None))
+            if not puzzle.needs_turning(moves):
+                image = solution._replace(facts=facts, moves=moves)
+                self.puzzle.check(image)
+                return image
         return solution
 
-    @cached_property
-    def _judge(self) -> "Judge | None":
-        from everyway.modelling.judging import Judge
-
-        return Judge(self._puzzle.model(self._encoding)) if self._puzzle.rules is None else None
-
-    def _check(self, witness: Witness) -> None:
-        """With no rules to replay a solution, the model as it was written must accept it."""
-        if self._judge and not self._judge.accepts(witness):
-            fault = "a solver's answer breaks a constraint of the model"
-            raise CheckFailed(f"{self._puzzle.name}: {fault}")
+    def moved(self, moves: Sequence[Move], element: int) -> tuple[Move, ...]:
+        """Returns the images of moves that are facts, under the group's element of this number."""
+        numbers = [self.numbering.numbers[move] for move in moves]
+        return self.numbering.facts(self.listed_group.image(element, numbers))
 
     def check_images(self, key: Key) -> None:
         """Refuses a symmetry that maps this solution to none, since the count would be wrong."""
         for generator in self.group.generators:
-            self.witness(tuple(sorted(images(generator, key))))
+            self._completed(tuple(sorted(images(generator, key))))
 
     def witness(self, key: Key) -> Witness:
-        """The solution with values for its helpers."""
+        """Returns the solution that has these shown variables, with values for its helpers."""
+        return self._completed(key) if self._has_helpers else key
+
+    def labels(self, witness: Witness) -> Iterable[Hashable]:
+        """Returns the labels of the true variables, once it has checked a model without rules."""
+        if self._judge and not self._judge.accepts(witness):
+            fault = "a solver's answer breaks a constraint of the model"
+            raise CheckFailed(f"{self.puzzle.name}: {fault}")
+        return map(self._model.labels.__getitem__, witness)
+
+    def _completed(self, key: Key) -> Witness:
+        """Has a SAT solver find the helpers' values. If there are none, a symmetry was false."""
         if (witness := self._completer.witness(key)) is None:
-            worse = ", or one for which it changes the objective" if self._puzzle.aim else ""
-            image = f"{brief(list(self.numbering.facts(key)))}, which is no solution{worse}"
-            raise self._puzzle.refusal(f"a symmetry is not one: it maps a solution to {image}")
+            image = f"{brief(list(self.numbering.facts(key)))}, which is no solution"
+            if self.puzzle.aim.has_objective and not self.puzzle.aim.is_open:
+                image += ", or one for which it changes the objective"
+            raise self.puzzle.refusal(f"a symmetry is not one: it maps a solution to {image}")
         return witness
 
     @cached_property
-    def _completer(self) -> "Completer":
-        """A SAT solver for the helpers. It is loaded only if it is needed."""
-        from everyway.backends.sat.loop import Completer
-
-        return Completer(self._puzzle.model(self._encoding), self._deadline)
-
-    def moves(self, witness: Witness) -> tuple[Move, ...]:
-        """The move order that the witness holds."""
-        self._check(witness)
-        if not self._puzzle.has_moves:
-            return ()
-        return self._puzzle.decode(images(self._labels, witness))
+    def _model(self) -> Model:
+        return self.puzzle.model(self._encoding)
 
     @cached_property
-    def _labels(self) -> list[Hashable]:
-        return self._puzzle.model(self._encoding).labels
+    def _has_helpers(self) -> bool:
+        return self._model.has_helpers
 
-    def moved(self, moves: Sequence[Move], element: int) -> tuple[Move, ...]:
-        """The image of each move under an element of the group, where moves are facts."""
-        numbers = [self.numbering.numbers[move] for move in moves]
-        return self.numbering.facts(self.listed_group.image(element, numbers))
+    @cached_property
+    def _judge(self) -> "Judge | None":
+        """A check against the model as it was written, if there are no rules to replay with."""
+        from everyway.modelling.judging import Judge
+
+        return Judge(self._model) if self.puzzle.rules is None else None
+
+    @cached_property
+    def _completer(self) -> "Completer":
+        from everyway.backends.sat.loop import Completer
+
+        return Completer(self._model.problem(), self._deadline)
+
+
+class _Find(NamedTuple):
+    """A found solution and the member of its orbit to show. `Find` describes its methods."""
+
+    decoder: Decoder
+    member: Member
+    witness: Witness
+    moves: tuple[Move, ...] | None
+
+    @property
+    def is_image(self) -> bool:
+        return bool(self.member.element)
+
+    @property
+    def is_proved(self) -> bool:
+        return self.decoder.is_proved
+
+    def labels(self) -> Iterable[Hashable]:
+        return self.decoder.labels(self.witness)
+
+    def image_labels(self) -> Iterable[Hashable]:
+        return self.decoder.labels(self.decoder.witness(self.member.key))
+
+    def image_of(self, moves: Sequence[Move]) -> tuple[Move, ...]:
+        return self.decoder.moved(moves, self.member.element) if self.is_image else tuple(moves)

@@ -1,12 +1,11 @@
-"""The second step of a search: runs a plan's tasks here, on workers or on a cluster."""
+"""Runs a plan's tasks in this thread, on workers or on a cluster, under a checkpoint if any."""
 
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from everyway.backends.engine import Engine, Stream
+from everyway.backends.engine import Engine, Monitor, Stream
 from everyway.backends.plan import Plan
-from everyway.search.progress import Meter
 from everyway.search.schedule import Pool, Schedule
 
 if TYPE_CHECKING:
@@ -14,31 +13,41 @@ if TYPE_CHECKING:
 
 
 def execute(
-    plan: Plan, engine: Engine, meter: Meter, stored: "Checkpoint | None", scheduler: str | None
+    plan: Plan,
+    engine: Engine,
+    monitor: Monitor,
+    problem: Any = None,
+    checkpoint: "Checkpoint | None" = None,
+    scheduler: str | None = None,
 ) -> Stream:
-    """The plan's solutions, the stored ones first. Raises Cancelled unless it gives them all."""
+    """Yields the plan's solutions, the stored ones first. Raises Cancelled unless it yields all.
+
+    `problem` is the engine's, from which workers in other processes make engines of their own.
+    """
     engine.follow(plan)
-    schedule = Schedule(engine, meter.deadline, stored.record if stored else None, meter.effort)
-    for number, outcome in stored.outcomes() if stored else ():
-        meter.deadline.check()
-        meter.tick()
+    schedule = Schedule(engine, monitor, checkpoint.record if checkpoint else None)
+    for number, outcome in checkpoint.outcomes() if checkpoint else ():
+        monitor.deadline.check()
+        monitor.progress(0)
         yield schedule.retire(number, outcome)
-    meter.resumed = schedule.fraction
-    # With a checkpoint, a worker searches on while the disk is written.
-    pooled = plan.has_workers or (stored and engine.resumable)
-    start_pool = partial(_pool, engine, meter, scheduler) if pooled else None
+    monitor.resumed_fraction = schedule.fraction
+    # With a checkpoint even one job gets a worker, which searches on while the disk is written.
+    needs_pool = plan.has_workers or (checkpoint and engine.resumable)
+    start_pool = partial(_start_pool, engine, monitor, problem, scheduler) if needs_pool else None
     with closing(schedule.run(start_pool)) as batches:
         for batch in batches:
-            meter.progress(schedule.fraction)
+            monitor.progress(schedule.fraction)
             yield batch
 
 
-def _pool(engine: Engine, meter: Meter, scheduler: str | None) -> Pool:
-    """Workers of the kind that the user asked for and that the engine can use."""
+def _start_pool(engine: Engine, monitor: Monitor, problem: Any, scheduler: str | None) -> Pool:
+    """Starts workers of the kind that the user asked for and that the engine can use."""
+    from everyway.search.pools import ProcessPool, Recipe, ThreadPool
+
     if scheduler:
         from everyway.search.cluster import Cluster
 
-        return Cluster(scheduler, engine, meter)
-    from everyway.search.pools import Processes, Threads
-
-    return (Threads if engine.releases_gil else Processes)(engine)
+        return Cluster(scheduler, Recipe.of(engine.plan, problem), monitor)
+    if engine.releases_gil:
+        return ThreadPool(engine)
+    return ProcessPool(engine, Recipe.of(engine.plan, problem))

@@ -1,7 +1,8 @@
-"""The file of a checkpoint: SQLite, with a log of entries in compressed JSON.
+"""The file of a checkpoint: an SQLite database with a log of entries in compressed JSON.
 
-An entry goes in as one transaction, so the log is whole at every moment. Each entry's digest covers
-all before it. The first entry says what the log is about.
+Each entry is written in one transaction, so a crash never leaves half of one. It is stored with a
+digest that covers all entries up to it, so damage is noticed. The first entry says what the log
+is for.
 """
 
 import json
@@ -18,7 +19,9 @@ from everyway.support.errors import InputError, ResourceError
 from everyway.support.files import FilePath
 
 VERSION = 1
-_APPLICATION = int.from_bytes(b"EVRY")
+#: The key under which the first entry names the command that began the log.
+COMMAND_KEY = "the command"
+_APPLICATION = int.from_bytes(b"EVRY")  # marks an SQLite file as ours
 
 _DAMAGED = "the checkpoint is damaged; name another file to start afresh"
 _FAULTS = {
@@ -31,10 +34,12 @@ Entry = dict[str, Any]
 
 
 class Log:
-    """Locks the file, and checks the log that is there. A new file gets this first entry."""
+    """An append-only list of entries in a file, which is locked while it is open."""
 
     def __init__(self, path: FilePath, first: Mapping[str, Any]) -> None:
-        self._path, self._digest = os.fspath(path), b""
+        """Checks the log that is in the file, or begins one with the entry `first`."""
+        self._path = os.fspath(path)
+        self._digest = b""
         #: How many entries there are.
         self.length = 0
         with self._errors():
@@ -76,17 +81,17 @@ class Log:
             raise self.refusal(_DAMAGED)
 
     def entries(self, start: int, stop: int | None = None) -> Iterator[Entry]:
-        """The entries with the numbers from the start, and before the stop."""
+        """Yields the entries from the number `start` up to, but without, the number `stop`."""
         query = "SELECT entry FROM log WHERE ? <= number AND number < ? ORDER BY number"
         with self._errors():
             for (data,) in self._database.execute(query, [start, stop or self.length]):
                 yield json.loads(zlib.decompress(data))
 
     def first(self, *commands: str) -> Entry:
-        """The first entry. The log is refused unless one of these commands began it."""
+        """Returns the first entry. The log is refused unless one of these commands began it."""
         (entry,) = self.entries(0, 1)
-        if entry["the command"] not in commands:
-            raise self.refusal(f"this checkpoint is for the command {entry['the command']}")
+        if entry[COMMAND_KEY] not in commands:
+            raise self.refusal(f"this checkpoint is for the command {entry[COMMAND_KEY]}")
         return entry
 
     def append(self, entry: Mapping[str, Any]) -> None:
@@ -96,7 +101,7 @@ class Log:
             self._database.execute("INSERT INTO log VALUES (?, ?, ?)", row)
 
     def _chain(self, entry: bytes) -> bytes:
-        """Takes in the next entry, and gives the digest of all so far."""
+        """Counts the next entry, and returns the digest of all entries so far."""
         self._digest = sha256(self._digest + entry).digest()
         self.length += 1
         return self._digest

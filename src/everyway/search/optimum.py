@@ -9,42 +9,47 @@ from typing import NamedTuple
 
 from everyway.backends.plan import Witness
 from everyway.families.puzzle import Puzzle
+from everyway.modelling.aim import Aim
 from everyway.modelling.constraints import bounds
 from everyway.support.errors import CheckFailed
 
 
 class Bracket(NamedTuple):
-    """What is known of the least cost. It is the optimum once the two are equal."""
+    """Bounds on the least cost of any solution. It is the optimum once the two are equal."""
 
     floor: int  # no solution costs less
     best: int  # some solution costs this
 
 
-def brackets(
+def narrow_to_optimum(
     puzzle: Puzzle,
     encoding: str,
     any_solution: Callable[[Puzzle], Witness | None],
-    known: Bracket | None,
+    stored: Bracket | None,
     *,
-    halving: bool,
+    bisecting: bool,
 ) -> Iterator[Bracket]:
-    """The known bracket and ever narrower ones, up to the optimum; none, if nothing solves it.
+    """Yields the stored bracket and then ever narrower ones, or none if nothing solves it.
 
-    Without `halving`, each solution is taken to be likely the best, and any better one is asked
-    for.
+    With `bisecting`, each question halves the bracket. Otherwise the back end is trusted to give a
+    very good solution, and the next question asks for any better one.
     """
     model = puzzle.model(encoding)
-    assert model.objective
-    floor, best = known or (bounds(model.objective.cost)[0], None)
-    yield from filter(None, [known])
+    objective = model.objective
+    assert objective
+    floor, best = stored or (bounds(objective.cost)[0], None)
+    if stored:
+        yield stored
     while best != floor:
-        most = None if best is None else (floor + best - 1) // 2 if halving else best - 1
-        asked = puzzle.aiming_at(None if most is None else model.objective.value(most), exact=False)
-        if (witness := any_solution(asked)) is not None:
-            if not asked.model(encoding).accepts(witness):
-                raise CheckFailed(
-                    f"{puzzle.name}: a solver's answer breaks a constraint of the model"
-                )
+        most = None
+        if best is not None:
+            most = (floor + best - 1) // 2 if bisecting else best - 1
+        bound = None if most is None else objective.value(most)
+        variant = puzzle.aiming_at(Aim.at_least_as_good_as(bound))
+        if (witness := any_solution(variant)) is not None:
+            if not variant.model(encoding).accepts(witness):
+                fault = "a solver's answer breaks a constraint of the model"
+                raise CheckFailed(f"{puzzle.name}: {fault}")
             best = model.cost(witness)
         elif most is None or best is None:
             return

@@ -4,30 +4,31 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from everyway.backends import BACKENDS, all_backends, backend_named
+from everyway.backends import BACKENDS, Backend, all_backends, backend_named
 from everyway.support.errors import InputError, brief, unknown
 from everyway.support.files import FilePath
 from everyway.support.memory import default_mb
 from everyway.symmetry.census import SYMMETRIES
 
-# Each is far beyond any real need, and still fits the numbers of the kernel and of the system.
+# The largest values that options may have. Each is far beyond any real need, and still fits the
+# integers of the compiled code and of the system.
 _MOST = {"limit": 10**18, "jobs": 1024, "memory": 10**9}
 
 
 class Progress(NamedTuple):
-    """What `on_progress` is called with."""
+    """The state of a running search, with which `on_progress` is called."""
 
     seconds: float
     all: int
     distinct: int
-    fraction: float | None  # a guess from the shape of the search tree
-    seconds_left: float | None  # only while the guess at the whole time holds steady
+    fraction: float | None  # an estimate from the shape of the search tree
+    seconds_left: float | None  # only while the estimate of the total time is steady
     remark: str  # how far the work has come, in words
 
 
 @dataclass(kw_only=True)
 class Options:
-    """docs/commands.md describes each. A wrong value is refused as soon as it is given."""
+    """The options of a search, which the manual describes. A wrong value is refused at once."""
 
     backend: str = "auto"
     solver: str | None = None
@@ -68,9 +69,15 @@ class Options:
             self.require_model(f"jobs, checkpoints and schedulers need {{}}, not {self.backend}")
 
     @property
+    def named_backend(self) -> Backend | None:
+        """The back end that the user has named, or None under `auto`."""
+        return None if self.backend == "auto" else backend_named(self.backend)
+
+    @property
     def reads_model(self) -> bool:
         """Whether the back end searches the model. `auto` does whenever that is needed."""
-        return self.backend == "auto" or backend_named(self.backend).reads_model
+        backend = self.named_backend
+        return backend is None or backend.reads_model
 
     def require_model(self, complaint: str) -> None:
         """Refuses a back end that reads no model. `{}` in the complaint names those that do."""
@@ -80,12 +87,12 @@ class Options:
 
     @property
     def in_parts(self) -> bool:
-        """Whether the user asks for something that takes the search apart."""
+        """Whether the user asks for jobs, a checkpoint or a cluster, which divide a search."""
         return (self.jobs or 1) > 1 or self.checkpoint is not None or self.scheduler is not None
 
 
 def _one_of(kind: str, name: str, known: Collection[str]) -> str:
-    """The name in lower case, if it is among those known."""
+    """Returns the name in lower case, or refuses it unless it is a known one."""
     if str(name).casefold() not in known:
         raise unknown(kind, name, known)
     return name.casefold()

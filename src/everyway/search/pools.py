@@ -1,55 +1,62 @@
-"""Threads for engines that release the GIL, and processes for those that do not."""
+"""Workers on this machine: threads if an engine releases Python's global lock, else processes."""
 
 import queue
 import threading
 from contextlib import suppress
 from functools import partial
-from subprocess import Popen
+from typing import TYPE_CHECKING, NamedTuple
 
+from everyway.backends import backend_named
 from everyway.backends.engine import Engine
-from everyway.backends.plan import Outcome
-from everyway.search.schedule import SLICE, Request
-from everyway.search.worker import Recipe
-from everyway.support import processes
+from everyway.backends.plan import Outcome, Plan
+from everyway.modelling.problem import Problem
+from everyway.search.schedule import SLICE_SECONDS, WorkOrder
 from everyway.support.background import Background, end
 from everyway.support.cancelling import Deadline
 from everyway.support.errors import ResourceError
+from everyway.symmetry.group import TRIVIAL
 
-_ATTEMPTS = 3  # one death may be chance, but a task that keeps killing its worker would never end
+if TYPE_CHECKING:
+    from everyway.support.processes import Child
+
+# A task is tried this often. One death of a worker may be chance, but a task that keeps killing its
+# worker would never end.
+_ATTEMPTS = 3
 
 
-class Threads:
+class ThreadPool:
     """A pool of threads that share one engine."""
 
-    slice = SLICE
+    slice_seconds = SLICE_SECONDS
 
     def __init__(self, engine: Engine) -> None:
         jobs = engine.plan.jobs
         self.width = 2 * jobs if engine.has_short_tasks else jobs
-        self._engine, self._deadline = engine, Deadline()
-        self._requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
+        self._engine = engine
+        self._deadline = Deadline()
+        self._orders: queue.SimpleQueue[WorkOrder | None] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[tuple[int, Outcome] | BaseException] = queue.SimpleQueue()
         self._threads = [Background(partial(self._serve, n), self._dismiss) for n in range(jobs)]
 
     def _dismiss(self) -> None:
         """Tells every thread to end."""
         self._deadline.cancel("closed")
-        self._requests.put(None)
+        self._orders.put(None)
 
-    def _serve(self, slot: int) -> None:
-        """Runs requests on one thread until it is dismissed."""
-        while request := self._requests.get():
+    def _serve(self, thread: int) -> None:
+        """Runs orders on the thread of this number until it is dismissed."""
+        while order := self._orders.get():
             try:
-                self._results.put((request.number, self._run(slot, request)))
+                self._results.put((order.number, self._run(thread, order)))
             except BaseException as error:
                 self._results.put(error)
-        self._requests.put(None)  # for the next thread
+        self._orders.put(None)  # this dismisses the next thread
 
-    def _run(self, slot: int, request: Request) -> Outcome:
-        return request.run(self._engine, self._deadline)
+    def _run(self, thread: int, order: WorkOrder) -> Outcome:
+        return order.run(self._engine, self._deadline)
 
-    def submit(self, request: Request) -> None:
-        self._requests.put(request)
+    def submit(self, order: WorkOrder) -> None:
+        self._orders.put(order)
 
     def collect(self, timeout: float) -> list[tuple[int, Outcome]]:
         try:
@@ -68,45 +75,77 @@ class Threads:
         end(self._threads)
 
 
-class Processes(Threads):
-    """Each thread talks to one worker process, and starts another if that one dies."""
+class Recipe(NamedTuple):
+    """All that it takes to make the same engine in another process."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._recipe = Recipe.of(engine)
-        self._workers: dict[int, Popen[bytes]] = {}
-        self._lock = threading.Lock()  # over starting, writing to and ending workers
+    plan: Plan
+    problem: Problem
+
+    @classmethod
+    def of(cls, plan: Plan, problem: Problem) -> "Recipe":
+        """A worker has no use for the group, which may be large, and runs one task at a time."""
+        return cls(plan._replace(group=TRIVIAL, jobs=1), problem)
+
+    def engine(self) -> Engine:
+        """Returns a new engine that follows the plan."""
+        engine = backend_named(self.plan.backend).engine(self.problem)
+        if self.plan.filter:
+            engine = self.plan.filter.wrap(engine)
+        engine.follow(self.plan)
+        return engine
+
+
+class _Worker:
+    """The object in a worker process, which runs one order after another."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._engine = recipe.engine()
+
+    def run(self, order: WorkOrder) -> Outcome:
+        from everyway.support.processes import HURRY
+
+        return order.run(self._engine, HURRY)
+
+
+class ProcessPool(ThreadPool):
+    """A pool in which each thread talks to one worker process, and replaces it if it dies."""
+
+    def __init__(self, engine: Engine, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._children: dict[int, Child] = {}
+        self._lock = threading.Lock()  # no child is started while the pool is told to stop
         super().__init__(engine)
 
-    def _run(self, slot: int, request: Request) -> Outcome:
+    def _run(self, thread: int, order: WorkOrder) -> Outcome:
+        from everyway.support.processes import Child, ChildDied
+
         for _ in range(_ATTEMPTS):
-            with suppress(*processes.PIPE_ERRORS):
-                with self._lock:
-                    if self._deadline.reason():
-                        return Outcome(rest=[request.task])
-                    if slot not in self._workers:
-                        self._workers[slot] = processes.start("everyway.search.worker")
-                        processes.send(self._workers[slot].stdin, self._recipe)
-                    worker = self._workers[slot]
-                    processes.send(worker.stdin, request)
-                outcome: Outcome = processes.receive(worker)
-                return outcome
             with self._lock:
-                if slot in self._workers:
-                    processes.end(self._workers.pop(slot))
+                if self._deadline.reason():
+                    return Outcome(rest=[order.task])
+                if is_new := thread not in self._children:
+                    self._children[thread] = Child()
+                child = self._children[thread]
+            with suppress(ChildDied):
+                if is_new:
+                    child.create(_Worker, self._recipe)
+                return child.call(_Worker.run, order)
+            with self._lock:
+                self._children.pop(thread).close()
         raise ResourceError(f"a worker process died {_ATTEMPTS} times on one part of the search")
 
     def hurry(self) -> None:
         with self._lock:
-            for worker in () if self._deadline.reason() else self._workers.values():
-                with suppress(OSError):
-                    processes.send(worker.stdin, None)
+            if not self._deadline.reason():
+                for child in self._children.values():
+                    child.hurry()
             super().hurry()
 
     def close(self) -> None:
         with self._lock:
             self._deadline.cancel("closed")
-            for worker in self._workers.values():
-                worker.kill()
+            for child in self._children.values():
+                child.kill()
         super().close()
-        for worker in list(self._workers.values()):
-            processes.end(worker)
+        for child in list(self._children.values()):
+            child.close()

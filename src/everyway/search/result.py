@@ -1,4 +1,4 @@
-"""The counts of a run, and whether they are the whole truth."""
+"""The result of a search: its counts, whether they are complete, and how they are put in words."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.families.standin import StandIn
+from everyway.search.figures import AssemblyFigures, GameFigures
+from everyway.support.cancelling import Stop
 from everyway.support.memory import cap_advice
 from everyway.support.text import JSON_VERSION, digits, dotted, duration, plural, printable, to_json
-from everyway.symmetry.census import Counts
 
 if TYPE_CHECKING:
     from everyway.support.tables import Table
 
-_STOPS = {
+# The attributes that are in the JSON of a result only if they are not None, in their order there.
+_OPTIONAL_FIELDS = "optimum best solver encoding reason states orders at_least horizon assemblies"
+_WHY_INCOMPLETE: dict[Stop, str] = {
     "running": "the search has not finished",
     "limit": "stopped at the limit on solutions",
     "time-limit": "stopped at the time limit",
@@ -26,76 +29,91 @@ _STOPS = {
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
-    """Unless `complete` is true, the counts are only lower bounds."""
+    """The outcome of a search. Unless `complete` is true, its counts are only lower bounds."""
 
     puzzle: Puzzle = field(compare=False)
     backend: str
-    stop: str  # "exhausted", or why the search ended sooner
+    stop: Stop  # "exhausted", or why the search ended sooner
     all: int
-    rotations: int | None  # these two are None if the symmetries are past their limit
+    rotations: int | None  # this and the next are None if the symmetries are past their limit
     distinct: int | None
     seconds: float
-    optimum: int | None = None  # the value of the objective, once it is proved
+    optimum: int | None = None  # the value of the objective, once it is proved to be the best
     best: int | None = None  # until then, the best value that was found
-    seeks_optimum: bool = False  # it stopped before the optimum was proved
-    at_least: int | None = None  # until then, the moves that a play of a game is known to need
-    horizon: int | None = None  # the longest plays that were tried, if that is why it stopped
+    seeks_optimum: bool = False  # the search stopped before the optimum was proved
     solver: str | None = None
     encoding: str | None = None
     reason: str | None = None  # why there is no solution, if a simple reason was established
-    states: int | None = None  # that a search of the rules or of a game visited
-    orders: int | None = None  # move orders that solve the puzzle, from a complete dfs
-    # If only the assemblies that come apart count:
-    assemblies: int | None = None  # distinct ones, whether they come apart or not
-    assembly_counts: Counts = field(default=Counts(), compare=False)  # all three, for `verify`
-    undecided: int = 0  # distinct ones whose search a limit has stopped or kept from starting
-    level: tuple[int, ...] | None = None  # the highest
-    memory: int = field(default=0, compare=False)  # the cap, in megabytes
-    has_symmetries: bool = True  # or else the three counts are one, since none was declared
-    build_seconds: float = 0.0  # of `seconds`: the model, the symmetries and importing a solver
-    # Guesses at how much of the work is done, and how much of it a checkpoint held.
+    states: int | None = None  # the number that a search of the rules or of a game visited
+    orders: int | None = None  # the number of move orders that solve the puzzle, if it is known
+    game: GameFigures | None = None
+    taken_apart: AssemblyFigures | None = None
+    memory: int = field(default=0, compare=False)  # the cap on memory, in megabytes
+    has_symmetries: bool = True  # if not, the three counts are equal and only `all` is shown
+    build_seconds: float = 0.0  # the part of `seconds` that went by before the search began
+    # Estimates of how much of the work is done, and of how much of it a checkpoint held.
     fraction: float = field(default=0.0, compare=False)
     resumed_fraction: float = field(default=0.0, compare=False)
-    _first: tuple[Solution, ...] = field(default=(), compare=False)
+    _first: tuple[Solution, ...] = field(default=(), compare=False)  # to draw in a notebook
 
     @property
     def complete(self) -> bool:
         """Whether the counts are exact."""
         return self.stop == "exhausted"
 
+    @property
+    def at_least(self) -> int | None:
+        """The moves that a play of a game is known to need, while the optimum is not proved."""
+        return self.game.at_least if self.game and self.seeks_optimum else None
+
+    @property
+    def horizon(self) -> int | None:
+        """The longest plays of a game that were tried, if that is why the search stopped."""
+        return self.game.horizon if self.game else None
+
+    @property
+    def assemblies(self) -> int | None:
+        """The distinct assemblies, whether they come apart or not, if they were taken apart."""
+        return self.taken_apart.counts.distinct if self.taken_apart else None
+
+    @property
+    def undecided(self) -> int:
+        """The distinct assemblies of which it is not known whether they come apart."""
+        return self.taken_apart.undecided if self.taken_apart else 0
+
+    @property
+    def level(self) -> tuple[int, ...] | None:
+        """The highest level of an assembly that comes apart."""
+        return self.taken_apart.level if self.taken_apart else None
+
     def shown(self, count: str) -> str:
-        """One of the three counts, as `783`, or as `412+` if it is a lower bound."""
+        """Returns one of the counts as `783`, or as `412+` if it is a lower bound."""
         if (number := getattr(self, count)) is None:
             return "?"
         return digits(number) + ("" if self.complete else "+")
 
     def row(self) -> list[int | str]:
-        """The three counts for a table: numbers, or text if they are lower bounds."""
+        """Returns the three counts for a table: as numbers, or as text if they are lower bounds."""
         return [getattr(self, count) if self.complete else self.shown(count) for count in COUNTS]
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"version": JSON_VERSION, "puzzle": self.puzzle.name}
         fields |= {key: getattr(self, key) for key in ("backend", "complete", "stop", *COUNTS)}
         fields["seconds"] = round(self.seconds, 4)
-        extra: tuple[str, ...] = (
-            "optimum",
-            "best",
-            "solver",
-            "encoding",
-            "reason",
-            "states",
-            "orders",
-        )
-        extra += ("at_least", "horizon", "assemblies")
-        fields |= {key: getattr(self, key) for key in extra if getattr(self, key) is not None}
-        fields |= {"level": list(self.level)} if self.level else {}
-        return fields | ({"undecided": self.undecided} if self.undecided else {})
+        for key in _OPTIONAL_FIELDS.split():
+            if (value := getattr(self, key)) is not None:
+                fields[key] = value
+        if self.level:
+            fields["level"] = list(self.level)
+        if self.undecided:
+            fields["undecided"] = self.undecided
+        return fields
 
     def to_json(self) -> str:
         return to_json(self.to_dict())
 
     def summary(self) -> str:
-        """The counts in words."""
+        """Returns the counts in words."""
         if not self.has_symmetries:
             return f"{self.shown('all')} in all"
         return (
@@ -104,25 +122,26 @@ class Result:
         )
 
     def caption(self) -> str:
-        """The counts as one line, to stand over a picture."""
+        """Returns the counts and what else is known as one line, to stand over a picture."""
         counts = self.summary() + ("" if self.complete else " (incomplete: lower bounds)")
-        counts = ". ".join(filter(None, [counts, self._objective(), self._taken_apart()]))
+        counts = ". ".join([counts, *self._further_sentences()])
         return f"{counts}. No solution: {self.reason}" if self.reason else counts
 
-    def _objective(self) -> str:
-        """What is known of the optimum, in words."""
+    def _further_sentences(self) -> list[str]:
+        return [text for text in (self._optimum_in_words(), self._assemblies_in_words()) if text]
+
+    def _optimum_in_words(self) -> str:
         if not self.seeks_optimum:
             return "" if self.optimum is None else f"Optimum: {digits(self.optimum)}, proved"
-        floor = (
-            f". A solution has at least {plural(self.at_least, 'move')}" if self.at_least else ""
-        )
+        floor = ""
+        if self.at_least:
+            floor = f". A solution has at least {plural(self.at_least, 'move')}"
         if self.best is None:
             return f"The optimum is not proved, and no solution was found so far{floor}"
         best = f"The best value so far is {digits(self.best)}"
         return f"{best}, and it is not proved to be the optimum{floor}"
 
-    def _taken_apart(self) -> str:
-        """What is known of the assemblies, in words."""
+    def _assemblies_in_words(self) -> str:
         if not self.assemblies or (self.complete and not self.all):  # the reason says it all
             return ""
         come = "comes" if self.distinct == 1 and self.complete else "come"
@@ -135,19 +154,22 @@ class Result:
         return text
 
     @property
-    def _method(self) -> str:
-        return " ".join(dict.fromkeys(filter(None, [self.backend, self.solver])))
+    def backend_and_solver(self) -> str:
+        """The back end's name, followed by the solver's if that is another."""
+        has_other_name = self.solver not in (None, self.backend)
+        return f"{self.backend} {self.solver}" if has_other_name else self.backend
 
     def __str__(self) -> str:
-        lines = [f"{self.puzzle.name}: {self.summary()} ({self._method}, {duration(self.seconds)})"]
+        run = f"{self.backend_and_solver}, {duration(self.seconds)}"
+        lines = [f"{self.puzzle.name}: {self.summary()} ({run})"]
         if not self.complete:
-            why = _STOPS.get(self.stop) or f"stopped at {cap_advice(self.memory)}"
+            why = _WHY_INCOMPLETE.get(self.stop) or f"stopped at {cap_advice(self.memory)}"
             bounds = "these are lower bounds" if self.has_symmetries else "this is a lower bound"
             lines.append(f"Incomplete: {why}, so {bounds}.")
         if self.horizon is not None:
             tried = f"Plays of up to {plural(self.horizon, 'move')} were tried"
             lines.append(f"{tried}. Use --backend auto, or a most_moves that a model has room for.")
-        lines += [f"{text}." for text in (self._objective(), self._taken_apart()) if text]
+        lines += [f"{text}." for text in self._further_sentences()]
         if self.reason:
             lines.append(f"No solution: {self.reason}.")
         if self.states is not None:
@@ -159,7 +181,7 @@ class Result:
         return f"<Result of {self.puzzle.name!r}: {self.summary()}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """The counts always travel. The puzzle does too, unless it holds code that cannot."""
+        """A pickle always has the counts. It has the puzzle too, unless that cannot be pickled."""
         import pickle
 
         absent = StandIn(self.puzzle.name, "its code did not survive pickling; load it again")
@@ -184,17 +206,17 @@ class Result:
     def _repr_svg_(self) -> str:
         from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
 
+        heading, scenes = self.puzzle.heading, self.puzzle.scenes
         if self._first:
-            board, plays = self.puzzle.board(), [solution.play() for solution in self._first]
-            return solutions_sheet(self.puzzle.heading, self.caption(), board, plays)
-        return puzzle_sheet(self.puzzle.setup(), self.summary())
+            plays = [solution.play() for solution in self._first]
+            return solutions_sheet(heading, self.caption(), scenes.board, plays)
+        return puzzle_sheet(scenes.setup(heading), self.summary())
 
 
 def with_extras(table: "Table", results: Sequence[Result]) -> "Table":
-    """The table of these results, with a column for each further figure that any of them has."""
+    """Returns the results' table with a column for each further figure that any of them has."""
     totals = [
-        r.assemblies if r.complete or not r.puzzle.takes_apart else r.shown("assemblies")
-        for r in results
+        r.assemblies if r.complete or not r.taken_apart else r.shown("assemblies") for r in results
     ]
     table = table.with_column("optimum", [result.optimum for result in results])
     table = table.with_column("assemblies", totals)

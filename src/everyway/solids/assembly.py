@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any, Self
 
 from everyway.grids.grid import Motion
-from everyway.solids.slides import Slide, final_parts, level
+from everyway.grids.slides import Slide
+from everyway.solids.slides import final_parts, level
 
 
 class Assembly(tuple[Any, ...]):

@@ -8,8 +8,10 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import repeat
 from operator import add
 
+from everyway.families.packing.spec import PieceGroup
 from everyway.grids.grid import Cell, bounds
-from everyway.solids.slides import Group, Slide, fit_groups
+from everyway.grids.slides import Slide
+from everyway.solids.slides import fit_groups
 from everyway.support.errors import CheckFailed, IllegalMove
 
 # The base in which a cell's coordinates are packed into one number. It is further than any piece
@@ -18,7 +20,9 @@ _BASE = 1_000_003
 
 
 def check(
-    pieces: Sequence[tuple[str, Collection[Cell]]], slides: Iterable[Slide], groups: Sequence[Group]
+    pieces: Sequence[tuple[str, Collection[Cell]]],
+    slides: Iterable[Slide],
+    groups: Sequence[PieceGroup],
 ) -> None:
     """Raises CheckFailed unless the slides can be made, and leave only what may stay together."""
     try:

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
+from everyway.families.packing.spec import PieceGroup
 from everyway.grids.grid import Cell, Shape, bounds, box_size, translate
+from everyway.grids.slides import Slide
 from everyway.modelling.numbering import Key
 from everyway.solids import replay
-from everyway.solids.slides import Group, Slide, final_parts, fit_groups
+from everyway.solids.slides import final_parts, fit_groups
 from everyway.support import limits
 from everyway.support.errors import InputError
 
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def require(
-    board: Iterable[Cell], shapes: Iterable[Shape], most_pieces: int, groups: Sequence[Group]
+    board: Iterable[Cell], shapes: Iterable[Shape], most_pieces: int, groups: Sequence[PieceGroup]
 ) -> None:
     """Raises InputError if the puzzle is too large to take apart, or the search is not built."""
     longest_side = max(box_size(board))
@@ -48,7 +50,7 @@ class Sieve:
         places: Sequence[tuple[tuple[int, ...], str]],
         copies: Mapping[str, int],
         most_pieces: int,
-        groups: Sequence[Group],
+        groups: Sequence[PieceGroup],
     ) -> None:
         self._cells = translate(cells, tuple(-n for n in bounds(cells)[0]))
         self._places = places

@@ -5,39 +5,15 @@ A *part* is a set of pieces that have not been separated. At first, all pieces f
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
-from everyway.grids.grid import Cell
+from everyway.families.packing.spec import PieceGroup
+from everyway.grids.slides import Pieces, Slide, parts_moved_in
 from everyway.support.cancelling import check_cancelled
 
-#: Pieces that need not come apart: the number of copies of each, by name. None means all copies.
-Group = Mapping[str, int | None]
-Part = tuple[int, ...]  # pieces, by their positions in a solution
 
-
-class Slide(NamedTuple):
-    """A move in which some pieces slide together along one axis."""
-
-    pieces: Part
-    by: Cell  # layers, rows and columns
-    leaves: bool = False  # the pieces slide all the way out, which splits their part in two
-
-
-def parts_moved_in(pieces: int, slides: Iterable[Slide]) -> Iterator[Part]:
-    """For each slide, all the pieces that are still together with those that it moves."""
-    whole = tuple(range(pieces))
-    part_of = dict.fromkeys(whole, whole)
-    for slide in slides:
-        part = part_of[slide.pieces[0]]
-        yield part
-        if slide.leaves:
-            staying = tuple([piece for piece in part if piece not in slide.pieces])
-            part_of |= dict.fromkeys(staying, staying) | dict.fromkeys(slide.pieces, slide.pieces)
-
-
-def final_parts(pieces: int, slides: Iterable[Slide]) -> list[Part]:
+def final_parts(pieces: int, slides: Iterable[Slide]) -> list[Pieces]:
     """Returns the parts after all the slides. Where a part split, the half that stayed is first."""
     left_in: list[list[int]] = [[] for _ in range(pieces)]
     for number, slide in enumerate(slides):
@@ -63,7 +39,7 @@ def level(pieces: int, slides: Sequence[Slide]) -> tuple[int, ...]:
 
 def fit_groups(
     parts: Sequence[Sequence[str]],
-    groups: Sequence[Group],
+    groups: Sequence[PieceGroup],
     poll: Callable[[], None] = check_cancelled,
 ) -> bool:
     """Whether each of the parts, given by its pieces' names, can have its pieces in one group.

@@ -11,12 +11,14 @@ from everyway.support.cancelling import Deadline, check_cancelled
 
 T = TypeVar("T")
 
-_WAIT = 0.15  # seconds for threads to end, which is all that a prompt stop can spare
-_POLL = 0.02  # seconds between two checks for a stop
+# Threads get this long to end, which is all that a prompt stop can spare.
+_WAIT_SECONDS = 0.15
+# A stop is checked for this often, which is prompt and costs nothing.
+_POLL_SECONDS = 0.02
 
 
 class Background(threading.Thread):
-    """It starts at once. `stop` asks its work to end."""
+    """A thread that starts at once, and has a function `stop` that asks its work to end."""
 
     def __init__(self, work: Callable[[], None], stop: Callable[[], None]) -> None:
         super().__init__(target=work, daemon=True)
@@ -25,8 +27,10 @@ class Background(threading.Thread):
 
 
 def usable_cores() -> int:
-    known = hasattr(os, "sched_getaffinity")
-    return len(os.sched_getaffinity(0)) if known else os.cpu_count() or 1
+    """Returns the number of cores on which this process may run."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def call(function: Callable[[], T]) -> T:
@@ -44,7 +48,7 @@ def call(function: Callable[[], T]) -> T:
     thread = Background(work, lambda: None)
     while thread.is_alive():
         check_cancelled()
-        thread.join(_POLL)
+        thread.join(_POLL_SECONDS)
     return future.result()
 
 
@@ -57,7 +61,7 @@ def end(threads: Sequence[Background]) -> None:
     """Stops the threads. Those that do not end promptly are left to end by themselves."""
     for thread in threads:
         thread.stop()
-    patience = Deadline(_WAIT)
+    patience = Deadline(_WAIT_SECONDS)
     for thread in threads:
         thread.join(patience.remaining())
 
@@ -71,13 +75,16 @@ def _join_all() -> None:
 
 
 @contextmanager
-def on_stop(deadline: Deadline, action: Callable[[], object]) -> Iterator[None]:
-    """Repeats the action from the moment of a stop, since a solver may miss one request."""
+def on_stop(must_stop: Callable[[], object], action: Callable[[], object]) -> Iterator[None]:
+    """Watches the block from another thread, and calls the action once `must_stop` returns true.
+
+    It repeats the action, because a solver may miss a single request.
+    """
     finished = threading.Event()
 
     def watch() -> None:
-        while not finished.wait(_POLL):
-            if deadline.reason():
+        while not finished.wait(_POLL_SECONDS):
+            if must_stop():
                 action()
 
     watcher = threading.Thread(target=watch, daemon=True)

@@ -6,9 +6,24 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
 from time import monotonic
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 T = TypeVar("T")
+
+#: Why a piece of work has ended. A result's `stop` is any of them but the last two, which end only
+#: one task or one worker.
+Stop = Literal[
+    "running",  # it has not ended
+    "exhausted",  # it is complete
+    "limit",  # it has found as many solutions as were wanted
+    "time-limit",
+    "memory",
+    "horizon",  # a game may have longer plays than its model had room for
+    "interrupted",
+    "error",
+    "full",  # a task has found as many solutions as it may hold
+    "closed",  # nobody waits for its result any more
+]
 
 # A stop has three stages, which end this many seconds after the deadline. Together they are short
 # enough for Ctrl-C to feel prompt.
@@ -23,14 +38,19 @@ OVERDUE = 0.35
 _ITEMS_PER_CHECK = 2048
 
 
-class Cancelled(Exception):
-    """The exception that unwinds a run which must stop. Its argument is the reason.
+class Stopped(BaseException):
+    """The base of the two exceptions that unwind a run which must stop. Neither reaches a user."""
 
-    It never reaches a user.
-    """
+    def __init__(self, reason: Stop) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
-class Overdue(BaseException):
+class Cancelled(Stopped, Exception):
+    """The exception that code raises when it finds that it must stop."""
+
+
+class Overdue(Stopped):
     """The exception that interrupts code which ignores its deadline, such as a user's model.
 
     Like KeyboardInterrupt it can arise at any point, and nothing may catch it and carry on.
@@ -43,14 +63,14 @@ class Deadline:
     def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
         self.time = math.inf if seconds is None else monotonic() + seconds
         self.parent = parent
-        self._reason: str | None = None
+        self._reason: Stop | None = None
 
-    def cancel(self, reason: str) -> None:
+    def cancel(self, reason: Stop) -> None:
         """Asks the work to stop now. It is safe to call from a signal handler or another thread."""
         self._reason = self._reason or reason
         self.time = min(self.time, monotonic())
 
-    def reason(self) -> str | None:
+    def reason(self) -> Stop | None:
         """Why the work must stop, or None if it may go on."""
         if self._reason is None and monotonic() > self.time:
             self._reason = "time-limit"
@@ -72,7 +92,7 @@ class Deadline:
         try:
             yield
         except Overdue as overdue:
-            raise Cancelled(*overdue.args) from None
+            raise Cancelled(overdue.reason) from None
         finally:
             watched.reset(token)
 

@@ -1,99 +1,164 @@
-"""Child processes that run our own modules, and pickled messages to and from them.
+"""Child processes, in which the parent calls functions, or the methods of one object.
 
-multiprocessing would run the user's script again, and leave children behind after `kill -9`.
+All children speak one protocol of pickled messages. The parent sends a call, and the child answers
+with any number of reports and then the result or the error. The message None asks it to hurry.
+
+The standard `multiprocessing` is not used, because it would run the user's script again, and would
+leave children behind after `kill -9`. A child here ends as soon as its parent has gone.
 """
 
 import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from queue import SimpleQueue
+from subprocess import DEVNULL, PIPE, Popen
+from typing import IO, Any, Self, TypeVar
 
-if TYPE_CHECKING:
-    from subprocess import Popen
+from everyway.support.cancelling import Deadline
 
-#: What reading or writing raises once the other side has gone.
-PIPE_ERRORS = (EOFError, OSError, pickle.UnpicklingError)
+T = TypeVar("T")
 
-
-def start(module: str, *arguments: str | Path, quiet: bool = False) -> "Popen[bytes]":
-    """A process that runs one of our modules, with pipes to and from it."""
-    from subprocess import DEVNULL, PIPE, Popen
-
-    # The first entry is the user's script's folder, unless everyway itself was found there.
-    path = [*sys.path[1:], Path(__file__).parents[2]]
-    return Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
-        stdin=PIPE,
-        stdout=PIPE,
-        stderr=DEVNULL if quiet else None,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, filter(None, path)))},
-        start_new_session=True,  # Ctrl-C is for the parent to deal with
-    )
+_REPORT, _RESULT, _ERROR = range(3)  # the kinds of message from a child
 
 
-def end(process: "Popen[bytes]") -> None:
-    """Kills the process, closes its pipes and waits for it."""
-    process.kill()
-    with suppress(OSError), process:
-        pass
+class ChildDied(Exception):
+    """The error of a call whose child process has ended, or was killed."""
 
 
-@contextmanager
-def child(module: str, *arguments: str | Path, quiet: bool = False) -> Iterator["Popen[bytes]"]:
-    """A process that ends with the block."""
-    process = start(module, *arguments, quiet=quiet)
-    try:
-        yield process
-    finally:
-        end(process)
+class Child:
+    """A child process. Use it as a context manager, or `close` it."""
+
+    def __init__(self, *, quiet: bool = False) -> None:
+        """`quiet` discards whatever the child prints."""
+        # The first entry of the path is the folder of the user's script, which must not be
+        # imported from, unless everyway itself was found there.
+        path = [entry for entry in sys.path[1:] if entry] + [Path(__file__).parents[2]]
+        self._process = Popen(
+            [sys.executable, "-P", "-c", f"import {__name__} as child; child._serve()"],
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=DEVNULL if quiet else None,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path))},
+            start_new_session=True,  # Ctrl-C is for the parent to deal with
+        )
+        self._sending = threading.Lock()  # another thread may ask the child to hurry
+
+    def create(self, kind: type, *arguments: object) -> None:
+        """Makes an object in the child. All later calls get it as their first argument."""
+        self.call(_hold, kind, *arguments)
+
+    def call(
+        self,
+        function: Callable[..., T],
+        *arguments: object,
+        on_report: Callable[[Any], object] | None = None,
+    ) -> T:
+        """Calls a function in the child, and returns its result or raises its error.
+
+        Whatever the function passes to `report` meanwhile is passed to `on_report` here.
+        """
+        self._send((function, arguments))
+        assert self._process.stdout
+        while True:
+            try:
+                kind, content = pickle.load(self._process.stdout)
+            except (EOFError, OSError, pickle.UnpicklingError):
+                raise ChildDied from None
+            if kind == _ERROR:
+                raise content
+            if kind == _RESULT:
+                result: T = content
+                return result
+            assert on_report
+            on_report(content)
+
+    def hurry(self) -> None:
+        """Cancels `HURRY` in the child, so that a call which watches it returns soon."""
+        with suppress(ChildDied):
+            self._send(None)
+
+    def _send(self, message: object) -> None:
+        assert self._process.stdin
+        try:
+            with self._sending:
+                _write(self._process.stdin, message)
+        except (OSError, ValueError):  # the pipe is broken, or it has been closed
+            raise ChildDied from None
+
+    def kill(self) -> None:
+        """Ends the process at once. It is safe to call from another thread."""
+        self._process.kill()
+
+    def close(self) -> None:
+        """Ends the process, closes its pipes and waits for it."""
+        self.kill()
+        with suppress(OSError), self._process:
+            pass
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
 
 
-def send(pipe: IO[bytes] | None, message: object) -> None:
-    """Writes one message, whole."""
-    assert pipe
+def _write(pipe: IO[bytes], message: object) -> None:
     pickle.dump(message, pipe)
     pipe.flush()
 
 
-def receive(process: "Popen[bytes]") -> Any:
-    """The child's next message. One that is an error is raised."""
-    assert process.stdout
-    if isinstance(message := pickle.load(process.stdout), BaseException):
-        raise message
-    return message
+# The rest runs in the child.
+
+#: A deadline that passes when the parent asks the child to hurry.
+HURRY = Deadline()
+_to_parent: IO[bytes]
+_held: list[object] = []  # the object that `Child.create` has made, if any
 
 
-# The child's side. It ends as soon as it finds that its parent has gone.
+def _hold(kind: type, *arguments: object) -> None:
+    _held.append(kind(*arguments))
 
 
-def listen(handle: Callable[[Any], object]) -> None:
-    """Hands over each message from the parent, on a thread of its own."""
-
-    def read() -> None:
-        try:
-            while True:
-                handle(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)
-
-    threading.Thread(target=read, daemon=True).start()
+def report(content: object) -> None:
+    """Sends something to the parent while a call is still running."""
+    _answer(_REPORT, content)
 
 
-def reply(message: object) -> None:
-    """Sends a message to the parent."""
+def _answer(kind: int, content: object) -> None:
     try:
-        send(sys.stdout.buffer, message)
+        _write(_to_parent, (kind, content))
     except OSError:
         os._exit(0)
 
 
-def answer(work: Callable[[], object]) -> None:
-    """Replies with what the work returns or raises."""
+def _listen(calls: SimpleQueue[Any]) -> None:
+    """Reads the parent's messages, and ends the process when the parent has gone."""
     try:
-        reply(work())
-    except Exception as error:
-        reply(error)
+        while True:
+            if message := pickle.load(sys.stdin.buffer):
+                calls.put(message)
+            else:
+                HURRY.cancel("closed")
+    finally:
+        os._exit(0)
+
+
+def _serve() -> None:
+    """Answers one call after another."""
+    global _to_parent
+    _to_parent = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a solver prints must not get among the messages
+    calls: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=[calls], daemon=True).start()
+    while True:
+        function, arguments = calls.get()
+        try:
+            result = function(*_held, *arguments)
+        except Exception as error:
+            _answer(_ERROR, error)
+        else:
+            _answer(_RESULT, result)

@@ -17,7 +17,6 @@ from typing import NamedTuple
 from everyway.modelling.constraints import Leader
 from everyway.modelling.parts import Part, Propagator
 from everyway.support.bits import mask_of, members
-from everyway.support.cancelling import check_cancelled
 from everyway.symmetry.group import Group, SymmetryGroup, images
 
 Pivot = list[int]  # the least variable of each orbit that one constraint meets
@@ -32,13 +31,6 @@ _MAX_TRUE_PER_ORBIT = 2
 _MAX_PAIRS_PER_LEADER = 32
 # All leader constraints together compare this many pairs at most, to keep the model small.
 _MAX_PAIRS_IN_ALL = 3000
-
-#: A group with more elements than a cube's 48 is broken again and again, by `deep_cases`.
-LARGE = 48
-# A case with fewer symmetries than this is not broken further, since little could be gained.
-_MIN_SYMMETRIES = 4
-# Deep breaking stops at about this many cases, because each case costs a start of the solver.
-_MAX_DEEP_CASES = 300
 
 
 class Case(NamedTuple):
@@ -103,44 +95,6 @@ class Breaker:
             room = row.high - (self.part.true & row.mask).bit_count()
             chance = min(chance, room / max((live & row.mask).bit_count(), 1))
         return chance * self.orbit_mask(pivot[0]).bit_count() > _MAX_TRUE_PER_ORBIT
-
-    def deep_cases(self) -> list[Case]:
-        """Returns cases for a large group. It always breaks the case with the most symmetry."""
-        cases: list[Case] = []
-        waiting = [(self, True)]  # each with whether no other case holds an image of its solutions
-        while waiting:
-            check_cancelled()
-            waiting.sort(key=lambda entry: len(entry[0].group))
-            current, alone = waiting.pop()
-            branches = None
-            if (
-                len(waiting) + len(cases) < _MAX_DEEP_CASES
-                and len(current.group) >= _MIN_SYMMETRIES
-            ):
-                branches = current._any_branches()
-            if branches is None:
-                cases.append(Case(current.part, alone and len(current.group) == 1))
-                continue
-            for inner, only_one in branches:
-                if part := self.propagator.prune(inner.part):
-                    pruned = Breaker(self.propagator, inner.group, part)
-                    waiting.append((pruned, alone and only_one))
-        return cases
-
-    def _any_branches(self) -> list[tuple["Breaker", bool]] | None:
-        """Returns the branches of the best pivot, or None if the group moves no open variable.
-
-        With no pivot, it branches on whether the largest orbit has a true variable.
-        """
-        if pivots := self.pivots():
-            return list(self.branches(pivots[0]))
-        first = self.group.representatives()
-        sizes = Counter(first[variable] for variable in members(self.propagator.live(self.part)))
-        if max(sizes.values(), default=0) <= 1:
-            return None
-        ((variable, _),) = sizes.most_common(1)
-        none = Part(self.part.true, self.part.banned | self.orbit_mask(variable))
-        return [*self.branches([variable]), (Breaker(self.propagator, self.group, none), True)]
 
     def branches(self, pivot: Pivot) -> Iterator[tuple["Breaker", bool]]:
         """Yields a breaker for each case of the pivot.

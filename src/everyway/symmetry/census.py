@@ -7,19 +7,14 @@ size to the count of all solutions.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from everyway.modelling.numbering import Key
 from everyway.support.bits import members
-from everyway.support.cancelling import Cancelled
 from everyway.support.errors import CheckFailed
+from everyway.symmetry.breaking import Case
+from everyway.symmetry.group import Group, Member, SymmetryGroup
 
-if TYPE_CHECKING:
-    from everyway.symmetry.breaking import Case
-    from everyway.symmetry.group import Group, SymmetryGroup
-    from everyway.symmetry.large import LargeGroup
-
-#: The values of the option `symmetry`, which says up to what solutions are listed.
 SYMMETRIES = ("full", "rotations", "none")
 
 # The first orbits are remembered until their keys have this many variables in all, which takes some
@@ -27,13 +22,6 @@ SYMMETRIES = ("full", "rotations", "none")
 _REMEMBERED_VARIABLES = 200_000
 # With a limit on the solutions the user waits for just the first ones, so more memory is worth it.
 _REMEMBERED_VARIABLES_WITH_LIMIT = 2_000_000
-
-#: Stands for the number of an element in a group that does not list its elements.
-SOME_ELEMENT = -1
-
-# A key in a set takes about this much memory, and the second amount for each of its variables.
-_BYTES_PER_KEY = 120
-_BYTES_PER_VARIABLE = 8
 
 
 class Counts(NamedTuple):
@@ -45,7 +33,7 @@ class Counts(NamedTuple):
 
 
 def by_burnside(
-    group: "Group", classes: Sequence[tuple[object, int, bool]], fixed: Sequence[int]
+    group: Group, classes: Sequence[tuple[object, int, bool]], fixed: Sequence[int]
 ) -> Counts:
     """Returns the counts, given how many solutions an element of each conjugacy class fixes.
 
@@ -60,19 +48,10 @@ def by_burnside(
     return Counts(fixed[0], by_rotations // group.rotations, by_all // len(group))
 
 
-class Member(NamedTuple):
-    """A solution to list, from the orbit of one that was found."""
-
-    key: Key
-    element: int = 0  # the element that maps the found solution to this one, or SOME_ELEMENT
-    orbit: int = 1  # how many solutions it stands for
-    symmetric: bool = False  # some element besides the identity maps it onto itself
-
-
 class Census(ABC):
     """The running counts of a search. `symmetry` says which members of each orbit are listed."""
 
-    def __init__(self, group: "SymmetryGroup", cases: Sequence["Case"], symmetry: str) -> None:
+    def __init__(self, group: SymmetryGroup, cases: Sequence[Case], symmetry: str) -> None:
         self._order = len(group)
         self._group_rotations = group.rotations
         self._cases = cases
@@ -102,7 +81,7 @@ class ListedCensus(Census):
     """
 
     def __init__(
-        self, group: "Group", cases: Sequence["Case"], symmetry: str = "full", limited: bool = False
+        self, group: Group, cases: Sequence[Case], symmetry: str = "full", limited: bool = False
     ) -> None:
         super().__init__(group, cases, symmetry)
         self._group = group
@@ -165,46 +144,3 @@ class ListedCensus(Census):
     def _case_sets(self) -> list[list[frozenset[int]]]:
         """The true and the banned variables of each case. A key is tested faster against sets."""
         return [[frozenset(members(mask)) for mask in case.part] for case in self._cases]
-
-
-class LargeCensus(Census):
-    """The census for a group that is too large to list.
-
-    It cannot go through all images of a solution, so it remembers the least member of each orbit.
-    """
-
-    def __init__(
-        self, group: "LargeGroup", cases: Sequence["Case"], symmetry: str, memory_mb: int
-    ) -> None:
-        super().__init__(group, cases, symmetry)
-        self._group = group
-        self._room = memory_mb * 10**6
-        self._counted: set[Key] = set()  # the least member of each orbit, and some others
-
-    def add(self, key: Key, case: int) -> Iterator[Member]:
-        if (reduced := self._group.reduced(key)) in self._counted:
-            return
-        halves = self._group.halves(key)
-        least = halves[0][0]
-        size = sum(size for _, size in halves)
-        is_new = least not in self._counted
-        if not self._cases[case].representative:
-            new = {least, reduced} - self._counted
-            self._room -= len(new) * (_BYTES_PER_KEY + _BYTES_PER_VARIABLE * len(key))
-            self._counted |= new
-            if self._room < 0:
-                raise Cancelled("memory")
-        if not is_new:
-            return
-        self.distinct += 1
-        if self._symmetry == "full":
-            self.all += size
-            self.rotations += len(halves)
-            yield Member(least, SOME_ELEMENT, size, size < self._order)
-            return
-        for first, half in halves:
-            self.rotations += 1
-            stands_for = 1 if self._symmetry == "none" else half
-            for member in self._group.turned(first) if self._symmetry == "none" else [first]:
-                self.all += stands_for
-                yield Member(member, SOME_ELEMENT, stands_for, size < self._order)

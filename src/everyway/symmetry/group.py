@@ -9,26 +9,24 @@ small groups. `LargeGroup`, in large.py, works without such a list.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from everyway.modelling.numbering import Key
-from everyway.support.cancelling import cancellable, check_cancelled
-from everyway.support.errors import MODEL_MODULE, InputError, brief
+from everyway.support.cancelling import cancellable
 from everyway.support.graphs import reachable
-from everyway.symmetry.census import Census, ListedCensus, Member
 
 if TYPE_CHECKING:
     from random import Random
 
-    from everyway.symmetry.breaking import Case
-
 T = TypeVar("T")
 Permutation = tuple[int, ...]  # variable v goes to permutation[v]
 Signed = tuple[Permutation, bool]  # a permutation, and whether it is a mirror
+
+#: Stands for the number of an element in a group that does not list its elements.
+SOME_ELEMENT = -1
 
 
 class Symmetry(NamedTuple):
@@ -42,58 +40,13 @@ class Symmetry(NamedTuple):
     mirror: bool = False
 
 
-def listed_symmetries(given: Iterable[Any]) -> list[Symmetry]:
-    """Returns a user's symmetries as one flat list. An item may itself be a ready-made list."""
-    symmetries = []
-    for item in given:
-        symmetries += item if isinstance(item, list) else [item]
-    if not all(isinstance(symmetry, Symmetry) for symmetry in symmetries):
-        raise InputError("wrap each symmetry's function: Symmetry(function, mirror=...)")
-    return symmetries
+class Member(NamedTuple):
+    """A solution to list, from the orbit of one that was found."""
 
-
-def unchanged(label: Hashable) -> Hashable:
-    """The function of a ready-made symmetry that has nothing to move, as on a board of one cell."""
-    return label
-
-
-def refuse_idle(symmetries: Iterable[Symmetry], facts: Sequence[Hashable]) -> None:
-    """Raises InputError for a symmetry that moves no fact.
-
-    Its function has misread the labels, and the count `distinct` would be too large.
-    """
-    if len(facts) < 2:
-        return
-    for number, symmetry in enumerate(symmetries, 1):
-        try:
-            is_idle = symmetry.apply is not unchanged and all(symmetry.apply(x) == x for x in facts)
-        except Exception:  # Making its permutation will report what is wrong with the function.
-            continue
-        if is_idle:
-            raise InputError(
-                f"{_line_prefix(symmetry)}symmetry {number} moves no fact; the facts look like "
-                f"{brief(facts[0])}, so make it act on those, or leave it out"
-            )
-
-
-class Renumbering:
-    """A function on labels that is given by a permutation of the variables' numbers.
-
-    `labels` are those of the variables 1, 2 and so on. `permutation_of` can take the permutation
-    directly, without calling the function for each label.
-    """
-
-    def __init__(self, labels: Sequence[Hashable], permutation: Permutation) -> None:
-        self.labels = labels
-        self.permutation = permutation
-
-    @cached_property
-    def _images(self) -> dict[Hashable, Hashable]:
-        moved = [self.labels[number - 1] for number in self.permutation[1:]]
-        return dict(zip(self.labels, moved, strict=True))
-
-    def __call__(self, label: Hashable) -> Hashable:
-        return self._images[label]
+    key: Key
+    element: int = 0  # the element that maps the found solution to this one, or SOME_ELEMENT
+    orbit: int = 1  # how many solutions it stands for
+    symmetric: bool = False  # some element besides the identity maps it onto itself
 
 
 class SymmetryGroup(ABC):
@@ -114,21 +67,6 @@ class SymmetryGroup(ABC):
     def listed(self) -> "Group | None":
         """This group if it lists its elements, as Burnside's lemma needs, or else None."""
         return None
-
-    @abstractmethod
-    def census(
-        self,
-        cases: Sequence["Case"],
-        symmetry: str,
-        *,
-        listing: bool,
-        limited: bool,
-        memory_mb: int,
-    ) -> Census:
-        """Returns a new census for a search of these cases.
-
-        `listing` says that solutions are shown, and `limited` that only the first few are wanted.
-        """
 
     @abstractmethod
     def members(self, key: Key) -> list[Key]:
@@ -188,17 +126,6 @@ class Group(SymmetryGroup):
     @property
     def listed(self) -> Self:
         return self
-
-    def census(
-        self,
-        cases: Sequence["Case"],
-        symmetry: str,
-        *,
-        listing: bool,
-        limited: bool,
-        memory_mb: int,
-    ) -> Census:
-        return ListedCensus(self, cases, symmetry, limited)
 
     def image(self, element: int, variables: Sequence[int]) -> tuple[int, ...]:
         """Returns the image of each variable under the element with this number."""
@@ -288,40 +215,6 @@ def cycle_starts(permutation: Permutation, size: int) -> list[int]:
         while first[member] > start and first[start] == start:
             first[member], member = start, permutation[member]
     return first
-
-
-def permutation_of(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int) -> Permutation:
-    """Returns the symmetry as a permutation of `size` numbers, or raises InputError."""
-    check_cancelled()
-    function = symmetry.apply
-    if (
-        isinstance(function, Renumbering)
-        and [*shown.values()] == [*range(1, size)]
-        and [*shown] == function.labels
-    ):
-        return tuple(function.permutation)
-    permutation = list(range(size))
-    found = [*map(function, shown)]
-    try:
-        for number, image in zip(shown.values(), found, strict=True):
-            permutation[number] = shown[image]
-    except (KeyError, TypeError):
-        label = next(label for label, variable in shown.items() if variable == number)
-        fault = f"a symmetry maps {brief(label)} to {brief(image)}, which is no shown variable"
-        raise InputError(_line_prefix(symmetry) + fault) from None
-    if len(set(permutation)) < size:
-        raise InputError(
-            _line_prefix(symmetry) + "a symmetry maps two shown variables to the same one"
-        )
-    return tuple(permutation)
-
-
-def _line_prefix(symmetry: Symmetry) -> str:
-    """Returns "line N: " if the symmetry's function is in a user's file, and otherwise ""."""
-    function: Any = symmetry.apply
-    module = getattr(function, "__module__", None)
-    is_users = module == MODEL_MODULE and hasattr(function, "__code__")
-    return f"line {function.__code__.co_firstlineno}: " if is_users else ""
 
 
 #: The group of the identity alone, for a search that uses no symmetry.

@@ -14,17 +14,19 @@ from everyway.modelling.numbering import Key
 from everyway.support.cancelling import Cancelled, cancellable
 from everyway.support.graphs import reachable
 from everyway.symmetry.breaking import Case
-from everyway.symmetry.census import SOME_ELEMENT, Census, LargeCensus, Member
+from everyway.symmetry.census import Census, ListedCensus
 from everyway.symmetry.chain import MOST_IMAGES, Chain
+from everyway.symmetry.declared import permutation_of
 from everyway.symmetry.group import (
+    SOME_ELEMENT,
     Group,
+    Member,
     Permutation,
     Signed,
     Symmetry,
     SymmetryGroup,
     images,
     inverse,
-    permutation_of,
     products,
 )
 
@@ -35,6 +37,9 @@ _LISTED_WITHOUT_CHAIN = 200
 _MOST_LISTED = 2 * 5040 + 1
 # Stabilisers are cached for the next solution, until they take this share of the allowed memory.
 _MAX_CACHED_IMAGES = MOST_IMAGES // 4
+# A key in a set takes about this much memory, and the second amount for each of its variables.
+_BYTES_PER_KEY = 120
+_BYTES_PER_VARIABLE = 8
 
 
 class LargeGroup(SymmetryGroup):
@@ -60,11 +65,6 @@ class LargeGroup(SymmetryGroup):
     @property
     def rotations(self) -> int:
         return len(self) // len(self._transversal(self._mirror_point))
-
-    def census(
-        self, cases: Sequence[Case], symmetry: str, *, listing: bool, limited: bool, memory_mb: int
-    ) -> Census:
-        return LargeCensus(self, cases, symmetry if listing else "full", memory_mb)
 
     def representatives(self) -> list[int]:
         return self._representatives
@@ -154,7 +154,7 @@ class LargeGroup(SymmetryGroup):
 
     def pick_member(self, key: Key, index: int, rng: Random | None) -> Member:
         if rng:
-            return Member(self.random_member(key, rng), SOME_ELEMENT)
+            return Member(_image(self._chain.random_element(rng), key), SOME_ELEMENT)
         # Listing an orbit is slow, and a caller usually asks for its members one after another.
         if not self._last_orbit or self._last_orbit[0] != key:
             self._last_orbit = key, self.members(key)
@@ -171,18 +171,64 @@ class LargeGroup(SymmetryGroup):
         """The solution's different images under rotations, as they are found."""
         return _orbit_under(self.stabiliser(self._mirror_point).generators, key)
 
-    def random_member(self, key: Key, rng: Random) -> Key:
-        """One of the solution's images, each with the same chance."""
-        return _image(self._chain.random_element(rng), key)
-
     def canonical_form(self) -> list[Permutation]:
         return sorted(self._chain.generators)
 
 
-AnyGroup = Group | LargeGroup
+def census_for(
+    group: SymmetryGroup, cases: Sequence[Case], symmetry: str, limited: bool, memory_mb: int
+) -> Census:
+    """Returns a new census of the kind that suits the group. `ListedCensus` explains `limited`."""
+    if isinstance(group, LargeGroup):
+        return LargeCensus(group, cases, symmetry, memory_mb)
+    assert group.listed
+    return ListedCensus(group.listed, cases, symmetry, limited)
 
 
-def group_of(symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> AnyGroup:
+class LargeCensus(Census):
+    """The census for a group that is too large to list.
+
+    It cannot go through all images of a solution, so it remembers the least member of each orbit.
+    """
+
+    def __init__(
+        self, group: LargeGroup, cases: Sequence[Case], symmetry: str, memory_mb: int
+    ) -> None:
+        super().__init__(group, cases, symmetry)
+        self._group = group
+        self._room = memory_mb * 10**6
+        self._counted: set[Key] = set()  # the least member of each orbit, and some others
+
+    def add(self, key: Key, case: int) -> Iterator[Member]:
+        if (reduced := self._group.reduced(key)) in self._counted:
+            return
+        halves = self._group.halves(key)
+        least = halves[0][0]
+        size = sum(size for _, size in halves)
+        is_new = least not in self._counted
+        if not self._cases[case].representative:
+            new = {least, reduced} - self._counted
+            self._room -= len(new) * (_BYTES_PER_KEY + _BYTES_PER_VARIABLE * len(key))
+            self._counted |= new
+            if self._room < 0:
+                raise Cancelled("memory")
+        if not is_new:
+            return
+        self.distinct += 1
+        if self._symmetry == "full":
+            self.all += size
+            self.rotations += len(halves)
+            yield Member(least, SOME_ELEMENT, size, size < self._order)
+            return
+        for first, half in halves:
+            self.rotations += 1
+            stands_for = 1 if self._symmetry == "none" else half
+            for member in self._group.turned(first) if self._symmetry == "none" else [first]:
+                self.all += stands_for
+                yield Member(member, SOME_ELEMENT, stands_for, size < self._order)
+
+
+def group_of(symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> SymmetryGroup:
     """The group that the symmetries generate. Raises TooLarge if it is past a limit."""
     size = max(shown.values(), default=0) + 1
     generators = [(permutation_of(s, shown, size), s.mirror) for s in symmetries]

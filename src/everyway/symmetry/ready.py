@@ -6,7 +6,8 @@ from numbers import Integral
 from typing import Any
 
 from everyway.support.errors import InputError, brief
-from everyway.symmetry.group import Symmetry, unchanged
+from everyway.symmetry.declared import unchanged
+from everyway.symmetry.group import Symmetry
 
 CellMap = Callable[[int, int], tuple[int, int]]
 

@@ -95,7 +95,7 @@ def test_a_piece_has_the_colour_of_its_name_or_its_key():
         named("teal"),
         "#ab12cd",
     ]
-    assert [colour_of(scene.patches[0]) for _, scene in puzzle.tray()] == expected
+    assert [colour_of(scene.patches[0]) for _, scene in puzzle.scenes.setup("").tray] == expected
     assert not puzzle.notes and f'fill="{named("red")}"' in puzzle._repr_svg_()
 
 

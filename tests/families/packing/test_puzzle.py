@@ -5,7 +5,7 @@ from hypothesis import given
 
 import everyway
 from everyway.backends.engine import Monitor
-from everyway.backends.native.dynamic import DynamicProgram
+from everyway.backends.native.frontier.counting import counter_for
 from everyway.backends.native.kernel import Kernel
 from everyway.families.packing.sets import named_set
 from everyway.grids import grid_named
@@ -50,8 +50,9 @@ def test_counting_without_listing_agrees_with_brute_force(case):
     data, solutions = case
     puzzle = packing_puzzle(data)
     group = group_of(puzzle.symmetries(), puzzle.shown())
-    program = DynamicProgram(Monitor(Deadline()), 100, 1000)
-    counted = program.counts(Kernel(puzzle.model()), group, Part())
+    model = puzzle.model()
+    count = counter_for(model, group, Part(), 100, Kernel(model))
+    counted = count.counts(1000, Monitor(Deadline()))
     assert counted == brute.three_counts(solutions, brute.packing_symmetries(data))
 
 

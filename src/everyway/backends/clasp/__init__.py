@@ -4,8 +4,11 @@ from everyway.backends import Backend
 
 
 class _Clasp(Backend):
-    name, rank = "clasp", 4
-    solvers = ("clasp",)  # results keep the key `solver` where `auto` comes here in place of `sat`
+    """The back end `clasp`, which takes any model."""
+
+    name = "clasp"
+    # It names its one solver so that results have the key `solver`, as those of `sat` do.
+    solvers = ("clasp",)
 
 
 BACKEND = _Clasp()

@@ -85,7 +85,7 @@ class Clasp:
         result = _ffi.new("unsigned*")
         mode = _lib.clingo_solve_mode_yield if emit else 0
         start = self._control._rep, mode, assumptions, len(assumptions), _ffi.NULL, _ffi.NULL
-        with on_stop(deadline, self._control.interrupt):
+        with on_stop(deadline.reason, self._control.interrupt):
             _handle_error(_lib.clingo_control_solve(*start, handle))
             try:
                 if emit:

@@ -1,8 +1,8 @@
-"""Runs all tasks on one program, under assumptions, so that clasp keeps what it has learnt.
+"""The engine of clasp. It runs all tasks on one program, so that clasp keeps what it has learnt.
 
-To count under symmetry without seeing the solutions, it finds only the least member of each orbit.
-Those that equal none of their images stand for full orbits, and are one case. The few symmetric
-ones are a second case over the same part, and are listed.
+To count under symmetry without listing, it finds only the least member of each orbit, in two cases
+over the same part. The first has the solutions that equal none of their images. Each of those
+stands for a full orbit, so they are only counted. The second has the few others, which are listed.
 """
 
 from collections.abc import Sequence
@@ -10,36 +10,40 @@ from contextlib import suppress
 
 from everyway.backends.channel import Channel
 from everyway.backends.clasp.program import Program
-from everyway.backends.engine import Monitor, wants_depth
-from everyway.backends.paced import Paced
+from everyway.backends.engine import Monitor, has_large_group
 from everyway.backends.plan import Effort, Plan, Task
-from everyway.modelling.model import Model
-from everyway.modelling.numbering import Key
+from everyway.backends.solver import SplittingEngine
+from everyway.modelling.problem import Problem
 from everyway.support.bits import members
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.symmetry.breaking import Case, leaders
-from everyway.symmetry.group import Group
 
-_MOST_COMPARED = 30_000  # variables times symmetries; more would slow the search beyond the gain
-_SYMMETRIC_SHARE = 0.02  # a guess at their part of the work
+# The two cases compare every solution with every image. With more variables times symmetries than
+# this, that slows the search by more than it gains.
+_MOST_COMPARED = 30_000
+# Symmetric solutions are rare, so their case is assumed to be this share of the other's work.
+_SYMMETRIC_SHARE = 0.02
 
 
-class ClaspEngine(Paced):
+class ClaspEngine(SplittingEngine):
+    """An engine that gives clasp each task as a set of assumptions."""
+
     counts_unseen = True
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(model)
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
         self._idle: list[Program] = []  # each thread takes one for the time of a task
 
     def settle(self, plan: Plan, monitor: Monitor) -> Plan:
-        is_new, plan = not plan.settled, super().settle(plan, monitor)
-        group, shown = plan.group, self.model.shown
-        if not isinstance(group, Group):
+        is_new = not plan.settled
+        plan = super().settle(plan, monitor)
+        group, shown = plan.group.listed, self.problem.shown
+        if not group:
             return plan
         if (
             is_new
             and plan.may_use_symmetry
-            and not (plan.listing or wants_depth(plan))
+            and not (plan.listing or has_large_group(plan))
             and not all(case.representative for case in plan.cases)
             and len(group) * len(shown) <= _MOST_COMPARED
         ):
@@ -66,16 +70,11 @@ class ClaspEngine(Paced):
     def _program(self) -> Program:
         with suppress(IndexError):
             return self._idle.pop()
-        return Program(self.model, self.leaders)
-
-    def weight(self, key: Key) -> float:
-        if _parts_by_symmetry(self.plan.cases):
-            return len(self.plan.group.members(key))
-        return super().weight(key)
+        return Program(self.problem, self.leaders)
 
 
 def _parts_by_symmetry(cases: Sequence[Case]) -> bool:
-    """Whether they are the solutions without a symmetry and those with one.
+    """Whether these are the two cases: the solutions without a symmetry, and those with one.
 
     A checkpoint stores only the cases, and no other way of breaking gives two the same part.
     """

@@ -1,135 +1,14 @@
-"""CP-SAT, set up to enumerate.
+"""The engine of the back end `cpsat`."""
 
-With several workers, or with an objective, it loses solutions and still reports success. So no
-parameter is passed through from a user, and parallel runs split the model instead. It gets an
-objective only when it is asked for one solution.
-"""
-
-from bisect import bisect_right
-
-from ortools.sat.python import cp_model_helper as cp
-
-from everyway.backends.cpsat.translation import TAKEN, Translation, parse, unsuitable
-from everyway.backends.plan import Effort
-from everyway.backends.solver import Emit, Solver
-from everyway.modelling.cnf import Blocker
-from everyway.modelling.constraints import Constraint, Linear
-from everyway.modelling.parts import Subproblem
-from everyway.support.background import on_stop
-from everyway.support.cancelling import Cancelled, Deadline
-from everyway.support.errors import CheckFailed
-
-_PARAMETERS = """
-    enumerate_all_solutions: true
-    num_workers: 1
-    catch_sigint_signal: false
-    search_branching: FIXED_SEARCH
-    cp_model_presolve: false
-    symmetry_level: 0
-    linearization_level: 0
-    cp_model_probing_level: 0
-    use_sat_inprocessing: false
-"""
-_MINIMISING = "enumerate_all_solutions: false search_branching: AUTOMATIC_SEARCH"
-_COMPLETE = (cp.CpSolverStatus.OPTIMAL, cp.CpSolverStatus.INFEASIBLE)
-
-# CP-SAT cannot project, so free helpers repeat a solution. After this many repeats it is cheaper
-# to forbid what was found and start again.
-_REPEATS = 20
+from everyway.backends.cpsat.solving import PlainCpSatEngine
+from everyway.backends.cpsat.translation import Translation
 
 
-class _Collector(cp.SolutionCallback):
-    """Emits each new solution, and stops the solver once too many have been repeats."""
+class CpSatEngine(PlainCpSatEngine):
+    """An engine that gives CP-SAT sums, tables and the like whole, and not as clauses."""
 
-    def __init__(self, shown: int, translation: Translation, emit: Emit) -> None:
-        super().__init__()
-        self._shown, self._translation, self._emit = shown, translation, emit
-        self._seen: set[tuple[int, ...]] = set()
-        self.unblocked: list[tuple[int, ...]] = []
-        self.repeats = 0
-
-    def OnSolutionCallback(self) -> None:
-        true = self._translation.true_variables(self.Response())  # type: ignore[no-untyped-call]
-        key = tuple(true[: bisect_right(true, self._shown)])
-        if key not in self._seen:
-            self._seen.add(key)
-            self.unblocked.append(key)
-            self._emit(true)
-        else:
-            self.repeats += 1
-            if self.repeats >= _REPEATS:
-                self.StopSearch()
+    translation = Translation
+    takes = Translation.takes
 
 
-class CpSat(Solver):
-    takes = TAKEN
-
-    def enumerate(
-        self, problem: Subproblem, emit: Emit, deadline: Deadline, effort: Effort
-    ) -> None:
-        translation = Translation(problem)
-        proto, parameters = translation.proto, _parameters(problem, self.plan.has_aim)
-        effort.add(Effort(len(proto.variables), len(proto.constraints)))
-        if proto.has_objective():  # one good solution is wanted, even from a run that is cut short
-            parse(parameters, _MINIMISING)
-            response = _solve(proto, parameters, None, deadline, effort)
-            if response.status in (cp.CpSolverStatus.OPTIMAL, cp.CpSolverStatus.FEASIBLE):
-                emit(translation.true_variables(response))
-            if response.status not in _COMPLETE:
-                raise Cancelled(deadline.reason() or "memory")
-            return
-        collector = _Collector(problem.shown, translation, emit)
-        blocker = Blocker(problem.constraints, range(1, problem.shown + 1))
-        while True:
-            response = _solve(proto, parameters, collector, deadline, effort)
-            if response.status in _COMPLETE:
-                return
-            deadline.check()
-            if collector.repeats < _REPEATS:
-                raise Cancelled("memory")  # the one limit of its own that it has
-            for key in collector.unblocked:
-                clause = blocker.clause(key)
-                translation.add(Constraint(tuple(clause), 1, max(len(clause), 1)))
-            collector.unblocked, collector.repeats = [], 0
-
-
-def _parameters(problem: Subproblem, has_aim: bool) -> cp.SatParameters:
-    """One worker that enumerates, and a search that suits the problem."""
-    parameters = cp.SatParameters()
-    parse(parameters, _PARAMETERS)
-    if any(isinstance(compound, Linear) for compound in problem.compounds):
-        # The author's order fills a board well, but CP-SAT's own is far safer on arithmetic.
-        parse(parameters, "search_branching: AUTOMATIC_SEARCH")
-    # A linear relaxation makes each solution ten times dearer. But without one, CP-SAT is lost on a
-    # bound that few solutions reach, as in a knapsack, a shortest tour or the most bishops.
-    parameters.linearization_level = int(has_aim)
-    if parameters.num_workers != 1 or not parameters.enumerate_all_solutions:
-        raise unsuitable("one worker that enumerates")
-    return parameters
-
-
-def _solve(
-    proto: cp.CpModelProto,
-    parameters: cp.SatParameters,
-    found: _Collector | None,
-    deadline: Deadline,
-    effort: Effort,
-) -> cp.CpSolverResponse:
-    """Runs CP-SAT once, until it ends or is stopped."""
-    solver = cp.SolveWrapper()
-    solver.set_parameters(parameters)
-    if found:
-        solver.add_solution_callback(found)
-    try:
-        with on_stop(deadline, solver.stop_search):
-            response: cp.CpSolverResponse = solver.solve(proto)
-    finally:
-        if found:
-            solver.clear_solution_callback(found)
-    if response.status == cp.CpSolverStatus.MODEL_INVALID:
-        raise CheckFailed(f"CP-SAT refuses the model: {response.solution_info}")
-    effort.add(Effort(conflicts=response.num_conflicts, decisions=response.num_branches))
-    return response
-
-
-ENGINE = CpSat
+ENGINE = CpSatEngine

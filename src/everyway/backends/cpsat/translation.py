@@ -13,8 +13,6 @@ from typing import Any
 from ortools.sat.python import cp_model_helper as cp
 
 from everyway.backends.cpsat.plain import PlainTranslation
-from everyway.backends.cpsat.plain import parse as parse
-from everyway.backends.cpsat.plain import unsuitable as unsuitable
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.constraints import (
     FALSE,
@@ -32,13 +30,11 @@ from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
 from everyway.support.cancelling import cancellable
 
-TAKEN = (Linear, Parity, AllDifferent, TableConstraint, Cycle, Preference)
-
 
 class Translation(PlainTranslation):
     """A subproblem as a CP-SAT model with integers, which follow the Booleans in the proto."""
 
-    takes = TAKEN
+    takes = (Linear, Parity, AllDifferent, TableConstraint, Cycle, Preference)
 
     def __init__(self, problem: Subproblem) -> None:
         terms = (term for compound in problem.compounds for term in getattr(compound, "terms", ()))

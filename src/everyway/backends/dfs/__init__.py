@@ -1,35 +1,24 @@
-"""Backtracking over the rules alone. No model is involved."""
-
-from typing import TYPE_CHECKING
+"""A depth-first search that plays a puzzle's rules. It ignores the model, and so checks it."""
 
 from everyway.backends import Backend
-from everyway.families.puzzle import Puzzle
-
-if TYPE_CHECKING:
-    from everyway.games.puzzle import GamePuzzle
-    from everyway.games.states.graph import StateGraph, Survey
+from everyway.backends.formulation import Formulation
 
 
 class _Dfs(Backend):
-    name, rank, reads_model = "dfs", 1, False
-    explores = True
+    """The back end `dfs`, which takes a puzzle whose rules say all that its model does."""
 
-    def objection(self, puzzle: Puzzle, encoding: str | None) -> str | None:
-        if puzzle.rules is None:
+    name = "dfs"
+    reads_model = False
+
+    def objection(self, formulation: Formulation) -> str | None:
+        if formulation.rules is None:
             return "dfs searches a puzzle's rules, and this one has none"
-        beyond = puzzle.beyond_rules()
-        return beyond and f"dfs searches a puzzle's rules, which know nothing of {beyond}"
+        if beyond := formulation.beyond_rules:
+            return f"dfs searches a puzzle's rules, which know nothing of {beyond}"
+        return None
 
-    def suits(self, puzzle: Puzzle, encoding: str | None) -> bool:
-        return puzzle.is_tiny()
-
-    def problem(self, puzzle: Puzzle, encoding: str | None) -> object:
-        return puzzle.rules, puzzle.numbering()
-
-    def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":
-        from everyway.games.states.layers import Layers
-
-        return Layers(game, survey)
+    def problem(self, formulation: Formulation) -> object:
+        return formulation.rules, formulation.numbering()
 
 
 BACKEND = _Dfs()

@@ -1,83 +1,66 @@
-"""Compiled searches: of exact covers, of any model without listing, and of a game's states."""
+"""Our own compiled code: a search for exact covers, and a count without listing for any model.
 
-from collections import Counter
+The methods import it only when they are called, because it may not have been built.
+"""
+
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
-from everyway.backends import Backend
-from everyway.backends.engine import Count, Histogram
-from everyway.families.puzzle import Puzzle
-from everyway.modelling.covers import is_conflict_graph
-from everyway.modelling.model import Model
+from everyway.backends.counting import Count, CountingBackend, Ranking, Weigher
+from everyway.backends.engine import Monitor
+from everyway.backends.formulation import Formulation
 from everyway.modelling.parts import Part
-from everyway.symmetry.group import Group
-
-if TYPE_CHECKING:
-    from everyway.games.puzzle import GamePuzzle
-    from everyway.games.states.graph import StateGraph, Survey
-
-_FEW = 4  # variables that could meet all needs, if none met a need that another does
+from everyway.modelling.problem import Problem
+from everyway.symmetry.group import TRIVIAL, Group
 
 
 @cache
 def is_built() -> bool:
-    """Whether the kernel was compiled when everyway was installed."""
+    """Whether the C++ code was compiled when everyway was installed."""
     try:
         from everyway.backends.native import _kernel  # noqa: F401
-        from everyway.backends.native.sweep import _sweep  # noqa: F401
-        from everyway.games.states import _states  # noqa: F401
+        from everyway.backends.native.frontier import _counter  # noqa: F401
     except ImportError:
         return False
     return True
 
 
-class _Native(Backend):
-    name, rank = "native", 2
-    is_specialist = sweeps = explores = True
+class _Native(CountingBackend):
+    """The back end `native`, which lists exact covers and counts any model."""
+
+    name = "native"
 
     def missing(self) -> str | None:
         advice = "the native back end is not built; install a C++ compiler, then everyway again"
         return None if is_built() else advice
 
-    def objection(self, puzzle: Puzzle, encoding: str | None) -> str | None:
-        limit = "the native back end lists only exact covers, and this is none"
-        why = None if puzzle.is_game else puzzle.why_no_exact_cover(encoding)
-        return why and f"{limit}: {why}; use clasp, cpsat or sat"
+    def objection(self, formulation: Formulation) -> str | None:
+        if why := formulation.why_no_cover:
+            limit = "the native back end lists only exact covers, and this is none"
+            return f"{limit}: {why}; use clasp, cpsat or sat"
+        return None
 
-    def count(self, model: Model, group: Group, part: Part, memory_mb: int) -> Count | None:
-        from everyway.backends.native.sweep.counting import sweep_count
+    def counter(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> Count | None:
+        from everyway.backends.native.frontier.counting import counter_for
 
-        return sweep_count(model, group, part, memory_mb)
+        return counter_for(problem, group, part, memory_mb)
 
-    def histogram(self, model: Model, weights: Sequence[int]) -> Histogram:
-        from everyway.backends.native.histogram import Weighing
+    def ranking(self, problem: Problem, memory_mb: int, monitor: Monitor) -> Ranking | None:
+        from everyway.backends.native.frontier.counting import counter_for
+        from everyway.backends.native.kernel import Kernel
 
-        return Weighing(model, weights)
+        count = counter_for(problem, TRIVIAL, Part(), memory_mb, Kernel(problem))
+        return count.ranking(monitor) if count else None
 
-    def graph(self, game: "GamePuzzle", survey: "Survey") -> "StateGraph":
-        from everyway.games.states.compiled import Packed
+    def search_size(self, problem: Problem) -> tuple[float, float]:
+        from everyway.backends.native.planner import search_size
 
-        return Packed(game, survey)
+        return search_size(problem)
 
-    def suits(self, puzzle: Puzzle, encoding: str | None) -> bool:
-        if self.objection(puzzle, encoding) or puzzle.is_game:
-            return puzzle.is_game
-        if not puzzle.has_objective or (puzzle.is_exact_cover and not puzzle.optimises):
-            if puzzle.is_exact_cover or not is_built():  # so that no model is built just for this
-                return True
-            if not is_conflict_graph(model := puzzle.model(encoding)):
-                return True
-            from everyway.backends.native.planner import is_lost_in_dead_ends
+    def weigher(self, problem: Problem, weights: Sequence[int]) -> Weigher:
+        from everyway.backends.native.histogram import NativeWeigher
 
-            return not is_lost_in_dead_ends(model)
-        # It has no bound on an objective but the depth of its search. So it suits only the fewest
-        # variables that meet all needs, and only if a few can.
-        model = puzzle.build(puzzle.encoding(encoding))
-        needs = [row for row in model.constraints if row.low]
-        meets = Counter(variable for row in needs for variable in row.literals)
-        is_fewest = model.objective is not None and all(t.weight == 1 for t in model.objective.cost)
-        return is_fewest and sum(row.low for row in needs) <= _FEW * max(meets.values(), default=0)
+        return NativeWeigher(problem, weights)
 
 
 BACKEND = _Native()

@@ -18,7 +18,7 @@ class Cover:
     def masks(self) -> list[int]:
         """Returns the options of each item, as a mask."""
 
-class Histogram:
+class WeightCounts:
     """A count of solutions by the sum of their options' weights. Option i has `weights[i]`."""
 
     def __init__(self, weights: Sequence[int]) -> None: ...
@@ -36,7 +36,7 @@ class Searcher:
         """Estimates the seconds without a cache, and the solutions, from `width` random paths."""
 
     def search(
-        self, masks: _Masks, seconds: float, capacity: int, histogram: Histogram | None = None
+        self, masks: _Masks, seconds: float, capacity: int, histogram: WeightCounts | None = None
     ) -> tuple[int, list[tuple[int, ...]], list[_Level] | None, int] | None:
         """Searches a part for at most `seconds`, or until it has `capacity` solutions.
 
@@ -47,7 +47,7 @@ class Searcher:
         result is None if this searcher cannot take the part.
         """
 
-class Counter:
+class CoverCounter:
     """The frontier counter for exact covers, which counts the solutions within a part.
 
     Raises NotImplementedError if the method does not suit the cover.

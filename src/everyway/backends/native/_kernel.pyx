@@ -26,12 +26,12 @@ cdef extern from "kernel.hpp" namespace "everyway" nogil:
         int chosen, remaining, branches
         vector[int] finished
 
-    cdef cppclass WeightCounts:
+    cdef cppclass CWeightCounts "everyway::WeightCounts":
         vector[uint64_t] weights
         unordered_map[uint64_t, uint64_t] counts
 
     cdef cppclass Slice:
-        WeightCounts* histogram
+        CWeightCounts* histogram
         double deadline
         size_t capacity
         uint64_t count, nodes
@@ -112,8 +112,8 @@ cdef class Cover:
         return part
 
 
-cdef class Histogram:
-    cdef WeightCounts histogram
+cdef class WeightCounts:
+    cdef CWeightCounts histogram
 
     def __init__(self, weights):
         self.histogram.weights = weights
@@ -140,7 +140,7 @@ cdef class Searcher:
             estimate = self.searcher.get().estimate(width, seed)
         return estimate.nanoseconds / 1e9, estimate.solutions
 
-    def search(self, masks, double seconds, size_t capacity, Histogram histogram=None):
+    def search(self, masks, double seconds, size_t capacity, WeightCounts histogram=None):
         cdef Part part = self.cover.part(masks)
         cdef Slice result
         cdef bool taken
@@ -165,7 +165,7 @@ cdef class Searcher:
         return result.count, found, trail[::-1] if result.stopped else None, result.nodes
 
 
-cdef class Counter:
+cdef class CoverCounter:
     cdef unique_ptr[CCounter] counter
     cdef readonly object total
 

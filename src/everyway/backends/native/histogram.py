@@ -1,78 +1,88 @@
-"""Counts a cover's solutions by weight. The kernel visits each, and Python sees only the sums."""
+"""Counts an exact cover's solutions by weight. The kernel visits each and adds it up."""
 
-import queue
+import threading
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import partial
+from time import monotonic
 
-from everyway.backends.engine import Monitor
-from everyway.backends.native._kernel import Histogram, Searcher
-from everyway.backends.native.kernel import METHODS, SLICE, Kernel, Strategy, remainder
-from everyway.backends.plan import Task
-from everyway.modelling.model import Model
+from everyway.backends.counting import Weigher
+from everyway.backends.engine import Finish, Stream
+from everyway.backends.native._kernel import WeightCounts
+from everyway.backends.native.kernel import METHODS, SLICE_SECONDS, Kernel, Strategy, remainder
+from everyway.backends.plan import Batch, Outcome, Plan, Task
 from everyway.modelling.parts import Part
-from everyway.support.background import Background, end
+from everyway.modelling.problem import Problem
+from everyway.support.cancelling import Deadline
 from everyway.support.memory import table_bytes
 
-_SLICE_TO_SHARE = 0.01  # seconds, after which a task is split if other threads may have none
-_PATHS = 400  # for the estimate of each method
-_A_SOLUTION = 4e-7  # seconds, which the kernel's estimate leaves out since a cache cannot save them
-# A search is dense if this share of its time goes on solutions. The cache holds only dead ends, so
-# a dense search gets a smaller one, which is quicker to reach in memory.
-_DENSE = 0.45
-_CACHE_BYTES_A_SECOND, _DENSE_BYTES_A_SECOND = 4e7, 4e6
+# While other threads may have no task, one is split after this short time, so that they get work.
+_SHARING_SECONDS = 0.01
+# This many random paths are enough to choose a method, and take a few milliseconds.
+_ESTIMATE_PATHS = 400
+# Visiting one solution takes this long. No cache can save that, so it is estimated separately.
+_SECONDS_PER_SOLUTION = 4e-7
+# The cache gets this many bytes for each second of the search, which is about what it can fill.
+_CACHE_BYTES_PER_SECOND = 4e7
+# The cache holds only dead ends. A search that spends this share of its time on solutions has few.
+_DENSE_SHARE = 0.45
+# Such a search gets a smaller cache, which is quicker to reach in memory.
+_DENSE_CACHE_BYTES_PER_SECOND = 4e6
 
 
-class Weighing:
-    """Threads share one searcher, so that each gains from the dead ends that the others meet."""
+class NativeWeigher(Weigher):
+    """An engine that adds each solution's weight to a histogram.
 
-    def __init__(self, model: Model, weights: Sequence[int]) -> None:
-        self._kernel, self._weights = Kernel(model), weights
+    Its threads share one searcher, so that each gains from the dead ends that the others meet.
+    """
+
+    resumable = True
+    has_short_tasks = True
+
+    def __init__(self, problem: Problem, weights: Sequence[int]) -> None:
+        self._kernel = Kernel(problem)
+        self._weights = weights
+        self._histograms: dict[int, WeightCounts] = {}  # one for each thread
+        self._unfinished_tasks = 1
         estimates = {method: self._estimate(method) for method in METHODS}
         self._method = min(estimates, key=estimates.__getitem__)
-        # The solutions are the same for each method, so all guesses at them count alike.
         searching = estimates[self._method][0]
-        visiting = sum(own for _, own in estimates.values()) / len(estimates)
+        # Every method meets the same solutions, so all estimates of those are equally good.
+        visiting = sum(seconds for _, seconds in estimates.values()) / len(estimates)
         self.seconds = searching + visiting
-        is_dense = visiting > _DENSE * self.seconds
-        self._cache = self.seconds * (_DENSE_BYTES_A_SECOND if is_dense else _CACHE_BYTES_A_SECOND)
-        self._tasks: queue.LifoQueue[Task | None] = queue.LifoQueue()
-        self._left: queue.SimpleQueue[list[Task] | BaseException] = queue.SimpleQueue()
+        is_dense = visiting > _DENSE_SHARE * self.seconds
+        self._cache_rate = _DENSE_CACHE_BYTES_PER_SECOND if is_dense else _CACHE_BYTES_PER_SECOND
 
     def _estimate(self, method: int) -> tuple[float, float]:
-        """Seconds for the search, and for visiting its solutions."""
-        seconds, solutions = self._kernel.estimate(self._kernel.searcher(Part(), method), _PATHS)
-        return Strategy((), method, [seconds]).cost, solutions * _A_SOLUTION
+        """Returns the seconds for the search, and those for visiting its solutions."""
+        searcher = self._kernel.searcher(Part(), method)
+        seconds, solutions = self._kernel.estimate(searcher, _ESTIMATE_PATHS)
+        return Strategy((), method, [seconds]).cost, solutions * _SECONDS_PER_SOLUTION
 
-    def counts(self, monitor: Monitor, jobs: int, memory_mb: int) -> dict[int, int]:
-        cache = min(self._cache, table_bytes(memory_mb))
-        searcher = self._kernel.searcher(Part(), self._method, int(cache))
-        histograms = [Histogram(self._weights) for _ in range(jobs)]
-        dismiss = partial(self._tasks.put, None)
-        threads = [Background(partial(self._serve, searcher, own), dismiss) for own in histograms]
-        self._left.put([Task()])
-        unfinished = 1
-        try:
-            while unfinished:
-                monitor.deadline.check()
-                monitor.progress(0)
-                with suppress(queue.Empty):
-                    if isinstance(left := self._left.get(timeout=SLICE), BaseException):
-                        raise left
-                    unfinished += len(left) - 1
-                    for task in left:
-                        self._tasks.put(task)
-        finally:
-            end(threads)
-        return sum((Counter(own.counts()) for own in histograms), Counter[int]())
+    def follow(self, plan: Plan) -> None:
+        self.plan = plan
+        cache_bytes = min(self.seconds * self._cache_rate, table_bytes(plan.memory_mb))
+        self._searcher = self._kernel.searcher(Part(), self._method, int(cache_bytes))
 
-    def _serve(self, searcher: Searcher, histogram: Histogram) -> None:
-        """Searches a slice of one task after another, and reports what is left of each."""
-        try:
-            while task := self._tasks.get():
-                work = task.part, _SLICE_TO_SHARE if self._tasks.empty() else SLICE, 0, histogram
-                _, _, trail, _ = self._kernel.search(searcher, self._method, *work)
-                self._left.put([] if trail is None else [*remainder(task, trail)])
-        except BaseException as error:
-            self._left.put(error)
+    def seconds_for(self, task: Task, time_slice: float) -> float:
+        others_may_idle = self._unfinished_tasks < 2 * self.plan.jobs - 1
+        return _SHARING_SECONDS if others_may_idle else SLICE_SECONDS
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        self._unfinished_tasks += len(outcome.rest) - 1
+
+    def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
+        thread = threading.get_ident()
+        if thread not in self._histograms:
+            self._histograms[thread] = WeightCounts(self._weights)
+        started = monotonic()
+        limits = deadline.remaining(), 0, self._histograms[thread]
+        _, _, trail, _ = self._kernel.search(self._searcher, self._method, task.part, *limits)
+        rest = [] if trail is None else [*remainder(task, trail)]
+        finish(Outcome(rest=rest[::-1], seconds=monotonic() - started))
+        yield Batch()
+
+    def counts(self) -> dict[int, int]:
+        total: Counter[int] = Counter()
+        for histogram in self._histograms.values():
+            total.update(histogram.counts())
+        return total

@@ -1,4 +1,7 @@
-"""The compiled kernel on one model: its searchers, their estimates, and what a search will cost."""
+"""The Python side of the compiled search for exact covers, which is called the kernel.
+
+In the kernel's terms, a problem's variables are *options* and its constraints are *items*.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -8,116 +11,132 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 from everyway.backends.native._kernel import Cover, Searcher
 from everyway.backends.plan import Task
 from everyway.modelling.covers import as_cover
-from everyway.modelling.model import Model
 from everyway.modelling.parts import Part, Propagator, Row
+from everyway.modelling.problem import Problem
 from everyway.support import background
 from everyway.support.bits import mask_of
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import Case
 
-#: The methods of search. Only the scans have a cache.
+#: The methods of search. FEWEST branches on the item with the fewest options. The two scans fill
+#: the first open item of a fixed order, and only they have a cache.
 FEWEST, SCAN, GREEDY_SCAN = METHODS = range(3)
 
-SLICE = 0.1  # seconds between two checks of the deadline and of Ctrl-C
+#: The kernel returns to Python after this long, so that a deadline or Ctrl-C is noticed soon.
+SLICE_SECONDS = 0.1
 TOO_LARGE = "the model is too large for the native back end"
 
-# A cache gains from the first of these seconds of search, and is full at the second. In between it
-# divides the time by this power of the search's size, which is a fit. Beyond, the power falls with
-# the square root of the size.
-_CACHE_PAYS, _CACHE_FULL, _CACHE_POWER = 0.4, 60, 0.3
-_COMPARING = 2e-5  # seconds to list one solution, and for Python to compare it with its images
-_DENSE = 3e5  # solutions a second, from which most nodes lead to one
-_LARGE = 20_000  # variables and constraints, from which one call of the kernel may outlast a stop
-# One path of an estimate costs about the square of the constraints plus this overhead, and all
-# paths together may cost this much. In a tree so deep that it binds, the choice is seldom close.
-_PATH_OVERHEAD, _ESTIMATE_BUDGET = 100, 10**8
+# A scan's cache begins to save time in a search of this length.
+_CACHE_PAYS_SECONDS = 0.4
+# From there it divides the time by this power of the search's size, fitted to measurements.
+_CACHE_POWER = 0.3
+# In a search of this length it is full. Beyond that, the power falls with the root of the size.
+_CACHE_FULL_SECONDS = 60
+# Listing one solution and comparing it with its images in Python takes about this long.
+_SECONDS_TO_COMPARE = 2e-5
+# At this rate, most nodes of a search lead to a solution.
+_DENSE_SOLUTIONS_PER_SECOND = 3e5
+# With this many variables and constraints, one call of the kernel may outlast a prompt stop.
+_LARGE_PROBLEM = 20_000
+# One random path costs about the square of the number of constraints plus this overhead.
+_PATH_OVERHEAD = 100
+# All paths of an estimate may cost this much. In trees so deep, the choice is seldom a close one.
+_ESTIMATE_BUDGET = 10**8
 
+#: Where a slice stopped, and what it returns. _kernel.pyi describes both.
 Trail = Sequence[tuple[int, list[int], int, int]]
-Slice = tuple[int, list[tuple[int, ...]], Trail | None, int]  # as `Searcher.search` describes it
+Slice = tuple[int, list[tuple[int, ...]], Trail | None, int]
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
 class Strategy(NamedTuple):
-    """One way to search, with its estimates."""
+    """A choice of cases and of a method of search, with estimates of what it would take."""
 
     cases: Sequence[Case]
     method: int = FEWEST
     seconds: Sequence[float] = ()  # for each case, without a cache
     solutions: float = 0
-    compared: float = 0  # of those, the ones that Python must compare with their images
+    compared: float = 0  # how many of those Python must compare with their images
 
     @property
     def cost(self) -> float:
-        """Seconds in all. A cache gains more as a search grows, until it overflows."""
-        power = _CACHE_POWER * (_CACHE_FULL / max(sum(self.seconds), _CACHE_FULL)) ** 0.5
-        gain = 0 if self.method == FEWEST else power
-        search = sum(s / max(s / _CACHE_PAYS, 1) ** gain for s in self.seconds)
-        return search + self.compared * _COMPARING
+        """The total seconds. A cache gains more as a search grows, until it is full."""
+        power = 0.0
+        if self.method != FEWEST:
+            overflow = max(sum(self.seconds), _CACHE_FULL_SECONDS) / _CACHE_FULL_SECONDS
+            power = _CACHE_POWER / overflow**0.5
+        search = sum(s / max(s / _CACHE_PAYS_SECONDS, 1) ** power for s in self.seconds)
+        return search + self.compared * _SECONDS_TO_COMPARE
 
     def expecting(self, solutions: float) -> "Strategy":
-        """With its share of these solutions to compare, since its own paths may have met none."""
-        both = zip(self.cases, self.seconds, strict=True)
-        share = sum(own for case, own in both if not case.representative) / (sum(self.seconds) or 1)
+        """Charges it for its share of these solutions, since its own paths may have met none."""
+        timed_cases = zip(self.cases, self.seconds, strict=True)
+        comparing = sum(seconds for case, seconds in timed_cases if not case.representative)
+        share = comparing / (sum(self.seconds) or 1)
         return self._replace(compared=max(self.compared, share * solutions))
 
     @property
     def is_dense(self) -> bool:
         """Whether most nodes lead to solutions."""
-        return self.solutions > _DENSE * sum(self.seconds)
+        return self.solutions > _DENSE_SOLUTIONS_PER_SECOND * sum(self.seconds)
 
 
 class Kernel:
-    """A model as the kernel's cover: its variables are options, and its constraints items."""
+    """A problem that has been rewritten as an exact cover and loaded into the compiled search."""
 
-    def __init__(self, model: Model) -> None:
-        self.written = model
-        self.model, self.colours, self._is_literal = as_cover(model)
-        self.cover = Cover(model.variables, cancellable(self.model.constraints))
+    def __init__(self, problem: Problem) -> None:
+        self.original = problem
+        self.problem, self.colours, self._is_literal = as_cover(problem)
+        self.cover = Cover(problem.variables, cancellable(self.problem.constraints))
 
     @property
     def suits_frontier(self) -> bool:
-        """If not, the sweep tells fewer states apart: it stops counting once "at least" is met."""
-        rows = self.model.constraints
+        """Whether the frontier counter's pass for covers should be tried.
+
+        It is not if an item only has a lower bound. The pass for any model then has fewer states,
+        since it stops counting once that bound is met.
+        """
+        rows = self.problem.constraints
         return self._is_literal and not any(low and high == len(xs) > low for xs, low, high in rows)
 
     def call(self, function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """Calls the kernel in such a way that a stop need not wait for it."""
         call = partial(function, *arguments, **keywords)
-        large = self.model.variables + len(self.model.constraints) >= _LARGE
+        large = self.problem.variables + len(self.problem.constraints) >= _LARGE_PROBLEM
         return background.call(call) if large else call()
 
     def searcher(self, part: Part, method: int, cache_bytes: int = 0) -> Searcher:
-        """One that uses the method; or FEWEST, if the method cannot take the part."""
+        """Returns a searcher that uses the method, or FEWEST if that cannot take the part."""
         for choice in (method, FEWEST):
             with suppress(NotImplementedError):
                 return self.call(Searcher, self.cover, part, choice, cache_bytes)
         raise InputError(TOO_LARGE)
 
     def search(self, searcher: Searcher, method: int, part: Part, *limits: Any) -> Slice:
-        """One slice of the part. If the searcher cannot take it, one that is made for it can."""
+        """Searches the part for one slice, with a new searcher if the given one cannot take it."""
         result = self.call(searcher.search, part, *limits)
         result = result or self.call(self.searcher(part, method).search, part, *limits)
         assert result
         return result
 
     def estimate(self, searcher: Searcher, paths: int, seed: int = 0) -> tuple[float, float]:
-        """Seconds without a cache, and solutions, from that many random paths through the tree."""
-        affordable = _ESTIMATE_BUDGET // (len(self.model.constraints) + _PATH_OVERHEAD) ** 2
+        """Estimates the seconds without a cache and the solutions, from this many random paths."""
+        affordable = _ESTIMATE_BUDGET // (len(self.problem.constraints) + _PATH_OVERHEAD) ** 2
         return self.call(searcher.estimate, max(1, min(paths, affordable)), seed)
 
 
 class CoverPropagator(Propagator):
-    """Leaves to the kernel what has to go through every option."""
+    """A propagator that leaves to the kernel whatever must go through every option."""
 
     def __init__(self, kernel: Kernel) -> None:
         self._kernel = kernel
-        super().__init__(kernel.model)
+        super().__init__(kernel.problem)
 
     def _find_rows(self) -> list[Row]:
-        rows = self._kernel.model.constraints
+        rows = self._kernel.problem.constraints
         if not self._is_affordable(len(rows)):
             return []
         both = zip(self._kernel.cover.masks(), rows, strict=True)
@@ -133,7 +152,7 @@ class CoverPropagator(Propagator):
 
 
 def remainder(task: Task, trail: Trail) -> Iterator[Task]:
-    """What a slice left: the later branches at each level of its trail, and the node it reached."""
+    """Yields what a slice left: the later branches at each level, and then the node it reached."""
     (true, banned), share, case, *_ = task
     for chosen, done, left, branches in trail:
         banned |= mask_of(done)

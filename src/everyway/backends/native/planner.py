@@ -1,17 +1,18 @@
-"""Chooses how the kernel searches, or finds the counts by dynamic programming if that is quicker.
+"""Chooses the kernel's method of search and the way to break the symmetry.
 
-There is no way to tell from a cover's shape which method or which symmetry breaking will win, so
-the kernel estimates a few. The longer the search looks, the more is spent on choosing. Estimates
-count nodes and never read the clock, so a puzzle always gets the same plan.
+A cover's shape does not tell which choice will win, so the kernel estimates a few by random paths
+through their search trees. The longer the search looks, the more time is spent on choosing.
+Estimates count nodes and never read the clock, so a puzzle always gets the same plan.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
 
-from everyway.backends.engine import HOPELESS, Monitor, give_up, wants_depth, ways_to_break
+from everyway.backends import auto
+from everyway.backends.engine import Monitor, has_large_group, symmetry_breaker
 from everyway.backends.native._kernel import Searcher
-from everyway.backends.native.dynamic import DynamicProgram
 from everyway.backends.native.kernel import (
     FEWEST,
     METHODS,
@@ -22,148 +23,176 @@ from everyway.backends.native.kernel import (
     Strategy,
 )
 from everyway.backends.plan import Plan
-from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
+from everyway.modelling.problem import Problem
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import TWICE, Breaker, Case, Pivot
 from everyway.symmetry.census import Counts
-from everyway.symmetry.group import Group
+from everyway.symmetry.deep import deep_cases
 
-# The estimated seconds of search from which each further effort can repay its own time: any at
-# all, trying every method, breaking the symmetry twice, and trying several pivots.
-_SHORT, _EVERY_METHOD, _BREAK_TWICE, _SEVERAL_PIVOTS = 0.05, 0.15, 0.4, 3
-_BOTH_COUNTS = 5  # seconds of search, from which the sweep gets a turn if the frontier has failed
-_ENDLESS = 10 * HOPELESS  # no better plan could make this worth waiting for
-_PIVOTS = 4  # that are tried at most, since they come with the likely best first
-_OUTCLASSED = 4  # a method this many times behind the best is not tried on other cases
-_COUNTING_SHARE = 0.04  # of the search's time, which is all that a failed count may waste
-_START = 0.0003  # seconds to set up the search of one case
-_TRIAL = 0.3  # seconds that each method gets to find a first solution
-# Random paths for one estimate: the first, and the one for a resumed run. A refined estimate has
-# a least number, more for each second of search, and a most.
-_ROUGH_PATHS, _RESUMED_PATHS = 50, 1000
-_LEAST_PATHS, _PATHS_A_SECOND, _MOST_PATHS = 200, 6, 3000
-# Each case gets these on top of its share. A scan gets a multiple: its paths vary more.
-_PATHS_A_CASE, _SCAN_FACTOR = 25, 4
-# Constraints from which FEWEST, which reads all at each node, is only a last resort; and rows from
-# which the trials for a first solution would take too long.
-DEEP, _TOO_LARGE_FOR_TRIALS = 5000, 1000
-_LAST_RESORT = 1e40  # seconds; more than any estimate
+# Each further effort in planning repays its own time only from some estimated length of search.
+_SECONDS_TO_TRY_EVERY_METHOD = 0.15
+_SECONDS_TO_BREAK_TWICE = 0.4
+_SECONDS_TO_TRY_SEVERAL_PIVOTS = 3
+# No better plan could make a search of this length worth waiting for.
+_ENDLESS_SECONDS = 10 * auto.HOPELESS_SECONDS
+# At most this many pivots are tried, since they come with the likely best first.
+_MOST_PIVOTS = 4
+# A method that is this many times slower than the best is not tried with other cases.
+_OUTCLASSED_FACTOR = 4
+# Setting up the search of one case takes about this long, which counts against having many.
+_SECONDS_PER_CASE = 0.0003
+
+# The first estimate follows only this many paths, because most searches are too short for more.
+_ROUGH_PATHS = 50
+# A refined estimate follows this many, which is enough to tell methods apart...
+_LEAST_PATHS = 200
+# ... and this many more for each second that the search is expected to take...
+_PATHS_PER_SECOND = 6
+# ... up to this many, beyond which the choice seldom changes.
+_MOST_PATHS = 3000
+# A resumed search is known to be long, and has only its method to choose.
+_RESUMED_PATHS = 1000
+# Each case gets this many on top of its share, so that none has too few.
+_EXTRA_PATHS_PER_CASE = 25
+# The methods that scan get this many times as many, because their paths vary more.
+_SCAN_PATHS_FACTOR = 4
+
+#: FEWEST reads every constraint at each node. With more than this many, it is only a last resort.
+DEEP_CONSTRAINTS = 5000
+# A last resort is given this time, which is more than any estimate.
+_LAST_RESORT_SECONDS = 1e40
+# If only a few solutions of a hopeless search are wanted, each method gets this long to find one.
+_TRIAL_SECONDS = 0.3
+# With more constraints than this, setting those trials up would take too long.
+_MOST_CONSTRAINTS_FOR_TRIALS = 1000
 
 
-def is_lost_in_dead_ends(model: Model) -> bool:
-    """Whether the search looks long and meets no solution, so that learning from conflicts pays."""
-    if len(model.constraints) > DEEP:
-        return True
-    kernel = Kernel(model)
-    seconds, solutions = kernel.estimate(kernel.searcher(Part(), FEWEST), _ROUGH_PATHS)
-    return seconds > _SHORT and not solutions
+def search_size(problem: Problem) -> tuple[float, float]:
+    """Returns rough figures for the seconds of a search with FEWEST, and for its solutions."""
+    if len(problem.constraints) > DEEP_CONSTRAINTS:
+        return math.inf, 0
+    kernel = Kernel(problem)
+    return kernel.estimate(kernel.searcher(Part(), FEWEST), _ROUGH_PATHS)
 
 
 class Planner:
-    """Settles one plan: a rough estimate, a try at counting, then a finer estimate."""
+    """The maker of one plan: a rough estimate, a try at counting, and then a finer estimate."""
 
     def __init__(self, kernel: Kernel, plan: Plan, monitor: Monitor) -> None:
-        self._kernel, self._plan, self._monitor = kernel, plan, monitor
+        self._kernel = kernel
+        self._plan = plan
+        self._monitor = monitor
 
     def settle(self) -> Plan:
-        """The plan with its cases and its strategy, or with the counts."""
+        """Returns the plan with its cases and its strategy, or with the counts."""
         plan = self._plan
-        if plan.settled:  # by a checkpoint, which holds no strategy
-            strategy = self._best([plan.cases], METHODS, _RESUMED_PATHS)
-            return plan._replace(strategy=strategy, counts=self._count(strategy, plan.part))
-        if not (ways := ways_to_break(plan, CoverPropagator(self._kernel))):
+        if plan.settled:  # a checkpoint has given the cases, but it holds no strategy
+            strategy = self._cheapest([plan.cases], METHODS, _RESUMED_PATHS)
+            return plan._replace(strategy=strategy, counts=self._try_counting(strategy, plan.part))
+        if not (breaking := symmetry_breaker(plan, CoverPropagator(self._kernel))):
             return plan.with_cases([])
-        breaker, pivots = ways
-        if is_deep := wants_depth(plan):
-            cases = breaker.deep_cases()
-            if not cases:
-                return plan.with_cases([])
-        else:
-            cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else []
-        choices: list[Sequence[Case]] = [cases or breaker.whole()]
-        if cases and plan.has_aim and not is_deep:  # cases may weaken the scan's bound on gaps
-            choices.insert(0, breaker.whole())
-        strategy = self._best(choices, (FEWEST, SCAN), _ROUGH_PATHS)
-        if counts := self._count(strategy, breaker.part):
+        breaker, pivots = breaking
+        if not (choices := self._first_choices(breaker, pivots)):
+            return plan.with_cases([])
+        strategy = self._cheapest(choices, (FEWEST, SCAN), _ROUGH_PATHS)
+        if counts := self._try_counting(strategy, breaker.part):
             return plan._replace(counts=counts)
-        with suppress(Cancelled):  # for an estimate, the rough strategy will do
-            strategy = strategy if is_deep else self._refined(strategy, breaker, pivots)
-            small = len(breaker.propagator.rows) < _TOO_LARGE_FOR_TRIALS
-            if plan.limit and strategy.cost > HOPELESS and small:
-                strategy = self._first_to_a_solution(strategy)
+        with suppress(Cancelled):  # for an estimate that is short of time, the rough one will do
+            if not has_large_group(plan):
+                strategy = self._refined(strategy, breaker, pivots)
+            is_small = len(breaker.propagator.rows) < _MOST_CONSTRAINTS_FOR_TRIALS
+            if plan.limit and strategy.cost > auto.HOPELESS_SECONDS and is_small:
+                strategy = self._quickest_to_a_solution(strategy)
         return plan.with_cases(strategy.cases, strategy.seconds)._replace(strategy=strategy)
 
-    def _count(self, strategy: Strategy, part: Part) -> Counts | None:
-        """The counts, if dynamic programming finds them in a fraction of the search's time."""
-        plan, cost = self._plan, strategy.cost
-        if cost < _SHORT or not (plan.may_count_first and plan.may_use_symmetry):
-            return None
-        if not isinstance(plan.group, Group):  # Burnside's lemma goes through the elements
-            return None
-        kernel, monitor, patience = self._kernel, self._monitor, _COUNTING_SHARE * cost
-        program = DynamicProgram(monitor, plan.memory_mb, patience)
-        counts = program.counts(kernel, plan.group, part) if kernel.suits_frontier else None
-        out_of_memory = program.out_of_memory
-        if not counts and (program.is_unfit or not kernel.suits_frontier or cost > _BOTH_COUNTS):
-            from everyway.backends.native.sweep.counting import sweep_count
+    def _first_choices(self, breaker: Breaker, pivots: Sequence[Pivot]) -> list[Sequence[Case]]:
+        """Returns the lists of cases to estimate first. There is none if there is no solution."""
+        if has_large_group(self._plan):
+            cases = deep_cases(breaker)
+            return [cases] if cases else []
+        cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else []
+        if not cases:
+            return [breaker.whole()]
+        # Under a bound on the objective, cases may weaken the scan's bound on the gaps it leaves.
+        return [breaker.whole(), cases] if self._plan.has_bound else [cases]
 
-            if sweep := sweep_count(kernel.written, plan.group, part, plan.memory_mb):
-                counts = sweep.counts(patience, monitor)
-                out_of_memory |= sweep.out_of_memory
-        if not counts and out_of_memory:
-            give_up(monitor, cost, plan)
+    def _try_counting(self, strategy: Strategy, part: Part) -> Counts | None:
+        """Returns the counts, if the frontier counter finds them far sooner than a search."""
+        plan, kernel = self._plan, self._kernel
+        seconds = auto.counting_seconds(strategy.cost)
+        group = plan.group.listed  # Burnside's lemma goes through its elements
+        if not (seconds and group and plan.may_count_first and plan.may_use_symmetry):
+            return None
+        # A short search has returned above, and so starts up without this import.
+        from everyway.backends.native.frontier.counting import counter_for
+
+        if not (count := counter_for(kernel.original, group, part, plan.memory_mb, kernel)):
+            return None
+        counts = count.counts(seconds, self._monitor)
+        if not counts and count.out_of_memory:
+            auto.after_running_out_of_memory(strategy.cost, plan, self._monitor)
         return counts
 
     def _refined(self, rough: Strategy, breaker: Breaker, pivots: Sequence[Pivot]) -> Strategy:
-        """A better strategy, if looking for one can pay."""
+        """Returns the best of more strategies, if the search is long enough to repay that."""
         cost = rough.cost
-        if not _SHORT <= cost <= _ENDLESS or rough.is_dense:  # a dense one is bound by its output
+        # The time of a dense search goes on its solutions, which no strategy can change.
+        if not auto.SHORT_SECONDS <= cost <= _ENDLESS_SECONDS or rough.is_dense:
             return rough
-        choices: list[Sequence[Case]] = (
-            [breaker.whole()] if self._plan.has_aim or not pivots else []
-        )
-        for pivot in pivots[: 1 if cost < _SEVERAL_PIVOTS else _PIVOTS]:
-            choices += filter(None, [breaker.merged(pivot), list(breaker.cases(pivot))])
-            if cost > _BREAK_TWICE and not all(case.representative for case in choices[-1]):
+        choices: list[Sequence[Case]] = []
+        if self._plan.has_bound or not pivots:
+            choices.append(breaker.whole())
+        for pivot in pivots[: 1 if cost < _SECONDS_TO_TRY_SEVERAL_PIVOTS else _MOST_PIVOTS]:
+            ways = breaker.merged(pivot), list(breaker.cases(pivot))
+            choices += [cases for cases in ways if cases]
+            has_symmetry_left = not all(case.representative for case in choices[-1])
+            if cost > _SECONDS_TO_BREAK_TWICE and has_symmetry_left:
                 choices.append(list(breaker.cases(pivot, TWICE)))
-        paths = int(min(_LEAST_PATHS + cost * _PATHS_A_SECOND, _MOST_PATHS))
-        return self._best(choices, METHODS if cost > _EVERY_METHOD else [rough.method], paths)
+        methods = METHODS if cost > _SECONDS_TO_TRY_EVERY_METHOD else [rough.method]
+        paths = int(min(_LEAST_PATHS + cost * _PATHS_PER_SECOND, _MOST_PATHS))
+        return self._cheapest(choices, methods, paths)
 
-    def _first_to_a_solution(self, strategy: Strategy) -> Strategy:
-        """The strategy with a method that finds any solution soon, which is all a limit needs."""
+    def _quickest_to_a_solution(self, strategy: Strategy) -> Strategy:
+        """Returns the strategy with the first method that finds any solution in a short trial."""
         kernel, part = self._kernel, strategy.cases[0].part
         for method in dict.fromkeys([strategy.method, FEWEST, SCAN]):
             self._monitor.deadline.check()
-            result = kernel.call(kernel.searcher(part, method).search, part, _TRIAL, 1)
+            result = kernel.call(kernel.searcher(part, method).search, part, _TRIAL_SECONDS, 1)
             if result and result[0]:
                 return strategy._replace(method=method)
         return strategy
 
-    def _best(self, choices: list[Sequence[Case]], methods: Sequence[int], paths: int) -> Strategy:
-        """The cheapest pairing of a choice of cases with a method."""
+    def _cheapest(
+        self, choices: Sequence[Sequence[Case]], methods: Sequence[int], paths: int
+    ) -> Strategy:
+        """Returns the cheapest pairing of a list of cases with a method."""
         tried: list[Strategy] = []
         for cases, method in product(choices, methods):
-            own = [strategy.cost for strategy in tried if strategy.method == method]
-            if not own or min(own) <= _OUTCLASSED * min(strategy.cost for strategy in tried):
+            costs = [strategy.cost for strategy in tried if strategy.method == method]
+            if not costs or min(costs) <= _OUTCLASSED_FACTOR * min(s.cost for s in tried):
                 with suppress(NotImplementedError):
                     tried.append(self._estimated(cases, method, paths))
         if not tried:
             raise InputError(TOO_LARGE)
         solutions = sum(strategy.solutions for strategy in tried) / len(tried)
-        return min((own.expecting(solutions) for own in tried), key=lambda own: own.cost)
+        return min((s.expecting(solutions) for s in tried), key=lambda strategy: strategy.cost)
 
     def _estimated(self, cases: Sequence[Case], method: int, paths: int) -> Strategy:
-        """The strategy with its estimates. Raises NotImplementedError if the method is unfit."""
-        kernel, estimates = self._kernel, []
-        if method == FEWEST and len(kernel.model.constraints) > DEEP:
-            return Strategy(cases, method, [_LAST_RESORT] * len(cases))
-        paths *= 1 if method == FEWEST else _SCAN_FACTOR
+        """Returns the strategy's estimates. Raises NotImplementedError if the method is unfit."""
+        kernel = self._kernel
+        if method == FEWEST and len(kernel.problem.constraints) > DEEP_CONSTRAINTS:
+            return Strategy(cases, method, [_LAST_RESORT_SECONDS] * len(cases))
+        if method != FEWEST:
+            paths *= _SCAN_PATHS_FACTOR
+        seconds = []
+        solutions = compared = 0.0
         for case in cases:
             self._monitor.deadline.check()
             searcher = kernel.call(Searcher, kernel.cover, case.part, method)
-            estimates.append(kernel.estimate(searcher, paths // len(cases) + _PATHS_A_CASE))
-        seconds, found = [own + _START for own, _ in estimates], [n for _, n in estimates]
-        compared = sum(n for n, case in zip(found, cases, strict=True) if not case.representative)
-        return Strategy(cases, method, seconds, sum(found), compared)
+            time, found = kernel.estimate(searcher, paths // len(cases) + _EXTRA_PATHS_PER_CASE)
+            seconds.append(time + _SECONDS_PER_CASE)
+            solutions += found
+            compared += 0 if case.representative else found
+        return Strategy(cases, method, seconds, solutions, compared)

@@ -7,7 +7,7 @@ from typing import Any
 from everyway.families import toml
 from everyway.families.neighbours import notation
 from everyway.families.neighbours.puzzle import Neighbours
-from everyway.families.neighbours.spec import ADJACENCIES, Spec
+from everyway.families.neighbours.spec import ADJACENCIES, NeighboursSpec
 from everyway.support import limits
 from everyway.support.errors import InputError, place
 
@@ -22,7 +22,7 @@ def read(data: Mapping[str, Any]) -> Neighbours:
     marbles = read_marbles(listed)
     with place("board"):
         holes, size = notation.read_board(picture, marbles)
-    puzzle = Neighbours(Spec(holes, marbles, adjacency, size))
+    puzzle = Neighbours(NeighboursSpec(holes, marbles, adjacency, size))
     toml.read_common(entries, puzzle)
     with place("board"):
         toml.refuse_slips([*notation.strange_colours(puzzle.spec)], data, puzzle)

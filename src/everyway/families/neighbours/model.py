@@ -10,7 +10,7 @@ from itertools import product
 from operator import itemgetter
 from typing import Any
 
-from everyway.families.neighbours.spec import Drop, Spec
+from everyway.families.neighbours.spec import Drop, NeighboursSpec
 from everyway.grids.grid import Cell
 from everyway.modelling.expressions import Literal
 from everyway.modelling.model import Model
@@ -22,7 +22,9 @@ _HOLE_OF_DROP = itemgetter(0, 1)
 _HOLE_OF_HELPER = itemgetter(2)  # in a label ("place", t, hole, colour) or ("filled", t, hole)
 
 
-def _outcome(spec: Spec, literals_per_drop_and_move: int) -> tuple[Model, Gets, list[str]]:
+def _outcome(
+    spec: NeighboursSpec, literals_per_drop_and_move: int
+) -> tuple[Model, Gets, list[str]]:
     """Starts the model with what both encodings share: which marbles end up in which holes."""
     size = len(spec.drops()) * spec.moves * literals_per_drop_and_move
     limits.require(size, limits.LITERALS, "literals in the model")
@@ -41,7 +43,7 @@ def _outcome(spec: Spec, literals_per_drop_and_move: int) -> tuple[Model, Gets, 
     return model, gets, colours
 
 
-def steps(spec: Spec) -> Model:
+def steps(spec: NeighboursSpec) -> Model:
     """Builds the encoding that places one marble a step, and states the three rules literally."""
     model, gets, colours = _outcome(spec, literals_per_drop_and_move=30)
     times = range(spec.moves)
@@ -78,7 +80,7 @@ def steps(spec: Spec) -> Model:
     return model
 
 
-def rounds(spec: Spec) -> Model:
+def rounds(spec: NeighboursSpec) -> Model:
     """Builds the encoding that fills each hole in the earliest round possible.
 
     Each final colouring then has exactly one schedule, so the solver never searches move orders.

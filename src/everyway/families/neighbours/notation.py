@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from everyway.families import toml
 from everyway.families.grammar import only_reading, readings, without_style, words_in
 from everyway.families.marks import Marks
-from everyway.families.neighbours.spec import Drop, Spec
+from everyway.families.neighbours.spec import Drop, NeighboursSpec
 from everyway.grids.grid import Cell
 from everyway.pictures.colours import named
 from everyway.support import limits
@@ -91,7 +91,7 @@ def _initials(words: Collection[str], marbles: Collection[str]) -> dict[str, str
     return meant
 
 
-def strange_colours(spec: Spec) -> Iterator[str]:
+def strange_colours(spec: NeighboursSpec) -> Iterator[str]:
     """Yields a message for each colour of a hole that is probably a mistake.
 
     A hole may have a colour that no marble has, but a typing mistake or a mark for a gap looks the
@@ -115,7 +115,7 @@ def strange_colours(spec: Spec) -> Iterator[str]:
             )
 
 
-def draw(spec: Spec) -> list[str]:
+def draw(spec: NeighboursSpec) -> list[str]:
     """The rows of a picture that reads back as the same board."""
     columns = max(map(width, spec.holes.values()))
     rows = [
@@ -127,7 +127,7 @@ def draw(spec: Spec) -> list[str]:
     return rows
 
 
-def parse_move(spec: Spec, move: object) -> Drop:
+def parse_move(spec: NeighboursSpec, move: object) -> Drop:
     """A move from text such as "0,2 red" or "02r"."""
     if isinstance(move, Drop):
         return move

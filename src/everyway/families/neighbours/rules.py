@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from everyway.families.neighbours.spec import Drop, Spec
+from everyway.families.neighbours.spec import Drop, NeighboursSpec
 from everyway.modelling.rules import Fact, Rules
 from everyway.support.bits import members
 
@@ -29,7 +29,7 @@ class NeighboursRules(Rules):
     start = 0
     solutions_recur = False
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: NeighboursSpec) -> None:
         self._spec = spec
         self._length = spec.moves
         self._drops = spec.drops()

@@ -23,7 +23,7 @@ class Drop(NamedTuple):
         return f"{self.row},{self.column} {self.colour}"
 
 
-class Spec(NamedTuple):
+class NeighboursSpec(NamedTuple):
     """The board and the marbles of a Neighbours puzzle, and which holes count as adjacent."""
 
     holes: Mapping[Cell, str]  # each hole's first colour, in reading order

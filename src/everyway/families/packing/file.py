@@ -14,13 +14,12 @@ from everyway.families.packing.placed import with_placed
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.shapes import DrawnShape, read_shape
 from everyway.families.packing.slips import board_slip
-from everyway.families.packing.spec import MAXIMISED, Piece, Spec
+from everyway.families.packing.spec import MAXIMISED, Piece, PieceGroup, Spec
 from everyway.families.packing.variants import open_cells
 from everyway.grids import GRIDS, grid_named
 from everyway.grids.grid import ORIENTS, Grid
 from everyway.grids.wrapping import WRAPS, can_wrap, wrapped
 from everyway.pictures.colours import colours_in_name
-from everyway.solids.slides import Group
 from everyway.support import limits
 from everyway.support.errors import InputError, place
 
@@ -162,7 +161,7 @@ def merge_groups(
     groups: Iterable[Iterable[tuple[str, int | None]]],
     merged: Iterable[Piece],
     names: Mapping[str, str],
-) -> tuple[Group, ...]:
+) -> tuple[PieceGroup, ...]:
     """Returns the groups in terms of the merged pieces. A count of None means all copies."""
     most = {piece.name: math.inf if piece.high is None else piece.high for piece in merged}
     found = []

@@ -12,9 +12,6 @@ from everyway.pictures.scene import Patch
 from everyway.pictures.stamps import UNIT
 from everyway.support.text import printable
 
-# For each grid, the indices in `grid.motions` of the smallest clockwise turn and of a flip.
-_TURN_AND_FLIP = {"square": (5, 1), "hex": (1, 6), "triangle": (5, 6)}
-
 
 def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[str, Any]:
     """Returns the board, pieces and rules as JSON data. `numbers` numbers the page's cells."""
@@ -104,7 +101,7 @@ def _poses(grid: Grid, piece: Piece) -> list[dict[str, Any]]:
     Each has its cells, and the indices of the orientations that a turn and a flip lead to.
     """
     shapes = list(dict.fromkeys(grid.turned(piece.cells, piece.orient)))
-    turn, flip = (grid.motions[number] for number in _TURN_AND_FLIP[grid.name])
+    turn, flip = (grid.motions[number] for number in grid.turn_and_flip)
     allowed = {"fixed": {}, "rotate": {"turn": turn}, "free": {"turn": turn, "flip": flip}}
     return [
         {"cells": shape}

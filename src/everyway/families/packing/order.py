@@ -14,7 +14,7 @@ from functools import cache
 from itertools import count, islice, product, takewhile
 from typing import Any
 
-from everyway.grids.grid import CUBE, Cell, Grid, bounds
+from everyway.grids.grid import Cell, Grid, bounds
 from everyway.support.cancelling import check_cancelled
 from everyway.support.graphs import reachable
 
@@ -53,7 +53,7 @@ class Builder:
     """The finder of building orders for one board. A piece is anything with a set of `cells`."""
 
     def __init__(self, grid: Grid, board: Collection[Cell]) -> None:
-        self._are_cubes = grid is CUBE
+        self._are_cubes = grid.has_cubes
         self._board = {cell: cell for cell in board}
         self._low, self._high = bounds(board)
         # The short way out is the quickest to try, and on a long board the only one that is quick.

@@ -1,27 +1,31 @@
 """The pictures of a packing: its board, its pieces, and each piece where it is laid."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 
 from everyway.families.packing.poses import Poses
 from everyway.families.packing.spec import Piece, Placement, Spec
-from everyway.grids.grid import Cell, into_picture
+from everyway.families.scenes import Scenes
+from everyway.grids.grid import Cell, Grid, into_picture
+from everyway.modelling.rules import Fact
 from everyway.pictures.colours import colour_in_name
-from everyway.pictures.scene import Patch, Scene, Step
+from everyway.pictures.scene import Patch, Scene, Setup, Step
 
 # A remark names at most this many pairs of pieces, because `apart = "all"` can make hundreds.
 _MAX_PAIRS_NAMED = 8
 
 
-class Scenes:
+class PackingScenes(Scenes):
     """The pictures of one packing, cached so that its solutions can share them."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, is_buildable: Callable[[Sequence[Placement]], bool]) -> None:
         self._spec = spec
+        self._is_buildable = is_buildable
+        self.filled = None if spec.optional or spec.opened else spec.cells
         self._painted = {piece.name for piece in spec.pieces if piece.colours}
         self._colours = dict(zip((p.name for p in spec.pieces), piece_colours(spec), strict=True))
         # The same placements recur in solution after solution.
-        self.step = cache(self._find_step)
+        self._step = cache(self._find_step)
         self._poses = Poses(spec.grid, spec.pieces)
 
     @cached_property
@@ -33,7 +37,13 @@ class Scenes:
             paint = ((cell, spec.colours[cell]),) if cell in spec.colours else ()
             patch = Patch("cell", frozenset([cell]), labels.get(cell, ""), paint=paint)
             patches.append(patch._replace(kind="spare") if cell in spec.optional else patch)
-        return Scene(spec.grid, tuple(patches)).then(*map(self.step, spec.given()))
+        return Scene(spec.grid, tuple(patches)).then(*map(self._step, spec.given()))
+
+    def steps(self, moves: Sequence[Placement], facts: Collection[Fact]) -> list[Step]:
+        return [*map(self._step, moves)]
+
+    def remark(self, moves: Sequence[Placement]) -> str:
+        return "" if self._is_buildable(moves) else why_not_buildable(self._spec.grid)
 
     def _find_step(self, move: Placement) -> Step:
         """The move as the patch that it lays."""
@@ -53,8 +63,7 @@ class Scenes:
         paint = max(paints, key=lambda way: all(map(self._spec.may_lie, way, cells)), default=())
         return {cell: colour for cell, colour in zip(cells, paint, strict=False) if colour}
 
-    def tray(self) -> list[tuple[str, Scene]]:
-        """The pieces that are to be laid, with captions."""
+    def setup(self, heading: str) -> Setup:
         grid = self._spec.grid.unwrapped
         tray = []
         for piece in self._spec.pieces:
@@ -63,7 +72,13 @@ class Scenes:
                 paint = {drawn[cell]: colour for cell, colour in piece.colours.items()}
                 patch = self._patch(piece.name, drawn.values(), paint)
                 tray.append((piece.name + _copies(piece), Scene(grid, (patch,))))
-        return tray
+        return Setup(heading, self.board, tray, rules=remarks(self._spec))
+
+
+def why_not_buildable(grid: Grid) -> str:
+    """Returns the remark on a solution of a solid that a hand cannot put together."""
+    way_in = "slide straight in" if grid.has_cubes else "come straight down"
+    return f"not buildable: no order lets each piece {way_in} and rest"
 
 
 def piece_colours(spec: Spec) -> list[int | str]:

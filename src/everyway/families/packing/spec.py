@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from everyway.grids.grid import Cell, Grid, Motion, Shape
-from everyway.solids.slides import Group
 
 Region = frozenset[Cell]
 Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape
+
+#: Pieces that need not come apart: the number of copies of each, by name. None means all copies.
+PieceGroup = Mapping[str, int | None]
 
 MAXIMISED = ("pieces", "cells")
 
@@ -75,7 +77,7 @@ class Spec(NamedTuple):
     matches: frozenset[tuple[str, str]] | None = None
     apart: frozenset[tuple[str, str]] = frozenset()  # pieces that share no edge, in both orders
     rim: frozenset[str] = frozenset()  # pieces that must touch the rim
-    groups: tuple[Group, ...] = ()  # pieces that need not come apart
+    groups: tuple[PieceGroup, ...] = ()  # pieces that need not come apart
     maximise: str = ""  # one of MAXIMISED, if only the fullest packings count
     dice: tuple[tuple[str, ...], ...] = ()  # groups of labels, of which one each stays uncovered
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product, repeat
 
 from everyway.families.packing.places import ByPiece, Place, Places, as_places
-from everyway.families.packing.spec import Piece, Spec
-from everyway.solids.slides import Group
+from everyway.families.packing.spec import Piece, PieceGroup, Spec
 from everyway.support.cancelling import cancellable, check_cancelled
-from everyway.symmetry.group import Permutation, Renumbering, Signed, Symmetry, products
+from everyway.symmetry.declared import Renumbering
+from everyway.symmetry.group import Permutation, Signed, Symmetry, products
 
 Pairing = Mapping[str, str]  # the piece that each piece turns into
 Kind = tuple[frozenset[Place], object]  # a piece's places, with its count and any rim condition
@@ -25,7 +25,7 @@ Effects = dict[Signed, Permutation]
 _MOST_PIECES_TO_SAMPLE = 50
 
 
-def find(spec: Spec, places: Places, groups: Sequence[Group] = ()) -> list[Symmetry]:
+def find(spec: Spec, places: Places, groups: Sequence[PieceGroup] = ()) -> list[Symmetry]:
     """Returns generators of the symmetries that also map the `groups` of pieces to each other."""
     cells = tuple(sorted(spec.cells))
     names = tuple(piece.name for piece in spec.pieces)
@@ -55,7 +55,7 @@ def find(spec: Spec, places: Places, groups: Sequence[Group] = ()) -> list[Symme
     return symmetries
 
 
-def _keeps(groups: Sequence[Group], becomes: Pairing) -> bool:
+def _keeps(groups: Sequence[PieceGroup], becomes: Pairing) -> bool:
     """Returns whether the pairing of the pieces maps the groups to the groups."""
     images = (frozenset((becomes[name], n) for name, n in group.items()) for group in groups)
     return Counter(images) == Counter(frozenset(group.items()) for group in groups)

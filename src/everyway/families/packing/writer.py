@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from everyway.families import toml
 from everyway.families.marks import Marks, rows_of_marks, spelt_out
-from everyway.families.packing.spec import Piece, Spec
+from everyway.families.packing.spec import Piece, PieceGroup, Spec
 from everyway.grids.grid import Cell, bounds, into_picture
-from everyway.solids.slides import Group
 from everyway.support.errors import InputError
 
 
@@ -49,7 +48,7 @@ def lines(spec: Spec) -> Iterator[str]:
         yield f"together = [{', '.join(_group(spec, group) for group in spec.groups)}]"
 
 
-def _group(spec: Spec, group: Group) -> str:
+def _group(spec: Spec, group: PieceGroup) -> str:
     """Returns a group as an array of names, or as a table of counts if it lacks some copies."""
     if not any(group.values()):
         return f"[{', '.join(map(toml.quoted, group))}]"

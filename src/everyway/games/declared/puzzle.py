@@ -1,33 +1,35 @@
-"""Joins a game's system, its rules, its symmetries and its pictures."""
+"""A game that a user has declared, as a puzzle: its system, rules, symmetries and pictures."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
 from everyway.families.facts import Spelling, drawn_rows, flat_grid, jsonable
-from everyway.families.puzzle import Solution
+from everyway.families.puzzle import Solution, shared_property
 from everyway.families.toml import expectations
 from everyway.games.declared import symmetries as checking
-from everyway.games.declared.game import Game, Needs
-from everyway.games.declared.pictures import Artist, changes, spelt
 from everyway.games.declared.rules import DeclaredRules
+from everyway.games.declared.scenes import Artist, DeclaredScenes, spelt
 from everyway.games.declared.slips import refuse_slips
-from everyway.games.puzzle import KEPT_MOVES, GamePuzzle
+from everyway.games.game import Game, Needs
+from everyway.games.puzzle import GamePuzzle
 from everyway.games.system import System
-from everyway.modelling.rules import Fact, Move, State
-from everyway.pictures.scene import Scene, Setup, Step
+from everyway.modelling.aim import BEST, Aim
+from everyway.modelling.rules import Move
 from everyway.support.errors import InputError, brief, place, unknown
 from everyway.support.text import json_text, plural
-from everyway.symmetry.group import Renumbering, Symmetry, listed_symmetries, refuse_idle
+from everyway.symmetry.declared import Renumbering, listed_symmetries, refuse_idle
+from everyway.symmetry.group import Symmetry
 
-# States in which labels are checked while the game is read. A search checks all that it visits.
-_PROBED = 300
+# Two moves with one label must not both be legal in a state. This many states are checked for that
+# while the game is read, which is quick. A search later checks all the states that it visits.
+_STATES_CHECKED_AT_ONCE = 300
 
 
 class DeclaredGame(GamePuzzle):
-    """What `Custom` makes of a game. It keeps the game as that stands now."""
+    """The puzzle that `Custom` makes of a user's game. It ignores later changes to the game."""
 
     family = "game"
 
@@ -49,114 +51,80 @@ class DeclaredGame(GamePuzzle):
         moves, goals = game.declared()
         if not goals:
             raise InputError("the game has no goal; call game.goal(...)")
-        self._declared = dict(game.start), moves, [goal.needs for goal in goals]
-        self.shortest, self.most_moves = game.find == "shortest", game.most_moves
-        self._draw, self._grid = draw, flat_grid(grid)
-        self.title, self.source, self.expect = title, source, expectations(expect or {})
+        self._start = dict(game.start)
+        self._moves = moves
+        self._goals = [goal.needs for goal in goals]
+        self.aim = BEST if game.find == "shortest" else Aim()
+        self.most_moves = game.most_moves
+        self._draw = draw
+        self._grid = flat_grid(grid)
+        self.title = title
+        self.source = source
+        self.expect = expectations(expect or {})
         refuse_slips(self.system, moves, goals)
         if self.system.may_clash:
-            deque(islice(checking.states(self.rules), _PROBED), 0)
-        refuse_idle(listed := listed_symmetries(symmetries), self.system.facts[1:])
-        self._symmetries = list(map(self._checked, enumerate(listed, 1)))
-        self.knows_symmetries = bool(listed)
+            deque(islice(checking.states(self.rules), _STATES_CHECKED_AT_ONCE), 0)
+        listed = listed_symmetries(symmetries)
+        refuse_idle(listed, self.system.facts[1:])
+        self.declared_symmetries = [self._checked(*numbered) for numbered in enumerate(listed, 1)]
 
-    def _checked(self, numbered: tuple[int, Symmetry]) -> Symmetry:
-        number, symmetry = numbered
+    def _checked(self, number: int, symmetry: Symmetry) -> Symmetry:
+        """Returns the symmetry as a table of facts, or refuses it unless it keeps the game."""
         with place(f"symmetry {number} is not one"):
             moved = checking.checked(symmetry, self.system, self.rules)
         return Symmetry(Renumbering(self.system.facts[1:], moved), symmetry.mirror)
 
     def _never(self, needs: Needs) -> str | None:
-        """Why no state can meet the needs, if a place never has any of its values."""
+        """Returns why no state can meet the needs, if some place never has a needed value."""
         for where, values in needs.items():
             if not any((where, value) in self.system.numbers for value in values):
                 wanted = " or ".join(sorted(map(brief, values))[:3]) or "in an empty set"
                 return f"{brief(where)} is never {wanted}"
         return None
 
-    @cached_property
+    @shared_property
     def system(self) -> System:
-        return System(*self._declared)
+        return System(self._start, self._moves, self._goals)
 
-    @cached_property
+    @shared_property
     def rules(self) -> DeclaredRules:
-        return DeclaredRules(*self._declared)
+        return DeclaredRules(self._start, self._moves, self._goals)
 
     def state_symmetries(self) -> Sequence[Symmetry]:
-        return self._symmetries
+        return self.declared_symmetries or ()
 
     def obstacle(self) -> str | None:
-        return None if self.system.goals else self._never(self._declared[2][0])
+        return None if self.system.goals else self._never(self._goals[0])
 
     def values(self, facts: Collection[Any]) -> dict[Hashable, Any]:
-        last = dict(self._declared[0])
-        return last | dict(fact[-2:] for fact in facts if len(fact) == 2 + self.shortest)
+        # The facts of a shortest play begin with a time. They are in order, so the last value wins.
+        length = 3 if self.shortest else 2
+        return self._start | dict(fact[-2:] for fact in facts if len(fact) == length)
 
     def as_start(self, facts: Collection[Any]) -> dict[Any, Any]:
         return dict(facts)
 
-    def describe(self, solution: Solution) -> dict[str, Any]:
-        return {**self._board_fields(solution), "moves": jsonable(solution.moves)}
-
-    def json_fields(self, solution: Solution) -> str:
-        moves = f'"moves": [{", ".join(map(self._json, solution.moves))}]'
-        fields = self._board_fields(solution)
-        return f"{json_text(fields)[1:-1]}, {moves}" if fields else moves
-
-    def _board_fields(self, solution: Solution) -> dict[str, Any]:
+    def describe(self, solution: Solution) -> str:
         fields = {} if self.shortest else {"true": jsonable(solution.facts)}
         if self._draw:
             fields["picture"] = jsonable(drawn_rows(self._draw, solution.values.items()))
-        return fields
+        moves = f'"moves": [{", ".join(map(self._move_as_json, solution.moves))}]'
+        return f"{json_text(fields)[1:-1]}, {moves}" if fields else moves
 
     @cached_property
-    def _json(self) -> Callable[[Move], str]:
+    def _move_as_json(self) -> Callable[[Move], str]:
         return cache(lambda move: json_text(jsonable(move)))
 
-    def move_text(self, move: Move) -> str:
-        return spelt(move)
-
-    caption = move_text
-
-    def move_parser(self) -> Callable[[Any], Move]:
-        labels = dict.fromkeys(move.label for move in self._declared[1])
-        return Spelling(
-            labels, spelt, lambda given: unknown("move", given, map(spelt, labels))
-        ).parse
-
-    # Pictures
+    def parse_move(self, move: Any) -> Move:
+        return self._spelling.parse(move)
 
     @cached_property
-    def _artist(self) -> Artist:
-        return Artist(self.system.facts[1:], self._draw)
-
-    def scene(self, facts: Collection[Fact]) -> tuple[Scene, str]:
-        with place(self.name):
-            tiles = self._artist.tiles(facts)
-        return Scene(self._grid, tuple(tiles.values())), self._artist.remark(facts)
-
-    def board(self) -> Scene:
-        return self._board
+    def _spelling(self) -> Spelling:
+        labels = dict.fromkeys(move.label for move in self._moves)
+        return Spelling(labels, spelt, lambda given: unknown("move", given, map(spelt, labels)))
 
     @cached_property
-    def _board(self) -> Scene:
-        return self.scene(self.rules.facts(self.rules.start))[0]
-
-    def setup(self) -> Setup:
-        size = (
-            f"{plural(len(self._declared[0]), 'place')}, {plural(len(self._declared[1]), 'move')}"
-        )
-        return super().setup()._replace(remark=size)
-
-    def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]:
-        with place(self.name):
-            return list(map(self._step, self.states_after(moves), moves))
-
-    @cached_property
-    def _step(self) -> Callable[[State, Move], Step]:
-        def step(state: State, move: Move) -> Step:
-            before, after = map(self.rules.facts, (state, self.rules.after(state, move)))
-            laid = changes(self._artist.tiles(before), self._artist.tiles(after))
-            return Step(spelt(move), laid, self._artist.remark(after))
-
-        return lru_cache(KEPT_MOVES)(step)
+    def scenes(self) -> DeclaredScenes:
+        size = f"{plural(len(self._start), 'place')}, {plural(len(self._moves), 'move')}"
+        artist = Artist(self.system.facts[1:], self._draw)
+        return DeclaredScenes(self.name, self.rules, artist, self._grid, size)

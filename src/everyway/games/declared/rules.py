@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from everyway.games.declared.game import Declaration, Needs, Place, Value, clash
+from everyway.games.game import Declaration, Needs, Place, Value, clash
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import brief

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 from numbers import Number
 
-from everyway.games.declared.game import Declaration, Place, Value
+from everyway.games.game import Declaration, Place, Value
 from everyway.games.system import System
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief

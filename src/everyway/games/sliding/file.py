@@ -6,11 +6,12 @@ from typing import Any
 
 from everyway.families import toml
 from everyway.families.marks import position
-from everyway.games.declared.game import bound_on_moves
+from everyway.games.game import bound_on_moves
 from everyway.games.sliding.boards import HOW, read_board
 from everyway.games.sliding.puzzle import Sliding
-from everyway.games.sliding.spec import EMPTY, METRICS, WALL, Spec, form
-from everyway.grids.grid import SQUARE, Cell, Shape
+from everyway.games.sliding.spec import EMPTY, METRICS, WALL, SlidingSpec, form
+from everyway.grids.grid import Cell, Shape
+from everyway.grids.square import SQUARE
 from everyway.support.errors import InputError, brief, place, unknown
 
 _KEYS = [*toml.COMMON_KEYS, "start", "goal", "metric", "lengthwise", "most_moves"]
@@ -36,7 +37,7 @@ def read(data: Mapping[str, Any]) -> Sliding:
                 f"it is {shapes[0]} and the start is {shapes[1]}; draw the whole board"
             )
         _check_goal(goal, start, walls)
-    spec = Spec(size, walls, start, goal, metric, _flag(entries, "lengthwise"))
+    spec = SlidingSpec(size, walls, start, goal, metric, _flag(entries, "lengthwise"))
     puzzle = Sliding(spec)
     with place("most_moves"):
         most = entries.get("most_moves")
@@ -85,7 +86,7 @@ def _check_goal(goal: dict[str, Shape], start: Mapping[str, Shape], walls: froze
                 raise InputError(f"{brief(name)} lies on a wall")
 
 
-def _slips(spec: Spec) -> Iterator[str]:
+def _slips(spec: SlidingSpec) -> Iterator[str]:
     """Yields a message for each likely mistake, such as a piece that was meant as an empty cell."""
     if not spec.empty:
         # The last number of a numbered board is a customary name for its blank.

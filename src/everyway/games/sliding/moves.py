@@ -9,10 +9,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from everyway.games.declared.game import Declaration, Value
-from everyway.games.sliding.spec import EMPTY, Spec, shifted
+from everyway.games.game import Declaration, Value
+from everyway.games.sliding.spec import EMPTY, SlidingSpec, shifted
 from everyway.games.system import System
-from everyway.grids.grid import SQUARE, Cell, Shape
+from everyway.grids.grid import Cell, Shape
+from everyway.grids.square import SQUARE
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.symmetry.group import Symmetry
@@ -25,7 +26,7 @@ def values(kind: str, cells: Shape) -> dict[Cell, Value]:
     return {cell: (kind, part) for part, cell in enumerate(cells)}
 
 
-def placements(spec: Spec) -> dict[str, dict[Shape, list[Cell]]]:
+def placements(spec: SlidingSpec) -> dict[str, dict[Shape, list[Cell]]]:
     """Returns for each kind the places that it could reach alone, and the steps from each."""
     board = set(spec.cells)
     found: dict[str, dict[Shape, list[Cell]]] = {}
@@ -44,12 +45,12 @@ def placements(spec: Spec) -> dict[str, dict[Shape, list[Cell]]]:
     return found
 
 
-def longest_route(spec: Spec) -> int:
+def longest_route(spec: SlidingSpec) -> int:
     """The most steps that one move needs. Each new place on a route takes one more empty cell."""
     return max(spec.empty, 1) if spec.metric == "piece" else 1
 
 
-def system(spec: Spec) -> System:
+def system(spec: SlidingSpec) -> System:
     """Builds the puzzle's transition system, within the limits on its size."""
     start: dict[Any, Value] = dict.fromkeys(spec.cells, EMPTY)
     for name, kind in spec.kinds().items():
@@ -69,7 +70,7 @@ def system(spec: Spec) -> System:
     return System(start, moves, [goal])
 
 
-def _declarations(spec: Spec) -> Iterator[Declaration]:
+def _declarations(spec: SlidingSpec) -> Iterator[Declaration]:
     """Yields a move for each step of one cell, or for each slide under the metric `straight`.
 
     Under the metric `piece`, the steps are linked, so that one move can be a whole route.
@@ -95,7 +96,7 @@ def _declarations(spec: Spec) -> Iterator[Declaration]:
                         break
 
 
-def symmetries(spec: Spec) -> list[Symmetry]:
+def symmetries(spec: SlidingSpec) -> list[Symmetry]:
     """The motions of the board that keep the start and the goal, and each named piece."""
     found = []
     kinds = spec.kinds()

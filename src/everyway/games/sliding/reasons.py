@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import permutations
 
-from everyway.games.sliding.spec import EMPTY, Spec, shifted
+from everyway.games.sliding.spec import EMPTY, SlidingSpec, shifted
 from everyway.grids.grid import Cell
 from everyway.support.graphs import reachable
 from everyway.symmetry.group import cycle_starts
@@ -15,7 +15,7 @@ _PARITY = (
 )
 
 
-def obstacle(spec: Spec) -> str | None:
+def obstacle(spec: SlidingSpec) -> str | None:
     """Returns the reason why the goal cannot be reached, if a simple argument shows that."""
     if all(spec.start[name] == cells for name, cells in spec.goal.items()):
         return None
@@ -29,14 +29,14 @@ def obstacle(spec: Spec) -> str | None:
     return None
 
 
-def _can_arrive(spec: Spec, name: str) -> bool:
+def _can_arrive(spec: SlidingSpec, name: str) -> bool:
     board, ways = set(spec.cells), spec.directions(name)
     return spec.goal[name] in reachable(
         spec.start[name], lambda cells: filter(board.issuperset, (shifted(cells, *w) for w in ways))
     )
 
 
-def _has_wrong_parity(spec: Spec) -> bool:
+def _has_wrong_parity(spec: SlidingSpec) -> bool:
     """Whether Johnson and Story's parity argument for the 15-puzzle rules the goal out.
 
     It applies to tiles of one cell with one empty cell. It fails if the goal leaves two tiles free,

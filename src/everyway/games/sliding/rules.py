@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from everyway.games.sliding.spec import EMPTY, Slide, Spec, shifted
+from everyway.games.sliding.spec import EMPTY, BlockMove, SlidingSpec, shifted
 from everyway.grids.grid import Cell, Shape
 from everyway.modelling.rules import Fact, Rules
 
@@ -20,7 +20,7 @@ class SlidingRules(Rules):
     A fact is a cell with what lies on it: nothing, or a certain part of a piece of a certain kind.
     """
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: SlidingSpec) -> None:
         self.start: Position = tuple(spec.start.values())
         self._spec = spec
         self._cells = frozenset(spec.cells)
@@ -29,10 +29,10 @@ class SlidingRules(Rules):
         self._kinds = list(spec.kinds().values())
         self._legal = lru_cache(_CACHED_POSITIONS)(self._find_legal)
 
-    def _find_legal(self, state: Position) -> tuple[Slide, ...]:
+    def _find_legal(self, state: Position) -> tuple[BlockMove, ...]:
         empty = self._cells.difference(*state)
         return tuple(
-            Slide(name, *shift)
+            BlockMove(name, *shift)
             for name, number in self._numbers.items()
             for shift in self._shifts(state[number], self._directions[number], empty)
         )
@@ -51,10 +51,10 @@ class SlidingRules(Rules):
                     found.append((shift, {"step": [], "straight": [way], "piece": ways}[metric]))
                     yield shift
 
-    def moves(self, state: Position) -> Iterable[Slide]:
+    def moves(self, state: Position) -> Iterable[BlockMove]:
         return self._legal(state)
 
-    def after(self, state: Position, move: Slide) -> Position:
+    def after(self, state: Position, move: BlockMove) -> Position:
         number = self._numbers[move.piece]
         return (*state[:number], shifted(state[number], *move[1:]), *state[number + 1 :])
 
@@ -67,7 +67,7 @@ class SlidingRules(Rules):
             facts += [(cell, (kind, part)) for part, cell in enumerate(cells)]
         return facts
 
-    def objection(self, state: Position, move: Slide) -> str | None:
+    def objection(self, state: Position, move: BlockMove) -> str | None:
         if move in self._legal(state):
             return None
         if move.piece not in self._numbers:

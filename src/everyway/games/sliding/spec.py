@@ -12,7 +12,7 @@ EMPTY = "."
 WALL = "#"
 
 
-class Slide(NamedTuple):
+class BlockMove(NamedTuple):
     """A move: the piece ends up this many rows further down, and columns further right."""
 
     piece: str
@@ -27,7 +27,7 @@ class Slide(NamedTuple):
         return " ".join(words)
 
 
-class Spec(NamedTuple):
+class SlidingSpec(NamedTuple):
     """The board, start and goal of a sliding puzzle. A piece is given as its sorted cells."""
 
     size: tuple[int, int]

@@ -1,1 +1,1 @@
-"""The compiled search of a game's states. It starts at graph.hpp."""
+"""Breadth-first searches of a game's states: a compiled one, and one in Python to check it."""

@@ -9,8 +9,8 @@ run skips no state of a shortest play.
 from functools import partial
 from types import SimpleNamespace
 
-from everyway.games.declared.game import clash
 from everyway.games.detours import detours
+from everyway.games.game import clash
 from everyway.games.puzzle import GamePuzzle
 from everyway.games.states._states import Graph
 from everyway.games.states.graph import Distances, StateGraph, Survey

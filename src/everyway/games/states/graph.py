@@ -1,4 +1,4 @@
-"""What a search asks of a back end that goes through a game's states, in place of its model."""
+"""The interface of a breadth-first search of a game's states."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -10,87 +10,95 @@ from everyway.symmetry.census import Counts
 
 
 class Survey(NamedTuple):
-    """What is wanted of the states."""
+    """The settings of a search of states."""
 
-    shortest: bool  # nothing beyond the nearest goals
-    paths: bool  # a way to each final
+    shortest: bool  # it ends at the first layer that has a goal
+    paths: bool  # it must be able to give a path to each goal state
     pruning: bool  # one state of an orbit may stand for all
     memory_mb: int
-    poll: Callable[[], None]  # is called often, and raises if the work must stop
+    poll: Callable[[], None]  # it is called often, and raises if the work must stop
 
 
 class Distances(NamedTuple):
-    """How far the states are from the nearest goal. Every image is counted."""
+    """The states of a game by their distance from the nearest goal. Every image is counted."""
 
-    counts: list[int]  # at each distance
-    dead: int  # from which no goal can be reached
-    farthest: list[Key]  # some of them, perhaps only one of each orbit
+    counts: list[int]  # the number of states at each distance
+    dead: int  # the number of states from which no goal can be reached
+    farthest: list[Key]  # some of the farthest states, perhaps only one of each orbit
 
 
 class StateGraph(ABC):
-    """The states that plays reach, in layers by their distance from the start.
+    """The states that plays can reach, in layers by their distance from the start.
 
-    Past its memory, it raises MemoryError or Cancelled.
+    If they do not fit into its memory, it raises MemoryError or Cancelled.
     """
 
     #: It visits this many states in a few tenths of a second.
     few_states: int
-    #: It has every move at hand, so that counting the move orders costs little more.
+    #: It stores every move, so that counting the move orders costs little more.
     keeps_moves = False
 
     def __init__(self, game: GamePuzzle, survey: Survey) -> None:
-        self.game, self.survey = game, survey
+        self.game = game
+        self.survey = survey
         self.group = game.search_group if survey.shortest and survey.pruning else game.group
-        #: The last layer that is whole, and whether no state lies beyond it.
-        self.depth, self.is_exhausted = 0, False
+        #: The number of the last layer that is whole.
+        self.depth = 0
+        #: Whether no state lies beyond that layer.
+        self.is_exhausted = False
         #: The moves that a play to a goal is known to need, if that is more than the depth shows.
         self.at_least = 0
 
     def grow(self, most_moves: int | None) -> bool:
-        """Adds a layer, or starts afresh. False if the survey needs no more, or none is left."""
+        """Adds a layer. Returns False if the survey needs no more, or no new state is left."""
         if self.is_exhausted or self.depth == most_moves:
             return False
         if self.survey.shortest and self.finals.distinct:
             return False
-        self.is_exhausted = not self._expand()
-        self.depth += not self.is_exhausted
-        return not self.is_exhausted
+        if not self._expand():
+            self.is_exhausted = True
+            return False
+        self.depth += 1
+        return True
 
     @abstractmethod
     def _expand(self) -> bool:
-        """Visits the successors of the last layer. True if any is new."""
+        """Visits the successors of the last layer, and returns whether any of them is new.
+
+        It may instead start again from the first layer, if it had left out too many states.
+        """
 
     @property
     @abstractmethod
     def states(self) -> int:
-        """How many it holds."""
+        """The number of states that it holds."""
 
     @property
     @abstractmethod
     def finals(self) -> Counts:
-        """The goal states so far."""
+        """The three counts of the goal states so far."""
 
     @property
     @abstractmethod
     def is_graded(self) -> bool:
-        """Whether every move so far has led to the next layer."""
+        """Whether every move so far has led from one layer to the next."""
 
     @abstractmethod
     def path_to_final(self, number: int) -> list[Key]:
-        """The states after the start on a shortest way to a member of this orbit of goal states."""
+        """Returns the states after the start on a shortest path to this orbit of goal states."""
 
     @abstractmethod
     def count_plays(self) -> None:
-        """Prepares `plays`. No layer can be added afterwards."""
+        """Prepares for calls of `plays`. No layer can be added afterwards."""
 
     @abstractmethod
     def plays(self, state: Key, depth: int) -> int:
-        """The plays from a state of this layer, through each next layer, that end in a goal."""
+        """Counts the plays from a state of this layer that go layer by layer to a goal."""
 
     @abstractmethod
     def successors(self, state: Key) -> list[Key]:
-        """The state after each legal move, from one that is in some layer but the last."""
+        """Returns the state after each legal move. The given one must not be in the last layer."""
 
     @abstractmethod
     def distances(self, wanted: int) -> Distances:
-        """Once it is exhausted: all distances, and up to this many of the farthest states."""
+        """Returns all distances and up to `wanted` of the farthest states, once it is exhausted."""

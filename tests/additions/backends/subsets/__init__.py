@@ -4,12 +4,10 @@ from everyway.backends import Backend
 
 
 class _Subsets(Backend):
-    name, rank = "subsets", 9
+    name = "subsets"
 
-    def objection(self, puzzle, encoding):
-        return (
-            "subsets takes 20 variables at most" if puzzle.model(encoding).variables > 20 else None
-        )
+    def objection(self, formulation):
+        return "subsets takes 20 variables at most" if formulation.problem.variables > 20 else None
 
 
 BACKEND = _Subsets()

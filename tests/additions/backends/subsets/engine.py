@@ -1,11 +1,11 @@
-"""As a `Solver` it gains symmetry breaking, jobs, checkpoints and estimates."""
+"""As a `SolverEngine` it gains symmetry breaking, jobs, checkpoints and estimates."""
 
 from itertools import product
 
-from everyway.backends.solver import Solver
+from everyway.backends.solver import SolverEngine
 
 
-class Subsets(Solver):
+class Subsets(SolverEngine):
     releases_gil = False
 
     def enumerate(self, problem, emit, deadline, effort):

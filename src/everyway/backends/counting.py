@@ -1,0 +1,77 @@
+"""The interface of a counter, which counts a problem's solutions without listing them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+from everyway.backends import Backend
+from everyway.backends.engine import Engine, Monitor
+from everyway.modelling.numbering import Key
+from everyway.modelling.parts import Part
+from everyway.modelling.problem import Problem
+from everyway.symmetry.census import Counts
+from everyway.symmetry.group import Group
+
+#: All solutions in a fixed order: their number, and a function from a position to the solution.
+Ranking = tuple[int, Callable[[int], Key]]
+
+
+class Count(ABC):
+    """A count without listing, which can pause and go on later.
+
+    Nothing tells in advance whether such a count is quick. So each call gets a time budget, and the
+    count pauses as soon as it looks like exceeding that.
+    """
+
+    #: A budget in seconds that is enough for an easy problem of this size, and too short to notice.
+    trial: float
+
+    @property
+    @abstractmethod
+    def out_of_memory(self) -> bool:
+        """Whether it has given up for good, because its states do not fit."""
+
+    @abstractmethod
+    def counts(self, patience: float, monitor: Monitor) -> Counts | None:
+        """Returns the three counts, or None if it pauses. The budget covers all calls."""
+
+    @abstractmethod
+    def guess(self, monitor: Monitor) -> float:
+        """Returns about how many solutions there are, or 0 if it cannot tell."""
+
+    @abstractmethod
+    def ranking(self, monitor: Monitor, *, alone: bool = False) -> Ranking | None:
+        """Returns all solutions in a fixed order, or None if listing them would be as quick.
+
+        `alone` says that they cannot be listed, so that there is no other way.
+        """
+
+
+class CountingBackend(Backend, ABC):
+    """A back end that can count any model without listing, even one that its engine cannot take."""
+
+    @abstractmethod
+    def counter(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> Count | None:
+        """Returns a count of the part, or None if the problem's numbers are too large for it."""
+
+    @abstractmethod
+    def ranking(self, problem: Problem, memory_mb: int, monitor: Monitor) -> Ranking | None:
+        """Ranks the solutions of a problem that its engine takes, unless listing is as quick."""
+
+    @abstractmethod
+    def search_size(self, problem: Problem) -> tuple[float, float]:
+        """Returns rough figures for the seconds of its engine's search and for the solutions."""
+
+    @abstractmethod
+    def weigher(self, problem: Problem, weights: Sequence[int]) -> "Weigher":
+        """Returns an engine that counts an exact cover by weight. `weights[v]` is variable v's."""
+
+
+class Weigher(Engine):
+    """An engine that only counts how many solutions have each sum of their variables' weights."""
+
+    #: An estimate of the seconds that its search takes on one core.
+    seconds: float
+
+    @abstractmethod
+    def counts(self) -> dict[int, int]:
+        """Returns the number of solutions of each weight, once all tasks have been run."""

@@ -1,0 +1,47 @@
+"""What may be known of a puzzle when a back end is chosen for it."""
+
+from typing import Protocol
+
+from everyway.modelling.aim import Aim
+from everyway.modelling.model import Model
+from everyway.modelling.numbering import Numbering
+from everyway.modelling.problem import Problem
+from everyway.modelling.rules import Rules
+
+
+class Formulation(Protocol):
+    """One encoding of a puzzle, as its model and its rules. Each is built only if it is read."""
+
+    @property
+    def problem(self) -> Problem:
+        """The model's variables and constraints."""
+
+    @property
+    def aim(self) -> Aim:
+        """What the puzzle asks of its objective."""
+
+    @property
+    def is_known_cover(self) -> bool:
+        """Whether the model is known to be an exact cover without being built."""
+
+    @property
+    def why_no_cover(self) -> str | None:
+        """Why the model cannot be rewritten as an exact cover, or None if it can."""
+
+    @property
+    def rules(self) -> Rules | None:
+        """The puzzle as moves, if it has such a description."""
+
+    @property
+    def beyond_rules(self) -> str | None:
+        """What the model says and the rules do not, if anything."""
+
+    @property
+    def is_tiny(self) -> bool:
+        """Whether playing through all of its rules takes less time than loading a solver."""
+
+    def model_with_objective(self) -> Model:
+        """Returns the model as it was written, before any bound took the objective's place."""
+
+    def numbering(self) -> Numbering:
+        """Returns the numbers of the shown variables."""

@@ -1,0 +1,155 @@
+"""Finds the three counts of a model, and ranks its solutions, by dynamic programming.
+
+A pass goes through the model once and returns one number. The first pass counts all solutions. Each
+further pass counts the solutions that one symmetry fixes, and Burnside's lemma turns those numbers
+into the other two counts. A fixed solution gives the same value to all variables in a cycle of the
+symmetry, so such a pass works on a smaller model that has one variable for each cycle.
+
+There are two kinds of pass. `ModelPass` takes any model. `CoverPass` takes only exact covers, on
+which it needs less memory, and less time if the pieces are large.
+"""
+
+import math
+from functools import cached_property
+
+from everyway.backends.counting import Count, Ranking
+from everyway.backends.engine import Monitor
+from everyway.backends.native.frontier.cover_pass import CoverPass
+from everyway.backends.native.frontier.model_pass import ModelPass, set_up_seconds
+from everyway.backends.native.kernel import Kernel
+from everyway.modelling.parts import Part
+from everyway.modelling.problem import Problem
+from everyway.support.cancelling import Cancelled
+from everyway.symmetry.census import Counts, by_burnside
+from everyway.symmetry.group import Group, Permutation
+
+# A trial lasts this many seconds, which a user does not notice.
+_TRIAL_SECONDS = 0.01
+# A trial also lasts for this many set-ups of a pass, so that a large model gets past its set-up.
+_TRIAL_SET_UPS = 4
+# The patience grows by this factor after the first pass, since giving up would waste that pass.
+_LATE_PATIENCE_FACTOR = 2
+# With a patience of more seconds than this, it is worth setting up the pass for any model after the
+# pass for covers has given up.
+_PATIENCE_FOR_BOTH_PASSES = 0.2
+# Listing one solution takes about this many seconds. A ranking is given the time of the listing.
+_SECONDS_TO_LIST_ONE = 2e-5
+# With fewer solutions than this, listing them is the quickest way to rank them.
+_FEW_TO_RANK = 20_000
+# Above this many solutions, a listing cannot stand in for a ranking that has failed.
+_TOO_MANY_TO_LIST = 1e9
+# A cover is ranked by a pass only if it has this many solutions, or if a search finds this many in
+# a second. Otherwise listing them is quicker.
+_MANY_COVER_SOLUTIONS = 1e6
+# A guess is capped at this many solutions, so that arithmetic on it stays within a float.
+_LARGEST_GUESS = 1e100
+
+
+def counter_for(
+    model: Problem, group: Group, part: Part, memory_mb: int, kernel: Kernel | None = None
+) -> Count | None:
+    """Returns the frontier counter for the solutions within the part.
+
+    `kernel` is the model as an exact cover, if the caller has that. The result is None if the
+    model's sums or tables are too large for a count without listing.
+    """
+    count = FrontierCount(model, group, part, memory_mb, kernel)
+    return count if count.is_possible else None
+
+
+class FrontierCount(Count):
+    """A count without listing. It uses the pass for covers while that works, and then the other."""
+
+    def __init__(
+        self, model: Problem, group: Group, part: Part, memory_mb: int, kernel: Kernel | None
+    ) -> None:
+        self._model = model
+        self._group = group
+        self._part = part
+        self._memory_mb = memory_mb
+        self._cover_pass: CoverPass | None = None
+        if kernel and kernel.suits_frontier:
+            self._cover_pass = CoverPass(kernel, part, memory_mb)
+        self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * set_up_seconds(model)
+        self._out_of_memory = False
+        # How many solutions a symmetry of each conjugacy class fixes, as far as that is known.
+        self._fixed: list[int] = []
+
+    @cached_property
+    def _model_pass(self) -> ModelPass | None:
+        try:
+            return ModelPass(self._model, self._part, self._memory_mb)
+        except OverflowError:
+            return None
+
+    @cached_property
+    def _classes(self) -> list[tuple[Permutation, int, bool]]:
+        return list(self._group.conjugacy_classes())
+
+    @property
+    def is_possible(self) -> bool:
+        """Whether either kind of pass takes the model."""
+        return bool(self._cover_pass or self._model_pass)
+
+    @property
+    def out_of_memory(self) -> bool:
+        return self._out_of_memory
+
+    def counts(self, patience: float, monitor: Monitor) -> Counts | None:
+        # Conjugate symmetries fix equally many solutions, so one of each class is enough.
+        while True:
+            symmetry = self._classes[len(self._fixed)][0] if self._fixed else None
+            fixed = self._count_fixed(symmetry, patience, monitor)
+            if fixed is None:
+                return None
+            self._fixed.append(fixed)
+            if self._fixed[0] == 0 or len(self._fixed) == len(self._classes):
+                return by_burnside(self._group, self._classes, self._fixed)
+
+    def _count_fixed(
+        self, symmetry: Permutation | None, patience: float, monitor: Monitor
+    ) -> int | None:
+        """Returns how many solutions the symmetry fixes, or None if the passes give up.
+
+        With no symmetry, it counts all solutions.
+        """
+        seconds = patience * _LATE_PATIENCE_FACTOR if self._fixed else patience
+        if self._cover_pass:
+            fixed = self._cover_pass.count(symmetry, seconds, monitor)
+            self._out_of_memory |= self._cover_pass.out_of_memory
+            may_switch = self._cover_pass.is_unsuitable or patience > _PATIENCE_FOR_BOTH_PASSES
+            if fixed is not None or not may_switch:
+                return fixed
+            self._cover_pass = None
+        if not self._model_pass:
+            return None
+        fixed = self._model_pass.count(symmetry, seconds, monitor)
+        self._out_of_memory |= self._model_pass.out_of_memory
+        return fixed
+
+    def guess(self, monitor: Monitor) -> float:
+        if self._fixed:
+            return min(self._fixed[0], _LARGEST_GUESS)
+        return self._model_pass.guess(monitor) if self._model_pass else 0
+
+    def ranking(self, monitor: Monitor, *, alone: bool = False) -> Ranking | None:
+        # Each kind of pass has its own order, so the choice here decides what a seed draws.
+        if self._cover_pass:
+            seconds, solutions = self._cover_pass.estimate_search()
+            if not alone and solutions < max(_FEW_TO_RANK, _MANY_COVER_SOLUTIONS * min(seconds, 1)):
+                return None
+            if ranking := self._cover_pass.ranking(monitor):
+                return ranking
+            self._cover_pass = None
+            alone = alone or solutions > _TOO_MANY_TO_LIST
+        if not self._model_pass:
+            return None
+        self.counts(self.trial, monitor)  # if this finishes, the guess below is exact
+        solutions = math.inf if alone else self.guess(monitor)
+        if solutions < _FEW_TO_RANK:
+            return None
+        patience = self.trial + min(solutions, _LARGEST_GUESS) * _SECONDS_TO_LIST_ONE
+        ranking = self._model_pass.ranking(patience, monitor)
+        if not ranking and solutions > _TOO_MANY_TO_LIST:
+            raise Cancelled("memory")
+        return ranking

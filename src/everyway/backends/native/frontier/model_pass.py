@@ -1,0 +1,87 @@
+"""Runs the frontier counter for any model, which is compiled from counter.hpp."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from everyway.backends.counting import Ranking
+from everyway.backends.engine import Monitor
+from everyway.backends.native.frontier._counter import CountingProblem, ModelCounter
+from everyway.backends.native.frontier.problem import problem_of
+from everyway.backends.native.frontier.race import OrderRace, call_stoppably
+from everyway.modelling.parts import Part
+from everyway.modelling.problem import Problem
+from everyway.support.memory import count_bytes
+from everyway.symmetry.group import Permutation, cycle_starts
+
+# The time to set a counter up is estimated from the model's size, and not read from the clock, so
+# that every run makes the same choices. These are the three terms of the estimate, in seconds.
+_SET_UP_BASE = 1e-4
+_SET_UP_PER_VARIABLE = 2e-6
+_SET_UP_PER_LITERAL = 2e-7
+# A guess keeps this many states of each layer. More would make it better and slower.
+_GUESS_STATES = 150
+# A guess may take as long as this many set-ups, which keeps it in proportion to the model's size.
+_GUESS_SET_UPS = 15
+
+
+def set_up_seconds(model: Problem) -> float:
+    """Returns the estimated time to set a counter up for the model, in one order."""
+    return _SET_UP_BASE + _SET_UP_PER_VARIABLE * model.variables + _SET_UP_PER_LITERAL * model.size
+
+
+class ModelPass:
+    """A pass of the frontier counter over any model. After giving up, it can be resumed.
+
+    Making one raises OverflowError if the model's sums or tables are too large.
+    """
+
+    def __init__(self, model: Problem, part: Part, memory_mb: int) -> None:
+        self._memory = count_bytes(memory_mb)
+        self._problem = problem_of(model, part)
+        self._labels = model.variables + 1
+        self._set_up = set_up_seconds(model)
+        self._whole = self._simplified(range(self._labels))
+        self._symmetry: Permutation | None = None  # whose fixed solutions the race is counting
+        self._race = OrderRace(self._whole, self._memory, self._set_up)
+        self._earlier_seconds = 0.0  # that the races for other symmetries took
+
+    @property
+    def out_of_memory(self) -> bool:
+        """Whether every order has run out of memory."""
+        return self._race.out_of_memory
+
+    def count(self, symmetry: Permutation | None, patience: float, monitor: Monitor) -> int | None:
+        """Returns how many solutions the symmetry fixes, or with no symmetry how many there are.
+
+        The result is None if all calls together look like taking more than `patience` seconds.
+        """
+        if symmetry is not None and symmetry is not self._symmetry:
+            problem = self._simplified(cycle_starts(symmetry, self._labels))
+            self._earlier_seconds += self._race.spent
+            self._race = OrderRace(problem, self._memory, self._set_up)
+            self._symmetry = symmetry
+        counter = self._race.run(patience - self._earlier_seconds, monitor)
+        return _total(counter) if counter else None
+
+    def guess(self, monitor: Monitor) -> float:
+        """Returns about how many solutions there are, or 0 if it cannot tell."""
+        return self._race.guess(_GUESS_STATES, _GUESS_SET_UPS * self._set_up, monitor)
+
+    def ranking(self, patience: float, monitor: Monitor) -> Ranking | None:
+        """Returns all solutions in a fixed order, or None if patience or memory runs out."""
+        self._race = OrderRace(self._whole, self._memory, self._set_up, keep=True)
+        counter = self._race.run(patience, monitor)
+        return (_total(counter), counter.solution) if counter else None
+
+    def _simplified(self, image: Sequence[int]) -> CountingProblem:
+        """Returns the problem with `image[v]` in place of each variable v."""
+        return call_stoppably(partial(self._problem.simplified, image), self._set_up)
+
+
+def _total(counter: ModelCounter) -> int:
+    """Multiplies the counter's factors in pairs, since one by one would take quadratic time."""
+    factors = counter.factors or []
+    while len(factors) > 1:
+        factors = [math.prod(factors[n : n + 2]) for n in range(0, len(factors), 2)]
+    return factors[0]

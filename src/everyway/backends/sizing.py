@@ -1,0 +1,80 @@
+"""Decides how much of a search a general solver gets in one task, and for how long.
+
+A solver that is stopped loses its work, so tasks are cut to size before they start. The right size
+is learnt from how long the earlier tasks took.
+"""
+
+from everyway.backends.plan import Outcome, Plan, Task
+
+#: A task is stopped once its solutions have this many true variables, which bounds its memory.
+MOST_STORED_VARIABLES = 2_000_000
+# A task should store far less than that, so that a wrong estimate seldom gets it stopped.
+_INTENDED_STORED_VARIABLES = MOST_STORED_VARIABLES / 6
+# The first task gets this fraction of the search, so that progress shows early.
+_FIRST_SHARE = 1 / 30
+# A task should take this fraction of the time so far, so that a stop loses little of a run.
+_FRACTION_OF_ELAPSED_TIME = 1 / 100
+# A shorter task than this would not repay starting the solver.
+_SHORTEST_SECONDS = 1.5
+# A longer task than this would lose too much work at a stop.
+_LONGEST_SECONDS = 30
+# A task that runs this many times as long as intended is split, although that loses its work.
+_OVERRUN_FACTOR = 7
+# A task is split in advance if it is this many times too large. Below that, another start of the
+# solver costs more than it gains.
+_OVERSIZE_FACTOR = 1.5
+# Nothing shows how large a stopped task was, so it is assumed to be this many times too large.
+_STOPPED_TASK_FACTOR = 8
+# Towards the end, what is left is cut into this many tasks for each worker, so that all workers
+# finish at about the same time.
+_LAST_TASKS_PER_WORKER = 4
+# Even those last tasks should take this long, or starting the solver would be most of the work.
+_SHORTEST_LAST_SECONDS = 0.1
+
+
+class TaskSizer:
+    """An estimate of the seconds that a share of the search takes, by which tasks are sized."""
+
+    def __init__(self, plan: Plan, has_helpers: bool) -> None:
+        # Splitting shows progress, but it delays a first solution. Also, what a solver learns about
+        # helper variables or about an optimum in one part, it must learn again in the next.
+        starts_whole = not plan.in_parts and (plan.limit or has_helpers or plan.has_bound)
+        self._largest_share = 1 if starts_whole else _FIRST_SHARE
+        # With no other worker to keep busy, stopping a task early only wastes its work.
+        self._least_time_limit = 0 if plan.has_workers else _LONGEST_SECONDS
+        self._share_done = 0.0
+        self._seconds_spent = 0.0
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        """Notes how long the task took, and whether it was stopped early."""
+        share = task.share / _STOPPED_TASK_FACTOR if outcome.rest else task.share
+        self._share_done += share
+        # A task that stored many solutions counts as slow, so that the next ones are smaller.
+        fullness = sum(map(len, outcome.found)) / _INTENDED_STORED_VARIABLES
+        self._seconds_spent += max(outcome.seconds, fullness * self._intended_seconds)
+        if outcome.rest:
+            self._largest_share = min(self._largest_share, share)
+        else:
+            self._largest_share = min(self._largest_share * 2, 1)
+
+    @property
+    def _intended_seconds(self) -> float:
+        seconds = self._seconds_spent * _FRACTION_OF_ELAPSED_TIME
+        return min(max(_SHORTEST_SECONDS, seconds), _LONGEST_SECONDS)
+
+    @property
+    def time_limit(self) -> float:
+        """The seconds after which a task is stopped and split."""
+        return max(_OVERRUN_FACTOR * self._intended_seconds, self._least_time_limit)
+
+    def fraction_to_run(self, task: Task, remaining: float, workers: int) -> float:
+        """Returns the fraction of the task to run next, or 0 if all of it should be run."""
+        share = self._largest_share
+        if self._share_done and self._seconds_spent:
+            whole_search = self._seconds_spent / self._share_done
+            seconds = self._intended_seconds
+            if workers > 1:
+                evenly = remaining * whole_search / (_LAST_TASKS_PER_WORKER * workers)
+                seconds = min(seconds, max(evenly, _SHORTEST_LAST_SECONDS))
+            share = min(share, seconds / whole_search)
+        return share / task.share if task.share > _OVERSIZE_FACTOR * share > 0 else 0

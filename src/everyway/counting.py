@@ -1,0 +1,28 @@
+"""The two basic questions: what are a puzzle's solutions, and how many are there?"""
+
+from dataclasses import replace
+from typing import Any
+
+from everyway.families.puzzle import Puzzle
+from everyway.formats.loading import PuzzleLike, load_in_time
+from everyway.search.options import Options
+from everyway.search.result import Result
+from everyway.search.search import Search
+
+
+def solutions(puzzle: PuzzleLike, **options: Any) -> Search:
+    """Returns an iterator that finds the solutions as they are asked for."""
+    return Search(*prepare(puzzle, Options(**options)))
+
+
+def count(puzzle: PuzzleLike, **options: Any) -> Result:
+    """Returns the three counts. They are only lower bounds unless the result is `complete`."""
+    return Search(*prepare(puzzle, Options(**options)), listing=False).finish()
+
+
+def prepare(puzzle: PuzzleLike, options: Options) -> tuple[Puzzle, Options]:
+    """Loads the puzzle if need be, and takes the time for that off the options' limit."""
+    loaded, seconds = load_in_time(
+        puzzle, options.time_limit, options.on_note, take_apart=options.take_apart
+    )
+    return loaded, replace(options, time_limit=seconds)

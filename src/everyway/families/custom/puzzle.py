@@ -1,0 +1,215 @@
+"""A puzzle made from a user's model, with whatever symmetries, rules and pictures they give."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
+
+from everyway.families.custom.scenes import Draw, DrawingStyle, Edges, Labels, ModelScenes
+from everyway.families.facts import Facts, Tints, drawn_rows, flat_grid, jsonable
+from everyway.families.puzzle import Find, Origin, Puzzle, Solution, shared_property
+from everyway.families.toml import expectations
+from everyway.modelling.aim import BEST
+from everyway.modelling.constraints import IMPOSSIBLE
+from everyway.modelling.formula import is_derived
+from everyway.modelling.model import Model
+from everyway.modelling.rules import Fact, Move, Rules
+from everyway.support.errors import InputError, brief, place
+from everyway.support.text import json_text
+from everyway.symmetry.declared import listed_symmetries, permutation_of, refuse_idle
+from everyway.symmetry.group import Symmetry
+
+
+class ModelPuzzle(Puzzle):
+    """A puzzle that a user has stated as a model. Users make it with `Custom`."""
+
+    family = "custom"
+
+    def __init__(
+        self,
+        model: Model | Mapping[str, Model],
+        *,
+        symmetries: Iterable[Symmetry] = (),
+        draw: Draw | None = None,
+        edges: Edges | None = None,
+        grid: str = "square",
+        rules: Rules | None = None,
+        moves: Callable[[Labels], Iterable[Move]] | None = None,
+        title: str = "",
+        source: str = "",
+        expect: Mapping[str, int] | None = None,
+    ) -> None:
+        self._models_as_given = _by_encoding(model)
+        self.encodings = tuple(self._models_as_given)
+        self._model = self._models_as_given[self.encodings[0]]
+        self.declared_symmetries = listed_symmetries(symmetries)
+        drawn_rules = rules if draw and moves else None
+        self._drawing = DrawingStyle(flat_grid(grid), draw, edges, Tints(), drawn_rules)
+        self._rules = rules
+        self._moves = moves
+        self._clues: tuple[Fact, ...] = ()
+        self._origin_without_clues: Origin | None = None
+        self.title = title
+        self.source = source
+        self.expect = expectations(expect or {})
+        if rules is not None:  # they may reject what the model allows, so even a count asks them
+            self.method = "everyway.search.model_search.ReplayingModelSearch"
+        if edges and drawn_rules:
+            raise InputError("`edges` cannot be drawn in a picture of each move")
+        if self._model.objective:
+            self.aim = BEST
+            self._refuse_symmetries_that_change_the_objective()
+        refuse_idle(self.declared_symmetries, [self._model.labels[n] for n in self._model.shown])
+
+    def _refuse_symmetries_that_change_the_objective(self) -> None:
+        """Checks this at once, while a message can still name the line of the user's file."""
+        from everyway.symmetry.proving import keeps_sum
+
+        assert self._model.objective
+        cost = self._model.objective.cost
+        shown = {self._model.labels[variable]: variable for variable in self._model.shown}
+        if {abs(term.domain.literals[0]) for term in cost} <= set(shown.values()):
+            for number, symmetry in enumerate(self.symmetries(), 1):
+                if not keeps_sum(cost, permutation_of(symmetry, shown, self._model.variables + 1)):
+                    fault = f"symmetry {number} changes the objective as it is written"
+                    raise InputError(f"{fault}; leave it out, or write a sum that it keeps")
+
+    def _build(self, encoding: str) -> Model:
+        model = self._models_as_given[encoding]
+        if self._clues:
+            model = model.copy()
+            for clue in self._clues:
+                model.add_clause([model.numbers[clue]])
+        return model
+
+    def obstacle(self) -> str | None:
+        if IMPOSSIBLE in self._model.constraints:
+            return "one of its constraints is false whatever the variables are"
+        return None
+
+    def prove_symmetries(self, generators: Sequence[Any], encoding: str | None) -> bool:
+        from everyway.symmetry.proving import keeps_model
+
+        return keeps_model(self.model(encoding), generators, over_time=self._has_moves)
+
+    # The rules
+
+    @property
+    def rules(self) -> Rules | None:
+        return self._rules
+
+    def beyond_rules(self) -> str | None:
+        if self._model.objective:
+            return "its objective"
+        return "its clues" if self._clues else None
+
+    @property
+    def _has_moves(self) -> bool:
+        return self._rules is not None or self._moves is not None
+
+    @cached_property
+    def _has_helpers(self) -> bool:
+        return any(model.has_helpers for model in self._models_as_given.values())
+
+    def moves_to(self, facts: Sequence[Fact], find: Find) -> tuple[Move, ...]:
+        # A symmetry does not say what becomes of helper variables. A solver must find their values
+        # for an image, if moves are read from them or if the image may be no solution at all.
+        needs_solver = find.is_image and (self._has_moves or not find.is_proved)
+        if needs_solver or not self._has_helpers:
+            return self._moves_from(find.image_labels())
+        return self._moves_from(find.labels()) if find.moves is None else find.moves
+
+    def _moves_from(self, true: Iterable[Hashable]) -> tuple[Move, ...]:
+        """Returns the moves that the labels of all true variables stand for."""
+        if self._moves:
+            return tuple(self._moves(frozenset(label for label in true if not is_derived(label))))
+        return tuple(filter(self._facts.shown.__contains__, true)) if self._has_moves else ()
+
+    # Showing it
+
+    @shared_property
+    def _facts(self) -> Facts:
+        return Facts(self._model)
+
+    @cached_property
+    def scenes(self) -> ModelScenes:
+        constraints = len(self._model.constraints) + len(self._model.compounds)
+        return self._scenes(f"{self._model.variables} variables, {constraints} constraints")
+
+    def _scenes(self, remark: str) -> ModelScenes:
+        return ModelScenes(self.name, self._drawing, self._facts, self._clues, remark)
+
+    def values(self, facts: Collection[Fact]) -> dict[Hashable, int]:
+        return self._facts.values(facts)
+
+    def describe(self, solution: Solution) -> str:
+        true = f'"true": [{", ".join(map(self._facts.json, solution.facts))}]'
+        further = self._further_fields(solution)
+        return f"{true}, {json_text(further)[1:-1]}" if further else true
+
+    def _further_fields(self, solution: Solution) -> dict[str, Any]:
+        """Returns what the solution's JSON has beside its facts."""
+        fields: dict[str, Any] = {}
+        if self._model.integers and (values := self._facts.json_values(solution.facts)):
+            fields["values"] = values
+        if self._drawing.draw:
+            with place(self.name):
+                fields["picture"] = jsonable(drawn_rows(self._drawing.draw, solution.facts))
+        if self._moves:
+            fields["moves"] = jsonable(solution.moves)
+        return fields
+
+    # Hints and clues, for which a fact takes the place of a move
+
+    def parse_move(self, move: Any) -> Fact:
+        return self._facts.parse(move)
+
+    def move_text(self, move: Fact) -> str:
+        return self._facts.text(move)
+
+    def given(self) -> list[Fact]:
+        return list(self._clues)
+
+    def with_clues(self, clues: Iterable[Any]) -> Self:
+        """Returns the puzzle in which these facts hold too, without symmetries or `expect`."""
+        variant = copy(self)
+        variant._clues = tuple(dict.fromkeys([*self._clues, *map(self._facts.parse, clues)]))
+        variant._origin_without_clues = self.origin or self._origin_without_clues
+        variant.origin = None
+        variant.declared_symmetries = []
+        variant.expect = {}
+        return variant
+
+    def to_file(self, format: str) -> str | None:
+        from everyway.families.custom.writer import python_source
+
+        if format != "py":
+            return None
+        origin = self.origin or self._origin_without_clues
+        return python_source(origin, self, self._clues, self.move_text)
+
+
+def _by_encoding(given: Any) -> dict[str, Model]:
+    """Returns a user's model or models by name, with the same numbers for their shown variables."""
+    has_names = isinstance(given, Mapping) and given
+    named: dict[Any, Any] = dict(given) if has_names else {"direct": given}
+    for name, model in named.items():
+        if not isinstance(model, Model):
+            raise InputError(f"expected a Model, or a dict of them by name, not {brief(model)}")
+        if not isinstance(name, str) or not name.strip() or "," in name:
+            raise InputError(f"an encoding's name must be text with no comma, not {brief(name)}")
+    models: dict[str, Model] = {name.casefold(): model for name, model in named.items()}
+    if len(models) < len(named):
+        raise InputError("two encodings have the same name, but for letter case")
+    (first_name, first), *others = models.items()
+    if not others:
+        return models
+    labels = [first.labels[variable] for variable in first.shown]
+    for name, model in others:
+        both = f"the encodings {brief(first_name)} and {brief(name)}"
+        if unshared := set(labels) ^ {model.labels[variable] for variable in model.shown}:
+            label = brief(min(unshared, key=repr))
+            raise InputError(f"{both} must show the same variables, and only one has {label}")
+        if bool(first.objective) != bool(model.objective):
+            raise InputError(f"of {both}, only one has an objective")
+    return {name: model.renumbered(labels) for name, model in models.items()}

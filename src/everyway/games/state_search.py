@@ -1,0 +1,147 @@
+"""The method that solves a game by a breadth-first search of its states. It needs no model."""
+
+from collections.abc import Iterator
+
+from everyway.backends import Backend, all_backends, auto
+from everyway.backends.plan import Batch
+from everyway.families.puzzle import Solution
+from everyway.games.plays import Plays
+from everyway.games.puzzle import GamePuzzle
+from everyway.games.states.graph import StateGraph, Survey
+from everyway.games.timeline import Turn
+from everyway.modelling.aim import Aim
+from everyway.modelling.parts import Part
+from everyway.search.decoding import Decoder
+from everyway.search.figures import GameFigures
+from everyway.search.method import Method, Solutions
+from everyway.search.options import Options
+from everyway.support.errors import CheckFailed, InputError
+from everyway.support.names import imported
+from everyway.symmetry.breaking import Case
+from everyway.symmetry.census import Census, ListedCensus
+
+# The kind of `StateGraph` that each back end's name stands for.
+_GRAPHS = {
+    "native": "everyway.games.states.compiled.Packed",
+    "dfs": "everyway.games.states.layers.Layers",
+}
+
+
+def state_searcher(game: GamePuzzle, options: Options) -> Backend:
+    """Returns the back end that searches the states under these options, or refuses them."""
+    if options.checkpoint or options.scheduler:
+        solvers = ", ".join(b.name for b in all_backends() if b.name not in _GRAPHS)
+        fault = "a search of a game's states keeps no checkpoint and runs on no cluster"
+        raise game.refusal(f"{fault}; leave that out, or choose one of {solvers}")
+    if backend := options.named_backend:
+        if advice := backend.missing():
+            raise InputError(advice)
+        return backend
+    return auto.first_installed(auto.STATE_SEARCHERS, options.on_note)
+
+
+def new_graph(backend: Backend, game: GamePuzzle, survey: Survey) -> StateGraph:
+    """Returns the back end's graph of the game's states, which so far has only the start."""
+    graph: StateGraph = imported(_GRAPHS[backend.name])(game, survey)
+    return graph
+
+
+class StateSearch(Method):
+    """The method that grows the graph of a game's states, and reads the solutions off it."""
+
+    puzzle: GamePuzzle
+
+    def solutions(self) -> Solutions:
+        game, options, findings = self.puzzle, self.options, self.findings
+        backend = state_searcher(game, options)
+        findings.use(backend, None)
+        if reason := game.obstacle():
+            findings.reason, findings.searched = reason, game.within(0)
+            return
+        if game.is_past_limit:
+            self._count_only_all()
+        self.monitor.begin_search()
+        graph = None
+
+        def poll() -> None:
+            findings.states = graph.states if graph else 0
+            self.monitor.poll()
+            if findings.searched is game:  # it is replaced once the solutions are known
+                self._while_searching()
+
+        needs_paths = self.request.wants_solutions and not game.shortest
+        survey = Survey(game.shortest, needs_paths, options.pruning, options.memory, poll)
+        graph = new_graph(backend, game, survey)
+        yield from self._shortest_plays(graph) if game.shortest else self._finals(graph)
+        if not graph.finals.all:
+            findings.reason = game.why_unsolvable(has_seen_all_states=graph.is_exhausted)
+            findings.searched = game.within(0)
+
+    def _while_searching(self) -> None:
+        """A subclass may do other work here. It is called often, until the solutions are known."""
+
+    def _layers(self, graph: StateGraph) -> Iterator[None]:
+        """Grows the graph, and yields whenever a layer is whole. The start is the first layer."""
+        has_grown = True
+        try:
+            while has_grown:
+                if self.puzzle.shortest:
+                    least = graph.depth if graph.finals.all else graph.depth + 1
+                    self.findings.game = GameFigures(at_least=max(least, graph.at_least))
+                yield
+                graph.survey.poll()
+                has_grown = graph.grow(self.puzzle.most_moves)
+        finally:
+            self.findings.states = graph.states
+
+    def _shortest_plays(self, graph: StateGraph) -> Iterator[Solution]:
+        for _ in self._layers(graph):
+            pass
+        if not graph.finals.all:
+            return
+        self.findings.searched = self.puzzle.aiming_at(Aim.at_optimum(graph.depth))
+        plays = Plays(graph)
+        counts = plays.counts()
+        if self.request.wants_solutions:
+            decoder, census = self._start_listing()
+            for key in plays.least_members():
+                yield from decoder.decode(Batch(found=[key]), census, self.monitor, replay=True)
+                self.monitor.poll()
+            if (census.all, census.rotations, census.distinct) != counts:
+                raise CheckFailed(f"{self.puzzle.name}: the list of plays differs from their count")
+        self.findings.counts = counts
+
+    def _finals(self, graph: StateGraph) -> Iterator[Solution]:
+        game = self.puzzle
+        if self.request.wants_solutions:
+            decoder, census = self._start_listing()
+            listed = 0
+            for _ in self._layers(graph):
+                while listed < graph.finals.distinct:
+                    yield from decoder.decode(_final(graph, listed), census, self.monitor, True)
+                    listed += 1
+                    self.monitor.poll()
+        else:
+            for _ in self._layers(graph):
+                self.findings.counts = graph.finals
+        self.findings.searched = game.within(graph.depth)
+        if graph.keeps_moves and graph.is_graded:
+            graph.count_plays()
+            self.findings.orders = graph.plays(game.start, 0)
+
+    def _start_listing(self) -> tuple[Decoder, Census]:
+        """Returns a decoder, and a census that is to get the least member of each orbit."""
+        deadline = self.monitor.deadline
+        decoder = self.request.decoder or Decoder(self.findings.searched, None, deadline)
+        census = ListedCensus(decoder.listed_group, [Case(Part())], self.options.symmetry)
+        self.findings.counts = census
+        return decoder, census
+
+
+def _final(graph: StateGraph, number: int) -> Batch:
+    """Returns the least member of the orbit of goal states with this number, with a play to it."""
+    game = graph.game
+    path = [game.start, *graph.path_to_final(number)]
+    least = min(game.group.orbit(path[-1]))
+    moves = game.turned_to(game.facts_of(least), game.moves_through(map(Turn, path)))
+    return Batch(found=[least], moves=moves)

@@ -1,0 +1,32 @@
+"""A slide, in which some pieces of a solid move together along one axis.
+
+The folder `solids` finds the slides that take an assembly apart, and `pictures` draws them.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from everyway.grids.grid import Cell
+
+#: Pieces that have not been separated, by their positions in a solution.
+Pieces = tuple[int, ...]
+
+
+class Slide(NamedTuple):
+    """A move in which some pieces slide together along one axis."""
+
+    pieces: Pieces
+    by: Cell  # layers, rows and columns
+    leaves: bool = False  # the pieces slide all the way out, which splits their part in two
+
+
+def parts_moved_in(pieces: int, slides: Iterable[Slide]) -> Iterator[Pieces]:
+    """For each slide, all the pieces that are still together with those that it moves."""
+    whole = tuple(range(pieces))
+    part_of = dict.fromkeys(whole, whole)
+    for slide in slides:
+        part = part_of[slide.pieces[0]]
+        yield part
+        if slide.leaves:
+            staying = tuple([piece for piece in part if piece not in slide.pieces])
+            part_of |= dict.fromkeys(staying, staying) | dict.fromkeys(slide.pieces, slide.pieces)

@@ -1,3 +1,0 @@
-"""The name under which output/plot.py imports `Comparison`."""
-
-from everyway.questions.compare import Comparison as Comparison

@@ -1,0 +1,20 @@
+"""The figures that a result has only for a game, or only if assemblies were taken apart."""
+
+from typing import NamedTuple
+
+from everyway.symmetry.census import Counts
+
+
+class GameFigures(NamedTuple):
+    """What is known of the length of a game's plays."""
+
+    at_least: int | None = None  # the moves that any play to a goal is known to need
+    horizon: int | None = None  # the longest plays that were tried, if longer ones might be needed
+
+
+class AssemblyFigures(NamedTuple):
+    """What is known of all assemblies, when only those that come apart count as solutions."""
+
+    counts: Counts = Counts()  # of the assemblies, whether they come apart or not
+    undecided: int = 0  # distinct assemblies whose search a limit has stopped or kept from starting
+    level: tuple[int, ...] | None = None  # the highest level of any that comes apart

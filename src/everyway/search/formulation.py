@@ -1,0 +1,110 @@
+"""Presents a puzzle to the back ends, and chooses the one that searches its model."""
+
+from functools import cached_property
+from typing import Protocol, runtime_checkable
+from weakref import WeakKeyDictionary
+
+from everyway.backends import Backend, auto
+from everyway.backends.counting import CountingBackend
+from everyway.families.puzzle import Puzzle
+from everyway.modelling.aim import BEST
+from everyway.modelling.covers import why_no_cover
+from everyway.modelling.model import Model
+from everyway.modelling.numbering import Numbering
+from everyway.modelling.problem import Problem
+from everyway.modelling.rules import Rules
+from everyway.search.options import Options
+from everyway.support.errors import InputError
+
+# For each puzzle and encoding, why it is no exact cover. A question may run many searches of one.
+_WHY_NO_COVER: WeakKeyDictionary[Puzzle, dict[str, str | None]] = WeakKeyDictionary()
+
+
+@runtime_checkable
+class MayBeExactCover(Protocol):
+    """A puzzle that can tell without building its model that this is an exact cover."""
+
+    def is_exact_cover(self) -> bool: ...
+
+
+@runtime_checkable
+class MayBeTiny(Protocol):
+    """A puzzle that can tell whether playing all its moves is quicker than loading a solver."""
+
+    def is_tiny(self) -> bool: ...
+
+
+@runtime_checkable
+class MayExceedRules(Protocol):
+    """A puzzle whose model may say more than its rules do, so that playing them would miscount."""
+
+    def beyond_rules(self) -> str | None:
+        """Returns the name of what the rules lack, if anything."""
+
+
+class PuzzleFormulation:
+    """One encoding of a puzzle. It is the `Formulation` that backends/formulation.py describes."""
+
+    def __init__(self, puzzle: Puzzle, encoding: str | None) -> None:
+        self.puzzle = puzzle
+        self.encoding = puzzle.encoding(encoding)
+        self.aim = puzzle.aim
+
+    @property
+    def model(self) -> Model:
+        return self.puzzle.model(self.encoding)
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.model.problem()
+
+    def model_with_objective(self) -> Model:
+        puzzle = self.puzzle if self.aim.is_open else self.puzzle.aiming_at(BEST)
+        return puzzle.model(self.encoding)
+
+    @cached_property
+    def is_known_cover(self) -> bool:
+        return isinstance(self.puzzle, MayBeExactCover) and self.puzzle.is_exact_cover()
+
+    @property
+    def why_no_cover(self) -> str | None:
+        if self.is_known_cover:
+            return None
+        reasons = _WHY_NO_COVER.setdefault(self.puzzle, {})
+        if self.encoding not in reasons:
+            reasons[self.encoding] = why_no_cover(self.model)
+        return reasons[self.encoding]
+
+    @property
+    def rules(self) -> Rules | None:
+        return self.puzzle.rules
+
+    @property
+    def beyond_rules(self) -> str | None:
+        return self.puzzle.beyond_rules() if isinstance(self.puzzle, MayExceedRules) else None
+
+    @property
+    def is_tiny(self) -> bool:
+        return isinstance(self.puzzle, MayBeTiny) and self.puzzle.is_tiny()
+
+    def numbering(self) -> Numbering:
+        return Numbering(self.puzzle.name, self.puzzle.shown())
+
+    def choose_backend(
+        self, options: Options, *, counting: bool = False, excuse: str = ""
+    ) -> Backend:
+        """Returns the back end that the options name, or the one that `auto` chooses.
+
+        A named one is refused if it cannot take the puzzle. With `counting`, a count without
+        listing would do; otherwise `excuse` may say why it would not.
+        """
+        if not (backend := options.named_backend):
+            needs_model = bool(options.in_parts or options.encoding)
+            return auto.choose(self, options.on_note, needs_model=needs_model)
+        can_count = isinstance(backend, CountingBackend)
+        must_list = not (counting and can_count) or self.aim.is_open
+        if must_list and (objection := backend.objection(self)):
+            raise self.puzzle.refusal(objection + (excuse if can_count else ""))
+        if advice := backend.missing():
+            raise InputError(advice)
+        return backend

@@ -1,0 +1,117 @@
+"""The interface between `Search` and the ways of finding a puzzle's solutions.
+
+Each puzzle names its method. This folder has the one that searches a model. The others are in
+`games` and `solids`, and nothing here imports them.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from everyway.backends import Backend
+from everyway.backends.plan import Plan
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.model import Model
+from everyway.modelling.parts import Part
+from everyway.search.decoding import PAST_LIMIT, Decoder
+from everyway.search.figures import AssemblyFigures, GameFigures
+from everyway.search.options import Options
+from everyway.search.progress import ProgressMonitor
+from everyway.support.cancelling import Cancelled
+from everyway.support.names import imported
+from everyway.symmetry.census import Census, Counts
+
+Solutions = Generator[Solution, None, None]
+
+
+class Request(NamedTuple):
+    """What a caller asks of a method, beside the puzzle."""
+
+    options: Options
+    monitor: ProgressMonitor  # it has the deadline too
+    listing: bool = True  # False for a count
+    within: Part | None = None  # the part of the model to search, without symmetry; or all of it
+    decoder: Decoder | None = None  # the caller's own, so that the group is computed only once
+
+    @property
+    def wants_solutions(self) -> bool:
+        """Whether each solution must be yielded. A count with a limit needs them to stop at it."""
+        return self.listing or self.options.limit is not None
+
+
+@dataclass
+class Findings:
+    """All that a method has established so far. `Search.result` is a snapshot of it."""
+
+    #: The puzzle, with whatever the method has fixed in it, such as its optimum.
+    searched: Puzzle
+    backend: str
+    solver: str | None
+    encoding: str | None = None  # if there was a choice, and a model was searched
+    counts: Census | Counts = Counts()  # noqa: RUF009
+    #: False if the symmetries are past their limit, so that only `all` is counted.
+    counts_orbits: bool = True
+    best: int | None = None  # the best value of the objective that some solution is known to have
+    reason: str | None = None  # why there is no solution
+    states: int | None = None
+    orders: int | None = None
+    game: GameFigures | None = None
+    taken_apart: AssemblyFigures | None = None
+    #: The last plan and the last model that an engine was given.
+    plan: Plan | None = None
+    model: Model | None = None
+
+    def use(self, backend: Backend, solver: str | None) -> None:
+        """Notes the back end that does the work, and its solver or else its default one."""
+        self.backend = backend.name
+        self.solver = solver or next(iter(backend.solvers), None)
+
+
+class Method(ABC):
+    """A way of finding the solutions of one puzzle. Creating it must be quick."""
+
+    def __init__(self, puzzle: Puzzle, request: Request) -> None:
+        self.puzzle = puzzle
+        self.request = request
+        self.options = request.options
+        self.monitor = request.monitor
+        self.findings = Findings(puzzle, self.options.backend, None)
+        if named := self.options.named_backend:
+            self.findings.use(named, self.options.solver)
+
+    @abstractmethod
+    def solutions(self) -> Solutions:
+        """Yields each solution that is wanted, and keeps `findings` up to date.
+
+        It returns only if the counts are then complete, and raises Cancelled otherwise.
+        """
+
+    def explain_absence(self) -> None:  # noqa: B027
+        """Adds to `findings.reason`, after a complete search has found no solution."""
+
+    def faster_backend(self) -> str | None:
+        """Returns a back end to recommend to a user who has been waiting for some time."""
+        return None
+
+    def _count_only_all(self) -> None:
+        """Notes that the puzzle's symmetries are too many to be used."""
+        self.findings.counts_orbits = False
+        self.monitor.note(f"{self.puzzle.name}: {PAST_LIMIT}, so only `all` is counted")
+
+
+class OutOfTime(Method):
+    """The method of a puzzle that could not even be read within the time limit."""
+
+    def __init__(self, puzzle: Puzzle, request: Request) -> None:
+        super().__init__(puzzle, request)
+        self.findings.taken_apart = AssemblyFigures() if self.options.take_apart else None
+
+    def solutions(self) -> Solutions:
+        raise Cancelled("time-limit")
+
+
+def method_for(puzzle: Puzzle, request: Request) -> Method:
+    """Returns the method that the puzzle names, ready to run."""
+    method: Method = imported(puzzle.method)(puzzle, request)
+    return method

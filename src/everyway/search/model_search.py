@@ -1,0 +1,326 @@
+"""The method for models: choose a back end, plan, run the tasks, and decode what they find.
+
+A count first tries to do without listing. If the model has an objective, its optimum is proved
+first, and then the solutions that reach it are searched in the same way.
+"""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+from everyway.backends import auto
+from everyway.backends.counting import CountingBackend
+from everyway.backends.engine import Engine, Stream
+from everyway.backends.plan import Batch, Effort, Plan, Witness
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.modelling.aim import Aim
+from everyway.modelling.constraints import Preference
+from everyway.modelling.parts import Part
+from everyway.search.decoding import Decoder
+from everyway.search.execution import execute
+from everyway.search.formulation import PuzzleFormulation
+from everyway.search.method import Method, Request, Solutions
+from everyway.search.optimum import narrow_to_optimum
+from everyway.search.options import Options
+from everyway.search.progress import ProgressMonitor
+from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.errors import InputError
+from everyway.symmetry.census import Census, Counts
+
+if TYPE_CHECKING:
+    from everyway.search.checkpoint import Checkpoint
+
+# An easier variant of an unsolvable puzzle gets this long. A hint is not worth a longer wait.
+_SECONDS_TO_EXPLAIN = 2
+
+
+@runtime_checkable
+class Relaxable(Protocol):
+    """A puzzle that can suggest easier variants of itself, to explain why it has no solution."""
+
+    def relaxations(self) -> Iterable[tuple[str, Puzzle]]:
+        """Returns each variant, with what to say if that has a solution."""
+
+
+class ModelSearch(Method):
+    """The method that has a back end search the puzzle's model, or with `dfs` play its rules."""
+
+    #: Even a count must find and replay every solution.
+    replays_every_solution = False
+
+    def __init__(self, puzzle: Puzzle, request: Request) -> None:
+        super().__init__(puzzle, request)
+        self._encoding = puzzle.encoding(self.options.encoding)
+        # Whoever loads the puzzle applies this option, by choosing a puzzle with another method.
+        assert self._has_filter or not self.options.take_apart
+        self._listing = request.wants_solutions or self.replays_every_solution
+        self._checkpoint: Checkpoint | None = None
+        if len(puzzle.encodings) > 1:
+            self.findings.encoding = self._encoding
+        if request.within is not None:
+            self.options.require_model("this question narrows a model, so it needs {}")
+            self.options = replace(self.options, encoding=self._encoding)  # `auto` must read it
+        elif not self.options.reads_model:
+            self.choose_backend()  # with no model to build, a refusal can come at once
+
+    def solutions(self) -> Solutions:
+        self.choose_backend()
+        if self.request.within is None:
+            self.findings.reason = self.puzzle.obstacle()
+        # `dfs` goes on where it reports move orders, so that it reports them here too.
+        if not self.findings.reason or self._reports_orders:
+            yield from self.solve()
+
+    @property
+    def _reports_orders(self) -> bool:
+        return not self._backend.reads_model and self.puzzle.scenes.shows_each_move
+
+    def choose_backend(self) -> None:
+        """Sets the back end for the puzzle as it now stands."""
+        replays = self.replays_every_solution
+        excuse = ". Its rules replay each solution, even in a count" if replays else ""
+        self._backend = self._formulation(self.findings.searched).choose_backend(
+            self.options, counting=not self._listing, excuse=excuse
+        )
+        self.findings.use(self._backend, self.options.solver)
+
+    def _formulation(self, puzzle: Puzzle) -> PuzzleFormulation:
+        return PuzzleFormulation(puzzle, self._encoding)
+
+    def solve(self) -> Solutions:
+        """Yields the solutions of `findings.searched`, once a back end has been chosen."""
+        puzzle, deadline = self.findings.searched, self.monitor.deadline
+        symmetric = self.request.within is None
+        decoder = self.request.decoder or Decoder(puzzle, self._encoding, deadline, symmetric)
+        if decoder.is_past_limit:
+            self._count_only_all()
+        with ExitStack() as cleanup:
+            if self.options.checkpoint is not None:
+                self._open_checkpoint(decoder, cleanup)
+            if puzzle.aim.is_open and not self._prove_optimum(decoder):
+                return
+            if (counts := (yield from self._count_or_search(decoder))) is not None:
+                self.findings.counts = counts
+                if counting := self._counting_backend():
+                    self.findings.use(counting, None)
+
+    def _open_checkpoint(self, decoder: Decoder, cleanup: ExitStack) -> None:
+        from everyway.search.checkpoint import Checkpoint, Identity, fingerprint
+
+        model = self.findings.searched.model(self._encoding)
+        identity = Identity(
+            puzzle=fingerprint(model, decoder.group, self._filter_fingerprint()),
+            command="enumerate" if self.request.listing else "count",
+            backend=self.findings.backend,
+            solver=self.findings.solver,
+            symmetry=self.options.symmetry,
+            take_apart=self.options.take_apart,
+        )
+        checkpoint = Checkpoint(self.options, identity, has_objective=bool(model.objective))
+        self._checkpoint = cleanup.enter_context(closing(checkpoint))
+        stored = checkpoint.identity
+        if (stored.backend, stored.solver) != (identity.backend, identity.solver):
+            # `auto` goes on with the back end that began the checkpoint.
+            self.options = replace(self.options, backend=stored.backend, solver=stored.solver)
+            self.choose_backend()
+
+    # The optimum
+
+    def _prove_optimum(self, decoder: Decoder) -> bool:
+        """Fixes the optimum in `findings.searched`. Returns False if there is no solution."""
+        puzzle, checkpoint = self.findings.searched, self._checkpoint
+        objective = puzzle.model(self._encoding).objective
+        assert objective
+        preference = Preference(objective.cost) if self._backend.minimises else None
+        stored = checkpoint.bracket if checkpoint else None
+        for bracket in narrow_to_optimum(
+            puzzle,
+            self._encoding,
+            lambda variant: self.any_solution(variant, decoder, preference),
+            stored,
+            bisecting=not self._backend.minimises,
+        ):
+            self.findings.best = objective.value(bracket.best)
+            if checkpoint and bracket != stored:
+                checkpoint.record_bracket(bracket)
+        if self.findings.best is None:
+            return False
+        self.findings.searched = puzzle.aiming_at(Aim.at_optimum(self.findings.best))
+        decoder.puzzle = self.findings.searched
+        if not checkpoint:  # `auto` may know a quicker way to list what reaches the optimum
+            self.choose_backend()
+        return True
+
+    def any_solution(
+        self, variant: Puzzle, decoder: Decoder, preference: Preference | None = None
+    ) -> Witness | None:
+        """Returns one solution of a variant of the puzzle, if it has any."""
+        draft = self._draft(variant, decoder)._replace(
+            part=Part(), limit=1, listing=True, may_count_first=False, preference=preference
+        )
+        _, batches = self._start(self._formulation(variant), draft)
+        with closing(batches):
+            batch = next((batch for batch in batches if batch.found), Batch())
+        self.monitor.effort.add(batch.effort or Effort())
+        return batch.found[0] if batch.found else None
+
+    # The search itself
+
+    def _count_or_search(self, decoder: Decoder) -> Generator[Solution, None, Counts | None]:
+        """Yields the solutions, or returns the counts if they are found without listing."""
+        formulation = self._formulation(self.findings.searched)
+        draft = self._draft(formulation.puzzle, decoder)
+        resumed = self._checkpoint.resume(draft) if self._checkpoint else draft
+        if resumed.counts:
+            return resumed.counts
+        attempt, counts = self._count_before_search(formulation, draft)
+        if counts:
+            if self._checkpoint and resumed.may_count_first and not resumed.settled:
+                self._checkpoint.record_plan(draft._replace(counts=counts))
+            return counts
+        plan, batches = self._start(formulation, draft)
+        if plan.counts:
+            return plan.counts
+        self.findings.plan = plan
+        census = self.findings.counts = decoder.census(plan, self.options.symmetry)
+        with closing(batches):
+            for batch in batches:
+                if batch.states is not None:  # the rules are played, so no encoding has any part
+                    self.findings.states, self.findings.encoding = batch.states, None
+                    self.findings.orders = batch.orders if self._reports_orders else None
+                yield from self._decode(batch, decoder, census)
+                if attempt and (counts := attempt.beside_search()):
+                    return counts
+        return None
+
+    def _draft(self, puzzle: Puzzle, decoder: Decoder) -> Plan:
+        """Returns what is asked for, as a plan that an engine has yet to settle."""
+        options = self.options
+        return Plan(
+            backend=self.findings.backend,
+            solver=self.findings.solver,
+            group=decoder.group,
+            part=self.request.within or Part(),
+            pruning=options.pruning,
+            may_use_symmetry=options.pruning and decoder.is_proved,
+            may_count_first=not self._listing,
+            listing=self._listing,
+            has_bound=puzzle.aim.has_objective,
+            limit=options.limit,
+            memory_mb=options.memory,
+            in_parts=options.in_parts,
+            on_cluster=bool(options.scheduler),
+        )
+
+    def _start(self, formulation: PuzzleFormulation, draft: Plan) -> tuple[Plan, Stream]:
+        """Makes an engine and settles the plan. Returns that, and the stream of its solutions."""
+        problem = self._backend.problem(formulation)
+        self.monitor.deadline.check()
+        engine = self._backend.engine(problem)
+        self.findings.model = formulation.model if self._backend.reads_model else None
+        self.monitor.begin_search()
+        draft = self._with_filter(draft._replace(jobs=self.options.jobs or engine.default_jobs()))
+        self.findings.plan = draft
+        self._replays = self._listing or not engine.counts_unseen
+        engine = draft.filter.wrap(engine) if draft.filter else engine
+        plan = self._settle(draft, engine)
+        scheduler = self.options.scheduler
+        return plan, execute(plan, engine, self.monitor, problem, self._checkpoint, scheduler)
+
+    def _settle(self, draft: Plan, engine: Engine) -> Plan:
+        """Returns the plan that the checkpoint holds, or else a new one, which it then holds."""
+        checkpoint = self._checkpoint
+        plan = checkpoint.resume(draft) if checkpoint else draft
+        if plan.counts or (plan.settled and not plan.cases):
+            return plan
+        settled = engine.settle(plan, self.monitor)
+        if checkpoint and not plan.settled:
+            if not settled.counts:
+                self.monitor.deadline.check()  # a plan that was cut short is not worth keeping
+            checkpoint.record_plan(settled)
+        return settled
+
+    # A subclass overrides these four to put each solution to a further test.
+
+    _has_filter = False
+
+    def _with_filter(self, draft: Plan) -> Plan:
+        return draft
+
+    def _filter_fingerprint(self) -> str | None:
+        return None
+
+    def _decode(self, batch: Batch, decoder: Decoder, census: Census) -> Iterator[Solution]:
+        return decoder.decode(batch, census, self.monitor, self._replays)
+
+    # Counting without listing
+
+    def _counting_backend(self) -> CountingBackend | None:
+        return None if self._listing else auto.counting_backend(self.options.backend)
+
+    def _count_before_search(
+        self, formulation: PuzzleFormulation, draft: Plan
+    ) -> tuple[auto.CountingAttempt | None, Counts | None]:
+        """Returns an attempt that can go on beside the search, and the counts if they came soon."""
+        counting = self._counting_backend()
+        if not counting or not self._backend.reads_model:
+            return None, None
+        objection = counting.objection(formulation) if self._backend is counting else None
+        if self._backend is counting and not objection:
+            return None, None  # its engine tries that itself, once it has estimated its search
+        count = None
+        if not draft.may_use_symmetry:
+            lack = "pruning, and symmetries that are proven"
+        elif not (group := draft.group.listed):
+            lack = "fewer symmetries"
+        else:
+            count = counting.counter(formulation.problem, group, draft.part, draft.memory_mb)
+            lack = "smaller weights or tables"
+        if not count:
+            if objection:
+                raise self.puzzle.refusal(f"{objection}. A count without listing needs {lack}")
+            return None, None
+        self.findings.plan = draft
+        self.monitor.begin_search()
+        attempt = auto.CountingAttempt(count, formulation.model, draft, self.monitor)
+        if not objection:
+            return attempt, attempt.before_search()
+        if counts := attempt.without_search():
+            return None, counts
+        if attempt.is_promising:
+            raise Cancelled("memory")
+        fault = "Its helpers are too many for a count without listing"
+        raise self.puzzle.refusal(f"{objection}. {fault}")
+
+    # Advice
+
+    def faster_backend(self) -> str | None:
+        return auto.faster_backend(self._formulation(self.puzzle), self._backend)
+
+    def explain_absence(self) -> None:
+        """Says which easier puzzle has a solution, if one is found soon."""
+        if self.request.within is not None or not isinstance(self.puzzle, Relaxable):
+            return
+        for hint, easier in self.puzzle.relaxations():
+            if _is_soon_solved(easier, Deadline(_SECONDS_TO_EXPLAIN, self.monitor.deadline)):
+                reason = self.findings.reason
+                self.findings.reason = f"{reason}; {hint}" if reason else hint
+                return
+
+
+class ReplayingModelSearch(ModelSearch):
+    """The method for a model whose rules may reject a solution, so that a count asks them too."""
+
+    replays_every_solution = True
+
+
+def _is_soon_solved(puzzle: Puzzle, deadline: Deadline) -> bool:
+    """Whether a solution is found before the deadline. A puzzle past a limit counts as unsolved."""
+    options = Options(limit=1, jobs=1)
+    request = Request(options, ProgressMonitor(deadline, options), within=Part())
+    with suppress(InputError, Cancelled, MemoryError), deadline.watching():
+        if not puzzle.obstacle():
+            with closing(ModelSearch(puzzle, request).solutions()) as solutions:
+                return next(solutions, None) is not None
+    return False
