@@ -27,7 +27,8 @@ MEMORY = 10**8
 
 def ranked(model, order, part=None):
     """The solutions in the order of their ranks, each a set of labels."""
-    problem = problem_of(model, part or Part()).simplified(range(len(model.labels)))
+    written, variables = problem_of(model.problem(), part or Part())
+    problem = written.simplified(range(variables + 1))
     totals = []
     for keep in (False, True):
         counter = ModelCounter(problem, order, MEMORY, keep, 0)

@@ -63,7 +63,7 @@ def check(model, solutions, methods=METHODS):
         assert search(model, method, 10**9) == search(model, method, 7, 0) == (expected, 0)
         assert search(model, method, 0) == search(model, method, 0, 0) == ([], len(expected))
     for greedy in [method == GREEDY_SCAN for method in methods if method != FEWEST]:
-        counter = CoverCounter(Kernel(model).cover, Part(), greedy, 10**8, True)
+        counter = CoverCounter(Kernel(model.problem()).cover, Part(), greedy, 10**8, True)
         counter.advance(1000)
         assert sorted(map(counter.solution, range(counter.total))) == expected
 
@@ -145,7 +145,7 @@ def test_an_item_with_more_options_than_a_byte_counts(cpu, monkeypatch):
 @given(packings())
 def test_pruning_drops_no_option_of_a_solution(case):
     model = packing_puzzle(case[0]).model()
-    part = CoverPropagator(Kernel(model)).prune(Part())
+    part = CoverPropagator(Kernel(model.problem())).prune(Part())
     keys = [mask_of(map(model.numbers.get, facts)) for facts in case[1]]
     assert all(part and part.holds(key) for key in keys)
 
@@ -153,8 +153,8 @@ def test_pruning_drops_no_option_of_a_solution(case):
 def test_pruning_drops_what_cuts_off_a_corner():
     puzzle = everyway.packing("4x4", {"L": {"shape": "##/#.", "count": "any"}, "M": "#"})
     stranded = everyway.packing("3x4", {"L": {"shape": "##/#.", "count": "any"}})
-    assert not Kernel(puzzle.model()).cover.dead(Part())
-    assert Kernel(stranded.model()).cover.dead(Part())
+    assert not Kernel(puzzle.model().problem()).cover.dead(Part())
+    assert Kernel(stranded.model().problem()).cover.dead(Part())
 
 
 def test_large_published_counts():

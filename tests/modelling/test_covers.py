@@ -115,7 +115,7 @@ def test_the_judge_agrees_with_the_constraints(rng):
     judge = Judge(model)
     witnesses = [s.facts for s in everyway.solutions(Custom(model), backend="sat")]
     assert set(map(frozenset, witnesses)) == expected
-    completer = Completer(model, Deadline())
+    completer = Completer(model.problem(), Deadline())
     for facts in witnesses[:20]:
         true = set(completer.witness(tuple(sorted(map(model.numbers.get, facts)))))
         for changed in (true ^ {rng.randint(1, model.variables)} for _ in range(6)):

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from everyway.games.system import System
 from everyway.modelling.numbering import Key
 from everyway.support.cancelling import cancellable
+from everyway.support.graphs import distances_from
 
 # For each action that shifts a token: the token's possible facts before it, and its fact after it.
 Carried = dict[int, tuple[list[int], int]]
 
 #: A move that takes a token away from its goal wastes itself and the move that brings it back.
 #: Greater waste is counted as this, which keeps the model small and the bound valid.
-MOST_WASTE = 2
 MOST_WASTE = 2
 
 
@@ -79,11 +79,4 @@ def _distances(carried: Carried, goal: int) -> dict[int, int]:
     sources = defaultdict[int, list[int]](list)
     for olds, new in carried.values():
         sources[new] += olds
-    distance = {goal: 0}
-    queue = [goal]
-    for fact in queue:
-        for old in sources[fact]:
-            if old not in distance:
-                distance[old] = distance[fact] + 1
-                queue.append(old)
-    return distance
+    return distances_from([goal], sources.__getitem__)

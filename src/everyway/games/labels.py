@@ -74,19 +74,21 @@ class Labels:
         sets = actions[0].sets.items()
         return MoveNode(needs, {p: f for p, f in sets if all(a.sets.get(p) == f for a in actions)})
 
-    def _causes(self) -> tuple[list[Nodes], list[Nodes | None]]:
+    def _causes(self) -> tuple[list[Nodes], dict[int, Nodes]]:
         """Returns for each fact the nodes that can make it true, and the nodes that can end it.
 
-        The second list is redundant, and has None for the facts for which it would be too long.
+        The latter are redundant, and are left out for the facts of places with too many values.
         """
         system = self._system
-        making: list[Nodes] = [{} for _ in system.facts]
-        ending: list[Nodes | None] = [{} for _ in system.facts]
         unlisted = {
-            place for needs, sets, _ in system.actions for place in sets if place not in needs
+            place
+            for needs, sets, _ in system.actions
+            for place in sets
+            if place not in needs and len(system.places[place]) > _MAX_VALUES_WITH_ENDINGS
         }
-        unlisted = {
-            place for place in unlisted if len(system.places[place]) > _MAX_VALUES_WITH_ENDINGS
+        making: list[Nodes] = [{} for _ in system.facts]
+        ending: dict[int, Nodes] = {
+            fact: {} for fact, place in enumerate(system.place_of) if place not in unlisted
         }
         changed = [
             set.intersection(*(set(system.actions[n].sets) for n in members))
@@ -97,13 +99,10 @@ class Labels:
             for place, new in action.sets.items():
                 making[new][label if place in self.nodes[label].sets else node] = None
                 for old in () if place in unlisted else system.before(action, place):
-                    if old != new and (nodes := ending[old]) is not None:
+                    if old != new:
                         # If all declarations change the place, the label ends whatever is there.
-                        nodes[label if place in changed[label] else node] = None
-        return making, [
-            None if p in unlisted else nodes
-            for p, nodes in zip(system.place_of, ending, strict=True)
-        ]
+                        ending[old][label if place in changed[label] else node] = None
+        return making, ending
 
     def _undoing(self) -> Iterator[tuple[int, int]]:
         """Yields the pairs of nodes in which the second, made right after the first, undoes it."""

@@ -61,7 +61,8 @@ class _Potential:
     """A weight for each fact, with bounds on the sum in states that are only partly known."""
 
     def __init__(self, system: System, weights: Sequence[int]) -> None:
-        self._system, self._weights = system, weights
+        self._system = system
+        self._weights = weights
         places = [weights[facts.start : facts.stop] for facts in system.places]
         self._extremes: dict[Pick, list[int]] = {p: list(map(p, places)) for p in (min, max)}
         self._totals = {pick: sum(extremes) for pick, extremes in self._extremes.items()}
@@ -73,8 +74,8 @@ class _Potential:
 
     def at(self, needs: Allowed, pick: Pick) -> int:
         """Returns the least or the greatest potential of a state that meets the needs."""
-        free = self._totals[pick] - sum(self._extremes[pick][place] for place in needs)
-        return free + sum(self._of_place(place, needs, pick) for place in needs)
+        changes = (self._of_place(p, needs, pick) - self._extremes[pick][p] for p in needs)
+        return self._totals[pick] + sum(changes)
 
     def drops(self) -> set[int] | None:
         """Returns the least and the greatest amount by which each action lowers the potential.

@@ -12,7 +12,7 @@ from everyway.games.timeline import Turn
 from everyway.modelling.numbering import Key
 from everyway.support.memory import MemoryGuard
 from everyway.symmetry.census import Counts, by_burnside
-from everyway.symmetry.group import Permutation, images
+from everyway.symmetry.group import Permutation, image_of
 
 #: A next turn, with the numbers of the symmetries that map the play so far onto itself.
 Branch = tuple[Turn, list[int]]
@@ -64,15 +64,12 @@ class Plays:
             for number, (state, plays) in enumerate(previous.items(), 1):
                 for after in graph.successors(state):
                     if after in layer or (
-                        tuple(sorted(images(symmetry, after))) == after
-                        and graph.plays(after, depth)
+                        image_of(symmetry, after) == after and graph.plays(after, depth)
                     ):
                         layer[after] += plays
                 self._poll()
                 if not number % _STATES_PER_MEMORY_CHECK:
                     guard.check(layer, state)
-            if not layer:
-                break
         return layer.total()
 
     def least_members(self) -> Iterator[Key]:

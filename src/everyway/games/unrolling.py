@@ -5,7 +5,7 @@ at its end. docs/explanation/games.md explains the model rule by rule, with the 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 from math import isqrt
@@ -17,7 +17,6 @@ from everyway.games.lengths import Lengths
 from everyway.games.system import Allowed, System
 from everyway.games.timeline import play_labels
 from everyway.modelling.constraints import FALSE, TRUE, constant, indicator
-from everyway.modelling.formula import Derived
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
 from everyway.support import limits
@@ -44,7 +43,10 @@ class Unrolling:
     def __init__(
         self, system: System, start: Key, lengths: Lengths, chain: int, *, whole: bool
     ) -> None:
-        self.system, self.start, self.chain, self.whole = system, start, chain, whole
+        self.system = system
+        self.start = start
+        self.chain = chain
+        self.whole = whole
         self.labels = Labels(system)
         self.steady_potentials = lengths.steady_potentials
         self.invariants = list(invariants(system, start))
@@ -56,10 +58,6 @@ class Unrolling:
         #: No play to a goal is shorter.
         self.least = max(lengths.least, self.detours.needed)
 
-    def at_start(self, weights: Mapping[int, int]) -> int:
-        """The sum of the weights of the first state's facts."""
-        return sum(weights.get(fact, 0) for fact in self.start)
-
     @property
     def room(self) -> int:
         """About how many moves a model can have, within the limits on its size."""
@@ -68,7 +66,7 @@ class Unrolling:
         twins = sum(pairs) + 2 * len(pairs) * max(pairs, default=0)
         variables = facts + 2 * len(nodes) + 3 * twins + 5
         needs = sum(len(allowed) + 1 for node in nodes for allowed in node.needs.values())
-        causes = sum(len(group or ()) for group in (*self.labels.making, *self.labels.ending))
+        causes = sum(map(len, (*self.labels.making, *self.labels.ending.values())))
         literals = 2 * needs + 4 * causes + 20 * (len(nodes) + twins) + 8 * facts
         most = min(limits.VARIABLES // variables, limits.LITERALS // literals) // self.chain
         return max(most - 1, 0)
@@ -121,7 +119,7 @@ class _PlayModelBuilder:
         self._few_detours(steps)
 
     def _helpers(self, count: int) -> list[int]:
-        return [self.model.add_variable(Derived(), shown=False) for _ in range(count)]
+        return [self.model.add_helper() for _ in range(count)]
 
     def _of_actions(self, moves: Moves) -> list[int]:
         """Returns for each action the variable which says that it is made at this step."""
@@ -170,8 +168,8 @@ class _PlayModelBuilder:
         # Rule 5, the frame: a fact begins or ends only by a move that can cause that.
         for fact in range(1, len(now)):
             add([now[fact], -then[fact], *map(moves.__getitem__, labels.making[fact])])
-            if (ending := labels.ending[fact]) is not None:
-                add([-now[fact], then[fact], *map(moves.__getitem__, ending)])
+            if fact in labels.ending:
+                add([-now[fact], then[fact], *map(moves.__getitem__, labels.ending[fact])])
 
     def _clauses(self, needs: Allowed, state: Facts) -> Iterable[list[int]]:
         """Yields clauses which say that the state meets the needs.
@@ -259,7 +257,7 @@ class _PlayModelBuilder:
                 sums += [(t, weights, drop) for t in range(1, last)]
                 break
         for t, weights, drop in sums:
-            total = unrolling.at_start(weights) - drop * t
+            total = sum(weights.get(fact, 0) for fact in unrolling.start) - drop * t
             model.add_linear([indicator(times[t][f], w) for f, w in weights.items()], total, total)
         for facts in unrolling.parities(is_timed):
             is_odd = 0 in facts and last % 2

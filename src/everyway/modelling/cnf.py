@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from everyway.modelling.constraints import Constraint
+from everyway.modelling.formula import Formula
 from everyway.modelling.lowering import lower
-from everyway.modelling.problem import HasProblem
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
 
@@ -85,7 +85,7 @@ def counter_size(constraint: Constraint) -> int:
     return sum(2 * bound * (length - bound) for bound in (constraint.low, constraint.high))
 
 
-def encode(model: HasProblem) -> tuple[int, list[Clause]]:
+def encode(model: Formula) -> tuple[int, list[Clause]]:
     """Returns the number of variables, and the clauses."""
     problem = lower(model.problem())
     encoder = Encoder(problem.variables)
@@ -93,7 +93,6 @@ def encode(model: HasProblem) -> tuple[int, list[Clause]]:
     return encoder.variables, clauses
 
 
-def version(model: HasProblem) -> int:
+def version(model: Formula) -> int:
     """Returns the oldest version that can encode the model."""
-    problem = model.problem()
-    return 2 if problem.compounds or problem.objective else 1
+    return 2 if model.compounds or model.objective else 1

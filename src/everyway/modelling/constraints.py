@@ -27,7 +27,10 @@ _CONSTRAINTS_PER_CHECK = 1024
 
 
 class Constraint(NamedTuple):
-    """The rule that from `low` to `high` of the literals are true. None is constant or repeated."""
+    """The rule that from `low` to `high` of the literals are true.
+
+    No literal is a constant, and no variable occurs twice.
+    """
 
     literals: tuple[int, ...]
     low: int
@@ -35,6 +38,15 @@ class Constraint(NamedTuple):
 
 
 IMPOSSIBLE = Constraint((), 1, 1)
+
+
+def tightened(literals: tuple[int, ...], low: int, high: int) -> Constraint | None:
+    """Returns the constraint with bounds that lie within its length, or None if it always holds."""
+    low, high = max(low, 0), min(high, len(literals))
+    if low > high:
+        return IMPOSSIBLE
+    return Constraint(literals, low, high) if low or high < len(literals) else None
+
 
 #: The fields of a `Constraint`, except that literals may be constants or repeated.
 Cardinality = tuple[Sequence[int], int, int]
@@ -138,7 +150,7 @@ def fixing(true: Collection[int]) -> dict[int, int]:
 
 
 class Renaming:
-    """A substitution of literals by other literals or by constants. Those not named stay."""
+    """A substitution of literals by other literals or by constants. It keeps all other literals."""
 
     def __init__(self, images: Mapping[int, int]) -> None:
         self._images = images
@@ -245,11 +257,8 @@ class Gates:
         free = tuple(filterfalse((TRUE, FALSE).__contains__, literals))
         if len(set(map(abs, free))) < len(free):  # A constraint may name each variable only once.
             free = tuple(map(self._copy, free))
-        low, high = max(low - already_true, 0), min(high - already_true, len(free))
-        if low > high:
-            self._add(IMPOSSIBLE)
-        elif low or high < len(free):
-            self._add(Constraint(free, low, high))
+        if constraint := tightened(free, low - already_true, high - already_true):
+            self._add(constraint)
 
     def any_of(self, *literals: int) -> int:
         """Returns a literal that is true exactly if at least one of these is."""

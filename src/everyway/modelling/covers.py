@@ -11,9 +11,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.colours import TOO_MANY, Colours, NoCover
-from everyway.modelling.constraints import FALSE, IMPOSSIBLE, TRUE, Constraint
+from everyway.modelling.constraints import FALSE, TRUE, Constraint, tightened
 from everyway.modelling.model import Model
-from everyway.modelling.problem import HasProblem, Problem
+from everyway.modelling.problem import Problem
 from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
 
@@ -50,9 +50,8 @@ def why_no_cover(model: Model) -> str | None:
     return None
 
 
-def is_conflict_graph(source: HasProblem) -> bool:
+def is_conflict_graph(problem: Problem) -> bool:
     """Returns whether most constraints only forbid a pair, as those of a graph colouring do."""
-    problem = source.problem()
     if problem.has_helpers:  # Its pairs may be the colours of an exact cover.
         return False
     pairs = sum(len(literals) == 2 and low < high for literals, low, high in problem.constraints)
@@ -95,11 +94,8 @@ def _simplest(rows: Iterable[Constraint]) -> Iterator[Constraint]:
     for variables, low, high in cancellable(rows):
         if len(set(variables)) < len(variables):
             raise NoCover("a constraint would count one variable twice")
-        low, high = max(low, 0), min(high, len(variables))
-        if low > high:
-            yield IMPOSSIBLE
-        elif low or high < len(variables):
-            yield Constraint(variables, low, high)
+        if row := tightened(variables, low, high):
+            yield row
 
 
 def _without_constants(literals: Sequence[int], low: int, high: int) -> Constraint:

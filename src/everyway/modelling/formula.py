@@ -25,6 +25,7 @@ from everyway.modelling.constraints import (
     bounds,
     constant,
     indicator,
+    tightened,
 )
 from everyway.modelling.linear import collected, in_lowest_terms, require_small
 from everyway.modelling.parity import Parity
@@ -164,6 +165,10 @@ class Formula:
             self.shown.append(number)
         return number
 
+    def add_helper(self) -> int:
+        """Adds a variable that is not shown and has no label of a user's, and returns it."""
+        return self.add_variable(Derived(), shown=False)
+
     def add_variables(self, labels: Sequence[Hashable]) -> range:
         """Adds shown variables, whose labels must all differ, and returns their numbers."""
         numbers = range(len(self.labels), len(self.labels) + len(labels))
@@ -206,9 +211,8 @@ class Formula:
             plain = tuple(literal for literal in plain if -literal not in distinct)
             pairs = len(distinct) - variables
             low, high = low - pairs, high - pairs
-        low, high = max(low, 0), min(high, len(plain))
-        if low > 0 or high < len(plain):
-            self._append(Constraint(plain, low, high) if low <= high else IMPOSSIBLE)
+        if constraint := tightened(plain, low, high):
+            self._append(constraint)
 
     def _append(self, constraint: Constraint) -> None:
         length = len(constraint.literals)
@@ -296,7 +300,7 @@ class Formula:
                 return -outside[0] if outside else TRUE
         key = frozenset((term.domain.key, term.weight) for term in terms), low, high
         if key not in self._helper_for:
-            self._helper_for[key] = self.add_variable(Derived(), shown=False)
+            self._helper_for[key] = self.add_helper()
             self.add_compound(linear.with_truth(self._helper_for[key]), len(terms))
         return self._helper_for[key]
 
@@ -308,7 +312,7 @@ class Formula:
         if len(inputs) <= 1:
             return next(iter(inputs), FALSE)
         if (key := ("any", frozenset(inputs))) not in self._helper_for:
-            out = self._helper_for[key] = self.add_variable(Derived(), shown=False)
+            out = self._helper_for[key] = self.add_helper()
             self.add_clause([-out, *inputs])
             for literal in inputs:
                 self.add_clause([out, -literal])
@@ -327,7 +331,7 @@ class Formula:
         if len(inputs) <= 1:
             return sign * next(iter(inputs), FALSE)
         if (key := ("odd", frozenset(inputs))) not in self._helper_for:
-            self._helper_for[key] = self.add_variable(Derived(), shown=False)
+            self._helper_for[key] = self.add_helper()
             self.add_parity([-self._helper_for[key], *sorted(inputs)])
         return sign * self._helper_for[key]
 

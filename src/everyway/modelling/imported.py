@@ -71,18 +71,20 @@ class ImportedVariables:
     def _integer(self, label: object, domain: list[int], shown: bool) -> list[Term]:
         """Returns the terms of a new integer."""
         if shown or size(domain) <= _MOST_VALUES_OF_HELPER:
-            advice = "; give it a smaller range, or leave it out of `shown`"
             if size(domain) > limits.DOMAIN:
-                fault = f"has {size(domain):,} values, and the limit is {limits.DOMAIN:,}"
-                raise InputError(f"the integer {brief(label)} {fault}{advice}")
+                raise InputError(
+                    f"the integer {brief(label)} has {size(domain):,} values, and the limit is "
+                    f"{limits.DOMAIN:,}; give it a smaller range, or leave it out of `shown`"
+                )
             values = [v for low, high in intervals(domain) for v in range(low, high + 1)]
             return [Term(self._model.add_integer(label, values, shown))]
         places = range((domain[-1] - domain[0]).bit_length())
-        digits = [indicator(self._model.add_variable(Derived(), False), 1 << n) for n in places]
+        terms = [indicator(self._model.add_helper(), 1 << n) for n in places]
+        terms.append(constant(domain[0]))
         with place(f"the integer {brief(label)}"):
             for low, high, inside in ranges(domain):
-                self._model.add_linear([*digits, constant(domain[0])], low, high, inside)
-        return [*digits, constant(domain[0])]
+                self._model.add_linear(terms, low, high, inside)
+        return terms
 
     def _helper(self, low: int, high: int) -> Sum:
         """Returns a new integer that is not shown."""

@@ -9,11 +9,11 @@ from functools import reduce
 from itertools import combinations, pairwise, product
 from typing import Any
 
-from everyway.modelling.constraints import TRUE, Term
+from everyway.modelling.constraints import TRUE, Term, bounds, constant
 from everyway.modelling.expressions import Condition, Literal, Sum, whole
 from everyway.modelling.formula import Derived, Formula
 from everyway.modelling.imported import ImportedVariables, ranges, size
-from everyway.modelling.linear import range_of
+from everyway.modelling.linear import collected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import add_table
 from everyway.support import limits
@@ -80,11 +80,9 @@ class Importer(ImportedVariables):
         return [self._model.term_for_sum(total.terms(self._model)) for total in sums]
 
     def _range(self, total: Sum) -> tuple[int, int]:
-        return range_of(total.terms(self._model))
-
-    def _cases(self, total: Sum) -> list[tuple[int, Literal]]:
-        """Returns each value that the sum may have, with the literal for its having it."""
-        return [(v, Literal(x, self._model)) for v, x in self._terms([total])[0].choices()]
+        """Returns the least and the greatest value of the sum, after adding up like terms."""
+        merged, offset = collected(total.terms(self._model))
+        return bounds([*merged, constant(offset)])
 
     def _any(self, conditions: Iterable[Condition]) -> Condition:
         return reduce(operator.or_, conditions, ~Literal(TRUE, self._model))
@@ -168,11 +166,8 @@ class Importer(ImportedVariables):
             add_table(self._model, self._terms(sums), rows)
 
     def _automaton(self, fields: Any) -> Required:
-        steps = list(
-            zip(
-                fields.transition_tail, fields.transition_label, fields.transition_head, strict=True
-            )
-        )
+        columns = fields.transition_tail, fields.transition_label, fields.transition_head
+        steps = list(zip(*columns, strict=True))
         letters = self._columns(fields)
         states = []
         possible = {fields.starting_state}
@@ -185,9 +180,8 @@ class Importer(ImportedVariables):
         yield self._any(states[-1] == final for final in fields.final_states)
 
     def _inverse(self, fields: Any) -> Required:
-        direct, inverse = (
-            list(map(self._variable, xs)) for xs in (fields.f_direct, fields.f_inverse)
-        )
+        direct = list(map(self._variable, fields.f_direct))
+        inverse = list(map(self._variable, fields.f_inverse))
         for total in (*direct, *inverse):
             yield from self._within(total, [0, len(direct) - 1])
         for (i, forth), (j, back) in product(enumerate(direct), enumerate(inverse)):
@@ -262,9 +256,9 @@ class Importer(ImportedVariables):
 
     def _by_cases(self, total: Sum, conditions: Any) -> Required:
         """Requires, for each value of the sum, that the value implies `conditions(value)`."""
-        for value, has_it in self._cases(total):
+        for value, literal in self._terms([total])[0].choices():
             for condition in conditions(value):
-                yield condition if has_it.number == TRUE else ~has_it | condition
+                yield condition if literal == TRUE else Literal(-literal, self._model) | condition
 
     def _objective(self) -> None:
         """Takes over the objective, if there is one. The proto always minimises."""

@@ -15,7 +15,6 @@ from everyway.modelling.constraints import (
     Renaming,
     Term,
     bounds,
-    constant,
 )
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
@@ -91,7 +90,10 @@ class Linear(Compound):
         return weights, self.low - least, self.high - least
 
     def counted(self) -> list[int] | None:
-        """Returns the literals that the sum counts, above its least value; None if it weighs."""
+        """Returns the literals that the sum counts, or None unless it has only unweighted Booleans.
+
+        The sum is its least value plus the number of those literals that are true.
+        """
         if all(term.domain.is_boolean and abs(term.weight) == 1 for term in self.terms):
             return [term.domain.literals[1] * term.weight for term in self.terms]
         return None
@@ -116,12 +118,6 @@ def in_lowest_terms(terms: Iterable[Term], low: int | None, high: int | None) ->
         low, high = high, low
     lowest = tuple(Term(term.domain, term.weight // unit) for term in merged)
     return Linear(lowest, _divided_up(low, unit), high // unit)
-
-
-def range_of(terms: Iterable[Term]) -> tuple[int, int]:
-    """Returns the least and the greatest value of the sum, after adding up like terms."""
-    merged, offset = collected(terms)
-    return bounds([*merged, constant(offset)])
 
 
 def collected(terms: Iterable[Term]) -> tuple[list[Term], int]:

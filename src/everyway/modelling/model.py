@@ -9,7 +9,6 @@ and its base class `Formula` stores the result.
 """
 
 from collections.abc import Hashable, Iterable
-from importlib import import_module
 from operator import neg
 from typing import TYPE_CHECKING, Any, Self
 
@@ -27,6 +26,7 @@ from everyway.modelling.expressions import (
 from everyway.modelling.formula import Formula
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
+from everyway.support.names import imported
 
 if TYPE_CHECKING:
     from everyway.modelling.verbs import connected, cycle, table
@@ -36,11 +36,10 @@ class Verb:
     """A method that is a function in a file of `verbs/`. The file is imported on first use."""
 
     def __init__(self, file: str, function: str) -> None:
-        self._module = f"everyway.modelling.verbs.{file}"
-        self._function = function
+        self._full_name = f"everyway.modelling.verbs.{file}.{function}"
 
     def __get__(self, model: object, owner: type | None = None) -> Any:
-        return getattr(import_module(self._module), self._function).__get__(model, owner)
+        return imported(self._full_name).__get__(model, owner)
 
 
 class Model(Formula):
@@ -66,9 +65,9 @@ class Model(Formula):
         """The same model as an OR-Tools `CpModel`, of which only `shown` tells solutions apart."""
         from everyway.modelling.importing import Importer  # Most runs start without it.
 
-        imported = cls()
-        Importer(imported, model).run(shown)
-        return imported
+        converted = cls()
+        Importer(converted, model).run(shown)
+        return converted
 
     def variable(self, label: Hashable, *, shown: bool = True) -> Literal:
         """A new Boolean variable. Helpers, with `shown=False`, never tell two solutions apart."""

@@ -181,10 +181,9 @@ class Subproblem(NamedTuple):
 
 
 def subproblem(
-    source: HasProblem, part: Part, further: Sequence[Compound] = ()
+    problem: Problem, part: Part, further: Sequence[Compound] = ()
 ) -> tuple[Subproblem, list[int]]:
     """Returns the subproblem with further constraints, and the old number of each variable."""
-    problem = source.problem()
     assert problem.objective is None, "the optimum must be found and fixed first"
     true, false = set(members(part.true)), set(members(part.banned))
     free = [v for v in problem.shown if v not in true and v not in false]

@@ -53,15 +53,12 @@ class SymmetryGroup(ABC):
     """A group of permutations of the shown variables, however it is stored."""
 
     generators: list[Permutation]
+    #: The number of elements that are rotations, including the identity.
+    rotations: int
 
     @abstractmethod
     def __len__(self) -> int:
         """Returns the number of elements."""
-
-    @property
-    @abstractmethod
-    def rotations(self) -> int:
-        """The number of elements that are rotations, including the identity."""
 
     @property
     def listed(self) -> "Group | None":
@@ -90,9 +87,9 @@ class SymmetryGroup(ABC):
         It returns the least member and the size of each, sorted.
         """
 
-    @abstractmethod
     def is_symmetric(self, key: Key) -> bool:
         """Whether an element other than the identity maps the solution onto itself."""
+        return sum(size for _, size in self.halves(key)) < len(self)
 
     @abstractmethod
     def representatives(self) -> list[int]:
@@ -114,14 +111,10 @@ class Group(SymmetryGroup):
         self.generators = [generator for generator, _ in generators]
         # A mirror may act just as a rotation does, so a permutation can be given twice.
         self._elements = list(dict.fromkeys(e for e, _ in sorted(elements, key=itemgetter(1))))
-        self._rotations = sum(not mirror for _, mirror in elements)
+        self.rotations = sum(not mirror for _, mirror in elements)
 
     def __len__(self) -> int:
         return len(self._elements)
-
-    @property
-    def rotations(self) -> int:
-        return self._rotations
 
     @property
     def listed(self) -> Self:
@@ -151,11 +144,8 @@ class Group(SymmetryGroup):
 
     def halves(self, key: Key) -> list[tuple[Key, int]]:
         orbit = self.orbit(key)
-        turned = set(orbit[: self._rotations])
+        turned = set(orbit[: self.rotations])
         return sorted((min(half), len(half)) for half in (turned, set(orbit) - turned) if half)
-
-    def is_symmetric(self, key: Key) -> bool:
-        return key in self.orbit(key)[1:]
 
     def representatives(self) -> list[int]:
         return list(cancellable(map(min, zip(*self._elements, strict=True))))
@@ -164,8 +154,8 @@ class Group(SymmetryGroup):
         subgroup = copy(self)
         subgroup.generators = [e for e in self._elements if e[variable] == variable]
         subgroup._elements = subgroup.generators
-        rotations = self._elements[: self._rotations]
-        subgroup._rotations = sum(e[variable] == variable for e in rotations)
+        rotations = self._elements[: self.rotations]
+        subgroup.rotations = sum(e[variable] == variable for e in rotations)
         return subgroup
 
     def conjugacy_classes(self) -> Iterator[tuple[Permutation, int, bool]]:
@@ -180,10 +170,10 @@ class Group(SymmetryGroup):
             if element not in seen:
                 conjugates = [*reachable(element, conjugated)]
                 seen.update(conjugates)
-                yield element, len(conjugates), number >= self._rotations
+                yield element, len(conjugates), number >= self.rotations
 
     def canonical_form(self) -> list[Permutation]:
-        return [*sorted(self._elements[: self._rotations]), *sorted(self._elements)]
+        return [*sorted(self._elements[: self.rotations]), *sorted(self._elements)]
 
 
 def products(generators: Sequence[Signed], size: int) -> Iterator[Signed]:
@@ -201,6 +191,11 @@ def images(permutation: Sequence[T], variables: Sequence[int]) -> tuple[T, ...]:
         return tuple(permutation[variable] for variable in variables)
     result: tuple[T, ...] = itemgetter(*variables)(permutation)
     return result
+
+
+def image_of(permutation: Permutation, key: Key) -> Key:
+    """Returns the solution or the state to which the permutation maps this one."""
+    return tuple(sorted(images(permutation, key)))
 
 
 def inverse(permutation: Permutation) -> Permutation:

@@ -25,6 +25,7 @@ from everyway.symmetry.group import (
     Signed,
     Symmetry,
     SymmetryGroup,
+    image_of,
     images,
     inverse,
     products,
@@ -58,13 +59,11 @@ class LargeGroup(SymmetryGroup):
         self._last_orbit: tuple[Key, list[Key]] | None = None
         self._stabilisers: dict[int, LargeGroup] = {}
         self._transversals: dict[int, dict[int, Permutation]] = {}
+        has_mirrors = any(g[self._mirror_point] != self._mirror_point for g in chain.generators)
+        self.rotations = chain.order // 2 if has_mirrors else chain.order
 
     def __len__(self) -> int:
         return self._chain.order
-
-    @property
-    def rotations(self) -> int:
-        return len(self) // len(self._transversal(self._mirror_point))
 
     def representatives(self) -> list[int]:
         return self._representatives
@@ -117,7 +116,7 @@ class LargeGroup(SymmetryGroup):
             self._held[0] = 0
         rotations = self.stabiliser(self._mirror_point)
         sides = self._transversal(self._mirror_point).values()  # the identity, and any one mirror
-        return sorted({rotations._least(_image(side, key)) for side in sides})
+        return sorted({rotations._least(image_of(side, key)) for side in sides})
 
     def _least(self, key: Key, *, greedy: bool = False) -> tuple[Key, int]:
         """Returns the solution's least image, and the size of its orbit.
@@ -133,7 +132,7 @@ class LargeGroup(SymmetryGroup):
             onward = defaultdict[Key, int](int)
             for rest, count in cancellable(ways.items()):
                 for variable in islice(filter(back.__contains__, rest), 1 if greedy else None):
-                    onward[_image(back[variable], rest)[1:]] += count
+                    onward[image_of(back[variable], rest)[1:]] += count
                 if len(onward) * len(key) > MOST_IMAGES:
                     raise Cancelled("memory")
             group = group.stabiliser(point)
@@ -146,15 +145,12 @@ class LargeGroup(SymmetryGroup):
         """Returns an image that is quick to find, and that many members of the orbit share."""
         return self._least(key, greedy=True)[0]
 
-    def is_symmetric(self, key: Key) -> bool:
-        return sum(size for _, size in self.halves(key)) < len(self)
-
     def members(self, key: Key) -> list[Key]:
         return sorted(_orbit_under(self.generators, key))
 
     def pick_member(self, key: Key, index: int, rng: Random | None) -> Member:
         if rng:
-            return Member(_image(self._chain.random_element(rng), key), SOME_ELEMENT)
+            return Member(image_of(self._chain.random_element(rng), key), SOME_ELEMENT)
         # Listing an orbit is slow, and a caller usually asks for its members one after another.
         if not self._last_orbit or self._last_orbit[0] != key:
             self._last_orbit = key, self.members(key)
@@ -250,10 +246,6 @@ def _chain(generators: Sequence[Signed], size: int) -> Chain:
     return Chain(size + 2, [(*g, size + mirror, size + 1 - mirror) for g, mirror in generators])
 
 
-def _image(element: Permutation, key: Key) -> Key:
-    return tuple(sorted(images(element, key)))
-
-
 def _orbit_under(generators: Sequence[Permutation], key: Key) -> Iterator[Key]:
     """The solution and all that the generators make of it."""
-    return reachable(key, lambda member: [_image(g, member) for g in generators])
+    return reachable(key, lambda member: [image_of(g, member) for g in generators])

@@ -16,10 +16,11 @@ from typing import Any
 
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.constraints import FALSE, TRUE, Cardinality, Term
+from everyway.modelling.formula import Formula
 from everyway.modelling.linear import Linear
 from everyway.modelling.lowering import decompose
 from everyway.modelling.parity import Parity
-from everyway.modelling.problem import HasProblem, Problem
+from everyway.modelling.problem import Problem
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
@@ -35,7 +36,7 @@ _MOST_VISITS = 4_000_000
 _MOST_PLAIN_LITERALS = _MOST_VISITS // 10
 
 
-def keeps_model(model: HasProblem, generators: Sequence[Permutation], *, over_time: bool) -> bool:
+def keeps_model(model: Formula, generators: Sequence[Permutation], *, over_time: bool) -> bool:
     """Returns whether each generator provably maps the constraints and objective onto themselves.
 
     `over_time` says that the helpers describe the steps of a play. Those take a round of refinement

@@ -50,8 +50,8 @@ def test_counting_without_listing_agrees_with_brute_force(case):
     data, solutions = case
     puzzle = packing_puzzle(data)
     group = group_of(puzzle.symmetries(), puzzle.shown())
-    model = puzzle.model()
-    count = counter_for(model, group, Part(), 100, Kernel(model))
+    problem = puzzle.model().problem()
+    count = counter_for(problem, group, Part(), 100, Kernel(problem))
     counted = count.counts(1000, Monitor(Deadline()))
     assert counted == brute.three_counts(solutions, brute.packing_symmetries(data))
 

@@ -14,7 +14,7 @@ from everyway.backends.clasp.control import Clasp, Weighted
 from everyway.modelling.constraints import FALSE, TRUE, Compound, Domain, Leader, bounds
 from everyway.modelling.linear import Linear
 from everyway.modelling.lowering import lower
-from everyway.modelling.problem import HasProblem
+from everyway.modelling.problem import Problem
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.support.cancelling import cancellable
@@ -28,13 +28,12 @@ class Program:
     The atom `ties` is true in the solutions that equal one of their images under those symmetries.
     """
 
-    def __init__(self, source: HasProblem, leaders: Sequence[Leader]) -> None:
+    def __init__(self, written: Problem, leaders: Sequence[Leader]) -> None:
         adders: dict[type, Callable[[Any], None]] = {
             Linear: self._add_linear,
             Connected: self._add_connected,
             Cycle: self._add_cycle,
         }
-        written = source.problem()
         problem = lower(written, adders)
         if any(map(_is_too_heavy, problem.compounds)):
             problem = lower(written, adders.keys() - {Linear})

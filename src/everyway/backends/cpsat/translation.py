@@ -208,7 +208,7 @@ class Translation(PlainTranslation):
         self.proto.constraints.add().bool_or.literals.extend(list(references))
 
     def _either(self, a: int, b: int) -> int:
-        """Returns a new Boolean that is true exactly if one of the two is."""
+        """Returns a new Boolean that is true exactly if at least one of the two is."""
         out = self._declare([0, 1])
         for clause in ((~out, a, b), (out, ~a), (out, ~b)):
             self._add_clause(*clause)

@@ -18,7 +18,7 @@ from everyway.backends.solver import Emit
 from everyway.modelling.blocking import Blocker
 from everyway.modelling.cnf import Encoder
 from everyway.modelling.parts import Part, Subproblem, subproblem
-from everyway.modelling.problem import HasProblem
+from everyway.modelling.problem import Problem
 from everyway.support import background
 from everyway.support.cancelling import Deadline, cancellable
 
@@ -95,10 +95,10 @@ def _solve(solver: Any, deadline: Deadline, assumptions: Sequence[int] = ()) -> 
 class Completer:
     """A SAT solver that finds values for a problem's helpers, given its shown variables."""
 
-    def __init__(self, source: HasProblem, deadline: Deadline) -> None:
-        self._problem = source.problem()
+    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+        self._problem = problem
         self._deadline = deadline
-        renumbered, self._original = subproblem(self._problem, Part())
+        renumbered, self._original = subproblem(problem, Part())
         self._solver = _loaded(None, renumbered.lowered(), Effort())
 
     def witness(self, key: Sequence[int]) -> Witness | None:

@@ -5,7 +5,6 @@ A search visits one state of each orbit, so a wrong symmetry would silently give
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
-from itertools import islice
 
 from everyway.games.system import Allowed, System
 from everyway.modelling.numbering import Key
@@ -13,7 +12,7 @@ from everyway.modelling.rules import Rules, State
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief
 from everyway.support.graphs import reachable
-from everyway.symmetry.group import Permutation, Symmetry, images
+from everyway.symmetry.group import Permutation, Symmetry, image_of, images
 
 # If the declarations do not prove a symmetry, it is tested on every reachable state. That is done
 # while the game is loaded, so with more states than this the symmetry is refused.
@@ -33,12 +32,10 @@ def checked(symmetry: Symmetry, system: System, rules: Rules) -> Permutation:
         fact, image = system.facts[stray[0]], system.facts[moved[stray[0]]]
         raise InputError(f"it does not keep the start: it maps {brief(fact)} to {brief(image)}")
     if doubt := _doubt(system, moved):
-        reached = states(rules)
-        for state in islice(reached, _MOST_STATES):
+        for number, state in enumerate(states(rules)):
             _compare(system, rules, moved, state)
-        if (state := next(reached, None)) is not None:
-            _compare(system, rules, moved, state)
-            raise InputError(doubt)
+            if number == _MOST_STATES:
+                raise InputError(doubt)
     return moved
 
 
@@ -85,13 +82,13 @@ def _doubt(system: System, moved: Permutation) -> str | None:
 def _compare(system: System, rules: Rules, moved: Permutation, state: State) -> None:
     """Raises InputError unless the state and its image agree in their moves and in being a goal."""
 
-    def image(original: State) -> Key:
-        return tuple(sorted(images(moved, system.key(rules.facts(original)))))
+    def next_states(before: State) -> list[Key]:
+        return [system.key(rules.facts(rules.after(before, move))) for move in rules.moves(before)]
 
-    other = tuple(value for _, value in images(system.facts, image(state)))
-    where = brief(dict(images(system.facts, system.key(rules.facts(state)))))
+    key = system.key(rules.facts(state))
+    other = tuple(value for _, value in images(system.facts, image_of(moved, key)))
+    where = brief(dict(images(system.facts, key)))
     if rules.solved(state) != rules.solved(other):
         raise InputError(f"it does not keep the goal: of {where} and its image, only one is a goal")
-    successors = Counter(system.key(rules.facts(rules.after(other, m))) for m in rules.moves(other))
-    if Counter(image(rules.after(state, move)) for move in rules.moves(state)) != successors:
+    if sorted(next_states(other)) != sorted(image_of(moved, after) for after in next_states(state)):
         raise InputError(f"it does not keep the moves: those of {where} and of its image differ")

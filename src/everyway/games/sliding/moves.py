@@ -86,9 +86,8 @@ def _declarations(spec: SlidingSpec) -> Iterator[Declaration]:
                 for _ in range(reach):
                     target = shifted(target, *way)
                     needs = dict.fromkeys(target, _FREE) | needs
-                    sets: dict[Any, Value] = dict.fromkeys(cells, EMPTY)
+                    sets: dict[Any, Value] = dict.fromkeys(cells, EMPTY) | values(kind, target)
                     link = (kind, cells[0]), (kind, target[0])
-                    sets |= values(kind, target)
                     yield Declaration(
                         (cells[0], target[0]), needs, sets, link=link if is_linked else None
                     )
@@ -101,9 +100,8 @@ def symmetries(spec: SlidingSpec) -> list[Symmetry]:
     found = []
     kinds = spec.kinds()
     at_start = {cells: name for name, cells in spec.start.items()}
-    for motion in SQUARE.motions[1:]:
-        if not (moved := SQUARE.onto_itself(motion, spec.cells)):
-            continue
+    _identity, *motions = SQUARE.symmetries(spec.cells)
+    for motion, moved in motions:
         image = partial(_image, moved)
         named = (shape for name, cells in spec.goal.items() for shape in (cells, spec.start[name]))
         if all(image(c) in at_start for c in at_start) and all(image(c) == c for c in named):

@@ -80,8 +80,8 @@ class Sliding(GamePuzzle):
         end = "," if spec.size[1] == 1 and any(len(name) > 1 for name in spec.start) else ""
         for key, pieces in (("start", spec.start), ("goal", spec.goal)):
             lines.append(f"{key} = {toml.block(row + end for row in spec.picture(pieces))}")
-        lines += [f"metric = {toml.quoted(spec.metric)}"]
-        lines += [f"lengthwise = {toml.quoted(spec.lengthwise)}"]
+        lines.append(f"metric = {toml.quoted(spec.metric)}")
+        lines.append(f"lengthwise = {toml.quoted(spec.lengthwise)}")
         if self.most_moves is not None:
             lines.append(f"most_moves = {self.most_moves}")
         return toml.document(self, lines) if format == "toml" else None

@@ -64,10 +64,10 @@ class SlidingSpec(NamedTuple):
             return [left, right] if len(rows) == 1 else [up, down]
         return [up, down, left, right]
 
-    def picture(self, pieces: Mapping[str, Iterable[Cell]], *, walls: bool = True) -> list[str]:
+    def picture(self, pieces: Mapping[str, Iterable[Cell]]) -> list[str]:
         """The rows of a picture as a file has it."""
         marks = {cell: name for name, cells in pieces.items() for cell in cells}
-        marks |= dict.fromkeys(self.walls if walls else (), WALL)
+        marks |= dict.fromkeys(self.walls, WALL)
         gap = " " if any(len(name) > 1 for name in self.start) else ""
         rows, columns = map(range, self.size)
         return [gap.join(marks.get((r, c), EMPTY) for c in columns) for r in rows]

@@ -50,7 +50,10 @@ class StateGraph(ABC):
         self.at_least = 0
 
     def grow(self, most_moves: int | None) -> bool:
-        """Adds a layer. Returns False if the survey needs no more, or no new state is left."""
+        """Adds a layer. Returns False if the survey needs no more, or no new state is left.
+
+        A subclass may instead start again from the first layer, if it had left out too many states.
+        """
         if self.is_exhausted or self.depth == most_moves:
             return False
         if self.survey.shortest and self.finals.distinct:
@@ -63,10 +66,7 @@ class StateGraph(ABC):
 
     @abstractmethod
     def _expand(self) -> bool:
-        """Visits the successors of the last layer, and returns whether any of them is new.
-
-        It may instead start again from the first layer, if it had left out too many states.
-        """
+        """Visits the successors of the last layer, and returns whether any of them is new."""
 
     @property
     @abstractmethod

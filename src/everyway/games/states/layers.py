@@ -12,6 +12,7 @@ from everyway.games.states.graph import Distances, StateGraph, Survey
 from everyway.modelling.numbering import Key
 from everyway.modelling.rules import State
 from everyway.support.errors import place
+from everyway.support.graphs import distances_from
 from everyway.support.memory import MemoryGuard
 from everyway.symmetry.census import Counts
 
@@ -25,6 +26,8 @@ class Layers(StateGraph):
 
     few_states = 5_000
     keeps_moves = True
+    finals = Counts()
+    is_graded = True
 
     def __init__(self, game: GamePuzzle, survey: Survey) -> None:
         super().__init__(game, survey)
@@ -36,8 +39,6 @@ class Layers(StateGraph):
         self._waiting: list[State] = []  # the last layer
         self._goals: dict[int, None] = {}
         self._least_goals: list[int] = []  # one of each orbit
-        self._finals = Counts()
-        self._is_graded = True
         self._plays: dict[int, int] = {}  # from each state to a goal
         self._guard = MemoryGuard(survey.memory_mb)
         self._visit(game.rules.start, 0)
@@ -48,7 +49,7 @@ class Layers(StateGraph):
         key = self.game.system.key(rules.facts(state))
         number = self._numbers.setdefault(key, len(self._keys))
         if number < len(self._keys):
-            self._is_graded &= number >= self._layer_starts[-1]
+            self.is_graded &= number >= self._layer_starts[-1]
             return number
         self._keys.append(key)
         self._parents.append(parent)
@@ -59,7 +60,7 @@ class Layers(StateGraph):
             if halves[0][0] == key:  # the state is the least of its orbit
                 self._least_goals.append(number)
                 orbit_counts = sum(size for _, size in halves), len(halves), 1
-                self._finals = Counts(*map(add, self._finals, orbit_counts))
+                self.finals = Counts(*map(add, self.finals, orbit_counts))
         return number
 
     def _expand(self) -> bool:
@@ -72,25 +73,18 @@ class Layers(StateGraph):
                 self._successors.append(
                     tuple(self._visit(successor, number) for successor in after)
                 )
-                if not number % _STATES_PER_POLL:
-                    self._poll()
+                self._poll(number)
         return bool(self._waiting)
 
-    def _poll(self) -> None:
-        self.survey.poll()
-        self._guard.check(self._numbers, self._keys[0])
+    def _poll(self, number: int) -> None:
+        """Checks the deadline and the memory, if that is due at the state with this number."""
+        if not number % _STATES_PER_POLL:
+            self.survey.poll()
+            self._guard.check(self._numbers, self._keys[0])
 
     @property
     def states(self) -> int:
         return len(self._keys)
-
-    @property
-    def finals(self) -> Counts:
-        return self._finals
-
-    @property
-    def is_graded(self) -> bool:
-        return self._is_graded
 
     def path_to_final(self, number: int) -> list[Key]:
         path = []
@@ -116,8 +110,7 @@ class Layers(StateGraph):
                 plays += number in self._goals
                 if plays:
                     self._plays[number] = plays
-                if not number % _STATES_PER_POLL:
-                    self._poll()
+                self._poll(number)
 
     def plays(self, state: Key, depth: int) -> int:
         number = self._numbers.get(state, -1)
@@ -131,17 +124,13 @@ class Layers(StateGraph):
         for number, onward in enumerate(self._successors):
             for other in onward:
                 sources[other].append(number)
-            if not number % _STATES_PER_POLL:
-                self._poll()
-        distance = dict.fromkeys(self._goals, 0)
-        queue = list(self._goals)
-        for number in queue:
-            for source in sources[number]:
-                if source not in distance:
-                    distance[source] = distance[number] + 1
-                    queue.append(source)
-            if not number % _STATES_PER_POLL:
-                self._poll()
+            self._poll(number)
+
+        def sources_of(number: int) -> list[int]:
+            self._poll(number)
+            return sources[number]
+
+        distance = distances_from(self._goals, sources_of)
         counts = list(Counter(distance.values()).values())
-        farthest = [self._keys[n] for n in queue if distance[n] == len(counts) - 1]
-        return Distances(counts, len(self._keys) - len(queue), farthest[:wanted])
+        farthest = [self._keys[n] for n, moves in distance.items() if moves == len(counts) - 1]
+        return Distances(counts, self.states - len(distance), farthest[:wanted])

@@ -60,6 +60,8 @@ def counter_for(
 class FrontierCount(Count):
     """A count without listing. It uses the pass for covers while that works, and then the other."""
 
+    out_of_memory = False
+
     def __init__(
         self, model: Problem, group: Group, part: Part, memory_mb: int, kernel: Kernel | None
     ) -> None:
@@ -71,7 +73,6 @@ class FrontierCount(Count):
         if kernel and kernel.suits_frontier:
             self._cover_pass = CoverPass(kernel, part, memory_mb)
         self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * set_up_seconds(model)
-        self._out_of_memory = False
         # How many solutions a symmetry of each conjugacy class fixes, as far as that is known.
         self._fixed: list[int] = []
 
@@ -90,10 +91,6 @@ class FrontierCount(Count):
     def is_possible(self) -> bool:
         """Whether either kind of pass takes the model."""
         return bool(self._cover_pass or self._model_pass)
-
-    @property
-    def out_of_memory(self) -> bool:
-        return self._out_of_memory
 
     def counts(self, patience: float, monitor: Monitor) -> Counts | None:
         # Conjugate symmetries fix equally many solutions, so one of each class is enough.
@@ -116,7 +113,7 @@ class FrontierCount(Count):
         seconds = patience * _LATE_PATIENCE_FACTOR if self._fixed else patience
         if self._cover_pass:
             fixed = self._cover_pass.count(symmetry, seconds, monitor)
-            self._out_of_memory |= self._cover_pass.out_of_memory
+            self.out_of_memory |= self._cover_pass.out_of_memory
             may_switch = self._cover_pass.is_unsuitable or patience > _PATIENCE_FOR_BOTH_PASSES
             if fixed is not None or not may_switch:
                 return fixed
@@ -124,7 +121,7 @@ class FrontierCount(Count):
         if not self._model_pass:
             return None
         fixed = self._model_pass.count(symmetry, seconds, monitor)
-        self._out_of_memory |= self._model_pass.out_of_memory
+        self.out_of_memory |= self._model_pass.out_of_memory
         return fixed
 
     def guess(self, monitor: Monitor) -> float:

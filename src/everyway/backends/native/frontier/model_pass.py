@@ -1,7 +1,6 @@
 """Runs the frontier counter for any model, which is compiled from counter.hpp."""
 
 import math
-from collections.abc import Sequence
 from functools import partial
 
 from everyway.backends.counting import Ranking
@@ -19,10 +18,6 @@ from everyway.symmetry.group import Permutation, cycle_starts
 _SET_UP_BASE = 1e-4
 _SET_UP_PER_VARIABLE = 2e-6
 _SET_UP_PER_LITERAL = 2e-7
-# A guess keeps this many states of each layer. More would make it better and slower.
-_GUESS_STATES = 150
-# A guess may take as long as this many set-ups, which keeps it in proportion to the model's size.
-_GUESS_SET_UPS = 15
 
 
 def set_up_seconds(model: Problem) -> float:
@@ -38,10 +33,9 @@ class ModelPass:
 
     def __init__(self, model: Problem, part: Part, memory_mb: int) -> None:
         self._memory = count_bytes(memory_mb)
-        self._problem = problem_of(model, part)
-        self._labels = model.variables + 1
+        self._problem, self._variables = problem_of(model, part)
         self._set_up = set_up_seconds(model)
-        self._whole = self._simplified(range(self._labels))
+        self._whole = self._fixed_by(())
         self._symmetry: Permutation | None = None  # whose fixed solutions the race is counting
         self._race = OrderRace(self._whole, self._memory, self._set_up)
         self._earlier_seconds = 0.0  # that the races for other symmetries took
@@ -57,7 +51,7 @@ class ModelPass:
         The result is None if all calls together look like taking more than `patience` seconds.
         """
         if symmetry is not None and symmetry is not self._symmetry:
-            problem = self._simplified(cycle_starts(symmetry, self._labels))
+            problem = self._fixed_by(symmetry)
             self._earlier_seconds += self._race.spent
             self._race = OrderRace(problem, self._memory, self._set_up)
             self._symmetry = symmetry
@@ -66,7 +60,7 @@ class ModelPass:
 
     def guess(self, monitor: Monitor) -> float:
         """Returns about how many solutions there are, or 0 if it cannot tell."""
-        return self._race.guess(_GUESS_STATES, _GUESS_SET_UPS * self._set_up, monitor)
+        return self._race.guess(monitor)
 
     def ranking(self, patience: float, monitor: Monitor) -> Ranking | None:
         """Returns all solutions in a fixed order, or None if patience or memory runs out."""
@@ -74,8 +68,9 @@ class ModelPass:
         counter = self._race.run(patience, monitor)
         return (_total(counter), counter.solution) if counter else None
 
-    def _simplified(self, image: Sequence[int]) -> CountingProblem:
-        """Returns the problem with `image[v]` in place of each variable v."""
+    def _fixed_by(self, symmetry: Permutation) -> CountingProblem:
+        """Returns the problem with one variable for each cycle. `()` is the identity."""
+        image = cycle_starts(symmetry, self._variables + 1)
         return call_stoppably(partial(self._problem.simplified, image), self._set_up)
 
 

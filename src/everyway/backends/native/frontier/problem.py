@@ -5,7 +5,7 @@ written without any. Other kinds are decomposed.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from everyway.backends.native.frontier._counter import CountingProblem
@@ -15,7 +15,7 @@ from everyway.modelling.linear import Linear
 from everyway.modelling.lowering import decompose
 from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Part
-from everyway.modelling.problem import HasProblem
+from everyway.modelling.problem import Problem
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
@@ -32,34 +32,25 @@ _MOST_WEIGHT = 2**61
 _MOST_TABLE_LITERALS = 2 * 10**6
 
 
-class _CounterInput(CountingProblem):
-    """The counter's input, which may have helpers beyond the variables that its callers know."""
+def problem_of(model: Problem, part: Part) -> tuple[CountingProblem, int]:
+    """Returns the counter's input for the part, and its number of variables with any new helpers.
 
-    def __init__(self, hidden: list[bool]) -> None:
-        super().__init__(hidden)
-        self._length = len(hidden)
-
-    def simplified(self, image: Sequence[int]) -> CountingProblem:
-        """Maps each variable to its image, and those past the end of `image` to themselves."""
-        return super().simplified([*image, *range(len(image), self._length)])
-
-
-def problem_of(source: HasProblem, part: Part) -> CountingProblem:
-    """Returns the counter's input for the part. Large sums and tables raise OverflowError."""
-    problem = decompose(source.problem(), _ADDERS)
+    Large sums and tables raise OverflowError.
+    """
+    problem = decompose(model, _ADDERS)
     tables = [compound for compound in problem.compounds if isinstance(compound, TableConstraint)]
     if sum(len(table.rows) * len(table.terms) ** 2 / 2 for table in tables) > _MOST_TABLE_LITERALS:
         raise OverflowError
     hidden = [True] * (problem.variables + 1)
     for variable in problem.shown:
         hidden[variable] = False
-    target = _CounterInput(hidden)
+    target = CountingProblem(hidden)
     target.add_constraints(cancellable(problem.constraints))
     true, banned = map(members, part)
     target.add_constraints([(true, len(true), len(true)), (banned, 0, 0)])
     for compound in cancellable(problem.compounds):
         _ADDERS[type(compound)](target, compound)
-    return target
+    return target, problem.variables
 
 
 def _add_linear(target: CountingProblem, linear: Linear) -> None:

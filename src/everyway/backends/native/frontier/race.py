@@ -9,8 +9,8 @@ from everyway.backends.engine import Monitor
 from everyway.backends.native.frontier._counter import CountingProblem, ModelCounter
 from everyway.support import background
 
-#: The orders of the variables, numbered as in order.hpp.
-AS_WRITTEN, FEWEST_OPEN, FEWEST_NEIGHBOURS = ORDERS = range(3)
+#: The orders of the variables, numbered as in order.hpp. The first is the order as written.
+ORDERS = range(3)
 
 # An untried order is taken to need as long as this many set-ups. So it is started only if the best
 # order so far has more than that left, and the set-up can be repaid.
@@ -26,6 +26,10 @@ _SHORTEST_TURN_SECONDS = 1e-4
 _LONGEST_TURN_SECONDS = 0.05
 # Compiled work of more seconds than this runs on another thread, so that a stop need not wait.
 _BACKGROUND_SECONDS = 0.02
+# A guess keeps this many states of each layer. More would make it better and slower.
+_GUESS_STATES = 150
+# A guess may take as long as this many set-ups, which keeps it in proportion to the model's size.
+_GUESS_SET_UPS = 15
 # A guess of more binary digits than this is infinite, since a float ends at 1024.
 _MAX_GUESS_BITS = 1000
 
@@ -73,10 +77,11 @@ class OrderRace:
             monitor.counting(counter.fraction)
         return None
 
-    def guess(self, beam: int, patience: float, monitor: Monitor) -> float:
-        """Estimates the solutions from `beam` states of each layer. Returns 0 if it finds none."""
+    def guess(self, monitor: Monitor) -> float:
+        """Estimates the solutions from a few states of each layer. Returns 0 if it finds none."""
+        patience = _GUESS_SET_UPS * self._set_up
         try:
-            counter = self._start(self._leader or AS_WRITTEN, self._memory, beam)
+            counter = self._start(self._leader or 0, self._memory, _GUESS_STATES)
             while counter.factors is None and counter.seconds < patience:
                 monitor.deadline.check()
                 counter.advance(min(patience * _TURN_SHARE, _LONGEST_TURN_SECONDS), self._memory)
