@@ -6,30 +6,37 @@
     for solution in everyway.solutions("neighbours"):
         print(solution)
 
-The public names are listed in __init__.pyi, where type checkers see them too. Each is imported when
-it is first used, which keeps the command quick to start.
+Each public name is imported when it is first used, which keeps the command quick to start. Type
+checkers cannot follow that, so they read __init__.pyi.
 """
 
-import os
 from importlib import import_module
+
+from everyway import registry
 
 __version__ = "1.0.0"
 
-
-def _read_stub() -> tuple[dict[str, str], list[str]]:
-    """Returns the module of each public name, and the names of the questions' modules."""
-    modules, questions = {}, []
-    with open(os.path.join(os.path.dirname(__file__), "__init__.pyi"), encoding="utf-8") as stub:
-        imports = [line.split() for line in stub if line.startswith("from everyway.")]
-    for _, module, _, name, *rest in imports:
-        if rest[:1] == ["as"]:
-            modules[name] = module
-        if module.startswith("everyway.questions."):
-            questions.append(module.rpartition(".")[2])
-    return modules, questions
-
-
-_MODULES, _QUESTIONS = _read_stub()
+# The public names of each module. The questions add theirs through the registry.
+_PUBLIC = [
+    ("counting", "count solutions"),
+    ("families.puzzle", "Puzzle Solution"),
+    ("formats.custom", "Custom"),
+    ("formats.loading", "load neighbours packing sliding"),
+    ("games.game", "Game"),
+    ("modelling.model", "Model"),
+    ("modelling.rules", "Rules"),
+    ("output.saving", "save"),
+    ("proof.certifying", "certify"),
+    ("proof.checking", "check"),
+    ("questions.estimate", "estimate"),
+    ("search.result", "Result"),
+    ("search.search", "Search"),
+    ("support.errors", "CheckFailed EverywayError IllegalMove InputError ResourceError"),
+    ("symmetry.group", "Symmetry"),
+    ("symmetry.ready", "board_symmetries value_symmetries"),
+    *((registry.module_of(name), entry.functions) for name, entry in registry.COMMANDS.items()),
+]
+_MODULES = {name: f"everyway.{module}" for module, names in _PUBLIC for name in names.split()}
 __all__ = list(_MODULES)
 
 

@@ -1,16 +1,12 @@
-"""The public names of the package. This is the only list of them.
-
-Type checkers and editors read this file, and so does __init__.py, which imports each name when it
-is first used. Write one import on each line, in the form `from MODULE import NAME as NAME`.
-"""
-
-# ruff: noqa: I001, E402
+"""The public names, for type checkers and editors. __init__.py provides them when it is run."""
 
 from typing import Any
 
-from everyway.formats.custom import Custom as Custom
+from everyway.counting import count as count
+from everyway.counting import solutions as solutions
 from everyway.families.puzzle import Puzzle as Puzzle
 from everyway.families.puzzle import Solution as Solution
+from everyway.formats.custom import Custom as Custom
 from everyway.formats.loading import load as load
 from everyway.formats.loading import neighbours as neighbours
 from everyway.formats.loading import packing as packing
@@ -18,14 +14,26 @@ from everyway.formats.loading import sliding as sliding
 from everyway.games.game import Game as Game
 from everyway.modelling.model import Model as Model
 from everyway.modelling.rules import Rules as Rules
-from everyway.output.exporting import export as export
 from everyway.output.saving import save as save
 from everyway.proof.certifying import certify as certify
 from everyway.proof.checking import check as check
+from everyway.questions.calendar import calendar as calendar
+from everyway.questions.clues import challenges as challenges
+from everyway.questions.clues import clues as clues
+from everyway.questions.compare import compare as compare
+from everyway.questions.estimate import estimate as estimate
+from everyway.questions.export import export as export
+from everyway.questions.generate import new_neighbours as new_neighbours
+from everyway.questions.hardest import hardest as hardest
+from everyway.questions.hint import hint as hint
+from everyway.questions.orders import move_orders as move_orders
+from everyway.questions.placements import placement_counts as placement_counts
+from everyway.questions.sample import sample as sample
+from everyway.questions.sets import piece_sets as piece_sets
+from everyway.questions.smallest import smallest_rectangle as smallest_rectangle
+from everyway.questions.sweep import sweep as sweep
 from everyway.search.result import Result as Result
 from everyway.search.search import Search as Search
-from everyway.counting import count as count
-from everyway.counting import solutions as solutions
 from everyway.support.errors import CheckFailed as CheckFailed
 from everyway.support.errors import EverywayError as EverywayError
 from everyway.support.errors import IllegalMove as IllegalMove
@@ -36,23 +44,4 @@ from everyway.symmetry.ready import board_symmetries as board_symmetries
 from everyway.symmetry.ready import value_symmetries as value_symmetries
 
 __version__: str
-_QUESTIONS: list[str]
 models: Any  # the package of built-in puzzles, whose source lies outside this folder
-
-# A line for everyway.questions.NAME also registers the command `everyway NAME`. Under each heading
-# of `everyway --help`, the questions appear in the order of these lines.
-from everyway.questions.estimate import estimate as estimate
-from everyway.questions.sample import sample as sample
-from everyway.questions.orders import move_orders as move_orders
-from everyway.questions.hint import hint as hint
-from everyway.questions.tree import grow  # noqa: F401  (without `as`, the function is not public)
-from everyway.questions.calendar import calendar as calendar
-from everyway.questions.sets import piece_sets as piece_sets
-from everyway.questions.placements import placement_counts as placement_counts
-from everyway.questions.sweep import sweep as sweep
-from everyway.questions.smallest import smallest_rectangle as smallest_rectangle
-from everyway.questions.hardest import hardest as hardest
-from everyway.questions.clues import clues as clues
-from everyway.questions.clues import challenges as challenges
-from everyway.questions.generate import new_neighbours as new_neighbours
-from everyway.questions.compare import compare as compare

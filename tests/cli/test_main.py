@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import everyway
-from everyway.cli.commands import COMMANDS
+from everyway.registry import COMMANDS
 
 from helpers.sample_puzzles import TWINS
 

@@ -12,12 +12,14 @@ from pathlib import Path
 import pytest
 
 import everyway
-from everyway.cli.commands import COMMANDS, declaration, summary_and_heading
+from everyway.registry import COMMANDS
 
 from helpers.paths import ROOT
 
 PACKAGE = Path(everyway.__file__).parent
-REGISTRATION = "from everyway.questions.backbone import backbone as backbone\n"
+REGISTRATION = (
+    'COMMANDS["backbone"] = Entry(PLAYING, "the facts that hold in every solution", "backbone")\n'
+)
 
 LAMPS = """
 from everyway import Model
@@ -44,8 +46,8 @@ def python(tmp_path_factory):
     copy = shutil.copytree(PACKAGE, folder / "everyway")
     shutil.copytree(ROOT / "models", copy / "models", dirs_exist_ok=True)
     shutil.copy(ROOT / "tests/additions/questions/backbone.py", copy / "questions")
-    with (copy / "__init__.pyi").open("a") as stub:
-        stub.write(REGISTRATION)
+    with (copy / "registry.py").open("a") as registry:
+        registry.write(REGISTRATION)
     (folder / "lamps.py").write_text(LAMPS)
 
     def run(*words):
@@ -99,19 +101,13 @@ def test_it_is_a_public_function(python):
 )
 def test_a_command_imports_no_other_question(words, expected, python):
     ran = python("-v", "-m", "everyway", *words.split())
-    questions = [*everyway._QUESTIONS, "backbone"]
+    questions = [*COMMANDS, "estimate", "backbone"]
     imported = {name for name in questions if f"import 'everyway.questions.{name}'" in ran.stderr}
     assert (ran.returncode, imported) == (0, expected)
 
 
-def test_the_overview_shows_what_each_command_declares():
-    for name in COMMANDS:
-        assert summary_and_heading(name) == (declaration(name).summary, declaration(name).heading)
-
-
 def test_type_checkers_see_the_same_public_names():
     stub = ast.parse((PACKAGE / "__init__.pyi").read_text())
-    exported = [
-        node.asname for node in ast.walk(stub) if isinstance(node, ast.alias) and node.asname
-    ]
-    assert exported == everyway.__all__
+    imports = [node for node in stub.body if isinstance(node, ast.ImportFrom)]
+    exported = {name.asname: node.module for node in imports for name in node.names if name.asname}
+    assert exported == everyway._MODULES

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 import everyway
-from everyway.cli.commands import COMMANDS
+from everyway.registry import COMMANDS
 
 from helpers.effort import long_but_last
 from helpers.paths import ROOT

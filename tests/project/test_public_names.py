@@ -5,7 +5,7 @@ import re
 import pytest
 
 import everyway
-from everyway.cli.commands import COMMANDS
+from everyway.registry import COMMANDS
 
 from helpers.paths import ROOT
 

@@ -108,10 +108,7 @@ def test_only_questions_and_exports_ask_whether_a_puzzle_is_a_game():
     folders = {
         name.partition("/")[0] for name, tree in SOURCES.items() if mentions(tree, "GamePuzzle")
     }
-    assert folders == {"games", "questions", "proof", "output"}
-    assert [
-        name for name in SOURCES if "output/" in name and mentions(SOURCES[name], "GamePuzzle")
-    ] == ["output/exporting.py"]
+    assert folders == {"games", "questions", "proof"}
 
 
 def mentions(tree, name):

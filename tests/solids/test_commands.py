@@ -98,7 +98,7 @@ def test_a_long_piece_is_refused_and_a_long_board_is_not():
 def test_without_a_compiler_only_taking_apart_is_missing(run, monkeypatch):
     monkeypatch.delattr("everyway.solids._disassembler", raising=False)
     monkeypatch.setitem(sys.modules, "everyway.solids._disassembler", None)
-    monkeypatch.setattr("everyway.cli.checking.builtins", lambda: ["sheaf"])
+    monkeypatch.setattr("everyway.questions.verify.builtins", lambda: ["sheaf"])
     run("count", "sheaf", "--take-apart").refused("sheaf", "install a C++ compiler")
     run("verify", "sheaf").refused("install a C++ compiler")
     ran = run("verify", "--format", "json")

@@ -2,20 +2,15 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from importlib import import_module
+from typing import TYPE_CHECKING, NoReturn
 
 from everyway import __version__
-from everyway.cli.commands import COMMANDS, declaration, summary_and_heading
-from everyway.questions.command import HEADINGS
+from everyway.registry import COMMANDS, module_of
 from everyway.support.errors import InputError, unknown
 
-_OUTPUT_FILE: dict[str, Any] = {"help": "write here; its suffix sets the format", "metavar": "FILE"}
-_OUTPUT_FOLDER: dict[str, Any] = {
-    "help": "a new folder",
-    "metavar": "DIR",
-    "dest": "directory",
-    "required": True,
-}
+if TYPE_CHECKING:
+    from everyway.cli.command import Command
 
 _FORMAT_ALIASES = {"md": "markdown", "cnf": "dimacs", "htm": "html", "ndjson": "jsonl"}
 # The suffixes that name a format. The first line has formats that some command writes, and the rest
@@ -39,6 +34,12 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
+def command_named(name: str) -> "Command":
+    """Imports the module of this command, and returns the command."""
+    command: Command = getattr(import_module(f"everyway.{module_of(name)}"), f"run_{name}")
+    return command
+
+
 def parse(words: list[str]) -> argparse.Namespace:
     """Returns the arguments, with the name of the command and the format of its output."""
     if not words or words[0] in ("-h", "--help", "help", "--version"):
@@ -47,13 +48,14 @@ def parse(words: list[str]) -> argparse.Namespace:
     name = words[0]
     if name not in COMMANDS:
         raise unknown("command", name, COMMANDS)
-    command = declaration(name)
+    command = command_named(name)
     # Abbreviations would break as soon as a similar option was added.
-    parser = _Parser(prog=f"everyway {name}", description=command.summary, allow_abbrev=False)
+    parser = _Parser(
+        prog=f"everyway {name}", description=COMMANDS[name].summary, allow_abbrev=False
+    )
     for argument in command.arguments:
-        help = argument.help if isinstance(argument.help, str) else argument.help()
-        parser.add_argument(argument.name, help=help, **argument.settings)
-    parser.add_argument("-o", "--output", **(_OUTPUT_FOLDER if name == "certify" else _OUTPUT_FILE))
+        parser.add_argument(argument.name, **argument.settings)
+    parser.add_argument("-o", command.output.name, **command.output.settings)
     parser.add_argument("--format", metavar="NAME", help=", ".join(command.formats))
     parser.set_defaults(command=name, output=None)
     parsed, unexpected = parser.parse_known_intermixed_args(words[1:])
@@ -69,7 +71,7 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 def _option_names(command: str) -> list[str]:
     """Returns the names of the options that the command declares."""
-    names = [argument.name for argument in declaration(command).arguments]
+    names = [argument.name for argument in command_named(command).arguments]
     return [name for name in names if name.startswith("-")]
 
 
@@ -95,10 +97,9 @@ def _choose_format(requested: str | None, output: str | None, formats: Sequence[
 
 def _overview() -> str:
     """Returns the text of `everyway --help`."""
-    sections: dict[str, list[str]] = {heading: [] for heading in HEADINGS}
-    for name in COMMANDS:
-        summary, heading = summary_and_heading(name)
-        sections[heading].append(f"  {name:11} {summary}")
+    sections: dict[str, list[str]] = {}
+    for name, entry in COMMANDS.items():
+        sections.setdefault(entry.heading, []).append(f"  {name:11} {entry.summary}")
     lines = ["usage: everyway COMMAND PUZZLE [OPTIONS]"]
     for heading, section in sections.items():
         lines += ["", heading, *section]

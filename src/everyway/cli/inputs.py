@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, runtime_checkable
 
+from everyway.cli.command import split_names
 from everyway.cli.console import note, status
 from everyway.cli.output import Output, output
 from everyway.families.puzzle import Puzzle
 from everyway.families.standin import Unread
 from everyway.formats.loading import load, load_in_time, locate, setting, taken_apart
-from everyway.questions.command import split_names
 from everyway.support.errors import InputError, ResourceError, brief, place
 from everyway.support.files import FilePath, same_file
 
@@ -28,7 +28,7 @@ class _MayBeTooLarge(Protocol):
         """Refuses the puzzle if it is."""
 
 
-def parameters(arguments: Namespace) -> dict[str, Any]:
+def set_values(arguments: Namespace) -> dict[str, Any]:
     """Returns the values of `--set`, by name."""
     settings = {}
     for assignment in arguments.set:
@@ -47,7 +47,7 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
 
     def load_and_check(path: FilePath) -> Puzzle:
         puzzle = load(
-            path, parameters(arguments), open=split_names(getattr(arguments, "open", None))
+            path, set_values(arguments), open=split_names(getattr(arguments, "open", None))
         )
         if getattr(arguments, "take_apart", False):
             puzzle = taken_apart(puzzle)

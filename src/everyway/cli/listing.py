@@ -1,16 +1,15 @@
 """Writes solutions as they come, in any format."""
 
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from everyway.cli.console import note
 from everyway.cli.output import Output
 from everyway.families.puzzle import Puzzle, Solution
+from everyway.pictures import terminal
+from everyway.pictures.canvas import Block, beside
 from everyway.search.result import Result
 from everyway.support.cancelling import Deadline, Stop, Stopped, watched
-
-if TYPE_CHECKING:
-    from everyway.pictures.canvas import Block
 
 # This many texts are written together. Each real write may have to wait for a solver's thread, so
 # larger batches are quicker, but they reach the reader later.
@@ -22,9 +21,8 @@ _ROW_WAIT_SECONDS = 2
 class Listing:
     """A writer of solutions as JSON or JSON Lines. Its subclasses write the other formats."""
 
-    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
+    def __init__(self, out: Output, deadline: Deadline) -> None:
         self.out = out
-        self.limit = limit
         self.count = 0
         self._deadline = deadline
         self._waiting: list[str] = []
@@ -88,21 +86,17 @@ class Listing:
 class _TextListing(Listing):
     """A writer of solutions as text pictures, with as many in a row as fit."""
 
-    def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
-        from everyway.pictures import canvas, terminal
-
-        super().__init__(out, puzzle, limit, deadline)
-        self._terminal = terminal
+    def __init__(self, out: Output, deadline: Deadline) -> None:
+        super().__init__(out, deadline)
         self._style = out.style
         self._row_started = 0.0
-        self._beside = canvas.beside
         self._row: list[Block] = []
 
-    def _draw(self, solution: Solution) -> "Block":
-        return self._terminal.solution_block(solution.play(), self.count + 1, self._style)
+    def _draw(self, solution: Solution) -> Block:
+        return terminal.solution_block(solution.play(), self.count + 1, self._style)
 
-    def _write(self, block: "Block") -> None:
-        if not self._terminal.fits(self._row, block, self._style.columns):
+    def _write(self, block: Block) -> None:
+        if not terminal.fits(self._row, block, self._style.columns):
             self._end_row()
         if not self._row:
             self._row_started = monotonic()
@@ -111,7 +105,7 @@ class _TextListing(Listing):
     def _end_row(self) -> None:
         """Writes the pictures that are waiting, side by side."""
         if self._row:
-            self._put(self._terminal.text(self._beside(self._row)) + "\n\n")
+            self._put(terminal.text(beside(self._row)) + "\n\n")
         self._row = []
 
     def idle(self) -> None:
@@ -131,16 +125,17 @@ class _PictureListing(Listing):
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         from everyway.output.saving import PictureFile, cap
 
-        super().__init__(out, puzzle, limit or cap(puzzle, out.format), deadline)
+        super().__init__(out, deadline)
+        self._limit = limit or cap(puzzle, out.format)
         self._file = PictureFile(puzzle, out.format)
 
     def _draw(self, solution: Solution) -> None:
-        if self._file.count != self.limit:
+        if self._file.count != self._limit:
             self._file.add(solution)
 
     def _write(self, drawn: None) -> None:
         if self.count == self._file.count + 1:
-            note(f"only the first {self.limit} solutions are drawn; --limit N draws up to N")
+            note(f"only the first {self._limit} solutions are drawn; --limit N draws up to N")
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:
         self.out.write(self._file.render(result, self.count))
@@ -149,7 +144,7 @@ class _PictureListing(Listing):
 def listing(out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> Listing:
     """Returns a writer of solutions for the output's format."""
     if out.format == "text":
-        return _TextListing(out, puzzle, limit, deadline)
+        return _TextListing(out, deadline)
     if out.format in ("svg", "png", "html"):
         return _PictureListing(out, puzzle, limit, deadline)
-    return Listing(out, puzzle, limit, deadline)
+    return Listing(out, deadline)

@@ -3,11 +3,9 @@
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 from everyway.cli import process
-from everyway.cli.arguments import parse
-from everyway.cli.commands import COMMANDS
+from everyway.cli.arguments import command_named, parse
 from everyway.support.cancelling import Overdue
 from everyway.support.errors import CheckFailed, InputError, ResourceError, cause
 from everyway.support.text import printable
@@ -65,8 +63,7 @@ def _run(words: Sequence[str]) -> int:
     """Parses the words, and runs the command that they name."""
     arguments = parse(list(words))
     process.enforce_stops(getattr(arguments, "time_limit", None))
-    module, function = COMMANDS[arguments.command]
-    code: int | None = getattr(import_module(f"everyway.cli.{module}"), function)(arguments)
+    code = command_named(arguments.command).run(arguments)
     sys.stdout.flush()
     return code or 0
 

@@ -20,32 +20,23 @@ if TYPE_CHECKING:
     from everyway.support.tables import Table
 
 
-def _is_screen(arguments: Namespace) -> bool:
-    return arguments.output is None and sys.stdout.isatty()
-
-
-def text_style(arguments: Namespace) -> "Style":
-    """Returns the terminal's width and colours, or the plain style for a file or a pipe."""
-    from everyway.pictures.terminal import Style
-
-    if not _is_screen(arguments):
-        return Style()
-    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return Style(get_terminal_size().columns, colour=not plain)
-
-
 class Output:
     """An open file or standard output, with the format that the user chose."""
 
     def __init__(self, arguments: Namespace, file: Any) -> None:
         self.format: str = arguments.format
-        self.is_screen = _is_screen(arguments)
-        self._arguments = arguments
+        self.is_screen = arguments.output is None and sys.stdout.isatty()
         self._file = file
 
     @property
     def style(self) -> "Style":
-        return text_style(self._arguments)
+        """The terminal's width and colours, or the plain style for a file or a pipe."""
+        from everyway.pictures.terminal import Style
+
+        if not self.is_screen:
+            return Style()
+        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return Style(get_terminal_size().columns, colour=not plain)
 
     def write(self, data: str | bytes) -> None:
         """Writes all of the data, and on a terminal shows it at once."""

@@ -8,17 +8,47 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import everyway
+from everyway.cli.command import (
+    CHECKPOINT,
+    LIMIT,
+    LOADING,
+    SOLUTION_FORMATS,
+    SOLVING,
+    STOP_CODES,
+    SYMMETRY,
+    TAKE_APART,
+    Argument,
+    command,
+)
 from everyway.cli.console import status
 from everyway.cli.inputs import load_puzzle, search_options
 from everyway.cli.output import output
 from everyway.cli.process import enforce_stops, tell
 from everyway.families.puzzle import Puzzle
-from everyway.questions.command import STOP_CODES
 from everyway.search.options import Options, Progress
 from everyway.search.search import Search
 from everyway.support.errors import InputError
 
+_ARGUMENTS = (
+    *LOADING,
+    *SOLVING,
+    SYMMETRY,
+    LIMIT,
+    TAKE_APART,
+    Argument(
+        "--no-pruning",
+        "break no symmetry and drop no dead placement",
+        action="store_false",
+        dest="pruning",
+        default=None,
+    ),
+    CHECKPOINT,
+    Argument("--scheduler", "run on this Dask scheduler", metavar="ADDRESS"),
+    Argument("--estimate", "only guess the time and the count, from samples", action="store_true"),
+)
 
+
+@command(*_ARGUMENTS, formats=("text", "json", "jsonl"))
 def run_count(arguments: Namespace) -> int:
     """Writes the three counts."""
     puzzle, options = _prepare(arguments)
@@ -32,6 +62,7 @@ def run_count(arguments: Namespace) -> int:
     return STOP_CODES[search.result.stop]
 
 
+@command(*_ARGUMENTS, formats=SOLUTION_FORMATS)
 def run_enumerate(arguments: Namespace) -> int:
     """Writes each solution as it is found, and then the counts."""
     from everyway.cli.listing import listing

@@ -1,14 +1,15 @@
-"""The commands list, show and export."""
+"""The commands list and show."""
 
 from argparse import Namespace
 
-import everyway
+from everyway.cli.command import LOADING, PICTURE_FORMATS, TABLE_FORMATS, command
 from everyway.cli.inputs import puzzle_and_output
 from everyway.cli.output import output
 from everyway.formats.loading import builtins, load
 from everyway.support.tables import Table
 
 
+@command(formats=TABLE_FORMATS)
 def run_list(arguments: Namespace) -> None:
     """Writes the table of built-in puzzles."""
     rows = []
@@ -19,6 +20,7 @@ def run_list(arguments: Namespace) -> None:
         out.table(Table(["name", "family", "title"], rows))
 
 
+@command(*LOADING, formats=PICTURE_FORMATS)
 def run_show(arguments: Namespace) -> None:
     """Draws the unsolved puzzle."""
     from everyway.output.saving import puzzle_file
@@ -29,10 +31,3 @@ def run_show(arguments: Namespace) -> None:
             out.line(puzzle_text(puzzle.scenes.setup(puzzle.heading), out.style))
         else:
             out.write(puzzle_file(puzzle, out.format))
-
-
-def run_export(arguments: Namespace) -> None:
-    """Writes the puzzle as another program's file."""
-    with puzzle_and_output(arguments) as (puzzle, out):
-        options = {name: getattr(arguments, name) for name in ("encoding", "cell", "clearance")}
-        out.write(everyway.export(puzzle, out.format, **options))

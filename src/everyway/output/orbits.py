@@ -13,7 +13,6 @@ from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Move
 from everyway.pictures.scene import Step
 from everyway.search.decoding import Decoder
-from everyway.solids.puzzle import TakenApart
 from everyway.support.cancelling import Deadline
 from everyway.symmetry.group import Member
 
@@ -93,6 +92,8 @@ class Orbits:
 
     def turns(self) -> list[list[Cell]]:
         """For each symmetry of a solid, returns the images of the three unit vectors."""
+        from everyway.solids.puzzle import TakenApart
+
         moves = list(self._moves)
         decoder = self._decoder
         elements = range(len(decoder.group) if moves else 0)

@@ -3,11 +3,12 @@
 import itertools
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from everyway.pictures.colours import PALETTE
 from everyway.pictures.sheet import MARGIN, Sheet
 from everyway.pictures.stamps import element
-from everyway.questions.compare import Comparison
+from everyway.search.result import Result
 
 _LEFT = MARGIN + 50  # leaves room for the labels of the vertical axis
 _WIDTH = 470.0
@@ -20,17 +21,24 @@ _TOO_PALE = (3, 8, 13)  # the colours of the palette in which a thin line is har
 _COLOURS = [colour for number, colour in enumerate(PALETTE) if number not in _TOO_PALE]
 
 
-def plot(comparisons: Sequence[Comparison]) -> str:
-    """One chart for each comparison, as SVG."""
+class Curve(NamedTuple):
+    """The progress of one run, which is one line of a chart."""
+
+    name: str
+    result: Result
+    timeline: list[tuple[float, int]]  # pairs of seconds and the distinct solutions found by then
+
+
+def plot(charts: Sequence[Sequence[Curve]]) -> str:
+    """Returns the charts as SVG. Each shows the runs on one puzzle."""
     sheet = Sheet("Distinct solutions found against time")
-    for comparison in comparisons:
-        _chart(sheet, comparison)
+    for runs in charts:
+        _chart(sheet, runs)
     return sheet.svg()
 
 
-def _chart(sheet: Sheet, comparison: Comparison) -> None:
+def _chart(sheet: Sheet, runs: Sequence[Curve]) -> None:
     """Adds the axes, a line for each run, and the legend."""
-    runs = comparison.runs
     sheet.write(runs[0].result.puzzle.heading, 13)
     bottom = sheet.top + 6 + _HEIGHT
     # Back ends differ by orders of magnitude, so time is logarithmic.
@@ -44,9 +52,8 @@ def _chart(sheet: Sheet, comparison: Comparison) -> None:
     ceiling = math.ceil(most / tick) * tick
 
     def point(seconds: float, count: float) -> tuple[float, float]:
-        along = (max(math.log10(max(seconds, _MIN_SECONDS)), first_power) - first_power) / (
-            last_power - first_power
-        )
+        power = math.log10(max(seconds, _MIN_SECONDS))
+        along = (max(power, first_power) - first_power) / (last_power - first_power)
         return _LEFT + _WIDTH * along, bottom - _HEIGHT * count / ceiling
 
     for power in range(first_power, last_power + 1):

@@ -5,6 +5,7 @@ each die. A date is a choice of one label of each kind, whose cells stay uncover
 """
 
 import math
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -13,13 +14,14 @@ from itertools import product
 from time import monotonic
 from typing import Any
 
+from everyway.cli.command import CHECKPOINT, OPEN, PUZZLE, SET, SOLVING, TABLE_FORMATS, command
+from everyway.cli.console import note
+from everyway.cli.inputs import load_puzzle, search_options
+from everyway.cli.output import output
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
-from everyway.questions import command
-from everyway.questions.command import Command
 from everyway.questions.dates import Blocks, Date, dated
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, ExitCode, Reply
 from everyway.search.options import Options, Progress
 from everyway.support import limits
 from everyway.support.errors import ResourceError, place
@@ -120,7 +122,8 @@ def _month(label: str) -> int | None:
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
     """Counts the solutions for every date or throw."""
     checkpoint = Options(**options).checkpoint
-    inquiry = Inquiry(puzzle, {key: options[key] for key in options.keys() - {"checkpoint"}})
+    options.pop("checkpoint", None)
+    inquiry = Inquiry(puzzle, options)
     inquiry.refuse_taking_apart("a calendar")
     counted = blank(inquiry.puzzle)
     fill(counted, inquiry, checkpoint)
@@ -205,36 +208,27 @@ def _identity(puzzle: Puzzle) -> dict[str, str]:
     return {"puzzle": digest, "the command": "calendar"}
 
 
-def _prepare(request: CommandRequest) -> tuple[Inquiry, Calendar]:
-    inquiry = Inquiry(request.load(), request.options("checkpoint"))
-    return inquiry, blank(inquiry.puzzle)
-
-
-def _reply(request: CommandRequest, prepared: tuple[Inquiry, Calendar]) -> Reply:
-    """Yields the count for each date or throw. After a stop, it yields those that finished."""
-    inquiry, answer = prepared
-    try:
-        fill(answer, inquiry, request.arguments.checkpoint)
-    except (ResourceError, KeyboardInterrupt) as stop:
-        if not answer.counts:
-            raise
-        done = f"{len(answer.counts)} of {answer.choices} {answer.noun}s"
-        request.note(f"incomplete: only {done} finished")
-        yield ExitCode(3 if isinstance(stop, ResourceError) else 130)
-    yield str(answer) if request.format == "text" else answer.table()
-
-
-COMMAND = Command(
-    summary="the count for every date, or every throw of the dice",
-    heading=command.DESIGNING,
-    arguments=(
-        command.PUZZLE.changed(nargs="?", default="calendar"),
-        command.SET,
-        command.OPEN,
-        *command.SOLVING,
-        command.CHECKPOINT,
-    ),
-    formats=command.TABLE_FORMATS,
-    prepare=_prepare,
-    reply=_reply,
+@command(
+    PUZZLE.changed(nargs="?", default="calendar"),
+    SET,
+    OPEN,
+    *SOLVING,
+    CHECKPOINT,
+    formats=TABLE_FORMATS,
 )
+def run_calendar(arguments: Namespace) -> int:
+    """Writes the count for each date or throw. After a stop, it writes those that finished."""
+    inquiry = Inquiry(load_puzzle(arguments), search_options(arguments, "checkpoint"))
+    answer = blank(inquiry.puzzle)
+    code = 0
+    with output(arguments) as out:
+        try:
+            fill(answer, inquiry, arguments.checkpoint)
+        except (ResourceError, KeyboardInterrupt) as stop:
+            if not answer.counts:
+                raise
+            done = f"{len(answer.counts)} of {answer.choices} {answer.noun}s"
+            note(f"incomplete: only {done} finished")
+            code = 3 if isinstance(stop, ResourceError) else 130
+        out.write(f"{answer}\n" if out.format == "text" else answer.table().render(out.format))
+    return code

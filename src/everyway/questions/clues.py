@@ -1,25 +1,34 @@
 """Makes challenges: puzzles with enough pieces or facts given to leave exactly one solution."""
 
+from argparse import Namespace
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
 from random import Random
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
-from everyway.families.puzzle import COUNTS, PlacementPuzzle, Puzzle, Solution, require
+from everyway.cli.command import (
+    HOW_MANY,
+    LOADING,
+    PICTURE_FORMATS,
+    SEED,
+    SOLVING,
+    Argument,
+    command,
+)
+from everyway.cli.console import note
+from everyway.cli.inputs import load_puzzle, search_options
+from everyway.cli.output import output
+from everyway.families.puzzle import COUNTS, PlacementPuzzle, Puzzle, Solution
 from everyway.families.writing import file_text
 from everyway.formats.loading import PuzzleLike
-from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.covers import as_cover
 from everyway.modelling.parts import Part, Propagator
 from everyway.modelling.rules import Move
-from everyway.questions import command
-from everyway.questions.command import Argument, Command
+from everyway.questions.challenge import Challenge, taking_clues
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.ranking import Ranked, ranking
-from everyway.questions.replies import CommandRequest, Drawing, Reply
 from everyway.search.formulation import PuzzleFormulation
 from everyway.support.bits import mask_of
 from everyway.support.errors import CheckFailed, InputError
@@ -33,47 +42,12 @@ _TRIES_PER_CHALLENGE = 10
 _FILE_FORMATS = ("toml", "py")
 
 
-@runtime_checkable
-class TakesClues(Protocol):
-    """A puzzle in which some moves or facts can be given in advance."""
-
-    def with_clues(self, clues: Iterable[Move]) -> Puzzle:
-        """Returns the puzzle in which these are given too."""
-
-    def given(self) -> list[Move]:
-        """Returns those that are given already."""
-
-    def move_text(self, move: Move) -> str:
-        """Returns a move or a fact as a user would type it."""
-
-
-def taking_clues(puzzle: Puzzle) -> TakesClues:
-    """Returns the puzzle if it can take clues, and refuses it otherwise."""
-    if isinstance(puzzle, GamePuzzle):
-        fault = "a game has no clues or placements; `hardest` finds positions to start from"
-        raise puzzle.refusal(fault)
-    what_is_for = "clues and placements are for packings and for models of your own"
-    taker: TakesClues = require(puzzle, TakesClues, what_is_for)
-    return taker
-
-
-@dataclass(frozen=True)
-class Challenge:
-    """A puzzle with clues, and its one solution."""
-
-    puzzle: Puzzle
-    answer: Solution
-    clues: tuple[Move, ...]
-    difficulty: int  # the size of a search for the solution; see `_difficulty`
-
-
 def clues(puzzle: PuzzleLike, *, seed: int = 0, fewest: bool = False, **options: Any) -> Puzzle:
     """Returns the puzzle with clues that leave one solution. Each of the clues is needed.
 
     With `fewest`, no solution at all can be pinned down with fewer clues.
     """
-    inquiry = Inquiry(puzzle, options)
-    with inquiry.watching():
+    with Inquiry(puzzle, options).watching() as inquiry:
         setter = _Setter(inquiry, seed)
         return setter.make_puzzle(setter.fewest() if fewest else setter.minimal())[0]
 
@@ -83,8 +57,7 @@ def challenges(
 ) -> list[Challenge]:
     """Returns up to n different challenges, the easiest first."""
     found: dict[tuple[Move, ...], Challenge] = {}
-    inquiry = Inquiry(puzzle, options)
-    with inquiry.watching():
+    with Inquiry(puzzle, options).watching() as inquiry:
         setter = _Setter(inquiry, seed)
         for _ in range(_TRIES_PER_CHALLENGE * n):
             if len(found) == n:
@@ -117,12 +90,10 @@ class _Setter:
 
     def minimal(self) -> tuple[Move, ...]:
         """Starts from a whole random solution, and drops each clue that is not needed."""
-        puzzle = self._puzzle
-        given = (
-            self._random_moves(puzzle)
-            if isinstance(puzzle, PlacementPuzzle)
-            else self._random_facts()
-        )
+        if isinstance(self._puzzle, PlacementPuzzle):
+            given = self._random_moves(self._puzzle)
+        else:
+            given = self._random_facts()
         for clue in self._rng.sample(given, len(given)):
             others = [other for other in given if other != clue]
             if len(self._inquiry.some(self._puzzle, 2, others)) == 1:
@@ -161,10 +132,10 @@ class _Setter:
         rules = puzzle.rules
         if puzzle.solutions_nest:  # the solution may have room for more pieces
             state = rules.play(target.moves)
-            shown = list(self._puzzle.shown())
+            shown = list(puzzle.shown())
             for extra in self._rng.sample(shown, len(shown)):
                 fits = not rules.objection(state, extra)
-                if fits and self._inquiry.some(self._puzzle, 1, [*given, extra]):
+                if fits and self._inquiry.some(puzzle, 1, [*given, extra]):
                     given.append(extra)
                     state = rules.after(state, extra)
         return given
@@ -220,9 +191,8 @@ class _Setter:
         if len(answers) != 1:
             raise CheckFailed(f"{made.name}: the clues do not leave exactly one solution")
         # Every symmetry that the challenge has left maps its one solution onto itself.
-        return made, answers[0]._replace(
-            symmetric=len(group_of(made.symmetries(), made.shown())) > 1
-        )
+        symmetric = len(group_of(made.symmetries(), made.shown())) > 1
+        return made, answers[0]._replace(symmetric=symmetric)
 
 
 def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
@@ -246,52 +216,45 @@ def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     return positions
 
 
-def _prepare(request: CommandRequest) -> tuple[Puzzle, str]:
-    """Loads the puzzle, and returns it with the format in which its challenges are written."""
-    puzzle = request.load()
-    arguments = request.arguments
-    if request.format not in _FILE_FORMATS:
-        return puzzle, request.format
+def _format_for(puzzle: Puzzle, arguments: Namespace) -> str:
+    """Returns the format in which the challenges are written, or refuses the one asked for."""
+    format: str = arguments.format
+    if format not in _FILE_FORMATS:
+        return format
     if arguments.n and arguments.output:
         raise InputError(
             "a puzzle file holds one challenge; write a booklet as .svg, .png or .html"
         )
-    if file_text(puzzle, request.format):
-        return puzzle, "text" if arguments.n else request.format
+    if file_text(puzzle, format):
+        return "text" if arguments.n else format
     # TOML is the default format, but a Python model has none, so the screen gets its picture.
-    if request.format == "toml" and not arguments.output:
-        return puzzle, "text"
+    if format == "toml" and not arguments.output:
+        return "text"
     advice = "".join(f"-o NAME.{kind}, " for kind in _FILE_FORMATS if file_text(puzzle, kind))
-    raise puzzle.refusal(f"it cannot be written as {request.format}; use {advice}or a picture")
+    raise puzzle.refusal(f"it cannot be written as {format}; use {advice}or a picture")
 
 
-def _reply(request: CommandRequest, prepared: tuple[Puzzle, str]) -> Reply:
-    """Yields one challenge as a puzzle file, or any number of them as a booklet."""
-    puzzle, format = prepared
-    arguments = request.arguments
-    options = request.options() | {"seed": arguments.seed, "fewest": arguments.fewest}
-    if format in _FILE_FORMATS:
-        text = file_text(clues(puzzle, **options), format) or ""
-        yield text.encode(errors="backslashreplace")
-        return
-    n = arguments.n or 1
-    found = challenges(puzzle, n, **options)
-    yield Drawing("booklet", (puzzle, found, format))
-    if len(found) < n:
-        request.note(f"only {plural(len(found), 'different challenge')} turned up")
-
-
-COMMAND = Command(
-    summary="pieces or values that leave one solution; with -n, a booklet",
-    heading=command.MAKING,
-    arguments=(
-        *command.LOADING,
-        *command.SOLVING,
-        command.SEED,
-        Argument("--fewest", "find the fewest clues that any solution needs", action="store_true"),
-        command.HOW_MANY,
-    ),
-    formats=(*_FILE_FORMATS, *command.PICTURE_FORMATS),
-    prepare=_prepare,
-    reply=_reply,
+@command(
+    *LOADING,
+    *SOLVING,
+    SEED,
+    Argument("--fewest", "find the fewest clues that any solution needs", action="store_true"),
+    HOW_MANY,
+    formats=(*_FILE_FORMATS, *PICTURE_FORMATS),
 )
+def run_clues(arguments: Namespace) -> None:
+    """Writes one challenge as a puzzle file, or any number of them as a booklet."""
+    puzzle = load_puzzle(arguments)
+    format = _format_for(puzzle, arguments)
+    options = search_options(arguments) | {"seed": arguments.seed, "fewest": arguments.fewest}
+    n = arguments.n or 1
+    with output(arguments) as out:
+        if format in _FILE_FORMATS:
+            out.write(file_text(clues(puzzle, **options), format) or "")
+            return
+        from everyway.questions.booklet import booklet
+
+        found = challenges(puzzle, n, **options)
+        out.write(booklet(puzzle, found, format, out.style))
+    if len(found) < n:
+        note(f"only {plural(len(found), 'different challenge')} turned up")

@@ -1,39 +1,55 @@
 """Runs several back ends on a puzzle, and compares their solutions as well as their counts."""
 
 import os
+from argparse import Namespace
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from copy import copy
 from dataclasses import astuple, dataclass, replace
 from functools import cache, partial
 from importlib import import_module
 from itertools import product
+from pathlib import Path
 from time import monotonic, process_time
 from typing import Any, NamedTuple
 
 from everyway.backends import BACKENDS, Backend, all_backends, auto, backend_named
 from everyway.backends.plan import Effort
+from everyway.cli.command import (
+    BACKEND,
+    ENCODING,
+    JOBS,
+    MEMORY,
+    OPEN,
+    PUZZLES,
+    SET,
+    SOLVER,
+    SYMMETRY,
+    TABLE_FORMATS,
+    TAKE_APART,
+    TIME_LIMIT,
+    Argument,
+    command,
+    split_names,
+)
+from everyway.cli.console import note
+from everyway.cli.inputs import load_puzzle, search_options
+from everyway.cli.output import output
+from everyway.cli.process import tell
 from everyway.counting import prepare
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
-from everyway.questions import command
-from everyway.questions.command import Argument, Command
-from everyway.questions.replies import (
-    CommandRequest,
-    Drawing,
-    ExitCode,
-    FailedCheck,
-    Reply,
-    ResultTable,
-)
+from everyway.output.plot import Curve, plot
+from everyway.output.saving import encode, require
 from everyway.search.decoding import ClaimsSymmetries
 from everyway.search.formulation import PuzzleFormulation
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search
 from everyway.support.cancelling import Cancelled, Deadline
-from everyway.support.errors import InputError
+from everyway.support.drafts import whole_file
+from everyway.support.errors import CheckFailed, InputError
 from everyway.support.tables import Table, Value
 
 
@@ -175,16 +191,15 @@ def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[o
         model = search.puzzle.model(options.encoding)
     variables = model.variables if model else None
     constraints = len(model.constraints) + len(model.compounds) if model else None
-    return Run(
-        search.result, variables, constraints, timeline, search.monitor.effort, cpu_seconds
-    ), solutions
+    run = Run(search.result, variables, constraints, timeline, search.monitor.effort, cpu_seconds)
+    return run, solutions
 
 
 def _import_solvers(puzzle: Puzzle, settings: Iterable[Options]) -> None:
     """Imports what the runs need, so that the time of an import is not charged to a run."""
     names = {setting.backend for setting in settings}
     # `auto` may choose any, and a user's symmetries may need a SAT solver to check them.
-    every = not (names <= set(BACKENDS) and not isinstance(puzzle, ClaimsSymmetries))
+    every = names - set(BACKENDS) or isinstance(puzzle, ClaimsSymmetries)
     for backend in all_backends():
         if (every or backend.name in names) and not backend.missing():
             backend.load()
@@ -227,73 +242,66 @@ def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: st
     return False
 
 
-def _prepare(request: CommandRequest) -> list[Puzzle]:
-    if not request.arguments.puzzles:
+@command(
+    PUZZLES,
+    SET,
+    OPEN,
+    *(option.changed(metavar="NAME,NAME") for option in (BACKEND, SOLVER, ENCODING)),
+    TIME_LIMIT,
+    JOBS,
+    MEMORY,
+    SYMMETRY,
+    TAKE_APART,
+    Argument("--plot", "also draw solutions against time, as SVG or PNG", metavar="FILE"),
+    formats=(*TABLE_FORMATS, "svg", "png"),
+)
+def run_compare(arguments: Namespace) -> int:
+    """Writes the table or the plot, and fails if the back ends contradict each other."""
+    if not arguments.puzzles:
         raise InputError("name at least one puzzle to compare on")
-    return [request.load(name) for name in request.arguments.puzzles]
-
-
-def _reply(request: CommandRequest, puzzles: list[Puzzle]) -> Reply:
-    """Yields the table or the plot, and fails if the back ends contradict each other."""
+    puzzles = [load_puzzle(arguments, name) for name in arguments.puzzles]
     kinds = ("backend", "solver", "encoding")
-    options = request.options(*kinds, "on_note")
-    for kind in kinds:
-        options[f"{kind}s"] = command.split_names(getattr(request.arguments, kind))
-    comparisons = [compare(puzzle, **options) for puzzle in puzzles]
-    if request.format in ("svg", "png"):
-        yield Drawing("plot", comparisons)
-    else:
-        runs = [run for comparison in comparisons for run in comparison.runs]
-        table = Comparison(runs, None).table()
-        results = [run.result for run in runs]
-        yield ResultTable(_for_screen(table) if request.format == "text" else table, results)
-    if request.arguments.plot:
-        yield Drawing("plot", comparisons, is_plot_file=True)
-    for puzzle, comparison in zip(puzzles, comparisons, strict=True):
-        if comparison.contradicts:
-            yield _contradiction(puzzle.name, comparison)
-            return
-        finished = sum(run.result.complete for run in comparison.runs)
-        total = len(comparison.runs)
-        if comparison.agree:
-            verdict = f"{finished} of {total} runs finished, and no solution differs"
+    options = search_options(arguments, *kinds, "on_note")
+    options |= {f"{kind}s": split_names(getattr(arguments, kind)) for kind in kinds}
+    plot_format = Path(arguments.plot or "plot.svg").suffix.lower()[1:]
+    if plot_format not in ("svg", "png"):
+        raise InputError(f"{arguments.plot}: a plot is written as .svg or .png")
+    require(plot_format)
+    open_plot = whole_file(arguments.plot) if arguments.plot else nullcontext()
+    with output(arguments) as out, open_plot as plot_file:
+        comparisons = [compare(puzzle, **options) for puzzle in puzzles]
+        charts = [
+            [Curve(run.name, run.result, run.timeline) for run in c.runs] for c in comparisons
+        ]
+        if out.format in ("svg", "png"):
+            out.write(encode(plot(charts), out.format))
         else:
-            verdict = "too few runs finished to say that they agree"
-        request.note(f"{puzzle.name}: {verdict}")
-        if finished < total:
-            yield ExitCode(3)
+            runs = [run for comparison in comparisons for run in comparison.runs]
+            table = Comparison(runs, None).table()
+            results = [run.result for run in runs]
+            out.table(_for_screen(table) if out.format == "text" else table, results)
+        if plot_file:
+            plot_file.write(encode(plot(charts), plot_format))
+    return max(map(_report, (puzzle.name for puzzle in puzzles), comparisons))
 
 
-def _contradiction(name: str, comparison: Comparison) -> FailedCheck:
-    """Describes how the runs on the puzzle of this name contradict each other."""
+def _report(name: str, comparison: Comparison) -> int:
+    """Tells the user whether the runs on the puzzle of this name agree. Returns the exit code."""
     optima = sorted(comparison.optima)
     if len(optima) > 1:
-        return FailedCheck(f"{name}: the runs prove different optima, {optima[0]} and {optima[-1]}")
+        raise CheckFailed(f"{name}: the runs prove different optima, {optima[0]} and {optima[-1]}")
     if comparison.difference:
         solution, found_by, missed_by = comparison.difference
+        tell(solution)
         fault = f"{found_by.name} finds this solution, and {missed_by.name} does not"
-        return FailedCheck(f"{name}: {fault}", solution)
-    return FailedCheck(f"{name}: the back ends find the same solutions, but count them differently")
-
-
-COMMAND = Command(
-    summary="the back ends side by side, and whether their solutions agree",
-    heading=command.CHECKING,
-    arguments=(
-        command.PUZZLES,
-        command.SET,
-        command.OPEN,
-        command.BACKEND.changed(metavar="NAME,NAME"),
-        command.SOLVER.changed(metavar="NAME,NAME"),
-        command.ENCODING.changed(metavar="NAME,NAME"),
-        command.TIME_LIMIT,
-        command.JOBS,
-        command.MEMORY,
-        command.SYMMETRY,
-        command.TAKE_APART,
-        Argument("--plot", "also draw solutions against time, as SVG or PNG", metavar="FILE"),
-    ),
-    formats=(*command.TABLE_FORMATS, "svg", "png"),
-    prepare=_prepare,
-    reply=_reply,
-)
+        raise CheckFailed(f"{name}: {fault}")
+    if comparison.contradicts:
+        fault = "the back ends find the same solutions, but count them differently"
+        raise CheckFailed(f"{name}: {fault}")
+    finished = sum(run.result.complete for run in comparison.runs)
+    total = len(comparison.runs)
+    if comparison.agree:
+        note(f"{name}: {finished} of {total} runs finished, and no solution differs")
+    else:
+        note(f"{name}: too few runs finished to say that they agree")
+    return 3 if finished < total else 0

@@ -1,6 +1,6 @@
 """Estimates the time and the count of a run from a few seconds of random samples.
 
-This question has no command. It is asked with the option --estimate of `count` and `enumerate`.
+It is asked with the option --estimate of `count` and `enumerate`, and has no command.
 """
 
 import math

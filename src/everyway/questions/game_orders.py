@@ -72,9 +72,8 @@ class GameOrders:
         game = self._game
         inquiry = self._inquiry
         with inquiry.watching():
-            if searches_states(inquiry.options) and (
-                graph := state_graph(inquiry, game, game.most_moves, shortest=False)
-            ):
+            if searches_states(inquiry.options):
+                graph = state_graph(inquiry, game, game.most_moves, shortest=False)
                 if graph.is_graded:
                     graph.count_plays()
                     key = game.system.key

@@ -7,9 +7,12 @@ target can be played and no rival colouring can.
 import math
 import random
 import re
+from argparse import Namespace
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 
+from everyway.cli.command import SEED, TIME_LIMIT, Argument, command, split_names
+from everyway.cli.output import output
 from everyway.families import toml
 from everyway.families.neighbours.file import read_marbles
 from everyway.families.neighbours.puzzle import Neighbours
@@ -17,10 +20,7 @@ from everyway.families.neighbours.spec import ADJACENCIES, Drop, NeighboursSpec
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.families.writing import file_text
 from everyway.grids.grid import Cell
-from everyway.questions import command
-from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, Reply
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, ResourceError, brief
@@ -137,45 +137,29 @@ def _pin_down(
     return None
 
 
-def _prepare(request: CommandRequest) -> tuple[int, int, dict[str, int]]:
-    """Parses the arguments, and returns the rows, the columns and the marbles of each colour."""
-    arguments = request.arguments
+@command(
+    Argument("size", "rows by columns, such as 4x4", metavar="SIZE"),
+    Argument("--marbles", "such as red=3,blue=3,white=2", metavar="COLOUR=N,...", required=True),
+    Argument("--adjacency", "king (default) or rook", metavar="NAME", default="king"),
+    SEED,
+    TIME_LIMIT,
+    formats=("toml",),
+)
+def run_generate(arguments: Namespace) -> None:
+    """Writes a new puzzle as a TOML file."""
     size = re.fullmatch(r"(\d{1,9})\s*[x×X]\s*(\d{1,9})", arguments.size.strip())
     if not size:
         raise InputError(f"a size is rows by columns, such as 4x4, not {brief(arguments.size)}")
-    words = command.split_names(arguments.marbles)
+    words = split_names(arguments.marbles)
     pairs = [re.fullmatch(r"([^=:]+)[=:](\d{1,18})", word) for word in words]
     marbles = {pair[1]: int(pair[2]) for pair in pairs if pair}
     if len(marbles) < len(words):
         raise InputError(
             f"--marbles takes each colour once, as red=3,blue=2, not {brief(arguments.marbles)}"
         )
-    return int(size[1]), int(size[2]), marbles
-
-
-def _reply(request: CommandRequest, board: tuple[int, int, dict[str, int]]) -> Reply:
-    """Yields the new puzzle as a TOML file."""
-    arguments = request.arguments
     options = {"adjacency": arguments.adjacency, "seed": arguments.seed}
     if arguments.time_limit is not None:
         options["time_limit"] = arguments.time_limit
-    text = file_text(new_neighbours(*board, **options), "toml") or ""
-    yield text.encode(errors="backslashreplace")
-
-
-COMMAND = Command(
-    summary="a Neighbours board with one final colouring",
-    heading=command.MAKING,
-    arguments=(
-        Argument("size", "rows by columns, such as 4x4", metavar="SIZE"),
-        Argument(
-            "--marbles", "such as red=3,blue=3,white=2", metavar="COLOUR=N,...", required=True
-        ),
-        Argument("--adjacency", "king (default) or rook", metavar="NAME", default="king"),
-        command.SEED,
-        command.TIME_LIMIT,
-    ),
-    formats=("toml",),
-    prepare=_prepare,
-    reply=_reply,
-)
+    with output(arguments) as out:
+        puzzle = new_neighbours(int(size[1]), int(size[2]), marbles, **options)
+        out.write(file_text(puzzle, "toml") or "")

@@ -1,23 +1,36 @@
 """Finds how far each state of a game is from a goal, and which states are the farthest."""
 
+from argparse import Namespace
 from dataclasses import dataclass
 from typing import Any
 
+from everyway.cli.command import (
+    BACKEND,
+    HOW_MANY,
+    MEMORY,
+    PUZZLE,
+    SET,
+    TABLE_FORMATS,
+    TIME_LIMIT,
+    command,
+)
+from everyway.cli.console import note
+from everyway.cli.inputs import puzzle_and_output, search_options
 from everyway.families.facts import jsonable
-from everyway.families.puzzle import Puzzle, require
+from everyway.families.puzzle import require
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Fact
 from everyway.pictures import terminal
-from everyway.questions import command
-from everyway.questions.command import Command
 from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, Reply
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.tables import Table
 from everyway.support.text import json_document, plural, printable
+
+# This many of the farthest states are given by default. The pictures of more would be long to read.
+_DEFAULT_STATES = 10
 
 
 @dataclass(frozen=True)
@@ -63,13 +76,12 @@ class Hardest:
         return f"{head}.{dead} The hardest: {need} {plural(len(self.counts) - 1, 'move')}."
 
 
-def hardest(puzzle: PuzzleLike, n: int = 10, **options: Any) -> Hardest:
+def hardest(puzzle: PuzzleLike, n: int = _DEFAULT_STATES, **options: Any) -> Hardest:
     """Returns the distances, with up to n of the farthest states. It ignores `most_moves`."""
     if not isinstance(n, int) or n < 0:
         raise InputError(f"the number of positions must be a whole number, not {brief(n)}")
     limits.require(n, limits.COUNT, "positions")
-    inquiry = Inquiry(puzzle, options)
-    with inquiry.watching():
+    with Inquiry(puzzle, options).watching() as inquiry:
         what_is_for = "distances from a goal are for games and sliding puzzles"
         game: GamePuzzle = require(inquiry.puzzle, GamePuzzle, what_is_for)
         graph = state_graph(inquiry, game, None, shortest=False)
@@ -78,37 +90,21 @@ def hardest(puzzle: PuzzleLike, n: int = 10, **options: Any) -> Hardest:
     return Hardest(game, tuple(counts), dead, tuple(map(game.facts_of, states[:n])))
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    """Yields the number of states at each distance, and pictures of the farthest states."""
-    options = request.options()
-    if request.arguments.n:
-        options["n"] = request.arguments.n
-    answer = hardest(puzzle, **options)
-    if request.format not in ("text", "json"):
-        yield answer.table()
-        return
-    if request.format == "text" and answer.counts:
-        yield f"{answer.table()}\n"
-        for facts, start in zip(answer.facts, answer.farthest, strict=True):
-            scene, remark = answer.puzzle.scenes.state(facts)
-            yield terminal.text(terminal.scene_block(scene, request.style))
-            yield printable(f'start = "{start}"' if isinstance(start, str) else remark) + "\n"
-    yield answer
+@command(PUZZLE, SET, BACKEND, TIME_LIMIT, MEMORY, HOW_MANY, formats=TABLE_FORMATS)
+def run_hardest(arguments: Namespace) -> None:
+    """Writes the number of states at each distance, and pictures of the farthest states."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        answer = hardest(puzzle, arguments.n or _DEFAULT_STATES, **search_options(arguments))
+        if out.format not in ("text", "json"):
+            out.table(answer.table())
+            return
+        if out.format == "text" and answer.counts:
+            out.line(f"{answer.table()}\n")
+            for facts, start in zip(answer.facts, answer.farthest, strict=True):
+                scene, remark = answer.puzzle.scenes.state(facts)
+                out.line(terminal.text(terminal.scene_block(scene, out.style)))
+                caption = f'start = "{start}"' if isinstance(start, str) else remark
+                out.line(printable(caption) + "\n")
+        out.answer(answer)
     if answer.counts and len(answer.facts) < answer.counts[-1]:
-        request.note(f"the list of the hardest is cut at {len(answer.facts)}; -n N gives up to N")
-
-
-COMMAND = Command(
-    summary="a game's states by their distance from the goal, and the farthest",
-    heading=command.DESIGNING,
-    arguments=(
-        command.PUZZLE,
-        command.SET,
-        command.BACKEND,
-        command.TIME_LIMIT,
-        command.MEMORY,
-        command.HOW_MANY,
-    ),
-    formats=command.TABLE_FORMATS,
-    reply=_reply,
-)
+        note(f"the list of the hardest is cut at {len(answer.facts)}; -n N gives up to N")

@@ -1,11 +1,14 @@
 """Says whether a puzzle can still be finished after some moves, how, and what is forced."""
 
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from everyway.cli.command import LOADING, SOLVING, TAKE_APART, Argument, command
+from everyway.cli.inputs import puzzle_and_output, search_options
 from everyway.families.puzzle import PlacementPuzzle, Puzzle, require
 from everyway.formats.loading import PuzzleLike
 from everyway.games.method import searches_states
@@ -14,11 +17,8 @@ from everyway.games.puzzle import GamePuzzle
 from everyway.games.timeline import Turn
 from everyway.modelling.rules import Move
 from everyway.pictures import terminal
-from everyway.questions import command
-from everyway.questions.command import Argument, Command
 from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 
@@ -54,10 +54,13 @@ class _OrdersMoves(Protocol):
 
 
 def _hintable(puzzle: Puzzle) -> Hintable:
-    hintable: Hintable = require(
-        puzzle, Hintable, "hints are for packings, games and models of your own"
-    )
+    what_is_for = "hints are for packings, games and models of your own"
+    hintable: Hintable = require(puzzle, Hintable, what_is_for)
     return hintable
+
+
+def _move_line(puzzle: Puzzle, move: Move) -> str:
+    return f"  {printable(_hintable(puzzle).move_text(move))}"
 
 
 class _ShortestPlays(NamedTuple):
@@ -105,7 +108,7 @@ class Hint:
         if self.remaining is not None:
             return "\n".join(self._game_lines(self.remaining))
         head = f"It can be finished in {plural(self.ways, 'way')}."
-        forced = [f"  {printable(_hintable(self.puzzle).move_text(move))}" for move in self.forced]
+        forced = [_move_line(self.puzzle, move) for move in self.forced]
         return "\n".join([f"{head} Forced:", *forced] if forced else [f"{head} Nothing is forced."])
 
     def _game_lines(self, remaining: int) -> Iterator[str]:
@@ -117,7 +120,7 @@ class Hint:
         plays = plural(sum(ways for _, ways in self.best), "way")
         yield f"It can be finished in {plural(remaining, 'more move')}, in {plays}. Best next:"
         for move, ways in self.best:
-            yield f"  {printable(_hintable(self.puzzle).move_text(move))}: {plural(ways, 'way')}"
+            yield f"{_move_line(self.puzzle, move)}: {plural(ways, 'way')}"
 
 
 def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint:
@@ -127,13 +130,13 @@ def hint(puzzle: PuzzleLike, moves: Iterable[Move] = (), **options: Any) -> Hint
     user's model it is a fact, or text such as "0,3=5". For a game it is one of the game's labels,
     or text such as "G down".
     """
-    inquiry = Inquiry(puzzle, options)
-    with inquiry.watching():
-        return _hint(inquiry.puzzle, moves, inquiry)
+    with Inquiry(puzzle, options).watching() as inquiry:
+        return _hint(inquiry, moves)
 
 
-def _hint(puzzle: Puzzle, moves: Iterable[Move], inquiry: Inquiry) -> Hint:
+def _hint(inquiry: Inquiry, moves: Iterable[Move]) -> Hint:
     """Plays the moves, counts the solutions that have them, and finds what those share."""
+    puzzle = inquiry.puzzle
     parse = _hintable(puzzle).parse_move
     played = []
     for number, move in enumerate(moves, 1):
@@ -230,43 +233,33 @@ def _check_legal(puzzle: PlacementPuzzle, given: Sequence[Move], played: Sequenc
         state = rules.after(state, move)
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    """Yields the board after the moves, and whether it can be finished."""
-    arguments = request.arguments
-    answer = hint(puzzle, arguments.moves, **request.options())
-    if request.format != "text":
-        yield answer.to_json(finish=arguments.finish)
-        return
+@command(
+    *LOADING,
+    Argument(
+        "moves", "such as 'T 0,3 1,2 1,3 2,3', '0,0 white' or 'G down'", metavar="MOVE", nargs="*"
+    ),
+    *SOLVING,
+    TAKE_APART,
+    Argument("--finish", "also show one way to finish", action="store_true"),
+)
+def run_hint(arguments: Namespace) -> None:
+    """Draws the board after the moves, and says whether it can be finished."""
 
-    def picture(moves: tuple[Move, ...], *, mark_last: bool) -> str:
+    def draw(moves: tuple[Move, ...], *, mark_last: bool) -> None:
         scene = puzzle.scenes.position(moves)
         marked = scene.patches[-1:] if mark_last else ()
-        return terminal.text(terminal.position_block(scene, marked, request.style))
+        out.line(terminal.text(terminal.position_block(scene, marked, out.style)))
 
-    yield picture(answer.played, mark_last=bool(answer.played))
-    yield f"\n{answer}"
-    if arguments.finish and answer.finish:
-        remark = "" if answer.buildable else ", which a hand cannot build from here piece by piece"
-        yield f"\nOne way to finish{remark}:"
-        for move in answer.finish:
-            yield f"  {printable(_hintable(puzzle).move_text(move))}"
-        yield picture((*answer.played, *answer.finish), mark_last=False)
-
-
-COMMAND = Command(
-    summary="whether it can still be finished, what is forced, and one way",
-    heading=command.PLAYING,
-    arguments=(
-        *command.LOADING,
-        Argument(
-            "moves",
-            "such as 'T 0,3 1,2 1,3 2,3', '0,0 white' or 'G down'",
-            metavar="MOVE",
-            nargs="*",
-        ),
-        *command.SOLVING,
-        command.TAKE_APART,
-        Argument("--finish", "also show one way to finish", action="store_true"),
-    ),
-    reply=_reply,
-)
+    with puzzle_and_output(arguments) as (puzzle, out):
+        answer = hint(puzzle, arguments.moves, **search_options(arguments))
+        if out.format != "text":
+            out.line(answer.to_json(finish=arguments.finish))
+            return
+        draw(answer.played, mark_last=bool(answer.played))
+        out.line(f"\n{answer}")
+        if arguments.finish and answer.finish:
+            unbuildable = ", which a hand cannot build from here piece by piece"
+            out.line(f"\nOne way to finish{'' if answer.buildable else unbuildable}:")
+            for move in answer.finish:
+                out.line(_move_line(puzzle, move))
+            draw((*answer.played, *answer.finish), mark_last=False)

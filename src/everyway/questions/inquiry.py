@@ -6,12 +6,12 @@ A question has no use for a lower bound, so a search that is cut short raises Re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from everyway.counting import prepare
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.families.standin import Unread
-from everyway.formats.loading import PuzzleLike
+from everyway.formats.loading import PuzzleLike, taken_apart
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.aim import Aim
 from everyway.modelling.parts import Part
@@ -20,13 +20,16 @@ from everyway.search.decoding import Decoder
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search
-from everyway.solids.puzzle import TakenApart, taken_apart
 from everyway.support.bits import mask_of
 from everyway.support.cancelling import Cancelled, Deadline, Stop
 from everyway.support.errors import InputError, ResourceError
 from everyway.support.memory import cap_advice
 
 Facts = Iterable[Fact]
+
+# The method of a puzzle whose assemblies must come apart. Testing for the puzzle's class instead
+# would make every question import the package `solids`.
+_TAKING_APART = "everyway.solids.method.TakingApart"
 
 
 def narrowed(
@@ -48,7 +51,7 @@ class Inquiry:
         if isinstance(self.puzzle, Unread):
             raise self.out_of("time-limit")
         self.deadline = Deadline(settings.time_limit)
-        takes_apart = isinstance(self.puzzle, TakenApart)
+        takes_apart = self.puzzle.method == _TAKING_APART
         self.options = replace(settings, time_limit=None, take_apart=takes_apart)
         # If the puzzle has an objective, questions are about its optimal solutions only. A game is
         # left as it is, because most questions about it search its states and need no model.
@@ -57,11 +60,11 @@ class Inquiry:
             self.puzzle = self.puzzle.aiming_at(Aim.at_optimum(optimum))
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
+    def watching(self) -> Iterator[Self]:
         """Applies the time limit to the work between searches too."""
         try:
             with self.deadline.watching():
-                yield
+                yield self
         except Cancelled as cancelled:
             raise self.out_of(cancelled.reason) from None
         except MemoryError:

@@ -5,20 +5,21 @@ the linear extensions of that partial order. `waits` holds, for each move, those
 """
 
 import math
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any, Protocol, runtime_checkable
 
-from everyway.families.puzzle import Puzzle, Solution, require
+from everyway.cli.command import LIMIT, PUZZLE, SET, SOLVING, command
+from everyway.cli.console import note
+from everyway.cli.inputs import puzzle_and_output, search_options
+from everyway.families.puzzle import Solution, require
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Move
-from everyway.questions import command
-from everyway.questions.command import Command
 from everyway.questions.game_orders import GameOrders
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.bits import mask_of, members
 from everyway.support.graphs import reachable
 from everyway.support.text import json_document, plural, printable
@@ -89,7 +90,7 @@ def _orders(waits: list[int], played: int) -> Iterator[tuple[int, ...]]:
             yield from ((number, *rest) for rest in _orders(waits, played | 1 << number))
 
 
-def move_orders(puzzle: PuzzleLike, **options: Any) -> "MoveOrders | GameOrders":
+def move_orders(puzzle: PuzzleLike, **options: Any) -> MoveOrders | GameOrders:
     """Returns the orders of moves that solve the puzzle, to iterate over or to count."""
     inquiry = Inquiry(puzzle, options)
     if isinstance(inquiry.puzzle, GamePuzzle):
@@ -97,28 +98,22 @@ def move_orders(puzzle: PuzzleLike, **options: Any) -> "MoveOrders | GameOrders"
     return MoveOrders(inquiry)
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    """Yields the number of move orders or, with --limit, the first few orders."""
-    orders = move_orders(puzzle, **request.options("limit"))
-    limit = request.arguments.limit
-    if not limit and request.format == "json":
-        yield json_document(puzzle.name, orders=orders.count())
-    elif not limit:
-        yield printable(f"{puzzle.name}: {plural(orders.count(), 'move order')}")
-    elif request.format == "json":
-        solutions = [solution.to_dict() for solution in islice(orders, limit)]
-        yield json_document(puzzle.name, solutions=solutions)
-    else:
-        solution = None
-        for solution in islice(orders, limit):
-            yield printable("; ".join(map(puzzle.scenes.caption, solution.moves)))
-        if solution is None:
-            request.note(f"{puzzle.name}: no move order solves it")
-
-
-COMMAND = Command(
-    summary="the number of a game's move orders; with --limit, some of them",
-    heading=command.COUNTING,
-    arguments=(command.PUZZLE, command.SET, *command.SOLVING, command.LIMIT),
-    reply=_reply,
-)
+@command(PUZZLE, SET, *SOLVING, LIMIT)
+def run_orders(arguments: Namespace) -> None:
+    """Writes the number of move orders or, with --limit, the first few orders."""
+    limit = arguments.limit
+    with puzzle_and_output(arguments) as (puzzle, out):
+        orders = move_orders(puzzle, **search_options(arguments, "limit"))
+        if not limit and out.format == "json":
+            out.line(json_document(puzzle.name, orders=orders.count()))
+        elif not limit:
+            out.line(printable(f"{puzzle.name}: {plural(orders.count(), 'move order')}"))
+        elif out.format == "json":
+            solutions = [solution.to_dict() for solution in islice(orders, limit)]
+            out.line(json_document(puzzle.name, solutions=solutions))
+        else:
+            solution = None
+            for solution in islice(orders, limit):
+                out.line(printable("; ".join(map(puzzle.scenes.caption, solution.moves))))
+            if solution is None:
+                note(f"{puzzle.name}: no move order solves it")

@@ -1,16 +1,16 @@
 """Counts the solutions in which each placement of a piece occurs."""
 
+from argparse import Namespace
 from collections import Counter
 from typing import Any
 
-from everyway.families.puzzle import Puzzle
+from everyway.cli.command import LOADING, SOLVING, TABLE_FORMATS, TAKE_APART, command
+from everyway.cli.console import note
+from everyway.cli.inputs import puzzle_and_output, search_options
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.rules import Move
-from everyway.questions import command
-from everyway.questions.clues import taking_clues
-from everyway.questions.command import Command
+from everyway.questions.challenge import taking_clues
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.tables import Table
 
 
@@ -24,24 +24,17 @@ def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Move, int]:
     return {placement: counts[placement] for placement in puzzle.shown()}
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    """Yields each placement with its number of solutions, the rarest first."""
-    counts = placement_counts(puzzle, **request.options())
-    rarest_first = sorted(counts, key=counts.__getitem__)
-    move_text = taking_clues(puzzle).move_text
-    rows = [(move_text(move), counts[move]) for move in rarest_first]
-    yield Table(["placement", "solutions"], rows)
+@command(*LOADING, *SOLVING, TAKE_APART, formats=TABLE_FORMATS)
+def run_placements(arguments: Namespace) -> None:
+    """Writes each placement with its number of solutions, the rarest first."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        counts = placement_counts(puzzle, **search_options(arguments))
+        rarest_first = sorted(counts, key=counts.__getitem__)
+        move_text = taking_clues(puzzle).move_text
+        rows = [(move_text(move), counts[move]) for move in rarest_first]
+        out.table(Table(["placement", "solutions"], rows))
     frequency = Counter(counts.values())
-    request.note(
+    note(
         f"of {len(counts)} placements, {frequency[1]} leave one solution and "
         f"{frequency[0]} occur in none"
     )
-
-
-COMMAND = Command(
-    summary="how many solutions have each placement",
-    heading=command.DESIGNING,
-    arguments=(*command.LOADING, *command.SOLVING, command.TAKE_APART),
-    formats=command.TABLE_FORMATS,
-    reply=_reply,
-)

@@ -1,17 +1,27 @@
 """Draws solutions at random, so that each has exactly the same chance."""
 
 import random
+from argparse import Namespace
 from typing import Any
 
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.cli.command import (
+    HOW_MANY,
+    LOADING,
+    SEED,
+    SOLUTION_FORMATS,
+    SOLVING,
+    TAKE_APART,
+    command,
+)
+from everyway.cli.inputs import puzzle_and_output, search_options
+from everyway.cli.listing import listing
+from everyway.families.puzzle import Solution
 from everyway.formats.loading import PuzzleLike
-from everyway.questions import command
-from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.ranking import ranking
-from everyway.questions.replies import CommandRequest, Reply, SolutionList
 from everyway.support import limits
-from everyway.support.errors import InputError
+from everyway.support.cancelling import Deadline
+from everyway.support.errors import InputError, ResourceError
 from everyway.support.text import json_document, plural, printable
 
 
@@ -22,8 +32,7 @@ def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> 
     limits.require(n, limits.COUNT, "samples")
     drawn = []
     rng = random.Random(seed)
-    inquiry = Inquiry(puzzle, options)
-    with inquiry.watching():
+    with Inquiry(puzzle, options).watching() as inquiry:
         ranked = ranking(inquiry)
         for _ in range(n):
             inquiry.check_time()
@@ -31,28 +40,17 @@ def sample(puzzle: PuzzleLike, n: int = 1, *, seed: int = 0, **options: Any) -> 
     return drawn
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    n = request.arguments.n or 1
-    seed = request.arguments.seed
-    yield SolutionList(
-        puzzle,
-        n,
-        find=lambda: sample(puzzle, n, seed=seed, **request.options()),
-        summary=printable(f"{puzzle.name}: {plural(n, 'random solution')}, from seed {seed}"),
-        json_summary=json_document(puzzle.name, samples=n, seed=seed),
-    )
-
-
-COMMAND = Command(
-    summary="uniformly random solutions",
-    heading=command.COUNTING,
-    arguments=(
-        *command.LOADING,
-        *command.SOLVING,
-        command.TAKE_APART,
-        command.HOW_MANY,
-        command.SEED,
-    ),
-    formats=command.SOLUTION_FORMATS,
-    reply=_reply,
-)
+@command(*LOADING, *SOLVING, TAKE_APART, HOW_MANY, SEED, formats=SOLUTION_FORMATS)
+def run_sample(arguments: Namespace) -> None:
+    """Writes random solutions as `enumerate` would. The time limit covers the writing too."""
+    n = arguments.n or 1
+    seed = arguments.seed
+    with puzzle_and_output(arguments) as (puzzle, out):
+        deadline = Deadline(arguments.time_limit)
+        writer = listing(out, puzzle, n, deadline)
+        for solution in sample(puzzle, n, seed=seed, **search_options(arguments)):
+            if deadline.reason() or writer.add(solution):
+                fault = "the time limit was reached before all were written"
+                raise ResourceError(f"{puzzle.name}: {fault}")
+        summary = printable(f"{puzzle.name}: {plural(n, 'random solution')}, from seed {seed}")
+        writer.finish(summary, json_document(puzzle.name, samples=n, seed=seed), None)

@@ -1,16 +1,17 @@
 """Finds the sets of pieces that solve a packing, and counts the solutions of each set."""
 
+from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from operator import add
 from typing import Any, Protocol, runtime_checkable
 
-from everyway.families.puzzle import COUNTS, Puzzle, require
+from everyway.cli.command import LOADING, SOLVING, TABLE_FORMATS, TAKE_APART, command
+from everyway.cli.console import note
+from everyway.cli.inputs import puzzle_and_output, search_options
+from everyway.families.puzzle import COUNTS, require
 from everyway.formats.loading import PuzzleLike
-from everyway.questions import command
-from everyway.questions.command import Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.tables import Table, Value
 from everyway.support.text import plural
 from everyway.symmetry.census import Counts
@@ -32,8 +33,7 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
     The counts of a set use only those symmetries of the puzzle that map the set to itself.
     """
     sets: dict[PieceSet, Counts] = defaultdict(Counts)
-    inquiry = Inquiry(puzzle, options)
-    with inquiry.watching():
+    with Inquiry(puzzle, options).watching() as inquiry:
         puzzle = inquiry.puzzle
         pieces: _HasPieces = require(puzzle, _HasPieces, "sets of pieces are for packings")
         decoder = inquiry.decoder()
@@ -67,25 +67,18 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
     return dict(sorted(sets.items(), key=lambda entry: (entry[1][::-1], entry[0])))
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    """Yields each set of pieces with its counts, the rarest first."""
-    sets = piece_sets(puzzle, **request.options())
-    rows: list[list[Value]] = []
-    for names, counts in sets.items():
-        copies = (f"{name} x{n}" if n > 1 else name for name, n in Counter(names).items())
-        rows.append([", ".join(copies), *counts])
-    yield Table(["pieces", *COUNTS], rows)
+@command(*LOADING, *SOLVING, TAKE_APART, formats=TABLE_FORMATS)
+def run_sets(arguments: Namespace) -> None:
+    """Writes each set of pieces with its counts, the rarest first."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        sets = piece_sets(puzzle, **search_options(arguments))
+        rows: list[list[Value]] = []
+        for names, counts in sets.items():
+            copies = (f"{name} x{n}" if n > 1 else name for name, n in Counter(names).items())
+            rows.append([", ".join(copies), *counts])
+        out.table(Table(["pieces", *COUNTS], rows))
     distinct = [counts.distinct for counts in sets.values()]
-    request.note(
+    note(
         f"{plural(len(sets), 'set')} of pieces, {distinct.count(1)} with just one distinct "
         f"solution, and {sum(distinct)} distinct in total"
     )
-
-
-COMMAND = Command(
-    summary="the counts for each set of pieces that solves it",
-    heading=command.DESIGNING,
-    arguments=(*command.LOADING, *command.SOLVING, command.TAKE_APART),
-    formats=command.TABLE_FORMATS,
-    reply=_reply,
-)

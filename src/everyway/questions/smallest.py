@@ -1,16 +1,24 @@
 """Finds the smallest rectangle or box that a packing's pieces fill."""
 
 import math
+from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any, Protocol, runtime_checkable
 
+from everyway.cli.command import (
+    PUZZLE,
+    SET,
+    SOLVING,
+    TAKE_APART,
+    Argument,
+    command,
+    positive_integer,
+)
+from everyway.cli.inputs import puzzle_and_output, search_options
 from everyway.families.puzzle import Puzzle, Solution, require
 from everyway.formats.loading import PuzzleLike
 from everyway.pictures import terminal
-from everyway.questions import command
-from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import ResourceError
 from everyway.support.text import json_document
@@ -29,8 +37,7 @@ def smallest_rectangle(
 ) -> dict[tuple[int, ...], Solution]:
     """Returns each rectangle or box of the least size that the pieces fill, with one solution."""
     found: dict[tuple[int, ...], Solution] = {}
-    inquiry = Inquiry(puzzle, options)
-    with inquiry.watching():
+    with Inquiry(puzzle, options).watching() as inquiry:
         what_is_for = "rectangles are for packings of squares or cubes"
         pieces: _FillsRectangles = require(inquiry.puzzle, _FillsRectangles, what_is_for)
         for size, box in pieces.rectangles():
@@ -47,34 +54,28 @@ def smallest_rectangle(
     return found
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    """Yields one solution for each of the smallest rectangles."""
-    found = smallest_rectangle(puzzle, most_cells=request.arguments.cells, **request.options())
-    if request.format == "json":
-        rectangles = [{"size": size, "solution": found[size].to_dict()} for size in found]
-        yield json_document(puzzle.name, rectangles=rectangles)
-        return
-    for solution in found.values():
-        yield terminal.solution_text(solution.play(), request.style) + "\n"
-    sizes = " and ".join("x".join(map(str, size)) for size in found)
-    yield f"Smallest: {sizes}" if found else "The pieces fill no rectangle."
-
-
-COMMAND = Command(
-    summary="the smallest rectangle that the pieces fill",
-    heading=command.DESIGNING,
-    arguments=(
-        command.PUZZLE,
-        command.SET,
-        *command.SOLVING,
-        command.TAKE_APART,
-        Argument(
-            "--cells",
-            "give up beyond this area (default 400)",
-            metavar="N",
-            type=command.positive_integer,
-            default=400,
-        ),
+@command(
+    PUZZLE,
+    SET,
+    *SOLVING,
+    TAKE_APART,
+    Argument(
+        "--cells",
+        "give up beyond this area (default 400)",
+        metavar="N",
+        type=positive_integer,
+        default=400,
     ),
-    reply=_reply,
 )
+def run_smallest(arguments: Namespace) -> None:
+    """Writes one solution for each of the smallest rectangles."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        found = smallest_rectangle(puzzle, most_cells=arguments.cells, **search_options(arguments))
+        if out.format == "json":
+            rectangles = [{"size": size, "solution": found[size].to_dict()} for size in found]
+            out.line(json_document(puzzle.name, rectangles=rectangles))
+            return
+        for solution in found.values():
+            out.line(terminal.solution_text(solution.play(), out.style) + "\n")
+        sizes = " and ".join("x".join(map(str, size)) for size in found)
+        out.line(f"Smallest: {sizes}" if found else "The pieces fill no rectangle.")

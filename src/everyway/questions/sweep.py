@@ -1,16 +1,27 @@
 """Counts the solutions of a puzzle for each value in a range of sizes or of a parameter."""
 
 import re
+from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from everyway.cli.command import (
+    LOADING,
+    SOLVING,
+    STOP_CODES,
+    TABLE_FORMATS,
+    TAKE_APART,
+    Argument,
+    command,
+    split_names,
+)
+from everyway.cli.console import note
+from everyway.cli.inputs import refuse_overwriting, search_options, set_values
+from everyway.cli.output import output
 from everyway.families.puzzle import COUNTS
 from everyway.formats.loading import load, load_in_time, setting
-from everyway.questions import command
-from everyway.questions.command import Argument, Command
-from everyway.questions.replies import CommandRequest, ExitCode, Reply, ResultTable
 from everyway.search.options import Options
 from everyway.search.result import Result, with_extras
 from everyway.search.search import Search
@@ -54,84 +65,72 @@ def _filled(parameter: Any, slot: str, value: int) -> Any:
     return parameter
 
 
-_Results = Iterator[tuple[int, Result]]
-
-
-def _prepare(request: CommandRequest) -> tuple[str, int, _Results]:
-    """Returns the name and the step of --over, and the results, which are computed on demand."""
-    arguments = request.arguments
+def _parse_range(text: str) -> tuple[str, range]:
+    """Returns the name and the values that --over gives."""
     pattern = r"(\w+)=(\d{1,9})\.\.(\d{1,9})(?::([1-9]\d{0,8}))?"
-    over = re.fullmatch(pattern, arguments.over.replace(" ", ""))
+    over = re.fullmatch(pattern, text.replace(" ", ""))
     if not over or int(over[2]) > int(over[3]):
-        raise InputError(
-            f"--over takes a range such as n=1..10 or n=2..20:2, not {brief(arguments.over)}"
-        )
+        raise InputError(f"--over takes a range such as n=1..10 or n=2..20:2, not {brief(text)}")
+    return over[1], range(int(over[2]), int(over[3]) + 1, int(over[4] or 1))
+
+
+@command(
+    *LOADING,
+    Argument(
+        "--over",
+        "such as n=1..10, or n=2..20:2; also fills {n} in --set",
+        metavar="NAME=RANGE",
+        required=True,
+    ),
+    Argument(
+        "--count",
+        "for a b-file: all (default), rotations, distinct or optimum",
+        metavar="NAME",
+        default="all",
+    ),
+    *SOLVING,
+    TAKE_APART,
+    formats=(*TABLE_FORMATS, "bfile"),
+)
+def run_sweep(arguments: Namespace) -> int:
+    """Writes a b-file line by line, or a table at the end. Ctrl-C keeps the finished values."""
+    name, values = _parse_range(arguments.over)
+    count = arguments.count
     counts = [*COUNTS, "optimum"]
-    if arguments.count not in counts:
-        raise unknown("count", arguments.count, counts)
-    name = over[1]
-    values = range(int(over[2]), int(over[3]) + 1, int(over[4] or 1))
-    source = request.source()
+    if count not in counts:
+        raise unknown("count", count, counts)
+    refuse_overwriting(arguments, arguments.puzzle)
     # A b-file is the format of the OEIS: each line has an index and the term of a sequence.
-    if request.format == "bfile" and values.step > 1:
+    if arguments.format == "bfile" and values.step > 1:
         rule = f"{values.step}k + {values.start % values.step}".removesuffix(" + 0")
-        request.note(f"a b-file's indices rise by 1, so the index k stands for {name} = {rule}")
-    results = sweep(source, name, values, request.parameters(), **request.options())
-    return name, values.step, results
-
-
-def _reply(request: CommandRequest, prepared: tuple[str, int, _Results]) -> Reply:
-    """Yields a b-file line by line, or a table at the end. Ctrl-C keeps the finished values."""
-    name, step, results = prepared
-    count = request.arguments.count
+        note(f"a b-file's indices rise by 1, so the index k stands for {name} = {rule}")
+    given = set_values(arguments)
+    if arguments.open:
+        given["open"] = split_names(arguments.open)
+    results = sweep(arguments.puzzle, name, values, given, **search_options(arguments))
     finished: dict[int, Result] = {}
     code = 0
-    try:
-        for value, result in results:
-            code = max(code, command.STOP_CODES[result.stop])
-            if request.format != "bfile":
-                finished[value] = result
-            elif not result.complete:
-                request.note(f"{name}={value} did not finish, so the b-file ends before it")
-                break
-            elif getattr(result, count) is None:
-                request.note(f"{name}={value} has no {count!r}, so the b-file ends here")
-                code = 3
-                break
-            else:
-                yield f"{value // step} {result.shown(count)}"
-    except KeyboardInterrupt:
-        code = 130
-    if request.format != "bfile":
-        rows: list[list[Value]] = [
-            [value, *result.row(), result.complete] for value, result in finished.items()
-        ]
-        listed = list(finished.values())
-        yield ResultTable(with_extras(Table([name, *COUNTS, "complete"], rows), listed), listed)
-    yield ExitCode(code)
-
-
-COMMAND = Command(
-    summary="the counts over a range of sizes or of a parameter",
-    heading=command.DESIGNING,
-    arguments=(
-        *command.LOADING,
-        Argument(
-            "--over",
-            "such as n=1..10, or n=2..20:2; also fills {n} in --set",
-            metavar="NAME=RANGE",
-            required=True,
-        ),
-        Argument(
-            "--count",
-            "for a b-file: all (default), rotations, distinct or optimum",
-            metavar="NAME",
-            default="all",
-        ),
-        *command.SOLVING,
-        command.TAKE_APART,
-    ),
-    formats=(*command.TABLE_FORMATS, "bfile"),
-    prepare=_prepare,
-    reply=_reply,
-)
+    with output(arguments) as out:
+        try:
+            for value, result in results:
+                code = max(code, STOP_CODES[result.stop])
+                if out.format != "bfile":
+                    finished[value] = result
+                elif not result.complete:
+                    note(f"{name}={value} did not finish, so the b-file ends before it")
+                    break
+                elif getattr(result, count) is None:
+                    note(f"{name}={value} has no {count!r}, so the b-file ends here")
+                    code = 3
+                    break
+                else:
+                    out.line(f"{value // values.step} {result.shown(count)}")
+        except KeyboardInterrupt:
+            code = 130
+        if out.format != "bfile":
+            rows: list[list[Value]] = [
+                [value, *result.row(), result.complete] for value, result in finished.items()
+            ]
+            listed = list(finished.values())
+            out.table(with_extras(Table([name, *COUNTS, "complete"], rows), listed), listed)
+    return code

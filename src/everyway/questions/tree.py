@@ -1,5 +1,6 @@
-"""Builds the first levels of the search tree, with the number of solutions beneath each node."""
+"""Builds and draws the first levels of the search tree, with the solutions beneath each node."""
 
+from argparse import Namespace
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -7,21 +8,31 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from everyway.backends.dfs.walk import Walk
+from everyway.cli.command import (
+    LOADING,
+    PICTURE_FORMATS,
+    TIME_LIMIT,
+    Argument,
+    command,
+    positive_integer,
+)
+from everyway.cli.console import note
+from everyway.cli.inputs import puzzle_and_output
 from everyway.families.puzzle import PlacementPuzzle, Puzzle
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Move, Rules, State
-from everyway.questions import command
-from everyway.questions.command import Argument, Command
+from everyway.output.saving import encode
+from everyway.pictures.sheet import LETTER, MARGIN, Figure, Sheet
+from everyway.pictures.stamps import element
 from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry, narrowed
-from everyway.questions.replies import CommandRequest, Drawing, ExitCode, Reply
 from everyway.search.formulation import PuzzleFormulation
 from everyway.search.options import Options
 from everyway.search.search import Search
 from everyway.support import limits
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.errors import ResourceError
-from everyway.support.text import digits, plural, printable
+from everyway.support.text import digits, plural, printable, width
 
 # A picture with more nodes than this cannot be read.
 _MOST_NODES = 5000
@@ -31,6 +42,11 @@ _MOST_LEVELS = 200
 _DEFAULT_SECONDS = 60
 # When the time for counting is up, this much longer is allowed for adding the remaining nodes.
 _SECONDS_FOR_THE_SHAPE = 0.25
+# The picture sets leaves in rows of this many. More would make it too wide to read.
+_LEAVES_PER_ROW = 12
+_DEAD_END_INK = "#b3261e"
+_PALE_INK = "#77777f"
+_SOLVABLE_INK = "#00694c"
 
 
 @dataclass
@@ -173,40 +189,93 @@ def _count(
     return len(seen), True
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    """Yields the tree as indented text or as a picture."""
-    arguments = request.arguments
-    seconds = _DEFAULT_SECONDS if arguments.time_limit is None else arguments.time_limit
-    tree = grow(puzzle, arguments.depth, arguments.nodes, Deadline(seconds))
-    yield str(tree) if request.format == "text" else Drawing("tree", tree)
-    if tree.cut:
-        request.note(f"the tree is cut at {arguments.nodes} nodes; --nodes N draws more")
-    if not all(node.complete for node in tree.root.walk()):
-        request.note("a limit was reached, so the counts marked + are lower bounds")
-        yield ExitCode(3)
+def _sheet(tree: Tree) -> str:
+    """Draws the tree as SVG, from left to right, with a small board for each node."""
+    puzzle, rules = tree.puzzle, tree.puzzle.rules
+    assert rules
+    remark = "Each edge is a move. Pale boards have no solution beneath them."
+    remark += " The tree is cut at its cap on nodes." if tree.cut else ""
+    sheet = Sheet(f"{puzzle.heading}: the search tree", remark)
+    steps = {id(n): puzzle.scenes.steps(n.moves, rules.facts(n.state)) for n in tree.root.walk()}
+    scenes = {key: puzzle.scenes.board.then(*path) for key, path in steps.items()}
+    painter = sheet.painter(scenes.values())
+    scale = min(1, 90 / min(painter.width, 2 * painter.height), 260 / painter.width)
+    node_width: float = max(painter.width * scale, 64)
+    node_height: float = painter.height * scale
+
+    def line(path: str) -> None:
+        element(sheet.root, "path", d=path, fill="none", stroke="#8a8a93")
+
+    def draw_node(node: TreeNode, x: float, y: float) -> None:
+        path = steps[id(node)]
+        marked = (
+            path[-1].marked if path and (puzzle.scenes.shows_each_move or painter.is_solid) else ()
+        )
+        sheet.draw(Figure(painter, scenes[id(node)], marked=marked), x, y, scale)
+        has_no_solution = node.complete and not node.solutions
+        if has_no_solution:
+            veil = {"width": node_width, "height": node_height, "fill": "#fff", "opacity": 0.55}
+            element(sheet.root, "rect", None, x=x, y=y, **veil)
+        move = (path[-1].caption or str(node.moves[-1])) if node.moves else "start"
+        sheet.label(move, x + 12, y - 3, min(8.5, node_width / (0.6 * width(move) + 2)))
+        if node.verdict == "dead end":
+            ink = _DEAD_END_INK
+        else:
+            ink = _PALE_INK if has_no_solution else _SOLVABLE_INK
+        size = min(9, node_width / LETTER / len(node.verdict))
+        sheet.label(node.verdict, x + 1, y + node_height + 9, size, fill=ink)
+        if node.children and (hidden := node.branches - len(node.children)):
+            sheet.label(
+                f"+{hidden} moves not drawn", x + 1, y + node_height + 18, 7, fill=_PALE_INK
+            )
+        sheet.right = max(sheet.right, x + node_width + MARGIN)
+
+    def draw_subtree(node: TreeNode, x: float, y: float) -> float:
+        """Draws the node and its descendants, and returns the y at which the next row starts."""
+        draw_node(node, x, y)
+        if not node.children:
+            return y + node_height + 40
+        trunk = x + node_width + 10
+        per_row = 1 if any(child.children for child in node.children) else _LEAVES_PER_ROW
+        line(f"M{x + painter.width * scale},{y + node_height / 2}H{trunk}V{y - 16}")
+        top = y
+        for start in range(0, len(node.children), per_row):
+            below = y
+            for column, child in enumerate(node.children[start : start + per_row]):
+                left = trunk + 8 + column * (node_width + 10)
+                line(f"M{trunk},{top - 16}V{y - 16}H{left + 7}V{y + 1}")
+                below = draw_subtree(child, left, y)
+            y = below
+        return y
+
+    sheet.top = draw_subtree(tree.root, MARGIN, sheet.top + 26) - 24
+    return sheet.svg()
 
 
-COMMAND = Command(
-    summary="the first levels of the search tree",
-    heading=command.PLAYING,
-    arguments=(
-        *command.LOADING,
-        Argument(
-            "--depth",
-            "levels to draw (default 2)",
-            metavar="N",
-            type=command.positive_integer,
-            default=2,
-        ),
-        Argument(
-            "--nodes",
-            "draw at most this many (default 200)",
-            metavar="N",
-            type=command.positive_integer,
-            default=200,
-        ),
-        command.TIME_LIMIT,
+@command(
+    *LOADING,
+    Argument(
+        "--depth", "levels to draw (default 2)", metavar="N", type=positive_integer, default=2
     ),
-    formats=command.PICTURE_FORMATS,
-    reply=_reply,
+    Argument(
+        "--nodes",
+        "draw at most this many (default 200)",
+        metavar="N",
+        type=positive_integer,
+        default=200,
+    ),
+    TIME_LIMIT,
+    formats=PICTURE_FORMATS,
 )
+def run_tree(arguments: Namespace) -> int:
+    """Writes the tree as indented text or as a picture."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        seconds = _DEFAULT_SECONDS if arguments.time_limit is None else arguments.time_limit
+        tree = grow(puzzle, arguments.depth, arguments.nodes, Deadline(seconds))
+        out.write(f"{tree}\n" if out.format == "text" else encode(_sheet(tree), out.format))
+    if tree.cut:
+        note(f"the tree is cut at {arguments.nodes} nodes; --nodes N draws more")
+    if all(node.complete for node in tree.root.walk()):
+        return 0
+    note("a limit was reached, so the counts marked + are lower bounds")
+    return 3

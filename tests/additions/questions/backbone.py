@@ -1,15 +1,15 @@
 """Finds a puzzle's backbone: the facts that hold in every solution."""
 
+from argparse import Namespace
 from dataclasses import dataclass
 from typing import Any
 
-from everyway.families.puzzle import Puzzle
+from everyway.cli.command import LOADING, SOLVING, Argument, command
+from everyway.cli.console import note
+from everyway.cli.inputs import puzzle_and_output, search_options
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.rules import Fact
-from everyway.questions import command
-from everyway.questions.command import Argument, Command
 from everyway.questions.inquiry import Inquiry
-from everyway.questions.replies import CommandRequest, Reply
 from everyway.support.text import json_document, plural
 
 
@@ -39,20 +39,13 @@ def backbone(puzzle: PuzzleLike, **options: Any) -> Backbone:
     return Backbone(puzzle.name, sorted(shared))
 
 
-def _reply(request: CommandRequest, puzzle: Puzzle) -> Reply:
-    answer = backbone(puzzle, **request.options())
-    yield answer
-    if request.arguments.tally:
-        request.note(plural(len(answer.facts), "fact"))
-
-
-COMMAND = Command(
-    summary="the facts that hold in every solution",
-    heading=command.PLAYING,
-    arguments=(
-        *command.LOADING,
-        *command.SOLVING,
-        Argument("--tally", "also say how many there are", action="store_true"),
-    ),
-    reply=_reply,
+@command(
+    *LOADING, *SOLVING, Argument("--tally", "also say how many there are", action="store_true")
 )
+def run_backbone(arguments: Namespace) -> None:
+    """Writes the facts that hold in every solution."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        answer = backbone(puzzle, **search_options(arguments))
+        out.answer(answer)
+    if arguments.tally:
+        note(plural(len(answer.facts), "fact"))

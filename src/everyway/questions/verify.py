@@ -1,20 +1,18 @@
-"""The commands verify, certify and check."""
+"""Counts puzzles, and compares the counts with those that their files expect."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
-import everyway
-from everyway.cli import inputs
+from everyway.cli.command import PUZZLES, SET, SOLVING, TABLE_FORMATS, TAKE_APART, Argument, command
 from everyway.cli.console import note
-from everyway.cli.inputs import load_puzzle, puzzle_and_output, search_options
+from everyway.cli.inputs import load_puzzle, search_options
 from everyway.cli.output import output
+from everyway.counting import count
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.formats.claims import claims, figure
-from everyway.formats.loading import builtins, taken_apart
-from everyway.search.result import with_extras
+from everyway.formats.loading import builtins, load, taken_apart
+from everyway.search.result import Result, with_extras
 from everyway.support.errors import InputError
-from everyway.support.files import same_file
 from everyway.support.tables import Table, Value
 from everyway.support.text import digits
 
@@ -29,6 +27,14 @@ _SLOW = {
 }
 
 
+@command(
+    PUZZLES,
+    SET,
+    *SOLVING,
+    TAKE_APART,
+    Argument("--slow", "with no PUZZLE, include those that take minutes", action="store_true"),
+    formats=TABLE_FORMATS,
+)
 def run_verify(arguments: Namespace) -> int:
     """Counts each puzzle, and writes whether the counts are those that its file expects."""
     to_verify = list(_claims(arguments))
@@ -36,7 +42,7 @@ def run_verify(arguments: Namespace) -> int:
     results = []
     with output(arguments) as out:
         for puzzle, readings in to_verify:
-            result = everyway.count(puzzle, **search_options(arguments))
+            result = count(puzzle, **search_options(arguments))
             results.append(result)
             # A file's counts may have several readings, and one that fits is enough.
             verdicts = [_verdict(result, reading) for reading in readings]
@@ -56,7 +62,7 @@ def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str
     """Yields each named puzzle, or else each built-in one, with the counts that it expects."""
     listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
     if arguments.take_apart and not arguments.puzzles:
-        listed = [name for name in listed if everyway.load(name).expect_apart]
+        listed = [name for name in listed if load(name).expect_apart]
     for name in listed:
         puzzle = load_puzzle(arguments, name)
         expected = claims(puzzle, take_apart=bool(arguments.take_apart))
@@ -71,7 +77,7 @@ def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str
                 note(f"taking apart is not verified: {refusal}")  # in an install with no compiler
 
 
-def _verdict(result: "everyway.Result", expect: Mapping[str, int]) -> str:
+def _verdict(result: Result, expect: Mapping[str, int]) -> str:
     """Compares the result with the expected counts. Even a lower bound can be too high."""
     wrong = []
     unfinished = not result.complete
@@ -89,30 +95,3 @@ def _verdict(result: "everyway.Result", expect: Mapping[str, int]) -> str:
     if wrong:
         return f"WRONG: {', '.join(wrong)}"
     return "unfinished" if unfinished else "ok"
-
-
-def run_certify(arguments: Namespace) -> None:
-    """Writes a certificate into a folder."""
-    with puzzle_and_output(arguments) as (puzzle, out):
-        options = {"proof_limit": arguments.proof_limit, **search_options(arguments)}
-        out.answer(everyway.certify(puzzle, arguments.directory, **options))
-    note(f"check it with: everyway check {arguments.directory}")
-
-
-def run_check(arguments: Namespace) -> None:
-    """Writes the counts that a certificate proves."""
-    from everyway.proof.certificate import FILES
-
-    if arguments.model:
-        inputs.refuse_overwriting(arguments, arguments.model)
-    files = [Path(arguments.directory, name) for name in FILES]
-    if arguments.output and any(same_file(arguments.output, file) for file in files):
-        raise InputError(f"{arguments.output}: this is part of the certificate; write to another")
-    with output(arguments) as out:
-        result = everyway.check(arguments.directory, model=arguments.model)
-        if result.puzzle.origin and result.puzzle.origin.parameters:
-            note(f"the puzzle is taken with {dict(result.puzzle.origin.parameters)}")
-        out.answer(result)
-        if out.format == "text":
-            better = "" if result.optimum is None else ", and none is better"
-            out.line(f"Proved: there are no others{better}.")

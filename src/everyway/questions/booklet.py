@@ -9,7 +9,7 @@ from everyway.output.saving import encode
 from everyway.pictures import terminal
 from everyway.pictures.sheet import Sheet, draw_puzzle, final_figure
 from everyway.pictures.terminal import Style
-from everyway.questions.clues import Challenge
+from everyway.questions.challenge import Challenge
 from everyway.support.text import plural, printable
 
 
@@ -19,7 +19,7 @@ def _heading(number: int, challenge: Challenge) -> str:
 
 
 def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style: Style) -> bytes:
-    """The challenges and their answers, as the content of a file."""
+    """Returns the challenges and their answers, as the content of a file."""
     title = puzzle.heading
     numbered = list(enumerate(challenges, 1))
     if format == "text":

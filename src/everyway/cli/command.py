@@ -4,60 +4,51 @@ An option means the same in every command that takes it.
 """
 
 import re
-from argparse import ArgumentTypeError
+from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from everyway.backends import BACKENDS, all_backends
 
-if TYPE_CHECKING:
-    from everyway.questions.replies import CommandRequest, Reply
-
-# The headings of `everyway --help`.
-COUNTING = "How many solutions are there, and what are they?"
-PLAYING = "What does the puzzle look like, and how do I go on from here?"
-DESIGNING = "Which date, pieces or size make a good puzzle?"
-MAKING = "How do I make a new one?"
-CHECKING = "Is the count right?"
-HEADINGS = (COUNTING, PLAYING, DESIGNING, MAKING, CHECKING)
-
 # The usual sets of output formats.
-ANSWER_FORMATS = ("text", "json")
 TABLE_FORMATS = ("text", "markdown", "csv", "json")
 PICTURE_FORMATS = ("text", "svg", "png", "html")
 SOLUTION_FORMATS = ("text", "json", "jsonl", "svg", "png", "html")
 
 
 class Argument:
-    """An argument or option of a command. The keyword settings are those of argparse.
+    """An argument or option of a command. The keyword settings are those of argparse."""
 
-    The help may be a function that returns the text, if working that out takes time.
-    """
-
-    def __init__(self, name: str, help: str | Callable[[], str], **settings: Any) -> None:
+    def __init__(self, name: str, help: str, **settings: Any) -> None:
         self.name = name
-        self.help = help
-        self.settings = settings
+        self.settings = {"help": help, **settings}
 
     def changed(self, **settings: Any) -> "Argument":
         """Returns a copy with these settings added or replaced."""
-        return Argument(self.name, self.help, **(self.settings | settings))
+        return Argument(self.name, **(self.settings | settings))
+
+
+_OUTPUT_FILE = Argument("--output", "write here; its suffix sets the format", metavar="FILE")
+
+#: A function that runs a command, and returns its exit code. None stands for 0.
+_Runner = Callable[[Namespace], int | None]
 
 
 class Command(NamedTuple):
-    """The declaration of a command: its line in the help, its arguments and its output.
+    """A command: what it takes, what it can write, and the function that runs it."""
 
-    A question's command runs in two steps. `prepare` is called before the output is opened, so it
-    is the place to refuse bad input. If there is no `prepare`, the puzzle is loaded. `reply` then
-    receives the request and what was prepared, and yields the parts of the answer.
-    """
+    arguments: Sequence[Argument]
+    formats: Sequence[str]  # the choices for --format, of which the first is the default
+    output: Argument  # the meaning of -o
+    run: _Runner
 
-    summary: str
-    heading: str
-    arguments: Sequence[Argument]  # every command also takes --output and --format
-    formats: Sequence[str] = ANSWER_FORMATS  # the first is the default
-    reply: "Callable[[CommandRequest, Any], Reply] | None" = None  # None if it is not a question
-    prepare: "Callable[[CommandRequest], Any] | None" = None
+
+def command(
+    *arguments: Argument, formats: Sequence[str] = ("text", "json"), output: Argument = _OUTPUT_FILE
+) -> Callable[[_Runner], Command]:
+    """Returns a decorator that declares a command with these arguments, -o and --format."""
+    return partial(Command, arguments, formats, output)
 
 
 def positive_integer(text: str) -> int:
@@ -82,11 +73,11 @@ def split_names(text: str | None) -> list[str]:
     return [name for name in re.split(r"[,\s]+", text or "") if name]
 
 
-def _solver_help() -> str:
-    """Lists the solvers of each back end that has several. This imports every back end."""
-    backends = [backend for backend in all_backends() if len(backend.solvers) > 1]
-    return "; ".join(f"for {backend.name}: {', '.join(backend.solvers)}" for backend in backends)
-
+_SOLVERS = "; ".join(
+    f"for {backend.name}: {', '.join(backend.solvers)}"
+    for backend in all_backends()
+    if len(backend.solvers) > 1
+)
 
 PUZZLE = Argument("puzzle", "a name from `everyway list`, or a file", metavar="PUZZLE")
 PUZZLES = Argument("puzzles", "names from `everyway list`, or files", metavar="PUZZLE", nargs="*")
@@ -99,7 +90,7 @@ SET = Argument(
 )
 OPEN = Argument("--open", "labelled cells that stay uncovered", metavar="LABEL,LABEL")
 BACKEND = Argument("--backend", f"{', '.join(BACKENDS)} or auto", metavar="NAME")
-SOLVER = Argument("--solver", _solver_help, metavar="NAME")
+SOLVER = Argument("--solver", _SOLVERS, metavar="NAME")
 ENCODING = Argument("--encoding", "for Neighbours: rounds (default) or steps", metavar="NAME")
 TIME_LIMIT = Argument("--time-limit", "stop after this long", metavar="SECONDS", type=amount)
 JOBS = Argument(

@@ -1,5 +1,9 @@
 """Exports a puzzle in the file format of another program, or as pieces to print or cut."""
 
+from argparse import Namespace
+
+from everyway.cli.command import ENCODING, LOADING, Argument, amount, command
+from everyway.cli.inputs import puzzle_and_output
 from everyway.families.packing.puzzle import Packing
 from everyway.families.packing.spec import Spec
 from everyway.families.puzzle import Puzzle, require
@@ -8,8 +12,6 @@ from everyway.formats import dimacs, dlx
 from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.covers import as_cover
-from everyway.questions.game_states import with_horizon
-from everyway.questions.inquiry import Inquiry
 from everyway.search.formulation import PuzzleFormulation
 from everyway.support.errors import InputError, place, unknown
 
@@ -53,6 +55,9 @@ def export(
             raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")
     # DIMACS and DLX have no objective, so an inquiry first fixes the model at its optimum.
     if puzzle.aim.is_open or is_game:
+        from everyway.questions.game_states import with_horizon
+        from everyway.questions.inquiry import Inquiry
+
         inquiry = Inquiry(puzzle, {"encoding": encoding})
         puzzle = with_horizon(inquiry, puzzle) if isinstance(puzzle, GamePuzzle) else inquiry.puzzle
     model = puzzle.model(encoding)
@@ -79,3 +84,19 @@ def _packing(
         _DEFAULT_CLEARANCE_MM if clearance is None else clearance,
     )
     return stl.write(spec, sizes) if format == "stl" else cutting.write(spec, sizes, puzzle.heading)
+
+
+@command(
+    *LOADING,
+    ENCODING,
+    Argument(
+        "--cell", "for stl and svg: the side of a cell (default 10)", metavar="MM", type=amount
+    ),
+    Argument("--clearance", "the gap between two pieces (default 0.2)", metavar="MM", type=amount),
+    formats=FORMATS,
+)
+def run_export(arguments: Namespace) -> None:
+    """Writes the puzzle as another program's file."""
+    with puzzle_and_output(arguments) as (puzzle, out):
+        options = {name: getattr(arguments, name) for name in ("encoding", "cell", "clearance")}
+        out.write(export(puzzle, out.format, **options))
