@@ -54,8 +54,8 @@ def parse(words: list[str]) -> argparse.Namespace:
         prog=f"everyway {name}", description=COMMANDS[name].summary, allow_abbrev=False
     )
     for argument in command.arguments:
-        parser.add_argument(argument.name, **argument.settings)
-    parser.add_argument("-o", command.output.name, **command.output.settings)
+        argument.add_to(parser)
+    command.output.add_to(parser, "-o")
     parser.add_argument("--format", metavar="NAME", help=", ".join(command.formats))
     parser.set_defaults(command=name, output=None)
     parsed, unexpected = parser.parse_known_intermixed_args(words[1:])

@@ -4,7 +4,7 @@ An option means the same in every command that takes it.
 """
 
 import re
-from argparse import ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -18,15 +18,23 @@ SOLUTION_FORMATS = ("text", "json", "jsonl", "svg", "png", "html")
 
 
 class Argument:
-    """An argument or option of a command. The keyword settings are those of argparse."""
+    """An argument or option of a command. The keyword settings are those of argparse.
 
-    def __init__(self, name: str, help: str, **settings: Any) -> None:
+    The help may be a function that returns the text, if working that out takes time.
+    """
+
+    def __init__(self, name: str, help: str | Callable[[], str], **settings: Any) -> None:
         self.name = name
-        self.settings = {"help": help, **settings}
+        self.help = help
+        self.settings = settings
+
+    def add_to(self, parser: ArgumentParser, *short_names: str) -> None:
+        help = self.help if isinstance(self.help, str) else self.help()
+        parser.add_argument(*short_names, self.name, help=help, **self.settings)
 
     def changed(self, **settings: Any) -> "Argument":
         """Returns a copy with these settings added or replaced."""
-        return Argument(self.name, **(self.settings | settings))
+        return Argument(self.name, self.help, **(self.settings | settings))
 
 
 _OUTPUT_FILE = Argument("--output", "write here; its suffix sets the format", metavar="FILE")
@@ -73,11 +81,11 @@ def split_names(text: str | None) -> list[str]:
     return [name for name in re.split(r"[,\s]+", text or "") if name]
 
 
-_SOLVERS = "; ".join(
-    f"for {backend.name}: {', '.join(backend.solvers)}"
-    for backend in all_backends()
-    if len(backend.solvers) > 1
-)
+def _solver_help() -> str:
+    """Lists the solvers of each back end that has several. This imports every back end."""
+    backends = [backend for backend in all_backends() if len(backend.solvers) > 1]
+    return "; ".join(f"for {backend.name}: {', '.join(backend.solvers)}" for backend in backends)
+
 
 PUZZLE = Argument("puzzle", "a name from `everyway list`, or a file", metavar="PUZZLE")
 PUZZLES = Argument("puzzles", "names from `everyway list`, or files", metavar="PUZZLE", nargs="*")
@@ -90,7 +98,7 @@ SET = Argument(
 )
 OPEN = Argument("--open", "labelled cells that stay uncovered", metavar="LABEL,LABEL")
 BACKEND = Argument("--backend", f"{', '.join(BACKENDS)} or auto", metavar="NAME")
-SOLVER = Argument("--solver", _SOLVERS, metavar="NAME")
+SOLVER = Argument("--solver", _solver_help, metavar="NAME")
 ENCODING = Argument("--encoding", "for Neighbours: rounds (default) or steps", metavar="NAME")
 TIME_LIMIT = Argument("--time-limit", "stop after this long", metavar="SECONDS", type=amount)
 JOBS = Argument(

@@ -17,7 +17,6 @@ from everyway.modelling.aim import BEST
 from everyway.modelling.numbering import Key
 from everyway.proof import certificate, prover
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
-from everyway.questions.game_states import with_horizon
 from everyway.questions.inquiry import Inquiry
 from everyway.search.decoding import PAST_LIMIT, Decoder
 from everyway.search.result import Result
@@ -67,6 +66,8 @@ def certify(
 
 def _bounded(game: GamePuzzle, inquiry: Inquiry) -> GamePuzzle:
     """Returns the game with a bound on its moves that a checker can accept without searching."""
+    from everyway.questions.game_states import with_horizon
+
     optimum = with_horizon(inquiry, game).aim.optimum if game.shortest else None
     if optimum is None and game.lengths.most is None:
         raise game.refusal("a certificate needs a bound on the length of plays; give most_moves")

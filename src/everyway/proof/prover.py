@@ -8,12 +8,9 @@ import signal
 import sys
 from pathlib import Path
 
-import pysolvers
-from pysat.solvers import Cadical195
-
 _PR_SET_PDEATHSIG = 1  # the option of Linux's prctl that sends a signal when the parent dies
 # The solver is never freed. That would be slow, and might write to the closed file of its proof.
-_KEPT: list[Cadical195] = []
+_KEPT: list[object] = []
 
 
 def solve(formula: Path, proof: Path, seconds: int) -> bool:
@@ -22,6 +19,10 @@ def solve(formula: Path, proof: Path, seconds: int) -> bool:
     The process ends after the given seconds, and on Linux also when its parent does. The system
     must see to both, because the solver holds Python's global lock and so stops every other thread.
     """
+    # Only the child needs the solver, so the parent is spared the time of importing it.
+    import pysolvers
+    from pysat.solvers import Cadical195
+
     if hasattr(signal, "alarm"):
         signal.alarm(seconds)
     if sys.platform == "linux":

@@ -12,7 +12,6 @@ from everyway.formats import dimacs, dlx
 from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.covers import as_cover
-from everyway.search.formulation import PuzzleFormulation
 from everyway.support.errors import InputError, place, unknown
 
 FORMATS = ("dimacs", "dlx", "toml", "xmpuzzle", "stl", "svg")
@@ -50,6 +49,8 @@ def export(
         raise puzzle.refusal("only a puzzle of a built-in family can be written as TOML")
     is_game = isinstance(puzzle, GamePuzzle)
     if format == "dlx":
+        from everyway.search.formulation import PuzzleFormulation
+
         why = "it is a game" if is_game else PuzzleFormulation(puzzle, encoding).why_no_cover
         if why:
             raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")

@@ -13,11 +13,8 @@ from typing import NamedTuple
 from everyway.backends import auto
 from everyway.backends.engine import Monitor
 from everyway.families.puzzle import Solution
-from everyway.games.method import searches_states
-from everyway.games.plays import Plays
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.aim import Aim
-from everyway.questions.game_states import state_graph, with_horizon
 from everyway.questions.inquiry import Inquiry
 from everyway.search.formulation import PuzzleFormulation
 from everyway.symmetry.group import Member
@@ -53,6 +50,10 @@ def ranking(inquiry: Inquiry) -> Ranked:
 
 def _by_states(inquiry: Inquiry, game: GamePuzzle) -> Ranked:
     """Ranks a game's shortest plays from its state graph if it can, and lists them otherwise."""
+    from everyway.games.method import searches_states
+    from everyway.games.plays import Plays
+    from everyway.questions.game_states import state_graph, with_horizon
+
     if not (game.shortest and searches_states(inquiry.options)):
         inquiry.puzzle = with_horizon(inquiry, game)
         return _by_listing(inquiry)
