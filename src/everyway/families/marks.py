@@ -1,8 +1,8 @@
 """Writes the marks on cells as text, for exported files and for messages."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from everyway.grids.grid import Cell, bounds
+from everyway.grids.grid import Cell, bounds, in_layers
 from everyway.support.text import characters, json_text
 
 #: The character or the word that a picture has on each of its cells.
@@ -14,17 +14,21 @@ def rows_of_marks(marks: Marks, corner: Cell | None = None) -> list[list[str]]:
 
     The picture reaches from the origin to `corner`, or by default to the last mark.
     """
-    cells = {(0, *cell)[-3:]: mark for cell, mark in marks.items()}
-    last = (0, *(corner or bounds(marks)[1]))[-3:]
-    layers, rows, columns = (range(n + 1) for n in last)
+    cells = {in_layers(cell): mark for cell, mark in marks.items()}
+    layers, rows, columns = (range(n + 1) for n in in_layers(corner or bounds(marks)[1]))
     space = " " if any(len(characters(mark)) > 1 for mark in set(marks.values())) else ""
     return [[space.join(cells.get((z, y, x), ".") for x in columns) for y in rows] for z in layers]
 
 
 def spelt_out(marks: Marks, corner: Cell | None = None) -> str:
     """Returns the marks as a TOML value that has only one reading."""
-    texts = [json_text("/".join(rows)) for rows in rows_of_marks(marks or {(0, 0): "."}, corner)]
-    return texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
+    texts = ["/".join(rows) for rows in rows_of_marks(marks or {(0, 0): "."}, corner)]
+    return json_text(texts[0] if len(texts) == 1 else texts)
+
+
+def spelt_shape(cells: Iterable[Cell], corner: Cell | None = None) -> str:
+    """Returns what `spelt_out` does for a '#' on each of the cells."""
+    return spelt_out(dict.fromkeys(cells, "#"), corner)
 
 
 def position(cell: Cell) -> str:

@@ -7,7 +7,7 @@ whose meaning is unclear.
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from everyway.families.picture_lines import Quoted
@@ -20,7 +20,7 @@ from everyway.support.text import digits, json_text, whole_number
 VERSION = 1
 COMMON_KEYS = ("version", "family", "title", "source", "expect")
 
-quoted = json_text  # a JSON string is a TOML string too
+quoted = json_text  # Strings and arrays of strings are written in TOML as they are in JSON.
 
 _SPELLINGS = {"colors": "colours", "color": "colours", "colour": "colours", "piece": "pieces"}
 _SPELLINGS |= {"maximize": "maximise", "cell": "cells", "row": "rows", "column": "columns"}
@@ -94,7 +94,7 @@ def plain(word: str) -> str:
     return _SPELLINGS.get(word, word)
 
 
-def table(value: object, keys: Iterable[str] | None = None) -> dict[str, Any]:
+def table(value: object, keys: Collection[str] | None = None) -> dict[str, Any]:
     """Checks that the value is a table, and returns it.
 
     If `keys` are given, no others are allowed, and each is returned in its standard spelling.
@@ -103,14 +103,14 @@ def table(value: object, keys: Iterable[str] | None = None) -> dict[str, Any]:
         raise InputError(f"must be a table of names and values, not {brief(value)}")
     if keys is None:
         return dict(value)
-    allowed = list(keys)
     entries = {}
-    for key, entry in value.items():
-        if plain(key) not in allowed:
-            raise unknown("key", key, allowed)
-        if plain(key) in entries:
-            raise InputError(f"the key {plain(key)!r} is given twice")
-        entries[plain(key)] = entry
+    for typed, entry in value.items():
+        key = plain(typed)
+        if key not in keys:
+            raise unknown("key", typed, keys)
+        if key in entries:
+            raise InputError(f"the key {key!r} is given twice")
+        entries[key] = entry
     return entries
 
 
@@ -174,18 +174,19 @@ def expectations(value: object) -> dict[str, int]:
     """Returns the counts and the optimum that stand under `[expect]`."""
     with place("expect"):
         entries = table(value, [*COUNTS, "optimum"])
-        optimum = entries.get("optimum")
-        if type(optimum) is int and optimum < 0:  # Only an optimum may be negative.
-            return expectations({**entries, "optimum": 0}) | {"optimum": optimum}
-        return {key: count(number, None) for key, number in entries.items()}
+        return {  # Only an optimum may be negative.
+            key: number if key == "optimum" and type(number) is int else count(number, None)
+            for key, number in entries.items()
+        }
 
 
 def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
     """Sets the puzzle's title, source and expected counts from the keys of its file."""
     for key in ("title", "source"):
-        if not isinstance(entries.get(key, ""), str):
-            raise InputError(f"{key}: must be text in quotes, not {brief(entries[key])}")
-    puzzle.title, puzzle.source = entries.get("title", ""), entries.get("source", "")
+        text = entries.get(key, "")
+        if not isinstance(text, str):
+            raise InputError(f"{key}: must be text in quotes, not {brief(text)}")
+        setattr(puzzle, key, text)
     with place("expect"):
         expect = table(entries.get("expect", {}), [*COUNTS, "optimum", "take_apart"])
         with place("take_apart"):

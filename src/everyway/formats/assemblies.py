@@ -43,13 +43,12 @@ def notes(puzzle: Packing) -> list[str]:
     unpaired = [p for p in pieces if counts.get(partners[p.name] or "") != counts[p.name]]
     if any(motion.mirror for motion, _ in spec.board_motions()) and not puzzle.obstacle():
         can_mirror = all(partners[piece.name] or not piece.low for piece in pieces)
-        has_ranges = any(piece.low != piece.high for piece in pieces)
         if any(symmetry.mirror for symmetry in puzzle.symmetries()):
             # Colours can give a hand to a shape that has none.
             chiral = (name for name in poses if partners[name] != name)
             if unpaired or any(dict(poses[n]).keys() == dict(mirrored[n]).keys() for n in chiral):
                 reasons.append("it pairs mirror pieces by shape and colour, not by where they fit")
-        elif not unpaired or (can_mirror and has_ranges):
+        elif not unpaired or (can_mirror and spec.has_ranges):
             reasons.append("it drops each assembly whose mirror image the pieces can also build")
     if not reasons:
         return []
@@ -62,9 +61,7 @@ def notes(puzzle: Packing) -> list[str]:
 
 def _mirrored(piece: Piece) -> Piece:
     """The piece's mirror image, with its colours. Its rows and columns change places."""
-    flipped = {cell: (cell[0], *cell[:0:-1]) for cell in piece.cells}
-    colours = {flipped[cell]: colour for cell, colour in piece.colours.items()}
-    return piece._replace(cells=tuple(flipped.values()), colours=colours)
+    return piece.moved_to((layer, column, row) for layer, row, column in piece.cells)
 
 
 def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
@@ -86,12 +83,12 @@ def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
 
 def _assemblies(spec: Spec) -> list[PaintedAssembly] | None:
     """Every assembly, with each way that the colours can lie; or None, if that takes long."""
-    poses = Poses(spec.grid, spec.pieces)
+    poses = Poses(spec)
 
     def paintings(placement: Placement) -> list[tuple[str, Painted]]:
         cells = sorted(placement.cells)
         paints = poses.paints(placement.piece, cells)
-        fitting = (paint for paint in paints if all(map(spec.may_lie, paint, cells)))
+        fitting = (paint for paint in paints if spec.suits(paint, cells))
         return [(placement.piece, frozenset(zip(cells, paint, strict=True))) for paint in fitting]
 
     rules = PackingRules(spec, sorted(spec.cells))

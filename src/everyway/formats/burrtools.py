@@ -15,7 +15,7 @@ from everyway.formats import assemblies
 from everyway.grids.cube import CUBE
 from everyway.grids.grid import Cell, Grid, into_picture
 from everyway.grids.spheres import SPHERE, to_cell
-from everyway.pictures.colours import own_colour
+from everyway.pictures.colours import unique_colour
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown
 
@@ -97,23 +97,17 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
     if not pieces:
         raise InputError("there are no pieces")
     optional = frozenset(cell for cell, mark in board.items() if mark == "+")
-    holes = min(len(board) - sum(piece.low * len(piece.cells) for piece in pieces), len(optional))
+    listed = _told_apart(pieces, grid)
+    spec = Spec(grid, frozenset(board), listed, optional, colours)
+    holes = min(len(board) - spec.least_area, len(optional))
     # With fixed counts the number of holes is fixed too, and BurrTools ignores the bound.
-    if any(p.low != p.high for p in pieces) and _number(problem, "maxHoles", holes) < holes:
+    if spec.has_ranges and _number(problem, "maxHoles", holes) < holes:
         raise InputError("maxHoles is not supported")
     pairs = [(_number(p, "piece"), _number(p, "result")) for p in problem.findall("bitmap/pair")]
     matches = frozenset((str(a + 1), str(b + 1)) for a, b in pairs)
-    used = product({k for piece in pieces for k in piece.colours.values()}, set(colours.values()))
-    only_equal_colours_match = all(((a, b) in matches) == (a == b) for a, b in used)
-    listed = _told_apart(pieces, grid)
-    spec = Spec(
-        grid,
-        frozenset(board),
-        listed,
-        optional,
-        colours,
-        matches=None if only_equal_colours_match else matches,
-    )
+    used = product(spec.piece_paints, set(colours.values()))
+    if any(((a, b) in matches) != (a == b) for a, b in used):
+        spec = spec._replace(matches=matches)
     members = [[(listed[n].name, copies) for n, copies in group] for group in groups.values()]
     names = {piece.name: piece.name for piece in listed}
     puzzle = Packing(spec._replace(groups=merge_groups(members, listed, names)))
@@ -135,7 +129,7 @@ def _told_apart(pieces: Sequence[Piece], grid: Grid) -> tuple[Piece, ...]:
     for number, (piece, form) in enumerate(zip(pieces, forms, strict=True)):
         seen[piece.name] += 1
         name = piece.name if seen[piece.name] == 1 else f"{piece.name}-{seen[piece.name]}"
-        tint = own_colour(number) if alike[form] > 1 else None
+        tint = unique_colour(number) if alike[form] > 1 else None
         listed.append(piece._replace(name=name, tint=tint))
     return tuple(listed)
 
@@ -163,11 +157,11 @@ def _read_results(problem: Element, puzzle: Packing) -> None:
 
     assemblies = stored("assemblies")
     apart = stored("solutions") or None
-    is_solved = problem.get("state") == _SOLVED and assemblies is not None
-    if is_solved and assemblies is not None:
+    if problem.get("state") == _SOLVED and assemblies is not None:
         puzzle.stored_by_burrtools = assemblies, apart
     if apart or any(node.tag.startswith("separation") for node in problem.iter()):
-        found = f", which leaves {apart} of {assemblies}" if is_solved and apart else ""
+        is_final = apart and puzzle.stored_by_burrtools
+        found = f", which leaves {apart} of {assemblies}" if is_final else ""
         note = f"the file stores an analysis of which assemblies come apart{found}"
         puzzle.note_unless_apart = f"{note}; without --take-apart, every assembly counts"
         puzzle.notes = [*puzzle.notes, puzzle.note_unless_apart]

@@ -1,14 +1,13 @@
 """Writes a packing as a BurrTools file. It stores no solutions, so BurrTools finds its own."""
 
-import math
 from collections.abc import Iterable, Mapping
 from itertools import product
-from operator import le, sub
+from operator import le
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from everyway.families.packing.spec import Paint, Piece, Spec
 from everyway.grids.cube import CUBE
-from everyway.grids.grid import Cell, Shape, bounds, box_size
+from everyway.grids.grid import Cell, Shape, bounds, box_size, in_layers, minus
 from everyway.pictures.colours import channels, paint_colour
 from everyway.support import limits
 from everyway.support.errors import InputError
@@ -40,7 +39,7 @@ def write(spec: Spec, title: str, comment: str) -> str:
         reserved = f" piece {piece.name}"
         paints[piece.name] = dict.fromkeys(piece.cells, reserved)
         below |= paints[piece.name]
-        if all(spec.may_lie(piece.colours.get(cell), cell) for cell in piece.cells):
+        if spec.suits(map(piece.colours.get, piece.cells), piece.cells):
             pairs.add((reserved, reserved))
     used = sorted({colour for paint in (below, *paints.values()) for colour in paint.values()})
     limits.require(len(used), _MOST_COLOURS, "colours and pieces placed in advance for BurrTools")
@@ -75,25 +74,19 @@ def _refuse_unsupported(spec: Spec) -> None:
         raise InputError("BurrTools has nothing like 'maximise'")
     if spec.apart or spec.rim:
         raise InputError(f"BurrTools has no condition like {'apart' if spec.apart else 'rim'!r}")
-    room = box_size(map(_as_cube, spec.cells))
+    room = box_size(map(in_layers, spec.cells))
 
     def fitting(poses: Iterable[tuple[Shape, Paint]]) -> set[tuple[Shape, Paint]]:
-        solids = ((tuple(map(_as_cube, shape)), paint) for shape, paint in poses)
+        solids = ((tuple(map(in_layers, shape)), paint) for shape, paint in poses)
         return {(shape, paint) for shape, paint in solids if all(map(le, box_size(shape), room))}
 
     for piece in (piece for piece in spec.pieces if piece.high != 0 and not piece.given):
-        colours = {_as_cube(cell): colour for cell, colour in piece.colours.items()}
-        solid = Piece("", tuple(map(_as_cube, piece.cells)), orient="rotate", colours=colours)
-        in_burrtools = fitting(solid.poses(CUBE))
-        if fitting(piece.poses(spec.grid)) != in_burrtools:
+        solid = piece.moved_to(map(in_layers, piece.cells))._replace(orient="rotate")
+        if fitting(piece.poses(spec.grid)) != fitting(solid.poses(CUBE)):
             raise InputError(
                 f"BurrTools turns each piece every way in space and mirrors none, so it has no "
                 f'orient = "{piece.orient}" for the piece {piece.name}'
             )
-
-
-def _as_cube(cell: Cell) -> Cell:
-    return (0, *cell)[-3:]
 
 
 def _add(parent: Element, tag: str, **attributes: object) -> Element:
@@ -110,10 +103,10 @@ def _add_shape(
 ) -> None:
     """Adds a shape as a mark for each position of its box. Its colours are numbered from 1."""
     low = bounds(marks)[0]
-    z, y, x = box_size(map(_as_cube, marks))
-    texts = ["_"] * math.prod((z, y, x))
+    z, y, x = box_size(map(in_layers, marks))
+    texts = ["_"] * (z * y * x)
     for cell, mark in marks.items():
-        layer, row, column = _as_cube(tuple(map(sub, cell, low)))
+        layer, row, column = in_layers(minus(cell, low))
         colour = str(numbers[paint[cell]] + 1) if cell in paint else ""
         texts[(layer * y + row) * x + column] = mark + colour
     _add(shapes, "voxel", x=x, y=y, z=z, name=name, type=0).text = "".join(texts)

@@ -42,11 +42,10 @@ def claims(puzzle: Puzzle, *, take_apart: bool) -> list[Claim]:
 def _of_burrtools(assemblies: int, coming_apart: int | None, take_apart: bool) -> list[Claim]:
     """BurrTools does not store whether it kept images, so any of the three counts may be meant."""
     plain = Claim(False, [{name: assemblies} for name in reversed(COUNTS)])
-    readings = []
-    for name, total in _OF_ASSEMBLIES.items():
-        readings.append(
-            {total: assemblies} | ({} if coming_apart is None else {name: coming_apart})
-        )
+    readings = [
+        {total: assemblies} if coming_apart is None else {total: assemblies, name: coming_apart}
+        for name, total in _OF_ASSEMBLIES.items()
+    ]
     if take_apart:
         return [Claim(True, readings)]
     return [plain] if coming_apart is None else [plain, Claim(True, readings)]

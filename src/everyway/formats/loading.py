@@ -46,11 +46,11 @@ def builtins() -> dict[str, Path]:
 def locate(puzzle: FilePath) -> Path:
     """Returns the file of a built-in puzzle of this name, or else the path itself."""
     path = Path(puzzle)
-    known = builtins()
-    if isinstance(puzzle, str) and puzzle.casefold() in known:
-        return known[puzzle.casefold()]
+    files = builtins()
+    if isinstance(puzzle, str) and puzzle.casefold() in files:
+        return files[puzzle.casefold()]
     if not os.path.exists(path) and not path.suffix and path.name == os.fspath(puzzle):
-        raise unknown("puzzle", path.name, known)
+        raise unknown("puzzle", path.name, files)
     return path
 
 
@@ -145,8 +145,8 @@ def _read(origin: Origin, path: Path) -> Puzzle:
     if suffix in (".bz2", ".xz", ".lzma", ".zst", ".zip", ".7z"):
         raise InputError(f"a {suffix} file cannot be read; unpack it first")
     if suffix not in _SUFFIXES:
-        known = ".toml, .py, .xmpuzzle, .dlx and .cnf"
-        raise InputError(f"a {suffix} file cannot be read; everyway reads {known}")
+        readable = ".toml, .py, .xmpuzzle, .dlx and .cnf"
+        raise InputError(f"a {suffix} file cannot be read; everyway reads {readable}")
     data = unpack(data)
     # Other programs' files declare no encoding. A byte that is no text stays apart from all
     # others as an escape, and matters only in names and comments.

@@ -70,6 +70,8 @@ class Grid(ABC):
     dimensions = 2
     #: The numbers of rows and of columns after which the grid meets itself, or 0 if it never does.
     periods = (0, 0)
+    #: Whether it has any such period.
+    wraps = False
     #: Whether this is the plain lattice of squares or cubes, with all its motions and no wrapping.
     #: Only such a grid has rectangular boards to try, and can be written for BurrTools.
     is_cartesian = False
@@ -87,10 +89,15 @@ class Grid(ABC):
     def __str__(self) -> str:
         return f"the {self.name} grid"
 
+    @cached_property
+    def is_solid(self) -> bool:
+        """Whether the cells lie in layers."""
+        return self.dimensions == 3
+
     @property
     def has_cubes(self) -> bool:
         """Whether the cells are cubes, so that pieces can slide along three axes."""
-        return self.is_cartesian and self.dimensions == 3
+        return self.is_cartesian and self.is_solid
 
     # Neighbours
 
@@ -140,12 +147,12 @@ class Grid(ABC):
     def at_home(self, cells: Sequence[Cell]) -> list[Cell]:
         """Translates the cells so that the least is at home. All translates give one result."""
         first = min(cells)
-        return translate(cells, tuple(map(sub, self.home(first), first)))
+        return translate(cells, minus(self.home(first), first))
 
     @property
     def usual_orient(self) -> str:
         """The default of `orient`. A flat piece can be turned over, but a solid one cannot."""
-        return "rotate" if self.dimensions == 3 else "free"
+        return "rotate" if self.is_solid else "free"
 
     def turned(self, cells: Sequence[Cell], orient: str) -> list[Shape]:
         """Returns the image of the cells under each motion that `orient` allows.
@@ -162,7 +169,7 @@ class Grid(ABC):
         """Returns the image of each cell if the motion maps the set to itself, and else None."""
         image = motion.apply(cells)
         first, target = min(image), min(cells)
-        image = translate(image, tuple(map(sub, target, first)))
+        image = translate(image, minus(target, first))
         if self.home(first) != self.home(target) or set(image) != set(cells):
             return None
         return dict(zip(cells, image, strict=True))
@@ -189,7 +196,7 @@ class Grid(ABC):
     @property
     def alternates(self) -> bool:
         """Whether the cells of a row are of two kinds in turn, as triangles point up and down."""
-        return self.dimensions == 2 and self.home((0, 0)) != self.home((0, 1))
+        return not self.is_solid and self.home((0, 0)) != self.home((0, 1))
 
     def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
         """Returns the shapes that a size such as 5x8 could mean. Two different ones are refused."""
@@ -256,6 +263,16 @@ def _turned(grid: Grid, cells: Shape, orient: str) -> list[Shape]:
     return [tuple(grid.at_home(motion.apply(cells))) for motion in allowed]
 
 
+def minus(end: Cell, start: Cell) -> Cell:
+    """Returns the offset that leads from the start to the end."""
+    return tuple(map(sub, end, start))
+
+
+def in_layers(cell: Cell) -> Cell:
+    """Returns the cell as (layer, row, column). A flat cell lies in layer 0."""
+    return (0, *cell)[-3:]
+
+
 def translate(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
     """Returns the cells with the offset added to each."""
     if len(offset) == 2:
@@ -279,7 +296,7 @@ def box_size(cells: Iterable[Cell]) -> list[int]:
 def into_picture(grid: Grid, cells: Sequence[Cell]) -> list[Cell]:
     """Translates the cells as close to the origin as they go without a negative coordinate."""
     low = bounds(cells)[0]
-    return translate(cells, tuple(map(sub, grid.home(low), low)))
+    return translate(cells, minus(grid.home(low), low))
 
 
 def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
@@ -291,20 +308,17 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
     number = {cell: i for i, cell in enumerate(listed)}
     sides = ((a, b) for a in cancellable(listed) for b in grid.sides(a))
     pairs = [(number[a], number[b]) for a, b in sides if a < b and b in number]
-    best = listed
-    least_distance = None
-    tried = set()
+    # Two motions with one image differ by a symmetry, so they tie and only the first is kept.
+    orders: dict[frozenset[Cell], list[int]] = {}
     for motion in grid.scan_motions(len(listed)):
         check_cancelled()
         image = grid.at_home(motion.apply(listed))
-        shape = frozenset(image)
-        if shape in tried:  # Two motions with one image differ by a symmetry, so they tie.
-            continue
-        tried.add(shape)
-        order = sorted(range(len(listed)), key=image.__getitem__)
+        if (shape := frozenset(image)) not in orders:
+            orders[shape] = sorted(range(len(listed)), key=image.__getitem__)
+
+    def distance(order: list[int]) -> int:
+        check_cancelled()
         rank = sorted(range(len(listed)), key=order.__getitem__)
-        distance = sum([abs(rank[a] - rank[b]) for a, b in pairs])
-        if least_distance is None or distance < least_distance:
-            best = [listed[i] for i in order]
-            least_distance = distance
-    return best
+        return sum([abs(rank[a] - rank[b]) for a, b in pairs])
+
+    return [listed[i] for i in min(orders.values(), key=distance)]

@@ -84,7 +84,7 @@ class HexGrid(SixfoldGrid):
 
     def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
         """Each row is offset from the one above: always to the right, or right and left in turn."""
-        places = [*product(*map(range, sizes))]
+        (places,) = super().boxes(sizes)
         leaning: list[Cell] = [(y, 2 * x + y) for y, x in places]
         upright: list[Cell] = [(y, 2 * x + y % 2) for y, x in places]
         return [leaning, upright]

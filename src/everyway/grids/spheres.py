@@ -8,9 +8,9 @@ balls are chosen, and each set of steps with the same lengths and angles gives a
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property, partial
-from itertools import chain, groupby, pairwise, product
+from itertools import chain, groupby, pairwise, permutations, product
 from math import isqrt, prod, sqrt
-from operator import itemgetter, mul, sub
+from operator import itemgetter, mul
 
 from everyway.grids.grid import (
     Cell,
@@ -20,6 +20,7 @@ from everyway.grids.grid import (
     Motion,
     box_size,
     into_picture,
+    minus,
     translate,
 )
 from everyway.grids.square import SQUARE
@@ -49,7 +50,7 @@ class SphereGrid(Grid):
         # If the basis joins touching balls, every ball in its span is a whole combination of it.
         # Otherwise a candidate may take a ball to a point between balls, so each is checked.
         is_whole = all(_dot(step, step) == 2 for step in basis)
-        steps = [] if is_whole else [_minus(point, points[0]) for point in points]
+        steps = [] if is_whole else [minus(point, points[0]) for point in points]
         motions = []
         for images in sorted(_congruent(basis), key=lambda images: images != basis):
             check_cancelled()
@@ -66,7 +67,7 @@ class SphereGrid(Grid):
 
     def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
         """Each layer is offset from the one below: always the same way, or to and fro."""
-        leaning = [*product(*map(range, sizes))]
+        (leaning,) = super().boxes(sizes)
         upright = into_picture(self, [(z, y - z // 2, x - z // 2) for z, y, x in leaning])
         return [leaning, upright]
 
@@ -129,7 +130,7 @@ def to_cell(point: Sequence[int]) -> Cell:
 def _apply(matrix: Sequence[Sequence[int]], scale: int, cells: Sequence[Cell]) -> list[Cell]:
     """Returns the cells after the map `matrix / scale`, with the first cell as the origin."""
     first = to_point(cells[0])
-    steps = (_minus(to_point(cell), first) for cell in cancellable(cells))
+    steps = (minus(to_point(cell), first) for cell in cancellable(cells))
     return [to_cell([_dot(row, step) // scale for row in matrix]) for step in steps]
 
 
@@ -144,8 +145,8 @@ def _basis(points: Sequence[Point]) -> list[Point]:
     It prefers short steps, because those have the fewest possible images.
     """
     occupied = set(points)
-    touching = (s for s in _of_length(2) if any(_minus(p, s) in occupied for p in points))
-    others = sorted((_minus(point, points[0]) for point in points), key=lambda s: _dot(s, s))
+    touching = (s for s in _of_length(2) if any(minus(p, s) in occupied for p in points))
+    others = sorted((minus(point, points[0]) for point in points), key=lambda s: _dot(s, s))
     basis: list[Point] = []
     for step in chain(touching, others):
         if len(basis) < 3 and _weights([*basis, step])[1]:
@@ -187,13 +188,9 @@ def _of_length(square: int) -> list[Point]:
         for y in range(x, isqrt((square - x * x) // 2) + 1):
             z = isqrt(square - x * x - y * y)
             if x * x + y * y + z * z == square:
-                for a, b, c in product((x, -x), (y, -y), (z, -z)):
-                    steps |= {(a, b, c), (a, c, b), (b, a, c), (b, c, a), (c, a, b), (c, b, a)}
+                for step in product((x, -x), (y, -y), (z, -z)):
+                    steps.update(permutations(step))
     return sorted(steps)
-
-
-def _minus(a: Point, b: Point) -> Point:
-    return tuple(map(sub, a, b))
 
 
 def _dot(a: Sequence[int], b: Sequence[int]) -> int:

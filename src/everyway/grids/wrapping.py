@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
-from operator import sub
 from typing import Any
 
-from everyway.grids.grid import Cell, Grid, Motion, bounds, translate
+from everyway.grids.grid import Cell, Grid, Motion, bounds, minus, translate
 from everyway.grids.square import SQUARE, SquareGrid
 from everyway.support.cancelling import check_cancelled
 
@@ -21,6 +20,7 @@ class WrappedGrid(SquareGrid):
     """
 
     is_cartesian = False
+    wraps = True
 
     def __init__(self, periods: tuple[int, int]) -> None:
         self.periods = periods
@@ -62,9 +62,9 @@ class WrappedGrid(SquareGrid):
             if swaps_axes and self.periods[0] != self.periods[1]:
                 continue
             image = motion.apply(cells)
-            image = translate(image, tuple(map(sub, low, bounds(image)[0])))
+            image = translate(image, minus(low, bounds(image)[0]))
             for target in cells:
-                shift = tuple(map(sub, target, image[0]))
+                shift = minus(target, image[0])
                 if not any(n for n, period in zip(shift, self.periods, strict=True) if not period):
                     check_cancelled()
                     moved = [*map(self.wrap, translate(image, shift))]
@@ -85,6 +85,6 @@ def wrapped(rows: int, columns: int) -> Grid:
 
 def laps(grid: Grid, cell: Cell) -> list[Cell]:
     """Returns the cell, and the positions where it repeats one period further along each axis."""
-    if grid is grid.unwrapped:
+    if not grid.wraps:
         return [cell]
     return translate(product(*({0, period} for period in grid.periods)), cell)

@@ -1,9 +1,9 @@
 """Draws packed balls in characters, layer by layer. The balls of a piece stand in brackets."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 
-from everyway.grids.grid import bounds
+from everyway.grids.grid import Cell, bounds
 from everyway.pictures.canvas import STARS, Block, Number, tint
 from everyway.pictures.colours import colour_of
 from everyway.pictures.scene import Patch, Scene
@@ -31,15 +31,14 @@ def layers(scene: Scene, numbers: Mapping[Patch, Number], colour: bool) -> list[
             marks[cell] = text, colour_of(patch) if colour else None
     size = max(width(text) for text, _ in marks.values())
     (first, top, left), (last, _, _) = bounds(marks)
-    rows: dict[int, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
+    texts: dict[int, dict[Cell, str]] = {layer: {} for layer in range(first, last + 1)}
     for (layer, row, column), (text, background) in marks.items():
-        rows[layer][row - top][column - left] = tint(pad(text, size), background)
-    return [_block(rows[layer], size) for layer in range(first, last + 1)]
+        texts[layer][row - top, column - left] = tint(pad(text, size), background)
+    return [_block(layer, size) for layer in texts.values()]
 
 
-def _block(rows: Mapping[int, Mapping[int, str]], size: int) -> Block:
+def _block(texts: Mapping[Cell, str], size: int) -> Block:
     """Returns one layer, given the texts of its balls by row and column, each `size` wide."""
-    columns = range(max((max(row) + 1 for row in rows.values()), default=0))
-    every_row = [rows.get(y, {}) for y in range(max(rows, default=0) + 1)]
-    lines = ["".join(row.get(x, " " * size) for x in columns) for row in every_row]
+    rows, columns = (range(last + 1) for last in bounds(texts or [(0, -1)])[1])
+    lines = ["".join(texts.get((y, x), " " * size) for x in columns) for y in rows]
     return Block(lines, size * len(columns))

@@ -6,11 +6,21 @@ from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from everyway.grids.grid import Cell, Grid
+from everyway.grids.grid import Cell, Grid, minus
 from everyway.pictures.colours import GREY, colour_of
 from everyway.pictures.isometric import NEAREST_FLAT
 from everyway.pictures.scene import Patch
-from everyway.pictures.stamps import BRIGHT, FAINT, INK, UNIT, Shapes, Stamp, element, path
+from everyway.pictures.stamps import (
+    BRIGHT,
+    FAINT,
+    INK,
+    UNIT,
+    Shapes,
+    Stamp,
+    element,
+    path,
+    stamp_at,
+)
 
 # In a layer the balls do not quite touch, so that the necks between those of a piece show.
 _RADIUS = UNIT * 0.45
@@ -35,7 +45,7 @@ def draw_layer(group: Element, grid: Grid, patch: Patch, centres: Mapping[Cell, 
     necks, pointers = [], []
     for cell, (x, y) in centres.items():
         for side in filter(patch.cells.__contains__, grid.sides(cell)):
-            up, down, right = (b - a for a, b in zip(cell, side, strict=True))
+            up, down, right = minus(side, cell)
             step = (right + up / 2) * UNIT, (down + up / 2) * UNIT
             if up:
                 pointers.append([(x + n * step[0], y + n * step[1]) for n in (0.42, 0.8)])
@@ -93,8 +103,8 @@ class Heap:
         """Yields a stamp for each ball. Of two stamps on one ball, the higher rank lies on top."""
         for cell in sorted(patch.cells):
             places = zip(self._seen[cell], self.corner, self._low, strict=False)
-            x, y = (round(seen + corner - low, 1) for seen, corner, low in places)
-            yield Stamp(NEAREST_FLAT + 2 * self._rank[cell] + rank, shape, x, y, fill)
+            point = (seen + corner - low for seen, corner, low in places)
+            yield stamp_at(point, NEAREST_FLAT + 2 * self._rank[cell] + rank, shape, fill)
 
     def stamps(self, patch: Patch) -> Iterator[Stamp]:
         shape = self._ball(patch.kind == "piece")

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby, repeat
 from math import ceil, floor
-from operator import add, itemgetter, neg, sub
+from operator import add, itemgetter, neg
 from typing import Any, NamedTuple
 
-from everyway.grids.grid import Cell, Grid, bounds
+from everyway.grids.grid import Cell, Grid, bounds, in_layers, minus
 from everyway.pictures.colours import channels, colour_of, is_dark
 from everyway.pictures.scene import Patch, Scene
 from everyway.support.text import printable, width
@@ -106,7 +106,7 @@ def _glyph(grid: Grid, home: Cell) -> _Glyph:
             slope = (right - left) / (bottom - top)
             crossed = range(floor(top + 1), ceil(bottom))
             strokes = {(y, round(left + (y - top) * slope)): mark for y in crossed}
-        borders.append((tuple(map(sub, side, home)), strokes))
+        borders.append((minus(side, home), strokes))
     walls = sorted(
         spot for _, side_strokes in borders for spot, mark in side_strokes.items() if mark != level
     )
@@ -119,7 +119,7 @@ def _placed(grid: Grid, cell: Cell) -> tuple[_Glyph, Spot]:
     """Returns the cell's glyph, and the spot from which the glyph's offsets count."""
     home = grid.home(cell)
     layout = grid.text_layout
-    layer, row, column = (0, *map(sub, cell, home))[-3:]
+    layer, row, column = in_layers(minus(cell, home))
     return _glyph(grid.unwrapped, home), (layer, row * layout.lines, column * layout.columns)
 
 
@@ -244,8 +244,8 @@ class _Canvas:
     def __init__(self, grid: Grid, box: Cell) -> None:
         self._grid = grid
         self.low = box[:3]
-        self.layers, self.lines, self.columns = (1 - box[n] - box[n + 3] for n in range(3))
-        self._bands = self.layers * self.lines * self.columns // _BAND_SPOTS + 1
+        layers, self.lines, self.columns = (1 - box[n] - box[n + 3] for n in range(3))
+        self.spots = layers * self.lines * self.columns
         self._border = lru_cache(_CACHED_PATCHES)(self._find_border)
         self._drawing = lru_cache(2 * _CACHED_PATCHES)(self._draw)
 
@@ -280,7 +280,7 @@ class _Canvas:
 
     def marks(self, patches: Sequence[Patch], numbers: Mapping[Patch, Number]) -> Sequence[str]:
         """Returns the mark at each spot, as one string if each mark is one character."""
-        bands = [0] * self._bands
+        bands = [0] * (self.spots // _BAND_SPOTS + 1)
         others = []
         for drawing in map(self._drawing, patches, map(numbers.get, patches)):
             others += drawing.others
@@ -314,12 +314,11 @@ def layers(
     canvas = _canvas(grid, box)
     marks = canvas.marks(patches, numbers)
     columns, height = canvas.columns, canvas.lines
-    rows = [marks[n : n + columns] for n in range(0, canvas.layers * height * columns, columns)]
-    lines: list[Any] = rows
+    lines: list[Any] = [marks[n : n + columns] for n in range(0, canvas.spots, columns)]
     if colour:
-        lines = _tinted(scene, canvas, rows)
+        lines = _tinted(scene, canvas, lines)
     elif not isinstance(marks, str):
-        lines = [*map("".join, rows)]
+        lines = [*map("".join, lines)]
     return [Block(lines[n : n + height], columns) for n in range(0, len(lines), height)]
 
 

@@ -65,9 +65,7 @@ def named(name: str) -> str | None:
     if not shaded:
         return _BY_NAME.get(plain)
     colour = _BY_NAME.get(shaded[2])
-    if colour is None:
-        return None
-    return _mixed(colour, 0 if shaded[1] == "dark" else 255, _SHADE)
+    return colour and mixed(colour, _SHADE, 0 if shaded[1] == "dark" else 255)
 
 
 def is_colour_name(word: str) -> bool:
@@ -101,10 +99,15 @@ def colour_of(patch: Patch) -> str | None:
     if not isinstance(patch.colour, int):
         return patch.colour
     by_name = named(patch.label) if patch.kind in ("hole", "marble") else None
-    return by_name or PALETTE[patch.colour % len(PALETTE)]
+    return by_name or fill_colour(patch.colour)
 
 
-def own_colour(number: int) -> str:
+def fill_colour(colour: int | str) -> str:
+    """Returns the colour as #rrggbb. A number picks one from the palette."""
+    return PALETTE[colour % len(PALETTE)] if isinstance(colour, int) else colour
+
+
+def unique_colour(number: int) -> str:
     """Returns a different colour for each number: the palette's, altered invisibly on repeats."""
     repeats, index = divmod(number, len(PALETTE))
     return f"#{int(PALETTE[index][1:], 16) ^ repeats:06x}"
@@ -112,22 +115,17 @@ def own_colour(number: int) -> str:
 
 def paint_colour(name: str) -> str:
     """Returns the colour for a name in `colours`: the one that it names, or one of the palette."""
-    return named(name) or PALETTE[sum(map(ord, name)) % len(PALETTE)]
+    return named(name) or fill_colour(sum(map(ord, name)))
 
 
-def darkened(colour: str, shade: float) -> str:
-    """Returns the colour mixed with this fraction of black."""
-    return _mixed(colour, 0, shade)
-
-
-def _mixed(colour: str, grey: int, part: float) -> str:
+def mixed(colour: str, part: float, grey: int = 0) -> str:
     """Returns the colour mixed with this fraction of a grey, from 0 for black to 255 for white."""
     return "#" + bytes(round(level * (1 - part) + grey * part) for level in channels(colour)).hex()
 
 
-def channels(colour: str) -> list[int]:
+def channels(colour: str) -> bytes:
     """Returns the levels of red, green and blue, each from 0 to 255."""
-    return list(bytes.fromhex(colour[1:]))
+    return bytes.fromhex(colour[1:])
 
 
 def is_dark(colour: str) -> bool:

@@ -3,14 +3,25 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from operator import add, neg, sub
+from operator import add, neg
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from everyway.grids.grid import Cell
-from everyway.pictures.colours import GREY, colour_of, darkened
+from everyway.grids.grid import Cell, minus
+from everyway.pictures.colours import GREY, colour_of, mixed
 from everyway.pictures.scene import Patch
-from everyway.pictures.stamps import BRIGHT, FAINT, INK, UNIT, Point, Shapes, Stamp, element, path
+from everyway.pictures.stamps import (
+    BRIGHT,
+    FAINT,
+    INK,
+    UNIT,
+    Point,
+    Shapes,
+    Stamp,
+    element,
+    path,
+    stamp_at,
+)
 
 #: The stamps of this view have depths from this one up, and those of flat drawings have less.
 NEAREST_FLAT = 10
@@ -111,9 +122,7 @@ class Isometric:
         x, y = project(cell)
         left, top = self.origin
         depth = NEAREST_FLAT + DEPTH_A_STEP * (sum(cell) - sum(self._low)) + rank
-        return Stamp(
-            depth, shape, round(left + x + shift[0], 1), round(top + y + shift[1], 1), fill
-        )
+        return stamp_at((left + x + shift[0], top + y + shift[1]), depth, shape, fill)
 
     def stamps(self, patch: Patch) -> Iterator[Stamp]:
         """Yields the stamps that draw the patch's faces and its dots of colour."""
@@ -129,14 +138,14 @@ class Isometric:
         """Yields each face that may be visible, as its cell, kind, height, shape and fill."""
         if patch.kind == "piece":
             for cell, face, ends in _surface_of(patch.cells):
-                fill = darkened(colour_of(patch) or GREY, face.shade)
+                fill = mixed(colour_of(patch) or GREY, face.shade)
                 yield cell, face, 1, self._surface(face, ends), fill
         for cell in sorted(patch.cells) if patch.kind == "cell" else ():
             for face in _FACES:
                 if self._solid and tuple(map(add, cell, face.normal)) not in self._solid:
                     shape = self._shapes.of("path", d=path([face.corners()]), **FAINT)
-                    yield cell, face, 1, shape, darkened("#ececf0", face.shade * 0.6)
-                elif not self._solid and tuple(map(sub, cell, face.normal)) not in self._board:
+                    yield cell, face, 1, shape, mixed("#ececf0", face.shade * 0.6)
+                elif not self._solid and minus(cell, face.normal) not in self._board:
                     style = {"fill_opacity": 0.1 + face.shade / 2, **FAINT}
                     shape = self._shapes.of("path", d=path([face.corners(0)]), **style)
                     yield cell, face, 0, shape, GREY
@@ -149,8 +158,8 @@ class Isometric:
 
     def arrow(self, way: Cell) -> Stamp:
         """Returns the stamp of an arrow, in the top left corner, which the box leaves free."""
-        x, y = (round(coordinate + _ARROW_HALF_LENGTH, 1) for coordinate in self._corner)
-        return Stamp(NEAREST_FLAT + 10**6, arrow(self._shapes, way), x, y, "none")
+        middle = (coordinate + _ARROW_HALF_LENGTH for coordinate in self._corner)
+        return stamp_at(middle, NEAREST_FLAT + 10**6, arrow(self._shapes, way))
 
     def _find_surface(self, face: _Face, ends: tuple[int, ...]) -> int:
         """Returns the shape of a face, with a line along each side that is listed in `ends`."""

@@ -198,7 +198,7 @@ def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
     tray = []
     for caption, scene in setup.tray:
         # The view in space alone would hide what lies at the back of a thick piece.
-        layers = scene.grid.dimensions == 2 or len({cell[0] for cell in scene.cells}) > 1
+        layers = not scene.grid.is_solid or len({cell[0] for cell in scene.cells}) > 1
         tray.append(Figure(sheet.painter([scene], layers=layers), scene, caption))
     sheet.grid(tray, 8, largest * 0.55)
 

@@ -14,10 +14,13 @@ WAYS = (("down", "up"), ("back", "forward"), ("left", "right"))
 
 
 class Frame(NamedTuple):
-    """The pieces that are together before a slide. Putting together ends the slide there."""
+    """The picture of one slide: the pieces that are together, as they lie before it.
+
+    Putting the assembly together reverses the slide, so the picture then shows its end.
+    """
 
     scene: Scene
-    numbers: tuple[int, ...]  # of its patches, as in the solution
+    numbers: tuple[int, ...]  # the number that each patch has in the solution
     moved: tuple[Patch, ...]
     by: Cell
     leaves: bool
@@ -30,15 +33,15 @@ class Frame(NamedTuple):
         """The slide in words, for taking apart or for putting together."""
         both = zip(self.numbers, self.scene.patches, strict=True)
         names = ", ".join(f"{patch.label} ({n})" for n, patch in both if patch in self.moved)
-        distance = sum(by := self.by if apart else self.back)
+        by = self.by if apart else self.back
+        distance = sum(by)
         way = WAYS[by.index(distance)][distance > 0]
-        return (
-            f"{names}: {way} {('and out' if apart else 'and in') if self.leaves else abs(distance)}"
-        )
+        ending = "and out" if apart else "and in"
+        return f"{names}: {way} {ending if self.leaves else abs(distance)}"
 
 
 def frames(play: Play) -> Iterator[Frame]:
-    """One for each slide, in the order of taking apart."""
+    """Yields a frame for each slide, in the order of taking apart."""
     lying = [step.patches[0] for step in play.steps]
     parts = parts_moved_in(len(lying), play.slides)
     for (pieces, by, leaves), part in zip(play.slides, parts, strict=True):
@@ -46,9 +49,9 @@ def frames(play: Play) -> Iterator[Frame]:
         numbers = tuple([piece + 1 for piece in part])
         yield Frame(scene, numbers, tuple([lying[piece] for piece in pieces]), by, leaves)
         for piece in () if leaves else pieces:
-            own = lying[piece]
-            paint = tuple((translate([cell], by)[0], colour) for cell, colour in own.paint)
-            lying[piece] = own._replace(cells=frozenset(translate(own.cells, by)), paint=paint)
+            patch = lying[piece]
+            paint = tuple((translate([cell], by)[0], colour) for cell, colour in patch.paint)
+            lying[piece] = patch._replace(cells=frozenset(translate(patch.cells, by)), paint=paint)
 
 
 def stages(play: Play) -> Iterator[list[Frame]]:

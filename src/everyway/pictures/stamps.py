@@ -28,6 +28,12 @@ class Stamp(NamedTuple):
     fill: str
 
 
+def stamp_at(point: Iterable[float], depth: int, shape: int, fill: str = "none") -> Stamp:
+    """Returns a stamp at the point, which is rounded to keep the document small."""
+    x, y = point
+    return Stamp(depth, shape, round(x, 1), round(y, 1), fill)
+
+
 def element(parent: Element | None, tag: str, text: str | None = None, **style: object) -> Element:
     """Makes an SVG element, in the parent if there is one. In `style`, '_' stands for '-'."""
     values = {

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
+from itertools import groupby
 from operator import itemgetter, sub
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
@@ -23,6 +24,7 @@ from everyway.pictures.stamps import (
     element,
     ink_on,
     path,
+    stamp_at,
 )
 from everyway.support.text import printable, width
 
@@ -68,7 +70,7 @@ class Painter:
         self._shapes = shapes
         self._grid = grid
         self._layers = layers
-        self.is_solid = grid.dimensions == 3
+        self.is_solid = grid.is_solid
         self._low, high = bounds([*map(self._in_plan, cells)] or [(0,) * grid.dimensions])
         self._size = box_size([self._low, high])
         self.stamps = cache(self._find_stamps)
@@ -132,12 +134,11 @@ class Painter:
             tall, wide = (UNIT * cells for cells in self._size[1:])
             group = Element("g")
             element(group, "rect", width=wide, height=tall, opacity=0.5, **FAINT)
-            size = min(
-                max(9.0, wide / 14), wide / 2.6, _HEADING_HEIGHT
-            )  # wide boards get scaled down
+            # A wide board is scaled down on the page, so its label starts out larger.
+            size = min(max(9.0, wide / 14), wide / 2.6, _HEADING_HEIGHT)
             element(group, "text", f"layer {layer}", y=-4, font_size=size, fill="currentColor")
-            x, y = self._corners_in_plan((layer, *self._low[1:]))[0]
-            stamps.append(Stamp(-2, self._shapes.number(group), round(x, 1), round(y, 1), "none"))
+            corner = self._corners_in_plan((layer, *self._low[1:]))[0]
+            stamps.append(stamp_at(corner, -2, self._shapes.number(group)))
         return stamps
 
     def centre(self, cell: Cell) -> Point:
@@ -165,19 +166,15 @@ class Painter:
 
     def _by_layer(self, patch: Patch) -> Iterable[list[Cell]]:
         """Returns the patch's cells in each layer, or nothing if the layers are not drawn."""
-        by_layer: dict[Cell, list[Cell]] = {}
-        for cell in sorted(patch.cells) if self._layers else ():
-            by_layer.setdefault(cell[:-2], []).append(cell)
-        return by_layer.values()
+        cells = sorted(patch.cells) if self._layers else []
+        return [[*layer] for _, layer in groupby(cells, lambda cell: cell[:-2])]
 
     def _find_stamps(self, patch: Patch) -> list[Stamp]:
         """Returns the stamps for the patch in each layer, for its colours, and in any view."""
         if patch.kind == "edge":
             return [self._edge(patch)]
-        stamps = [
-            *(self._layer_stamp(patch, cells) for cells in self._by_layer(patch)),
-            *self._dots(patch),
-        ]
+        stamps = [self._layer_stamp(patch, cells) for cells in self._by_layer(patch)]
+        stamps += self._dots(patch)
         return [*stamps, *self._view.stamps(patch)] if self._view else stamps
 
     def _find_marks(self, patch: Patch) -> list[Stamp]:
@@ -185,14 +182,12 @@ class Painter:
         marks: list[Stamp] = []
         for cells in self._by_layer(patch):
             if self._grid.has_balls:
-                marked = [(balls.ring(self._shapes), self.centre(cell)) for cell in cells]
+                ring = balls.ring(self._shapes)
+                marks += [stamp_at(self.centre(cell), _DEPTH_OVER_ALL, ring) for cell in cells]
             else:
                 origin = self.centre(cells[0])
-                border = self._border(cells, origin)
-                marked = [(self._shapes.of("path", d=border, **BRIGHT), origin)]
-            marks += (
-                Stamp(_DEPTH_OVER_ALL, n, round(x, 1), round(y, 1), "none") for n, (x, y) in marked
-            )
+                border = self._shapes.of("path", d=self._border(cells, origin), **BRIGHT)
+                marks.append(stamp_at(origin, _DEPTH_OVER_ALL, border))
         return [*marks, *self._view.marks(patch)] if self._view else marks
 
     def _dots(self, patch: Patch) -> Iterator[Stamp]:
@@ -200,10 +195,9 @@ class Painter:
         if not (patch.paint and self._layers):
             return
         labelled = {*map(self._middle, self._by_layer(patch))} if patch.label else ()
+        radius = _SMALL_DOT_RADIUS if patch.label else _LARGE_DOT_RADIUS
         for cell, colour in patch.paint:
-            shape = self._shapes.dot(
-                colour, _SMALL_DOT_RADIUS if patch.label else _LARGE_DOT_RADIUS
-            )
+            shape = self._shapes.dot(colour, radius)
             part = _TOWARDS_CORNER if self.centre(cell) in labelled else 0
             yield self._towards(cell, max(self._corners(cell), key=sum), part, shape, "none")
 
@@ -222,10 +216,8 @@ class Painter:
 
     def _towards(self, cell: Cell, corner: Point, part: float, shape: int, fill: str) -> Stamp:
         """Returns a stamp at the fraction `part` of the way from the cell's centre to a corner."""
-        x, y = (
-            round(a + part * (b - a), 1) for a, b in zip(self.centre(cell), corner, strict=True)
-        )
-        return Stamp(_DEPTH_OVER_PIECES, shape, x, y, fill)
+        point = (a + part * (b - a) for a, b in zip(self.centre(cell), corner, strict=True))
+        return stamp_at(point, _DEPTH_OVER_PIECES, shape, fill)
 
     def _edge(self, patch: Patch) -> Stamp:
         """Returns the stamp for a line between two cells."""
@@ -233,7 +225,7 @@ class Painter:
         gap = _EDGE_GAP / math.dist((x, y), end)
         line = [((end[0] - x) * part, (end[1] - y) * part) for part in (gap, 1 - gap)]
         shape = self._shapes.of("path", d=path([line], ""), **_EDGE_STYLE)
-        return Stamp(_DEPTH_OVER_PIECES, shape, round(x, 1), round(y, 1), "none")
+        return stamp_at((x, y), _DEPTH_OVER_PIECES, shape)
 
     def _layer_stamp(self, patch: Patch, cells: list[Cell]) -> Stamp:
         """Returns the stamp for those of the patch's cells that lie in one layer."""
@@ -249,7 +241,7 @@ class Painter:
             balls.draw_layer(group, self._grid, patch, centres)
         else:
             element(group, "path", d=self._border(cells, origin), **_BORDERS[patch.kind])
-        if patch.kind == "piece" and (seams := [*self._seams(patch, origin)]):
+        if patch.kind == "piece" and self._grid.wraps and (seams := [*self._seams(patch, origin)]):
             element(group, "path", d=path(seams))
         if patch.kind == "marble":
             element(group, "circle", r=UNIT * 0.43, stroke=INK, stroke_width=0.9)
@@ -271,15 +263,11 @@ class Painter:
         if patch.paint and patch.kind != "piece":
             fill = paint_colour(patch.paint[0][1])
         depth = -1 if patch.kind == "cell" else 0  # An empty cell lies beneath the pieces' borders.
-        return Stamp(
-            depth, self._shapes.number(group), round(origin[0], 1), round(origin[1], 1), fill
-        )
+        return stamp_at(origin, depth, self._shapes.number(group), fill)
 
     def _seams(self, patch: Patch, origin: Point) -> Iterator[list[Point]]:
         """Yields a tab to hide the piece's border wherever it crosses an edge that wraps."""
         grid = self._grid
-        if grid is grid.unwrapped:
-            return
         for cell in sorted(patch.cells):
             for side in grid.unwrapped.sides(cell):
                 if side not in patch.cells and grid.wrap(side) in patch.cells:

@@ -97,7 +97,7 @@ def scene_block(
 
 def position_block(scene: Scene, latest: Sequence[Patch], style: Style) -> Block:
     """Draws the scene. On a solid board, the latest pieces are marked with stars."""
-    if scene.grid.dimensions == 2:
+    if not scene.grid.is_solid:
         return scene_block(scene, style)
     return _pieces_block(*_starred(scene, {patch: patch.label for patch in latest}, latest), style)
 
@@ -123,7 +123,7 @@ def _pieces_block(
         drawn = ball_text.layers(scene, numbers, style.colour)
     else:
         drawn = layers(scene, numbers, style.colour, filled)
-    first = min(filled or scene.cells)[0] if drawn and scene.grid.dimensions == 3 else 0
+    first = min(filled or scene.cells)[0] if drawn and scene.grid.is_solid else 0
     if first or len(drawn) > 1:
         drawn = [above(words([f"layer {n}"], 0), block) for n, block in enumerate(drawn, first)]
     return drawn[0] if len(drawn) == 1 else flow(drawn, style.columns)

@@ -42,10 +42,11 @@ def read_marbles(value: object) -> dict[str, int]:
         with place(f"marbles.{name}"):
             if toml.plain(name) in _KEYS:
                 raise InputError("the puzzle's own keys must stand above [marbles]")
-            if notation.fold(name) in notation.NO_HOLE or re.search(r"[\s,;/]", name):
+            folded = notation.fold(name)
+            if folded in notation.NO_HOLE or re.search(r"[\s,;/]", name):
                 raise InputError("a colour is one word")
-            if notation.fold(name) in spelling:
-                raise InputError(f"this is the colour {spelling[notation.fold(name)]!r} again")
-            spelling[notation.fold(name)] = name
+            if folded in spelling:
+                raise InputError(f"this is the colour {spelling[folded]!r} again")
+            spelling[folded] = name
             marbles[name] = toml.count(count)
     return marbles

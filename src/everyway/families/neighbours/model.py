@@ -85,7 +85,7 @@ def rounds(spec: NeighboursSpec) -> Model:
 
     Each final colouring then has exactly one schedule, so the solver never searches move orders.
     """
-    model, gets, _ = _outcome(spec, literals_per_drop_and_move=8)
+    model, gets, colours = _outcome(spec, literals_per_drop_and_move=8)
     times = range(spec.moves)
     filled = {  # by the end of round t
         (t, hole): model.variable(("filled", t, hole), shown=False)
@@ -115,9 +115,8 @@ def rounds(spec: NeighboursSpec) -> Model:
 
     # A hole that gets no marble is never filled.
     if spec.moves < len(spec.holes):
-        marbles = {h: [v for (other, _), v in gets.items() if other == h] for h in spec.holes}
         for t, hole in filled:
-            model.any_of([-filled[t, hole], *marbles[hole]])
+            model.any_of([-filled[t, hole], *(gets[hole, colour] for colour in colours)])
     return model
 
 

@@ -141,5 +141,5 @@ def parse_move(spec: NeighboursSpec, move: object) -> Drop:
     word = fold(match[3].strip())
     exact = [colour for colour in spec.marbles if fold(colour) == word]
     meant = exact or _abbreviated(word, spec.marbles)
-    colour = meant[0] if len(meant) == 1 else toml.match_name(word, list(spec.marbles), "colour")
+    colour = meant[0] if len(meant) == 1 else toml.match_name(word, spec.marbles, "colour")
     return Drop(int(match[1]), int(match[2]), colour)

@@ -87,20 +87,16 @@ class Neighbours(PlacementPuzzle):
         return None
 
     def describe(self, solution: Solution) -> str:
+        final = [*map(list, self._first_colours)]
+        for row, column, colour in solution.moves:
+            final[row][column] = colour
         moves = ", ".join(map(self._move_as_json, solution.moves))
-        return f'"final": {json_text(self._final(solution.moves))}, "moves": [{moves}]'
+        return f'"final": {json_text(final)}, "moves": [{moves}]'
 
     @cached_property
     def _move_as_json(self) -> Callable[[Drop], str]:
-        """It is cached, since the same drops recur in solution after solution."""
+        """The function that writes a drop as JSON. It is cached, since the same drops recur."""
         return cache(lambda drop: json_text(drop._asdict()))
-
-    def _final(self, moves: Sequence[Drop]) -> list[list[str | None]]:
-        """The colour in each hole after the moves, by rows."""
-        final = [*map(list, self._first_colours)]
-        for row, column, colour in moves:
-            final[row][column] = colour
-        return final
 
     @cached_property
     def _first_colours(self) -> list[list[str | None]]:

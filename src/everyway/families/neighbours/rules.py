@@ -12,9 +12,8 @@ class _Masks(NamedTuple):
     """The bit masks that decide whether one move is legal. Each mask is a set of moves."""
 
     move: int  # the move's own bit
-    hole: int  # every move into its hole
+    rivals: int  # every move into its hole, and those with its colour into the adjacent holes
     colour: int  # every move with its colour
-    alike: int  # the same colour in the adjacent holes
     # For each hole at or next to it that began in its colour: every move into that hole.
     blockers: tuple[int, ...]
     marbles: int  # how many there are of its colour
@@ -41,25 +40,20 @@ class NeighboursRules(Rules):
             of_colour[drop.colour] |= bit[drop]
         self._masks = {}
         for drop in self._drops:
-            near = [drop.hole, *spec.adjacent(drop.hole)]
-            alike = sum(into_hole[hole] for hole in near) & of_colour[drop.colour]
+            colour = of_colour[drop.colour]
+            beside = sum(into_hole[hole] for hole in spec.adjacent(drop.hole))
+            rivals = into_hole[drop.hole] | (beside & colour)
             blockers = tuple(into_hole[hole] for hole in spec.blockers(drop))
-            self._masks[drop] = _Masks(
-                bit[drop],
-                into_hole[drop.hole],
-                of_colour[drop.colour],
-                alike,
-                blockers,
-                spec.marbles[drop.colour],
-            )
+            marbles = spec.marbles[drop.colour]
+            self._masks[drop] = _Masks(bit[drop], rivals, colour, blockers, marbles)
 
     def _legal(self, state: int, move: Drop) -> bool:
         """Whether the hole is free, the colour is not at or by it, and a marble is left."""
-        _, hole, colour, alike, blockers, marbles = self._masks[move]
+        _, rivals, colour, blockers, marbles = self._masks[move]
         for blocker in blockers:
             if not state & blocker:
                 return False
-        return not state & (hole | alike) and (state & colour).bit_count() < marbles
+        return not state & rivals and (state & colour).bit_count() < marbles
 
     def moves(self, state: int) -> Iterator[Drop]:
         return (drop for drop in self._drops if self._legal(state, drop))

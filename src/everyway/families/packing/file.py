@@ -44,14 +44,12 @@ def read(data: Mapping[str, Any]) -> Packing:
     listed = toml.required(entries, "pieces")
     with place("board"):
         board = read_shape(picture, grid)
-    slip = board_slip(board, grid, may_be_inverted="wrap" not in entries)
-    slips = [f"board: {slip}"] if slip else []
+    slips = {"board": board_slip(board, grid, may_be_inverted="wrap" not in entries)}
     with place("colours"):
-        colours, slip = read_colours(entries.get("colours", ""), grid, board, board.marks)
-    slips += [f"colours: {slip}"] if slip else []
+        painting = entries.get("colours", "")
+        colours, slips["colours"] = read_colours(painting, grid, board, board.marks)
     with place("labels"):
-        labels, slip = read_labels(toml.texts(entries.get("labels", [])), board)
-    slips += [f"labels: {slip}"] if slip else []
+        labels, slips["labels"] = read_labels(toml.texts(entries.get("labels", [])), board)
     with place("dice"):
         dice = _dice(entries.get("dice", []), labels.values())
     reader = PieceReader(grid, orient, board, set(colours.values()), slips)
@@ -75,7 +73,7 @@ def read(data: Mapping[str, Any]) -> Packing:
     with place("open"):
         puzzle = Packing(open_cells(spec, toml.names(entries.get("open", []))))
     toml.read_common(entries, puzzle)
-    toml.refuse_slips(slips, data, puzzle)
+    toml.refuse_slips([f"{key}: {slip}" for key, slip in slips.items() if slip], data, puzzle)
     return puzzle
 
 
@@ -173,19 +171,13 @@ def merge_groups(
     return tuple(filter(None, found))
 
 
-def _copies(names: Mapping[str, str]) -> dict[str, list[str]]:
-    """Returns the names of the pieces from which each merged piece was made."""
-    copies = defaultdict(list)
-    for name, first in names.items():
-        copies[first].append(name)
-    return copies
-
-
 def _conditions(
     entries: Mapping[str, Any], names: Mapping[str, str]
 ) -> tuple[frozenset[tuple[str, str]], frozenset[str]]:
     """Returns the pairs of pieces that must stay apart, and those that must touch the rim."""
-    copies = _copies(names)
+    copies = defaultdict(list)  # the names of the pieces from which each merged piece was made
+    for name, first in names.items():
+        copies[first].append(name)
 
     def pieces_in(listed: object) -> list[str]:
         if isinstance(listed, str) and listed not in names and toml.plain(listed) == "all":

@@ -1,14 +1,12 @@
 """Prepares the data with which hands/packing.js lets a user play a flat packing in the web page."""
 
 from collections.abc import Mapping
-from operator import sub
 from typing import Any
 
 from everyway.families.packing.scenes import piece_colours, remarks
 from everyway.families.packing.spec import Piece, Spec
 from everyway.grids.grid import Cell, Grid, scan_order
-from everyway.pictures.colours import colour_of, is_dark, paint_colour
-from everyway.pictures.scene import Patch
+from everyway.pictures.colours import fill_colour, is_dark, paint_colour
 from everyway.pictures.stamps import UNIT
 from everyway.support.text import printable
 
@@ -18,9 +16,8 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
     grid = spec.grid
     rim = spec.rim_cells()
     names = [piece.name for piece in spec.pieces]
-    homes = [(0, 0), (0, 1)]  # a triangle that points up, and one that points down
-    paints = sorted({colour for piece in spec.pieces for colour in piece.colours.values()})
-    fills = [colour_of(Patch("piece", frozenset(), "", c)) or "" for c in piece_colours(spec)]
+    paints = sorted(spec.piece_paints)
+    fills = map(fill_colour, piece_colours(spec).values())
     pieces = [
         {
             "name": printable(piece.name),
@@ -60,21 +57,16 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
         "maximise": spec.maximise,
         "optimum": optimum,
         "periods": grid.periods,
-        "alternates": grid.home(homes[1]) != homes[0],
-        "outlines": [[_relative_corner(c, home) for c in grid.corners(home)] for home in homes],
+        "alternates": grid.alternates,
+        "outlines": [grid.outline((0, 0)), grid.outline((0, 1))],  # of the two kinds of cell
         "scale": [UNIT * grid.spacing[0], UNIT * grid.spacing[1] / 3],
     }
 
 
-def _relative_corner(corner: Cell, cell: Cell) -> Cell:
-    """Returns a corner relative to its cell. A corner is a column, and a row in thirds."""
-    return tuple(map(sub, corner, (cell[1], 3 * cell[0])))
-
-
 def _to_open(spec: Spec) -> int:
     """How many labelled cells the player chooses to leave uncovered, as for a date."""
-    is_settled = spec.optional or spec.rim or any(piece.low != piece.high for piece in spec.pieces)
-    spare = len(spec.cells) - sum(piece.low * len(piece.cells) for piece in spec.pieces)
+    is_settled = spec.optional or spec.rim or spec.has_ranges
+    spare = len(spec.cells) - spec.least_area
     return spare if not is_settled and 0 < spare <= len(spec.cells & spec.labels.keys()) else 0
 
 
@@ -86,11 +78,9 @@ def _basic_rules(spec: Spec) -> list[str]:
         spare = f" but {_to_open(spec)} that you choose" if _to_open(spec) else spare
         sentences.insert(0, f"Cover every cell{spare}.")
     if any(piece.low and not piece.given for piece in spec.pieces):
-        is_exact = all(piece.low == piece.high for piece in spec.pieces)
-        sentences.append(
-            "Use all the pieces." if is_exact else "Use each piece as often as it says."
-        )
-    if spec.colours and any(piece.colours for piece in spec.pieces):
+        which = "each piece as often as it says" if spec.has_ranges else "all the pieces"
+        sentences.append(f"Use {which}.")
+    if spec.colours and spec.piece_paints:
         sentences.append("A dot may not lie on another colour.")
     return sentences
 

@@ -75,8 +75,5 @@ def _counted_by_area(spec: Spec) -> Piece | None:
     The model leaves that count out, because it would only cost clauses.
     """
     piece = max(spec.pieces, key=lambda piece: piece.low)
-    others = [other for other in spec.pieces if other is not piece]
-    if piece.low <= _FEW_COPIES or spec.optional or any(p.low != p.high for p in spec.pieces):
-        return None
-    area = sum(other.low * len(other.cells) for other in others) + piece.low * len(piece.cells)
-    return piece if area == len(spec.cells) else None
+    fills_board = not spec.optional and not spec.has_ranges and spec.least_area == len(spec.cells)
+    return piece if fills_board and piece.low > _FEW_COPIES else None

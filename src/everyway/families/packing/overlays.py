@@ -1,4 +1,4 @@
-"""Reads the pictures that lie over a board or a piece: `at`, `placed`, `colours` and `labels`."""
+"""Reads what lies over a board or a piece: `at`, `placed`, `colours`, `labels` and typed moves."""
 
 import re
 from collections import defaultdict
@@ -34,7 +34,7 @@ def read_at(value: object, grid: Grid, name: str, board: DrawnShape) -> Collecti
     """Returns the cells of a piece in the board's coordinates. They may lie off the board."""
     if is_list_of_cells(value):
         return listed_cells(value, grid, on=board)
-    pictures = cell_pictures(value, grid, name, is_spaced=board.picture.is_spaced)
+    pictures = cell_pictures(value, grid, name, board.picture)
     return _laid_over(pictures, lambda picture: cells_in(picture, grid, name), board, board.marks)
 
 
@@ -42,7 +42,7 @@ def read_colours(
     value: object, grid: Grid, shape: DrawnShape, cells: Collection[Cell]
 ) -> tuple[Marks, str]:
     """Returns the colours of the cells, and a complaint if the picture looks like a mistake."""
-    pictures = pictures_on(value, grid, _COLOUR_GAPS, is_spaced=shape.picture.is_spaced)
+    pictures = pictures_on(value, grid, _COLOUR_GAPS, shape.picture)
     words = (word for text in texts(value) for word in words_in(text))
     slip = ""
     if word := next((word for word in words if len(word) > 2 and is_colour_name(word)), None):
@@ -80,7 +80,7 @@ def read_placed(
         unstyled = {cell: without_style(word) for cell, word in found.items()}
         marks: Marks = {cell: word for cell, word in unstyled.items() if word.strip(gaps)}
     else:
-        pictures = pictures_on(value, grid, gaps, is_spaced=board.picture.is_spaced)
+        pictures = pictures_on(value, grid, gaps, board.picture)
         # A card is often copied without its empty rows, which may be those on top.
         pictures = [picture._replace(above=board.height + 1) for picture in pictures]
         marks = _laid_over(

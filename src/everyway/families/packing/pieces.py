@@ -27,7 +27,8 @@ class PieceReader(NamedTuple):
     orient: str
     board: DrawnShape
     board_colours: Collection[str]
-    slips: list[str]  # The reader adds a complaint for each picture that looks like a mistake.
+    # For each picture, by its key, the reader adds a complaint if it looks mistaken, or else "".
+    slips: dict[str, str]
 
     def read(self, listed: object, sections: Mapping[str, str]) -> list[Piece]:
         """Returns the pieces, each with a different name.
@@ -107,20 +108,19 @@ class PieceReader(NamedTuple):
         else:
             drawn = read_shape(entries["shape"], grid, name, self.board.picture)
             cells = drawn.marks
-            if slip := piece_slip(drawn, grid):
-                self.slips.append(f"pieces.{name}: {slip}")
+            self.slips[f"pieces.{name}"] = piece_slip(drawn, grid)
         with place("colours"):
             colours, slip = read_colours(entries.get("colours", ""), grid, drawn, cells)
-        if slip:
-            self.slips.append(f"pieces.{name}: colours: {slip}")
+        self.slips[f"pieces.{name}: colours"] = slip
         orient = toml.choice(entries, "orient", ORIENTS, self.orient)
+        piece = Piece(name, tuple(sorted(cells)), low, high, orient, colours)
         if "at" not in entries:
-            return [Piece(name, tuple(sorted(cells)), low, high, orient, colours)]
+            return [piece]
         if (low, high) != (1, 1):
             raise InputError("a piece placed in advance has a count of 1")
         if outside := set(cells).difference(self.board.marks):
             raise InputError(f"cell {list(min(outside))} is not on the board")
-        return [Piece(name, tuple(sorted(cells)), 1, 1, "fixed", colours, (frozenset(cells),))]
+        return [piece._replace(orient="fixed", only=(frozenset(cells),))]
 
 
 def _refuse_misplaced_key(name: str, value: object, sections: Mapping[str, str]) -> None:
@@ -139,9 +139,7 @@ def _refuse_misplaced_key(name: str, value: object, sections: Mapping[str, str])
 
 def _only(value: object, shapes: Mapping[str, Shape]) -> dict[str, Shape]:
     """Returns the pieces of a set that `only` names. Names of one letter may be run together."""
-    words = [
-        word for text in toml.names(value) for word in re.findall(r"[^\s,]+", without_style(text))
-    ]
+    words = re.findall(r"[^\s,]+", without_style(" ".join(toml.names(value))))
     are_letters = isinstance(value, str) and all(len(name) == 1 for name in shapes)
     chosen = set()
     for word in "".join(words) if are_letters else words:

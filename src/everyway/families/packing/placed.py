@@ -26,7 +26,7 @@ def with_placed(spec: Spec, letters: Letters, names: Mapping[str, str]) -> Spec:
     regions = defaultdict(list)
     for cell in sorted(letters):
         regions[letters[cell]].append(cell)
-    poses = Poses(spec.grid, spec.pieces)
+    poses = Poses(spec)
     given = spec.given()
     laid = []
     for (mark, name), cells in regions.items():
@@ -37,7 +37,7 @@ def with_placed(spec: Spec, letters: Letters, names: Mapping[str, str]) -> Spec:
             paints = poses.paints(piece.name, covered)
             if not paints:
                 raise InputError(f"{where}, is not the shape of {name}, as that may be turned")
-            if not any(all(map(spec.may_lie, paint, covered)) for paint in paints):
+            if not any(spec.suits(paint, covered) for paint in paints):
                 raise InputError(f"{where}, lies on colours that {name} does not match")
             for other in given:
                 if other.cells & region and other.piece != piece.name:

@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, repeat
-from operator import itemgetter, mul, sub
+from operator import itemgetter, mul
 
 from everyway.families.packing.spec import Paint, Piece, Placement, Spec
-from everyway.grids.grid import Cell, Grid, Shape, bounds, scan_order
+from everyway.grids.grid import Cell, Grid, Shape, bounds, minus, scan_order
 from everyway.grids.wrapping import laps
 from everyway.support import limits
 from everyway.support.bits import mask_of, members
@@ -33,11 +33,10 @@ class Places:
         # A board that wraps is laid out twice in a row, so that no piece runs off its end.
         unrolled = {again: cell for cell in spec.cells for again in laps(grid, cell)}
         board = _Bitboard(unrolled)
-        colours = {None, *(colour for piece in spec.pieces for colour in piece.colours.values())}
-        limits.require(len(colours) - 1, limits.COLOURS, "colours")
+        limits.require(len(spec.piece_paints), limits.COLOURS, "colours")
         allowed = {
             colour: board.mask(at for at, cell in unrolled.items() if spec.may_lie(colour, cell))
-            for colour in colours
+            for colour in (None, *spec.piece_paints)
         }
         # A shape that is at home can be translated only to cells with the home of its first cell.
         by_home = defaultdict(list)
@@ -63,7 +62,7 @@ class Places:
         found: dict[str, set[Place]] = {piece.name: set() for piece in spec.pieces}
         for piece in spec.pieces:
             for region in piece.only or ():
-                if all(spec.may_lie(piece.colours.get(cell), cell) for cell in region):
+                if spec.suits(map(piece.colours.get, region), region):
                     found[piece.name].add(tuple(self.ranks(region)))
         by_bit = {board.bit(at): self.rank[cell] for at, cell in unrolled.items()}
         for name, shape, anchors in fits:
@@ -105,11 +104,8 @@ class Places:
 
 
 def _poses(piece: Piece, grid: Grid) -> Iterator[tuple[Shape, Paint]]:
-    """Yields the piece's poses. If the grid wraps, they are wrapped, unless they then overlap."""
+    """Yields the piece's poses, wrapped as the grid is, apart from any that overlap themselves."""
     for shape, paint in piece.poses(grid):
-        if grid is grid.unwrapped:
-            yield shape, paint
-            continue
         painted = dict(zip(map(grid.wrap, shape), paint, strict=True))
         if len(painted) == len(shape):
             cells = sorted(painted)
@@ -124,7 +120,7 @@ class _Bitboard:
 
     def __init__(self, cells: Collection[Cell]) -> None:
         low, high = bounds(cells)
-        self._extent = tuple(map(sub, high, low))
+        self._extent = minus(high, low)
         strides = [1]
         for extent in self._extent[:0:-1]:
             # Each row has a margin, so that a shape cannot run over into the next row.

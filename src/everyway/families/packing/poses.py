@@ -3,18 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from operator import sub
 
-from everyway.families.packing.spec import Paint, Piece
-from everyway.grids.grid import Cell, Grid, Shape, translate
+from everyway.families.packing.spec import Paint, Spec
+from everyway.grids.grid import Cell, Shape, minus, translate
 
 
 class Poses:
     """The orientations of one puzzle's pieces, each computed when it is first needed."""
 
-    def __init__(self, grid: Grid, pieces: Sequence[Piece]) -> None:
-        self._grid = grid
-        self._pieces = {piece.name: piece for piece in pieces}
+    def __init__(self, spec: Spec) -> None:
+        self._grid = spec.grid
+        self._pieces = {piece.name: piece for piece in spec.pieces}
         self.of = cache(self._find)
 
     def _find(self, name: str) -> dict[Shape, list[Paint]]:
@@ -29,7 +28,7 @@ class Poses:
         piece, grid = self._pieces[name], self._grid
         if piece.only is not None:
             return [tuple(map(piece.colours.get, cells))] if frozenset(cells) in piece.only else []
-        if grid is grid.unwrapped:
+        if not grid.wraps:
             return self.of(name).get(tuple(grid.at_home(cells)), [])
         return [*self._wrapped(name, cells)]
 
@@ -37,7 +36,7 @@ class Poses:
         """Does the work of `paints` on a board that wraps, where a shape may start at any cell."""
         for shape, paints in self.of(name).items():
             for first in cells:
-                lying = [*map(self._grid.wrap, translate(shape, tuple(map(sub, first, shape[0]))))]
+                lying = [*map(self._grid.wrap, translate(shape, minus(first, shape[0])))]
                 if sorted(lying) == cells:
                     order = sorted(range(len(lying)), key=lying.__getitem__)
                     yield from (tuple(map(paint.__getitem__, order)) for paint in paints)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import count
 from typing import Any
 
 from everyway.families import toml
@@ -55,8 +56,7 @@ class Packing(PlacementPuzzle):
         return len(set(map(self.spec.worth, self.spec.pieces))) == 1
 
     def shown(self) -> dict[Any, int]:
-        placements = self._places.placements
-        return dict(zip(placements, range(1, len(placements) + 1), strict=True))
+        return dict(zip(self._places.placements, count(1)))
 
     def symmetries(self) -> Sequence[Symmetry]:
         return self._symmetries
@@ -92,10 +92,6 @@ class Packing(PlacementPuzzle):
         return bool(self.spec.optional)
 
     @shared_property
-    def _is_solid(self) -> bool:
-        return self.spec.grid.dimensions == 3
-
-    @shared_property
     def _builder(self) -> Builder:
         return Builder(self.spec.grid, self.spec.cells)
 
@@ -112,22 +108,22 @@ class Packing(PlacementPuzzle):
     def moves_to(self, facts: Sequence[Any], find: Find) -> tuple[Placement, ...]:
         """Pieces placed in advance come first, then the others in reading order if a hand can."""
         moves = sorted(facts, key=self._play_order)
-        return (
-            self._builder.order(moves, len(self._given_names)) if self._is_solid else tuple(moves)
-        )
+        if self.spec.grid.is_solid:
+            return self._builder.order(moves, len(self._given_names))
+        return tuple(moves)
 
     def needs_turning(self, moves: Sequence[Placement]) -> bool:
         return type(moves) is Blocked
 
     def _is_buildable(self, moves: Sequence[Placement]) -> bool:
-        if self._is_solid and not isinstance(moves, Order):
+        if self.spec.grid.is_solid and not isinstance(moves, Order):
             moves = self._builder.order(moves)
         return not isinstance(moves, Blocked)
 
     def in_order(
         self, played: Sequence[Placement], rest: Sequence[Placement]
     ) -> list[Placement] | None:
-        if not self._is_solid:
+        if not self.spec.grid.is_solid:
             return list(rest)
         laid = list(dict.fromkeys([*self.given(), *played]))
         order = self._builder.order([*laid, *sorted(rest, key=self._play_order)], len(laid))
@@ -163,10 +159,14 @@ class Packing(PlacementPuzzle):
     def page_data(self, cells: Mapping[Cell, int], patches: Mapping[Patch, int]) -> dict[str, Any]:
         from everyway.families.packing import hand
 
-        return {} if self._is_solid else {"game": hand.data(self.spec, cells, self.aim.optimum)}
+        return (
+            {}
+            if self.spec.grid.is_solid
+            else {"game": hand.data(self.spec, cells, self.aim.optimum)}
+        )
 
     def building_rules(self) -> dict[str, Any] | None:
-        if not self._is_solid:
+        if not self.spec.grid.is_solid:
             return None
         grid, table = self.spec.grid, min(self.spec.cells)[0]
         return {"cubes": grid.has_cubes, "table": table, "remark": why_not_buildable(grid)}

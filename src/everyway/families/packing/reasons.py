@@ -1,7 +1,9 @@
 """Simple proofs that a packing has no solution."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import repeat
+from operator import or_
 
 from everyway.families.packing.places import Places
 from everyway.families.packing.spec import Region, Spec
@@ -26,11 +28,9 @@ def area_reason(spec: Spec) -> str | None:
     most, least = len(spec.cells), len(spec.cells) - len(spec.optional)
     board = f"the board has {most} cells"
     board += f", of which {least} must be covered" if least < most else ""
-    smallest = sum(piece.low * len(piece.cells) for piece in spec.pieces)
-    largest = sum(spec.most(piece) * len(piece.cells) for piece in spec.pieces)
-    exact = all(piece.low == piece.high for piece in spec.pieces)
+    smallest = spec.least_area
     if smallest > most:
-        covered = smallest if exact else f"at least {smallest}"
+        covered = f"at least {smallest}" if spec.has_ranges else smallest
         if spec.maximise:
             board = f"the board has {most} cells; a piece that may be left out has count = [0, 1]"
         return f"the areas differ: the pieces cover {covered}; {board}"
@@ -39,8 +39,8 @@ def area_reason(spec: Spec) -> str | None:
         advice += ", or name the labels that stay uncovered with --open"
     if spec.dice:
         advice = "; name a throw of the dice with --open, or count them all with `calendar`"
-    if largest < least and exact:
-        return f"the areas differ: the pieces cover {largest}; {board}{advice}"
+    if smallest < least and not spec.has_ranges:
+        return f"the areas differ: the pieces cover {smallest}; {board}{advice}"
     areas = 1 << smallest  # bit n is set if some choice of pieces covers n cells
     for piece in spec.pieces:
         # Batches of 1, 2, 4 and so on copies can add up to any number of the spare copies.
@@ -65,7 +65,7 @@ def placement_reason(spec: Spec, places: Places) -> str | None:
         if piece.low and not places.by_piece[piece.name]:
             return f"piece {piece.name} fits nowhere on the board"
     usable = [place for p in spec.pieces if p.high != 0 for place in places.by_piece[p.name]]
-    if bare := set(places.ranks(spec.cells - spec.optional)).difference(*usable):
+    if bare := set(places.ranks(spec.required)).difference(*usable):
         return f"no piece can cover cell {list(min(map(places.scan.__getitem__, bare)))}"
     for name, ratio, dark in _colourings(spec):
         check_cancelled()
@@ -96,7 +96,7 @@ def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
     answer is True.
     """
     worth = [ratio if cell in dark else -1 for cell in places.scan].__getitem__
-    required = spec.cells - spec.optional
+    required = spec.required
     supply = sum(spec.most(piece) * len(piece.cells) for piece in spec.pieces)
     sums = 1  # Bit n is set if the pieces so far can be worth lowest + n.
     lowest = 0
@@ -113,10 +113,7 @@ def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
         for copy in range(most):
             choices = worths if copy < least else worths | {0}
             smallest = min(choices)
-            before = sums
-            sums = 0
-            for choice in choices:
-                sums |= before << choice - smallest
+            sums = reduce(or_, [sums << choice - smallest for choice in choices])
             lowest += smallest
     whole = sum(map(worth, places.ranks(required)))
     low = whole - len(spec.optional - dark) - lowest

@@ -6,12 +6,12 @@ They check solutions independently of the model, so they find their own placemen
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
-from operator import mul, sub
+from operator import mul
 from typing import NamedTuple
 
 from everyway.families.packing.poses import Poses
 from everyway.families.packing.spec import Piece, Placement, Spec
-from everyway.grids.grid import Cell, translate
+from everyway.grids.grid import Cell, minus, translate
 from everyway.modelling.rules import Fact, Rules
 from everyway.support.bits import mask_of
 
@@ -47,13 +47,13 @@ class PackingRules(Rules):
         self._spec = spec
         self._scan = scan
         self._target = target
-        self._poses = Poses(spec.grid, spec.pieces)
+        self._poses = Poses(spec)
         self._worths = [*map(spec.worth, spec.pieces)]
         # The fewest cells that it takes to add 1 to the worth.
         self._cheapest = min(len(piece.cells) // spec.worth(piece) for piece in spec.pieces)
         self._rank = {cell: rank for rank, cell in enumerate(scan)}
         self._number = {piece.name: number for number, piece in enumerate(spec.pieces)}
-        self._required = mask_of(self._rank[cell] for cell in spec.cells - spec.optional)
+        self._required = mask_of(self._rank[cell] for cell in spec.required)
         self._given = spec.given()
         self.start = Position((), 0, (0,) * len(spec.pieces), 0)
         self._misfit = cache(self._find_misfit)
@@ -187,7 +187,7 @@ class PackingRules(Rules):
             if piece.only is not None:
                 return f"{piece.name} has a fixed place"
             return f"these cells are not the shape of {piece.name}, as it may be turned"
-        if spec.colours and not any(all(map(spec.may_lie, paint, cells)) for paint in paints):
+        if spec.colours and not any(spec.suits(paint, cells) for paint in paints):
             return "its colours do not match the board's"
         sides = (side for cell in cells for side in spec.grid.sides(cell))
         if piece.name in spec.rim and spec.cells.issuperset(sides):
@@ -215,6 +215,6 @@ class PackingRules(Rules):
         wrap = self._spec.grid.wrap
         for shape in self._poses.of(piece.name):
             for pivot in shape:
-                offset = tuple(map(sub, self._scan[rank], pivot))
+                offset = minus(self._scan[rank], pivot)
                 if all(self._rank.get(wrap(translate([c], offset)[0]), -1) >= rank for c in shape):
                     yield Placement(piece.name, frozenset(map(wrap, translate(shape, offset))))

@@ -9,7 +9,7 @@ from everyway.families.scenes import Scenes
 from everyway.grids.grid import Cell, Grid, into_picture
 from everyway.modelling.rules import Fact
 from everyway.pictures.colours import colour_in_name
-from everyway.pictures.scene import Patch, Scene, Setup, Step
+from everyway.pictures.scene import Kind, Patch, Scene, Setup, Step
 
 # A remark names at most this many pairs of pieces, because `apart = "all"` can make hundreds.
 _MAX_PAIRS_NAMED = 8
@@ -23,10 +23,10 @@ class PackingScenes(Scenes):
         self._is_buildable = is_buildable
         self.filled = None if spec.optional or spec.opened else spec.cells
         self._painted = {piece.name for piece in spec.pieces if piece.colours}
-        self._colours = dict(zip((p.name for p in spec.pieces), piece_colours(spec), strict=True))
+        self._colours = piece_colours(spec)
         # The same placements recur in solution after solution.
         self._step = cache(self._find_step)
-        self._poses = Poses(spec.grid, spec.pieces)
+        self._poses = Poses(spec)
 
     @cached_property
     def board(self) -> Scene:
@@ -35,8 +35,8 @@ class PackingScenes(Scenes):
         labels = {**spec.labels, **spec.opened}
         for cell in sorted(spec.cells.union(spec.opened)):
             paint = ((cell, spec.colours[cell]),) if cell in spec.colours else ()
-            patch = Patch("cell", frozenset([cell]), labels.get(cell, ""), paint=paint)
-            patches.append(patch._replace(kind="spare") if cell in spec.optional else patch)
+            kind: Kind = "spare" if cell in spec.optional else "cell"
+            patches.append(Patch(kind, frozenset([cell]), labels.get(cell, ""), paint=paint))
         return Scene(spec.grid, tuple(patches)).then(*map(self._step, spec.given()))
 
     def steps(self, moves: Sequence[Placement], facts: Collection[Fact]) -> list[Step]:
@@ -46,31 +46,26 @@ class PackingScenes(Scenes):
         return "" if self._is_buildable(moves) else why_not_buildable(self._spec.grid)
 
     def _find_step(self, move: Placement) -> Step:
-        """The move as the patch that it lays."""
-        return Step(move.piece, (self._patch(move.piece, move.cells, self._paint(move)),))
+        """Draws the move. If the piece's colours can lie there in several ways, it takes one."""
+        name = move.piece
+        cells = sorted(move.cells)
+        ways = self._poses.paints(name, cells) if name in self._painted else []
+        # A piece that was placed in advance is drawn with its colours even if they do not match.
+        way = max(ways, key=lambda way: self._spec.suits(way, cells), default=())
+        paint = {cell: colour for cell, colour in zip(cells, way, strict=False) if colour}
+        return Step(name, (self._patch(name, move.cells, paint),))
 
     def _patch(self, name: str, cells: Iterable[Cell], paint: Mapping[Cell, str]) -> Patch:
         colours = tuple(sorted(paint.items()))
         return Patch("piece", frozenset(cells), name, self._colours[name], colours)
-
-    def _paint(self, move: Placement) -> Mapping[Cell, str]:
-        """The piece's colours where it lies: one way, if they can lie there in several."""
-        if move.piece not in self._painted:
-            return {}
-        cells = sorted(move.cells)
-        paints = self._poses.paints(move.piece, cells)
-        # A piece that was placed in advance is drawn with its colours even if they do not match.
-        paint = max(paints, key=lambda way: all(map(self._spec.may_lie, way, cells)), default=())
-        return {cell: colour for cell, colour in zip(cells, paint, strict=False) if colour}
 
     def setup(self, heading: str) -> Setup:
         grid = self._spec.grid.unwrapped
         tray = []
         for piece in self._spec.pieces:
             if piece.only is None and piece.high != 0:
-                drawn = dict(zip(piece.cells, into_picture(grid, piece.cells), strict=True))
-                paint = {drawn[cell]: colour for cell, colour in piece.colours.items()}
-                patch = self._patch(piece.name, drawn.values(), paint)
+                drawn = piece.moved_to(into_picture(grid, piece.cells))
+                patch = self._patch(piece.name, drawn.cells, drawn.colours)
                 tray.append((piece.name + _copies(piece), Scene(grid, (patch,))))
         return Setup(heading, self.board, tray, rules=remarks(self._spec))
 
@@ -81,10 +76,10 @@ def why_not_buildable(grid: Grid) -> str:
     return f"not buildable: no order lets each piece {way_in} and rest"
 
 
-def piece_colours(spec: Spec) -> list[int | str]:
+def piece_colours(spec: Spec) -> dict[str, int | str]:
     """For each piece, the colour that its key or its name says, or else its number."""
     numbers = {name: n for n, name in enumerate(dict.fromkeys(p.kind for p in spec.pieces))}
-    return [p.tint or colour_in_name(p.name) or numbers[p.kind] for p in spec.pieces]
+    return {p.name: p.tint or colour_in_name(p.name) or numbers[p.kind] for p in spec.pieces}
 
 
 def remarks(spec: Spec) -> list[str]:

@@ -18,9 +18,8 @@ def named_set(name: str, grid: Grid) -> tuple[dict[str, Shape], str | None]:
     words = re.sub(r"[\s_]+", "-", name.strip().casefold())
     one_sided = words.startswith("one-sided-")
     words = words.removeprefix("one-sided-")
-    owner, names = _find_set(name, words, grid)
+    owner, names, size = _find_set(name, words, grid)
     is_flat_in_solid = owner is grid.layer_grid
-    size = _size_of_set(words, names)
     if size is not None and not 1 <= size <= names.largest:
         raise InputError(f"{name}: sets of poly{names.suffix} go from 1 to {names.largest} cells")
     if owner is not grid and not is_flat_in_solid:
@@ -35,24 +34,22 @@ def named_set(name: str, grid: Grid) -> tuple[dict[str, Shape], str | None]:
     return shapes, "rotate" if one_sided else None
 
 
-def _find_set(name: str, words: str, first: Grid) -> tuple[Grid, Polyforms]:
-    """Returns the grid that has the set, and its names for sets. `words` is the normalised name."""
+def _find_set(name: str, words: str, first: Grid) -> tuple[Grid, Polyforms, int | None]:
+    """Returns the grid that has the set, its names for sets, and the size of the set's pieces.
+
+    `words` is the normalised name. The size is 5 for "pentominoes" or "5-ominoes", and None for a
+    classic set such as "soma".
+    """
     choices = ["one-sided-pentominoes"]
     for grid in chain([first], map(grid_named, GRIDS)):
         if names := grid.polyforms:
-            if words in names.classics or _size_of_set(words, names) is not None:
-                return grid, names
-            choices += [prefix + names.suffix for prefix in names.prefixes.split()]
-            choices += names.classics
+            sizes = {prefix + names.suffix: n for n, prefix in enumerate(names.prefixes.split(), 1)}
+            if numbered := re.fullmatch(rf"(\d{{1,9}})-{names.suffix}", words):
+                return grid, names, int(numbered[1])
+            if words in sizes or words in names.classics:
+                return grid, names, sizes.get(words)
+            choices += [*sizes, *names.classics]
     raise unknown("set of pieces", name, choices)
-
-
-def _size_of_set(words: str, names: Polyforms) -> int | None:
-    """Returns 5 for "pentominoes" or "5-ominoes", and None if these names have no such set."""
-    if numbered := re.fullmatch(rf"(\d{{1,9}})-{names.suffix}", words):
-        return int(numbered[1])
-    sizes = {prefix + names.suffix: n for n, prefix in enumerate(names.prefixes.split(), 1)}
-    return sizes.get(words)
 
 
 def _connected_shapes(grid: Grid, size: int, orient: str) -> list[Shape]:
@@ -114,8 +111,7 @@ def _lettered(grid: Grid, size: int, one_sided: bool) -> dict[str, Shape]:
         named[letter] = shape
         if not one_sided:
             continue
-        mirrored = grid.orientations(shape, "free") - grid.orientations(shape, "rotate")
-        if mirrored:
+        if mirrored := grid.orientations(shape, "free") - grid.orientations(shape, "rotate"):
             named[letter.lower() if letter.isalpha() else f"{letter}m"] = min(mirrored)
     order = sorted(named, key=lambda name: (len(name), name.upper(), name))
     return {name: named[name] for name in order}

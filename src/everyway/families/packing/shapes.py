@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise, zip_longest
 from typing import Any, NamedTuple
 
-from everyway.families.grammar import Picture, only_reading, readings, without_style
-from everyway.families.marks import Marks, position, spelt_out
+from everyway.families.grammar import Picture, Row, only_reading, readings, without_style
+from everyway.families.marks import Marks, position, spelt_out, spelt_shape
 from everyway.families.packing.sets import customary_shapes
 from everyway.grids.grid import Cell, Grid, bounds, box_size, into_picture
 from everyway.support import limits
@@ -38,7 +38,7 @@ class DrawnShape(NamedTuple):
 def shape_of_cells(cells: Collection[Cell]) -> DrawnShape:
     """Returns the shape for cells that were given without a picture."""
     *_, rows, columns = bounds(cells)[1]
-    return DrawnShape(as_marks(cells), rows + 1, columns + 1)
+    return DrawnShape(dict.fromkeys(cells, "#"), rows + 1, columns + 1)
 
 
 def read_shape(
@@ -52,7 +52,7 @@ def read_shape(
         return shape_of_cells(_box([int(side) for side in size.groups() if side], grid))
     if is_list_of_cells(value):
         return shape_of_cells(listed_cells(value, grid, movable=name is not None))
-    pictures = cell_pictures(value, grid, name, is_spaced=style.is_spaced)
+    pictures = cell_pictures(value, grid, name, style)
     # Spaces between all marks are separators, since as gaps they would leave no two cells touching.
     # That is not sure of a piece like "# #", or of any piece if the board is drawn without them.
     spaced = [picture for picture in pictures if picture.is_spaced and not grid.skips_positions]
@@ -67,21 +67,18 @@ def read_shape(
     return DrawnShape(marks, pictures[0].height, pictures[0].width, pictures[0])
 
 
-def as_marks(cells: Collection[Cell]) -> dict[Cell, str]:
-    return dict.fromkeys(cells, "#")
-
-
 # Pictures
 
 
-def pictures_on(value: object, grid: Grid, gaps: str, *, is_spaced: bool = False) -> list[Picture]:
+def pictures_on(value: object, grid: Grid, gaps: str, style: Picture) -> list[Picture]:
     """Returns the readings of a picture in which each field is one character.
 
-    It refuses a picture whose layers do not suit the grid or are unclear.
+    `style` is a picture that is likely to be drawn in the same way. A picture is refused if its
+    layers do not suit the grid or are unclear.
     """
     # Skipped positions are drawn as spaces or as dots, so there a dot says nothing about spaces.
-    pictures = readings(value, "" if grid.skips_positions else gaps, is_spaced=is_spaced)
-    if grid.dimensions == 2 and len(pictures[0].layers) > 1:
+    pictures = readings(value, "" if grid.skips_positions else gaps, is_spaced=style.is_spaced)
+    if not grid.is_solid and len(pictures[0].layers) > 1:
         raise InputError(
             'an array of pictures is a stack of layers, which needs grid = "cube"; '
             "separate the rows of one picture with '/'"
@@ -90,9 +87,9 @@ def pictures_on(value: object, grid: Grid, gaps: str, *, is_spaced: bool = False
         if len(characters(field)) > 1:
             fault = f"{brief(field)} stands between separators, where one cell should"
             raise InputError(f"{fault}; separate rows with '/'")
-    if grid.dimensions == 3 and len({picture.height for picture in pictures}) > 1:
+    if grid.is_solid and len({picture.height for picture in pictures}) > 1:
         _refuse_blank_rows(pictures[-1])
-    if grid.dimensions == 3 and isinstance(value, str) and _may_hold_layers(value, pictures):
+    if grid.is_solid and isinstance(value, str) and _may_hold_layers(value, pictures[0].rows):
         raise InputError(
             "this could be one layer or several; write layers as an array, as in "
             """["##/##", "#./.."], or one layer with '/' between all rows and '.' for each gap"""
@@ -100,9 +97,8 @@ def pictures_on(value: object, grid: Grid, gaps: str, *, is_spaced: bool = False
     return pictures
 
 
-def _may_hold_layers(text: str, pictures: Sequence[Picture]) -> bool:
+def _may_hold_layers(text: str, rows: Sequence[Row]) -> bool:
     """Returns whether dashes, a blank column or a second kind of row end divide the text."""
-    rows = pictures[0].rows
     runs = [is_drawn for is_drawn, _ in groupby(map(any, zip_longest(*rows)))]
     has_rule = any({*row} - {""} == {"-"} for row in rows) and any("-" not in row for row in rows)
     has_both_ends = "/" in text and any(
@@ -119,12 +115,10 @@ def _refuse_blank_rows(picture: Picture) -> None:
         raise ambiguous("a blank line or '//' could start a layer, or be an empty row", texts)
 
 
-def cell_pictures(
-    value: object, grid: Grid, name: str | None, *, is_spaced: bool = False
-) -> list[Picture]:
+def cell_pictures(value: object, grid: Grid, name: str | None, style: Picture) -> list[Picture]:
     """Returns those readings of a picture of cells that are possible on the grid."""
     _, gaps = _alphabet(without_style(str(value)), name)
-    pictures = pictures_on(value, grid, gaps, is_spaced=is_spaced)
+    pictures = pictures_on(value, grid, gaps, style)
     if grid.skips_positions:
         pictures = [p for p in pictures if _fit_together(cells_in(p, grid, name), grid)]
         if not pictures:
@@ -168,7 +162,7 @@ def cells_in(picture: Picture, grid: Grid, name: str | None) -> Marks:
         return {cell: "?" if m == "?" else "#" for cell, m in fields.items() if m in chosen}
 
     cell_marks = [mark for mark in used if mark in solid and mark != "?"]
-    gap_marks = [mark for mark in used if mark in gaps and mark != "?"]
+    gap_marks = [mark for mark in used if mark in gaps]
     cells = having(cell_marks)
     if not cells:
         raise InputError(f"the picture has no cells; {_HOW_TO_DRAW}")
@@ -194,8 +188,7 @@ def cells_in(picture: Picture, grid: Grid, name: str | None) -> Marks:
     if name and odd in cell_marks:
         # In a piece's `at`, the odd marks may be the piece and the others the board around it.
         options.append(having([odd]))
-    texts = map(spelt_out, options)
-    raise ambiguous(f"{odd!r} could mark cells to cover, or blocked ones", texts)
+    raise ambiguous(f"{odd!r} could mark cells to cover, or blocked ones", map(spelt_out, options))
 
 
 def possible_cells(fields: Marks, cell: Cell, grid: Grid) -> list[Cell]:
@@ -236,7 +229,7 @@ def _refuse_letter_alone(drawn: str, grid: Grid, name: str) -> None:
     """Refuses `P = "P"`, which could be one cell drawn in its own letter, or a pentomino."""
     if drawn != "1" and drawn.upper() == without_style(name.strip())[:1].upper():
         shapes = [shape for letter, shape in customary_shapes(grid) if letter == drawn.upper()]
-        texts = ['"#"', *(spelt_out(as_marks(shape)) for shape in shapes if len(shape) > 1)]
+        texts = ['"#"', *(spelt_shape(shape) for shape in shapes if len(shape) > 1)]
         why = f"{drawn!r} could be one cell, or the name of a shape"
         raise ambiguous(why, texts if len(texts) > 1 else [*texts, "a picture of that shape"])
 
@@ -257,7 +250,7 @@ def _box(sides: Sequence[int], grid: Grid) -> list[Cell]:
         why = f"on {grid}, {size} could be a shape that leans or one that stands upright"
         area = math.prod(box_size(cell for box in boxes for cell in box))
         limits.require(area, limits.PICTURE_AREA, "positions")
-        raise ambiguous(why, (spelt_out(as_marks(box)) for box in boxes))
+        raise ambiguous(why, map(spelt_shape, boxes))
     return boxes[0]
 
 
@@ -272,7 +265,7 @@ def listed_cells(
 
     `on` is the board on which they lie, if any. `movable` cells may have negative coordinates.
     """
-    form = "[layer, row, column]" if grid.dimensions == 3 else "[row, column]"
+    form = "[layer, row, column]" if grid.is_solid else "[row, column]"
     advice = f'a cell is {form}, and rows of 1 and 0 are written as text, "11/10"'
     for cell in value:
         whole = isinstance(cell, list | tuple) and all(type(x) is int for x in cell)
@@ -289,7 +282,7 @@ def listed_cells(
     is_picture = (len(value), len(value[0])) == (on.height, on.width) if on else is_tight
     if is_picture and all(any(row) and set(row) <= {0, 1} for row in value):
         rows = [(y, x) for y, row in enumerate(value) for x, bit in enumerate(row) if bit]
-        texts = (spelt_out(as_marks(reading)) for reading in (cells, rows))
+        texts = [spelt_shape(cells), spelt_shape(rows)]
         raise ambiguous("the lists could be cells, or rows of 1 and 0", texts)
     if min(bounds(cells)[0]) < 0:
         if not movable:

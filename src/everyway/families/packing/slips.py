@@ -5,8 +5,8 @@ A shape that is given as a size or as a list of cells has no picture, and is nev
 
 from collections.abc import Collection
 
-from everyway.families.marks import spelt_out
-from everyway.families.packing.shapes import DrawnShape, as_marks, possible_cells
+from everyway.families.marks import spelt_shape
+from everyway.families.packing.shapes import DrawnShape, possible_cells
 from everyway.grids.grid import Cell, Correction, Grid, bounds
 from everyway.support.errors import ambiguous
 
@@ -38,7 +38,7 @@ def _complaint(shape: DrawnShape, correction: Correction | None) -> str:
         return ""
     why, meant = correction
     as_drawn = str([*map(list, sorted(shape.marks))]) if len(shape.marks) > 1 else '"#"'
-    return str(ambiguous(why, [spelt_out(as_marks(meant)), f"the cells as drawn, {as_drawn}"]))
+    return str(ambiguous(why, [spelt_shape(meant), f"the cells as drawn, {as_drawn}"]))
 
 
 def _inverted(board: DrawnShape, grid: Grid) -> Correction | None:
@@ -47,7 +47,7 @@ def _inverted(board: DrawnShape, grid: Grid) -> Correction | None:
     drawn = possible_cells(board.picture.fields(grid.dimensions), min(cells), grid)
     gaps = [cell for cell in drawn if cell not in cells]
     if (
-        len(gaps) > len(cells) * (_GAPS_PER_SOLID_CELL if grid.dimensions == 3 else 1)
+        len(gaps) > len(cells) * (_GAPS_PER_SOLID_CELL if grid.is_solid else 1)
         and "?" not in cells.values()
         and _spans_picture(gaps, drawn, grid)
         and not _spans_picture(cells, drawn, grid)

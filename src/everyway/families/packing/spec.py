@@ -1,6 +1,6 @@
 """Describes a packing puzzle as plain data, from which both its model and its rules are made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from everyway.grids.grid import Cell, Grid, Motion, Shape
@@ -50,17 +50,18 @@ class Piece(NamedTuple):
 
     def poses(self, grid: Grid) -> set[tuple[Shape, Paint]]:
         """Returns each way that the piece may be turned, as a shape and its cells' colours."""
-        if not self.colours:
-            return {
-                (shape, (None,) * len(shape))
-                for shape in grid.orientations(self.cells, self.orient)
-            }
-        paint = [self.colours.get(cell) for cell in self.cells]
+        paint = [*map(self.colours.get, self.cells)]
         poses = set()
         for cells in grid.turned(self.cells, self.orient):
-            turned = sorted(zip(cells, paint, strict=True))
-            poses.add((tuple(cell for cell, _ in turned), tuple(colour for _, colour in turned)))
+            shape, colours = zip(*sorted(zip(cells, paint, strict=True)), strict=True)
+            poses.add((shape, colours))
         return poses
+
+    def moved_to(self, cells: Iterable[Cell]) -> "Piece":
+        """Returns the piece with these cells in place of its own, each keeping its colour."""
+        image = dict(zip(self.cells, cells, strict=True))
+        colours = {image[cell]: colour for cell, colour in self.colours.items()}
+        return self._replace(cells=tuple(image.values()), colours=colours)
 
 
 class Spec(NamedTuple):
@@ -81,6 +82,26 @@ class Spec(NamedTuple):
     maximise: str = ""  # one of MAXIMISED, if only the fullest packings count
     dice: tuple[tuple[str, ...], ...] = ()  # groups of labels, of which one each stays uncovered
 
+    @property
+    def required(self) -> Region:
+        """The cells that must be covered."""
+        return self.cells - self.optional
+
+    @property
+    def has_ranges(self) -> bool:
+        """Whether the number of copies of some piece is left open."""
+        return any(piece.low != piece.high for piece in self.pieces)
+
+    @property
+    def least_area(self) -> int:
+        """The area of the copies that must be laid."""
+        return sum(piece.low * len(piece.cells) for piece in self.pieces)
+
+    @property
+    def piece_paints(self) -> set[str]:
+        """The colours that the pieces' cells have."""
+        return {colour for piece in self.pieces for colour in piece.colours.values()}
+
     def worth(self, piece: Piece) -> int:
         """Returns what one copy of the piece adds to the number that is maximised."""
         return len(piece.cells) if self.maximise == "cells" else 1
@@ -94,6 +115,10 @@ class Spec(NamedTuple):
         """Returns whether a piece's cell of this colour may lie on this cell of the board."""
         below = self.colours.get(cell)
         return colour is None or below is None or self.match(colour, below)
+
+    def suits(self, paint: Iterable[str | None], cells: Iterable[Cell]) -> bool:
+        """Returns whether each of a piece's colours may lie on the corresponding cell."""
+        return all(map(self.may_lie, paint, cells))
 
     def match(self, colour: str, below: str) -> bool:
         """Returns whether a piece's colour may lie on this colour of the board."""

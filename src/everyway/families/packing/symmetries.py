@@ -82,10 +82,8 @@ def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
         kept_from[name].add(other)
 
     def are_twins(a: str, b: str) -> bool:
-        both = {a, b}
-        return kept_from[a] - both == kept_from[b] - both and (a in kept_from[a]) == (
-            b in kept_from[b]
-        )
+        alike_among_copies = (a in kept_from[a]) == (b in kept_from[b])
+        return alike_among_copies and kept_from[a] ^ kept_from[b] <= {a, b}
 
     def sort(pieces: Sequence[Piece]) -> dict[Kind, list[Twins]]:
         kinds: dict[Kind, list[Twins]] = defaultdict(list)

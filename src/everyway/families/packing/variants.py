@@ -13,12 +13,14 @@ from everyway.support.errors import InputError
 
 def relaxations(spec: Spec) -> Iterator[tuple[str, Spec]]:
     """The puzzle with pieces that may be turned more freely, and the hint that goes with it."""
-    flipped = "mirrored" if spec.grid.dimensions == 3 else "flipped"
+    flipped = "mirrored" if spec.grid.is_solid else "flipped"
     for orient, verb in (("rotate", "turned"), ("free", flipped)):
         tighter = ORIENTS[ORIENTS.index(orient) + 1 :]
-        loosened = {p.name for p in spec.pieces if p.orient in tighter and p.only is None}
-        pieces = tuple(p._replace(orient=orient) if p.name in loosened else p for p in spec.pieces)
-        if loosened:
+        pieces = tuple(
+            p._replace(orient=orient) if p.orient in tighter and p.only is None else p
+            for p in spec.pieces
+        )
+        if pieces != spec.pieces:
             hint = f'it is solvable if pieces may be {verb} (orient = "{orient}")'
             yield hint, spec._replace(pieces=pieces)
 

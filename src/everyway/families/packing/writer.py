@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from everyway.families import toml
-from everyway.families.marks import Marks, rows_of_marks, spelt_out
+from everyway.families.marks import Marks, rows_of_marks, spelt_out, spelt_shape
 from everyway.families.packing.spec import Piece, PieceGroup, Spec
 from everyway.grids.grid import Cell, bounds, into_picture
 from everyway.support.errors import InputError
@@ -16,7 +16,7 @@ def lines(spec: Spec) -> Iterator[str]:
         raise InputError("in TOML a colour can only lie on the same colour, and here others may")
     board = spec.cells.union(spec.opened)
     corner = bounds(board)[1]
-    if any(spec.grid.periods):  # The size of the picture sets the periods, so it draws all gaps.
+    if spec.grid.wraps:  # The size of the picture sets the periods, so it draws all gaps.
         corner = tuple(max(n, p - 1) for n, p in zip(corner, spec.grid.periods, strict=True))
     for key, value in spec.grid.file_keys().items():
         yield f"{key} = {toml.quoted(value)}"
@@ -32,18 +32,17 @@ def lines(spec: Spec) -> Iterator[str]:
             rows[cell[:-1]].append(spec.labels.get(cell, "."))
         yield f"labels = {toml.block(' '.join(row) for row in rows.values())}"
     if spec.dice:
-        yield f"dice = [{', '.join(toml.quoted(' '.join(die)) for die in spec.dice)}]"
+        yield f"dice = {toml.quoted([' '.join(die) for die in spec.dice])}"
     if spec.opened:
-        yield f"open = [{', '.join(map(toml.quoted, spec.opened.values()))}]"
+        yield f"open = {toml.quoted([*spec.opened.values()])}"
     yield "\n[pieces]"
     for piece in spec.pieces:
         yield f"{toml.key(piece.name)} = {{ {', '.join(_fields(spec, piece, corner))} }}"
     if spec.apart or spec.rim or spec.groups:
         yield "\n[conditions]"
     if spec.apart or spec.rim:
-        pairs = [f"[{toml.quoted(a)}, {toml.quoted(b)}]" for a, b in sorted(spec.apart) if a <= b]
-        yield f"apart = [{', '.join(pairs)}]"
-        yield f"rim = [{', '.join(map(toml.quoted, sorted(spec.rim)))}]"
+        yield f"apart = {toml.quoted([(a, b) for a, b in sorted(spec.apart) if a <= b])}"
+        yield f"rim = {toml.quoted(sorted(spec.rim))}"
     if spec.groups:
         yield f"together = [{', '.join(_group(spec, group) for group in spec.groups)}]"
 
@@ -51,7 +50,7 @@ def lines(spec: Spec) -> Iterator[str]:
 def _group(spec: Spec, group: PieceGroup) -> str:
     """Returns a group as an array of names, or as a table of counts if it lacks some copies."""
     if not any(group.values()):
-        return f"[{', '.join(map(toml.quoted, group))}]"
+        return toml.quoted([*group])
     members = (piece for piece in spec.pieces if piece.name in group)
     counts = (f"{toml.key(p.name)} = {group[p.name] or max(spec.most(p), 1)}" for p in members)
     return f"{{ {', '.join(counts)} }}"
@@ -60,11 +59,10 @@ def _group(spec: Spec, group: PieceGroup) -> str:
 def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
     """Yields the keys and values of the piece's inline table."""
     if piece.given:
-        cells = list(piece.cells)
-        yield f"at = {spelt_out(dict.fromkeys(cells, '#'), corner)}"
+        yield f"at = {spelt_shape(piece.cells, corner)}"
     else:
-        cells = into_picture(spec.grid, piece.cells)
-        yield f"shape = {spelt_out(dict.fromkeys(cells, '#'))}"
+        piece = piece.moved_to(into_picture(spec.grid, piece.cells))
+        yield f"shape = {spelt_shape(piece.cells)}"
         if piece.high is None:
             yield f'count = [{piece.low}, "any"]' if piece.low else 'count = "any"'
         elif piece.low < piece.high:
@@ -76,8 +74,7 @@ def _fields(spec: Spec, piece: Piece, corner: Cell) -> Iterator[str]:
     if piece.tint:
         yield f"colour = {toml.quoted(piece.tint)}"
     if piece.colours:
-        moved = dict(zip(piece.cells, cells, strict=True))
-        yield f"colours = {spelt_out({moved[cell]: k for cell, k in piece.colours.items()})}"
+        yield f"colours = {spelt_out(piece.colours)}"
 
 
 def _block(marks: Marks, corner: Cell) -> str:
