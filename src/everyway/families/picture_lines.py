@@ -39,6 +39,11 @@ class LayerText(NamedTuple):
     is_one_line: bool
     above: int = 0  # the number of blank lines that were removed from the top
 
+    @property
+    def indent(self) -> str:
+        """The white space before all its lines. A string of one line is never indented."""
+        return "" if self.is_one_line else _indent(self.lines)
+
 
 class Margins(NamedTuple):
     """The white space that was removed from the top and the left of a picture."""
@@ -139,7 +144,7 @@ class LineReader(NamedTuple):
         """Splits lines into rows at each '/'. A space beside every '/' can be padding or a gap."""
         if "/" not in "".join(layer.lines):
             return [layer]
-        indent = "" if layer.is_one_line else _indent(layer.lines)
+        indent = layer.indent
         text = "\n".join(re.sub(r"/\s*$", "", line.removeprefix(indent)) for line in layer.lines)
         slash = next(form for form in (" / ", "/ ", "/") if text.count(form) == text.count("/"))
         trimmed = text.replace(slash, "\n").split("\n")  # if the spaces are padding
@@ -186,7 +191,7 @@ class LineReader(NamedTuple):
         with gaps, or may only be laid out differently.
         """
         drawn = [layer for layer in stack if layer.lines] or [LayerText([], None, None, True)]
-        indents = ["" if layer.is_one_line else _indent(layer.lines) for layer in drawn]
+        indents = [layer.indent for layer in drawn]
         shared = commonprefix(indents)
         above = min(layer.above for layer in drawn)
         is_layout = [*map(len, indents)] == [layer.closing or 0 for layer in drawn]
@@ -201,8 +206,7 @@ class LineReader(NamedTuple):
         for unindents_each, keeps_top in product(unindent_choices, top_choices):
             layers = []
             for layer in stack:
-                is_separate = unindents_each and not layer.is_one_line
-                indent = _indent(layer.lines) if is_separate else shared
+                indent = layer.indent if unindents_each else shared
                 top = [""] * (layer.above - above) if keeps_top else []
                 layers.append(top + [line[len(indent) :] for line in layer.lines])
             # If a row starts with a drawn gap, the indentation before it is surely layout.

@@ -60,7 +60,7 @@ def notes(puzzle: Packing) -> list[str]:
 
 
 def _mirrored(piece: Piece) -> Piece:
-    """The piece's mirror image, with its colours. Its rows and columns change places."""
+    """Returns the piece's mirror image, with its colours. Its rows and columns change places."""
     return piece.moved_to((layer, column, row) for layer, row, column in piece.cells)
 
 
@@ -82,7 +82,7 @@ def _count(spec: Spec, partners: Mapping[str, str | None]) -> int | None:
 
 
 def _assemblies(spec: Spec) -> list[PaintedAssembly] | None:
-    """Every assembly, with each way that the colours can lie; or None, if that takes long."""
+    """Returns every assembly with each way that its colours can lie, or None if that is slow."""
     poses = Poses(spec)
 
     def paintings(placement: Placement) -> list[tuple[str, Painted]]:

@@ -28,7 +28,7 @@ _SOLVED = "2"  # the state of a problem whose stored counts are final
 
 
 def read(text: str, parameters: Mapping[str, Any]) -> Packing:
-    """The problem that the parameter `problem` names, or the first."""
+    """Returns the problem that the parameter `problem` names, or the first."""
     if stray := parameters.keys() - {"problem"}:
         raise unknown("parameter", min(stray), ["problem"])
     root = _parse(text)
@@ -48,7 +48,7 @@ def read(text: str, parameters: Mapping[str, Any]) -> Packing:
 
 
 def _parse(text: str) -> Element:
-    """The root element. XML that could expand without bound is refused."""
+    """Returns the root element. XML that could expand without bound is refused."""
     if "<!DOCTYPE" in text or "<!ENTITY" in text:
         raise InputError("XML with a document type or entities is not supported")
     limits.require(text.count("<"), 2 * limits.VARIABLES, "XML tags")
@@ -168,7 +168,7 @@ def _read_results(problem: Element, puzzle: Packing) -> None:
 
 
 def _range(entry: Element) -> tuple[int, int]:
-    """How often a shape is used. As in BurrTools, once unless the entry says otherwise."""
+    """Returns how often a shape is used. As in BurrTools, once unless the entry says otherwise."""
     low = high = 1
     if entry.get("count"):
         low = high = _number(entry, "count")
@@ -205,7 +205,7 @@ def _voxels(shape: Element, grid: Grid) -> tuple[dict[Cell, str], dict[Cell, str
 
 
 def _number(element: Element | None, attribute: str, default: int | None = None) -> int:
-    """The whole number in an attribute. With no default, it must be there."""
+    """Returns the whole number in an attribute. With no default, it must be there."""
     value = None if element is None else element.get(attribute)
     if value is None and default is not None:
         return default

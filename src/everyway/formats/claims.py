@@ -40,7 +40,10 @@ def claims(puzzle: Puzzle, *, take_apart: bool) -> list[Claim]:
 
 
 def _of_burrtools(assemblies: int, coming_apart: int | None, take_apart: bool) -> list[Claim]:
-    """BurrTools does not store whether it kept images, so any of the three counts may be meant."""
+    """Returns the claims for BurrTools' stored counts.
+
+    BurrTools does not store whether it kept images, so any of the three counts may be meant.
+    """
     plain = Claim(False, [{name: assemblies} for name in reversed(COUNTS)])
     readings = [
         {total: assemblies} if coming_apart is None else {total: assemblies, name: coming_apart}

@@ -36,7 +36,7 @@ _LIKE_SHOW = re.compile(
 
 
 def read(text: str) -> Puzzle:
-    """The formula as a puzzle whose labels are the numbers of its variables."""
+    """Returns the formula as a puzzle whose labels are the numbers of its variables."""
     header: list[int] | None = None
     projections: dict[str, set[int]] = {}  # by their keywords
     is_projected = False
@@ -110,7 +110,7 @@ def _numbers(words: Sequence[str]) -> list[int]:
 
 
 def _puzzle(variables: int, shown: set[int] | None, clauses: Iterable[Clause]) -> Puzzle:
-    """The clauses as a model. With `shown` as None, every variable is shown."""
+    """Returns the clauses as a model. With `shown` as None, every variable is shown."""
     model = Model()
     for variable in range(1, variables + 1):
         model.add_variable(variable, shown is None or variable in shown)
@@ -128,7 +128,7 @@ def _puzzle(variables: int, shown: set[int] | None, clauses: Iterable[Clause]) -
 
 
 def lines(variables: int, clauses: Sequence[Clause], comments: Iterable[str] = ()) -> Iterator[str]:
-    """The lines of a DIMACS file, with their line ends."""
+    """Yields the lines of a DIMACS file, with their line ends."""
     yield f"p cnf {variables} {len(clauses)}\n"
     yield from (f"c {comment}\n" for comment in comments)
     yield from (" ".join([*map(str, clause), "0\n"]) for clause in clauses)

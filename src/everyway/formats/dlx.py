@@ -92,7 +92,7 @@ class _CoverRules(Rules):
         self.start: Position = ((), frozenset())
 
     def _used(self, taken: Sequence[int]) -> Counter[str]:
-        """How many of these options have each item."""
+        """Returns how many of these options have each item."""
         return Counter(item for number in taken for item in self._options[number])
 
     def moves(self, state: Position) -> Iterator[int]:
@@ -135,12 +135,12 @@ class _CoverRules(Rules):
 
 
 def _words(option: Option) -> list[str]:
-    """The option as it is written in the file."""
+    """Returns the option as it is written in the file."""
     return [item if colour is None else f"{item}:{colour}" for item, colour in option.items()]
 
 
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
-    """The number and the words of each line, without comments. A last word `\\` joins the next."""
+    """Yields each line's number and words, without comments. A last word `\\` joins the next."""
     words: list[str] = []
     for number, line in cancellable(enumerate([*text.split("\n"), ""], 1)):
         if words or not line.lstrip().startswith("|"):
@@ -153,7 +153,7 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def read(text: str) -> Puzzle:
-    """The file as a puzzle. As in Knuth's programs, an option needs a primary item to count."""
+    """Reads a file. As in Knuth's programs, an option without a primary item is ignored."""
     rows = list(_lines(text))
     if not rows:
         raise InputError("the line of items is missing")
@@ -181,7 +181,7 @@ def read(text: str) -> Puzzle:
 
 
 def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
-    """The primary items with their bounds, and the secondary items in order."""
+    """Returns the primary items with their bounds, and the secondary items in order."""
     primary: dict[str, tuple[int, int]] = {}
     secondary: dict[str, None] = {}
     # A bar separates the primary from the secondary items even if it touches a name. Only after a
@@ -216,7 +216,7 @@ def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
 
 
 def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]) -> Option:
-    """The items of one line, each with its colour or None."""
+    """Returns the items of one line, each with its colour or None."""
     option: dict[str, str | None] = {}
     for word in words:
         item, colon, colour = word.partition(":")
@@ -259,7 +259,7 @@ def from_model(model: Model) -> ExactCover:
 
 
 def write(cover: ExactCover) -> str:
-    """The cover as the text of a file."""
+    """Returns the cover as the text of a file."""
     items = [
         name if (low, high) == (1, 1) else f"{low}:{high}|{name}"
         for name, (low, high) in cover.primary.items()

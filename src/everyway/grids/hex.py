@@ -83,7 +83,7 @@ class HexGrid(SixfoldGrid):
         return sum(position) % 2
 
     def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
-        """Each row is offset from the one above: always to the right, or right and left in turn."""
+        """Returns a box whose rows all shift to the right, and one whose rows go to and fro."""
         (places,) = super().boxes(sizes)
         leaning: list[Cell] = [(y, 2 * x + y) for y, x in places]
         upright: list[Cell] = [(y, 2 * x + y % 2) for y, x in places]

@@ -21,7 +21,7 @@ class Slide(NamedTuple):
 
 
 def parts_moved_in(pieces: int, slides: Iterable[Slide]) -> Iterator[Pieces]:
-    """For each slide, all the pieces that are still together with those that it moves."""
+    """Yields, for each slide, all the pieces that are still together with those that it moves."""
     whole = tuple(range(pieces))
     part_of = dict.fromkeys(whole, whole)
     for slide in slides:

@@ -66,7 +66,7 @@ class SphereGrid(Grid):
         return translate(map(to_cell, _of_length(2)), cell)
 
     def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
-        """Each layer is offset from the one below: always the same way, or to and fro."""
+        """Returns a box whose layers all shift one way, and one whose layers go to and fro."""
         (leaning,) = super().boxes(sizes)
         upright = into_picture(self, [(z, y - z // 2, x - z // 2) for z, y, x in leaning])
         return [leaning, upright]

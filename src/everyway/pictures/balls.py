@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping
-from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -89,9 +88,9 @@ class Heap:
         self.extent = max(xs) - min(xs) + _DIAMETER_IN_HEAP, max(ys) - min(ys) + _DIAMETER_IN_HEAP
         back_to_front = sorted(cells, key=lambda cell: self._seen[cell][2])
         self._rank = {cell: n for n, cell in enumerate(back_to_front)}
-        self._ball = cache(self._find_ball)
 
-    def _find_ball(self, is_piece: bool) -> int:
+    def _ball(self, is_piece: bool) -> int:
+        """Returns the number of the shape of a piece's ball, or of an empty cell."""
         group = Element("g")
         radius = _DIAMETER_IN_HEAP / 2
         element(group, "circle", r=radius, **({"stroke": INK} if is_piece else self._empty))

@@ -1,4 +1,4 @@
-"""What a family hands over to be drawn: labelled patches of cells on a grid."""
+"""The data from which all pictures are drawn: labelled patches of cells on a grid."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from everyway.grids.grid import Cell, Grid
 from everyway.grids.slides import Slide
 
-# cell: uncovered; spare: uncovered and may stay so; tile: one labelled cell of a user's picture;
-# edge: a line between two tiles, which covers neither
+# A "cell" is an uncovered cell of a board, and a "spare" is one that may stay so. A "tile" is one
+# labelled cell of a user's picture, and an "edge" is a line between two tiles, covering neither.
 Kind = Literal["cell", "spare", "piece", "hole", "marble", "tile", "edge"]
 
 
@@ -30,7 +30,7 @@ class Step(NamedTuple):
 
     @property
     def marked(self) -> list[Patch]:
-        """What to highlight: all but the cells that it leaves empty."""
+        """The patches to highlight, which are all but the cells that it leaves empty."""
         return [patch for patch in self.patches if patch.kind != "cell"]
 
 
@@ -41,7 +41,7 @@ class Scene(NamedTuple):
     patches: tuple[Patch, ...]
 
     def then(self, *steps: Step) -> "Scene":
-        """The scene after the steps, without the patches that they hide."""
+        """Returns the scene after the steps, without the patches that they hide."""
         covered: set[Cell] = set()
         visible = []
         for patch in reversed([*self.patches, *[p for step in steps for p in step.patches]]):
@@ -76,9 +76,9 @@ class Play(NamedTuple):
     symmetric: bool
     shows_each_move: bool  # it is drawn as a strip of boards, and not as one
     filled: frozenset[Cell] | None = None  # the board's cells, if pieces are known to tile them all
-    shows_start: bool = False  # the strip is headed by the board before it, and not after it
+    shows_start: bool = False  # the first board stands above the strip, in place of the last
     remark: str = ""
-    slides: Sequence[Slide] = ()  # that take apart the pieces of the steps
+    slides: Sequence[Slide] = ()  # the slides that take its pieces apart
 
     @property
     def final(self) -> Scene:

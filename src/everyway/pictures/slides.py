@@ -30,7 +30,7 @@ class Frame(NamedTuple):
         return tuple(map(neg, self.by))
 
     def caption(self, *, apart: bool) -> str:
-        """The slide in words, for taking apart or for putting together."""
+        """Returns the slide in words, for taking apart or for putting together."""
         both = zip(self.numbers, self.scene.patches, strict=True)
         names = ", ".join(f"{patch.label} ({n})" for n, patch in both if patch in self.moved)
         by = self.by if apart else self.back
@@ -55,6 +55,6 @@ def frames(play: Play) -> Iterator[Frame]:
 
 
 def stages(play: Play) -> Iterator[list[Frame]]:
-    """The frames in the order of putting together, in lists that show the same pieces."""
+    """Yields the frames in the order of putting together, in lists that show the same pieces."""
     backwards = [*frames(play)][::-1]
     return ([*stage] for _, stage in groupby(backwards, attrgetter("numbers")))

@@ -36,6 +36,7 @@ def words(items: Iterable[str], columns: int, gap: str = "  ") -> Block:
     """Returns the items as lines of up to this many columns, never splitting an item."""
     texts = [*items]
     whole = "".join(texts)
+    # Each solution's legend comes through here, and plain text needs no escapes or measuring.
     is_plain = whole.isascii() and whole.isprintable()
     measure: Callable[[str], int] = len if is_plain else width
     lines = []

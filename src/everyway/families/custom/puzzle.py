@@ -5,8 +5,9 @@ from copy import copy
 from functools import cached_property
 from typing import Any, Self
 
+from everyway.families.custom.facts import Facts
 from everyway.families.custom.scenes import Draw, DrawingStyle, Edges, Labels, ModelScenes
-from everyway.families.facts import Facts, Tints, drawn_rows, flat_grid, jsonable
+from everyway.families.facts import Tints, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Find, Origin, Puzzle, Solution, shared_property
 from everyway.families.toml import expectations
 from everyway.modelling.aim import BEST
@@ -67,7 +68,7 @@ class ModelPuzzle(Puzzle):
 
         assert self._model.objective
         cost = self._model.objective.cost
-        shown = {self._model.labels[variable]: variable for variable in self._model.shown}
+        shown = self.shown()
         if {abs(term.domain.literals[0]) for term in cost} <= set(shown.values()):
             for number, symmetry in enumerate(self.symmetries(), 1):
                 if not keeps_sum(cost, permutation_of(symmetry, shown, self._model.variables + 1)):

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from everyway.families.facts import Facts, Pair, Tints, as_list, drawn_rows
+from everyway.families.custom.facts import Facts, Pair
+from everyway.families.facts import Tints, as_list, drawn_rows
 from everyway.families.scenes import Scenes
 from everyway.grids.grid import Cell, Grid
 from everyway.modelling.rules import Fact, Move, Rules
@@ -73,12 +74,11 @@ class ModelScenes(Scenes):
         """Returns the picture of these facts, in the user's way of drawing or in the given one."""
         _, draw, edges, tints, _ = drawing or self._drawing
         tiles: dict[Cell, object]
-        span: Callable[[Cell], frozenset[Cell]] = self._facts.span
         if draw:
             with place(self._name):
                 rows = enumerate(drawn_rows(draw, facts))
             tiles = {(y, x): label for y, row in rows for x, label in enumerate(row)}
-            pairs, span = [], lambda cell: frozenset([cell])
+            pairs = []
         else:
             tiles, pairs = self._facts.tiles(facts), self._facts.edges(facts)
         if edges:
@@ -86,12 +86,12 @@ class ModelScenes(Scenes):
                 listed = as_list(edges(frozenset(facts)), "what `edges` gives")
             pairs = list(map(_pair_of_cells, listed))
         tiles = {cell: "." for pair in pairs for cell in pair} | tiles
-        is_coloured = self._drawing.draw is not None
-        patches = [
-            Patch("tile", span(cell), str(label), tints.of(label) if is_coloured else None)
-            for cell, label in tiles.items()
-            if label is not None
-        ]
+        patches = []
+        for cell, label in tiles.items():
+            if label is not None:
+                cells = frozenset([cell]) if draw else self._facts.span(cell)
+                tint = tints.of(label) if self._drawing.draw else None
+                patches.append(Patch("tile", cells, str(label), tint))
         return (*patches, *(Patch("edge", frozenset(pair)) for pair in sorted(pairs)))
 
 

@@ -42,7 +42,7 @@ def python_source(
 
 
 def _is_literal(value: object) -> bool:
-    """Whether Python reads the value back from how it is printed."""
+    """Returns whether Python reads the value back from how it is printed."""
     try:
         return bool(ast.literal_eval(repr(value)) == value)
     except (ValueError, SyntaxError):

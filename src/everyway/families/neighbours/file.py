@@ -15,7 +15,7 @@ _KEYS = (*toml.COMMON_KEYS, "adjacency", "board", "marbles")
 
 
 def read(data: Mapping[str, Any]) -> Neighbours:
-    """The puzzle that the table of a file describes."""
+    """Returns the puzzle that the table of a file describes."""
     entries = toml.table(data, _KEYS)
     adjacency = toml.choice(entries, "adjacency", ADJACENCIES, "king")
     picture, listed = toml.required(entries, "board"), toml.required(entries, "marbles")
@@ -30,7 +30,7 @@ def read(data: Mapping[str, Any]) -> Neighbours:
 
 
 def read_marbles(value: object) -> dict[str, int]:
-    """The number of marbles of each colour."""
+    """Returns the number of marbles of each colour."""
     spelling: dict[str, str] = {}
     marbles = {}
     with place("marbles"):

@@ -6,7 +6,7 @@ time is a helper, so the many move orders that lead to one colouring count once.
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import product
+from itertools import islice, product
 from operator import itemgetter
 from typing import Any
 
@@ -129,8 +129,5 @@ def decode(true: Sequence[Any]) -> tuple[Drop, ...]:
     count = bisect_left(true, True, key=lambda label: type(label) is not Drop)
     drops = dict(zip(map(_HOLE_OF_DROP, true), true[:count], strict=False))
     # Helpers are numbered by time, so a hole's first true one says when it was filled.
-    holes: dict[Cell, None] = {}
-    for start in range(count, len(true), max(count, 1)):
-        if len(holes) < count:
-            holes |= dict.fromkeys(map(_HOLE_OF_HELPER, true[start : start + count]))
-    return tuple(map(drops.__getitem__, holes))
+    holes = dict.fromkeys(map(_HOLE_OF_HELPER, true[count:]))
+    return tuple(map(drops.__getitem__, islice(holes, count)))

@@ -18,7 +18,7 @@ NO_HOLE = (*_GAPS, "", " ")
 
 
 def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str], Cell]:
-    """Each hole's colour, and the rows and columns of the picture."""
+    """Returns each hole's colour, and the rows and columns of the picture."""
     if not isinstance(value, str):
         raise InputError(f"a board is text in quotes, not {brief(value)}")
     spelling = {fold(name): name for name in marbles}  # a colour keeps its first spelling
@@ -50,12 +50,12 @@ def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str]
 
 
 def fold(name: str) -> str:
-    """A colour's name without its letter case and style, for comparing."""
+    """Returns a colour's name without its letter case and style, for comparing."""
     return without_style(name).casefold()
 
 
 def _abbreviated(letter: str, colours: Iterable[str]) -> list[str]:
-    """The colours that a letter may stand for. By a printers' custom, K is black and B is blue."""
+    """Returns the colours that a letter may stand for. As in printing, K is black, B blue."""
     return [c for c in colours if ("k" if fold(c) == "black" else fold(c)[:1]) == fold(letter)]
 
 
@@ -116,7 +116,7 @@ def strange_colours(spec: NeighboursSpec) -> Iterator[str]:
 
 
 def draw(spec: NeighboursSpec) -> list[str]:
-    """The rows of a picture that reads back as the same board."""
+    """Returns the rows of a picture that reads back as the same board."""
     columns = max(map(width, spec.holes.values()))
     rows = [
         " ".join(pad(spec.holes.get((row, x), "."), columns) for x in range(spec.size[1])).rstrip()
@@ -128,7 +128,7 @@ def draw(spec: NeighboursSpec) -> list[str]:
 
 
 def parse_move(spec: NeighboursSpec, move: object) -> Drop:
-    """A move from text such as "0,2 red" or "02r"."""
+    """Returns a move from text such as "0,2 red" or "02r"."""
     if isinstance(move, Drop):
         return move
     text = str(move).strip()

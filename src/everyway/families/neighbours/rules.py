@@ -48,7 +48,7 @@ class NeighboursRules(Rules):
             self._masks[drop] = _Masks(bit[drop], rivals, colour, blockers, marbles)
 
     def _legal(self, state: int, move: Drop) -> bool:
-        """Whether the hole is free, the colour is not at or by it, and a marble is left."""
+        """Returns whether the hole is free, the colour is not at or by it, and a marble is left."""
         _, rivals, colour, blockers, marbles = self._masks[move]
         for blocker in blockers:
             if not state & blocker:
@@ -75,6 +75,7 @@ class NeighboursRules(Rules):
         return f"no {move.colour} marble is left"
 
     def replay(self, moves: Sequence[Drop]) -> Collection[Fact]:
+        # This loop is quicker than the general replay, which is left to explain any failure.
         state = 0
         for move in moves:
             if move not in self._masks or not self._legal(state, move):

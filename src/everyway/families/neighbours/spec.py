@@ -37,7 +37,7 @@ class NeighboursSpec(NamedTuple):
         return min(len(self.holes), sum(self.marbles.values()))
 
     def adjacent(self, hole: Cell) -> list[Cell]:
-        """The holes next to this one."""
+        """Returns the holes next to this one."""
         steps = [(-1, 0), (0, -1), (0, 1), (1, 0)]
         if self.adjacency == "king":
             steps += [(-1, -1), (-1, 1), (1, -1), (1, 1)]
@@ -45,11 +45,11 @@ class NeighboursSpec(NamedTuple):
         return [other for other in around if other in self.holes]
 
     def blockers(self, drop: Drop) -> list[Cell]:
-        """The holes that must be filled before the move: those at or next to it in its colour."""
+        """Returns the holes at or next to the move that began in its colour, and so block it."""
         near = [drop.hole, *self.adjacent(drop.hole)]
         return [hole for hole in near if self.holes[hole] == drop.colour]
 
     def drops(self) -> list[Drop]:
-        """Every conceivable move, in the order of the shown variables."""
+        """Returns every conceivable move, in the order of the shown variables."""
         colours = [colour for colour, count in self.marbles.items() if count]
         return [Drop(row, column, colour) for row, column in self.holes for colour in colours]

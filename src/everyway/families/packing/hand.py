@@ -64,14 +64,14 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
 
 
 def _to_open(spec: Spec) -> int:
-    """How many labelled cells the player chooses to leave uncovered, as for a date."""
+    """Returns how many labelled cells the player chooses to leave uncovered, as for a date."""
     is_settled = spec.optional or spec.rim or spec.has_ranges
     spare = len(spec.cells) - spec.least_area
     return spare if not is_settled and 0 < spare <= len(spec.cells & spec.labels.keys()) else 0
 
 
 def _basic_rules(spec: Spec) -> list[str]:
-    """The rules of any packing, as sentences for the player. `remarks` has the unusual ones."""
+    """Returns the usual rules as sentences for the player. `remarks` has the unusual ones."""
     sentences = ["Pieces may not overlap."]
     if not spec.maximise:
         spare = " but the dashed ones, which may stay empty" if spec.optional else ""

@@ -32,7 +32,7 @@ _PATH_OVERHEAD_CELLS = 6
 
 
 class Order(tuple[Any, ...]):
-    """A tuple of pieces in building order. Its class records whether the order works."""
+    """A tuple of pieces in building order. A subclass marks pieces that have no such order."""
 
     __slots__ = ()
 
@@ -75,14 +75,14 @@ class Builder:
         return kind(sorted(pieces, key=lambda piece: min(piece.cells)))
 
     def _beneath(self, cells: Region) -> Region | None:
-        """The other cells on which the piece can rest, or None if it lies on the table."""
+        """Returns the other cells on which the piece can rest, or None if it lies on the table."""
         if min(cells)[0] == self._low[0]:
             return None
         hollow = [(0, 0)] if self._are_cubes else [*product((0, 1), repeat=2)]
         return frozenset((z - 1, y + a, x + b) for z, y, x in cells for a, b in hollow) - cells
 
     def is_free(self, cells: Region, taken: set[Cell], ways: Sequence[Way] = ()) -> bool:
-        """Whether the piece has a way out that meets none of the taken cells."""
+        """Returns whether the piece has a way out that meets none of the taken cells."""
         return any(taken.isdisjoint(self._path(cells, way)) for way in ways or self._ways)
 
     def _path(self, cells: Region, way: Way) -> Iterable[Cell]:
@@ -97,7 +97,7 @@ class Builder:
         return path
 
     def _ahead(self, cell: Cell, way: Way, piece: Region) -> Iterator[Cell]:
-        """The cells outside its own piece that one cube or ball passes."""
+        """Yields the cells outside its own piece that one cube or ball passes."""
         axis, step = way
         length = self._high[axis] - cell[axis] if step > 0 else cell[axis] - self._low[axis]
         if self._are_cubes:
@@ -133,7 +133,7 @@ class _Dismantling:
                 self._carries[lower].append(number)
 
     def order(self) -> list[int] | None:
-        """The pieces from the first that is laid to the last, or None if no order works."""
+        """Returns the pieces from the first that is laid to the last, or None if no order works."""
         on_table = [piece for piece in self._left if self._beneath[piece] is None]
         # In this search, -1 stands for the table.
         carried = reachable(-1, lambda piece: self._carries[piece] if piece >= 0 else on_table)
@@ -161,7 +161,7 @@ class _Dismantling:
         return None if self._left else [piece for piece, _ in reversed(off)]
 
     def is_locked(self) -> bool:
-        """Whether some pieces stay when all are taken off that can move in any direction."""
+        """Returns whether pieces remain after all are taken off that can slide out any way."""
         left = self._left
         taken = set(self._taken)
         before = 0
@@ -178,7 +178,7 @@ class _Dismantling:
         return bool(left)
 
     def _choices(self) -> list[int] | None:
-        """The pieces to try taking off next, the preferred one last.
+        """Returns the pieces to try taking off next, the preferred one last.
 
         It is None if no piece is free, because then these pieces are locked in any order.
         """
@@ -198,7 +198,7 @@ class _Dismantling:
         return None if is_locked else choices
 
     def _rests_without(self, piece: int, cells: Region) -> bool:
-        """Whether the piece still rests on something once these cells are empty."""
+        """Returns whether the piece still rests on something once these cells are empty."""
         return not self._taken.isdisjoint((self._beneath[piece] or cells) - cells)
 
     def _is_left(self, piece: int) -> bool:

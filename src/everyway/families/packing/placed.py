@@ -13,14 +13,14 @@ from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError
 from everyway.support.text import plural
 
-#: For each cell, the mark that is drawn there and the name of the piece that it stands for.
-Letters = Mapping[Cell, tuple[str, str]]
 
-
-def with_placed(spec: Spec, letters: Letters, names: Mapping[str, str]) -> Spec:
+def with_placed(
+    spec: Spec, letters: Mapping[Cell, tuple[str, str]], names: Mapping[str, str]
+) -> Spec:
     """Returns the puzzle with the pieces that the letters show placed in advance.
 
-    `names` maps the name of each piece in the file to its name after copies were merged.
+    `letters` has each cell's mark, with the name of the piece that the mark stands for. `names`
+    maps the name of each piece in the file to its name after copies were merged.
     """
     pieces = {piece.name: piece for piece in spec.pieces}
     regions = defaultdict(list)

@@ -104,8 +104,11 @@ class Places:
 
 
 def _poses(piece: Piece, grid: Grid) -> Iterator[tuple[Shape, Paint]]:
-    """Yields the piece's poses, wrapped as the grid is, apart from any that overlap themselves."""
+    """Yields the piece's poses. If the grid wraps, they are wrapped, unless they then overlap."""
     for shape, paint in piece.poses(grid):
+        if not grid.wraps:
+            yield shape, paint
+            continue
         painted = dict(zip(map(grid.wrap, shape), paint, strict=True))
         if len(painted) == len(shape):
             cells = sorted(painted)

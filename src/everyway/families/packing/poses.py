@@ -17,7 +17,7 @@ class Poses:
         self.of = cache(self._find)
 
     def _find(self, name: str) -> dict[Shape, list[Paint]]:
-        """The shapes into which the piece may be turned, with their colours."""
+        """Returns the shapes into which the piece may be turned, with their colours."""
         poses = defaultdict(list)
         for shape, paint in sorted(self._pieces[name].poses(self._grid), key=repr):
             poses[shape].append(paint)

@@ -106,7 +106,7 @@ class Packing(PlacementPuzzle):
         return cache(lambda move: (move.piece not in given, min(move.cells)))
 
     def moves_to(self, facts: Sequence[Any], find: Find) -> tuple[Placement, ...]:
-        """Pieces placed in advance come first, then the others in reading order if a hand can."""
+        """Returns the pieces placed in advance, then the others in reading order if a hand can."""
         moves = sorted(facts, key=self._play_order)
         if self.spec.grid.is_solid:
             return self._builder.order(moves, len(self._given_names))

@@ -77,13 +77,13 @@ def why_not_buildable(grid: Grid) -> str:
 
 
 def piece_colours(spec: Spec) -> dict[str, int | str]:
-    """For each piece, the colour that its key or its name says, or else its number."""
+    """Returns, for each piece, the colour that its key or its name says, or else its number."""
     numbers = {name: n for n, name in enumerate(dict.fromkeys(p.kind for p in spec.pieces))}
     return {p.name: p.tint or colour_in_name(p.name) or numbers[p.kind] for p in spec.pieces}
 
 
 def remarks(spec: Spec) -> list[str]:
-    """The rules that the pictures of the board and the pieces do not show, as sentences."""
+    """Returns the rules that the pictures of the board and the pieces do not show, as sentences."""
     lines = zip(("row", "column"), spec.grid.periods, strict=True)
     sentences = [f"The last {line} touches the first." for line, period in lines if period]
     if spec.maximise:

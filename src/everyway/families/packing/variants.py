@@ -1,4 +1,4 @@
-"""Packings that are made from another: easier, with clues or open cells, or in a rectangle."""
+"""Makes packings from another: easier, with clues or open cells, or in a rectangle."""
 
 import math
 from collections import defaultdict
@@ -12,7 +12,7 @@ from everyway.support.errors import InputError
 
 
 def relaxations(spec: Spec) -> Iterator[tuple[str, Spec]]:
-    """The puzzle with pieces that may be turned more freely, and the hint that goes with it."""
+    """Yields the puzzle with pieces that may be turned more freely, and a hint that says so."""
     flipped = "mirrored" if spec.grid.is_solid else "flipped"
     for orient, verb in (("rotate", "turned"), ("free", flipped)):
         tighter = ORIENTS[ORIENTS.index(orient) + 1 :]
@@ -26,7 +26,7 @@ def relaxations(spec: Spec) -> Iterator[tuple[str, Spec]]:
 
 
 def open_cells(spec: Spec, names: Sequence[str]) -> Spec:
-    """The puzzle in which the cells with these labels stay uncovered."""
+    """Returns the puzzle in which the cells with these labels stay uncovered."""
     if not names:
         return spec
     cell_of = {label: cell for cell, label in {**spec.labels, **spec.opened}.items()}
@@ -43,7 +43,7 @@ def open_cells(spec: Spec, names: Sequence[str]) -> Spec:
 
 
 def windows(spec: Spec, kinds: Iterable[Sequence[str]]) -> list[Piece]:
-    """For each kind of label, a one-cell piece that may lie only on those labels.
+    """Returns, for each kind of label, a one-cell piece that may lie only on those labels.
 
     It is the window through which the date shows. With the windows among the pieces, one search
     meets each solution of each date once.
@@ -57,7 +57,7 @@ def windows(spec: Spec, kinds: Iterable[Sequence[str]]) -> list[Piece]:
 
 
 def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
-    """The puzzle in which each clue is a piece of its own, placed in advance."""
+    """Returns the puzzle in which each clue is a piece of its own, placed in advance."""
     laid = defaultdict(list)
     for clue in clues:
         laid[clue.piece].append(clue.cells)
@@ -87,7 +87,7 @@ def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
 
 
 def rectangles(spec: Spec) -> Iterator[tuple[tuple[int, ...], Spec]]:
-    """Each size by rising area, up to what the pieces can cover, with the puzzle of filling it."""
+    """Yields each size that the pieces may fill, by rising area, with its puzzle."""
     turns = all(piece.orient != "fixed" for piece in spec.pieces)
     largest = sum(len(p.cells) * (math.inf if p.high is None else p.high) for p in spec.pieces)
     for area in takewhile(lambda area: area <= largest, count(1)):
@@ -99,7 +99,7 @@ def rectangles(spec: Spec) -> Iterator[tuple[tuple[int, ...], Spec]]:
 
 
 def _sizes(area: int, dimensions: int) -> Iterator[tuple[int, ...]]:
-    """Each way to write the area as a product of that many sides."""
+    """Yields each way to write the area as a product of that many sides."""
     if dimensions == 1:
         yield (area,)
         return
