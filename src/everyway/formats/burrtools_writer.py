@@ -82,7 +82,8 @@ def _refuse_unsupported(spec: Spec) -> None:
 
     for piece in (piece for piece in spec.pieces if piece.high != 0 and not piece.given):
         solid = piece.moved_to(map(in_layers, piece.cells))._replace(orient="rotate")
-        if fitting(piece.poses(spec.grid)) != fitting(solid.poses(CUBE)):
+        in_burrtools = fitting(solid.poses(CUBE))
+        if fitting(piece.poses(spec.grid)) != in_burrtools:
             raise InputError(
                 f"BurrTools turns each piece every way in space and mirrors none, so it has no "
                 f'orient = "{piece.orient}" for the piece {piece.name}'

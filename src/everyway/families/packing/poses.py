@@ -21,7 +21,7 @@ class Poses:
         poses = defaultdict(list)
         for shape, paint in sorted(self._pieces[name].poses(self._grid), key=repr):
             poses[shape].append(paint)
-        return dict(poses)
+        return poses
 
     def paints(self, name: str, cells: Sequence[Cell]) -> list[Paint]:
         """Returns the piece's colours on these sorted cells, for each way that it fits them."""

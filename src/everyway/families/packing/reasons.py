@@ -25,7 +25,7 @@ _MOST_COPIES_TIMES_CELLS = 2_000_000
 
 def area_reason(spec: Spec) -> str | None:
     """Returns why no choice of the pieces has the board's area, or None if one has."""
-    most, least = len(spec.cells), len(spec.cells) - len(spec.optional)
+    most, least = len(spec.cells), len(spec.required)
     board = f"the board has {most} cells"
     board += f", of which {least} must be covered" if least < most else ""
     smallest = spec.least_area

@@ -96,7 +96,7 @@ def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
                     break
             else:
                 sets.append([piece.name])
-        return dict(kinds)
+        return kinds
 
     kinds = sort(spec.pieces)
     if all(len(sets) == 1 for sets in kinds.values()):
