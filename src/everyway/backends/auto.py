@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 
+from everyway.support.errors import InputError
 from everyway.backends import Backend, backend_named
 from everyway.backends.counting import Count, CountingBackend, Ranking
 from everyway.backends.engine import Monitor
@@ -154,28 +155,30 @@ def after_running_out_of_memory(search_seconds: float, plan: Plan, monitor: Moni
 class CountingAttempt:
     """An attempt to count without listing, before a solver's search and then beside it."""
 
-    def __init__(self, count: Count, model: Model, plan: Plan, monitor: Monitor) -> None:
+    def __init__(self, count: Count, model: Model, plan: Plan, monitor: Monitor, refusal: InputError | None) -> None:
+        """A refusal says that no search can follow. It is raised if helpers defeat the count."""
+        self._refusal = refusal
         self._count = count
         self._plan = plan
         self._monitor = monitor
         helpers = sum(not is_derived(model.labels[variable]) for variable in model.helpers())
-        #: With many helper variables, such as those for time, a search is likely to finish first.
-        self.is_promising = helpers <= len(model.shown)
+        # With many helper variables, such as those for time, a search is likely to finish first.
+        self._is_promising = helpers <= len(model.shown)
         self._has_begun = False
         self._search_started = monotonic()
 
-    def without_search(self) -> Counts | None:
-        """Counts for as long as it takes, since no search can follow. None means out of memory."""
-        return self._count.counts(math.inf, self._monitor)
-
     def before_search(self) -> Counts | None:
-        """Returns the counts, if they come soon."""
-        return self._begin() if self.is_promising else None
+        """Returns the counts if they come soon. If no search can follow, it waits for them."""
+        if not self._refusal:
+            return self._begin() if self._is_promising else None
+        if counts := self._count.counts(math.inf, self._monitor):
+            return counts
+        raise Cancelled("memory") if self._is_promising else self._refusal
 
     def beside_search(self) -> Counts | None:
         """Goes on counting for a share of the search's time so far, and returns any counts."""
         now = monotonic()
-        share = _SHARE_OF_ELAPSED if self.is_promising else _SHARE_OF_ELAPSED_IF_DOUBTFUL
+        share = _SHARE_OF_ELAPSED if self._is_promising else _SHARE_OF_ELAPSED_IF_DOUBTFUL
         seconds = share * (now - self._search_started)
         if seconds < self._count.trial:
             return None

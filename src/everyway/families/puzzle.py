@@ -11,6 +11,7 @@ from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
+from everyway.modelling.covers import why_no_cover
 from everyway.families.scenes import Scenes
 from everyway.grids.slides import Slide
 from everyway.modelling.aim import Aim
@@ -112,12 +113,24 @@ class Puzzle(ABC):
         encoding = self.encoding(encoding)
         if encoding not in self._models:
             model = self._build(encoding)
-            if model.objective and not self.aim.is_open:  # a constraint takes the objective's place
+            # Once a search has set a bound, a constraint takes the place of the objective.
+            if model.objective and self.aim.has_objective and not self.aim.is_open:
                 bound = self.aim.bound
                 cost = None if bound is None else model.objective.cost_of(bound)
                 model = model.with_cost(None if self.aim.optimum is None else cost, cost)
             self._models[encoding] = model
         return self._models[encoding]
+
+    @cached_property
+    def _why_no_cover(self) -> dict[str, str | None]:
+        return {}
+
+    def why_no_exact_cover(self, encoding: str | None = None) -> str | None:
+        """Returns why its model cannot be rewritten as an exact cover, or None if it can."""
+        encoding = self.encoding(encoding)
+        if encoding not in self._why_no_cover:
+            self._why_no_cover[encoding] = why_no_cover(self.model(encoding))
+        return self._why_no_cover[encoding]
 
     def encoding(self, name: str | None) -> str:
         """Returns the encoding of this name, or the default one. An unknown name is refused."""

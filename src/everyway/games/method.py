@@ -21,6 +21,7 @@ from everyway.support.errors import InputError
 
 def for_game(game: GamePuzzle, request: Request) -> Method:
     """Returns the method that solves the game under the request's options."""
+    game.encoding(request.options.encoding)  # an unknown one is refused, even if no model is needed
     if not searches_states(request.options):
         from everyway.games.horizon import HorizonSearch
 

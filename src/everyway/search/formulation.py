@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from typing import Protocol, runtime_checkable
-from weakref import WeakKeyDictionary
 
 from everyway.backends import Backend, auto
 from everyway.backends.counting import CountingBackend
@@ -15,10 +14,6 @@ from everyway.modelling.problem import Problem
 from everyway.modelling.rules import Rules
 from everyway.search.options import Options
 from everyway.support.errors import InputError
-
-# For each puzzle and encoding, why it is no exact cover. A question may run many searches of one.
-_WHY_NO_COVER: WeakKeyDictionary[Puzzle, dict[str, str | None]] = WeakKeyDictionary()
-
 
 @runtime_checkable
 class MayBeExactCover(Protocol):
@@ -68,12 +63,7 @@ class PuzzleFormulation:
 
     @property
     def why_no_cover(self) -> str | None:
-        if self.is_known_cover:
-            return None
-        reasons = _WHY_NO_COVER.setdefault(self.puzzle, {})
-        if self.encoding not in reasons:
-            reasons[self.encoding] = why_no_cover(self.model)
-        return reasons[self.encoding]
+        return None if self.is_known_cover else self.puzzle.why_no_exact_cover(self.encoding)
 
     @property
     def rules(self) -> Rules | None:

@@ -25,7 +25,7 @@ from everyway.search.optimum import narrow_to_optimum
 from everyway.search.options import Options
 from everyway.search.progress import ProgressMonitor
 from everyway.support.cancelling import Cancelled, Deadline
-from everyway.support.errors import InputError
+from everyway.support.errors import CheckFailed, InputError
 from everyway.symmetry.census import Census, Counts
 
 if TYPE_CHECKING:
@@ -49,11 +49,15 @@ class ModelSearch(Method):
     #: Even a count must find and replay every solution.
     replays_every_solution = False
 
+    _backend: Backend  # `choose_backend` sets it
+    _engine_counts_unseen = False  # as the engine of the running search says
+
     def __init__(self, puzzle: Puzzle, request: Request) -> None:
         super().__init__(puzzle, request)
         self._encoding = puzzle.encoding(self.options.encoding)
-        # Whoever loads the puzzle applies this option, by choosing a puzzle with another method.
-        assert self._has_filter or not self.options.take_apart
+        # The option is applied on loading, by choosing a puzzle whose method has the filter.
+        if self.options.take_apart and not self._has_filter:
+            raise CheckFailed(f"{puzzle.name}: the search would ignore the option take_apart")
         self._listing = request.wants_solutions or self.replays_every_solution
         self._checkpoint: Checkpoint | None = None
         if len(puzzle.encodings) > 1:
@@ -115,7 +119,7 @@ class ModelSearch(Method):
             backend=self.findings.backend,
             solver=self.findings.solver,
             symmetry=self.options.symmetry,
-            take_apart=self.options.take_apart,
+            take_apart=self._has_filter,
         )
         checkpoint = Checkpoint(self.options, identity, has_objective=bool(model.objective))
         self._checkpoint = cleanup.enter_context(closing(checkpoint))
@@ -174,8 +178,8 @@ class ModelSearch(Method):
         resumed = self._checkpoint.resume(draft) if self._checkpoint else draft
         if resumed.counts:
             return resumed.counts
-        attempt, counts = self._count_before_search(formulation, draft)
-        if counts:
+        attempt = self._counting_attempt(formulation, draft)
+        if attempt and (counts := attempt.before_search()):
             if self._checkpoint and resumed.may_count_first and not resumed.settled:
                 self._checkpoint.record_plan(draft._replace(counts=counts))
             return counts
@@ -222,7 +226,7 @@ class ModelSearch(Method):
         self.monitor.begin_search()
         draft = self._with_filter(draft._replace(jobs=self.options.jobs or engine.default_jobs()))
         self.findings.plan = draft
-        self._replays = self._listing or not engine.counts_unseen
+        self._engine_counts_unseen = engine.counts_unseen
         engine = draft.filter.wrap(engine) if draft.filter else engine
         plan = self._settle(draft, engine)
         scheduler = self.options.scheduler
@@ -252,23 +256,25 @@ class ModelSearch(Method):
         return None
 
     def _decode(self, batch: Batch, decoder: Decoder, census: Census) -> Iterator[Solution]:
-        return decoder.decode(batch, census, self.monitor, self._replays)
+        replay = self._listing or not self._engine_counts_unseen
+        return decoder.decode(batch, census, self.monitor, replay)
 
     # Counting without listing
 
     def _counting_backend(self) -> CountingBackend | None:
-        return None if self._listing else auto.counting_backend(self.options.backend)
+        # It depends on what the user asked for, even if a checkpoint has chosen another back end.
+        return None if self._listing else auto.counting_backend(self.request.options.backend)
 
-    def _count_before_search(
+    def _counting_attempt(
         self, formulation: PuzzleFormulation, draft: Plan
-    ) -> tuple[auto.CountingAttempt | None, Counts | None]:
-        """Returns an attempt that can go on beside the search, and the counts if they came soon."""
+    ) -> auto.CountingAttempt | None:
+        """Returns an attempt to count without listing, if one is possible and is ours to make."""
         counting = self._counting_backend()
         if not counting or not self._backend.reads_model:
-            return None, None
+            return None
         objection = counting.objection(formulation) if self._backend is counting else None
         if self._backend is counting and not objection:
-            return None, None  # its engine tries that itself, once it has estimated its search
+            return None  # its engine makes the attempt, once it has estimated its search
         count = None
         if not draft.may_use_symmetry:
             lack = "pruning, and symmetries that are proven"
@@ -277,21 +283,17 @@ class ModelSearch(Method):
         else:
             count = counting.counter(formulation.problem, group, draft.part, draft.memory_mb)
             lack = "smaller weights or tables"
+        if objection and not count:
+            raise self.puzzle.refusal(f"{objection}. A count without listing needs {lack}")
         if not count:
-            if objection:
-                raise self.puzzle.refusal(f"{objection}. A count without listing needs {lack}")
-            return None, None
+            return None
         self.findings.plan = draft
         self.monitor.begin_search()
-        attempt = auto.CountingAttempt(count, formulation.model, draft, self.monitor)
-        if not objection:
-            return attempt, attempt.before_search()
-        if counts := attempt.without_search():
-            return None, counts
-        if attempt.is_promising:
-            raise Cancelled("memory")
-        fault = "Its helpers are too many for a count without listing"
-        raise self.puzzle.refusal(f"{objection}. {fault}")
+        refusal = None
+        if objection:
+            fault = "Its helpers are too many for a count without listing"
+            refusal = self.puzzle.refusal(f"{objection}. {fault}")
+        return auto.CountingAttempt(count, formulation.model, draft, self.monitor, refusal)
 
     # Advice
 

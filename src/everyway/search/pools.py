@@ -120,18 +120,19 @@ class ProcessPool(ThreadPool):
         from everyway.support.processes import Child, ChildDied
 
         for _ in range(_ATTEMPTS):
-            with self._lock:
-                if self._deadline.reason():
-                    return Outcome(rest=[order.task])
-                if is_new := thread not in self._children:
-                    self._children[thread] = Child()
-                child = self._children[thread]
             with suppress(ChildDied):
+                with self._lock:
+                    if self._deadline.reason():
+                        return Outcome(rest=[order.task])
+                    if is_new := thread not in self._children:
+                        self._children[thread] = Child()
+                    child = self._children[thread]
                 if is_new:
                     child.create(_Worker, self._recipe)
                 return child.call(_Worker.run, order)
             with self._lock:
-                self._children.pop(thread).close()
+                if thread in self._children:
+                    self._children.pop(thread).close()
         raise ResourceError(f"a worker process died {_ATTEMPTS} times on one part of the search")
 
     def hurry(self) -> None:

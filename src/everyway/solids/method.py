@@ -30,9 +30,7 @@ class TakingApart(ReplayingModelSearch):
     _has_filter = True
 
     def __init__(self, puzzle: TakenApart, request: Request) -> None:
-        # The result of an earlier search has such a puzzle, which needs no option to come apart.
-        options = replace(request.options, take_apart=True)
-        super().__init__(puzzle, request._replace(options=options))
+        super().__init__(puzzle, request)
         self._figures = self.findings.taken_apart = AssemblyFigures()
         self._assemblies: Census | None = None
 

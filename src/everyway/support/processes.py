@@ -26,7 +26,7 @@ _REPORT, _RESULT, _ERROR = range(3)  # the kinds of message from a child
 
 
 class ChildDied(Exception):
-    """The error of a call whose child process has ended, or was killed."""
+    """The error of a call whose child process has ended, was killed, or could not be started."""
 
 
 class Child:
@@ -37,14 +37,17 @@ class Child:
         # The first entry of the path is the folder of the user's script, which must not be
         # imported from, unless everyway itself was found there.
         path = [entry for entry in sys.path[1:] if entry] + [Path(__file__).parents[2]]
-        self._process = Popen(
-            [sys.executable, "-P", "-c", f"import {__name__} as child; child._serve()"],
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=DEVNULL if quiet else None,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path))},
-            start_new_session=True,  # Ctrl-C is for the parent to deal with
-        )
+        try:
+            self._process = Popen(
+                [sys.executable, "-P", "-c", f"import {__name__} as child; child._serve()"],
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=DEVNULL if quiet else None,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path))},
+                start_new_session=True,  # Ctrl-C is for the parent to deal with
+            )
+        except OSError:
+            raise ChildDied from None
         self._sending = threading.Lock()  # another thread may ask the child to hurry
 
     def create(self, kind: type, *arguments: object) -> None:
