@@ -75,7 +75,7 @@ def options_of(puzzle, restricted=False):
         for variable in constraint.literals:
             options[variable].append(item)
     if restricted:
-        propagator = Propagator(model)
+        propagator = Propagator(model.problem())
         group = group_of(puzzle.symmetries(), puzzle.shown())
         breaker = Breaker(propagator, group, propagator.prune(Part()))
         cases = breaker.merged(breaker.pivots()[0])

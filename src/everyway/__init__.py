@@ -20,7 +20,7 @@ __version__ = "1.0.0"
 _PUBLIC = [
     ("counting", "count solutions"),
     ("families.puzzle", "Puzzle Solution"),
-    ("formats.custom", "Custom"),
+    ("families.custom.puzzle", "Custom"),
     ("formats.loading", "load neighbours packing sliding"),
     ("games.game", "Game"),
     ("modelling.model", "Model"),

@@ -4,9 +4,9 @@ from typing import Any
 
 from everyway.counting import count as count
 from everyway.counting import solutions as solutions
+from everyway.families.custom.puzzle import Custom as Custom
 from everyway.families.puzzle import Puzzle as Puzzle
 from everyway.families.puzzle import Solution as Solution
-from everyway.formats.custom import Custom as Custom
 from everyway.formats.loading import load as load
 from everyway.formats.loading import neighbours as neighbours
 from everyway.formats.loading import packing as packing

@@ -1,7 +1,6 @@
 """The back ends that the tests run on, and a helper that reads the counts from a result."""
 
 from everyway.backends import backend_named
-from everyway.search.formulation import PuzzleFormulation
 
 SOLVERS = backend_named("sat").solvers
 SOLVER_BACKENDS = ["cpsat", "sat", "clasp"]
@@ -11,7 +10,7 @@ BACKENDS = [*MODEL_BACKENDS, "dfs"]
 
 def backends_for(puzzle):
     """Those that can list its model."""
-    return SOLVER_BACKENDS if PuzzleFormulation(puzzle, None).why_no_cover else MODEL_BACKENDS
+    return SOLVER_BACKENDS if puzzle.why_no_exact_cover() else MODEL_BACKENDS
 
 
 def counts(result):

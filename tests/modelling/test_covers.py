@@ -10,7 +10,6 @@ import everyway
 from everyway import Custom, Model
 from everyway.backends.sat.loop import Completer
 from everyway.modelling.judging import Judge
-from everyway.search.formulation import PuzzleFormulation
 from everyway.support.cancelling import Deadline
 
 from helpers import brute_force as brute
@@ -44,7 +43,7 @@ def test_a_rewritten_model_keeps_its_solutions():
     taken = 0
     for seed in range(1500):
         puzzle = model_puzzle(*(data := nearly_a_cover(random.Random(seed))))
-        if not PuzzleFormulation(puzzle, None).why_no_cover:
+        if not puzzle.why_no_exact_cover():
             taken, expected = taken + 1, brute.assignments(*data)
             found = [frozenset(s.facts) for s in everyway.solutions(puzzle, backend="native")]
             assert len(found) == len(expected) and set(found) == expected, seed
@@ -72,7 +71,7 @@ def test_a_rewriting_that_would_square_the_size_is_declined():
         chosen.implies(chosen.variable(("needs", n)), x)
         coloured.implies(coloured.variable(n), colours[n % 2])
     for model in (chosen, coloured):
-        assert "too many literals" in PuzzleFormulation(Custom(model), None).why_no_cover
+        assert "too many literals" in Custom(model).why_no_exact_cover()
     assert everyway.count(Custom(coloured)).all == 2**1501 - 1
 
 

@@ -7,7 +7,7 @@ import pytest
 import everyway
 from everyway import Model
 from everyway.modelling.constraints import Compound, Term, indicator
-from everyway.modelling.covers import as_cover, why_no_cover
+from everyway.modelling.covers import why_no_cover
 from everyway.modelling.linear import Linear
 
 
@@ -57,8 +57,3 @@ def test_a_problem_does_not_change_with_its_model():
     problem = model.problem()
     model.any_of([model.variable("c")])
     assert (problem.variables, problem.shown, len(problem.constraints)) == (2, [1, 2], 1)
-
-
-def test_a_problem_gives_the_same_cover_as_its_model():
-    model = everyway.load("queens").model()
-    assert as_cover(model.problem()).cover == as_cover(model).cover.problem()

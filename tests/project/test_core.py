@@ -77,4 +77,4 @@ def test_the_core_alone_gives_the_three_counts():
     flipped = {min(ring, least_turn(ring[::-1])) for ring in turned}
     assert list(map(int, counts)) == [len(rings), len(turned), len(flipped)]
     ours = {name for name in loaded if name.startswith("everyway.") and "support" not in name}
-    assert ours == MODULES
+    assert ours == {*MODULES, "everyway.registry"}  # the package itself lists its names from that

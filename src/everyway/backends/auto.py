@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 
-from everyway.support.errors import InputError
 from everyway.backends import Backend, backend_named
 from everyway.backends.counting import Count, CountingBackend, Ranking
 from everyway.backends.engine import Monitor
@@ -21,6 +20,7 @@ from everyway.modelling.linear import Linear
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.support.cancelling import Cancelled
+from everyway.support.errors import InputError
 from everyway.support.memory import cap_advice
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import TRIVIAL
@@ -155,7 +155,9 @@ def after_running_out_of_memory(search_seconds: float, plan: Plan, monitor: Moni
 class CountingAttempt:
     """An attempt to count without listing, before a solver's search and then beside it."""
 
-    def __init__(self, count: Count, model: Model, plan: Plan, monitor: Monitor, refusal: InputError | None) -> None:
+    def __init__(
+        self, count: Count, model: Model, plan: Plan, monitor: Monitor, refusal: InputError | None
+    ) -> None:
         """A refusal says that no search can follow. It is raised if helpers defeat the count."""
         self._refusal = refusal
         self._count = count

@@ -9,12 +9,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
-from everyway.modelling.covers import why_no_cover
 from everyway.families.scenes import Scenes
 from everyway.grids.slides import Slide
 from everyway.modelling.aim import Aim
+from everyway.modelling.covers import why_no_cover
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Play, Step
@@ -96,7 +96,9 @@ class Puzzle(ABC):
     #: The symmetries that its user declared. It is None if the family derives them itself.
     declared_symmetries: Sequence[Symmetry] | None = None
     #: The full name of the `Method` that finds its solutions. That is imported when it is needed.
-    method = "everyway.search.model_search.ModelSearch"
+    search_method = "everyway.search.model_search.ModelSearch"
+    #: If it takes no clues, a refusal that says what to do instead of the general one.
+    why_no_clues = ""
 
     # The model
 
@@ -157,6 +159,10 @@ class Puzzle(ABC):
         variant = self._variant()
         variant.aim = aim
         return variant
+
+    def with_clues(self, clues: Iterable[Move]) -> "Puzzle":
+        """Returns the puzzle in which these moves or facts are given in advance."""
+        return taking_clues(self).with_given(clues)
 
     # The rules
 
@@ -285,6 +291,29 @@ def require(puzzle: Puzzle, protocol: Any, what_is_for: str) -> Any:
     if not isinstance(puzzle, protocol):
         raise puzzle.refusal(f"{what_is_for}, not for the family {puzzle.family}")
     return puzzle
+
+
+@runtime_checkable
+class TakesClues(Protocol):
+    """A puzzle in which some moves or facts can be given in advance."""
+
+    def with_given(self, clues: Iterable[Move]) -> Puzzle:
+        """Returns the puzzle in which these are given too."""
+
+    def given(self) -> list[Move]:
+        """Returns those that are given already."""
+
+    def move_text(self, move: Move) -> str:
+        """Returns a move or a fact as a user would type it."""
+
+
+def taking_clues(puzzle: Puzzle) -> TakesClues:
+    """Returns the puzzle if it can take clues, and refuses it otherwise."""
+    if puzzle.why_no_clues:
+        raise puzzle.refusal(puzzle.why_no_clues)
+    what_is_for = "clues and placements are for packings and for models of your own"
+    taker: TakesClues = require(puzzle, TakesClues, what_is_for)
+    return taker
 
 
 class Solution(NamedTuple):

@@ -1,14 +1,11 @@
 """Puzzles that stand in for one that is not at hand, so that a result can still name it."""
 
-from functools import cached_property
-
-from everyway.families.custom.puzzle import ModelPuzzle
-from everyway.families.custom.scenes import ModelScenes
+from everyway.families.custom.puzzle import Custom
 from everyway.modelling.model import Model
 from everyway.support.errors import ResourceError
 
 
-class StandIn(ModelPuzzle):
+class StandIn(Custom):
     """A puzzle that has only a name. It shows `why` as its picture, and refuses any search."""
 
     family = "unknown"
@@ -18,9 +15,8 @@ class StandIn(ModelPuzzle):
         self.name = name
         self.why = why
 
-    @cached_property
-    def scenes(self) -> ModelScenes:
-        return self._scenes(remark=self.why)
+    def _remark(self) -> str:
+        return self.why
 
     def _build(self, encoding: str) -> Model:
         raise ResourceError(f"{self.name}: {self.why}")
@@ -29,7 +25,7 @@ class StandIn(ModelPuzzle):
 class Unread(StandIn):
     """A puzzle whose file could not be read within the time limit."""
 
-    method = "everyway.search.method.OutOfTime"
+    search_method = "everyway.search.method.OutOfTime"
 
     def __init__(self, name: str) -> None:
         super().__init__(name, "the time limit was reached while it was being read")

@@ -7,8 +7,8 @@ are then projected on those: assignments that differ only in other variables cou
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from everyway.families.custom.puzzle import Custom
 from everyway.families.puzzle import Puzzle
-from everyway.formats.custom import Custom
 from everyway.modelling.cnf import Clause, encode
 from everyway.modelling.model import Model
 from everyway.support import limits

@@ -11,9 +11,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from everyway.families.custom.puzzle import ModelPuzzle
+from everyway.families.custom.puzzle import Custom
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.model import Model
+from everyway.modelling.problem import Problem
 from everyway.modelling.rules import Rules
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
@@ -30,7 +31,7 @@ _ITEM = re.compile(r"(?:(?:(?P<low>\d{0,18}):)?(?P<high>\d{1,18})\|)?(?P<name>[^
 _BRACKETED_ITEM = re.compile(r"(?P<name>[^:|]+)\[(?P<low>\d{1,18}):(?P<high>\d{1,18})\]")
 
 
-class ExactCover(ModelPuzzle):
+class ExactCover(Custom):
     """An exact cover problem as a puzzle. Options are numbered from 1, in the order of the file."""
 
     def __init__(
@@ -43,7 +44,7 @@ class ExactCover(ModelPuzzle):
             rules=_CoverRules(primary, options),
         )
         # These rules are built in and tested against the model, so a count need not replay them.
-        self.method = Puzzle.method
+        self.search_method = Puzzle.search_method
 
     def _cover_model(self) -> Model:
         """Builds the model: a variable for each option, and a helper for each colour of an item."""
@@ -234,7 +235,7 @@ def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]
     return option
 
 
-def from_model(model: Model) -> ExactCover:
+def from_model(model: Problem) -> ExactCover:
     """Converts a model that is an exact cover: constraints become items, and variables options."""
     primary: dict[str, tuple[int, int]] = {}
     options: dict[int, dict[str, str | None]] = {variable: {} for variable in model.shown}

@@ -9,9 +9,9 @@ from time import monotonic
 from typing import Any
 
 from everyway.families import toml
+from everyway.families.custom.puzzle import Custom
 from everyway.families.puzzle import Origin, Puzzle
 from everyway.families.standin import Unread
-from everyway.formats.custom import Custom
 from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled, Deadline

@@ -9,8 +9,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from everyway.families.custom.puzzle import Custom
 from everyway.families.puzzle import Puzzle
-from everyway.formats.custom import Custom
 from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled

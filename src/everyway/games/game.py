@@ -10,7 +10,7 @@ A `Game` only stores the declarations, after checking their form.
 import sys
 from collections.abc import Hashable, Iterator, Mapping, Set
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
@@ -66,6 +66,9 @@ class Game:
     can be reached. With `find="shortest"`, it is a shortest play that reaches a goal. `most_moves`
     limits the length of a play.
     """
+
+    #: The class of the puzzle that `Custom` makes of a game.
+    puzzle_class: ClassVar[str] = "everyway.games.declared.puzzle.DeclaredGame"
 
     def __init__(
         self, start: Mapping[Any, Any], *, find: str = "finals", most_moves: int | None = None

@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 class GamePuzzle(Puzzle):
     """A puzzle whose solutions are its shortest plays, or else the goal states that plays reach."""
 
-    method = "everyway.games.method.for_game"
+    search_method = "everyway.games.method.for_game"
+    why_no_clues = "a game has no clues or placements; `hardest` finds positions to start from"
     #: The objective, if it has one, is the number of moves.
     aim = BEST
     #: The user's limit on the length of a play.

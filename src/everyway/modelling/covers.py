@@ -7,7 +7,7 @@ with compound constraints, and `colours.py` with helpers.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.colours import TOO_MANY, Colours, NoCover
@@ -17,8 +17,6 @@ from everyway.modelling.problem import Problem
 from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
 
-M = TypeVar("M", Model, Problem)
-
 # Rewriting can square a model's size, and a solver is then quicker on the model as it is. So a
 # cover may have only this many times the literals of its model,
 _MOST_GROWTH = 20
@@ -26,10 +24,10 @@ _MOST_GROWTH = 20
 _FREE_LITERALS = 10**6
 
 
-class Rewritten(NamedTuple, Generic[M]):
+class Rewritten(NamedTuple):
     """An exact cover with the same variables as the model. Its helpers are all false."""
 
-    cover: M
+    cover: Problem
     colours: Colours | None = None  # This gives the helpers their values, if there are any.
     is_literal: bool = True  # The model was already written as a cover.
 
@@ -58,8 +56,8 @@ def is_conflict_graph(problem: Problem) -> bool:
     return 2 * pairs > len(problem.constraints)
 
 
-def as_cover(model: M) -> Rewritten[M]:
-    """Returns the model or the problem as an exact cover, or raises NoCover."""
+def as_cover(model: Problem) -> Rewritten:
+    """Returns the problem as an exact cover, or raises NoCover."""
     rows = list(model.constraints)
     is_literal = not model.has_helpers and all(min(row.literals, default=1) > 0 for row in rows)
     if is_literal and not model.compounds:

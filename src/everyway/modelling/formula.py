@@ -114,14 +114,6 @@ class Formula:
         vars(twin).update({name: copy(value) for name, value in vars(self).items()})
         return twin
 
-    def with_constraints(self, constraints: list[Constraint]) -> Self:
-        """Returns a model with the same variables, and with only these constraints."""
-        twin = self.copy()
-        twin.constraints = constraints
-        twin.compounds = []
-        twin.size = sum(len(constraint.literals) for constraint in constraints)
-        return twin
-
     def with_cost(self, low: int | None, high: int | None) -> Self:
         """Returns a model in which the objective is replaced by these bounds on its cost."""
         assert self.objective

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from everyway.modelling.constraints import IMPOSSIBLE, Compound, Constraint, Renaming, fixing
 from everyway.modelling.lowering import lower
-from everyway.modelling.problem import HasProblem, Problem
+from everyway.modelling.problem import Problem
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable
 
@@ -48,9 +48,9 @@ class Propagator:
     It reads only the constraints that are rows. Ignoring the others can never lose a solution.
     """
 
-    def __init__(self, source: HasProblem) -> None:
-        self._problem = source.problem()
-        self.shown = mask_of(self._problem.shown)
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self.shown = mask_of(problem.shown)
         self.rows = self._find_rows()
         self._rivals: dict[int, int] = {}
 

@@ -1,7 +1,7 @@
 """The frozen form of a model, which is all that a back end sees of a puzzle."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 from everyway.modelling.constraints import Compound, Constraint, Objective
 
@@ -32,12 +32,3 @@ class Problem(NamedTuple):
         """Returns the problem with the same variables, and with only these constraints."""
         size = sum(len(constraint.literals) for constraint in constraints)
         return self._replace(constraints=constraints, compounds=(), size=size)
-
-    def problem(self) -> "Problem":
-        return self
-
-
-class HasProblem(Protocol):
-    """A problem, or a model that can give one."""
-
-    def problem(self) -> Problem: ...

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
+from everyway.families.custom.puzzle import Custom
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.formats.custom import Custom
 from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.output.page import Gallery, printable_page, puzzle_page

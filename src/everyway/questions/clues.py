@@ -20,13 +20,13 @@ from everyway.cli.command import (
 from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, search_options
 from everyway.cli.output import output
-from everyway.families.puzzle import COUNTS, PlacementPuzzle, Puzzle, Solution
+from everyway.families.puzzle import COUNTS, PlacementPuzzle, Puzzle, Solution, taking_clues
 from everyway.families.writing import file_text
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.covers import as_cover
 from everyway.modelling.parts import Part, Propagator
 from everyway.modelling.rules import Move
-from everyway.questions.challenge import Challenge, taking_clues
+from everyway.questions.challenge import Challenge
 from everyway.questions.inquiry import Inquiry
 from everyway.questions.ranking import Ranked, ranking
 from everyway.search.formulation import PuzzleFormulation
@@ -107,7 +107,7 @@ class _Setter:
         """
         puzzle = self._puzzle
         numbers = puzzle.shown()
-        propagator = Propagator(puzzle.model())
+        propagator = Propagator(puzzle.model().problem())
         given: list[Move] = []
         part = Part()  # what follows from the given facts by propagation
         left = self._inquiry.some(puzzle, 2)
@@ -183,7 +183,7 @@ class _Setter:
 
     def make_puzzle(self, given: Sequence[Move]) -> tuple[Puzzle, Solution]:
         """Returns the puzzle with these clues and its solution, after checking that it has one."""
-        made = self._taker.with_clues(given)
+        made = self._puzzle.with_clues(given)
         made.source = self._puzzle.source
         made.title = f"{self._puzzle.heading}, with {plural(len(given), 'clue')}"
         made.expect = dict.fromkeys(COUNTS, 1)
@@ -201,11 +201,14 @@ def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     For a model that is not written as an exact cover, it is a SAT solver's conflicts plus one.
     """
     # The search below knows only exact covers, so any other model goes to a SAT solver.
-    if PuzzleFormulation(puzzle, None).why_no_cover or not as_cover(puzzle.model()).is_literal:
+    if (
+        PuzzleFormulation(puzzle, None).why_no_cover
+        or not as_cover(puzzle.model().problem()).is_literal
+    ):
         search = inquiry.search(puzzle, backend="sat", solver=None, jobs=1, scheduler=None)
         deque(inquiry.every(search), 0)
         return 1 + (search.monitor.effort.conflicts or 0)
-    propagator = Propagator(puzzle.model())
+    propagator = Propagator(puzzle.model().problem())
     start = propagator.propagate(Part())
     waiting = [start] if start else []
     positions = 0

@@ -64,7 +64,7 @@ def export(
     model = puzzle.model(encoding)
     if format == "dimacs":
         return dimacs.write(model)
-    return dlx.write(dlx.from_model(as_cover(model).cover))
+    return dlx.write(dlx.from_model(as_cover(model.problem()).cover))
 
 
 def _packing(

@@ -51,7 +51,7 @@ class Inquiry:
         if isinstance(self.puzzle, Unread):
             raise self.out_of("time-limit")
         self.deadline = Deadline(settings.time_limit)
-        takes_apart = self.puzzle.method == _TAKING_APART
+        takes_apart = self.puzzle.search_method == _TAKING_APART
         self.options = replace(settings, time_limit=None, take_apart=takes_apart)
         # If the puzzle has an objective, questions are about its optimal solutions only. A game is
         # left as it is, because most questions about it search its states and need no model.

@@ -7,9 +7,9 @@ from typing import Any
 from everyway.cli.command import LOADING, SOLVING, TABLE_FORMATS, TAKE_APART, command
 from everyway.cli.console import note
 from everyway.cli.inputs import puzzle_and_output, search_options
+from everyway.families.puzzle import taking_clues
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.rules import Move
-from everyway.questions.challenge import taking_clues
 from everyway.questions.inquiry import Inquiry
 from everyway.support.tables import Table
 

@@ -7,13 +7,13 @@ from everyway.backends import Backend, auto
 from everyway.backends.counting import CountingBackend
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.aim import BEST
-from everyway.modelling.covers import why_no_cover
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Numbering
 from everyway.modelling.problem import Problem
 from everyway.modelling.rules import Rules
 from everyway.search.options import Options
 from everyway.support.errors import InputError
+
 
 @runtime_checkable
 class MayBeExactCover(Protocol):

@@ -113,5 +113,5 @@ class OutOfTime(Method):
 
 def method_for(puzzle: Puzzle, request: Request) -> Method:
     """Returns the method that the puzzle names, ready to run."""
-    method: Method = imported(puzzle.method)(puzzle, request)
+    method: Method = imported(puzzle.search_method)(puzzle, request)
     return method

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from everyway.backends import auto
+from everyway.backends import Backend, auto
 from everyway.backends.counting import CountingBackend
 from everyway.backends.engine import Engine, Stream
 from everyway.backends.plan import Batch, Effort, Plan, Witness

@@ -5,7 +5,6 @@ one of all assemblies, and one of those that come apart, which are the puzzle's 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from everyway.backends.plan import Batch, Plan, Witness

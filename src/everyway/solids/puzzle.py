@@ -38,7 +38,7 @@ def taken_apart(puzzle: Puzzle) -> "TakenApart":
 class TakenApart(Packing):
     """A packing whose solutions must come apart. The moves of each are an `Assembly`."""
 
-    method = "everyway.solids.method.TakingApart"
+    search_method = "everyway.solids.method.TakingApart"
 
     def __init__(self, packing: Packing) -> None:
         vars(self).update(vars(packing._variant()))

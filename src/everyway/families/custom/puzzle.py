@@ -2,33 +2,51 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, runtime_checkable
 
 from everyway.families.custom.facts import Facts
 from everyway.families.custom.scenes import Draw, DrawingStyle, Edges, Labels, ModelScenes
 from everyway.families.facts import Tints, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Find, Origin, Puzzle, Solution, shared_property
 from everyway.families.toml import expectations
-from everyway.modelling.aim import BEST
+from everyway.modelling.aim import BEST, Aim
 from everyway.modelling.constraints import IMPOSSIBLE
 from everyway.modelling.formula import is_derived
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.support.errors import InputError, brief, place
+from everyway.support.names import imported
 from everyway.support.text import json_text
 from everyway.symmetry.declared import listed_symmetries, permutation_of, refuse_idle
 from everyway.symmetry.group import Symmetry
 
 
-class ModelPuzzle(Puzzle):
-    """A puzzle that a user has stated as a model. Users make it with `Custom`."""
+@runtime_checkable
+class StatesItsOwnPuzzle(Protocol):
+    """Something other than a model that `Custom` accepts, as it does a `Game`."""
+
+    #: The full name of the class that takes it with the other arguments of `Custom`.
+    puzzle_class: ClassVar[str]
+
+
+class Custom(Puzzle):
+    """A puzzle of your own. It needs only a model, a dict of models by their encodings, or a game.
+
+    `draw` turns the labels of the true shown variables into rows of labels, with None for no cell,
+    and `edges` turns them into pairs of cells to join. `moves` turns the labels of all true
+    variables into a move order for `rules` to replay. Without it, the moves are the labels of the
+    true shown variables.
+
+    A game brings its own model and rules, so `Custom(game)` gives a puzzle of the family of games.
+    """
 
     family = "custom"
+    _aim: Aim | None = None  # once a search has set one
 
     def __init__(
         self,
-        model: Model | Mapping[str, Model],
+        model: Model | Mapping[str, Model] | StatesItsOwnPuzzle,
         *,
         symmetries: Iterable[Symmetry] = (),
         draw: Draw | None = None,
@@ -54,13 +72,30 @@ class ModelPuzzle(Puzzle):
         self.source = source
         self.expect = expectations(expect or {})
         if rules is not None:  # they may reject what the model allows, so even a count asks them
-            self.method = "everyway.search.model_search.ReplayingModelSearch"
+            self.search_method = "everyway.search.model_search.ReplayingModelSearch"
         if edges and drawn_rules:
             raise InputError("`edges` cannot be drawn in a picture of each move")
         if self._model.objective:
-            self.aim = BEST
             self._refuse_symmetries_that_change_the_objective()
         refuse_idle(self.declared_symmetries, [self._model.labels[n] for n in self._model.shown])
+
+    if not TYPE_CHECKING:  # a type checker expects a call of a class to give an instance of it
+
+        @wraps(__init__)  # so that `help` shows the real arguments
+        def __new__(cls, model: object = None, *others: object, **keys: Any) -> Puzzle:
+            is_subclass = "__new__" not in vars(cls)
+            if isinstance(model, StatesItsOwnPuzzle) and not is_subclass:
+                return imported(model.puzzle_class)(model, *others, **keys)
+            return super().__new__(cls)
+
+    @property
+    def aim(self) -> Aim:
+        """It is read from the model each time, since a user may add an objective at any moment."""
+        return self._aim or (BEST if self._model.objective else Aim())
+
+    @aim.setter
+    def aim(self, aim: Aim) -> None:
+        self._aim = aim
 
     def _refuse_symmetries_that_change_the_objective(self) -> None:
         """Checks this at once, while a message can still name the line of the user's file."""
@@ -68,7 +103,7 @@ class ModelPuzzle(Puzzle):
 
         assert self._model.objective
         cost = self._model.objective.cost
-        shown = self.shown()
+        shown = {self._model.labels[variable]: variable for variable in self._model.shown}
         if {abs(term.domain.literals[0]) for term in cost} <= set(shown.values()):
             for number, symmetry in enumerate(self.symmetries(), 1):
                 if not keeps_sum(cost, permutation_of(symmetry, shown, self._model.variables + 1)):
@@ -134,11 +169,12 @@ class ModelPuzzle(Puzzle):
 
     @cached_property
     def scenes(self) -> ModelScenes:
-        constraints = len(self._model.constraints) + len(self._model.compounds)
-        return self._scenes(f"{self._model.variables} variables, {constraints} constraints")
+        return ModelScenes(self.name, self._drawing, self._facts, self._clues, self._remark)
 
-    def _scenes(self, remark: str) -> ModelScenes:
-        return ModelScenes(self.name, self._drawing, self._facts, self._clues, remark)
+    def _remark(self) -> str:
+        """Returns the text that is shown in place of the empty board."""
+        constraints = len(self._model.constraints) + len(self._model.compounds)
+        return f"{self._model.variables} variables, {constraints} constraints"
 
     def values(self, facts: Collection[Fact]) -> dict[Hashable, int]:
         return self._facts.values(facts)
@@ -171,7 +207,7 @@ class ModelPuzzle(Puzzle):
     def given(self) -> list[Fact]:
         return list(self._clues)
 
-    def with_clues(self, clues: Iterable[Any]) -> Self:
+    def with_given(self, clues: Iterable[Any]) -> Self:
         """Returns the puzzle in which these facts hold too, without symmetries or `expect`."""
         variant = copy(self)
         variant._clues = tuple(dict.fromkeys([*self._clues, *map(self._facts.parse, clues)]))

@@ -31,7 +31,12 @@ class ModelScenes(Scenes):
     """The pictures of a user's model. `name` is the puzzle's, for messages."""
 
     def __init__(
-        self, name: str, drawing: DrawingStyle, facts: Facts, clues: Sequence[Fact], remark: str
+        self,
+        name: str,
+        drawing: DrawingStyle,
+        facts: Facts,
+        clues: Sequence[Fact],
+        remark: Callable[[], str],
     ) -> None:
         self._name = name
         self._drawing = drawing
@@ -47,7 +52,7 @@ class ModelScenes(Scenes):
 
     def setup(self, heading: str) -> Setup:
         board = self.position(()) if self._clues else self.board
-        return Setup(heading, board, [], self._remark)
+        return Setup(heading, board, [], self._remark())
 
     def position(self, moves: Sequence[Fact]) -> Scene:
         facts = list(dict.fromkeys([*self._clues, *moves]))

@@ -179,7 +179,7 @@ class Packing(PlacementPuzzle):
     def parse_move(self, move: Any) -> Placement:
         return overlays.parse_move(self.spec, move)
 
-    def with_clues(self, clues: Iterable[Placement]) -> "Packing":
+    def with_given(self, clues: Iterable[Placement]) -> "Packing":
         variant = self._with_spec(variants.with_clues(self.spec, clues))
         variant.aim = self.aim
         return variant

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from everyway.families import toml
-from everyway.formats.custom import Custom
+from everyway.families.custom.puzzle import Custom
 from everyway.modelling.model import Model
 from everyway.symmetry.group import Symmetry
 
