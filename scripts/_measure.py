@@ -45,7 +45,7 @@ def _inside(function, arguments, options):
     """Runs in the fresh process. The function returns its seconds and its count."""
     gc.set_threshold(100_000)  # as the command does
     warnings.simplefilter("ignore")  # from compiling xcover
-    preload("search.search", "families.packing.file", "backends.native.engine")
+    preload("counting", "search.model_search", "families.packing.file", "backends.native.engine")
     if options.get("backend") == "cpsat":
         preload("backends.cpsat.engine")
     seconds, count = function(*arguments, **options)

@@ -4,7 +4,7 @@ import pytest
 
 import everyway
 from everyway.backends import backend_named
-from everyway.backends.estimates import sampler_for
+from everyway.backends.part_sampler import PartSampler
 from everyway.support.cancelling import Cancelled, Deadline
 
 from helpers.backends import SOLVER_BACKENDS
@@ -41,5 +41,5 @@ def test_samples_for_an_estimate_allow_for_symmetry(name, n, total):
     next(search), search.close()
     engine = backend_named("cpsat").engine(puzzle.model().problem())
     engine.follow(search.method.findings.plan)
-    samples = sampler_for(engine).samples(Deadline(1000), 0)
+    samples = PartSampler(engine).samples(Deadline(1000), 0)
     assert next(samples)[1] == total  # with so much time, its one part is the whole search

@@ -13,7 +13,9 @@ from typing import Any
 from everyway.backends import backend_named
 from everyway.backends.auto import HOPELESS_SECONDS
 from everyway.backends.engine import Monitor
-from everyway.backends.estimates import Range, Trial, sampler_for
+from everyway.backends.estimates import Range, Sampler, Trial
+from everyway.backends.part_sampler import PartSampler
+from everyway.backends.solver import SplittingEngine
 from everyway.counting import prepare
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
@@ -128,7 +130,9 @@ def estimate(
     if not (engine and plan and plan.cases):
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     engine.follow(plan)
-    sampler = sampler_for(engine)
+    # A general solver is sampled from outside. Any other engine samples itself.
+    sampler = PartSampler(engine) if isinstance(engine, SplittingEngine) else engine
+    assert isinstance(sampler, Sampler)
     samples = list(sampler.samples(deadline, seed)) or [(math.inf, math.inf)]
     times, counts = zip(*samples, strict=True)
     trial = Trial(result.seconds, result.build_seconds, result.all, result.distinct or 0)
