@@ -16,7 +16,10 @@ def solutions(puzzle: PuzzleLike, **options: Any) -> Search:
 
 
 def count(puzzle: PuzzleLike, **options: Any) -> Result:
-    """Returns the three counts. They are only lower bounds unless the result is `complete`."""
+    """Counts the solutions in all, up to rotation, and up to any symmetry.
+
+    The counts are only lower bounds unless the result is `complete`.
+    """
     return Search(*prepare(puzzle, Options(**options)), listing=False).finish()
 
 

@@ -1,6 +1,8 @@
 """The back ends, which search a problem for its solutions. They know nothing of puzzles.
 
-The driver reaches a solver only through a `Backend`, so a solver is imported only when it is used.
+Each back end has two classes. Its `Backend` describes it, and is quick to import. Its `Engine` runs
+the search. The package `everyway.search` reaches an engine only through a `Backend`, so a solver's
+library is imported only when it is used.
 """
 
 from collections.abc import Sequence
@@ -21,11 +23,12 @@ class Backend:
     name: str
     #: The choices for the option `solver`. The first is the default.
     solvers: Sequence[str] = ()
-    #: It searches the puzzle's model and not its rules, so its search can be divided into parts.
+    #: True if it searches the puzzle's model (variables and constraints), and False if it plays the
+    #: puzzle's rules (states and moves). Only the search of a model can be divided into parts.
     reads_model = True
-    #: When it is asked for one solution and given a preference, it gives the best that it can find.
+    #: Whether it can minimise a sum, given as a `Preference`, when it is asked for one solution.
     minimises = False
-    #: About the seconds that importing its solver takes.
+    #: Roughly how many seconds it takes to import its solver.
     loading_seconds = 0.015
 
     def missing(self) -> str | None:
@@ -37,7 +40,7 @@ class Backend:
         return None
 
     def problem(self, formulation: "Formulation") -> Any:
-        """Returns all that its engine gets to know of the puzzle."""
+        """Returns the input for `engine`. By default, it is the variables and the constraints."""
         return formulation.problem
 
     def load(self) -> Any:

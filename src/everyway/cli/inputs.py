@@ -22,10 +22,10 @@ _SEARCH_OPTIONS = """
 
 @runtime_checkable
 class _MayBeTooLarge(Protocol):
-    """A puzzle that can be past a limit although it has loaded."""
+    """A puzzle that can load and still exceed a size limit, as a packing's placements can."""
 
     def check_size(self) -> None:
-        """Refuses the puzzle if it is."""
+        """Raises an error if the puzzle exceeds a size limit."""
 
 
 def set_values(arguments: Namespace) -> dict[str, Any]:
@@ -51,7 +51,8 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
         )
         if getattr(arguments, "take_apart", False):
             puzzle = taken_apart(puzzle)
-        # `verify` takes assemblies apart unasked, so it needs no advice to do so.
+        # A BurrTools file can come with a note that points to --take-apart. `verify` omits that
+        # note, because it checks the counts for taking apart even without the option.
         needless = getattr(puzzle, "note_unless_apart", "") if arguments.command == "verify" else ""
         for text in puzzle.notes:
             if text != needless:
@@ -69,7 +70,9 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
     # Freeing a large puzzle is slow, so this reference keeps it alive until the command ends.
     arguments.held = puzzle
     if isinstance(puzzle, Unread):
-        if arguments.command not in ("count", "enumerate"):  # these two give lower bounds
+        # The time ran out while the file was being read. `count` and `enumerate` can still report
+        # an incomplete result, with zero as a lower bound.
+        if arguments.command not in ("count", "enumerate"):
             raise ResourceError(f"{path}: {puzzle.why}")
         note(f"{path}: {puzzle.why}")
     return puzzle
@@ -84,7 +87,10 @@ def refuse_overwriting(arguments: Namespace, puzzle: str) -> None:
 
 
 def search_options(arguments: Namespace, *without: str) -> dict[str, Any]:
-    """Returns the user's search options and our callbacks, except for the named options."""
+    """Returns the keyword arguments for a search, leaving out those named in `without`.
+
+    They are the options that the user gave, and callbacks that show progress and notes.
+    """
     given = {name: getattr(arguments, name, None) for name in _SEARCH_OPTIONS.split()}
     said: set[str] = set()
 

@@ -1,5 +1,9 @@
 """Finds the lines of a picture's rows in its text. This is the first step of `grammar.readings`.
 
+A *picture* is a shape typed as text, such as "##/.#", where '/' or a line end separates the rows. A
+*mark* is a character that is not white space, and a *gap* is a position with no cell. A solid is
+typed as a *stack* of *layers*, one string for each. A *reading* is one way to interpret the text.
+
 The text of a picture is mixed with the layout of the file around it: indentation, blank lines and
 padding beside each '/'. But a space can also be a gap in the picture. In "## / .#" the spaces are
 padding, because marks fill the whole rectangle. In "##/ #" the space may be a gap. Where the text
@@ -62,9 +66,9 @@ def layer_text(text: str, replacements: Mapping[int, str]) -> LayerText:
     if not isinstance(text, Quoted) and len(lines) > 1:  # Python does not say where a string began.
         indent = len(_indent(lines[1:]))
         if not lines[0] and closing is not None:
-            del lines[0]
+            del lines[0]  # TOML drops the line end after the opening quotes, but Python keeps it.
         elif indent >= _PYTHON_INDENT + len(_indent(lines[:1])) and closing in (None, indent):
-            column = 0
+            column = 0  # The first row stands beside the quotes, but its true column is unknown.
     if "|" in text and all("|" in line or set(line) <= set(" \t+-:") for line in lines):
         lines = _without_table_rules(lines) or [""]
     return LayerText(lines, closing, column, is_one_line)
@@ -76,6 +80,7 @@ def _without_table_rules(lines: list[str]) -> list[str]:
     An empty header becomes a blank line, since it may or may not be a row. So does a rule like
     `|-|-|` below the header, since '-' also marks a gap.
     """
+    # The header is the first line that is not blank. The added "|" is found if there is none.
     header = next(number for number, line in enumerate([*lines, "|"]) if line.strip())
     kept: list[str] = []
     for number, line in enumerate(lines):
@@ -91,11 +96,11 @@ def _without_table_rules(lines: list[str]) -> list[str]:
 
 
 class LineReader(NamedTuple):
-    """The steps that separate the rows of one picture from the layout around them."""
+    """A reader that separates the rows of one picture from the layout around them."""
 
     gaps: Collection[str]  # the marks that stand for no cell
-    words: bool  # whether a field is a word, and not one character
-    draws_gaps: bool  # whether the picture has any of those marks, and so needs no spaces as gaps
+    words: bool  # whether each position holds a word, and not one character
+    draws_gaps: bool  # whether the picture uses a mark from `gaps`, and so needs no spaces as gaps
 
     def readings(self, layers: list[LayerText]) -> Iterator[tuple[list[list[str]], Margins]]:
         """Yields each reading, as the lines of each layer and the margins that were removed."""
@@ -164,7 +169,8 @@ class LineReader(NamedTuple):
     def _drop_blank_lines(self, layer: LayerText) -> list[LayerText]:
         """Removes the blank lines at the top and the bottom, and reads those between both ways.
 
-        A blank line that is exactly as long as a row is a row of gaps, and is always kept.
+        One reading drops the inner blank lines, and the other keeps them as rows of gaps. A blank
+        line as long as the longest row is always kept, unless the picture uses a mark for its gaps.
         """
         filled = [line for line in layer.lines if line.strip()]
         if not filled:
@@ -174,6 +180,8 @@ class LineReader(NamedTuple):
         tabs = max(line.count("\t") for line in filled) if is_table else 0
 
         def may_be_layout(line: str) -> bool:
+            # Where tabs separate the columns, a line with as many tabs as a full row is as long as
+            # that row, unless so few tabs could be just the indentation of the closing quotes.
             is_as_long = len(line) == longest or line.count("\t") == tabs > (layer.closing or 0)
             return not line.strip() and (self.draws_gaps or not is_as_long)
 
@@ -194,6 +202,8 @@ class LineReader(NamedTuple):
         indents = [layer.indent for layer in drawn]
         shared = commonprefix(indents)
         above = min(layer.above for layer in drawn)
+        # The indentation is only layout if each layer lines up with its closing quotes, or if the
+        # marks fill a whole rectangle.
         is_layout = [*map(len, indents)] == [layer.closing or 0 for layer in drawn]
         is_layout |= self._is_drawn_in_full(line for layer in drawn for line in layer.lines)
         if is_layout:

@@ -1,5 +1,8 @@
 """Bounds the moves that a play needs, as the Manhattan distance does for the 8-puzzle.
 
+A *play* is a sequence of moves. As in system.py, a *fact* says that a variable of the game has a
+certain value, and an *action* is one declared move. Both are given by their numbers.
+
 A *token* is a set of facts of which exactly one is always true, such as the positions of one tile.
 If no move shifts two tokens, a play needs at least the sum of the tokens' distances from the goal.
 A move that brings no token nearer is *wasted*. A play with a limited number of moves can waste only
@@ -32,7 +35,10 @@ class Detours(NamedTuple):
 
 
 def tokens_among(sums: Iterable[Mapping[int, int]], start: Key) -> list[Collection[int]]:
-    """Returns the invariant sums that are tokens: all weights are 1, and one fact is true."""
+    """Returns the tokens among weighted sums of facts whose values no move changes.
+
+    Such a sum is a token if all its weights are 1 and just one of its facts is true at the start.
+    """
     return [
         weights
         for weights in sums
@@ -44,28 +50,31 @@ def detours(system: System, start: Key, tokens: Iterable[Collection[int]]) -> De
     """Computes the bound from the tokens that the goal fixes. With several goals, it is zero."""
     goal = system.goals[0] if len(system.goals) == 1 else {}
     wanted = {facts[0] for facts in goal.values() if len(facts) == 1}
-    placed = [(_carried(system, token), token) for token in tokens if wanted.intersection(token)]
+    candidates = [(_shifts(system, token), token) for token in tokens if wanted.intersection(token)]
     needed = 0
     waste = [1] * len(system.actions)
     distances = []
     taken: set[int] = set()  # the actions that shift a token already used
-    # No action may shift two of the tokens used. The empty cell is a token that every action
-    # shifts, and would exclude all others. So tokens with few actions are tried first.
-    for carried, token in sorted(placed, key=lambda pair: len(pair[0])):
-        distance = _distances(carried, min(wanted.intersection(token)))
-        (first,) = set(start).intersection(token)
-        if taken.isdisjoint(carried) and first in distance:
-            taken.update(carried)
+    # No action may shift two of the tokens used. In the 8-puzzle, the empty cell is a token that
+    # every action shifts, and would exclude all others. So tokens with few actions are tried first.
+    for shifts, token in sorted(candidates, key=lambda pair: len(pair[0])):
+        distance = _distances(shifts, min(wanted.intersection(token)))
+        (start_fact,) = set(start).intersection(token)
+        if taken.isdisjoint(shifts) and start_fact in distance:
+            taken.update(shifts)
             distances.append(distance)
-            needed += distance[first]
-            for action, (olds, new) in carried.items():
+            needed += distance[start_fact]
+            for action, (olds, new) in shifts.items():
+                # An action wastes one move plus the increase in the token's distance, which is -1
+                # for a step towards the goal. The farthest old fact gives the least such increase.
                 farthest = max(distance.get(old, 0) for old in olds)
-                away = distance[new] - farthest if new in distance else MOST_WASTE
-                waste[action] = min(1 + away, MOST_WASTE)
+                increase = distance[new] - farthest if new in distance else MOST_WASTE
+                waste[action] = min(1 + increase, MOST_WASTE)
     return Detours(needed, waste, distances)
 
 
-def _carried(system: System, token: Collection[int]) -> Carried:
+def _shifts(system: System, token: Collection[int]) -> Carried:
+    """Returns each action that sets a fact of the token, with the token's old and new facts."""
     return {
         number: ([f for p in action.sets for f in system.before(action, p) if f in token], new)
         for number, action in enumerate(cancellable(system.actions))
@@ -74,9 +83,9 @@ def _carried(system: System, token: Collection[int]) -> Carried:
     }
 
 
-def _distances(carried: Carried, goal: int) -> dict[int, int]:
-    """The fewest moves from each of the token's facts to its goal."""
+def _distances(shifts: Carried, goal: int) -> dict[int, int]:
+    """Returns the fewest moves to the goal from each of a token's facts that can reach it."""
     sources = defaultdict[int, list[int]](list)
-    for olds, new in carried.values():
+    for olds, new in shifts.values():
         sources[new] += olds
     return distances_from([goal], sources.__getitem__)

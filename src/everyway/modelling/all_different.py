@@ -24,13 +24,18 @@ class AllDifferent(Compound):
             gates.count(literals, low, high)
 
     def cardinalities(self) -> Iterator[Cardinality]:
-        """Yields that each value is taken at most once, or exactly once if none is to spare."""
+        """Yields a constraint `(literals, low, high)` for each value: at most one term takes it.
+
+        If there are just as many values as terms, exactly one term must take each value.
+        """
         literals_by_value = defaultdict(list)
         for term in self.terms:
             for value, literal in term.choices():
                 literals_by_value[value].append(literal)
         spare_values = len(literals_by_value) - len(self.terms)
-        if spare_values < 0:  # A solver would take very long to prove this pigeonhole principle.
+        if spare_values < 0:
+            # A solver would take very long to prove this pigeonhole principle, so it is given a
+            # constraint that can never hold: exactly one literal of an empty list is true.
             yield [], 1, 1
         for literals in literals_by_value.values():
             yield literals, int(spare_values == 0), 1

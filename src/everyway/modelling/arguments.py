@@ -1,4 +1,8 @@
-"""Reads the arguments that a user gives to a verb, and refuses mistakes with advice."""
+"""Checks and converts the arguments of the methods of `Model` that add constraints.
+
+Such a method, for example `Model.table`, is called a *verb*. The parameter `verb` below is its
+name, for error messages. A wrong argument raises an InputError that says what to write instead.
+"""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Real
@@ -26,7 +30,10 @@ def read_literals(model: Formula, conditions: Conditions) -> tuple[list[int], bo
 
 
 def read_named_literals(model: Formula, given: object, verb: str, keys: str) -> dict[Any, int]:
-    """Returns the dict with a literal for each condition. A message calls its keys `keys`."""
+    """Converts a dict from names to conditions into a dict from the same names to literals.
+
+    `keys` describes those names in the error message, if `given` is not a dict.
+    """
     if not isinstance(given, Mapping):
         raise InputError(f"{verb} takes a dict from {keys} to conditions, not {brief(given)}")
     return {name: literal_of(value, model, verb) for name, value in given.items()}
@@ -42,7 +49,7 @@ def read_terms(model: Formula, sums: Sums, verb: str) -> list[Term]:
 
 
 def read_edge(edge: object) -> tuple[Hashable, Hashable]:
-    """Returns the two names of an edge."""
+    """Returns the names of the two nodes that an edge of a graph joins."""
     if isinstance(edge, Sequence | set | frozenset) and len(edge) == 2:
         # A set's order may differ from run to run, and a checkpoint needs the same model each time.
         first, second = edge if isinstance(edge, Sequence) else sorted(edge, key=repr)
@@ -51,7 +58,11 @@ def read_edge(edge: object) -> tuple[Hashable, Hashable]:
 
 
 def listed(conditions: Any) -> list[Condition | bool]:
-    """Returns the conditions as a list. A dict is refused if its values seem to matter."""
+    """Returns the conditions as a list.
+
+    Listing a dict gives only its keys. So a dict raises InputError if its values look like the
+    variables that the user meant, or like weights.
+    """
     if isinstance(conditions, Expression | int):
         raise InputError("a constraint takes a list of variables; put a single one in brackets")
     if isinstance(conditions, Mapping):

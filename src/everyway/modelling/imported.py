@@ -1,7 +1,10 @@
 """Declares the variables of an OR-Tools `CpModel` in a model, and finds their useful ranges.
 
-As in OR-Tools' proto, a *domain* is a list of the ends of its intervals, and a *reference* is a
-variable's index, or `~index` for its negation.
+The *proto* is the protocol buffer in which OR-Tools stores a `CpModel`. As there, a *domain* is a
+flat list of the ends of intervals, so [0, 2, 5, 5] means the values 0, 1, 2 and 5. A *reference* is
+a variable's index, or `~index` for its negation, so `max(x, ~x)` is the index in both cases.
+
+Solutions are told apart by their *shown* variables. Any other variable is a *helper*.
 """
 
 from collections import Counter, defaultdict
@@ -46,7 +49,11 @@ class ImportedVariables:
         return int(variable.index)
 
     def _declare(self, shown: Iterable[Any] | None, unconditional: Unconditional) -> None:
-        """Makes a variable for each of the proto's. A name that is not unique gets the index."""
+        """Adds each variable of the proto to the model.
+
+        Its label is its name, followed by "#index" if the name is empty or not unique. If `shown`
+        is None, all variables are shown except constants that have no name.
+        """
         if not (shown is None or isinstance(shown, Iterable)):
             raise InputError("`shown` takes a list of variables; put a single one in brackets")
         variables = self._proto.variables
@@ -69,7 +76,11 @@ class ImportedVariables:
             self._sums.append(Sum(self._model, terms))
 
     def _integer(self, label: object, domain: list[int], shown: bool) -> list[Term]:
-        """Returns the terms of a new integer."""
+        """Adds an integer to the model, and returns terms whose sum is its value.
+
+        It usually has one Boolean variable for each value. A helper with many values is instead its
+        least value plus a binary number, with constraints that keep that sum within the domain.
+        """
         if shown or size(domain) <= _MOST_VALUES_OF_HELPER:
             if size(domain) > limits.DOMAIN:
                 raise InputError(
@@ -78,8 +89,8 @@ class ImportedVariables:
                 )
             values = [v for low, high in intervals(domain) for v in range(low, high + 1)]
             return [Term(self._model.add_integer(label, values, shown))]
-        places = range((domain[-1] - domain[0]).bit_length())
-        terms = [indicator(self._model.add_helper(), 1 << n) for n in places]
+        bits = range((domain[-1] - domain[0]).bit_length())
+        terms = [indicator(self._model.add_helper(), 1 << n) for n in bits]
         terms.append(constant(domain[0]))
         with place(f"the integer {brief(label)}"):
             for low, high, inside in ranges(domain):
@@ -91,11 +102,11 @@ class ImportedVariables:
         return Sum(self._model, self._integer(Derived(), [low, high], shown=False))
 
     def _variable(self, reference: int) -> Any:
-        """Returns the integer that a reference names. A negative one is its negative."""
+        """Returns the integer x for a reference to x, and -x for a negative reference."""
         return self._sums[reference] if reference >= 0 else -self._sums[~reference]
 
     def _literal(self, reference: int) -> Literal:
-        """Returns the literal that a reference names. A negative one is its negation."""
+        """Returns the literal `x == 1` for a reference to x, negated for a negative reference."""
         true = self._variable(max(reference, ~reference)) == 1
         return Literal(true.literal(self._model) * (1 if reference >= 0 else -1), self._model)
 
@@ -118,6 +129,7 @@ def _bounds(domains: Sequence[list[int]], unconditional: Unconditional) -> Bound
         before = dict(bounds)
         implied = (_implied(kind, fields, bounds) for kind, fields in unconditional)
         if not narrow(bounds, [inequality for inequality in implied if inequality]):
+            # The model has no solution, so one value for each variable is enough.
             return {index: (domain[0], domain[0]) for index, domain in enumerate(domains)}
         if bounds == before:
             break
@@ -134,6 +146,7 @@ def _implied(kind: str, fields: Any, bounds: Bounds) -> Inequality | None:
         return {x: weight for x, weight in summed.items() if weight}
 
     def ends(linear: Any) -> list[int]:
+        """Returns the least and the greatest value that the bounds allow the expression."""
         parts = [sorted(w * end for end in bounds[x]) for x, w in weights(linear).items()]
         return [linear.offset + sum(part[side] for part in parts) for side in (0, 1)]
 
@@ -145,10 +158,11 @@ def _implied(kind: str, fields: Any, bounds: Bounds) -> Inequality | None:
     if kind == "int_prod":
         values = reduce(_ends_of_product, operands)
     elif kind in ("int_div", "int_mod"):
+        # In absolute value, a remainder is at most the divisor and a quotient at most the dividend.
         dividend, divisor = operands
         largest = max(map(abs, divisor if kind == "int_mod" else dividend))
         values = [-largest, largest]
-    else:
+    else:  # The result of `lin_max` or `element` equals one of the operands.
         values = [end for pair in operands for end in pair]
     target = fields.linear_target if kind == "element" else fields.target
     return weights(target), min(values) - target.offset, max(values) - target.offset
@@ -160,7 +174,12 @@ def _ends_of_product(first: list[int], second: list[int]) -> list[int]:
 
 
 def ranges(domain: Sequence[int]) -> list[tuple[int, int, bool]]:
-    """Returns the range that a value must be inside (True), and the gaps to be outside (False)."""
+    """Returns the domain as conditions `(low, high, inside)` that a value must all meet.
+
+    The value must be inside the whole range and outside each gap, so [0, 2, 5, 5] gives
+    (0, 5, True) and (3, 4, False). An empty domain gives the impossible range from 1 to 0.
+    """
+    # Without its first and last number, the list pairs each interval's end with the next start.
     gaps = [(a + 1, b - 1, False) for a, b in intervals(domain[1:-1])]
     return [(domain[0], domain[-1], True), *gaps] if domain else [(1, 0, True)]
 
@@ -179,6 +198,9 @@ def _varies(domain: Sequence[int]) -> bool:
 
 
 def _clipped(domain: Sequence[int], low: int, high: int) -> list[int]:
-    """Returns the domain from `low` to `high`. If that is empty the model fails, so any will do."""
+    """Returns the part of the domain that lies from `low` to `high`.
+
+    If that part is empty, the model has no solution anyway, and the domain's least value is kept.
+    """
     kept = [(max(a, low), min(b, high)) for a, b in intervals(domain) if a <= high and low <= b]
     return [end for interval in kept for end in interval] or [domain[0], domain[0]]

@@ -1,8 +1,13 @@
 """Checks many solutions against one model quickly, by adding up all its sums at once.
 
-Each sum has a field of bits in one large integer, and each variable is a number that adds its
-weight to the fields of its sums. After a bias is added, the top bit of a field says whether a bound
-is reached. One solution is much like the last, so only the variables that changed are visited.
+Most constraints say that a weighted sum of literals lies from `low` to `high`. Each such sum has a
+bit field in one large integer, so a single addition updates all the sums that contain a variable.
+
+The top bit of a field, with the value `top`, is greater than any value of the sum. Adding the bias
+`top - low` therefore sets that bit exactly if the sum is at least `low`, and adding the bias
+`top - 1 - high` sets it exactly if the sum exceeds `high`. Two additions thus test all the bounds.
+
+One solution is much like the last, so only the variables that changed are visited.
 """
 
 from collections import defaultdict
@@ -17,7 +22,8 @@ from everyway.support.cancelling import cancellable
 
 # Packing the sums takes time, which pays only once this many solutions have come.
 _SOLUTIONS_BEFORE_PACKING = 10
-# The numbers of all variables may take this many bits together, which bounds the memory.
+# One large integer is cached for each variable. To bound the memory, the packed sums are not used
+# if these integers could take more than this many bits together.
 _MOST_BITS = 400_000_000
 
 WeightedSum = tuple[list[tuple[int, int]], int, int]  # literals with positive weights, and bounds
@@ -50,24 +56,27 @@ class _PackedSums:
         self.bits = 0
         # Each of these lists has pairs of a field's position and a number to add there.
         weights: dict[int, list[tuple[int, int]]] = defaultdict(list)  # by literal
-        tops, reaching_low, exceeding_high = [], [], []
+        tops, low_biases, high_biases = [], [], []
         for terms, low, high in cancellable(self._sums(model)):
             total = sum(weight for _, weight in terms)
             top = 1 << (total + 1).bit_length()
             for literal, weight in terms:
                 weights[literal].append((self.bits, weight))
             tops.append((self.bits, top))
-            reaching_low.append((self.bits, top - min(max(low, 0), total + 1)))
-            exceeding_high.append((self.bits, top - 1 - min(max(high, -1), total)))
+            # The bounds are clamped, so that no bias is negative or carries into the next field.
+            low_biases.append((self.bits, top - min(max(low, 0), total + 1)))
+            high_biases.append((self.bits, top - 1 - min(max(high, -1), total)))
             self.bits += top.bit_length()
         self._tops = packed(tops)
-        self._reaching_low = packed(reaching_low)
-        self._exceeding_high = packed(exceeding_high)
-        # At first every variable is false, so the total is that of TRUE and the negations.
+        self._low_biases = packed(low_biases)
+        self._high_biases = packed(high_biases)
+        # At first every variable is false, so the literals that hold are the constant TRUE and all
+        # negated variables. The constant FALSE is -TRUE, so it is negative too but is left out.
         self._true: set[int] = set()
         holding = [literal for literal in weights if literal == TRUE or -TRUE < literal < 0]
         self._total = packed(entry for literal in holding for entry in weights[literal])
-        self._number = cache(lambda v: packed(weights[v]) - packed(weights[-v]))
+        # This gives the change in `_total` when the variable v goes from false to true.
+        self._increment = cache(lambda v: packed(weights[v]) - packed(weights[-v]))
 
     def _sums(self, model: Formula) -> Iterator[WeightedSum]:
         """Yields the constraints that are sums, and sets the others aside."""
@@ -82,12 +91,12 @@ class _PackedSums:
 
     def accepts(self, true: Collection[int]) -> bool:
         chosen = set(true)
-        gained = map(self._number, chosen - self._true)
-        lost = map(self._number, self._true - chosen)
+        gained = map(self._increment, chosen - self._true)
+        lost = map(self._increment, self._true - chosen)
         total = self._total = sum(gained, self._total) - sum(lost)
         self._true = chosen
         tops = self._tops
-        if (total + self._reaching_low) & tops != tops or (total + self._exceeding_high) & tops:
+        if (total + self._low_biases) & tops != tops or (total + self._high_biases) & tops:
             return False
         if not self._others:
             return True

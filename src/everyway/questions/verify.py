@@ -36,16 +36,18 @@ _SLOW = {
     formats=TABLE_FORMATS,
 )
 def run_verify(arguments: Namespace) -> int:
-    """Counts each puzzle, and writes whether the counts are those that its file expects."""
+    """Counts each puzzle, and writes whether the counts are those that its file expects.
+
+    The exit status is 1 if any count is wrong, otherwise 3 if any is unfinished, and otherwise 0.
+    """
     to_verify = list(_claims(arguments))
     rows: list[list[Value]] = []
     results = []
     with output(arguments) as out:
-        for puzzle, readings in to_verify:
+        for puzzle, alternatives in to_verify:
             result = count(puzzle, **search_options(arguments))
             results.append(result)
-            # A file's counts may have several readings, and one that fits is enough.
-            verdicts = [_verdict(result, reading) for reading in readings]
+            verdicts = [_verdict(result, expected) for expected in alternatives]
             verdict = next((best for best in ("ok", "unfinished") if best in verdicts), verdicts[0])
             rows.append(
                 [puzzle.name, result.backend, *result.row(), round(result.seconds, 3), verdict]
@@ -59,7 +61,12 @@ def run_verify(arguments: Namespace) -> int:
 
 
 def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str, int]]]]:
-    """Yields each named puzzle, or else each built-in one, with the counts that it expects."""
+    """Yields each named puzzle, or else each built-in one, with the counts that it expects.
+
+    The counts are a list of alternatives, of which one must match. A BurrTools file has several,
+    because it does not say whether its count includes rotations and reflections. A puzzle is
+    yielded a second time if its file also says how many of its assemblies can be taken apart.
+    """
     listed = arguments.puzzles or [n for n in builtins() if arguments.slow or n not in _SLOW]
     if arguments.take_apart and not arguments.puzzles:
         listed = [name for name in listed if load(name).expect_apart]
@@ -68,9 +75,9 @@ def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str
         expected = claims(puzzle, take_apart=bool(arguments.take_apart))
         if not expected and arguments.puzzles:
             raise InputError(f"{name}: it has no expected counts to verify")
-        for take_apart, readings in expected:
+        for take_apart, alternatives in expected:
             try:
-                yield taken_apart(puzzle) if take_apart else puzzle, readings
+                yield taken_apart(puzzle) if take_apart else puzzle, alternatives
             except InputError as refusal:
                 if arguments.puzzles:
                     raise
@@ -78,12 +85,17 @@ def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str
 
 
 def _verdict(result: Result, expect: Mapping[str, int]) -> str:
-    """Compares the result with the expected counts. Even a lower bound can be too high."""
+    """Compares the result with the expected counts, and returns "ok", "unfinished" or "WRONG: ...".
+
+    An incomplete search gives lower bounds, which are wrong only if they exceed the expected
+    counts. An optimum is reported only once it is proved, so it must always match exactly.
+    """
     wrong = []
     unfinished = not result.complete
     for name, expected in expect.items():
         found = figure(result, name)
         if found is None:
+            # A missing figure cannot be checked, but a complete search must have found the optimum.
             fits = name != "optimum" or not result.complete
             unfinished = True
         elif result.complete or name == "optimum":

@@ -1,7 +1,8 @@
 """The interface between `Search` and the ways of finding a puzzle's solutions.
 
-Each puzzle names its method. This folder has the one that searches a model. The others are in
-`games` and `solids`, and nothing here imports them.
+Each way is a subclass of `Method`, and a puzzle's `search_method` is the dotted name of the one to
+use. This folder has the subclass that searches a model. The others are in `games` and `solids`, and
+are imported only through that name.
 """
 
 from abc import ABC, abstractmethod
@@ -26,13 +27,15 @@ Solutions = Generator[Solution, None, None]
 
 
 class Request(NamedTuple):
-    """What a caller asks of a method, beside the puzzle."""
+    """The settings of one search, which a `Method` is given together with the puzzle."""
 
     options: Options
-    monitor: ProgressMonitor  # it has the deadline too
-    listing: bool = True  # False for a count
-    within: Part | None = None  # the part of the model to search, without symmetry; or all of it
-    decoder: Decoder | None = None  # the caller's own, so that the group is computed only once
+    monitor: ProgressMonitor  # receives progress and notes, and holds the deadline
+    listing: bool = True  # False if the solutions need only be counted
+    #: If given, only this part of the model's solutions is searched, and symmetry is not used.
+    within: Part | None = None
+    #: A decoder that the caller already has. Reusing it saves computing the symmetry group again.
+    decoder: Decoder | None = None
 
     @property
     def wants_solutions(self) -> bool:
@@ -42,20 +45,20 @@ class Request(NamedTuple):
 
 @dataclass
 class Findings:
-    """All that a method has established so far. `Search.result` is a snapshot of it."""
+    """The results that a method has so far. `Search.result` is a snapshot of them."""
 
     #: The puzzle, with whatever the method has fixed in it, such as its optimum.
     searched: Puzzle
     backend: str
     solver: str | None
-    encoding: str | None = None  # if there was a choice, and a model was searched
+    encoding: str | None = None  # which of the puzzle's models was searched, if it has several
     counts: Census | Counts = Counts()  # noqa: RUF009
-    #: False if the symmetries are past their limit, so that only `all` is counted.
+    #: False if the symmetry group is too large to use. Only the total, `counts.all`, is then known.
     counts_orbits: bool = True
     best: int | None = None  # the best value of the objective that some solution is known to have
     reason: str | None = None  # why there is no solution
-    states: int | None = None
-    orders: int | None = None
+    states: int | None = None  # the number of states visited, if the search plays moves
+    orders: int | None = None  # the number of move sequences that solve the puzzle, if it is known
     game: GameFigures | None = None
     taken_apart: AssemblyFigures | None = None
     #: The last plan and the last model that an engine was given.
@@ -63,7 +66,7 @@ class Findings:
     model: Model | None = None
 
     def use(self, backend: Backend, solver: str | None) -> None:
-        """Notes the back end that does the work, and its solver or else its default one."""
+        """Records the back end and the solver in use. None means the back end's default solver."""
         self.backend = backend.name
         self.solver = solver or next(iter(backend.solvers), None)
 
@@ -95,7 +98,7 @@ class Method(ABC):
         return None
 
     def _count_only_all(self) -> None:
-        """Notes that the puzzle's symmetries are too many to be used."""
+        """Records that the symmetry group is too large to use, and tells the user so."""
         self.findings.counts_orbits = False
         self.monitor.note(f"{self.puzzle.name}: {PAST_LIMIT}, so only `all` is counted")
 

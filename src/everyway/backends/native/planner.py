@@ -1,8 +1,14 @@
-"""Chooses the kernel's method of search and the way to break the symmetry.
+"""Chooses how the kernel, the compiled exact cover search, branches and breaks the symmetry.
 
-A cover's shape does not tell which choice will win, so the kernel estimates a few by random paths
-through their search trees. The longer the search looks, the more time is spent on choosing.
-Estimates count nodes and never read the clock, so a puzzle always gets the same plan.
+A *method* is a branching rule. FEWEST branches on the constraint with the fewest options, and the
+two *scans* take the constraints in a fixed order. Symmetry is broken by searching disjoint *cases*
+that keep at least one solution of each orbit. The cases come from a *pivot*, which is one variable
+from each orbit that a chosen constraint meets (see symmetry/breaking.py). A *strategy* is a method
+with a list of cases, and its *cost* is its estimated time in seconds.
+
+The form of a problem does not tell which strategy is fastest, so the kernel estimates a few by
+random paths through their search trees. The longer the search is expected to take, the more time is
+spent on choosing. Estimates count nodes and never read the clock, so they are the same in each run.
 """
 
 import math
@@ -31,7 +37,9 @@ from everyway.symmetry.breaking import TWICE, Breaker, Case, Pivot
 from everyway.symmetry.census import Counts
 from everyway.symmetry.deep import deep_cases
 
-# Each further effort in planning repays its own time only from some estimated length of search.
+# Estimating more strategies takes time, which a short search cannot win back. So each of these
+# three steps is taken only if the search is expected to last this many seconds. To "break twice" is
+# to split each case again, by the symmetries that remain in it.
 _SECONDS_TO_TRY_EVERY_METHOD = 0.15
 _SECONDS_TO_BREAK_TWICE = 0.4
 _SECONDS_TO_TRY_SEVERAL_PIVOTS = 3
@@ -61,9 +69,10 @@ _SCAN_PATHS_FACTOR = 4
 
 #: FEWEST reads every constraint at each node. With more than this many, it is only a last resort.
 DEEP_CONSTRAINTS = 5000
-# A last resort is given this time, which is more than any estimate.
+# FEWEST is then given this time in place of an estimate, so that any other usable method wins.
 _LAST_RESORT_SECONDS = 1e40
-# If only a few solutions of a hopeless search are wanted, each method gets this long to find one.
+# If the whole search could never finish but only a few solutions are wanted, methods are tried in
+# turn for this long, to see which of them finds a solution.
 _TRIAL_SECONDS = 0.3
 # With more constraints than this, setting those trials up would take too long.
 _MOST_CONSTRAINTS_FOR_TRIALS = 1000
@@ -78,7 +87,12 @@ def search_size(problem: Problem) -> tuple[float, float]:
 
 
 class Planner:
-    """The maker of one plan: a rough estimate, a try at counting, and then a finer estimate."""
+    """Completes the plan for one search by choosing its strategy.
+
+    It first estimates the search roughly. Then it tries to count the solutions without listing
+    them, for a fraction of the estimated time. If that gives no counts, it compares more strategies
+    with finer estimates.
+    """
 
     def __init__(self, kernel: Kernel, plan: Plan, monitor: Monitor) -> None:
         self._kernel = kernel
@@ -99,7 +113,7 @@ class Planner:
         strategy = self._cheapest(choices, (FEWEST, SCAN), _ROUGH_PATHS)
         if counts := self._try_counting(strategy, breaker.part):
             return plan._replace(counts=counts)
-        with suppress(Cancelled):  # for an estimate that is short of time, the rough one will do
+        with suppress(Cancelled):  # If time runs out here, the strategy chosen so far is kept.
             if not has_large_group(plan):
                 strategy = self._refined(strategy, breaker, pivots)
             is_small = len(breaker.propagator.rows) < _MOST_CONSTRAINTS_FOR_TRIALS
@@ -115,11 +129,15 @@ class Planner:
         cases = (breaker.merged(pivots[0]) or list(breaker.cases(pivots[0]))) if pivots else []
         if not cases:
             return [breaker.whole()]
-        # Under a bound on the objective, cases may weaken the scan's bound on the gaps it leaves.
+        # With a bound on the objective, a scan backtracks once it has left too many optional items
+        # uncovered (see layout.hpp). Cases may weaken that test, so the whole is estimated too.
         return [breaker.whole(), cases] if self._plan.has_bound else [cases]
 
     def _try_counting(self, strategy: Strategy, part: Part) -> Counts | None:
-        """Returns the counts, if the frontier counter finds them far sooner than a search."""
+        """Tries to count the solutions by dynamic programming over a frontier, without a search.
+
+        Returns None if that does not apply, or does not finish in a fraction of the search's time.
+        """
         plan, kernel = self._plan, self._kernel
         seconds = auto.counting_seconds(strategy.cost)
         group = plan.group.listed  # Burnside's lemma goes through its elements
@@ -136,9 +154,10 @@ class Planner:
         return counts
 
     def _refined(self, rough: Strategy, breaker: Breaker, pivots: Sequence[Pivot]) -> Strategy:
-        """Returns the best of more strategies, if the search is long enough to repay that."""
+        """Returns the best of a wider range of strategies, or `rough` if comparing cannot pay."""
         cost = rough.cost
-        # The time of a dense search goes on its solutions, which no strategy can change.
+        # A search is dense if most of its nodes lead to solutions. Its time then depends on the
+        # number of solutions, which no strategy can change.
         if not auto.SHORT_SECONDS <= cost <= _ENDLESS_SECONDS or rough.is_dense:
             return rough
         choices: list[Sequence[Case]] = []
@@ -160,7 +179,7 @@ class Planner:
         for method in dict.fromkeys([strategy.method, FEWEST, SCAN]):
             self._monitor.deadline.check()
             result = kernel.call(kernel.searcher(part, method).search, part, _TRIAL_SECONDS, 1)
-            if result and result[0]:
+            if result and result[0]:  # The first field is the number of solutions found.
                 return strategy._replace(method=method)
         return strategy
 
@@ -176,11 +195,16 @@ class Planner:
                     tried.append(self._estimated(cases, method, paths))
         if not tried:
             raise InputError(TOO_LARGE)
+        # A strategy whose random paths met no solution would look too cheap, since solutions take
+        # time to compare with their symmetric images. So each is charged by the mean estimate too.
         solutions = sum(strategy.solutions for strategy in tried) / len(tried)
         return min((s.expecting(solutions) for s in tried), key=lambda strategy: strategy.cost)
 
     def _estimated(self, cases: Sequence[Case], method: int, paths: int) -> Strategy:
-        """Returns the strategy's estimates. Raises NotImplementedError if the method is unfit."""
+        """Returns the strategy for these cases and this method, with its estimated times.
+
+        The kernel raises NotImplementedError if the method cannot search one of the cases.
+        """
         kernel = self._kernel
         if method == FEWEST and len(kernel.problem.constraints) > DEEP_CONSTRAINTS:
             return Strategy(cases, method, [_LAST_RESORT_SECONDS] * len(cases))
@@ -194,5 +218,7 @@ class Planner:
             time, found = kernel.estimate(searcher, paths // len(cases) + _EXTRA_PATHS_PER_CASE)
             seconds.append(time + _SECONDS_PER_CASE)
             solutions += found
+            # In a representative case, each solution stands for a whole orbit of its own. In any
+            # other case, Python must compare each solution with its symmetric images.
             compared += 0 if case.representative else found
         return Strategy(cases, method, seconds, solutions, compared)

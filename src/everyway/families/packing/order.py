@@ -6,6 +6,8 @@ table is the board's lowest layer.
 
 The search takes pieces off, from the last one backwards. It has to backtrack only where every
 piece that can come off carries another.
+
+A cell is `(z, y, x)`, where z is its layer and counts upwards. A *way* is a direction of sliding.
 """
 
 from bisect import bisect_left, insort
@@ -54,9 +56,11 @@ class Builder:
 
     def __init__(self, grid: Grid, board: Collection[Cell]) -> None:
         self._are_cubes = grid.has_cubes
+        # Looking a cell up here gives the board's own tuple for it, which cached paths can share.
         self._board = {cell: cell for cell in board}
         self._low, self._high = bounds(board)
-        # The short way out is the quickest to try, and on a long board the only one that is quick.
+        # Testing a direction takes time in proportion to the board's length along it, so the
+        # directions in which the board is shortest are tried first.
         ways = [_UP, *product((1, 2), (1, -1))] if self._are_cubes else [_UP]
         self._ways = sorted(ways, key=lambda way: self._high[way[0]] - self._low[way[0]])
         self._paths: dict[tuple[Region, Way], Region] = {}
@@ -64,7 +68,7 @@ class Builder:
         self.beneath = cache(self._beneath)
 
     def order(self, pieces: Sequence[Any], given: int = 0) -> Order:
-        """Returns a building order close to the given one, or else the pieces as `Blocked`.
+        """Returns a building order close to the order of `pieces`, or else the pieces as `Blocked`.
 
         The first `given` pieces, which are placed in advance, stay at the front if they can.
         """
@@ -78,11 +82,12 @@ class Builder:
         """Returns the other cells on which the piece can rest, or None if it lies on the table."""
         if min(cells)[0] == self._low[0]:
             return None
-        hollow = [(0, 0)] if self._are_cubes else [*product((0, 1), repeat=2)]
-        return frozenset((z - 1, y + a, x + b) for z, y, x in cells for a, b in hollow) - cells
+        # A cube rests on the cube below it. A ball rests in the hollow between four balls.
+        offsets = [(0, 0)] if self._are_cubes else [*product((0, 1), repeat=2)]
+        return frozenset((z - 1, y + a, x + b) for z, y, x in cells for a, b in offsets) - cells
 
     def is_free(self, cells: Region, taken: set[Cell], ways: Sequence[Way] = ()) -> bool:
-        """Returns whether the piece has a way out that meets none of the taken cells."""
+        """Returns whether the piece has a way out that meets no occupied cell in `taken`."""
         return any(taken.isdisjoint(self._path(cells, way)) for way in ways or self._ways)
 
     def _path(self, cells: Region, way: Way) -> Iterable[Cell]:
@@ -105,7 +110,8 @@ class Builder:
             # From the next cube of the same piece on, the path of that cube covers the rest.
             yield from takewhile(lambda ahead: ahead not in piece, islice(line, length))
             return
-        # A rising ball meets four balls in every second layer, and one in each layer between.
+        # Each layer of balls is offset by half a row and half a column from the one below. So a
+        # rising ball meets four balls in a layer that is an odd number up, and one in any other.
         z, y, x = cell
         for up in range(1, length + 1):
             for a, b in product({up // 2, (up + 1) // 2}, repeat=2):
@@ -122,11 +128,11 @@ class _Dismantling:
     def __init__(self, builder: Builder, pieces: Sequence[Region], given: int) -> None:
         self._builder = builder
         self._pieces = pieces
-        self._given = given
-        self._left = list(range(len(pieces)))
-        self._taken = set[Cell]().union(*pieces)
+        self._given = given  # the number of pieces, at the front, that are placed in advance
+        self._left = list(range(len(pieces)))  # the pieces that are still in place, sorted
+        self._occupied = set[Cell]().union(*pieces)  # the cells of those pieces
         self._beneath = list(map(builder.beneath, pieces))
-        self._carries: list[list[int]] = [[] for _ in pieces]
+        self._carries: list[list[int]] = [[] for _ in pieces]  # the pieces that rest on each piece
         owner = {cell: number for number, cells in enumerate(pieces) for cell in cells}
         for number, cells in enumerate(self._beneath):
             for lower in {owner[cell] for cell in cells or () if cell in owner}:
@@ -140,20 +146,20 @@ class _Dismantling:
         if len([*carried]) <= len(self._left):  # Some piece has no chain of supports to the table.
             return None
         off: list[tuple[int, list[int]]] = []  # each piece that is off, with the untried choices
-        failed: set[frozenset[int]] = set()
+        failed: set[frozenset[int]] = set()  # sets of remaining pieces that are known dead ends
         choices = self._choices()
         while self._left and choices is not None:
             if choices:
                 piece = choices.pop()
                 off.append((piece, choices))
                 del self._left[bisect_left(self._left, piece)]
-                self._taken -= self._pieces[piece]
+                self._occupied -= self._pieces[piece]
                 choices = [] if failed and frozenset(self._left) in failed else self._choices()
             elif off:
                 failed.add(frozenset(self._left))
                 piece, choices = off.pop()
                 insort(self._left, piece)
-                self._taken |= self._pieces[piece]
+                self._occupied |= self._pieces[piece]
             else:
                 return None
             if failed or not len(off) % _PIECES_PER_CHECK:
@@ -161,17 +167,22 @@ class _Dismantling:
         return None if self._left else [piece for piece, _ in reversed(off)]
 
     def is_locked(self) -> bool:
-        """Returns whether pieces remain after all are taken off that can slide out any way."""
+        """Returns whether some pieces cannot be slid out singly, even in all six directions.
+
+        It ignores gravity, and keeps removing any piece that is free until no more are.
+        """
         left = self._left
-        taken = set(self._taken)
+        occupied = set(self._occupied)
         before = 0
         while len(left) != before:
             check_cancelled()
             before = len(left)
             staying = []
-            for piece in reversed(left):  # Passes go back and forth, to empty a tube from any end.
-                if self._builder.is_free(self._pieces[piece], taken, _ALL_WAYS):
-                    taken -= self._pieces[piece]
+            # Each pass reverses the list. A row of pieces in a tube therefore comes out within two
+            # passes, whichever end of the tube is open.
+            for piece in reversed(left):
+                if self._builder.is_free(self._pieces[piece], occupied, _ALL_WAYS):
+                    occupied -= self._pieces[piece]
                 else:
                     staying.append(piece)
             left = staying
@@ -180,17 +191,19 @@ class _Dismantling:
     def _choices(self) -> list[int] | None:
         """Returns the pieces to try taking off next, the preferred one last.
 
-        It is None if no piece is free, because then these pieces are locked in any order.
+        An empty list means that the search must backtrack. None means that no piece can slide out.
+        The remaining pieces then block each other whatever came off before, so the search can stop.
         """
         choices: list[int] = []
         is_locked = True
         for piece in reversed(self._left):
             cells = self._pieces[piece]
-            if self._builder.is_free(cells, self._taken):
+            if self._builder.is_free(cells, self._occupied):
                 is_locked = False
                 carried = [n for n in self._carries[piece] if self._is_left(n)]
                 # Taking off a piece that carries nothing is always safe, so no other choice is
-                # needed. Others are tried first only if it was placed in advance.
+                # needed. But a piece that is placed in advance should come off as late as possible,
+                # so the choices found so far are tried before it.
                 if not carried:
                     return [piece, *choices] if piece < self._given else [piece]
                 if all(self._rests_without(n, cells) for n in carried):
@@ -199,7 +212,7 @@ class _Dismantling:
 
     def _rests_without(self, piece: int, cells: Region) -> bool:
         """Returns whether the piece still rests on something once these cells are empty."""
-        return not self._taken.isdisjoint((self._beneath[piece] or cells) - cells)
+        return not self._occupied.isdisjoint((self._beneath[piece] or cells) - cells)
 
     def _is_left(self, piece: int) -> bool:
-        return not self._taken.isdisjoint(self._pieces[piece])
+        return not self._occupied.isdisjoint(self._pieces[piece])

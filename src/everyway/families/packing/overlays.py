@@ -1,4 +1,13 @@
-"""Reads what lies over a board or a piece: `at`, `placed`, `colours`, `labels` and typed moves."""
+"""Reads the pictures in a packing's file that are laid over the picture of a board or a piece.
+
+The key `at` shows where one piece lies, and `placed` shows several pieces by their names. The keys
+`colours` and `labels` give a letter or a word to each cell. A move that a user types is read here
+too, because it can be a picture like `at`.
+
+A *mark* is the character or the word at one position of a picture. White space can be layout or can
+stand for gaps, so a picture may have several *readings* (see grammar.py). A *slip* is input that is
+well formed but looks like a mistake. A variable `slip` holds its error message, or "" for none.
+"""
 
 import re
 from collections import defaultdict
@@ -70,9 +79,11 @@ def read_placed(
     """Returns, for each cell that a piece covers, the mark there and the name of the piece."""
     if value == "":
         return {}
+    # Names are compared without their style, which is a full-width or emoji form of a character.
     plain = {without_style(name): name for name in names}
     gaps = "".join(mark for mark in GAPS + "#?" if mark not in plain)
     words = words_in(without_style(" ".join(texts(value))).casefold())
+    # If a name of several characters occurs, each cell has a word. Otherwise it has one character.
     if any(len(characters(name)) > 1 and name.casefold() in words for name in plain):
         found, slip = _words_on(texts(value), board, needs_all_rows=True)
         if slip:
@@ -81,7 +92,8 @@ def read_placed(
         marks: Marks = {cell: word for cell, word in unstyled.items() if word.strip(gaps)}
     else:
         pictures = pictures_on(value, grid, gaps, board.picture)
-        # A card is often copied without its empty rows, which may be those on top.
+        # A challenge card, which shows a puzzle's starting position, is often copied without its
+        # empty rows. Claiming many blank lines above it makes `_shifts` try it at every height.
         pictures = [picture._replace(above=board.height + 1) for picture in pictures]
         marks = _laid_over(
             pictures,
@@ -136,23 +148,29 @@ def _laid_over(
 
 
 def _shifts(picture: Picture, shape: DrawnShape) -> Iterator[tuple[int, int]]:
-    """Yields the rows and columns by which the picture moves if some of its margins are gaps."""
-    below = shape.height - picture.height
-    beside = shape.width - picture.width
+    """Yields each offset `(down, right)` at which the picture may be meant to lie on the shape.
+
+    Reading a picture removes its margins: `above` blank lines, and an indentation of which `loose`
+    characters may be gaps. Where these differ from the shape's margins, they may have been meant as
+    empty rows or columns, so the picture may move by up to that much.
+    """
+    spare_rows = shape.height - picture.height
+    spare_columns = shape.width - picture.width
     beneath = shape.picture
     downs = [0]
     rights = [0]
     if picture.above != beneath.above:
-        downs += range(1, min(picture.above, below) + 1)
+        downs += range(1, min(picture.above, spare_rows) + 1)
     if picture.loose and picture.indent != beneath.indent:
-        rights += range(1, min(picture.loose, beside) + 1)
-        # Rows that are filled up with blanks to one length end where the shape does.
+        rights += range(1, min(picture.loose, spare_columns) + 1)
+        # If blanks pad all rows to the same length, the rows end at the shape's right edge.
         length, *others = {len(row) for row in picture.rows}
         if not others and picture.width < length and shape.width - length in rights:
             rights = [shape.width - length]
-    # A picture that is larger than the shape may draw the margins of the shape's picture.
-    downs += range(max(below, -beneath.above), 0)
-    rights += range(max(beside, -beneath.loose), 0)
+    # A picture that is larger than the shape may include the margins that were removed from the
+    # shape's picture, so it may also move up or left.
+    downs += range(max(spare_rows, -beneath.above), 0)
+    rights += range(max(spare_columns, -beneath.loose), 0)
     return product(downs, rights)
 
 
@@ -172,9 +190,11 @@ def _words_on(
 
     The rows of words are matched in order with those rows of the board that have cells.
     """
+    # A cell's last coordinate is its column, so the other coordinates identify its row.
     rows: dict[Cell, list[Cell]] = defaultdict(list)
     for cell in sorted(board.marks) if layers else ():
         rows[cell[:-1]].append(cell)
+    # The last reading is the one that keeps blank lines and blank fields.
     picture = readings(layers[0] if len(layers) == 1 else "\n".join(layers), ".", words=True)[-1]
     lines = [words for words in picture.rows if any(words)]
     is_table = min(map(len, picture.rows), default=0) > 1  # Then an empty row is a row too.
@@ -200,7 +220,11 @@ def _words_on(
 
 
 def _pairings(words: Row, cells: Sequence[Cell], number: int) -> list[dict[Cell, str]]:
-    """Returns the ways to give a row's words to its cells: one for each cell, or each position."""
+    """Returns the ways to match a row of words with a row of cells. `number` is for the message.
+
+    Three ways are tried: one word for each cell, ignoring blank fields; one field for each cell,
+    blank or not; and one field for each column of the board, including the columns with no cell.
+    """
     positions = [(*cells[0][:-1], column) for column in range(len(words))]
     pairings = [(cells, [word for word in words if word]), (cells, words), (positions, words)]
     found = [

@@ -24,17 +24,18 @@ class PieceReader(NamedTuple):
     """A reader of the entries under [pieces], whose meaning depends on the rest of the file."""
 
     grid: Grid
-    orient: str
+    orient: str  # how a piece may be turned, unless its entry or its set says otherwise
     board: DrawnShape
     board_colours: Collection[str]
-    # For each picture, by its key, the reader adds a complaint if it looks mistaken, or else "".
+    # A slip is a picture that is well formed but looks like a mistake. Under the key of each
+    # picture, the reader stores an error message here if it is a slip, and "" if it is not.
     slips: dict[str, str]
 
     def read(self, listed: object, sections: Mapping[str, str]) -> list[Piece]:
-        """Returns the pieces, each with a different name.
+        """Returns the pieces that the value of `pieces` describes, each with a different name.
 
-        `sections` says where each other key of the file belongs, for the message if one stands
-        here.
+        `sections` maps the file's other keys to a phrase that says where each belongs. It is for
+        the error message when such a key was written under [pieces] by mistake.
         """
         with place("pieces"):
             if isinstance(listed, str | list | tuple):
@@ -49,8 +50,9 @@ class PieceReader(NamedTuple):
                 if not isinstance(value, Mapping):
                     _refuse_misplaced_key(name, value, sections)
                     value = {"shape": value}
-                for piece in self._coloured(name, toml.table(value)):
-                    if piece.name in pieces:  # two sets may share a letter
+                for piece in self._tinted_entry(name, toml.table(value)):
+                    # Two sets may use the same letter. The later piece then gets its size, as "L5".
+                    if piece.name in pieces:
                         piece = piece._replace(name=f"{piece.name}{len(piece.cells)}")
                     if piece.name in pieces or not piece.name.strip():
                         raise InputError(f"the name {piece.name!r} is empty or already taken")
@@ -59,8 +61,13 @@ class PieceReader(NamedTuple):
                     limits.require(cells, limits.PIECE_CELLS, "cells in all the pieces' pictures")
         return list(pieces.values())
 
-    def _coloured(self, name: str, keys: dict[str, Any]) -> list[Piece]:
-        """Returns the pieces of an entry, in the colour that any key `colour` in it names."""
+    def _tinted_entry(self, name: str, keys: dict[str, Any]) -> list[Piece]:
+        """Returns the pieces of an entry, with the tint that its key `colour` names, if any.
+
+        A tint is only the colour in which a piece is drawn. The key `colours` is different: it is a
+        picture with a letter for each cell, which must match the board's colour beneath that cell.
+        A user may write `colour` for either, so the value decides which is meant.
+        """
         key = next((key for key in keys if key.strip().casefold() in ("colour", "color")), None)
         if key is None:
             return self._entry(name, keys)
@@ -84,7 +91,11 @@ class PieceReader(NamedTuple):
         return [piece._replace(tint=tint) for piece in self._entry(name, others)]
 
     def _entry(self, name: str, keys: Mapping[str, Any]) -> list[Piece]:
-        """Returns the piece that one entry describes, or all the pieces of a named set."""
+        """Returns the piece that one entry describes, or all the pieces of a named set.
+
+        The entry has one of three keys. `shape` draws a piece, `at` draws one where it is placed on
+        the board in advance, and `set` names a standard set such as the pentominoes.
+        """
         entries = toml.table(keys, _KEYS)
         grid = self.grid
         if sum(key in entries for key in ("shape", "at", "set")) != 1:

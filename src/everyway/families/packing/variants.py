@@ -1,4 +1,8 @@
-"""Makes packings from another: easier, with clues or open cells, or in a rectangle."""
+"""Derives variants of a packing puzzle from its `Spec`.
+
+A variant lets the pieces turn more freely, leaves some labelled cells uncovered, places some pieces
+in advance, or has a rectangle as its board.
+"""
 
 import math
 from collections import defaultdict
@@ -12,7 +16,10 @@ from everyway.support.errors import InputError
 
 
 def relaxations(spec: Spec) -> Iterator[tuple[str, Spec]]:
-    """Yields the puzzle with pieces that may be turned more freely, and a hint that says so."""
+    """Yields pairs of a hint and a variant in which the pieces may be turned more freely.
+
+    The hint is the text to show if the puzzle has no solution and that variant has one.
+    """
     flipped = "mirrored" if spec.grid.is_solid else "flipped"
     for orient, verb in (("rotate", "turned"), ("free", flipped)):
         tighter = ORIENTS[ORIENTS.index(orient) + 1 :]
@@ -45,8 +52,9 @@ def open_cells(spec: Spec, names: Sequence[str]) -> Spec:
 def windows(spec: Spec, kinds: Iterable[Sequence[str]]) -> list[Piece]:
     """Returns, for each kind of label, a one-cell piece that may lie only on those labels.
 
-    It is the window through which the date shows. With the windows among the pieces, one search
-    meets each solution of each date once.
+    A calendar puzzle leaves one label of each kind uncovered, such as one month and one day. Each
+    new piece, called a window, stands for that uncovered cell. With the windows among the pieces,
+    a single search finds the solutions of all dates, and the windows' positions give the date.
     """
     cell_of = {label: cell for cell, label in spec.labels.items()}
     places = [[cell_of[label] for label in labels] for labels in kinds]
@@ -57,12 +65,18 @@ def windows(spec: Spec, kinds: Iterable[Sequence[str]]) -> list[Piece]:
 
 
 def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
-    """Returns the puzzle in which each clue is a piece of its own, placed in advance."""
+    """Returns the puzzle with some copies of its pieces placed in advance.
+
+    Each of these placements, called a clue, becomes a separate piece that can lie only there. The
+    original piece has that many copies fewer, and is dropped if none is left.
+    """
     laid = defaultdict(list)
     for clue in clues:
         laid[clue.piece].append(clue.cells)
     taken = {piece.name for piece in spec.pieces}
-    pieces, names = [], defaultdict(list)  # a clue keeps the conditions of its piece
+    # `names` maps each original piece to the pieces that replace it, with its unplaced copies
+    # first. They inherit its conditions in `apart`, `rim` and `groups`.
+    pieces, names = [], defaultdict(list)
     for piece in spec.pieces:
         regions = laid[piece.name]
         high = None if piece.high is None else piece.high - len(regions)
@@ -78,7 +92,8 @@ def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
             names[piece.name].append(name)
     apart = frozenset(pair for a, b in spec.apart for pair in product(names[a], names[b]))
     rim = frozenset(name for piece in spec.rim for name in names[piece])
-    # Where a group has only some copies of a piece, they are among those that are still to be laid.
+    # A group lists pieces that need not come apart. If it has all copies of a piece (n is None), it
+    # gets every replacement. If it has only n, it gets the first, which holds any unplaced copies.
     groups = tuple(
         {name: n for piece, n in group.items() for name in names[piece][: 1 if n else None]}
         for group in spec.groups
@@ -87,12 +102,16 @@ def with_clues(spec: Spec, clues: Iterable[Placement]) -> Spec:
 
 
 def rectangles(spec: Spec) -> Iterator[tuple[tuple[int, ...], Spec]]:
-    """Yields each size that the pieces may fill, by rising area, with its puzzle."""
-    turns = all(piece.orient != "fixed" for piece in spec.pieces)
+    """Yields the sides of each rectangle or box, by rising area, with the puzzle of filling it.
+
+    It stops at the total area of the pieces, or never if a piece has unlimited copies. If all
+    pieces may turn, 3x2 is the same puzzle as 2x3, so only sides in rising order are yielded.
+    """
+    all_may_turn = all(piece.orient != "fixed" for piece in spec.pieces)
     largest = sum(len(p.cells) * (math.inf if p.high is None else p.high) for p in spec.pieces)
     for area in takewhile(lambda area: area <= largest, count(1)):
         for size in _sizes(area, spec.grid.dimensions):
-            if not turns or list(size) == sorted(size):
+            if not all_may_turn or list(size) == sorted(size):
                 cells = frozenset(product(*map(range, size)))
                 box = Spec(spec.grid, cells, spec.pieces)
                 yield size, box._replace(apart=spec.apart, rim=spec.rim, groups=spec.groups)

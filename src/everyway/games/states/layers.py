@@ -2,6 +2,9 @@
 
 It visits every symmetric image of each state, and so is an independent check of the compiled
 search. A depth-first search would not do, because it does not find shortest plays.
+
+A *play* is a sequence of moves. A *layer* is all states at one distance from the start. A state's
+*key* is the sorted tuple of the numbers of its facts. `StateGraph` describes the public methods.
 """
 
 from collections import Counter
@@ -36,10 +39,12 @@ class Layers(StateGraph):
         self._parents: list[int] = []
         self._successors: list[tuple[int, ...]] = []  # of each state that was expanded
         self._layer_starts = [0]  # the number of each layer's first state
-        self._waiting: list[State] = []  # the last layer
-        self._goals: dict[int, None] = {}
-        self._least_goals: list[int] = []  # one of each orbit
-        self._plays: dict[int, int] = {}  # from each state to a goal
+        self._waiting: list[State] = []  # the states of the last layer, not yet expanded
+        self._goals: dict[int, None] = {}  # the numbers of the goal states, as an ordered set
+        self._least_goals: list[int] = []  # the goal state with the least key in each orbit
+        # For each state, the number of plays from it to a goal in which every move goes one layer
+        # deeper. States with no such play are left out.
+        self._plays: dict[int, int] = {}
         self._guard = MemoryGuard(survey.memory_mb)
         self._visit(game.rules.start, 0)
 
@@ -49,6 +54,7 @@ class Layers(StateGraph):
         key = self.game.system.key(rules.facts(state))
         number = self._numbers.setdefault(key, len(self._keys))
         if number < len(self._keys):
+            # The graph is graded as long as every move leads into the layer that is being built.
             self.is_graded &= number >= self._layer_starts[-1]
             return number
         self._keys.append(key)
@@ -56,10 +62,13 @@ class Layers(StateGraph):
         self._waiting.append(state)
         if rules.solved(state):
             self._goals[number] = None
-            halves = self.game.group.halves(key)
-            if halves[0][0] == key:  # the state is the least of its orbit
+            # Under rotations alone, the state's orbit splits into one or two smaller orbits. This
+            # is a sorted list with the least key and the size of each.
+            rotation_orbits = self.game.group.halves(key)
+            if rotation_orbits[0][0] == key:  # The whole orbit is counted at its least state.
                 self._least_goals.append(number)
-                orbit_counts = sum(size for _, size in halves), len(halves), 1
+                # These are the orbit's states in all, up to rotation, and up to any symmetry.
+                orbit_counts = sum(size for _, size in rotation_orbits), len(rotation_orbits), 1
                 self.finals = Counts(*map(add, self.finals, orbit_counts))
         return number
 
@@ -89,7 +98,7 @@ class Layers(StateGraph):
     def path_to_final(self, number: int) -> list[Key]:
         path = []
         state = self._least_goals[number]
-        while state:
+        while state:  # The start has the number 0.
             path.append(self._keys[state])
             state = self._parents[state]
         return path[::-1]
@@ -103,10 +112,10 @@ class Layers(StateGraph):
 
     def count_plays(self) -> None:
         for depth in reversed(range(len(self._layer_starts))):
-            after = self._layer(depth + 1)
+            next_layer = self._layer(depth + 1)
             for number in self._layer(depth):
-                onward = self._successors[number] if after else ()
-                plays = sum(self._plays.get(other, 0) for other in onward if other in after)
+                onward = self._successors[number] if next_layer else ()
+                plays = sum(self._plays.get(other, 0) for other in onward if other in next_layer)
                 plays += number in self._goals
                 if plays:
                     self._plays[number] = plays
@@ -131,6 +140,7 @@ class Layers(StateGraph):
             return sources[number]
 
         distance = distances_from(self._goals, sources_of)
+        # `distance` has the nearest states first, so `counts[d]` is the number at distance d.
         counts = list(Counter(distance.values()).values())
         farthest = [self._keys[n] for n, moves in distance.items() if moves == len(counts) - 1]
         return Distances(counts, self.states - len(distance), farthest[:wanted])

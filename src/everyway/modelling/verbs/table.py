@@ -28,12 +28,18 @@ class TableConstraint(Compound):
         return TableConstraint(renaming.terms(self.terms), self.rows)
 
     def decompose(self, gates: Gates) -> None:
-        """Adds that each row implies its values, and that each value implies one of its rows."""
+        """Adds the support encoding of the table, as clauses.
+
+        Each row gets a helper variable that implies the row's values. Each value implies the helper
+        of at least one row that contains it.
+        """
+        # For each column, this maps the literal of each value to the literals that support it.
         supports: list[dict[int, list[int]]] = [
             {literal: [] for literal in term.domain.literals} for term in self.terms
         ]
         for _, literals in self.possible_rows():
-            if len(literals) == 2:  # Each value stands for the row in the other's clause.
+            # Two columns need no helpers, because the two values of a row support each other.
+            if len(literals) == 2:
                 supports[0][literals[0]].append(literals[1])
                 supports[1][literals[1]].append(literals[0])
                 continue
@@ -58,6 +64,7 @@ class TableConstraint(Compound):
         return f"Table({self.terms}, {sorted(self.rows)})"
 
 
+# This function becomes the method `Model.table`, which is why its first parameter is `self`.
 def table(self: Formula, integers: Sums, rows: Iterable[Iterable[int]]) -> None:
     """The values of the integers are one of the rows."""
     terms = read_terms(self, integers, "table")
