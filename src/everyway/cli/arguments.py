@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _FORMAT_ALIASES = {"md": "markdown", "cnf": "dimacs", "htm": "html", "ndjson": "jsonl"}
 # The suffixes that name a format. The first line has formats that some command writes, and the rest
-# have formats of other programs. A file with such a suffix is never given another format silently.
+# have formats of other programs. Writing another format to such a file gives an error or a note.
 _FORMAT_SUFFIXES = """
     text json jsonl markdown csv bfile svg png html toml dimacs dlx xmpuzzle stl
     puz wcnf icnf qdimacs opb lp mps mzn fzn dzn smt2 asp drat lrat proto pb pbtxt
@@ -76,9 +76,9 @@ def _option_names(command: str) -> list[str]:
 
 
 def named_format(path: str, formats: Sequence[str] = ()) -> str | None:
-    """Returns the format that a file's suffix names, which may be one of the given formats.
+    """Returns the format that a file's suffix names, or None for a suffix such as .txt or .out.
 
-    Suffixes such as .txt and .out name no format.
+    The names in `formats` are recognised in addition to the well-known ones.
     """
     suffix = path.rpartition(".")[2].lower() if "." in path else ""
     name = _FORMAT_ALIASES.get(suffix, suffix)

@@ -64,7 +64,6 @@ class Listing:
             self.flush()
 
     def flush(self) -> None:
-        """Writes the queued text."""
         text = "".join(self._waiting)
         self._waiting = []
         if text:
@@ -72,12 +71,15 @@ class Listing:
         self.out.flush()
 
     def idle(self) -> None:
-        """Writes what should wait no longer. It is called several times a second."""
+        """Writes output that has waited too long. The search calls it several times a second."""
         self.flush()
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:
-        """Ends the listing: text with `summary`, and JSON with the JSON object `fields`."""
-        if self.out.format == "json":
+        """Ends the listing. Each format uses one of the three arguments.
+
+        Text ends with `summary`, JSON with the JSON object `fields`, and pictures show `result`.
+        """
+        if self.out.format == "json":  # The fields, without their "{", continue the open object.
             fields = ("\n], " if self.count else '{"solutions": [], ') + fields[1:]
         self.flush()
         self.out.line(fields)
@@ -103,7 +105,7 @@ class _TextListing(Listing):
         self._row.append(block)
 
     def _end_row(self) -> None:
-        """Writes the pictures that are waiting, side by side."""
+        """Queues the pictures of the current row side by side, and starts a new row."""
         if self._row:
             self._put(terminal.text(beside(self._row)) + "\n\n")
         self._row = []
@@ -134,7 +136,7 @@ class _PictureListing(Listing):
             self._file.add(solution)
 
     def _write(self, drawn: None) -> None:
-        if self.count == self._file.count + 1:
+        if self.count == self._file.count + 1:  # This is the first solution that was left out.
             note(f"only the first {self._limit} solutions are drawn; --limit N draws up to N")
 
     def finish(self, summary: str, fields: str, result: Result | None) -> None:

@@ -42,7 +42,7 @@ def main(words: Sequence[str] | None = None) -> int:
                 return leave(_fail(str(error), code))
         from everyway.formats.python import blame
 
-        if blamed := blame(error):
+        if blamed := blame(error):  # The error arose in a user's Python file.
             return leave(_fail(": ".join(blamed), 2))
         if isinstance(error, OSError):
             _silence_output()
@@ -60,7 +60,6 @@ def _run_command_line() -> int:
 
 
 def _run(words: Sequence[str]) -> int:
-    """Parses the words, and runs the command that they name."""
     arguments = parse(list(words))
     process.enforce_stops(getattr(arguments, "time_limit", None))
     code = command_named(arguments.command).run(arguments)

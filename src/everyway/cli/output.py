@@ -54,7 +54,7 @@ class Output:
         self.write(f"{text}\n")
 
     def table(self, table: "Table", results: "Sequence[Result]" = ()) -> None:
-        """Writes a table. For people, it shows only one count if no result has symmetries."""
+        """Writes a table. Text and Markdown show only `all` if no result has symmetries."""
         has_one_count = results and not any(result.has_symmetries for result in results)
         if has_one_count and self.format in ("text", "markdown"):
             table = table.without("rotations", "distinct")

@@ -26,12 +26,12 @@ _TICK_SECONDS = 0.05
 # The timer starts after this long at the latest, which is the shortest default time limit of any
 # command.
 _LATEST_TIMER_START_SECONDS = 60
-# A stop may take this long, so a `kill` that is repeated sooner is ignored.
+# Stopping cleanly may take this long, so a `kill` that is repeated sooner is ignored.
 _REPEATED_KILL_SECONDS = 1
 
 
 def collect_garbage_rarely() -> None:
-    """Makes full collections rare. Building a model leaves no garbage, and they delay a stop."""
+    """Makes full collections rare, since they delay a stop and find little in a growing model."""
     gc.set_threshold(*_GC_WHILE_BUILDING)
 
 
@@ -68,12 +68,15 @@ def take_signals() -> None:
         enforcer = _Enforcer()
         signal.signal(signal.SIGALRM, enforcer)
         sys.unraisablehook = enforcer.retry
-        # Python drops its handlers as it exits, and a tick would then kill the process.
+        # Cancel the timer at exit. Python drops its handlers then, and SIGALRM would be fatal.
         atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
 
 
 def enforce_stops(seconds: float | None) -> None:
-    """Starts a timer that, after this many seconds, stops code that ignores its deadline."""
+    """Starts the timer that calls `_Enforcer` at each tick, from this many seconds on.
+
+    None means that the user gave no time limit. It does nothing unless `take_signals` has run.
+    """
     first = min(math.inf if seconds is None else seconds, _LATEST_TIMER_START_SECONDS)
     if sys.platform != "win32" and isinstance(signal.getsignal(signal.SIGALRM), _Enforcer):
         signal.setitimer(signal.ITIMER_REAL, first + _TICK_SECONDS, _TICK_SECONDS)
@@ -103,8 +106,9 @@ class _SignalForwarder:
 class _Enforcer:
     """The timer's signal handler, which stops code that runs on after its deadline.
 
-    It raises Overdue inside code that runs under `Deadline.watching`, such as a user's model. It
-    waits for a second late tick, because the code may have been blocked on its output until now.
+    It raises Overdue inside code that runs under `Deadline.watching`, such as a user's model. The
+    deadline must be overdue at two ticks in a row, because code that was blocked on its output has
+    had no chance to stop by itself.
     """
 
     was_late = False  # whether the deadline was overdue at the previous tick

@@ -52,6 +52,7 @@ _ARGUMENTS = (
 def run_count(arguments: Namespace) -> int:
     """Writes the three counts."""
     puzzle, options = _prepare(arguments)
+    # Freeing a large search is slow, so `held` keeps it alive until the command ends.
     search = arguments.held = Search(puzzle, options, listing=False)
     if arguments.estimate:
         return _estimate(arguments, puzzle, listing=False)
@@ -85,7 +86,7 @@ def run_enumerate(arguments: Namespace) -> int:
                         break
         finally:
             writer.flush()
-        # The search may have ended well although a stop kept a solution from being written.
+        # If a stop kept a solution from being written, report that, even if the search finished.
         result = replace(search.result, stop=stop) if stop else search.result
         writer.finish(str(result), result.to_json(), result)
     if arguments.output:
@@ -97,6 +98,7 @@ def _prepare(arguments: Namespace) -> tuple[Puzzle, Options]:
     """Returns the puzzle and the options. It checks the options first, since reading is slow."""
     options = Options(**search_options(arguments))
     puzzle = load_puzzle(arguments)
+    # `load_puzzle` has taken the time for reading off `arguments.time_limit`.
     return puzzle, replace(options, time_limit=arguments.time_limit)
 
 

@@ -1,1 +1,1 @@
-"""Writes files for the user: pictures, web pages, booklets, plots and exported puzzles."""
+"""Writes files for the user: pictures, web pages, plots, and pieces to print or to cut."""

@@ -27,7 +27,8 @@ class Orbits:
 
     Where a solution is just its set of moves, as in a packing, a symmetry maps each drawn step to
     another step. One table for each symmetry then serves all solutions, and image k is the image
-    under symmetry k. Otherwise the images of each solution are listed explicitly.
+    under symmetry k. Otherwise the images of each solution are listed explicitly. `numbered`
+    returns the numbers that the page gives to steps.
     """
 
     def __init__(self, puzzle: Puzzle, numbered: Callable[[Iterable[Step]], list[int]]) -> None:
@@ -36,9 +37,9 @@ class Orbits:
         self._orbit_sizes: list[int] = []
         # By the solution's index: each image as the number of a symmetry, or as a list of steps.
         self._explicit_images: dict[int, list[int | list[int]]] = {}
-        self._moves: dict[Move, None] = {}
+        self._moves: dict[Move, None] = {}  # the moves that the tables must map, as an ordered set
         self._patches_left = _MOST_PATCHES
-        self._left_out = 0
+        self._left_out = 0  # the number of solutions whose images exceeded the limits
 
     @cached_property
     def _decoder(self) -> Decoder:
@@ -51,7 +52,7 @@ class Orbits:
         self._puzzle = solution.puzzle  # it has the optimum, if there is an objective
         if orbit > 1 and isinstance(self._puzzle, PlacementPuzzle) and self._decoder.group.listed:
             self._moves |= dict.fromkeys(solution.moves)
-            if solution.symmetric:
+            if solution.symmetric:  # Some of its images coincide, so keep one symmetry for each.
                 self._explicit_images[index] = list(self._distinct_images(solution).values())
         elif 1 < orbit <= _MOST_IMAGES and self._patches_left > 0:
             images = self._distinct_images(solution).items()
@@ -67,7 +68,7 @@ class Orbits:
         return sum(self._orbit_sizes)
 
     def _distinct_images(self, solution: Solution) -> dict[Key, int]:
-        """Each image, with a symmetry that gives it. Those under rotations come first."""
+        """Maps each image to the number of a symmetry that gives it. Rotations come first."""
         key = self._decoder.numbering.key_of(solution.facts)
         images: dict[Key, int] = {}
         for element, image in self._decoder.group.numbered_images(key):
@@ -78,7 +79,7 @@ class Orbits:
 
     def _draw(self, solution: Solution, image: Key, element: int) -> list[int]:
         """The numbers of the steps that draw one image of the solution."""
-        if not element:
+        if not element:  # Symmetry 0 is the identity.
             steps = solution.steps()
         elif self._puzzle.scenes.shows_each_move:
             steps = self._decoder.solution(Member(image, element), image, solution.moves).steps()
@@ -102,7 +103,7 @@ class Orbits:
 
     def data(self) -> dict[str, Any]:
         """What page.js needs to find the images of each solution."""
-        motions = []
+        motions = []  # for each symmetry, a table from the number of a step to that of its image
         if moves := list(self._moves):
             before = self._numbered(self._puzzle.scenes.steps(moves, ()))
             for element in range(len(self._decoder.group)):

@@ -35,7 +35,10 @@ class _Playable(Protocol):
     """A puzzle that a user may be able to play on the page."""
 
     def page_data(self, cells: Mapping[Cell, int], patches: Mapping[Patch, int]) -> dict[str, Any]:
-        """Returns what its script needs. The mappings give the numbers of cells and patches."""
+        """Returns the data for its script in hands/, or {} if it cannot be played.
+
+        The mappings give the numbers of cells and patches.
+        """
 
 
 @runtime_checkable
@@ -43,7 +46,7 @@ class _BuiltInOrder(Protocol):
     """A puzzle whose pieces may have to be put in another order when the page turns a solution."""
 
     def building_rules(self) -> dict[str, Any] | None:
-        """Returns what building.js needs for that, if it is needed."""
+        """Returns the data with which building.js reorders them, or None if it need not."""
 
 
 def _playing_data(
@@ -69,15 +72,15 @@ class Gallery:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
         self._steps = _Numbering()
-        self._solutions: list[list[int]] = []
-        self._symmetric: list[int] = []
+        self._solutions: list[list[int]] = []  # each as the numbers of its steps
+        self._symmetric: list[int] = []  # the indices of the symmetric solutions
         self._remarks: dict[int, str] = {}
         self._slides: list[Sequence[Slide]] = []
         self._orbits = Orbits(puzzle, self._numbered)
 
     def _numbered(self, steps: Iterable[Step]) -> list[int]:
         """The number of each step among all that the page has."""
-        if self._puzzle.scenes.shows_start:
+        if self._puzzle.scenes.shows_start:  # In a game, a step's remark joins its caption.
             steps = (
                 s._replace(caption=f"{s.caption} ({s.remark})") if s.remark else s for s in steps
             )
@@ -87,7 +90,8 @@ class Gallery:
 
     def add(self, solution: Solution) -> None:
         steps = self._numbered(solution.steps())
-        # The search may be cancelled up to and in this call, so nothing is stored before it.
+        # A stop may interrupt the work up to the end of this call. The solution is stored only
+        # afterwards, so that it is never half added.
         self._orbits.add(solution)
         if solution.symmetric:
             self._symmetric.append(len(self._solutions))
@@ -213,5 +217,4 @@ def _in_one_document(sheets: Sequence[str]) -> list[str]:
 
 
 def _asset(name: str) -> str:
-    """The text of a file that lies beside this one."""
     return (Path(__file__).parent / name).read_text(encoding="utf-8")

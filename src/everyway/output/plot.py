@@ -17,7 +17,7 @@ _LEGEND_LEFT = _LEFT + _WIDTH + 14
 _MIN_SECONDS = 1e-4  # earlier times are drawn here, because a logarithmic axis has no zero
 _MAX_TICKS = 6  # on the vertical axis; more would crowd it
 _MAX_POINTS = 300  # on one line; more could not be told apart
-_TOO_PALE = (3, 8, 13)  # the colours of the palette in which a thin line is hard to see
+_TOO_PALE = (3, 8, 13)  # the indices of the palette's colours that are too pale for a thin line
 _COLOURS = [colour for number, colour in enumerate(PALETTE) if number not in _TOO_PALE]
 
 
@@ -66,6 +66,7 @@ def _chart(sheet: Sheet, runs: Sequence[Curve]) -> None:
         sheet.label(f"{count:,}", _LEFT - 6, y + 3, text_anchor="end")
     for number, run in enumerate(runs):
         thinned = run.timeline[:: len(run.timeline) // _MAX_POINTS + 1] + run.timeline[-1:]
+        # Each solution adds a vertical step from n - 1 to n.
         steps = [point(0, 0), *(point(t, n + up) for t, n in thinned for up in (-1, 0))]
         end = point(run.result.seconds, len(run.timeline))
         steps.append(end)

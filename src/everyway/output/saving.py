@@ -16,7 +16,7 @@ from everyway.support.drafts import whole_file
 from everyway.support.errors import InputError, unknown
 from everyway.support.files import FilePath
 
-#: The formats, each with the number of boards that a viewer still opens with ease.
+#: The formats, each with the most boards to draw by default. More would make a file slow to open.
 FORMATS = {"svg": 1000, "png": 200, "html": 100_000}
 # A solution that is drawn move by move takes about this many boards.
 _BOARDS_PER_SOLUTION = 20
@@ -27,7 +27,7 @@ _BOARDS_PER_PLAY = 50
 def cap(puzzle: Puzzle, format: str) -> int:
     """How many solutions are drawn, unless the user sets a limit."""
     scenes = puzzle.scenes
-    if scenes.shows_start:  # even the web page stores every move of every image of a play
+    if scenes.shows_start:  # It is a game. Even the web page stores each move of each image.
         return FORMATS[format] // _BOARDS_PER_PLAY
     draws_each_move = (scenes.shows_each_move or scenes.shows_slides) and format != "html"
     return FORMATS[format] // (_BOARDS_PER_SOLUTION if draws_each_move else 1)
@@ -61,7 +61,7 @@ def puzzle_file(puzzle: Puzzle, format: str) -> bytes:
 
 
 class PictureFile:
-    """A picture file in the making: it collects solutions, and then draws them."""
+    """A collection of solutions that is drawn as one picture file when it is complete."""
 
     def __init__(self, puzzle: Puzzle, format: str, solutions: Iterable[Solution] = ()) -> None:
         self._puzzle = puzzle

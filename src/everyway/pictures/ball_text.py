@@ -14,7 +14,10 @@ _WIDEST_NAME = 2
 
 
 def layers(scene: Scene, numbers: Mapping[Patch, Number], colour: bool) -> list[Block]:
-    """Returns one block for each layer, from the lowest that has a ball."""
+    """Returns one block for each layer, from the lowest that has a ball.
+
+    Pieces show their names if all are short and different, and otherwise their `numbers`.
+    """
     names = Counter(patch.label for patch in scene.patches if patch.kind == "piece")
     shows_names = all(n == 1 and width(name) <= _WIDEST_NAME for name, n in names.items())
     marks = {}
@@ -39,6 +42,7 @@ def layers(scene: Scene, numbers: Mapping[Patch, Number], colour: bool) -> list[
 
 def _block(texts: Mapping[Cell, str], size: int) -> Block:
     """Returns one layer, given the texts of its balls by row and column, each `size` wide."""
+    # For a layer with no ball, the cell (0, -1) gives one line with no columns.
     rows, columns = (range(last + 1) for last in bounds(texts or [(0, -1)])[1])
     lines = ["".join(texts.get((y, x), " " * size) for x in columns) for y in rows]
     return Block(lines, size * len(columns))

@@ -36,7 +36,8 @@ _GHOSTLY: dict[str, Any] = {"fill_opacity": 0.05, "stroke_opacity": 0.3}
 def draw_layer(group: Element, grid: Grid, patch: Patch, centres: Mapping[Cell, Any]) -> None:
     """Adds the patch's balls in one layer to the group.
 
-    A neck joins two balls that touch in the layer, and a stroke points to each in another layer.
+    A thick line, the *neck*, joins two balls of the piece that touch in the layer. A short stroke
+    points towards each ball of the piece that they touch in the layer above or below.
     """
     if patch.kind != "piece":
         element(group, "circle", r=_RADIUS, **(_SPARE if patch.kind == "spare" else _EMPTY))
@@ -87,7 +88,7 @@ class Heap:
         self._low = min(xs) - _DIAMETER_IN_HEAP / 2, min(ys) - _DIAMETER_IN_HEAP / 2
         self.extent = max(xs) - min(xs) + _DIAMETER_IN_HEAP, max(ys) - min(ys) + _DIAMETER_IN_HEAP
         back_to_front = sorted(cells, key=lambda cell: self._seen[cell][2])
-        self._rank = {cell: n for n, cell in enumerate(back_to_front)}
+        self._depth_order = {cell: n for n, cell in enumerate(back_to_front)}
 
     def _ball(self, is_piece: bool) -> int:
         """Returns the number of the shape of a piece's ball, or of an empty cell."""
@@ -103,7 +104,7 @@ class Heap:
         for cell in sorted(patch.cells):
             places = zip(self._seen[cell], self.corner, self._low, strict=False)
             point = (seen + corner - low for seen, corner, low in places)
-            yield stamp_at(point, NEAREST_FLAT + 2 * self._rank[cell] + rank, shape, fill)
+            yield stamp_at(point, NEAREST_FLAT + 2 * self._depth_order[cell] + rank, shape, fill)
 
     def stamps(self, patch: Patch) -> Iterator[Stamp]:
         shape = self._ball(patch.kind == "piece")

@@ -1,7 +1,8 @@
 """Draws a scene in characters, with a border round each piece.
 
-A spot is the position of one character, and a mark is the character there. The strokes of a border
-are worked out from the grid's outline of a cell, at the scale of the grid's `text_layout`.
+A *spot* is the position of one character, and a *mark* is the character there. A border is made of
+*strokes*, such as ─ and │, and of *junctions*, such as ┌ and ┼, where strokes meet. The strokes are
+worked out from the grid's outline of a cell, at the scale of the grid's `text_layout`.
 """
 
 from codecs import charmap_decode
@@ -21,7 +22,8 @@ Spot = tuple[int, int, int]  # layer, line, column
 Offset = tuple[int, int]  # line, column
 Number = int | str  # the number that a piece shows, or text to show in its place
 
-# The directions in which strokes leave a junction. Their sum is its index in `_JUNCTIONS`.
+# The directions in which strokes can leave a junction. Those of one junction add up to its index in
+# `_JUNCTIONS`: _DOWN + _RIGHT is 10, which is ┌.
 _UP = 1
 _DOWN = 2
 _LEFT = 4
@@ -33,7 +35,7 @@ _CODES = {mark: _MARKS.index(mark) for mark in _MARKS}
 
 STARS = "***"  # the label of a piece that is marked
 GAP = 3  # the columns between two blocks, enough to tell two boards apart
-# The spots in one integer. A longer band means fewer integers to join, and slower ORs.
+# The number of spots in a band (see `_Canvas`). More means fewer integers to join, but slower ORs.
 _BAND_SPOTS = 1024
 _CACHED_PATCHES = 10_000  # Most puzzles have fewer placements, so each is drawn only once.
 
@@ -57,6 +59,7 @@ def tint(text: str, colour: str | None) -> str:
     """Returns the text in black or white, on the nearest of a terminal's 256 colours."""
     if colour is None:
         return text
+    # Codes 16 (black) to 231 (white) are a 6x6x6 cube, with levels of 0, 95, 135, 175, 215 and 255.
     red, green, blue = (max(round((level - 55) / 40), 0) for level in channels(colour))
     ink = 231 if is_dark(colour) else 16
     return f"\x1b[38;5;{ink};48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
@@ -67,7 +70,7 @@ class _Outline(NamedTuple):
 
     strokes: dict[Spot, str]
     junctions: list[tuple[Spot, int]]  # each with a direction in which a stroke leaves it
-    slots: list[list[Spot]]  # for each cell's label, in reading order
+    slots: list[list[Spot]]  # the spots for each cell's label, with the cells in sorted order
 
 
 class _Side(NamedTuple):
@@ -75,20 +78,20 @@ class _Side(NamedTuple):
 
     neighbour: Cell
     strokes: dict[Spot, str]
-    ends: list[tuple[Spot, int]]
+    ends: list[tuple[Spot, int]]  # the junctions at its ends, as in `_Outline`
 
 
 class _Glyph(NamedTuple):
     """The drawing of one cell in characters, relative to the cell's position."""
 
     inside: list[Offset]
-    label: list[Offset]  # the part of that on the middle line
+    label: list[Offset]  # the middle line of `inside`, where the label goes
     borders: list[tuple[Cell, dict[Offset, str]]]  # the step to each neighbour, and the strokes
 
 
 @cache
 def _glyph(grid: Grid, home: Cell) -> _Glyph:
-    """Converts the grid's outline of a cell at home into strokes."""
+    """Converts the outline of a cell into strokes. All translates of `home` share the result."""
     lines, columns, shift, level, upright, _ = grid.text_layout
     corners = grid.corners(home)
     borders = []
@@ -229,21 +232,22 @@ def _box(grid: Grid, patch: Patch) -> Cell:
 class _Drawing(NamedTuple):
     """The marks of one patch, in the form in which a canvas combines them."""
 
-    bands: list[tuple[int, int]]  # each band that it touches, with its codes there
-    others: list[tuple[int, str]]  # marks that have no code, by their index
+    bands: list[tuple[int, int]]  # the number of each band that it touches, with its codes there
+    others: list[tuple[int, str]]  # marks that have no code, each with the index of its spot
 
 
 class _Canvas:
     """A box of spots, held as integers in which each spot has a byte for the code of its mark.
 
     A patch is drawn with an OR. That works because neighbours have the same strokes between them,
-    and the code of a junction is the set of its directions. Each integer holds one band of the
-    spots, so that drawing a patch takes no longer on a large board.
+    and the code of a junction is the set of its directions. Each integer holds one *band*, a run of
+    consecutive spots, so that drawing a patch takes no longer on a large board.
     """
 
     def __init__(self, grid: Grid, box: Cell) -> None:
         self._grid = grid
         self.low = box[:3]
+        # `box` ends with the negated greatest coordinates (see `_box`).
         layers, self.lines, self.columns = (1 - box[n] - box[n + 3] for n in range(3))
         self.spots = layers * self.lines * self.columns
         self._border = lru_cache(_CACHED_PATCHES)(self._find_border)
@@ -256,7 +260,6 @@ class _Canvas:
         return ((layer - first) * self.lines + y - top) * self.columns + x - left
 
     def _add(self, bands: dict[int, int], codes: Iterable[tuple[Spot, int]]) -> None:
-        """Adds these codes at these spots to the bands."""
         lines, columns = self.lines, self.columns
         start = self._index((0, 0, 0))
         for (layer, y, x), code in codes:
@@ -305,7 +308,10 @@ def layers(
     colour: bool,
     filled: frozenset[Cell] | None = None,
 ) -> list[Block]:
-    """Returns one block for each layer. `filled` has the cells to leave room for, if known."""
+    """Returns one block for each layer, with `numbers` written on the pieces.
+
+    If `filled` is given, the picture is as large as those cells, and the patches are not measured.
+    """
     grid, patches = scene
     boxes = map(_box, repeat(grid.unwrapped), [Patch("piece", filled)] if filled else patches)
     box = tuple(map(min, zip(*filter(None, boxes), strict=True)))

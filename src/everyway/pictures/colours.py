@@ -93,8 +93,8 @@ def colour_in_name(name: str) -> str | None:
 def colour_of(patch: Patch) -> str | None:
     """Returns the colour in which to draw the patch, or None if it has none.
 
-    A colour that is a number picks from the palette, unless a hole or a marble is named for a
-    colour.
+    A number picks from the palette, except that a hole or a marble whose label names a colour gets
+    that colour.
     """
     if not isinstance(patch.colour, int):
         return patch.colour
@@ -108,13 +108,13 @@ def fill_colour(colour: int | str) -> str:
 
 
 def unique_colour(number: int) -> str:
-    """Returns a different colour for each number: the palette's, altered invisibly on repeats."""
+    """Returns a different colour for each number. Beyond the palette, only the low bits differ."""
     repeats, index = divmod(number, len(PALETTE))
     return f"#{int(PALETTE[index][1:], 16) ^ repeats:06x}"
 
 
 def paint_colour(name: str) -> str:
-    """Returns the colour for a name in `colours`: the one that it names, or one of the palette."""
+    """Returns #rrggbb for a name in `Patch.paint`. An unknown name picks from the palette."""
     return named(name) or fill_colour(sum(map(ord, name)))
 
 

@@ -25,12 +25,13 @@ from everyway.pictures.stamps import (
 
 #: The stamps of this view have depths from this one up, and those of flat drawings have less.
 NEAREST_FLAT = 10
-#: What one step along an axis adds to the depth: a wall behind the cube, its faces, and its marks.
+#: One step along an axis adds this to a stamp's depth, because each cell uses three depths: for the
+#: walls behind its cube, for the cube's faces, and for their highlights.
 DEPTH_A_STEP = 3
 
 _EDGE = UNIT * 0.8  # the length of a cube's edge, reduced since the view takes more room
 _SLANT = _EDGE * math.sqrt(3) / 2  # how far to the side a horizontal edge reaches
-# A face goes on under the next one of its surface by this part of an edge. If they only met, what
+# Adjacent faces of one flat surface overlap by this fraction of an edge. If they only met, what
 # lies behind would show through as a seam.
 _OVERLAP = 0.05
 _DOT_RADIUS = 4.2  # A dot of colour must fit on a slanted face.
@@ -57,7 +58,7 @@ class _Face(NamedTuple):
 
     @property
     def sides(self) -> list[Cell]:
-        """The step across each edge of the face, starting from that between its first corners."""
+        """The step to the cell beyond each side of the face. Side n starts at corner n."""
         return [tuple(map(neg, self.v)), self.u, self.v, tuple(map(neg, self.u))]
 
 
@@ -135,7 +136,10 @@ class Isometric:
                 yield self._stamp(cell, self._dot(paint[cell]), "none", height, middle)
 
     def _faces(self, patch: Patch) -> Iterator[tuple[Cell, _Face, int, int, str]]:
-        """Yields each face that may be visible, as its cell, kind, height, shape and fill."""
+        """Yields each face that may be visible, as its cell, `_Face`, height, shape and fill.
+
+        The height is 1 for a face at the front of the cell, and 0 for a wall behind it.
+        """
         if patch.kind == "piece":
             for cell, face, ends in _surface_of(patch.cells):
                 fill = mixed(colour_of(patch) or GREY, face.shade)
@@ -170,8 +174,8 @@ class Isometric:
         return self._shapes.number(group)
 
     def _find_edges(self, face: _Face, ends: tuple[int, ...]) -> int:
-        """Returns the shape of bright lines along those sides."""
-        # Any wider, and a hidden line would show round the piece that hides it.
+        """Returns the shape of bright lines along the sides that are listed in `ends`."""
+        # A wider line would show round the edges of a piece that should hide it.
         style: dict[str, Any] = BRIGHT | {"stroke_width": 1.4}
         return self._shapes.of("path", d=_lines(face, ends), **style)
 
@@ -192,4 +196,4 @@ def _surface_of(cells: Collection[Cell]) -> Iterator[tuple[Cell, _Face, tuple[in
 def _lines(face: _Face, sides: Sequence[int]) -> str:
     """Returns the path data for these sides of the face."""
     corners = face.corners()
-    return path([(corners[n], corners[n - 3]) for n in sides], "")
+    return path([(corners[n], corners[n - 3]) for n in sides], "")  # n - 3 is the next of the four

@@ -13,7 +13,7 @@ from everyway.pictures.scene import Scene
 from everyway.support.text import printable, width
 
 _BRAILLE = 0x2800  # the character with no dot
-_DOTS = [(0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80)]  # the bit of each, by line
+_DOTS = [(0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80)]  # [row][column] gives a dot's bit
 _DOTS_ACROSS = 2
 _DOTS_DOWN = 4
 

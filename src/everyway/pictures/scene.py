@@ -18,7 +18,8 @@ class Patch(NamedTuple):
     cells: frozenset[Cell]
     label: str = ""
     colour: int | str | None = None  # #rrggbb, or a number that is the same in every picture
-    paint: tuple[tuple[Cell, str], ...] = ()  # cells whose colours say where a piece may lie
+    # The names of the colours of single cells, in a puzzle where they limit where a piece may lie.
+    paint: tuple[tuple[Cell, str], ...] = ()
 
 
 class Step(NamedTuple):
@@ -72,7 +73,7 @@ class Play(NamedTuple):
 
     board: Scene
     steps: list[Step]
-    orbit: int  # how many solutions it stands for, or 0 if the puzzle has no symmetry to speak of
+    orbit: int  # how many solutions it stands for, or 0 if the puzzle has no symmetries
     symmetric: bool
     shows_each_move: bool  # it is drawn as a strip of boards, and not as one
     filled: frozenset[Cell] | None = None  # the board's cells, if pieces are known to tile them all

@@ -33,8 +33,8 @@ class Figure(NamedTuple):
     caption: str = ""
     remark: str = ""
     marked: Sequence[Patch] = ()
-    numbers: Sequence[tuple[int, Patch]] = ()  # of pieces, in the order of building
-    arrow: Cell | None = None  # the way that the marked pieces went
+    numbers: Sequence[tuple[int, Patch]] = ()  # pieces, each with a number to write on it
+    arrow: Cell | None = None  # the direction in which the marked pieces moved
 
 
 class Sheet:
@@ -71,7 +71,6 @@ class Sheet:
         self.write(line, size)
 
     def label(self, text: str, x: float, y: float, size: float = 10, **style: object) -> None:
-        """Puts text at a point."""
         element(self.root, "text", text, x=x, y=y, font_size=size, **{"fill": INK, **style})
 
     def painter(
@@ -145,7 +144,8 @@ def _draw_slides(sheet: Sheet, play: Play) -> None:
     for stage in stages(play):
         whole = sheet.painter(frame.scene for frame in stage)
         for frame in stage:
-            # One painter for a stage keeps the pieces in place, but a wide one would shrink them.
+            # Frames share a painter, so that unmoved pieces stay in place. If that would make the
+            # pictures too small, each frame gets a painter that just fits it.
             fits = whole.width < PAGE / _SMALLEST_SCALE
             painter = whole if fits else sheet.painter([frame.scene])
             caption = f"{len(figures) + 1}. {frame.caption(apart=False)}"
@@ -191,13 +191,13 @@ def draw_puzzle(sheet: Sheet, setup: Setup, largest: float = 1.5) -> None:
     for line in wrap(" ".join(setup.rules), _LETTERS_PER_LINE):
         sheet.write(line)
     if patches := setup.board.patches:
-        # With no piece in it to hide, a solid board shows its shape best from the outside.
+        # An empty solid board is drawn as a block, which shows its shape best.
         is_empty = all(patch.kind != "piece" for patch in patches)
         solid = {min(patch.cells) for patch in patches if is_empty and patch.kind == "cell"}
         sheet.grid([Figure(sheet.painter([setup.board], solid=solid), setup.board)], 1, largest)
     tray = []
     for caption, scene in setup.tray:
-        # The view in space alone would hide what lies at the back of a thick piece.
+        # A piece of several layers is also drawn layer by layer, since the 3D view hides its back.
         layers = not scene.grid.is_solid or len({cell[0] for cell in scene.cells}) > 1
         tray.append(Figure(sheet.painter([scene], layers=layers), scene, caption))
     sheet.grid(tray, 8, largest * 0.55)

@@ -1,4 +1,4 @@
-"""The slides of an assembly as a row of pictures, and in words."""
+"""Turns the slides that take an assembly apart into pictures and words."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -22,8 +22,8 @@ class Frame(NamedTuple):
     scene: Scene
     numbers: tuple[int, ...]  # the number that each patch has in the solution
     moved: tuple[Patch, ...]
-    by: Cell
-    leaves: bool
+    by: Cell  # how far they move when taking apart, in layers, rows and columns
+    leaves: bool  # whether they slide all the way out
 
     @property
     def back(self) -> Cell:
@@ -34,7 +34,7 @@ class Frame(NamedTuple):
         both = zip(self.numbers, self.scene.patches, strict=True)
         names = ", ".join(f"{patch.label} ({n})" for n, patch in both if patch in self.moved)
         by = self.by if apart else self.back
-        distance = sum(by)
+        distance = sum(by)  # Only one coordinate is not zero.
         way = WAYS[by.index(distance)][distance > 0]
         ending = "and out" if apart else "and in"
         return f"{names}: {way} {ending if self.leaves else abs(distance)}"

@@ -47,7 +47,8 @@ _BORDERS: dict[str, dict[str, Any]] = {
     "spare": {"fill_opacity": 0.04, **FAINT, "stroke_dasharray": "2 2"},
 }
 _EDGE_STYLE: dict[str, Any] = {"stroke": "#0072b2", "stroke_width": 1.6, "stroke_opacity": 0.85}
-# The corners of a tab that hides a square's side, each outwards from its centre and along the side.
+# A tab is a small rectangle that covers one side of a square. Each of its corners is given as a
+# distance from the square's centre towards that side, and a distance along the side.
 _TAB = [(10, -11.2), (14, -11.2), (14, 11.2), (10, 11.2)]
 _EDGE_GAP = UNIT * 0.28  # An edge stops this far from a cell's centre, clear of the label.
 
@@ -55,8 +56,9 @@ _EDGE_GAP = UNIT * 0.28  # An edge stops this far from a cell's centre, clear of
 class Painter:
     """The layout of one board in SVG, which turns the patches on it into stamps.
 
-    A solid board is drawn layer by layer, unless `layers` is false, with a view in space beside the
+    A solid board is drawn layer by layer, unless `layers` is false, with a 3D view beside the
     layers. That view shows the empty cells faintly, or as a block if `solid` lists them.
+    `stamps(patch)` gives the stamps that draw a patch, and `marks(patch)` those that highlight it.
     """
 
     def __init__(
@@ -87,7 +89,7 @@ class Painter:
         top = min(ys) - (_HEADING_HEIGHT if self.is_solid else 0)
         self.width = max(xs) - min(xs) + 2 * _RIM
         self.height = flat_height = max(ys) - top + 2 * _RIM
-        if self.is_solid:  # The view in space stands to the right of the layers.
+        if self.is_solid:  # The 3D view stands to the right of the layers.
             heap = balls.Heap(shapes, grid, cells, bool(solid)) if grid.has_balls else None
             left = self.width + UNIT / 2 if layers else 0
             wide, tall = heap.extent if heap else extent(self._size)
@@ -123,7 +125,7 @@ class Painter:
             down, across = divmod(cell[0] - self._low[0], math.ceil(deep / bands))
             left += across * (columns + 0.5) * UNIT
             top += down * ((rows + 0.25) * UNIT + _HEADING_HEIGHT)
-        corners = self._grid.corners(cell)
+        corners = self._grid.corners(cell)  # Their y is in thirds of a row.
         return [(round(left + x * wide, 3), round(top + y / 3 * tall, 3)) for x, y in corners]
 
     @cached_property
@@ -170,7 +172,7 @@ class Painter:
         return [[*layer] for _, layer in groupby(cells, lambda cell: cell[:-2])]
 
     def _find_stamps(self, patch: Patch) -> list[Stamp]:
-        """Returns the stamps for the patch in each layer, for its colours, and in any view."""
+        """Returns the stamps for the patch in each layer, for its dots, and in the 3D view."""
         if patch.kind == "edge":
             return [self._edge(patch)]
         stamps = [self._layer_stamp(patch, cells) for cells in self._by_layer(patch)]

@@ -77,7 +77,7 @@ def flow(blocks: Iterable[Block], columns: int) -> Block:
         if not rows or not fits(rows[-1], block, columns):
             rows.append([])
         rows[-1].append(block)
-    return above(*[b for row in rows for b in (beside(row), _BLANK)][:-1])
+    return above(*[b for row in rows for b in (beside(row), _BLANK)][:-1])  # blank lines between
 
 
 def text(block: Block) -> str:
@@ -88,7 +88,7 @@ def text(block: Block) -> str:
 def scene_block(
     scene: Scene, style: Style, order: Sequence[Patch] = (), filled: frozenset[Cell] | None = None
 ) -> Block:
-    """Draws the scene. The patches in `order` are numbered or highlighted."""
+    """Draws the scene. Pieces in `order` are numbered from 1, and marbles in it are highlighted."""
     if scene.patches and scene.patches[-1].kind == "edge":
         return with_edges(scene, style.colour)
     if scene.patches and scene.patches[0].kind in _LABELLED:
@@ -119,7 +119,7 @@ def _pieces_block(
     style: Style,
     filled: frozenset[Cell] | None = None,
 ) -> Block:
-    """Draws pieces, a solid's layer by layer. A lone layer 0 is drawn without its heading."""
+    """Draws a scene of pieces. Each layer gets a heading, unless layer 0 is the only one."""
     if scene.grid.has_balls:
         drawn = ball_text.layers(scene, numbers, style.colour)
     else:
@@ -187,13 +187,13 @@ def _caption(number: int, text: str) -> Block:
 
 def solution_block(play: Play, number: int | None, style: Style) -> Block:
     """Draws a solution: a heading, the final board, and a legend or a board for each move."""
-    facts = [f"#{number}"] if number else []
+    titles = [f"#{number}"] if number else []
     if play.orbit:
-        facts.append(f"orbit {play.orbit}")
-    facts = facts or ["solution"]
+        titles.append(f"orbit {play.orbit}")
+    titles = titles or ["solution"]
     if play.symmetric:
-        facts.append("symmetric")
-    heading = words(facts, style.columns)
+        titles.append("symmetric")
+    heading = words(titles, style.columns)
     final = play.board if play.shows_start else play.final
     if not play.shows_each_move:
         order = [step.patches[0] for step in play.steps if step.caption]
@@ -210,6 +210,7 @@ def solution_block(play: Play, number: int | None, style: Style) -> Block:
     for number, (step, board) in enumerate(zip(play.steps, _boards(play, style), strict=True), 1):
         remark = _remark(step.remark, max(board.width, 22))
         strips.append((_caption(number, step.caption), board, remark))
+    # This block has no lines. It only pads the picture of every move to the same width.
     widest = Block([], max([block.width for parts in strips for block in parts], default=0))
     strip = flow([above(*parts, widest) for parts in strips], style.columns)
     return above(heading, scene_block(final, style), _BLANK, strip)

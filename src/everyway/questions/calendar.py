@@ -133,7 +133,7 @@ def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
 def blank(puzzle: Puzzle) -> Calendar:
     """Returns the puzzle's calendar with no counts yet.
 
-    A kind is left out if the puzzle already keeps one of its cells open.
+    A kind is left out if the puzzle already leaves one of its cells uncovered, as --open does.
     """
     labels = dated(puzzle).labels()
     dice = dated(puzzle).dice()
@@ -147,17 +147,17 @@ def blank(puzzle: Puzzle) -> Calendar:
                 kinds["month"].append(label)
             else:
                 kinds["other"].append(label)
-    unsettled = {
+    to_choose = {
         kind: names for kind, names in kinds.items() if names and not any(map(labels.get, names))
     }
-    made = Calendar(unsettled, {}, "throw" if dice else "date")
+    made = Calendar(to_choose, {}, "throw" if dice else "date")
     with place(puzzle.name):
         limits.require(made.choices, limits.COUNT, f"{made.noun}s")
     return made
 
 
 def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> None:
-    """Adds the counts to the calendar. After a stop, it holds those of the finished dates."""
+    """Adds the counts to the calendar. If it is stopped, the finished dates are still added."""
     counted: dict[Date, int] = {}
     report = inquiry.options.on_progress
     started = monotonic()
@@ -185,7 +185,7 @@ def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> N
             log = cleanup.enter_context(closing(Log(checkpoint, identity)))
             if log.first("calendar") != identity:
                 raise log.refusal("this checkpoint is for another puzzle")
-            for entry in log.entries(1):
+            for entry in log.entries(1):  # Each entry after the identity holds one block of dates.
                 stored = (int(count, 16) for count in entry["counts"])
                 counted.update(zip(blocks.dates(tuple(entry["start"])), stored, strict=True))
             resumed = len(counted)
@@ -203,7 +203,7 @@ def _keep_in_order(calendar: Calendar, counted: dict[Date, int]) -> None:
 
 
 def _identity(puzzle: Puzzle) -> dict[str, str]:
-    """Returns the first entry of a checkpoint. It names no back end, since all count alike."""
+    """Returns a checkpoint's first entry. It names no back end, so any back end can resume."""
     digest = sha256(dated(puzzle).fingerprint().encode(errors="backslashreplace")).hexdigest()
     return {"puzzle": digest, "the command": "calendar"}
 

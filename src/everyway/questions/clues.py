@@ -45,11 +45,11 @@ _FILE_FORMATS = ("toml", "py")
 def clues(puzzle: PuzzleLike, *, seed: int = 0, fewest: bool = False, **options: Any) -> Puzzle:
     """Returns the puzzle with clues that leave one solution. Each of the clues is needed.
 
-    With `fewest`, no solution at all can be pinned down with fewer clues.
+    With `fewest`, their number is also the least that can single out any solution of the puzzle.
     """
     with Inquiry(puzzle, options).watching() as inquiry:
-        setter = _Setter(inquiry, seed)
-        return setter.make_puzzle(setter.fewest() if fewest else setter.minimal())[0]
+        chooser = _ClueChooser(inquiry, seed)
+        return chooser.make_puzzle(chooser.fewest() if fewest else chooser.minimal())[0]
 
 
 def challenges(
@@ -58,27 +58,27 @@ def challenges(
     """Returns up to n different challenges, the easiest first."""
     found: dict[tuple[Move, ...], Challenge] = {}
     with Inquiry(puzzle, options).watching() as inquiry:
-        setter = _Setter(inquiry, seed)
+        chooser = _ClueChooser(inquiry, seed)
         for _ in range(_TRIES_PER_CHALLENGE * n):
             if len(found) == n:
                 break
-            given = setter.fewest() if fewest else setter.minimal()
+            given = chooser.fewest() if fewest else chooser.minimal()
             if given not in found:
-                made, answer = setter.make_puzzle(given)
+                made, answer = chooser.make_puzzle(given)
                 found[given] = Challenge(made, answer, given, _difficulty(made, inquiry))
     return sorted(found.values(), key=lambda challenge: challenge.difficulty)
 
 
-class _Setter:
+class _ClueChooser:
     """A random chooser of clues for one puzzle."""
 
     def __init__(self, inquiry: Inquiry, seed: int) -> None:
         self._puzzle = inquiry.puzzle
         self._inquiry = inquiry
         self._rng = Random(seed)
-        self._taker = taking_clues(self._puzzle)
+        self._clue_taker = taking_clues(self._puzzle)
         inquiry.refuse_taking_apart("a challenge")
-        self._given = set(self._taker.given())
+        self._given = set(self._clue_taker.given())
 
     @cached_property
     def _ranked(self) -> Ranked:
@@ -89,7 +89,7 @@ class _Setter:
         return [move for move in solution.choices if move not in self._given]
 
     def minimal(self) -> tuple[Move, ...]:
-        """Starts from a whole random solution, and drops each clue that is not needed."""
+        """Starts from random clues that leave one solution, and drops each that is not needed."""
         if isinstance(self._puzzle, PlacementPuzzle):
             given = self._random_moves(self._puzzle)
         else:
@@ -103,14 +103,15 @@ class _Setter:
     def _random_facts(self) -> list[Move]:
         """Adds facts in random order, if a solution allows them, until one solution is left.
 
-        It does not draw a random solution, because a sudoku has too many solutions to rank them.
+        It does not draw a random solution, because that needs a count of all solutions, and a
+        puzzle such as an empty sudoku has too many.
         """
         puzzle = self._puzzle
         numbers = puzzle.shown()
         propagator = Propagator(puzzle.model().problem())
         given: list[Move] = []
         part = Part()  # what follows from the given facts by propagation
-        left = self._inquiry.some(puzzle, 2)
+        left = self._inquiry.some(puzzle, 2)  # up to two of the solutions that fit the given facts
         if not left:
             raise puzzle.refusal("the puzzle has no solution")
         for fact in self._rng.sample(list(numbers), len(numbers)):
@@ -160,7 +161,7 @@ class _Setter:
             """Returns clues from the target that rule out all rivals, or None if it needs too many.
 
             `rivals` has a bit for the rank of each other solution that still fits the clues. Some
-            clue must rule out the last rival, so it branches over the clues that do.
+            clue must rule out the rival of the highest rank, so it branches over the clues that do.
             """
             if not rivals:
                 return ()
@@ -175,14 +176,14 @@ class _Setter:
             return None
 
         order = self._rng.sample(range(self._ranked.total), self._ranked.total)
-        everyone = (1 << self._ranked.total) - 1
+        all_ranks = (1 << self._ranked.total) - 1
         attempts = (
-            pin_down(solutions[n], everyone ^ 1 << n, size) for size in count() for n in order
+            pin_down(solutions[n], all_ranks ^ 1 << n, size) for size in count() for n in order
         )
         return next(found for found in attempts if found is not None)
 
     def make_puzzle(self, given: Sequence[Move]) -> tuple[Puzzle, Solution]:
-        """Returns the puzzle with these clues and its solution, after checking that it has one."""
+        """Returns the puzzle with these clues, and its solution, which is checked to be unique."""
         made = self._puzzle.with_clues(given)
         made.source = self._puzzle.source
         made.title = f"{self._puzzle.heading}, with {plural(len(given), 'clue')}"
@@ -198,25 +199,25 @@ class _Setter:
 def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     """Returns the number of nodes in a search that always branches where the choices are fewest.
 
-    For a model that is not written as an exact cover, it is a SAT solver's conflicts plus one.
+    That search handles only exact covers. For any other model, the result is the number of
+    conflicts that a SAT solver meets, plus one.
     """
-    # The search below knows only exact covers, so any other model goes to a SAT solver.
     if (
         PuzzleFormulation(puzzle, None).why_no_cover
         or not as_cover(puzzle.model().problem()).is_literal
     ):
         search = inquiry.search(puzzle, backend="sat", solver=None, jobs=1, scheduler=None)
-        deque(inquiry.every(search), 0)
+        deque(inquiry.every(search), 0)  # runs the search to its end
         return 1 + (search.monitor.effort.conflicts or 0)
     propagator = Propagator(puzzle.model().problem())
     start = propagator.propagate(Part())
     waiting = [start] if start else []
-    positions = 0
+    nodes = 0
     while waiting:
         inquiry.check_time()
-        positions += 1
+        nodes += 1
         waiting += [part for part, _ in propagator.split(waiting.pop()) or ()]
-    return positions
+    return nodes
 
 
 def _format_for(puzzle: Puzzle, arguments: Namespace) -> str:
@@ -230,7 +231,7 @@ def _format_for(puzzle: Puzzle, arguments: Namespace) -> str:
         )
     if file_text(puzzle, format):
         return "text" if arguments.n else format
-    # TOML is the default format, but a Python model has none, so the screen gets its picture.
+    # TOML is the default format. A Python model cannot be written in it, so it is drawn instead.
     if format == "toml" and not arguments.output:
         return "text"
     advice = "".join(f"-o NAME.{kind}, " for kind in _FILE_FORMATS if file_text(puzzle, kind))

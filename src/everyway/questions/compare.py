@@ -57,7 +57,7 @@ class Run(NamedTuple):
     """One back end's result, with the size of the model that it searched."""
 
     result: Result
-    variables: int | None
+    variables: int | None  # None, like `constraints`, if the run searched no model
     constraints: int | None
     timeline: list[tuple[float, int]]  # pairs of seconds and the distinct solutions found by then
     effort: Effort
@@ -85,7 +85,7 @@ class Comparison:
 
     @property
     def agree(self) -> bool:
-        """Whether at least two runs finished, or else the only run, and none contradicts."""
+        """Whether no run contradicts another, and at least two finished (or the only one did)."""
         finished = sum(run.result.complete for run in self.runs)
         return finished >= min(2, len(self.runs)) and not self.contradicts
 
@@ -172,7 +172,7 @@ def compare(
 
 
 def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[object, Solution]]:
-    """Makes one run, and returns it with its solutions, which must fit into `bytes_left`."""
+    """Returns one run, and its solutions by their facts. It stops if they exceed `bytes_left`."""
     search = Search(copy(puzzle), options)  # a copy has no model yet, so building it is timed
     started = monotonic()
     cpu_before = _cpu_seconds()
@@ -198,10 +198,10 @@ def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[o
 def _import_solvers(puzzle: Puzzle, settings: Iterable[Options]) -> None:
     """Imports what the runs need, so that the time of an import is not charged to a run."""
     names = {setting.backend for setting in settings}
-    # `auto` may choose any, and a user's symmetries may need a SAT solver to check them.
-    every = names - set(BACKENDS) or isinstance(puzzle, ClaimsSymmetries)
+    # `auto` may choose any back end, and checking a user's symmetries may need a SAT solver.
+    needs_all = names - set(BACKENDS) or isinstance(puzzle, ClaimsSymmetries)
     for backend in all_backends():
-        if (every or backend.name in names) and not backend.missing():
+        if (needs_all or backend.name in names) and not backend.missing():
             backend.load()
     import_module("everyway.symmetry.proving")
 
@@ -215,7 +215,7 @@ def _cpu_seconds() -> float:
 def _settings(
     puzzle: Puzzle, common: Options, backends: list[str], solvers: list[str], encodings: list[str]
 ) -> list[Options]:
-    """Returns the options of each run."""
+    """Returns the options for each combination of back end, solver and encoding to be run."""
     encodings = list(map(puzzle.encoding, encodings)) or list(puzzle.encodings)
     settings = []
     takes = cache(partial(_takes, puzzle, common.time_limit))
@@ -234,7 +234,7 @@ def _settings(
 
 def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: str) -> bool:
     """Whether the back end can run here and take the puzzle."""
-    # A model that takes all the time to build leaves nothing to compare.
+    # The answer is False if building the model alone would use up the time limit.
     with suppress(Cancelled), Deadline(seconds if backend.reads_model else None).watching():
         if isinstance(puzzle, GamePuzzle) and backend.name in auto.STATE_SEARCHERS:
             return not backend.missing()

@@ -1,8 +1,10 @@
 """Counts the solutions of many dates, or throws of dice, a block at a time.
 
-A block is the dates that begin with the same labels. One search serves it, in which a piece of one
-cell stands on a label of each later kind, so its dates share their dead ends. A block that would
-take long is cut into smaller ones, so that a stop loses little.
+A date has one label of each *kind*, such as a month and a day. A *block* is all the dates that
+begin with the same labels, its *start*: the start ("Jan",) gives every day of January. One search
+counts a whole block. For each remaining kind it gets an extra piece of one cell, which must lie on
+a label of that kind, and so chooses the date. That saves repeating the same dead ends for each
+date. A block that would take long is cut into smaller ones, so that a stop loses little.
 """
 
 import math
@@ -41,7 +43,7 @@ class HasDates(Protocol):
         """Returns the labels in reading order, each with whether it stays uncovered already."""
 
     def dice(self) -> Sequence[Sequence[str]]:
-        """Returns groups of labels of which one each stays uncovered, if the puzzle says which."""
+        """Returns the labels on the faces of each die. It is empty if the puzzle has no dice."""
 
     def on_date(self, date: Date) -> Puzzle | int:
         """Returns the puzzle with these labels uncovered, or its count if no move is possible."""
@@ -49,7 +51,10 @@ class HasDates(Protocol):
     def on_any_date(
         self, kinds: Sequence[Sequence[str]]
     ) -> tuple[Puzzle, Mapping[str, Fact]] | None:
-        """Returns one puzzle with the solutions of all dates, and each label's fact in it."""
+        """Returns one puzzle with the solutions of all dates, or None if they cannot be combined.
+
+        With it comes, for each label, the fact which says that a solution leaves it uncovered.
+        """
 
     def fingerprint(self) -> str:
         """Returns a text that differs between any two puzzles whose dates have different counts."""
@@ -82,7 +87,10 @@ class Blocks(Monitor):
         return [(*start, *rest) for rest in product(*self._kinds[len(start) :])]
 
     def count(self, counted: Container[Date], start: Date = ()) -> Iterator[tuple[Date, list[int]]]:
-        """Counts the other dates. Yields each block's first labels, and its counts in order."""
+        """Counts the dates that begin with `start` and are not in `counted`.
+
+        It yields the start of each block, with the block's counts in the order of `dates`.
+        """
         self.deadline.check()
         self._tick()
         are_counted = [*map(counted.__contains__, self.dates(start))]
@@ -105,7 +113,8 @@ class Blocks(Monitor):
         if not combined:
             return None
         puzzle, facts = combined
-        # A date's place in the block is a number whose digits are the places of its labels.
+        # A date's index in the block is a mixed-radix number, with one digit for each label. The
+        # weights are chosen so that those of a solution's facts add up to the index of its date.
         weights = {
             facts[label]: place * math.prod(map(len, kinds[number + 1 :]))
             for number, labels in enumerate(kinds)

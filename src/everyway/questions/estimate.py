@@ -30,17 +30,18 @@ from everyway.support.text import digits, duration, json_document, printable
 _TRIAL_SHARE = 1 / 3
 # Planning may take this share of the time at most, so that some time is left for samples.
 _PLANNING_SHARE = 1 / 2
-# The kernel gives up on a search tree of this size, so an estimate beyond it means nothing.
+# The native search stops estimating a tree of about this size, so a larger figure means nothing.
 _TOO_MANY = 1e29
 # A range spans this many standard errors on each side. More would be safer, but say less.
 _STANDARD_ERRORS = 3
 # A range is widened by this factor too, so that samples that agree by chance leave a margin.
 _EXTRA_MARGIN = 1.1
-# Fewer samples than this that are not 0 say too little about the spread to give an upper bound.
+# An upper bound needs this many non-zero samples. Fewer would say too little about the spread.
 _LEAST_SAMPLES = 3
-# The time of a count without listing may be wrong by this factor, because its layers are uneven.
+# Counting without listing goes through layers of very different sizes, so the time that is
+# extrapolated from its progress may be wrong by this factor.
 _COUNTING_MARGIN = 2
-# A count's first layers say too little about the rest to trust a lower fraction than this.
+# Less progress than this is rounded up to it, since the first layers say little about the rest.
 _LEAST_FRACTION_DONE = 1e-3
 
 
@@ -115,7 +116,8 @@ def estimate(
     puzzle = search.method.findings.searched
     if isinstance(puzzle, GamePuzzle) and not puzzle.horizon_suffices:
         raise puzzle.refusal("an estimate needs a bound on the length of plays; give most_moves")
-    # While a plan is unsettled, any progress is that of counting without a search.
+    # If the trial ended before its search was planned, any progress that it reported comes from
+    # the attempt to count without listing.
     fraction = result.fraction if plan and not plan.settled else 0
     engine = None  # a back end that plays the rules has no parts to sample
     if plan and (backend := backend_named(plan.backend)).reads_model:
@@ -130,7 +132,7 @@ def estimate(
     if not (engine and plan and plan.cases):
         raise ResourceError(f"{puzzle.name}: {duration(seconds)} is too short for an estimate")
     engine.follow(plan)
-    # A general solver is sampled from outside. Any other engine samples itself.
+    # A general solver is sampled by giving it parts of the problem. Other engines are samplers.
     sampler = PartSampler(engine) if isinstance(engine, SplittingEngine) else engine
     assert isinstance(sampler, Sampler)
     samples = list(sampler.samples(deadline, seed)) or [(math.inf, math.inf)]
@@ -141,16 +143,20 @@ def estimate(
     time = sampler.corrected(Range(*(part / plan.jobs for part in time)), count, trial)
     if fraction:
         # A count without listing was under way. It may finish first, but if its later layers do not
-        # fit in memory the search takes over, so the search's time stays the likely one.
+        # fit in memory the search takes over, so the search's time stays the likely one, unless
+        # the search is hopeless.
         counting = result.seconds / max(fraction, _LEAST_FRACTION_DONE)
-        rest = (counting, math.inf) if time.likely > HOPELESS_SECONDS else time[1:]
-        time = Range(min(time.low, counting / _COUNTING_MARGIN), *rest)
+        likely_and_high = (counting, math.inf) if time.likely > HOPELESS_SECONDS else time[1:]
+        time = Range(min(time.low, counting / _COUNTING_MARGIN), *likely_and_high)
     time = Range(*(max(part, result.seconds) for part in time))
     return Estimate(puzzle.name, result.backend, time, count, len(counts))
 
 
 def _range(samples: Sequence[float], at_least: float) -> Range:
-    """Returns the mean with its error. The error is a factor, as subtree sizes have a long tail."""
+    """Returns the mean of the samples with a range round it, nowhere below `at_least`.
+
+    The range is a factor either way, because the sizes of subtrees have a long tail.
+    """
     mean = fmean(samples)
     if not 0 < mean < _TOO_MANY or sum(map(bool, samples)) < _LEAST_SAMPLES:
         return Range(at_least, max(mean, at_least), math.inf)

@@ -17,7 +17,7 @@ Timed = tuple[State, int]
 
 
 class _MoveLimitedRules(Rules):
-    """A game's rules with a limit on the number of moves."""
+    """A game's rules with a limit on the number of moves. Their states are `Timed`."""
 
     def __init__(self, rules: Rules, most_moves: int | None) -> None:
         self.start = (rules.start, 0)
@@ -68,13 +68,13 @@ class GameOrders:
 
     @cached_property
     def _orders_from(self) -> Callable[[Timed, int], int]:
-        """A function that counts the plays to a goal from a state, given the state's depth."""
+        """A function that counts the plays to a goal from a state, given the moves made so far."""
         game = self._game
         inquiry = self._inquiry
         with inquiry.watching():
             if searches_states(inquiry.options):
                 graph = state_graph(inquiry, game, game.most_moves, shortest=False)
-                if graph.is_graded:
+                if graph.is_graded:  # All plays that reach a state are equally long.
                     graph.count_plays()
                     key = game.system.key
                     facts = self._rules.facts

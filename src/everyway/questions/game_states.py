@@ -17,7 +17,10 @@ from everyway.support.text import plural
 def state_graph(
     inquiry: Inquiry, game: GamePuzzle, most_moves: int | None, *, shortest: bool
 ) -> StateGraph:
-    """Searches the game's states, up to `most_moves` moves, and returns their graph."""
+    """Searches the game's states breadth first, up to `most_moves` moves, and returns their graph.
+
+    With `shortest`, the search ends at the first depth that has a goal.
+    """
     options, deadline = inquiry.options, inquiry.deadline
     if not searches_states(options):
         able = " or ".join(sorted(auto.STATE_SEARCHERS))
@@ -35,9 +38,12 @@ def state_graph(
 
 
 def with_horizon(inquiry: Inquiry, game: GamePuzzle) -> GamePuzzle:
-    """Returns the game with a horizon that is known to suffice, so that it has a finite model."""
+    """Solves the game, and returns it with a bound on the moves that loses no solution.
+
+    That bound is the *horizon*. A game needs one in order to have a finite model.
+    """
     options = inquiry.options
-    if not searches_states(options):  # a solver has fixed the horizon by its first solution
+    if not searches_states(options):  # A solver knows the horizon once it has one solution.
         options = replace(options, limit=1)
     search = Search(game, options, listing=False, deadline=inquiry.deadline)
     inquiry.finished(search.finish())

@@ -27,14 +27,14 @@ from everyway.support.errors import InputError, ResourceError, brief
 
 # The number of targets to try. For some targets, no board has that colouring as its only one.
 _ATTEMPTS = 300
-# The recolourings to try for one target, for each hole. After these, a new target is a better bet.
+# The recolourings to try for one target, per hole of the board. After these, a new target is drawn.
 _STEPS_PER_HOLE = 120
 # A change that adds one fault is kept about one time in seven, to escape from local minima.
 _TEMPERATURE = 0.5
 
 
 def _stuck(spec: NeighboursSpec, final: Collection[Drop]) -> list[Drop]:
-    """Returns the marbles of a colouring that can never be played."""
+    """Returns the moves of a colouring that no order of play allows: none, if it is reachable."""
     waiting = {drop: set(spec.blockers(drop)) for drop in final}
     filled: set[Cell] = set()
     while ready := [drop for drop, blockers in waiting.items() if blockers <= filled]:
@@ -60,7 +60,7 @@ def new_neighbours(
     if min(rows, columns) < 1:
         raise InputError("a board needs at least one row and one column")
     limits.require(rows * columns, limits.HOLES, "holes")
-    # On a board of a colour that no marble has, every conceivable colouring is reachable.
+    # The holes start with a colour that no marble has, so that they forbid no move.
     blank = "?" * (max(map(len, marbles), default=0) + 1)
     holes: dict[Cell, str] = dict.fromkeys(product(range(rows), range(columns)), blank)
     adjacency = toml.choice({"adjacency": adjacency}, "adjacency", ADJACENCIES, "")
@@ -77,7 +77,7 @@ def new_neighbours(
                     "these marbles cannot all lie on such a board without like ones side by side"
                 )
             for _ in range(_ATTEMPTS):
-                if made := _pin_down(empty, _random_final(empty, inquiry, rng), inquiry, rng):
+                if made := _board_for(empty, _random_final(empty, inquiry, rng), inquiry, rng):
                     made.expect = dict.fromkeys(COUNTS, 1)
                     made.title = f"Neighbours {rows}x{columns}, seed {seed}"
                     return made
@@ -103,10 +103,14 @@ def _random_final(empty: Neighbours, inquiry: Inquiry, rng: random.Random) -> li
     return final
 
 
-def _pin_down(
+def _board_for(
     empty: Neighbours, target: list[Drop], inquiry: Inquiry, rng: random.Random
 ) -> Neighbours | None:
-    """Recolours one hole at a time, until the target is reachable and no known rival is."""
+    """Returns a board whose only final colouring is the target, or None if the steps run out.
+
+    It recolours one hole at a time, until the target is reachable and no known rival is. A solver
+    then looks for a new rival. A *fault* is a reachable rival, and a stuck move counts as two.
+    """
     colours = list(empty.spec.marbles)
     holes = {hole: rng.choice(colours) for hole in empty.spec.holes}
     spec = empty.spec._replace(holes=holes)

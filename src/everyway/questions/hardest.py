@@ -56,7 +56,7 @@ class Hardest:
 
     @property
     def farthest(self) -> list[Any]:
-        """The farthest states, each in the form of the `start` of a game or of a file."""
+        """The farthest states, each in a form that can be given as the puzzle's `start`."""
         return list(map(self.puzzle.as_start, self.facts))
 
     def table(self) -> Table:

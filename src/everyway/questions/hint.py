@@ -22,8 +22,8 @@ from everyway.questions.inquiry import Inquiry
 from everyway.support.errors import IllegalMove, place
 from everyway.support.text import json_document, plural, printable
 
-# The pieces of a solid cannot always be put in one by one. This many ways to finish are tried in
-# search of one that can. Trying more would find more, but would make a failure slower.
+# The pieces of a solid cannot always be put in one by one. This many solutions are tried in search
+# of one whose pieces can. Trying more would succeed more often, but would make a failure slower.
 _TRIED_FOR_AN_ORDER = 200
 
 
@@ -47,10 +47,10 @@ class _HasGivenMoves(Protocol):
 
 @runtime_checkable
 class _OrdersMoves(Protocol):
-    """A puzzle whose moves a hand cannot make in every order."""
+    """A puzzle whose moves are physically possible only in some orders, as in a solid packing."""
 
     def in_order(self, played: Sequence[Move], rest: Sequence[Move]) -> list[Move] | None:
-        """Returns the rest of a solution in an order that can follow, or None if there is none."""
+        """Returns `rest` in an order that is possible after `played`, or None if there is none."""
 
 
 def _hintable(puzzle: Puzzle) -> Hintable:
@@ -84,7 +84,7 @@ class Hint:
     best: tuple[tuple[Move, int], ...] = ()  # in a game, next moves with their numbers of plays
     reason: str | None = None  # why it cannot be finished, if a simple reason is known
     finish: tuple[Move, ...] = ()  # the further moves of one way; in a game, of a shortest way
-    buildable: bool = True  # whether a hand can make those moves after the ones that were played
+    buildable: bool = True  # whether those moves are physically possible after the played ones
 
     def to_json(self, *, finish: bool = False) -> str:
         text = _hintable(self.puzzle).move_text
@@ -152,7 +152,7 @@ def _hint(inquiry: Inquiry, moves: Iterable[Move]) -> Hint:
     ways = inquiry.count(puzzle, played)
     forced = finish = [move for move in first[0].choices if move not in [*played, *given]]
     if ways > 1:
-        # A solution that lacks one move shows that none of the moves that it lacks is forced.
+        # Look for a solution without each move. Every move that it lacks is then not forced.
         for move in finish:
             if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
                 forced = [kept for kept in forced if kept in other[0].choices]
@@ -195,6 +195,7 @@ def _by_states(game: GamePuzzle, inquiry: Inquiry) -> _ShortestPlays:
     plays = Plays(graph)
     turns: list[Turn] = []
     forced = 0  # how many turns at the start have no alternative
+    # `onward` lists the turns that a shortest play can take next, each with its number of plays.
     onward = first = plays.onward(game.start, 0)
     while onward:
         if len(onward) == 1 and forced == len(turns):
@@ -225,7 +226,7 @@ def _check_legal(puzzle: PlacementPuzzle, given: Sequence[Move], played: Sequenc
     """Raises IllegalMove at the first move that breaks a rule."""
     rules = puzzle.rules
     state = rules.start
-    in_advance = [(0, move) for move in given if move not in played]
+    in_advance = [(0, move) for move in given if move not in played]  # 0 stands for no number
     for number, move in [*in_advance, *enumerate(played, 1)]:
         if objection := rules.objection(state, move):
             which = f"move {number}" if number else "a piece placed in advance"

@@ -27,15 +27,18 @@ from everyway.support.memory import cap_advice
 
 Facts = Iterable[Fact]
 
-# The method of a puzzle whose assemblies must come apart. Testing for the puzzle's class instead
-# would make every question import the package `solids`.
+# The `search_method` of a puzzle whose assemblies must come apart. Testing for the puzzle's class
+# instead would make every question import the package `solids`.
 _TAKING_APART = "everyway.solids.method.TakingApart"
 
 
 def narrowed(
     puzzle: Puzzle, options: Options, deadline: Deadline, having: Facts, lacking: Facts = ()
 ) -> Search:
-    """Returns a search, without symmetry, for the solutions with some facts and without others."""
+    """Returns a search for the solutions that have every fact in `having` and none in `lacking`.
+
+    The search does not use symmetry, so the images of a solution count separately.
+    """
     numbers = puzzle.model(options.encoding).numbers
     part = Part(*(mask_of(map(numbers.__getitem__, facts)) for facts in (having, lacking)))
     return Search(puzzle, options, listing=False, within=part, deadline=deadline)
@@ -61,7 +64,7 @@ class Inquiry:
 
     @contextmanager
     def watching(self) -> Iterator[Self]:
-        """Applies the time limit to the work between searches too."""
+        """Applies the time limit to the whole block, and turns a stop into ResourceError."""
         try:
             with self.deadline.watching():
                 yield self
@@ -71,7 +74,7 @@ class Inquiry:
             raise self.out_of("memory") from None
 
     def refuse_taking_apart(self, answer: str) -> None:
-        """Refuses the option take_apart, for a question that only the model can answer."""
+        """Refuses the option take_apart. `answer` names the result, such as "a calendar"."""
         if self.options.take_apart:
             raise self.puzzle.refusal(
                 f"{answer} cannot take assemblies apart; leave take_apart out"
@@ -84,7 +87,7 @@ class Inquiry:
         return Search(puzzle, options, deadline=self.deadline, decoder=decoder)
 
     def decoder(self) -> Decoder:
-        """Returns a new decoder for the puzzle."""
+        """Returns a new decoder, which turns the true variables of the model into a `Solution`."""
         return Decoder(self.puzzle, self.options.encoding, self.deadline)
 
     def every(self, search: Search) -> Iterator[Solution]:
@@ -96,7 +99,7 @@ class Inquiry:
     def some(
         self, puzzle: Puzzle, limit: int, having: Facts = (), lacking: Facts = ()
     ) -> list[Solution]:
-        """Returns up to `limit` solutions that have some facts and lack others."""
+        """Returns up to `limit` solutions with every fact in `having` and none in `lacking`."""
         options = replace(self.options, limit=limit)
         return list(self.every(narrowed(puzzle, options, self.deadline, having, lacking)))
 

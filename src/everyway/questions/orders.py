@@ -1,7 +1,8 @@
 """Counts and lists the orders of moves that solve a puzzle.
 
-Once a solution is fixed, the only rule left is that some moves wait for others. Its move orders are
-the linear extensions of that partial order. `waits` holds, for each move, those that it waits for.
+In Neighbours, once a solution is fixed, the only rule left is that some moves wait for others. Its
+move orders are the linear extensions of that partial order. `waits` holds, for each move, a bit
+mask of the moves that must come before it. Games are handled in game_orders.py.
 """
 
 import math
@@ -71,6 +72,7 @@ class MoveOrders:
             if left.bit_count() <= 1:
                 return 1
             self._inquiry.check_time()
+            # Find the moves that are connected to the last one, through any chain of links.
             group = [*reachable(left.bit_length() - 1, lambda move: members(linked[move] & left))]
             related = mask_of(group)
             if related != left:  # unrelated groups interleave freely

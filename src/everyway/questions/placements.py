@@ -18,7 +18,7 @@ def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Move, int]:
     """Returns the number of solutions that have each placement. Symmetric ones count separately."""
     inquiry = Inquiry(puzzle, options)
     puzzle = inquiry.puzzle
-    taking_clues(puzzle)
+    taking_clues(puzzle)  # refuses a puzzle of the wrong kind
     found = inquiry.every(inquiry.search(puzzle, symmetry="none"))
     counts = Counter(move for solution in found for move in solution.choices)
     return {placement: counts[placement] for placement in puzzle.shown()}

@@ -1,6 +1,7 @@
 """Numbers the solutions of a puzzle, so that one can be drawn with exactly uniform chances.
 
-The number of a solution, counted from 0, is its rank.
+The number of a solution, counted from 0, is its *rank*. A *key* is a solution given as its sorted
+true variables, and a decoder turns it into a `Solution`.
 """
 
 import random
@@ -34,7 +35,10 @@ class Ranked(NamedTuple):
 
 
 def ranking(inquiry: Inquiry) -> Ranked:
-    """Ranks the solutions of the inquiry's puzzle. A puzzle that has none is refused."""
+    """Ranks the solutions of the inquiry's puzzle. A puzzle that has none is refused.
+
+    For a game, it also replaces `inquiry.puzzle` by one with a known bound on the number of moves.
+    """
     if reason := inquiry.puzzle.obstacle():
         raise inquiry.puzzle.refusal(f"the puzzle has no solution: {reason}")
     if isinstance(inquiry.puzzle, GamePuzzle):
@@ -82,7 +86,7 @@ def _by_counting(inquiry: Inquiry) -> Ranked | None:
 
     def solution_at(rank: int, rng: random.Random | None) -> Solution:
         key = key_at(rank)
-        if not decoder.is_proved:
+        if not decoder.is_proved:  # Unproved symmetries are checked on each solution.
             decoder.check_images(key)
         member = Member(key, symmetric=decoder.group.is_symmetric(key))
         return decoder.solution(member, decoder.witness(key))
@@ -103,6 +107,7 @@ def _by_listing(inquiry: Inquiry) -> Ranked:
     key_of = decoder.numbering.key_of
     # Sorting makes the order independent of the back end.
     found.sort(key=lambda solution: key_of(solution.facts))
+    # Each orbit takes a run of consecutive ranks. The last entry is the number of all solutions.
     first_ranks = [0, *accumulate(solution.orbit for solution in found)]
     group = decoder.group
 

@@ -24,7 +24,7 @@ class _HasPieces(Protocol):
     """A puzzle whose solutions may use different sets of pieces."""
 
     def piece_set(self, facts: Iterable[Any]) -> PieceSet:
-        """Returns the pieces that these facts lay."""
+        """Returns the names of the pieces in these placements."""
 
 
 def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
@@ -43,7 +43,7 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
             raise puzzle.refusal(
                 "its symmetries are too many to sort its solutions by their pieces"
             )
-        labels = [None, *puzzle.shown()]
+        labels = [None, *puzzle.shown()]  # by variable; variables are numbered from 1
         # A reflection may swap a piece with its mirror image, which is another piece. The images of
         # one solution then use different sets.
         swaps_pieces = any(
@@ -59,11 +59,12 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
                     images_by_set[pieces.piece_set(numbering.facts(image))].add(image)
             else:
                 images_by_set[pieces.piece_set(solution.facts)] = set(orbit)
-            rotated = set(orbit[: group.rotations])
+            rotated = set(orbit[: group.rotations])  # The group lists its rotations first.
             for name, images in images_by_set.items():
-                # Up to rotation there are at most two: the rotated and the reflected images.
+                # Up to rotation, the images form at most two classes: rotated and reflected.
                 up_to_rotation = len({image in rotated for image in images})
                 sets[name] = Counts(*map(add, sets[name], (len(images), up_to_rotation, 1)))
+    # The counts are compared in reverse, so that `distinct` decides first.
     return dict(sorted(sets.items(), key=lambda entry: (entry[1][::-1], entry[0])))
 
 

@@ -29,7 +29,7 @@ class _FillsRectangles(Protocol):
     """A puzzle whose pieces can be tried on boards of other sizes."""
 
     def rectangles(self) -> Iterator[tuple[tuple[int, ...], Puzzle]]:
-        """Yields each size that they might fill, by rising area, with the puzzle of filling it."""
+        """Yields each size that the pieces might fill, by rising area, and the puzzle for it."""
 
 
 def smallest_rectangle(

@@ -111,7 +111,7 @@ def grow(puzzle: Puzzle, depth: int, most_nodes: int, deadline: Deadline) -> Tre
     limits.require(most_nodes, _MOST_NODES, "nodes")
     limits.require(depth, _MOST_LEVELS, "levels")
     tree = Tree(puzzle, TreeNode(rules.start, ()), cut=False)
-    waiting = deque([(tree.root, True)])
+    waiting = deque([(tree.root, True)])  # each node, with whether its parent may have solutions
     size = 1
     count: _NodeCounter = partial(_count, puzzle, rules, Options(), deadline)
     most_moves = None
@@ -125,7 +125,8 @@ def grow(puzzle: Puzzle, depth: int, most_nodes: int, deadline: Deadline) -> Tre
             moves = [] if len(node.moves) == most_moves else list(rules.moves(node.state))
             node.branches = len(moves)
             node.solved = rules.solved(node.state)
-            # If only shortest plays count, a goal may have been reached in too many moves.
+            # If only shortest plays count, a goal may have been reached in too many moves, so
+            # `count` has to decide whether it is a solution.
             is_solution = node.solved and not puzzle.aim.has_objective
             if may_have_solutions and (moves or node.solved != is_solution):
                 node.solutions, node.complete = count(node)
@@ -144,7 +145,7 @@ def grow(puzzle: Puzzle, depth: int, most_nodes: int, deadline: Deadline) -> Tre
 
 
 def _count_in_game(game: GamePuzzle, deadline: Deadline) -> _NodeCounter:
-    """Returns a counter for a game's nodes. For shortest plays, one search serves them all."""
+    """Returns a counter for a game's nodes. Shortest plays need only one search for all nodes."""
     inquiry = Inquiry(game, {})
     inquiry.deadline = deadline
 
@@ -235,7 +236,7 @@ def _sheet(tree: Tree) -> str:
         draw_node(node, x, y)
         if not node.children:
             return y + node_height + 40
-        trunk = x + node_width + 10
+        trunk = x + node_width + 10  # the x of the vertical line from which the children branch
         per_row = 1 if any(child.children for child in node.children) else _LEAVES_PER_ROW
         line(f"M{x + painter.width * scale},{y + node_height / 2}H{trunk}V{y - 16}")
         top = y

@@ -22,8 +22,8 @@ class _Cutout(NamedTuple):
     """One part to cut out: a piece, or the frame or the base of the tray."""
 
     name: str
-    region: Any
-    texts: Mapping[Cell, str] = {}
+    region: Any  # a CrossSection of Manifold
+    texts: Mapping[Cell, str] = {}  # what to engrave on each cell
     engraved: Any = None  # a region whose outline is engraved on it
 
 
@@ -31,7 +31,7 @@ def write(spec: Spec, sizes: Sizes, title: str) -> str:
     """Returns the text of the file.
 
     The tray is a frame and a base to glue it on. The board's outline is engraved on the base, to
-    show where any islands of the frame go.
+    show where to glue any parts of the frame that are not joined to its rim.
     """
     spec = _flattened(spec) if spec.grid.has_cubes else spec
     opening = outline(spec.grid, spec.cells.union(spec.opened), sizes, is_hole=True)

@@ -83,7 +83,10 @@ def pieces_to_make(spec: Spec) -> list[tuple[Piece, int]]:
 
 
 def outline(grid: Grid, cells: Collection[Cell], sizes: Sizes, *, is_hole: bool = False) -> Any:
-    """Returns flat cells as one region, with y down the rows. A piece shrinks and a hole grows."""
+    """Returns flat cells as one region, shrunk by `sizes.inset` or, for a hole, grown by it.
+
+    Its y axis points down the rows.
+    """
     # They are joined at whole coordinates, where neighbours share their corners exactly.
     joined = CrossSection([*map(grid.corners, sorted(cells))])
     offset = sizes.inset if is_hole else -sizes.inset
@@ -126,15 +129,15 @@ def _lying_flat(grid: Grid, piece: Piece) -> list[Cell]:
     """Turns the piece so that the fewest cubes overhang, since overhangs are hard to print."""
 
     def overhang_and_height(cells: list[Cell]) -> tuple[int, int]:
-        held = {*translate(cells, (1, 0, 0))}
-        return sum(cell[0] > 0 and cell not in held for cell in cells), max(cells)[0]
+        supported = {*translate(cells, (1, 0, 0))}
+        return sum(cell[0] > 0 and cell not in supported for cell in cells), max(cells)[0]
 
     turned = (into_picture(grid, cells) for cells in grid.turned(piece.cells, "rotate"))
     return min(turned, key=overhang_and_height)
 
 
 def in_rows(boxes: Sequence[Point], gap: float) -> list[Point]:
-    """Returns a corner for each box of these sizes, so that their rows fill about a square."""
+    """Lays out boxes of these sizes in rows that roughly fill a square. Returns their corners."""
     area = sum((wide + gap) * (tall + gap) for wide, tall in boxes)
     room = max(math.sqrt(area), *(wide for wide, _ in boxes))
     corners = []

@@ -27,7 +27,7 @@ def _facet(triangle: Triangle, right: float, back: float) -> Iterator[str]:
     """Yields the lines for one triangle, moved to the right and to the back by these distances."""
     first, *others = triangle
     u, v = ([b - a for a, b in zip(first, corner, strict=True)] for corner in others)
-    normal = [u[n - 2] * v[n - 1] - u[n - 1] * v[n - 2] for n in range(3)]
+    normal = [u[n - 2] * v[n - 1] - u[n - 1] * v[n - 2] for n in range(3)]  # the cross product
     x, y, z = (part / (math.hypot(*normal) or 1) for part in normal)
     yield f"facet normal {x:z.6f} {y:z.6f} {z:z.6f}\n outer loop\n"
     for x, y, z in triangle:
