@@ -5,5 +5,6 @@ or for its *finals*, which are the goal states that some play reaches.
 
 It is solved in one of two ways. `states` searches its states breadth first. For a general solver,
 unrolling.py writes a model with variables for each point in time, up to a number of moves that is
-called the *horizon*. puzzle.py is the place to start reading.
+called the *horizon*. puzzle.py is the place to start reading. system.py defines the terms *place*,
+*fact* and *action*, and timeline.py defines *turn* and *twin*.
 """

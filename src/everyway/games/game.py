@@ -39,7 +39,10 @@ class Declaration(NamedTuple):
 
 
 class _CompactDeclaration(NamedTuple):
-    """A declaration that takes little memory, so that an oversized game is cheap to refuse."""
+    """A declaration whose needs are two parallel tuples, `places` and `choices`.
+
+    They take less memory than a dict, so that an oversized game is cheap to refuse.
+    """
 
     label: Hashable
     places: tuple[Place, ...]
@@ -86,10 +89,11 @@ class Game:
         self.most_moves = bound_on_moves(most_moves)
         self._moves: list[_CompactDeclaration] = []
         self._goals: list[_CompactDeclaration] = []
+        # Looking a place up here lets all declarations share one object for it.
         self._places_by_name = {where: where for where in self.start}
         self._singletons = _Singletons()
         self._facts = set(self.start.items())
-        self._size = 0  # the values in all needs and sets
+        self._size = 0  # the number of values in all needs and sets
 
     def move(self, label: Hashable, needs: Mapping[Any, Any], sets: Mapping[Any, Any]) -> None:
         """Declares a move, which gives the places in `sets` their new values.
@@ -130,6 +134,7 @@ class Game:
         self._size += len(new)
         limits.require(self._size, limits.LITERALS, "values in the game's needs and sets")
         limits.require(len(self._facts), limits.VARIABLES, "values of all places")
+        # The frame two levels up is the user's call of `move` or `goal`.
         return _CompactDeclaration(label, places, choices, new, sys._getframe(2).f_lineno)
 
     def _places(self, given: object, what: str) -> tuple[Place, ...]:
@@ -148,7 +153,7 @@ class Game:
 
 
 def bound_on_moves(most_moves: object) -> int | None:
-    """The value of `most_moves`, once it is checked."""
+    """Returns `most_moves` as an int, or None for no bound. Raises InputError if it is invalid."""
     if most_moves is None:
         return None
     if not isinstance(most_moves, Integral) or isinstance(most_moves, bool) or int(most_moves) < 0:
@@ -172,7 +177,7 @@ def _choice(where: Place, need: object) -> Set[Value]:
 
 
 def _value(where: Place, value: object) -> Value:
-    """The value, if a place can have it."""
+    """Returns the value, or raises InputError if no place could hold a value of its type."""
     if type(value) in (int, str):
         return value
     if not _is_hashable(value):

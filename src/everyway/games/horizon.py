@@ -3,7 +3,7 @@
 The model needs a horizon, which is the number of moves for which it has room. A horizon that is too
 short looks like "no solution", so a count is complete only if the horizon is known to suffice. That
 is known from `most_moves`, from a quantity that each move lowers, or from a short search of the
-states. For shortest plays, any play that the solver finds shows it too.
+states. For shortest plays, a horizon also suffices once the solver has found any play within it.
 """
 
 from contextlib import suppress
@@ -24,13 +24,15 @@ from everyway.support.cancelling import Cancelled
 from everyway.support.text import plural
 from everyway.symmetry.group import Member
 
-# Solvers cope with a horizon of this many moves, so such a bound is not improved on or warned of.
+# Solvers cope with a horizon of this many moves. If the bound is higher, a short search of the
+# states tries to lower it, and the user is warned if the plays really are longer.
 _SHORT_HORIZON = 32
 # With no bound at all, finals are sought within this many moves, which is still quick to solve.
 _GUESSED_HORIZON = 12
 # With no bound, shortest plays are sought up to this length. Solvers seldom get that far.
 _LONGEST_TRIED = 100
-# A horizon that has no play is lengthened by this fraction, so that a long play takes few tries.
+# The next horizon to try is the lower bound n plus n divided by this. Faster growth needs fewer
+# tries to reach a long play, but overshoots it by more.
 _GROWTH_DIVISOR = 8
 
 
@@ -110,7 +112,7 @@ class HorizonSearch(ReplayingModelSearch):
         return None
 
     def _search_a_few_states(self) -> tuple[StateGraph | None, bool]:
-        """Searches the states for a moment. Returns their graph, and whether that is finished."""
+        """Searches until `few_states` is passed. Returns the graph, and whether it is complete."""
         game = self.puzzle
         graph = None
 

@@ -25,8 +25,9 @@ _MAX_PASSES = 4
 def invariants(system: System, start: Key) -> Iterator[Weights]:
     """Yields at most one invariant sum for each value that several places can have.
 
-    It first tries the number of places that have the value. It then tries the number of places that
-    gained it, which other places may balance, as a stock of marbles does.
+    It first tries the number of places that have the value. It then counts only the places that
+    lacked it at the start. In both cases it seeks weights for the other places that make the sum
+    constant, as when a stock of marbles falls by one for each marble on the board.
     """
     by_value = defaultdict[Hashable, list[int]](list)
     for fact, (_, value) in enumerate(system.facts[1:], 1):
@@ -54,6 +55,8 @@ def _propagate(system: System, weights: Weights) -> Weights | None:
             signs = dict.fromkeys(action.sets.values(), 1)
             for place in action.sets:
                 first, *others = system.before(action, place)
+                # The place's old value must have a known weight, or be unique. The default `()`
+                # equals neither a weight nor None, so that two unknown weights count as different.
                 if any(weights.get(fact) != weights.get(first, ()) for fact in others):
                     return None
                 signs[first] = signs.get(first, 0) - 1
@@ -80,15 +83,17 @@ def parities(system: System, start: Key, timed: bool) -> list[list[int]]:
     """
     if len(system.actions) * len(system.facts) > _MAX_WORK:
         return []
+    # A row is a bit mask of facts, of which a solution must contain an even number. The first rows
+    # exclude the facts of the start, and fact 0 unless it is wanted.
     rows = [1 << fact for fact in start] + ([] if timed else [1])
     for action in system.actions:
-        change = 1
+        change = 1  # Every action changes fact 0.
         for place, new in action.sets.items():
             first, *others = system.before(action, place)
             change ^= 1 << first ^ 1 << new
             rows += [1 << first ^ 1 << other for other in others]
         rows.append(change)
-    pivots: dict[int, int] = {}  # each row by its highest fact, which no other row has
+    pivots: dict[int, int] = {}  # the reduced rows, each under a fact that no other row has
     for row in cancellable(dict.fromkeys(rows)):
         for fact in members(row):
             row ^= pivots.get(fact, 0)

@@ -18,9 +18,12 @@ _MAX_VALUES_WITH_ENDINGS = 16
 
 
 class MoveNode(NamedTuple):
-    """A label, or one of several declarations of a label. Each gets a variable at every step."""
+    """A label, or one of several declarations of a label. Each gets a variable at every step.
 
-    needs: Allowed  # for a declaration: beyond those of its label
+    A label's node has what all its declarations need and set. A declaration's node has the rest.
+    """
+
+    needs: Allowed
     sets: dict[int, int]
 
 
@@ -38,7 +41,7 @@ class Labels:
             # The model relies on the needs of a label's declarations to exclude each other. If they
             # might not, each action is treated as a label of its own.
             by_label[number if system.may_clash else action.declared.label].append(number)
-        self._members = list(by_label.values())
+        self._members = list(by_label.values())  # the numbers of the actions of each label
         self.nodes = [
             self._common_part([system.actions[n] for n in members]) for members in self._members
         ]
@@ -64,7 +67,7 @@ class Labels:
         self.undoing = list(self._undoing())
 
     def _common_part(self, actions: Sequence[Action]) -> MoveNode:
-        """What all of them need, and what all of them set."""
+        """Returns the node for a label: what all its actions need, and what they all set."""
         needs = {}
         for place in actions[0].needs:
             if all(place in action.needs for action in actions):
@@ -90,6 +93,7 @@ class Labels:
         ending: dict[int, Nodes] = {
             fact: {} for fact, place in enumerate(system.place_of) if place not in unlisted
         }
+        # For each label, these are the places that all its actions set, to whatever values.
         changed = [
             set.intersection(*(set(system.actions[n].sets) for n in members))
             for members in self._members
@@ -113,6 +117,7 @@ class Labels:
             back = [by_change.get(change[::-1]) if change else None for change in forward]
             pairs = [(a, b) for a, b in zip(members, back, strict=True) if b is not None]
             others = {self._label_of[b] for _, b in pairs}
+            # If one label undoes every action of this one, a single pair of labels says it all.
             if (
                 len(pairs) == len(members)
                 and len(others) == 1

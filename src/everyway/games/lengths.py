@@ -24,7 +24,7 @@ class Lengths(NamedTuple):
     """Bounds on the moves of a play that reaches a goal."""
 
     least: int = 0
-    most: int | None = None
+    most: int | None = None  # None if no upper bound is known
     #: Potentials that every move lowers by the same amount: their weights, and that amount.
     steady_potentials: Sequence[tuple[dict[int, int], int]] = ()
 
@@ -49,7 +49,7 @@ def lengths(system: System, start: Key) -> Lengths:
         )
         # From the start to a goal, the potential falls by an amount within the range of these.
         falls = [at_start - at_goal for at_goal in at_goals] or [0]
-        least = max(least, -(-min(falls) // max(drops)))
+        least = max(least, -(-min(falls) // max(drops)))  # The division rounds up.
         upper_bounds.append(max(max(falls), 0) // min(drops))
         steady = {fact: weight for fact, weight in enumerate(weights) if weight}, min(drops)
         if len(drops) == 1 and steady not in steady_potentials:
@@ -99,6 +99,7 @@ def _potentials(system: System) -> Iterator[list[int]]:
     counts how often the places of some set can still change.
     """
     facts = system.facts
+    # A potential must fall with every action, so the values of any one action are enough to try.
     for action in system.actions[:1]:
         for place, new in list(action.sets.items())[:_MAX_CANDIDATES]:
             for fact, sign in ((system.before(action, place)[0], 1), (new, -1)):
@@ -110,7 +111,10 @@ def _potentials(system: System) -> Iterator[list[int]]:
 
 
 def _heights(system: System) -> dict[int, dict[int, int]]:
-    """For each place that never regains a value, returns how often it can change from each fact."""
+    """Returns, by place and then by fact, how many more times the place can change at most.
+
+    It leaves out the places that never change, and those that might return to an earlier value.
+    """
     successors = defaultdict[int, dict[int, set[int]]](lambda: defaultdict(set))
     for action in cancellable(system.actions):
         for place, new in action.sets.items():

@@ -1,6 +1,7 @@
 """Chooses how a game is solved: by a search of its states, or by a solver on its model.
 
-Under `auto` the states are searched, and a solver is their rival, as backends/auto.py explains.
+Under `auto` the states are searched. If that is slow, a solver, the *rival*, gets a limited time in
+which to finish first. backends/auto.py gives the reasons.
 """
 
 import os
@@ -50,7 +51,8 @@ class RivalledSearch(StateSearch):
         super().__init__(game, request)
         self._has_tried_early = False
         self._has_listed = False
-        self._winner: tuple[Findings, list[Solution]] | None = None  # the solver's, if it finished
+        # The solver's findings and solutions, once it has finished.
+        self._winner: tuple[Findings, list[Solution]] | None = None
 
     def solutions(self) -> Solutions:
         try:

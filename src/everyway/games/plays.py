@@ -24,7 +24,7 @@ _STATES_PER_MEMORY_CHECK = 1000
 class Plays:
     """The shortest plays of a game whose graph has been grown as far as its nearest goal.
 
-    A play is given as the true shown variables that it has in the game's time-indexed model.
+    A play is given as the numbers of its true variables, as timeline.py encodes it.
     """
 
     def __init__(self, graph: StateGraph) -> None:
@@ -51,6 +51,7 @@ class Plays:
         """Returns the three counts, by Burnside's lemma."""
         group = self._game.group
         classes = list(group.conjugacy_classes())
+        # The first class is the identity, which fixes every play.
         fixed = [self.total, *(self._fixed_by(symmetry) for symmetry, _, _ in classes[1:])]
         return by_burnside(group, classes, fixed)
 
@@ -58,7 +59,7 @@ class Plays:
         """Counts the plays whose every state the symmetry maps onto itself."""
         graph = self._graph
         guard = MemoryGuard(graph.survey.memory_mb)
-        layer = Counter([self._start])
+        layer = Counter([self._start])  # the number of such plays that lead to each state
         for depth in range(1, self.length + 1):
             previous, layer = layer, Counter()
             for number, (state, plays) in enumerate(previous.items(), 1):
@@ -103,7 +104,7 @@ class Plays:
                 yield turn, [n for image, n in turned if image == turn.state]
 
     def at(self, rank: int) -> Key:
-        """Returns the play that has this many others before it."""
+        """Returns the play at this index, from 0, when all plays are sorted state by state."""
         system = self._game.system
         stride = timeline.stride(system)
         state = self._start

@@ -1,4 +1,4 @@
-"""What all families of games share: the way from moves to a model, and from its answer to moves.
+"""The base class of all games, which builds a model of the moves and turns its answers into plays.
 
 A game has two descriptions, as every puzzle does. Its `system` gives the time-indexed model and
 feeds the compiled search. Its rules name the moves of each solution, and replay them.
@@ -46,16 +46,16 @@ class GamePuzzle(Puzzle):
     most_moves: int | None = None
     #: The number of moves for which its model has room, once a search has chosen that.
     horizon: int | None = None
-    #: Whether no solution is known to need more moves than the horizon.
+    #: Whether it is known that no solution needs more moves than the horizon.
     horizon_suffices = True
-    #: The most steps of its system that one move can consist of.
+    #: The most actions that one move can consist of, as when a block slides over several cells.
     chain = 1
     _played: tuple[Move, ...] = ()  # the moves before its start, if it is the rest of another game
 
     @property
     @abstractmethod
     def system(self) -> System:
-        """Its facts and its moves, in numbers."""
+        """The game as a transition system, with numbered facts and actions."""
 
     @property
     @abstractmethod
@@ -65,7 +65,7 @@ class GamePuzzle(Puzzle):
     @property
     @abstractmethod
     def scenes(self) -> GameScenes:
-        """Its pictures."""
+        """The object that draws its states and its plays."""
 
     @abstractmethod
     def state_symmetries(self) -> Sequence[Symmetry]:
@@ -104,7 +104,10 @@ class GamePuzzle(Puzzle):
         return variant
 
     def bounded(self, optimum: int | None) -> Self:
-        """Returns the game with a horizon that a proof can rely on: the optimum, or a bound."""
+        """Returns the game with a horizon that a proof can rely on.
+
+        That is the optimum if one is given for shortest plays, and otherwise `lengths.most`.
+        """
         if optimum is None or not self.shortest:
             return self.within(self.within(None)._horizon())
         if self.most_moves is not None and optimum > self.most_moves:
@@ -123,7 +126,7 @@ class GamePuzzle(Puzzle):
         variant._played = (*self._played, *moves)
         if self.most_moves is not None:
             variant.most_moves = self.most_moves - len(moves)
-        # These three are the only shared properties that depend on the start.
+        # Replace or forget the only three cached properties that depend on the start.
         vars(variant)["rules"] = rules
         vars(variant).pop("lengths", None)
         vars(variant).pop("unrolling", None)
@@ -239,7 +242,7 @@ class GamePuzzle(Puzzle):
         rules, key, group = self.rules, self.system.key, self.group
         states = [key(rules.facts(state)) for state in states_after(rules, moves)]
         element = group.orbit(states[-1]).index(key(final))
-        if not element:
+        if not element:  # The symmetry with the number 0 is the identity.
             return tuple(moves)
         return self.moves_through(Turn(tuple(sorted(group.image(element, s)))) for s in states)
 
@@ -279,5 +282,5 @@ class GamePuzzle(Puzzle):
 
 
 def _at_each_time(apply: Callable[[Any], Any], label: Any) -> Any:
-    """Applies a symmetry of facts to a play's variable, whose label is a time and then a fact."""
+    """Applies a symmetry of facts to the label `(t, place, value)`. A twin's `(t, k)` is kept."""
     return (label[0], *apply(label[1:])) if len(label) == 3 else label

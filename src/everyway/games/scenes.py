@@ -7,7 +7,8 @@ from everyway.families.scenes import Scenes
 from everyway.modelling.rules import Fact, Move, Rules, State
 from everyway.pictures.scene import Scene
 
-#: A game caches what it has worked out for this many moves, since its plays share most of theirs.
+#: The size of each cache of results for one move or state, such as its picture. The plays of a game
+#: share most of their moves, so a larger cache saves time at the cost of memory.
 CACHED_MOVES = 50_000
 
 
@@ -19,7 +20,7 @@ class GameScenes(Scenes):
 
     @abstractmethod
     def state(self, facts: Collection[Fact]) -> tuple[Scene, str]:
-        """Returns the picture of any state, and a remark for whatever that leaves out."""
+        """Returns the picture of any state, and as text whatever the picture leaves out."""
 
 
 def states_after(rules: Rules, moves: Iterable[Move]) -> list[State]:

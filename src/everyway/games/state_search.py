@@ -139,7 +139,7 @@ class StateSearch(Method):
 
 
 def _final(graph: StateGraph, number: int) -> Batch:
-    """Returns the least member of the orbit of goal states with this number, with a play to it."""
+    """Returns a batch with the least state of the given orbit of finals, and a play to it."""
     game = graph.game
     path = [game.start, *graph.path_to_final(number)]
     least = min(game.group.orbit(path[-1]))

@@ -3,7 +3,8 @@
 A *place* is a variable of the game, such as a cell, and a *fact* is a place with one of its values.
 A place can have its value at the start, and any value that a move gives it. Facts are numbered from
 1, place by place. A state is the sorted tuple of the numbers of its facts. An *action* is one
-declaration of a move; several actions may share the move's label.
+declaration of a move; several actions may share the move's label. An action *needs* certain facts
+in order to be legal, and *sets* others.
 """
 
 from collections import defaultdict
@@ -44,9 +45,9 @@ class System:
             for where, value in move.sets.items():
                 values[where][value] = None
         limits.require(sum(map(len, values.values())), limits.VARIABLES, "values of all places")
-        self.numbers: dict[Hashable, int] = {}
+        self.numbers: dict[Hashable, int] = {}  # the number of each fact `(place, value)`
         self.places: list[range] = []  # the facts of each place
-        self.place_of = [-1]  # the place of each fact
+        self.place_of = [-1]  # the place of each fact; there is no fact 0
         self._by_place: dict[Place, tuple[int, dict[Value, int]]] = {}
         for number, (where, domain) in enumerate(values.items()):
             facts = range(len(self.place_of), len(self.place_of) + len(domain))
@@ -54,7 +55,7 @@ class System:
             self.place_of += [number] * len(domain)
             self._by_place[where] = number, dict(zip(domain, facts, strict=True))
             self.numbers.update(zip([(where, value) for value in domain], facts, strict=True))
-        self.facts: list[Any] = [None, *self.numbers]
+        self.facts: list[Any] = [None, *self.numbers]  # the inverse of `numbers`
         self.actions = [action for move in cancellable(moves) if (action := self._action(move))]
         self.goals = [goal for goal in map(self._allowed, goals) if goal is not None]
 
@@ -116,7 +117,8 @@ class System:
     def twins(self) -> dict[int, list[tuple[int, Allowed]]]:
         """For each action, the earlier ones with other labels that can lead to the same state.
 
-        Each comes with the condition under which it does, beyond the needs of the action itself.
+        Each is paired with the condition under which it does, beyond the needs of the action
+        itself. An action that has no such twin is left out.
         """
         # Comparing all pairs would be slow, so earlier actions are looked up in an index. An action
         # is "exact" if its change is the same in every state, and otherwise "vague". Two exact
@@ -130,6 +132,8 @@ class System:
             new = [f for place, f in action.sets.items() if f not in self.before(action, place)]
             keys: list[Hashable] = [change] if change else []
             kinds = ["vague"] if change else ["vague", "exact"]
+            # If the action is sure to change a fact, a twin must set that fact too, so looking up
+            # one such fact is enough.
             keys += product(kinds, new[:1] or action.sets.values())
             groups = (
                 group for key in keys for other, group in index[key].items() if other != label
@@ -154,8 +158,8 @@ class System:
             if len(new) > 1:
                 return None
             # Where only one of them sets the place, it must have that value already.
-            is_lone = (place in other.sets) != (place in action.sets)
-            both = [f for f in (new if is_lone else facts) if f in facts]
+            is_set_by_one = (place in other.sets) != (place in action.sets)
+            both = [f for f in (new if is_set_by_one else facts) if f in facts]
             both = [f for f in both if f in self.before(other, place)]
             if not both:
                 return None

@@ -16,11 +16,11 @@ class Turn(NamedTuple):
     """One move of a play, identified by the state that it leads to."""
 
     state: Key
-    twin: int = 0  # which of the moves that lead there
+    twin: int = 0  # how many earlier moves would have led from the same state to this one
 
 
 def stride(system: System) -> int:
-    """Returns the number of shown variables for each move."""
+    """Returns the number of shown variables for each move: one for each fact, then the twins'."""
     return len(system.numbers) + max(map(len, system.twins.values()), default=0)
 
 
@@ -41,7 +41,7 @@ def turns(system: System, true: Iterable[Any], *, whole: bool) -> list[Turn]:
     """Returns the play that the labels of the true variables describe.
 
     If the model shows the `whole` play, a label of two items names a twin. Otherwise it is a fact
-    of the last state.
+    of the last state. Labels that are not tuples are ignored, and so is the state at time 0.
     """
     states: dict[int, list[Hashable]] = {}
     twins = {}

@@ -2,6 +2,9 @@
 
 Its solutions are the plays of at most a given number of moves, the *horizon*. A shorter play waits
 at its end. docs/explanation/games.md explains the model rule by rule, with the same numbers.
+
+Each move takes `chain` *steps*, and a step makes one action or waits. labels.py describes the
+*nodes*, which are the variables that say what a step does.
 """
 
 from collections import defaultdict
@@ -26,8 +29,8 @@ Moves = Sequence[int]  # the variable of each label and declaration at one step
 
 # Up to this many moves, forbidding each pair is the cheapest way to allow only one.
 _MAX_PAIRWISE_MOVES = 64
-# A count is stated at every time only if it has at most this many facts. It is redundant, and a
-# long one would enlarge the model at every step.
+# A sum that each move lowers, such as the number of pegs, is stated at every time only if it has at
+# most this many facts. It is redundant, and a long one would enlarge the model at every step.
 _MAX_COUNTED_FACTS = 64
 # Only this many parities are stated, the shortest first, since they too are redundant.
 _MAX_PARITIES = 64
@@ -61,6 +64,7 @@ class Unrolling:
     @property
     def room(self) -> int:
         """About how many moves a model can have, within the limits on its size."""
+        # These are rough figures for the variables and literals that one step adds.
         facts, nodes = len(self.system.facts), self.labels.nodes
         pairs = list(map(len, self.system.twins.values())) if self.whole else []
         twins = sum(pairs) + 2 * len(pairs) * max(pairs, default=0)
@@ -91,6 +95,7 @@ class _PlayModelBuilder:
         self.waits: list[int] = []  # for each time at which the play may be over: whether it is
         whole = unrolling.whole
         facts = len(system.numbers)
+        # The shown variables come first, so that they have the same numbers as in `shown()`.
         self.model.add_variables(play_labels(system, horizon) if whole else system.facts[1:])
         times = [self._facts_at(t, not whole and t == horizon) for t in range(horizon + 1)]
         for fact in unrolling.start:
@@ -102,7 +107,8 @@ class _PlayModelBuilder:
             for link in range(unrolling.chain):
                 moves = self._helpers(len(self._labels.nodes))
                 steps.append(moves)
-                # A move may end after any step, but no play ends before its least length.
+                # `wait` has one variable if this step may do nothing, and is otherwise empty. A
+                # move may end after any step, but no play ends before its least length.
                 wait = self._helpers(int(link > 0 or t >= unrolling.least))
                 self._one_move([*moves[: self._labels.count], *wait])
                 self._transition(states[link], moves, states[link + 1])
@@ -133,7 +139,7 @@ class _PlayModelBuilder:
         return self._state([0, *numbers])
 
     def _state(self, state: Facts) -> Facts:
-        """Rule 1: each place has one value."""
+        """Rule 1: each place has one value. Returns the variables that it was given."""
         for facts in self._system.places:
             self.model.add_constraint(1, 1, state[facts.start : facts.stop])
         return state
@@ -165,7 +171,7 @@ class _PlayModelBuilder:
                 add([-move, *clause])
             for fact in sets.values():
                 add([-move, then[fact]])
-        # Rule 5, the frame: a fact begins or ends only by a move that can cause that.
+        # Rule 5, the frame axioms: a fact begins or ends only by a move that can cause that.
         for fact in range(1, len(now)):
             add([now[fact], -then[fact], *map(moves.__getitem__, labels.making[fact])])
             if fact in labels.ending:
@@ -206,6 +212,7 @@ class _PlayModelBuilder:
     def _tell_twins_apart(self, t: int, now: Facts, moves: Moves) -> None:
         """Rule 8: `(t, k)` is true if k earlier declarations would have led to the same state."""
         model = self.model
+        # The model has only a literal for OR, so AND is written as `-any_of([-a, -b])`.
         any_of = model.literal_for_any
         twins = self._system.twins
         made = self._of_actions(moves)
@@ -240,7 +247,10 @@ class _PlayModelBuilder:
             self.model.add_clause([-earlier[first], -moves[second]])
 
     def _sums(self, times: Sequence[Facts]) -> None:
-        """Rule 11: known sums and parities hold at the end, and short counts at every time."""
+        """Rule 11: the sums and parities from invariants.py and lengths.py hold at the end.
+
+        At the times between, it states only the tokens and one short sum whose weights are equal.
+        """
         unrolling = self._unrolling
         model = self.model
         last = len(times) - 1
@@ -250,6 +260,7 @@ class _PlayModelBuilder:
         # What depends on the number of moves is known only if the play cannot wait.
         is_timed = not self.waits and unrolling.chain == 1
         potentials = unrolling.steady_potentials if is_timed else ()
+        # Each sum has a time, weights, and the amount by which every move lowers it.
         sums = [(last, weights, 0) for weights in unrolling.invariants]
         sums += [(last, weights, drop) for weights, drop in potentials]
         for weights, drop in potentials:
@@ -260,14 +271,17 @@ class _PlayModelBuilder:
             total = sum(weights.get(fact, 0) for fact in unrolling.start) - drop * t
             model.add_linear([indicator(times[t][f], w) for f, w in weights.items()], total, total)
         for facts in unrolling.parities(is_timed):
+            # An even number of the facts is true, where fact 0 means that `last` is odd.
+            # `add_parity` asks for an odd number, so a constant makes up the difference.
             is_odd = 0 in facts and last % 2
             model.add_parity([FALSE if is_odd else TRUE, *(times[-1][f] for f in facts if f)])
 
     def _few_detours(self, steps: Sequence[Moves]) -> None:
-        """Rule 12: no more moves are wasted than the horizon has to spare."""
+        """Rule 12: no more moves are wasted than the horizon has to spare. See detours.py."""
         needed, waste, _ = self._unrolling.detours
         if not needed:
             return
+        # Each step's waste is counted in unary, by one literal for each level that it may exceed.
         wasted = [
             self.model.literal_for_any(
                 move for move, lost in zip(made, waste, strict=True) if lost > level

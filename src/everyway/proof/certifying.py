@@ -79,7 +79,7 @@ def _too_large(puzzle: Puzzle, limit: str) -> ResourceError:
 
 
 def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) -> Result:
-    """Fills the draft with the puzzle, the solutions, the formula, the proof and the manifest."""
+    """Writes all files of the certificate into `draft`, a temporary folder."""
     assert puzzle.origin
     encoding = puzzle.encoding(inquiry.options.encoding)
     suffix = {".dimacs": ".cnf", ".pcnf": ".cnf"}.get(puzzle.origin.suffix, puzzle.origin.suffix)
@@ -87,8 +87,8 @@ def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) ->
     (draft / name).write_bytes(puzzle.origin.data)
     result, lines, members = _solutions(puzzle, inquiry)
     (draft / SOLUTIONS).write_text("".join(lines), encoding="utf-8", newline="\n")
-    # The formula says that no solution is better than the optimum, so it needs the objective.
-    # A game has its horizon in place of that.
+    # The proof must also show that no solution beats the optimum, so the model keeps its objective
+    # and gets no bound on it. A game needs no objective, because its horizon is the optimum.
     is_aimed = puzzle.aim.has_objective and not isinstance(puzzle, GamePuzzle)
     model = (puzzle.aiming_at(BEST) if is_aimed else puzzle).model(encoding)
     with (draft / FORMULA).open("w", newline="\n") as file:
@@ -143,7 +143,8 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
 def _refute(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) -> None:
     """Runs the prover in a child process, and stops it at the deadline or the limit on size."""
     proof = draft / PROOF
-    # The prover's alarm is only a fallback, so it is set a little later than the deadline.
+    # The prover's alarm is only a fallback, so it is set a little later than the deadline. The cap
+    # turns an infinite deadline into a number that the alarm accepts.
     seconds = int(min(inquiry.deadline.remaining(), 10**8)) + 2
     proof.touch()
 

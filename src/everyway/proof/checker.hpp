@@ -1,10 +1,11 @@
 // Checks a refutation in binary DRAT, forwards. It shares nothing with the rest of everyway, so
 // that a fault there cannot be repeated here.
 //
-// A lemma is accepted only if assuming it false makes unit propagation fail. With the clauses
-// (a or b) and (a or not b), the lemma (a) is accepted: if a is false, b must be true and false.
-// Every lemma then follows from the formula, so honouring or ignoring a deletion can never let a
-// false proof through. Lemmas that need DRAT's RAT rule are refused: our solver writes none.
+// Each step of the proof deletes a clause or adds one, called a lemma. A lemma is accepted only if
+// assuming it false makes unit propagation fail. With the clauses (a or b) and (a or not b), the
+// lemma (a) is accepted: if a is false, b must be true and false. Every lemma then follows from the
+// formula, so honouring or ignoring a deletion can never let a false proof through. Lemmas that
+// need DRAT's RAT rule are refused: our solver writes none.
 //
 // Going forwards, it checks even the lemmas that the refutation never uses. In return it takes the
 // proof as a stream, and need not keep the longer clauses that were deleted.

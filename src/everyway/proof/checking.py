@@ -26,6 +26,7 @@ from everyway.support.errors import CheckFailed, InputError, brief, place
 from everyway.support.files import FilePath, read_bytes
 from everyway.symmetry.group import Member
 
+# The errors that reading JSON of the wrong form can raise.
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 # A line is read only up to this length, so that a file without line ends cannot fill the memory.
 _MAX_LINE_BYTES = 100 * 10**6
@@ -34,7 +35,7 @@ _CHUNK_BYTES = 1 << 14
 
 
 def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
-    """The counts that the certificate proves. Raises CheckFailed with the reason otherwise.
+    """Returns the counts that the certificate proves. Raises CheckFailed if it is not valid.
 
     `model` is read in place of the certificate's own puzzle, and must give the same formula. A
     Python model needs it, because the copy in the certificate is never run.
@@ -54,6 +55,7 @@ def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
     try:
         return _check(folder, manifest, puzzle, is_original, started)
     except CheckFailed as error:
+        # An altered file is explanation enough. Otherwise the message suggests another cause.
         if is_original and _changed_file(folder, manifest):
             raise
         if is_original:
@@ -84,6 +86,7 @@ def _check(
             raise _rejected(folder / MANIFEST, why)
     variables, clauses = certificate.formula(model_as_written, members, optimum)
     with _file(folder, FORMULA).open("rb") as file:
+        # The empty string at the end makes sure that the file has no further line.
         for number, line in enumerate([*dimacs.lines(variables, clauses), ""], 1):
             if file.readline(len(line) + 1) != line.encode():
                 why = f"line {number} is not what the puzzle and the solutions give"
@@ -93,7 +96,7 @@ def _check(
             refute(variables, clauses, iter(partial(file.read, _CHUNK_BYTES), b""))
         except ValueError as error:
             raise _rejected(folder / PROOF, f"the proof fails: {error}") from None
-    # The counts are proved at this point. The digests only reveal changes that did no harm.
+    # The counts are proved at this point, so a wrong digest can only mean a harmless change.
     if changed := _changed_file(folder, manifest):
         raise _rejected(folder / changed, "it was changed after the certificate was made")
     seconds = monotonic() - started
@@ -169,7 +172,7 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> t
         if isinstance(puzzle, GamePuzzle):  # its model has room for the plays that are claimed
             optimum = manifest.get("optimum")
             puzzle = puzzle.bounded(optimum if type(optimum) is int and optimum >= 0 else None)
-        puzzle.shown()
+        puzzle.shown()  # This raises InputError if the puzzle is past a limit on size.
     except InputError as error:
         advice = "; correct a copy of it, and name that with --model" if is_original else ""
         raise _rejected(path if is_original else source, f"{error}{advice}") from None
@@ -178,10 +181,10 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> t
 
 
 def _corrected(origin: Origin, source: Path) -> Puzzle:
-    """Reads a file that the user corrected.
+    """Reads a puzzle file that the user gave in place of the certificate's, and that differs.
 
-    The file may contain a value that was a parameter of the original. If it refuses the stored
-    parameters, it is therefore read without them.
+    It may have a fixed value where the original had a parameter. So if it refuses the stored
+    parameters, it is read without them.
     """
     try:
         return restore(origin, source)
@@ -193,7 +196,8 @@ def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str,
     """Checks the form of the claimed optimum, and returns the puzzle restricted to it."""
     objective = puzzle.model(encoding).objective
     optimum = manifest.get("optimum")
-    # The count is compared with the list later, so an optimum has a solution that reaches it.
+    # An optimum is required exactly if there is an objective and a solution. The claimed count can
+    # be used here, because it is compared with the list later.
     if objective and manifest["all"]:
         if type(optimum) is not int or objective.value(objective.cost_of(optimum)) != optimum:
             raise _rejected(folder / MANIFEST, "'optimum' is missing, or no value of the objective")
@@ -216,7 +220,7 @@ def _solutions(
     decoder = Decoder(puzzle, encoding, Deadline())
     if decoder.is_past_limit:
         raise _rejected(path, PAST_LIMIT)
-    line_of: dict[Key, int] = {}
+    line_of: dict[Key, int] = {}  # for each member of an orbit, the line that lists the orbit
     rotations = number = 0
     for number, line in enumerate(_lines(path), 1):
         try:
@@ -233,7 +237,7 @@ def _solutions(
         if orbit[0] in line_of:
             raise _rejected(path, f"line {number} repeats line {line_of[orbit[0]]}, up to symmetry")
         line_of |= dict.fromkeys(orbit, number)
-        rotations += len(decoder.group.halves(orbit[0]))
+        rotations += len(decoder.group.halves(orbit[0]))  # one or two orbits under rotations alone
     return dict(zip(COUNTS, (len(line_of), rotations, number), strict=True)), list(line_of)
 
 
@@ -249,7 +253,7 @@ def _lines(path: Path) -> Iterator[bytes]:
 def _replay_moves(
     puzzle: PlacementPuzzle, decoder: Decoder, fields: dict[str, Any]
 ) -> tuple[Solution, list[Key]]:
-    """Replays the solution and each of its images, so that no symmetry is taken on trust."""
+    """Returns the solution and its orbit. It replays every image, and so trusts no symmetry."""
     moves = puzzle.read_moves(fields)
     facts = tuple(puzzle.rules.replay(moves))
     orbit = decoder.listed_group.orbit(decoder.numbering.key_of(facts))
@@ -282,9 +286,9 @@ def _replay_witnesses(
 
 
 def _compare(fields: dict[str, Any], solution: Solution, is_original: bool) -> None:
-    """Fails unless the listed fields are those that the solution has."""
+    """Fails unless the line describes the solution, or for a corrected puzzle its orbit's size."""
     actual = solution.to_dict()
-    if "buildable" not in fields:  # lists of version 1 need not say it
+    if "buildable" not in fields:  # The format lets a line leave this field out.
         actual.pop("buildable", None)
     keys = {**actual, **fields} if is_original else ["orbit"]
     if wrong := [key for key in keys if fields.get(key) != actual.get(key)]:

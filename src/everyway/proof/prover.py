@@ -9,15 +9,15 @@ import sys
 from pathlib import Path
 
 _PR_SET_PDEATHSIG = 1  # the option of Linux's prctl that sends a signal when the parent dies
-# The solver is never freed. That would be slow, and might write to the closed file of its proof.
+# This list keeps the solver alive. Freeing it would be slow, and might write to the closed proof.
 _KEPT: list[object] = []
 
 
 def solve(formula: Path, proof: Path, seconds: int) -> bool:
     """Solves the formula while writing the proof, and returns whether it is satisfiable.
 
-    The process ends after the given seconds, and on Linux also when its parent does. The system
-    must see to both, because the solver holds Python's global lock and so stops every other thread.
+    The process ends after the given seconds, and on Linux also when its parent does. Signals do
+    both, because the solver holds Python's global lock, so that no other thread could.
     """
     # Only the child needs the solver, so the parent is spared the time of importing it.
     import pysolvers
@@ -29,7 +29,8 @@ def solve(formula: Path, proof: Path, seconds: int) -> bool:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     solver = Cadical195()
     with open(formula) as lines, open(proof, "w+b") as file:
-        # with_proof=True would hide the file, whose size must be watched, and then decode it all.
+        # This makes the solver write its proof to our file. PySAT's `with_proof=True` would use a
+        # hidden file, whose size could not be watched, and then decode it all.
         trace = pysolvers.cadical195_tracepr(solver.cadical, file)
         next(lines)  # the header
         for line in lines:

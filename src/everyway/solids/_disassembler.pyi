@@ -5,9 +5,9 @@ _Numbers = tuple[int, ...]
 class Disassembler:
     """A compiled search that takes assemblies apart. Only one thread may use it at a time.
 
-    Each of the `places` is the numbers of its cells, with the name of its piece. A key describes an
-    assembly by the numbers of its places, from 1. For each name, `groups` has a bit for each group
-    that the piece may be in, and says whether all its copies are in exactly one.
+    Each of the `places` is a placement: its indices into `cells`, and the name of its piece. A key
+    lists the placements of an assembly by their numbers, from 1. For each name, `groups` has a bit
+    mask of the groups that the piece may be in, and whether all its copies are in exactly one.
     """
 
     def __init__(

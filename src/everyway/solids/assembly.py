@@ -38,7 +38,7 @@ class Assembly(tuple[Any, ...]):
         return level(len(self), self.slides)
 
     def turned(self, motion: Motion, pieces: Iterable[Any]) -> Self:
-        """The image under a motion, given the image of each piece."""
+        """Returns the assembly turned or mirrored by the motion. `pieces` are already turned."""
         ways = motion.apply([slide.by for slide in self.slides]) if self.slides else []
         both = zip(self.slides, ways, strict=True)
         return self.of(pieces, (Slide(moved, by, leaves) for (moved, _, leaves), by in both))

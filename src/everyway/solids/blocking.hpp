@@ -12,7 +12,6 @@ struct PieceSet {
   static constexpr int CAPACITY = 64 * WORDS;
   std::array<uint64_t, WORDS> words{};
 
-  // Returns the set of one piece.
   static PieceSet of(int piece) {
     PieceSet set;
     set.put(piece, true);
@@ -83,8 +82,8 @@ struct BlockingGraph {
     arcs[1][other].put(piece, blocks);
   }
 
-  // Replaces a piece's arcs with arcs to and from the earlier pieces. Pieces must be added in
-  // order.
+  // Adds a piece, given the earlier pieces that block it from going forwards and backwards. This
+  // overwrites the arcs of the last assembly, so pieces must be added in order.
   void add(int piece, const Pieces& ahead, const Pieces& behind) {
     arcs[0][piece] = ahead;
     arcs[1][piece] = behind;
@@ -114,6 +113,7 @@ struct BlockingGraph {
   void each_movable(const Pieces& undecided, Visit& visit, const Pieces& chosen = {}) const {
     const int piece = undecided.first();
     if (piece < 0) return visit(chosen);
+    // If the piece stays, so do all that would push it. If it goes, so do all that it would push.
     each_movable(undecided - pushed(piece, undecided, true), visit, chosen);
     const Pieces along = pushed(piece, undecided, false);
     each_movable(undecided - along, visit, chosen | along);

@@ -179,7 +179,8 @@ class DisassemblerOf : public Disassembler {
     return groups || part.size() == 1;
   }
 
-  // Says whether it is certain that the part need not come apart.
+  // Says whether it is certain that the part need not come apart. If a group might lack room for
+  // its pieces, the part is still split as far as possible, and sieve.py checks what remains.
   bool is_done(const Pieces& part) const {
     bool is_grouped = true;
     part.for_each([&](int piece) { is_grouped &= placed[piece]->is_always_grouped; });
@@ -242,7 +243,7 @@ class DisassemblerOf : public Disassembler {
   // Puts the members where the coordinates say, and measures the pairs that this changes.
   void move_to(const Coordinate* target) {
     const int size = members.size();
-    std::array<uint64_t, MAX_PIECES> shifts;
+    std::array<uint64_t, MAX_PIECES> shifts;  // of each member, with 16 bits for each axis
     for (int n = 0; n < size; n++) {
       shifts[n] = 0;
       for (int axis = 0; axis < 3; axis++) {
@@ -250,6 +251,7 @@ class DisassemblerOf : public Disassembler {
         at[members[n]][axis] = position[3 * n + axis] = target[3 * n + axis];
       }
     }
+    // Two members that shifted alike keep their gaps. If both shifted, they are measured only once.
     for (int n = 0; n < size; n++)
       for (int other = 0; shifts[n] && other < size; other++)
         if (shifts[other] != shifts[n] && (other < n || !shifts[other]))
@@ -265,6 +267,7 @@ class DisassemblerOf : public Disassembler {
       auto add_slides = [&](const Pieces& going) {
         if (going.empty() || going == part) return;
         const Pieces still = part - going;
+        // `most` is finite, since the search would have ended if a subset could leave.
         Coordinate most = UNBLOCKED;
         going.for_each([&](int a) {
           (facing[axis].arcs[0][a] & still).for_each([&](int b) {
@@ -298,7 +301,7 @@ class DisassemblerOf : public Disassembler {
     work_left = WORK_PER_POLL;
   }
 
-  // Adds the slides that led to the position.
+  // Adds the slides that led to the position. Each is told as a move of the side with fewer cubes.
   void add_slides_to(size_t number) {
     const size_t first = slides.size();
     for (; number; number = positions.parent(number)) {
@@ -369,8 +372,8 @@ class DisassemblerOf : public Disassembler {
   void* context;
 
   // These describe the part that is being searched.
-  std::vector<int> members;
-  std::vector<Coordinate> position, next;
+  std::vector<int> members;                // its pieces
+  std::vector<Coordinate> position, next;  // three coordinates for each member
   PositionStore positions;
 };
 

@@ -2,7 +2,7 @@
 
 In this way, taking apart is shared out among workers and stored in checkpoints just as the search
 is. An assembly for which a task has no time left waits in a new task. An assembly whose test is
-slow gets a task of its own, which runs after all others and has no time limit.
+slow is *hard*. It gets a task of its own, which runs after all others and has no time limit.
 """
 
 import math
@@ -21,9 +21,9 @@ from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.memory import table_bytes
 from everyway.symmetry.group import SymmetryGroup
 
-# One call of the sieve cannot be stopped, so it gets at most this many assemblies...
+# A call of the sieve's quick test cannot be stopped, so it gets at most this many assemblies.
 _ASSEMBLIES_PER_CALL = 2000
-# ... and returns after this many seconds.
+# For the same reason, such a call returns after this many seconds.
 _SECONDS_PER_CALL = 0.05
 # An engine that can pause is asked for as many assemblies as can be tested in this fraction of a
 # task's time. Then few are left to wait, and all workers finish together.
@@ -69,7 +69,7 @@ def with_filter(draft: Plan, sieve: Sieve) -> Plan:
 
 
 class _FilteringEngine(Engine):
-    """An engine that wraps another, and gives verdicts on that one's solutions in their place."""
+    """An engine that tests the solutions of another, and yields `Verdicts` in place of them."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -89,7 +89,7 @@ class _FilteringEngine(Engine):
         started = monotonic()
         intended_seconds = _FRACTION_OF_TASK_TIME * deadline.remaining()
         tests = _TaskTests(self.plan, task, deadline, self._remembered)
-        outcomes = [Outcome()]
+        outcomes = [Outcome()]  # The inner engine appends its outcome, if it runs.
         last = Batch()
         try:
             with closing(self._assemblies(task, deadline, outcomes.append)) as batches:
@@ -116,6 +116,7 @@ class _FilteringEngine(Engine):
             yield from self._engine.stream(task, deadline, capacity, finish)
 
     def _adjust_task_size(self, tests: "_TaskTests", intended_seconds: float) -> None:
+        """Sets the next task's number of assemblies so that their tests take the intended time."""
         wanted = self._assemblies_per_task
         is_informative = tests.received >= wanted or tests.seconds > intended_seconds
         if intended_seconds < math.inf and is_informative:
@@ -147,13 +148,14 @@ class _TaskTests:
         self._filter: ComesApart = plan.filter
         self._task = task
         self._deadline = deadline
-        # Unless its case is representative, the search may find several images of one assembly.
+        # A "representative" case has only one member of each orbit. In any other case of the plan,
+        # the search may find several images of one assembly.
         self._finds_images = not plan.cases[task.case].representative
         self._remembered = remembered if self._finds_images else {}
         # The verdicts are needed again at the end only if the outcome is stored or sent.
         self._keeps_verdicts = plan.in_parts or plan.has_workers
         self._kept: list[Verdicts] = []
-        self._is_stuck = False
+        self._is_stuck = False  # A hard assembly ran out of memory, so trying again cannot help.
         self.received = 0
         self.waiting: list[Witness] = []  # there was no time to begin their tests
         self.hard: list[Witness] = []  # their tests were begun and given up
@@ -221,6 +223,7 @@ class _TaskTests:
     def added_to(self, outcome: Outcome) -> Outcome:
         """Returns the engine's outcome with the verdicts, and with tasks for the undecided."""
         task = self._task
+        # The fraction of the search that this task covered is divided among its assemblies.
         share_each = (task.share - sum(rest.share for rest in outcome.rest)) / max(self.received, 1)
 
         def task_for(assemblies: list[Witness], is_hard: bool) -> Task:

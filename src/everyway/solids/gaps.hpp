@@ -23,7 +23,7 @@ struct CubeShape {
 
   Point size{};
   std::array<std::vector<CubeRun>, 3> runs;   // for each axis, sorted by the line that they lie on
-  std::array<std::vector<int>, 3> first_run;  // of each line, and then the number of runs
+  std::array<std::vector<int>, 3> first_run;  // where each line starts in `runs`, then the end
 
   explicit CubeShape(std::vector<Point> cubes) {
     for (const Point& cube : cubes)
@@ -68,7 +68,7 @@ class GapCache {
   // Returns the gaps from shape `a` to shape `b`, which lies at `offset` from it.
   Gaps gaps(uint32_t a, uint32_t b, const Point& offset) {
     const uint64_t pair = uint64_t(a) << 32 | b;
-    uint64_t place = 1;  // so that no key is that of an empty slot
+    uint64_t place = 1;  // the packed offset, whose leading 1 tells it from an empty slot
     for (Coordinate part : offset) place = place << 16 | uint16_t(part);
     const uint64_t mixed = pair * 0x9e3779b97f4a7c15 + place * 0xc2b2ae3d27d4eb4f;
     CachedGaps& slot = cache[(mixed ^ mixed >> 32) * 0xd6e8feb86659fd93 >> (64 - CACHE_BITS)];

@@ -1,7 +1,7 @@
 """The method for taking apart: a search of the packing's model, with a filter on its solutions.
 
-The workers judge each assembly as they find it. This keeps two sets of counts from their verdicts:
-one of all assemblies, and one of those that come apart, which are the puzzle's solutions.
+The workers test each assembly as they find it (see filter.py). From their verdicts, this method
+counts both all assemblies and those that come apart, which are the puzzle's solutions.
 """
 
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ class TakingApart(ReplayingModelSearch):
         # A checkpoint gives these back as lists, and not as tuples.
         coming_apart, locked, locked_count = batch.verdicts
         self._count_assemblies(Batch(batch.case, list(map(tuple, locked)), locked_count), decoder)
-        # The workers have replayed the slides already, so a count need not do that again.
+        # The workers have checked the slides, so they are replayed only if solutions are listed.
         is_listing = self.request.wants_solutions
         for witness, least_image, stored_slides in coming_apart:
             found: Sequence[Witness] = [tuple(witness)]
@@ -60,6 +60,7 @@ class TakingApart(ReplayingModelSearch):
             one = Batch(batch.case, found, moves=moves)
             yield from decoder.decode(one, census, self.monitor, is_listing)
             self.monitor.tick()
+            # Assemblies that were found in time are still passed on shortly after the deadline.
             if self.monitor.deadline.overdue() > HANDING_ON:
                 self.monitor.deadline.check()
 

@@ -59,7 +59,7 @@ class PositionStore {
  private:
   // A slot of the hash index.
   struct IndexSlot {
-    uint32_t hash, number;  // from 1; an empty slot has 0
+    uint32_t hash, number;  // `number` is that of the position plus 1, or 0 in an empty slot
   };
   // The coordinates in a block. Larger blocks need fewer allocations, and waste more on a short
   // search.
@@ -77,7 +77,7 @@ class PositionStore {
     if (bytes > memory || entries > UINT32_MAX) throw std::bad_alloc();
   }
 
-  // Doubles the index.
+  // Doubles the index. For a moment, the old one and the new one both take memory.
   void grow() {
     require(blocks.size() * BLOCK, 3 * table.size());
     std::vector<IndexSlot> larger(2 * table.size());

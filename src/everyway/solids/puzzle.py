@@ -68,6 +68,7 @@ class TakenApart(Packing):
         if set(facts) == set(assembly):
             return assembly
         groups = self.spec.groups
+        # A motion may swap pieces of one shape, so that those left together no longer fit a group.
         for image in self._images(assembly, facts):
             parts = final_parts(len(image), image.slides) if groups else ()
             if fit_groups([[image[n].piece for n in part] for part in parts], groups):
@@ -130,7 +131,7 @@ class _ScenesWithSlides(PackingScenes):
 
 
 def _most_pieces(spec: Spec) -> int:
-    """Returns the most pieces that an assembly can have: the required ones, then the smallest."""
+    """Bounds the pieces in an assembly, by taking those required and then the smallest that fit."""
     room = len(spec.cells) - sum(piece.low * len(piece.cells) for piece in spec.pieces)
     if room < 0:
         return 0

@@ -42,9 +42,8 @@ def replay(
     Raises IllegalMove at the first slide that cannot be made.
     """
     cells_of = [[_number(*cell) for cell in piece] for piece in pieces]
-    parts = [
-        (set(range(len(pieces))), set[int]().union(*cells_of))
-    ]  # each with the cells it takes up
+    # Each part is a set of pieces, with the cells that they take up.
+    parts = [(set(range(len(pieces))), set[int]().union(*cells_of))]
     low, high = bounds([cell for piece in pieces for cell in piece] or [(0, 0, 0)])
     spans = [b - a for a, b in zip(low, high, strict=True)]  # no two cubes lie further apart
     for number, (listed, by, leaves) in enumerate(slides, 1):
@@ -52,7 +51,7 @@ def replay(
         part, taken = next((entry for entry in parts if entry[0] > moved), (set(), set()))
         if not (moved and part) or len(by) != 3 or by.count(0) != 2:
             raise IllegalMove(f"slide {number} does not move some of one part along one axis")
-        axis = by.index(sum(by))
+        axis = by.index(sum(by))  # Only one coordinate is not zero.
         moving_cells = [cell for piece in moved for cell in cells_of[piece]]
         step = _number(*by) // abs(by[axis])
         taken.difference_update(moving_cells)

@@ -76,7 +76,7 @@ class Sieve:
 
     @contextmanager
     def _disassembler(self) -> Iterator["Disassembler"]:
-        """Lends this thread's disassembler. Each thread has one, to keep its data in one cache."""
+        """Yields this thread's disassembler. Threads cannot share one, so each makes its own."""
         from everyway.solids._disassembler import Disassembler
 
         disassembler = vars(self._local).pop("disassembler", None)

@@ -1,7 +1,4 @@
-"""The slides that take an assembly apart, and the parts and the level that follow from them.
-
-A *part* is a set of pieces that have not been separated. At first, all pieces form one part.
-"""
+"""Works out, from the slides that take an assembly apart, its level and what is left together."""
 
 import math
 from collections import Counter
@@ -15,6 +12,8 @@ from everyway.support.cancelling import check_cancelled
 
 def final_parts(pieces: int, slides: Iterable[Slide]) -> list[Pieces]:
     """Returns the parts after all the slides. Where a part split, the half that stayed is first."""
+    # Pieces end in the same part if they left in the same slides. The slides' numbers are negated,
+    # so that a part which left earlier is sorted later.
     left_in: list[list[int]] = [[] for _ in range(pieces)]
     for number, slide in enumerate(slides):
         for piece in slide.pieces if slide.leaves else ():
@@ -28,7 +27,8 @@ def final_parts(pieces: int, slides: Iterable[Slide]) -> list[Pieces]:
 def level(pieces: int, slides: Sequence[Slide]) -> tuple[int, ...]:
     """Returns the number of moves before each separation, which BurrTools calls the level.
 
-    After the first number, it leaves out each part in which every separation takes a single move.
+    It omits each part in which every separation takes a single move. If that is so of the whole
+    assembly, the level is `(1,)`, or `(0,)` if there is no slide.
     """
     if all(slide.leaves for slide in slides):
         return (min(len(slides), 1),)
@@ -44,11 +44,12 @@ def fit_groups(
 ) -> bool:
     """Whether each of the parts, given by its pieces' names, can have its pieces in one group.
 
-    Several parts may share a group, as far as its copies go.
+    A part of one piece needs no group. Several parts may share a group if it has enough copies.
     """
     needs = [Counter(part) for part in parts if len(part) > 1]
 
-    # The groups are kept sorted, so that taking either of two equal ones hits the same cache entry.
+    # This fits the parts from index `done` on into the copies that each group has `left`. The
+    # groups are kept sorted, so that taking either of two equal ones hits the same cache entry.
     @cache
     def fit(done: int, left: tuple[tuple[tuple[str, float], ...], ...]) -> bool:
         poll()

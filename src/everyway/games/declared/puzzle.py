@@ -63,6 +63,7 @@ class DeclaredGame(GamePuzzle):
         self.expect = expectations(expect or {})
         refuse_slips(self.system, moves, goals)
         if self.system.may_clash:
+            # Visiting the states is the check, because the rules raise an error at a clash.
             deque(islice(checking.states(self.rules), _STATES_CHECKED_AT_ONCE), 0)
         listed = listed_symmetries(symmetries)
         refuse_idle(listed, self.system.facts[1:])
@@ -97,7 +98,8 @@ class DeclaredGame(GamePuzzle):
         return None if self.system.goals else self._never(self._goals[0])
 
     def values(self, facts: Collection[Any]) -> dict[Hashable, Any]:
-        # The facts of a shortest play begin with a time. They are in order, so the last value wins.
+        # This returns the last state. A shortest play has the facts `(t, place, value)` in order of
+        # time, so later values overwrite earlier ones.
         length = 3 if self.shortest else 2
         return self._start | dict(fact[-2:] for fact in facts if len(fact) == length)
 

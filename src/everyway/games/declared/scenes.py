@@ -29,14 +29,14 @@ def spelt(label: object) -> str:
 
 
 class Artist:
-    """The painter of one game's states. `every_fact` has each place with each of its values."""
+    """A converter of states into tiles. `every_fact` has each place with each of its values."""
 
     def __init__(self, every_fact: Collection[Any], draw: Callable[[Any], Any] | None) -> None:
         self._draw = draw
         self._tints = Tints()
         places = {place: place for place, _ in every_fact}
         self._cells = as_grid(places, partly=True) or as_row(places)
-        self._span = cells_for_line(map(_line, every_fact))
+        self._span = cells_for_line(map(_line, every_fact))  # the width of a line of text, in cells
         # A tile that says "red" must not be tinted blue, so values that name colours switch the
         # tints off. A single letter is not taken as the name of a colour.
         names = {str(value) for place, value in every_fact if place in self._cells}

@@ -1,7 +1,8 @@
 """Refuses a move or a goal that needs a value by mistake, which would silently lose solutions.
 
-A need for a value that its place never has is not always a mistake. A loop may declare moves for
-every size or colour, of which only some apply, and a goal may simply be out of reach.
+Such a mistake is a *slip*, like needing "of" where a lamp is "on" or "off". A need for a value that
+its place never has is not always a slip. A loop may declare moves for every size or colour, of
+which only some apply, and a goal may simply be out of reach.
 """
 
 from collections import Counter, defaultdict
@@ -26,12 +27,14 @@ def refuse_slips(
 ) -> None:
     """Raises InputError at the first move or goal whose need is plainly a mistake."""
     places = _PlaceValues(system)
-    asked: set[tuple[Place, Value]] = set()  # the impossible needs of moves, once those are checked
+    # The impossible needs that were accepted in moves. A goal that repeats one has not misspelt it.
+    asked: set[tuple[Place, Value]] = set()
     for declarations in (moves, goals):
         on_line = Counter(declared.line for declared in declarations)
         unmet = [(d, need) for d in cancellable(declarations) for need in places.unmet(d)]
         # For a line and a value: how many declarations from that line need the value in vain.
         askers = Counter((line, v) for _, line, v in {(id(d), d.line, v) for d, (_, v) in unmet})
+        # Each need is judged once for each line, at the first declaration that has it.
         firsts = {(declared.line, need): declared for declared, need in reversed(unmet)}
         for (line, (where, value)), declared in cancellable(reversed(firsts.items())):
             # If every declaration from this line needs the value, the author typed it. Otherwise a
@@ -52,7 +55,7 @@ class _PlaceValues:
 
     def __init__(self, system: System) -> None:
         self._values = defaultdict[Place, dict[Value, None]](dict)
-        self._holders = defaultdict[Value, list[Place]](list)
+        self._holders = defaultdict[Value, list[Place]](list)  # the places that can have each value
         for where, value in cancellable(system.facts[1:]):
             self._values[where][value] = None
             self._holders[value].append(where)
@@ -95,11 +98,11 @@ class _PlaceValues:
         # It is normal for a place to lack a value that similar places have, as with a square that
         # no peg can reach.
         is_usual = any(values.keys() & self._values[other].keys() for other in self._holders[value])
-        is_one_choice = not values.keys().isdisjoint(declared.needs[where])
-        is_odd = _kind(value) not in map(_kind, sample) or (
+        can_be_met = not values.keys().isdisjoint(declared.needs[where])  # by another of its values
+        is_suspect = _kind(value) not in map(_kind, sample) or (
             isinstance(value, str) and len(values) > 1
         )
-        if is_odd and not (is_usual or is_one_choice):
+        if is_suspect and not (is_usual or can_be_met):
             return f"its values are {brief(sample)}; {otherwise}"
         return ""
 

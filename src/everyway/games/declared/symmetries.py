@@ -59,7 +59,10 @@ def _permutation(symmetry: Symmetry, system: System) -> Permutation:
 
 
 def _doubt(system: System, moved: Permutation) -> str | None:
-    """Returns None if the permutation keeps the declared goals and moves, or else the reason."""
+    """Returns None if the permutation keeps the declared goals and moves, or else the reason.
+
+    It may be a symmetry even so, since the declarations may differ only in unreachable states.
+    """
 
     def form(needs: Allowed, sets: Mapping[int, int], move: Permutation) -> Hashable:
         each = frozenset(frozenset(images(move, facts)) for facts in needs.values())
@@ -86,6 +89,7 @@ def _compare(system: System, rules: Rules, moved: Permutation, state: State) -> 
         return [system.key(rules.facts(rules.after(before, move))) for move in rules.moves(before)]
 
     key = system.key(rules.facts(state))
+    # The rules take a state as the values of its places, in order. This is the image in that form.
     other = tuple(value for _, value in images(system.facts, image_of(moved, key)))
     where = brief(dict(images(system.facts, key)))
     if rules.solved(state) != rules.solved(other):

@@ -34,6 +34,7 @@ def read_board(
         rows = re.split(r"[/\r\n]", without_style(str(value)))
         has_words = all(" " in row.strip() for row in rows if row.strip())
         pictures = readings(value, ".·・0_", words=has_words and not re.search("[,;|]", str(value)))
+    # The text may be cut into cells in several ways. All those that are valid must agree.
     meanings, errors = [], []
     for picture in pictures:
         try:
@@ -79,7 +80,8 @@ def _with_dots(marks: Marks, picture: Picture, pieces: Collection[str] | None) -
     used = set(marks.values())
     blanks = sorted(mark for mark in used.difference(pieces or ()) if _BLANKS.fullmatch(mark))
     if "" in used:
-        # A whole column of blanks, within the picture or at its sides, may as well be layout.
+        # A blank field is refused if another mark could be the empty cell, or if a whole column is
+        # blank, since that column might be mere spacing.
         columns = zip(*(row for row in picture.rows if any(row)), strict=False)
         if EMPTY in used or len(blanks) > 1 or not all(map(any, columns)):
             cell = next(cell for cell, mark in marks.items() if not mark)

@@ -21,7 +21,6 @@ _LIKE_WALL = {*"xX×■█◼⬛▓▒🧱"}
 
 
 def read(data: Mapping[str, Any]) -> Sliding:
-    """The puzzle that the table of a file describes."""
     entries = toml.table(data, _KEYS)
     metric = toml.choice(entries, "metric", METRICS, "piece")
     pictures = {key: toml.required(entries, key) for key in ("start", "goal")}

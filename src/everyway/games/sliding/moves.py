@@ -1,7 +1,7 @@
 """Declares the moves of a sliding puzzle, from which its model and compiled search are made.
 
-A place is a cell. Its value is either empty, or `(kind, part)`, which says what cell of what piece
-lies on it. Copies of a piece are of one kind, so positions that differ only by exchanging copies
+A place is a cell. Its value is either empty, or `(kind, part)`, which says that cell number `part`
+of a piece of that kind lies on it. So positions that differ only by exchanging copies of a piece
 are the same state.
 """
 
@@ -27,7 +27,7 @@ def values(kind: str, cells: Shape) -> dict[Cell, Value]:
 
 
 def placements(spec: SlidingSpec) -> dict[str, dict[Shape, list[Cell]]]:
-    """Returns for each kind the places that it could reach alone, and the steps from each."""
+    """Returns for each kind the placements that it could reach alone, and the steps from each."""
     board = set(spec.cells)
     found: dict[str, dict[Shape, list[Cell]]] = {}
     steps = 0
@@ -46,7 +46,10 @@ def placements(spec: SlidingSpec) -> dict[str, dict[Shape, list[Cell]]]:
 
 
 def longest_route(spec: SlidingSpec) -> int:
-    """The most steps that one move needs. Each new place on a route takes one more empty cell."""
+    """Returns the most actions that one move can need.
+
+    A piece that visits n new placements covers at least n cells that were empty before the move.
+    """
     return max(spec.empty, 1) if spec.metric == "piece" else 1
 
 
@@ -85,6 +88,7 @@ def _declarations(spec: SlidingSpec) -> Iterator[Declaration]:
                 target, needs = cells, here
                 for _ in range(reach):
                     target = shifted(target, *way)
+                    # The needs add up, so that a slide needs all the cells that it passes over.
                     needs = dict.fromkeys(target, _FREE) | needs
                     sets: dict[Any, Value] = dict.fromkeys(cells, EMPTY) | values(kind, target)
                     link = (kind, cells[0]), (kind, target[0])
@@ -96,7 +100,10 @@ def _declarations(spec: SlidingSpec) -> Iterator[Declaration]:
 
 
 def symmetries(spec: SlidingSpec) -> list[Symmetry]:
-    """The motions of the board that keep the start and the goal, and each named piece."""
+    """Returns the turns and reflections of the board that map the start onto itself.
+
+    Each piece that has a goal must keep its cells, both in the start and in the goal.
+    """
     found = []
     kinds = spec.kinds()
     at_start = {cells: name for name, cells in spec.start.items()}

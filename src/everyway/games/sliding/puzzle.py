@@ -46,7 +46,7 @@ class Sliding(GamePuzzle):
         return declared.symmetries(self.spec)
 
     def tokens(self) -> list[set[int]]:
-        """Each piece that has a goal is a token. Its place is that of its first cell."""
+        """Returns, for each piece that has a goal, the facts that say where its first cell is."""
         numbers = self.system.numbers
         places = ([(cell, (name, 0)) for cell in self.spec.cells] for name in self.spec.goal)
         return [{numbers[fact] for fact in facts if fact in numbers} for facts in places]
@@ -76,7 +76,7 @@ class Sliding(GamePuzzle):
     def to_file(self, format: str) -> str | None:
         spec = self.spec
         lines = []
-        # In a single column, a word would pass for a row of letters.
+        # In a single column, a comma ends each row, or a word would be read as a row of letters.
         end = "," if spec.size[1] == 1 and any(len(name) > 1 for name in spec.start) else ""
         for key, pieces in (("start", spec.start), ("goal", spec.goal)):
             lines.append(f"{key} = {toml.block(row + end for row in spec.picture(pieces))}")

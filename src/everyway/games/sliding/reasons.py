@@ -39,8 +39,8 @@ def _can_arrive(spec: SlidingSpec, name: str) -> bool:
 def _has_wrong_parity(spec: SlidingSpec) -> bool:
     """Whether Johnson and Story's parity argument for the 15-puzzle rules the goal out.
 
-    It applies to tiles of one cell with one empty cell. It fails if the goal leaves two tiles free,
-    because exchanging those changes the parity.
+    It applies to tiles of one cell with one empty cell. It proves nothing if the goal omits two
+    tiles, because exchanging those changes the parity.
     """
     free = [EMPTY, *(name for name in spec.start if name not in spec.goal)]
     if spec.empty > 1 or len(free) > 2 or any(len(cells) > 1 for cells in spec.start.values()):
@@ -54,7 +54,10 @@ def _has_wrong_parity(spec: SlidingSpec) -> bool:
 
 
 def _parity(start: Mapping[str, Cell], end: Mapping[str, Cell]) -> int:
-    """Returns the parity of the permutation plus the empty cell's distance. No move changes it."""
+    """Returns 1 if no moves can lead from `start` to `end` by the parity argument, and else 0.
+
+    It adds the parity of the permutation to that of the empty cell's distance. A move flips both.
+    """
     number = {cell: n for n, cell in enumerate(start.values())}
     cycles = set(cycle_starts(tuple(number[end[name]] for name in start), len(start)))
     return (len(start) - len(cycles) + sum(start[EMPTY]) + sum(end[EMPTY])) % 2

@@ -41,7 +41,8 @@ class SlidingRules(Rules):
         """Yields each offset by which one move can shift the piece."""
         metric = self._spec.metric
         room = empty.union(cells)
-        found: list[tuple[Cell, list[Cell]]] = [((0, 0), ways)]  # each with the ways on from it
+        # This queue has each offset with the directions in which the same move may go on from it.
+        found: list[tuple[Cell, list[Cell]]] = [((0, 0), ways)]
         seen: set[Cell] = {(0, 0)}
         for (rows, columns), onward in found:
             for way in onward:

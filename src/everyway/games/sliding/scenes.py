@@ -65,7 +65,7 @@ def pieces_in(spec: SlidingSpec, facts: Collection[Any]) -> dict[str, Shape]:
 
     Facts do not tell the copies of a piece apart, so those get their names in reading order.
     """
-    first_cells = defaultdict(list)
+    first_cells = defaultdict(list)  # by kind: where each copy's first cell lies, the last first
     for cell, value in sorted(facts, key=lambda fact: fact[0], reverse=True):
         if value != EMPTY and value[1] == 0:
             first_cells[value[0]].append(cell)

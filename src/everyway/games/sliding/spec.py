@@ -49,7 +49,7 @@ class SlidingSpec(NamedTuple):
         return len(self.cells) - sum(map(len, self.start.values()))
 
     def kinds(self) -> dict[str, str]:
-        """Maps each piece to the first piece of its shape. A piece in the goal maps to itself."""
+        """Maps each piece to the first of its copies. A piece in the goal has no copy."""
         first: dict[object, str] = {}
         return {
             name: first.setdefault(name if name in self.goal else form(cells), name)
@@ -57,7 +57,7 @@ class SlidingSpec(NamedTuple):
         }
 
     def directions(self, piece: str) -> list[Cell]:
-        """The ways in which the piece may step."""
+        """Returns the steps of one cell that the piece may take, as `(rows, columns)`."""
         rows, columns = ({*axis} for axis in zip(*self.start[piece], strict=True))
         up, down, left, right = DIRECTIONS.values()
         if self.lengthwise and (len(rows) == 1) != (len(columns) == 1):

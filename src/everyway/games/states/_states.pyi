@@ -13,7 +13,7 @@ class Graph:
 
     size: int  # the number of states that are stored
     finals: tuple[int, int, int]  # the three counts of the goal states
-    is_graded: bool  # no move so far has led to an earlier layer
+    is_graded: bool  # every move so far has led to the next layer
     next_bound: int  # the least bound that would admit a state that was left out, or 0
     clash: list[int]  # after a ValueError: two actions of one label that were legal together
     def __init__(

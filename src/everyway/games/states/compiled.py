@@ -58,13 +58,14 @@ class Packed(StateGraph):
         self.at_least = sum(estimates[fact] for fact in game.start) if estimates else 0
         self._graph = self._new_graph(self.at_least)
         self._rise = 0  # by how much the limit exceeds the proven lower bound
-        self._last_size = 0  # the states of the previous run
+        self._last_size = 0  # the number of states in the previous run
 
     def grow(self, most_moves: int | None) -> bool:
         if super().grow(most_moves):
             return True
         if not (self.is_exhausted and self._graph.next_bound):
             return False
+        # The search ran out of states only because its limit left some out, so it starts again.
         self.at_least = self._graph.next_bound
         self.is_exhausted = False
         if most_moves is not None and self.at_least > most_moves:

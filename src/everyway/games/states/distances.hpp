@@ -20,14 +20,14 @@ template <int W>
 Distances distances(LayeredSearch<W>& layers, size_t wanted) {
   // A move, as a member of the linked list of the moves into one state.
   struct Arc {
-    Number source, next;  // the next arc into the same state, from 1
+    Number source, next;  // `next` is the index of the list's next arc plus 1, or 0 at its end
   };
   WorkBudget& budget = layers.budget;
   StateStore<W>& store = layers.store;
   BudgetArray<Arc> arcs(budget);
   BudgetArray<Number> latest_arc(budget), queue(budget);
-  BudgetArray<char> alive(budget),
-      seen(budget);  // alive: it is a goal, or has an arc that was kept
+  // A state is alive if it is a goal or a move from it was kept, and seen once it is in the queue.
+  BudgetArray<char> alive(budget), seen(budget);
   Number count = store.size();
   store.index_from(0, 0);
   latest_arc.zeros(count);
@@ -49,6 +49,7 @@ Distances distances(LayeredSearch<W>& layers, size_t wanted) {
   };
   layers.each_move(layers.moves, store, count, from_last, store, keep);
 
+  // Returns the number of states for which a stored one stands.
   auto weight = [&](Number n) {
     budget.spend(layers.images.work());
     return layers.options.reduces ? layers.images.orbit(store.at(n)).first : 1;

@@ -9,7 +9,7 @@
 namespace everyway::states {
 
 // The interface through which Python drives a search, whatever the width of a state. _states.pyi
-// describes the methods.
+// and `StateGraph` in graph.py describe the methods.
 struct Graph {
   virtual ~Graph() = default;
   virtual size_t size() const = 0;

@@ -33,9 +33,9 @@ class StateGraph(ABC):
     If they do not fit into its memory, it raises MemoryError or Cancelled.
     """
 
-    #: It visits this many states in a few tenths of a second.
+    #: The size of a short trial search. It visits this many states in a few tenths of a second.
     few_states: int
-    #: It stores every move, so that counting the move orders costs little more.
+    #: Whether it stores every move, so that counting the plays to its finals costs little more.
     keeps_moves = False
 
     def __init__(self, game: GamePuzzle, survey: Survey) -> None:
@@ -85,7 +85,10 @@ class StateGraph(ABC):
 
     @abstractmethod
     def path_to_final(self, number: int) -> list[Key]:
-        """Returns the states after the start on a shortest path to this orbit of goal states."""
+        """Returns the states after the start on a shortest path to an orbit of goal states.
+
+        The orbits are numbered from 0, in the order in which they were found.
+        """
 
     @abstractmethod
     def count_plays(self) -> None:

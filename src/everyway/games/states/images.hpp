@@ -1,7 +1,7 @@
 // Computes the images of a packed state under the symmetries.
 //
-// Each chunk of the state looks up one row of a table, which holds that chunk's part of every
-// image. The OR of those rows is the list of all the images.
+// Each chunk of the state (a few places; see packing.hpp) selects one row of a table, which holds
+// that chunk's part of every image. The OR of those rows is the list of all the images.
 #pragma once
 #include "packing.hpp"
 

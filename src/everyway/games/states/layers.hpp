@@ -16,15 +16,15 @@ namespace everyway::states {
 struct LayerOptions {
   bool shortest;  // the search ends with the first layer that has a goal
   bool reduces;   // it keeps one state of each orbit, and not all
-  bool graded;    // no move leads to an earlier layer, so only the new one needs an index
+  bool graded;    // every move leads to the next layer, so only the new one needs an index
   bool paths;     // each state remembers one from which it was reached
-  int bound;      // on a state's depth plus its estimate, if there are estimates
+  int bound;      // a state is left out if its depth plus its estimate exceeds this
 };
 
 // The figures that a search has gathered so far.
 struct LayerTotals {
   Word all = 0, rotations = 0, distinct = 0;  // the three counts of the goal states
-  bool is_graded = true;                      // no move so far has led to an earlier layer
+  bool is_graded = true;                      // every move so far has led to the next layer
   int next_bound = 0;  // the least bound that would admit a state that was left out, or 0
 };
 
@@ -32,7 +32,6 @@ struct LayerTotals {
 // overlap. A larger batch would not stay in the fastest cache.
 constexpr size_t BATCH = 256;
 
-// Returns the function that gives the ith number from `first` on.
 inline auto counting_from(Number first) {
   return [=](size_t i) { return Number(first + i); };
 }
@@ -153,7 +152,8 @@ class LayeredSearch {
   vector<Word> batch = vector<Word>(BATCH * width());  // successors that wait to be looked up
   vector<Pending> pending = vector<Pending>(BATCH);
 
-  // Says whether every play through this state of the new layer must exceed the bound.
+  // Says whether every play through this state of the new layer must exceed the bound. If so, and
+  // the state is not stored already, it may lower `next_bound`.
   bool is_too_far(const Word* state, Word hash) {
     int length = count() - 1;
     for (auto& chunk : chunks) length += estimates[chunk.entry + chunk.read(state)];

@@ -1,8 +1,9 @@
 // Finds which of a list of conditions a state meets, such as the actions that are legal in it.
 //
-// If the tables are small, each chunk of the state looks up the conditions that it allows as a
-// bitset, and the answer is the AND of those. Otherwise each condition is listed under the facts of
-// its most restricted place, and only those that are listed under the state's facts are tested.
+// If the table is small, it gives for each chunk of the state (see packing.hpp) a bitset of the
+// conditions that the chunk allows, and the answer is the AND of those. Otherwise each condition is
+// listed under the facts of its most restricted place, and only those that are listed under the
+// state's facts are tested.
 #pragma once
 #include "packing.hpp"
 
@@ -20,6 +21,7 @@ class NeedsMatcher {
   vector<vector<int>> listed;  // by fact; under 0 are the conditions that always hold
 
   void make_table() {
+    // By fact and block: the conditions that can hold together with that fact.
     vector<Word> allows(packing.place_of.size() * blocks, ~Word(0));
     for (size_t n = 0; n < conditions.size(); n++)
       for (const Facts& facts : conditions[n]) {

@@ -51,8 +51,8 @@ class MoveGenerator {
     other = action;
   }
 
-  // Adds the state after an action to `reached`, unless it is there already. A piece has few places
-  // to go, so a linear search is enough.
+  // Applies the action to the state at offset `from` of `reached`, and appends the result unless it
+  // is there already. A piece has few places to go, so a linear search is enough.
   void step(int action, size_t from) {
     size_t end = reached.size();
     reached.resize(end + width());
@@ -96,6 +96,7 @@ class MoveGenerator {
       });
       return;
     }
+    // Chains are searched breadth first. Entry 0 is the state itself, to which no action led.
     reached.assign(state, state + width());
     last_steps.assign(1, -1);
     legal.each(state, [&](int action) { step(action, 0); });

@@ -46,7 +46,7 @@ struct StatePacking {
   };
   vector<Field> fields;           // by place
   vector<int> sizes, first_fact;  // by place
-  vector<int> place_of{0};        // by fact
+  vector<int> place_of{0};        // by fact; there is no fact 0
   int words = 1;
 
   explicit StatePacking(const vector<int>& sizes) : sizes(sizes) {
@@ -93,6 +93,7 @@ struct StatePacking {
     for (int place = 0; place < int(fields.size()); place++) {
       const Field& field = fields[place];
       Chunk* last = found.empty() ? nullptr : &found.back();
+      // A place with only one value has no bits, and so can join any chunk.
       bool is_next = last && (!field.mask || (last->word == field.word && last->mask));
       Word added_bits = is_next && field.mask ? field.mask << (field.shift - last->shift) : 0;
       if (is_next && !(added_bits >> bits)) {

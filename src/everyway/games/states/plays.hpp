@@ -42,6 +42,7 @@ class PlayCounts {
 
   // Lists the states of a layer that may be useful. If moves can be undone, those are the goals and
   // the predecessors of the useful states of the next layer, which are mostly far fewer than all.
+  // If that next layer has many useful states, or moves cannot be undone, it lists the whole layer.
   void find_candidates(size_t depth, std::optional<MoveGenerator<W>>& undo,
                        BudgetArray<Number>& candidates) {
     auto [first, last] = layers.range(depth);
@@ -62,6 +63,8 @@ class PlayCounts {
   // index of `useful` must cover just the next layer.
   void sum_plays(size_t depth, const BudgetArray<Number>& candidates, BudgetArray<Number>& found) {
     vector<Word> sum;
+    // Moves arrive in the order of their sources. `sum` belongs to `candidates[open]`, and
+    // `close_before` stores the sums of all candidates that come before the given state.
     size_t open = 0;
     auto close_before = [&](Number number) {
       for (; open < candidates.size() && candidates[open] < number; open++, sum.clear()) {

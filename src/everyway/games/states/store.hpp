@@ -21,7 +21,8 @@ constexpr Number NONE = ~Number(0);
 // Memory is fetched this many states ahead of the one that is looked up. It must be enough to hide
 // the wait for memory, and few enough that what is fetched stays in the cache.
 constexpr size_t AHEAD = 12;
-// Handling one state or one arc counts as this much work, beside the words that it reads.
+// Work is counted in words that are read or written, and only decides when to poll. Handling one
+// state or one move counts as this much more.
 constexpr size_t BASE_WORK = 8;
 
 // The limit on a search's memory, and a callback that it calls regularly. `poll` throws if the
@@ -38,8 +39,7 @@ struct WorkBudget {
   }
 
  private:
-  // The words that are read or written between two polls. This trades the cost of calling Python
-  // against a late stop.
+  // The work between two polls. This trades the cost of calling Python against a late stop.
   static constexpr size_t WORK_PER_POLL = 2'000'000;
   size_t spent = 0;
 };
@@ -131,29 +131,30 @@ struct StateWidth {
 
 // A list of distinct states, numbered from 0, with a hash index of those from `first` on.
 //
-// A slot of the index is 0 if it is empty. Otherwise its low bits say which state it stands for,
-// and its high bits hold part of that state's hash, which saves most comparisons of states.
+// A slot of the index is 0 if it is empty. Otherwise its low bits hold the state's number, counted
+// so that `first` is 1. Its high bits, the tag, hold part of the state's hash, which saves most
+// comparisons of states.
 template <int W>
 class StateStore {
   StateWidth<W> width;
   WorkBudget& budget;
   BudgetArray<Word> states;
   BudgetArray<Number> slots;
-  Number first = 0, count = 0, place_mask = 0;
+  Number first = 0, count = 0, slot_mask = 0;
   int bits = 0;
 
   size_t home(Word hash) const { return hash >> (64 - bits); }
-  Number tag(Word hash) const { return Number(hash) & ~place_mask; }
+  Number tag(Word hash) const { return Number(hash) & ~slot_mask; }
 
   // Returns the state's slot, or else the empty one where it belongs.
   Number& probe(const Word* state, Word hash) const {
-    for (size_t i = home(hash);; i = (i + 1) & place_mask) {
+    for (size_t i = home(hash);; i = (i + 1) & slot_mask) {
       Number& slot = slots[i];
       if (!slot) return slot;
-      if ((slot & ~place_mask) == tag(hash) && width.same(state, at(number_in(slot)))) return slot;
+      if ((slot & ~slot_mask) == tag(hash) && width.same(state, at(number_in(slot)))) return slot;
     }
   }
-  Number number_in(Number slot) const { return first + (slot & place_mask) - 1; }
+  Number number_in(Number slot) const { return first + (slot & slot_mask) - 1; }
 
  public:
   StateStore(StateWidth<W> width, WorkBudget& budget)
@@ -172,7 +173,7 @@ class StateStore {
     if (bits > 31) throw std::bad_alloc();
     slots.zeros(size_t(1) << bits);
     first = start;
-    place_mask = Number(slots.size() - 1);
+    slot_mask = Number(slots.size() - 1);
     for (Number n = first; n < count; n++) {
       if (n + AHEAD < count) __builtin_prefetch(&slots[home(width.hash(at(n + AHEAD)))]);
       Word hash = width.hash(at(n));
@@ -201,7 +202,8 @@ class StateStore {
     if (count == NONE - 1) throw std::bad_alloc();
     states.append(state, width());
     slot = tag(hash) | (++count - first);
-    if (count - first > place_mask / 8 * 5) index_from(first, 0);
+    // The index is rebuilt larger once it is five eighths full, so that probes stay short.
+    if (count - first > slot_mask / 8 * 5) index_from(first, 0);
     return count - 1;
   }
 };
