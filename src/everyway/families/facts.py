@@ -45,7 +45,7 @@ class Spelling:
         self._unknown = unknown
 
     def parse(self, given: Any) -> Hashable:
-        """Returns the label that is given as itself, or as text with any brackets or separators."""
+        """Returns the label that `given` is, or that it spells with any brackets and separators."""
         with suppress(KeyError, TypeError):
             return self._labels[given]
         found = self._by_words.get(_words(given), []) if isinstance(given, str) else []
@@ -114,7 +114,7 @@ def as_grid(labels: Mapping[Any, Any], *, partly: bool = False) -> dict[Any, Cel
 
 
 def as_row(labels: Mapping[Any, Any]) -> dict[Any, Cell]:
-    """Maps each key to a cell of one row, if the values are a few numbers, and else maps none."""
+    """Returns the cell (0, value) for each key if the values are a few close integers, or {}."""
     row = as_grid({key: (0, label) for key, label in labels.items()})
     return row if len(set(row.values())) <= _LONGEST_ROW else {}
 

@@ -45,7 +45,7 @@ class Picture(NamedTuple):
     """
 
     layers: list[list[Row]]
-    # These three are the picture's `Margins`.
+    # These three are the white space that was removed. See `Margins` in picture_lines.py.
     above: int = 0
     indent: str = ""
     loose: int = 0
@@ -114,12 +114,11 @@ class _FieldCutter:
     ) -> None:
         self._layers = layers
         self._margins = margins
-        self._words = words
-        self._draws_gaps = draws_gaps
+        self._words = words  # whether a field is a word, and not one character
+        self._draws_gaps = draws_gaps  # whether the picture has a mark for a gap, such as '.'
         self._lines = [line.rstrip() for layer in layers for line in layer]
 
     def readings(self, is_spaced: bool) -> list[Picture]:
-        """Returns a picture for each way to cut the lines."""
         if not self._words:
             area = len(self._lines) * max(map(len, self._lines), default=0)
             limits.require(area, limits.PICTURE_AREA, "positions in a picture")
@@ -151,7 +150,7 @@ class _FieldCutter:
         return [table]
 
     def _between(self, separator: re.Pattern[str], ends: str = "") -> Picture:
-        """Returns the picture whose fields lie between separators, in lines that have `ends`."""
+        """Cuts each line at the separator, after removing `ends` from its start and its end."""
 
         def split(line: str) -> Row:
             inner = line.strip().removeprefix(ends).removesuffix(ends)
@@ -181,7 +180,7 @@ class _FieldCutter:
         columns = [[x for x, mark in enumerate(row) if mark] for row in typed.rows]
         no_marks_touch = all(b - a > 1 for row in columns for a, b in pairwise(row))
         may_separate = no_marks_touch and (is_spaced or any(len(row) > 1 for row in columns))
-        pitch = gcd(*(x for row in columns for x in row))  # Marks stand only at its multiples.
+        pitch = gcd(*(x for row in columns for x in row))  # It divides the column of each mark.
         if may_separate and pitch > 1:
             spaced = self._cut(lambda line: _characters(line)[::pitch])
             spaced = spaced._replace(is_spaced=pitch == 2)
@@ -201,7 +200,11 @@ class _FieldCutter:
 
 
 def _tabs_may_align(rows: Sequence[Row]) -> bool:
-    """Returns whether two tabs in a row may only line words up, and not enclose an empty field."""
+    """Returns whether two adjacent tabs may only line words up, and not enclose an empty field.
+
+    They may if all rows have equally many words, unless the rows are also of one length and have
+    no empty column.
+    """
     is_table = len({*map(len, rows)}) == 1 and all(map(any, zip(*rows, strict=True)))
     return not is_table and len({sum(map(bool, row)) for row in rows}) == 1
 
@@ -226,7 +229,10 @@ def _refuse_commas_between_rows(lines: Iterable[str]) -> None:
 
 
 def _room_for_a_word(lines: Sequence[str]) -> int:
-    """Returns how many spaces could hide a word, or 0 if the words stand in regular columns."""
+    """Returns how many spaces could be an omitted word, or 0 if the words form regular columns.
+
+    That is the width of the shortest word with a space on each side.
+    """
     widths = (map(width, re.split(r"(\S+)", line.expandtabs())[:-1]) for line in lines)
     # The runs are white space and words in turn, so every second sum is where a word starts.
     starts = [[*accumulate(runs)][::2] for runs in widths]

@@ -27,7 +27,7 @@ def spelt_out(marks: Marks, corner: Cell | None = None) -> str:
 
 
 def spelt_shape(cells: Iterable[Cell], corner: Cell | None = None) -> str:
-    """Returns what `spelt_out` does for a '#' on each of the cells."""
+    """Returns a TOML value that draws a '#' on each of the cells."""
     return spelt_out(dict.fromkeys(cells, "#"), corner)
 
 

@@ -41,9 +41,10 @@ class Origin(NamedTuple):
 
 
 class Find(Protocol):
-    """A solution that a back end has found, together with the one of its images that is shown.
+    """A solution that a back end has found, and the image of it that the user is to see.
 
-    A puzzle takes from it whatever it needs to work out the moves that lead to the image.
+    That image is the result of applying a symmetry, which may be the identity. `Puzzle.moves_to`
+    takes from here whatever it needs to work out the moves that lead to the image.
     """
 
     @property
@@ -75,8 +76,8 @@ class shared_property(cached_property[T]):
 class Puzzle(ABC):
     """A puzzle, which has two descriptions: a model for the solvers, and rules to check them.
 
-    Users get one from `load`, `packing`, `neighbours`, `sliding` or `Custom`. What the manual does
-    not name is for everyway's own use.
+    Users get one from `load`, `packing`, `neighbours`, `sliding` or `Custom`. Attributes and
+    methods that the manual does not name are internal.
     """
 
     family: str
@@ -92,12 +93,13 @@ class Puzzle(ABC):
 
     #: The names of the ways in which it can be modelled. The first is the default.
     encodings: Sequence[str] = ("direct",)
+    #: What a solution must achieve in the objective, if there is one.
     aim = Aim()
     #: The symmetries that its user declared. It is None if the family derives them itself.
     declared_symmetries: Sequence[Symmetry] | None = None
     #: The full name of the `Method` that finds its solutions. That is imported when it is needed.
     search_method = "everyway.search.model_search.ModelSearch"
-    #: If it takes no clues, a refusal that says what to do instead of the general one.
+    #: If it takes no clues, an error message to use in place of the general one.
     why_no_clues = ""
 
     # The model
@@ -142,12 +144,12 @@ class Puzzle(ABC):
         return name
 
     def shown(self) -> Mapping[Fact, int]:
-        """Returns each shown variable's number by its label. A family needs no model for that."""
+        """Returns each shown variable's number by its label. An override need not build a model."""
         model = self.model()
         return {model.labels[variable]: variable for variable in model.shown}
 
     def symmetries(self) -> Sequence[Symmetry]:
-        """Returns enough symmetries to generate all."""
+        """Returns generators of its group of symmetries."""
         return self.declared_symmetries or ()
 
     def obstacle(self) -> str | None:
@@ -243,7 +245,7 @@ class Puzzle(ABC):
         return variant
 
     def _attributes(self, keeping: type | tuple[()]) -> dict[str, Any]:
-        """Returns its attributes, without cached properties other than those of the given kind."""
+        """Returns its attributes, without the cached properties that are not of type `keeping`."""
         attributes = {}
         for name, value in vars(self).items():
             declared = getattr(type(self), name, None)
@@ -253,7 +255,7 @@ class Puzzle(ABC):
 
 
 class PlacementPuzzle(Puzzle):
-    """A puzzle in which each move places something for good, as a piece or a marble is placed.
+    """A puzzle in which each move places a thing, such as a piece or a marble, that then stays."""
 
     Each move is then itself a fact of the solution. So a symmetry maps move orders to move orders,
     and the solutions that follow from some moves are those that have these facts.
@@ -287,7 +289,10 @@ class PlacementPuzzle(Puzzle):
 
 
 def require(puzzle: Puzzle, protocol: Any, what_is_for: str) -> Any:
-    """Returns the puzzle if it has the protocol's methods, and refuses its family otherwise."""
+    """Returns the puzzle if it has the protocol's methods, and raises InputError otherwise.
+
+    `what_is_for` begins the message, and says which puzzles the feature is for.
+    """
     if not isinstance(puzzle, protocol):
         raise puzzle.refusal(f"{what_is_for}, not for the family {puzzle.family}")
     return puzzle
@@ -323,7 +328,7 @@ class Solution(NamedTuple):
     facts: tuple[Fact, ...]  # the labels of the shown variables that are true
     moves: tuple[Move, ...]  # one order of play that reaches it
     orbit: int = 1  # how many of `all` it stands for
-    symmetric: bool = False  # some symmetry maps it onto itself
+    symmetric: bool = False  # whether a symmetry other than the identity maps it onto itself
 
     @property
     def values(self) -> dict[Hashable, int]:

@@ -11,11 +11,11 @@ from everyway.pictures.scene import Play, Scene, Setup, Step
 class Scenes(ABC):
     """The pictures of one puzzle, as data from which text, SVG and the web page are drawn."""
 
-    #: A solution is drawn as a strip with a board for each move, and not as a single board.
+    #: Whether a solution is drawn as a strip with a board for each move, and not as one board.
     shows_each_move = False
-    #: That strip begins with the board before the first move, as the play of a game does.
+    #: Whether that strip begins with the board before the first move, as it does for a game.
     shows_start = False
-    #: A solution is followed by a board for each slide that takes it apart.
+    #: Whether a solution is followed by a board for each slide that takes it apart.
     shows_slides = False
     #: The board's cells, if each move lays one piece and every solution covers all of them.
     filled: frozenset[Cell] | None = None
@@ -38,7 +38,7 @@ class Scenes(ABC):
         return self.board.then(*self.steps(moves, ()))
 
     def caption(self, move: Move) -> str:
-        """Returns the move as it is shown."""
+        """Returns the text that names the move in a picture."""
         return str(move)
 
     def remark(self, moves: Sequence[Move]) -> str:
@@ -48,7 +48,10 @@ class Scenes(ABC):
     def play(
         self, moves: Sequence[Move], facts: Collection[Fact], orbit: int, symmetric: bool
     ) -> Play:
-        """Returns a whole solution in the form in which it is drawn."""
+        """Returns a whole solution in the form in which it is drawn.
+
+        `orbit` and `symmetric` are as in `Solution`, but the orbit is 0 if it is not to be shown.
+        """
         steps = self.steps(moves, facts)
         layout = self.shows_each_move, self.filled, self.shows_start
         return Play(self.board, steps, orbit, symmetric, *layout, self.remark(moves))

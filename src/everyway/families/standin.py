@@ -1,4 +1,4 @@
-"""Puzzles that stand in for one that is not at hand, so that a result can still name it."""
+"""Placeholders for a puzzle that is not available, so that a result can still name it."""
 
 from everyway.families.custom.puzzle import Custom
 from everyway.modelling.model import Model

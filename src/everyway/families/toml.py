@@ -115,7 +115,6 @@ def table(value: object, keys: Collection[str] | None = None) -> dict[str, Any]:
 
 
 def required(entries: Mapping[str, Any], key: str) -> Any:
-    """Returns the value of a key that must be present."""
     if key not in entries:
         raise InputError(f"the key {key!r} is missing")
     return entries[key]
@@ -151,7 +150,7 @@ def texts(value: object) -> list[str]:
 
 
 def names(value: object) -> list[str]:
-    """Returns what `texts` does, without the spaces round each string."""
+    """Returns a string or an array of strings as a list, with each string stripped."""
     return [text.strip() for text in texts(value)]
 
 
@@ -196,7 +195,7 @@ def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
 
 
 def refuse_slips(slips: Sequence[str], data: Mapping[str, Any], puzzle: Puzzle) -> None:
-    """Raises the first of the complaints about input that is well formed but looks mistaken.
+    """Raises the first of `slips`, the messages about well-formed input that looks mistaken.
 
     A file that everyway wrote is exempt, since it means just what it says. Such a file is
     recognised by writing its puzzle again, which gives the same table.
@@ -224,5 +223,6 @@ def document(puzzle: Puzzle, body: Iterable[str]) -> str:
         if counts:
             lines.append(f"\n[{heading}]")
         for name, number in counts.items():
+            # A TOML integer has 64 bits, so a larger count is written as a string.
             lines.append(f"{name} = {number if number < 2**63 else quoted(digits(number))}")
     return "\n".join(lines) + "\n"

@@ -25,7 +25,7 @@ _MOST_STEPS = 1_000  # the states visited plus the assemblies found
 
 
 def notes(puzzle: Packing) -> list[str]:
-    """Says how many assemblies BurrTools finds, if that may not be our `distinct`."""
+    """Returns a note on BurrTools' count if that may differ from `distinct`, and otherwise none."""
     pieces = [piece for piece in puzzle.spec.pieces if piece.high]
     spec = puzzle.spec._replace(pieces=tuple(pieces))
     grid = spec.grid
@@ -38,13 +38,14 @@ def notes(puzzle: Packing) -> list[str]:
     }
     counts = {piece.name: (piece.low, piece.high) for piece in pieces}
     reasons = []
+    # A pose is a pair of a shape and its colours, so `dict` merges the poses that have one shape.
     if any(len(dict(shapes)) < len(shapes) for shapes in poses.values()):
         reasons.append("it counts each way that a partly coloured piece lies on the same cells")
     unpaired = [p for p in pieces if counts.get(partners[p.name] or "") != counts[p.name]]
     if any(motion.mirror for motion, _ in spec.board_motions()) and not puzzle.obstacle():
         can_mirror = all(partners[piece.name] or not piece.low for piece in pieces)
         if any(symmetry.mirror for symmetry in puzzle.symmetries()):
-            # Colours can give a hand to a shape that has none.
+            # A piece can differ from its mirror image in its colours alone.
             chiral = (name for name in poses if partners[name] != name)
             if unpaired or any(dict(poses[n]).keys() == dict(mirrored[n]).keys() for n in chiral):
                 reasons.append("it pairs mirror pieces by shape and colour, not by where they fit")
@@ -94,7 +95,7 @@ def _assemblies(spec: Spec) -> list[PaintedAssembly] | None:
     rules = PackingRules(spec, sorted(spec.cells))
     search = Walk(rules, rules.start, default_mb())
     found: list[PaintedAssembly] = []
-    for solved in search.solved_states(Deadline()):
+    for solved in search.solved_states(Deadline()):  # a state with its moves, or at times None
         check_cancelled()
         if solved:
             found += map(frozenset, islice(product(*map(paintings, solved[1])), _MOST_STEPS))

@@ -19,11 +19,11 @@ from everyway.pictures.colours import unique_colour
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place, unknown
 
-_GRIDS = {0: CUBE, 2: SPHERE}
+_GRIDS = {0: CUBE, 2: SPHERE}  # by BurrTools' number for the type of grid
 _OTHER_GRIDS = {1: "triangular prisms", 3: "rhombic tetrahedra", 4: "tetrahedra and octahedra"}
 # XML forbids these, and BurrTools writes them as they are typed into names and comments.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|&#0*(?:[12]?\d|3[01]|x0*1?[0-9a-fA-F]);")
-_VOXEL = re.compile(r"([_#+])(\d*)")
+_VOXEL = re.compile(r"([_#+])(\d*)")  # empty, fixed or variable, and then any colour's number
 _SOLVED = "2"  # the state of a problem whose stored counts are final
 
 
@@ -65,6 +65,7 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
     """Reads one problem of the file. It refers to the shapes by their positions in `shapes`."""
 
     def voxels(reference: Element | None) -> tuple[str, dict[Cell, str], dict[Cell, str]]:
+        """Returns the name, the marks and the colours of the shape that the element refers to."""
         number = _number(reference, "id")
         if number >= len(shapes):
             raise InputError(f"there is no shape with the id {number}")
@@ -103,6 +104,8 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
     # With fixed counts the number of holes is fixed too, and BurrTools ignores the bound.
     if spec.has_ranges and _number(problem, "maxHoles", holes) < holes:
         raise InputError("maxHoles is not supported")
+    # The bitmap lists which colour of a piece may lie on which of the board. It counts colours from
+    # 0, and shapes count them from 1. It is kept only if it differs from matching equal colours.
     pairs = [(_number(p, "piece"), _number(p, "result")) for p in problem.findall("bitmap/pair")]
     matches = frozenset((str(a + 1), str(b + 1)) for a, b in pairs)
     used = product(spec.piece_paints, set(colours.values()))
@@ -179,7 +182,7 @@ def _range(entry: Element) -> tuple[int, int]:
 
 
 def _voxels(shape: Element, grid: Grid) -> tuple[dict[Cell, str], dict[Cell, str]]:
-    """Returns each cell's mark ("#" for fixed, "+" for variable), and the cells' colours."""
+    """Returns each cell's mark, "#" or "+" if it may stay empty, and the cells' colours."""
     x, y, _ = sizes = [_number(shape, axis) for axis in "xyz"]
     limits.require(math.prod(sizes), limits.PICTURE_AREA, "positions in a shape")
     text = "".join((shape.text or "").split())

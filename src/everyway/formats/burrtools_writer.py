@@ -16,7 +16,7 @@ from everyway.support.text import printable
 _MOST_COLOURS = 63  # BurrTools reads no more.
 _MOST_COPIES = 65_535  # BurrTools reads no more of one piece.
 # The colours that this module invents start with a space, so that none equals a puzzle's colour.
-_PLAIN = " plain"
+_PLAIN = " plain"  # for uncoloured cells of the board, to keep pieces placed in advance off them
 
 
 def write(spec: Spec, title: str, comment: str) -> str:
@@ -30,7 +30,7 @@ def write(spec: Spec, title: str, comment: str) -> str:
     if not pieces:
         raise InputError("BurrTools needs a piece, and each has a count of 0")
     paints = {piece.name: piece.colours for piece in pieces}
-    below = dict(spec.colours)
+    below = dict(spec.colours)  # the colours of the board
     matches = product({k for p in pieces for k in p.colours.values()}, {_PLAIN, *below.values()})
     pairs = {(a, b) for a, b in matches if b == _PLAIN or spec.match(a, b)}
     if given := [piece for piece in pieces if piece.given]:
@@ -91,7 +91,6 @@ def _refuse_unsupported(spec: Spec) -> None:
 
 
 def _add(parent: Element, tag: str, **attributes: object) -> Element:
-    """Adds an XML element to the parent, and returns it."""
     return SubElement(parent, tag, {key: printable(str(v)) for key, v in attributes.items()})
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol, runtime_checkable
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.search.result import Result
 
-# For each of the three counts, the name of the same count of all assemblies.
+# When assemblies are taken apart, the three counts are of those that come apart. This gives, for
+# each, the name of the figure that also counts those that do not.
 _OF_ASSEMBLIES = {
     "distinct": "assemblies",
     "rotations": "assembly_counts.rotations",
@@ -17,7 +18,7 @@ _OF_ASSEMBLIES = {
 class Claim(NamedTuple):
     """A statement in a file about the result of a count. It holds if any of its readings does."""
 
-    take_apart: bool
+    take_apart: bool  # whether it is about a count that takes the assemblies apart
     readings: Sequence[Mapping[str, int]]  # each gives some figures of a result, by name
 
 
@@ -29,7 +30,7 @@ class _MayComeFromBurrTools(Protocol):
 
 
 def claims(puzzle: Puzzle, *, take_apart: bool) -> list[Claim]:
-    """Returns all that there is to verify or, with `take_apart`, only the claim about that."""
+    """Returns the file's claims or, with `take_apart`, only the one to check by taking apart."""
     if isinstance(puzzle, _MayComeFromBurrTools) and puzzle.stored_by_burrtools:
         return _of_burrtools(*puzzle.stored_by_burrtools, take_apart)
     if take_apart:
@@ -42,7 +43,8 @@ def claims(puzzle: Puzzle, *, take_apart: bool) -> list[Claim]:
 def _of_burrtools(assemblies: int, coming_apart: int | None, take_apart: bool) -> list[Claim]:
     """Returns the claims for BurrTools' stored counts.
 
-    BurrTools does not store whether it kept images, so any of the three counts may be meant.
+    BurrTools does not store whether it counted rotated and mirrored solutions separately, so any of
+    the three counts may be meant.
     """
     plain = Claim(False, [{name: assemblies} for name in reversed(COUNTS)])
     readings = [

@@ -15,6 +15,7 @@ from everyway.support import limits
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, ambiguous, brief
 
+# The extensions of DIMACS that are refused: a pattern for the start of a line, and what it states.
 _UNSUPPORTED = {
     r"x": "XOR clauses",
     r"[ae]\s": "quantifiers",
@@ -25,7 +26,8 @@ _UNSUPPORTED = {
 }
 _VARIABLES_PER_ROW = 10  # in a solution's picture, so that a column shares its last digit
 _REFUSED = re.compile("|".join(_UNSUPPORTED))
-# A comment may happen to start with the word "ind" or "show".
+# A line that lists shown variables. After "c ind" or "c show" it needs numbers or, for "c ind",
+# nothing, because an ordinary comment may start with those words.
 _SHOW = re.compile(r"(c\s+p\s+show|vp|c\s+ind(?=\s+[-+]?\d|$)|c\s+show(?=[-+\s\d]+$))(?:\s+|$)(.*)")
 # Other tools mark a projection with other words. Such a line is refused, because reading it as a
 # comment would give a wrong count.
@@ -37,12 +39,12 @@ _LIKE_SHOW = re.compile(
 
 def read(text: str) -> Puzzle:
     """Returns the formula as a puzzle whose labels are the numbers of its variables."""
-    header: list[int] | None = None
-    projections: dict[str, set[int]] = {}  # by their keywords
-    is_projected = False
+    header: list[int] | None = None  # the numbers of variables and of clauses
+    projections: dict[str, set[int]] = {}  # the shown variables, by the keyword that listed them
+    is_projected = False  # whether the file says that it has a projection
     announced: list[int] = []  # the number of shown variables, if the header gives it
     clauses: list[list[int]] = [[]]
-    unclosed = 0  # the first line that ends within a clause
+    unclosed = 0  # the number of the first line that ends within a clause, or 0 if none does
     for number, line in cancellable(enumerate(map(str.strip, text.lower().split("\n")), 1)):
         try:
             if _REFUSED.match(line):
@@ -138,7 +140,8 @@ def write(model: Model) -> str:
     """Returns the model as a DIMACS file, whose projected model count is the count `all`."""
     variables, clauses = encode(model)
     shown = model.shown
-    if not shown:  # some counters read an empty projection as none at all
+    if not shown:
+        # Some counters read an empty projection as none at all, so a new true variable is shown.
         variables += 1
         shown, clauses = [variables], [*clauses, [variables]]
     comments = ["t pmc", f"p show {' '.join(map(str, shown))} 0"]

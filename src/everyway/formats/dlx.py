@@ -4,6 +4,9 @@
 a 1:2|b | x        a is needed once, b once or twice; x is secondary
 a x:red            options may share x if they give it the same colour
 b x:red
+
+A solution is a set of options. It has each primary item, before the bar, as often as that is
+needed. It has each secondary item at most once, unless its options agree on the item's colour.
 """
 
 import re
@@ -49,6 +52,7 @@ class ExactCover(Custom):
     def _cover_model(self) -> Model:
         """Builds the model: a variable for each option, and a helper for each colour of an item."""
         model = Model()
+        # For each item and each colour or None, the variables of the options that have it so.
         users: dict[str, dict[str | None, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, option in self.options.items():
             chosen = model.add_variable(number)
@@ -239,6 +243,8 @@ def from_model(model: Problem) -> ExactCover:
     """Converts a model that is an exact cover: constraints become items, and variables options."""
     primary: dict[str, tuple[int, int]] = {}
     options: dict[int, dict[str, str | None]] = {variable: {} for variable in model.shown}
+    # A reader ignores an option without a primary item. So "at most one" becomes a secondary item
+    # only if each of its variables is also in a constraint with a lower bound.
     needed = {variable for c in model.constraints if c.low for variable in c.literals}
     forbidden = {variable for c in model.constraints if not c.high for variable in c.literals}
     secondary = []
@@ -253,14 +259,13 @@ def from_model(model: Problem) -> ExactCover:
             options[variable][f"i{number}"] = None
     kept = {variable: option for variable, option in options.items() if variable not in forbidden}
     for variable, option in kept.items():
-        if not option:  # a reader ignores an option without a primary item, so it gets one
+        if not option:  # The variable is in no constraint, so it gets an optional primary item.
             primary[f"v{variable}"] = 0, 1
             option[f"v{variable}"] = None
     return ExactCover(primary or {"none": (0, 1)}, secondary, kept)
 
 
 def write(cover: ExactCover) -> str:
-    """Returns the cover as the text of a file."""
     items = [
         name if (low, high) == (1, 1) else f"{low}:{high}|{name}"
         for name, (low, high) in cover.primary.items()

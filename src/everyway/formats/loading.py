@@ -27,10 +27,12 @@ FAMILIES = {
 
 PuzzleLike = Puzzle | Model | Game | FilePath
 
-# A pipe has no suffix, and some editors add .txt to every name. Both are read as TOML.
+# The suffixes that are read, besides .py. A pipe has no suffix, and some editors add .txt to every
+# name, so both of those are read as TOML.
 _SUFFIXES = (".toml", "", ".txt", ".xmpuzzle", ".xml", ".dlx", ".cnf", ".dimacs", ".pcnf")
 
-# However short the time limit, a file of ordinary size is read, and its faults are reported.
+# Reading gets at least this long, however short the time limit, so that a file of ordinary size is
+# read and its faults are reported.
 _SECONDS_TO_READ = 0.4
 
 
@@ -74,7 +76,7 @@ def load(
 
 
 def setting(text: str) -> Any:
-    """Returns the value of a typed parameter: as TOML if it can be read so, and else as text."""
+    """Returns the value of a parameter that a user typed: as TOML if it is that, else as text."""
     if text.strip().startswith("0x"):  # more likely a board with no rows than a number
         return text
     try:
@@ -91,7 +93,10 @@ def load_in_time(
     *,
     take_apart: bool = False,
 ) -> tuple[Puzzle, float | None]:
-    """Returns the puzzle, or `Unread` if the time ran out, and the seconds that are left."""
+    """Returns the puzzle, or `Unread` if the time ran out, and the seconds that are left.
+
+    If it reads a file, it calls `note` with each of the puzzle's remarks on that file.
+    """
     puzzle = Custom(puzzle) if isinstance(puzzle, Model | Game) else puzzle
     if isinstance(puzzle, Puzzle):
         return taken_apart(puzzle) if take_apart else puzzle, seconds
@@ -118,7 +123,7 @@ def taken_apart(puzzle: Puzzle) -> Puzzle:
 
 
 def _unpacked(path: Path) -> Path:
-    """Returns the path without a last suffix .gz. Code keeps that, so that it is never run."""
+    """Returns the path without a last suffix .gz. A .py.gz keeps it, so that it is never run."""
     inner = path.with_suffix("") if path.suffix.lower() == ".gz" else path
     return path if inner.suffix.lower() == ".py" else inner
 
@@ -148,8 +153,8 @@ def _read(origin: Origin, path: Path) -> Puzzle:
         readable = ".toml, .py, .xmpuzzle, .dlx and .cnf"
         raise InputError(f"a {suffix} file cannot be read; everyway reads {readable}")
     data = unpack(data)
-    # Other programs' files declare no encoding. A byte that is no text stays apart from all
-    # others as an escape, and matters only in names and comments.
+    # Other programs' files declare no encoding. A byte that cannot be decoded is read as an escape
+    # such as \xe9, so that different names stay different.
     if suffix == ".xmpuzzle" or data.lstrip().startswith((b"<?xml", b"<puzzle")):
         from everyway.formats import burrtools
 
@@ -161,7 +166,7 @@ def _read(origin: Origin, path: Path) -> Puzzle:
 
         return (dlx.read if suffix == ".dlx" else dimacs.read)(decode(data, "backslashreplace"))
     entries = toml.parse(decode(data))
-    if parameters:  # they make another puzzle, with other counts
+    if parameters:  # They make another puzzle, so the file's expected counts are dropped too.
         replaced = {"expect", *map(toml.plain, parameters)}
         entries = {key: value for key, value in entries.items() if toml.plain(key) not in replaced}
     return from_table({**entries, **parameters})

@@ -20,6 +20,5 @@ GRIDS = {
 
 
 def grid_named(name: str) -> Grid:
-    """Returns the grid that has this name in `GRIDS`."""
     grid: Grid = getattr(import_module(GRIDS[name]), name.upper())
     return grid

@@ -2,6 +2,10 @@
 
 A cell is named by its position in a picture: (row, column), or (layer, row, column). The picture
 "##/#." has the cells (0, 0), (0, 1) and (1, 0). A shape is a tuple of cells.
+
+A *motion* is a rotation or a reflection. A cell's *home* is the cell nearest the origin to which a
+translation can carry it. That is the origin itself, except that a triangle which points down has
+the home (0, 1). A shape is *at home* if its least cell is, which is its normal form.
 """
 
 from abc import ABC, abstractmethod
@@ -27,7 +31,8 @@ Correction = tuple[str, Collection[Cell]]
 
 #: How a piece may be turned, from the most freedom to the least.
 ORIENTS = ("free", "rotate", "fixed")
-# The reader, the model and the rules all turn the same pieces, and few puzzles have more than this.
+# The orientations of this many shapes are cached, because the reader, the model and the rules all
+# turn the same pieces. Few puzzles have more.
 _CACHED_SHAPES = 100
 
 
@@ -199,7 +204,7 @@ class Grid(ABC):
         return not self.is_solid and self.home((0, 0)) != self.home((0, 1))
 
     def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
-        """Returns the shapes that a size such as 5x8 could mean. Two different ones are refused."""
+        """Returns the shapes that a size such as 5x8 could mean. It is ambiguous if they differ."""
         return [[*product(*map(range, sizes))]]
 
     def correct_piece(self, cells: Collection[Cell]) -> Correction | None:
@@ -274,7 +279,6 @@ def in_layers(cell: Cell) -> Cell:
 
 
 def translate(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
-    """Returns the cells with the offset added to each."""
     if len(offset) == 2:
         down, right = offset
         return [(row + down, column + right) for row, column in cells]
@@ -318,6 +322,7 @@ def scan_order(grid: Grid, cells: Collection[Cell]) -> list[Cell]:
 
     def distance(order: list[int]) -> int:
         check_cancelled()
+        # Invert the order, and add up how far apart it puts each two neighbours.
         rank = sorted(range(len(listed)), key=order.__getitem__)
         return sum([abs(rank[a] - rank[b]) for a, b in pairs])
 

@@ -34,7 +34,7 @@ class SixfoldGrid(Grid):
 
     @abstractmethod
     def _from_lattice(self, points: Sequence[Cell]) -> list[Cell]:
-        """Returns the cell round each lattice point."""
+        """Returns the cell whose centre is each lattice point."""
 
     @cached_property
     def motions(self) -> list[Motion]:
@@ -83,7 +83,7 @@ class HexGrid(SixfoldGrid):
         return sum(position) % 2
 
     def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
-        """Returns a box whose rows all shift to the right, and one whose rows go to and fro."""
+        """Returns a box whose rows all shift to the right, and one whose rows zigzag."""
         (places,) = super().boxes(sizes)
         leaning: list[Cell] = [(y, 2 * x + y) for y, x in places]
         upright: list[Cell] = [(y, 2 * x + y % 2) for y, x in places]

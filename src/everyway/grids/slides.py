@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from everyway.grids.grid import Cell
 
-#: Pieces that have not been separated, by their positions in a solution.
+#: Some pieces of a solution, by their indices in its list of moves.
 Pieces = tuple[int, ...]
 
 
@@ -17,11 +17,14 @@ class Slide(NamedTuple):
 
     pieces: Pieces
     by: Cell  # layers, rows and columns
-    leaves: bool = False  # the pieces slide all the way out, which splits their part in two
+    leaves: bool = False  # whether the pieces slide all the way out, away from the others
 
 
 def parts_moved_in(pieces: int, slides: Iterable[Slide]) -> Iterator[Pieces]:
-    """Yields, for each slide, all the pieces that are still together with those that it moves."""
+    """Yields, for each slide, its part: the moving pieces and all that are still with them.
+
+    At first there is one part, whose size is `pieces`. A slide that `leaves` splits a part in two.
+    """
     whole = tuple(range(pieces))
     part_of = dict.fromkeys(whole, whole)
     for slide in slides:

@@ -41,23 +41,25 @@ class SphereGrid(Grid):
 
     @cached_property
     def motions(self) -> list[Motion]:
+        # These four balls span the lattice, so their motions are those of the whole grid.
         return self.motions_of([(0, 0, 0), (0, 0, 1), (0, 1, 0), (1, 0, 0)])
 
     def motions_of(self, cells: Sequence[Cell]) -> list[Motion]:
         points = list(map(to_point, cells))
         basis = _basis(points)
-        weights, scale = _weights(basis)
+        duals, scale = _dual_basis(basis)
         # If the basis joins touching balls, every ball in its span is a whole combination of it.
         # Otherwise a candidate may take a ball to a point between balls, so each is checked.
         is_whole = all(_dot(step, step) == 2 for step in basis)
         steps = [] if is_whole else [minus(point, points[0]) for point in points]
         motions = []
+        # The sort puts the identity first. `matrix / scale` takes the basis to its images.
         for images in sorted(_congruent(basis), key=lambda images: images != basis):
             check_cancelled()
-            pairs = list(zip(images, weights, strict=True))
+            pairs = list(zip(images, duals, strict=True))
             matrix = [[sum(a[i] * b[j] for a, b in pairs) for j in range(3)] for i in range(3)]
             if all(_is_ball([_dot(row, step) for row in matrix], scale) for step in steps):
-                # A flat shape can be rotated into its mirror image.
+                # A flat shape can be rotated into its mirror image, so it has no reflections.
                 mirror = len(basis) == 3 and _volume(images) != _volume(basis)
                 motions.append(Motion(partial(_apply, matrix, scale), mirror))
         return motions
@@ -66,13 +68,13 @@ class SphereGrid(Grid):
         return translate(map(to_cell, _of_length(2)), cell)
 
     def boxes(self, sizes: Sequence[int]) -> list[list[Cell]]:
-        """Returns a box whose layers all shift one way, and one whose layers go to and fro."""
+        """Returns a box whose layers all shift one way, and one whose layers zigzag."""
         (leaning,) = super().boxes(sizes)
         upright = into_picture(self, [(z, y - z // 2, x - z // 2) for z, y, x in leaning])
         return [leaning, upright]
 
     def correct_board(self, cells: Collection[Cell], heights: Sequence[int]) -> Correction | None:
-        """Finds the layers of a pyramid or a tetrahedron that are not stacked as one."""
+        """Offers a pyramid or a tetrahedron if the board has its layers, but stacked otherwise."""
         layers = [[*layer] for _, layer in groupby(sorted(cells), itemgetter(0))]
         meant = _tetrahedron(layers) or _pyramid(layers, heights)
         why = "these layers of balls, each in the hollows of the one below, make no pyramid"
@@ -149,12 +151,12 @@ def _basis(points: Sequence[Point]) -> list[Point]:
     others = sorted((minus(point, points[0]) for point in points), key=lambda s: _dot(s, s))
     basis: list[Point] = []
     for step in chain(touching, others):
-        if len(basis) < 3 and _weights([*basis, step])[1]:
+        if len(basis) < 3 and _dual_basis([*basis, step])[1]:
             basis.append(step)
     return basis
 
 
-def _weights(basis: Sequence[Point]) -> tuple[list[Point], int]:
+def _dual_basis(basis: Sequence[Point]) -> tuple[list[Point], int]:
     """Returns the dual basis, as whole vectors and the scale by which to divide them.
 
     The dot product of a point with the nth dual vector is the point's coordinate along the nth

@@ -10,6 +10,7 @@ from everyway.grids.grid import Cell, Corner, Grid, Motion, Polyforms, TextLayou
 # On a board with more cells than this, trying every motion for the scan takes noticeable time.
 _LARGE_BOARD_CELLS = 1000
 
+# The customary letters of the polyominoes with up to five cells, written as `Polyforms.letters`.
 LETTERS = (
     "M=# D=## I=### L=##/#. I=#### O=##/## T=###/.#. L=###/#.. S=.##/##. "
     "F=.##/##./.#. I=##### L=####/#... N=###./..## P=###/##. T=###/.#./.#. U=#.#/### "
@@ -28,6 +29,7 @@ class CartesianGrid(Grid):
         axes = range(self.dimensions)
         motions = []
         for order, signs in product(permutations(axes), product((1, -1), repeat=len(axes))):
+            # Reversing an axis is a reflection, and so is swapping two axes.
             reflections = signs.count(-1) + sum(a > b for a, b in combinations(order, 2))
             apply = partial(_permute_axes, list(zip(order, signs, strict=True)))
             motions.append(Motion(apply, mirror=reflections % 2 == 1))

@@ -39,7 +39,10 @@ class TriangleGrid(SixfoldGrid):
         return (0, sum(cell) % 2)
 
     def correct_piece(self, cells: Collection[Cell]) -> Correction | None:
-        """Finds a centred drawing, such as ".#./###", that joins up only one column further on."""
+        """Offers to shift a symmetric picture by one column, if only that makes it connected.
+
+        An example is ".#./###", which looks like a large triangle but whose top cell points down.
+        """
         first, (_, last) = bounds(cells)
         if first != (0, 0) or any((row, last - column) not in cells for row, column in cells):
             return None

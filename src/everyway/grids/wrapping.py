@@ -51,7 +51,7 @@ class WrappedGrid(SquareGrid):
         return {"wrap": names[self.periods[0] > 0, self.periods[1] > 0]}
 
     def symmetries(self, cells: Sequence[Cell]) -> Iterator[tuple[Motion, dict[Cell, Cell]]]:
-        """Tries each motion with each shift along the axes that wrap.
+        """Yields the symmetries, trying each motion with each shift along the axes that wrap.
 
         A motion that swaps the axes needs a torus with equal sides.
         """

@@ -24,6 +24,7 @@ class Facts:
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        #: The number of each shown variable, by its fact.
         self.shown = {model.labels[variable]: variable for variable in model.shown}
         #: Returns a fact as JSON. It is cached, because the same facts recur in many solutions.
         self.json: Callable[[Fact], str] = cache(lambda fact: json_text(jsonable(fact)))
@@ -38,7 +39,7 @@ class Facts:
         return dict(filter(self._integer_facts.__contains__, facts))
 
     def json_values(self, facts: Iterable[Fact]) -> dict[str, int]:
-        """Returns the same with text for the labels, as JSON needs."""
+        """Returns `values` with text as keys. It uses `repr` if `str` would merge two labels."""
         values = self.values(facts)
         by_text = {str(label): value for label, value in values.items()}
         return by_text if len(by_text) == len(values) else {repr(k): v for k, v in values.items()}
@@ -50,7 +51,7 @@ class Facts:
         return plain_name(fact)
 
     def parse(self, given: Any) -> Fact:
-        """Returns the fact that is given as itself, or as text with any brackets and separators."""
+        """Returns the fact that `given` is, or that it spells with any brackets and separators."""
         return self._spelling.parse(given)
 
     @cached_property
@@ -102,7 +103,8 @@ class Facts:
     def tiles(self, facts: Collection[Any]) -> dict[Cell, object]:
         """Returns what to draw on each cell for a solution.
 
-        Facts whose labels are cells form a grid. Each other fact gets a line of text below it.
+        Facts whose labels are cells form a grid. Each other fact gets a line of text below it. The
+        nodes of a path or a cycle are numbered in the order in which it visits them.
         """
         cells = [*self._nodes.values(), *self._cells.values()]
         tiles: dict[Cell, object] = dict.fromkeys(cells, ".")

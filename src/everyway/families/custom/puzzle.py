@@ -24,9 +24,9 @@ from everyway.symmetry.group import Symmetry
 
 @runtime_checkable
 class StatesItsOwnPuzzle(Protocol):
-    """Something other than a model that `Custom` accepts, as it does a `Game`."""
+    """An object such as a `Game`, for which `Custom(...)` returns a puzzle of another class."""
 
-    #: The full name of the class that takes it with the other arguments of `Custom`.
+    #: The full name of that class. It is called with the arguments that `Custom` was given.
     puzzle_class: ClassVar[str]
 
 
@@ -42,7 +42,7 @@ class Custom(Puzzle):
     """
 
     family = "custom"
-    _aim: Aim | None = None  # once a search has set one
+    _aim: Aim | None = None  # None until a search sets one
 
     def __init__(
         self,
@@ -71,7 +71,8 @@ class Custom(Puzzle):
         self.title = title
         self.source = source
         self.expect = expectations(expect or {})
-        if rules is not None:  # they may reject what the model allows, so even a count asks them
+        # The rules may reject what the model allows, so even a count replays each solution.
+        if rules is not None:
             self.search_method = "everyway.search.model_search.ReplayingModelSearch"
         if edges and drawn_rules:
             raise InputError("`edges` cannot be drawn in a picture of each move")
@@ -90,7 +91,7 @@ class Custom(Puzzle):
 
     @property
     def aim(self) -> Aim:
-        """It is read from the model each time, since a user may add an objective at any moment."""
+        """The demand on the objective. It is not cached, as a user may add an objective later."""
         return self._aim or (BEST if self._model.objective else Aim())
 
     @aim.setter
@@ -98,7 +99,7 @@ class Custom(Puzzle):
         self._aim = aim
 
     def _refuse_symmetries_that_change_the_objective(self) -> None:
-        """Checks this at once, while a message can still name the line of the user's file."""
+        """Runs in the constructor, so that the error can name the line of the user's file."""
         from everyway.symmetry.proving import keeps_sum
 
         assert self._model.objective
@@ -148,8 +149,9 @@ class Custom(Puzzle):
         return any(model.has_helpers for model in self._models_as_given.values())
 
     def moves_to(self, facts: Sequence[Fact], find: Find) -> tuple[Move, ...]:
-        # A symmetry does not say what becomes of helper variables. A solver must find their values
-        # for an image, if moves are read from them or if the image may be no solution at all.
+        # A symmetry maps only the shown variables, so a solver must find the helpers of an image.
+        # That is needed if moves are read from them, or if the image may be no solution at all.
+        # Without helpers, `image_labels` calls no solver.
         needs_solver = find.is_image and (self._has_moves or not find.is_proved)
         if needs_solver or not self._has_helpers:
             return self._moves_from(find.image_labels())

@@ -28,7 +28,11 @@ class DrawingStyle(NamedTuple):
 
 
 class ModelScenes(Scenes):
-    """The pictures of a user's model. `name` is the puzzle's, for messages."""
+    """The pictures of a user's model.
+
+    `name` is the puzzle's name, for messages. `remark` returns the text that is shown in place of
+    an empty board.
+    """
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ from everyway.families.puzzle import Origin, Puzzle
 from everyway.modelling.rules import Fact
 from everyway.support.files import decode
 
-# This goes after the user's own code, and wraps the function `puzzle` that it defines.
+# This goes after the user's code. It redefines their `puzzle`, and keeps the original as `whole`.
 _ENDING = """
 
 def puzzle(whole=puzzle):
@@ -25,9 +25,10 @@ def puzzle(whole=puzzle):
 def python_source(
     origin: Origin | None, puzzle: Puzzle, clues: Iterable[Fact], spell: Callable[[Fact], str]
 ) -> str | None:
-    """Returns the file's text, or None unless the puzzle came from Python with plain parameters.
+    """Returns the source of the puzzle's Python file, followed by code that adds the clues.
 
-    A clue that cannot be written as a Python literal is written as the text that `spell` gives.
+    It returns None if there is no such file, or if its parameters are not Python literals. A clue
+    that is not a literal is written as the text that `spell` gives.
     """
     if origin is None or origin.suffix != ".py" or not _is_literal(dict(origin.parameters)):
         return None

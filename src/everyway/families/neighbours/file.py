@@ -31,7 +31,7 @@ def read(data: Mapping[str, Any]) -> Neighbours:
 
 def read_marbles(value: object) -> dict[str, int]:
     """Returns the number of marbles of each colour."""
-    spelling: dict[str, str] = {}
+    spelling: dict[str, str] = {}  # each colour as it was typed, by its folded name
     marbles = {}
     with place("marbles"):
         listed = toml.table(value)

@@ -25,7 +25,11 @@ _HOLE_OF_HELPER = itemgetter(2)  # in a label ("place", t, hole, colour) or ("fi
 def _outcome(
     spec: NeighboursSpec, literals_per_drop_and_move: int
 ) -> tuple[Model, Gets, list[str]]:
-    """Starts the model with what both encodings share: which marbles end up in which holes."""
+    """Starts the model with what both encodings share: which marbles end up in which holes.
+
+    It also returns those variables, and the colours of which there are marbles. The second argument
+    is an estimate, with which a model that would be too large is refused before it is built.
+    """
     size = len(spec.drops()) * spec.moves * literals_per_drop_and_move
     limits.require(size, limits.LITERALS, "literals in the model")
     model = Model()
@@ -47,11 +51,11 @@ def steps(spec: NeighboursSpec) -> Model:
     """Builds the encoding that places one marble a step, and states the three rules literally."""
     model, gets, colours = _outcome(spec, literals_per_drop_and_move=30)
     times = range(spec.moves)
-    place = {
+    place = {  # at step t, a marble of this colour goes into the hole
         (t, hole, colour): model.variable(("place", t, hole, colour), shown=False)
         for t, hole, colour in product(times, spec.holes, colours)
     }
-    has = {
+    has = {  # before step t, the hole has this colour
         (t, hole, colour): model.variable(("colour", t, hole, colour), shown=False)
         for t, hole, colour in product(range(spec.moves + 1), spec.holes, colours)
     }
@@ -126,6 +130,7 @@ def decode(true: Sequence[Any]) -> tuple[Drop, ...]:
     The labels are in the order of their variables, so the drops come before the helpers. Within one
     round, any order of the moves is legal.
     """
+    # The binary search finds the first label that is not a drop, and so counts the drops.
     count = bisect_left(true, True, key=lambda label: type(label) is not Drop)
     drops = dict(zip(map(_HOLE_OF_DROP, true), true[:count], strict=False))
     # Helpers are numbered by time, so a hole's first true one says when it was filled.

@@ -18,7 +18,7 @@ NO_HOLE = (*_GAPS, "", " ")
 
 
 def read_board(value: object, marbles: Collection[str]) -> tuple[dict[Cell, str], Cell]:
-    """Returns each hole's colour, and the rows and columns of the picture."""
+    """Returns each hole's colour, and the numbers of rows and columns of the picture."""
     if not isinstance(value, str):
         raise InputError(f"a board is text in quotes, not {brief(value)}")
     spelling = {fold(name): name for name in marbles}  # a colour keeps its first spelling
@@ -60,7 +60,7 @@ def _abbreviated(letter: str, colours: Iterable[str]) -> list[str]:
 
 
 def _stands_for(word: str, marbles: Collection[str]) -> list[str]:
-    """Returns the marbles' colours that the word may mean, if one is the initial of the other."""
+    """Returns the marbles' colours that the word may mean, where either may be just an initial."""
     initials = [c for c in marbles if fold(word) == fold(c)[0]]
     if named(word):  # Any other word would pass for a colour by its first letter.
         initials += [c for c in marbles if fold(c) == fold(word)[:1]]

@@ -36,9 +36,11 @@ class Neighbours(PlacementPuzzle):
         self.spec = spec
 
     def is_tiny(self) -> bool:
+        """Searches the rules breadth first, and gives up once that looks like too many moves."""
         rules = self.rules
         drops = len(self.spec.drops())
-        # Every subset of some compatible first moves is a state. That rules most boards out.
+        # Play as many of the legal first moves as go together. Each subset of them is a state, and
+        # that lower bound on the number of states rejects most boards without a search.
         opening = rules.start
         for move in rules.moves(rules.start):
             if not rules.objection(opening, move):
@@ -50,7 +52,7 @@ class Neighbours(PlacementPuzzle):
         tried = 0
         while layer:
             tried += len(layer) * drops
-            # The next layer is likely to grow by half as much as this one did.
+            # Estimate the next layer's moves, with half the growth factor that this layer had.
             expected = len(layer) ** 2 * drops // (2 * previous_size)
             if tried + expected >= _TINY_MOVES_TRIED:
                 return False

@@ -14,7 +14,8 @@ class _Masks(NamedTuple):
     move: int  # the move's own bit
     rivals: int  # every move into its hole, and those with its colour into the adjacent holes
     colour: int  # every move with its colour
-    # For each hole at or next to it that began in its colour: every move into that hole.
+    # For each hole at or next to it that began in its colour: every move into that hole. One move
+    # of each mask must have been played before this one.
     blockers: tuple[int, ...]
     marbles: int  # how many there are of its colour
 

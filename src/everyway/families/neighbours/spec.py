@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from everyway.grids.grid import Cell
 
-ADJACENCIES = ("king", "rook")
+ADJACENCIES = ("king", "rook")  # with the diagonal neighbours, and without them
 
 
 class Drop(NamedTuple):
@@ -27,8 +27,8 @@ class NeighboursSpec(NamedTuple):
     """The board and the marbles of a Neighbours puzzle, and which holes count as adjacent."""
 
     holes: Mapping[Cell, str]  # each hole's first colour, in reading order
-    marbles: Mapping[str, int]
-    adjacency: str
+    marbles: Mapping[str, int]  # how many there are of each colour
+    adjacency: str  # one of ADJACENCIES
     size: Cell  # rows and columns of the picture
 
     @property
@@ -37,7 +37,6 @@ class NeighboursSpec(NamedTuple):
         return min(len(self.holes), sum(self.marbles.values()))
 
     def adjacent(self, hole: Cell) -> list[Cell]:
-        """Returns the holes next to this one."""
         steps = [(-1, 0), (0, -1), (0, 1), (1, 0)]
         if self.adjacency == "king":
             steps += [(-1, -1), (-1, 1), (1, -1), (1, 1)]

@@ -44,6 +44,7 @@ def read(data: Mapping[str, Any]) -> Packing:
     listed = toml.required(entries, "pieces")
     with place("board"):
         board = read_shape(picture, grid)
+    # For each key, an error message if its picture looks like a mistake, or "". See slips.py.
     slips = {"board": board_slip(board, grid, may_be_inverted="wrap" not in entries)}
     with place("colours"):
         painting = entries.get("colours", "")
@@ -81,6 +82,7 @@ def _wrapped(name: str, board: DrawnShape) -> Grid:
     """Returns the grid that wraps at the edges of the board's picture, gaps included."""
     sizes = zip((board.height, board.width), WRAPS[name], strict=True)
     periods = [size if wraps else 0 for size, wraps in sizes]
+    # Each shift along the axes that wrap is a possible symmetry, to be checked on every cell.
     shifts = min(math.prod(filter(None, periods)), len(board.marks))
     with place("wrap"):
         limits.require(shifts * len(board.marks), limits.SHIFTED, "shifts times cells")
@@ -123,6 +125,7 @@ def _merge_copies(pieces: Iterable[Piece], grid: Grid) -> tuple[tuple[Piece, ...
     names = {}
     for piece in pieces:
         colour = (piece.tint,) if piece.tint else colours_in_name(piece.name)
+        # A piece that may lie only in certain places is never merged, so its key is its name.
         key = piece.name if piece.only else (piece.orient, colour, frozenset(piece.poses(grid)))
         if first := merged.get(key):
             high = None if first.high is None or piece.high is None else first.high + piece.high
@@ -160,7 +163,10 @@ def merge_groups(
     merged: Iterable[Piece],
     names: Mapping[str, str],
 ) -> tuple[PieceGroup, ...]:
-    """Returns the groups in terms of the merged pieces. A count of None means all copies."""
+    """Returns the groups in terms of the merged pieces. A count of None means all copies.
+
+    `names` maps each name in the groups to the name of its merged piece.
+    """
     most = {piece.name: math.inf if piece.high is None else piece.high for piece in merged}
     found = []
     for group in groups:
@@ -187,6 +193,7 @@ def _conditions(
     rim = set(pieces_in(entries.get("rim", [])))
     groups = entries.get("apart", [])
     if isinstance(groups, str):
+        # Each name is listed twice, so that copies of the same piece are kept apart too.
         if toml.choice(entries, "apart", ("twins", "all"), "") == "twins":
             groups = [same * 2 for same in copies.values()]
         else:

@@ -64,10 +64,14 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
 
 
 def _to_open(spec: Spec) -> int:
-    """Returns how many labelled cells the player chooses to leave uncovered, as for a date."""
-    is_settled = spec.optional or spec.rim or spec.has_ranges
+    """Returns how many labelled cells the player chooses to leave uncovered, as for a date.
+
+    They are the cells that the pieces are too few to cover. There is no such choice in a puzzle
+    with optional cells, a condition on the rim, or a range of counts.
+    """
+    has_no_choice = spec.optional or spec.rim or spec.has_ranges
     spare = len(spec.cells) - spec.least_area
-    return spare if not is_settled and 0 < spare <= len(spec.cells & spec.labels.keys()) else 0
+    return spare if not has_no_choice and 0 < spare <= len(spec.cells & spec.labels.keys()) else 0
 
 
 def _basic_rules(spec: Spec) -> list[str]:

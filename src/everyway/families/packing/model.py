@@ -19,7 +19,7 @@ def build(spec: Spec, places: Places) -> Model:
     model = Model()
     scan = places.scan
     placements = places.placements
-    by_rank: list[list[int]] = [[] for _ in scan]
+    by_rank: list[list[int]] = [[] for _ in scan]  # for each cell, the variables that cover it
     for laid, (place, _) in zip(
         model.add_variables(placements), cancellable(places.in_order), strict=True
     ):
@@ -47,9 +47,10 @@ def build(spec: Spec, places: Places) -> Model:
 
     # Pieces that must stay apart do not lie on the two sides of any edge.
     def ending_at(cell: Cell, beyond: Cell) -> dict[str, list[int]]:
+        """Returns, by piece, the variables that cover the cell but not the one beyond it."""
         by_piece = defaultdict(list)
         for laid in covering[cell]:
-            if beyond not in placements[laid - 1].cells:
+            if beyond not in placements[laid - 1].cells:  # Variables are numbered from 1.
                 by_piece[placements[laid - 1].piece].append(laid)
         return by_piece
 

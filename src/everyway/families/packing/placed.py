@@ -53,8 +53,8 @@ def with_placed(
 def _copies(spec: Spec, piece: Piece, cells: list[Cell], where: str) -> list[Region]:
     """Divides the cells that have one letter into copies of the piece.
 
-    It repeatedly takes a cell that only one place covers. If there is none, the picture is refused
-    as unclear. `where` describes the cells for messages.
+    It repeatedly finds a cell that only one placement can cover, and lays a copy there. If cells
+    remain but none is such a cell, it refuses the picture. `where` describes them for messages.
     """
     size = len(piece.cells)
     region = frozenset(cells)

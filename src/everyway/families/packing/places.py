@@ -30,7 +30,8 @@ class Places:
 
     def __init__(self, spec: Spec) -> None:
         grid = spec.grid
-        # A board that wraps is laid out twice in a row, so that no piece runs off its end.
+        # A board that wraps is laid out twice along each such axis, so that no piece runs off its
+        # end. `unrolled` maps each position of that larger board to the cell that it stands for.
         unrolled = {again: cell for cell in spec.cells for again in laps(grid, cell)}
         board = _Bitboard(unrolled)
         limits.require(len(spec.piece_paints), limits.COLOURS, "colours")
@@ -38,7 +39,8 @@ class Places:
             colour: board.mask(at for at, cell in unrolled.items() if spec.may_lie(colour, cell))
             for colour in (None, *spec.piece_paints)
         }
-        # A shape that is at home can be translated only to cells with the home of its first cell.
+        # A translation keeps a cell's `Grid.home`, as a triangle keeps pointing up. So a shape's
+        # first cell can lie only on cells with the same home, and `starts` has a mask for each.
         by_home = defaultdict(list)
         for cell in spec.cells:
             by_home[grid.home(cell)].append(cell)
@@ -87,7 +89,7 @@ class Places:
 
     @cached_property
     def numbers(self) -> dict[str, dict[Place, int]]:
-        """For each piece and place, its position in `in_order`, counted from 1."""
+        """For each piece and place, its variable: its position in `in_order`, counted from 1."""
         numbers: dict[str, dict[Place, int]] = {name: {} for name in self.by_piece}
         for number, (place, name) in enumerate(self.in_order, 1):
             numbers[name][place] = number
@@ -104,7 +106,7 @@ class Places:
 
 
 def _poses(piece: Piece, grid: Grid) -> Iterator[tuple[Shape, Paint]]:
-    """Yields the piece's poses. If the grid wraps, they are wrapped, unless they then overlap."""
+    """Yields the piece's poses, wrapped if the grid wraps. One that overlaps itself is left out."""
     for shape, paint in piece.poses(grid):
         if not grid.wraps:
             yield shape, paint
@@ -152,7 +154,10 @@ class _Bitboard:
         return candidates
 
     def placements(self, shape: Shape, anchors: int, ranks: Mapping[int, int]) -> Iterator[Place]:
-        """Yields the unsorted ranks that the shape covers at each anchor. `ranks` is by bit."""
+        """Yields the unsorted ranks that the shape covers at each anchor.
+
+        `ranks` maps the index of a cell's bit to the cell's rank.
+        """
         first = self._offset(shape[0])
         starts = members(anchors)
         offsets = [self._offset(cell) - first for cell in shape]

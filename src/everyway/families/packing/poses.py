@@ -24,7 +24,10 @@ class Poses:
         return poses
 
     def paints(self, name: str, cells: Sequence[Cell]) -> list[Paint]:
-        """Returns the piece's colours on these sorted cells, for each way that it fits them."""
+        """Returns the piece's colours on these sorted cells, for each way that it fits them.
+
+        The list is empty if it does not fit. The board's colours are not considered.
+        """
         piece, grid = self._pieces[name], self._grid
         if piece.only is not None:
             return [tuple(map(piece.colours.get, cells))] if frozenset(cells) in piece.only else []

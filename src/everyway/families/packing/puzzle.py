@@ -29,7 +29,7 @@ class Packing(PlacementPuzzle):
     encodings = ("placements",)
     #: From a BurrTools file: its number of assemblies, and of those that come apart if it has that.
     stored_by_burrtools: tuple[int, int | None] | None = None
-    #: One of its notes that no longer holds once its assemblies are taken apart.
+    #: The entry of `notes` that is dropped if the assemblies are taken apart, or "" for none.
     note_unless_apart = ""
 
     def __init__(self, spec: Spec) -> None:
@@ -52,7 +52,7 @@ class Packing(PlacementPuzzle):
         return model.build(self.spec, self._places)
 
     def is_exact_cover(self) -> bool:
-        # An exact cover can count its pieces, but cannot weigh them.
+        # An exact cover can bound the number of pieces, but not a sum of different worths.
         return len(set(map(self.spec.worth, self.spec.pieces))) == 1
 
     def shown(self) -> dict[Any, int]:
@@ -75,12 +75,12 @@ class Packing(PlacementPuzzle):
     def check_size(self) -> None:
         # If the pieces cannot fill the board, that is an answer however many places they have.
         if not reasons.area_reason(self.spec):
-            _ = self._places
+            _ = self._places  # Finding the places checks the limits.
 
     def relaxations(self) -> Iterator[tuple[str, "Packing"]]:
         return ((hint, Packing(spec)) for hint, spec in variants.relaxations(self.spec))
 
-    # The rules, and the order in which a hand lays the pieces
+    # The rules, and the order in which a person can lay the pieces of a solid (see order.py)
 
     @cached_property
     def rules(self) -> PackingRules:
@@ -101,12 +101,12 @@ class Packing(PlacementPuzzle):
 
     @shared_property
     def _play_order(self) -> Callable[[Placement], tuple[bool, Cell]]:
-        """A sort key for moves. It is cached, since the same ones recur in many solutions."""
+        """A cached sort key for moves: given pieces first, and then by their first cells."""
         given = self._given_names
         return cache(lambda move: (move.piece not in given, min(move.cells)))
 
     def moves_to(self, facts: Sequence[Any], find: Find) -> tuple[Placement, ...]:
-        """Returns the pieces placed in advance, then the others in reading order if a hand can."""
+        """Returns the given pieces, then the rest in reading order or a solid's building order."""
         moves = sorted(facts, key=self._play_order)
         if self.spec.grid.is_solid:
             return self._builder.order(moves, len(self._given_names))
@@ -201,7 +201,7 @@ class Packing(PlacementPuzzle):
         """For each piece's name, its position in the puzzle and the name that its copies share."""
         return {piece.name: (number, piece.kind) for number, piece in enumerate(self.spec.pieces)}
 
-    # For the question `calendar`
+    # For the question `calendar`. The protocol in questions/dates.py describes these methods.
 
     def labels(self) -> dict[str, bool]:
         return {label: cell in self.spec.opened for cell, label in sorted(self.spec.labels.items())}
@@ -212,7 +212,9 @@ class Packing(PlacementPuzzle):
     def on_date(self, date: Sequence[str]) -> "Packing | int":
         try:
             return self._with_spec(variants.open_cells(self.spec, date))
-        except InputError:  # the date is under a piece or is the whole board, so nothing is laid
+        except InputError:
+            # The date is under a given piece or is the whole board. The only possible solution is
+            # then the empty one, which counts if no piece is required.
             return int(not any(piece.low for piece in self.spec.pieces))
 
     def on_any_date(

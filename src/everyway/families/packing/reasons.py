@@ -15,8 +15,8 @@ from everyway.support.cancelling import check_cancelled
 _MOST_KINDS_FOR_STRIPES = 8
 # Diagonals prove something only with very few kinds of piece, such as bars of one length.
 _MOST_KINDS_FOR_DIAGONALS = 2
-# The period is the size of the largest piece. 2 is the chessboard, and each further period adds
-# that many colourings to try.
+# Diagonals repeat with the size of the largest piece as their period, and are tried only for these
+# periods. A period of 2 would be the chessboard again, and a period of n costs n colourings.
 _DIAGONAL_PERIODS = range(3, 9)
 # A colouring is given up if the copies of a piece times the board's cells exceed this, because the
 # work of adding up their worths grows with that product.
@@ -93,7 +93,7 @@ def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
 
     A dark cell is worth `ratio` and a light one -1. The worths of the pieces, each in any of its
     places, must add up to the worth of the covered cells. If that takes too long to decide, the
-    answer is True.
+    answer is True. This worth has nothing to do with `Spec.worth`.
     """
     worth = [ratio if cell in dark else -1 for cell in places.scan].__getitem__
     required = spec.required
@@ -115,7 +115,9 @@ def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
             smallest = min(choices)
             sums = reduce(or_, [sums << choice - smallest for choice in choices])
             lowest += smallest
-    whole = sum(map(worth, places.ranks(required)))
-    low = whole - len(spec.optional - dark) - lowest
-    high = whole + ratio * len(spec.optional & dark) - lowest
+    required_worth = sum(map(worth, places.ranks(required)))
+    # Covering optional cells can lower or raise the total. Some bit of `sums` from `low` to `high`
+    # must be set.
+    low = required_worth - len(spec.optional - dark) - lowest
+    high = required_worth + ratio * len(spec.optional & dark) - lowest
     return high >= 0 and bool((sums & (2 << high) - 1) >> max(low, 0))

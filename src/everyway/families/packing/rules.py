@@ -1,6 +1,7 @@
 """The rules of a packing as a game, in which pieces are laid one by one until the board is full.
 
-They check solutions independently of the model, so they find their own placements.
+They check solutions independently of the model, so they find their own placements. The scan is the
+order in which a search fills the cells, and a cell's rank is its index in the scan.
 """
 
 from collections import Counter
@@ -20,7 +21,7 @@ from everyway.support.bits import mask_of
 _COUNTER_BITS = 32
 # If the integers would be longer than this, adding them is slower than looking at each cell.
 _MOST_BITS_IN_SUM = 10_000
-# The area of each combination of counts is cached. Most puzzles have far fewer combinations.
+# The area is cached for this many combinations of counts. Most puzzles have far fewer.
 _CACHED_AREAS = 10_000
 
 
@@ -81,6 +82,8 @@ class PackingRules(Rules):
         number = self._number[move.piece]
         mask = self._mask(move)
         used = (*state.used[:number], state.used[number] + 1, *state.used[number + 1 :])
+        # The cursor goes just past the move's first cell. But the given pieces, which are laid
+        # first, lie anywhere in the scan and leave it at 0.
         cursor = 0 if len(state.laid) < len(self._given) else (mask & -mask).bit_length()
         return Position((*state.laid, move), state.covered | mask, used, cursor)
 
@@ -115,8 +118,8 @@ class PackingRules(Rules):
             free ^= first  # this cell may stay empty
 
     def replay(self, moves: Sequence[Placement]) -> Collection[Fact]:
-        # Moves that each fit the empty board need only be added up: an overlap makes a carry,
-        # which loses a bit. Whatever looks wrong is then played move by move.
+        # The quick check adds up the moves' bit masks. An overlap makes a carry, and then fewer
+        # bits are set than the pieces have cells. If a check fails, the general replay says why.
         cells = len(self._scan)
         if not self._spec.apart and cells + _COUNTER_BITS * len(self._number) <= _MOST_BITS_IN_SUM:
             total = sum(map(self._code, moves))
@@ -153,7 +156,10 @@ class PackingRules(Rules):
         return self._mask(move) + (1 << len(self._scan) + _COUNTER_BITS * self._number[move.piece])
 
     def _find_area(self, counters: int) -> int | None:
-        """Returns how many cells these counts of pieces cover, or None if they are not allowed."""
+        """Returns how many cells the pieces cover, or None if their counts are not allowed.
+
+        `counters` is a sum of results of `_find_code`, without the bits for the cells.
+        """
         pieces = self._spec.pieces
         used = tuple(
             (counters >> _COUNTER_BITS * n) % (1 << _COUNTER_BITS) for n in range(len(pieces))
@@ -214,7 +220,8 @@ class PackingRules(Rules):
             return
         wrap = self._spec.grid.wrap
         for shape in self._poses.of(piece.name):
-            for pivot in shape:
-                offset = minus(self._scan[rank], pivot)
+            for first in shape:
+                offset = minus(self._scan[rank], first)
+                # No cell may come earlier in the scan, or be off the board, which gives -1.
                 if all(self._rank.get(wrap(translate([c], offset)[0]), -1) >= rank for c in shape):
                     yield Placement(piece.name, frozenset(map(wrap, translate(shape, offset))))

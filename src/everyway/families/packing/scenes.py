@@ -66,18 +66,18 @@ class PackingScenes(Scenes):
             if piece.only is None and piece.high != 0:
                 drawn = piece.moved_to(into_picture(grid, piece.cells))
                 patch = self._patch(piece.name, drawn.cells, drawn.colours)
-                tray.append((piece.name + _copies(piece), Scene(grid, (patch,))))
+                tray.append((piece.name + _count_suffix(piece), Scene(grid, (patch,))))
         return Setup(heading, self.board, tray, rules=remarks(self._spec))
 
 
 def why_not_buildable(grid: Grid) -> str:
-    """Returns the remark on a solution of a solid that a hand cannot put together."""
+    """Returns the remark on a solid's solution that cannot be built one piece at a time."""
     way_in = "slide straight in" if grid.has_cubes else "come straight down"
     return f"not buildable: no order lets each piece {way_in} and rest"
 
 
 def piece_colours(spec: Spec) -> dict[str, int | str]:
-    """Returns, for each piece, the colour that its key or its name says, or else its number."""
+    """Returns each piece's tint, or the colour in its name, or else a number to choose one by."""
     numbers = {name: n for n, name in enumerate(dict.fromkeys(p.kind for p in spec.pieces))}
     return {p.name: p.tint or colour_in_name(p.name) or numbers[p.kind] for p in spec.pieces}
 
@@ -100,7 +100,7 @@ def remarks(spec: Spec) -> list[str]:
     return sentences
 
 
-def _copies(piece: Piece) -> str:
+def _count_suffix(piece: Piece) -> str:
     if piece.high is None:
         return f", {piece.low} or more" if piece.low else ", any number"
     if piece.low < piece.high:

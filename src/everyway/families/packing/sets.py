@@ -13,7 +13,7 @@ from everyway.support.errors import InputError, unknown
 def named_set(name: str, grid: Grid) -> tuple[dict[str, Shape], str | None]:
     """Returns the pieces of the set by their names, and the `orient` that the set implies, if any.
 
-    A solid grid also takes the sets of the flat grid that its layers are.
+    A solid grid also accepts the sets of its `layer_grid`, such as pentominoes made of cubes.
     """
     words = re.sub(r"[\s_]+", "-", name.strip().casefold())
     one_sided = words.startswith("one-sided-")
@@ -37,8 +37,8 @@ def named_set(name: str, grid: Grid) -> tuple[dict[str, Shape], str | None]:
 def _find_set(name: str, words: str, first: Grid) -> tuple[Grid, Polyforms, int | None]:
     """Returns the grid that has the set, its names for sets, and the size of the set's pieces.
 
-    `words` is the normalised name. The size is 5 for "pentominoes" or "5-ominoes", and None for a
-    classic set such as "soma".
+    `words` is the normalised name, and the grid `first` is searched before the others. The size is
+    5 for "pentominoes" or "5-ominoes", and None for a classic set such as "soma".
     """
     choices = ["one-sided-pentominoes"]
     for grid in chain([first], map(grid_named, GRIDS)):

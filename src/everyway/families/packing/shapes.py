@@ -53,8 +53,9 @@ def read_shape(
     if is_list_of_cells(value):
         return shape_of_cells(listed_cells(value, grid, movable=name is not None))
     pictures = cell_pictures(value, grid, name, style)
-    # Spaces between all marks are separators, since as gaps they would leave no two cells touching.
-    # That is not sure of a piece like "# #", or of any piece if the board is drawn without them.
+    # If all marks have spaces between them, only the reading with those as separators is kept,
+    # since gaps would leave no two cells touching. But a piece follows the board's style, and with
+    # no style two marks such as "# #" are too few to tell.
     spaced = [picture for picture in pictures if picture.is_spaced and not grid.skips_positions]
     if spaced and (style.is_spaced or (not style.layers and len(spaced[0].fields(3)) > 2)):
         pictures = spaced
@@ -76,7 +77,8 @@ def pictures_on(value: object, grid: Grid, gaps: str, style: Picture) -> list[Pi
     `style` is a picture that is likely to be drawn in the same way. A picture is refused if its
     layers do not suit the grid or are unclear.
     """
-    # Skipped positions are drawn as spaces or as dots, so there a dot says nothing about spaces.
+    # Between hexagons a user may type spaces or dots, so there a dot does not show that spaces are
+    # only layout. No marks for gaps are passed on such a grid.
     pictures = readings(value, "" if grid.skips_positions else gaps, is_spaced=style.is_spaced)
     if not grid.is_solid and len(pictures[0].layers) > 1:
         raise InputError(
@@ -132,7 +134,10 @@ def _fit_together(positions: Collection[Cell], grid: Grid) -> bool:
 
 
 def _alphabet(used: Collection[str], name: str | None) -> tuple[str, str]:
-    """Returns the marks for cells and the marks for gaps, given the marks that a picture uses."""
+    """Returns the marks for cells and the marks for gaps, given the marks that a picture uses.
+
+    As in `read_shape`, `name` is the name of the piece, or None for the board.
+    """
     solid = {mark for mark in _CELL_MARKS if mark in used}
     letter = without_style(name.strip())[:1] if name else ""
     # In Japan and Korea a circle means yes and a cross means no.
@@ -179,7 +184,7 @@ def cells_in(picture: Picture, grid: Grid, name: str | None) -> Marks:
         name is None
         and cell_marks
         and cell_marks[0] not in "#1" + _CIRCLES
-        and _is_roomy(fields, cell_marks, grid)
+        and _may_be_obstacles(fields, cell_marks, grid)
     ):
         odd, rival = cell_marks[0], gap_marks
     else:
@@ -197,8 +202,12 @@ def possible_cells(fields: Marks, cell: Cell, grid: Grid) -> list[Cell]:
     return [other for other in fields if grid.sublattice(other) == sublattice]
 
 
-def _is_roomy(fields: Marks, marks: Collection[str], grid: Grid) -> bool:
-    """Returns whether these marks leave so much free that the rest could be the real board."""
+def _may_be_obstacles(fields: Marks, marks: Collection[str], grid: Grid) -> bool:
+    """Returns whether these marks could be obstacles, with the rest as the real board.
+
+    They could if there is a gap for every three of them, or more than two '?' for each, or if they
+    are crosses and all the rest is '?'.
+    """
     marked = [cell for cell, mark in fields.items() if mark in marks]
     optional = [*fields.values()].count("?")
     gaps = len(possible_cells(fields, marked[0], grid)) - len(marked) - optional
@@ -216,12 +225,11 @@ def _margins_may_shift(picture: Picture, cells: Marks, grid: Grid, name: str | N
     has_blanks = picture.is_spaced or "\t" in picture.indent or not all(map(all, picture.rows))
     if not (picture.above or picture.loose % 2 or (picture.loose and has_blanks)):
         return False
-    # A board is not meant to fall apart where it could hold together.
+    # A board is taken as drawn if it is connected and the shift would disconnect it.
     return name is not None or grid.is_connected(_shifted(cells)) or not grid.is_connected(cells)
 
 
 def _shifted(cells: Marks) -> Marks:
-    """Returns the marks one column further to the right."""
     return {(row, column + 1): mark for (row, column), mark in cells.items()}
 
 

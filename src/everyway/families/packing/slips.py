@@ -10,8 +10,9 @@ from everyway.families.packing.shapes import DrawnShape, possible_cells
 from everyway.grids.grid import Cell, Correction, Grid, bounds
 from everyway.support.errors import ambiguous
 
-# The layers of a pyramid leave most of their box empty, so a solid board is suspected of being
-# inverted only if it has this many gaps for each cell. A flat board is, if it has more than one.
+# A board is inverted if its author marked the obstacles instead of the cells. A flat board is
+# suspected of that if it has more gaps than cells. A solid one needs more than this many gaps for
+# each cell, because the layers of a pyramid leave most of their box empty.
 _GAPS_PER_SOLID_CELL = 3
 
 
@@ -33,7 +34,7 @@ def board_slip(board: DrawnShape, grid: Grid, *, may_be_inverted: bool) -> str:
 
 
 def _complaint(shape: DrawnShape, correction: Correction | None) -> str:
-    """Returns the message that offers the correction and the shape as drawn, or "" for None."""
+    """Returns a message that offers the correction and the shape as drawn, or "" without one."""
     if not correction:
         return ""
     why, meant = correction

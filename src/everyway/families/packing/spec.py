@@ -11,7 +11,7 @@ Paint = tuple[str | None, ...]  # a colour, or none, for each cell of a shape
 #: Pieces that need not come apart: the number of copies of each, by name. None means all copies.
 PieceGroup = Mapping[str, int | None]
 
-MAXIMISED = ("pieces", "cells")
+MAXIMISED = ("pieces", "cells")  # the values of the key `maximise`
 
 
 class Placement(NamedTuple):
@@ -32,8 +32,8 @@ class Piece(NamedTuple):
     cells: Shape
     low: int = 1  # the fewest copies
     high: int | None = 1  # the most copies, or None for any number
-    orient: str = "free"
-    colours: Mapping[Cell, str] = {}
+    orient: str = "free"  # "free" to rotate and mirror it, "rotate", or "fixed"
+    colours: Mapping[Cell, str] = {}  # the colours of its cells, which must match the board's
     only: tuple[Region, ...] | None = None  # the only places where it may lie, if it is restricted
     tint: str | None = None  # its colour in pictures as #rrggbb, which overrides any in its name
     copy_of: str = ""  # for one copy that is placed in advance, the piece that it is from
@@ -89,7 +89,7 @@ class Spec(NamedTuple):
 
     @property
     def has_ranges(self) -> bool:
-        """Whether the number of copies of some piece is left open."""
+        """Whether some piece has a range of counts, and not one fixed count."""
         return any(piece.low != piece.high for piece in self.pieces)
 
     @property

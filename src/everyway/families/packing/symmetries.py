@@ -17,7 +17,8 @@ from everyway.symmetry.group import Permutation, Signed, Symmetry, products
 Pairing = Mapping[str, str]  # the piece that each piece turns into
 Kind = tuple[frozenset[Place], object]  # a piece's places, with its count and any rim condition
 Twins = list[str]  # pieces of one kind that no condition tells apart
-# For each symmetry found so far, how it permutes the pieces, by how it permutes the cells.
+# For each symmetry found so far, its permutation of the pieces. The key is its permutation of the
+# cells, with whether it is a reflection.
 Effects = dict[Signed, Permutation]
 
 # Looking up one image of each piece rejects most motions early. That takes time quadratic in the
@@ -101,7 +102,8 @@ def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
     kinds = sort(spec.pieces)
     if all(len(sets) == 1 for sets in kinds.values()):
         return kinds
-    # Several pairings may fit, and the first is taken, so the order must not be the file's.
+    # Several pairings may fit, and the first is taken. So the pieces are sorted by shape, to make
+    # the result independent of their order in the file.
     poses = {piece.name: sorted(map(repr, piece.poses(spec.grid))) for piece in spec.pieces}
     return sort(sorted(spec.pieces, key=lambda piece: (piece.orient, poses[piece.name])))
 
@@ -109,7 +111,7 @@ def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
 def _turned(places: ByPiece, kinds: Mapping[Kind, object], ranks: Sequence[int]) -> ByPiece | None:
     """Returns the image of each place, or None if a sample shows that the motion is no symmetry.
 
-    `ranks` has the image of each rank.
+    `ranks[r]` is the rank of the cell to which the motion takes the cell of rank r.
     """
 
     def images(originals: Iterable[Place]) -> list[Place]:
@@ -136,7 +138,8 @@ def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: ByPiece) ->
     if not spec.apart:
         yield {a: b for twins, (image,) in choices for a, b in zip(twins, image, strict=True)}
         return
-    # Backtrack over the choices, fewest first, keeping the relation `apart` among those made.
+    # Search depth first, starting with the twins that have the fewest possible images. A partial
+    # pairing is kept only if two pieces must stay apart exactly when their images must.
     choices.sort(key=lambda choice: len(choice[1]))
     partial: list[tuple[int, dict[str, str]]] = [(0, {})]
     while partial:
@@ -157,7 +160,7 @@ def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: ByPiece) ->
 
 
 def _effects(generators: Sequence[Signed], cells: int) -> Effects | None:
-    """Returns the effects of all products of the generators.
+    """Returns the effects of all products of the generators. `cells` is the number of cells.
 
     It returns None if two products move the cells alike and the pieces differently, since
     exchanging pieces without moving the board is not counted as a symmetry.
