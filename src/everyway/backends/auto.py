@@ -34,8 +34,8 @@ SHORT_SECONDS = 0.05
 
 # Choosing the back end that searches
 
-# The compiled search bounds an objective only by its own depth. That works if about this many
-# variables can satisfy all constraints, and gets slow quickly with more.
+# The compiled search limits the number of true variables only by stopping at that depth. That works
+# if about this many variables can satisfy all constraints, and gets slow quickly with more.
 _FEW_VARIABLES = 4
 
 
@@ -45,7 +45,7 @@ def choose(formulation: Formulation, on_note: OnNote, *, needs_model: bool) -> B
 
 
 def first_installed(names: Iterable[str], on_note: OnNote = None) -> Backend:
-    """Returns the first of these back ends that can run here, with a note if one could not."""
+    """Returns the first of these back ends that is installed, and notes why any was skipped."""
     missed = None
     for backend in map(backend_named, names):
         if not backend.missing():
@@ -93,7 +93,7 @@ def _few_variables_suffice(model: Model) -> bool:
 
 
 def _suits_cp_sat(formulation: Formulation) -> bool:
-    """CP-SAT can bound an objective and takes weighted sums whole, which a SAT solver cannot."""
+    """CP-SAT gets objectives, weighted sums, and exact covers other than graph colourings."""
     if formulation.aim.has_objective:
         return True
     if not formulation.why_no_cover:
@@ -118,8 +118,8 @@ def _native() -> CountingBackend:
 
 # Counting without listing
 #
-# Nothing tells for sure whether that is quicker than a search. So it gets a share of the time that
-# the search is known to need, and a count that looks like needing more pauses at once.
+# Nothing tells in advance whether counting by dynamic programming is quicker than a search. So it
+# gets a share of the time that the search needs, and pauses as soon as it looks like needing more.
 
 # No general solver finds solutions faster than this, so it gives a lower bound on a search's time.
 _SECONDS_PER_SOLUTION = 2e-6
@@ -158,11 +158,15 @@ class CountingAttempt:
     def __init__(
         self, count: Count, model: Model, plan: Plan, monitor: Monitor, refusal: InputError | None
     ) -> None:
-        """A refusal says that no search can follow. It is raised if helpers defeat the count."""
+        """`refusal` is given if the back end cannot search the model, and so can only count it.
+
+        It is the error to raise if the count then fails on a model with many helper variables.
+        """
         self._refusal = refusal
         self._count = count
         self._plan = plan
         self._monitor = monitor
+        # Only the helpers that the model's author made count here, not those that everyway added.
         helpers = sum(not is_derived(model.labels[variable]) for variable in model.helpers())
         # With many helper variables, such as those for time, a search is likely to finish first.
         self._is_promising = helpers <= len(model.shown)
@@ -196,7 +200,7 @@ class CountingAttempt:
         return counts
 
     def _begin(self) -> Counts | None:
-        """Counts for a moment, and then for as long as the likely number of solutions warrants."""
+        """Counts briefly, and then for a share of the time that a search would probably take."""
         count, plan, monitor = self._count, self._plan, self._monitor
         trial = count.trial + backend_named(plan.backend).loading_seconds
         if counts := count.counts(trial, monitor):
@@ -213,7 +217,10 @@ class CountingAttempt:
 def ranking(
     formulation: Formulation, asked_for: str, chosen: Backend, memory_mb: int, monitor: Monitor
 ) -> Ranking | None:
-    """Returns all solutions in a fixed order for sampling, or None if they should be listed."""
+    """Returns the solutions numbered for sampling, or None if they should be listed instead.
+
+    `asked_for` is the option `backend`, and `chosen` is the back end that would list them.
+    """
     counting = counting_backend(asked_for)
     if not counting or not chosen.reads_model:
         return None
@@ -231,7 +238,8 @@ def ranking(
 
 #: The back ends that can search states. The first one that is installed is used.
 STATE_SEARCHERS = ("native", "dfs")
-#: The solver that gets those tries. It is the quickest to load and to refute a short horizon.
+#: The solver that gets those tries. It is the quickest to load, and to prove that a game cannot be
+#: solved in a given small number of moves.
 RIVAL_SOLVER = "clasp"
 #: Its first try comes after this many seconds, by when most searches of states have ended. Each try
 #: may last as long as the search has run, and at least this long.

@@ -12,7 +12,7 @@ from everyway.backends.plan import Witness
 from everyway.support.background import Background, end
 from everyway.support.cancelling import Deadline
 
-# The solver pauses when it is this many solutions ahead, so that a slow reader needs no memory.
+# The solver pauses when this many solutions are waiting, so that they cannot fill the memory.
 _MOST_WAITING = 256
 # A solution waits at most this long for others to join it, which nobody notices on a screen.
 _WAIT_SECONDS = 0.02
@@ -21,7 +21,7 @@ _WAIT_SECONDS = 0.02
 class Channel:
     """A queue of solutions from a solver's thread to the caller's.
 
-    Unless `listing` is set, the solver may add its solutions to `counted` and `put` none of them.
+    If `listing` is False, the solver may set `counted` to its number of solutions and `put` none.
     """
 
     def __init__(self, listing: bool) -> None:
@@ -46,7 +46,7 @@ class Channel:
     def run(
         self, solve: Callable[[Deadline], None], deadline: Deadline
     ) -> Generator[list[Witness], None, None]:
-        """Runs `solve` on a thread, yields what it puts, and raises what it raises.
+        """Runs `solve` on a thread, and yields lists of its solutions. Its errors are raised here.
 
         While no solution comes, it yields an empty list now and then.
         """

@@ -18,8 +18,8 @@ Ranking = tuple[int, Callable[[int], Key]]
 class Count(ABC):
     """A count without listing, which can pause and go on later.
 
-    Nothing tells in advance whether such a count is quick. So each call gets a time budget, and the
-    count pauses as soon as it looks like exceeding that.
+    Nothing tells in advance whether such a count is quick. So it gets a time budget in seconds,
+    called its *patience*, and pauses as soon as it looks like exceeding that.
     """
 
     #: A budget in seconds that is enough for an easy problem of this size, and too short to notice.
@@ -28,11 +28,11 @@ class Count(ABC):
     @property
     @abstractmethod
     def out_of_memory(self) -> bool:
-        """Whether it has given up for good, because its states do not fit."""
+        """Whether some way of counting was given up because its states did not fit in memory."""
 
     @abstractmethod
     def counts(self, patience: float, monitor: Monitor) -> Counts | None:
-        """Returns the three counts, or None if it pauses. The budget covers all calls."""
+        """Returns the three counts, or None if it pauses. Earlier calls may use up the patience."""
 
     @abstractmethod
     def guess(self, monitor: Monitor) -> float:
@@ -40,9 +40,9 @@ class Count(ABC):
 
     @abstractmethod
     def ranking(self, monitor: Monitor, *, alone: bool = False) -> Ranking | None:
-        """Returns all solutions in a fixed order, or None if listing them would be as quick.
+        """Returns all solutions in a fixed order, or None if they should be listed instead.
 
-        `alone` says that they cannot be listed, so that there is no other way.
+        `alone` says that the caller cannot list them, so it must try even if they are few.
         """
 
 
@@ -51,11 +51,11 @@ class CountingBackend(Backend, ABC):
 
     @abstractmethod
     def counter(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> Count | None:
-        """Returns a count of the part, or None if the problem's numbers are too large for it."""
+        """Returns an unstarted count of the part, or None if its sums or tables are too large."""
 
     @abstractmethod
     def ranking(self, problem: Problem, memory_mb: int, monitor: Monitor) -> Ranking | None:
-        """Ranks the solutions of a problem that its engine takes, unless listing is as quick."""
+        """Does what `Count.ranking` does, for a problem that its engine could also search."""
 
     @abstractmethod
     def search_size(self, problem: Problem) -> tuple[float, float]:
@@ -63,7 +63,7 @@ class CountingBackend(Backend, ABC):
 
     @abstractmethod
     def weigher(self, problem: Problem, weights: Sequence[int]) -> "Weigher":
-        """Returns an engine that counts an exact cover by weight. `weights[v]` is variable v's."""
+        """Returns a `Weigher` for an exact cover, in which variable v has weight `weights[v]`."""
 
 
 class Weigher(Engine):

@@ -1,4 +1,8 @@
-"""The interface between the driver and a back end's engine, which plans a search and runs tasks."""
+"""The interface of a back end's engine, which plans a search and runs its tasks.
+
+The package `everyway.search` calls `settle` to complete a plan and `follow` to adopt it, and then
+`stream` or `run` for each task. plan.py defines plans, cases and tasks.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -12,7 +16,7 @@ from everyway.symmetry.breaking import Breaker, Case, Pivot
 from everyway.symmetry.deep import LARGE
 
 Stream = Generator[Batch, None, None]
-Finish = Callable[[Outcome], object]
+Finish = Callable[[Outcome], object]  # the callback to which a task's outcome is passed
 
 # On a board with more constraints than this, symmetry breaking can fix a piece in a place that has
 # no solution, and proving that takes longer than anyone waits for a first solution.
@@ -30,13 +34,13 @@ class Monitor:
         self.resumed_fraction = 0.0
 
     def note(self, text: str) -> None:
-        """Tells the user something that they should know."""
+        """Shows the user a message, such as a change of method."""
 
     def progress(self, fraction: float) -> None:
         """Reports an estimate of the fraction of the search that is done."""
 
     def counting(self, fraction: float) -> None:
-        """Reports the fraction of the variables that a count without listing has passed."""
+        """Reports the fraction of the variables that a count without listing has dealt with."""
 
 
 class Engine(ABC):
@@ -45,13 +49,14 @@ class Engine(ABC):
     No task may change the result of another, because a task whose worker dies is run again.
     """
 
-    #: Threads can run its tasks side by side. Otherwise that takes processes.
+    #: Whether threads can run its tasks in parallel. If not, the workers are processes.
     releases_gil = True
-    #: A task that is stopped early loses none of its work.
+    #: Whether a task that is stopped early hands back exactly the work that it has not done.
     resumable = False
-    #: It counts most solutions without listing them, so replaying the others would prove little.
+    #: Whether it counts most solutions without handing them over. A count then does not replay the
+    #: few others through the puzzle's rules, since that would prove little.
     counts_unseen = False
-    #: Its tasks are so short that workers start at once, each with its next task waiting.
+    #: Whether its tasks are so short that workers should start at once, each with a task queued.
     has_short_tasks = False
 
     plan: Plan  # the plan that `follow` was given
@@ -91,7 +96,7 @@ class Engine(ABC):
         return [task]
 
     def seconds_for(self, task: Task, time_slice: float) -> float:
-        """Returns how long the task may run. The slice is just enough to repay handing it over."""
+        """Returns how long the task may run. `time_slice` is the caller's suggestion."""
         return time_slice if self.resumable else math.inf
 
     def learn(self, task: Task, outcome: Outcome) -> None:  # noqa: B027
@@ -101,17 +106,19 @@ class Engine(ABC):
 class Filter(Protocol):
     """A test that each solution must pass, and that is too slow or too hard to state in a model.
 
-    It travels to the workers in the plan, so that its work is shared out and stored with the tasks.
+    It is sent to the workers in the plan, so the tests run in parallel and a checkpoint stores
+    their results. Taking solids apart is an example (see solids/filter.py).
     """
 
     def wrap(self, engine: Engine) -> Engine:
-        """Returns an engine whose batches and outcomes have verdicts in place of solutions."""
+        """Returns an engine that reports the test's results, as `verdicts`, and not solutions."""
 
 
 def symmetry_breaker(plan: Plan, propagator: Propagator) -> tuple[Breaker, list[Pivot]] | None:
-    """Returns a breaker for the plan's part, and the constraints on which it may branch.
+    """Returns a symmetry breaker for the plan's part, and the pivots from which it may make cases.
 
-    It returns None if pruning shows that the part has no solution.
+    symmetry/breaking.py defines pivots. There are none if the symmetry should not be broken. The
+    result is None if pruning shows that the part has no solution.
     """
     root = propagator.prune(plan.part) if plan.pruning else plan.part
     if root is None:

@@ -19,8 +19,8 @@ class Trial(NamedTuple):
     """The figures of a real run that was stopped after a moment."""
 
     seconds: float
-    build_seconds: float
-    all: int
+    build_seconds: float  # the part of `seconds` that went by before the search began
+    all: int  # this and the next count the solutions that it found
     distinct: int
 
 
@@ -33,4 +33,4 @@ class Sampler(ABC):
 
     @abstractmethod
     def corrected(self, seconds: Range, solutions: Range, trial: Trial) -> Range:
-        """Returns the seconds that the samples gave, corrected for what they cannot show."""
+        """Adjusts the sampled seconds for costs that samples miss or overstate, such as set-up."""

@@ -1,4 +1,4 @@
-"""What may be known of a puzzle when a back end is chosen for it."""
+"""The view of a puzzle from which a back end is chosen, and from which it takes its input."""
 
 from typing import Protocol
 
@@ -34,7 +34,7 @@ class Formulation(Protocol):
 
     @property
     def beyond_rules(self) -> str | None:
-        """What the model says and the rules do not, if anything."""
+        """The name of a condition that the model has and the rules lack, if there is one."""
 
     @property
     def is_tiny(self) -> bool:

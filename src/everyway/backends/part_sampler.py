@@ -1,4 +1,8 @@
-"""Estimates a general solver's search, by solving random small parts of it."""
+"""Estimates a general solver's search, by solving random small parts of it.
+
+A part is the set of solutions in which some variables are fixed. Here, a task's `share` is scaled
+down at each split, and is used as the chance of reaching its part.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -48,7 +52,7 @@ class PartSampler(Sampler):
         return ((seconds, count) for (seconds, _), (_, count) in zip(timed, counted, strict=False))
 
     def _weight(self, key: Key) -> float:
-        """Returns how many of all solutions this one stands for."""
+        """Returns how much this solution adds to the count `all`, since it stands for its orbit."""
         return self._census.weight(key, self._satisfies_leaders)
 
     @cached_property
@@ -65,7 +69,10 @@ class PartSampler(Sampler):
     def _solve_parts(
         self, cases: Sequence[Case], weight: Callable[[Key], float], deadline: Deadline, seed: int
     ) -> Iterator[tuple[float, float]]:
-        """Goes down random branches until a part is small enough, solves it, and starts again."""
+        """Yields one estimate of the seconds and the solutions for each random part that it solves.
+
+        It finds such a part by going down random branches until the part is small enough.
+        """
         engine, rng = self._engine, Random(seed)
         # A part of this share should be solved within this limit. Both adapt to what happens.
         small_share = 1.0
@@ -103,6 +110,7 @@ class PartSampler(Sampler):
             seconds_each = (trial.seconds - trial.build_seconds) / trial.all
             low = min(low, seconds_each * solutions.low / 2)  # later ones may come twice as fast
             likely = min(likely, seconds_each * solutions.likely)
-        elif self._engine.problem.has_helpers:  # each part has to learn about them afresh
+        elif self._engine.problem.has_helpers:
+            # The solver learns about helpers afresh in each part, so samples give no lower bound.
             low = 0
         return Range(low, likely, seconds.high * _HIGH_MARGIN)

@@ -1,8 +1,10 @@
 """The plain data of a search: its plan, the tasks into which that is divided, and their outcomes.
 
-A plan divides the solutions into cases by symmetry, and each case starts as one task. A task that
-is stopped early hands back the rest of its work as smaller tasks. Tasks never overlap, so a search
-is complete exactly when no task is left.
+A *part* is the set of solutions in which some variables are fixed (see modelling/parts.py). A plan
+lists *cases*, which are parts that together keep at least one solution of each orbit under the
+symmetries (see symmetry/breaking.py). Each case starts as one *task*. A task that is stopped early
+hands back the rest of its work as smaller tasks. No solution belongs to two tasks, so a search is
+complete exactly when no task is left.
 """
 
 from collections.abc import Sequence
@@ -27,21 +29,21 @@ IDLE_SECONDS = 0.1
 class Plan(NamedTuple):
     """Everything that is decided about a search before it runs.
 
-    The driver fills in the first group of fields from the user's options, which makes a draft. An
-    engine then settles the draft by filling in the second group.
+    The package `everyway.search` fills in the first group of fields from the user's options, which
+    makes a *draft*. An engine then *settles* the draft by filling in the second group.
     """
 
     backend: str
     solver: str | None = None
     group: SymmetryGroup = TRIVIAL
     part: Part = Part()  # the part of the search space that is to be searched
-    pruning: bool = True
+    pruning: bool = True  # variables that are in no solution may be ruled out before the search
     may_use_symmetry: bool = False  # the symmetries are proved, and pruning is on
     may_count_first: bool = False  # no solution is wanted, so a count without listing will do
     listing: bool = True  # every solution must be handed over, and not only counted
     has_bound: bool = False  # a constraint holds an objective at or near its optimum
     preference: Preference | None = None  # which solutions are better, if only one is wanted
-    limit: int | None = None
+    limit: int | None = None  # the user wants no more than this many solutions
     memory_mb: int = 1
     jobs: int = 1
     in_parts: bool = False  # the user asked for jobs, a checkpoint or a cluster
@@ -60,7 +62,7 @@ class Plan(NamedTuple):
         return self.jobs > 1 or self.on_cluster
 
     def with_cases(self, cases: Sequence[Case], weights: Sequence[float] = ()) -> "Plan":
-        """Returns the settled plan. Without weights, all cases are taken to be equally large."""
+        """Returns the settled plan. `weights` are the cases' relative sizes, by default equal."""
         weights = weights or [1] * len(cases)
         total = sum(weights)
         return self._replace(settled=True, cases=cases, shares=[w / total for w in weights])
@@ -71,9 +73,11 @@ class Task(NamedTuple):
 
     part: Part = Part()
     share: float = 1.0  # an estimate of its fraction of the whole search
-    case: int = 0  # the number of the case in which it lies
-    reported: frozenset[int] = frozenset()  # its solutions that were handed over, as bit masks
-    #: Solutions that a filter has yet to judge. A task that has any searches no part.
+    case: int = 0  # the index in `Plan.cases` of the case in which it lies
+    #: Solutions in the part that a stopped task has already handed over, and that must be skipped.
+    #: Each is a bit mask of its true shown variables.
+    reported: frozenset[int] = frozenset()
+    #: Solutions that the plan's filter has yet to test. If there are any, the task only tests them.
     unjudged: Sequence[Witness] = ()
     #: The task is slow and cannot be divided, so it runs after all others.
     is_hard: bool = False
@@ -83,7 +87,8 @@ class Task(NamedTuple):
 class Effort:
     """A solver's statistics. A figure that the solver does not give is None.
 
-    The first three are the size of the largest problem that it got. The last two are sums.
+    The first three are the size of the largest problem that it got. The last two are totals over
+    all calls of the solver.
     """
 
     variables: int | None = None
@@ -109,12 +114,12 @@ class Outcome(NamedTuple):
 
     found: Sequence[Witness] = ()
     counted: int = 0  # the number of solutions that were counted and not listed
-    rest: Sequence[Task] = ()
+    rest: Sequence[Task] = ()  # the tasks that are left to do in its place; none if it finished
     seconds: float = 0.0
     effort: Effort | None = None
     #: Solutions of `rest` that were counted before the stop. They serve only as a lower bound.
     lower_bound: int = 0
-    #: What a filter made of the solutions, as lists and numbers that a checkpoint can store.
+    #: The results of the plan's filter, as lists and numbers that a checkpoint can store.
     verdicts: Any = None
     #: The task needs more memory than this run has, so it stays undone.
     is_stuck: bool = False
@@ -123,7 +128,7 @@ class Outcome(NamedTuple):
 class Batch(NamedTuple):
     """Some solutions of one case, on their way from an engine to be counted and shown.
 
-    An empty batch only shows that the work goes on.
+    `found` and `counted` are as in `Outcome`. An empty batch lets the reader report progress.
     """
 
     case: int = 0
@@ -133,7 +138,7 @@ class Batch(NamedTuple):
     moves: tuple[Any, ...] | None = None  # the moves that reach the batch's one solution
     states: int | None = None  # the number of states that it has visited so far
     orders: int | None = None  # the number of move orders, once the search has ended
-    effort: Effort | None = None  # of the running task, in case the reader stops at this batch
+    effort: Effort | None = None  # the running task's statistics, for a reader that stops here
     # A filter gives these two in place of `found`.
     verdicts: Any = None
     unjudged: Sequence[Witness] = ()  # solutions that it had not judged when the search stopped

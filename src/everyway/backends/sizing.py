@@ -1,12 +1,13 @@
 """Decides how much of a search a general solver gets in one task, and for how long.
 
 A solver that is stopped loses its work, so tasks are cut to size before they start. The right size
-is learnt from how long the earlier tasks took.
+is learnt from how long the earlier tasks took. A task's *share* is its estimated fraction of the
+whole search.
 """
 
 from everyway.backends.plan import Outcome, Plan, Task
 
-#: A task is stopped once its solutions have this many true variables, which bounds its memory.
+#: A task is stopped once its solutions have this many true variables in all, to bound its memory.
 MOST_STORED_VARIABLES = 2_000_000
 # A task should store far less than that, so that a wrong estimate seldom gets it stopped.
 _INTENDED_STORED_VARIABLES = MOST_STORED_VARIABLES / 6
@@ -23,7 +24,7 @@ _OVERRUN_FACTOR = 7
 # A task is split in advance if it is this many times too large. Below that, another start of the
 # solver costs more than it gains.
 _OVERSIZE_FACTOR = 1.5
-# Nothing shows how large a stopped task was, so it is assumed to be this many times too large.
+# Nothing shows how far a stopped task got, so it is assumed to have done one part in this many.
 _STOPPED_TASK_FACTOR = 8
 # Towards the end, what is left is cut into this many tasks for each worker, so that all workers
 # finish at about the same time.
@@ -33,12 +34,13 @@ _SHORTEST_LAST_SECONDS = 0.1
 
 
 class TaskSizer:
-    """An estimate of the seconds that a share of the search takes, by which tasks are sized."""
+    """A running estimate of the search's speed, from which it chooses the size of each task."""
 
     def __init__(self, plan: Plan, has_helpers: bool) -> None:
         # Splitting shows progress, but it delays a first solution. Also, what a solver learns about
         # helper variables or about an optimum in one part, it must learn again in the next.
         starts_whole = not plan.in_parts and (plan.limit or has_helpers or plan.has_bound)
+        # No task should have a larger share than this. It doubles whenever a task finishes.
         self._largest_share = 1 if starts_whole else _FIRST_SHARE
         # With no other worker to keep busy, stopping a task early only wastes its work.
         self._least_time_limit = 0 if plan.has_workers else _LONGEST_SECONDS
@@ -71,10 +73,10 @@ class TaskSizer:
         """Returns the fraction of the task to run next, or 0 if all of it should be run."""
         share = self._largest_share
         if self._share_done and self._seconds_spent:
-            whole_search = self._seconds_spent / self._share_done
+            total_seconds = self._seconds_spent / self._share_done
             seconds = self._intended_seconds
             if workers > 1:
-                evenly = remaining * whole_search / (_LAST_TASKS_PER_WORKER * workers)
-                seconds = min(seconds, max(evenly, _SHORTEST_LAST_SECONDS))
-            share = min(share, seconds / whole_search)
+                even_seconds = remaining * total_seconds / (_LAST_TASKS_PER_WORKER * workers)
+                seconds = min(seconds, max(even_seconds, _SHORTEST_LAST_SECONDS))
+            share = min(share, seconds / total_seconds)
         return share / task.share if task.share > _OVERSIZE_FACTOR * share > 0 else 0

@@ -1,7 +1,7 @@
 """The engines of general solvers, such as CP-SAT.
 
 Such a solver cannot say what it has left when it is stopped. So its engine gives it the search in
-small tasks, and splits a task that takes too long.
+small tasks, and splits a task that takes too long. plan.py defines tasks, cases and parts.
 """
 
 import math
@@ -31,7 +31,7 @@ from everyway.support.cancelling import Cancelled, Deadline
 from everyway.symmetry.breaking import TWICE, Case, leaders
 from everyway.symmetry.deep import deep_cases
 
-Emit = Callable[[Sequence[int]], None]
+Emit = Callable[[Sequence[int]], None]  # the callback that gets each solution's true variables
 
 # Compound constraints are decomposed again for each case. With more cases than this for each
 # symmetry, that costs more than breaking the symmetry saves.
@@ -49,8 +49,8 @@ class SplittingEngine(Engine):
     def solve(self, task: Task, channel: Channel, deadline: Deadline, effort: Effort) -> None:
         """Puts each solution of the task that satisfies `self.leaders` into the channel, once.
 
-        It runs on a thread of its own, and raises Cancelled if it stops before the end. Even then
-        it adds what it knows to the effort.
+        It runs on a thread of its own, and raises Cancelled if it stops before the end. In either
+        event, it adds the solver's statistics to `effort`.
         """
 
     @cached_property
@@ -87,7 +87,7 @@ class SplittingEngine(Engine):
     def follow(self, plan: Plan) -> None:
         self.plan = plan
         self._sizer = TaskSizer(plan, self.problem.has_helpers)
-        #: Constraints that keep only the solutions which come before their images.
+        #: Lex-leader constraints, which keep only solutions that come no later than their images.
         self.leaders: Sequence[Leader] = plan.strategy or ()
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
@@ -95,6 +95,7 @@ class SplittingEngine(Engine):
         effort = Effort()
         found: list[Witness] = []
         stored_variables = 0
+        # Solutions that were reported earlier can be skipped only if the solver lists them.
         channel = Channel(listing=bool(capacity or task.reported))
         solve = partial(self.solve, task, channel, effort=effort)
         try:
@@ -121,12 +122,13 @@ class SplittingEngine(Engine):
         return mask_of(witness) & self._shown
 
     def split(self, task: Task, fraction: float = 0) -> list[Task]:
-        """Returns smaller tasks, if the task has any variable left to branch on.
+        """Divides the task into smaller ones. One task comes back if no variable is left to fix.
 
-        With a fraction, the first task is about that much of it and the second is the rest.
+        No task comes back if propagation shows that there is no solution. With a `fraction`, it
+        makes as few tasks as it can, and the first is about that fraction of the whole.
         """
         parts = [(task.part, 1.0)]
-        while len(parts) == 1:
+        while len(parts) == 1:  # A split into one part has only fixed a forced variable.
             if (smaller := self._propagator.split(parts[0][0], fraction)) is None:
                 break
             parts = smaller
@@ -162,14 +164,15 @@ class SolverEngine(SplittingEngine):
     ) -> None:
         """Calls `emit` once for each solution, with its true variables in rising order.
 
-        It raises Cancelled if it stops before the end. Even then it adds what it knows to the
-        effort.
+        It raises Cancelled if it stops before the end. In either event, it adds the solver's
+        statistics to `effort`.
         """
 
     def solve(self, task: Task, channel: Channel, deadline: Deadline, effort: Effort) -> None:
         further: list[Compound] = list(self.leaders)
         if self.plan.preference:
             further.append(self.plan.preference)
+        # The subproblem renumbers the undecided variables. `original[v]` is the old number of v.
         problem, original = subproblem(self.problem, task.part, further)
         fixed = members(task.part.true)
         is_renumbered = original != list(range(self.problem.variables + 1))

@@ -3,9 +3,9 @@
 The first entry says what is searched, and the second holds the plan. Each further entry holds one
 task's solutions and the tasks that it left, so the log describes the whole search at every moment.
 
-A model with an objective takes several searches. Each of them ends with an entry that holds what
-is known of the optimum, and the next plan follows. If the plan has a filter, an entry holds its
-verdicts too, and a task that is left may hold solutions that the filter has not judged.
+A model with an objective takes several searches. Each of them ends with an entry that holds the
+*bracket*, which is the known bounds on the optimum, and the next plan follows. If the plan has a
+filter, an entry holds its results too, and a task that is left may hold solutions yet to be tested.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +24,8 @@ from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import SymmetryGroup
 
-# The file's format fixes the keys of the first entry, and what stands there for "no solver".
+# These are part of the file's format: the keys of the first entry, and the value that is stored as
+# the solver of a back end that has no choice of solvers.
 _STORED_KEYS = ("puzzle", COMMAND_KEY, "the back end", "the solver", "the symmetry")
 _TAKE_APART_KEY = "taking apart"
 _SOLVER_IF_NONE = "cadical195"
@@ -53,7 +54,7 @@ class Identity(NamedTuple):
         return cls(puzzle, command, backend, solver, symmetry, _TAKE_APART_KEY in entry)
 
     def difference(self, wanted: "Identity") -> str | None:
-        """Returns what this checkpoint is for, if a run that wants the other cannot resume it."""
+        """Describes how this differs from `wanted`, for an error message. None if they agree."""
         if self.take_apart != wanted.take_apart:
             return f"a run {'with' if self.take_apart else 'without'} --take-apart"
         if self.puzzle != wanted.puzzle:
@@ -68,7 +69,7 @@ class Identity(NamedTuple):
 
 
 def fingerprint(model: Model, group: SymmetryGroup, filter_fingerprint: str | None) -> str:
-    """Returns a digest of everything on which the meaning of the stored numbers depends."""
+    """Returns a digest of the model, group and filter, on which the stored tasks depend."""
     digest = sha256(repr((model.variables, model.shown)).encode())
     optional = [item for item in (model.objective, filter_fingerprint) if item]
     rows = *map(tuple, model.constraints), *model.compounds, *optional, *group.canonical_form()
@@ -102,7 +103,7 @@ class Checkpoint:
             raise
 
     def _find_last_search(self, has_objective: bool) -> None:
-        """Reads the last bracket and the plan after it. Only an objective leads to several."""
+        """Reads the last bracket and the plan after it. Without an objective, there is one plan."""
         for number, entry in enumerate(self._log.entries(1, None if has_objective else 2), 1):
             check_cancelled()
             if "bracket" in entry:
@@ -116,7 +117,7 @@ class Checkpoint:
         self._plan_number = plan_number
 
     def _holds_every_solution(self) -> bool:
-        """Whether nothing was only counted. A count stores its solutions only if it has a limit."""
+        """Whether every solution so far is stored. A count stores them only if it has a limit."""
         if self.identity.command == "enumerate":
             return True
         has_counted = (outcome.counted for _, outcome in self.outcomes())

@@ -28,7 +28,10 @@ _FETCH_SECONDS = 0.5
 
 
 def version_fault(expected: str) -> Callable[[], str | None]:
-    """Returns a check of a worker's version. It is a closure, since a worker may lack everyway."""
+    """Returns a function that says what is wrong with a worker's everyway, if anything is.
+
+    It is a closure so that Dask sends its code, since the worker may be unable to import it.
+    """
 
     def check() -> str | None:
         try:
@@ -57,14 +60,14 @@ def run_order(version: str, job: bytes, order: WorkOrder) -> Outcome:
 class Cluster:
     """A pool whose workers are those of a Dask scheduler."""
 
-    # A task's way through the scheduler and back should be a small part of this time.
+    # A resumable task runs this long, so that its round trip through the scheduler costs little.
     slice_seconds = 2.0
 
     def __init__(self, address: str, recipe: Recipe, monitor: Monitor) -> None:
         self._address = address
         self._monitor = monitor
         self._client = _connect(address)
-        self._futures: dict[Any, int] = {}
+        self._futures: dict[Any, int] = {}  # the number of each order, by its future's key
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._counted_at = 0.0
         self._has_no_workers = False
@@ -73,7 +76,8 @@ class Cluster:
             for worker, fault in self._client.run(version_fault(everyway.__version__)).items():
                 if fault:
                     raise InputError(f"the Dask worker {worker} {fault}")
-            # As a task's result, and not as scattered data, the job outlives any worker.
+            # The job is sent as a task's result, which Dask recomputes if the worker that holds it
+            # dies. Scattered data would be lost.
             job = pickle.dumps(recipe)
             self._job = self._client.submit(bytes, job, key=f"everyway-job-{uuid4().hex}")
             self._count_workers()

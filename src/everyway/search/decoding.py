@@ -41,10 +41,10 @@ class ClaimsSymmetries(Protocol):
 
 @runtime_checkable
 class BuiltByHand(Protocol):
-    """A puzzle of which a hand may be able to build one image of a solution, but not another."""
+    """A physical puzzle in which a solution may be possible to build only in some orientations."""
 
     def needs_turning(self, moves: Sequence[Move]) -> bool:
-        """Whether a hand cannot make these moves, which `moves_to` has given."""
+        """Whether these moves from `moves_to` cannot be made by hand in this orientation."""
 
 
 class Decoder:
@@ -56,7 +56,7 @@ class Decoder:
     def __init__(
         self, puzzle: Puzzle, encoding: str | None, deadline: Deadline, symmetric: bool = True
     ) -> None:
-        #: A search replaces it by its variant at the optimum, before any solution is decoded.
+        #: If there is an objective, the search replaces this by the puzzle with its optimum fixed.
         self.puzzle = puzzle
         self._encoding = encoding
         self._deadline = deadline
@@ -83,15 +83,15 @@ class Decoder:
         return self.group.listed
 
     def census(self, plan: Plan, symmetry: str) -> Census:
-        """Returns a new census for the plan's cases."""
-        # A large group has too many images to go through, unless they are to be listed.
+        """Returns a new census, which counts the orbits of the solutions in the plan's cases."""
+        # A large group has too many images to go through, so a mere count takes each orbit whole.
         symmetry = symmetry if plan.listing or self.group.listed else "full"
         return census_for(self.group, plan.cases, symmetry, bool(plan.limit), plan.memory_mb)
 
     def decode(
         self, batch: Batch, census: Census, monitor: ProgressMonitor, replay: bool
     ) -> Iterator[Solution]:
-        """Adds the batch to the census. With `replay`, it yields the solutions to show for it."""
+        """Counts the batch. With `replay`, it also yields the solutions to show, each checked."""
         if batch.counted:
             census.add_full_orbits(batch.counted)
         for number, witness in enumerate(batch.found, 1):
@@ -100,7 +100,7 @@ class Decoder:
                 self.check_images(key)
             for member in census.add(key, batch.case):
                 if replay:
-                    yield self._best_way_up(self.solution(member, witness, batch.moves))
+                    yield self._buildable_image(self.solution(member, witness, batch.moves))
             if not number % _SOLUTIONS_PER_CLOCK_CHECK or len(witness) > _LONG_SOLUTION_VARIABLES:
                 monitor.tick()
                 if self._deadline.overdue() > HANDING_ON:  # after a stop, it goes on for a moment
@@ -119,8 +119,8 @@ class Decoder:
         self.puzzle.check(solution)
         return solution
 
-    def _best_way_up(self, solution: Solution) -> Solution:
-        """Returns the solution or, if a hand cannot build it, the first image that a hand can."""
+    def _buildable_image(self, solution: Solution) -> Solution:
+        """Returns the solution or, if it cannot be built by hand, the first image that can be."""
         puzzle = self._built_by_hand
         if not (puzzle and solution.orbit > 1 and puzzle.needs_turning(solution.moves)):
             return solution
@@ -136,12 +136,12 @@ class Decoder:
         return solution
 
     def moved(self, moves: Sequence[Move], element: int) -> tuple[Move, ...]:
-        """Returns the images of moves that are facts, under the group's element of this number."""
+        """Applies the group's element of this number to the moves, each of which must be a fact."""
         numbers = [self.numbering.numbers[move] for move in moves]
         return self.numbering.facts(self.listed_group.image(element, numbers))
 
     def check_images(self, key: Key) -> None:
-        """Refuses a symmetry that maps this solution to none, since the count would be wrong."""
+        """Raises an error if some generator of the group maps this solution to a non-solution."""
         for generator in self.group.generators:
             self._completed(tuple(sorted(images(generator, key))))
 
@@ -150,14 +150,14 @@ class Decoder:
         return self._completed(key) if self._has_helpers else key
 
     def labels(self, witness: Witness) -> Iterable[Hashable]:
-        """Returns the labels of the true variables, once it has checked a model without rules."""
+        """Returns the true variables' labels. Without rules, it first checks them on the model."""
         if self._judge and not self._judge.accepts(witness):
             fault = "a solver's answer breaks a constraint of the model"
             raise CheckFailed(f"{self.puzzle.name}: {fault}")
         return map(self._model.labels.__getitem__, witness)
 
     def _completed(self, key: Key) -> Witness:
-        """Has a SAT solver find the helpers' values. If there are none, a symmetry was false."""
+        """Has a SAT solver find the helpers' values. If none fit, it refuses the symmetries."""
         if (witness := self._completer.witness(key)) is None:
             image = f"{brief(list(self.numbering.facts(key)))}, which is no solution"
             if self.puzzle.aim.has_objective and not self.puzzle.aim.is_open:
@@ -188,7 +188,7 @@ class Decoder:
 
 
 class _Find(NamedTuple):
-    """A found solution and the member of its orbit to show. `Find` describes its methods."""
+    """A found solution and the image to show. It implements `Find` of families/puzzle.py."""
 
     decoder: Decoder
     member: Member

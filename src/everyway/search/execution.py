@@ -22,7 +22,7 @@ def execute(
 ) -> Stream:
     """Yields the plan's solutions, the stored ones first. Raises Cancelled unless it yields all.
 
-    `problem` is the engine's, from which workers in other processes make engines of their own.
+    `problem` is the engine's input. Workers in other processes make their own engines from it.
     """
     engine.follow(plan)
     schedule = Schedule(engine, monitor, checkpoint.record if checkpoint else None)

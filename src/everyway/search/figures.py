@@ -15,6 +15,6 @@ class GameFigures(NamedTuple):
 class AssemblyFigures(NamedTuple):
     """What is known of all assemblies, when only those that come apart count as solutions."""
 
-    counts: Counts = Counts()  # of the assemblies, whether they come apart or not
-    undecided: int = 0  # distinct assemblies whose search a limit has stopped or kept from starting
+    counts: Counts = Counts()  # these count the assemblies, whether they come apart or not
+    undecided: int = 0  # distinct assemblies that a limit kept from being tested to the end
     level: tuple[int, ...] | None = None  # the highest level of any that comes apart

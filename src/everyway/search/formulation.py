@@ -85,8 +85,9 @@ class PuzzleFormulation:
     ) -> Backend:
         """Returns the back end that the options name, or the one that `auto` chooses.
 
-        A named one is refused if it cannot take the puzzle. With `counting`, a count without
-        listing would do; otherwise `excuse` may say why it would not.
+        A named one is refused if it cannot take the puzzle. `counting` says that it need only count
+        the solutions. `excuse` is added to the refusal of a back end that could have counted them,
+        to say why they must be listed.
         """
         if not (backend := options.named_backend):
             needs_model = bool(options.in_parts or options.encoding)

@@ -101,7 +101,7 @@ class Log:
             self._database.execute("INSERT INTO log VALUES (?, ?, ?)", row)
 
     def _chain(self, entry: bytes) -> bytes:
-        """Counts the next entry, and returns the digest of all entries so far."""
+        """Adds an entry to `length` and to the running digest, and returns that digest."""
         self._digest = sha256(self._digest + entry).digest()
         self.length += 1
         return self._digest

@@ -31,7 +31,7 @@ from everyway.symmetry.census import Census, Counts
 if TYPE_CHECKING:
     from everyway.search.checkpoint import Checkpoint
 
-# An easier variant of an unsolvable puzzle gets this long. A hint is not worth a longer wait.
+# The search of an easier variant of an unsolvable puzzle gets this long. It only gives a hint.
 _SECONDS_TO_EXPLAIN = 2
 
 
@@ -46,16 +46,16 @@ class Relaxable(Protocol):
 class ModelSearch(Method):
     """The method that has a back end search the puzzle's model, or with `dfs` play its rules."""
 
-    #: Even a count must find and replay every solution.
+    #: Whether even a count must find every solution and replay it through the rules.
     replays_every_solution = False
 
     _backend: Backend  # `choose_backend` sets it
-    _engine_counts_unseen = False  # as the engine of the running search says
+    _engine_counts_unseen = False  # a copy of the running engine's `counts_unseen`
 
     def __init__(self, puzzle: Puzzle, request: Request) -> None:
         super().__init__(puzzle, request)
         self._encoding = puzzle.encoding(self.options.encoding)
-        # The option is applied on loading, by choosing a puzzle whose method has the filter.
+        # With `take_apart`, loading must have given a puzzle whose method has the filter for that.
         if self.options.take_apart and not self._has_filter:
             raise CheckFailed(f"{puzzle.name}: the search would ignore the option take_apart")
         self._listing = request.wants_solutions or self.replays_every_solution
@@ -64,7 +64,8 @@ class ModelSearch(Method):
             self.findings.encoding = self._encoding
         if request.within is not None:
             self.options.require_model("this question narrows a model, so it needs {}")
-            self.options = replace(self.options, encoding=self._encoding)  # `auto` must read it
+            # Naming the encoding keeps `auto` from choosing a back end that reads no model.
+            self.options = replace(self.options, encoding=self._encoding)
         elif not self.options.reads_model:
             self.choose_backend()  # with no model to build, a refusal can come at once
 
@@ -72,7 +73,8 @@ class ModelSearch(Method):
         self.choose_backend()
         if self.request.within is None:
             self.findings.reason = self.puzzle.obstacle()
-        # `dfs` goes on where it reports move orders, so that it reports them here too.
+        # A known reason for having no solution saves the search. But if `dfs` reports the number of
+        # move orders for this puzzle, it searches anyway, so that its result has that figure.
         if not self.findings.reason or self._reports_orders:
             yield from self.solve()
 
@@ -190,7 +192,7 @@ class ModelSearch(Method):
         census = self.findings.counts = decoder.census(plan, self.options.symmetry)
         with closing(batches):
             for batch in batches:
-                if batch.states is not None:  # the rules are played, so no encoding has any part
+                if batch.states is not None:  # the engine plays the rules, and uses no encoding
                     self.findings.states, self.findings.encoding = batch.states, None
                     self.findings.orders = batch.orders if self._reports_orders else None
                 yield from self._decode(batch, decoder, census)
@@ -233,7 +235,7 @@ class ModelSearch(Method):
         return plan, execute(plan, engine, self.monitor, problem, self._checkpoint, scheduler)
 
     def _settle(self, draft: Plan, engine: Engine) -> Plan:
-        """Returns the plan that the checkpoint holds, or else a new one, which it then holds."""
+        """Has the engine settle the plan, with any stored cases. A new plan is then stored."""
         checkpoint = self._checkpoint
         plan = checkpoint.resume(draft) if checkpoint else draft
         if plan.counts or (plan.settled and not plan.cases):
@@ -268,7 +270,7 @@ class ModelSearch(Method):
     def _counting_attempt(
         self, formulation: PuzzleFormulation, draft: Plan
     ) -> auto.CountingAttempt | None:
-        """Returns an attempt to count without listing, if one is possible and is ours to make."""
+        """Returns an attempt to count without listing, or None if there is none to make here."""
         counting = self._counting_backend()
         if not counting or not self._backend.reads_model:
             return None
@@ -276,6 +278,7 @@ class ModelSearch(Method):
         if self._backend is counting and not objection:
             return None  # its engine makes the attempt, once it has estimated its search
         count = None
+        # `lack` names what the count would need, for the message if it cannot be made.
         if not draft.may_use_symmetry:
             lack = "pruning, and symmetries that are proven"
         elif not (group := draft.group.listed):

@@ -15,7 +15,7 @@ from everyway.support.errors import CheckFailed
 
 
 class Bracket(NamedTuple):
-    """Bounds on the least cost of any solution. It is the optimum once the two are equal."""
+    """Bounds on the least cost of any solution. The optimum is proved once the two are equal."""
 
     floor: int  # no solution costs less
     best: int  # some solution costs this
@@ -29,7 +29,7 @@ def narrow_to_optimum(
     *,
     bisecting: bool,
 ) -> Iterator[Bracket]:
-    """Yields the stored bracket and then ever narrower ones, or none if nothing solves it.
+    """Yields the stored bracket and then narrower ones. It yields none if there is no solution.
 
     With `bisecting`, each question halves the bracket. Otherwise the back end is trusted to give a
     very good solution, and the next question asks for any better one.
@@ -41,7 +41,7 @@ def narrow_to_optimum(
     if stored:
         yield stored
     while best != floor:
-        most = None
+        most = None  # the highest cost that the next question accepts; at first, any will do
         if best is not None:
             most = (floor + best - 1) // 2 if bisecting else best - 1
         bound = None if most is None else objective.value(most)

@@ -80,7 +80,7 @@ class Options:
         return backend is None or backend.reads_model
 
     def require_model(self, complaint: str) -> None:
-        """Refuses a back end that reads no model. `{}` in the complaint names those that do."""
+        """Raises the complaint unless the back end reads a model. `{}` becomes those that do."""
         if not self.reads_model:
             *others, last = [backend.name for backend in all_backends() if backend.reads_model]
             raise InputError(complaint.format(f"{', '.join(others)} or {last}"))

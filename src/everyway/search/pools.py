@@ -83,7 +83,7 @@ class Recipe(NamedTuple):
 
     @classmethod
     def of(cls, plan: Plan, problem: Problem) -> "Recipe":
-        """A worker has no use for the group, which may be large, and runs one task at a time."""
+        """Returns a recipe for one task at a time. It omits the group, which workers never use."""
         return cls(plan._replace(group=TRIVIAL, jobs=1), problem)
 
     def engine(self) -> Engine:

@@ -88,12 +88,12 @@ class ProgressMonitor(Monitor):
         self.tick(f"counting without listing, {fraction:.0%} of the way through one pass")
 
     def poll(self) -> None:
-        """Raises Cancelled if the work must stop, and otherwise reports if that is due."""
+        """Raises Cancelled if the work must stop, and otherwise calls `tick`."""
         self.deadline.check()
         self.tick()
 
     def tick(self, remark: str = "") -> None:
-        """Reports if that is due. The remark says what is going on, unless that is a search."""
+        """Reports progress, unless it just did. A remark replaces the usual text on the counts."""
         now = monotonic()
         if now < self._last_report + _INTERVAL_SECONDS or not self._search:
             return

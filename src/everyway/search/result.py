@@ -54,7 +54,7 @@ class Result:
     # Estimates of how much of the work is done, and of how much of it a checkpoint held.
     fraction: float = field(default=0.0, compare=False)
     resumed_fraction: float = field(default=0.0, compare=False)
-    _first: tuple[Solution, ...] = field(default=(), compare=False)  # to draw in a notebook
+    _first: tuple[Solution, ...] = field(default=(), compare=False)  # solutions for a notebook
 
     @property
     def complete(self) -> bool:
@@ -214,7 +214,7 @@ class Result:
 
 
 def with_extras(table: "Table", results: Sequence[Result]) -> "Table":
-    """Returns the results' table with a column for each further figure that any of them has."""
+    """Adds the columns optimum, assemblies and level to the results' table, where they apply."""
     totals = [
         r.assemblies if r.complete or not r.taken_apart else r.shown("assemblies") for r in results
     ]

@@ -1,4 +1,8 @@
-"""Works through a stack of tasks until none is left. Only then is a search complete."""
+"""Works through a stack of tasks until none is left. Only then is a search complete.
+
+A task that is stopped early, or is too large to start, is replaced on the stack by smaller ones
+(see backends/plan.py). Tasks run in the caller's thread, or on a pool of workers.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -10,7 +14,7 @@ from everyway.backends.engine import Engine, Monitor, Stream
 from everyway.backends.plan import IDLE_SECONDS, UNLIMITED, Batch, Outcome, Task
 from everyway.support.cancelling import REPORTING, Cancelled, Deadline
 
-#: A resumable task runs this long on this machine, which is all the work that a crash can lose.
+#: A local task of a resumable engine is stopped after this long, so that a crash loses little.
 SLICE_SECONDS = 0.25
 # Workers are started only after this long, because most searches are over by then.
 _WARM_UP_SECONDS = 0.3
@@ -38,7 +42,7 @@ class Pool(Protocol):
         """Passes the order to a worker, without waiting."""
 
     def collect(self, timeout: float) -> list[tuple[int, Outcome]]:
-        """Returns finished orders' numbers and outcomes. The list is empty if none came in time."""
+        """Waits up to `timeout` seconds, and returns each finished order's number and outcome."""
 
     def hurry(self) -> None:
         """Asks the workers to stop and to report what they have found so far."""
@@ -67,7 +71,7 @@ class Schedule:
         self._record = record
         self._pending: dict[int, Task] = {}  # the last one is next
         self._running: dict[int, Task] = {}
-        self._stuck: list[Task] = []  # a checkpoint keeps these for a run with more memory
+        self._stuck: list[Task] = []  # tasks that ran out of memory; a checkpoint keeps them undone
         self._next_number = 0
         self._lower_bound = 0  # solutions that unfinished tasks had counted when the run stopped
         self.fraction = 0.0
@@ -76,7 +80,7 @@ class Schedule:
     def _add(self, tasks: Iterable[Task]) -> None:
         """Numbers the tasks, and puts them on the stack so that the first is next.
 
-        Hard ones go to the bottom, so that a run that is stopped has done all that was easy.
+        Tasks marked `is_hard` go to the bottom, so that a stopped run has done the easy work first.
         """
         numbered = list(enumerate(tasks, self._next_number))
         self._next_number += len(numbered)
@@ -117,6 +121,7 @@ class Schedule:
             if self._stuck:
                 raise Cancelled("memory")
         except Cancelled:
+            # Hand on what the unfinished tasks have found, so that the partial counts include it.
             if self._lower_bound:
                 yield Batch(counted=self._lower_bound)
             for task in (*self._stuck, *self._running.values(), *self._pending.values()):
@@ -125,7 +130,7 @@ class Schedule:
             raise
 
     def _run_here(self, *, until_pool: bool) -> Stream:
-        """Runs tasks in this thread: all of them, or only until workers are worth starting."""
+        """Runs tasks in this thread. With `until_pool`, it returns once workers should start."""
         needs_no_warm_up = self._plan.on_cluster or self._engine.has_short_tasks
         until = monotonic() + (0 if needs_no_warm_up else _WARM_UP_SECONDS)
         while self._pending and (not until_pool or monotonic() < until):
@@ -140,6 +145,7 @@ class Schedule:
         """Keeps the pool's workers busy until no task is left."""
 
         def top_up(finished: int = 0) -> None:
+            """Fills the pool. `finished` tasks have ended, but are still listed as running."""
             width = pool.width + finished
             while self._pending and len(self._running) < width and not self._deadline.reason():
                 if order := self._next_order(pool.width, pool.slice_seconds):
@@ -152,7 +158,7 @@ class Schedule:
                 if not self._running or self._deadline.overdue() > REPORTING:
                     raise Cancelled(reason)
             results = pool.collect(IDLE_SECONDS)
-            if self._engine.resumable:  # its tasks are short, so none should wait for the disk
+            if self._engine.resumable:  # refill first, so that no worker waits for the checkpoint
                 top_up(len(results))
             batches = [self._finish(*result) for result in results]
             top_up()
@@ -172,10 +178,12 @@ class Schedule:
     def _capacity(self, task: Task) -> int:
         """Returns at how many solutions the task should stop, or 0 if it need only count them."""
         plan = self._plan
+        # In a representative case each solution stands for one full orbit, so a number is enough.
         if not plan.listing and plan.cases[task.case].representative:
             return 0
         # The limit counts orbits and a task counts solutions, so the limit may stop a task too
-        # soon. That is allowed only where it wastes no work, or where workers hold solutions back.
+        # soon. That is harmless for a resumable engine. It is needed with workers, which hand over
+        # no solution until their task ends.
         if plan.limit and (self._engine.resumable or plan.in_parts):
             return plan.limit
         return UNLIMITED

@@ -1,4 +1,4 @@
-"""`Search`, the iterator over a puzzle's solutions. It keeps the limit and the clock."""
+"""`Search`, the iterator over a puzzle's solutions. It applies the limits and times the run."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ class Search(Iterator[Solution]):
         deadline: Deadline | None = None,
         decoder: Decoder | None = None,
     ) -> None:
-        """`deadline` can stop it before its own time limit. `Request` explains the others."""
+        """`deadline` may stop it before the time limit. `Request` describes the other keywords."""
         self.puzzle = puzzle
         self.deadline = Deadline(parent=deadline)
         self.monitor = ProgressMonitor(self.deadline, options, self)
@@ -64,7 +64,7 @@ class Search(Iterator[Solution]):
                     yield solution
             self._end("exhausted")
         except Stopped as stop:
-            # Its traceback may hold a half-built model, and freeing that would delay the result.
+            # The error is kept, as freeing the half-built model in its traceback would take long.
             self._cause_of_stop = stop
             self._end(stop.reason)
         except MemoryError:
@@ -73,7 +73,7 @@ class Search(Iterator[Solution]):
             self._end("interrupted")
             raise
         finally:
-            self._end("error")
+            self._end("error")  # this has no effect if another reason was given above
         if self._stop == "exhausted" and not self.method.findings.counts.all:
             self.method.explain_absence()
 
@@ -86,12 +86,12 @@ class Search(Iterator[Solution]):
         return self._peeked.popleft() if self._peeked else self._advance()
 
     def _advance(self) -> Solution:
-        """Finds the next solution, while the search's deadline watches."""
+        """Finds the next solution, with this search's deadline as the one that long loops check."""
         # `Deadline.watching` does the same, but costs too much for each of millions of solutions.
         token = watched.set(self.deadline)
         try:
             return next(self._solutions)
-        except Overdue as overdue:  # it came while the search was already winding up
+        except Overdue as overdue:  # the command's timer fired while `_run` was already ending
             self._solutions.close()
             if self._stop in ("running", "error"):
                 self._stop, self._ended = overdue.reason, monotonic()
@@ -115,7 +115,7 @@ class Search(Iterator[Solution]):
         self.close()
 
     def interrupt(self) -> bool:
-        """Asks the search to end soon. Returns False if it is not at a stage where it can."""
+        """Asks the search to end soon. Returns False if it is still building, or has ended."""
         self.deadline.cancel("interrupted")
         return bool(self.monitor.search_started) and self._stop == "running"
 

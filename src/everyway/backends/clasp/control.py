@@ -39,7 +39,7 @@ class Clasp:
         self.rules = 0
 
     def atom(self, *, reported: bool = False) -> int:
-        """Returns a new atom. Those to be reported in solutions must be made first."""
+        """Returns a new atom. Solutions hold only `reported` atoms, which must be made first."""
         symbol = _ffi.NULL
         if reported:
             symbol = _ffi.new("clingo_symbol_t*")
@@ -51,7 +51,11 @@ class Clasp:
         return atom
 
     def rule(self, head: Sequence[int], body: Sequence[int], *, choice: bool = False) -> None:
-        """Adds that the head holds if the body does. With no head, the body must not hold."""
+        """Adds the rule that the head is true if all literals of the body are.
+
+        With `choice`, the head's atoms may then be true or false. With no head, the rule forbids
+        the body.
+        """
         self.rules += 1
         backend = self._backend_pointer
         if not _lib.clingo_backend_rule(backend, choice, head, len(head), body, len(body)):
@@ -80,7 +84,7 @@ class Clasp:
         deadline: Deadline,
         effort: Effort,
     ) -> tuple[int, bool]:
-        """Returns how many solutions it found, and whether that is all. `emit` gets each one."""
+        """Returns how many solutions it found, and whether it finished. `emit` gets each one."""
         handle = _ffi.new("clingo_solve_handle_t**")
         result = _ffi.new("unsigned*")
         mode = _lib.clingo_solve_mode_yield if emit else 0

@@ -32,7 +32,7 @@ class ClaspEngine(SplittingEngine):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self._idle: list[Program] = []  # each thread takes one for the time of a task
+        self._idle: list[Program] = []  # programs not in use; a thread takes one for each task
 
     def settle(self, plan: Plan, monitor: Monitor) -> Plan:
         is_new = not plan.settled
@@ -64,7 +64,8 @@ class ClaspEngine(SplittingEngine):
         channel.counted = 0 if emit else found
         if not is_all:
             raise Cancelled(deadline.reason() or "memory")
-        if not deadline.reason():  # a stop that came too late for this search would end the next
+        # A program is not reused after a stop, since a late interrupt would end its next search.
+        if not deadline.reason():
             self._idle.append(program)
 
     def _program(self) -> Program:
@@ -76,7 +77,8 @@ class ClaspEngine(SplittingEngine):
 def _parts_by_symmetry(cases: Sequence[Case]) -> bool:
     """Whether these are the two cases: the solutions without a symmetry, and those with one.
 
-    A checkpoint stores only the cases, and no other way of breaking gives two the same part.
+    A checkpoint stores only the cases, so this is read from them. No other way of breaking the
+    symmetry makes two cases with the same part.
     """
     return len(cases) == 2 and cases[0].part == cases[1].part
 

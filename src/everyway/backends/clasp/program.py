@@ -47,7 +47,7 @@ class Program:
         self.clasp.rule(atoms, [], choice=True)
         self._true = self._defined([])
         self._constants = {TRUE: self._true, FALSE: -self._true}
-        self._steps: dict[tuple[int, int, int], list[int]] = {}
+        self._steps: dict[tuple[int, int, int], list[int]] = {}  # the results of `_at_least`
         for constraint in cancellable(problem.constraints):
             self._add_count(*constraint)
         for compound in cancellable(problem.compounds):
@@ -86,7 +86,7 @@ class Program:
             self.clasp.weight_rule([], high + 1, [(x, 1) for x in literals])
 
     def _at_least(self, domain: Domain) -> list[int]:
-        """Returns a literal for each value but the first, which says the integer is no less."""
+        """Returns the literals "the integer is at least v", for each value v but the first."""
         if domain.key not in self._steps:
             steps = [domain.literals[-1]]  # from the greatest value downwards
             for literal in reversed(domain.literals[1:-1]):
@@ -95,7 +95,10 @@ class Program:
         return self._steps[domain.key]
 
     def _add_linear(self, linear: Linear) -> None:
-        """Adds the sum over the steps from value to value, which lets clasp reason on bounds."""
+        """Adds the sum in the order encoding, which lets clasp reason on bounds.
+
+        Each literal of `_at_least` weighs as much as the gap between its value and the one before.
+        """
         low, high, truth = linear.low, linear.high, self._literal(linear.truth)
         least, most = bounds(linear.terms)
         body = [
@@ -103,6 +106,7 @@ class Program:
             for domain, weight, _ in linear.terms
             for step, (a, b) in zip(self._at_least(domain), pairwise(domain.values), strict=True)
         ]
+        # `truth` must be true exactly if all of these are, which put the sum within its range.
         inside = [self._reaches(low - least, body)] if low > least else []
         inside += [-self._reaches(high + 1 - least, body)] if high < most else []
         self.clasp.rule([], [-truth, *inside])
@@ -132,9 +136,9 @@ class Program:
         self._add_region(visited, edges)
 
     def _add_region(self, nodes: Mapping[int, int], edges: Sequence[tuple[int, int, int]]) -> None:
-        """Adds that true edges between true nodes lead from the first true node to all others."""
+        """Adds that every true node can be reached from the first true node, along true edges."""
         reached = {node: self.clasp.atom() for node in nodes}
-        none_before = self._true
+        none_before = self._true  # true if no earlier node is true
         for node in sorted(nodes, key=lambda node: nodes[node] != self._true):
             self.clasp.rule([reached[node]], [nodes[node], none_before])
             self.clasp.rule([], [nodes[node], -reached[node]])

@@ -16,7 +16,7 @@ class DfsEngine(Engine):
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         rules = self._rules
-        seen = set()
+        seen = set()  # the solutions so far, if several states can give the same one
         walk = Walk(rules, rules.start, self.plan.memory_mb)
         for solved in walk.solved_states(deadline):
             if not solved:  # the walk only reports that it is still going

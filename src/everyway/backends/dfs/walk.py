@@ -50,7 +50,7 @@ class Walk:
         rules, visited = self._rules, self.visited
         stack: list[_StackEntry] = []
         path: list[Move] = []
-        returned_to: set[State] = set()
+        returned_to: set[State] = set()  # the states to which some cycle of moves leads back
         state = self._start
         due = monotonic() + _CHECK_SECONDS
         yield None
@@ -69,8 +69,9 @@ class Walk:
                     self._guard.check(visited, state)
                     due = monotonic() + _CHECK_SECONDS
                 frame = stack[-1]
+                # The frame stands for "no move is left", since even None could be a user's move.
                 move = next(frame.untried, frame)
-                if move is frame:  # no move is left; any other value could be a user's move
+                if move is frame:
                     stack.pop()
                     if rules.states_recur:
                         visited[frame.state] = frame.orders

@@ -1,6 +1,8 @@
 """Our own compiled code: a search for exact covers, and a count without listing for any model.
 
-The methods import it only when they are called, because it may not have been built.
+The *kernel* is the compiled search. cover.hpp defines its terms, kernel.py wraps it, planner.py
+chooses how it branches, and engine.py runs it. The folder `frontier` has the count. The methods
+below import these only when they are called, because the compiled code may not have been built.
 """
 
 from collections.abc import Sequence

@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Sequence
 
-_Masks = tuple[int, int]  # the options that are chosen, and that are banned; bit i is option i
+_Masks = tuple[int, int]  # a part: the chosen options and the banned ones; bit i is option i
 # One level of a stopped search: the option of the current branch, the options of the branches
 # before it, how many branches come after it, and how many there are in all.
 _Level = tuple[int, list[int], int, int]
@@ -49,6 +49,8 @@ class Searcher:
 
 class CoverCounter:
     """The frontier counter for exact covers, which counts the solutions within a part.
+
+    `greedy` chooses the greedy order of the items (see layout.hpp), and `memory` is in bytes.
 
     Raises NotImplementedError if the method does not suit the cover.
     """

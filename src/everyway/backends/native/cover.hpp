@@ -1,6 +1,8 @@
 // Exact cover with multiplicities: choose options so that each item is in `need` to `room` of them.
 // For items a, b, c, each needed once, and options 1 = ab, 2 = c, 3 = bc, the one solution is 1 2.
 //
+// An item is *needed* while it has fewer than `need` options, and *full* once it has `room`.
+//
 // Three methods solve it: scan.hpp and fewest.hpp search, and frontier.hpp counts without listing.
 // This file has what they share: the problem, a slice of search, the estimator, and the interfaces
 // that Python calls. Unlike the methods, it is compiled once for all CPUs.
@@ -112,8 +114,8 @@ struct WeightCounts {
   }
 };
 
-// A bounded stretch of search. If it stops early, `trail` says exactly what remains, deepest
-// level first. Threads, checkpoints and Ctrl-C need nothing more from the kernel.
+// One run of the search, with its limits and its results. If it stops early, `trail` says exactly
+// what remains, deepest level first. That is all that threads, checkpoints and Ctrl-C need.
 struct Slice {
   // The limits are first checked after this many nodes, so that even a slice with no time makes
   // progress. The interval then doubles.
@@ -143,6 +145,7 @@ struct Slice {
   uint32_t* scratch(size_t size) {
     constexpr size_t LINE = 16;  // numbers in a cache line, on which the room starts
     if (size > memory_size) memory.reset(new uint32_t[(memory_size = size) + LINE]);
+    // The offset is the distance to the next multiple of LINE.
     return memory.get() + -(reinterpret_cast<uintptr_t>(memory.get()) / 4) % LINE;
   }
 
@@ -167,6 +170,7 @@ struct Slice {
   // Counts solutions without listing them.
   void add(Word solutions) {
     count += solutions;
+    // Setting `next_check` to 0 makes the next node check the limits.
     if (count >> COUNT_BITS) next_check = 0;
   }
 

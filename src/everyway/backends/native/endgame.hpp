@@ -2,8 +2,9 @@
 // room for one option only, an option is a set of items, and two options clash if their sets meet.
 // A node is then just the list of its live options, so that its cost falls with their number.
 //
-// A set takes P planes of 32 bits, and the list has an array for each plane. So one vector tests
-// several options at once. As items are filled, the rest move together into fewer planes.
+// A set of items is held in P words of 32 bits, called *planes*. The list has an array for each
+// plane, so one vector tests several options at once. As items are filled, the rest move together
+// into fewer planes.
 #include "lanes.hpp"
 
 // Each number of planes is compiled separately, so this trades build time and size against how
@@ -33,8 +34,8 @@ class Endgame {
  public:
   using Items = std::array<uint32_t, P>;
 
-  // Searches for the ways to cover the open items. `held` has the items of all options. It may
-  // change the list, and use the memory after it.
+  // Searches for the ways to cover the `open` items, which are those still needed. `held` is the
+  // union of the live options' items. It may change the list, and use the memory after it.
   static void search(OptionList list, Items open, Items held, Slice& slice) {
     if constexpr (P > 1) {
       int count = 0;
@@ -45,8 +46,8 @@ class Endgame {
     uint32_t* choices = list.plane(P);
     int count = fewest_choices(list, open, choices);
     for (int first = 0; first < count; first += BATCH) {
-      // Most children leave some item with no option. Weeding them out first takes no `if`, which
-      // could not be predicted.
+      // Most children leave some open item with no option. `alive` gets a bit for each of the
+      // others, without an `if`, which the CPU could not predict.
       Word alive = 0;
       Items held_by_child[BATCH];
       for (int i = first; i < std::min(count, first + BATCH); i++) {
@@ -98,7 +99,8 @@ class Endgame {
 
   // Writes the options of the open item that has the fewest, and returns how many they are.
   static int fewest_choices(OptionList list, const Items& open, uint32_t* choices) {
-    int best = INT_MAX, count = 0;  // its count, its bit and its plane
+    // `best` is (32 * options + bit) * P + plane, so its least value has the fewest options.
+    int best = INT_MAX, count = 0;
     for (int p = 0; p < P; p++)
       if (P == 1 || open[p])
         best = std::min(best, BitCounts(list.plane(p), list.size).least(open[p]) * P + p);
@@ -125,7 +127,8 @@ class Endgame {
       for (int p = -1; p < P; p++) selection.copy(list.plane(p) + at, next.plane(p) + next.size);
       next.size += selection.size;
     }
-    next.size -= -list.size & (LANES - 1);  // the zeros in the last vector clash with nothing
+    // The zeros that pad the last vector clash with nothing and were copied too, so drop them.
+    next.size -= -list.size & (LANES - 1);
     for (int p = 0; p < P; p++) store(next.plane(p) + next.size, Lanes{});
     search(next, open, held, slice);
   }
@@ -136,7 +139,7 @@ class Endgame {
     uint32_t &waiting = held[P - 1], *last = list.plane(P - 1);
     for (int p = 0; p < P - 1; p++) {
       while (waiting && ~held[p]) {
-        // One turn of the plane brings its first item to a free bit, and often others too.
+        // Rotating the last plane by `turn` brings its first item to a free bit, and often others.
         int turn = (lowest_bit(~held[p]) - lowest_bit(waiting)) & 31, back = -turn & 31;
         uint32_t moving = waiting & ~(held[p] >> turn | held[p] << back);
         auto moved = [&](auto items) {

@@ -19,7 +19,7 @@ from everyway.support.background import usable_cores
 from everyway.support.cancelling import Deadline
 from everyway.support.memory import table_bytes
 
-# A task ends once its solutions have this many variables, which keeps a listing's memory flat.
+# A task ends once its solutions have this many true variables in all, which bounds its memory.
 _MOST_STORED_VARIABLES = 50_000
 
 # All caches together get at most this. They only save time, so they do not grow with the machine.
@@ -58,7 +58,8 @@ class NativeEngine(Engine, Sampler):
         self._lock = threading.Lock()
 
     def default_jobs(self) -> int:
-        # What a slice leaves grows with the square of the depth, so the deepest run in one piece.
+        # The tasks that a slice leaves take space in the square of the search's depth. So a problem
+        # with very many constraints, whose search may be deep, gets no workers by default.
         return 1 if len(self.kernel.problem.constraints) >= DEEP_CONSTRAINTS else usable_cores()
 
     def settle(self, plan: Plan, monitor: Monitor) -> Plan:
@@ -101,7 +102,7 @@ class NativeEngine(Engine, Sampler):
             return searcher
 
     def _cache_bytes(self, case: int, listing: bool) -> int:
-        """Returns the size of a case's cache, such that the largest that coexist fit the memory."""
+        """Returns the size of a case's cache. The `jobs + 1` largest must fit memory together."""
         strategy: Strategy = self.plan.strategy
         seconds = strategy.seconds[case]
         if seconds < _LEAST_SECONDS_FOR_A_CACHE:

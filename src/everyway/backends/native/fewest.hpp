@@ -130,7 +130,7 @@ class Fewest : public Searcher {
     return count;
   }
 
-  // Searches beneath the node with an endgame. Returns false, with nothing done, unless the items
+  // Searches beneath the node with endgame.hpp. Returns false, with nothing done, unless the items
   // that matter are few enough and have room for one, and every option holds a needed item.
   // It is not inlined, so that the frames of `visit` stay small.
   [[gnu::noinline]] static bool try_endgame(const Cover& cover, const Matrix& matrix,
@@ -153,6 +153,7 @@ class Fewest : public Searcher {
     for (size_t bit = 0; bit < items.size(); bit++) bit_of[items[bit]] = int(bit);
     int planes = int(items.size() + 31) / 32;
     OptionList list = OptionList::with_room(nullptr, int(rows.size()));
+    // Each level of the search needs an array of names, one for each plane, and one of choices.
     list.names = slice.scratch(size_t(needed + 1) * (planes + 2) * list.stride);
     std::fill(list.names, list.plane(planes), 0);
     for (int row : rows) {

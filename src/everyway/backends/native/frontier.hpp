@@ -1,7 +1,7 @@
 // The frontier counter for exact covers, which counts by dynamic programming, without listing.
 // All the ways to reach one state have the same future, so each state is kept once, with its number
 // of ways, in the layer of its position. Time and memory go with the states and not with the
-// solutions, so this wins on repeated pieces.
+// solutions, so this wins on repeated pieces. layout.hpp defines states, positions and moves.
 //
 // Two dominoes fill a 2x2 corner lying or standing. Both ways reach the same state, which gets the
 // number 2 and passes that on to each of its successors.
@@ -171,7 +171,7 @@ class CoverCounterOf : public CoverCounter {
     });
   }
 
-  // Deals with a stretch of the current layer, and says whether the count is finished.
+  // Processes the next STEP_SLOTS slots of the current layer, and says whether the count is done.
   bool step() {
     backwards |= position == end;
     std::unique_ptr<CoverLayer<N>>& layer = layers[position];

@@ -1,4 +1,4 @@
-"""Counts an exact cover's solutions by weight. The kernel visits each and adds it up."""
+"""Counts an exact cover's solutions by the sum of their variables' weights, visiting each one."""
 
 import threading
 from collections import Counter

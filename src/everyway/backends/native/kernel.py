@@ -1,6 +1,8 @@
 """The Python side of the compiled search for exact covers, which is called the kernel.
 
-In the kernel's terms, a problem's variables are *options* and its constraints are *items*.
+In the kernel's terms, a problem's variables are *options* and its constraints are *items*. One call
+of the search is a *slice*. If that stops early, it returns a *trail*, which is the path from the
+root of the search tree to the node that it had reached.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -29,19 +31,20 @@ TOO_LARGE = "the model is too large for the native back end"
 
 # A scan's cache begins to save time in a search of this length.
 _CACHE_PAYS_SECONDS = 0.4
-# From there it divides the time by this power of the search's size, fitted to measurements.
+# A search that is n times that long gets n to this power times faster, as fitted to measurements.
 _CACHE_POWER = 0.3
-# In a search of this length it is full. Beyond that, the power falls with the root of the size.
+# A search of this length fills the cache. In one n times as long, the power is divided by sqrt(n).
 _CACHE_FULL_SECONDS = 60
 # Listing one solution and comparing it with its images in Python takes about this long.
 _SECONDS_TO_COMPARE = 2e-5
 # At this rate, most nodes of a search lead to a solution.
 _DENSE_SOLUTIONS_PER_SECOND = 3e5
-# With this many variables and constraints, one call of the kernel may outlast a prompt stop.
+# With this many variables and constraints, a call may take so long that it needs its own thread.
 _LARGE_PROBLEM = 20_000
-# One random path costs about the square of the number of constraints plus this overhead.
+# One random path costs about (the number of constraints + this overhead) squared.
 _PATH_OVERHEAD = 100
-# All paths of an estimate may cost this much. In trees so deep, the choice is seldom a close one.
+# All paths of an estimate may cost this much. Only very deep trees get fewer paths for that reason,
+# and there the choice of method is seldom a close one.
 _ESTIMATE_BUDGET = 10**8
 
 #: Where a slice stopped, and what it returns. _kernel.pyi describes both.
@@ -72,7 +75,7 @@ class Strategy(NamedTuple):
         return search + self.compared * _SECONDS_TO_COMPARE
 
     def expecting(self, solutions: float) -> "Strategy":
-        """Charges it for its share of these solutions, since its own paths may have met none."""
+        """Returns a copy whose `compared` is at least what this many solutions would give."""
         timed_cases = zip(self.cases, self.seconds, strict=True)
         comparing = sum(seconds for case, seconds in timed_cases if not case.representative)
         share = comparing / (sum(self.seconds) or 1)
@@ -89,6 +92,8 @@ class Kernel:
 
     def __init__(self, problem: Problem) -> None:
         self.original = problem
+        # `colours` gives any helpers their values (see modelling/colours.py). `_is_literal` says
+        # that the problem was already written as a cover.
         self.problem, self.colours, self._is_literal = as_cover(problem)
         self.cover = Cover(problem.variables, cancellable(self.problem.constraints))
 
@@ -103,7 +108,7 @@ class Kernel:
         return self._is_literal and not any(low and high == len(xs) > low for xs, low, high in rows)
 
     def call(self, function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
-        """Calls the kernel in such a way that a stop need not wait for it."""
+        """Calls the kernel. For a large problem it uses another thread, so a stop need not wait."""
         call = partial(function, *arguments, **keywords)
         large = self.problem.variables + len(self.problem.constraints) >= _LARGE_PROBLEM
         return background.call(call) if large else call()
@@ -129,7 +134,7 @@ class Kernel:
 
 
 class CoverPropagator(Propagator):
-    """A propagator that leaves to the kernel whatever must go through every option."""
+    """A propagator that has the compiled code do its slow steps: making masks, and pruning."""
 
     def __init__(self, kernel: Kernel) -> None:
         self._kernel = kernel
@@ -159,5 +164,5 @@ def remainder(task: Task, trail: Trail) -> Iterator[Task]:
         share /= branches
         if left:
             yield Task(Part(true, banned | 1 << chosen), share * left, case)
-        true |= 1 << chosen if chosen else 0
+        true |= 1 << chosen if chosen else 0  # option 0 stands for a branch that takes no option
     yield Task(Part(true, banned), share, case)

@@ -58,7 +58,8 @@ class BitCounts {
     return (_mm_cvtsi128_si32(half) & 255) * 32 + at % 4 * 8 + at / 4;
   }
 #else
-  Word counts[8] = {};  // bit 8 * j + k has the 16 bits from 16 * j of word k, with j as 0, 2, 1, 3
+  // The count of bit 8 * j + k is a field of 16 bits in word k, which starts at `SHIFT[j]` below.
+  Word counts[8] = {};
 
   void add(const Lanes (&bytes)[8]) {
     for (int k = 0; k < 8; k++) {

@@ -1,9 +1,11 @@
 // Lays a cover out for scan.hpp and frontier.hpp, which always fill the first open item.
 //
-// Items with room for one option stand in a line. All before the first open one are dealt with, so
-// a state is a position, a short window of bits from there on, and one word of tallies for the
-// items that matter all along the line, such as pieces. An option becomes a move at the position of
-// its first item. An item that may stay open has an extra move that skips it.
+// Items with room for one option are put in a fixed order, the *line*, and an item is *open* until
+// an option fills it. All items before the first open one are dealt with. So a state is that item's
+// *position*, a *window* of bits that say which of the next items are filled, and one word of
+// *tallies*, which count the uses of items that matter all along the line, such as pieces. An
+// option becomes a *move* at the position of its first item. An item that may stay open has an
+// extra move that skips it.
 //
 // On the line a b c, the options ab, c and bc become the moves {0, 1} at a, {0} at c and {0, 1} at
 // b. The price of so small a state is a fixed order, and that the tallies must fit their word.
@@ -39,7 +41,7 @@ struct Layout {
 
   vector<vector<Move>> moves;  // by position; the last position is the end of the line
   vector<TallyField> tallies;
-  // The size of a state. The look-ups read it from here, so that they need not wait for a table.
+  // The size of a state. It is kept here so that a look-up need not first load it from a table.
   int window_bits = 1, tally_bits = 0, window_bytes = 0, tally_bytes = 0;
   bool usable = true;  // false if the cover cannot be laid out
 
@@ -79,6 +81,7 @@ struct Layout {
       for (int item : cover.options[option]) options_of[item].push_back(int(option));
     vector<int> count, started(cover.options.size());  // `count` leaves out the started options
     for (auto& options : options_of) count.push_back(int(options.size()));
+    // Items that no option would start from come last, and optional items come after needed ones.
     auto rank = [&](int i) { return std::make_tuple(!count[i], !cover.need[i], count[i], i); };
     auto comes_first = [&](int a, int b) { return rank(a) < rank(b); };
     for (auto next = line.begin(); next != line.end(); ++next) {
@@ -100,9 +103,9 @@ struct Layout {
     return true;
   }
 
-  // Returns each item's tally, or -1, and leaves the others on the line. An item with room for
-  // several options must be a tally. An item that no option starts from becomes one if its options
-  // start far apart, and else moves up behind the last option that can fill it.
+  // Returns the index of each item's tally, or -1 if the item stays on the line. An item with room
+  // for several options must be a tally. An item that no option starts from becomes one if its
+  // options start far apart. If not, it moves to just after the last start of any of its options.
   vector<int> choose_tallies(const Cover& cover, vector<int>& line) {
     int items = int(cover.need.size()), length = int(line.size());
     // For each item: its position, and the first and last positions where its options start.

@@ -33,6 +33,7 @@ inline vector<int> dead_options(const Cover& whole, const Part& part) {
   auto each_word = [&](int option, auto visit) {
     for (size_t n = first_word[option]; n < first_word[option + 1]; n++) visit(words[n]);
   };
+  // `held` is a bitset of one option's items. `seen[option]` is the last `visit` that met it.
   vector<uint64_t> held(cover.need.size() / 64 + 1);
   vector<int> names, suspects, seen(cover.options.size(), -1);
   vector<char> is_dead(cover.options.size());
@@ -46,7 +47,8 @@ inline vector<int> dead_options(const Cover& whole, const Part& part) {
       vector<int>& holders = options_of[item];
       drop_dead(holders);
       if (!cover.need[item] || holders.empty()) continue;
-      // The suspects clash with the first option, and are not themselves among the item's.
+      // The suspects are the options that may be dead. At first they are those that clash with
+      // the item's first option, and do not hold the item. Each further option clears some.
       suspects.clear();
       for (int option : holders) seen[option] = visit;
       for (int shared : cover.options[holders[0]])

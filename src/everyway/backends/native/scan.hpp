@@ -2,13 +2,14 @@
 // wins on narrow flat boards, although it visits many more nodes than fewest.hpp. A lossy cache
 // remembers how many solutions lie beneath a state, since different options often leave the same
 // one: two dominoes fill a 2x2 corner lying or standing, and the rest is then searched only once.
+// layout.hpp defines positions, moves and tallies, and window.hpp the states and groups of moves.
 
 // A node of the scan's search tree.
 template <int N>
 struct ScanNode {
   WindowState<N> state;
   int position, move;  // `move` is the index of the move that led here
-  Word fit;            // the moves that fit here; of several groups, the union of their sets
+  Word fit;            // the set of moves that fit; with several groups, only zero or not matters
   Word hash;           // set only if there is a cache
 };
 
@@ -129,8 +130,8 @@ class Scan : public Searcher {
     return estimate_tree(Node{}, width, seed, branch, take);
   }
 
-  // Searches a part of the kind that a stopped scan leaves, which settles the line up to some
-  // position. It follows the one path that the part allows that far, and searches from there.
+  // Searches a part that leaves only one path up to some position, as the parts from a stopped scan
+  // do. It follows that path, and searches from its end. It returns false for any other part.
   bool search(const Part& part, Slice& slice) const override {
     int last = -1;  // the last position with a move that the part chooses or bans
     for (int position = 0; position < end; position++)
@@ -145,7 +146,8 @@ class Scan : public Searcher {
         if (!part.bans(here[move]) && part.chooses(here[move]) == forced) moves.push_back(move);
       });
       if (moves.empty()) return true;
-      // A slice that only skipped items would leave the very part that it was given.
+      // A forced skip (a move named 0) is made here. A slice that did nothing but skip would hand
+      // back the very part that it was given.
       bool must_skip = moves.size() == 1 && !here[moves[0]] && node.position < end;
       if (!forced && !must_skip && node.position >= last) {
         // If the path has passed over a chosen option, the part has no solution.
@@ -183,8 +185,8 @@ class Scan : public Searcher {
     else visit_children<false>(node.position, stack.get(), top, slice);
   }
 
-  // Pushes a node unless no move fits it, and returns the new top of the stack. The next node
-  // overwrites a dead one, as an `if` here could not be predicted.
+  // Pushes a node unless no move fits it, and returns the new top of the stack. A dead node is
+  // written too and is then overwritten, since the CPU could not predict an `if` here.
   static Node* push(const Node& node, Node* top) {
     *top = node;
     return top + (node.fit != 0);

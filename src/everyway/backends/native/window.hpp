@@ -1,6 +1,7 @@
 // The states of scan.hpp and frontier.hpp, and tables that give all the moves that fit a state
 // without trying any. Each byte of the state looks up the moves that it allows, and the answers are
-// ANDed. The tables cost 2 kB for each byte of the state and each group of 64 moves.
+// ANDed. The tables cost 2 kB for each byte of the state and each group of 64 moves. layout.hpp
+// defines windows, tallies and moves.
 //
 // If move 0 fills the items {0, 1} and move 1 fills {0, 2}, then the byte 0b010, in which item 1 is
 // filled, looks up the set {1}. Making that move gives 0b111, and the window slides on by three.

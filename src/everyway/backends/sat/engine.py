@@ -57,7 +57,7 @@ def _enumerate_in_child(
 
 
 class _Job:
-    """The problem in the child process. It reports each solution and each statistic at once."""
+    """The object in the child process that collects the problem's constraints and solves it."""
 
     def __init__(self, solver: str | None, problem: Subproblem) -> None:
         self._solver = solver

@@ -36,7 +36,7 @@ _FEWEST_CONFLICTS = 50
 def enumerate_here(
     name: str | None, problem: Subproblem, emit: Emit, deadline: Deadline, effort: Effort
 ) -> None:
-    """Does what `Solver.enumerate` does, with the solver of this name, in this process."""
+    """Does what `SolverEngine.enumerate` does, with the solver of this name, in this process."""
     blocker = Blocker(problem.constraints, range(1, problem.shown + 1))
     reported = problem.variables - problem.added
     with _loaded(name, problem, effort) as solver:
@@ -46,7 +46,7 @@ def enumerate_here(
                 true = [v for v in (solver.get_model() or ())[:reported] if v > 0]
                 emit(true)
                 clause = blocker.clause(true[: bisect_right(true, problem.shown)])
-                if not clause:
+                if not clause:  # an empty clause says that there can be no other solution
                     return
                 solver.add_clause(clause)
         finally:
@@ -55,7 +55,7 @@ def enumerate_here(
 
 
 def _loaded(name: str | None, problem: Subproblem, effort: Effort) -> Any:
-    """Returns a new solver that holds the lowered problem, and records its size in the effort."""
+    """Returns a new solver for a problem without compound constraints. `effort` gets its size."""
     solver = PySat(name=name or BACKEND.solvers[0])
     # PySAT reports values only up to the highest variable in a clause, so an extra one comes last.
     last = problem.variables + 1

@@ -11,7 +11,7 @@ class CountingProblem:
     def add_sum(
         self, terms: Iterable[tuple[int, int]], low: int, high: int, kind: int, guard: int
     ) -> None:
-        """Adds a constraint on a sum. A term is a literal and a positive weight."""
+        """Adds a `SumConstraint` of problem.hpp. A term is a literal and a positive weight."""
 
     def add_graph(
         self, kind: int, nodes: Sequence[int], edges: Iterable[tuple[int, int, int]]
@@ -36,6 +36,8 @@ class ModelCounter:
     def __init__(
         self, problem: CountingProblem, order: int, memory: int, keep: bool, beam: int
     ) -> None: ...
-    def advance(self, seconds: float, memory: int) -> None: ...
+    def advance(self, seconds: float, memory: int) -> None:
+        """Works for about this long, in at most `memory` bytes, and updates the fields above."""
+
     def solution(self, rank: int) -> tuple[int, ...]:
         """Returns the shown variables that are true in the solution of this rank."""

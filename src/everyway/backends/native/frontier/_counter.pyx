@@ -161,8 +161,9 @@ cdef class ModelCounter:
         cdef size_t place = 0
         true = list(self.fixed)
         factors = dict(zip(counter.factor_steps, self.factors))
-        # Each factor takes one digit of the rank. Going backwards from there, that digit falls
-        # within the ways of one arrival at each step, which gives the step's choice.
+        # The rank is a mixed-radix number with a digit, `within`, for each factor. Going backwards,
+        # each step subtracts the ways of one arrival after another from the digit. The arrival in
+        # which it runs out gives the step's choice, and the entry of the layer before.
         for step in reversed(range(counter.steps)):
             if step + 1 in factors:
                 rank, within = divmod(rank, factors[step + 1])

@@ -2,7 +2,7 @@
 //
 // It decides the variables step by step. All the ways to reach one state have the same future, so a
 // layer keeps each state once, with its number of ways. Time and memory go with the states, which
-// are few if few constraints are open at once.
+// are few if few constraints are open at once. order.hpp defines steps and their choices.
 //
 // Take the variables a, b, c, where neither a and b nor b and c may both be true. A state only has
 // to say whether the next variable is forbidden. The numbers of ways are then:
@@ -224,6 +224,7 @@ class ModelCounter {
     auto is_hidden = [&](int variable) { return hidden[variable]; };
     layer->has_sets = std::any_of(problem.free.begin(), problem.free.end(), is_hidden);
     layer->reset(1, 1, 1);
+    // The first key is the state 0 or, with helpers, the set of that state: its length 2, then 0.
     const Word one = 1, set[] = {2, 0}, *key = set + !layer->has_sets;
     layer->add(key, ModelLayer::hash(key, layer->key_length(key)), &one, 1);
     begin_step();

@@ -23,11 +23,11 @@ from everyway.support.cancelling import Cancelled
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Group, Permutation
 
-# A trial lasts this many seconds, which a user does not notice.
+# The first try at a count, `Count.trial`, gets this many seconds, which a user does not notice.
 _TRIAL_SECONDS = 0.01
-# A trial also lasts for this many set-ups of a pass, so that a large model gets past its set-up.
+# It also gets the time to set a pass up this many times, so that a large model gets past that.
 _TRIAL_SET_UPS = 4
-# The patience grows by this factor after the first pass, since giving up would waste that pass.
+# The time budget, or patience, grows by this factor after the first pass, so as not to waste that.
 _LATE_PATIENCE_FACTOR = 2
 # With a patience of more seconds than this, it is worth setting up the pass for any model after the
 # pass for covers has given up.
@@ -38,8 +38,8 @@ _SECONDS_TO_LIST_ONE = 2e-5
 _FEW_TO_RANK = 20_000
 # Above this many solutions, a listing cannot stand in for a ranking that has failed.
 _TOO_MANY_TO_LIST = 1e9
-# A cover is ranked by a pass only if it has this many solutions, or if a search finds this many in
-# a second. Otherwise listing them is quicker.
+# A cover is ranked by a pass only if it has this many solutions, or if a search would find them at
+# this rate per second. Otherwise a search can list them sooner.
 _MANY_COVER_SOLUTIONS = 1e6
 # A guess is capped at this many solutions, so that arithmetic on it stays within a float.
 _LARGEST_GUESS = 1e100

@@ -14,7 +14,7 @@ from everyway.support.cancelling import cancellable
 from everyway.support.memory import count_bytes
 from everyway.symmetry.group import Permutation, cycle_starts
 
-# This turns a patience into a number of states, so that giving up never depends on the clock.
+# This turns the time budget into a number of states, so that giving up never depends on the clock.
 _SECONDS_PER_STATE = 2e-7
 # The compiled code first runs for this many seconds. The time then doubles with each call, so that
 # giving up early wastes little.
@@ -70,7 +70,7 @@ class CoverPass:
     def _run(
         self, cover: Cover, part: Part, max_states: float, monitor: Monitor, *, keep: bool = False
     ) -> CoverCounter | None:
-        """Returns a counter that has finished. With `keep`, it can give solutions by rank."""
+        """Returns a finished counter, or None if it gives up. `keep` allows solutions by rank."""
         greedy = self._is_greedy_better(cover, part, max_states, monitor)
         if greedy is None:
             self.is_unsuitable = True
@@ -125,7 +125,8 @@ def _cover_of_cycles(model: Problem, symmetry: Permutation, part: Part) -> tuple
         (tuple(sorted(map(first.__getitem__, literals))), low, high)
         for literals, low, high in cancellable(model.constraints)
     )
-    # A cycle cannot be chosen if it holds an item more often than the item has room for.
+    # A cycle cannot be chosen if it holds an item more often than the item has room for. The item's
+    # options are sorted, so such a cycle appears twice among them, `room` places apart.
     overfilling = {
         option
         for options, _, room in items

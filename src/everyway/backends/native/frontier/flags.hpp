@@ -78,7 +78,7 @@ class Flags {
     due[flags[flag].step].push_back(flag);
   }
 
-  // Sets the field's bit in the masks of these choices.
+  // Gives the field this value in the masks of each of these choices.
   void mark(vector<Word>& masks, Word choices, Field field, Word value) const {
     for (; choices; choices &= choices - 1) field.set(&masks[lowest_bit(choices) * words], value);
   }

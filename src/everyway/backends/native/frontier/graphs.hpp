@@ -53,6 +53,7 @@ class Connectivity {
     Scopes steps_at(graph.nodes.size());
     for (auto [a, b, literal] : graph.edges) {
       if (literal == NEVER) continue;
+      // `% never` puts an edge at step 0 if no other edge gives it a step.
       int step = literal == ALWAYS ? std::min(first[a], first[b]) % never : timetable.step(literal);
       events.push_back({step, EDGE, a, b, timetable.making(literal)});
       for (int end : {a, b}) steps_at[end].push_back(step);
@@ -77,7 +78,7 @@ class Connectivity {
     for (const GraphEdge& edge : graph.edges)
       for (auto [a, b] : {std::pair(edge.a, edge.b), std::pair(edge.b, edge.a)})
         if (literals[a] == ALWAYS) first[a] = std::min(first[a], first[b]);
-    for (int& step : first) step %= never;
+    for (int& step : first) step %= never;  // a node that still has no step gets step 0
     vector<int> last = first;
     for (const GraphEdge& edge : graph.edges) {
       if (literals[edge.a] == NEVER || literals[edge.b] == NEVER) continue;
@@ -182,7 +183,7 @@ class Connectivity {
   // Moves on to the step's events, and returns how many there are.
   size_t allot(int step, BitAllocator& space) {
     for (from = to; to < events.size() && events[to].step == step;) to++;
-    if (!from) {
+    if (!from) {  // the constraint opens at this step
       complete = space.borrow(1);
       while (int(slots.size()) < slot_count)
         slots.push_back(space.borrow(slot_count - 1 + FIRST_SLOT));

@@ -48,6 +48,7 @@ class ModelLayer {
   Word& probe(const Word* key, size_t length, Word hash) {
     for (size_t i = hash >> (64 - table_bits);; i = (i + 1) & (table.size() - 1)) {
       if (!table[i]) return table[i];
+      // A slot whose stored bits of the hash differ holds another key.
       if ((table[i] ^ hash << PLACE_BITS / 2) >> PLACE_BITS) continue;
       const Word* other = this->key((table[i] & PLACE_MASK) - 1);
       size_t same = 0;
@@ -120,6 +121,7 @@ class ModelLayer {
     for (size_t i = 0; i < length; i++) entry[limbs + i] = key[i];
     slot = slot_for(place, hash);
     end = needed;
+    // The table doubles when it is two thirds full, which trades memory against long probes.
     if (++size * 3 > table.size() * 2) rebuild_table(table_bits + 1);
     return place;
   }

@@ -69,7 +69,7 @@ class ModelPass:
         return (_total(counter), counter.solution) if counter else None
 
     def _fixed_by(self, symmetry: Permutation) -> CountingProblem:
-        """Returns the problem with one variable for each cycle. `()` is the identity."""
+        """Returns the problem of the solutions that the symmetry fixes. `()` is the identity."""
         image = cycle_starts(symmetry, self._variables + 1)
         return call_stoppably(partial(self._problem.simplified, image), self._set_up)
 

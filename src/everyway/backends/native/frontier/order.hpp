@@ -116,7 +116,9 @@ class GreedyOrder {
   }
 };
 
-// A division of a problem's variables into steps, in one of the three orders.
+// A division of a problem's variables into steps, in one of the three orders. It groups them into
+// *units*, which are the variables of one exactly-one constraint or else single variables. It then
+// orders the units, and turns them into steps.
 class StepPlanner {
   // A scope is ignored if it has more units than this and over half of all units, since it then
   // says nothing about which of them are near each other.
@@ -130,7 +132,7 @@ class StepPlanner {
   Scopes exclusive;             // the variables of each sum that lets one at most be true
   vector<StepVariables> units;  // sets of variables that stay together, sorted by their first
   vector<int> unit_of;          // by variable
-  Scopes scopes;                // of units
+  Scopes scopes;                // for each constraint, the units that it is about
 
   // Makes a unit of each set from which exactly one is chosen, and of each other variable.
   void find_units(bool only_consecutive) {
@@ -259,7 +261,7 @@ class StepPlanner {
     find_scopes();
     if (order == FEWEST_NEIGHBOURS) scopes = neighbourhoods();
     steps = steps_of(order == AS_WRITTEN ? as_written() : GreedyOrder(scopes, units.size()).best());
-    if (steps.empty()) steps.emplace_back();  // in which the constants are judged
+    if (steps.empty()) steps.emplace_back();  // constraints with no variable are tested in a step
   }
 };
 }  // namespace everyway::frontier

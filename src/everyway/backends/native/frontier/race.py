@@ -127,5 +127,5 @@ class OrderRace:
 
 
 def call_stoppably(work: Callable[[], T], seconds: float) -> T:
-    """Does compiled work of about this many seconds in such a way that a stop need not wait."""
+    """Calls `work`, on another thread if `seconds` is long, so that a stop need not wait."""
     return background.call(work) if seconds > _BACKGROUND_SECONDS else work()

@@ -103,6 +103,7 @@ class Sums {
     if (sum.is_plain() && add_as_flags(additions, low, high, total, flags)) return;
     if (sum.kind == SumConstraint::PARITY) low = high = low & 1;
     // The guard's step must visit the sum too, and some step must judge a sum with no term.
+    // `guard` is the step that decides the guard, or -1 if there is no guard.
     int guard = sum.guard == ALWAYS ? -1 : timetable.step(sum.guard),
         judging_step = std::max(guard, 0);
     auto at = std::find_if(additions.begin(), additions.end(), [&](const StepAmounts& addition) {
