@@ -7,11 +7,11 @@ class Aim(NamedTuple):
     """A puzzle's demand on the value of its objective. The default is for a puzzle with none."""
 
     has_objective: bool = False
-    #: Only the best solutions count, and their value has yet to be found.
+    #: True if only the best solutions count, and the optimum has yet to be found.
     is_open: bool = False
     #: A solution must be at least as good as this value, if there is one.
     bound: int | None = None
-    #: The same value, if it has been proved that no solution is better.
+    #: Equal to `bound` once it has been proved that no solution is better, and None before that.
     optimum: int | None = None
 
     @classmethod

@@ -16,7 +16,7 @@ _MOST_EDGES = 200_000  # A diagram with this many edges takes about a second to 
 
 def encode_sum(gates: Gates, terms: Sequence[Term], low: int, high: int, truth: int) -> None:
     """Adds that the literal `truth` is true exactly if the sum is from `low` to `high`."""
-    # The widest terms come first, because they settle the most.
+    # The terms with the widest range come first, because they decide the comparison soonest.
     terms = sorted(terms, key=lambda term: term.bounds[0] - term.bounds[1])
     layers = _layers(terms, low, high)
     if layers is None:
@@ -24,6 +24,7 @@ def encode_sum(gates: Gates, terms: Sequence[Term], low: int, high: int, truth: 
         gates.clause(-truth, inside)
         gates.clause(truth, -inside)
         return
+    # One diagram makes `truth` imply that the sum is inside, and another does the converse.
     for goal, guard in ((True, truth), (False, -truth)):
         if guard != FALSE:
             gates.clause(-guard, _by_diagram(gates, layers, goal))
@@ -38,16 +39,17 @@ class _DiagramLayer:
         # `sure` cannot end outside it.
         self._possible = low - rest[1], high - rest[0]
         self.sure = range(low - rest[0], high - rest[1] + 1)
-        self.sums: list[int] = []  # the partial sums before this term whose outcome is open
+        self.sums: list[int] = []  # the partial sums before this term that are still undecided
 
     def window(self, before: int) -> slice:
-        """Returns the values with which the partial sum `before` can still end in the range."""
+        """Returns the slice of `values` with which the sum `before` can still end in the range."""
         first, last = (end - before for end in self._possible)
         return slice(bisect_left(self.values, first), bisect_right(self.values, last))
 
 
 def _layers(terms: Sequence[Term], low: int, high: int) -> list[_DiagramLayer] | None:
     """Returns the layers of the diagram with their partial sums, or None if it is too large."""
+    # From the last term backwards, `rests` has the bounds of the sum of the terms after each one.
     ends = [term.bounds for term in terms[:0:-1]]
     rests = list(accumulate(ends, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=(0, 0)))
     layers = []
@@ -68,14 +70,18 @@ def _layers(terms: Sequence[Term], low: int, high: int) -> list[_DiagramLayer] |
 
 
 def _by_diagram(gates: Gates, layers: Sequence[_DiagramLayer], inside: bool) -> int:
-    """Returns a literal that can be true exactly if the sum is inside the range, or outside it."""
+    """Returns a literal that implies that the sum is in the range, or out of it if not `inside`.
+
+    The literal is free to be true whenever that is so.
+    """
     below: dict[int, int] = {}  # the node for each partial sum in the next layer
     met, missed = (TRUE, FALSE) if inside else (FALSE, TRUE)
     for layer in reversed(layers):
         nodes: dict[int, int] = {}
-        shared: dict[Hashable, int] = {}
+        shared: dict[Hashable, int] = {}  # Partial sums with the same edges share one node.
         for before in layer.sums:
             window = layer.window(before)
+            # A sum that has no node in the next layer is sure to end inside the range.
             children = tuple(below.get(before + value, met) for value in layer.values[window])
             if (key := (window.start, children)) not in shared:
                 has_all_values = len(children) == len(layer.values)
@@ -87,9 +93,10 @@ def _by_diagram(gates: Gates, layers: Sequence[_DiagramLayer], inside: bool) -> 
 
 
 def _node(gates: Gates, edges: Sequence[tuple[int, int]], otherwise: int | None) -> int:
-    """Returns a literal that implies the child of the edge whose literal is true.
+    """Returns a node of the diagram: a literal that implies the child of the edge that is taken.
 
-    If no edge's literal is true, it implies `otherwise`. That is None if one always is.
+    An edge is the literal of a value and a child node. If no edge's literal is true, the node
+    implies `otherwise`, which is None if the edges cover all values.
     """
     children: dict[int, None] = dict.fromkeys(child for _, child in edges)
     if otherwise is not None:
@@ -111,7 +118,8 @@ def _node(gates: Gates, edges: Sequence[tuple[int, int]], otherwise: int | None)
 
 def _by_adders(gates: Gates, terms: Sequence[Term], low: int, high: int) -> int:
     """Returns a literal that is true exactly if the sum is in the range."""
-    columns: dict[int, deque[int]] = defaultdict(deque)  # the bits to add, by their place
+    # Each term, less its least value, is written in binary. A column has the bits of one place.
+    columns: dict[int, deque[int]] = defaultdict(deque)
     for term in terms:
         least, most = term.bounds
         choices = term.choices()
@@ -121,7 +129,7 @@ def _by_adders(gates: Gates, terms: Sequence[Term], low: int, high: int) -> int:
     digits = []
     for place in range((most - least).bit_length()):
         bits = columns[place]
-        while len(bits) > 1:
+        while len(bits) > 1:  # A full adder turns three bits into one, and a carry.
             a, b, c = (bits.popleft() if bits else FALSE for _ in range(3))
             half = gates.differ(a, b)
             bits.append(gates.differ(half, c))

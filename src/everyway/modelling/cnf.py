@@ -13,7 +13,7 @@ from everyway.modelling.lowering import lower
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
 
-#: Version 2 is version 1 with lowering in front of it, which only some models need.
+#: Version 2 first lowers compound constraints to plain ones, and then does what version 1 does.
 VERSIONS = (1, 2)
 
 Clause = Sequence[int]
@@ -21,9 +21,9 @@ Clause = Sequence[int]
 # "At most one" propagates best as a clause for each pair of literals, but the number of pairs grows
 # with the square of its length. So only constraints up to this length are written in that way.
 _LONGEST_PAIRWISE = 500
-# If a model would have more pairs than this in all, they take too much time and memory,
+# A model with more pairs than this in all is large: they would take too much time and memory.
 _MOST_PAIRS = 3_000_000
-# and only constraints up to this length are written as pairs.
+# In a large model, only constraints up to this length are written as pairs.
 _LONGEST_PAIRWISE_IN_LARGE_MODEL = 8
 
 
@@ -37,7 +37,6 @@ class Encoder:
         self.variables = variables
 
     def clauses(self, constraints: Sequence[Constraint]) -> Iterator[Clause]:
-        """Yields clauses that say the same as the constraints."""
         limits.require(sum(map(counter_size, constraints)), limits.CLAUSES, "clauses")
         pairs = sum(len(c.literals) ** 2 // 2 for c in constraints if c.high == 1)
         longest_pairwise = (
@@ -49,6 +48,7 @@ class Encoder:
             if low == 1:
                 yield literals
             else:
+                # At least `low` literals are true if at most the rest are false.
                 yield from self._at_most(len(literals) - low, negated)
             if high == 1 and len(literals) <= longest_pairwise:
                 for pair in combinations(sorted(negated), 2):
@@ -59,13 +59,13 @@ class Encoder:
                 yield from self._at_most(high, literals)
 
     def _at_most(self, most: int, literals: Sequence[int]) -> Iterator[Clause]:
-        """Yields Sinz's sequential counter, in which `reached[k]` means k true literals so far."""
+        """Yields clauses that allow at most `most` true literals, by Sinz's sequential counter."""
         if most >= len(literals):
             return
         if most == len(literals) - 1:
             yield [-literal for literal in literals]
             return
-        reached: dict[int, int] = {}
+        reached: dict[int, int] = {}  # `reached[k]` is implied by k true literals so far.
         for seen, literal in enumerate(literals, 1):
             if most == 0 or most in reached:
                 yield [-literal, -reached[most]] if most else [-literal]

@@ -1,10 +1,13 @@
-"""Recognises helpers that are the colours of an exact cover, and replaces them by constraints.
+"""Recognises helpers that act as the colours of an exact cover, and replaces them by constraints.
 
-In an exact cover, an *option* is a shown variable and an *item* is a constraint. Options may share
-a secondary item if they give it the same colour. In a model, each option implies the helper of its
-colour, and at most one of an item's helpers is true. Without the helpers, options of different
-colours must exclude each other. The options fall into sets of which at most one is chosen, such as
-the tiles on either side of an edge, so a few constraints for each two sets are enough for that.
+In an exact cover, an *option* is a shown variable and an *item* is a constraint. In Knuth's version
+with colours, chosen options may share an item if they all give it the same colour. For example, two
+tiles may share an edge if their sides match. A model says this with a helper for each colour of the
+item: each option implies the helper of its colour, and at most one of those helpers is true.
+
+Without the helpers, options of different colours must exclude each other. The options fall into
+sets of which at most one is chosen, such as the tiles on one side of the edge, so a few constraints
+for each pair of sets are enough. A *row* here is any plain constraint.
 """
 
 from collections import Counter, defaultdict
@@ -19,7 +22,7 @@ _HAS_HELPERS = "it has helper variables, such as"
 
 
 class NoCover(Exception):
-    """The reason that a model cannot be rewritten as an exact cover, and any variable to blame."""
+    """The error that a model is no exact cover. `variable` is the one to blame, or 0 for none."""
 
     def __init__(self, text: str, variable: int = 0) -> None:
         super().__init__(text, variable)
@@ -38,9 +41,10 @@ class Colours:
         #: The rows that name no helper.
         self.others: list[Constraint] = []
         self._items: list[Constraint] = []  # the rows that allow at most one colour
+        # These two record which options imply which helpers, in both directions.
         self._options_of: dict[int, set[int]] = {helper: set() for helper in self._helpers}
         self._colours_of: dict[int, list[int]] = defaultdict(list)
-        supports: dict[int, set[int]] = {}  # the options of which a true helper needs one
+        supports: dict[int, set[int]] = {}  # from clauses "the helper implies one of these options"
         in_an_item: set[int] = set()
         for row in cancellable(rows):
             literals, low, high = row
@@ -64,7 +68,8 @@ class Colours:
         for helper, options in supports.items():
             if options != self._options_of[helper]:
                 raise NoCover(_HAS_HELPERS, helper)
-        # An item that must have a colour takes a spare one if no option gives it any. 0 is none.
+        # A *spare* is a helper that may be true without any option. An item that needs a colour
+        # takes its spare if no chosen option gives it one. The value 0 means that it has no spare.
         self._spares = {
             item: next((x for x in item.literals if x in self._helpers and x not in supports), 0)
             for item in self._items
@@ -74,7 +79,7 @@ class Colours:
     def with_conflicts(self, rows: Sequence[Constraint], most: int) -> Iterator[Constraint]:
         """Yields the rows, which negate nothing, and then constraints that replace the helpers.
 
-        It raises NoCover rather than compare more than `most` options.
+        It raises NoCover if comparing the sets would visit more than `most` options.
         """
         exclusive_rows = defaultdict(list)  # for each option, its rows that allow one at most
         for number, row in enumerate(rows):
@@ -82,14 +87,14 @@ class Colours:
                 for option in row.literals:
                     exclusive_rows[option].append(number)
         yield from rows
-        yield Constraint(tuple(sorted(self._helpers)), 0, 0)
+        yield Constraint(tuple(sorted(self._helpers)), 0, 0)  # In the cover, all helpers are false.
         for item in self._items:
             # An option that takes the item with no colour shares it with no other option.
             alone = tuple(x for x in item.literals if x not in self._helpers)
             helpers = [x for x in item.literals if x in self._helpers]
             coloured = [(x, helper) for helper in helpers for x in self._options_of[helper]]
             claims = Counter([*alone, *(option for option, _ in coloured)])
-            # An option that claims the item twice contradicts itself.
+            # An option that uses the item in two ways contradicts itself, so it is made false.
             yield Constraint(tuple(sorted(x for x, times in claims.items() if times > 1)), 0, 0)
             colour = {option: helper for option, helper in sorted(coloured) if claims[option] == 1}
             alone = tuple(option for option in alone if claims[option] == 1)
@@ -111,14 +116,14 @@ class Colours:
                         yield Constraint((*alike, *unlike), 0, 1)
 
     def witness(self, options: Sequence[int]) -> tuple[int, ...]:
-        """Returns a solution of the cover, with the helpers that make it one of the model."""
+        """Returns the options of a cover's solution, plus the helpers that are then true."""
         true = {*options, *chain.from_iterable(filter(None, map(self._colours_of.get, options)))}
         true.update([x for item, x in self._spares.items() if true.isdisjoint(item.literals)])
         return tuple(sorted(true))
 
 
 def _exclusive_sets(options: list[int], rows_of: dict[int, list[int]]) -> Iterator[list[int]]:
-    """Divides the options into a few sets, each of which is alone or lies within one row."""
+    """Divides the options into a few sets, each a single option or within one at-most-one row."""
     options_by_row = defaultdict(list)
     for option in options:
         for row in rows_of[option]:

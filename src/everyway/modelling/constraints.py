@@ -1,7 +1,8 @@
 """The constraints of a model as plain data, which knows nothing of any solver.
 
 A *literal* is a variable's number, or the negative of that number for its negation. An integer is
-one variable for each of its values, so symmetries and parts need to know only of Booleans.
+one variable for each of its values, so the code that splits a search or applies a symmetry needs to
+know only of Booleans.
 
 A plain `Constraint` bounds how many of its literals are true. Anything else is a `Compound`, which
 can be decomposed into plain constraints. Stored certificates depend on the exact constraints that
@@ -18,7 +19,7 @@ from typing import ClassVar, NamedTuple, Self
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 
-#: The constant literals. No model has this many variables.
+#: The constant literals. No model has this many variables, so they differ from all other literals.
 TRUE = 1 << 30
 FALSE = -TRUE
 
@@ -37,11 +38,11 @@ class Constraint(NamedTuple):
     high: int
 
 
-IMPOSSIBLE = Constraint((), 1, 1)
+IMPOSSIBLE = Constraint((), 1, 1)  # It never holds, since it needs one true literal out of none.
 
 
 def tightened(literals: tuple[int, ...], low: int, high: int) -> Constraint | None:
-    """Returns the constraint with bounds that lie within its length, or None if it always holds."""
+    """Returns the constraint with its bounds clamped to its length, or None if it always holds."""
     low, high = max(low, 0), min(high, len(literals))
     if low > high:
         return IMPOSSIBLE
@@ -53,7 +54,7 @@ Cardinality = tuple[Sequence[int], int, int]
 
 
 class Domain(NamedTuple):
-    """An integer, as its rising values and a literal for each. Exactly one literal is true."""
+    """An integer variable: its values in rising order, and a literal for each. Just one is true."""
 
     values: tuple[int, ...]
     literals: tuple[int, ...]
@@ -78,7 +79,6 @@ class Term(NamedTuple):
 
     @property
     def bounds(self) -> tuple[int, int]:
-        """The term's least and greatest value."""
         (values, _), weight, offset = self
         first, last = weight * values[0] + offset, weight * values[-1] + offset
         return (first, last) if weight > 0 else (last, first)
@@ -99,7 +99,6 @@ def indicator(literal: int, weight: int = 1) -> Term:
 
 
 def constant(value: int) -> Term:
-    """Returns the term that always has this value."""
     return Term(Domain((0,), (TRUE,)), 1, value)
 
 
@@ -110,23 +109,24 @@ def bounds(terms: Iterable[Term]) -> tuple[int, int]:
 
 
 class Objective(NamedTuple):
-    """A sum to minimise. The user's own sum is `scale * cost + offset`."""
+    """The sum `cost`, which is minimised. The user's objective is `scale * cost + offset`.
+
+    The scale is negative if the user maximises.
+    """
 
     cost: tuple[Term, ...]
     scale: int
     offset: int
 
     def value(self, cost: int) -> int:
-        """Returns the user's sum at this cost."""
         return self.scale * cost + self.offset
 
     def cost_of(self, value: int) -> int:
-        """Returns the cost at which the user's sum has this value."""
         return (value - self.offset) // self.scale
 
 
 class Assignment:
-    """A value for every variable of a model."""
+    """A value for every variable of a model: those in `true` are true, and all others false."""
 
     def __init__(self, true: Iterable[int], variables: int) -> None:
         chosen = set(true)
@@ -181,13 +181,13 @@ class Renaming:
 
 
 class Compound(ABC):
-    """A constraint that says more than a plain one can. Each kind is a dataclass derived from this.
+    """A constraint that a plain `Constraint` cannot express. Each kind is a dataclass subclass.
 
     A kind needs only the three abstract methods, because every consumer decomposes the kinds that
     it does not know. Its literals may be constants or repeated. Checkpoints depend on its `repr`.
     """
 
-    #: What a message calls a constraint of this kind.
+    #: The words for this kind of constraint in an error message.
     noun: ClassVar[str] = "a compound constraint"
 
     @abstractmethod
@@ -200,27 +200,27 @@ class Compound(ABC):
 
     @abstractmethod
     def decompose(self, gates: "Gates") -> None:
-        """Adds constraints that say the same. They may use helpers and other kinds of compound."""
+        """Adds equivalent constraints to `gates`. They may use helpers and other compound kinds."""
 
     def simplified(self) -> "Compound | int":
-        """Returns the form that back ends expect, or a literal if that alone says the same."""
+        """Returns the normal form that back ends expect, or a literal if it reduces to one."""
         return self
 
     def cardinalities(self) -> Iterable[Cardinality] | None:
-        """Returns a few counts that say the same with no helper, or None if there are none."""
+        """Returns a few equivalent cardinality constraints that need no helper, or else None."""
         return None
 
     @classmethod
     def forced_literals(cls, compounds: Sequence[Self]) -> set[int]:
-        """Returns literals that these constraints force. FALSE means that they cannot hold."""
+        """Returns literals that these constraints force. FALSE among them means a contradiction."""
         return set()
 
 
 class Gates:
     """A list of constraints that decompositions write to, with helper variables for logic gates.
 
-    Helpers are numbered on from `variables`. Compound constraints of the kinds in `whole` are kept,
-    and all others are decomposed. Any literal that a method takes may be a constant.
+    New helpers get the numbers after `variables`. Compound constraints of the kinds in `whole` are
+    kept, and all others are decomposed. Any literal that a method takes may be a constant.
     """
 
     def __init__(self, variables: int, whole: Collection[type] = ()) -> None:
@@ -230,7 +230,6 @@ class Gates:
         self._whole = whole
 
     def require(self, compound: Compound) -> None:
-        """Adds the compound constraint, whole or decomposed."""
         simplest = compound.simplified()
         if isinstance(simplest, int):
             self.clause(simplest)
@@ -248,11 +247,12 @@ class Gates:
         """Adds that at least one of the literals is true."""
         distinct = dict.fromkeys(literals)
         distinct.pop(FALSE, None)
+        # A clause with TRUE, or with both x and -x, always holds. An empty one becomes IMPOSSIBLE.
         if TRUE not in distinct and len(set(map(abs, distinct))) == len(distinct):
             self._add(Constraint(tuple(distinct), 1, len(distinct) or 1))
 
     def count(self, literals: Sequence[int], low: int, high: int) -> None:
-        """Adds that from `low` to `high` of the literals are true. A repeat counts again."""
+        """Adds that from `low` to `high` of the literals are true, counting each occurrence."""
         already_true = literals.count(TRUE)
         free = tuple(filterfalse((TRUE, FALSE).__contains__, literals))
         if len(set(map(abs, free))) < len(free):  # A constraint may name each variable only once.
@@ -309,7 +309,8 @@ class Gates:
 class Leader(Compound):
     """The lexicographic leader constraint, which breaks one symmetry.
 
-    At the first pair of literals that differ, if any do, the first of the two is the true one.
+    Each pair is a variable and its image under the symmetry. In the first pair whose two values
+    differ, if there is one, the variable must be true and its image false.
     """
 
     pairs: tuple[tuple[int, int], ...]

@@ -1,4 +1,4 @@
-"""Compound constraints as counts with no helper, which is the first step to an exact cover."""
+"""Rewrites compound constraints as cardinality constraints without helpers, for `covers.py`."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -19,7 +19,10 @@ _WHOLE = (AllDifferent, Linear, TableConstraint, Parity, Connected, Cycle)
 
 
 def rows_of(compound: Compound, variables: int) -> Iterator[Cardinality]:
-    """Yields counts that say the same as the constraint, on its variables, or raises NoCover."""
+    """Yields equivalent cardinality constraints, or raises NoCover if they would need helpers.
+
+    `variables` is the number of variables in the model.
+    """
     if (cardinalities := compound.cardinalities()) is not None:
         yield from cardinalities
     elif isinstance(compound, TableConstraint) and _is_small_pair(compound.terms):
@@ -49,7 +52,7 @@ def _is_small_pair(terms: Sequence[Term]) -> bool:
 
 
 def _relation(terms: Sequence[Term], allows: Callable[[int, int], bool]) -> Iterator[Cardinality]:
-    """Yields that each value of the first term excludes the second's values that it forbids."""
+    """Yields for each value of the first term that it excludes the second's forbidden values."""
     first, second = (term.choices() for term in terms)
     for a, literal in first:
         yield [literal, *(other for b, other in second if not allows(a, b))], 0, 1

@@ -1,8 +1,8 @@
 """Rewrites a model as an exact cover with multiplicities, if that takes no further variable.
 
-A cover counts true variables and negates none. "Not a or not b" is "at most one of a and b". If
-exactly one of some variables is true, then "not a" is the sum of the others. `cover_rows.py` deals
-with compound constraints, and `colours.py` with helpers.
+Each constraint of a cover, or *row*, bounds how many of some variables are true, and negates none.
+So "not a or not b" becomes "at most one of a and b". And if exactly one of a, b and c is true, then
+"not a" becomes b + c. `cover_rows.py` removes compound constraints, and `colours.py` helpers.
 """
 
 from collections import defaultdict
@@ -18,9 +18,9 @@ from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
 
 # Rewriting can square a model's size, and a solver is then quicker on the model as it is. So a
-# cover may have only this many times the literals of its model,
+# cover may have only this many times the literals of its model, plus `_FREE_LITERALS`.
 _MOST_GROWTH = 20
-# and this many literals besides, which are few enough for any model.
+# This many literals are cheap enough to allow however small the model is.
 _FREE_LITERALS = 10**6
 
 
@@ -29,11 +29,14 @@ class Rewritten(NamedTuple):
 
     cover: Problem
     colours: Colours | None = None  # This gives the helpers their values, if there are any.
-    is_literal: bool = True  # The model was already written as a cover.
+    is_literal: bool = True  # The model was written as a cover, apart from any `AllDifferent`.
 
 
 def why_no_cover(model: Model) -> str | None:
-    """Returns why the model is no exact cover, whatever its optimum is, or None if it is one."""
+    """Returns why the model is no exact cover, or None if it is one.
+
+    An objective must be such that fixing it at any value leaves a cover.
+    """
     if model.objective:
         cost = model.objective.cost
         kinds = {(term.domain.is_boolean, term.weight) for term in cost}
@@ -56,25 +59,25 @@ def is_conflict_graph(problem: Problem) -> bool:
     return 2 * pairs > len(problem.constraints)
 
 
-def as_cover(model: Problem) -> Rewritten:
+def as_cover(problem: Problem) -> Rewritten:
     """Returns the problem as an exact cover, or raises NoCover."""
-    rows = list(model.constraints)
-    is_literal = not model.has_helpers and all(min(row.literals, default=1) > 0 for row in rows)
-    if is_literal and not model.compounds:
-        return Rewritten(model)
-    from everyway.modelling.cover_rows import rows_of  # A packing starts without it.
+    rows = list(problem.constraints)
+    is_literal = not problem.has_helpers and all(min(row.literals, default=1) > 0 for row in rows)
+    if is_literal and not problem.compounds:
+        return Rewritten(problem)
+    from everyway.modelling.cover_rows import rows_of  # Imported late, to keep start-up quick.
 
-    for compound in cancellable(model.compounds):
-        rows += (_without_constants(*row) for row in rows_of(compound, model.variables))
+    for compound in cancellable(problem.compounds):
+        rows += (_without_constants(*row) for row in rows_of(compound, problem.variables))
         is_literal &= isinstance(compound, AllDifferent)
-    colours = Colours(model.helpers(), rows) if model.has_helpers else None
+    colours = Colours(problem.helpers(), rows) if problem.has_helpers else None
     if colours:
         rows = colours.others
     choices = _choices_by_variable(rows)
-    most = min(_MOST_GROWTH * model.size + _FREE_LITERALS, limits.LITERALS)
+    most = min(_MOST_GROWTH * problem.size + _FREE_LITERALS, limits.LITERALS)
     rows = list(_within(most, (_without_negations(row, choices) for row in rows)))
     cover = _simplest(_within(most, colours.with_conflicts(rows, most)) if colours else rows)
-    return Rewritten(model.with_constraints(list(dict.fromkeys(cover))), colours, is_literal)
+    return Rewritten(problem.with_constraints(list(dict.fromkeys(cover))), colours, is_literal)
 
 
 def _within(most: int, rows: Iterable[Constraint]) -> Iterator[Constraint]:
@@ -88,7 +91,7 @@ def _within(most: int, rows: Iterable[Constraint]) -> Iterator[Constraint]:
 
 
 def _simplest(rows: Iterable[Constraint]) -> Iterator[Constraint]:
-    """Yields the rows that can fail, with bounds that lie within their lengths."""
+    """Yields the rows with their bounds clamped, and drops those that always hold."""
     for variables, low, high in cancellable(rows):
         if len(set(variables)) < len(variables):
             raise NoCover("a constraint would count one variable twice")
@@ -134,6 +137,8 @@ def _without_negations(row: Constraint, choices: dict[int, list[frozenset[int]]]
                     return sorted(choice.difference(variables))
         return None
 
+    # Within a choice, some variables sum to 1 minus the sum of the rest. Substituting that for the
+    # plain or for the negated variables gives all variables the same sign.
     if (rest := rest_of_choice(plain)) is not None:
         return Constraint((*negated, *rest), count + 1 - high, count + 1 - low)
     if (rest := rest_of_choice(negated)) is not None:

@@ -26,7 +26,11 @@ class _Unhashable(InputError, TypeError):
 
 
 class _SharedList(Generic[T]):
-    """An immutable list that shares storage with its extensions, so that a long sum is cheap."""
+    """An immutable list that shares storage with its extensions, so that a long sum is cheap.
+
+    It is the first `length` items of a Python list. `plus` appends to that list in place, unless
+    another extension has already done so.
+    """
 
     def __init__(self, items: list[T]) -> None:
         self._items = items
@@ -59,7 +63,7 @@ class Expression:
     """Anything in a model that has a whole number as its value. A condition counts 0 or 1."""
 
     __slots__ = ("model",)
-    __array_ufunc__ = None  # Otherwise a NumPy number on the left would test a comparison.
+    __array_ufunc__ = None  # NumPy must defer to our operators, or it would call `bool` on them.
 
     model: Formula
 
@@ -149,7 +153,7 @@ class Sum(Expression):
         return self._terms.length
 
     def plus(self, other: object) -> "Sum":
-        """Returns the sum of the two. Like terms are merged, or doubling would be exponential."""
+        """Returns the sum of the two. It merges like terms, or repeating `s + s` would blow up."""
         added = terms_of(other, self.model)
         if len(added) > 2:
             merged, offset = like_terms_added(added)
@@ -183,7 +187,8 @@ class Integer(Sum):
 class Condition(Expression):
     """An expression that is true or false.
 
-    As a condition, `-x` means `~x`. In a sum, `-x` is `~x - 1`, and `minus` records that extra -1.
+    As a condition, `-x` means `~x`. In a sum it must be the negative of x, which is `~x - 1`. So
+    `-x` is stored as `~x` with `minus` set, and `terms` then subtracts the 1.
     """
 
     __slots__ = ("minus",)
@@ -199,7 +204,7 @@ class Condition(Expression):
         model.add_any([self.literal(model)])
 
     def negation(self, minus: bool) -> "Condition":
-        """Returns the opposite condition."""
+        """Returns the opposite condition, with this value for its `minus`."""
         raise NotImplementedError
 
     def terms(self, model: Formula) -> list[Term]:
@@ -228,7 +233,7 @@ class Condition(Expression):
 
 
 class Literal(Condition):
-    """A Boolean variable or its negation. As a key or in a set it stands for itself."""
+    """A Boolean variable or its negation. Unlike other expressions, it can be a key of a dict."""
 
     __slots__ = ("number",)
 
@@ -273,7 +278,7 @@ class SumComparison(Condition):
         self.minus = False
 
     def _linear(self, model: Formula) -> tuple[list[Term], int | None, int | None, bool]:
-        """Returns the left side minus the right, a range, and whether it must be inside that."""
+        """Returns the terms of left minus right, a range, and whether their sum must be in it."""
         terms = [*self._left.terms(model), *_times(terms_of(self._right, model), -1)]
         if self._name == "ne":
             return terms, 0, 0, self._negated
@@ -292,7 +297,7 @@ class SumComparison(Condition):
         return opposite
 
     def __bool__(self) -> bool:
-        """Lets sets and dicts compare two variables that have one hash, and refuses all else."""
+        """Answers `==` for literals with equal hashes, as sets and dicts need. All else raises."""
         left, right = self._left, self._right
         if isinstance(left, Literal) and isinstance(right, Literal) and hash(left) == hash(right):
             is_same = left.model.lineage == right.model.lineage
@@ -322,7 +327,7 @@ class Junction(Condition):
                 _require_in_model(model, self.model, literal)
 
     def _operands(self, model: Formula) -> tuple[list[int], int]:
-        """Returns literals whose "or" or parity is the condition, and -1 if that is negated."""
+        """Returns literals and a sign: the condition is their "or" or parity, negated if -1."""
         self.require_variables_of(model)
         literals = self.literals.all()
         sign = -1 if self.negated else 1
@@ -355,7 +360,10 @@ def _named(expression: Expression) -> str:
 
 
 def _joined(left: Condition, name: str, right: object) -> Junction:
-    """Joins the two by the operator. A chain of one operator stays flat, to keep its symmetry."""
+    """Joins the two by the operator.
+
+    A chain such as `a | b | c` becomes one flat list, since nested helpers would hide its symmetry.
+    """
 
     def operands(side: object) -> _SharedList[int]:
         if isinstance(side, Junction) and (side.operator, side.negated) == (name, False):
@@ -366,13 +374,13 @@ def _joined(left: Condition, name: str, right: object) -> Junction:
     first, second = sorted([operands(left), operands(right)], key=lambda items: -items.length)
     if second.length <= 2:
         added = second.all()
-    else:  # A long operand gets a helper, or repeated doubling would be exponential.
+    else:  # A long operand gets a helper, or repeating `c | c` would double the list each time.
         added = [Junction(left.model, name, second, False).literal(left.model)]
     return Junction(left.model, name, first.plus(added), False)
 
 
 def literal_of(value: object, model: Formula, user: str) -> int:
-    """Returns the literal of a condition that was given to `user`, and refuses anything else."""
+    """Returns the literal of a condition or a bool. `user` names the caller, for the error."""
     if isinstance(value, Condition):
         return value.literal(model)
     if isinstance(value, bool):
@@ -413,7 +421,6 @@ def whole(value: Any, what: str) -> int:
 
 
 def _times(terms: Iterable[Term], factor: int) -> list[Term]:
-    """Returns each term multiplied by the factor."""
     return [Term(d, weight * factor, offset * factor) for d, weight, offset in terms if factor]
 
 

@@ -46,7 +46,7 @@ class Derived:
 
 
 def is_derived(label: object) -> bool:
-    """Returns whether everyway made the labelled variable, alone or as a value of an integer."""
+    """Returns whether everyway made the variable: its label is `Derived` or `(Derived, value)`."""
     return isinstance(label[0] if isinstance(label, tuple) and label else label, Derived)
 
 
@@ -69,8 +69,8 @@ class Formula:
         self.objective: Objective | None = None
         self.integers: dict[Hashable, Domain] = {}
         self.edges: list[Edge] = []  # of cycles and paths, for pictures
-        self.size = 0  # the number of literals, which has a limit
-        # A copy has the same lineage, which is how it knows to accept the original's variables.
+        self.size = 0  # the number of literals in all constraints, which has a limit
+        # A random identifier that copies keep, so that a copy accepts the original's variables.
         self.lineage = os.urandom(16)
         self._helper_for: dict[Hashable, int] = {}  # the helper that stands for each condition
 
@@ -193,7 +193,7 @@ class Formula:
             self.add_constraint(1, limits.LITERALS, tuple(dict.fromkeys(literals)))
 
     def add_constraint(self, low: int, high: int, numbers: Sequence[int]) -> None:
-        """Adds the constraint in its simplest form, unless it always holds."""
+        """Adds that from `low` to `high` of the literals are true, unless that always holds."""
         plain = tuple(numbers)
         if (variables := len(set(map(abs, plain)))) < len(plain):
             distinct = set(plain)
@@ -247,6 +247,7 @@ class Formula:
             choices = terms[0].choices()
             self.add_constraint(0, 0, [x for v, x in choices if (low <= v <= high) != inside])
         elif len(terms) == 2 and low == high and not inside:
+            # a + b != low says that a differs from low - b.
             self.add_all_different([terms[0], Term(terms[1].domain, -terms[1].weight, low)])
         else:
             self.add_compound(linear.with_truth(TRUE if inside else FALSE), len(terms))
@@ -259,7 +260,6 @@ class Formula:
             self.add_compound(Parity(tuple(literals)), len(literals))
 
     def add_all_different(self, terms: Sequence[Term]) -> None:
-        """Adds that no two of the terms are equal."""
         if len(terms) > 1:
             self.add_compound(AllDifferent(tuple(terms)), sum(len(t.domain.values) for t in terms))
 
@@ -274,7 +274,7 @@ class Formula:
         cost = tuple(Term(term.domain, sign * term.weight // unit) for term in merged)
         self.objective = Objective(cost, sign * unit, offset)
 
-    # The helpers below are determined by their inputs, so they change no count.
+    # The methods below add helpers that are determined by their inputs, so they change no count.
 
     def literal_for_linear(self, terms: Iterable[Term], low: int | None, high: int | None) -> int:
         """Returns a literal that is true exactly if the sum is in the range."""
@@ -312,6 +312,7 @@ class Formula:
 
     def literal_for_parity(self, literals: Iterable[int]) -> int:
         """Returns a literal that is true exactly if an odd number of these is."""
+        # Each negation, and TRUE, flips the result. A variable that occurs twice cancels out.
         sign = 1
         inputs: set[int] = set()
         for literal in literals:

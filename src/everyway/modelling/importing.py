@@ -1,6 +1,7 @@
 """Reads an OR-Tools `CpModel` into a model. It uses only the proto, and imports no OR-Tools.
 
-Most constraints become conditions, so that any of them can have enforcement literals.
+`imported.py` explains the proto. A constraint there may have *enforcement literals*, or guards, and
+need hold only if all of them are true. So most constraints become conditions that the guards imply.
 """
 
 import operator
@@ -19,8 +20,9 @@ from everyway.modelling.verbs.table import add_table
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, place
 
-Required = Iterator[Condition]
+Required = Iterator[Condition]  # conditions that must hold if the guards do
 
+# The kinds of constraint, by their names in the proto.
 _REFUSED = ("interval", "no_overlap", "no_overlap_2d", "cumulative", "reservoir", "routes")
 _TAKEN = (
     *("linear", "bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor", "all_diff"),
@@ -76,7 +78,6 @@ class Importer(ImportedVariables):
             condition.require(self._model)
 
     def _terms(self, sums: Iterable[Sum]) -> list[Term]:
-        """Returns one term for each sum."""
         return [self._model.term_for_sum(total.terms(self._model)) for total in sums]
 
     def _range(self, total: Sum) -> tuple[int, int]:
@@ -152,12 +153,13 @@ class Importer(ImportedVariables):
 
     def _table(self, fields: Any) -> Required:
         if sums := self._columns(fields):
+            # The proto has the rows one after another in a flat list.
             rows = list(zip(*[iter(fields.values)] * len(sums), strict=True))
             yield from self._rows(sums, rows, fields.negated)
 
     def _rows(self, sums: Sequence[Any], rows: Iterable[Any], negated: bool = False) -> Required:
         """Requires that the values are one of the rows, or with `negated` none of them."""
-        misses = (self._any(map(operator.ne, sums, row)) for row in rows)
+        misses = (self._any(map(operator.ne, sums, row)) for row in rows)  # "it is not this row"
         if negated:
             yield from misses
         elif self._guards:
@@ -166,6 +168,7 @@ class Importer(ImportedVariables):
             add_table(self._model, self._terms(sums), rows)
 
     def _automaton(self, fields: Any) -> Required:
+        """Adds an integer for the state at each step, and requires a transition for each letter."""
         columns = fields.transition_tail, fields.transition_label, fields.transition_head
         steps = list(zip(*columns, strict=True))
         letters = self._columns(fields)
@@ -192,7 +195,8 @@ class Importer(ImportedVariables):
         edges: list[tuple[int, int, Condition]] = list(
             zip(fields.tails, fields.heads, map(self._literal, fields.literals), strict=True)
         )
-        # Where it is not enforced, it gets the empty circuit in place of the edges.
+        # If a guard is false, `off` makes every self-loop true and every other edge false. That is
+        # the empty circuit, which always holds. So each node needs a self-loop.
         loopless = {*fields.tails, *fields.heads} - {a for a, b, _ in edges if a == b}
         edges += [(n, n, ~Literal(TRUE, self._model)) for n in sorted(loopless) if self._guards]
         arcs = [(a, b, (x | off if a == b else x & ~off).literal(self._model)) for a, b, x in edges]
@@ -280,6 +284,5 @@ class Importer(ImportedVariables):
 
 
 def _kind(constraint: Any) -> str:
-    """Returns the name of the constraint's kind."""
     kinds = (kind for kind in (*_TAKEN, *_REFUSED) if getattr(constraint, f"has_{kind}")())
     return next(kinds, "empty or unknown")

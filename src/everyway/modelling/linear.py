@@ -50,7 +50,7 @@ class Linear(Compound):
             least, _ = bounds(self.terms)
             gates.count(literals, self.low - least, self.high - least)
         else:
-            from everyway.modelling.arithmetic import encode_sum  # Most runs start without it.
+            from everyway.modelling.arithmetic import encode_sum  # Late, to keep start-up quick.
 
             encode_sum(gates, self.terms, self.low, self.high, self.truth)
 
@@ -100,7 +100,7 @@ class Linear(Compound):
 
 
 def in_lowest_terms(terms: Iterable[Term], low: int | None, high: int | None) -> Linear | bool:
-    """Returns the comparison with no offsets and no common factor, or its truth if that is fixed.
+    """Returns the comparison with no offsets or common factor, or a bool if its bounds decide it.
 
     A bound of None is no bound.
     """
@@ -121,14 +121,14 @@ def in_lowest_terms(terms: Iterable[Term], low: int | None, high: int | None) ->
 
 
 def collected(terms: Iterable[Term]) -> tuple[list[Term], int]:
-    """Does what `like_terms_added` does, and refuses a sum that is too large for a model."""
+    """Does what `like_terms_added` does, and raises InputError if the sum could overflow."""
     merged, total = like_terms_added(terms)
     require_small(sum(max(map(abs, term.bounds)) for term in merged), "the terms of a sum")
     return merged, total
 
 
 def like_terms_added(terms: Iterable[Term]) -> tuple[list[Term], int]:
-    """Returns the sum as one term for each integer that can vary, and a whole number."""
+    """Returns the sum as one term for each integer that can vary, and the constant that is left."""
     by_key: dict[tuple[int, int, int], Term] = {}
     total = 0
     for domain, weight, offset in terms:
@@ -148,7 +148,7 @@ def require_small(size: int, what: str) -> None:
 
 
 def narrow(ranges: Bounds, inequalities: Sequence[Inequality]) -> bool:
-    """Tightens each unknown's range in place. Returns False if one is left with no value."""
+    """Tightens the ranges in place by bounds propagation. Returns False if one becomes empty."""
     for _ in range(_MOST_NARROWING_ROUNDS):
         before = dict(ranges)
         for weights, low, high in inequalities:
@@ -171,5 +171,4 @@ def narrow(ranges: Bounds, inequalities: Sequence[Inequality]) -> bool:
 
 
 def _divided_up(dividend: int, divisor: int) -> int:
-    """Returns the quotient, rounded up."""
     return -(-dividend // divisor)

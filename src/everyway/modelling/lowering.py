@@ -1,7 +1,7 @@
-"""Lowering: replaces compound constraints by plain ones, for all that solves or writes a model.
+"""Lowering: replaces compound constraints by plain ones, before a model is solved or written out.
 
-Each consumer lists the kinds of compound constraint that it takes whole. All others are decomposed,
-so none can be overlooked. Variables keep their numbers, and new helpers are numbered after them.
+Each caller lists in `whole` the kinds of compound constraint that it can handle itself. All others
+are decomposed. Variables keep their numbers, and new helpers are numbered after them.
 Certificates depend on the exact result, so a change here needs a new version in `cnf.py`.
 """
 
@@ -15,7 +15,7 @@ from everyway.support.cancelling import cancellable
 
 
 def decompose(problem: Problem, whole: Collection[type]) -> Problem:
-    """Returns the problem with compound constraints of these kinds only. Plain ones stay as is."""
+    """Decomposes the compounds whose kinds are not in `whole`. Plain constraints are unchanged."""
     if all(type(compound) in whole for compound in problem.compounds):
         return problem
     gates = Gates(problem.variables, whole)
@@ -36,6 +36,7 @@ def lower(problem: Problem, whole: Collection[type] = ()) -> Problem:
         return problem.with_constraints([IMPOSSIBLE])
     renaming = Renaming(fixing(forced))
     gates = Gates(problem.variables, whole)
+    # The forced variables vanish from the other constraints, so two constraints fix their values.
     true = sorted(literal for literal in forced if literal > 0)
     gates.count(true, len(true), len(true))
     gates.count(sorted(-literal for literal in forced if literal < 0), 0, 0)

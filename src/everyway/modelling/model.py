@@ -1,4 +1,4 @@
-"""A model: variables, and the verbs that constrain them.
+"""A model: variables, and the methods that constrain them, which are called *verbs*.
 
     model = Model()
     x, y = model.integer("x", 1, 6), model.integer("y", 1, 6)
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 class Verb:
-    """A method that is a function in a file of `verbs/`. The file is imported on first use."""
+    """A descriptor that makes a method of a function in `verbs/`, and imports it on first use."""
 
     def __init__(self, file: str, function: str) -> None:
         self._full_name = f"everyway.modelling.verbs.{file}.{function}"
@@ -62,8 +62,8 @@ class Model(Formula):
 
     @classmethod
     def from_cp_sat(cls, model: Any, shown: Iterable[Any] | None = None) -> Self:
-        """The same model as an OR-Tools `CpModel`, of which only `shown` tells solutions apart."""
-        from everyway.modelling.importing import Importer  # Most runs start without it.
+        """Converts an OR-Tools `CpModel`. `shown` lists the variables that tell solutions apart."""
+        from everyway.modelling.importing import Importer  # Imported late, to keep start-up quick.
 
         converted = cls()
         Importer(converted, model).run(shown)

@@ -1,4 +1,4 @@
-"""Converts shown variables to labels and back. The labels are all that model and rules share."""
+"""Converts shown variables to labels and back, because a puzzle's rules know only the labels."""
 
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Mapping
@@ -9,12 +9,13 @@ Key = tuple[int, ...]  # a solution, as its true shown variables in rising order
 
 
 class Numbering:
-    """The number of each shown variable's label. `name` is the puzzle's name, for messages."""
+    """A two-way map between labels and shown variables. `name` is the puzzle's, for messages."""
 
     def __init__(self, name: str, numbers: Mapping[Hashable, int]) -> None:
         self._name = name
         self.numbers = numbers
         self._facts = {number: fact for fact, number in numbers.items()}
+        # Whether the shown variables are 1 to n. The key is then a prefix of the true variables.
         self._shown_first = max(self._facts, default=0) == len(self._facts)
 
     def key(self, true: tuple[int, ...]) -> Key:

@@ -1,7 +1,11 @@
-"""Parts of a search, which are disjoint sets of solutions that fix some shown variables.
+"""Divides a search into parts, and simplifies a problem within a part.
 
-Symmetry breaking, parallel runs, checkpoints and estimates all work with parts. A set of variables
-is held as a *mask*: an integer in which bit `v` is set if variable `v` is in the set.
+A *part* is the set of solutions in which some shown variables have fixed values, such as "3 is true
+and 5 is false". The shown variables that it does not fix are *live*. Symmetry breaking, parallel
+runs, checkpoints and estimates all work with disjoint parts.
+
+A set of variables is held as a *mask*: an integer in which bit `v` is set if variable `v` is in the
+set. So that example is `Part(true=0b1000, banned=0b100000)`.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -34,18 +38,18 @@ class Part(NamedTuple):
 
 
 class Row(NamedTuple):
-    """A constraint that counts only shown variables, none of them negated."""
+    """A constraint that from `low` to `high` of some shown variables are true. None is negated."""
 
-    mask: int
+    mask: int  # the same set as `variables`
     low: int
     high: int
     variables: tuple[int, ...]
 
 
 class Propagator:
-    """A tool that narrows and splits the parts of one problem.
+    """Constraint propagation and branching on the parts of one problem.
 
-    It reads only the constraints that are rows. Ignoring the others can never lose a solution.
+    It uses only the constraints that can be a `Row`. Ignoring the others never loses a solution.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -58,6 +62,7 @@ class Propagator:
         constraints = list(self._problem.constraints)
         for compound in self._problem.compounds:
             for literals, low, high in compound.cardinalities() or ():
+                # This skips repeated literals, and trivial cases such as "at most one" of just one.
                 if len(set(literals)) == len(literals) > 1 - low:
                     constraints.append(Constraint(tuple(literals), low, high))
         shown = set(self._problem.shown)
@@ -80,11 +85,11 @@ class Propagator:
         return exclusive
 
     def live(self, part: Part) -> int:
-        """Returns the mask of the shown variables that the part leaves open."""
+        """Returns the mask of the shown variables that the part does not fix."""
         return self.shown & ~(part.true | part.banned)
 
     def rivals(self, variable: int) -> int:
-        """Returns the mask of the variables that cannot be true together with this one."""
+        """Returns the mask of the variables that share an at-most-one row with this one."""
         if variable not in self._rivals:
             union = 0
             for mask in self._exclusive[variable]:
@@ -93,7 +98,7 @@ class Propagator:
         return self._rivals[variable]
 
     def propagate(self, part: Part) -> Part | None:
-        """Returns the part with the variables that its rows force, or None if a row fails."""
+        """Returns the part with forced variables fixed too, or None if some row cannot hold."""
         true, live = part.true, self.live(part)
         if true & part.banned:
             return None
@@ -112,14 +117,18 @@ class Propagator:
         return Part(true, self.shown & ~(true | live))
 
     def prune(self, part: Part) -> Part | None:
-        """Propagates, and also bans each variable that would leave some row nothing to choose."""
+        """Propagates, and also bans each variable that excludes all live variables of an open row.
+
+        It returns None if it finds that the part has no solution.
+        """
         for _ in range(_PRUNING_ROUNDS):
             if (narrowed := self.propagate(part)) is None:
                 return None
             before = live = self.live(narrowed)
             for row in self.open_rows(narrowed):
                 dead, choices = live, live & row.mask
-                # Far-apart choices share the fewest rivals, so take them from both ends.
+                # `dead` shrinks to the variables that are rivals of every choice. Far-apart choices
+                # share the fewest rivals, so taking the lowest and highest bit empties it soonest.
                 while choices and dead:
                     first, last = (choices & -choices).bit_length() - 1, choices.bit_length() - 1
                     dead &= self.rivals(first) & self.rivals(last) & ~row.mask
@@ -131,14 +140,15 @@ class Propagator:
         return part
 
     def open_rows(self, part: Part) -> Iterator[Row]:
-        """Yields the rows that need another true variable."""
+        """Yields the *open* rows, which are those that need another true variable."""
         return (row for row in self.rows if (part.true & row.mask).bit_count() < row.low)
 
     def split(self, part: Part, head: float = 0) -> list[tuple[Part, float]] | None:
         """Divides the part into disjoint parts, each with a guess at its relative size.
 
-        It returns None if no variable is left to split on. With `head`, it makes as few parts as it
-        can, and the first has about that fraction of the size.
+        It branches on the open row with the fewest live variables, and returns None if no variable
+        is live. With `head` 0, each live variable of the row gets a part. Otherwise only about that
+        fraction of them is split off, in one part if possible, and the last part has all the rest.
         """
         true, banned = part
         live = self.live(part)
@@ -146,7 +156,7 @@ class Propagator:
             return None
         row = min(self.open_rows(part), key=lambda row: (live & row.mask).bit_count(), default=None)
         if row is None:
-            first = live & -live
+            first = live & -live  # the lowest set bit
             children = [(Part(true | first, banned), 1), (Part(true, banned | first), 1)]
         else:  # The parts differ in which of the row's variables is the first true one.
             choices = members(live & row.mask)
@@ -154,6 +164,7 @@ class Propagator:
             chosen = mask_of(choices[:taken])
             needs_just_one = row.high == (true & row.mask).bit_count() + 1
             if 1 < taken < len(choices) and needs_just_one:
+                # Banning the other choices says that one of the chosen variables is true.
                 children = [(Part(true, banned | (live & row.mask & ~chosen)), taken)]
             else:
                 bits = [1 << variable for variable in choices[:taken]]
@@ -173,7 +184,7 @@ class Subproblem(NamedTuple):
     added: int = 0  # Lowering added this many variables at the end. A solver need not report them.
 
     def lowered(self, whole: Collection[type] = ()) -> "Subproblem":
-        """Returns the same subproblem, with compound constraints of these kinds only."""
+        """Returns the subproblem after decomposing the compounds whose kinds are not in `whole`."""
         shown = range(1, self.shown + 1)
         plain = lower(Problem(self.variables, shown, self.constraints, self.compounds), whole)
         added = plain.variables - self.variables
@@ -183,7 +194,10 @@ class Subproblem(NamedTuple):
 def subproblem(
     problem: Problem, part: Part, further: Sequence[Compound] = ()
 ) -> tuple[Subproblem, list[int]]:
-    """Returns the subproblem with further constraints, and the old number of each variable."""
+    """Returns what is left of the problem within the part, with the `further` constraints added.
+
+    The list that comes with it has each new variable's number in `problem`. Its entry 0 is unused.
+    """
     assert problem.objective is None, "the optimum must be found and fixed first"
     true, false = set(members(part.true)), set(members(part.banned))
     free = [v for v in problem.shown if v not in true and v not in false]

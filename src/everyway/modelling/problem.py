@@ -7,14 +7,14 @@ from everyway.modelling.constraints import Compound, Constraint, Objective
 
 
 class Problem(NamedTuple):
-    """Boolean variables, numbered from 1, and the constraints on them. Nothing may change it.
+    """Boolean variables, numbered from 1, and the constraints on them. It must not be modified.
 
     A solution is an assignment of the shown variables that can be extended to the other variables,
     the *helpers*, so that every constraint holds.
     """
 
-    variables: int
-    shown: Sequence[int]
+    variables: int  # how many there are
+    shown: Sequence[int]  # the variables that tell solutions apart
     constraints: Sequence[Constraint]
     compounds: Sequence[Compound] = ()
     objective: Objective | None = None

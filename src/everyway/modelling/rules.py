@@ -20,9 +20,9 @@ class Rules(ABC):
 
     start: State
 
-    #: Different move orders can reach one state, so a search keeps a visited set.
+    #: Whether different move orders can reach one state. If so, a search keeps a visited set.
     states_recur = True
-    #: Different states can be one solution, so a search remembers the solutions too.
+    #: Whether different states can be one solution. If so, a search remembers the solutions too.
     solutions_recur = True
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""Threads for compiled code, which may take seconds to notice a stop."""
+"""Runs compiled code on threads, since it may take seconds to notice that it must stop."""
 
 import atexit
 import os
@@ -11,7 +11,7 @@ from everyway.support.cancelling import Deadline, check_cancelled
 
 T = TypeVar("T")
 
-# Threads get this long to end, which is all that a prompt stop can spare.
+# `end` waits this long for threads. A longer wait would make Ctrl-C feel slow.
 _WAIT_SECONDS = 0.15
 # A stop is checked for this often, which is prompt and costs nothing.
 _POLL_SECONDS = 0.02
@@ -34,7 +34,10 @@ def usable_cores() -> int:
 
 
 def call(function: Callable[[], T]) -> T:
-    """Waits for a function that releases the GIL. A stop or Ctrl-C ends the wait, not the call."""
+    """Runs a function that releases the GIL on a thread, and returns its result.
+
+    A passed deadline or Ctrl-C ends the wait with an exception, but the function goes on running.
+    """
     from concurrent.futures import Future
 
     future: Future[T] = Future()
@@ -53,7 +56,6 @@ def call(function: Callable[[], T]) -> T:
 
 
 def running() -> list[Background]:
-    """The background threads that are still alive."""
     return [thread for thread in threading.enumerate() if isinstance(thread, Background)]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-# With up to this many bits for each member, parsing binary digits is quicker than setting bits.
+# If a mask has fewer bits than this per member, parsing binary digits is quicker than setting bits.
 _MAX_BITS_PER_MEMBER = 20
 _ONE = ord("1")
 
@@ -29,13 +29,14 @@ def packed(fields: Iterable[tuple[int, int]]) -> int:
     level = sorted(fields)
     while len(level) > 1:
         pairs = zip(level[::2], level[1::2], strict=False)
+        # The slice is the last item if their number is odd, and is empty otherwise.
         level = [(a, x + (y << b - a)) for (a, x), (b, y) in pairs] + level[len(level) & ~1 :]
     return sum(number << start for start, number in level)
 
 
 def members(mask: int) -> list[int]:
     """The numbers in the set, lowest first."""
-    digits = bin(mask)[:1:-1]
+    digits = bin(mask)[:1:-1]  # lowest bit first, without the "0b"
     numbers = []
     number = digits.find("1")
     while number >= 0:

@@ -47,7 +47,7 @@ class Stopped(BaseException):
 
 
 class Cancelled(Stopped, Exception):
-    """The exception that code raises when it finds that it must stop."""
+    """The exception that code raises when it checks its deadline or memory and must stop."""
 
 
 class Overdue(Stopped):
@@ -58,7 +58,7 @@ class Overdue(Stopped):
 
 
 class Deadline:
-    """The moment at which work must stop: a set time, a call of `cancel`, or a parent's."""
+    """The moment at which work must stop: after `seconds`, on `cancel`, or when `parent` passes."""
 
     def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
         self.time = math.inf if seconds is None else monotonic() + seconds
@@ -117,11 +117,11 @@ def check_cancelled() -> None:
 
 
 def cancellable(items: Iterable[T]) -> Iterator[T]:
-    """The items, with a `check_cancelled` every so often."""
+    """Returns an iterator over the items that reads them in batches, checking for a stop."""
     iterator = iter(items)
 
     def batch() -> list[T]:
         check_cancelled()
         return list(islice(iterator, _ITEMS_PER_CHECK))
 
-    return chain.from_iterable(iter(batch, []))
+    return chain.from_iterable(iter(batch, []))  # This calls `batch` until it returns [].

@@ -1,4 +1,4 @@
-"""Writes files completely or not at all. Each is a hidden draft until it is finished."""
+"""Writes files completely or not at all, by way of a hidden *draft* that is renamed at the end."""
 
 import atexit
 import os
@@ -19,7 +19,8 @@ _drafts: set[Path] = set()  # every draft that may still be on disk
 def whole_file(path: FilePath) -> Iterator[BinaryIO]:
     """Opens a file that appears at the path only if the block ends without an error.
 
-    A path that cannot be written raises InputError on entry, before any work is done.
+    A path that cannot be written raises InputError on entry, before any work is done. A device, a
+    pipe or a file that the shell has redirected output to is written directly, with no draft.
     """
     file: BinaryIO
     with ExitStack() as cleanup:
@@ -89,7 +90,7 @@ def _cannot_write(path: FilePath, error: Exception) -> str:
 
 
 def _move_all(draft: Path, target: Path, last: str) -> None:
-    """Moves the draft's files into the target, and takes them out again unless all arrive."""
+    """Moves the draft's files into the target. If that fails midway, it deletes those it moved."""
     names = sorted(os.listdir(draft), key=lambda name: name == last)
     try:
         for name in names:
@@ -123,8 +124,7 @@ def discard_drafts() -> None:
 
 
 def _discard(draft: Path) -> None:
-    """Removes the draft, if it is still there."""
-    # shutil.rmtree can turn Ctrl-C into an OSError, and a draft folder holds only files.
+    # shutil.rmtree is avoided, as it can turn Ctrl-C into an OSError. A draft has no subfolders.
     with suppress(OSError, ValueError):
         if draft.is_dir():
             for file in list(draft.iterdir()):
@@ -136,7 +136,7 @@ def _discard(draft: Path) -> None:
 
 
 def _existing_descriptor(path: FilePath) -> int | None:
-    """The descriptor that the path names, or one that the shell has opened on the same file."""
+    """Returns N for /dev/fd/N, or a descriptor that the shell opened on the same file, or None."""
     numbered = re.fullmatch(r"/(?:dev|proc/[^/]+)/fd/(\d{1,9})", os.path.abspath(path))
     for descriptor in [int(numbered[1])] if numbered else range(1, 10):
         with suppress(OSError):

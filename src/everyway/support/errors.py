@@ -1,4 +1,4 @@
-"""The errors that everyway raises on purpose. Each message is complete as it stands."""
+"""The errors that everyway raises on purpose. A user can read their messages with no traceback."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -46,7 +46,7 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
 
 
 def ambiguous(why: str, texts: Iterable[str]) -> InputError:
-    """The error for input with several readings, with the text to type for each."""
+    """Returns the error for ambiguous input. `texts` has what to type for each possible meaning."""
     shown = (
         t if len(t) <= _MAX_ADVICE_CHARACTERS else f"{t[:_MAX_ADVICE_CHARACTERS]} and so on"
         for t in texts

@@ -1,4 +1,4 @@
-"""Reads users' files, whatever their compression, Unicode encoding and line ends."""
+"""Reads users' files, which may be gzipped, in any Unicode encoding and with any line ends."""
 
 import io
 import json
@@ -49,6 +49,7 @@ def decode(data: bytes, errors: str = "strict") -> str:
             f"line {line}: the text is neither UTF-8 nor UTF-16, and other encodings cannot be "
             "told apart; save it as UTF-8"
         ) from None
+    # This also drops a final Ctrl-Z from DOS, byte order marks and zero-width spaces.
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     for space in "\u3000\xa0\u202f\u2009":
         text = text.replace(space, " ")

@@ -19,12 +19,12 @@ HOLES = 400  # on a board of Neighbours or of sliding blocks
 SHIFTED = 1_048_576  # shifts times cells: on a board that wraps, each shift moves every cell
 COLOURS = 64  # in a Neighbours puzzle
 PLACES = 10_000  # in a game
-MOVES = 500_000  # declarations in a game
+MOVES = 500_000  # moves and goals that a game declares
 SYMMETRIES = 10**15  # elements of a group
 DOMAIN = 100_000  # values of an integer
 SUM = 10**18  # the size of a linear sum, which must fit a solver's 64 bits
 
-# For taking apart. Within the first three, no two pieces get further apart than 16 bits can count.
+# For taking assemblies apart. The first three keep the distance between two pieces within 16 bits.
 BOARD_APART = 1_000  # cubes along a side of the board
 PIECE_APART = 60  # cubes along a side of a piece
 PIECES_APART = 256  # pieces in an assembly
@@ -36,7 +36,7 @@ PROOF_SECONDS = 3_600  # the default limit on the time to write a certificate
 
 
 def require(amount: int, limit: int, what: str) -> None:
-    """Refuses an amount that is past its limit."""
+    """Raises InputError if the amount is past the limit. `what` names the things, in the plural."""
     if amount > limit:
         shown = f"{amount:,}" if amount < 10**18 else "over 10^18"
         raise InputError(f"too many {what}: {shown}, and the limit is {limit:,}")

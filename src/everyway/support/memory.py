@@ -13,7 +13,9 @@ _ALLOCATOR_BYTES = 16  # an allowance for what a Python object takes beyond its 
 _MEASURE_AFTER_SECONDS = 0.03  # a shorter search is not worth importing psutil for
 _BESIDE_TABLES_MB = 40  # reserved for Python itself and a model of ordinary size
 _TABLE_SHARE = 0.9  # of the remaining memory; the rest is for the tables' bookkeeping
-_AMPLE_MB = 4000  # above this limit, that rest has room for any model, so none is measured
+# With a higher limit than this, the bookkeeping share has room for any model, so `count_bytes` need
+# not measure the process.
+_AMPLE_MB = 4000
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -43,7 +45,7 @@ def table_bytes(memory_mb: float, beside_mb: float = _BESIDE_TABLES_MB) -> int:
 
 
 def count_bytes(memory_mb: int) -> int:
-    """Returns the bytes for the tables of a count without listing, beside a model of any size."""
+    """Does what `table_bytes` does, but allows for a large model by measuring the process."""
     if memory_mb > _AMPLE_MB:
         return table_bytes(memory_mb)
     import psutil
@@ -52,7 +54,6 @@ def count_bytes(memory_mb: int) -> int:
 
 
 def cap_advice(memory_mb: int) -> str:
-    """Returns the words by which a message names the limit, and the option that raises it."""
     return f"the memory limit of {memory_mb:,} MB, which --memory raises"
 
 
@@ -65,7 +66,7 @@ class MemoryGuard:
         self._resident = 0  # bytes that the process had when it was first measured
 
     def check(self, visited: Sized, state: object) -> None:
-        """Raises Cancelled if the search has outgrown its memory. The state is a typical one."""
+        """Raises Cancelled if the search uses too much memory. `state` is a sample of `visited`."""
         table = sys.getsizeof(visited)
         size = table + len(visited) * (sys.getsizeof(state) + _ALLOCATOR_BYTES)
         if monotonic() > self._began + _MEASURE_AFTER_SECONDS:

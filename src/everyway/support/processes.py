@@ -1,7 +1,8 @@
 """Child processes, in which the parent calls functions, or the methods of one object.
 
 All children speak one protocol of pickled messages. The parent sends a call, and the child answers
-with any number of reports and then the result or the error. The message None asks it to hurry.
+with any number of reports and then the result or the error. The message None asks it to *hurry*,
+which means to stop its work early and return what it has.
 
 The standard `multiprocessing` is not used, because it would run the user's script again, and would
 leave children behind after `kill -9`. A child here ends as soon as its parent has gone.
@@ -34,8 +35,8 @@ class Child:
 
     def __init__(self, *, quiet: bool = False) -> None:
         """`quiet` discards whatever the child prints."""
-        # The first entry of the path is the folder of the user's script, which must not be
-        # imported from, unless everyway itself was found there.
+        # The child must not import from the folder of the user's script, which is the path's first
+        # entry. The folder that holds everyway is added, in case it was that one.
         path = [entry for entry in sys.path[1:] if entry] + [Path(__file__).parents[2]]
         try:
             self._process = Popen(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from everyway.support.text import digits, pad, printable, to_json, width
 
-# A spreadsheet would run a cell that starts like this as a formula.
+# This matches the start of a cell that a spreadsheet would run as a formula. A quote is put there.
 _FORMULA = re.compile(r"^(?=\s*[=+@-])(?!-\d+$)")
 
 Value = str | int | float | bool | None
@@ -28,7 +28,6 @@ class Table(NamedTuple):
         return Table([*self.columns, name], rows)
 
     def without(self, *names: str) -> "Table":
-        """The table without these columns."""
         kept = [number for number, name in enumerate(self.columns) if name not in names]
         return Table([self.columns[n] for n in kept], [[row[n] for n in kept] for row in self.rows])
 

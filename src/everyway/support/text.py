@@ -85,7 +85,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def dotted(level: Iterable[int]) -> str:
-    """The level of an assembly as it is usually written, such as 98.2.4.2."""
+    """Joins numbers by dots, as in 98.2.4.2, which is how the level of a burr puzzle is written."""
     return ".".join(map(str, level))
 
 

@@ -1,13 +1,14 @@
 """Symmetry breaking: splits a search into cases that keep at least one solution of each orbit.
 
 Take a constraint that needs a true variable, such as "the X pentomino lies somewhere", and sort its
-variables into orbits under the group. The least variables of these orbits are a *pivot*. Case i
-says that no variable of an earlier orbit is true, and that the least variable of orbit i is. Every
-solution has an image in exactly one case. The symmetries that fix that variable still act within
-the case, so it can be broken again with those.
+variables into orbits under the group. The list of the least variable of each orbit is a *pivot*.
+*Case* i says that no variable of an earlier orbit is true, and that the least variable of orbit i
+is. With the orbits {1, 4} and {2, 3}, the pivot is [1, 2], and the cases are "1 is true" and "2 is
+true, and 1 and 4 are false". Every solution has an image in exactly one case. The symmetries that
+fix the case's variable still act within it, so it can be broken again with those.
 
-Where no constraint makes a good pivot, a solver is instead told to find only solutions that are no
-greater than their images. These are the *leaders* of their orbits.
+Where no constraint makes a good pivot, a solver is instead told to find only solutions whose keys
+are no greater than those of their images. These are the *leaders* of their orbits.
 """
 
 from collections import Counter
@@ -21,11 +22,11 @@ from everyway.symmetry.group import Group, SymmetryGroup, images
 
 Pivot = list[int]  # the least variable of each orbit that one constraint meets
 
-#: The greatest depth of breaking that pays. After two variables are fixed, little symmetry is left.
+#: The usual `depth` for `Breaker.cases`. After two variables are fixed, little symmetry is left.
 TWICE = 2
 # A pivot may have this many cases at most, because each case costs a start of the solver.
 _MAX_CASES = 100
-# If more variables of an orbit are likely to be true, its case keeps too many images to pay.
+# If more variables of an orbit are expected to be true, its case keeps too many images to help.
 _MAX_TRUE_PER_ORBIT = 2
 # A leader constraint compares this many pairs of variables at most. Later pairs seldom decide.
 _MAX_PAIRS_PER_LEADER = 32
@@ -37,7 +38,8 @@ class Case(NamedTuple):
     """One of the disjoint parts that are searched in place of the whole."""
 
     part: Part
-    #: Each solution here has an orbit as large as the group, and no other member is in any case.
+    #: True if each solution here has an orbit as large as the group, and no other member of that
+    #: orbit is in any case. Such solutions can be counted without looking at their images.
     representative: bool = False
 
 
@@ -54,7 +56,7 @@ class Breaker:
         return [Case(self.part, representative=len(self.group) == 1)]
 
     def pivots(self) -> list[Pivot]:
-        """Returns the possible pivots. The one that promises the least search is first."""
+        """Returns the possible pivots, ordered by an estimate of the search that each leaves."""
         rows = list(self.propagator.open_rows(self.part))
         if len(self.group) == 1 or not rows:
             return []
@@ -62,22 +64,22 @@ class Breaker:
         live = self.propagator.live(self.part)
         # If one variable of an orbit is impossible then all are, so such orbits need no case.
         possible = members(live | self.part.true)
-        size = Counter(map(least_of.__getitem__, possible))
-        wanted = size.keys() & possible
+        orbit_size = Counter(map(least_of.__getitem__, possible))
+        wanted = orbit_size.keys() & possible
         scores = {}
         for variable in members(self.part.true):
-            least_of[variable] = 0  # a variable that is already true needs no case
+            least_of[variable] = 0  # A true variable needs no case, and 0 is never in `wanted`.
         for row in rows:
             pivot = frozenset(wanted.intersection(images(least_of, row.variables)))
-            covered = sum(map(size.__getitem__, pivot))
+            covered = sum(map(orbit_size.__getitem__, pivot))
             if len(pivot) <= _MAX_CASES and covered > len(pivot):
-                # Several true variables in these orbits let several images through.
+                # The cases keep about one image of a solution for each true variable in the orbits.
                 expected_true = row.high * covered / max((live & row.mask).bit_count(), 1)
                 scores[pivot] = len(pivot) * expected_true
         return [sorted(pivot) for pivot in sorted(scores, key=scores.__getitem__)]
 
     def cases(self, pivot: Pivot, depth: int = 1) -> Iterator[Case]:
-        """A case for each of the pivot's orbits, each broken again down to this depth."""
+        """Yields the pivot's cases. Each is broken again, up to `depth` times in all."""
         for inner, only_one in self.branches(pivot):
             pivots = inner.pivots() if depth > 1 else []
             if pivots and len(pivots[0]) * len(pivot) <= 2 * _MAX_CASES:
@@ -97,11 +99,11 @@ class Breaker:
         return chance * self.orbit_mask(pivot[0]).bit_count() > _MAX_TRUE_PER_ORBIT
 
     def branches(self, pivot: Pivot) -> Iterator[tuple["Breaker", bool]]:
-        """Yields a breaker for each case of the pivot.
+        """Yields a breaker for each case of the pivot, with the symmetries that are left in it.
 
-        Each comes with whether at most one variable of that case's orbit can be true.
+        Each comes with a flag that says that the case's variable excludes the rest of its orbit.
         """
-        earlier = 0
+        earlier = 0  # the mask of the earlier cases' orbits
         for variable in pivot:
             rivals = self.propagator.rivals(variable)
             orbit = self.orbit_mask(variable)
@@ -122,7 +124,7 @@ class Breaker:
         if not any(row.high == 1 and not union & ~row.mask for row in self.propagator.rows):
             return None
         cases = []
-        for full in (True, False):
+        for full in (True, False):  # first the orbits that are as large as the group, then the rest
             firsts = [v for v in pivot if (orbits[v].bit_count() == len(self.group)) == full]
             if firsts:
                 banned = self.part.banned | union & ~mask_of(firsts)
@@ -130,16 +132,16 @@ class Breaker:
         return cases
 
     def orbit_mask(self, variable: int) -> int:
-        """The variable's images, as a mask."""
         return mask_of(image for (image,) in self.group.members((variable,)))
 
 
 def leaders(group: Group, part: Part, shown: Sequence[int], *, whole: bool = False) -> list[Leader]:
     """Returns constraints that a solution is no greater than its images within the part.
 
-    The census counts an orbit at its least member within the cases, and that member meets them. So
-    they may be added to any case, or left out, without changing a count. With `whole` they compare
-    all variables, and then no other member meets them.
+    They come from the elements that map the part onto itself. The least member of an orbit within
+    the cases satisfies them, and `census.py` needs only that member. So they may be added to any
+    case, or left out, without changing a count. With `whole` they compare all variables and not
+    just the first few, and then they exclude every greater image under those elements.
     """
     true, banned = map(members, part)
     free = members(mask_of(shown) & ~(part.true | part.banned))

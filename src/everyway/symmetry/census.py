@@ -1,7 +1,7 @@
 """Turns the solutions that a search finds into the three counts, and the solutions to list.
 
 A search may find several members of one orbit. The census counts each orbit just once, and adds its
-size to the count of all solutions.
+size to the count of all solutions. `group.py` defines keys and orbits, and `breaking.py` cases.
 """
 
 from abc import ABC, abstractmethod
@@ -15,6 +15,7 @@ from everyway.support.errors import CheckFailed
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.group import Group, Member, SymmetryGroup
 
+#: What to list: one solution of each orbit, one of each orbit under rotations, or every solution.
 SYMMETRIES = ("full", "rotations", "none")
 
 # The first orbits are remembered until their keys have this many variables in all, which takes some
@@ -37,8 +38,9 @@ def by_burnside(
 ) -> Counts:
     """Returns the counts, given how many solutions an element of each conjugacy class fixes.
 
-    By Burnside's lemma, the number of orbits is the mean of that number over the group. The first
-    class is the identity's, and any classes beyond the end of `fixed` fix no solution.
+    By Burnside's lemma, the number of orbits is the mean of that number over the group. `classes`
+    is from `Group.conjugacy_classes`, so the identity's is first. Any classes beyond the end of
+    `fixed` fix no solution.
     """
     totals = [(size * n, mirror) for (_, size, mirror), n in zip(classes, fixed, strict=False)]
     by_all = sum(n for n, _ in totals)
@@ -49,7 +51,7 @@ def by_burnside(
 
 
 class Census(ABC):
-    """The running counts of a search. `symmetry` says which members of each orbit are listed."""
+    """The running counts of a search. `symmetry` is one of SYMMETRIES, and says what is listed."""
 
     def __init__(self, group: SymmetryGroup, cases: Sequence[Case], symmetry: str) -> None:
         self._order = len(group)
@@ -66,9 +68,9 @@ class Census(ABC):
 
     @abstractmethod
     def add(self, key: Key, case: int) -> Iterator[Member]:
-        """Takes a solution that was found in this case, and yields the members to list for it.
+        """Counts a solution from the case with this index, and yields the members to list for it.
 
-        The counts grow as the members are taken, so they match what was listed if the search stops.
+        The counts grow as the members are yielded, so they match the listing if the search stops.
         """
 
 
@@ -77,7 +79,8 @@ class ListedCensus(Census):
 
     It counts an orbit when the least of its members within the cases is found, which takes no
     memory. That member may come late, while the user waits for the first solutions. So the first
-    orbits are counted as soon as any member is found, and remembered.
+    orbits are counted as soon as any member is found, and remembered. `limited` says that the
+    search has a limit on its solutions, and more orbits are then remembered.
     """
 
     def __init__(
@@ -106,18 +109,20 @@ class ListedCensus(Census):
             self.rotations += size // (rotations if is_full_orbit else len(set(orbit[:rotations])))
             yield Member(least, orbit.index(least), size, size < len(orbit))
             return
+        # Under the rotations alone the orbit has one or two halves, as in `SymmetryGroup.halves`.
         turned = set(orbit[:rotations])
         for half in sorted(sorted(half) for half in (turned, set(orbit) - turned) if half):
             self.rotations += 1
             stands_for = 1 if self._symmetry == "none" else len(half)
-            for member in half[::stands_for]:
+            for member in half[::stands_for]:  # every member, or only the least
                 self.all += stands_for
                 yield Member(member, orbit.index(member), stands_for, size < len(orbit))
 
     def weight(self, key: Key, is_sought: Callable[[Key], bool]) -> float:
         """Returns the solution's share of the count `all`, for an estimate from samples.
 
-        That is the size of its orbit, divided by the number of members that the search would find.
+        That is the size of its orbit, divided by the number of members that the search would find:
+        those that lie in some case and satisfy `is_sought`.
         """
         orbit = set(self._group.orbit(key))
         return len(orbit) / sum(map(is_sought, self._within_cases(orbit)))
@@ -134,7 +139,6 @@ class ListedCensus(Census):
         return not smaller or next(self._within_cases(smaller), None) is None
 
     def _within_cases(self, keys: Collection[Key]) -> Iterator[Key]:
-        """Those of the solutions that lie in some case."""
         for true, banned in self._case_sets:
             for key in keys:
                 if true.issubset(key) and banned.isdisjoint(key):

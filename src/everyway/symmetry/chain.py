@@ -34,7 +34,8 @@ class _Level(NamedTuple):
 class Chain:
     """The stabiliser chain of the group that the given permutations generate.
 
-    If the group's `order` is known, no more permutations are read once it is reached.
+    `size` is their length. If the group's `order` is known, no more permutations are read once it
+    is reached. The default of 0 means that it is unknown, and then TooLarge may be raised.
     """
 
     def __init__(self, size: int, elements: Iterable[Permutation], order: int = 0) -> None:
@@ -88,6 +89,7 @@ class Chain:
             check_cancelled()
             element = images(step, reached)
             if (image := element[point]) in back:
+                # The image is known, so this gives a Schreier generator, which fixes the point.
                 self._add(images(back[image], element), depth + 1)
                 continue
             forth[image] = element

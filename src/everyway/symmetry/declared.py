@@ -20,14 +20,14 @@ def listed_symmetries(given: Iterable[Any]) -> list[Symmetry]:
 
 
 def unchanged(label: Hashable) -> Hashable:
-    """The function of a ready-made symmetry that has nothing to move, as on a board of one cell."""
+    """The identity, for a symmetry that rightly moves nothing, as on a board of one cell."""
     return label
 
 
 def refuse_idle(symmetries: Iterable[Symmetry], facts: Sequence[Hashable]) -> None:
-    """Raises InputError for a symmetry that moves no fact.
+    """Raises InputError for a symmetry that moves no label, unless its function is `unchanged`.
 
-    Its function has misread the labels, and the count `distinct` would be too large.
+    Such a function has probably misread the labels, and the count `distinct` would be too large.
     """
     if len(facts) < 2:
         return
@@ -64,7 +64,10 @@ class Renumbering:
 
 
 def permutation_of(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int) -> Permutation:
-    """Returns the symmetry as a permutation of `size` numbers, or raises InputError."""
+    """Returns the symmetry as a permutation of `range(size)`, or raises InputError.
+
+    `shown` maps each shown variable's label to its number. All other numbers stay where they are.
+    """
     check_cancelled()
     function = symmetry.apply
     if (

@@ -16,9 +16,10 @@ _MAX_DEEP_CASES = 300
 
 
 def deep_cases(breaker: Breaker) -> list[Case]:
-    """Returns cases for a large group. It always breaks the case with the most symmetry."""
+    """Returns cases for a large group, by repeatedly splitting the case with the most symmetry."""
     cases: list[Case] = []
-    waiting = [(breaker, True)]  # each with whether no other case holds an image of its solutions
+    # Each breaker is paired with a flag that says that no other case has an image of its solutions.
+    waiting = [(breaker, True)]
     while waiting:
         check_cancelled()
         waiting.sort(key=lambda entry: len(entry[0].group))
@@ -37,14 +38,14 @@ def deep_cases(breaker: Breaker) -> list[Case]:
 
 
 def _any_branches(breaker: Breaker) -> list[tuple[Breaker, bool]] | None:
-    """Returns the branches of the best pivot, or None if the group moves no open variable.
+    """Returns the branches of the best pivot, or None if the group moves no unfixed variable.
 
     With no pivot, it branches on whether the largest orbit has a true variable.
     """
     if pivots := breaker.pivots():
         return list(breaker.branches(pivots[0]))
-    first = breaker.group.representatives()
-    sizes = Counter(first[variable] for variable in members(breaker.propagator.live(breaker.part)))
+    least = breaker.group.representatives()
+    sizes = Counter(least[variable] for variable in members(breaker.propagator.live(breaker.part)))
     if max(sizes.values(), default=0) <= 1:
         return None
     ((variable, _),) = sizes.most_common(1)

@@ -1,8 +1,9 @@
 """A puzzle's symmetries as permutations of its shown variables, and the orbits of solutions.
 
 A *key* is a solution, given as its sorted true variables. Its *images* are what the elements of the
-group map it to, and together they are its *orbit*. An element is either a *rotation* or a *mirror*,
-and the rotations form a subgroup.
+group map it to, and together they are its *orbit*. For example, the element that swaps variables 1
+and 3 maps the key (1, 2) to (2, 3). An element is either a *rotation* or a *mirror*, which is a
+reflection. The rotations form a subgroup, which is the whole group or half of it.
 
 `SymmetryGroup` is the interface. `Group` lists its elements, which is the fastest way for the usual
 small groups. `LargeGroup`, in large.py, works without such a list.
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from random import Random
 
 T = TypeVar("T")
-Permutation = tuple[int, ...]  # variable v goes to permutation[v]
+Permutation = tuple[int, ...]  # variable v goes to permutation[v]; for variables, entry 0 is unused
 Signed = tuple[Permutation, bool]  # a permutation, and whether it is a mirror
 
 #: Stands for the number of an element in a group that does not list its elements.
@@ -41,11 +42,11 @@ class Symmetry(NamedTuple):
 
 
 class Member(NamedTuple):
-    """A solution to list, from the orbit of one that was found."""
+    """A solution to output, which is an image of one that the search found."""
 
     key: Key
     element: int = 0  # the element that maps the found solution to this one, or SOME_ELEMENT
-    orbit: int = 1  # how many solutions it stands for
+    orbit: int = 1  # how many solutions it stands for in the count `all`
     symmetric: bool = False  # some element besides the identity maps it onto itself
 
 
@@ -75,7 +76,7 @@ class SymmetryGroup(ABC):
 
     @abstractmethod
     def numbered_images(self, key: Key) -> Iterator[tuple[int, Key]]:
-        """Yields all images, each after its `Member.element`. An image may come more than once.
+        """Yields all images as pairs `(Member.element, image)`. An image may come more than once.
 
         The solution itself comes first, and then its images under rotations.
         """
@@ -84,7 +85,8 @@ class SymmetryGroup(ABC):
     def halves(self, key: Key) -> list[tuple[Key, int]]:
         """Splits the solution's orbit into one or two orbits under the rotations alone.
 
-        It returns the least member and the size of each, sorted.
+        It returns the least member and the size of each, sorted. There are two if no rotation turns
+        the solution into its mirror image.
         """
 
     def is_symmetric(self, key: Key) -> bool:
@@ -93,7 +95,7 @@ class SymmetryGroup(ABC):
 
     @abstractmethod
     def representatives(self) -> list[int]:
-        """Returns for each variable the least variable that some element maps it to."""
+        """Returns a list whose entry v is the least variable that some element maps v to."""
 
     @abstractmethod
     def stabiliser(self, variable: int) -> "SymmetryGroup":
@@ -109,7 +111,7 @@ class Group(SymmetryGroup):
 
     def __init__(self, generators: Iterable[Signed], elements: Sequence[Signed]) -> None:
         self.generators = [generator for generator, _ in generators]
-        # A mirror may act just as a rotation does, so a permutation can be given twice.
+        # A permutation may be given both as a rotation and as a mirror. It is kept as a rotation.
         self._elements = list(dict.fromkeys(e for e, _ in sorted(elements, key=itemgetter(1))))
         self.rotations = sum(not mirror for _, mirror in elements)
 
@@ -128,6 +130,7 @@ class Group(SymmetryGroup):
         """Returns the solution's image under each element, in the order of the elements."""
         if len(key) < 2:
             return [key, *[images(element, key) for element in self._elements[1:]]]
+        # `itemgetter` is faster, but returns a tuple only for two indices or more.
         pick = itemgetter(*key)
         return [key, *[tuple(sorted(pick(element))) for element in self._elements[1:]]]
 
@@ -177,7 +180,7 @@ class Group(SymmetryGroup):
 
 
 def products(generators: Sequence[Signed], size: int) -> Iterator[Signed]:
-    """Every product of the generators, the identity first."""
+    """Yields every product of the generators once, the identity first. `size` is their length."""
 
     def times_each(element: Signed) -> Iterator[Signed]:
         return ((images(g, element[0]), element[1] != mirror) for g, mirror in generators)
@@ -194,17 +197,15 @@ def images(permutation: Sequence[T], variables: Sequence[int]) -> tuple[T, ...]:
 
 
 def image_of(permutation: Permutation, key: Key) -> Key:
-    """Returns the solution or the state to which the permutation maps this one."""
     return tuple(sorted(images(permutation, key)))
 
 
 def inverse(permutation: Permutation) -> Permutation:
-    """Returns the permutation that undoes this one."""
     return tuple(sorted(range(len(permutation)), key=permutation.__getitem__))
 
 
 def cycle_starts(permutation: Permutation, size: int) -> list[int]:
-    """For each number below the size, the least one in its cycle."""
+    """Returns for each number below `size` the least number in its cycle of the permutation."""
     first = list(range(size))
     for start, member in enumerate(permutation[:size]):
         while first[member] > start and first[start] == start:

@@ -33,13 +33,14 @@ from everyway.symmetry.group import (
 
 # Listing this many elements is quicker than building a chain to find out how many there are.
 _LISTED_WITHOUT_CHAIN = 200
-# A group of up to this many elements is listed: all orders of seven things, with a mirror.
+# A group of up to this many elements is listed, such as all permutations of 7 things with a mirror.
 # Checkpoints hold a digest of that list, so another value would invalidate some of them.
 _MOST_LISTED = 2 * 5040 + 1
 # Stabilisers are cached for the next solution, until they take this share of the allowed memory.
 _MAX_CACHED_IMAGES = MOST_IMAGES // 4
-# A key in a set takes about this much memory, and the second amount for each of its variables.
+# A key in a set takes about this much memory, apart from its variables.
 _BYTES_PER_KEY = 120
+# Each variable of a key adds one pointer.
 _BYTES_PER_VARIABLE = 8
 
 
@@ -54,7 +55,8 @@ class LargeGroup(SymmetryGroup):
         self._chain = chain
         self._mirror_point = len(chain.identity) - 2
         self.generators = [generator[: self._mirror_point] for generator in chain.generators]
-        # The size of the caches. It is in a list so that a group and its stabilisers can share it.
+        # The number of permutation entries in the caches. It is the only item of a list, so that a
+        # group and its stabilisers can share it.
         self._held = held or [0]
         self._last_orbit: tuple[Key, list[Key]] | None = None
         self._stabilisers: dict[int, LargeGroup] = {}
@@ -119,13 +121,14 @@ class LargeGroup(SymmetryGroup):
         return sorted({rotations._least(image_of(side, key)) for side in sides})
 
     def _least(self, key: Key, *, greedy: bool = False) -> tuple[Key, int]:
-        """Returns the solution's least image, and the size of its orbit.
+        """Returns the solution's least image and the size of its orbit, by Linton's method.
 
-        With `greedy` it follows only one choice at each step, and returns just some image.
+        With `greedy` it follows one choice at each step. It then returns just some image, and the
+        size means nothing.
         """
         group = self
-        fixed: list[int] = []
-        ways = {key: 1}  # what is left of each image, with the number of choices that led to it
+        fixed: list[int] = []  # the start of the least image, which `group` leaves in place
+        ways = {key: 1}  # the rest of each candidate image, with the number of choices that give it
         while len(fixed) < len(key) and len(group) > 1:
             point = min(map(group._representatives.__getitem__, set().union(*ways)))
             back = group._transversal(point)
@@ -139,10 +142,11 @@ class LargeGroup(SymmetryGroup):
             ways = onward
             fixed.append(point)
         rest = min(ways)
+        # The divisor is the number of elements that map the solution to its least image.
         return (*fixed, *rest), len(self) // (ways[rest] * len(group))
 
     def reduced(self, key: Key) -> Key:
-        """Returns an image that is quick to find, and that many members of the orbit share."""
+        """Returns an image that is quick to find and that many members of the orbit also give."""
         return self._least(key, greedy=True)[0]
 
     def members(self, key: Key) -> list[Key]:
@@ -164,7 +168,7 @@ class LargeGroup(SymmetryGroup):
                 yield SOME_ELEMENT, image
 
     def turned(self, key: Key) -> Iterator[Key]:
-        """The solution's different images under rotations, as they are found."""
+        """Yields the solution's distinct images under rotations, in no particular order."""
         return _orbit_under(self.stabiliser(self._mirror_point).generators, key)
 
     def canonical_form(self) -> list[Permutation]:
@@ -192,8 +196,9 @@ class LargeCensus(Census):
     ) -> None:
         super().__init__(group, cases, symmetry)
         self._group = group
-        self._room = memory_mb * 10**6
-        self._counted: set[Key] = set()  # the least member of each orbit, and some others
+        self._room = memory_mb * 10**6  # the bytes that are left for `_counted`
+        # The least member of each counted orbit, and `reduced` members that make repeats quick.
+        self._counted: set[Key] = set()
 
     def add(self, key: Key, case: int) -> Iterator[Member]:
         if (reduced := self._group.reduced(key)) in self._counted:
@@ -225,7 +230,7 @@ class LargeCensus(Census):
 
 
 def group_of(symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> SymmetryGroup:
-    """The group that the symmetries generate. Raises TooLarge if it is past a limit."""
+    """Returns the group that the symmetries generate, or raises TooLarge if it is past a limit."""
     size = max(shown.values(), default=0) + 1
     generators = [(permutation_of(s, shown, size), s.mirror) for s in symmetries]
     remaining = products(generators, size)
@@ -234,7 +239,7 @@ def group_of(symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> S
     if len(elements) == few:
         chain = _chain(generators, size)
         if chain.order > min(_MOST_LISTED, MOST_IMAGES // size):
-            # If a mirror moves nothing, then every mirror acts just as some rotation does.
+            # If some mirror moves no variable, then all elements are rotations as well.
             if chain.has((*range(size), size + 1, size)):
                 chain = _chain([(generator, False) for generator, _ in generators], size)
             return LargeGroup(chain)
@@ -247,5 +252,4 @@ def _chain(generators: Sequence[Signed], size: int) -> Chain:
 
 
 def _orbit_under(generators: Sequence[Permutation], key: Key) -> Iterator[Key]:
-    """The solution and all that the generators make of it."""
     return reachable(key, lambda member: [image_of(g, member) for g in generators])

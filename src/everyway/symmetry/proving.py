@@ -1,12 +1,14 @@
 """Proves that symmetries map solutions to solutions, from the model as its author wrote it.
 
-Each constraint becomes *shapes*. A shape is a tag and some sets of vertices, each set in a named
-role. A vertex is a literal, or a number past the variables that stands for a table, a graph or a
-node of one. A symmetry is proven if it maps the set of shapes onto itself.
+Each constraint becomes *shapes*, a form that does not depend on the order of its literals. A shape
+is a tag and some sets of vertices, each set in a named role. For example, "exactly one of a and b"
+has the tag (1, 1), and the set {a, b} in the role "weight 1". A vertex is a literal, or a number
+past the variables that stands for a table, a graph or a node of one. A symmetry is proven if it
+maps the set of shapes onto itself.
 
-A symmetry says nothing of the *open* vertices, which are the helpers and those that are no
-literals. Their images are guessed by colour refinement: each should go to the vertex that stands in
-the same place among the shapes. The guess is then checked, so a wrong one can only fail to prove.
+A symmetry says nothing of the *open* vertices, which are the helpers and the vertices that are not
+literals. Their images are guessed by colour refinement, as in tests of graph isomorphism. The guess
+is then checked, so a wrong one can only make the proof fail.
 """
 
 from collections import Counter, defaultdict
@@ -32,16 +34,17 @@ Colouring = dict[int, int]  # a colour for each vertex
 
 # Refinement gives up after it has visited this many vertices, which takes a few seconds.
 _MOST_VISITS = 4_000_000
-# It is not tried on plain constraints with more literals, which would leave it too few rounds.
+# A model of plain constraints with more literals than this is not refined, as few rounds would fit.
 _MOST_PLAIN_LITERALS = _MOST_VISITS // 10
 
 
 def keeps_model(model: Formula, generators: Sequence[Permutation], *, over_time: bool) -> bool:
     """Returns whether each generator provably maps the constraints and objective onto themselves.
 
-    `over_time` says that the helpers describe the steps of a play. Those take a round of refinement
-    for each step, and a solver must learn about them afresh in each case of symmetry breaking. So
-    their images are not sought, unless the model has compound constraints or an objective.
+    `over_time` says that the helpers describe the steps of a play. Their images are then not
+    sought, unless the model has compound constraints or an objective. Finding them would take a
+    round of refinement for each step and gain little, because a solver must learn about such
+    helpers afresh in each case of symmetry breaking.
     """
     problem = model.problem()
     if not (problem.compounds or problem.objective):  # This common case needs no shapes.
@@ -73,7 +76,7 @@ def _on_literals(generator: Permutation) -> dict[int, int]:
 
 
 def _mixed(*items: Hashable) -> int:
-    """Returns a hash that can be summed. A tuple's is nearly linear, so its sums often collide."""
+    """Returns a hash whose sums seldom collide. A tuple's hash is too nearly linear for that."""
     return hash(hash(items) ** 2)
 
 
@@ -91,12 +94,12 @@ class _ShapeMatcher:
         memberships = sum(len(xs) for _, roles in self._open_shapes for _, xs in roles)
         self._visits_per_round = memberships + len(open_set)
         self._visits = 0
-        # The colouring of the images is the same for every symmetry.
+        # A symmetry's colouring is compared with that of the identity, which is computed once.
         self._target = self._first_colouring({x: x for x in (*self._shown, TRUE, FALSE)})
         self._refine(self._target)
 
     def _first_colouring(self, images: dict[int, int]) -> Colouring:
-        """Gives each vertex with an image a colour for that image, and all open ones one colour."""
+        """Colours each vertex in `images` according to its image, and all open vertices with 0."""
         return {x: _mixed(abs(y), y > 0) for x, y in images.items()} | dict.fromkeys(self._open, 0)
 
     def extends(self, generator: Permutation) -> bool:
@@ -111,7 +114,8 @@ class _ShapeMatcher:
                 return False
             if self._keeps_shapes(images | guess):
                 return True
-            # Some vertices look alike. One of them is given its image, to tell the others apart.
+            # Some vertices share a colour. One of them and its guessed image get a new colour, so
+            # that further refinement can tell the others apart.
             sizes = Counter(map(source.__getitem__, self._open))
             vertex = next((x for x in self._open if sizes[source[x]] > 1), None)
             if vertex is None:
@@ -121,7 +125,7 @@ class _ShapeMatcher:
         return False
 
     def _refine(self, colours: Colouring) -> bool:
-        """Recolours open vertices by their shapes until no class splits. False if it gives up."""
+        """Recolours open vertices until no colour class splits. Returns False if it gives up."""
         classes_before = 0
         while True:
             classes = len(set(map(colours.__getitem__, self._open)))
@@ -171,7 +175,7 @@ class _ShapeMatcher:
 
 
 def _shapes(problem: Problem, fresh: Iterator[int]) -> Iterator[Shape]:
-    """Yields shapes that say all that the problem does. `fresh` gives new vertices."""
+    """Yields the shapes of all constraints and the objective. `fresh` gives unused vertices."""
     yield from _count_shapes(problem.constraints)
     for compound in problem.compounds:
         yield from _SHAPES[type(compound)](compound, fresh)
@@ -255,7 +259,7 @@ def _weights(terms: Iterable[Term]) -> tuple[dict[int, int], int]:
 
 
 def _weighted_shape(tag: Hashable, weights: dict[int, int], truth: int = TRUE) -> Shape:
-    """Returns the shape in which each literal's role is its weight."""
+    """Returns the shape in which each literal's role is its weight. `truth` is as in `Linear`."""
     roles: dict[Hashable, list[int]] = defaultdict(list, {"truth": [truth]})
     for literal, weight in weights.items():
         roles[weight].append(literal)

@@ -41,7 +41,8 @@ def value_symmetries(values: Iterable[Hashable]) -> list[Symmetry]:
     swap = [*listed[1::-1], *listed[2:]]
     shift = [*listed[1:], *listed[:1]]
     orders = (dict(zip(listed, order, strict=True)) for order in (swap, shift))
-    # A single value has only one order, unless it is really several, as in [range(3)] or ["RGB"].
+    # One value has nothing to permute. But a value such as range(3) or "RGB" was probably meant as
+    # several, so it goes on to give symmetries that move nothing, which `refuse_idle` reports.
     if len(listed) < 2 and not any(isinstance(value, Sized) and len(value) > 1 for value in listed):
         return [Symmetry(unchanged)]
     return [Symmetry(partial(_renamed, order)) for order in orders]
@@ -88,7 +89,6 @@ def _moved(motion: CellMap, label: Any) -> Any:
 
 
 def _renamed(order: dict[Hashable, Hashable], label: Hashable) -> Hashable:
-    """Returns the label with its last item renamed."""
     if isinstance(label, tuple) and label:
         return (*label[:-1], order.get(label[-1], label[-1]))
     return label

@@ -1,4 +1,4 @@
-"""The kinds of compound constraint that have a verb of their own, one to a file.
+"""The kinds of compound constraint that each have a method of `Model`, one kind to a file.
 
 A file holds a class derived from `Compound`, and a function that checks a user's arguments and adds
 the constraint to a model. One line in `Model` makes that function a method. The kinds that

@@ -1,10 +1,12 @@
 """The constraint that the true nodes of a graph form one region.
 
-Its decomposition eliminates the nodes one by one. When a node goes, each two of its neighbours are
-linked if both were linked to it. A node that is linked to no other when it goes was the last of its
-region, and at most one node may be. The edges determine every helper, and a region that is cut off
-fails as soon as it is closed. Taking the node with the fewest neighbours first keeps the size near
-the number of nodes times the square of the graph's width.
+Its decomposition eliminates the nodes one by one. Two nodes are *linked* if a true edge joins them,
+or a path through eliminated nodes. So eliminating a node links each two that were linked to it. A
+true node that has no link when it is eliminated is the last of its region, and at most one may be.
+
+The edges determine every helper, and propagation fails as soon as a region is cut off. Taking the
+node with the fewest neighbours first keeps the size near the number of nodes times the square of
+the graph's width.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -76,7 +78,11 @@ def is_connected(nodes: set[int], edges: Sequence[tuple[int, int]]) -> bool:
 def require_one_region(
     gates: Gates, nodes: Mapping[int, int], edges: Iterable[tuple[int, int, int]]
 ) -> None:
-    """Adds that the true edges join all true nodes. The ends of a true edge must be true."""
+    """Adds that the true edges join all true nodes.
+
+    `nodes` maps each node to its literal, and an edge is two nodes and a literal. The caller must
+    ensure that the ends of a true edge are true.
+    """
     # Two neighbours are linked if any literal in `links[a][b]` is true. `links[b][a]` is that list.
     links: dict[int, dict[int, list[int]]] = {node: {} for node in nodes}
 

@@ -28,8 +28,8 @@ Edges = Mapping[Any, Condition | bool]  # The keys are pairs of names.
 class Cycle(Compound):
     """The rule that the true edges form one simple cycle. An edge is two nodes and a literal.
 
-    With `directed` it is CP-SAT's circuit: a node that is left out takes the edge to itself, and
-    all nodes may be left out.
+    With `directed` it is CP-SAT's circuit constraint: a node is left out if its self-loop is true,
+    and all nodes may be left out.
     """
 
     edges: tuple[tuple[int, int, int], ...]
@@ -103,7 +103,7 @@ def path(self: Formula, edges: Edges, start: Hashable, end: Hashable) -> None:
     for name in (start, end):
         if name not in nodes and (edges or start != end):
             raise InputError(f"the path ends at an unknown node, {brief(name)}: no edge has it")
-    if start == end:
+    if start == end:  # The only such path is the empty one.
         self.add_linear([indicator(literal) for _, _, literal in numbered], 0, 0)
         return
     # A way back from the end to the start, through an extra node, makes a cycle of the path.
