@@ -14,6 +14,9 @@ from everyway.support.errors import CheckFailed
 
 # Declaring this many variables in one call is quick, and still lets a stop be noticed soon.
 _VARIABLES_PER_CALL = 50_000
+# In the text of a response, each variable's value has a line such as "solution: 1".
+_VALUE_PREFIX = "solution: "
+BOOLEAN_LINE_LENGTH = len(_VALUE_PREFIX + "0\n")
 
 
 class PlainTranslation:
@@ -76,8 +79,22 @@ class PlainTranslation:
             target.linear.domain.extend([low - negated, high - negated])
 
     def true_variables(self, response: cp.CpSolverResponse) -> list[int]:
-        """Returns the subproblem's variables that are true in the response, in rising order."""
-        return list(compress(self._reported, response.solution))
+        """Returns the subproblem's variables that are true in the response, in rising order.
+
+        They are read from the response's text. `response.solution` would cost a call into C++ for
+        each variable, which slows a listing by a sixth or more.
+        """
+        text = str(response)
+        return self._read_values(text[text.find(_VALUE_PREFIX) :])
+
+    def _read_values(self, lines: str) -> list[int]:
+        """Does that for the lines that have the values, one for each variable of the proto."""
+        end = BOOLEAN_LINE_LENGTH * len(self._reported)
+        if end and not lines.startswith(_VALUE_PREFIX, end - BOOLEAN_LINE_LENGTH):
+            raise unsuitable("our way to read a solution")
+        # The Booleans come first and their lines are equally long, so a slice has all their digits.
+        digits = lines[len(_VALUE_PREFIX) : end : BOOLEAN_LINE_LENGTH].encode()
+        return list(compress(self._reported, digits.replace(b"0", b"\0")))
 
 
 def parse(message: cp.CpModelProto | cp.SatParameters, text: str) -> None:

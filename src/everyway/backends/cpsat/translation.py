@@ -12,7 +12,7 @@ from typing import Any
 
 from ortools.sat.python import cp_model_helper as cp
 
-from everyway.backends.cpsat.plain import PlainTranslation
+from everyway.backends.cpsat.plain import BOOLEAN_LINE_LENGTH, PlainTranslation
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.constraints import (
     FALSE,
@@ -82,13 +82,15 @@ class Translation(PlainTranslation):
         for first_value, run in groupby(shown, itemgetter(2)):
             self._add_strategy([index for _, index, _ in run], first_value)
 
-    def true_variables(self, response: cp.CpSolverResponse) -> list[int]:
-        true = super().true_variables(response)
+    def _read_values(self, lines: str) -> list[int]:
+        true = super()._read_values(lines)
         if not self._integers:
             return true
-        solution = response.solution
-        for index, (values, literals) in enumerate(self._integers, len(self._booleans)):
-            true.append(literals[bisect_left(values, solution[index])])
+        # The integers follow the Booleans, and every second word there is a value.
+        rest = lines[BOOLEAN_LINE_LENGTH * len(self._booleans) :]
+        words = rest.split(None, 2 * len(self._integers))[1::2]
+        for (values, literals), word in zip(self._integers, words, strict=True):
+            true.append(literals[bisect_left(values, int(word))])
         return sorted(true)
 
     def _declare(self, domain: Sequence[int]) -> int:
