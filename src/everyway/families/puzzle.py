@@ -255,7 +255,7 @@ class Puzzle(ABC):
 
 
 class PlacementPuzzle(Puzzle):
-    """A puzzle in which each move places a thing, such as a piece or a marble, that then stays."""
+    """A puzzle in which each move places a thing, such as a piece or a marble, that then stays.
 
     Each move is then itself a fact of the solution. So a symmetry maps move orders to move orders,
     and the solutions that follow from some moves are those that have these facts.

@@ -73,6 +73,8 @@ class ThreadPool:
     def close(self) -> None:
         self.hurry()
         end(self._threads)
+        # The threads refer back to the pool. That cycle would keep the engine's caches in memory.
+        self._threads = []
 
 
 class Recipe(NamedTuple):

@@ -10,8 +10,6 @@ from itertools import filterfalse, groupby
 from operator import itemgetter
 from typing import Any
 
-from ortools.sat.python import cp_model_helper as cp
-
 from everyway.backends.cpsat.plain import BOOLEAN_LINE_LENGTH, PlainTranslation
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.constraints import (
