@@ -44,7 +44,8 @@ def test_each_throw_counts_as_open_does(backend, small):
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_threads_and_slices_lose_nothing(jobs, monkeypatch):
-    monkeypatch.setattr("everyway.backends.native.histogram.SLICE_SECONDS", 1e-4)
+    for name in ("SLICE_SECONDS", "_SHARING_SECONDS"):
+        monkeypatch.setattr(f"everyway.backends.native.histogram.{name}", 1e-4)
     assert sum(everyway.calendar(jobs=jobs).counts.values()) == 25061
 
 

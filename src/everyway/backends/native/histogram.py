@@ -3,7 +3,6 @@
 import threading
 from collections import Counter
 from collections.abc import Sequence
-from time import monotonic
 
 from everyway.backends.counting import Weigher
 from everyway.backends.engine import Finish, Stream
@@ -15,8 +14,9 @@ from everyway.modelling.problem import Problem
 from everyway.support.cancelling import Deadline
 from everyway.support.memory import table_bytes
 
-# While other threads may have no task, one is split after this short time, so that they get work.
-_SHARING_SECONDS = 0.01
+# With several threads, a task hands back its rest after this short time. Longer tasks leave threads
+# idle at the start and the end of a search, and shorter ones spend more time in Python.
+_SHARING_SECONDS = 0.015
 # This many random paths are enough to choose a method, and take a few milliseconds.
 _ESTIMATE_PATHS = 400
 # Visiting one solution takes this long. No cache can save that, so it is estimated separately.
@@ -42,7 +42,6 @@ class NativeWeigher(Weigher):
         self._kernel = Kernel(problem)
         self._weights = weights
         self._histograms: dict[int, WeightCounts] = {}  # one for each thread
-        self._unfinished_tasks = 1
         estimates = {method: self._estimate(method) for method in METHODS}
         self._method = min(estimates, key=estimates.__getitem__)
         searching = estimates[self._method][0]
@@ -64,21 +63,16 @@ class NativeWeigher(Weigher):
         self._searcher = self._kernel.searcher(Part(), self._method, int(cache_bytes))
 
     def seconds_for(self, task: Task, time_slice: float) -> float:
-        others_may_idle = self._unfinished_tasks < 2 * self.plan.jobs - 1
-        return _SHARING_SECONDS if others_may_idle else SLICE_SECONDS
-
-    def learn(self, task: Task, outcome: Outcome) -> None:
-        self._unfinished_tasks += len(outcome.rest) - 1
+        return _SHARING_SECONDS if self.plan.has_workers else SLICE_SECONDS
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         thread = threading.get_ident()
         if thread not in self._histograms:
             self._histograms[thread] = WeightCounts(self._weights)
-        started = monotonic()
         limits = deadline.remaining(), 0, self._histograms[thread]
         _, _, trail, _ = self._kernel.search(self._searcher, self._method, task.part, *limits)
         rest = [] if trail is None else [*remainder(task, trail)]
-        finish(Outcome(rest=rest[::-1], seconds=monotonic() - started))
+        finish(Outcome(rest=rest[::-1]))
         yield Batch()
 
     def counts(self) -> dict[int, int]:

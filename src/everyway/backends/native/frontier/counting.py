@@ -11,11 +11,11 @@ which it needs less memory, and less time if the pieces are large.
 
 import math
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from everyway.backends.counting import Count, Ranking
 from everyway.backends.engine import Monitor
 from everyway.backends.native.frontier.cover_pass import CoverPass
-from everyway.backends.native.frontier.model_pass import ModelPass, set_up_seconds
 from everyway.backends.native.kernel import Kernel
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
@@ -23,6 +23,14 @@ from everyway.support.cancelling import Cancelled
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Group, Permutation
 
+if TYPE_CHECKING:
+    from everyway.backends.native.frontier.model_pass import ModelPass
+
+# The time to set a counter up is estimated from the model's size, and not read from the clock, so
+# that every run makes the same choices. These are the three terms of the estimate, in seconds.
+_SET_UP_BASE = 1e-4
+_SET_UP_PER_VARIABLE = 2e-6
+_SET_UP_PER_LITERAL = 2e-7
 # The first try at a count, `Count.trial`, gets this many seconds, which a user does not notice.
 _TRIAL_SECONDS = 0.01
 # It also gets the time to set a pass up this many times, so that a large model gets past that.
@@ -72,14 +80,20 @@ class FrontierCount(Count):
         self._cover_pass: CoverPass | None = None
         if kernel and kernel.suits_frontier:
             self._cover_pass = CoverPass(kernel, part, memory_mb)
-        self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * set_up_seconds(model)
+        self._set_up = (
+            _SET_UP_BASE + _SET_UP_PER_VARIABLE * model.variables + _SET_UP_PER_LITERAL * model.size
+        )
+        self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * self._set_up
         # How many solutions a symmetry of each conjugacy class fixes, as far as that is known.
         self._fixed: list[int] = []
 
     @cached_property
-    def _model_pass(self) -> ModelPass | None:
+    def _model_pass(self) -> "ModelPass | None":
+        # Most covers never need it, and importing it would add a tenth to a small count.
+        from everyway.backends.native.frontier.model_pass import ModelPass
+
         try:
-            return ModelPass(self._model, self._part, self._memory_mb)
+            return ModelPass(self._model, self._part, self._memory_mb, self._set_up)
         except OverflowError:
             return None
 

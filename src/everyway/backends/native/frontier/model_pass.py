@@ -13,17 +13,6 @@ from everyway.modelling.problem import Problem
 from everyway.support.memory import count_bytes
 from everyway.symmetry.group import Permutation, cycle_starts
 
-# The time to set a counter up is estimated from the model's size, and not read from the clock, so
-# that every run makes the same choices. These are the three terms of the estimate, in seconds.
-_SET_UP_BASE = 1e-4
-_SET_UP_PER_VARIABLE = 2e-6
-_SET_UP_PER_LITERAL = 2e-7
-
-
-def set_up_seconds(model: Problem) -> float:
-    """Returns the estimated time to set a counter up for the model, in one order."""
-    return _SET_UP_BASE + _SET_UP_PER_VARIABLE * model.variables + _SET_UP_PER_LITERAL * model.size
-
 
 class ModelPass:
     """A pass of the frontier counter over any model. After giving up, it can be resumed.
@@ -31,10 +20,11 @@ class ModelPass:
     Making one raises OverflowError if the model's sums or tables are too large.
     """
 
-    def __init__(self, model: Problem, part: Part, memory_mb: int) -> None:
+    def __init__(self, model: Problem, part: Part, memory_mb: int, set_up: float) -> None:
+        """`set_up` is the estimated seconds that it takes to set a counter up, in one order."""
         self._memory = count_bytes(memory_mb)
         self._problem, self._variables = problem_of(model, part)
-        self._set_up = set_up_seconds(model)
+        self._set_up = set_up
         self._whole = self._fixed_by(())
         self._symmetry: Permutation | None = None  # whose fixed solutions the race is counting
         self._race = OrderRace(self._whole, self._memory, self._set_up)
