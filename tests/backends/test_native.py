@@ -1,4 +1,4 @@
-"""Tests of the exact cover kernel, which force each method on each kind of CPU."""
+"""Tests of the exact cover kernel, which force each algorithm on each kind of CPU."""
 
 import os
 import random
@@ -30,22 +30,24 @@ from helpers.backends import counts
 from helpers.random_puzzles import model_puzzle, models, packing_puzzle, packings
 
 CPUS = ["portable", "avx2"]
-METHODS = [FEWEST, SCAN, GREEDY_SCAN]
+ALGORITHMS = [FEWEST, SCAN, GREEDY_SCAN]
 
 
-def engine_for(model, method):
+def engine_for(model, algorithm):
     """One second in the strategy brings a cache."""
     engine, cases = NativeEngine(model.problem()), [Case(Part())]
-    engine.follow(Plan("native", cases=cases, strategy=Strategy(cases, method, [1.0])))
+    engine.follow(Plan("native", cases=cases, strategy=Strategy(cases, algorithm, [1.0])))
     return engine
 
 
-def search(model, method, capacity, seconds=None):
+def search(model, algorithm, capacity, seconds=None):
     """With no time, each slice stops after a few nodes."""
-    engine = engine_for(model, method)
+    engine = engine_for(model, algorithm)
     cover = engine.kernel.cover
-    # The engine itself would fall back on another method, and so test that one again.
-    engine.kernel.searcher = lambda part, method, cache=0: Searcher(cover, part, method, cache)
+    # The engine itself would fall back on another algorithm, and so test that one again.
+    engine.kernel.searcher = lambda part, algorithm, cache=0: Searcher(
+        cover, part, algorithm, cache
+    )
     pending, found, counted = [Task(Part())], [], 0
     while pending:
         outcome = engine.run(pending.pop(), Deadline(seconds), capacity)
@@ -57,12 +59,12 @@ def search(model, method, capacity, seconds=None):
     return sorted(found), counted
 
 
-def check(model, solutions, methods=METHODS):
+def check(model, solutions, algorithms=ALGORITHMS):
     expected = sorted(tuple(sorted(map(model.numbers.get, facts))) for facts in solutions)
-    for method in methods:
-        assert search(model, method, 10**9) == search(model, method, 7, 0) == (expected, 0)
-        assert search(model, method, 0) == search(model, method, 0, 0) == ([], len(expected))
-    for greedy in [method == GREEDY_SCAN for method in methods if method != FEWEST]:
+    for algorithm in algorithms:
+        assert search(model, algorithm, 10**9) == search(model, algorithm, 7, 0) == (expected, 0)
+        assert search(model, algorithm, 0) == search(model, algorithm, 0, 0) == ([], len(expected))
+    for greedy in [algorithm == GREEDY_SCAN for algorithm in algorithms if algorithm != FEWEST]:
         counter = CoverCounter(Kernel(model.problem()).cover, Part(), greedy, 10**8, True)
         counter.advance(1000)
         assert sorted(map(counter.solution, range(counter.total))) == expected
@@ -83,12 +85,12 @@ def test_random_packings(cpu, case):
 
 
 @pytest.mark.parametrize("cpu", CPUS)
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("name", ["soma", "pentominoes-cross", "tetromino", "tetracubes"])
-def test_covers_of_many_words(name, method, cpu, monkeypatch):
+def test_covers_of_many_words(name, algorithm, cpu, monkeypatch):
     monkeypatch.setenv("EVERYWAY_CPU", cpu)
     puzzle = everyway.load(name)
-    assert search(puzzle.model(), method, 0, 0.002)[1] == puzzle.expect["all"]
+    assert search(puzzle.model(), algorithm, 0, 0.002)[1] == puzzle.expect["all"]
 
 
 @pytest.mark.parametrize("width", [32, 33, 63, 64, 65, 127, 128, 129, 300])
@@ -99,7 +101,7 @@ def test_options_that_reach_across_words(width):
         rows[item] = [*rows[item], width + option]
     model = model_puzzle(width + 2, [(row, 1, 1) for row in rows], range(width + 3)).model()
     solutions = [range(1, width + 1), range(3, width + 3)]
-    check(model, solutions, METHODS if width <= 128 else [FEWEST, GREEDY_SCAN])
+    check(model, solutions, ALGORITHMS if width <= 128 else [FEWEST, GREEDY_SCAN])
     if width > 128:  # past the widest window, so the engine must fall back
         with pytest.raises(NotImplementedError):
             search(model, SCAN, 0)

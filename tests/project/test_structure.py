@@ -121,11 +121,14 @@ def test_a_puzzle_has_few_methods_and_no_flags():
     assert not [name for name, value in members.items() if isinstance(value, bool)]
 
 
-def test_every_class_has_a_docstring_and_a_name_of_its_own():
+def test_every_class_has_a_docstring_and_every_type_a_name_of_its_own():
     nodes = (node for tree in SOURCES.values() for node in ast.walk(tree))
     classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
     assert [node.name for node in classes if not ast.get_docstring(node)] == []
     names = Counter(node.name for node in classes)
+    assigned = (n for tree in SOURCES.values() for n in tree.body if isinstance(n, ast.Assign))
+    targets = (ast.unparse(node.targets[0]) for node in assigned)
+    names.update(name for name in targets if re.fullmatch(r"[A-Z][a-z]\w+", name))  # type aliases
     assert [name for name, number in names.items() if number > 1] == []
 
 

@@ -29,8 +29,8 @@ IDLE_SECONDS = 0.1
 class Plan(NamedTuple):
     """Everything that is decided about a search before it runs.
 
-    The package `everyway.search` fills in the first group of fields from the user's options, which
-    makes a *draft*. An engine then *settles* the draft by filling in the second group.
+    The package `everyway.search` fills in the first set of fields from the user's options, which
+    makes a *draft*. An engine then *settles* the draft by filling in the second set.
     """
 
     backend: str

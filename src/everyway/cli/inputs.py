@@ -11,7 +11,7 @@ from everyway.cli.output import Output, output
 from everyway.families.puzzle import Puzzle
 from everyway.families.standin import Unread
 from everyway.formats.loading import load, load_in_time, locate, setting, taken_apart
-from everyway.support.errors import InputError, ResourceError, brief, place
+from everyway.support.errors import InputError, ResourceError, brief, errors_at
 from everyway.support.files import FilePath, same_file
 
 _SEARCH_OPTIONS = """
@@ -58,7 +58,7 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
             if text != needless:
                 note(f"{path}: {text}")
         if isinstance(puzzle, _MayBeTooLarge):
-            with place(path):
+            with errors_at(path):
                 puzzle.check_size()
         return puzzle
 

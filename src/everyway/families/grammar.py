@@ -31,7 +31,7 @@ from everyway.support import limits
 from everyway.support.errors import InputError, ambiguous, brief
 from everyway.support.text import characters, width
 
-Row = list[str]  # the fields of a row, with "" for one that is left blank
+RowFields = list[str]  # the fields of a row, with "" for one that is left blank
 
 _BAR = re.compile(r"\|")
 _STYLE_SELECTORS = dict.fromkeys(range(0xFE00, 0xFE10))  # They ask for a character's emoji form.
@@ -44,7 +44,7 @@ class Picture(NamedTuple):
     Its margins matter only when it is laid over another picture.
     """
 
-    layers: list[list[Row]]
+    layers: list[list[RowFields]]
     # These three are the white space that was removed. See `Margins` in picture_lines.py.
     above: int = 0
     indent: str = ""
@@ -52,7 +52,7 @@ class Picture(NamedTuple):
     is_spaced: bool = False  # whether single spaces were read as separators
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[RowFields]:
         return [row for layer in self.layers for row in layer]
 
     @property
@@ -126,7 +126,7 @@ class _FieldCutter:
             return separated
         return self._into_words() if self._words else self._into_characters(is_spaced)
 
-    def _cut(self, split: Callable[[str], Row]) -> Picture:
+    def _cut(self, split: Callable[[str], RowFields]) -> Picture:
         """Returns the picture in which this function has cut each line into fields."""
         return Picture([[*map(split, layer)] for layer in self._layers], *self._margins)
 
@@ -152,13 +152,13 @@ class _FieldCutter:
     def _between(self, separator: re.Pattern[str], ends: str = "") -> Picture:
         """Cuts each line at the separator, after removing `ends` from its start and its end."""
 
-        def split(line: str) -> Row:
+        def split(line: str) -> RowFields:
             inner = line.strip().removeprefix(ends).removesuffix(ends)
             return self._cleaned(separator.split(inner))
 
         return self._cut(split)._replace(loose=0)  # Here a gap is an empty field, never a space.
 
-    def _cleaned(self, fields: Iterable[str]) -> Row:
+    def _cleaned(self, fields: Iterable[str]) -> RowFields:
         """Returns separated fields without their padding and their quotes."""
         unquoted = [re.sub(r'^"(.*)"$', r"\1", field.strip()) for field in fields]
         if self._words:
@@ -199,7 +199,7 @@ class _FieldCutter:
         return [typed]
 
 
-def _tabs_may_align(rows: Sequence[Row]) -> bool:
+def _tabs_may_align(rows: Sequence[RowFields]) -> bool:
     """Returns whether two adjacent tabs may only line words up, and not enclose an empty field.
 
     They may if all rows have equally many words, unless the rows are also of one length and have
@@ -209,12 +209,12 @@ def _tabs_may_align(rows: Sequence[Row]) -> bool:
     return not is_table and len({sum(map(bool, row)) for row in rows}) == 1
 
 
-def _has_inner_blank(row: Row) -> bool:
+def _has_inner_blank(row: RowFields) -> bool:
     """Returns whether a blank field comes before a filled one."""
     return any(later and not earlier for earlier, later in pairwise(row))
 
 
-def _characters(line: str) -> Row:
+def _characters(line: str) -> RowFields:
     """Returns a field for each character, which is blank for a space."""
     return [without_style(mark).strip() for mark in characters(line)]
 
@@ -243,7 +243,7 @@ def _room_for_a_word(lines: Sequence[str]) -> int:
     return min(width(word) for line in lines for word in line.split()) + 2
 
 
-def _with_blanks(line: str, room: int) -> Row:
+def _with_blanks(line: str, room: int) -> RowFields:
     """Returns the line's words, with a blank field wherever `room` spaces stand together."""
     row = []
     for spaces, word in re.findall(r"( *)(\S+)", f" {line.rstrip()}".expandtabs()):

@@ -14,7 +14,7 @@ from everyway.families.picture_lines import Quoted
 from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.families.writing import file_text
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, place, unknown
+from everyway.support.errors import InputError, brief, errors_at, unknown
 from everyway.support.text import digits, json_text, whole_number
 
 VERSION = 1
@@ -171,7 +171,7 @@ def count(value: object, limit: int | None = limits.COUNT) -> int:
 
 def expectations(value: object) -> dict[str, int]:
     """Returns the counts and the optimum that stand under `[expect]`."""
-    with place("expect"):
+    with errors_at("expect"):
         entries = table(value, [*COUNTS, "optimum"])
         return {  # Only an optimum may be negative.
             key: number if key == "optimum" and type(number) is int else count(number, None)
@@ -186,9 +186,9 @@ def read_common(entries: Mapping[str, Any], puzzle: Puzzle) -> None:
         if not isinstance(text, str):
             raise InputError(f"{key}: must be text in quotes, not {brief(text)}")
         setattr(puzzle, key, text)
-    with place("expect"):
+    with errors_at("expect"):
         expect = table(entries.get("expect", {}), [*COUNTS, "optimum", "take_apart"])
-        with place("take_apart"):
+        with errors_at("take_apart"):
             apart = table(expect.pop("take_apart", {}), [*COUNTS, "assemblies", "level"])
             puzzle.expect_apart = {key: count(number, None) for key, number in apart.items()}
     puzzle.expect = expectations(expect)

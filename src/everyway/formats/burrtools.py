@@ -17,7 +17,7 @@ from everyway.grids.grid import Cell, Grid, into_picture
 from everyway.grids.spheres import SPHERE, to_cell
 from everyway.pictures.colours import unique_colour
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, place, unknown
+from everyway.support.errors import InputError, brief, errors_at, unknown
 
 _GRIDS = {0: CUBE, 2: SPHERE}  # by BurrTools' number for the type of grid
 _OTHER_GRIDS = {1: "triangular prisms", 3: "rhombic tetrahedra", 4: "tetrahedra and octahedra"}
@@ -38,7 +38,7 @@ def read(text: str, parameters: Mapping[str, Any]) -> Packing:
     problems, chosen = root.findall("problems/problem"), parameters.get("problem", 1)
     if type(chosen) is not int or not 1 <= chosen <= len(problems):
         raise InputError(f"there is no problem {brief(chosen)}: the file has {len(problems)}")
-    with place(f"problem {chosen}"):
+    with errors_at(f"problem {chosen}"):
         puzzle = _problem(problems[chosen - 1], root.findall("shapes/voxel"), _GRIDS[kind])
     puzzle.source = root.findtext("comment", "").strip()  # it often names the designer
     if len(problems) > 1 and not parameters:
@@ -69,7 +69,7 @@ def _problem(problem: Element, shapes: list[Element], grid: Grid) -> Packing:
         number = _number(reference, "id")
         if number >= len(shapes):
             raise InputError(f"there is no shape with the id {number}")
-        with place(f"shape S{number + 1}"):
+        with errors_at(f"shape S{number + 1}"):
             return f"S{number + 1}", *_voxels(shapes[number], grid)
 
     _, board, colours = voxels(problem.find("result"))

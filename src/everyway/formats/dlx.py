@@ -21,11 +21,13 @@ from everyway.modelling.problem import Problem
 from everyway.modelling.rules import Rules
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
-from everyway.support.errors import IllegalMove, InputError, brief, place, unknown
+from everyway.support.errors import IllegalMove, InputError, brief, errors_at, unknown
 from everyway.support.text import printable
 
 Option = Mapping[str, str | None]  # its items, each with a colour or none
-Bounds = Mapping[str, tuple[int, int]]  # how often each primary item is needed: least and most
+Multiplicities = Mapping[
+    str, tuple[int, int]
+]  # how often each primary item is needed: least and most
 
 # A misspelt item is compared with this many names at most. More would delay the message.
 _MAX_NAMES_COMPARED = 1000
@@ -38,7 +40,7 @@ class ExactCover(Custom):
     """An exact cover problem as a puzzle. Options are numbered from 1, in the order of the file."""
 
     def __init__(
-        self, primary: Bounds, secondary: Sequence[str], options: Mapping[int, Option]
+        self, primary: Multiplicities, secondary: Sequence[str], options: Mapping[int, Option]
     ) -> None:
         self.primary, self.secondary, self.options = primary, secondary, options
         super().__init__(
@@ -80,7 +82,7 @@ class ExactCover(Custom):
         return write(self) if format == "dlx" and not self.given() else None
 
 
-Position = tuple[tuple[int, ...], frozenset[int]]  # the options taken, and those passed over
+CoverState = tuple[tuple[int, ...], frozenset[int]]  # the options taken, and those passed over
 
 
 class _CoverRules(Rules):
@@ -92,15 +94,15 @@ class _CoverRules(Rules):
 
     states_recur = False
 
-    def __init__(self, primary: Bounds, options: Mapping[int, Option]) -> None:
+    def __init__(self, primary: Multiplicities, options: Mapping[int, Option]) -> None:
         self._primary, self._options = primary, options
-        self.start: Position = ((), frozenset())
+        self.start: CoverState = ((), frozenset())
 
     def _used(self, taken: Sequence[int]) -> Counter[str]:
         """Returns how many of these options have each item."""
         return Counter(item for number in taken for item in self._options[number])
 
-    def moves(self, state: Position) -> Iterator[int]:
+    def moves(self, state: CoverState) -> Iterator[int]:
         taken, passed = state
         used = self._used(taken)
         colours = {item: colour for n in taken for item, colour in self._options[n].items()}
@@ -116,15 +118,15 @@ class _CoverRules(Rules):
             if offered and all(map(has_room, option, option.values())):
                 yield number
 
-    def after(self, state: Position, move: int) -> Position:
+    def after(self, state: CoverState, move: int) -> CoverState:
         taken, passed = state
         return (*taken, move), passed.union([n for n in self.moves(state) if n <= move])
 
-    def solved(self, state: Position) -> bool:
+    def solved(self, state: CoverState) -> bool:
         used = self._used(state[0])
         return all(low <= used[item] <= high for item, (low, high) in self._primary.items())
 
-    def facts(self, state: Position) -> tuple[int, ...]:
+    def facts(self, state: CoverState) -> tuple[int, ...]:
         return state[0]
 
     def replay(self, moves: Sequence[int]) -> Sequence[int]:
@@ -134,7 +136,8 @@ class _CoverRules(Rules):
                 if item not in self._primary:
                     colours[item].append(colour)
         clash = any(len(c) > 1 and (None in c or len(set(c)) > 1) for c in colours.values())
-        if clash or not self.solved((tuple(moves), frozenset())):
+        repeats = len(set(moves)) < len(moves)
+        if clash or repeats or not self.solved((tuple(moves), frozenset())):
             raise IllegalMove("the options are not a cover")
         return moves
 
@@ -164,11 +167,11 @@ def read(text: str) -> Puzzle:
         raise InputError("the line of items is missing")
     limits.require(len(rows) - 1, limits.VARIABLES, "options")
     header_line, header = rows[0]
-    with place(f"line {header_line}"):
+    with errors_at(f"line {header_line}"):
         primary, secondary = _items(header)
     options = {}
     for count, (number, words) in cancellable(enumerate(rows[1:], 1)):
-        with place(f"line {number}"):
+        with errors_at(f"line {number}"):
             option = _option(words, primary, secondary)
         if any(item in primary for item in option):
             options[count] = option
@@ -185,7 +188,7 @@ def read(text: str) -> Puzzle:
     return ExactCover(primary, list(secondary), options)
 
 
-def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
+def _items(listed: Sequence[str]) -> tuple[Multiplicities, dict[str, None]]:
     """Returns the primary items with their bounds, and the secondary items in order."""
     primary: dict[str, tuple[int, int]] = {}
     secondary: dict[str, None] = {}
@@ -220,7 +223,7 @@ def _items(listed: Sequence[str]) -> tuple[Bounds, dict[str, None]]:
     return primary, secondary
 
 
-def _option(words: Sequence[str], primary: Bounds, secondary: Mapping[str, None]) -> Option:
+def _option(words: Sequence[str], primary: Multiplicities, secondary: Mapping[str, None]) -> Option:
     """Returns the items of one line, each with its colour or None."""
     option: dict[str, str | None] = {}
     for word in words:

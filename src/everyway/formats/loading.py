@@ -15,7 +15,7 @@ from everyway.families.standin import Unread
 from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled, Deadline
-from everyway.support.errors import InputError, brief, place, unknown
+from everyway.support.errors import InputError, brief, errors_at, unknown
 from everyway.support.files import FilePath, decode, read_bytes, unpack
 
 #: For each family, the module whose function `read` makes a puzzle from the table of a TOML file.
@@ -71,7 +71,7 @@ def load(
     settings = dict(parameters or {})
     if labels := [open] if isinstance(open, str) else list(open):
         settings["open"] = labels
-    with place(os.fspath(puzzle)):
+    with errors_at(os.fspath(puzzle)):
         return restore(Origin(suffix_of(path), read_bytes(path), settings), path)
 
 

@@ -14,7 +14,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
-from everyway.support.errors import InputError, brief, place, unknown
+from everyway.support.errors import InputError, brief, errors_at, unknown
 
 Place = Hashable
 Value = Hashable
@@ -83,7 +83,7 @@ class Game:
         if find not in FINDS:
             raise unknown("value of find", find, FINDS)
         limits.require(len(start), limits.PLACES, "places")
-        with place("the start"):
+        with errors_at("the start"):
             self.start = {where: _value(where, value) for where, value in start.items()}
         self.find = find
         self.most_moves = bound_on_moves(most_moves)
@@ -109,7 +109,7 @@ class Game:
 
     def goal(self, needs: Mapping[Any, Any]) -> None:
         """Declares that any state which meets `needs` is a goal. A game may have several goals."""
-        with place("the goal"):
+        with errors_at("the goal"):
             self._goals.append(self._checked(None, needs, {}))
 
     def declared(self) -> tuple[list[Declaration], list[Declaration]]:

@@ -135,16 +135,16 @@ def _heights(system: System) -> dict[int, dict[int, int]]:
 
 
 def _never_together(actions: Sequence[Action], places: Mapping[int, object]) -> list[set[int]]:
-    """Splits the places into groups of which no action changes two, by greedy colouring."""
+    """Splits the places into sets of which no action changes two, by greedy colouring."""
     rivals = defaultdict[int, set[int]](set)
     for action in cancellable(actions):
         changed = action.sets.keys() & places.keys()
         for place in changed:
             rivals[place] |= changed
-    group_of: dict[int, int] = {}
-    groups = defaultdict(set)
+    colour_of: dict[int, int] = {}
+    by_colour = defaultdict(set)
     for place in sorted(places):
-        taken = set(map(group_of.get, rivals[place]))
-        group_of[place] = next(number for number in count() if number not in taken)
-        groups[group_of[place]].add(place)
-    return list(groups.values())
+        taken = set(map(colour_of.get, rivals[place]))
+        colour_of[place] = next(number for number in count() if number not in taken)
+        by_colour[colour_of[place]].add(place)
+    return list(by_colour.values())

@@ -25,7 +25,7 @@ from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Fact, Move, Rules, State
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
-from everyway.support.errors import CheckFailed, IllegalMove, place
+from everyway.support.errors import CheckFailed, IllegalMove, errors_at
 from everyway.support.text import plural
 from everyway.symmetry.chain import TooLarge
 from everyway.symmetry.group import TRIVIAL, Group, Symmetry, images
@@ -116,7 +116,7 @@ class GamePuzzle(Puzzle):
 
     def after(self, moves: Sequence[Move], *, shortest: bool) -> Self:
         """Returns the rest of the game after these moves. Raises IllegalMove at an illegal one."""
-        with place(self.name):
+        with errors_at(self.name):
             if self.most_moves is not None and len(moves) > self.most_moves:
                 raise IllegalMove(f"move {self.most_moves + 1} is past most_moves")
             rules = copy(self.rules)
@@ -213,7 +213,7 @@ class GamePuzzle(Puzzle):
 
     def _build(self, encoding: str) -> Model:
         horizon = self._horizon()
-        with place(f"{self.name}: the model for {plural(horizon, 'move')}"):
+        with errors_at(f"{self.name}: the model for {plural(horizon, 'move')}"):
             limits.require(horizon * len(self.system.numbers), limits.VARIABLES, "variables")
             return self.unrolling.model(horizon, minimising=self.shortest and self.horizon is None)
 
@@ -222,7 +222,7 @@ class GamePuzzle(Puzzle):
             return self.system.numbers
         horizon = self._horizon()
         size = horizon * timeline.stride(self.system)
-        with place(f"{self.name}: a play of {horizon:,} moves can be counted, not listed"):
+        with errors_at(f"{self.name}: a play of {horizon:,} moves can be counted, not listed"):
             limits.require(size, limits.LITERALS, "moves times values of all places")
         labels = timeline.play_labels(self.system, horizon)
         return {label: number for number, label in enumerate(cancellable(labels), 1)}
@@ -263,7 +263,7 @@ class GamePuzzle(Puzzle):
         rules, key = self.rules, self.system.key
 
         def move_for(state: State, turn: Turn) -> tuple[Move, State]:
-            with place(self.name):
+            with errors_at(self.name):
                 onward = [(move, rules.after(state, move)) for move in rules.moves(state)]
             fitting = (pair for pair in onward if key(rules.facts(pair[1])) == turn.state)
             if found := next(islice(fitting, turn.twin, None), None):

@@ -135,10 +135,10 @@ class System:
             # If the action is sure to change a fact, a twin must set that fact too, so looking up
             # one such fact is enough.
             keys += product(kinds, new[:1] or action.sets.values())
-            groups = (
-                group for key in keys for other, group in index[key].items() if other != label
+            earlier = (
+                numbers for key in keys for other, numbers in index[key].items() if other != label
             )
-            rivals = cancellable(sorted(set(chain.from_iterable(groups))))
+            rivals = cancellable(sorted(set(chain.from_iterable(earlier))))
             pairs = ((n, self._same_result(self.actions[n], action)) for n in rivals)
             if twins := [(other, needs) for other, needs in pairs if needs is not None]:
                 found[number] = twins
@@ -176,18 +176,20 @@ def _exclude_each_other(rivals: Sequence[Allowed]) -> bool:
     """
     waiting = [(rivals, frozenset[int]())]
     while waiting:
-        group, used = waiting.pop()
-        if len(group) > 1:
-            shared = set(group[0]).intersection(*group[1:]) - used
+        conditions, used = waiting.pop()
+        if len(conditions) > 1:
+            shared = set(conditions[0]).intersection(*conditions[1:]) - used
             if not shared:
                 return False
             parts = defaultdict(list)
-            place = min(shared, key=lambda place: sum(len(needs[place]) for needs in group))
-            for needs in group:
+            place = min(shared, key=lambda place: sum(len(needs[place]) for needs in conditions))
+            for needs in conditions:
                 for fact in needs[place]:
                     parts[fact].append(needs)
             different = {tuple(map(id, part)): part for part in parts.values()}
-            if sum(map(len, different.values())) > len(group):  # overlaps could multiply the work
+            if sum(map(len, different.values())) > len(
+                conditions
+            ):  # overlaps could multiply the work
                 return False
             waiting += [(part, used | {place}) for part in different.values()]
     return True

@@ -24,7 +24,7 @@ from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
 from everyway.support import limits
 
-Facts = Sequence[int]  # the variable of each fact at one time; index 0 is unused
+FactVariables = Sequence[int]  # the variable of each fact at one time; index 0 is unused
 Moves = Sequence[int]  # the variable of each label and declaration at one step
 
 # Up to this many moves, forbidding each pair is the cheapest way to allow only one.
@@ -131,14 +131,14 @@ class _PlayModelBuilder:
         """Returns for each action the variable which says that it is made at this step."""
         return [moves[node] for node in self._labels.node_of]
 
-    def _facts_at(self, t: int, is_final: bool) -> Facts:
+    def _facts_at(self, t: int, is_final: bool) -> FactVariables:
         """The variables of the state after t moves. Those that are not shown are made here."""
         model, facts = self.model, self._system.facts[1:]
         labels = facts if is_final else [(t, *fact) for fact in facts]
         numbers = [model.numbers.get(x) or model.add_variable(x, shown=False) for x in labels]
         return self._state([0, *numbers])
 
-    def _state(self, state: Facts) -> Facts:
+    def _state(self, state: FactVariables) -> FactVariables:
         """Rule 1: each place has one value. Returns the variables that it was given."""
         for facts in self._system.places:
             self.model.add_constraint(1, 1, state[facts.start : facts.stop])
@@ -158,7 +158,7 @@ class _PlayModelBuilder:
         for lines in (rows, [moves[start::side] for start in range(side)]):
             model.add_constraint(1, 1, [model.literal_for_any(line) for line in lines])
 
-    def _transition(self, now: Facts, moves: Moves, then: Facts) -> None:
+    def _transition(self, now: FactVariables, moves: Moves, then: FactVariables) -> None:
         add, labels = self.model.add_clause, self._labels
         # Rule 3: a label is made by one of its declarations.
         for label, nodes in labels.declarations.items():
@@ -177,7 +177,7 @@ class _PlayModelBuilder:
             if fact in labels.ending:
                 add([-now[fact], then[fact], *map(moves.__getitem__, labels.ending[fact])])
 
-    def _clauses(self, needs: Allowed, state: Facts) -> Iterable[list[int]]:
+    def _clauses(self, needs: Allowed, state: FactVariables) -> Iterable[list[int]]:
         """Yields clauses which say that the state meets the needs.
 
         For each place, they require one of the allowed facts, or forbid the others if those are
@@ -190,7 +190,7 @@ class _PlayModelBuilder:
             else:
                 yield [state[fact] for fact in allowed]
 
-    def _holds(self, needs: Allowed, state: Facts) -> int:
+    def _holds(self, needs: Allowed, state: FactVariables) -> int:
         """A literal that is true exactly if the state meets the needs."""
         any_of = self.model.literal_for_any
         return -any_of([-any_of(clause) for clause in self._clauses(needs, state)])
@@ -201,7 +201,7 @@ class _PlayModelBuilder:
             self.model.add_clause([-self.waits[-1], wait])
         self.waits.append(wait)
 
-    def _goal(self, state: Facts) -> None:
+    def _goal(self, state: FactVariables) -> None:
         """Rule 7: the last state meets a goal."""
         if len(goals := self._system.goals) == 1:
             for clause in self._clauses(goals[0], state):
@@ -209,7 +209,7 @@ class _PlayModelBuilder:
         else:
             self.model.add_any([self._holds(goal, state) for goal in goals])
 
-    def _tell_twins_apart(self, t: int, now: Facts, moves: Moves) -> None:
+    def _tell_twins_apart(self, t: int, now: FactVariables, moves: Moves) -> None:
         """Rule 8: `(t, k)` is true if k earlier declarations would have led to the same state."""
         model = self.model
         # The model has only a literal for OR, so AND is written as `-any_of([-a, -b])`.
@@ -246,7 +246,7 @@ class _PlayModelBuilder:
         for first, second in self._labels.undoing:
             self.model.add_clause([-earlier[first], -moves[second]])
 
-    def _sums(self, times: Sequence[Facts]) -> None:
+    def _sums(self, times: Sequence[FactVariables]) -> None:
         """Rule 11: the sums and parities from invariants.py and lengths.py hold at the end.
 
         At the times between, it states only the tokens and one short sum whose weights are equal.

@@ -28,7 +28,7 @@ from everyway.support.cancelling import cancellable, check_cancelled
 
 #: A position on three perpendicular axes, scaled so that the centres of the balls are the whole
 #: points with an even sum. Two balls touch if the square of their distance is 2.
-Point = tuple[int, ...]
+LatticePoint = tuple[int, ...]
 
 
 class SphereGrid(Grid):
@@ -117,7 +117,7 @@ def _pyramid(layers: Sequence[Sequence[Cell]], heights: Sequence[int]) -> list[C
     return []
 
 
-def to_point(cell: Cell) -> Point:
+def to_point(cell: Cell) -> LatticePoint:
     """Returns the centre of the ball in this cell."""
     layer, row, column = cell
     return row + column + layer, column - row, layer
@@ -141,7 +141,7 @@ def _is_ball(point: Sequence[int], scale: int) -> bool:
     return not any(x % scale for x in point) and sum(point) // scale % 2 == 0
 
 
-def _basis(points: Sequence[Point]) -> list[Point]:
+def _basis(points: Sequence[LatticePoint]) -> list[LatticePoint]:
     """Returns up to three independent steps between the points.
 
     It prefers short steps, because those have the fewest possible images.
@@ -149,14 +149,14 @@ def _basis(points: Sequence[Point]) -> list[Point]:
     occupied = set(points)
     touching = (s for s in _of_length(2) if any(minus(p, s) in occupied for p in points))
     others = sorted((minus(point, points[0]) for point in points), key=lambda s: _dot(s, s))
-    basis: list[Point] = []
+    basis: list[LatticePoint] = []
     for step in chain(touching, others):
         if len(basis) < 3 and _dual_basis([*basis, step])[1]:
             basis.append(step)
     return basis
 
 
-def _dual_basis(basis: Sequence[Point]) -> tuple[list[Point], int]:
+def _dual_basis(basis: Sequence[LatticePoint]) -> tuple[list[LatticePoint], int]:
     """Returns the dual basis, as whole vectors and the scale by which to divide them.
 
     The dot product of a point with the nth dual vector is the point's coordinate along the nth
@@ -168,7 +168,7 @@ def _dual_basis(basis: Sequence[Point]) -> tuple[list[Point], int]:
     return [_cross(b, c), _cross(c, a), _cross(a, b)][: len(basis)], _volume([a, b, c])
 
 
-def _congruent(basis: Sequence[Point]) -> Iterator[list[Point]]:
+def _congruent(basis: Sequence[LatticePoint]) -> Iterator[list[LatticePoint]]:
     """Yields each list of steps between balls that has the lengths and angles of the basis."""
     if not basis:
         yield []
@@ -182,9 +182,9 @@ def _congruent(basis: Sequence[Point]) -> Iterator[list[Point]]:
 
 
 @cache
-def _of_length(square: int) -> list[Point]:
+def _of_length(square: int) -> list[LatticePoint]:
     """Returns the steps whose length has this even square. Each leads from a ball to a ball."""
-    steps = set[Point]()
+    steps = set[LatticePoint]()
     for x in range(isqrt(square // 3) + 1):
         check_cancelled()
         for y in range(x, isqrt((square - x * x) // 2) + 1):
@@ -199,10 +199,10 @@ def _dot(a: Sequence[int], b: Sequence[int]) -> int:
     return sum(map(mul, a, b))
 
 
-def _cross(a: Point, b: Point) -> Point:
+def _cross(a: LatticePoint, b: LatticePoint) -> LatticePoint:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-def _volume(steps: Sequence[Point]) -> int:
+def _volume(steps: Sequence[LatticePoint]) -> int:
     """Returns the volume that three steps span. A reflection changes its sign."""
     return _dot(steps[0], _cross(steps[1], steps[2]))

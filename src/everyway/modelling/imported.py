@@ -17,7 +17,7 @@ from everyway.modelling.expressions import Literal, Sum
 from everyway.modelling.formula import Derived, Formula
 from everyway.modelling.linear import Bounds, Inequality, narrow
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, place
+from everyway.support.errors import InputError, brief, errors_at
 
 # The kind and the fields of each constraint that has no enforcement literals.
 Unconditional = Sequence[tuple[str, Any]]
@@ -92,7 +92,7 @@ class ImportedVariables:
         bits = range((domain[-1] - domain[0]).bit_length())
         terms = [indicator(self._model.add_helper(), 1 << n) for n in bits]
         terms.append(constant(domain[0]))
-        with place(f"the integer {brief(label)}"):
+        with errors_at(f"the integer {brief(label)}"):
             for low, high, inside in ranges(domain):
                 self._model.add_linear(terms, low, high, inside)
         return terms

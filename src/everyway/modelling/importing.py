@@ -18,7 +18,7 @@ from everyway.modelling.linear import collected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import add_table
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, place
+from everyway.support.errors import InputError, brief, errors_at
 
 Required = Iterator[Condition]  # conditions that must hold if the guards do
 
@@ -62,7 +62,7 @@ class Importer(ImportedVariables):
         for number, (kind, constraint) in enumerate(self._constraints):
             self._guards = [self._literal(x).number for x in constraint.enforcement_literal]
             name = f", {brief(constraint.name)}" if constraint.name else ""
-            with place(f"constraint {number} ({kind}{name})"):
+            with errors_at(f"constraint {number} ({kind}{name})"):
                 for condition in getattr(self, f"_{kind}")(getattr(constraint, kind)):
                     self._enforce(condition)
         self._guards = []

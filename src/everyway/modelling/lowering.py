@@ -69,4 +69,4 @@ def _forced_literals(problem: Problem) -> set[int]:
     by_kind: dict[type[Compound], list[Compound]] = defaultdict(list)
     for compound in problem.compounds:
         by_kind[type(compound)].append(compound.renamed(renaming))
-    return forced.union(*(kind.forced_literals(group) for kind, group in by_kind.items()))
+    return forced.union(*(kind.forced_literals(alike) for kind, alike in by_kind.items()))

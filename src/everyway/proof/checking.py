@@ -22,7 +22,7 @@ from everyway.search.decoding import PAST_LIMIT, Decoder
 from everyway.search.result import Result
 from everyway.support import limits
 from everyway.support.cancelling import Deadline
-from everyway.support.errors import CheckFailed, InputError, brief, place
+from everyway.support.errors import CheckFailed, InputError, brief, errors_at
 from everyway.support.files import FilePath, read_bytes
 from everyway.symmetry.group import Member
 
@@ -163,7 +163,7 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> t
             f"{path} and, if you trust it, add --model {path}"
         )
     source = path if model is None else locate(model)
-    with place(source):
+    with errors_at(source):
         data = read_bytes(source)
     is_original = path.stat().st_size == len(data) and path.read_bytes() == data
     origin = Origin(path.suffix if is_original else suffix_of(source), data, manifest["parameters"])

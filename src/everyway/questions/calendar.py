@@ -24,9 +24,9 @@ from everyway.questions.dates import Blocks, Date, dated
 from everyway.questions.inquiry import Inquiry
 from everyway.search.options import Options, Progress
 from everyway.support import limits
-from everyway.support.errors import ResourceError, place
+from everyway.support.errors import ResourceError, errors_at
 from everyway.support.files import FilePath
-from everyway.support.tables import Table, Value
+from everyway.support.tables import Table, TableValue
 from everyway.support.text import grouped, printable
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -60,7 +60,7 @@ class Calendar:
         return 1 <= int(parts["day"]) <= _DAYS_IN_MONTH[_month(parts["month"]) or 0]
 
     def table(self) -> Table:
-        rows: list[list[Value]] = [[*d, n, self.is_real(d)] for d, n in self.counts.items()]
+        rows: list[list[TableValue]] = [[*d, n, self.is_real(d)] for d, n in self.counts.items()]
         return Table([*self.kinds, "all", "real"], rows)
 
     def __str__(self) -> str:
@@ -68,7 +68,7 @@ class Calendar:
         is_whole = len(self.counts) == self.choices
         if is_whole and len(self.kinds) == 2:
             across, down = self.kinds.values()
-            rows: list[list[Value]] = [
+            rows: list[list[TableValue]] = [
                 [row, *(self.counts[column, row] for column in across)] for row in down
             ]
             table = Table(["", *across], rows)
@@ -151,7 +151,7 @@ def blank(puzzle: Puzzle) -> Calendar:
         kind: names for kind, names in kinds.items() if names and not any(map(labels.get, names))
     }
     made = Calendar(to_choose, {}, "throw" if dice else "date")
-    with place(puzzle.name):
+    with errors_at(puzzle.name):
         limits.require(made.choices, limits.COUNT, f"{made.noun}s")
     return made
 

@@ -50,7 +50,7 @@ from everyway.search.search import Search
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.drafts import whole_file
 from everyway.support.errors import CheckFailed, InputError
-from everyway.support.tables import Table, Value
+from everyway.support.tables import Table, TableValue
 
 
 class Run(NamedTuple):
@@ -109,7 +109,7 @@ class Comparison:
         columns += [*COUNTS, "complete", "build_seconds", "search_seconds"]
         columns += ["cpu_seconds", "solver_variables", "solver_constraints", "clauses"]
         columns += ["conflicts", "decisions", "optimum"]
-        rows: list[list[Value]] = []
+        rows: list[list[TableValue]] = []
         for result, variables, constraints, _, effort, cpu_seconds in self.runs:
             method = result.puzzle.name, result.backend, result.solver, result.encoding
             times = round(result.build_seconds, 4), round(result.seconds - result.build_seconds, 4)

@@ -12,7 +12,7 @@ from everyway.formats import dimacs, dlx
 from everyway.formats.loading import PuzzleLike, load_in_time
 from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.covers import as_cover
-from everyway.support.errors import InputError, place, unknown
+from everyway.support.errors import InputError, errors_at, unknown
 
 FORMATS = ("dimacs", "dlx", "toml", "xmpuzzle", "stl", "svg")
 _DEFAULT_CELL_MM = 10  # a piece of a few cells then fits in the hand
@@ -40,7 +40,7 @@ def export(
         raise InputError(f"a cell and a clearance are for stl and svg, not for {format}")
     if format in ("xmpuzzle", "stl", "svg"):
         spec = require(puzzle, Packing, f"{format} is for packings").spec
-        with place(puzzle.name):
+        with errors_at(puzzle.name):
             return _packing(puzzle, spec, format, cell, clearance)
     encoding = puzzle.encoding(None if format == "toml" else encoding)
     if text := file_text(puzzle, format):

@@ -10,7 +10,7 @@ from everyway.games.puzzle import GamePuzzle
 from everyway.modelling.rules import Fact, Move, Rules, State
 from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry
-from everyway.support.errors import place
+from everyway.support.errors import errors_at
 
 # A state with the number of moves so far. That number stays 0 if the moves are not limited.
 Timed = tuple[State, int]
@@ -83,7 +83,7 @@ class GameOrders:
                 # them. Its memory is freed for the depth-first walk below.
                 del graph
             walk = Walk(self._rules, self._rules.start, inquiry.options.memory)
-            with place(game.name):
+            with errors_at(game.name):
                 for _ in walk.solved_states(inquiry.deadline):
                     if walk.is_endless:
                         break

@@ -19,7 +19,7 @@ from everyway.modelling.rules import Move
 from everyway.pictures import terminal
 from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry
-from everyway.support.errors import IllegalMove, place
+from everyway.support.errors import IllegalMove, errors_at
 from everyway.support.text import json_document, plural, printable
 
 # The pieces of a solid cannot always be put in one by one. This many solutions are tried in search
@@ -140,7 +140,7 @@ def _hint(inquiry: Inquiry, moves: Iterable[Move]) -> Hint:
     parse = _hintable(puzzle).parse_move
     played = []
     for number, move in enumerate(moves, 1):
-        with place(f"{puzzle.name}: move {number}"):
+        with errors_at(f"{puzzle.name}: move {number}"):
             played.append(parse(move))
     if isinstance(puzzle, GamePuzzle):
         return _game_hint(puzzle, tuple(played), inquiry)

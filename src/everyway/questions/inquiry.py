@@ -25,7 +25,7 @@ from everyway.support.cancelling import Cancelled, Deadline, Stop
 from everyway.support.errors import InputError, ResourceError
 from everyway.support.memory import cap_advice
 
-Facts = Iterable[Fact]
+GivenFacts = Iterable[Fact]
 
 # The `search_method` of a puzzle whose assemblies must come apart. Testing for the puzzle's class
 # instead would make every question import the package `solids`.
@@ -33,7 +33,11 @@ _TAKING_APART = "everyway.solids.method.TakingApart"
 
 
 def narrowed(
-    puzzle: Puzzle, options: Options, deadline: Deadline, having: Facts, lacking: Facts = ()
+    puzzle: Puzzle,
+    options: Options,
+    deadline: Deadline,
+    having: GivenFacts,
+    lacking: GivenFacts = (),
 ) -> Search:
     """Returns a search for the solutions that have every fact in `having` and none in `lacking`.
 
@@ -97,13 +101,13 @@ class Inquiry:
         self.finished(search.result)
 
     def some(
-        self, puzzle: Puzzle, limit: int, having: Facts = (), lacking: Facts = ()
+        self, puzzle: Puzzle, limit: int, having: GivenFacts = (), lacking: GivenFacts = ()
     ) -> list[Solution]:
         """Returns up to `limit` solutions with every fact in `having` and none in `lacking`."""
         options = replace(self.options, limit=limit)
         return list(self.every(narrowed(puzzle, options, self.deadline, having, lacking)))
 
-    def count(self, puzzle: Puzzle, having: Facts) -> int:
+    def count(self, puzzle: Puzzle, having: GivenFacts) -> int:
         """Returns the number of solutions that have these facts."""
         return self.finished(narrowed(puzzle, self.options, self.deadline, having).finish()).all
 

@@ -73,12 +73,14 @@ class MoveOrders:
                 return 1
             self._inquiry.check_time()
             # Find the moves that are connected to the last one, through any chain of links.
-            group = [*reachable(left.bit_length() - 1, lambda move: members(linked[move] & left))]
-            related = mask_of(group)
-            if related != left:  # unrelated groups interleave freely
-                interleavings = math.comb(left.bit_count(), len(group))
+            component = [
+                *reachable(left.bit_length() - 1, lambda move: members(linked[move] & left))
+            ]
+            related = mask_of(component)
+            if related != left:  # unrelated sets of moves interleave freely
+                interleavings = math.comb(left.bit_count(), len(component))
                 return interleavings * ways(related) * ways(left ^ related)
-            return sum(ways(left ^ 1 << first) for first in group if not waits[first] & left)
+            return sum(ways(left ^ 1 << first) for first in component if not waits[first] & left)
 
         return ways((1 << len(waits)) - 1)
 

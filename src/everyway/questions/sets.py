@@ -12,7 +12,7 @@ from everyway.cli.inputs import puzzle_and_output, search_options
 from everyway.families.puzzle import COUNTS, require
 from everyway.formats.loading import PuzzleLike
 from everyway.questions.inquiry import Inquiry
-from everyway.support.tables import Table, Value
+from everyway.support.tables import Table, TableValue
 from everyway.support.text import plural
 from everyway.symmetry.census import Counts
 
@@ -73,7 +73,7 @@ def run_sets(arguments: Namespace) -> None:
     """Writes each set of pieces with its counts, the rarest first."""
     with puzzle_and_output(arguments) as (puzzle, out):
         sets = piece_sets(puzzle, **search_options(arguments))
-        rows: list[list[Value]] = []
+        rows: list[list[TableValue]] = []
         for names, counts in sets.items():
             copies = (f"{name} x{n}" if n > 1 else name for name, n in Counter(names).items())
             rows.append([", ".join(copies), *counts])

@@ -27,7 +27,7 @@ from everyway.search.result import Result, with_extras
 from everyway.search.search import Search
 from everyway.support.errors import InputError, brief, unknown
 from everyway.support.files import FilePath
-from everyway.support.tables import Table, Value
+from everyway.support.tables import Table, TableValue
 
 
 def sweep(
@@ -128,7 +128,7 @@ def run_sweep(arguments: Namespace) -> int:
         except KeyboardInterrupt:
             code = 130
         if out.format != "bfile":
-            rows: list[list[Value]] = [
+            rows: list[list[TableValue]] = [
                 [value, *result.row(), result.complete] for value, result in finished.items()
             ]
             listed = list(finished.values())

@@ -13,7 +13,7 @@ from everyway.formats.claims import claims, figure
 from everyway.formats.loading import builtins, load, taken_apart
 from everyway.search.result import Result, with_extras
 from everyway.support.errors import InputError
-from everyway.support.tables import Table, Value
+from everyway.support.tables import Table, TableValue
 from everyway.support.text import digits
 
 # The built-in puzzles that take more than a few seconds, which `verify` counts only with --slow.
@@ -41,7 +41,7 @@ def run_verify(arguments: Namespace) -> int:
     The exit status is 1 if any count is wrong, otherwise 3 if any is unfinished, and otherwise 0.
     """
     to_verify = list(_claims(arguments))
-    rows: list[list[Value]] = []
+    rows: list[list[TableValue]] = []
     results = []
     with output(arguments) as out:
         for puzzle, alternatives in to_verify:

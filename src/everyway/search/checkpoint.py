@@ -16,7 +16,7 @@ from everyway.backends import BACKENDS, backend_named
 from everyway.backends.plan import Outcome, Plan, Task
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
-from everyway.search.log import COMMAND_KEY, Entry, Log
+from everyway.search.log import COMMAND_KEY, Log, LogEntry
 from everyway.search.optimum import Bracket
 from everyway.search.options import Options
 from everyway.support.cancelling import check_cancelled
@@ -41,13 +41,13 @@ class Identity(NamedTuple):
     symmetry: str
     take_apart: bool
 
-    def to_entry(self) -> Entry:
+    def to_entry(self) -> LogEntry:
         stored = self._replace(solver=self.solver or _SOLVER_IF_NONE)
         entry = dict(zip(_STORED_KEYS, stored, strict=False))
         return entry | ({_TAKE_APART_KEY: "yes"} if self.take_apart else {})
 
     @classmethod
-    def from_entry(cls, entry: Entry) -> "Identity":
+    def from_entry(cls, entry: LogEntry) -> "Identity":
         puzzle, command, backend, solver, symmetry = (entry[key] for key in _STORED_KEYS)
         if backend in BACKENDS and not backend_named(backend).solvers:
             solver = None
@@ -86,7 +86,7 @@ class Checkpoint:
         self._log = Log(options.checkpoint or "", wanted.to_entry())
         #: What is known of the optimum, if anything.
         self.bracket: Bracket | None = None
-        self._plan: Entry = {}  # the entry with the last search's plan, once there is one
+        self._plan: LogEntry = {}  # the entry with the last search's plan, once there is one
         self._plan_number = 1  # the number of that entry
         try:
             #: What the run that began it was for.

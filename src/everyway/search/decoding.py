@@ -13,7 +13,7 @@ from everyway.modelling.rules import Move
 from everyway.search.progress import ProgressMonitor
 from everyway.support import limits
 from everyway.support.cancelling import HANDING_ON, Deadline
-from everyway.support.errors import CheckFailed, brief, place
+from everyway.support.errors import CheckFailed, brief, errors_at
 from everyway.symmetry.census import Census
 from everyway.symmetry.chain import TooLarge
 from everyway.symmetry.group import TRIVIAL, Group, Member, Permutation, SymmetryGroup, images
@@ -66,7 +66,7 @@ class Decoder:
         #: The puzzle's group is past the limits, so it is left out and only `all` can be counted.
         self.is_past_limit = False
         try:
-            with place(puzzle.name):
+            with errors_at(puzzle.name):
                 if symmetric:
                     self.group = group_of(puzzle.symmetries(), self.numbering.numbers)
         except TooLarge:

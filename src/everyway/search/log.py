@@ -30,7 +30,7 @@ _FAULTS = {
     ("SQLITE_NOTADB",): "this is not a checkpoint, or it is damaged",
 }
 
-Entry = dict[str, Any]
+LogEntry = dict[str, Any]
 
 
 class Log:
@@ -80,14 +80,14 @@ class Log:
         if not self.length:
             raise self.refusal(_DAMAGED)
 
-    def entries(self, start: int, stop: int | None = None) -> Iterator[Entry]:
+    def entries(self, start: int, stop: int | None = None) -> Iterator[LogEntry]:
         """Yields the entries from the number `start` up to, but without, the number `stop`."""
         query = "SELECT entry FROM log WHERE ? <= number AND number < ? ORDER BY number"
         with self._errors():
             for (data,) in self._database.execute(query, [start, stop or self.length]):
                 yield json.loads(zlib.decompress(data))
 
-    def first(self, *commands: str) -> Entry:
+    def first(self, *commands: str) -> LogEntry:
         """Returns the first entry. The log is refused unless one of these commands began it."""
         (entry,) = self.entries(0, 1)
         if entry[COMMAND_KEY] not in commands:

@@ -14,7 +14,7 @@ from everyway.pictures.scene import Play
 from everyway.solids import replay, sieve
 from everyway.solids.assembly import Assembly
 from everyway.solids.slides import final_parts, fit_groups
-from everyway.support.errors import CheckFailed, place
+from everyway.support.errors import CheckFailed, errors_at
 from everyway.support.text import dotted, json_text
 from everyway.symmetry.group import Symmetry
 
@@ -29,7 +29,7 @@ def taken_apart(puzzle: Puzzle) -> "TakenApart":
         raise puzzle.refusal(f"--take-apart is for the cube grid, not for {spec.grid}")
     if spec.maximise:
         raise puzzle.refusal("--take-apart cannot be combined with 'maximise'")
-    with place(puzzle.name):
+    with errors_at(puzzle.name):
         shapes = (piece.cells for piece in spec.pieces)
         sieve.require(spec.cells, shapes, _most_pieces(spec), spec.groups)
     return TakenApart(packing)
@@ -47,14 +47,16 @@ class TakenApart(Packing):
     @cached_property
     def sieve(self) -> sieve.Sieve:
         """The test of whether an assembly comes apart."""
-        spec, places = self.spec, self._places
+        spec, footprints = self.spec, self._footprints
         copies = {piece.name: spec.most(piece) for piece in spec.pieces}
-        return sieve.Sieve(places.scan, places.in_order, copies, _most_pieces(spec), spec.groups)
+        return sieve.Sieve(
+            footprints.scan, footprints.in_order, copies, _most_pieces(spec), spec.groups
+        )
 
     def symmetries(self) -> Sequence[Symmetry]:
         # A symmetry may swap two pieces only if the groups treat them alike.
         if self.spec.groups:
-            return symmetries.find(self.spec, self._places, self.spec.groups)
+            return symmetries.find(self.spec, self._footprints, self.spec.groups)
         return super().symmetries()
 
     def check(self, solution: Solution) -> None:

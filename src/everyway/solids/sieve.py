@@ -39,21 +39,21 @@ def require(
 class Sieve:
     """The test of whether an assembly of one puzzle comes apart.
 
-    An assembly is given by its true variables. Variable n stands for `places[n - 1]`, which holds
-    the indices of a placed piece's cells and the piece's name. `copies` gives the most copies of
-    each piece. A sieve can be sent to a worker process, and several threads may use it at once.
+    An assembly is given by its true variables. Variable n stands for `footprints[n - 1]`, which
+    holds the indices of a placed piece's cells and the piece's name. `copies` gives the most copies
+    of each piece. A sieve can be sent to a worker process, and several threads may use it at once.
     """
 
     def __init__(
         self,
         cells: Sequence[Cell],
-        places: Sequence[tuple[tuple[int, ...], str]],
+        footprints: Sequence[tuple[tuple[int, ...], str]],
         copies: Mapping[str, int],
         most_pieces: int,
         groups: Sequence[PieceGroup],
     ) -> None:
         self._cells = translate(cells, tuple(-n for n in bounds(cells)[0]))
-        self._places = places
+        self._footprints = footprints
         self._most_pieces = most_pieces
         self._groups = groups
         # For each piece: a bit mask of its groups, and whether it has one group for all its copies.
@@ -72,7 +72,7 @@ class Sieve:
 
     def fingerprint(self) -> str:
         """A digest of all that its verdicts depend on."""
-        return sha256(repr((self._cells, self._places, self._groups)).encode()).hexdigest()
+        return sha256(repr((self._cells, self._footprints, self._groups)).encode()).hexdigest()
 
     @contextmanager
     def _disassembler(self) -> Iterator["Disassembler"]:
@@ -81,7 +81,7 @@ class Sieve:
 
         disassembler = vars(self._local).pop("disassembler", None)
         disassembler = disassembler or Disassembler(
-            self._cells, self._places, self._memberships, self._most_pieces
+            self._cells, self._footprints, self._memberships, self._most_pieces
         )
         yield disassembler
         self._local.disassembler = disassembler  # skipped after an error, which frees its memory
@@ -108,11 +108,13 @@ class Sieve:
         ]
         # The search knows which groups a piece may be in, but not how many copies each takes.
         parts = final_parts(len(key), slides) if self._groups else ()
-        names = [[self._places[key[n] - 1][1] for n in part] for part in parts]
+        names = [[self._footprints[key[n] - 1][1] for n in part] for part in parts]
         return slides if fit_groups(names, self._groups, poll) else None
 
     def check(self, key: Key, slides: Sequence[Slide]) -> None:
         """Raises CheckFailed unless the slides take the assembly apart."""
-        places = (self._places[number - 1] for number in key)
-        pieces = [(name, [*map(self._cells.__getitem__, place)]) for place, name in places]
+        footprints = (self._footprints[number - 1] for number in key)
+        pieces = [
+            (name, [*map(self._cells.__getitem__, footprint)]) for footprint, name in footprints
+        ]
         replay.check(pieces, slides, self._groups)

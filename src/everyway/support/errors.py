@@ -66,7 +66,7 @@ def cause(error: Exception) -> str:
 
 
 @contextmanager
-def place(name: object) -> Iterator[None]:
+def errors_at(name: object) -> Iterator[None]:
     """Puts `name`, such as a file or a line, in front of any InputError from the block."""
     try:
         yield

@@ -11,16 +11,16 @@ from everyway.support.text import digits, pad, printable, to_json, width
 # This matches the start of a cell that a spreadsheet would run as a formula. A quote is put there.
 _FORMULA = re.compile(r"^(?=\s*[=+@-])(?!-\d+$)")
 
-Value = str | int | float | bool | None
+TableValue = str | int | float | bool | None
 
 
 class Table(NamedTuple):
     """A table of results: the names of its columns, and its rows of values."""
 
     columns: Sequence[str]
-    rows: Sequence[Sequence[Value]]
+    rows: Sequence[Sequence[TableValue]]
 
-    def with_column(self, name: str, values: Sequence[Value]) -> "Table":
+    def with_column(self, name: str, values: Sequence[TableValue]) -> "Table":
         """The table with one more column, unless that would be empty."""
         if all(value is None for value in values):
             return self
@@ -56,7 +56,7 @@ class Table(NamedTuple):
         return self.render("markdown")
 
 
-def _text(value: Value) -> str:
+def _text(value: TableValue) -> str:
     """A value as it stands in a cell."""
     if isinstance(value, bool):
         return "yes" if value else "no"

@@ -1,10 +1,10 @@
 """Proves that symmetries map solutions to solutions, from the model as its author wrote it.
 
-Each constraint becomes *shapes*, a form that does not depend on the order of its literals. A shape
+Each constraint becomes *forms*, which do not depend on the order of its literals. A form
 is a tag and some sets of vertices, each set in a named role. For example, "exactly one of a and b"
 has the tag (1, 1), and the set {a, b} in the role "weight 1". A vertex is a literal, or a number
 past the variables that stands for a table, a graph or a node of one. A symmetry is proven if it
-maps the set of shapes onto itself.
+maps the set of forms onto itself.
 
 A symmetry says nothing of the *open* vertices, which are the helpers and the vertices that are not
 literals. Their images are guessed by colour refinement, as in tests of graph isomorphism. The guess
@@ -29,8 +29,8 @@ from everyway.modelling.verbs.table import TableConstraint
 from everyway.support.cancelling import cancellable
 from everyway.symmetry.group import Permutation
 
-Shape = tuple[Hashable, frozenset[tuple[Hashable, frozenset[int]]]]
-Colouring = dict[int, int]  # a colour for each vertex
+Form = tuple[Hashable, frozenset[tuple[Hashable, frozenset[int]]]]
+VertexColours = dict[int, int]  # a colour for each vertex
 
 # Refinement gives up after it has visited this many vertices, which takes a few seconds.
 _MOST_VISITS = 4_000_000
@@ -47,7 +47,7 @@ def keeps_model(model: Formula, generators: Sequence[Permutation], *, over_time:
     helpers afresh in each case of symmetry breaking.
     """
     problem = model.problem()
-    if not (problem.compounds or problem.objective):  # This common case needs no shapes.
+    if not (problem.compounds or problem.objective):  # This common case needs no forms.
         rows = {(frozenset(xs), low, high) for xs, low, high in cancellable(problem.constraints)}
         if all(
             (frozenset(images.get(x, x) for x in literals), low, high) in rows
@@ -59,7 +59,7 @@ def keeps_model(model: Formula, generators: Sequence[Permutation], *, over_time:
             return False
         if sum(len(literals) for literals, _, _ in rows) > _MOST_PLAIN_LITERALS:
             return False
-    matcher = _ShapeMatcher(decompose(problem, _SHAPES))
+    matcher = _FormMatcher(decompose(problem, _FORMS))
     return all(map(matcher.extends, generators))
 
 
@@ -80,30 +80,30 @@ def _mixed(*items: Hashable) -> int:
     return hash(hash(items) ** 2)
 
 
-class _ShapeMatcher:
-    """The shapes of a problem, and a search for images of the open vertices that keep them."""
+class _FormMatcher:
+    """The forms of a problem, and a search for images of the open vertices that keep them."""
 
     def __init__(self, problem: Problem) -> None:
         fresh = count(problem.variables + 1)
-        self._shapes = set(cancellable(_shapes(problem, fresh)))
+        self._forms = set(cancellable(_forms(problem, fresh)))
         self._shown = [sign * variable for variable in problem.shown for sign in (1, -1)]
         self._open = [sign * helper for helper in problem.helpers() for sign in (1, -1)]
         self._open += range(problem.variables + 1, next(fresh))
         open_set = set(self._open)
-        self._open_shapes = [s for s in self._shapes if any(open_set & xs for _, xs in s[1])]
-        memberships = sum(len(xs) for _, roles in self._open_shapes for _, xs in roles)
+        self._open_forms = [s for s in self._forms if any(open_set & xs for _, xs in s[1])]
+        memberships = sum(len(xs) for _, roles in self._open_forms for _, xs in roles)
         self._visits_per_round = memberships + len(open_set)
         self._visits = 0
         # A symmetry's colouring is compared with that of the identity, which is computed once.
         self._target = self._first_colouring({x: x for x in (*self._shown, TRUE, FALSE)})
         self._refine(self._target)
 
-    def _first_colouring(self, images: dict[int, int]) -> Colouring:
+    def _first_colouring(self, images: dict[int, int]) -> VertexColours:
         """Colours each vertex in `images` according to its image, and all open vertices with 0."""
         return {x: _mixed(abs(y), y > 0) for x, y in images.items()} | dict.fromkeys(self._open, 0)
 
     def extends(self, generator: Permutation) -> bool:
-        """Returns whether the symmetry keeps the shapes, with some images for the open vertices."""
+        """Returns whether the symmetry keeps the forms, with some images for the open vertices."""
         on_literals = _on_literals(generator)
         images = {x: on_literals[x] for x in self._shown} | {TRUE: TRUE, FALSE: FALSE}
         source = self._first_colouring(images)
@@ -112,7 +112,7 @@ class _ShapeMatcher:
             guess = self._pair(source, target)
             if guess is None:
                 return False
-            if self._keeps_shapes(images | guess):
+            if self._keeps_forms(images | guess):
                 return True
             # Some vertices share a colour. One of them and its guessed image get a new colour, so
             # that further refinement can tell the others apart.
@@ -124,7 +124,7 @@ class _ShapeMatcher:
             self._refine(target)
         return False
 
-    def _refine(self, colours: Colouring) -> bool:
+    def _refine(self, colours: VertexColours) -> bool:
         """Recolours open vertices until no colour class splits. Returns False if it gives up."""
         classes_before = 0
         while True:
@@ -136,16 +136,16 @@ class _ShapeMatcher:
             classes_before = classes
             self._visits += self._visits_per_round
             places: dict[int, int] = defaultdict(int)  # a hash of where each vertex occurs
-            for tag, roles in cancellable(self._open_shapes):
+            for tag, roles in cancellable(self._open_forms):
                 parts = (_mixed(role, sum(map(colours.__getitem__, xs))) for role, xs in roles)
-                shape = hash((tag, sum(parts)))
+                form = hash((tag, sum(parts)))
                 for role, vertices in roles:
-                    place = _mixed(shape, role)
+                    place = _mixed(form, role)
                     for vertex in vertices:
                         places[vertex] += place
             colours.update({x: _mixed(colours[x], places[x], places[-x]) for x in self._open})
 
-    def _pair(self, source: Colouring, target: Colouring) -> dict[int, int] | None:
+    def _pair(self, source: VertexColours, target: VertexColours) -> dict[int, int] | None:
         """Returns a bijection of the open vertices that keeps colours and negations, or None."""
         by_colour = defaultdict(list)
         for vertex in reversed(self._open):
@@ -165,84 +165,83 @@ class _ShapeMatcher:
             taken.add(abs(image))
         return images
 
-    def _keeps_shapes(self, images: dict[int, int]) -> bool:
+    def _keeps_forms(self, images: dict[int, int]) -> bool:
         image = images.__getitem__
         return all(
-            (tag, frozenset((role, frozenset(map(image, xs))) for role, xs in roles))
-            in self._shapes
-            for tag, roles in cancellable(self._shapes)
+            (tag, frozenset((role, frozenset(map(image, xs))) for role, xs in roles)) in self._forms
+            for tag, roles in cancellable(self._forms)
         )
 
 
-def _shapes(problem: Problem, fresh: Iterator[int]) -> Iterator[Shape]:
-    """Yields the shapes of all constraints and the objective. `fresh` gives unused vertices."""
-    yield from _count_shapes(problem.constraints)
+def _forms(problem: Problem, fresh: Iterator[int]) -> Iterator[Form]:
+    """Yields the forms of all constraints and the objective. `fresh` gives unused vertices."""
+    yield from _count_forms(problem.constraints)
     for compound in problem.compounds:
-        yield from _SHAPES[type(compound)](compound, fresh)
+        yield from _FORMS[type(compound)](compound, fresh)
     if problem.objective:
         weights, _ = _weights(problem.objective.cost)
-        yield _weighted_shape("objective", weights)
+        yield _weighted_form("objective", weights)
 
 
-def _count_shapes(counts: Iterable[Cardinality]) -> Iterator[Shape]:
+def _count_forms(counts: Iterable[Cardinality]) -> Iterator[Form]:
     """Yields each count of true literals, and the same as a count of false ones."""
     for literals, low, high in counts:
         size = len(literals)
-        yield _weighted_shape((low, high), Counter(literals))
-        yield _weighted_shape((size - high, size - low), Counter(-x for x in literals))
+        yield _weighted_form((low, high), Counter(literals))
+        yield _weighted_form((size - high, size - low), Counter(-x for x in literals))
 
 
-def _linear_shapes(linear: Linear, fresh: Iterator[int]) -> Iterator[Shape]:
+def _linear_forms(linear: Linear, fresh: Iterator[int]) -> Iterator[Form]:
     """Yields the comparison, and the same with both sides negated."""
     for sign in (1, -1):
         weights, least = _weights(Term(d, sign * w, sign * offset) for d, w, offset in linear.terms)
         low, high = (linear.low, linear.high) if sign == 1 else (-linear.high, -linear.low)
-        yield _weighted_shape((low - least, high - least), weights, linear.truth)
+        yield _weighted_form((low - least, high - least), weights, linear.truth)
 
 
-def _all_different_shapes(all_different: AllDifferent, fresh: Iterator[int]) -> Iterator[Shape]:
-    return _count_shapes(all_different.cardinalities())
+def _all_different_forms(all_different: AllDifferent, fresh: Iterator[int]) -> Iterator[Form]:
+    return _count_forms(all_different.cardinalities())
 
 
-def _parity_shapes(parity: Parity, fresh: Iterator[int]) -> Iterator[Shape]:
+def _parity_forms(parity: Parity, fresh: Iterator[int]) -> Iterator[Form]:
     negations = sum(literal < 0 for literal in parity.literals)
-    yield _weighted_shape(("parity", negations % 2), Counter(map(abs, parity.literals)))
+    yield _weighted_form(("parity", negations % 2), Counter(map(abs, parity.literals)))
 
 
-def _table_shapes(table: TableConstraint, fresh: Iterator[int]) -> Iterator[Shape]:
+def _table_forms(table: TableConstraint, fresh: Iterator[int]) -> Iterator[Form]:
     vertex = next(fresh)
-    yield _shape("table", of=[vertex])
+    yield _form("table", of=[vertex])
     for _, literals in table.possible_rows():
-        yield _shape("row", of=[vertex], has=literals)
+        yield _form("row", of=[vertex], has=literals)
 
 
-def _connected_shapes(connected: Connected, fresh: Iterator[int]) -> Iterator[Shape]:
+def _connected_forms(connected: Connected, fresh: Iterator[int]) -> Iterator[Form]:
     graph = next(fresh)
     nodes = [next(fresh) for _ in connected.nodes]
     for node, literal in zip(nodes, connected.nodes, strict=True):
-        yield _shape("node", of=[graph], at=[node], when=[literal])
+        yield _form("node", of=[graph], at=[node], when=[literal])
     for a, b in connected.edges:
-        yield _shape("link", ends=[nodes[a], nodes[b]])
+        yield _form("link", ends=[nodes[a], nodes[b]])
 
 
-def _cycle_shapes(cycle: Cycle, fresh: Iterator[int]) -> Iterator[Shape]:
+def _cycle_forms(cycle: Cycle, fresh: Iterator[int]) -> Iterator[Form]:
     graph = next(fresh)
     nodes = {node: next(fresh) for node in cycle.nodes}
-    yield _shape(("cycle", cycle.directed), of=[graph])
+    yield _form(("cycle", cycle.directed), of=[graph])
     for (a, b, literal), times in Counter(cycle.edges).items():
         ends = [nodes[a], nodes[b]]
         tail = [nodes[a]] if cycle.directed else []
-        yield _shape(("edge", times), of=[graph], ends=ends, tail=tail, when=[literal])
+        yield _form(("edge", times), of=[graph], ends=ends, tail=tail, when=[literal])
 
 
 # A kind that is not listed is decomposed, so only the symmetries of its decomposition are proven.
-_SHAPES: dict[type, Callable[[Any, Iterator[int]], Iterator[Shape]]] = {
-    Linear: _linear_shapes,
-    AllDifferent: _all_different_shapes,
-    Parity: _parity_shapes,
-    TableConstraint: _table_shapes,
-    Connected: _connected_shapes,
-    Cycle: _cycle_shapes,
+_FORMS: dict[type, Callable[[Any, Iterator[int]], Iterator[Form]]] = {
+    Linear: _linear_forms,
+    AllDifferent: _all_different_forms,
+    Parity: _parity_forms,
+    TableConstraint: _table_forms,
+    Connected: _connected_forms,
+    Cycle: _cycle_forms,
 }
 
 
@@ -258,13 +257,13 @@ def _weights(terms: Iterable[Term]) -> tuple[dict[int, int], int]:
     return weights, total
 
 
-def _weighted_shape(tag: Hashable, weights: dict[int, int], truth: int = TRUE) -> Shape:
-    """Returns the shape in which each literal's role is its weight. `truth` is as in `Linear`."""
+def _weighted_form(tag: Hashable, weights: dict[int, int], truth: int = TRUE) -> Form:
+    """Returns the form in which each literal's role is its weight. `truth` is as in `Linear`."""
     roles: dict[Hashable, list[int]] = defaultdict(list, {"truth": [truth]})
     for literal, weight in weights.items():
         roles[weight].append(literal)
     return tag, frozenset((role, frozenset(vertices)) for role, vertices in roles.items())
 
 
-def _shape(tag: Hashable, **roles: Iterable[int]) -> Shape:
+def _form(tag: Hashable, **roles: Iterable[int]) -> Form:
     return tag, frozenset((role, frozenset(vertices)) for role, vertices in roles.items())

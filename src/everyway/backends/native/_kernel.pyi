@@ -28,10 +28,12 @@ class WeightCounts:
 class Searcher:
     """A depth-first search that lists or counts solutions within a part. Threads may share one.
 
-    Raises NotImplementedError if the method does not suit the cover.
+    Raises NotImplementedError if the algorithm does not suit the cover.
     """
 
-    def __init__(self, cover: Cover, part: _Masks, method: int, cache_bytes: int = 0) -> None: ...
+    def __init__(
+        self, cover: Cover, part: _Masks, algorithm: int, cache_bytes: int = 0
+    ) -> None: ...
     def estimate(self, width: int, seed: int = 0) -> tuple[float, float]:
         """Estimates the seconds without a cache, and the solutions, from `width` random paths."""
 
@@ -52,7 +54,7 @@ class CoverCounter:
 
     `greedy` chooses the greedy order of the items (see layout.hpp), and `memory` is in bytes.
 
-    Raises NotImplementedError if the method does not suit the cover.
+    Raises NotImplementedError if the algorithm does not suit the cover.
     """
 
     total: int | None  # None until the count is done

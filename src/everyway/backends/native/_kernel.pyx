@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""Connects Python to the C++ methods for exact covers. _kernel.pyi describes the interface.
+"""Connects Python to the C++ algorithms for exact covers. _kernel.pyi describes the interface.
 
 All searching releases the GIL. If a Python class has the name of a C++ class, the C++ class is
 declared here with a C in front.
@@ -126,13 +126,13 @@ cdef class Searcher:
     cdef Cover cover  # kept alive here, as the C++ searcher refers to it
     cdef unique_ptr[CSearcher] searcher
 
-    def __init__(self, Cover cover not None, part, int method, size_t cache_bytes=0):
+    def __init__(self, Cover cover not None, part, int algorithm, size_t cache_bytes=0):
         self.cover = cover
         cdef Part base = cover.part(part)
         with nogil:
-            self.searcher.reset(new_searcher(cover.cover, base, method, cache_bytes))
+            self.searcher.reset(new_searcher(cover.cover, base, algorithm, cache_bytes))
         if not self.searcher:
-            raise NotImplementedError("the method does not suit this cover")
+            raise NotImplementedError("the algorithm does not suit this cover")
 
     def estimate(self, size_t width, unsigned seed=0):
         cdef TreeEstimate estimate
@@ -174,7 +174,7 @@ cdef class CoverCounter:
         with nogil:
             self.counter.reset(new_counter(cover.cover, base, greedy, memory, keep))
         if not self.counter:
-            raise NotImplementedError("the method does not suit this cover")
+            raise NotImplementedError("the algorithm does not suit this cover")
 
     def advance(self, double seconds):
         cdef CCounter* counter = self.counter.get()

@@ -1,4 +1,4 @@
-// A word as a set of the numbers below 64. This file is compiled with the methods, so that each
+// A word as a set of the numbers below 64. This file is compiled with the algorithms, so that each
 // operation is a single instruction on a CPU that has one.
 
 inline int count_bits(Word word) { return __builtin_popcountll(word); }

@@ -3,9 +3,9 @@
 //
 // An item is *needed* while it has fewer than `need` options, and *full* once it has `room`.
 //
-// Three methods solve it: scan.hpp and fewest.hpp search, and frontier.hpp counts without listing.
-// This file has what they share: the problem, a slice of search, the estimator, and the interfaces
-// that Python calls. Unlike the methods, it is compiled once for all CPUs.
+// Three algorithms solve it: scan.hpp and fewest.hpp search, and frontier.hpp counts without
+// listing. This file has what they share: the problem, a slice of search, the estimator, and the
+// interfaces that Python calls. Unlike the algorithms, it is compiled once for all CPUs.
 #pragma once
 #include <algorithm>
 #include <array>

@@ -66,7 +66,7 @@ class NativeEngine(Engine, Sampler):
         return Planner(self.kernel, plan, monitor).settle()
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
-        kernel, method = self.kernel, self.plan.strategy.method
+        kernel, algorithm = self.kernel, self.plan.strategy.algorithm
         started = monotonic()
         pending = [task]
         found: list[Witness] = []
@@ -76,7 +76,7 @@ class NativeEngine(Engine, Sampler):
             task = pending.pop()
             searcher = self._searcher(task.case, listing=capacity > 0)
             limits = min(deadline.remaining(), SLICE_SECONDS), max(capacity - len(found), 0)
-            count, solutions, trail, nodes = kernel.search(searcher, method, task.part, *limits)
+            count, solutions, trail, nodes = kernel.search(searcher, algorithm, task.part, *limits)
             effort.add(Effort(decisions=nodes))
             found += map(kernel.colours.witness, solutions) if kernel.colours else solutions
             counted += count - len(solutions)
@@ -96,8 +96,8 @@ class NativeEngine(Engine, Sampler):
             if searcher is None:
                 if len(self._searchers) > self.plan.jobs:
                     del self._searchers[next(iter(self._searchers))]
-                part, method = self.plan.cases[case].part, self.plan.strategy.method
-                searcher = self.kernel.searcher(part, method, self._cache_bytes(case, listing))
+                part, algorithm = self.plan.cases[case].part, self.plan.strategy.algorithm
+                searcher = self.kernel.searcher(part, algorithm, self._cache_bytes(case, listing))
             self._searchers[case] = searcher
             return searcher
 
@@ -118,7 +118,7 @@ class NativeEngine(Engine, Sampler):
         paths = _PATHS_PER_SAMPLE // (len(strategy.cases) + 1) + _EXTRA_PATHS_PER_CASE
 
         def estimate(part: Part, paths: int, number: int) -> tuple[float, float]:
-            searcher = self.kernel.searcher(part, strategy.method)
+            searcher = self.kernel.searcher(part, strategy.algorithm)
             return self.kernel.estimate(searcher, paths, seed * _MOST_SAMPLES + number)
 
         for number in range(1, _MOST_SAMPLES + 1):

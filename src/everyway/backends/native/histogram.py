@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from everyway.backends.counting import Weigher
 from everyway.backends.engine import Finish, Stream
 from everyway.backends.native._kernel import WeightCounts
-from everyway.backends.native.kernel import METHODS, SLICE_SECONDS, Kernel, Strategy, remainder
+from everyway.backends.native.kernel import ALGORITHMS, SLICE_SECONDS, Kernel, Strategy, remainder
 from everyway.backends.plan import Batch, Outcome, Plan, Task
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
@@ -17,7 +17,7 @@ from everyway.support.memory import table_bytes
 # With several threads, a task hands back its rest after this short time. Longer tasks leave threads
 # idle at the start and the end of a search, and shorter ones spend more time in Python.
 _SHARING_SECONDS = 0.015
-# This many random paths are enough to choose a method, and take a few milliseconds.
+# This many random paths are enough to choose an algorithm, and take a few milliseconds.
 _ESTIMATE_PATHS = 400
 # Visiting one solution takes this long. No cache can save that, so it is estimated separately.
 _SECONDS_PER_SOLUTION = 4e-7
@@ -42,25 +42,25 @@ class NativeWeigher(Weigher):
         self._kernel = Kernel(problem)
         self._weights = weights
         self._histograms: dict[int, WeightCounts] = {}  # one for each thread
-        estimates = {method: self._estimate(method) for method in METHODS}
-        self._method = min(estimates, key=estimates.__getitem__)
-        searching = estimates[self._method][0]
-        # Every method meets the same solutions, so all estimates of those are equally good.
+        estimates = {algorithm: self._estimate(algorithm) for algorithm in ALGORITHMS}
+        self._algorithm = min(estimates, key=estimates.__getitem__)
+        searching = estimates[self._algorithm][0]
+        # Every algorithm meets the same solutions, so all estimates of those are equally good.
         visiting = sum(seconds for _, seconds in estimates.values()) / len(estimates)
         self.seconds = searching + visiting
         is_dense = visiting > _DENSE_SHARE * self.seconds
         self._cache_rate = _DENSE_CACHE_BYTES_PER_SECOND if is_dense else _CACHE_BYTES_PER_SECOND
 
-    def _estimate(self, method: int) -> tuple[float, float]:
+    def _estimate(self, algorithm: int) -> tuple[float, float]:
         """Returns the seconds for the search, and those for visiting its solutions."""
-        searcher = self._kernel.searcher(Part(), method)
+        searcher = self._kernel.searcher(Part(), algorithm)
         seconds, solutions = self._kernel.estimate(searcher, _ESTIMATE_PATHS)
-        return Strategy((), method, [seconds]).cost, solutions * _SECONDS_PER_SOLUTION
+        return Strategy((), algorithm, [seconds]).cost, solutions * _SECONDS_PER_SOLUTION
 
     def follow(self, plan: Plan) -> None:
         self.plan = plan
         cache_bytes = min(self.seconds * self._cache_rate, table_bytes(plan.memory_mb))
-        self._searcher = self._kernel.searcher(Part(), self._method, int(cache_bytes))
+        self._searcher = self._kernel.searcher(Part(), self._algorithm, int(cache_bytes))
 
     def seconds_for(self, task: Task, time_slice: float) -> float:
         return _SHARING_SECONDS if self.plan.has_workers else SLICE_SECONDS
@@ -70,7 +70,7 @@ class NativeWeigher(Weigher):
         if thread not in self._histograms:
             self._histograms[thread] = WeightCounts(self._weights)
         limits = deadline.remaining(), 0, self._histograms[thread]
-        _, _, trail, _ = self._kernel.search(self._searcher, self._method, task.part, *limits)
+        _, _, trail, _ = self._kernel.search(self._searcher, self._algorithm, task.part, *limits)
         rest = [] if trail is None else [*remainder(task, trail)]
         finish(Outcome(rest=rest[::-1]))
         yield Batch()

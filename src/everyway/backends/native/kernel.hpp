@@ -1,6 +1,7 @@
-// The entry to the kernel. On x86-64 it compiles the methods for two kinds of CPU and chooses at
+// The entry to the kernel. On x86-64 it compiles the algorithms for two kinds of CPU and chooses at
 // run time, so that one wheel runs anywhere and is fast where it can be. That costs build time and
-// size. The files of the methods have no include guards, as each is read into several namespaces.
+// size. The files of the algorithms have no include guards, as each is read into several
+// namespaces.
 #pragma once
 #include "layout.hpp"
 #include "pruning.hpp"
@@ -20,19 +21,19 @@
 #endif
 
 namespace everyway {
-// The methods of search, which Python passes as numbers. SCAN takes the items in the order in which
+// The algorithms, which Python passes as numbers. SCAN takes the items in the order in which
 // they are written, and GREEDY_SCAN in the greedy order of layout.hpp.
-enum Method { FEWEST, SCAN, GREEDY_SCAN };
+enum Algorithm { FEWEST, SCAN, GREEDY_SCAN };
 
 namespace portable {
-#include "methods.hpp"
+#include "algorithms.hpp"
 }
 
 #ifdef __x86_64__
 #define EVERYWAY_AVX2
 EVERYWAY_BEGIN("popcnt,bmi,bmi2,avx2")
 namespace avx2 {
-#include "methods.hpp"
+#include "algorithms.hpp"
 }
 EVERYWAY_END
 
@@ -48,18 +49,19 @@ namespace avx2 = portable;
 inline bool uses_avx2() { return false; }
 #endif
 
-// Returns a searcher, or null if the method does not suit the cover. The cover must outlive it.
-inline Searcher* new_searcher(const Cover& cover, const Part& part, int method, size_t cache_size) {
+// Returns a searcher, or null if the algorithm does not suit the cover. The cover must outlive it.
+inline Searcher* new_searcher(const Cover& cover, const Part& part, int algorithm,
+                              size_t cache_size) {
   // Fewest keeps a bit for each item and option, so this bounds its matrix to 500 MB.
   constexpr double MAX_MATRIX_BITS = 4e9;
   auto new_scan = uses_avx2() ? avx2::new_scan : portable::new_scan;
-  if (method != FEWEST) return new_scan(cover, part, method == GREEDY_SCAN, cache_size);
+  if (algorithm != FEWEST) return new_scan(cover, part, algorithm == GREEDY_SCAN, cache_size);
   if (double(cover.need.size()) * double(cover.options.size()) > MAX_MATRIX_BITS) return nullptr;
   if (uses_avx2()) return new avx2::Fewest(cover, part);
   return new portable::Fewest(cover, part);
 }
 
-// Returns a counter, or null if the method does not suit the cover. Its layers may take `bytes`,
+// Returns a counter, or null if the algorithm does not suit the cover. Its layers may take `bytes`,
 // and `keep` keeps them all, so that it can give solutions by rank.
 inline CoverCounter* new_counter(const Cover& cover, const Part& part, bool greedy, size_t bytes,
                                  bool keep) {

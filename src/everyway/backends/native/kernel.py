@@ -21,9 +21,9 @@ from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import Case
 
-#: The methods of search. FEWEST branches on the item with the fewest options. The two scans fill
+#: The algorithms. FEWEST branches on the item with the fewest options. The two scans fill
 #: the first open item of a fixed order, and only they have a cache.
-FEWEST, SCAN, GREEDY_SCAN = METHODS = range(3)
+FEWEST, SCAN, GREEDY_SCAN = ALGORITHMS = range(3)
 
 #: The kernel returns to Python after this long, so that a deadline or Ctrl-C is noticed soon.
 SLICE_SECONDS = 0.1
@@ -44,7 +44,7 @@ _LARGE_PROBLEM = 20_000
 # One random path costs about (the number of constraints + this overhead) squared.
 _PATH_OVERHEAD = 100
 # All paths of an estimate may cost this much. Only very deep trees get fewer paths for that reason,
-# and there the choice of method is seldom a close one.
+# and there the choice of algorithm is seldom a close one.
 _ESTIMATE_BUDGET = 10**8
 
 #: Where a slice stopped, and what it returns. _kernel.pyi describes both.
@@ -56,10 +56,10 @@ T = TypeVar("T")
 
 
 class Strategy(NamedTuple):
-    """A choice of cases and of a method of search, with estimates of what it would take."""
+    """A choice of cases and of an algorithm of search, with estimates of what it would take."""
 
     cases: Sequence[Case]
-    method: int = FEWEST
+    algorithm: int = FEWEST
     seconds: Sequence[float] = ()  # for each case, without a cache
     solutions: float = 0
     compared: float = 0  # how many of those Python must compare with their images
@@ -68,7 +68,7 @@ class Strategy(NamedTuple):
     def cost(self) -> float:
         """The total seconds. A cache gains more as a search grows, until it is full."""
         power = 0.0
-        if self.method != FEWEST:
+        if self.algorithm != FEWEST:
             overflow = max(sum(self.seconds), _CACHE_FULL_SECONDS) / _CACHE_FULL_SECONDS
             power = _CACHE_POWER / overflow**0.5
         search = sum(s / max(s / _CACHE_PAYS_SECONDS, 1) ** power for s in self.seconds)
@@ -113,17 +113,17 @@ class Kernel:
         large = self.problem.variables + len(self.problem.constraints) >= _LARGE_PROBLEM
         return background.call(call) if large else call()
 
-    def searcher(self, part: Part, method: int, cache_bytes: int = 0) -> Searcher:
-        """Returns a searcher that uses the method, or FEWEST if that cannot take the part."""
-        for choice in (method, FEWEST):
+    def searcher(self, part: Part, algorithm: int, cache_bytes: int = 0) -> Searcher:
+        """Returns a searcher that uses the algorithm, or FEWEST if that cannot take the part."""
+        for choice in (algorithm, FEWEST):
             with suppress(NotImplementedError):
                 return self.call(Searcher, self.cover, part, choice, cache_bytes)
         raise InputError(TOO_LARGE)
 
-    def search(self, searcher: Searcher, method: int, part: Part, *limits: Any) -> Slice:
+    def search(self, searcher: Searcher, algorithm: int, part: Part, *limits: Any) -> Slice:
         """Searches the part for one slice, with a new searcher if the given one cannot take it."""
         result = self.call(searcher.search, part, *limits)
-        result = result or self.call(self.searcher(part, method).search, part, *limits)
+        result = result or self.call(self.searcher(part, algorithm).search, part, *limits)
         assert result
         return result
 

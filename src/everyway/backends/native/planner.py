@@ -1,10 +1,10 @@
 """Chooses how the kernel, the compiled exact cover search, branches and breaks the symmetry.
 
-A *method* is a branching rule. FEWEST branches on the constraint with the fewest options, and the
-two *scans* take the constraints in a fixed order. Symmetry is broken by searching disjoint *cases*
-that keep at least one solution of each orbit. The cases come from a *pivot*, which is one variable
-from each orbit that a chosen constraint meets (see symmetry/breaking.py). A *strategy* is a method
-with a list of cases, and its *cost* is its estimated time in seconds.
+An *algorithm* is a branching rule. FEWEST branches on the constraint with the fewest options, and
+the two *scans* take the constraints in a fixed order. Symmetry is broken by searching disjoint
+*cases* that keep at least one solution of each orbit. The cases come from a *pivot*, which is one
+variable from each orbit that a chosen constraint meets (see symmetry/breaking.py). A *strategy* is
+an algorithm with a list of cases, and its *cost* is its estimated time in seconds.
 
 The form of a problem does not tell which strategy is fastest, so the kernel estimates a few by
 random paths through their search trees. The longer the search is expected to take, the more time is
@@ -20,8 +20,8 @@ from everyway.backends import auto
 from everyway.backends.engine import Monitor, has_large_group, symmetry_breaker
 from everyway.backends.native._kernel import Searcher
 from everyway.backends.native.kernel import (
+    ALGORITHMS,
     FEWEST,
-    METHODS,
     SCAN,
     TOO_LARGE,
     CoverPropagator,
@@ -40,39 +40,39 @@ from everyway.symmetry.deep import deep_cases
 # Estimating more strategies takes time, which a short search cannot win back. So each of these
 # three steps is taken only if the search is expected to last this many seconds. To "break twice" is
 # to split each case again, by the symmetries that remain in it.
-_SECONDS_TO_TRY_EVERY_METHOD = 0.15
+_SECONDS_TO_TRY_EVERY_ALGORITHM = 0.15
 _SECONDS_TO_BREAK_TWICE = 0.4
 _SECONDS_TO_TRY_SEVERAL_PIVOTS = 3
 # No better plan could make a search of this length worth waiting for.
 _ENDLESS_SECONDS = 10 * auto.HOPELESS_SECONDS
 # At most this many pivots are tried, since they come with the likely best first.
 _MOST_PIVOTS = 4
-# A method that is this many times slower than the best is not tried with other cases.
+# An algorithm that is this many times slower than the best is not tried with other cases.
 _OUTCLASSED_FACTOR = 4
 # Setting up the search of one case takes about this long, which counts against having many.
 _SECONDS_PER_CASE = 0.0003
 
 # The first estimate follows only this many paths, because most searches are too short for more.
 _ROUGH_PATHS = 50
-# A refined estimate follows this many, which is enough to tell methods apart...
+# A refined estimate follows this many, which is enough to tell algorithms apart...
 _LEAST_PATHS = 200
 # ... and this many more for each second that the search is expected to take...
 _PATHS_PER_SECOND = 6
 # ... up to this many, beyond which the choice seldom changes.
 _MOST_PATHS = 3000
-# A resumed search is known to be long, and has only its method to choose.
+# A resumed search is known to be long, and has only its algorithm to choose.
 _RESUMED_PATHS = 1000
 # Each case gets this many on top of its share, so that none has too few.
 _EXTRA_PATHS_PER_CASE = 25
-# The methods that scan get this many times as many, because their paths vary more.
+# The algorithms that scan get this many times as many, because their paths vary more.
 _SCAN_PATHS_FACTOR = 4
 
 #: FEWEST reads every constraint at each node. With more than this many, it is only a last resort.
 DEEP_CONSTRAINTS = 5000
-# FEWEST is then given this time in place of an estimate, so that any other usable method wins.
+# FEWEST is then given this time in place of an estimate, so that any other usable algorithm wins.
 _LAST_RESORT_SECONDS = 1e40
-# If the whole search could never finish but only a few solutions are wanted, methods are tried in
-# turn for this long, to see which of them finds a solution.
+# If the whole search could never finish but only a few solutions are wanted, algorithms are tried
+# in turn for this long, to see which of them finds a solution.
 _TRIAL_SECONDS = 0.3
 # With more constraints than this, setting those trials up would take too long.
 _MOST_CONSTRAINTS_FOR_TRIALS = 1000
@@ -103,7 +103,7 @@ class Planner:
         """Returns the plan with its cases and its strategy, or with the counts."""
         plan = self._plan
         if plan.settled:  # a checkpoint has given the cases, but it holds no strategy
-            strategy = self._cheapest([plan.cases], METHODS, _RESUMED_PATHS)
+            strategy = self._cheapest([plan.cases], ALGORITHMS, _RESUMED_PATHS)
             return plan._replace(strategy=strategy, counts=self._try_counting(strategy, plan.part))
         if not (breaking := symmetry_breaker(plan, CoverPropagator(self._kernel))):
             return plan.with_cases([])
@@ -169,30 +169,30 @@ class Planner:
             has_symmetry_left = not all(case.representative for case in choices[-1])
             if cost > _SECONDS_TO_BREAK_TWICE and has_symmetry_left:
                 choices.append(list(breaker.cases(pivot, TWICE)))
-        methods = METHODS if cost > _SECONDS_TO_TRY_EVERY_METHOD else [rough.method]
+        algorithms = ALGORITHMS if cost > _SECONDS_TO_TRY_EVERY_ALGORITHM else [rough.algorithm]
         paths = int(min(_LEAST_PATHS + cost * _PATHS_PER_SECOND, _MOST_PATHS))
-        return self._cheapest(choices, methods, paths)
+        return self._cheapest(choices, algorithms, paths)
 
     def _quickest_to_a_solution(self, strategy: Strategy) -> Strategy:
-        """Returns the strategy with the first method that finds any solution in a short trial."""
+        """Returns the strategy with the first algorithm that finds a solution in a short trial."""
         kernel, part = self._kernel, strategy.cases[0].part
-        for method in dict.fromkeys([strategy.method, FEWEST, SCAN]):
+        for algorithm in dict.fromkeys([strategy.algorithm, FEWEST, SCAN]):
             self._monitor.deadline.check()
-            result = kernel.call(kernel.searcher(part, method).search, part, _TRIAL_SECONDS, 1)
+            result = kernel.call(kernel.searcher(part, algorithm).search, part, _TRIAL_SECONDS, 1)
             if result and result[0]:  # The first field is the number of solutions found.
-                return strategy._replace(method=method)
+                return strategy._replace(algorithm=algorithm)
         return strategy
 
     def _cheapest(
-        self, choices: Sequence[Sequence[Case]], methods: Sequence[int], paths: int
+        self, choices: Sequence[Sequence[Case]], algorithms: Sequence[int], paths: int
     ) -> Strategy:
-        """Returns the cheapest pairing of a list of cases with a method."""
+        """Returns the cheapest pairing of a list of cases with an algorithm."""
         tried: list[Strategy] = []
-        for cases, method in product(choices, methods):
-            costs = [strategy.cost for strategy in tried if strategy.method == method]
+        for cases, algorithm in product(choices, algorithms):
+            costs = [strategy.cost for strategy in tried if strategy.algorithm == algorithm]
             if not costs or min(costs) <= _OUTCLASSED_FACTOR * min(s.cost for s in tried):
                 with suppress(NotImplementedError):
-                    tried.append(self._estimated(cases, method, paths))
+                    tried.append(self._estimated(cases, algorithm, paths))
         if not tried:
             raise InputError(TOO_LARGE)
         # A strategy whose random paths met no solution would look too cheap, since solutions take
@@ -200,25 +200,25 @@ class Planner:
         solutions = sum(strategy.solutions for strategy in tried) / len(tried)
         return min((s.expecting(solutions) for s in tried), key=lambda strategy: strategy.cost)
 
-    def _estimated(self, cases: Sequence[Case], method: int, paths: int) -> Strategy:
-        """Returns the strategy for these cases and this method, with its estimated times.
+    def _estimated(self, cases: Sequence[Case], algorithm: int, paths: int) -> Strategy:
+        """Returns the strategy for these cases and this algorithm, with its estimated times.
 
-        The kernel raises NotImplementedError if the method cannot search one of the cases.
+        The kernel raises NotImplementedError if the algorithm cannot search one of the cases.
         """
         kernel = self._kernel
-        if method == FEWEST and len(kernel.problem.constraints) > DEEP_CONSTRAINTS:
-            return Strategy(cases, method, [_LAST_RESORT_SECONDS] * len(cases))
-        if method != FEWEST:
+        if algorithm == FEWEST and len(kernel.problem.constraints) > DEEP_CONSTRAINTS:
+            return Strategy(cases, algorithm, [_LAST_RESORT_SECONDS] * len(cases))
+        if algorithm != FEWEST:
             paths *= _SCAN_PATHS_FACTOR
         seconds = []
         solutions = compared = 0.0
         for case in cases:
             self._monitor.deadline.check()
-            searcher = kernel.call(Searcher, kernel.cover, case.part, method)
+            searcher = kernel.call(Searcher, kernel.cover, case.part, algorithm)
             time, found = kernel.estimate(searcher, paths // len(cases) + _EXTRA_PATHS_PER_CASE)
             seconds.append(time + _SECONDS_PER_CASE)
             solutions += found
             # In a representative case, each solution stands for a whole orbit of its own. In any
             # other case, Python must compare each solution with its symmetric images.
             compared += 0 if case.representative else found
-        return Strategy(cases, method, seconds, solutions, compared)
+        return Strategy(cases, algorithm, seconds, solutions, compared)

@@ -2,14 +2,14 @@
 // wins on narrow flat boards, although it visits many more nodes than fewest.hpp. A lossy cache
 // remembers how many solutions lie beneath a state, since different options often leave the same
 // one: two dominoes fill a 2x2 corner lying or standing, and the rest is then searched only once.
-// layout.hpp defines positions, moves and tallies, and window.hpp the states and groups of moves.
+// layout.hpp defines positions, moves and tallies, and window.hpp the states and blocks of moves.
 
 // A node of the scan's search tree.
 template <int N>
 struct ScanNode {
   WindowState<N> state;
   int position, move;  // `move` is the index of the move that led here
-  Word fit;            // the set of moves that fit; with several groups, only zero or not matters
+  Word fit;            // the set of moves that fit; with several blocks, only zero or not matters
   Word hash;           // set only if there is a cache
 };
 
@@ -89,7 +89,7 @@ class Scan : public Searcher {
   Part base;
   vector<MoveTable<N>> tables;  // by position
   vector<vector<int>> names;    // of each position's moves, packed more tightly than in the layout
-  int end, max_groups = 1;
+  int end, max_blocks = 1;
   std::unique_ptr<ScanCache<N>> cache;
 
  public:
@@ -103,7 +103,7 @@ class Scan : public Searcher {
       for (const TallyField& tally : layout.tallies) closed += position > tally.last;
       auto entry = distinct.try_emplace({closed, layout.moves[position]}, layout, position).first;
       tables.push_back(entry->second);
-      max_groups = std::max(max_groups, tables.back().groups);
+      max_blocks = std::max(max_blocks, tables.back().blocks);
       names.emplace_back();
       for (const Move& move : layout.moves[position]) names.back().push_back(move.name);
     }
@@ -112,7 +112,7 @@ class Scan : public Searcher {
 
   TreeEstimate estimate(size_t width, unsigned seed) const override {
     int lookups = N * layout.state_bytes();
-    double group_ns = (max_groups > 1 ? WIDE_LOOKUP_NS : LOOKUP_NS) * lookups;
+    double block_ns = (max_blocks > 1 ? WIDE_LOOKUP_NS : LOOKUP_NS) * lookups;
     auto take = [&](const Node& node, int move) { return child(node, move); };
     auto branch = [&](const Node& node, TreeEstimate& estimate) {
       vector<int> moves;
@@ -120,9 +120,9 @@ class Scan : public Searcher {
       if (node.position == end) return moves;
       tables[node.position].each_fitting(layout, node.state, [&](int move) {
         Node next = child(node, move);
-        estimate.nanoseconds += group_ns * tables[next.position].groups;
+        estimate.nanoseconds += block_ns * tables[next.position].blocks;
         if (!next.fit) return;
-        estimate.nanoseconds += max_groups > 1 ? WIDE_NODE_NS : NODE_NS;
+        estimate.nanoseconds += max_blocks > 1 ? WIDE_NODE_NS : NODE_NS;
         moves.push_back(move);
       });
       return moves;
@@ -163,14 +163,14 @@ class Scan : public Searcher {
 
  private:
   // Returns the node that a move leads to. Here and below, `Wide` is false only if every position
-  // has one group, which lets the compiler drop the loops over groups.
+  // has one block, which lets the compiler drop the loops over blocks.
   template <bool Wide = true>
   Node child(const Node& node, int move) const {
     Node next{node.state, node.position, move, 0, 0};
     next.position += next.state.advance(tables[node.position].moves[move]);
     const MoveTable<N>& table = tables[next.position];
-    for (int group = 0; group < (Wide ? table.groups : 1); group++)
-      next.fit |= table.fitting(layout, next.state, group);
+    for (int block = 0; block < (Wide ? table.blocks : 1); block++)
+      next.fit |= table.fitting(layout, next.state, block);
     return next;
   }
 
@@ -178,10 +178,10 @@ class Scan : public Searcher {
   void search_from(const Node& node, const vector<int>& moves, Slice& slice) const {
     if (node.position == end) return slice.record_solution();
     size_t levels = std::min(end - node.position, MAX_LEVELS) + 2;
-    std::unique_ptr<Node[]> stack(new Node[levels * 64 * max_groups]);
+    std::unique_ptr<Node[]> stack(new Node[levels * 64 * max_blocks]);
     Node* top = stack.get();
     for (int move : moves) top = push(child(node, move), top);
-    if (max_groups > 1) visit_children<true>(node.position, stack.get(), top, slice);
+    if (max_blocks > 1) visit_children<true>(node.position, stack.get(), top, slice);
     else visit_children<false>(node.position, stack.get(), top, slice);
   }
 
@@ -220,9 +220,9 @@ class Scan : public Searcher {
     if (slice.must_stop()) return;
     if (node.position == end) return slice.record_solution();
     Node* top = first;
-    for (int group = 0; group < (Wide ? tables[node.position].groups : 1); group++)
-      FOR_EACH_BIT (bit, Wide ? tables[node.position].fitting(layout, node.state, group) : node.fit)
-        top = push(child<Wide>(node, group * 64 + bit), top);
+    for (int block = 0; block < (Wide ? tables[node.position].blocks : 1); block++)
+      FOR_EACH_BIT (bit, Wide ? tables[node.position].fitting(layout, node.state, block) : node.fit)
+        top = push(child<Wide>(node, block * 64 + bit), top);
     if (top != first) visit_children<Wide>(node.position, first, top, slice);
   }
 

@@ -1,6 +1,6 @@
 // The states of scan.hpp and frontier.hpp, and tables that give all the moves that fit a state
 // without trying any. Each byte of the state looks up the moves that it allows, and the answers are
-// ANDed. The tables cost 2 kB for each byte of the state and each group of 64 moves. layout.hpp
+// ANDed. The tables cost 2 kB for each byte of the state and each block of 64 moves. layout.hpp
 // defines windows, tallies and moves.
 //
 // If move 0 fills the items {0, 1} and move 1 fills {0, 2}, then the byte 0b010, in which item 1 is
@@ -46,25 +46,25 @@ struct WindowState {
 };
 
 // The moves of one position, with the tables that say which of them fit a state. Moves come in
-// groups of 64, so that a set of them is a word. Copies share their memory, so positions with the
+// blocks of 64, so that a set of them is a word. Copies share their memory, so positions with the
 // same moves need the tables only once.
 template <int N>
 struct MoveTable {
-  int groups;
+  int blocks;
   std::shared_ptr<WindowState<N>[]> moves;
-  // Sets of moves by group, byte of the state and value of that byte. The window comes first.
+  // Sets of moves by block, byte of the state and value of that byte. The window comes first.
   std::shared_ptr<Word[]> allowed;
 
   MoveTable(const Layout& layout, int position)
-      : groups(std::max(1, int(layout.moves[position].size() + 63) / 64)),
+      : blocks(std::max(1, int(layout.moves[position].size() + 63) / 64)),
         moves(new WindowState<N>[layout.moves[position].size()]()),
-        allowed(new Word[size_t(groups) * layout.state_bytes() * 256]) {
-    for (int group = 0; group < groups; group++) fill_group(layout, position, group);
+        allowed(new Word[size_t(blocks) * layout.state_bytes() * 256]) {
+    for (int block = 0; block < blocks; block++) fill_block(layout, position, block);
   }
 
-  // Returns the set of the group's moves that fit the state.
-  Word fitting(const Layout& layout, const WindowState<N>& state, int group) const {
-    const Word* table = &allowed[group * layout.state_bytes() * 256];
+  // Returns the set of the block's moves that fit the state.
+  Word fitting(const Layout& layout, const WindowState<N>& state, int block) const {
+    const Word* table = &allowed[block * layout.state_bytes() * 256];
     Word fit = ~Word(0);
     for (int byte = 0; byte < layout.window_bytes; byte++, table += 256)
       fit &= table[state.window[N == 1 ? 0 : byte / 8] >> byte % 8 * 8 & 255];
@@ -76,16 +76,16 @@ struct MoveTable {
   // Calls `visit` with the index of each move that fits the state, in order.
   template <class Visit>
   void each_fitting(const Layout& layout, const WindowState<N>& state, Visit visit) const {
-    for (int group = 0; group < groups; group++)
-      FOR_EACH_BIT (bit, fitting(layout, state, group)) visit(group * 64 + bit);
+    for (int block = 0; block < blocks; block++)
+      FOR_EACH_BIT (bit, fitting(layout, state, block)) visit(block * 64 + bit);
   }
 
  private:
-  // Fills in the moves of a group, and its tables.
-  void fill_group(const Layout& layout, int position, int group) {
-    Word* table = &allowed[group * layout.state_bytes() * 256];
+  // Fills in the moves of a block, and its tables.
+  void fill_block(const Layout& layout, int position, int block) {
+    Word* table = &allowed[block * layout.state_bytes() * 256];
     Word all = 0, moves_of[64 * N] = {};  // for each item of the window, the moves that fill it
-    int first = group * 64, count = std::min(64, int(layout.moves[position].size()) - first);
+    int first = block * 64, count = std::min(64, int(layout.moves[position].size()) - first);
     for (int i = 0; i < count; i++) {
       const Move& move = layout.moves[position][first + i];
       moves[first + i].tally = move.tally;

@@ -6,7 +6,7 @@ from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, runtime_checkable
 
 from everyway.families.custom.facts import Facts
-from everyway.families.custom.scenes import Draw, DrawingStyle, Edges, Labels, ModelScenes
+from everyway.families.custom.scenes import Draw, DrawingStyle, Edges, ModelScenes, TrueLabels
 from everyway.families.facts import Tints, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Find, Origin, Puzzle, Solution, shared_property
 from everyway.families.toml import expectations
@@ -15,7 +15,7 @@ from everyway.modelling.constraints import IMPOSSIBLE
 from everyway.modelling.formula import is_derived
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
-from everyway.support.errors import InputError, brief, place
+from everyway.support.errors import InputError, brief, errors_at
 from everyway.support.names import imported
 from everyway.support.text import json_text
 from everyway.symmetry.declared import listed_symmetries, permutation_of, refuse_idle
@@ -53,7 +53,7 @@ class Custom(Puzzle):
         edges: Edges | None = None,
         grid: str = "square",
         rules: Rules | None = None,
-        moves: Callable[[Labels], Iterable[Move]] | None = None,
+        moves: Callable[[TrueLabels], Iterable[Move]] | None = None,
         title: str = "",
         source: str = "",
         expect: Mapping[str, int] | None = None,
@@ -192,7 +192,7 @@ class Custom(Puzzle):
         if self._model.integers and (values := self._facts.json_values(solution.facts)):
             fields["values"] = values
         if self._drawing.draw:
-            with place(self.name):
+            with errors_at(self.name):
                 fields["picture"] = jsonable(drawn_rows(self._drawing.draw, solution.facts))
         if self._moves:
             fields["moves"] = jsonable(solution.moves)

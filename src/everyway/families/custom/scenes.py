@@ -10,11 +10,11 @@ from everyway.families.scenes import Scenes
 from everyway.grids.grid import Cell, Grid
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.pictures.scene import Patch, Scene, Setup, Step
-from everyway.support.errors import InputError, brief, place
+from everyway.support.errors import InputError, brief, errors_at
 
-Labels = frozenset[Any]
-Draw = Callable[[Labels], Iterable[Iterable[object]]]
-Edges = Callable[[Labels], Iterable[Pair]]
+TrueLabels = frozenset[Any]
+Draw = Callable[[TrueLabels], Iterable[Iterable[object]]]
+Edges = Callable[[TrueLabels], Iterable[Pair]]
 
 
 class DrawingStyle(NamedTuple):
@@ -84,14 +84,14 @@ class ModelScenes(Scenes):
         _, draw, edges, tints, _ = drawing or self._drawing
         tiles: dict[Cell, object]
         if draw:
-            with place(self._name):
+            with errors_at(self._name):
                 rows = enumerate(drawn_rows(draw, facts))
             tiles = {(y, x): label for y, row in rows for x, label in enumerate(row)}
             pairs = []
         else:
             tiles, pairs = self._facts.tiles(facts), self._facts.edges(facts)
         if edges:
-            with place(self._name):
+            with errors_at(self._name):
                 listed = as_list(edges(frozenset(facts)), "what `edges` gives")
             pairs = list(map(_pair_of_cells, listed))
         tiles = {cell: "." for pair in pairs for cell in pair} | tiles

@@ -9,7 +9,7 @@ from everyway.families.neighbours import notation
 from everyway.families.neighbours.puzzle import Neighbours
 from everyway.families.neighbours.spec import ADJACENCIES, NeighboursSpec
 from everyway.support import limits
-from everyway.support.errors import InputError, place
+from everyway.support.errors import InputError, errors_at
 
 _KEYS = (*toml.COMMON_KEYS, "adjacency", "board", "marbles")
 
@@ -20,11 +20,11 @@ def read(data: Mapping[str, Any]) -> Neighbours:
     adjacency = toml.choice(entries, "adjacency", ADJACENCIES, "king")
     picture, listed = toml.required(entries, "board"), toml.required(entries, "marbles")
     marbles = read_marbles(listed)
-    with place("board"):
+    with errors_at("board"):
         holes, size = notation.read_board(picture, marbles)
     puzzle = Neighbours(NeighboursSpec(holes, marbles, adjacency, size))
     toml.read_common(entries, puzzle)
-    with place("board"):
+    with errors_at("board"):
         toml.refuse_slips([*notation.strange_colours(puzzle.spec)], data, puzzle)
     return puzzle
 
@@ -33,13 +33,13 @@ def read_marbles(value: object) -> dict[str, int]:
     """Returns the number of marbles of each colour."""
     spelling: dict[str, str] = {}  # each colour as it was typed, by its folded name
     marbles = {}
-    with place("marbles"):
+    with errors_at("marbles"):
         listed = toml.table(value)
         if not listed:
             raise InputError("there are none")
         limits.require(len(listed), limits.COLOURS, "colours")
     for name, count in listed.items():
-        with place(f"marbles.{name}"):
+        with errors_at(f"marbles.{name}"):
             if toml.plain(name) in _KEYS:
                 raise InputError("the puzzle's own keys must stand above [marbles]")
             folded = notation.fold(name)

@@ -21,7 +21,7 @@ from everyway.grids.grid import ORIENTS, Grid
 from everyway.grids.wrapping import WRAPS, can_wrap, wrapped
 from everyway.pictures.colours import colours_in_name
 from everyway.support import limits
-from everyway.support.errors import InputError, place
+from everyway.support.errors import InputError, errors_at
 
 _BOARD_KEYS = ("grid", "board", "wrap", "colours", "labels", "open", "dice")
 _KEYS = (*toml.COMMON_KEYS, *_BOARD_KEYS, "pieces", "orient", "placed", "maximise", "conditions")
@@ -42,36 +42,36 @@ def read(data: Mapping[str, Any]) -> Packing:
     orient = toml.choice(entries, "orient", ORIENTS, grid.usual_orient)
     picture = toml.required(entries, "board")
     listed = toml.required(entries, "pieces")
-    with place("board"):
+    with errors_at("board"):
         board = read_shape(picture, grid)
     # For each key, an error message if its picture looks like a mistake, or "". See slips.py.
     slips = {"board": board_slip(board, grid, may_be_inverted="wrap" not in entries)}
-    with place("colours"):
+    with errors_at("colours"):
         painting = entries.get("colours", "")
         colours, slips["colours"] = read_colours(painting, grid, board, board.marks)
-    with place("labels"):
+    with errors_at("labels"):
         labels, slips["labels"] = read_labels(toml.texts(entries.get("labels", [])), board)
-    with place("dice"):
+    with errors_at("dice"):
         dice = _dice(entries.get("dice", []), labels.values())
     reader = PieceReader(grid, orient, board, set(colours.values()), slips)
     pieces = reader.read(listed, _WHERE_KEYS_BELONG)
-    with place("placed"):
+    with errors_at("placed"):
         letters = read_placed(entries.get("placed", ""), grid, board, [p.name for p in pieces])
     if "wrap" in entries:
         grid = _wrapped(toml.choice(entries, "wrap", WRAPS, ""), board)
     merged, names = _merge_copies(pieces, grid)
-    with place("conditions"):
+    with errors_at("conditions"):
         conditions = toml.table(entries.get("conditions", {}), _CONDITIONS)
         apart, rim = _conditions(conditions, names)
-        with place("together"):
+        with errors_at("together"):
             groups = merge_groups(_groups(conditions.get("together", []), pieces), merged, names)
     maximise = toml.choice(entries, "maximise", MAXIMISED, "") if "maximise" in entries else ""
     optional = frozenset(cell for cell, mark in board.marks.items() if mark == "?" or maximise)
     spec = Spec(grid, frozenset(board.marks), merged, optional, colours, labels)
     spec = spec._replace(apart=apart, rim=rim, groups=groups, maximise=maximise, dice=dice)
-    with place("placed"):
+    with errors_at("placed"):
         spec = with_placed(spec, letters, names)
-    with place("open"):
+    with errors_at("open"):
         puzzle = Packing(open_cells(spec, toml.names(entries.get("open", []))))
     toml.read_common(entries, puzzle)
     toml.refuse_slips([f"{key}: {slip}" for key, slip in slips.items() if slip], data, puzzle)
@@ -84,7 +84,7 @@ def _wrapped(name: str, board: DrawnShape) -> Grid:
     periods = [size if wraps else 0 for size, wraps in sizes]
     # Each shift along the axes that wrap is a possible symmetry, to be checked on every cell.
     shifts = min(math.prod(filter(None, periods)), len(board.marks))
-    with place("wrap"):
+    with errors_at("wrap"):
         limits.require(shifts * len(board.marks), limits.SHIFTED, "shifts times cells")
     return wrapped(*periods)
 
@@ -104,7 +104,7 @@ def _dice(value: object, labels: Collection[str]) -> tuple[tuple[str, ...], ...]
     die_of: dict[str, int] = {}
     exact = set(labels)
     for number, faces in enumerate(value, 1):
-        with place(f"die {number}"):
+        with errors_at(f"die {number}"):
             words = re.findall(r"[^\s,;、，]+", " ".join(toml.texts(faces)))
             die = [w if w in exact else toml.match_name(w, labels, "label") for w in words]
             if not die:

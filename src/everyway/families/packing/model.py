@@ -1,8 +1,8 @@
-"""Packing as constraints: one variable for each place where a piece can lie."""
+"""Packing as constraints: one variable for each placement of a piece."""
 
 from collections import defaultdict
 
-from everyway.families.packing.places import Places
+from everyway.families.packing.footprints import Footprints
 from everyway.families.packing.spec import Piece, Spec
 from everyway.grids.grid import Cell
 from everyway.modelling.constraints import indicator
@@ -14,16 +14,16 @@ from everyway.support.cancelling import cancellable
 _FEW_COPIES = 12
 
 
-def build(spec: Spec, places: Places) -> Model:
+def build(spec: Spec, footprints: Footprints) -> Model:
     """Returns the model, which is an exact cover with a variable for each placement."""
     model = Model()
-    scan = places.scan
-    placements = places.placements
+    scan = footprints.scan
+    placements = footprints.placements
     by_rank: list[list[int]] = [[] for _ in scan]  # for each cell, the variables that cover it
-    for laid, (place, _) in zip(
-        model.add_variables(placements), cancellable(places.in_order), strict=True
+    for laid, (footprint, _) in zip(
+        model.add_variables(placements), cancellable(footprints.in_order), strict=True
     ):
-        for rank in place:
+        for rank in footprint:
             by_rank[rank].append(laid)
     covering = dict(zip(scan, by_rank, strict=True))
 
@@ -37,7 +37,7 @@ def build(spec: Spec, places: Places) -> Model:
     for piece in spec.pieces:
         if piece is not filler:
             most = len(placements) if piece.high is None else piece.high
-            model.add_constraint(piece.low, most, [*places.numbers[piece.name].values()])
+            model.add_constraint(piece.low, most, [*footprints.numbers[piece.name].values()])
 
     # A piece that must touch the rim lies nowhere else.
     if spec.rim:
@@ -65,7 +65,7 @@ def build(spec: Spec, places: Places) -> Model:
 
     # Only the packings that are worth the most count.
     if spec.maximise:
-        numbered = ((v, p) for p in spec.pieces for v in places.numbers[p.name].values())
+        numbered = ((v, p) for p in spec.pieces for v in footprints.numbers[p.name].values())
         model.set_objective([indicator(v, spec.worth(p)) for v, p in cancellable(numbered)], -1)
     return model
 

@@ -16,11 +16,11 @@ from functools import cache
 from itertools import count, islice, product, takewhile
 from typing import Any
 
+from everyway.families.packing.spec import Region
 from everyway.grids.grid import Cell, Grid, bounds
 from everyway.support.cancelling import check_cancelled
 from everyway.support.graphs import reachable
 
-Region = frozenset[Cell]
 Way = tuple[int, int]  # an axis, and a step along it
 
 _UP = (0, 1)

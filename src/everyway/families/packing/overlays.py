@@ -15,7 +15,14 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, pairwise, product
 from typing import Any
 
-from everyway.families.grammar import Picture, Row, only_reading, readings, without_style, words_in
+from everyway.families.grammar import (
+    Picture,
+    RowFields,
+    only_reading,
+    readings,
+    without_style,
+    words_in,
+)
 from everyway.families.marks import Marks, position
 from everyway.families.packing.shapes import (
     GAPS,
@@ -32,7 +39,7 @@ from everyway.families.toml import match_name, texts
 from everyway.grids.grid import Cell, Grid, bounds
 from everyway.pictures.colours import is_colour_name
 from everyway.support.cancelling import cancellable
-from everyway.support.errors import InputError, brief, place
+from everyway.support.errors import InputError, brief, errors_at
 from everyway.support.text import characters, json_text
 
 _COLOUR_GAPS = "._-·・"
@@ -108,7 +115,7 @@ def read_placed(
     pieces = {}
     for cell, mark in marks.items():
         if mark not in pieces:
-            with place(position(cell)):
+            with errors_at(position(cell)):
                 pieces[mark] = plain[match_name(mark, plain, "piece")]
     return {cell: (mark, pieces[mark]) for cell, mark in marks.items()}
 
@@ -219,7 +226,7 @@ def _words_on(
     return labels, slip
 
 
-def _pairings(words: Row, cells: Sequence[Cell], number: int) -> list[dict[Cell, str]]:
+def _pairings(words: RowFields, cells: Sequence[Cell], number: int) -> list[dict[Cell, str]]:
     """Returns the ways to match a row of words with a row of cells. `number` is for the message.
 
     Three ways are tried: one word for each cell, ignoring blank fields; one field for each cell,

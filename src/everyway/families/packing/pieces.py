@@ -14,7 +14,7 @@ from everyway.families.packing.spec import Piece
 from everyway.grids.grid import ORIENTS, Grid, Shape
 from everyway.pictures.colours import colour_in_name, named
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, place
+from everyway.support.errors import InputError, brief, errors_at
 from everyway.support.text import characters
 
 _KEYS = ("shape", "at", "set", "only", "count", "orient", "colours")
@@ -37,7 +37,7 @@ class PieceReader(NamedTuple):
         `sections` maps the file's other keys to a phrase that says where each belongs. It is for
         the error message when such a key was written under [pieces] by mistake.
         """
-        with place("pieces"):
+        with errors_at("pieces"):
             if isinstance(listed, str | list | tuple):
                 listed = {name: {"set": name} for name in toml.names(listed)}
             entries = toml.table(listed)
@@ -46,7 +46,7 @@ class PieceReader(NamedTuple):
         pieces: dict[str, Piece] = {}
         cells = 0
         for name, value in entries.items():
-            with place(f"pieces.{name}"):
+            with errors_at(f"pieces.{name}"):
                 if not isinstance(value, Mapping):
                     _refuse_misplaced_key(name, value, sections)
                     value = {"shape": value}
@@ -106,7 +106,7 @@ class PieceReader(NamedTuple):
                 raise InputError("a set is given by its name, and has no colours")
             shapes, implied = named_set(entries["set"], grid)
             if "only" in entries:
-                with place("only"):
+                with errors_at("only"):
                     shapes = _only(entries["only"], shapes)
             orient = toml.choice(entries, "orient", ORIENTS, implied or self.orient)
             tint = colour_in_name(name)  # The set's pieces do not keep the name of its entry.
@@ -120,7 +120,7 @@ class PieceReader(NamedTuple):
             drawn = read_shape(entries["shape"], grid, name, self.board.picture)
             cells = drawn.marks
             self.slips[f"pieces.{name}"] = piece_slip(drawn, grid)
-        with place("colours"):
+        with errors_at("colours"):
             colours, slip = read_colours(entries.get("colours", ""), grid, drawn, cells)
         self.slips[f"pieces.{name}: colours"] = slip
         orient = toml.choice(entries, "orient", ORIENTS, self.orient)
@@ -165,7 +165,7 @@ def _only(value: object, shapes: Mapping[str, Shape]) -> dict[str, Shape]:
 
 def _count(value: object) -> tuple[int, int | None]:
     """Returns the least and the greatest number of copies. None means any number."""
-    with place("count"):
+    with errors_at("count"):
         if not isinstance(value, list | tuple):
             value = [0 if _is_any(value) else value, value]
         if len(value) != 2:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from everyway.families.marks import position
-from everyway.families.packing.places import Places
+from everyway.families.packing.footprints import Footprints
 from everyway.families.packing.poses import Poses
 from everyway.families.packing.spec import Piece, Placement, Region, Spec
 from everyway.families.packing.variants import with_clues
@@ -62,14 +62,14 @@ def _copies(spec: Spec, piece: Piece, cells: list[Cell], where: str) -> list[Reg
         return [region]
     if len(cells) % size or piece.high == 1:
         raise InputError(f"{where}, has {plural(len(cells), 'cell')}, and {piece.name} has {size}")
-    # For each cell that no copy covers yet, the places that could still cover it.
+    # For each cell that no copy covers yet, the placements that could still cover it.
     through: dict[Cell, set[Region]] = {cell: set() for cell in cells}
-    for _, lying in Places(Spec(spec.grid, region, (piece,))).placements:
+    for _, lying in Footprints(Spec(spec.grid, region, (piece,))).placements:
         for cell in lying:
             through[cell].add(lying)
     copies: list[Region] = []
     forced = [cell for cell in cells if len(through[cell]) < 2]
-    for cell in forced:  # The list grows, as more cells are left with one place or none.
+    for cell in forced:  # The list grows, as more cells are left with one placement or none.
         check_cancelled()
         if cell not in through:
             continue

@@ -7,8 +7,8 @@ from typing import Any
 
 from everyway.families import toml
 from everyway.families.packing import model, overlays, reasons, symmetries, variants, writer
+from everyway.families.packing.footprints import Footprints
 from everyway.families.packing.order import Blocked, Builder, Order
-from everyway.families.packing.places import Places
 from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.scenes import PackingScenes, why_not_buildable
 from everyway.families.packing.spec import Placement, Spec
@@ -45,37 +45,39 @@ class Packing(PlacementPuzzle):
     # The model
 
     @shared_property
-    def _places(self) -> Places:
-        return Places(self.spec)
+    def _footprints(self) -> Footprints:
+        return Footprints(self.spec)
 
     def _build(self, encoding: str) -> Model:
-        return model.build(self.spec, self._places)
+        return model.build(self.spec, self._footprints)
 
     def is_exact_cover(self) -> bool:
         # An exact cover can bound the number of pieces, but not a sum of different worths.
         return len(set(map(self.spec.worth, self.spec.pieces))) == 1
 
     def shown(self) -> dict[Any, int]:
-        return dict(zip(self._places.placements, count(1)))
+        return dict(zip(self._footprints.placements, count(1)))
 
     def symmetries(self) -> Sequence[Symmetry]:
         return self._symmetries
 
     @shared_property
     def _symmetries(self) -> Sequence[Symmetry]:
-        return symmetries.find(self.spec, self._places)
+        return symmetries.find(self.spec, self._footprints)
 
     def obstacle(self) -> str | None:
         return self._obstacle
 
     @shared_property
     def _obstacle(self) -> str | None:
-        return reasons.area_reason(self.spec) or reasons.placement_reason(self.spec, self._places)
+        return reasons.area_reason(self.spec) or reasons.placement_reason(
+            self.spec, self._footprints
+        )
 
     def check_size(self) -> None:
-        # If the pieces cannot fill the board, that is an answer however many places they have.
+        # If the pieces cannot fill the board, that is an answer however many footprints they have.
         if not reasons.area_reason(self.spec):
-            _ = self._places  # Finding the places checks the limits.
+            _ = self._footprints  # Finding the footprints checks the limits.
 
     def relaxations(self) -> Iterator[tuple[str, "Packing"]]:
         return ((hint, Packing(spec)) for hint, spec in variants.relaxations(self.spec))

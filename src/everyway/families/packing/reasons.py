@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import repeat
 from operator import or_
 
-from everyway.families.packing.places import Places
+from everyway.families.packing.footprints import Footprints
 from everyway.families.packing.spec import Region, Spec
 from everyway.grids.grid import Colouring
 from everyway.support.cancelling import check_cancelled
@@ -56,20 +56,22 @@ def area_reason(spec: Spec) -> str | None:
     return None
 
 
-def placement_reason(spec: Spec, places: Places) -> str | None:
+def placement_reason(spec: Spec, footprints: Footprints) -> str | None:
     """Returns a reason that follows from where the pieces can lie, or None.
 
     The reason is a piece that fits nowhere, a cell that nothing covers, or a colouring.
     """
     for piece in spec.pieces:
-        if piece.low and not places.by_piece[piece.name]:
+        if piece.low and not footprints.by_piece[piece.name]:
             return f"piece {piece.name} fits nowhere on the board"
-    usable = [place for p in spec.pieces if p.high != 0 for place in places.by_piece[p.name]]
-    if bare := set(places.ranks(spec.required)).difference(*usable):
-        return f"no piece can cover cell {list(min(map(places.scan.__getitem__, bare)))}"
+    usable = [
+        footprint for p in spec.pieces if p.high != 0 for footprint in footprints.by_piece[p.name]
+    ]
+    if bare := set(footprints.ranks(spec.required)).difference(*usable):
+        return f"no piece can cover cell {list(min(map(footprints.scan.__getitem__, bare)))}"
     for name, ratio, dark in _colourings(spec):
         check_cancelled()
-        if not _can_balance(spec, places, ratio, dark):
+        if not _can_balance(spec, footprints, ratio, dark):
             return (
                 f"coloured {name}, the board has {len(dark)} dark and "
                 f"{len(spec.cells) - len(dark)} light cells, and however the pieces lie they "
@@ -88,14 +90,14 @@ def _colourings(spec: Spec) -> Iterator[Colouring]:
         yield from spec.grid.diagonals(spec.cells, period)
 
 
-def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
+def _can_balance(spec: Spec, footprints: Footprints, ratio: int, dark: Region) -> bool:
     """Returns whether the pieces can cover the board's numbers of dark and light cells.
 
     A dark cell is worth `ratio` and a light one -1. The worths of the pieces, each in any of its
-    places, must add up to the worth of the covered cells. If that takes too long to decide, the
+    footprints, must add up to the worth of the covered cells. If that takes too long to decide, the
     answer is True. This worth has nothing to do with `Spec.worth`.
     """
-    worth = [ratio if cell in dark else -1 for cell in places.scan].__getitem__
+    worth = [ratio if cell in dark else -1 for cell in footprints.scan].__getitem__
     required = spec.required
     supply = sum(spec.most(piece) * len(piece.cells) for piece in spec.pieces)
     sums = 1  # Bit n is set if the pieces so far can be worth lowest + n.
@@ -105,7 +107,7 @@ def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
         most = spec.most(piece)
         # This many copies are needed even if all other pieces are used as often as they may be.
         least = max(piece.low, -((supply - most * size - len(required)) // size))
-        worths = set(map(sum, map(map, repeat(worth), places.by_piece[piece.name])))
+        worths = set(map(sum, map(map, repeat(worth), footprints.by_piece[piece.name])))
         if not worths:
             continue
         if len(worths) > 1 and most * len(spec.cells) > _MOST_COPIES_TIMES_CELLS:
@@ -115,7 +117,7 @@ def _can_balance(spec: Spec, places: Places, ratio: int, dark: Region) -> bool:
             smallest = min(choices)
             sums = reduce(or_, [sums << choice - smallest for choice in choices])
             lowest += smallest
-    required_worth = sum(map(worth, places.ranks(required)))
+    required_worth = sum(map(worth, footprints.ranks(required)))
     # Covering optional cells can lower or raise the total. Some bit of `sums` from `low` to `high`
     # must be set.
     low = required_worth - len(spec.optional - dark) - lowest

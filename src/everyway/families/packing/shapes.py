@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise, zip_longest
 from typing import Any, NamedTuple
 
-from everyway.families.grammar import Picture, Row, only_reading, readings, without_style
+from everyway.families.grammar import Picture, RowFields, only_reading, readings, without_style
 from everyway.families.marks import Marks, position, spelt_out, spelt_shape
 from everyway.families.packing.sets import customary_shapes
 from everyway.grids.grid import Cell, Grid, bounds, box_size, into_picture
@@ -99,7 +99,7 @@ def pictures_on(value: object, grid: Grid, gaps: str, style: Picture) -> list[Pi
     return pictures
 
 
-def _may_hold_layers(text: str, rows: Sequence[Row]) -> bool:
+def _may_hold_layers(text: str, rows: Sequence[RowFields]) -> bool:
     """Returns whether dashes, a blank column or a second kind of row end divide the text."""
     runs = [is_drawn for is_drawn, _ in groupby(map(any, zip_longest(*rows)))]
     has_rule = any({*row} - {""} == {"-"} for row in rows) and any("-" not in row for row in rows)

@@ -1,21 +1,23 @@
 """Finds the symmetries of a packing.
 
-A motion of the board is a symmetry if it maps the places of each piece to those of a piece that the
-rules treat alike. That may be another piece: a mirror turns a one-sided L into a one-sided J.
+A motion of the board is a symmetry if it maps the footprints of each piece to those of a piece that
+the rules treat alike. That may be another piece: a mirror turns a one-sided L into a one-sided J.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product, repeat
 
-from everyway.families.packing.places import ByPiece, Place, Places, as_places
+from everyway.families.packing.footprints import ByPiece, Footprint, Footprints, as_footprints
 from everyway.families.packing.spec import Piece, PieceGroup, Spec
 from everyway.support.cancelling import cancellable, check_cancelled
 from everyway.symmetry.declared import Renumbering
 from everyway.symmetry.group import Permutation, Signed, Symmetry, products
 
 Pairing = Mapping[str, str]  # the piece that each piece turns into
-Kind = tuple[frozenset[Place], object]  # a piece's places, with its count and any rim condition
+PieceKind = tuple[
+    frozenset[Footprint], object
+]  # a piece's footprints, with its count and any rim condition
 Twins = list[str]  # pieces of one kind that no condition tells apart
 # For each symmetry found so far, its permutation of the pieces. The key is its permutation of the
 # cells, with whether it is a reflection.
@@ -26,11 +28,11 @@ Effects = dict[Signed, Permutation]
 _MOST_PIECES_TO_SAMPLE = 50
 
 
-def find(spec: Spec, places: Places, groups: Sequence[PieceGroup] = ()) -> list[Symmetry]:
+def find(spec: Spec, footprints: Footprints, groups: Sequence[PieceGroup] = ()) -> list[Symmetry]:
     """Returns generators of the symmetries that also map the `groups` of pieces to each other."""
     cells = tuple(sorted(spec.cells))
     names = tuple(piece.name for piece in spec.pieces)
-    kinds = _kinds(spec, places.by_piece)
+    kinds = _kinds(spec, footprints.by_piece)
     # A generator permutes the cells and the pieces together, with the cells numbered first.
     number = {thing: number for number, thing in enumerate((*cells, *names))}
     effects: Effects = {(tuple(range(len(cells))), False): ()}
@@ -40,8 +42,8 @@ def find(spec: Spec, places: Places, groups: Sequence[PieceGroup] = ()) -> list[
         on_cells = tuple(map(number.__getitem__, moved.values()))
         if (on_cells, motion.mirror) in effects:  # It is a product of those found so far.
             continue
-        ranks = [places.rank[moved[cell]] for cell in places.scan]
-        turned = _turned(places.by_piece, kinds, ranks)
+        ranks = [footprints.rank[moved[cell]] for cell in footprints.scan]
+        turned = _turned(footprints.by_piece, kinds, ranks)
         if turned is None:
             continue
         for becomes in _pairings(spec, kinds, turned):
@@ -51,7 +53,7 @@ def find(spec: Spec, places: Places, groups: Sequence[PieceGroup] = ()) -> list[
             if larger := _effects([*generators, generator], len(cells)):
                 effects = larger
                 generators.append(generator)
-                symmetries.append(_on_placements(places, turned, becomes, motion.mirror))
+                symmetries.append(_on_placements(footprints, turned, becomes, motion.mirror))
                 break
     return symmetries
 
@@ -62,21 +64,23 @@ def _keeps(groups: Sequence[PieceGroup], becomes: Pairing) -> bool:
     return Counter(images) == Counter(frozenset(group.items()) for group in groups)
 
 
-def _on_placements(places: Places, turned: ByPiece, becomes: Pairing, mirror: bool) -> Symmetry:
-    """Returns the symmetry that takes each piece's places to those of the piece that it becomes."""
-    permutation = [0] * (len(places.in_order) + 1)
-    numbers = places.numbers
-    for name, originals in places.by_piece.items():
+def _on_placements(
+    footprints: Footprints, turned: ByPiece, becomes: Pairing, mirror: bool
+) -> Symmetry:
+    """Returns the symmetry that maps each piece's footprints to those of the piece it becomes."""
+    permutation = [0] * (len(footprints.in_order) + 1)
+    numbers = footprints.numbers
+    for name, originals in footprints.by_piece.items():
         old, new = numbers[name], numbers[becomes[name]]
-        for place, image in zip(originals, turned[name], strict=True):
-            permutation[old[place]] = new[image]
-    return Symmetry(Renumbering(places.placements, tuple(permutation)), mirror)
+        for footprint, image in zip(originals, turned[name], strict=True):
+            permutation[old[footprint]] = new[image]
+    return Symmetry(Renumbering(footprints.placements, tuple(permutation)), mirror)
 
 
-def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
+def _kinds(spec: Spec, footprints: ByPiece) -> dict[PieceKind, list[Twins]]:
     """Sorts the pieces by kind, and the pieces of each kind into lists of twins.
 
-    Pieces that are described differently are of one kind if they have the same places.
+    Pieces that are described differently are of one kind if they have the same footprints.
     """
     kept_from = defaultdict(set)
     for name, other in spec.apart:
@@ -86,11 +90,11 @@ def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
         alike_among_copies = (a in kept_from[a]) == (b in kept_from[b])
         return alike_among_copies and kept_from[a] ^ kept_from[b] <= {a, b}
 
-    def sort(pieces: Sequence[Piece]) -> dict[Kind, list[Twins]]:
-        kinds: dict[Kind, list[Twins]] = defaultdict(list)
+    def sort(pieces: Sequence[Piece]) -> dict[PieceKind, list[Twins]]:
+        kinds: dict[PieceKind, list[Twins]] = defaultdict(list)
         for piece in pieces:
             traits = piece.low, piece.high, piece.name in spec.rim
-            sets = kinds[frozenset(places[piece.name]), traits]
+            sets = kinds[frozenset(footprints[piece.name]), traits]
             for twins in sets:
                 if are_twins(twins[0], piece.name):
                     twins.append(piece.name)
@@ -108,24 +112,28 @@ def _kinds(spec: Spec, places: ByPiece) -> dict[Kind, list[Twins]]:
     return sort(sorted(spec.pieces, key=lambda piece: (piece.orient, poses[piece.name])))
 
 
-def _turned(places: ByPiece, kinds: Mapping[Kind, object], ranks: Sequence[int]) -> ByPiece | None:
-    """Returns the image of each place, or None if a sample shows that the motion is no symmetry.
+def _turned(
+    footprints: ByPiece, kinds: Mapping[PieceKind, object], ranks: Sequence[int]
+) -> ByPiece | None:
+    """Returns each footprint's image, or None if a sample shows that the motion is no symmetry.
 
     `ranks[r]` is the rank of the cell to which the motion takes the cell of rank r.
     """
 
-    def images(originals: Iterable[Place]) -> list[Place]:
-        return [*cancellable(as_places(map(map, repeat(ranks.__getitem__), originals)))]
+    def images(originals: Iterable[Footprint]) -> list[Footprint]:
+        return [*cancellable(as_footprints(map(map, repeat(ranks.__getitem__), originals)))]
 
-    samples = images(originals[0] for originals in places.values() if originals)
+    samples = images(originals[0] for originals in footprints.values() if originals)
     placed = (any(sample in originals for originals, _ in kinds) for sample in samples)
     if len(samples) < _MOST_PIECES_TO_SAMPLE and not all(placed):
         return None
-    return {name: images(originals) for name, originals in places.items()}
+    return {name: images(originals) for name, originals in footprints.items()}
 
 
-def _pairings(spec: Spec, kinds: Mapping[Kind, list[Twins]], turned: ByPiece) -> Iterator[Pairing]:
-    """Yields the ways to map each piece to one that has its turned places and the same rules.
+def _pairings(
+    spec: Spec, kinds: Mapping[PieceKind, list[Twins]], turned: ByPiece
+) -> Iterator[Pairing]:
+    """Yields the ways to map each piece to one that has its turned footprints and the same rules.
 
     A list of twins is mapped to another in order.
     """

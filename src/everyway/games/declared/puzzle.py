@@ -18,7 +18,7 @@ from everyway.games.puzzle import GamePuzzle
 from everyway.games.system import System
 from everyway.modelling.aim import BEST, Aim
 from everyway.modelling.rules import Move
-from everyway.support.errors import InputError, brief, place, unknown
+from everyway.support.errors import InputError, brief, errors_at, unknown
 from everyway.support.text import json_text, plural
 from everyway.symmetry.declared import Renumbering, listed_symmetries, refuse_idle
 from everyway.symmetry.group import Symmetry
@@ -71,7 +71,7 @@ class DeclaredGame(GamePuzzle):
 
     def _checked(self, number: int, symmetry: Symmetry) -> Symmetry:
         """Returns the symmetry as a table of facts, or refuses it unless it keeps the game."""
-        with place(f"symmetry {number} is not one"):
+        with errors_at(f"symmetry {number} is not one"):
             moved = checking.checked(symmetry, self.system, self.rules)
         return Symmetry(Renumbering(self.system.facts[1:], moved), symmetry.mirror)
 

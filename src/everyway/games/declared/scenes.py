@@ -14,7 +14,7 @@ from everyway.grids.grid import Cell, Grid
 from everyway.modelling.rules import Fact, Move, Rules, State
 from everyway.pictures.colours import is_colour_name
 from everyway.pictures.scene import Patch, Scene, Setup, Step
-from everyway.support.errors import place
+from everyway.support.errors import errors_at
 
 Tiles = dict[Cell, Patch]
 
@@ -81,7 +81,7 @@ class DeclaredScenes(GameScenes):
         self._step = lru_cache(CACHED_MOVES)(self._make_step)
 
     def state(self, facts: Collection[Fact]) -> tuple[Scene, str]:
-        with place(self._name):
+        with errors_at(self._name):
             tiles = self._artist.tiles(facts)
         return Scene(self._grid, tuple(tiles.values())), self._artist.remark(facts)
 
@@ -96,7 +96,7 @@ class DeclaredScenes(GameScenes):
         return spelt(move)
 
     def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]:
-        with place(self._name):
+        with errors_at(self._name):
             return list(map(self._step, states_after(self._rules, moves), moves))
 
     def _make_step(self, state: State, move: Move) -> Step:

@@ -12,7 +12,7 @@ from everyway.games.sliding.puzzle import Sliding
 from everyway.games.sliding.spec import EMPTY, METRICS, WALL, SlidingSpec, form
 from everyway.grids.grid import Cell, Shape
 from everyway.grids.square import SQUARE
-from everyway.support.errors import InputError, brief, place, unknown
+from everyway.support.errors import InputError, brief, errors_at, unknown
 
 _KEYS = [*toml.COMMON_KEYS, "start", "goal", "metric", "lengthwise", "most_moves"]
 # Other programs and people draw these marks for an empty cell or a wall. Here they would be pieces.
@@ -24,11 +24,11 @@ def read(data: Mapping[str, Any]) -> Sliding:
     entries = toml.table(data, _KEYS)
     metric = toml.choice(entries, "metric", METRICS, "piece")
     pictures = {key: toml.required(entries, key) for key in ("start", "goal")}
-    with place("start"):
+    with errors_at("start"):
         size, start = read_board(pictures["start"])
         walls = frozenset(start.pop(WALL, ()))
         _check_start(start, size)
-    with place("goal"):
+    with errors_at("goal"):
         goal_size, goal = read_board(pictures["goal"], start)
         if goal_size != size:
             shapes = ["x".join(map(str, sides)) for sides in (goal_size, size)]
@@ -38,11 +38,11 @@ def read(data: Mapping[str, Any]) -> Sliding:
         _check_goal(goal, start, walls)
     spec = SlidingSpec(size, walls, start, goal, metric, _flag(entries, "lengthwise"))
     puzzle = Sliding(spec)
-    with place("most_moves"):
+    with errors_at("most_moves"):
         most = entries.get("most_moves")
         puzzle.most_moves = bound_on_moves(None if most is None else toml.count(most, None))
     toml.read_common(entries, puzzle)
-    with place("start"):
+    with errors_at("start"):
         toml.refuse_slips([*_slips(spec)], data, puzzle)
     return puzzle
 
@@ -73,7 +73,7 @@ def _check_goal(goal: dict[str, Shape], start: Mapping[str, Shape], walls: froze
     if not goal:
         raise InputError("it names no piece; draw each that must stand in a certain place")
     for name, cells in goal.items():
-        with place(position(cells[0])):
+        with errors_at(position(cells[0])):
             if name not in start and name in _LIKE_EMPTY:
                 raise InputError(f"unknown piece {brief(name)}; draw any other cell as {EMPTY!r}")
             if name not in start:

@@ -11,7 +11,7 @@ from everyway.games.scenes import CACHED_MOVES, states_after
 from everyway.games.sliding import moves as declared
 from everyway.games.sliding.notation import read_move
 from everyway.games.sliding.reasons import obstacle
-from everyway.games.sliding.rules import Position, SlidingRules
+from everyway.games.sliding.rules import Arrangement, SlidingRules
 from everyway.games.sliding.scenes import SlidingScenes, empty_cell, pieces_in
 from everyway.games.sliding.spec import BlockMove, SlidingSpec
 from everyway.games.system import System
@@ -54,7 +54,7 @@ class Sliding(GamePuzzle):
     def obstacle(self) -> str | None:
         return obstacle(self.spec._replace(start=self._pieces(self.rules.start)))
 
-    def _pieces(self, state: Position) -> dict[str, Shape]:
+    def _pieces(self, state: Arrangement) -> dict[str, Shape]:
         return dict(zip(self.spec.start, state, strict=True))
 
     def as_start(self, facts: Collection[Any]) -> str:
@@ -68,7 +68,7 @@ class Sliding(GamePuzzle):
         return json_text(fields)[1:-1]
 
     @cached_property
-    def _picture(self) -> Callable[[Position], str]:
+    def _picture(self) -> Callable[[Arrangement], str]:
         """A cached function that draws a state as text on one line."""
         draw = self.spec.picture
         return lru_cache(CACHED_MOVES)(lambda state: "/".join(draw(self._pieces(state))))

@@ -7,7 +7,7 @@ from everyway.games.sliding.spec import EMPTY, BlockMove, SlidingSpec, shifted
 from everyway.grids.grid import Cell, Shape
 from everyway.modelling.rules import Fact, Rules
 
-Position = tuple[Shape, ...]  # a state: the cells of each piece, copies told apart
+Arrangement = tuple[Shape, ...]  # a state: the cells of each piece, copies told apart
 
 # The legal moves of this many positions are cached, because solutions share most of their
 # positions. The limit bounds the memory.
@@ -21,7 +21,7 @@ class SlidingRules(Rules):
     """
 
     def __init__(self, spec: SlidingSpec) -> None:
-        self.start: Position = tuple(spec.start.values())
+        self.start: Arrangement = tuple(spec.start.values())
         self._spec = spec
         self._cells = frozenset(spec.cells)
         self._numbers = {name: number for number, name in enumerate(spec.start)}
@@ -29,7 +29,7 @@ class SlidingRules(Rules):
         self._kinds = list(spec.kinds().values())
         self._legal = lru_cache(_CACHED_POSITIONS)(self._find_legal)
 
-    def _find_legal(self, state: Position) -> tuple[BlockMove, ...]:
+    def _find_legal(self, state: Arrangement) -> tuple[BlockMove, ...]:
         empty = self._cells.difference(*state)
         return tuple(
             BlockMove(name, *shift)
@@ -52,23 +52,23 @@ class SlidingRules(Rules):
                     found.append((shift, {"step": [], "straight": [way], "piece": ways}[metric]))
                     yield shift
 
-    def moves(self, state: Position) -> Iterable[BlockMove]:
+    def moves(self, state: Arrangement) -> Iterable[BlockMove]:
         return self._legal(state)
 
-    def after(self, state: Position, move: BlockMove) -> Position:
+    def after(self, state: Arrangement, move: BlockMove) -> Arrangement:
         number = self._numbers[move.piece]
         return (*state[:number], shifted(state[number], *move[1:]), *state[number + 1 :])
 
-    def solved(self, state: Position) -> bool:
+    def solved(self, state: Arrangement) -> bool:
         return all(state[self._numbers[name]] == cells for name, cells in self._spec.goal.items())
 
-    def facts(self, state: Position) -> list[Fact]:
+    def facts(self, state: Arrangement) -> list[Fact]:
         facts: list[Fact] = [(cell, EMPTY) for cell in self._cells.difference(*state)]
         for kind, cells in zip(self._kinds, state, strict=True):
             facts += [(cell, (kind, part)) for part, cell in enumerate(cells)]
         return facts
 
-    def objection(self, state: Position, move: BlockMove) -> str | None:
+    def objection(self, state: Arrangement, move: BlockMove) -> str | None:
         if move in self._legal(state):
             return None
         if move.piece not in self._numbers:

@@ -14,7 +14,7 @@ from everyway.games.puzzle import GamePuzzle
 from everyway.games.states.graph import Distances, StateGraph, Survey
 from everyway.modelling.numbering import Key
 from everyway.modelling.rules import State
-from everyway.support.errors import place
+from everyway.support.errors import errors_at
 from everyway.support.graphs import distances_from
 from everyway.support.memory import MemoryGuard
 from everyway.symmetry.census import Counts
@@ -76,7 +76,7 @@ class Layers(StateGraph):
         rules = self.game.rules
         layer, self._waiting = self._waiting, []
         self._layer_starts.append(len(self._keys))
-        with place(self.game.name):
+        with errors_at(self.game.name):
             for number, state in enumerate(layer, len(self._successors)):
                 after = [rules.after(state, move) for move in rules.moves(state)]
                 self._successors.append(

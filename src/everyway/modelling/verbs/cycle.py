@@ -21,7 +21,7 @@ from everyway.modelling.formula import Edge, Formula
 from everyway.modelling.verbs.connected import is_connected, require_one_region
 from everyway.support.errors import InputError, brief
 
-Edges = Mapping[Any, Condition | bool]  # The keys are pairs of names.
+EdgeConditions = Mapping[Any, Condition | bool]  # The keys are pairs of names.
 
 
 @dataclass
@@ -91,13 +91,13 @@ class Cycle(Compound):
         return list(chain.from_iterable(ends.values()))
 
 
-def cycle(self: Formula, edges: Edges) -> None:
+def cycle(self: Formula, edges: EdgeConditions) -> None:
     """The true edges, which have no direction, form exactly one simple cycle."""
     _, numbered = _read_graph(self, edges, "cycle")
     self.add_compound(Cycle(tuple(numbered)), len(numbered))
 
 
-def path(self: Formula, edges: Edges, start: Hashable, end: Hashable) -> None:
+def path(self: Formula, edges: EdgeConditions, start: Hashable, end: Hashable) -> None:
     """The true edges, which have no direction, form exactly one simple path between the two."""
     nodes, numbered = _read_graph(self, edges, "path")
     for name in (start, end):
@@ -112,7 +112,7 @@ def path(self: Formula, edges: Edges, start: Hashable, end: Hashable) -> None:
 
 
 def _read_graph(
-    model: Formula, edges: Edges, verb: str
+    model: Formula, edges: EdgeConditions, verb: str
 ) -> tuple[dict[Hashable, int], list[tuple[int, int, int]]]:
     """Returns a number for each name, and each edge once, as two such numbers and a literal.
 

@@ -1,8 +1,9 @@
 """Finds everywhere that each piece can lie.
 
 The scan is the order in which a search fills the cells, and a cell's rank is its index in the scan.
-A place is the sorted tuple of the ranks that a piece covers. Places take a fraction of the time and
-memory that sets of cells do, so all code that goes through every placement works with them.
+A footprint is the sorted tuple of the ranks that a piece covers. Footprints take a fraction of the
+time and memory that sets of cells do, so all code that goes through every placement works with
+them.
 """
 
 from collections import defaultdict
@@ -18,12 +19,12 @@ from everyway.support import limits
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable, check_cancelled
 
-Place = tuple[int, ...]
-ByPiece = Mapping[str, Sequence[Place]]
+Footprint = tuple[int, ...]
+ByPiece = Mapping[str, Sequence[Footprint]]
 
 
-class Places:
-    """All the places of all the pieces of one puzzle.
+class Footprints:
+    """All the footprints of all the pieces of one puzzle.
 
     It counts them before it makes any, so a puzzle with too many is refused at once.
     """
@@ -61,7 +62,7 @@ class Places:
         #: The cells in the order in which a search fills them, and the rank of each.
         self.scan = scan_order(grid, spec.cells)
         self.rank = {cell: rank for rank, cell in enumerate(self.scan)}
-        found: dict[str, set[Place]] = {piece.name: set() for piece in spec.pieces}
+        found: dict[str, set[Footprint]] = {piece.name: set() for piece in spec.pieces}
         for piece in spec.pieces:
             for region in piece.only or ():
                 if spec.suits(map(piece.colours.get, region), region):
@@ -69,30 +70,30 @@ class Places:
         by_bit = {board.bit(at): self.rank[cell] for at, cell in unrolled.items()}
         for name, shape, anchors in fits:
             check_cancelled()
-            found[name].update(as_places(board.placements(shape, anchors, by_bit)))
-        self.by_piece: ByPiece = {name: list(places) for name, places in found.items()}
+            found[name].update(as_footprints(board.placements(shape, anchors, by_bit)))
+        self.by_piece: ByPiece = {name: list(footprints) for name, footprints in found.items()}
 
     def ranks(self, cells: Iterable[Cell]) -> list[int]:
         """Returns the sorted ranks of the cells."""
         return sorted(map(self.rank.__getitem__, cells))
 
     @cached_property
-    def in_order(self) -> list[tuple[Place, str]]:
-        """Every place with its piece, sorted so that branching in this order follows the scan."""
-        # The places are sorted in small groups, because one long sort could not be cancelled.
-        starting: list[list[tuple[Place, str]]] = [[] for _ in self.scan]
-        for name, places in self.by_piece.items():
-            for place in cancellable(places):
-                starting[place[0]].append((place, name))
-        groups = (sorted(group, key=itemgetter(0)) for group in starting)
-        return [*cancellable(chain.from_iterable(groups))]
+    def in_order(self) -> list[tuple[Footprint, str]]:
+        """Every footprint with its piece, in an order of branching that follows the scan."""
+        # The footprints are sorted in small batches, because one long sort could not be cancelled.
+        starting: list[list[tuple[Footprint, str]]] = [[] for _ in self.scan]
+        for name, footprints in self.by_piece.items():
+            for footprint in cancellable(footprints):
+                starting[footprint[0]].append((footprint, name))
+        batches = (sorted(batch, key=itemgetter(0)) for batch in starting)
+        return [*cancellable(chain.from_iterable(batches))]
 
     @cached_property
-    def numbers(self) -> dict[str, dict[Place, int]]:
-        """For each piece and place, its variable: its position in `in_order`, counted from 1."""
-        numbers: dict[str, dict[Place, int]] = {name: {} for name in self.by_piece}
-        for number, (place, name) in enumerate(self.in_order, 1):
-            numbers[name][place] = number
+    def numbers(self) -> dict[str, dict[Footprint, int]]:
+        """The variable of each piece and footprint, which is its position in `in_order` from 1."""
+        numbers: dict[str, dict[Footprint, int]] = {name: {} for name in self.by_piece}
+        for number, (footprint, name) in enumerate(self.in_order, 1):
+            numbers[name][footprint] = number
         return numbers
 
     @cached_property
@@ -101,7 +102,7 @@ class Places:
         # A union of sets reuses the hashes of their cells, and allocates no spare room.
         single = [frozenset([cell]) for cell in self.scan].__getitem__
         empty = frozenset[Cell]()
-        pairs = ((name, empty.union(*map(single, place))) for place, name in self.in_order)
+        pairs = ((name, empty.union(*map(single, footprint))) for footprint, name in self.in_order)
         return [*cancellable(map(tuple.__new__, repeat(Placement), pairs))]
 
 
@@ -153,7 +154,9 @@ class _Bitboard:
             candidates &= mask >> (self._offset(cell) - first)
         return candidates
 
-    def placements(self, shape: Shape, anchors: int, ranks: Mapping[int, int]) -> Iterator[Place]:
+    def placements(
+        self, shape: Shape, anchors: int, ranks: Mapping[int, int]
+    ) -> Iterator[Footprint]:
         """Yields the unsorted ranks that the shape covers at each anchor.
 
         `ranks` maps the index of a cell's bit to the cell's rank.
@@ -165,6 +168,6 @@ class _Bitboard:
         return zip(*covered, strict=True)
 
 
-def as_places(unsorted: Iterable[Iterable[int]]) -> Iterable[Place]:
-    """Turns each list of ranks into a place."""
+def as_footprints(unsorted: Iterable[Iterable[int]]) -> Iterable[Footprint]:
+    """Turns each list of ranks into a footprint."""
     return map(tuple, map(sorted, unsorted))
