@@ -71,8 +71,8 @@ class NativeWeigher(Weigher):
             self._histograms[thread] = WeightCounts(self._weights)
         limits = deadline.remaining(), 0, self._histograms[thread]
         _, _, trail, _ = self._kernel.search(self._searcher, self._algorithm, task.part, *limits)
-        rest = [] if trail is None else [*remainder(task, trail)]
-        finish(Outcome(rest=rest[::-1]))
+        # The largest tasks come first, so that small ones are left to keep all threads busy.
+        finish(Outcome(rest=[] if trail is None else [*remainder(task, trail)]))
         yield Batch()
 
     def counts(self) -> dict[int, int]:
