@@ -1,9 +1,10 @@
 // Finds a building order for a solid that the filter has turned, by the rules of
 // families/packing/order.py. A page may stand for millions of images, so an order is worked out
 // only when its image is shown.
-const placeOf = data.cells.map(([name]) => name.split(",").map(Number));
+const coordinatesOf = data.cells.map(([name]) => name.split(",").map(Number));
 
-// For each way out, whether a cell at this offset from a cube or a ball is in its path.
+// A piece comes out along a straight path. For each direction, this has a function that says
+// whether a cell at this offset from a cube or a ball is in its path.
 const pathTests = data.building.cubes
   ? [
       [0, 1],
@@ -27,10 +28,11 @@ function makeOrder(steps) {
       step,
       laidBy([step])
         .flatMap(cellsOf)
-        .map((cell) => placeOf[cell]),
+        .map((cell) => coordinatesOf[cell]),
     ]),
   );
   const bottomOf = (step) => cellsIn.get(step)[0][0];
+  // Returns the other pieces that have a cell whose offset from a cell of this one passes the test.
   const meeting = (step, test) =>
     steps.filter(
       (other) =>
@@ -43,9 +45,11 @@ function makeOrder(steps) {
               .some((to) => test([to[0] - from[0], to[1] - from[1], to[2] - from[2]])),
           ),
     );
+  // For each piece, the pieces that are in its path in each direction.
   const blockers = new Map(
     steps.map((step) => [step, pathTests.map((test) => meeting(step, test))]),
   );
+  // For each piece, the pieces that it rests on, or null if it rests on the table.
   const carriers = new Map(
     steps.map((step) => [
       step,
@@ -53,7 +57,7 @@ function makeOrder(steps) {
     ]),
   );
   const failed = new Set();
-  let isLocked = false;
+  let isLocked = false; // some pieces block each other, so that no order can work
 
   // Returns a building order of the pieces in `left`, which are sorted from the bottom up, or null.
   // It takes one piece off, and orders the others.

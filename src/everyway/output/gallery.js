@@ -8,11 +8,11 @@ function forkOf(view, neighbour) {
   return stepsOf(view).findIndex((step, n) => step !== other[n]) + 1 || undefined;
 }
 
-// Draws the view at this place in the gallery, with its caption.
-function drawTile(tile, place) {
-  const view = state.matches[place];
+// Draws the view in this slot of the gallery, with its caption.
+function drawTile(tile, slot) {
+  const view = state.matches[slot];
   const fork = data.plays
-    ? forkOf(view, state.matches[place - 1] ?? state.matches[1] ?? view)
+    ? forkOf(view, state.matches[slot - 1] ?? state.matches[1] ?? view)
     : undefined;
   const remarks = [
     fork && `move ${fork}`,
@@ -57,36 +57,36 @@ function drawGallery(afresh) {
     state.matches.length,
     (Math.max(Math.ceil((top + innerHeight) / tall), 0) + 1) * columns,
   );
-  for (const [place, tile] of tiles) {
-    if (place >= first && place < last) continue;
+  for (const [slot, tile] of tiles) {
+    if (slot >= first && slot < last) continue;
     tile.remove();
-    tiles.delete(place);
+    tiles.delete(slot);
   }
-  for (let place = last - 1; place >= first; place--) {
-    const view = state.matches[place];
-    if (!tiles.has(place)) {
+  for (let slot = last - 1; slot >= first; slot--) {
+    const view = state.matches[slot];
+    if (!tiles.has(slot)) {
       const onclick = () => {
         select(view);
         byId("panel").scrollIntoView({ block: "nearest" });
       };
-      const tile = addButton(gallery, `tile ${place}`, "", onclick, { class: "tile" });
-      gallery.insertBefore(tile, tiles.get(place + 1) ?? null);
-      const [left, down] = [(place % columns) * wide, Math.floor(place / columns) * tall];
+      const tile = addButton(gallery, `tile ${slot}`, "", onclick, { class: "tile" });
+      gallery.insertBefore(tile, tiles.get(slot + 1) ?? null);
+      const [left, down] = [(slot % columns) * wide, Math.floor(slot / columns) * tall];
       tile.style.cssText = `left:${left}px;top:${down}px;width:${wide - 6}px;height:${tall - 6}px`;
-      drawTile(tile, place);
-      tiles.set(place, tile);
+      drawTile(tile, slot);
+      tiles.set(slot, tile);
     }
-    tiles.get(place).setAttribute("aria-pressed", view === state.solution);
+    tiles.get(slot).setAttribute("aria-pressed", view === state.solution);
   }
 }
 
 // Scrolls to the view's tile, if the player stays in sight meanwhile.
 function reveal(view) {
-  const place = state.matches.indexOf(view);
+  const slot = state.matches.indexOf(view);
   const { columns, tall, top } = layout();
-  const down = Math.floor(place / columns) * tall - top;
+  const down = Math.floor(slot / columns) * tall - top;
   const isBeside = getComputedStyle(byId("panel")).position === "sticky";
-  if (place >= 0 && isBeside && (down + tall < 0 || down > innerHeight))
+  if (slot >= 0 && isBeside && (down + tall < 0 || down > innerHeight))
     scrollBy(0, down - innerHeight / 3);
 }
 
@@ -101,7 +101,7 @@ function drawForPrint() {
     add(printed, "p", {}, `Only the first ${mostPrinted} are printed.`);
   state.matches
     .slice(0, mostPrinted)
-    .forEach((_, place) => drawTile(add(printed, "figure"), place));
+    .forEach((_, slot) => drawTile(add(printed, "figure"), slot));
 }
 
 // Returns a function that gives, for a view, the patch that lies on this cell in the end.

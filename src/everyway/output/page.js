@@ -12,8 +12,12 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const [width, height] = data.size;
 const symmetric = new Set(data.symmetric);
-// The hand lets the user play. It is made by `makeHand`, which each script in hands/ defines. Its
-// methods for input return a complaint to show if the move is refused.
+// The hand lets the user play. It is made by `makeHand`, which each family defines in hands/.
+// - `rules` is the text of the rules, and `laid()` returns the patches to draw on the board.
+// - `show()` draws everything else, and returns the status line and the help text.
+// - `click(cell)` makes a move, and returns "" or the reason why the move is refused.
+// - `keep(end)` takes moves back, and `save()` and `load(saved)` carry them over a reload.
+// - `drag`, `key` and `hover` are optional input, and `annotate` adds to the player's picture.
 let hand;
 // The stage animates taking an assembly apart, in place of the board. slides.js makes it.
 let stage;

@@ -115,8 +115,8 @@ class Gallery:
             "axes": list(map(isometric.project, isometric.AXES)),
             "origin": view.origin,
             "unit": UNIT,
-            "nearestFlat": isometric.NEAREST_FLAT,
-            "depthAStep": isometric.DEPTH_A_STEP,
+            "leastDepth": isometric.LEAST_DEPTH,
+            "depthPerStep": isometric.DEPTH_PER_STEP,
         }
 
     def html(

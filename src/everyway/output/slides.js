@@ -1,7 +1,11 @@
 // Animates the slides that take an assembly apart or put it together. A slide is [pieces, by,
 // leaves]. The pieces move off the board, so they are drawn in separate pictures, with their stamps
 // shifted. page.js defines the other terms.
-function makeStage({ slides, turns, ways, arrows, axes, origin, unit, nearestFlat, depthAStep }) {
+//
+// `slides` has the slides of each listed solution, and `turns` says how each symmetry turns them.
+// `ways` and `arrows` have the name and the shape for each direction along each axis. `axes` and
+// `origin` project a cell into the isometric picture, whose stamps have at least `leastDepth`.
+function makeStage({ slides, turns, ways, arrows, axes, origin, unit, leastDepth, depthPerStep }) {
   let apart = false;
   const plus = (a, b) => a.map((value, axis) => value + b[axis]);
   const times = (factor, vector) => vector.map((value) => factor * value);
@@ -9,7 +13,8 @@ function makeStage({ slides, turns, ways, arrows, axes, origin, unit, nearestFla
     by.map((value, axis) => times(value, directions[axis])).reduce(plus);
   const pointOf = (cell) => data.cells[cell][0].split(",").map(Number);
 
-  // Before each slide: the pieces that are together, and how far each piece has gone.
+  // Returns the frame of the whole assembly, and a frame for each slide. A frame has the pieces
+  // that are still together before the slide, and how far each piece has gone by then.
   function framesOf(view) {
     const turn = turns[data.images[indexOf(view)]?.[imageOf(view)] ?? imageOf(view)];
     let shifts = stepsOf(view).map(() => [0, 0, 0]);
@@ -27,7 +32,8 @@ function makeStage({ slides, turns, ways, arrows, axes, origin, unit, nearestFla
     return [whole, frames];
   }
 
-  // The picture after so many slides. One that leaves is shown as it starts, with its arrow.
+  // Returns the frame to show after this many slides. If the last slide takes pieces away, they are
+  // shown where it starts, with its arrow.
   function frameAt(whole, frames, step) {
     if (apart) {
       if (!step) return whole;
@@ -46,8 +52,8 @@ function makeStage({ slides, turns, ways, arrows, axes, origin, unit, nearestFla
     return { ...frame, by: times(-1, frame.by) };
   }
 
-  // Returns the frame's stamps, each with its layer in front. That is null in the isometric
-  // picture.
+  // Returns the frame's stamps, each preceded by the number of the layer in which it is drawn, or
+  // by null if it belongs to the isometric picture.
   function stampsOf({ part, shifts, pieces }, patches) {
     return part
       .flatMap((piece) => {
@@ -56,10 +62,10 @@ function makeStage({ slides, turns, ways, arrows, axes, origin, unit, nearestFla
         const [right, down] = along(axes, shift);
         return [...stamps, ...(pieces.includes(piece) ? marks : [])].map(
           ([depth, shape, x, y, fill]) => {
-            if (depth >= nearestFlat)
+            if (depth >= leastDepth)
               return [
                 null,
-                depth + depthAStep * shift.reduce((a, b) => a + b),
+                depth + depthPerStep * shift.reduce((a, b) => a + b),
                 shape,
                 x + right,
                 y + down,

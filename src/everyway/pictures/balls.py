@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from everyway.grids.grid import Cell, Grid, minus
 from everyway.pictures.colours import GREY, colour_of
-from everyway.pictures.isometric import NEAREST_FLAT
+from everyway.pictures.isometric import LEAST_DEPTH
 from everyway.pictures.scene import Patch
 from everyway.pictures.stamps import (
     BRIGHT,
@@ -104,7 +104,7 @@ class Heap:
         for cell in sorted(patch.cells):
             places = zip(self._seen[cell], self.corner, self._low, strict=False)
             point = (seen + corner - low for seen, corner, low in places)
-            yield stamp_at(point, NEAREST_FLAT + 2 * self._depth_order[cell] + rank, shape, fill)
+            yield stamp_at(point, LEAST_DEPTH + 2 * self._depth_order[cell] + rank, shape, fill)
 
     def stamps(self, patch: Patch) -> Iterator[Stamp]:
         shape = self._ball(patch.kind == "piece")

@@ -24,10 +24,10 @@ from everyway.pictures.stamps import (
 )
 
 #: The stamps of this view have depths from this one up, and those of flat drawings have less.
-NEAREST_FLAT = 10
+LEAST_DEPTH = 10
 #: One step along an axis adds this to a stamp's depth, because each cell uses three depths: for the
 #: walls behind its cube, for the cube's faces, and for their highlights.
-DEPTH_A_STEP = 3
+DEPTH_PER_STEP = 3
 
 _EDGE = UNIT * 0.8  # the length of a cube's edge, reduced since the view takes more room
 _SLANT = _EDGE * math.sqrt(3) / 2  # how far to the side a horizontal edge reaches
@@ -122,7 +122,7 @@ class Isometric:
         """Returns a stamp on the cell. Of two stamps on one cell, the higher rank lies on top."""
         x, y = project(cell)
         left, top = self.origin
-        depth = NEAREST_FLAT + DEPTH_A_STEP * (sum(cell) - sum(self._low)) + rank
+        depth = LEAST_DEPTH + DEPTH_PER_STEP * (sum(cell) - sum(self._low)) + rank
         return stamp_at((left + x + shift[0], top + y + shift[1]), depth, shape, fill)
 
     def stamps(self, patch: Patch) -> Iterator[Stamp]:
@@ -163,7 +163,7 @@ class Isometric:
     def arrow(self, way: Cell) -> Stamp:
         """Returns the stamp of an arrow, in the top left corner, which the box leaves free."""
         middle = (coordinate + _ARROW_HALF_LENGTH for coordinate in self._corner)
-        return stamp_at(middle, NEAREST_FLAT + 10**6, arrow(self._shapes, way))
+        return stamp_at(middle, LEAST_DEPTH + 10**6, arrow(self._shapes, way))
 
     def _find_surface(self, face: _Face, ends: tuple[int, ...]) -> int:
         """Returns the shape of a face, with a line along each side that is listed in `ends`."""

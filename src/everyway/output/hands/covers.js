@@ -11,6 +11,7 @@ function* countCovers(free, moves, pieces, used, lack) {
   const rank = new Map(free.map(({ number }, at) => [number, at]));
   const ranks = (cells) => cells.filter((cell) => rank.has(cell)).map((cell) => rank.get(cell));
   const bit = (n) => 1n << BigInt(n);
+  // The lowest bit of the nth count in a state.
   const field = (n) => bit(free.length + n * free.length.toString(2).length);
   // A state is one number: a bit for each cell, then a count of each piece and of the worth, where
   // those matter.

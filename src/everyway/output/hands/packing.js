@@ -1,6 +1,7 @@
 // Lets the user play a flat packing, with the data from families/packing/hand.py. A spot is [row,
 // column], on the board or off it, and a cell is the page's number for a spot on it. A pose is an
 // orientation of a piece. A move has a piece's number, its pose, its spots and their cells.
+// The tray shows the pieces that are left, and the ghost shows where the piece in hand would land.
 function makeHand(game) {
   const { pieces, board, periods } = game;
   const secondsToSearch = 10; // about as long as a player will wait for a hint
@@ -163,7 +164,7 @@ function makeHand(game) {
     return "";
   }
 
-  // Drawing. A corner is in whole numbers, so that neighbours share theirs exactly.
+  // Returns a spot's corners. They are whole numbers, so that neighbours share theirs exactly.
   function cornersOf([row, column]) {
     return game.outlines[Math.abs(row + column) % 2].map(([x, y]) => [column + x, 3 * row + y]);
   }
@@ -295,6 +296,7 @@ function makeHand(game) {
     });
   }
 
+  // Returns the prompt to choose the cells that stay uncovered, such as those of a date.
   function toOpen() {
     const cells = plural(game.toOpen - opened.length, opened.length ? "more cell" : "cell");
     return `Click ${cells} to leave uncovered, with no piece in hand.`;
@@ -309,6 +311,7 @@ function makeHand(game) {
     return "";
   }
 
+  // Returns the status line for the position.
   function verdict({ owner, used, worth }) {
     const isFull = board.every(
       ({ number, isSpare }) => isSpare || owner.has(number) || isOpen(number),
@@ -353,6 +356,7 @@ function makeHand(game) {
     yield { ways: views.length, first, isDone: true };
   }
 
+  // Returns the answer to show after a search. For a hint, it also picks the suggested piece up.
   function report({ ways, first, isDone }, wantsHint) {
     if (wantsHint && first?.length) {
       [hinted] = first;
@@ -389,6 +393,7 @@ function makeHand(game) {
       }
   }
 
+  // Yields the progress of counting the ways to finish, in the form that covers.js describes.
   function* waysToFinish(now) {
     // A piece that was placed in advance may break a rule itself.
     const without = (move) => ({
