@@ -25,9 +25,8 @@ from everyway.support.errors import IllegalMove, InputError, brief, errors_at, u
 from everyway.support.text import printable
 
 Option = Mapping[str, str | None]  # its items, each with a colour or none
-Multiplicities = Mapping[
-    str, tuple[int, int]
-]  # how often each primary item is needed: least and most
+# The least and the greatest number of times that each primary item is needed.
+Multiplicities = Mapping[str, tuple[int, int]]
 
 # A misspelt item is compared with this many names at most. More would delay the message.
 _MAX_NAMES_COMPARED = 1000

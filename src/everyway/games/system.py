@@ -187,9 +187,8 @@ def _exclude_each_other(rivals: Sequence[Allowed]) -> bool:
                 for fact in needs[place]:
                     parts[fact].append(needs)
             different = {tuple(map(id, part)): part for part in parts.values()}
-            if sum(map(len, different.values())) > len(
-                conditions
-            ):  # overlaps could multiply the work
+            # Parts that overlap could multiply the work.
+            if sum(map(len, different.values())) > len(conditions):
                 return False
             waiting += [(part, used | {place}) for part in different.values()]
     return True

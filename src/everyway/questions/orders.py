@@ -73,9 +73,8 @@ class MoveOrders:
                 return 1
             self._inquiry.check_time()
             # Find the moves that are connected to the last one, through any chain of links.
-            component = [
-                *reachable(left.bit_length() - 1, lambda move: members(linked[move] & left))
-            ]
+            last = left.bit_length() - 1
+            component = [*reachable(last, lambda move: members(linked[move] & left))]
             related = mask_of(component)
             if related != left:  # unrelated sets of moves interleave freely
                 interleavings = math.comb(left.bit_count(), len(component))

@@ -5,15 +5,15 @@ _Numbers = tuple[int, ...]
 class Disassembler:
     """A compiled search that takes assemblies apart. Only one thread may use it at a time.
 
-    Each of the `places` is a placement: its indices into `cells`, and the name of its piece. A key
-    lists the placements of an assembly by their numbers, from 1. For each name, `groups` has a bit
-    mask of the groups that the piece may be in, and whether all its copies are in exactly one.
+    `footprints` has each placement's indices into `cells`, and the name of its piece. A key lists
+    the placements of an assembly by their numbers, from 1. For each name, `groups` has a bit mask
+    of the groups that the piece may be in, and whether all its copies are in exactly one.
     """
 
     def __init__(
         self,
         cells: Sequence[_Numbers],
-        places: Sequence[tuple[_Numbers, str]],
+        footprints: Sequence[tuple[_Numbers, str]],
         groups: Mapping[str, tuple[int, bool]],
         most_pieces: int,
     ) -> None: ...

@@ -40,13 +40,13 @@ cdef class Disassembler:
     cdef unique_ptr[CDisassembler] search
     cdef int placements, most_pieces
 
-    def __init__(self, cells, places, groups, int most_pieces):
-        cdef vector[PlacedPiece] placements = vector[PlacedPiece](len(places))
+    def __init__(self, cells, footprints, groups, int most_pieces):
+        cdef vector[PlacedPiece] placements = vector[PlacedPiece](len(footprints))
         cdef size_t number
-        for number, (place, name) in enumerate(places):
-            placements[number].cells = place
+        for number, (footprint, name) in enumerate(footprints):
+            placements[number].cells = footprint
             placements[number].groups, placements[number].is_always_grouped = groups[name]
-        self.placements = len(places)
+        self.placements = len(footprints)
         self.most_pieces = most_pieces
         self.search.reset(new_disassembler(cells, placements, most_pieces))
 

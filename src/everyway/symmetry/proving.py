@@ -1,10 +1,10 @@
 """Proves that symmetries map solutions to solutions, from the model as its author wrote it.
 
-Each constraint becomes *forms*, which do not depend on the order of its literals. A form
-is a tag and some sets of vertices, each set in a named role. For example, "exactly one of a and b"
-has the tag (1, 1), and the set {a, b} in the role "weight 1". A vertex is a literal, or a number
-past the variables that stands for a table, a graph or a node of one. A symmetry is proven if it
-maps the set of forms onto itself.
+Each constraint becomes *forms*, which do not depend on the order of its literals. A form is a tag
+and some sets of vertices, each set in a named role. For example, "exactly one of a and b" has the
+tag (1, 1), and the set {a, b} in the role "weight 1". A vertex is a literal, or a number past the
+variables that stands for a table, a graph or a node of one. A symmetry is proven if it maps the set
+of forms onto itself.
 
 A symmetry says nothing of the *open* vertices, which are the helpers and the vertices that are not
 literals. Their images are guessed by colour refinement, as in tests of graph isomorphism. The guess

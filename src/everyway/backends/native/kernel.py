@@ -56,7 +56,7 @@ T = TypeVar("T")
 
 
 class Strategy(NamedTuple):
-    """A choice of cases and of an algorithm of search, with estimates of what it would take."""
+    """A choice of cases and of a search algorithm, with estimates of what it would take."""
 
     cases: Sequence[Case]
     algorithm: int = FEWEST

@@ -70,9 +70,8 @@ class Packing(PlacementPuzzle):
 
     @shared_property
     def _obstacle(self) -> str | None:
-        return reasons.area_reason(self.spec) or reasons.placement_reason(
-            self.spec, self._footprints
-        )
+        spec = self.spec
+        return reasons.area_reason(spec) or reasons.placement_reason(spec, self._footprints)
 
     def check_size(self) -> None:
         # If the pieces cannot fill the board, that is an answer however many footprints they have.

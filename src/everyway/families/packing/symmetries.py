@@ -15,9 +15,8 @@ from everyway.symmetry.declared import Renumbering
 from everyway.symmetry.group import Permutation, Signed, Symmetry, products
 
 Pairing = Mapping[str, str]  # the piece that each piece turns into
-PieceKind = tuple[
-    frozenset[Footprint], object
-]  # a piece's footprints, with its count and any rim condition
+# A piece's footprints, with its count and any rim condition.
+PieceKind = tuple[frozenset[Footprint], object]
 Twins = list[str]  # pieces of one kind that no condition tells apart
 # For each symmetry found so far, its permutation of the pieces. The key is its permutation of the
 # cells, with whether it is a reflection.
