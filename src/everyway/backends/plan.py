@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from everyway.modelling.constraints import Preference
 from everyway.modelling.parts import Part
+from everyway.modelling.search_constraints import Preference
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import TRIVIAL, SymmetryGroup

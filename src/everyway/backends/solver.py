@@ -23,9 +23,10 @@ from everyway.backends.engine import (
 )
 from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
 from everyway.backends.sizing import MOST_STORED_VARIABLES, TaskSizer
-from everyway.modelling.constraints import Compound, Leader
+from everyway.modelling.constraints import Compound
 from everyway.modelling.parts import Propagator, Subproblem, subproblem
 from everyway.modelling.problem import Problem
+from everyway.modelling.search_constraints import Leader
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.symmetry.breaking import TWICE, Case, leaders

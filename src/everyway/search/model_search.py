@@ -15,8 +15,8 @@ from everyway.backends.engine import Engine, Stream
 from everyway.backends.plan import Batch, Effort, Plan, Witness
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.aim import Aim
-from everyway.modelling.constraints import Preference
 from everyway.modelling.parts import Part
+from everyway.modelling.search_constraints import Preference
 from everyway.search.decoding import Decoder
 from everyway.search.execution import execute
 from everyway.search.formulation import PuzzleFormulation

@@ -15,8 +15,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from everyway.modelling.constraints import Leader
 from everyway.modelling.parts import Part, Propagator
+from everyway.modelling.search_constraints import Leader
 from everyway.support.bits import mask_of, members
 from everyway.symmetry.group import Group, SymmetryGroup, images
 

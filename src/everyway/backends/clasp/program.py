@@ -11,10 +11,11 @@ from operator import neg
 from typing import Any
 
 from everyway.backends.clasp.control import Clasp, Weighted
-from everyway.modelling.constraints import FALSE, TRUE, Compound, Domain, Leader, bounds
+from everyway.modelling.constraints import FALSE, TRUE, Compound, Domain, bounds
 from everyway.modelling.linear import Linear
 from everyway.modelling.lowering import lower
 from everyway.modelling.problem import Problem
+from everyway.modelling.search_constraints import Leader
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.support.cancelling import cancellable

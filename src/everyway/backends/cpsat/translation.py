@@ -17,13 +17,13 @@ from everyway.modelling.constraints import (
     IMPOSSIBLE,
     TRUE,
     Constraint,
-    Preference,
     Term,
     bounds,
 )
 from everyway.modelling.linear import Linear
 from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Subproblem
+from everyway.modelling.search_constraints import Preference
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
 from everyway.support.cancelling import cancellable
