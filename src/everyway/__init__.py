@@ -23,6 +23,7 @@ _PUBLIC = [
     ("families.custom.puzzle", "Custom"),
     ("formats.loading", "load neighbours packing sliding"),
     ("games.game", "Game"),
+    ("modelling.functions", "element if_else maximum minimum"),
     ("modelling.model", "Model"),
     ("modelling.rules", "Rules"),
     ("output.saving", "save"),

@@ -12,6 +12,10 @@ from everyway.formats.loading import neighbours as neighbours
 from everyway.formats.loading import packing as packing
 from everyway.formats.loading import sliding as sliding
 from everyway.games.game import Game as Game
+from everyway.modelling.functions import element as element
+from everyway.modelling.functions import if_else as if_else
+from everyway.modelling.functions import maximum as maximum
+from everyway.modelling.functions import minimum as minimum
 from everyway.modelling.model import Model as Model
 from everyway.modelling.rules import Rules as Rules
 from everyway.output.saving import save as save

@@ -6,9 +6,10 @@ import pytest
 
 import everyway
 from everyway import Model
-from everyway.modelling.constraints import Compound, Term, indicator
+from everyway.modelling.constraints import Compound
 from everyway.modelling.covers import why_no_cover
 from everyway.modelling.linear import Linear
+from everyway.modelling.terms import Term, indicator
 
 
 @dataclass

@@ -93,8 +93,10 @@ def _few_variables_suffice(model: Model) -> bool:
 
 
 def _suits_cp_sat(formulation: Formulation) -> bool:
-    """CP-SAT gets objectives, weighted sums, and exact covers other than graph colourings."""
-    if formulation.aim.has_objective:
+    """CP-SAT gets objectives, arithmetic, and exact covers other than graph colourings."""
+    if formulation.widths.why_overflowing:
+        return False
+    if formulation.aim.has_objective or formulation.widths.integers:
         return True
     if not formulation.why_no_cover:
         return not is_conflict_graph(formulation.problem)
@@ -131,12 +133,20 @@ _SHARE_OF_ESTIMATE = 0.04
 _SHARE_OF_ELAPSED = 0.2
 # The same for a model with more helper variables than shown ones, which is seldom easy to count.
 _SHARE_OF_ELAPSED_IF_DOUBTFUL = 0.05
+# A few sums of wide integers can be counted digit by digit. With arithmetic that takes more clauses
+# than this, the count is hopeless, and even writing those clauses is a noticeable delay.
+_MOST_CLAUSES_FOR_DIGITS = 5000
 
 
 def counting_backend(asked_for: str) -> CountingBackend | None:
     """Returns the back end that counts without listing, if the option `backend` allows one."""
     backend = _native() if asked_for == "auto" else backend_named(asked_for)
     return backend if isinstance(backend, CountingBackend) and not backend.missing() else None
+
+
+def is_worth_counting(formulation: Formulation, chosen: Backend) -> bool:
+    """Whether to try a count without listing, given the back end that would search."""
+    return formulation.widths.clauses <= _MOST_CLAUSES_FOR_DIGITS or chosen is _native()
 
 
 def counting_seconds(search_seconds: float) -> float:
@@ -222,7 +232,7 @@ def ranking(
     `asked_for` is the option `backend`, and `chosen` is the back end that would list them.
     """
     counting = counting_backend(asked_for)
-    if not counting or not chosen.reads_model:
+    if not counting or not chosen.reads_model or not is_worth_counting(formulation, chosen):
         return None
     cannot_list = bool(chosen.objection(formulation))
     if chosen is counting and not cannot_list:

@@ -7,6 +7,7 @@ from everyway.modelling.model import Model
 from everyway.modelling.numbering import Numbering
 from everyway.modelling.problem import Problem
 from everyway.modelling.rules import Rules
+from everyway.modelling.widths import Widths
 
 
 class Formulation(Protocol):
@@ -27,6 +28,10 @@ class Formulation(Protocol):
     @property
     def why_no_cover(self) -> str | None:
         """Why the model cannot be rewritten as an exact cover, or None if it can."""
+
+    @property
+    def widths(self) -> Widths:
+        """What is known of the model's wide integers."""
 
     @property
     def rules(self) -> Rules | None:

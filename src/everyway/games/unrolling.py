@@ -19,9 +19,9 @@ from everyway.games.labels import Labels
 from everyway.games.lengths import Lengths
 from everyway.games.system import Allowed, System
 from everyway.games.timeline import play_labels
-from everyway.modelling.constraints import FALSE, TRUE, constant, indicator
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
+from everyway.modelling.terms import FALSE, TRUE, constant, indicator
 from everyway.support import limits
 
 FactVariables = Sequence[int]  # the variable of each fact at one time; index 0 is unused

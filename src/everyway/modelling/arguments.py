@@ -8,9 +8,16 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from everyway.modelling.constraints import Term
-from everyway.modelling.expressions import Condition, Expression, Literal, literal_of, terms_of
+from everyway.modelling.expressions import (
+    Condition,
+    Expression,
+    Literal,
+    literal_of,
+    require_defined,
+    terms_of,
+)
 from everyway.modelling.formula import Formula
+from everyway.modelling.terms import Term
 from everyway.support.errors import InputError, brief
 
 Conditions = Iterable[Condition | bool]
@@ -40,12 +47,19 @@ def read_named_literals(model: Formula, given: object, verb: str, keys: str) -> 
 
 
 def read_terms(model: Formula, sums: Sums, verb: str) -> list[Term]:
-    """Returns one term for each sum. A sum of several variables gets a helper integer."""
+    """Returns one term for each sum. A sum of several variables gets a helper integer.
+
+    It also adds that each sum is defined.
+    """
     if isinstance(sums, Mapping):
         raise InputError(f"{verb} takes integers, not a dict; pass its .values()")
     if not isinstance(sums, Iterable):
         raise InputError(f"{verb} takes a list of integers; put a single one in brackets")
-    return [model.term_for_sum(terms_of(total, model)) for total in sums]
+    terms = []
+    for total in sums:
+        terms.append(model.term_for_sum(terms_of(total, model)))
+        require_defined(model, [total])
+    return terms
 
 
 def read_edge(edge: object) -> tuple[Hashable, Hashable]:

@@ -9,16 +9,28 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 from itertools import accumulate
 
-from everyway.modelling.constraints import FALSE, TRUE, Gates, Term, bounds
+from everyway.modelling.constraints import Gates
+from everyway.modelling.terms import FALSE, TRUE, Term, bounds
 
 _MOST_EDGES = 200_000  # A diagram with this many edges takes about a second to write.
+# Over binary digits a diagram is either small or hopeless, so it is given up sooner.
+_MOST_EDGES_IN_BINARY = 10_000
 
 
-def encode_sum(gates: Gates, terms: Sequence[Term], low: int, high: int, truth: int) -> None:
-    """Adds that the literal `truth` is true exactly if the sum is from `low` to `high`."""
+def encode_sum(
+    gates: Gates, terms: Sequence[Term], low: int, high: int, truth: int, *, in_binary: bool = False
+) -> None:
+    """Adds that the literal `truth` is true exactly if the sum is from `low` to `high`.
+
+    The terms must be narrow. `in_binary` says that some of them are the digits of wide integers.
+    """
     # The terms with the widest range come first, because they decide the comparison soonest.
     terms = sorted(terms, key=lambda term: term.bounds[0] - term.bounds[1])
-    layers = _layers(terms, low, high)
+    layers = _layers(terms, low, high, _MOST_EDGES_IN_BINARY if in_binary else _MOST_EDGES)
+    if layers is None and in_binary and (low, truth) == (high, TRUE):
+        for place, digit in enumerate(binary_digits(gates, terms)):
+            gates.clause(digit if low - bounds(terms)[0] >> place & 1 else -digit)
+        return
     if layers is None:
         inside = _by_adders(gates, terms, low, high)
         gates.clause(-truth, inside)
@@ -47,7 +59,9 @@ class _DiagramLayer:
         return slice(bisect_left(self.values, first), bisect_right(self.values, last))
 
 
-def _layers(terms: Sequence[Term], low: int, high: int) -> list[_DiagramLayer] | None:
+def _layers(
+    terms: Sequence[Term], low: int, high: int, most_edges: int
+) -> list[_DiagramLayer] | None:
     """Returns the layers of the diagram with their partial sums, or None if it is too large."""
     # From the last term backwards, `rests` has the bounds of the sum of the terms after each one.
     ends = [term.bounds for term in terms[:0:-1]]
@@ -63,7 +77,7 @@ def _layers(terms: Sequence[Term], low: int, high: int) -> list[_DiagramLayer] |
         for before in layer.sums:
             values = layer.values[layer.window(before)]
             edges += len(values)
-            if edges > _MOST_EDGES:
+            if edges > most_edges:
                 return None
             sums.update(before + value for value in values if before + value not in layer.sure)
     return layers
@@ -116,8 +130,8 @@ def _node(gates: Gates, edges: Sequence[tuple[int, int]], otherwise: int | None)
     return node
 
 
-def _by_adders(gates: Gates, terms: Sequence[Term], low: int, high: int) -> int:
-    """Returns a literal that is true exactly if the sum is in the range."""
+def binary_digits(gates: Gates, terms: Sequence[Term]) -> list[int]:
+    """Returns the binary digits of the sum of narrow terms less its least value, lowest first."""
     # Each term, less its least value, is written in binary. A column has the bits of one place.
     columns: dict[int, deque[int]] = defaultdict(deque)
     for term in terms:
@@ -135,6 +149,13 @@ def _by_adders(gates: Gates, terms: Sequence[Term], low: int, high: int) -> int:
             bits.append(gates.differ(half, c))
             columns[place + 1].append(gates.any_of(gates.all_of(a, b), gates.all_of(half, c)))
         digits.append(bits[0] if bits else FALSE)
+    return digits
+
+
+def _by_adders(gates: Gates, terms: Sequence[Term], low: int, high: int) -> int:
+    """Returns a literal that is true exactly if the sum is in the range."""
+    least, most = bounds(terms)
+    digits = binary_digits(gates, terms)
 
     def at_most(bound: int) -> int:
         if not 0 <= bound < most - least:

@@ -12,9 +12,11 @@ from everyway.modelling.formula import Formula
 from everyway.modelling.lowering import lower
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
+from everyway.support.errors import InputError
 
 #: Version 2 first lowers compound constraints to plain ones, and then does what version 1 does.
-VERSIONS = (1, 2)
+#: Version 3 has wide integers, and imports OR-Tools' arithmetic whole. See `stored/__init__.py`.
+VERSIONS = (1, 2, 3)
 
 Clause = Sequence[int]
 
@@ -87,6 +89,8 @@ def counter_size(constraint: Constraint) -> int:
 
 def encode(model: Formula) -> tuple[int, list[Clause]]:
     """Returns the number of variables, and the clauses."""
+    if why := model.widths.why_too_many_clauses:
+        raise InputError(f"{why}, so only a search with --backend cpsat can take this model")
     problem = lower(model.problem())
     encoder = Encoder(problem.variables)
     clauses = list(encoder.clauses(problem.constraints))
@@ -95,4 +99,6 @@ def encode(model: Formula) -> tuple[int, list[Clause]]:
 
 def version(model: Formula) -> int:
     """Returns the oldest version that can encode the model."""
+    if model.widths.integers or model.imported_from:
+        return 3
     return 2 if model.compounds or model.objective else 1

@@ -1,29 +1,25 @@
 """The constraints of a model as plain data, which knows nothing of any solver.
 
-A *literal* is a variable's number, or the negative of that number for its negation. An integer is
-one variable for each of its values, so the code that splits a search or applies a symmetry needs to
-know only of Booleans.
-
 A plain `Constraint` bounds how many of its literals are true. Anything else is a `Compound`, which
 can be decomposed into plain constraints. Stored certificates depend on the exact constraints that
 `Gates` and the decompositions write, so a change to those needs a new version in `cnf.py`.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import compress, filterfalse
 from operator import neg
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
+from everyway.modelling.terms import FALSE, TRUE, Digits, Domain, DomainKey, Term
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 
-#: The constant literals. No model has this many variables, so they differ from all other literals.
-TRUE = 1 << 30
-FALSE = -TRUE
-
 # Checking for a stop after this many constraints is prompt, and costs next to nothing.
 _CONSTRAINTS_PER_CHECK = 1024
+#: Adding one binary digit to a sum takes about this many clauses.
+CLAUSES_PER_ADDER = 20
 
 
 class Constraint(NamedTuple):
@@ -52,94 +48,31 @@ def tightened(literals: tuple[int, ...], low: int, high: int) -> Constraint | No
 Cardinality = tuple[Sequence[int], int, int]
 
 
-class Domain(NamedTuple):
-    """An integer variable: its values in rising order, and a literal for each. Just one is true."""
-
-    values: tuple[int, ...]
-    literals: tuple[int, ...]
-
-    @property
-    def key(self) -> tuple[int, int, int]:
-        """A key that is unique within the model, and far quicker to hash than the whole domain."""
-        return self.literals[0], self.literals[-1], self.values[0]
-
-    @property
-    def is_boolean(self) -> bool:
-        """Whether the integer is one variable that counts 0 or 1."""
-        return self.literals[0] == -self.literals[-1]
-
-
-class Term(NamedTuple):
-    """The number `weight * integer + offset`. The weight is never 0."""
-
-    domain: Domain
-    weight: int = 1
-    offset: int = 0
-
-    @property
-    def bounds(self) -> tuple[int, int]:
-        (values, _), weight, offset = self
-        first, last = weight * values[0] + offset, weight * values[-1] + offset
-        return (first, last) if weight > 0 else (last, first)
-
-    def choices(self) -> list[tuple[int, int]]:
-        """Returns the term's values in rising order, each with its literal."""
-        (values, literals), weight, offset = self
-        pairs = [(weight * v + offset, x) for v, x in zip(values, literals, strict=True)]
-        return pairs if weight > 0 else pairs[::-1]
-
-
-def indicator(literal: int, weight: int = 1) -> Term:
-    """Returns the term that is `weight` if the literal is true, and 0 if it is false."""
-    if abs(literal) == TRUE:
-        return constant(weight if literal == TRUE else 0)
-    domain = Domain((0, 1), (-abs(literal), abs(literal)))
-    return Term(domain, weight) if literal > 0 else Term(domain, -weight, weight)
-
-
-def constant(value: int) -> Term:
-    return Term(Domain((0,), (TRUE,)), 1, value)
-
-
-def bounds(terms: Iterable[Term]) -> tuple[int, int]:
-    """Returns the least and the greatest value of the sum of the terms."""
-    ends = [term.bounds for term in terms]
-    return sum(least for least, _ in ends), sum(most for _, most in ends)
-
-
-class Objective(NamedTuple):
-    """The sum `cost`, which is minimised. The user's objective is `scale * cost + offset`.
-
-    The scale is negative if the user maximises.
-    """
-
-    cost: tuple[Term, ...]
-    scale: int
-    offset: int
-
-    def value(self, cost: int) -> int:
-        return self.scale * cost + self.offset
-
-    def cost_of(self, value: int) -> int:
-        return (value - self.offset) // self.scale
-
-
 class Assignment:
     """A value for every variable of a model: those in `true` are true, and all others false."""
 
     def __init__(self, true: Iterable[int], variables: int) -> None:
-        chosen = set(true)
-        #: The literals that hold.
-        self.literals = set(range(-variables, 0)).difference(map(neg, chosen))
-        self.literals.update(chosen, [TRUE])
-        self._values: dict[tuple[int, int, int], int] = {}
+        self._true = {*true, TRUE}
+        self._variables = variables
+        self._values: dict[DomainKey, int] = {}
+
+    @cached_property
+    def literals(self) -> set[int]:
+        """The literals that hold. Unlike the methods below, it takes time for each variable."""
+        return self._true.union(set(range(-self._variables, 0)).difference(map(neg, self._true)))
+
+    def is_true(self, literal: int) -> bool:
+        return (abs(literal) in self._true) == (literal > 0)
 
     def value(self, term: Term) -> int:
-        """Returns the term's value. Exactly one literal of its integer must be true."""
+        """Returns the term's value. If its integer is narrow, just one literal must be true."""
         domain, weight, offset = term
         if (key := domain.key) not in self._values:
-            (true,) = self.literals.intersection(domain.literals)
-            self._values[key] = domain.values[domain.literals.index(true)]
+            if isinstance(domain, Digits):
+                self._values[key] = domain.value(self._true)
+            else:  # Only a Boolean's first literal is negated, and it holds if the other does not.
+                (true,) = self._true.intersection(domain.literals) or domain.literals[:1]
+                self._values[key] = domain.values[domain.literals.index(true)]
         return weight * self._values[key] + offset
 
 
@@ -153,7 +86,8 @@ class Renaming:
 
     def __init__(self, images: Mapping[int, int]) -> None:
         self._images = images
-        self._domains: dict[tuple[int, int, int], Domain] = {}
+        #: The image of each integer, once it is known.
+        self.domains: dict[DomainKey, Domain | Digits] = {}
 
     def literal(self, literal: int) -> int:
         return self._images.get(literal, literal)
@@ -161,22 +95,41 @@ class Renaming:
     def literals(self, literals: Sequence[int]) -> tuple[int, ...]:
         return tuple(map(self._images.get, literals, literals))
 
-    def domain(self, domain: Domain) -> Domain:
-        """Returns the renamed integer, without the values that the substitution rules out."""
-        if domain.key not in self._domains:
-            values, literals = domain.values, self.literals(domain.literals)
-            if TRUE in literals:
-                values, literals = (values[literals.index(TRUE)],), (TRUE,)
-            elif FALSE in literals:
-                is_possible = list(map(FALSE.__ne__, literals))
-                # If no value is left, the integer's exactly-one fails, so any value will do.
-                values = tuple(compress(values, is_possible)) or values[:1]
-                literals = tuple(compress(literals, is_possible)) or (TRUE,)
-            self._domains[domain.key] = Domain(values, literals)
-        return self._domains[domain.key]
+    def domain(self, domain: Domain | Digits) -> Domain | Digits:
+        """Returns the renamed integer, without the values that the substitution rules out.
+
+        If it rules out all, the integer's own constraints fail, and so any value will do.
+        """
+        if domain.key not in self.domains:
+            literals = self.literals(domain.literals)
+            if isinstance(domain, Digits):
+                self.domains[domain.key] = _wide_integer(domain.values, literals)
+            else:
+                self.domains[domain.key] = _narrow_integer(domain.values, literals)
+        return self.domains[domain.key]
 
     def terms(self, terms: Iterable[Term]) -> tuple[Term, ...]:
         return tuple(Term(self.domain(domain), weight, offset) for domain, weight, offset in terms)
+
+
+def _narrow_integer(values: tuple[int, ...], literals: tuple[int, ...]) -> Domain:
+    """Returns the integer without its constant literals."""
+    if TRUE in literals:
+        return Domain((values[literals.index(TRUE)],), (TRUE,))
+    if FALSE not in literals:
+        return Domain(values, literals)
+    is_possible = list(map(FALSE.__ne__, literals))
+    possible = tuple(compress(values, is_possible))
+    return Domain(possible or values[:1], tuple(compress(literals, is_possible)) or (TRUE,))
+
+
+def _wide_integer(values: range, literals: tuple[int, ...]) -> Domain | Digits:
+    """Returns the integer without the constant digits at its start. Later ones stay."""
+    while literals and abs(literals[0]) == TRUE:
+        half = 1 << len(literals) - 1
+        values = (values[half:] if literals[0] == TRUE else values[:half]) or values[:1]
+        literals = literals[1:]
+    return Digits(values, literals) if len(values) > 1 else Domain((values[0],), (TRUE,))
 
 
 class Compound(ABC):
@@ -201,6 +154,14 @@ class Compound(ABC):
     def decompose(self, gates: "Gates") -> None:
         """Adds equivalent constraints to `gates`. They may use helpers and other compound kinds."""
 
+    def wide_terms(self) -> list[Term]:
+        """Returns those of its terms that are wide. A kind that has terms keeps them in `terms`."""
+        return [term for term in getattr(self, "terms", ()) if term.is_wide]
+
+    def clauses_for_digits(self) -> int:
+        """Returns about how many clauses its decomposition spends on wide integers."""
+        return CLAUSES_PER_ADDER * sum(len(term.domain.literals) for term in self.wide_terms())
+
     def simplified(self) -> "Compound | int":
         """Returns the normal form that back ends expect, or a literal if it reduces to one."""
         return self
@@ -215,24 +176,32 @@ class Compound(ABC):
         return set()
 
 
+def is_kept(compound: Compound, whole: Collection[type]) -> bool:
+    """Returns whether a consumer that takes these kinds can take the constraint as it is."""
+    return type(compound) in whole and (Digits in whole or not compound.wide_terms())
+
+
 class Gates:
     """A list of constraints that decompositions write to, with helper variables for logic gates.
 
     New helpers get the numbers after `variables`. Compound constraints of the kinds in `whole` are
-    kept, and all others are decomposed. Any literal that a method takes may be a constant.
+    kept, and all others are decomposed. One with a wide integer is kept only if `Digits` is in
+    `whole` too. Any literal that a method takes may be a constant.
     """
 
     def __init__(self, variables: int, whole: Collection[type] = ()) -> None:
         self.variables = variables
         self.constraints: list[Constraint] = []
         self.compounds: list[Compound] = []
-        self._whole = whole
+        self.whole = whole
+        #: What decompositions have built, for others to use again.
+        self.built: dict[Hashable, Any] = {}
 
     def require(self, compound: Compound) -> None:
         simplest = compound.simplified()
         if isinstance(simplest, int):
             self.clause(simplest)
-        elif type(simplest) in self._whole:
+        elif is_kept(simplest, self.whole):
             self.compounds.append(simplest)
         else:
             simplest.decompose(self)

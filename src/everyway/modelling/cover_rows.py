@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.colours import NoCover
-from everyway.modelling.constraints import TRUE, Cardinality, Compound, Gates, Term
+from everyway.modelling.constraints import Cardinality, Compound, Gates
 from everyway.modelling.linear import Linear
 from everyway.modelling.parity import Parity
+from everyway.modelling.terms import TRUE, Term
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
@@ -23,6 +24,8 @@ def rows_of(compound: Compound, variables: int) -> Iterator[Cardinality]:
 
     `variables` is the number of variables in the model.
     """
+    if compound.wide_terms():
+        raise NoCover(f"it has {compound.noun} with a wide integer")
     if (cardinalities := compound.cardinalities()) is not None:
         yield from cardinalities
     elif isinstance(compound, TableConstraint) and _is_small_pair(compound.terms):

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.colours import TOO_MANY, Colours, NoCover
-from everyway.modelling.constraints import FALSE, TRUE, Constraint, tightened
+from everyway.modelling.constraints import Constraint, tightened
 from everyway.modelling.model import Model
 from everyway.modelling.problem import Problem
+from everyway.modelling.terms import FALSE, TRUE
 from everyway.support import limits
 from everyway.support.cancelling import cancellable, check_cancelled
 
@@ -40,7 +41,8 @@ def why_no_cover(model: Model) -> str | None:
     if model.objective:
         cost = model.objective.cost
         kinds = {(term.domain.is_boolean, term.weight) for term in cost}
-        if len(cost) > 1 and kinds not in ({(True, 1)}, {(True, -1)}):
+        is_count = len(cost) <= 1 or kinds in ({(True, 1)}, {(True, -1)})
+        if not is_count or any(term.is_wide for term in cost):
             return "its objective is no count of true variables"
         if not set(model.shown).issuperset(abs(term.domain.literals[-1]) for term in cost):
             return "its objective counts helper variables"

@@ -2,21 +2,21 @@
 
 None of them has a value yet, so using one as a truth value or as a number is an error. An operator
 either has its usual meaning or is refused by name. A condition adds nothing to its model until it
-is used in a constraint or a sum.
+is used in a constraint or a sum. The operators that are not linear are in functions.py.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from numbers import Number
 from typing import Any, Generic, NoReturn, Self, TypeVar
 
-from everyway.modelling.constraints import FALSE, TRUE, Domain, Term, constant, indicator
 from everyway.modelling.formula import Formula
 from everyway.modelling.linear import like_terms_added
+from everyway.modelling.terms import FALSE, TRUE, Digits, Domain, Term, constant, indicator
 from everyway.support.errors import InputError, brief
+from everyway.support.names import imported
 
 T = TypeVar("T")
 
-_IN_A_TABLE = "a sum takes only +, - and * by a whole number; say the rest with table()"
 # For each comparison, the range of the left side minus the right. None is no bound.
 _RANGES = {"eq": (0, 0), "lt": (None, -1), "le": (None, 0), "gt": (1, None), "ge": (0, None)}
 
@@ -54,6 +54,11 @@ def _refused(name: str, advice: str) -> Any:
     return refuse
 
 
+def _nonlinear(function: str, *operands: object) -> Any:
+    """Calls a function of functions.py, which is imported only by a model that needs it."""
+    return imported(f"everyway.modelling.functions.{function}")(*operands)
+
+
 def _comparison(name: str) -> Callable[["Expression", object], Any]:
     """Returns the method for a comparison, which is named as in the module `operator`."""
     return lambda left, right: SumComparison(left, name, right)
@@ -81,26 +86,64 @@ class Expression:
         return self + other
 
     def __sub__(self, other: object) -> "Sum":
-        return self + Sum(self.model, _times(terms_of(other, self.model), -1))
+        return self + _multiple(other, -1, self.model)
 
     def __rsub__(self, other: object) -> "Sum":
         return -self + other
 
     def __neg__(self) -> "Expression":
-        return Sum(self.model, _times(self.terms(self.model), -1))
+        return _multiple(self, -1, self.model)
 
     def __pos__(self) -> Self:
         return self
 
     def __mul__(self, factor: object) -> "Expression":
         if isinstance(factor, Expression):
-            raise InputError(f"the operator * does not take two variables; {_IN_A_TABLE}")
+            product: Expression = _nonlinear("multiply", self, factor)
+            return product
         weight = whole(factor, "a weight")
         if abs(weight) == 1:
             return self if weight == 1 else -self
-        return Sum(self.model, _times(self.terms(self.model), weight))
+        return _multiple(self, weight, self.model)
 
     __rmul__ = __mul__
+
+    def __divmod__(self, divisor: object) -> tuple["Expression", "Expression"]:
+        both: tuple[Expression, Expression] = _nonlinear("divide", self, divisor)
+        return both
+
+    def __rdivmod__(self, dividend: object) -> tuple["Expression", "Expression"]:
+        both: tuple[Expression, Expression] = _nonlinear("divide", dividend, self)
+        return both
+
+    def __floordiv__(self, divisor: object) -> "Expression":
+        return self.__divmod__(divisor)[0]
+
+    def __rfloordiv__(self, dividend: object) -> "Expression":
+        return self.__rdivmod__(dividend)[0]
+
+    def __mod__(self, divisor: object) -> "Expression":
+        return self.__divmod__(divisor)[1]
+
+    def __rmod__(self, dividend: object) -> "Expression":
+        return self.__rdivmod__(dividend)[1]
+
+    def __pow__(self, exponent: int) -> "Expression":
+        power: Expression = _nonlinear("power", self, exponent)
+        return power
+
+    def __rpow__(self, base: object) -> "Expression":
+        power: Expression = _nonlinear("power", base, self)
+        return power
+
+    def __abs__(self) -> "Expression":
+        absolute: Expression = _nonlinear("absolute", self)
+        return absolute
+
+    def among(self, values: Iterable[int]) -> "Condition":
+        """The condition that the expression has one of these values."""
+        condition: Condition = _nonlinear("among", self, values)
+        return condition
 
     __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = map(
         _comparison, ["eq", "ne", "lt", "le", "gt", "ge"]
@@ -110,20 +153,20 @@ class Expression:
         # `x in {1, 2}` only takes the hash, and so would be False whatever the value.
         raise _Unhashable(
             f"{_named(self)} is unhashable, since it has no value yet; for `x in {{1, 2}}` write "
-            "(x == 1) | (x == 2), and as a key use a label"
+            "x.among({1, 2}), and as a key use a label"
         )
 
     def __bool__(self) -> bool:
         raise InputError(
             f"{_named(self)} cannot be tested for truth, as `if`, `in`, `max` and `a < b < c` do, "
-            "since it has no value yet; for `and`, `or` and `not` write &, | and ~, and for `if` "
-            "write implies(condition, consequence)"
+            "since it has no value yet; for `and`, `or` and `not` write &, | and ~, for `if` write "
+            "implies() or if_else(), for `in` write x.among(), and for `max` write maximum()"
         )
 
     def __index__(self) -> int:
         raise InputError(
             f"{_named(self)} cannot be used as a number or an index, as in int(x) or xs[x], since "
-            "it has no value yet; put it in a sum as it is, or list the cases with table()"
+            "it has no value yet; put it in a sum as it is, and for xs[x] write element(xs, x)"
         )
 
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __invert__ = _refused(
@@ -131,22 +174,29 @@ class Expression:
     )
     __rshift__ = __rrshift__ = _refused(">>", "write implies(a, b)")
     __lshift__ = __rlshift__ = _refused("<<", "write implies(b, a)")
-    __truediv__ = __rtruediv__ = _refused("/", _IN_A_TABLE)
-    __floordiv__ = __rfloordiv__ = _refused("//", _IN_A_TABLE)
-    __mod__ = __rmod__ = _refused("%", _IN_A_TABLE)
-    __divmod__ = __rdivmod__ = _refused("divmod", _IN_A_TABLE)
-    __pow__ = __rpow__ = _refused("**", _IN_A_TABLE)
-    __abs__ = _refused("abs", "write (x - y == d) | (y - x == d), or a table()")
+    __truediv__ = __rtruediv__ = _refused("/", "write // to round down, or multiply both sides")
 
 
 class Sum(Expression):
-    """A weighted sum of variables, plus a whole number."""
+    """A weighted sum of variables, plus a whole number.
 
-    __slots__ = ("_terms",)
+    It is defined only if the literals `needs` are true, which say that no divisor in it is 0 and no
+    index is out of range.
+    """
 
-    def __init__(self, model: Formula, terms: list[Term] | _SharedList[Term]) -> None:
+    __slots__ = ("_terms", "needs")
+
+    def __init__(
+        self,
+        model: Formula,
+        terms: list[Term] | _SharedList[Term],
+        needs: Sequence[int] | _SharedList[int] = (),
+    ) -> None:
         self.model = model
         self._terms = _SharedList(terms) if isinstance(terms, list) else terms
+        if not isinstance(needs, _SharedList):
+            needs = _SharedList([need for need in needs if need != TRUE]) if needs else ()
+        self.needs: _SharedList[int] | tuple[()] = needs
 
     @property
     def size(self) -> int:
@@ -158,13 +208,16 @@ class Sum(Expression):
         if len(added) > 2:
             merged, offset = like_terms_added(added)
             added = [*merged, constant(offset)]
-        return Sum(self.model, self._terms.plus(added))
+        needs = self.needs
+        if isinstance(other, Sum) and other.needs:
+            needs = (needs or _SharedList([])).plus(needs_of([other]))
+        return Sum(self.model, self._terms.plus(added), needs)
 
     def terms(self, model: Formula) -> list[Term]:
         terms = self._terms.all()
         if model is not self.model:
-            for term in terms:
-                _require_in_model(model, self.model, term.domain.literals[-1])
+            for literal in (*(term.domain.literals[-1] for term in terms), *needs_of([self])):
+                _require_in_model(model, self.model, literal)
         return terms
 
     def __repr__(self) -> str:
@@ -176,7 +229,7 @@ class Integer(Sum):
 
     __slots__ = ("label",)
 
-    def __init__(self, model: Formula, label: Hashable, domain: Domain) -> None:
+    def __init__(self, model: Formula, label: Hashable, domain: Domain | Digits) -> None:
         super().__init__(model, [Term(domain)])
         self.label = label
 
@@ -253,7 +306,8 @@ class Literal(Condition):
     def __hash__(self) -> int:
         # The low bits decide the order of a set of literals, on which stored certificates depend.
         # The high bits make the hash differ from that of any other literal or small number.
-        return hash(self.number) + (self.number << 36)
+        rank = self.model.widths.rank(self.number)
+        return hash(rank) + (rank << 36)
 
     def __repr__(self) -> str:
         if abs(self.number) == TRUE:
@@ -278,18 +332,24 @@ class SumComparison(Condition):
         self.minus = False
 
     def _linear(self, model: Formula) -> tuple[list[Term], int | None, int | None, bool]:
-        """Returns the terms of left minus right, a range, and whether their sum must be in it."""
+        """Returns the terms of left minus right, a range, and whether the comparison is "in it"."""
         terms = [*self._left.terms(model), *_times(terms_of(self._right, model), -1)]
-        if self._name == "ne":
-            return terms, 0, 0, self._negated
-        return terms, *_RANGES[self._name], not self._negated
+        return (terms, 0, 0, False) if self._name == "ne" else (terms, *_RANGES[self._name], True)
 
     def literal(self, model: Formula) -> int:
         terms, low, high, inside = self._linear(model)
-        return model.literal_for_linear(terms, low, high) * (1 if inside else -1)
+        holds = model.literal_for_linear(terms, low, high) * (1 if inside else -1)
+        if needs := needs_of([self._left, self._right]):
+            holds = model.literal_for_all([holds, *needs])
+        return -holds if self._negated else holds
 
     def require(self, model: Formula) -> None:
-        model.add_linear(*self._linear(model))
+        if self._negated and needs_of([self._left, self._right]):
+            super().require(model)  # The negation also holds if a side is undefined.
+            return
+        terms, low, high, inside = self._linear(model)
+        require_defined(model, [self._left, self._right])
+        model.add_linear(terms, low, high, inside != self._negated)
 
     def negation(self, minus: bool) -> "SumComparison":
         opposite = SumComparison(self._left, self._name, self._right, not self._negated)
@@ -387,7 +447,7 @@ def literal_of(value: object, model: Formula, user: str) -> int:
         return TRUE if value else FALSE
     advice = ""
     if isinstance(value, Sum):
-        advice = "; the operator *, + or - makes a sum, so compare it: require(2 * a + b == 2)"
+        advice = "; arithmetic gives a number, so compare it: require(2 * a + b == 2)"
     elif isinstance(value, int) and value in (-1, -2):
         advice = "; Python makes -2 of ~True and -1 of ~False, so write `not` for a constant"
     elif isinstance(value, Number) and user.startswith("the operator"):
@@ -406,6 +466,20 @@ def terms_of(value: object, model: Formula) -> list[Term]:
     return [constant(whole(value, "a number in a sum"))]
 
 
+def needs_of(values: Iterable[object]) -> list[int]:
+    """Returns the literals that must be true for all these expressions to be defined."""
+    needs = [
+        x for value in values if isinstance(value, Sum) and value.needs for x in value.needs.all()
+    ]
+    return list(dict.fromkeys(needs)) if needs else needs
+
+
+def require_defined(model: Formula, values: Iterable[object]) -> None:
+    """Adds that these expressions have no zero divisor and no index out of range."""
+    for need in needs_of(values):
+        model.add_any([need])
+
+
 def whole(value: Any, what: str) -> int:
     """Returns the value as an `int`. A float must be whole, and too small to have been rounded."""
     if isinstance(value, int):
@@ -418,6 +492,10 @@ def whole(value: Any, what: str) -> int:
     is_collection = isinstance(value, Iterable) and not isinstance(value, str)
     advice = "; give its items one by one" if is_collection else ""
     raise InputError(f"{what} must be a whole number, not {brief(value)}{advice}")
+
+
+def _multiple(value: object, factor: int, model: Formula) -> Sum:
+    return Sum(model, _times(terms_of(value, model), factor), needs_of([value]))
 
 
 def _times(terms: Iterable[Term], factor: int) -> list[Term]:

@@ -5,37 +5,52 @@ constraint that says what is asked, so that a model that is an exact cover stays
 """
 
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from math import gcd
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.constraints import (
-    FALSE,
     IMPOSSIBLE,
-    TRUE,
     Assignment,
     Compound,
     Constraint,
+    Renaming,
+    tightened,
+)
+from everyway.modelling.linear import Linear, collected, in_lowest_terms, require_small
+from everyway.modelling.numbering import Digit
+from everyway.modelling.parity import Parity
+from everyway.modelling.problem import Problem
+from everyway.modelling.terms import (
+    FALSE,
+    TRUE,
+    Digits,
     Domain,
     Objective,
-    Renaming,
     Term,
     bounds,
     constant,
     indicator,
-    tightened,
 )
-from everyway.modelling.linear import collected, in_lowest_terms, require_small
-from everyway.modelling.parity import Parity
-from everyway.modelling.problem import Problem
+from everyway.modelling.widths import Widths
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, brief
 
+T = TypeVar("T")
+
 # Checking for a stop after this many variables, constraints or literals is prompt and cheap.
 _ADDITIONS_PER_CHECK = 256
+
+#: An integer with more values than this is wide. Up to here, a variable for each value costs
+#: little, and lets a model be an exact cover and lets a symmetry change values.
+MOST_NARROW_VALUES = 1024
+#: The same for the results of arithmetic, which have no use for those two advantages.
+MOST_NARROW_RESULTS = 64
+# In a model with more variables than this, that lower limit holds for every further integer.
+_MANY_VARIABLES = 100_000
 
 
 class Derived:
@@ -46,7 +61,8 @@ class Derived:
 
 
 def is_derived(label: object) -> bool:
-    """Returns whether everyway made the variable: its label is `Derived` or `(Derived, value)`."""
+    """Returns whether everyway made the variable, or the integer of which it is a part."""
+    label = label.integer if isinstance(label, Digit) else label
     return isinstance(label[0] if isinstance(label, tuple) and label else label, Derived)
 
 
@@ -67,12 +83,16 @@ class Formula:
         self.constraints: list[Constraint] = []
         self.compounds: list[Compound] = []
         self.objective: Objective | None = None
-        self.integers: dict[Hashable, Domain] = {}
+        self.integers: dict[Hashable, Domain | Digits] = {}
+        self.widths = Widths()  # what is known of the wide integers
+        #: If it was imported from OR-Tools, what stored/importing.py needs to do that again.
+        self.imported_from: Any = None
         self.edges: list[Edge] = []  # of cycles and paths, for pictures
         self.size = 0  # the number of literals in all constraints, which has a limit
         # A random identifier that copies keep, so that a copy accepts the original's variables.
         self.lineage = os.urandom(16)
-        self._helper_for: dict[Hashable, int] = {}  # the helper that stands for each condition
+        self._helper_for: dict[Hashable, Any] = {}  # what stands for each condition or result
+        self._uncounted = 0  # Towards the limit on variables, each integer counts as just one.
 
     def problem(self) -> Problem:
         """Returns what a back end sees of the model. Later additions do not change it."""
@@ -91,6 +111,13 @@ class Formula:
     def helpers(self) -> list[int]:
         """Returns the variables that are not shown, in rising order."""
         return self.problem().helpers()
+
+    def literals_for(self, fact: Any) -> list[int]:
+        """Returns literals that are all true exactly if a label is, or an integer's fact."""
+        if fact in self.numbers:
+            return [self.numbers[fact]]
+        label, value = fact
+        return self.integers[label].literals_for(value)
 
     def accepts(self, true: Iterable[int]) -> bool:
         """Returns whether making just these variables true meets every constraint."""
@@ -147,7 +174,7 @@ class Formula:
     def add_variable(self, label: Hashable, shown: bool = True) -> int:
         """Adds a variable, and returns its number."""
         number = len(self.labels)
-        limits.require(number, limits.VARIABLES, "variables")
+        limits.require(number - self._uncounted, limits.VARIABLES, "variables")
         if self.numbers.setdefault(label, number) != number:
             raise InputError(f"two variables have the label {brief(label)}")
         self.labels.append(label)
@@ -155,32 +182,58 @@ class Formula:
             check_cancelled()
         if shown:
             self.shown.append(number)
+        if self.widths.skipped:
+            self.widths.ranks[number] = number + self.widths.skipped
         return number
 
     def add_helper(self) -> int:
         """Adds a variable that is not shown and has no label of a user's, and returns it."""
         return self.add_variable(Derived(), shown=False)
 
-    def add_variables(self, labels: Sequence[Hashable]) -> range:
-        """Adds shown variables, whose labels must all differ, and returns their numbers."""
+    def add_variables(self, labels: Sequence[Hashable], shown: bool = True) -> range:
+        """Adds variables, whose labels must all differ, and returns their numbers."""
         numbers = range(len(self.labels), len(self.labels) + len(labels))
         limits.require(numbers.stop - 1, limits.VARIABLES, "variables")
         self.numbers.update(zip(labels, numbers, strict=True))
         self.labels += labels
-        self.shown += numbers
+        self.shown += numbers if shown else ()
         assert len(self.numbers) == self.variables
         return numbers
 
-    def add_integer(self, label: Hashable, values: Sequence[int], shown: bool = True) -> Domain:
-        """Adds an integer that has one of these rising values, and returns it."""
+    def add_integer(
+        self, label: Hashable, values: Sequence[int], shown: bool = True, *, is_result: bool = False
+    ) -> Domain | Digits:
+        """Adds an integer that has one of these rising values, and returns it.
+
+        If it is wide, it may also have the values between those, unless the caller forbids them.
+        """
         if label in self.integers:
             raise InputError(f"two integers have the label {brief(label)}")
         require_small(max(-values[0], values[-1]), "an integer")
-        limits.require(len(values), limits.DOMAIN, f"values for the integer {brief(label)}")
+        if self._should_be_wide(len(values), is_result):
+            return self._add_wide_integer(label, range(values[0], values[-1] + 1), shown)
+        self._uncounted += len(values) - 1
         literals = [self.add_variable((label, value), shown) for value in values]
         self.add_constraint(1, 1, literals)
         self.integers[label] = Domain(tuple(values), tuple(literals))
         return self.integers[label]
+
+    def _should_be_wide(self, values: int, is_result: bool) -> bool:
+        if self.widths.keeps_narrow and values <= limits.DOMAIN:
+            return False
+        is_thrifty = is_result or self.variables > _MANY_VARIABLES
+        is_full = values > 2 and self.variables + values > limits.VARIABLES
+        return is_full or values > (MOST_NARROW_RESULTS if is_thrifty else MOST_NARROW_VALUES)
+
+    def _add_wide_integer(self, label: Hashable, values: range, shown: bool) -> Digits:
+        places = range((len(values) - 1).bit_length())[::-1]
+        self._uncounted += len(places) - 1
+        literals = [self.add_variable(Digit(label, values, place), shown) for place in places]
+        digits = self.integers[label] = Digits(values, tuple(literals))
+        self.widths.note_integer(label, digits, len(self.constraints))
+        for clause in digits.clauses():
+            self.add_clause(clause)
+        return digits
 
     # Constraints
 
@@ -220,6 +273,8 @@ class Formula:
         self.size += size
         limits.require(self.size, limits.LITERALS, "literals in the model")
         self.compounds.append(compound)
+        if self.widths.integers:
+            self.widths.note_constraint(compound)
         check_cancelled()
 
     def add_any(self, literals: Iterable[int]) -> None:
@@ -230,7 +285,7 @@ class Formula:
         self, terms: Iterable[Term], low: int | None, high: int | None, inside: bool = True
     ) -> None:
         """Adds that the sum is inside the range, or outside it. None is no bound."""
-        linear = in_lowest_terms(terms, low, high)
+        linear = _comparison(terms, low, high)
         if isinstance(linear, bool):
             if linear != inside:
                 self._append(IMPOSSIBLE)
@@ -243,6 +298,9 @@ class Formula:
             self.add_linear(terms, None, low - 1)
         elif inside and (literals := linear.counted()):
             self.add_constraint(low - least, high - least, literals)
+        elif len(terms) == 1 and terms[0].is_wide:
+            self.widths.note_restriction(len(self.compounds), len(self.constraints))
+            self.add_compound(linear.with_truth(TRUE if inside else FALSE), 1)
         elif len(terms) == 1:
             choices = terms[0].choices()
             self.add_constraint(0, 0, [x for v, x in choices if (low <= v <= high) != inside])
@@ -261,7 +319,9 @@ class Formula:
 
     def add_all_different(self, terms: Sequence[Term]) -> None:
         if len(terms) > 1:
-            self.add_compound(AllDifferent(tuple(terms)), sum(len(t.domain.values) for t in terms))
+            self.add_compound(
+                AllDifferent(tuple(terms)), sum(len(t.domain.literals) for t in terms)
+            )
 
     def set_objective(self, terms: Iterable[Term], sign: int) -> None:
         """Makes only those solutions count in which the sum, times the sign, is least."""
@@ -278,11 +338,16 @@ class Formula:
 
     def literal_for_linear(self, terms: Iterable[Term], low: int | None, high: int | None) -> int:
         """Returns a literal that is true exactly if the sum is in the range."""
-        linear = in_lowest_terms(terms, low, high)
+        linear = _comparison(terms, low, high)
         if isinstance(linear, bool):
             return TRUE if linear else FALSE
         terms, low, high = linear.terms, linear.low, linear.high
-        if len(terms) == 1:  # With one value inside the range or one outside it, no helper is made.
+        if len(terms) == 1 and terms[0].is_wide:
+            least, most = terms[0].bounds
+            if low < high and high - low == most - least - 1:  # Just one value is outside.
+                excluded = least if low > least else most
+                return -self.literal_for_linear(terms, excluded, excluded)
+        elif len(terms) == 1:  # With one value inside the range or one outside, no helper is made.
             choices = terms[0].choices()
             inside = [literal for value, literal in choices if low <= value <= high]
             if len(inside) <= 1:
@@ -291,10 +356,15 @@ class Formula:
             if len(outside) <= 1:
                 return -outside[0] if outside else TRUE
         key = frozenset((term.domain.key, term.weight) for term in terms), low, high
-        if key not in self._helper_for:
-            self._helper_for[key] = self.add_helper()
-            self.add_compound(linear.with_truth(self._helper_for[key]), len(terms))
-        return self._helper_for[key]
+
+        def define() -> int:
+            truth = self.add_helper()
+            if len(terms) == 1 and low == high and isinstance(terms[0].domain, Digits):
+                self.widths.note_value(truth, terms[0].domain, low)
+            self.add_compound(linear.with_truth(truth), len(terms))
+            return truth
+
+        return self.defined_once(key, define)
 
     def literal_for_any(self, literals: Iterable[int]) -> int:
         """Returns a literal that is true exactly if at least one of these is."""
@@ -303,12 +373,19 @@ class Formula:
             return TRUE
         if len(inputs) <= 1:
             return next(iter(inputs), FALSE)
-        if (key := ("any", frozenset(inputs))) not in self._helper_for:
-            out = self._helper_for[key] = self.add_helper()
-            self.add_clause([-out, *inputs])
+
+        def define() -> int:
+            output = self.add_helper()
+            self.add_clause([-output, *inputs])
             for literal in inputs:
-                self.add_clause([out, -literal])
-        return self._helper_for[key]
+                self.add_clause([output, -literal])
+            return output
+
+        return self.defined_once(("any", frozenset(inputs)), define)
+
+    def literal_for_all(self, literals: Iterable[int]) -> int:
+        """Returns a literal that is true exactly if all of these are."""
+        return -self.literal_for_any(-literal for literal in literals)
 
     def literal_for_parity(self, literals: Iterable[int]) -> int:
         """Returns a literal that is true exactly if an odd number of these is."""
@@ -323,12 +400,15 @@ class Formula:
             inputs.remove(TRUE)
         if len(inputs) <= 1:
             return sign * next(iter(inputs), FALSE)
-        if (key := ("odd", frozenset(inputs))) not in self._helper_for:
-            self._helper_for[key] = self.add_helper()
-            self.add_parity([-self._helper_for[key], *sorted(inputs)])
-        return sign * self._helper_for[key]
 
-    def term_for_sum(self, terms: Iterable[Term]) -> Term:
+        def define() -> int:
+            output = self.add_helper()
+            self.add_parity([-output, *sorted(inputs, key=self.widths.rank)])
+            return output
+
+        return sign * self.defined_once(("odd", frozenset(inputs)), define)
+
+    def term_for_sum(self, terms: Iterable[Term], *, is_result: bool = False) -> Term:
         """Returns one term that is always equal to the sum."""
         merged, offset = collected(terms)
         if len(merged) <= 1:
@@ -336,7 +416,23 @@ class Formula:
         least, most = bounds(merged)
         unit = gcd(*(term.weight for term in merged))
         values = range(least // unit, most // unit + 1)
-        limits.require(len(values), limits.DOMAIN, "values for a sum in all_different or table")
-        total = self.add_integer(Derived(), values, shown=False)
-        self.add_linear([*merged, Term(total, -unit)], 0, 0)
+        total = self.add_integer(Derived(), values, shown=False, is_result=is_result)
+        # This is not `add_linear`, since the limit on a sum's size should not count the total.
+        linear = in_lowest_terms([*merged, Term(total, -unit)], 0, 0)
+        assert isinstance(linear, Linear)
+        self.add_compound(linear, len(linear.terms))
         return Term(total, unit, offset)
+
+    def defined_once(self, key: Hashable, define: Callable[[], T]) -> T:
+        """Returns what `define` returned for this key, and calls it only the first time."""
+        if key not in self._helper_for:
+            self._helper_for[key] = define()
+        defined: T = self._helper_for[key]
+        return defined
+
+
+def _comparison(terms: Iterable[Term], low: int | None, high: int | None) -> Linear | bool:
+    """Does what `in_lowest_terms` does, and raises InputError if the sum could overflow."""
+    merged, offset = collected(terms)
+    low, high = (None if end is None else end - offset for end in (low, high))
+    return in_lowest_terms(merged, low, high)

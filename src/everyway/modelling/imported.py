@@ -8,15 +8,15 @@ Solutions are told apart by their *shown* variables. Any other variable is a *he
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
-from everyway.modelling.constraints import Term, constant, indicator
 from everyway.modelling.expressions import Literal, Sum
-from everyway.modelling.formula import Derived, Formula
+from everyway.modelling.formula import Formula
 from everyway.modelling.linear import Bounds, Inequality, narrow
-from everyway.support import limits
+from everyway.modelling.results import integer_in
+from everyway.modelling.terms import Term, constant, indicator
 from everyway.support.errors import InputError, brief, errors_at
 
 # The kind and the fields of each constraint that has no enforcement literals.
@@ -25,8 +25,6 @@ Unconditional = Sequence[tuple[str, Any]]
 # Authors often give a generous range to an integer that others determine. So the range of one with
 # more values than this is narrowed first.
 _MOST_VALUES_UNNARROWED = 50
-# A helper with more values than this is held as binary digits, and not as a variable per value.
-_MOST_VALUES_OF_HELPER = 1000
 # Narrowing takes a round for each link in a chain of computed integers, and must stop somewhere.
 _MOST_NARROWING_ROUNDS = 50
 
@@ -39,31 +37,18 @@ class ImportedVariables:
         self._proto = proto
         self._sums: list[Sum] = []  # one for each variable of the proto
 
-    def _index_of(self, variable: Any) -> int:
-        """Returns the position in the proto of a variable that is to be shown."""
-        index = getattr(variable, "index", None)
-        if type(index) is int and index < 0:
-            variable = ~variable
-        if getattr(variable, "model_proto", None) is not self._proto:
-            raise InputError(f"`shown` takes variables of this CpModel, not {brief(variable)}")
-        return int(variable.index)
+    def _declare(self, chosen: Collection[int] | None, unconditional: Unconditional) -> None:
+        """Adds each variable of the proto to the model. `chosen` has the indices of those to show.
 
-    def _declare(self, shown: Iterable[Any] | None, unconditional: Unconditional) -> None:
-        """Adds each variable of the proto to the model.
-
-        Its label is its name, followed by "#index" if the name is empty or not unique. If `shown`
-        is None, all variables are shown except constants that have no name.
+        If that is None, all variables are shown except constants that have no name.
         """
-        if not (shown is None or isinstance(shown, Iterable)):
-            raise InputError("`shown` takes a list of variables; put a single one in brackets")
         variables = self._proto.variables
-        chosen = None if shown is None else set(map(self._index_of, shown))
         names = [variable.name for variable in variables]
         domains = [list(variable.domain) for variable in variables]
-        uses = Counter(names)
         bounds = _bounds(domains, unconditional)
-        for index, (name, domain) in enumerate(zip(names, domains, strict=True)):
-            label = name if name and uses[name] == 1 else f"{name}#{index}"
+        for index, (name, label, domain) in enumerate(
+            zip(names, _labels(names), domains, strict=True)
+        ):
             is_shown = bool(name or _varies(domain)) if chosen is None else index in chosen
             if domain == [0, 1]:
                 terms = [indicator(self._model.add_variable(label, is_shown))]
@@ -75,31 +60,10 @@ class ImportedVariables:
                 terms = self._integer(label, domain, is_shown)
             self._sums.append(Sum(self._model, terms))
 
-    def _integer(self, label: object, domain: list[int], shown: bool) -> list[Term]:
-        """Adds an integer to the model, and returns terms whose sum is its value.
-
-        It usually has one Boolean variable for each value. A helper with many values is instead its
-        least value plus a binary number, with constraints that keep that sum within the domain.
-        """
-        if shown or size(domain) <= _MOST_VALUES_OF_HELPER:
-            if size(domain) > limits.DOMAIN:
-                raise InputError(
-                    f"the integer {brief(label)} has {size(domain):,} values, and the limit is "
-                    f"{limits.DOMAIN:,}; give it a smaller range, or leave it out of `shown`"
-                )
-            values = [v for low, high in intervals(domain) for v in range(low, high + 1)]
-            return [Term(self._model.add_integer(label, values, shown))]
-        bits = range((domain[-1] - domain[0]).bit_length())
-        terms = [indicator(self._model.add_helper(), 1 << n) for n in bits]
-        terms.append(constant(domain[0]))
+    def _integer(self, label: Hashable, domain: list[int], shown: bool) -> list[Term]:
+        """Adds an integer to the model, and returns terms whose sum is its value."""
         with errors_at(f"the integer {brief(label)}"):
-            for low, high, inside in ranges(domain):
-                self._model.add_linear(terms, low, high, inside)
-        return terms
-
-    def _helper(self, low: int, high: int) -> Sum:
-        """Returns a new integer that is not shown."""
-        return Sum(self._model, self._integer(Derived(), [low, high], shown=False))
+            return [integer_in(self._model, label, tuple(intervals(domain)), shown)]
 
     def _variable(self, reference: int) -> Any:
         """Returns the integer x for a reference to x, and -x for a negative reference."""
@@ -118,6 +82,28 @@ class ImportedVariables:
 
     def _number(self, value: int) -> Any:
         return Sum(self._model, [constant(value)])
+
+
+def index_of(variable: Any, proto: Any) -> int:
+    """Returns the position in the proto of a variable that is to be shown."""
+    index = getattr(variable, "index", None)
+    if type(index) is int and index < 0:
+        variable = ~variable
+    if getattr(variable, "model_proto", None) is not proto:
+        raise InputError(f"`shown` takes variables of this CpModel, not {brief(variable)}")
+    return int(variable.index)
+
+
+def _labels(names: Sequence[str]) -> Iterator[str]:
+    """Yields each variable's name, followed by "#index" if the name is empty or not unique."""
+    uses = Counter(names)
+    for index, name in enumerate(names):
+        if name and uses[name] == 1:
+            yield name
+            continue
+        while f"{name}#{index}" in uses:  # Another variable has just that name.
+            name += "#"
+        yield f"{name}#{index}"
 
 
 def _bounds(domains: Sequence[list[int]], unconditional: Unconditional) -> Bounds:

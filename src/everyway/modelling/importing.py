@@ -5,31 +5,59 @@ need hold only if all of them are true. So most constraints become conditions th
 """
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import combinations, pairwise, product
-from typing import Any
+from itertools import chain, combinations, product
+from typing import Any, NamedTuple
 
-from everyway.modelling.constraints import TRUE, Term, bounds, constant
 from everyway.modelling.expressions import Condition, Literal, Sum, whole
-from everyway.modelling.formula import Derived, Formula
-from everyway.modelling.imported import ImportedVariables, ranges, size
-from everyway.modelling.linear import collected
+from everyway.modelling.formula import Formula
+from everyway.modelling.functions import divide_towards_zero, element, if_else, maximum
+from everyway.modelling.imported import ImportedVariables, index_of, ranges
+from everyway.modelling.relations.scheduling import Cumulative, NoOverlap, Span
+from everyway.modelling.terms import TRUE, Term
 from everyway.modelling.verbs.cycle import Cycle
+from everyway.modelling.verbs.regular import add_automaton
 from everyway.modelling.verbs.table import add_table
-from everyway.support import limits
 from everyway.support.errors import InputError, brief, errors_at
 
 Required = Iterator[Condition]  # conditions that must hold if the guards do
 
 # The kinds of constraint, by their names in the proto.
-_REFUSED = ("interval", "no_overlap", "no_overlap_2d", "cumulative", "reservoir", "routes")
+_REFUSED = ("reservoir", "routes")
 _TAKEN = (
     *("linear", "bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor", "all_diff"),
     *("element", "table", "circuit", "inverse", "automaton"),
     *("int_prod", "int_div", "int_mod", "lin_max"),
+    *("interval", "no_overlap", "no_overlap_2d", "cumulative"),
 )
-_MOST_PRODUCT_ROWS = 5000  # A larger table for a product takes too long to build and to encode.
+
+
+class CpSatSource(NamedTuple):
+    """What a model was imported from. `stored` needs it to open checkpoints and certificates."""
+
+    proto_class: Any
+    text: str  # the proto in its text format
+    shown: Collection[int] | None  # the indices of the shown variables
+    size: tuple[int, int]  # the model's variables and literals, which show if it has been added to
+
+
+def import_into(model: Formula, source: Any, shown: Iterable[Any] | None) -> None:
+    """Adds the variables, the constraints and the objective of a `CpModel` to an empty model."""
+    if not hasattr(source, "validate"):
+        raise InputError(f"from_cp_sat takes an OR-Tools CpModel, not {brief(source)}")
+    if not (shown is None or isinstance(shown, Iterable)):
+        raise InputError("`shown` takes a list of variables; put a single one in brackets")
+    indices = None if shown is None else {index_of(x, source.proto) for x in shown}
+    # Merely reading a field of a proto can create it, so the caller's own is left alone.
+    proto = type(source.proto)()
+    proto.copy_from(source.proto)
+    text = str(proto)
+    importer = Importer(model, proto)
+    if fault := source.validate():
+        raise InputError(f"CP-SAT itself refuses the model: {fault.splitlines()[0]}")
+    importer.run(indices)
+    model.imported_from = CpSatSource(type(proto), text, indices, (model.variables, model.size))
 
 
 class Importer(ImportedVariables):
@@ -39,27 +67,25 @@ class Importer(ImportedVariables):
     require, or adds to the model directly where a plainer constraint is possible.
     """
 
-    def __init__(self, model: Formula, source: Any) -> None:
-        if not hasattr(source, "validate"):
-            raise InputError(f"from_cp_sat takes an OR-Tools CpModel, not {brief(source)}")
-        super().__init__(model, source.proto)
-        self._constraints = [(_kind(c), c) for c in self._proto.constraints]
-        if refused := sorted({kind for kind, _ in self._constraints}.difference(_TAKEN)):
+    def __init__(self, model: Formula, proto: Any) -> None:
+        super().__init__(model, proto)
+        self._constraints = [(_kind(c), c) for c in proto.constraints]
+        if refused := sorted({kind for kind, _ in self._constraints}.difference(_TAKEN, [""])):
             names = " or ".join(refused).replace("routes", "multiple_circuit")
             raise InputError(f"from_cp_sat does not take {names} constraints")
-        if fault := source.validate():
-            raise InputError(f"CP-SAT itself refuses the model: {fault.splitlines()[0]}")
         self._guards: list[int] = []  # the enforcement literals of the current constraint
 
-    def run(self, shown: Iterable[Any] | None) -> None:
+    def run(self, shown: Collection[int] | None) -> None:
         """Adds the variables, the constraints and the objective to the model."""
         unconditional = [
             (kind, getattr(constraint, kind))
             for kind, constraint in self._constraints
-            if not constraint.enforcement_literal
+            if kind and not constraint.enforcement_literal
         ]
         self._declare(shown, unconditional)
         for number, (kind, constraint) in enumerate(self._constraints):
+            if not kind:
+                continue
             self._guards = [self._literal(x).number for x in constraint.enforcement_literal]
             name = f", {brief(constraint.name)}" if constraint.name else ""
             with errors_at(f"constraint {number} ({kind}{name})"):
@@ -80,10 +106,10 @@ class Importer(ImportedVariables):
     def _terms(self, sums: Iterable[Sum]) -> list[Term]:
         return [self._model.term_for_sum(total.terms(self._model)) for total in sums]
 
-    def _range(self, total: Sum) -> tuple[int, int]:
-        """Returns the least and the greatest value of the sum, after adding up like terms."""
-        merged, offset = collected(total.terms(self._model))
-        return bounds([*merged, constant(offset)])
+    def _is_enforced(self, references: Iterable[int] = ()) -> Literal:
+        """Returns the condition that the enforcement literals are true, and these others too."""
+        literals = [*self._guards, *(self._literal(x).number for x in references)]
+        return Literal(self._model.literal_for_all(literals), self._model)
 
     def _any(self, conditions: Iterable[Condition]) -> Condition:
         return reduce(operator.or_, conditions, ~Literal(TRUE, self._model))
@@ -128,24 +154,19 @@ class Importer(ImportedVariables):
 
     def _all_diff(self, fields: Any) -> Required:
         sums = list(map(self._sum, fields.exprs))
-        if self._guards or any(size(self._range(total)) > limits.DOMAIN for total in sums):
+        if self._guards:
             yield from (a != b for a, b in combinations(sums, 2))
         else:
             self._model.add_all_different(self._terms(sums))
 
     def _element(self, fields: Any) -> Required:
+        index, target = self._index_and_target(fields)
+        yield target == element(self._columns(fields), index)
+
+    def _index_and_target(self, fields: Any) -> tuple[Any, Any]:
         if fields.vars:  # This is the proto's older form.
-            index, target = self._variable(fields.index), self._variable(fields.target)
-        else:
-            index, target = self._sum(fields.linear_index), self._sum(fields.linear_target)
-        sums = self._columns(fields)
-        yield from self._within(index, [0, len(sums) - 1])
-        has_variable_items = fields.vars or any(item.vars for item in fields.exprs)
-        if not (self._guards or has_variable_items) and size(self._range(target)) <= limits.DOMAIN:
-            rows = enumerate(item.offset for item in fields.exprs)
-            add_table(self._model, self._terms([index, target]), rows)
-        else:
-            yield from ((index != n) | (target == item) for n, item in enumerate(sums))
+            return self._variable(fields.index), self._variable(fields.target)
+        return self._sum(fields.linear_index), self._sum(fields.linear_target)
 
     def _columns(self, fields: Any) -> list[Any]:
         """Returns the list of integers that a constraint has, in either of the proto's forms."""
@@ -168,19 +189,23 @@ class Importer(ImportedVariables):
             add_table(self._model, self._terms(sums), rows)
 
     def _automaton(self, fields: Any) -> Required:
-        """Adds an integer for the state at each step, and requires a transition for each letter."""
         columns = fields.transition_tail, fields.transition_label, fields.transition_head
-        steps = list(zip(*columns, strict=True))
-        letters = self._columns(fields)
-        states = []
-        possible = {fields.starting_state}
-        for _ in range(len(letters) + 1):
-            domain = self._model.add_integer(Derived(), sorted(possible) or [0], shown=False)
-            states.append(Sum(self._model, [Term(domain)]))
-            possible = {head for tail, _, head in steps if tail in possible}
-        for letter, (before, after) in zip(letters, pairwise(states), strict=True):
-            yield from self._rows([before, letter, after], steps)
-        yield self._any(states[-1] == final for final in fields.final_states)
+        transitions = set(zip(*columns, strict=True))
+        start, finals, word = fields.starting_state, set(fields.final_states), self._columns(fields)
+        if self._guards:
+            # The word gets a first letter, which leads either to the start or to a state that
+            # accepts anything. In that case, the other letters are all 0.
+            is_enforced = self._is_enforced()
+            before = min(start, *finals, *columns[0], *columns[2], 0) - 1
+            transitions |= {
+                (before, 1, start),
+                (before, 0, before - 1),
+                (before - 1, 0, before - 1),
+            }
+            start, finals = before, {*finals, before - 1}
+            word = [is_enforced, *(if_else(is_enforced, letter, 0) for letter in word)]
+        add_automaton(self._model, self._terms(word), start, transitions, finals)
+        return iter(())
 
     def _inverse(self, fields: Any) -> Required:
         direct = list(map(self._variable, fields.f_direct))
@@ -204,65 +229,49 @@ class Importer(ImportedVariables):
         return iter(())
 
     def _lin_max(self, fields: Any) -> Required:
-        target = self._sum(fields.target)
         sums = list(map(self._sum, fields.exprs))
-        yield from (target >= total for total in sums)
-        yield self._any(target <= total for total in sums)
+        yield self._sum(fields.target) == maximum(sums) if sums else self._any([])
 
     def _int_prod(self, fields: Any) -> Required:
-        factors = sorted(map(self._sum, fields.exprs), key=lambda total: size(self._range(total)))
-        so_far = factors.pop() if factors else self._number(1)
-        if not factors:
-            yield self._sum(fields.target) == so_far
-        while factors:
-            factor = factors.pop()
-            ends = [a * b for a, b in product(self._range(factor), self._range(so_far))]
-            result = self._helper(min(ends), max(ends)) if factors else self._sum(fields.target)
-            yield from self._product(factor, so_far, result)
-            so_far = result
-
-    def _product(self, a: Any, b: Any, result: Any) -> Required:
-        """Requires `a * b == result`: as a table if that is small, or else by cases of `a`."""
-        sizes = [size(self._range(total)) for total in (a, b, result)]
-        is_square = not any(self._range(a - b))
-        rows = sizes[0] if is_square else sizes[0] * sizes[1]
-        if self._guards or sizes[0] == 1 or max(rows, sizes[2]) > _MOST_PRODUCT_ROWS:
-            yield from self._by_cases(a, lambda value: [result == b * value])
-            return
-        terms = self._terms([a, b, result])
-        firsts, seconds = ([value for value, _ in term.choices()] for term in terms[:2])
-        pairs = zip(firsts, firsts, strict=True) if is_square else product(firsts, seconds)
-        add_table(self._model, terms, ((x, y, x * y) for x, y in pairs))
+        factors = map(self._sum, fields.exprs)
+        yield self._sum(fields.target) == reduce(operator.mul, factors, self._number(1))
 
     def _int_div(self, fields: Any) -> Required:
-        dividend, divisor = map(self._sum, fields.exprs)
-        return self._division(dividend, divisor, self._sum(fields.target), None)
+        yield self._sum(fields.target) == divide_towards_zero(*map(self._sum, fields.exprs))[0]
 
     def _int_mod(self, fields: Any) -> Required:
-        dividend, divisor = map(self._sum, fields.exprs)
-        low, high = self._range(dividend)
-        least, _ = self._range(divisor)
-        quotient = self._helper(min(low, 0) // max(least, 1), max(high, 0) // max(least, 1))
-        return self._division(dividend, divisor, quotient, self._sum(fields.target))
+        yield self._sum(fields.target) == divide_towards_zero(*map(self._sum, fields.exprs))[1]
 
-    def _division(self, dividend: Any, divisor: Sum, quotient: Any, remainder: Any) -> Required:
-        """Requires a division that rounds towards zero, as CP-SAT's does."""
+    def _interval(self, fields: Any) -> Required:
+        start, size, end = map(self._sum, (fields.start, fields.size, fields.end))
+        yield from (start + size == end, size >= 0)
 
-        def by(value: int) -> Required:
-            rest = dividend - quotient * value
-            if remainder is not None:
-                yield remainder == rest
-                rest = remainder
-            yield from (rest < abs(value), rest > -abs(value))
-            yield from ((dividend < 0) | (rest >= 0), (dividend > 0) | (rest <= 0))
+    def _spans(self, numbers: Iterable[int]) -> list[Term]:
+        """Returns the terms of the intervals that have these positions among the constraints."""
+        sums: list[Any] = []
+        for _, constraint in map(self._constraints.__getitem__, numbers):
+            fields = constraint.interval
+            start, size, end = map(self._sum, (fields.start, fields.size, fields.end))
+            sums += Span(start, size, end, self._is_enforced(constraint.enforcement_literal))
+        return self._terms(sums)
 
-        return self._by_cases(divisor, by)
+    def _no_overlap(self, fields: Any) -> Required:
+        terms = self._spans(fields.intervals)
+        self._model.add_compound(NoOverlap(tuple(terms)), len(terms))
+        return iter(())
 
-    def _by_cases(self, total: Sum, conditions: Any) -> Required:
-        """Requires, for each value of the sum, that the value implies `conditions(value)`."""
-        for value, literal in self._terms([total])[0].choices():
-            for condition in conditions(value):
-                yield condition if literal == TRUE else Literal(-literal, self._model) | condition
+    def _no_overlap_2d(self, fields: Any) -> Required:
+        terms = self._spans(chain(*zip(fields.x_intervals, fields.y_intervals, strict=True)))
+        self._model.add_compound(NoOverlap(tuple(terms), axes=2), len(terms))
+        return iter(())
+
+    def _cumulative(self, fields: Any) -> Required:
+        capacity = self._sum(fields.capacity)
+        yield capacity >= 0
+        # If the constraint is not enforced, no task is present, and the capacity may be anything.
+        sums = [maximum([capacity, 0]), *map(self._sum, fields.demands)]
+        terms = *self._terms(sums), *self._spans(fields.intervals)
+        self._model.add_compound(Cumulative(terms), len(terms))
 
     def _objective(self) -> None:
         """Takes over the objective, if there is one. The proto always minimises."""
@@ -284,5 +293,9 @@ class Importer(ImportedVariables):
 
 
 def _kind(constraint: Any) -> str:
-    kinds = (kind for kind in (*_TAKEN, *_REFUSED) if getattr(constraint, f"has_{kind}")())
-    return next(kinds, "empty or unknown")
+    """Returns the constraint's kind, or "" if it is empty and so always holds."""
+    for kind in (*_TAKEN, *_REFUSED):
+        if getattr(constraint, f"has_{kind}")():
+            return kind
+    lines = str(constraint).splitlines()
+    return "" if all(x.startswith(("name:", "enforcement_literal:")) for x in lines) else "unknown"

@@ -14,9 +14,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
-from everyway.modelling.constraints import TRUE, Assignment, Cardinality, Compound
+from everyway.modelling.constraints import Assignment, Cardinality, Compound
 from everyway.modelling.formula import Formula
 from everyway.modelling.linear import Linear
+from everyway.modelling.terms import TRUE
 from everyway.support.bits import packed
 from everyway.support.cancelling import cancellable
 

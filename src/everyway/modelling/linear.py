@@ -6,16 +6,8 @@ from dataclasses import dataclass
 from math import gcd
 from operator import neg
 
-from everyway.modelling.constraints import (
-    FALSE,
-    TRUE,
-    Assignment,
-    Compound,
-    Gates,
-    Renaming,
-    Term,
-    bounds,
-)
+from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
+from everyway.modelling.terms import FALSE, TRUE, Domain, DomainKey, Term, bounds, narrow_terms
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError
@@ -40,7 +32,7 @@ class Linear(Compound):
 
     def holds(self, assignment: Assignment) -> bool:
         inside = self.low <= sum(map(assignment.value, self.terms)) <= self.high
-        return inside == (self.truth in assignment.literals)
+        return inside == assignment.is_true(self.truth)
 
     def renamed(self, renaming: Renaming) -> "Linear":
         return Linear(renaming.terms(self.terms), self.low, self.high, renaming.literal(self.truth))
@@ -49,10 +41,23 @@ class Linear(Compound):
         if self.truth == TRUE and (literals := self.counted()):
             least, _ = bounds(self.terms)
             gates.count(literals, self.low - least, self.high - least)
-        else:
-            from everyway.modelling.arithmetic import encode_sum  # Late, to keep start-up quick.
+            return
+        from everyway.modelling.arithmetic import encode_sum  # Late, to keep start-up quick.
 
+        if not self.wide_terms():
             encode_sum(gates, self.terms, self.low, self.high, self.truth)
+        else:
+            self.decompose_in_binary(gates)
+
+    def decompose_in_binary(self, gates: Gates) -> None:
+        """Decomposes a sum whose terms are, or stand for, binary digits."""
+        from everyway.modelling.arithmetic import encode_sum
+
+        on_digits = Linear(tuple(narrow_terms(self.terms)), self.low, self.high, self.truth)
+        if isinstance(linear := on_digits.simplified(), int):
+            gates.clause(linear)
+        else:
+            encode_sum(gates, linear.terms, linear.low, linear.high, self.truth, in_binary=True)
 
     def simplified(self) -> "Linear | int":
         linear = in_lowest_terms(self.terms, self.low, self.high)
@@ -74,10 +79,11 @@ class Linear(Compound):
         if not narrow(ranges, inequalities):
             return {FALSE}
         forced: set[int] = set()
-        for key, (values, literals) in domains.items():
-            least, most = ranges[key]
-            forced.update(map(neg, literals[: bisect_left(values, least)]))
-            forced.update(map(neg, literals[bisect_right(values, most) :]))
+        for key, domain in domains.items():
+            if isinstance(domain, Domain):
+                least, most = ranges[key]
+                forced.update(map(neg, domain.literals[: bisect_left(domain.values, least)]))
+                forced.update(map(neg, domain.literals[bisect_right(domain.values, most) :]))
         return forced
 
     def with_truth(self, truth: int) -> "Linear":
@@ -85,8 +91,9 @@ class Linear(Compound):
 
     def weighted(self) -> tuple[list[tuple[int, int]], int, int]:
         """Returns the comparison as literals with positive weights, and bounds on their total."""
-        least, _ = bounds(self.terms)
-        weights = [(x, value - t.bounds[0]) for t in self.terms for value, x in t.choices()[1:]]
+        terms = narrow_terms(self.terms)
+        least, _ = bounds(terms)
+        weights = [(x, value - t.bounds[0]) for t in terms for value, x in t.choices()[1:]]
         return weights, self.low - least, self.high - least
 
     def counted(self) -> list[int] | None:
@@ -104,7 +111,7 @@ def in_lowest_terms(terms: Iterable[Term], low: int | None, high: int | None) ->
 
     A bound of None is no bound.
     """
-    merged, offset = collected(terms)
+    merged, offset = like_terms_added(terms)
     least, most = bounds(merged)
     low = least if low is None else max(low - offset, least)
     high = most if high is None else min(high - offset, most)
@@ -129,7 +136,7 @@ def collected(terms: Iterable[Term]) -> tuple[list[Term], int]:
 
 def like_terms_added(terms: Iterable[Term]) -> tuple[list[Term], int]:
     """Returns the sum as one term for each integer that can vary, and the constant that is left."""
-    by_key: dict[tuple[int, int, int], Term] = {}
+    by_key: dict[DomainKey, Term] = {}
     total = 0
     for domain, weight, offset in terms:
         total += offset
@@ -144,7 +151,10 @@ def like_terms_added(terms: Iterable[Term]) -> tuple[list[Term], int]:
 def require_small(size: int, what: str) -> None:
     """Refuses a number that could overflow in a solver."""
     if size > limits.SUM:
-        raise InputError(f"{what} can reach a size of over {limits.SUM:,}, which is the limit")
+        raise InputError(
+            f"{what} can reach a size of over {limits.SUM:,}, which is the limit on every back "
+            "end; give the integers smaller ranges"
+        )
 
 
 def narrow(ranges: Bounds, inequalities: Sequence[Inequality]) -> bool:

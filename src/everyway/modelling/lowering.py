@@ -9,14 +9,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from operator import neg
 
-from everyway.modelling.constraints import FALSE, IMPOSSIBLE, Compound, Gates, Renaming, fixing
+from everyway.modelling.constraints import IMPOSSIBLE, Compound, Gates, Renaming, fixing, is_kept
 from everyway.modelling.problem import Problem
+from everyway.modelling.terms import FALSE
 from everyway.support.cancelling import cancellable
 
 
 def decompose(problem: Problem, whole: Collection[type]) -> Problem:
     """Decomposes the compounds whose kinds are not in `whole`. Plain constraints are unchanged."""
-    if all(type(compound) in whole for compound in problem.compounds):
+    if all(is_kept(compound, whole) for compound in problem.compounds):
         return problem
     gates = Gates(problem.variables, whole)
     gates.constraints += problem.constraints

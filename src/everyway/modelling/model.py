@@ -13,23 +13,24 @@ from operator import neg
 from typing import TYPE_CHECKING, Any, Self
 
 from everyway.modelling.arguments import Conditions, Sums, listed, read_literals, read_terms
-from everyway.modelling.constraints import indicator
 from everyway.modelling.expressions import (
     Condition,
     Expression,
     Integer,
     Literal,
     literal_of,
+    require_defined,
     terms_of,
     whole,
 )
 from everyway.modelling.formula import Formula
+from everyway.modelling.terms import indicator
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.names import imported
 
 if TYPE_CHECKING:
-    from everyway.modelling.verbs import connected, cycle, table
+    from everyway.modelling.verbs import connected, cycle, lexicographic, regular, table
 
 
 class Verb:
@@ -54,19 +55,25 @@ class Model(Formula):
         connected = connected.connected
         path = cycle.path
         cycle = cycle.cycle
+        regular = regular.regular
+        lex_less = lexicographic.lex_less
+        lex_less_equal = lexicographic.lex_less_equal
     else:
         table = Verb("table", "table")
         connected = Verb("connected", "connected")
         path = Verb("cycle", "path")
         cycle = Verb("cycle", "cycle")
+        regular = Verb("regular", "regular")
+        lex_less = Verb("lexicographic", "lex_less")
+        lex_less_equal = Verb("lexicographic", "lex_less_equal")
 
     @classmethod
     def from_cp_sat(cls, model: Any, shown: Iterable[Any] | None = None) -> Self:
         """Converts an OR-Tools `CpModel`. `shown` lists the variables that tell solutions apart."""
-        from everyway.modelling.importing import Importer  # Imported late, to keep start-up quick.
+        from everyway.modelling.importing import import_into  # Late, to keep start-up quick.
 
         converted = cls()
-        Importer(converted, model).run(shown)
+        import_into(converted, model, shown)
         return converted
 
     def variable(self, label: Hashable, *, shown: bool = True) -> Literal:
@@ -78,7 +85,6 @@ class Model(Formula):
         low, high = (whole(end, "each end of an integer's range") for end in (low, high))
         if low > high:
             raise InputError(f"the integer {brief(label)} has an empty range, from {low} to {high}")
-        limits.require(high - low + 1, limits.DOMAIN, f"values for the integer {brief(label)}")
         return Integer(self, label, self.add_integer(label, range(low, high + 1), shown))
 
     def require(self, condition: Condition | bool) -> None:
@@ -161,3 +167,4 @@ class Model(Formula):
         if not isinstance(total, Expression) and total != 0:
             raise InputError(f"the objective is the plain number {total}; give a sum of variables")
         self.set_objective(terms, sign)
+        require_defined(self, [total])

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import reduce
 
-from everyway.modelling.constraints import FALSE, Assignment, Compound, Gates, Renaming
+from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
+from everyway.modelling.terms import FALSE
 
 
 @dataclass

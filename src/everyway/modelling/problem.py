@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from everyway.modelling.constraints import Compound, Constraint, Objective
+from everyway.modelling.constraints import Compound, Constraint
+from everyway.modelling.terms import Objective
 
 
 class Problem(NamedTuple):

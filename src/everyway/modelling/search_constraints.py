@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from everyway.modelling.constraints import TRUE, Assignment, Compound, Gates, Renaming, Term
+from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
+from everyway.modelling.terms import TRUE, Term
 
 
 @dataclass

@@ -23,8 +23,14 @@ def with_edges(scene: Scene, colour: bool) -> Block:
     tiles = {min(patch.cells): patch for patch in scene.patches if patch.kind != "edge"}
     edges = [sorted(patch.cells) for patch in scene.patches if patch.kind == "edge"]
     size = max((width(printable(patch.label)) for patch in tiles.values()), default=1)
-    slanted = any(abs(a[0] - b[0]) + abs(a[1] - b[1]) > 1 for a, b in edges)
+    steps_taken = {(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in edges}
+    # Edges may also skip an empty cell each, which then has room for their strokes.
+    middles = (((a[0] + b[0]) // 2, (a[1] + b[1]) // 2) for a, b in edges)
+    skipping = steps_taken <= {(0, 2), (2, 0)} and tiles.keys().isdisjoint(middles)
+    slanted = not (skipping or steps_taken <= {(0, 1), (1, 0)})
     lines, columns = (3, size + 4) if slanted else (2, size + 2)  # from one cell to the next
+    if skipping:
+        lines, columns = 1, size + 1
     low, high = bounds(scene.cells)
     spots = {  # the line and the column at which each cell's label ends
         cell: ((cell[0] - low[0]) * lines, (cell[1] - low[1]) * columns + size - 1)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from everyway.modelling.blocking import Blocker
 from everyway.modelling.cnf import Clause, encode
-from everyway.modelling.constraints import FALSE
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
+from everyway.modelling.terms import FALSE
 
 VERSION = 1
 

@@ -16,9 +16,11 @@ from everyway.modelling import cnf
 from everyway.modelling.aim import Aim
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
+from everyway.modelling.stored import in_version_2
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
 from everyway.search.decoding import PAST_LIMIT, Decoder
+from everyway.search.formulation import MayBeWide
 from everyway.search.result import Result
 from everyway.support import limits
 from everyway.support.cancelling import Deadline
@@ -140,7 +142,7 @@ def _manifest(folder: Path) -> dict[str, Any]:
         raise _rejected(folder / MANIFEST, "it is not a JSON object") from None
     for key, versions in (("version", [certificate.VERSION]), ("encoding_version", cnf.VERSIONS)):
         if manifest.get(key) not in versions:
-            listed = " and ".join(map(str, versions))
+            listed = ", ".join(map(str, versions))
             why = f"its {key} is {brief(manifest.get(key))}, and this everyway knows only {listed}"
             raise _rejected(folder / MANIFEST, why)
     for key, expected in types.items():
@@ -172,6 +174,8 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> t
         if isinstance(puzzle, GamePuzzle):  # its model has room for the plays that are claimed
             optimum = manifest.get("optimum")
             puzzle = puzzle.bounded(optimum if type(optimum) is int and optimum >= 0 else None)
+        if isinstance(puzzle, MayBeWide) and manifest["encoding_version"] < 3:
+            puzzle = puzzle.with_models(in_version_2)
         puzzle.shown()  # This raises InputError if the puzzle is past a limit on size.
     except InputError as error:
         advice = "; correct a copy of it, and name that with --model" if is_original else ""

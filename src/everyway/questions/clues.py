@@ -3,10 +3,11 @@
 from argparse import Namespace
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import count
+from operator import and_
 from random import Random
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from everyway.cli.command import (
     HOW_MANY,
@@ -24,6 +25,7 @@ from everyway.families.puzzle import COUNTS, PlacementPuzzle, Puzzle, Solution, 
 from everyway.families.writing import file_text
 from everyway.formats.loading import PuzzleLike
 from everyway.modelling.covers import as_cover
+from everyway.modelling.numbering import Numbering
 from everyway.modelling.parts import Part, Propagator
 from everyway.modelling.rules import Move
 from everyway.questions.challenge import Challenge
@@ -39,7 +41,19 @@ from everyway.symmetry.large import group_of
 _MOST_TO_COMPARE = 500_000
 # A small puzzle may have fewer different challenges than are wanted, so the attempts are limited.
 _TRIES_PER_CHALLENGE = 10
+# Random clues that end with two solutions are chosen afresh this many times. That nearly always
+# succeeds if a fair share of the solutions can be singled out.
+_TRIES_FOR_ONE_SOLUTION = 20
+# The values of wide integers are taken from one of this many solutions, for some variety.
+_SOLUTIONS_TO_CHOOSE_FROM = 100
 _FILE_FORMATS = ("toml", "py")
+
+
+@runtime_checkable
+class _RestrictsClues(Protocol):
+    """A puzzle in which perhaps only some facts may be clues."""
+
+    def may_be_clue(self, fact: Move) -> bool: ...
 
 
 def clues(puzzle: PuzzleLike, *, seed: int = 0, fewest: bool = False, **options: Any) -> Puzzle:
@@ -79,14 +93,19 @@ class _ClueChooser:
         self._clue_taker = taking_clues(self._puzzle)
         inquiry.refuse_taking_apart("a challenge")
         self._given = set(self._clue_taker.given())
+        self._restriction = self._puzzle if isinstance(self._puzzle, _RestrictsClues) else None
 
     @cached_property
     def _ranked(self) -> Ranked:
         return ranking(self._inquiry)
 
-    def _moves_not_given(self, solution: Solution) -> list[Move]:
-        """Returns the solution's moves, except those that the puzzle already gives."""
-        return [move for move in solution.choices if move not in self._given]
+    def _may_be_clue(self, move: Move) -> bool:
+        """Returns whether the puzzle allows this as a clue, and does not give it already."""
+        is_allowed = self._restriction is None or self._restriction.may_be_clue(move)
+        return is_allowed and move not in self._given
+
+    def _possible_clues(self, solution: Solution) -> list[Move]:
+        return list(filter(self._may_be_clue, solution.choices))
 
     def minimal(self) -> tuple[Move, ...]:
         """Starts from random clues that leave one solution, and drops each that is not needed."""
@@ -101,35 +120,87 @@ class _ClueChooser:
         return tuple(given)
 
     def _random_facts(self) -> list[Move]:
+        """Returns random facts that may be clues, and that together leave one solution.
+
+        If only some facts may be clues, even all of a solution's may leave a second one. It then
+        starts again, and in the end looks through all solutions.
+        """
+        for _ in range(_TRIES_FOR_ONE_SOLUTION):
+            if (given := self._try_random_facts()) is not None:
+                return given
+        return self._all_clues[self._rng.choice(sorted(self._singled_out))]
+
+    def _try_random_facts(self) -> list[Move] | None:
         """Adds facts in random order, if a solution allows them, until one solution is left.
 
         It does not draw a random solution, because that needs a count of all solutions, and a
         puzzle such as an empty sudoku has too many.
         """
-        puzzle = self._puzzle
-        numbers = puzzle.shown()
-        propagator = Propagator(puzzle.model().problem())
+        puzzle, model = self._puzzle, self._puzzle.model()
+        propagator = Propagator(model.problem())
         given: list[Move] = []
         part = Part()  # what follows from the given facts by propagation
         left = self._inquiry.some(puzzle, 2)  # up to two of the solutions that fit the given facts
         if not left:
             raise puzzle.refusal("the puzzle has no solution")
-        for fact in self._rng.sample(list(numbers), len(numbers)):
+        numbering = Numbering(puzzle.name, puzzle.shown())
+        facts = list(filter(self._may_be_clue, numbering.possible_facts(0)))
+        for fact in self._rng.sample(facts, len(facts)):
             if len(left) == 1:
                 break
-            if fact in self._given:
-                continue
-            narrower = propagator.propagate(Part(part.true | 1 << numbers[fact], part.banned))
+            narrower = propagator.propagate(Part(part.true | 1 << model.numbers[fact], part.banned))
             if narrower and (found := self._inquiry.some(puzzle, 2, [*given, fact])):
                 given.append(fact)
                 part = narrower
                 left = found
-        return given
+        if len(left) > 1 and numbering.wide:
+            # Few values of a wide integer are in any solution, so they are taken from one.
+            some = self._inquiry.some(puzzle, _SOLUTIONS_TO_CHOOSE_FROM, given)
+            given += filter(numbering.is_wide, self._possible_clues(self._rng.choice(some)))
+            left = self._inquiry.some(puzzle, 2, given)
+        return given if len(left) == 1 else None
+
+    @cached_property
+    def _all_clues(self) -> list[list[Move]]:
+        """The clues that each solution could give, by its rank."""
+        if self._ranked.total > _MOST_TO_COMPARE:
+            limit = f"the limit is {_MOST_TO_COMPARE:,}"
+            raise self._puzzle.refusal(f"finding these clues compares all solutions, and {limit}")
+        clues = []
+        for rank in range(self._ranked.total):
+            self._inquiry.check_time()
+            clues.append(self._possible_clues(self._ranked.at(rank, None)))
+        return clues
+
+    @cached_property
+    def _solutions_with(self) -> dict[Move, int]:
+        """For each clue, a mask with a bit for the rank of each solution that has it."""
+        ranks_with = defaultdict(list)
+        for rank, clues in enumerate(self._all_clues):
+            for clue in clues:
+                ranks_with[clue].append(rank)
+        return {clue: mask_of(ranks) for clue, ranks in ranks_with.items()}
+
+    @cached_property
+    def _singled_out(self) -> set[int]:
+        """The ranks of the solutions that their own clues single out. There must be some."""
+        everything = (1 << len(self._all_clues)) - 1
+        found = set()
+        for rank, clues in enumerate(self._all_clues):
+            self._inquiry.check_time()
+            fitting = reduce(and_, map(self._solutions_with.__getitem__, clues), everything)
+            if fitting == 1 << rank:
+                found.add(rank)
+        if not found:
+            raise self._puzzle.refusal(
+                "no choice of clues leaves exactly one solution; list more labels in `clues`"
+            )
+        return found
 
     def _random_moves(self, puzzle: PlacementPuzzle) -> list[Move]:
         """Returns the moves of a random solution that is not contained in another solution."""
         target = self._ranked.draw(self._rng)
-        given = self._moves_not_given(target)
+        given = self._possible_clues(target)
         rules = puzzle.rules
         if puzzle.solutions_nest:  # the solution may have room for more pieces
             state = rules.play(target.moves)
@@ -143,19 +214,7 @@ class _ClueChooser:
 
     def fewest(self) -> tuple[Move, ...]:
         """Returns the fewest clues that single out any solution, found by iterative deepening."""
-        if self._ranked.total > _MOST_TO_COMPARE:
-            limit = f"the limit is {_MOST_TO_COMPARE:,}"
-            raise self._puzzle.refusal(
-                f"finding the fewest clues compares all solutions, and {limit}"
-            )
-        solutions = []
-        ranks_with = defaultdict(list)
-        for rank in range(self._ranked.total):
-            self._inquiry.check_time()
-            solutions.append(self._moves_not_given(self._ranked.at(rank, None)))
-            for move in solutions[-1]:
-                ranks_with[move].append(rank)
-        solutions_with = {move: mask_of(ranks) for move, ranks in ranks_with.items()}
+        solutions, solutions_with = self._all_clues, self._solutions_with
 
         def pin_down(target: list[Move], rivals: int, clues_left: int) -> tuple[Move, ...] | None:
             """Returns clues from the target that rule out all rivals, or None if it needs too many.
@@ -177,6 +236,8 @@ class _ClueChooser:
 
         order = self._rng.sample(range(self._ranked.total), self._ranked.total)
         all_ranks = (1 << self._ranked.total) - 1
+        if not isinstance(self._puzzle, PlacementPuzzle):
+            order = list(filter(self._singled_out.__contains__, order))
         attempts = (
             pin_down(solutions[n], all_ranks ^ 1 << n, size) for size in count() for n in order
         )

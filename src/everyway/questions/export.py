@@ -51,6 +51,7 @@ def export(
     if format == "dlx":
         from everyway.search.formulation import PuzzleFormulation
 
+        puzzle = PuzzleFormulation(puzzle, encoding).as_exact_cover() or puzzle
         why = "it is a game" if is_game else PuzzleFormulation(puzzle, encoding).why_no_cover
         if why:
             raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")

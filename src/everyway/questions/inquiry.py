@@ -3,7 +3,7 @@
 A question has no use for a lower bound, so a search that is cut short raises ResourceError.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Self
@@ -32,20 +32,23 @@ GivenFacts = Iterable[Fact]
 _TAKING_APART = "everyway.solids.method.TakingApart"
 
 
-def narrowed(
-    puzzle: Puzzle,
-    options: Options,
-    deadline: Deadline,
-    having: GivenFacts,
-    lacking: GivenFacts = (),
-) -> Search:
-    """Returns a search for the solutions that have every fact in `having` and none in `lacking`.
+def narrowed(puzzle: Puzzle, options: Options, deadline: Deadline, having: GivenFacts) -> Search:
+    """Returns a search for the solutions that have these facts.
 
     The search does not use symmetry, so the images of a solution count separately.
     """
-    numbers = puzzle.model(options.encoding).numbers
-    part = Part(*(mask_of(map(numbers.__getitem__, facts)) for facts in (having, lacking)))
+    part = _part(_literals(puzzle, options, having))
     return Search(puzzle, options, listing=False, within=part, deadline=deadline)
+
+
+def _literals(puzzle: Puzzle, options: Options, facts: GivenFacts) -> list[int]:
+    """Returns literals that are all true exactly if the facts are."""
+    model = puzzle.model(options.encoding)
+    return [literal for fact in facts for literal in model.literals_for(fact)]
+
+
+def _part(literals: Sequence[int]) -> Part:
+    return Part(mask_of(x for x in literals if x > 0), mask_of(-x for x in literals if x < 0))
 
 
 class Inquiry:
@@ -100,12 +103,23 @@ class Inquiry:
             yield from search
         self.finished(search.result)
 
-    def some(
-        self, puzzle: Puzzle, limit: int, having: GivenFacts = (), lacking: GivenFacts = ()
-    ) -> list[Solution]:
-        """Returns up to `limit` solutions with every fact in `having` and none in `lacking`."""
+    def some(self, puzzle: Puzzle, limit: int, having: GivenFacts = ()) -> list[Solution]:
+        """Returns up to `limit` solutions that have these facts."""
         options = replace(self.options, limit=limit)
-        return list(self.every(narrowed(puzzle, options, self.deadline, having, lacking)))
+        return list(self.every(narrowed(puzzle, options, self.deadline, having)))
+
+    def one_without(self, puzzle: Puzzle, lacking: Fact, having: GivenFacts) -> Solution | None:
+        """Returns a solution that lacks one fact and has the others, if there is any."""
+        options = replace(self.options, limit=1)
+        given = _literals(puzzle, options, having)
+        # The value of a wide integer is several literals. Each is in turn the first that is false.
+        for literal in _literals(puzzle, options, [lacking]):
+            part = _part([*given, -literal])
+            search = Search(puzzle, options, listing=False, within=part, deadline=self.deadline)
+            if found := list(self.every(search)):
+                return found[0]
+            given.append(literal)
+        return None
 
     def count(self, puzzle: Puzzle, having: GivenFacts) -> int:
         """Returns the number of solutions that have these facts."""

@@ -9,8 +9,10 @@ from everyway.cli.console import note
 from everyway.cli.inputs import puzzle_and_output, search_options
 from everyway.families.puzzle import taking_clues
 from everyway.formats.loading import PuzzleLike
+from everyway.modelling.numbering import Numbering
 from everyway.modelling.rules import Move
 from everyway.questions.inquiry import Inquiry
+from everyway.support import limits
 from everyway.support.tables import Table
 
 
@@ -21,7 +23,9 @@ def placement_counts(puzzle: PuzzleLike, **options: Any) -> dict[Move, int]:
     taking_clues(puzzle)  # refuses a puzzle of the wrong kind
     found = inquiry.every(inquiry.search(puzzle, symmetry="none"))
     counts = Counter(move for solution in found for move in solution.choices)
-    return {placement: counts[placement] for placement in puzzle.shown()}
+    # Of an integer with very many values, only those that occur are listed.
+    possible = Numbering(puzzle.name, puzzle.shown()).possible_facts(limits.DOMAIN)
+    return dict.fromkeys(possible, 0) | counts
 
 
 @command(*LOADING, *SOLVING, TAKE_APART, formats=TABLE_FORMATS)

@@ -8,18 +8,22 @@ A model with an objective takes several searches. Each of them ends with an entr
 filter, an entry holds its results too, and a task that is left may hold solutions yet to be tested.
 """
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from everyway.backends import BACKENDS, backend_named
 from everyway.backends.plan import Outcome, Plan, Task
+from everyway.modelling import cnf
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
 from everyway.search.log import COMMAND_KEY, Log, LogEntry
 from everyway.search.optimum import Bracket
 from everyway.search.options import Options
 from everyway.support.cancelling import check_cancelled
+from everyway.support.files import FilePath
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import SymmetryGroup
@@ -29,6 +33,8 @@ from everyway.symmetry.group import SymmetryGroup
 _STORED_KEYS = ("puzzle", COMMAND_KEY, "the back end", "the solver", "the symmetry")
 _TAKE_APART_KEY = "taking apart"
 _SOLVER_IF_NONE = "cadical195"
+# The fingerprint of a model starts with this if it needs version 3 of the CNF encoding.
+_VERSION_3_PREFIX = "3:"
 
 
 class Identity(NamedTuple):
@@ -76,7 +82,15 @@ def fingerprint(model: Model, group: SymmetryGroup, filter_fingerprint: str | No
     for row in rows:
         check_cancelled()
         digest.update(repr(row).encode())
-    return digest.hexdigest()
+    return (_VERSION_3_PREFIX if cnf.version(model) == 3 else "") + digest.hexdigest()
+
+
+def predates_version_3(path: FilePath) -> bool:
+    """Whether the file is a checkpoint whose model needs no more than version 2 of the encoding."""
+    if not (os.path.isfile(path) and os.path.getsize(path)):
+        return False
+    with closing(Log(path, {})) as log:
+        return not log.first("count", "enumerate")["puzzle"].startswith(_VERSION_3_PREFIX)
 
 
 class Checkpoint:

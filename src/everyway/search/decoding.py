@@ -38,6 +38,12 @@ class ClaimsSymmetries(Protocol):
     def prove_symmetries(self, generators: Sequence[Permutation], encoding: str | None) -> bool:
         """Whether the form of its constraints shows that these map solutions to solutions."""
 
+    def are_symmetries_tried(self) -> bool:
+        """Whether each has been tried on every fact. A wide integer may have too many for that."""
+
+    def try_symmetries(self, facts: Sequence[Hashable]) -> None:
+        """Raises InputError unless they map these facts as they map the variables."""
+
 
 @runtime_checkable
 class BuiltByHand(Protocol):
@@ -71,10 +77,15 @@ class Decoder:
                     self.group = group_of(puzzle.symmetries(), self.numbering.numbers)
         except TooLarge:
             self.is_past_limit = True
-        #: Each symmetry is known to map solutions to solutions. If not, each image is checked.
-        self.is_proved = True
-        if self.group.generators and isinstance(puzzle, ClaimsSymmetries):
-            self.is_proved = puzzle.prove_symmetries(self.group.generators, encoding)
+        #: The group is known to map solutions to solutions. If not, each image is checked.
+        self.keeps_model = True
+        self._untried: ClaimsSymmetries | None = None
+        if symmetric and isinstance(puzzle, ClaimsSymmetries):
+            if self.group.generators:
+                self.keeps_model = puzzle.prove_symmetries(self.group.generators, encoding)
+            self._untried = None if puzzle.are_symmetries_tried() else puzzle
+        #: Nothing about the symmetries is left to check, so a search may skip images.
+        self.is_proved = self.keeps_model and not self._untried
 
     @property
     def listed_group(self) -> Group:
@@ -142,7 +153,9 @@ class Decoder:
 
     def check_images(self, key: Key) -> None:
         """Raises an error if some generator of the group maps this solution to a non-solution."""
-        for generator in self.group.generators:
+        if self._untried:
+            self._untried.try_symmetries(self.numbering.facts(key))
+        for generator in () if self.keeps_model else self.group.generators:
             self._completed(tuple(sorted(images(generator, key))))
 
     def witness(self, key: Key) -> Witness:
@@ -154,6 +167,8 @@ class Decoder:
         if self._judge and not self._judge.accepts(witness):
             fault = "a solver's answer breaks a constraint of the model"
             raise CheckFailed(f"{self.puzzle.name}: {fault}")
+        if self._model.widths.integers:
+            return self._all_labels.facts(witness)
         return map(self._model.labels.__getitem__, witness)
 
     def _completed(self, key: Key) -> Witness:
@@ -168,6 +183,10 @@ class Decoder:
     @cached_property
     def _model(self) -> Model:
         return self.puzzle.model(self._encoding)
+
+    @cached_property
+    def _all_labels(self) -> Numbering:
+        return Numbering(self.puzzle.name, self._model.numbers)
 
     @cached_property
     def _has_helpers(self) -> bool:
@@ -201,7 +220,7 @@ class _Find(NamedTuple):
 
     @property
     def is_proved(self) -> bool:
-        return self.decoder.is_proved
+        return self.decoder.keeps_model
 
     def labels(self) -> Iterable[Hashable]:
         return self.decoder.labels(self.witness)

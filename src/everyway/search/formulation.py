@@ -1,5 +1,6 @@
 """Presents a puzzle to the back ends, and chooses the one that searches its model."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 
@@ -11,6 +12,8 @@ from everyway.modelling.model import Model
 from everyway.modelling.numbering import Numbering
 from everyway.modelling.problem import Problem
 from everyway.modelling.rules import Rules
+from everyway.modelling.spelling_out import spelled_out
+from everyway.modelling.widths import Widths
 from everyway.search.options import Options
 from everyway.support.errors import InputError
 
@@ -35,6 +38,17 @@ class MayExceedRules(Protocol):
 
     def beyond_rules(self) -> str | None:
         """Returns the name of what the rules lack, if anything."""
+
+
+@runtime_checkable
+class MayBeWide(Protocol):
+    """A puzzle whose model may have wide integers."""
+
+    def widths(self, encoding: str) -> Widths:
+        """Returns what is known of them."""
+
+    def with_models(self, change: Callable[[Model], Model]) -> Puzzle:
+        """Returns the same puzzle, with another form of its models."""
 
 
 class PuzzleFormulation:
@@ -66,6 +80,10 @@ class PuzzleFormulation:
         return None if self.is_known_cover else self.puzzle.why_no_exact_cover(self.encoding)
 
     @property
+    def widths(self) -> Widths:
+        return self.puzzle.widths(self.encoding) if isinstance(self.puzzle, MayBeWide) else Widths()
+
+    @property
     def rules(self) -> Rules | None:
         return self.puzzle.rules
 
@@ -76,6 +94,13 @@ class PuzzleFormulation:
     @property
     def is_tiny(self) -> bool:
         return isinstance(self.puzzle, MayBeTiny) and self.puzzle.is_tiny()
+
+    def as_exact_cover(self) -> Puzzle | None:
+        """Returns the puzzle with its wide integers spelled out, if that is an exact cover."""
+        if not (isinstance(self.puzzle, MayBeWide) and self.widths.can_be_spelled_out):
+            return None
+        narrow = self.puzzle.with_models(spelled_out)
+        return None if narrow.why_no_exact_cover(self.encoding) else narrow
 
     def numbering(self) -> Numbering:
         return Numbering(self.puzzle.name, self.puzzle.shown())
@@ -92,7 +117,7 @@ class PuzzleFormulation:
         if not (backend := options.named_backend):
             needs_model = bool(options.in_parts or options.encoding)
             return auto.choose(self, options.on_note, needs_model=needs_model)
-        can_count = isinstance(backend, CountingBackend)
+        can_count = isinstance(backend, CountingBackend) and not self.widths.why_too_many_clauses
         must_list = not (counting and can_count) or self.aim.is_open
         if must_list and (objection := backend.objection(self)):
             raise self.puzzle.refusal(objection + (excuse if can_count else ""))

@@ -17,9 +17,10 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.aim import Aim
 from everyway.modelling.parts import Part
 from everyway.modelling.search_constraints import Preference
+from everyway.modelling.stored import in_version_2
 from everyway.search.decoding import Decoder
 from everyway.search.execution import execute
-from everyway.search.formulation import PuzzleFormulation
+from everyway.search.formulation import MayBeWide, PuzzleFormulation
 from everyway.search.method import Method, Request, Solutions
 from everyway.search.optimum import narrow_to_optimum
 from everyway.search.options import Options
@@ -70,6 +71,8 @@ class ModelSearch(Method):
             self.choose_backend()  # with no model to build, a refusal can come at once
 
     def solutions(self) -> Solutions:
+        if self.request.within is None and self.request.decoder is None:
+            self.findings.searched = self._form_to_search(self.findings.searched)
         self.choose_backend()
         if self.request.within is None:
             self.findings.reason = self.puzzle.obstacle()
@@ -77,6 +80,20 @@ class ModelSearch(Method):
         # move orders for this puzzle, it searches anyway, so that its result has that figure.
         if not self.findings.reason or self._reports_orders:
             yield from self.solve()
+
+    def _form_to_search(self, puzzle: Puzzle) -> Puzzle:
+        """Returns the puzzle, with other variables if its checkpoint or its back end needs them."""
+        if not isinstance(puzzle, MayBeWide):
+            return puzzle
+        if self.options.checkpoint is not None:
+            from everyway.search.checkpoint import predates_version_3
+
+            if predates_version_3(self.options.checkpoint):
+                return puzzle.with_models(in_version_2)
+        backend = self.options.named_backend
+        if backend and backend.reads_model and backend.objection(self._formulation(puzzle)):
+            return self._formulation(puzzle).as_exact_cover() or puzzle
+        return puzzle
 
     @property
     def _reports_orders(self) -> bool:
@@ -273,6 +290,8 @@ class ModelSearch(Method):
         """Returns an attempt to count without listing, or None if there is none to make here."""
         counting = self._counting_backend()
         if not counting or not self._backend.reads_model:
+            return None
+        if not auto.is_worth_counting(formulation, self._backend):
             return None
         objection = counting.objection(formulation) if self._backend is counting else None
         if self._backend is counting and not objection:

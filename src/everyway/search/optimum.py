@@ -10,7 +10,7 @@ from typing import NamedTuple
 from everyway.backends.plan import Witness
 from everyway.families.puzzle import Puzzle
 from everyway.modelling.aim import Aim
-from everyway.modelling.constraints import bounds
+from everyway.modelling.terms import bounds
 from everyway.support.errors import CheckFailed
 
 

@@ -13,16 +13,21 @@ is then checked, so a wrong one can only make the proof fail.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from everyway.modelling.all_different import AllDifferent
-from everyway.modelling.constraints import FALSE, TRUE, Cardinality, Term
+from everyway.modelling.constraints import Cardinality
 from everyway.modelling.formula import Formula
 from everyway.modelling.linear import Linear
 from everyway.modelling.lowering import decompose
 from everyway.modelling.parity import Parity
 from everyway.modelling.problem import Problem
+from everyway.modelling.relations.division import Division, NaturalDivision
+from everyway.modelling.relations.maximum import Maximum
+from everyway.modelling.relations.membership import Membership
+from everyway.modelling.relations.product import Product
+from everyway.modelling.terms import FALSE, TRUE, Digits, Term, narrow_terms
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
@@ -59,7 +64,7 @@ def keeps_model(model: Formula, generators: Sequence[Permutation], *, over_time:
             return False
         if sum(len(literals) for literals, _, _ in rows) > _MOST_PLAIN_LITERALS:
             return False
-    matcher = _FormMatcher(decompose(problem, _FORMS))
+    matcher = _FormMatcher(decompose(problem, (*_FORMS, Digits)))
     return all(map(matcher.extends, generators))
 
 
@@ -200,7 +205,9 @@ def _linear_forms(linear: Linear, fresh: Iterator[int]) -> Iterator[Form]:
 
 
 def _all_different_forms(all_different: AllDifferent, fresh: Iterator[int]) -> Iterator[Form]:
-    return _count_forms(all_different.cardinalities())
+    if all_different.wide_terms():
+        return _relation_forms("all different", fresh, all_different.terms)
+    return _count_forms(all_different.counts_by_value())
 
 
 def _parity_forms(parity: Parity, fresh: Iterator[int]) -> Iterator[Form]:
@@ -209,6 +216,9 @@ def _parity_forms(parity: Parity, fresh: Iterator[int]) -> Iterator[Form]:
 
 
 def _table_forms(table: TableConstraint, fresh: Iterator[int]) -> Iterator[Form]:
+    if table.wide_terms():
+        yield from _relation_forms(("table", table.rows), fresh, *zip(table.terms))
+        return
     vertex = next(fresh)
     yield _form("table", of=[vertex])
     for _, literals in table.possible_rows():
@@ -234,6 +244,21 @@ def _cycle_forms(cycle: Cycle, fresh: Iterator[int]) -> Iterator[Form]:
         yield _form(("edge", times), of=[graph], ends=ends, tail=tail, when=[literal])
 
 
+def _relation_forms(tag: Hashable, fresh: Iterator[int], *roles: Sequence[Term]) -> Iterator[Form]:
+    """Yields a constraint on terms. Those within one role may change places."""
+    vertices = [[next(fresh) for _ in terms] for terms in roles]
+    yield tag, frozenset(enumerate(map(frozenset, vertices)))
+    for term, vertex in zip(chain(*roles), chain(*vertices), strict=True):
+        weights, least = _weights([term])
+        yield _weighted_form(("term", least), weights, vertex)
+
+
+def _membership_forms(membership: Membership, fresh: Iterator[int]) -> Iterator[Form]:
+    weights, least = _weights(membership.terms)
+    intervals = tuple((low - least, high - least) for low, high in membership.intervals)
+    yield _weighted_form(("among", intervals), weights, membership.truth)
+
+
 # A kind that is not listed is decomposed, so only the symmetries of its decomposition are proven.
 _FORMS: dict[type, Callable[[Any, Iterator[int]], Iterator[Form]]] = {
     Linear: _linear_forms,
@@ -242,6 +267,11 @@ _FORMS: dict[type, Callable[[Any, Iterator[int]], Iterator[Form]]] = {
     TableConstraint: _table_forms,
     Connected: _connected_forms,
     Cycle: _cycle_forms,
+    Membership: _membership_forms,
+    Product: lambda c, fresh: _relation_forms("product", fresh, c.terms[:2], c.terms[2:]),
+    Maximum: lambda c, fresh: _relation_forms("maximum", fresh, c.terms[:1], c.terms[1:]),
+    Division: lambda c, fresh: _relation_forms("division", fresh, *zip(c.terms)),
+    NaturalDivision: lambda c, fresh: _relation_forms("division", fresh, *zip(c.terms)),
 }
 
 
@@ -249,7 +279,7 @@ def _weights(terms: Iterable[Term]) -> tuple[dict[int, int], int]:
     """Returns the sum as positive weights of literals, and its value if none of those is true."""
     weights: dict[int, int] = defaultdict(int)
     total = 0
-    for term in terms:
+    for term in narrow_terms(terms):
         (least, _), *others = term.choices()
         total += least
         for value, literal in others:

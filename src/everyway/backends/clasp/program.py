@@ -11,11 +11,12 @@ from operator import neg
 from typing import Any
 
 from everyway.backends.clasp.control import Clasp, Weighted
-from everyway.modelling.constraints import FALSE, TRUE, Compound, Domain, bounds
+from everyway.modelling.constraints import Compound
 from everyway.modelling.linear import Linear
 from everyway.modelling.lowering import lower
 from everyway.modelling.problem import Problem
 from everyway.modelling.search_constraints import Leader
+from everyway.modelling.terms import FALSE, TRUE, Digits, Domain, bounds
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.support.cancelling import cancellable
@@ -86,7 +87,7 @@ class Program:
         elif high < len(literals):
             self.clasp.weight_rule([], high + 1, [(x, 1) for x in literals])
 
-    def _at_least(self, domain: Domain) -> list[int]:
+    def _at_least(self, domain: Domain | Digits) -> list[int]:
         """Returns the literals "the integer is at least v", for each value v but the first."""
         if domain.key not in self._steps:
             steps = [domain.literals[-1]]  # from the greatest value downwards

@@ -37,6 +37,8 @@ class _Native(CountingBackend):
         return None if is_built() else advice
 
     def objection(self, formulation: Formulation) -> str | None:
+        if why := super().objection(formulation):
+            return why
         if why := formulation.why_no_cover:
             limit = "the native back end lists only exact covers, and this is none"
             return f"{limit}: {why}; use clasp, cpsat or sat"

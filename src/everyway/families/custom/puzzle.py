@@ -5,16 +5,28 @@ from copy import copy
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, runtime_checkable
 
+from everyway.families.custom import wide
 from everyway.families.custom.facts import Facts
-from everyway.families.custom.scenes import Draw, DrawingStyle, Edges, ModelScenes, TrueLabels
+from everyway.families.custom.scenes import (
+    Clues,
+    Draw,
+    DrawingStyle,
+    Edges,
+    ModelScenes,
+    TrueLabels,
+)
 from everyway.families.facts import Tints, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Find, Origin, Puzzle, Solution, shared_property
 from everyway.families.toml import expectations
 from everyway.modelling.aim import BEST, Aim
 from everyway.modelling.constraints import IMPOSSIBLE
+from everyway.modelling.expressions import Expression
 from everyway.modelling.formula import is_derived
 from everyway.modelling.model import Model
+from everyway.modelling.numbering import Numbering
 from everyway.modelling.rules import Fact, Move, Rules
+from everyway.modelling.spelling_out import spelled_out
+from everyway.modelling.widths import Widths
 from everyway.support.errors import InputError, brief, errors_at
 from everyway.support.names import imported
 from everyway.support.text import json_text
@@ -36,7 +48,7 @@ class Custom(Puzzle):
     `draw` turns the labels of the true shown variables into rows of labels, with None for no cell,
     and `edges` turns them into pairs of cells to join. `moves` turns the labels of all true
     variables into a move order for `rules` to replay. Without it, the moves are the labels of the
-    true shown variables.
+    true shown variables. `clues` has the labels of the variables that a challenge may give away.
 
     A game brings its own model and rules, so `Custom(game)` gives a puzzle of the family of games.
     """
@@ -54,19 +66,20 @@ class Custom(Puzzle):
         grid: str = "square",
         rules: Rules | None = None,
         moves: Callable[[TrueLabels], Iterable[Move]] | None = None,
+        clues: Iterable[Hashable] | None = None,
         title: str = "",
         source: str = "",
         expect: Mapping[str, int] | None = None,
     ) -> None:
         self._models_as_given = _by_encoding(model)
         self.encodings = tuple(self._models_as_given)
-        self._model = self._models_as_given[self.encodings[0]]
         self.declared_symmetries = listed_symmetries(symmetries)
         drawn_rules = rules if draw and moves else None
         self._drawing = DrawingStyle(flat_grid(grid), draw, edges, Tints(), drawn_rules)
         self._rules = rules
         self._moves = moves
         self._clues: tuple[Fact, ...] = ()
+        self._changes_values: dict[tuple[Hashable, ...], bool] = {}
         self._origin_without_clues: Origin | None = None
         self.title = title
         self.source = source
@@ -76,9 +89,14 @@ class Custom(Puzzle):
             self.search_method = "everyway.search.model_search.ReplayingModelSearch"
         if edges and drawn_rules:
             raise InputError("`edges` cannot be drawn in a picture of each move")
-        if self._model.objective:
-            self._refuse_symmetries_that_change_the_objective()
-        refuse_idle(self.declared_symmetries, [self._model.labels[n] for n in self._model.shown])
+        first = self._models_as_given[self.encodings[0]]
+        self._clue_labels = None if clues is None else _clue_labels(first, clues)
+        if first.widths.integers:
+            _refuse_two_meanings(first)
+        if self.declared_symmetries:
+            self._refuse_wrong_symmetries()
+            for name in ("_searched_models", "_facts"):  # A user may still add to the model.
+                vars(self).pop(name, None)
 
     if not TYPE_CHECKING:  # a type checker expects a call of a class to give an instance of it
 
@@ -98,31 +116,78 @@ class Custom(Puzzle):
     def aim(self, aim: Aim) -> None:
         self._aim = aim
 
-    def _refuse_symmetries_that_change_the_objective(self) -> None:
-        """Runs in the constructor, so that the error can name the line of the user's file."""
-        from everyway.symmetry.proving import keeps_sum
+    @shared_property
+    def _searched_models(self) -> dict[str, Model]:
+        """Its models, in which wide integers are spelled out if a symmetry changes their values."""
+        models = self._models_as_given
+        first = models[self.encodings[0]]
+        if not (first.widths.integers and self.declared_symmetries):
+            return models
+        numbering = Facts(first).numbering
+        # Trying every value is slow, so a copy of the puzzle does not do it again.
+        if (labels := tuple(numbering.wide)) not in self._changes_values:
+            symmetries = self.declared_symmetries
+            self._changes_values[labels] = any(
+                wide.changes_values(s, numbering) for s in symmetries
+            )
+        if not self._changes_values[labels]:
+            return models
+        return {name: spelled_out(model, numbering.wide) for name, model in models.items()}
 
-        assert self._model.objective
-        cost = self._model.objective.cost
-        shown = {self._model.labels[variable]: variable for variable in self._model.shown}
-        if {abs(term.domain.literals[0]) for term in cost} <= set(shown.values()):
-            for number, symmetry in enumerate(self.symmetries(), 1):
-                if not keeps_sum(cost, permutation_of(symmetry, shown, self._model.variables + 1)):
-                    fault = f"symmetry {number} changes the objective as it is written"
-                    raise InputError(f"{fault}; leave it out, or write a sum that it keeps")
+    @property
+    def _model(self) -> Model:
+        return self._searched_models[self.encodings[0]]
 
     def _build(self, encoding: str) -> Model:
-        model = self._models_as_given[encoding]
+        model = self._searched_models[encoding]
         if self._clues:
             model = model.copy()
             for clue in self._clues:
-                model.add_clause([model.numbers[clue]])
+                for literal in model.literals_for(clue):
+                    model.add_clause([literal])
         return model
+
+    def widths(self, encoding: str) -> Widths:
+        return self._searched_models[encoding].widths
+
+    def with_models(self, change: Callable[[Model], Model]) -> Self:
+        variant = copy(self)
+        changed = {name: change(model) for name, model in self._models_as_given.items()}
+        variant._models_as_given = _by_encoding(changed)
+        return variant
 
     def obstacle(self) -> str | None:
         if IMPOSSIBLE in self._model.constraints:
             return "one of its constraints is false whatever the variables are"
         return None
+
+    # The symmetries
+
+    def symmetries(self) -> Sequence[Symmetry]:
+        return [wide.on_digits(s, self._facts.numbering) for s in self.declared_symmetries or ()]
+
+    def _refuse_wrong_symmetries(self) -> None:
+        """Runs in the constructor, so that an error can name the line of the user's file."""
+        model, facts = self._model, self._facts
+        wide.require_kept(self.declared_symmetries or (), facts.numbering, facts.examples)
+        cost = model.objective.cost if model.objective else ()
+        if cost and {abs(term.domain.literals[0]) for term in cost} <= set(model.shown):
+            from everyway.symmetry.proving import keeps_sum
+
+            for number, symmetry in enumerate(self.symmetries(), 1):
+                permutation = permutation_of(symmetry, facts.numbering.numbers, model.variables + 1)
+                if not keeps_sum(cost, permutation):
+                    fault = f"symmetry {number} changes the objective as it is written"
+                    raise InputError(f"{fault}; leave it out, or write a sum that it keeps")
+        refuse_idle(self.declared_symmetries or (), facts.examples)
+
+    def are_symmetries_tried(self) -> bool:
+        integers = self._facts.numbering.wide.values() if self.declared_symmetries else ()
+        return all(wide.are_all_tried(digits.values) for digits in integers)
+
+    def try_symmetries(self, facts: Sequence[Fact]) -> None:
+        with errors_at(self.name):
+            wide.require_kept(self.declared_symmetries or (), self._facts.numbering, facts)
 
     def prove_symmetries(self, generators: Sequence[Any], encoding: str | None) -> bool:
         from everyway.symmetry.proving import keeps_model
@@ -146,7 +211,7 @@ class Custom(Puzzle):
 
     @cached_property
     def _has_helpers(self) -> bool:
-        return any(model.has_helpers for model in self._models_as_given.values())
+        return any(model.has_helpers for model in self._searched_models.values())
 
     def moves_to(self, facts: Sequence[Fact], find: Find) -> tuple[Move, ...]:
         # A symmetry maps only the shown variables, so a solver must find the helpers of an image.
@@ -161,7 +226,7 @@ class Custom(Puzzle):
         """Returns the moves that the labels of all true variables stand for."""
         if self._moves:
             return tuple(self._moves(frozenset(label for label in true if not is_derived(label))))
-        return tuple(filter(self._facts.shown.__contains__, true)) if self._has_moves else ()
+        return tuple(filter(self._facts.is_shown, true)) if self._has_moves else ()
 
     # Showing it
 
@@ -171,7 +236,8 @@ class Custom(Puzzle):
 
     @cached_property
     def scenes(self) -> ModelScenes:
-        return ModelScenes(self.name, self._drawing, self._facts, self._clues, self._remark)
+        clues = Clues(self._clues, self.may_be_clue)
+        return ModelScenes(self.name, self._drawing, self._facts, clues, self._remark)
 
     def _remark(self) -> str:
         """Returns the text that is shown in place of the empty board."""
@@ -209,12 +275,16 @@ class Custom(Puzzle):
     def given(self) -> list[Fact]:
         return list(self._clues)
 
+    def may_be_clue(self, fact: Fact) -> bool:
+        return self._clue_labels is None or self._facts.label(fact) in self._clue_labels
+
     def with_given(self, clues: Iterable[Any]) -> Self:
         """Returns the puzzle in which these facts hold too, without symmetries or `expect`."""
         variant = copy(self)
         variant._clues = tuple(dict.fromkeys([*self._clues, *map(self._facts.parse, clues)]))
         variant._origin_without_clues = self.origin or self._origin_without_clues
         variant.origin = None
+        variant._models_as_given = self._searched_models
         variant.declared_symmetries = []
         variant.expect = {}
         return variant
@@ -226,6 +296,29 @@ class Custom(Puzzle):
             return None
         origin = self.origin or self._origin_without_clues
         return python_source(origin, self, self._clues, self.move_text)
+
+
+def _clue_labels(model: Model, given: object) -> frozenset[Hashable]:
+    """Returns the labels that a user gave as `clues`. Each must be that of a shown variable."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"`clues` takes a list of labels, not {brief(given)}")
+    facts = Facts(model)
+    shown = list(dict.fromkeys(map(facts.label, facts.examples)))
+    labels = list(given)
+    known = set(shown)
+    for label in labels:
+        if isinstance(label, Expression) or not isinstance(label, Hashable) or label not in known:
+            example = "".join(f", such as {brief(other)}" for other in shown[:1])
+            raise InputError(
+                f"`clues` takes the labels of shown variables{example}, and not {brief(label)}"
+            )
+    return frozenset(labels)
+
+
+def _refuse_two_meanings(model: Model) -> None:
+    """Refuses a Boolean variable whose label is also the fact of a wide integer's value."""
+    for label in filter(Numbering("", model.numbers).is_wide, model.numbers):
+        raise InputError(f"two variables have the label {brief(label)}")
 
 
 def _by_encoding(given: Any) -> dict[str, Model]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from everyway.families.custom.facts import Facts, Pair
+from everyway.families.custom.facts import Facts
+from everyway.families.custom.layout import LabelLayout, Pair
 from everyway.families.facts import Tints, as_list, drawn_rows
 from everyway.families.scenes import Scenes
 from everyway.grids.grid import Cell, Grid
@@ -27,6 +29,13 @@ class DrawingStyle(NamedTuple):
     rules: Rules | None  # if each move is to be drawn, the rules that give the state after it
 
 
+class Clues(NamedTuple):
+    """The facts that a puzzle gives in advance, and a test for those that it could have given."""
+
+    given: Sequence[Fact]
+    may_be_given: Callable[[Fact], bool]
+
+
 class ModelScenes(Scenes):
     """The pictures of a user's model.
 
@@ -39,15 +48,19 @@ class ModelScenes(Scenes):
         name: str,
         drawing: DrawingStyle,
         facts: Facts,
-        clues: Sequence[Fact],
+        clues: Clues,
         remark: Callable[[], str],
     ) -> None:
         self._name = name
         self._drawing = drawing
         self._facts = facts
-        self._clues = clues
+        self._clues, self._may_be_clue = clues
         self._remark = remark
         self.shows_each_move = drawing.rules is not None
+
+    @cached_property
+    def _layout(self) -> LabelLayout:
+        return LabelLayout(self._facts)
 
     @property
     def board(self) -> Scene:
@@ -67,7 +80,7 @@ class ModelScenes(Scenes):
 
     def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]:
         if not (rules := self._drawing.rules):
-            return [Step("", self._patches(facts))]
+            return [Step("", self._patches(self._without_unused_clues(facts)))]
         steps = []
         state, before = rules.start, set(self.board.patches)
         for move in moves:
@@ -77,19 +90,32 @@ class ModelScenes(Scenes):
             before = set(after)
         return steps
 
+    def _without_unused_clues(self, facts: Collection[Fact]) -> Collection[Fact]:
+        """Where a route is the answer, leaves out the facts beside it that were not given."""
+        if not self._clues or self._drawing.draw or not self._layout.has_route_and_cells:
+            return facts
+        given, is_edge = set(self._clues), self._layout.is_edge
+        if all(self._may_be_clue(fact) for fact in facts):  # No labels were set aside for clues.
+            return facts
+        return [
+            fact for fact in facts if fact in given or is_edge(fact) or not self._may_be_clue(fact)
+        ]
+
     def _patches(
         self, facts: Collection[Fact], drawing: DrawingStyle | None = None
     ) -> tuple[Patch, ...]:
         """Returns the picture of these facts, in the user's way of drawing or in the given one."""
         _, draw, edges, tints, _ = drawing or self._drawing
         tiles: dict[Cell, object]
+        given: set[Cell | None] = set()  # The cells of clues are coloured.
         if draw:
             with errors_at(self._name):
                 rows = enumerate(drawn_rows(draw, facts))
             tiles = {(y, x): label for y, row in rows for x, label in enumerate(row)}
             pairs = []
         else:
-            tiles, pairs = self._facts.tiles(facts), self._facts.edges(facts)
+            tiles, pairs = self._layout.tiles(facts), self._layout.edges(facts)
+            given = set(map(self._layout.cell, self._clues))
         if edges:
             with errors_at(self._name):
                 listed = as_list(edges(frozenset(facts)), "what `edges` gives")
@@ -98,8 +124,9 @@ class ModelScenes(Scenes):
         patches = []
         for cell, label in tiles.items():
             if label is not None:
-                cells = frozenset([cell]) if draw else self._facts.span(cell)
-                tint = tints.of(label) if self._drawing.draw else None
+                cells = frozenset([cell]) if draw else self._layout.span(cell)
+                tint = 0 if cell in given else None
+                tint = tints.of(label) if self._drawing.draw else tint
                 patches.append(Patch("tile", cells, str(label), tint))
         return (*patches, *(Patch("edge", frozenset(pair)) for pair in sorted(pairs)))
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from everyway.families.packing.footprints import Footprints
 from everyway.families.packing.spec import Piece, Spec
 from everyway.grids.grid import Cell
-from everyway.modelling.constraints import indicator
 from everyway.modelling.model import Model
+from everyway.modelling.terms import indicator
 from everyway.support.cancelling import cancellable
 
 # A count that follows from the area is still stated up to this many copies, because it then takes

@@ -16,9 +16,10 @@ from itertools import combinations
 from typing import Any
 
 from everyway.modelling.arguments import read_edge, read_named_literals
-from everyway.modelling.constraints import FALSE, TRUE, Assignment, Compound, Gates, Renaming
+from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
 from everyway.modelling.expressions import Condition, Expression
 from everyway.modelling.formula import Formula
+from everyway.modelling.terms import FALSE, TRUE
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief
 

@@ -7,17 +7,10 @@ from itertools import chain
 from typing import Any
 
 from everyway.modelling.arguments import read_edge, read_named_literals
-from everyway.modelling.constraints import (
-    FALSE,
-    TRUE,
-    Assignment,
-    Compound,
-    Gates,
-    Renaming,
-    indicator,
-)
+from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
 from everyway.modelling.expressions import Condition
 from everyway.modelling.formula import Edge, Formula
+from everyway.modelling.terms import FALSE, TRUE, indicator
 from everyway.modelling.verbs.connected import is_connected, require_one_region
 from everyway.support.errors import InputError, brief
 

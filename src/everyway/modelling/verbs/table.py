@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from everyway.modelling.arguments import Sums, read_terms
-from everyway.modelling.constraints import FALSE, Assignment, Compound, Gates, Renaming, Term
+from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
+from everyway.modelling.encoding import narrowed
 from everyway.modelling.expressions import whole
 from everyway.modelling.formula import Formula
+from everyway.modelling.terms import FALSE, Term
 from everyway.support import limits
 from everyway.support.cancelling import cancellable
 from everyway.support.errors import InputError, brief
@@ -33,6 +36,11 @@ class TableConstraint(Compound):
         Each row gets a helper variable that implies the row's values. Each value implies the helper
         of at least one row that contains it.
         """
+        if self.wide_terms():
+            columns = ({row[n] for row in self.rows} for n in range(len(self.terms)))
+            terms = map(partial(narrowed, gates), self.terms, columns)
+            gates.require(TableConstraint(tuple(terms), self.rows))
+            return
         # For each column, this maps the literal of each value to the literals that support it.
         supports: list[dict[int, list[int]]] = [
             {literal: [] for literal in term.domain.literals} for term in self.terms
@@ -52,7 +60,10 @@ class TableConstraint(Compound):
                 gates.clause(-literal, *rows)
 
     def possible_rows(self) -> Iterator[tuple[tuple[int, ...], list[int]]]:
-        """Yields in order each row whose values the terms can have, with those values' literals."""
+        """Yields in order each row whose values the terms can have, with those values' literals.
+
+        The terms must be narrow.
+        """
         columns = [dict(term.choices()) for term in self.terms]
         for row in sorted(self.rows):
             literals = [column.get(v, FALSE) for column, v in zip(columns, row, strict=True)]

@@ -10,12 +10,13 @@ from typing import Any
 
 from everyway.backends.native.frontier._counter import CountingProblem
 from everyway.modelling.all_different import AllDifferent
-from everyway.modelling.constraints import IMPOSSIBLE, TRUE, Constraint
+from everyway.modelling.constraints import IMPOSSIBLE, Constraint
 from everyway.modelling.linear import Linear
 from everyway.modelling.lowering import decompose
 from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
+from everyway.modelling.terms import TRUE
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
@@ -66,7 +67,7 @@ def _add_parity(target: CountingProblem, parity: Parity) -> None:
 
 
 def _add_all_different(target: CountingProblem, all_different: AllDifferent) -> None:
-    target.add_constraints(all_different.cardinalities())
+    target.add_constraints(all_different.counts_by_value())
 
 
 def _add_table(target: CountingProblem, table: TableConstraint) -> None:

@@ -1,0 +1,74 @@
+"""Turns a regular expression over the ten digits into a deterministic finite automaton."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import count
+
+from everyway.support.errors import InputError, brief
+
+Transition = tuple[int, int, int]  # a state, the value that is read there, and the next state
+
+# The part of Python's syntax that is taken. Any other character could never match a digit, or means
+# something that an automaton cannot do.
+_SYNTAX = re.compile(
+    r"(?:\(\?:|\\d|\{[0-9]+\}|\{[0-9]*,[0-9]*\}|\[\^?(?:[0-9-]|\\d)+\]|[0-9.|()*+?])*"
+)
+# The library has no limit of its own, and a short pattern can need billions of states. It is
+# stopped after this many function calls, which take about a second and suffice for a few thousand
+# states.
+_MOST_CALLS = 300_000
+
+
+def automaton_for(pattern: object) -> tuple[int, list[Transition], list[int]]:
+    """Returns the starting state, the transitions and the final states."""
+    if not isinstance(pattern, str):
+        raise InputError(f"a pattern must be text, such as '0*1+0*', not {brief(pattern)}")
+    return _automaton_for(pattern)
+
+
+@lru_cache(maxsize=256)
+def _automaton_for(pattern: str) -> tuple[int, list[Transition], list[int]]:
+    import interegular  # Imported late, because imported models bring their automata ready-made.
+
+    fault = f"the pattern {brief(pattern)} does not parse"
+    # A match is from end to end anyway.
+    bare = pattern.removeprefix("^").removesuffix("$")
+    taken = _SYNTAX.match(bare)
+    if taken and (rest := bare[taken.end() :]):
+        allowed = r"the digits 0 to 9, and . \d [ ] ( ) | * + ? {m,n}"
+        raise InputError(f"{fault} at {brief(rest)}; a pattern may have only {allowed}")
+    try:
+        re.compile(bare)  # Python says best what is wrong.
+        with _call_limit(f"the pattern {brief(pattern)} needs too many states; write it in parts"):
+            machine = interegular.parse_pattern(bare).to_fsm()
+    except (re.error, OverflowError) as error:
+        raise InputError(f"{fault}: {error}") from None
+    except (interegular.InvalidSyntax, RecursionError):
+        raise InputError(f"{fault}: it repeats a repetition, or is nested too deeply") from None
+    transitions: list[Transition] = [
+        (state, digit, following[machine.alphabet[str(digit)]])
+        for state, following in machine.map.items()
+        for digit in range(10)
+        if machine.alphabet[str(digit)] in following
+    ]
+    return machine.initial, transitions, list(machine.finals)
+
+
+@contextmanager
+def _call_limit(message: str) -> Iterator[None]:
+    """Raises InputError within the block once that has made too many function calls."""
+    calls = count()
+
+    def on_call(*_: object) -> None:
+        if next(calls) > _MOST_CALLS:
+            raise InputError(message)
+
+    debugger = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(debugger)

@@ -1,0 +1,61 @@
+"""The constraint that the operators `*` and `**` make."""
+
+from dataclasses import dataclass
+
+from everyway.modelling.arithmetic import binary_digits
+from everyway.modelling.constraints import CLAUSES_PER_ADDER, Compound, Gates
+from everyway.modelling.linear import Linear
+from everyway.modelling.relations.relation import Relation, add_cases, are_few_cases
+from everyway.modelling.terms import TRUE, Digits, Term, constant, indicator
+
+
+@dataclass
+class Product(Relation):
+    """The rule `a * b == result`, for the terms `(a, b, result)`."""
+
+    noun = "a product"
+
+    def allows(self, values: list[int]) -> bool:
+        a, b, result = values
+        return a * b == result
+
+    def simplified(self) -> Compound | int:
+        a, b, result = self.terms
+        for factor, other in ((a, b), (b, a)):
+            if factor.is_constant:
+                number, _ = factor.bounds
+                multiple = other.times(number) if number else constant(0)
+                return Linear((multiple, result.times(-1)), 0, 0).simplified()
+        return self
+
+    def decompose(self, gates: Gates) -> None:
+        """Adds a clause for each pair of values if they are few, and else a long multiplication."""
+        a, b, result = self.terms
+        if are_few_cases([a, b]):
+            add_cases(gates, [a, b], lambda x, y: result.literals_for(x * y))
+            return
+        partial_products = [result.times(-1)]
+        second = _in_binary(gates, b)
+        for x, first_weight in _in_binary(gates, a):
+            for y, second_weight in second:
+                if (key := ("and", min(x, y), max(x, y))) not in gates.built:
+                    gates.built[key] = gates.all_of(x, y)
+                partial_products.append(indicator(gates.built[key], first_weight * second_weight))
+        Linear(tuple(partial_products), 0, 0).decompose_in_binary(gates)
+
+    def clauses_for_digits(self) -> int:
+        a, b, _ = (len(term.domain.values).bit_length() for term in self.terms)
+        return CLAUSES_PER_ADDER * a * b
+
+
+def _in_binary(gates: Gates, term: Term) -> list[tuple[int, int]]:
+    """Returns literals with weights, such that the term is the total weight of the true ones."""
+    domain, weight, offset = term
+    if isinstance(domain, Digits):
+        places = domain.places()
+    else:
+        if (key := ("digits", domain.key)) not in gates.built:
+            gates.built[key] = binary_digits(gates, [Term(domain)])
+        places = [(literal, 1 << place) for place, literal in enumerate(gates.built[key])]
+    start = weight * domain.values[0] + offset
+    return [(x, weight * place) for x, place in places] + ([(TRUE, start)] if start else [])
