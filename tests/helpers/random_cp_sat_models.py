@@ -24,7 +24,9 @@ class RandomCpModel:
             for n, values in enumerate(self.domains)
         ]
         self.shown = [v for v in self.variables if rng.random() < 0.85]
+        self.always = []  # the checks that need no enforcement literal of their constraint
         self.checks = [self.enforced(rng.choice(kinds or KINDS)) for _ in range(rng.randint(1, 2))]
+        self.checks += self.always
         self.sign, total = rng.choice([1, -1, 0, 0, 0]), self.sum()
         self.objective = total if self.sign else None
         if self.sign:
@@ -172,9 +174,9 @@ class RandomCpModel:
         add = self.model.add_multiplication_equality
         return self.function(add, self.affines(2, 3), lambda *factors: math.prod(factors))
 
-    def divisor(self, signs):
+    def divisor(self, signs, least=1):
         index, sign = self.rng.randrange(len(self.domains)), self.rng.choice(signs)
-        least = self.rng.randint(1, 2) - self.domains[index][0]
+        least = self.rng.randint(least, 2) - self.domains[index][0]
         return self.rng.choice([lambda x: sign * (x[index] + least), lambda x: sign * 2])
 
     def division(self):
@@ -194,9 +196,62 @@ class RandomCpModel:
     def absolute(self):
         return self.function(self.model.add_abs_equality, [self.sum()], abs)
 
+    def intervals(self, count):
+        """The intervals, and a function that gives each one's ends, or None if it is absent."""
+        made, parts = [], []
+        for _ in range(count):
+            start, guards = self.affine(), self.literals(self.rng.choice([0, 0, 1]))
+            length = self.rng.randint(0, 3)
+            size, end = (lambda x, n=length: n), (lambda x, n=length, start=start: start(x) + n)
+            if self.rng.random() < 0.3:
+                size, end = self.divisor([1], least=0), self.affine()
+            fields = self.made([start, size, end, *guards])
+            add = self.model.new_optional_interval_var if guards else self.model.new_interval_var
+            made.append(add(*fields, ""))
+            parts.append((start, size, end, guards))
+            self.always.append(
+                lambda x, start=start, size=size, end=end, guards=guards: (
+                    not all(guard(x) for guard in guards) or start(x) + size(x) == end(x)
+                )
+            )
+        return made, lambda x: [
+            (start(x), end(x)) if all(guard(x) for guard in guards) else None
+            for start, _, end, guards in parts
+        ]
+
+    def no_overlap(self):
+        made, spans = self.intervals(self.rng.randint(0, 3))
+        check = lambda x: not any(overlap(a, b) for a, b in combinations(spans(x), 2))  # noqa: E731
+        return self.model.add_no_overlap(made), check
+
+    def no_overlap_2d(self):
+        count = self.rng.randint(0, 3)
+        (across, xs), (down, ys) = self.intervals(count), self.intervals(count)
+
+        def check(x):
+            pairs = combinations(zip(xs(x), ys(x), strict=True), 2)
+            return not any(overlap(a[0], b[0]) and overlap(a[1], b[1]) for a, b in pairs)
+
+        return self.model.add_no_overlap_2d(across, down), check
+
+    def cumulative(self):
+        made, spans = self.intervals(self.rng.randint(1, 3))
+        demands, capacity = [self.divisor([1], least=0) for _ in made], self.affine()
+
+        def check(x):
+            tasks = [(span, need(x)) for span, need in zip(spans(x), demands, strict=True) if span]
+            needs = (sum(need for (a, b), need in tasks if a <= t < b) for t in range(-9, 20))
+            return max(needs) <= capacity(x)
+
+        return self.model.add_cumulative(made, self.made(demands), capacity(self.variables)), check
+
+
+def overlap(a, b):
+    return a and b and a[0] < b[1] and b[0] < a[1]
+
 
 KINDS = [
     *["bool_or", "bool_and", "bool_xor", "at_most_one", "exactly_one", "linear", "all_different"],
     *["element", "table", "circuit", "inverse", "automaton", "product", "division", "modulo"],
-    *["maximum", "minimum", "absolute"],
+    *["maximum", "minimum", "absolute", "no_overlap", "no_overlap_2d", "cumulative"],
 ]

@@ -59,9 +59,7 @@ class RandomModel:
         hides = rng.random() < 0.4
         self.shown = [name for name in names if not hides or rng.random() < 0.7]
         self.variables = {name: self.declare(name) for name in names}
-        self.checks = [
-            getattr(self, rng.choice(verbs or VERBS))() for _ in range(rng.randint(1, 3))
-        ]
+        self.checks = [self.verb(rng.choice(verbs or VERBS)) for _ in range(rng.randint(1, 3))]
         self.sign, self.objective = rng.choice([1, -1]), self.sum(1) if objective else None
         if objective:
             verb = rng.choice(
@@ -69,6 +67,9 @@ class RandomModel:
             )
             nothing = next(iter(self.variables.values()))  # A plain number is no objective.
             getattr(self.model, verb)(self.objective(self.variables) + 0 * nothing)
+
+    def verb(self, name):
+        return getattr(self, name)()
 
     def declare(self, name):
         values, shown = self.ranges[name], name in self.shown

@@ -96,6 +96,9 @@ SET = Argument(
     action="append",
     default=[],
 )
+DATA = Argument(
+    "--data", "a data file for a MiniZinc model", metavar="FILE", action="append", default=[]
+)
 OPEN = Argument("--open", "labelled cells that stay uncovered", metavar="LABEL,LABEL")
 BACKEND = Argument("--backend", f"{', '.join(BACKENDS)} or auto", metavar="NAME")
 SOLVER = Argument("--solver", _solver_help, metavar="NAME")
@@ -124,7 +127,7 @@ SEED = Argument(
 HOW_MANY = Argument("-n", "how many", metavar="N", type=positive_integer)
 
 #: The arguments that choose the puzzle.
-LOADING = (PUZZLE, SET, OPEN)
+LOADING = (PUZZLE, SET, DATA, OPEN)
 #: The options that say how to search, and within what limits.
 SOLVING = (BACKEND, SOLVER, ENCODING, TIME_LIMIT, JOBS, MEMORY)
 

@@ -46,9 +46,8 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
     """
 
     def load_and_check(path: FilePath) -> Puzzle:
-        puzzle = load(
-            path, set_values(arguments), open=split_names(getattr(arguments, "open", None))
-        )
+        opened = split_names(getattr(arguments, "open", None))
+        puzzle = load(path, set_values(arguments), open=opened, data=getattr(arguments, "data", ()))
         if getattr(arguments, "take_apart", False):
             puzzle = taken_apart(puzzle)
         # A BurrTools file can come with a note that points to --take-apart. `verify` omits that
@@ -80,9 +79,10 @@ def load_puzzle(arguments: Namespace, name: str | None = None) -> Puzzle:
 
 def refuse_overwriting(arguments: Namespace, puzzle: str) -> None:
     """Refuses an output, a checkpoint or a plot that would overwrite the puzzle's file."""
-    source = locate(puzzle)
+    sources = [locate(puzzle), *getattr(arguments, "data", ())]
     for option in ("output", "checkpoint", "plot"):
-        if (path := getattr(arguments, option, None)) and same_file(path, source):
+        path = getattr(arguments, option, None)
+        if path and any(same_file(path, source) for source in sources):
             raise InputError(f"{path}: this is the puzzle's own file; write to another")
 
 

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from time import monotonic
@@ -17,6 +17,7 @@ from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, brief, errors_at, unknown
 from everyway.support.files import FilePath, decode, read_bytes, unpack
+from everyway.support.names import imported
 
 #: For each family, the module whose function `read` makes a puzzle from the table of a TOML file.
 FAMILIES = {
@@ -27,9 +28,9 @@ FAMILIES = {
 
 PuzzleLike = Puzzle | Model | Game | FilePath
 
-# The suffixes that are read, besides .py. A pipe has no suffix, and some editors add .txt to every
-# name, so both of those are read as TOML.
-_SUFFIXES = (".toml", "", ".txt", ".xmpuzzle", ".xml", ".dlx", ".cnf", ".dimacs", ".pcnf")
+# The suffixes that are read, besides .py and .mzn. A pipe has no suffix, and some editors add .txt
+# to every name, so both of those are read as TOML.
+_SUFFIXES = (".toml", "", ".txt", ".xmpuzzle", ".xml", ".dlx", ".cnf", ".dimacs", ".pcnf", ".fzn")
 
 # Reading gets at least this long, however short the time limit, so that a file of ordinary size is
 # read and its faults are reported.
@@ -61,18 +62,20 @@ def load(
     parameters: Mapping[str, Any] | None = None,
     *,
     open: Iterable[str] = (),
+    data: FilePath | Iterable[FilePath] = (),
 ) -> Puzzle:
     """Loads a built-in puzzle by its name, or a file by its path. A `.py` file is run; no other is.
 
-    `parameters` are the arguments of a Python model, or replace keys of a TOML file. `open` lists
-    the labels of cells that stay uncovered.
+    `parameters` are those of a Python or MiniZinc model, or replace keys of a TOML file. `open`
+    lists the labels of cells that stay uncovered, and `data` the data files of a MiniZinc model.
     """
     path = locate(puzzle)
     settings = dict(parameters or {})
     if labels := [open] if isinstance(open, str) else list(open):
         settings["open"] = labels
+    files = [data] if isinstance(data, str | os.PathLike) else list(data)
     with errors_at(os.fspath(puzzle)):
-        return restore(Origin(suffix_of(path), read_bytes(path), settings), path)
+        return restore(Origin(suffix_of(path), read_bytes(path), settings), path, files)
 
 
 def setting(text: str) -> Any:
@@ -133,9 +136,21 @@ def suffix_of(path: Path) -> str:
     return _unpacked(path).suffix.lower()
 
 
-def restore(origin: Origin, path: Path) -> Puzzle:
-    """Reads the puzzle from a file's content. The path only gives it its name."""
-    puzzle = _read(origin, path)
+def restore(origin: Origin, path: Path, data: Sequence[FilePath] = ()) -> Puzzle:
+    """Reads the puzzle from a file's content. The path gives it its name."""
+    if origin.suffix == ".mzn":
+        from everyway.formats.minizinc import compiling, reading
+
+        # Its origin becomes the FlatZinc, which needs neither the data nor MiniZinc to be read
+        # again.
+        flat, warnings = compiling.compile_model(path, origin.data, data, origin.parameters)
+        origin = Origin(".fzn", flat, {})
+        puzzle: Puzzle = reading.read(decode(flat), is_compiled=True)
+        puzzle.notes = warnings
+    elif data:
+        raise InputError(f"only a .mzn file takes data files, such as {data[0]}")
+    else:
+        puzzle = _read(origin, path)
     puzzle.name, puzzle.origin = _unpacked(path).stem, origin
     return puzzle
 
@@ -149,8 +164,10 @@ def _read(origin: Origin, path: Path) -> Puzzle:
         return python.read(decode(data), path, parameters)
     if suffix in (".bz2", ".xz", ".lzma", ".zst", ".zip", ".7z"):
         raise InputError(f"a {suffix} file cannot be read; unpack it first")
+    if suffix == ".dzn":
+        raise InputError("this is MiniZinc data; name the .mzn file, and give this one with --data")
     if suffix not in _SUFFIXES:
-        readable = ".toml, .py, .xmpuzzle, .dlx and .cnf"
+        readable = ".toml, .py, .mzn, .fzn, .xmpuzzle, .dlx and .cnf"
         raise InputError(f"a {suffix} file cannot be read; everyway reads {readable}")
     data = unpack(data)
     # Other programs' files declare no encoding. A byte that cannot be decoded is read as an escape
@@ -159,12 +176,14 @@ def _read(origin: Origin, path: Path) -> Puzzle:
         from everyway.formats import burrtools
 
         return burrtools.read(decode(data, "backslashreplace"), parameters)
-    if suffix in (".dlx", ".cnf", ".dimacs", ".pcnf"):
+    if suffix in (".dlx", ".cnf", ".dimacs", ".pcnf", ".fzn"):
         if parameters:
             raise InputError(f"a {suffix} file takes no parameters, such as {min(parameters)!r}")
-        from everyway.formats import dimacs, dlx
-
-        return (dlx.read if suffix == ".dlx" else dimacs.read)(decode(data, "backslashreplace"))
+        module = {".dlx": "dlx", ".fzn": "minizinc.reading"}.get(suffix, "dimacs")
+        puzzle: Puzzle = imported(f"everyway.formats.{module}.read")(
+            decode(data, "backslashreplace")
+        )
+        return puzzle
     entries = toml.parse(decode(data))
     if parameters:  # They make another puzzle, so the file's expected counts are dropped too.
         replaced = {"expect", *map(toml.plain, parameters)}

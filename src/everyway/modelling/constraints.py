@@ -158,6 +158,10 @@ class Compound(ABC):
         """Returns those of its terms that are wide. A kind that has terms keeps them in `terms`."""
         return [term for term in getattr(self, "terms", ()) if term.is_wide]
 
+    def is_standard(self) -> bool:
+        """Returns False if it must be decomposed even for a solver that knows its kind."""
+        return True
+
     def clauses_for_digits(self) -> int:
         """Returns about how many clauses its decomposition spends on wide integers."""
         return CLAUSES_PER_ADDER * sum(len(term.domain.literals) for term in self.wide_terms())
@@ -178,7 +182,9 @@ class Compound(ABC):
 
 def is_kept(compound: Compound, whole: Collection[type]) -> bool:
     """Returns whether a consumer that takes these kinds can take the constraint as it is."""
-    return type(compound) in whole and (Digits in whole or not compound.wide_terms())
+    if type(compound) not in whole or not compound.is_standard():
+        return False
+    return Digits in whole or not compound.wide_terms()
 
 
 class Gates:

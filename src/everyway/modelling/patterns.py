@@ -5,21 +5,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import count
+from time import thread_time
 
 from everyway.support.errors import InputError, brief
 
 Transition = tuple[int, int, int]  # a state, the value that is read there, and the next state
 
-# The part of Python's syntax that is taken. Any other character could never match a digit, or means
-# something that an automaton cannot do.
+# The part of Python's syntax that is taken: things to match, brackets, and repetitions that are not
+# possessive. Anything else could never match a digit, or means what an automaton cannot do.
 _SYNTAX = re.compile(
-    r"(?:\(\?:|\\d|\{[0-9]+\}|\{[0-9]*,[0-9]*\}|\[\^?(?:[0-9-]|\\d)+\]|[0-9.|()*+?])*"
+    r"(?:\(\?:|\\d|\[\^?(?:[0-9-]|\\d)+\]|[0-9.|()]|(?:[*+?]|\{[0-9]+\}|\{[0-9]*,[0-9]*\})(?!\+))*"
 )
 # The library has no limit of its own, and a short pattern can need billions of states. It is
-# stopped after this many function calls, which take about a second and suffice for a few thousand
-# states.
-_MOST_CALLS = 300_000
+# stopped after this much computing, which suffices for some thousands of states.
+_MOST_SECONDS = 2
 
 
 def automaton_for(pattern: object) -> tuple[int, list[Transition], list[int]]:
@@ -42,12 +41,12 @@ def _automaton_for(pattern: str) -> tuple[int, list[Transition], list[int]]:
         raise InputError(f"{fault} at {brief(rest)}; a pattern may have only {allowed}")
     try:
         re.compile(bare)  # Python says best what is wrong.
-        with _call_limit(f"the pattern {brief(pattern)} needs too many states; write it in parts"):
+        with _time_limit(f"the pattern {brief(pattern)} needs too many states; write it in parts"):
             machine = interegular.parse_pattern(bare).to_fsm()
     except (re.error, OverflowError) as error:
         raise InputError(f"{fault}: {error}") from None
     except (interegular.InvalidSyntax, RecursionError):
-        raise InputError(f"{fault}: it repeats a repetition, or is nested too deeply") from None
+        raise InputError(f"{fault}: its brackets are unusual, or are nested too deeply") from None
     transitions: list[Transition] = [
         (state, digit, following[machine.alphabet[str(digit)]])
         for state, following in machine.map.items()
@@ -58,12 +57,12 @@ def _automaton_for(pattern: str) -> tuple[int, list[Transition], list[int]]:
 
 
 @contextmanager
-def _call_limit(message: str) -> Iterator[None]:
-    """Raises InputError within the block once that has made too many function calls."""
-    calls = count()
+def _time_limit(message: str) -> Iterator[None]:
+    """Raises InputError within the block, at its first function call after the time is up."""
+    deadline = thread_time() + _MOST_SECONDS
 
     def on_call(*_: object) -> None:
-        if next(calls) > _MOST_CALLS:
+        if thread_time() > deadline:
             raise InputError(message)
 
     debugger = sys.gettrace()

@@ -21,7 +21,7 @@ MANIFEST = "manifest.json"
 SOLUTIONS = "solutions.jsonl"
 FORMULA = "formula.cnf"
 PROOF = "proof.drat"
-SUFFIXES = (".toml", ".xmpuzzle", ".dlx", ".cnf", ".py")
+SUFFIXES = (".toml", ".xmpuzzle", ".dlx", ".cnf", ".py", ".fzn")
 FILES = (MANIFEST, SOLUTIONS, FORMULA, PROOF, *("puzzle" + suffix for suffix in SUFFIXES))
 
 

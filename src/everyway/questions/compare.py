@@ -17,6 +17,7 @@ from everyway.backends import BACKENDS, Backend, all_backends, auto, backend_nam
 from everyway.backends.plan import Effort
 from everyway.cli.command import (
     BACKEND,
+    DATA,
     ENCODING,
     JOBS,
     MEMORY,
@@ -245,6 +246,7 @@ def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: st
 @command(
     PUZZLES,
     SET,
+    DATA,
     OPEN,
     *(option.changed(metavar="NAME,NAME") for option in (BACKEND, SOLVER, ENCODING)),
     TIME_LIMIT,

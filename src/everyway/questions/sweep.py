@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from os import PathLike
 from typing import Any
 
 from everyway.cli.command import (
@@ -35,6 +36,8 @@ def sweep(
     name: str,
     values: Iterable[int],
     parameters: Mapping[str, Any] | None = None,
+    *,
+    data: FilePath | Iterable[FilePath] = (),
     **options: Any,
 ) -> Iterator[tuple[int, Result]]:
     """Yields each value with the result of counting the puzzle for that value.
@@ -43,10 +46,12 @@ def sweep(
     itself the parameter of that name. A time limit applies to each value separately.
     """
     given = dict(parameters or {})
+    files = [data] if isinstance(data, str | PathLike) else list(data)
     settings = Options(**options)
     for value in values:
         filled = {key: _filled(item, "{" + name + "}", value) for key, item in given.items()}
-        loader = partial(load, parameters=filled if filled != given else {**given, name: value})
+        filled = filled if filled != given else {**given, name: value}
+        loader = partial(load, parameters=filled, data=files)
         loaded, seconds = load_in_time(
             puzzle, settings.time_limit, settings.on_note, loader, take_apart=settings.take_apart
         )
@@ -107,7 +112,9 @@ def run_sweep(arguments: Namespace) -> int:
     given = set_values(arguments)
     if arguments.open:
         given["open"] = split_names(arguments.open)
-    results = sweep(arguments.puzzle, name, values, given, **search_options(arguments))
+    results = sweep(
+        arguments.puzzle, name, values, given, data=arguments.data, **search_options(arguments)
+    )
     finished: dict[int, Result] = {}
     code = 0
     with output(arguments) as out:

@@ -3,7 +3,16 @@
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 
-from everyway.cli.command import PUZZLES, SET, SOLVING, TABLE_FORMATS, TAKE_APART, Argument, command
+from everyway.cli.command import (
+    DATA,
+    PUZZLES,
+    SET,
+    SOLVING,
+    TABLE_FORMATS,
+    TAKE_APART,
+    Argument,
+    command,
+)
 from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, search_options
 from everyway.cli.output import output
@@ -30,6 +39,7 @@ _SLOW = {
 @command(
     PUZZLES,
     SET,
+    DATA,
     *SOLVING,
     TAKE_APART,
     Argument("--slow", "with no PUZZLE, include those that take minutes", action="store_true"),

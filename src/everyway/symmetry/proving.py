@@ -23,7 +23,7 @@ from everyway.modelling.linear import Linear
 from everyway.modelling.lowering import decompose
 from everyway.modelling.parity import Parity
 from everyway.modelling.problem import Problem
-from everyway.modelling.relations.division import Division, NaturalDivision
+from everyway.modelling.relations.division import Division
 from everyway.modelling.relations.maximum import Maximum
 from everyway.modelling.relations.membership import Membership
 from everyway.modelling.relations.product import Product
@@ -271,7 +271,6 @@ _FORMS: dict[type, Callable[[Any, Iterator[int]], Iterator[Form]]] = {
     Product: lambda c, fresh: _relation_forms("product", fresh, c.terms[:2], c.terms[2:]),
     Maximum: lambda c, fresh: _relation_forms("maximum", fresh, c.terms[:1], c.terms[1:]),
     Division: lambda c, fresh: _relation_forms("division", fresh, *zip(c.terms)),
-    NaturalDivision: lambda c, fresh: _relation_forms("division", fresh, *zip(c.terms)),
 }
 
 

@@ -15,7 +15,7 @@ from everyway.modelling.constraints import IMPOSSIBLE, Constraint
 from everyway.modelling.linear import Linear, like_terms_added
 from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Subproblem
-from everyway.modelling.relations.division import NaturalDivision
+from everyway.modelling.relations.division import Division
 from everyway.modelling.relations.element import Element
 from everyway.modelling.relations.maximum import Maximum
 from everyway.modelling.relations.membership import Intervals, Membership, intervals_of
@@ -188,7 +188,7 @@ class Translation(PlainTranslation):
     def _add_product(self, product: Product) -> None:
         self._add_function("int_prod", product.terms[2], product.terms[:2])
 
-    def _add_division(self, division: NaturalDivision) -> None:
+    def _add_division(self, division: Division) -> None:
         dividend, divisor, quotient, remainder = division.terms
         self._add_function("int_div", quotient, [dividend, divisor])
         if divisor.is_constant:
@@ -221,11 +221,8 @@ class Translation(PlainTranslation):
         self._append(automaton.terms, target.exprs)
 
     def _interval(self, span: Span[Term]) -> int:
-        """Adds the span, and returns the number of that constraint."""
-        (is_present,) = span.present.literals_for(1)
-        guards = [] if is_present == TRUE else [self._reference(is_present)]
+        """Adds a span that is always present, and returns the number of that constraint."""
         target = self.proto.constraints.add()
-        target.enforcement_literal.extend(guards)
         self._write(span.start, target.interval.start)
         self._write(span.size, target.interval.size)
         self._write(span.end, target.interval.end)
@@ -314,7 +311,7 @@ class Translation(PlainTranslation):
         Linear: _add_linear,
         Membership: _add_membership,
         Product: _add_product,
-        NaturalDivision: _add_division,
+        Division: _add_division,
         Maximum: _add_maximum,
         Element: _add_element,
         Parity: _add_parity,

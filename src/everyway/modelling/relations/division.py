@@ -22,10 +22,10 @@ class Division(Relation):
         dividend, divisor, quotient, remainder = values
         return divisor != 0 and divmod(dividend, divisor) == (quotient, remainder)
 
-    def simplified(self) -> "Division":
+    def is_standard(self) -> bool:
+        """Solvers round towards zero, which is the same only if no number is negative."""
         dividend, divisor, _, _ = self.terms
-        is_natural = dividend.bounds[0] >= 0 and divisor.bounds[0] > 0
-        return NaturalDivision(self.terms) if is_natural else self
+        return dividend.bounds[0] >= 0 and divisor.bounds[0] > 0
 
     def decompose(self, gates: Gates) -> None:
         """Adds that `dividend == quotient * divisor + remainder`, with a small enough remainder."""
@@ -54,17 +54,9 @@ class Division(Relation):
         if not divisor:
             return [FALSE]
         _, _, quotient, remainder = self.terms
-        return quotient.literals_for(dividend // divisor) + remainder.literals_for(
-            dividend % divisor
-        )
+        times, left = divmod(dividend, divisor)
+        return quotient.literals_for(times) + remainder.literals_for(left)
 
     def clauses_for_digits(self) -> int:
         _, divisor, quotient, _ = (len(term.domain.values).bit_length() for term in self.terms)
         return super().clauses_for_digits() + CLAUSES_PER_ADDER * divisor * quotient
-
-
-class NaturalDivision(Division):
-    """A division with no negative number and no zero divisor. CP-SAT can take only these whole.
-
-    Its own division rounds towards zero, which is then the same.
-    """

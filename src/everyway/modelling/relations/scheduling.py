@@ -1,6 +1,6 @@
 """The constraints on tasks and boxes, which imported models have."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Generic, NamedTuple, TypeVar
@@ -9,7 +9,7 @@ from everyway.modelling.constraints import Gates
 from everyway.modelling.encoding import equals, is_at_most, new_integer, require_between
 from everyway.modelling.relations.product import Product
 from everyway.modelling.relations.relation import Relation
-from everyway.modelling.terms import FALSE, indicator
+from everyway.modelling.terms import FALSE, Term, indicator
 
 T = TypeVar("T")
 
@@ -30,6 +30,11 @@ class Span(NamedTuple, Generic[T]):
 def spans_in(items: Sequence[T]) -> list[Span[T]]:
     """Returns the spans whose fields stand one after another in the list."""
     return [Span(*items[n : n + 4]) for n in range(0, len(items), 4)]
+
+
+def _are_present(spans: Iterable[Span[Term]]) -> bool:
+    """Returns whether no span is optional. CP-SAT 9.15 loses solutions if some are."""
+    return all(span.present.bounds == (1, 1) for span in spans)
 
 
 @dataclass
@@ -55,6 +60,9 @@ class NoOverlap(Relation):
             all(a.present and b.present and a.end > b.start and b.end > a.start for a, b in pair)
             for pair in self._pairs(values)
         )
+
+    def is_standard(self) -> bool:
+        return _are_present(spans_in(self.terms))
 
     def decompose(self, gates: Gates) -> None:
         for pair in self._pairs(self.terms):
@@ -91,6 +99,9 @@ class Cumulative(Relation):
             sum(demand for demand, span in present if span.start <= time < span.end) <= capacity
             for time in {span.start for _, span in present}
         )
+
+    def is_standard(self) -> bool:
+        return _are_present(span for _, span in self.parts(self.terms)[1])
 
     def decompose(self, gates: Gates) -> None:
         """Adds that the capacity suffices whenever a task starts, since only then can need rise."""
