@@ -332,6 +332,22 @@ def proofs(arguments):
     memory("`check` of that", ours, 1000)
 
 
+def arithmetic(arguments):
+    import _arithmetic
+
+    for name in _arithmetic.MODELS:
+        ours = measure(_arithmetic.by_everyway, name, backend="cpsat")
+        direct = [measure(_arithmetic.by_hand, name, level) for level in (0, 1)]
+        assert {run.count for run in direct} == {ours.count}
+        best = min(direct, key=lambda run: run.seconds)
+        versus(f"`{name}` on `cpsat`", ours, "direct CP-SAT", best, 1 / 1.5)
+    seconds = measure(_arithmetic.import_nonogram).seconds
+    verdict = "aim 0.1 s" + ", **missed**" * (seconds > 0.1)
+    row("`from_cp_sat` on a 25x25 nonogram", f"{seconds:.3g} s", result=verdict)
+    for total in (25_000, 100_000, 400_000):
+        memory(f"Listing `x + y == {total:_}`", measure(_arithmetic.list_sums, total), 200)
+
+
 def design(arguments):
     rival = peer(peers.miniexact_calendar, finds=25061)
     versus(
@@ -378,7 +394,7 @@ def hard(arguments):
 
 
 if __name__ == "__main__":
-    against = clingo, counters, polycube, solvers, native, models, games, solids
+    against = clingo, counters, polycube, solvers, native, models, arithmetic, games, solids
     sections = {f.__name__: f for f in (*against, auto, listing, parts, proofs, design, toys, hard)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))

@@ -126,3 +126,15 @@ def test_an_export_opens_although_it_would_be_refused_if_it_were_typed(name, exp
     assert everyway.count(path).all == expected
     with pytest.raises(everyway.InputError):
         everyway.load(write(path.read_text().replace("version = 1", "")))
+
+
+@pytest.mark.parametrize("name, expected", [("wide", 39), ("imported", 20)])
+def test_the_files_of_a_model_that_is_now_built_otherwise(name, expected, tmp_path):
+    folder = ROOT / f"tests/stored/2/proof-{name}"
+    assert everyway.check(folder, model=folder / "puzzle.py").all == expected
+    path = shutil.copy(ROOT / f"tests/stored/2/{name}.db", tmp_path)
+    model = everyway.load(folder / "puzzle.py").model()  # It need not come from a file.
+    search = everyway.solutions(model, checkpoint=path)
+    resumed = [solution.facts for solution in search]
+    assert len(resumed) == expected and search.result.resumed_fraction > 0
+    assert set(resumed) == {solution.facts for solution in everyway.solutions(model)}

@@ -8,7 +8,8 @@ from everyway.grids.slides import Slide
 
 # A "cell" is an uncovered cell of a board, and a "spare" is one that may stay so. A "tile" is one
 # labelled cell of a user's picture, and an "edge" is a line between two tiles, covering neither.
-Kind = Literal["cell", "spare", "piece", "hole", "marble", "tile", "edge"]
+# A "mark" is a tile that has only its label, with no background. The label "." is then a dot.
+Kind = Literal["cell", "spare", "piece", "hole", "marble", "tile", "mark", "edge"]
 
 
 class Patch(NamedTuple):

@@ -34,6 +34,8 @@ _SMALL_DOT_RADIUS = 3.8  # for a dot of colour, which must leave room for a labe
 _LARGE_DOT_RADIUS = 7.0  # for one in a patch that has no label
 # A small mark stands this fraction of the way from a cell's centre to a corner, clear of the label.
 _TOWARDS_CORNER = 0.6
+_MARK_DOT_RADIUS = 2.4
+_MARK_SIZE = UNIT  # The cells round a mark are empty, so its text can be larger than a tile's.
 _DEPTH_OVER_PIECES = 1
 _DEPTH_OVER_ALL = 2
 
@@ -175,6 +177,8 @@ class Painter:
         """Returns the stamps for the patch in each layer, for its dots, and in the 3D view."""
         if patch.kind == "edge":
             return [self._edge(patch)]
+        if patch.kind == "mark":
+            return [self._mark(patch)]
         stamps = [self._layer_stamp(patch, cells) for cells in self._by_layer(patch)]
         stamps += self._dots(patch)
         return [*stamps, *self._view.stamps(patch)] if self._view else stamps
@@ -228,6 +232,15 @@ class Painter:
         line = [((end[0] - x) * part, (end[1] - y) * part) for part in (gap, 1 - gap)]
         shape = self._shapes.of("path", d=path([line], ""), **_EDGE_STYLE)
         return stamp_at((x, y), _DEPTH_OVER_PIECES, shape)
+
+    def _mark(self, patch: Patch) -> Stamp:
+        """Returns the stamp for a label with no background, or for a dot."""
+        if patch.label == ".":
+            shape = self._shapes.of("circle", r=_MARK_DOT_RADIUS)
+        else:
+            style = {"y": _MARK_SIZE * 0.36, "font_size": _MARK_SIZE, "text_anchor": "middle"}
+            shape = self._shapes.of("text", patch.label, **style)
+        return stamp_at(self.centre(min(patch.cells)), 0, shape, "currentColor")
 
     def _layer_stamp(self, patch: Patch, cells: list[Cell]) -> Stamp:
         """Returns the stamp for those of the patch's cells that lie in one layer."""

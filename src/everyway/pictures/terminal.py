@@ -27,7 +27,11 @@ class Style(NamedTuple):
 # Labels, remarks and boards recur in many solutions, so this many of each are cached. More would
 # cost memory in a long listing.
 _CACHED_BLOCKS = 10_000
-_LABELLED = ("hole", "marble", "tile")  # the kinds that are drawn as words, without borders
+_PLAIN = ("tile", "mark")  # the kinds that are drawn as just their labels
+_LABELLED = ("hole", "marble", *_PLAIN)  # the kinds that are drawn as words, without borders
+# Columns of plain labels are equally wide, so that a grid looks square, unless some label is longer
+# than this. Each column is then only as wide as it must be.
+_LONGEST_IN_EVEN_COLUMNS = 4
 PLAIN = Style()  # for a file or a pipe
 _BLANK = Block([""], 0)
 
@@ -138,15 +142,21 @@ class _WordGrid:
 
     def __init__(self, scene: Scene, style: Style, others: Sequence[Patch] = ()) -> None:
         patches = [*scene.patches, *others] or [Patch("tile", frozenset([(0, 0)]))]
-        marbles = patches[0].kind != "tile"
+        marbles = patches[0].kind not in _PLAIN
         self._colour = style.colour
         labels = {patch.label for patch in patches}
-        self._size = max(width(printable(label)) for label in labels) + (2 if marbles else 0)
+        size = max(width(printable(label)) for label in labels) + (2 if marbles else 0)
         self._gap = "" if marbles else scene.grid.text_layout.word_gap
         self._low, high = bounds([min(patch.cells) for patch in patches])
         lines, columns = box_size([self._low, high])
-        self._rows = [[" " * self._size] * columns for _ in range(lines)]
-        self.width = (self._size + len(self._gap)) * columns - len(self._gap)
+        self._sizes = [size] * columns
+        if size > _LONGEST_IN_EVEN_COLUMNS and not (marbles or others):
+            self._sizes = [0] * columns
+            for patch in patches:
+                column = min(patch.cells)[1] - self._low[1]
+                self._sizes[column] = max(self._sizes[column], width(printable(patch.label)))
+        self._rows = [[" " * size for size in self._sizes] for _ in range(lines)]
+        self.width = sum(self._sizes) + len(self._gap) * (columns - 1)
         self.lay(scene.patches)
 
     def lay(self, patches: Iterable[Patch], latest: bool = False) -> None:
@@ -154,7 +164,8 @@ class _WordGrid:
         top, left = self._low
         for patch in patches:
             row, column = min(patch.cells)
-            self._rows[row - top][column - left] = _label(patch, latest, self._size, self._colour)
+            size = self._sizes[column - left]
+            self._rows[row - top][column - left] = _label(patch, latest, size, self._colour)
 
     def block(self, latest: Sequence[Patch] = ()) -> Block:
         """Lays these patches, and returns the board with them marked as the latest."""
@@ -168,7 +179,7 @@ class _WordGrid:
 def _label(patch: Patch, latest: bool, size: int, colour: bool) -> str:
     """Returns the text of one cell. A marble is in round brackets, or square ones if latest."""
     label = printable(patch.label)
-    if patch.kind != "tile":
+    if patch.kind not in _PLAIN:
         marble = f"[{label}]" if latest else f"({label})"
         label = f" {label} " if patch.kind == "hole" else marble
     return tint(pad(label, size), colour_of(patch) if colour else None)

@@ -16,15 +16,16 @@ Pair = tuple[Cell, Cell]  # the two ends of an edge
 class LabelLayout:
     """The place of each fact of one model in its default picture."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, *, may_spread: bool) -> None:
+        """`may_spread` allows it to put the nodes of a route between the cells."""
         self._facts = facts
         self._route = _route(facts)
         #: The cell of each node of the route. It is empty unless all nodes are named as cells.
         self._nodes = as_grid({end: end for ends in self._route.values() for end in ends})
         self._cells = self._cells_by_label()
         #: Whether the route runs round the cells, as in Slitherlink, and not through them.
-        self._runs_between = bool(self._cells) and self._are_nodes_corners()
-        if self._runs_between:
+        self.runs_between = may_spread and bool(self._cells) and self._are_nodes_corners()
+        if self.runs_between:
             self._nodes = {node: (2 * r, 2 * c) for node, (r, c) in self._nodes.items()}
             self._cells = {label: (2 * r + 1, 2 * c + 1) for label, (r, c) in self._cells.items()}
 
@@ -76,7 +77,7 @@ class LabelLayout:
         something else to show, or it is a loop whose lines say it all.
         """
         tiles: dict[Cell, object] = dict.fromkeys(self._nodes.values(), ".")
-        tiles |= dict.fromkeys(self._cells.values(), " " if self._runs_between else ".")
+        tiles |= dict.fromkeys(self._cells.values(), " " if self.runs_between else ".")
         edges = [self._route[fact] for fact in facts if fact in self._route]
         order = _nodes_in_order(edges)
         lines = []

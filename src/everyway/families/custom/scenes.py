@@ -11,7 +11,7 @@ from everyway.families.facts import Tints, as_list, drawn_rows
 from everyway.families.scenes import Scenes
 from everyway.grids.grid import Cell, Grid
 from everyway.modelling.rules import Fact, Move, Rules
-from everyway.pictures.scene import Patch, Scene, Setup, Step
+from everyway.pictures.scene import Kind, Patch, Scene, Setup, Step
 from everyway.support.errors import InputError, brief, errors_at
 
 TrueLabels = frozenset[Any]
@@ -60,7 +60,8 @@ class ModelScenes(Scenes):
 
     @cached_property
     def _layout(self) -> LabelLayout:
-        return LabelLayout(self._facts)
+        # The cells that a user's `edges` gives must stay where they are.
+        return LabelLayout(self._facts, may_spread=not self._drawing.edges)
 
     @property
     def board(self) -> Scene:
@@ -121,13 +122,14 @@ class ModelScenes(Scenes):
                 listed = as_list(edges(frozenset(facts)), "what `edges` gives")
             pairs = list(map(_pair_of_cells, listed))
         tiles = {cell: "." for pair in pairs for cell in pair} | tiles
+        kind: Kind = "mark" if not draw and self._layout.runs_between else "tile"
         patches = []
         for cell, label in tiles.items():
             if label is not None:
                 cells = frozenset([cell]) if draw else self._layout.span(cell)
                 tint = 0 if cell in given else None
                 tint = tints.of(label) if self._drawing.draw else tint
-                patches.append(Patch("tile", cells, str(label), tint))
+                patches.append(Patch(kind, cells, str(label), tint))
         return (*patches, *(Patch("edge", frozenset(pair)) for pair in sorted(pairs)))
 
 
