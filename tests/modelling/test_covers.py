@@ -10,10 +10,12 @@ import everyway
 from everyway import Custom, Model
 from everyway.backends.sat.loop import Completer
 from everyway.modelling.judging import Judge
+from everyway.modelling.numbering import Numbering
 from everyway.support.cancelling import Deadline
 
 from helpers import brute_force as brute
 from helpers.backends import counts
+from helpers.random_arithmetic import RandomArithmetic, make_integers_wide
 from helpers.random_models import RandomModel
 from helpers.random_puzzles import model_puzzle, randoms
 
@@ -107,16 +109,21 @@ def test_tiles_whose_edges_match(backend, write):
     assert (result.backend, result.all) == ("native", 4)  # the rotations of one de Bruijn cycle
 
 
-@given(randoms)
-def test_the_judge_agrees_with_the_constraints(rng):
-    made = RandomModel(rng)
+@pytest.mark.parametrize("wide", [False, True])
+@given(rng=randoms)
+def test_the_judge_agrees_with_the_constraints(rng, wide):
+    with pytest.MonkeyPatch.context() as patch:
+        if wide:
+            make_integers_wide(patch)
+        made = rng.choice([RandomModel, RandomArithmetic])(rng)
     model, expected = made.model, made.solutions()[0]
     judge = Judge(model)
     witnesses = [s.facts for s in everyway.solutions(Custom(model), backend="sat")]
     assert set(map(frozenset, witnesses)) == expected
+    numbering = Numbering("", Custom(model).shown())
     completer = Completer(model.problem(), Deadline())
     for facts in witnesses[:20]:
-        true = set(completer.witness(tuple(sorted(map(model.numbers.get, facts)))))
+        true = set(completer.witness(numbering.key_of(facts)))
         for changed in (true ^ {rng.randint(1, model.variables)} for _ in range(6)):
             assert judge.accepts(true)
             assert judge.accepts(changed) == model.accepts(changed)

@@ -13,11 +13,12 @@ One solution is much like the last, so only the variables that changed are visit
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
+from operator import ne
 
-from everyway.modelling.constraints import Assignment, Cardinality, Compound
+from everyway.modelling.constraints import Assignment, Cardinality, Compound, Renaming
 from everyway.modelling.formula import Formula
 from everyway.modelling.linear import Linear
-from everyway.modelling.terms import TRUE
+from everyway.modelling.terms import TRUE, bounds
 from everyway.support.bits import packed
 from everyway.support.cancelling import cancellable
 
@@ -26,6 +27,9 @@ _SOLUTIONS_BEFORE_PACKING = 10
 # One large integer is cached for each variable. To bound the memory, the packed sums are not used
 # if these integers could take more than this many bits together.
 _MOST_BITS = 400_000_000
+# A small constraint meets the same few assignments again and again. Each constraint remembers those
+# that it accepted, until they have this many true variables in all.
+_MOST_REMEMBERED_VARIABLES = 300
 
 WeightedSum = tuple[list[tuple[int, int]], int, int]  # literals with positive weights, and bounds
 
@@ -53,7 +57,7 @@ class _PackedSums:
 
     def __init__(self, model: Formula) -> None:
         self._variables = model.variables
-        self._others: list[Compound] = []
+        self._others: list[_Verdicts] = []
         self.bits = 0
         # Each of these lists has pairs of a field's position and a number to add there.
         weights: dict[int, list[tuple[int, int]]] = defaultdict(list)  # by literal
@@ -85,10 +89,10 @@ class _PackedSums:
         for compound in model.compounds:
             if (cardinalities := compound.cardinalities()) is not None:
                 yield from _unweighted(cardinalities)
-            elif isinstance(compound, Linear) and compound.truth == TRUE:
-                yield compound.weighted()
+            elif isinstance(compound, Linear) and (weighted := _as_one_sum(compound)):
+                yield weighted
             else:
-                self._others.append(compound)
+                self._others.append(_Verdicts(compound))
 
     def accepts(self, true: Collection[int]) -> bool:
         chosen = set(true)
@@ -102,7 +106,48 @@ class _PackedSums:
         if not self._others:
             return True
         assignment = Assignment(chosen, self._variables)
-        return all(compound.holds(assignment) for compound in self._others)
+        return all(verdicts.holds(chosen, assignment) for verdicts in self._others)
+
+
+class _Verdicts:
+    """A compound constraint, with some assignments of its own variables that it has accepted."""
+
+    def __init__(self, compound: Compound) -> None:
+        self._compound = compound
+        named = _NamedLiterals()
+        compound.renamed(Renaming(named))
+        self._variables = frozenset(map(abs, named))
+        self._accepted: set[frozenset[int]] = set()
+
+    def holds(self, true: set[int], assignment: Assignment) -> bool:
+        if (key := self._variables.intersection(true)) in self._accepted:
+            return True
+        holds = self._compound.holds(assignment)
+        if holds and len(self._accepted) * len(key) < _MOST_REMEMBERED_VARIABLES:
+            self._accepted.add(key)
+        return holds
+
+
+class _NamedLiterals(dict[int, int]):
+    """A renaming that changes nothing, and notes each literal that it is asked about."""
+
+    def get(self, literal: int, default: object = None) -> int:
+        return self.setdefault(literal, literal)
+
+
+def _as_one_sum(linear: Linear) -> WeightedSum | None:
+    """Returns an equivalent sum, if the comparison is required or has only one bound."""
+    terms, low, high = linear.weighted()
+    if linear.truth == TRUE:
+        return terms, low, high
+    has_low, has_high = map(ne, (linear.low, linear.high), bounds(linear.terms))
+    if has_low and has_high:
+        return None
+    beyond = 1 + sum(weight for _, weight in terms)
+    # The total reaches `least` exactly if `is_less` is false. With the weight `beyond` on that
+    # literal, one range holds both the totals from `least` up without it, and the lesser with it.
+    least, is_less = (low, -linear.truth) if has_low else (high + 1, linear.truth)
+    return [*terms, (is_less, beyond)], least, beyond + least - 1
 
 
 def _unweighted(counts: Iterable[Cardinality]) -> Iterator[WeightedSum]:

@@ -6,7 +6,7 @@ values or its digits only if some other constraint needs them.
 
 from collections.abc import Callable, Sequence
 from itertools import chain, filterfalse, groupby
-from operator import itemgetter
+from operator import getitem, itemgetter
 from typing import Any, ClassVar
 
 from everyway.backends.cpsat.plain import BOOLEAN_LINE_LENGTH, PlainTranslation
@@ -31,6 +31,19 @@ from everyway.support.cancelling import cancellable
 _BOOLEAN: Intervals = ((0, 1),)
 
 
+class _Reading(dict[str, list[int]]):
+    """The true variables for each value of an integer, by the text of that value in a response."""
+
+    def __init__(self, domain: Domain | Digits) -> None:
+        self._domain = domain
+
+    def __missing__(self, word: str) -> list[int]:
+        true = [literal for literal in self._domain.literals_for(int(word)) if 0 < literal < TRUE]
+        if isinstance(self._domain, Domain):  # A wide integer has too many values to keep.
+            self[word] = true
+        return true
+
+
 class Translation(PlainTranslation):
     """A subproblem as a CP-SAT model with integers, which follow the Booleans in the proto."""
 
@@ -51,6 +64,7 @@ class Translation(PlainTranslation):
             banned = (row.literals for row in problem.constraints if not row.high)
             self._false = {literal for literals in banned for literal in literals if literal > 0}
             self._false.difference_update(*(domain.literals for domain in domains))
+        self._readings = list(map(_Reading, self._integers))
         super().__init__(problem)
 
     def _choose_booleans(self, problem: Subproblem) -> list[int]:
@@ -89,8 +103,8 @@ class Translation(PlainTranslation):
         # The integers follow the Booleans, and every second word there is a value.
         rest = lines[BOOLEAN_LINE_LENGTH * len(self._booleans) :]
         words = rest.split(None, 2 * len(self._integers))[1::2]
-        for domain, word in zip(self._integers, words, strict=True):
-            true += [x for x in domain.literals_for(int(word)) if 0 < x < TRUE]
+        for literals in map(getitem, self._readings, words):
+            true += literals
         return sorted(true)
 
     def _declare(self, intervals: Intervals) -> int:
@@ -191,10 +205,7 @@ class Translation(PlainTranslation):
     def _add_division(self, division: Division) -> None:
         dividend, divisor, quotient, remainder = division.terms
         self._add_function("int_div", quotient, [dividend, divisor])
-        if divisor.is_constant:
-            self._add_equation([quotient.times(divisor.bounds[0]), remainder, dividend.times(-1)])
-        else:
-            self._add_function("int_mod", remainder, [dividend, divisor])
+        self._add_function("int_mod", remainder, [dividend, divisor])
 
     def _add_maximum(self, maximum: Maximum) -> None:
         self._add_function("lin_max", maximum.terms[0], maximum.terms[1:])

@@ -135,9 +135,29 @@ def numbers_in(intervals: Intervals) -> list[int]:
     return [number for low, high in intervals for number in range(low, high + 1)]
 
 
+def _confined(name: str, arguments: list[Any]) -> list[tuple[Any, Any]]:
+    """Returns arrays among the arguments, each with a set that the constraint confines it to."""
+    match name, arguments:
+        case "set_in", [x, allowed]:
+            return [([x], allowed)]
+        case "everyway_circuit" | "everyway_subcircuit", [xs, nodes]:
+            return [(xs, nodes)]
+        case "everyway_inverse", [f, f_indices, g, g_indices]:
+            return [(f, g_indices), (g, f_indices)]
+        case _, [index, list(items), _] if name.endswith("_element"):
+            return [([index], NumberSet(((1, len(items)),)))]
+    return []
+
+
 def _inequalities(constraints: Iterable[Call], ranges: Bounds) -> Iterator[Inequality]:
-    """Yields the linear constraints. It leaves out malformed ones, which are refused later."""
+    """Yields what the constraints say of sums. It skips malformed ones, which are refused later."""
     for name, arguments, _ in constraints:
+        for items, allowed in _confined(name, arguments):
+            if isinstance(items, list) and isinstance(allowed, NumberSet) and allowed.intervals:
+                ends = allowed.intervals[0][0], allowed.intervals[-1][1]
+                for x in items:
+                    if isinstance(x, str) and x in ranges:
+                        yield {x: 1}, *ends
         if name in ("int_eq", "int_le", "int_lt"):
             arguments = [[1, -1], arguments, -1 if name == "int_lt" else 0]
         elif name not in ("int_lin_eq", "int_lin_le"):

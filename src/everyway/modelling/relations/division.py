@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from everyway.modelling.constraints import CLAUSES_PER_ADDER, Gates
+from everyway.modelling.constraints import CLAUSES_PER_ADDER, Assignment, Gates
 from everyway.modelling.encoding import is_at_most, is_between, new_integer, require_between
 from everyway.modelling.relations.product import Product
 from everyway.modelling.relations.relation import Relation, add_cases, are_few_cases
@@ -18,8 +18,8 @@ class Division(Relation):
 
     noun = "a division"
 
-    def allows(self, values: list[int]) -> bool:
-        dividend, divisor, quotient, remainder = values
+    def holds(self, assignment: Assignment) -> bool:
+        dividend, divisor, quotient, remainder = self.values(assignment)
         return divisor != 0 and divmod(dividend, divisor) == (quotient, remainder)
 
     def is_standard(self) -> bool:

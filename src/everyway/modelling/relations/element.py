@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from everyway.modelling.constraints import Compound, Gates
+from everyway.modelling.constraints import Assignment, Compound, Gates
 from everyway.modelling.encoding import is_between, narrowed
 from everyway.modelling.linear import Linear
 from everyway.modelling.relations.relation import Relation
@@ -18,9 +18,9 @@ class Element(Relation):
 
     noun = "an element or an if_else"
 
-    def allows(self, values: list[int]) -> bool:
-        index, result, *items = values
-        return result == items[index]
+    def holds(self, assignment: Assignment) -> bool:
+        index, result = map(assignment.value, self.terms[:2])
+        return result == assignment.value(self.terms[2 + index])
 
     def simplified(self) -> Compound | int:
         index, result, *items = self.terms

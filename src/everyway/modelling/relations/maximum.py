@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from everyway.modelling.constraints import Gates
+from everyway.modelling.constraints import Assignment, Gates
 from everyway.modelling.encoding import is_at_most, require_between
 from everyway.modelling.relations.relation import Relation
 from everyway.modelling.terms import FALSE
@@ -15,7 +15,8 @@ class Maximum(Relation):
 
     noun = "a maximum, a minimum or an absolute value"
 
-    def allows(self, values: list[int]) -> bool:
+    def holds(self, assignment: Assignment) -> bool:
+        values = self.values(assignment)
         return values[0] == max(values[1:])
 
     def decompose(self, gates: Gates) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from everyway.modelling.arithmetic import binary_digits
-from everyway.modelling.constraints import CLAUSES_PER_ADDER, Compound, Gates
+from everyway.modelling.constraints import CLAUSES_PER_ADDER, Assignment, Compound, Gates
 from everyway.modelling.linear import Linear
 from everyway.modelling.relations.relation import Relation, add_cases, are_few_cases
 from everyway.modelling.terms import TRUE, Digits, Term, constant, indicator
@@ -15,8 +15,8 @@ class Product(Relation):
 
     noun = "a product"
 
-    def allows(self, values: list[int]) -> bool:
-        a, b, result = values
+    def holds(self, assignment: Assignment) -> bool:
+        a, b, result = self.values(assignment)
         return a * b == result
 
     def simplified(self) -> Compound | int:

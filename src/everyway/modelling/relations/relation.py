@@ -1,6 +1,5 @@
 """The base class of the constraints whose only variables are those of their terms."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -21,12 +20,8 @@ class Relation(Compound):
 
     terms: tuple[Term, ...]
 
-    @abstractmethod
-    def allows(self, values: list[int]) -> bool:
-        """Returns whether the terms may have these values."""
-
-    def holds(self, assignment: Assignment) -> bool:
-        return self.allows(list(map(assignment.value, self.terms)))
+    def values(self, assignment: Assignment) -> list[int]:
+        return list(map(assignment.value, self.terms))
 
     def renamed(self, renaming: Renaming) -> Self:
         return replace(self, terms=renaming.terms(self.terms))

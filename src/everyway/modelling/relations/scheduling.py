@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Generic, NamedTuple, TypeVar
 
-from everyway.modelling.constraints import Gates
+from everyway.modelling.constraints import Assignment, Gates
 from everyway.modelling.encoding import equals, is_at_most, new_integer, require_between
 from everyway.modelling.relations.product import Product
 from everyway.modelling.relations.relation import Relation
@@ -55,7 +55,8 @@ class NoOverlap(Relation):
         boxes = [spans[n : n + self.axes] for n in range(0, len(spans), self.axes)]
         return (list(zip(*pair, strict=True)) for pair in combinations(boxes, 2))
 
-    def allows(self, values: list[int]) -> bool:
+    def holds(self, assignment: Assignment) -> bool:
+        values = self.values(assignment)
         return not any(
             all(a.present and b.present and a.end > b.start and b.end > a.start for a, b in pair)
             for pair in self._pairs(values)
@@ -92,7 +93,8 @@ class Cumulative(Relation):
         spans_start = 1 + len(items) // 5
         return items[0], list(zip(items[1:spans_start], spans_in(items[spans_start:]), strict=True))
 
-    def allows(self, values: list[int]) -> bool:
+    def holds(self, assignment: Assignment) -> bool:
+        values = self.values(assignment)
         capacity, tasks = self.parts(values)
         present = [(demand, span) for demand, span in tasks if span.present]
         return all(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from everyway.modelling.arguments import Sums, read_terms
-from everyway.modelling.constraints import Gates
+from everyway.modelling.constraints import Assignment, Gates
 from everyway.modelling.encoding import is_at_most
 from everyway.modelling.formula import Formula
 from everyway.modelling.relations.relation import Relation
@@ -22,7 +22,8 @@ class Lexicographic(Relation):
 
     noun = "a lexicographic order"
 
-    def allows(self, values: list[int]) -> bool:
+    def holds(self, assignment: Assignment) -> bool:
+        values = self.values(assignment)
         first, second = values[::2], values[1::2]
         return first < second or (self.may_tie and first == second)
 

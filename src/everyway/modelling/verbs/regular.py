@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from everyway.modelling.arguments import Sums, read_terms
-from everyway.modelling.constraints import Gates
+from everyway.modelling.constraints import Assignment, Gates
 from everyway.modelling.encoding import equals
 from everyway.modelling.formula import Formula
 from everyway.modelling.patterns import Transition, automaton_for
@@ -27,7 +27,8 @@ class Automaton(Relation):
 
     noun = "a regular expression or an automaton"
 
-    def allows(self, values: list[int]) -> bool:
+    def holds(self, assignment: Assignment) -> bool:
+        values = self.values(assignment)
         after = {(state, value): following for state, value, following in self.transitions}
         state: int | None = self.start
         for value in values:
