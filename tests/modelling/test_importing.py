@@ -1,5 +1,7 @@
 """Tests of `Model.from_cp_sat` against the meaning of each constraint in plain Python."""
 
+from random import Random
+
 import pytest
 from hypothesis import given
 from ortools.sat.python import cp_model
@@ -10,6 +12,7 @@ from everyway.modelling import imported
 
 from helpers.backends import SOLVER_BACKENDS, counts
 from helpers.effort import tries
+from helpers.random_arithmetic import make_integers_wide
 from helpers.random_cp_sat_models import KINDS, RandomCpModel
 from helpers.random_models import agrees
 from helpers.random_puzzles import randoms
@@ -32,7 +35,7 @@ def test_each_constraint_with_and_without_enforcement(kinds):
 
 def test_narrowing_and_binary_digits_lose_nothing(monkeypatch):
     monkeypatch.setattr(imported, "_MOST_VALUES_UNNARROWED", 1)
-    monkeypatch.setattr(imported, "_MOST_VALUES_OF_HELPER", 2)
+    make_integers_wide(monkeypatch)
 
     @given(randoms)
     def check(rng):
@@ -71,8 +74,7 @@ def test_huge_ranges_that_others_determine(backend):
     assert (
         everyway.count(Custom(Model.from_cp_sat(cp, [a, b, area])), backend=backend).all == expected
     )
-    with pytest.raises(InputError, match=r"'total' has .* values.*leave it out of `shown`"):
-        Model.from_cp_sat(cp)
+    assert everyway.count(Model.from_cp_sat(cp), backend=backend).all == expected
 
 
 def test_labels_assumptions_and_the_objective():
@@ -93,11 +95,6 @@ def test_labels_assumptions_and_the_objective():
 @pytest.mark.parametrize(
     "add, words",
     [
-        (lambda cp, x: cp.add_no_overlap([cp.new_fixed_size_interval_var(x, 1, "")]), "no_overlap"),
-        (
-            lambda cp, x: cp.add_cumulative([cp.new_fixed_size_interval_var(x, 1, "")], [1], 1),
-            "cumulative",
-        ),
         (lambda cp, x: cp.add_reservoir_constraint([x], [1], 0, 1), "reservoir"),
         (lambda cp, x: cp.add_multiple_circuit([(0, 1, True), (1, 0, True)]), "multiple_circuit"),
         (lambda cp, x: cp.add_modulo_equality(x, x, x), "CP-SAT itself refuses"),
@@ -117,3 +114,31 @@ def test_wrong_arguments():
             Model.from_cp_sat(cp, shown)
     with pytest.raises(InputError, match="takes an OR-Tools CpModel"):
         Model.from_cp_sat(Model())
+
+
+def test_the_callers_model_is_left_as_it_is():
+    cp = cp_model.CpModel()
+    index, target, a, b = (cp.new_int_var(0, 1 + n, "") for n in range(4))
+    older_form = cp.proto.constraints.add().element
+    older_form.index, older_form.target = index.index, target.index
+    older_form.vars.extend([a.index, b.index])
+    cp.add_all_different([])
+    cp.proto.constraints.add().name = "empty"
+    before = str(cp.proto)
+    assert everyway.count(Model.from_cp_sat(cp)).all == 3 * 5 + 3 * 4
+    assert str(cp.proto) == before
+
+
+def test_names_do_not_clash():
+    cp = cp_model.CpModel()
+    for value, name in enumerate(["a", "a", "a#1", "a##1", "", "#4"], 2):
+        cp.new_int_var(value, value + 1, name)
+    solution = next(everyway.solutions(Model.from_cp_sat(cp)))
+    assert list(solution.values) == ["a#0", "a###1", "a#1", "a##1", "##4", "#4"]
+
+
+def test_optional_boxes_lose_no_solution():
+    """CP-SAT 9.15 finds only some of these if it is given the constraint whole."""
+    for seed in (86, 470, 598):
+        made = RandomCpModel(Random(seed), ["no_overlap_2d"])
+        assert agrees(made, Custom(Model.from_cp_sat(made.model, made.shown)))

@@ -103,15 +103,16 @@ def test_every_split_of_a_search_keeps_the_solutions(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("backend", [*SOLVER_BACKENDS, "auto"])
-@pytest.mark.parametrize("n", [5040, 14_400 * 9], ids=["every value is tried", "too many to try"])
+@pytest.mark.parametrize("n", [5040, 110_000], ids=["every value is tried", "too many to try"])
 def test_a_symmetry_that_keeps_the_values(backend, n):
     model, x, y = pair(1, n)
-    model.require(x * y == n)
+    model.require((x + y == n) & (x % 1000 == 0) | (x + y == n) & (y % 1000 == 0))
+    expected = [x for x in range(1, n) if not (x % 1000 and (n - x) % 1000)]
     puzzle = Custom(model, symmetries=[SWAP])
     search = everyway.solutions(puzzle, backend=backend)
     found = sorted(min(solution.values.values()) for solution in search)
-    assert found == [d for d in divisors(n) if d * d <= n] and puzzle.model().widths.integers
-    assert counts(search.result)[0] == len(divisors(n))
+    assert found == [x for x in expected if 2 * x <= n] and puzzle.model().widths.integers
+    assert counts(search.result)[0] == len(expected)
     assert search.method.findings.plan.may_use_symmetry == (n == 5040)
 
 
@@ -187,7 +188,9 @@ def test_every_command_takes_a_wide_model(run, write):
         assert run(*command.split(), path, *small).code == 0, command
     assert run("enumerate", path, *small, "-o", "page.html").code == 0
     run("export", path, "--format", "dlx").refused("a product")
-    run("enumerate", path, "--backend", "native").refused("a product", "use clasp, cpsat or sat")
+    run("enumerate", path, *small, "--backend", "native").refused(
+        "a product", "use clasp, cpsat or sat"
+    )
 
 
 def test_the_exported_formula_has_the_same_count():
@@ -232,5 +235,8 @@ def test_a_model_that_is_too_wide_for_a_back_end_names_its_line_and_another(run,
         run("count", path, "--backend", backend).refused("many.py, line 8: ", "use cpsat")
     run("export", path).refused("many.py, line 8: ", "cpsat")
     assert "1 in all" in run("count", path).out
+    path = write(TOO_WIDE.format(high=10**5, count=2, condition="a * b == 7"), "hard.py")
+    run("count", path, "--backend", "sat").refused("hard.py, line 8: a product", "use cpsat")
+    assert "sat cadical" not in run("compare", path).out and run("export", path).code == 0
     path = write(TOO_WIDE.format(high=10**9, count=1000, condition="a * b == 1"), "both.py")
     run("count", path).refused("both.py: line 8: ", "too wide for every back end")

@@ -6,6 +6,7 @@ import everyway
 from everyway.formats.loading import builtins
 
 from helpers.backends import BACKENDS, SOLVERS, counts
+from helpers.paths import ROOT
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -55,3 +56,22 @@ def test_outside_toys(outside):
     for path in sorted(outside("toys").glob("*.toml")):
         result = everyway.count(puzzle := everyway.load(path))
         assert {name: getattr(result, name) for name in puzzle.expect} == puzzle.expect, path
+
+
+@pytest.mark.parametrize("backend", ["auto", "cpsat"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["associative-tables", "cp-rectangles", "cp-wide-helper", "three-fractions"],
+        *["unit-fractions", pytest.param("pandigital-squares", marks=pytest.mark.long)],
+    ],
+)
+def test_further_models_with_arithmetic(name, backend):
+    puzzle = everyway.load(ROOT / f"tests/cases/arithmetic/{name}.py")
+    assert counts(everyway.count(puzzle, backend=backend))[0] == puzzle.expect["all"]
+
+
+@pytest.mark.parametrize("backend", ["cpsat", "sat", "clasp"])
+def test_the_built_in_models_with_arithmetic(backend, run):
+    names = ["nonogram", "pandigital-products", "polydivisible", "prime-circle", "skyscrapers"]
+    assert run("verify", *names, "--backend", backend).code == 0

@@ -124,3 +124,15 @@ def test_an_unreachable_scheduler(run, monkeypatch):
         ours.bind(("127.0.0.1", 0))  # so the port is ours, and nothing listens on it
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         run("count", "soma", "--scheduler", address).refused("no Dask scheduler answers")
+
+
+def test_wide_integers_and_arithmetic(cluster):
+    cluster.workers(2)
+    model = everyway.Model()
+    x, y = model.integer("x", -(10**9), 10**9), model.integer("y", 1, 50)
+    model.require((x // y == -(10**7)) & (x % 7 == 0))
+    expected = {
+        (x, y) for y in range(1, 51) for x in range(-y * 10**7, -y * 10**7 + y) if not x % 7
+    }
+    search = everyway.solutions(model, backend="cpsat", scheduler=cluster.address)
+    assert sorted(tuple(solution.values.values()) for solution in search) == sorted(expected)

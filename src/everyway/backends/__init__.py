@@ -37,8 +37,8 @@ class Backend:
 
     def objection(self, formulation: "Formulation") -> str | None:
         """Returns why its engine cannot take the puzzle, or None if it can."""
-        why = formulation.widths.why_too_many_clauses
-        return why and f"{why}, which is too many for {self.name}; use cpsat"
+        why = formulation.widths.why_not_searched_as_clauses
+        return why and f"{why}; this is too wide for {self.name}, so use cpsat"
 
     def problem(self, formulation: "Formulation") -> Any:
         """Returns the input for `engine`. By default, it is the variables and the constraints."""

@@ -14,7 +14,7 @@ from everyway.modelling.terms import FALSE, TRUE, Term, bounds
 
 _MOST_EDGES = 200_000  # A diagram with this many edges takes about a second to write.
 # Over binary digits a diagram is either small or hopeless, so it is given up sooner.
-_MOST_EDGES_IN_BINARY = 10_000
+_MOST_EDGES_IN_BINARY = 1000
 
 
 def encode_sum(

@@ -17,6 +17,8 @@ Inequality = tuple[Mapping[Hashable, int], int, int]  # a weight for each unknow
 
 # Narrowing must stop somewhere, because x < y < x would take a round for each value.
 _MOST_NARROWING_ROUNDS = 20
+#: clasp adds up the weights of a sum in 32 bits, so they must stay below this.
+MOST_WEIGHT = 2**30
 
 
 @dataclass
@@ -41,29 +43,20 @@ class Linear(Compound):
         if self.truth == TRUE and (literals := self.counted()):
             least, _ = bounds(self.terms)
             gates.count(literals, self.low - least, self.high - least)
-            return
-        from everyway.modelling.arithmetic import encode_sum  # Late, to keep start-up quick.
+        elif self.wide_terms():
+            gates.require(
+                DigitSum(tuple(narrow_terms(self.terms)), self.low, self.high, self.truth)
+            )
+        else:
+            from everyway.modelling.arithmetic import encode_sum  # Late, to keep start-up quick.
 
-        if not self.wide_terms():
             encode_sum(gates, self.terms, self.low, self.high, self.truth)
-        else:
-            self.decompose_in_binary(gates)
-
-    def decompose_in_binary(self, gates: Gates) -> None:
-        """Decomposes a sum whose terms are, or stand for, binary digits."""
-        from everyway.modelling.arithmetic import encode_sum
-
-        on_digits = Linear(tuple(narrow_terms(self.terms)), self.low, self.high, self.truth)
-        if isinstance(linear := on_digits.simplified(), int):
-            gates.clause(linear)
-        else:
-            encode_sum(gates, linear.terms, linear.low, linear.high, self.truth, in_binary=True)
 
     def simplified(self) -> "Linear | int":
         linear = in_lowest_terms(self.terms, self.low, self.high)
         if isinstance(linear, bool):
             return self.truth if linear else -self.truth
-        return linear.with_truth(self.truth)
+        return type(self)(linear.terms, linear.low, linear.high, self.truth)
 
     @classmethod
     def forced_literals(cls, compounds: Sequence["Linear"]) -> set[int]:
@@ -104,6 +97,19 @@ class Linear(Compound):
         if all(term.domain.is_boolean and abs(term.weight) == 1 for term in self.terms):
             return [term.domain.literals[1] * term.weight for term in self.terms]
         return None
+
+
+class DigitSum(Linear):
+    """A sum of narrow terms, some of which are binary digits. Only decompositions make one."""
+
+    def is_standard(self) -> bool:
+        least, most = bounds(self.terms)
+        return most - least < MOST_WEIGHT
+
+    def decompose(self, gates: Gates) -> None:
+        from everyway.modelling.arithmetic import encode_sum
+
+        encode_sum(gates, self.terms, self.low, self.high, self.truth, in_binary=True)
 
 
 def in_lowest_terms(terms: Iterable[Term], low: int | None, high: int | None) -> Linear | bool:

@@ -55,6 +55,8 @@ def product_of(model: Formula, a: Term, b: Term) -> Term:
     if a == b:  # A square is least where its root is nearest to 0.
         low = max(a.bounds[0], -a.bounds[1], 0) ** 2
     require_small(max(-low, *ends), "a product")
+    if min(len(a.domain.values), len(b.domain.values)) > MOST_NARROW_VALUES:
+        model.widths.note_product(max(-low, *ends))
     a, b = sorted([a, b], key=_identity)
     values = _values(mul, a, b, low, max(ends))
     return _result(model, Product, [a, b], values, lambda result: (a, b, result))

@@ -54,9 +54,7 @@ def spelled_out(model: M, labels: Iterable[Hashable] | None = None) -> M:
     twin.edges = [Edge(ends, renaming.literal(literal)) for ends, literal in model.edges]
     if model.objective:
         twin.objective = model.objective._replace(cost=renaming.terms(model.objective.cost))
-    twin.widths.integers = [label for label in model.widths.integers if label not in chosen]
-    twin.widths.why_overflowing = model.widths.why_overflowing
-    twin.widths.why_too_many_clauses = model.widths.why_too_many_clauses
+    twin.widths = model.widths.without(chosen)
     twin.imported_from = model.imported_from
     return twin
 

@@ -7,7 +7,7 @@ start.
 """
 
 import sys
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from copy import copy
 from typing import Self
 
@@ -32,6 +32,7 @@ class Widths:
         #: Why the model is too wide for CP-SAT's 64 bits, and why it is too wide for clauses.
         self.why_overflowing: str | None = None
         self.why_too_many_clauses: str | None = None
+        self._why_hard_product: str | None = None
         self._total_size = 0
         self._has_huge_integer = False
         #: About how many clauses the constraints on wide integers take.
@@ -50,10 +51,24 @@ class Widths:
         vars(twin).update({name: copy(value) for name, value in vars(self).items()})
         return twin
 
+    def without(self, labels: Container[Hashable]) -> Self:
+        """Returns the notes for the model in which these integers have been spelled out."""
+        notes = copy(self)
+        notes.integers = [label for label in self.integers if label not in labels]
+        notes.steps, notes.skipped, notes.ranks = [], 0, {}
+        return notes
+
     @property
     def can_be_spelled_out(self) -> bool:
         """Whether there are wide integers, and there is room for a variable for each value."""
         return 0 < self.skipped < limits.VARIABLES // 2 and not self._has_huge_integer
+
+    @property
+    def why_not_searched_as_clauses(self) -> str | None:
+        """Why only CP-SAT should search the model. The others try hard products that it cannot."""
+        return self.why_too_many_clauses or (
+            None if self.why_overflowing else self._why_hard_product
+        )
 
     def rank(self, literal: int) -> int:
         """Returns what the literal would be if the integers were narrow."""
@@ -90,12 +105,20 @@ class Widths:
             )
             self._require_a_back_end()
 
+    def note_product(self, size: int) -> None:
+        """Notes a product of two wide integers."""
+        if size > limits.PRODUCT and not self._why_hard_product:
+            self._why_hard_product = (
+                f"{_users_line()}a product of two wide integers can reach {size:,}, and as clauses "
+                f"the limit is {limits.PRODUCT:,}"
+            )
+
     def note_constraint(self, compound: Compound) -> None:
         self.clauses += compound.clauses_for_digits()
         if self.clauses > limits.CLAUSES and not self.why_too_many_clauses:
             self.why_too_many_clauses = (
-                f"{_users_line()}the arithmetic on wide integers would take over "
-                f"{limits.CLAUSES:,} clauses"
+                f"{_users_line()}the arithmetic on wide integers would take more clauses than "
+                f"the limit of {limits.CLAUSES:,}"
             )
             self._require_a_back_end()
 

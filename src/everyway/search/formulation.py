@@ -117,7 +117,8 @@ class PuzzleFormulation:
         if not (backend := options.named_backend):
             needs_model = bool(options.in_parts or options.encoding)
             return auto.choose(self, options.on_note, needs_model=needs_model)
-        can_count = isinstance(backend, CountingBackend) and not self.widths.why_too_many_clauses
+        is_too_wide = self.widths.why_not_searched_as_clauses
+        can_count = isinstance(backend, CountingBackend) and not is_too_wide
         must_list = not (counting and can_count) or self.aim.is_open
         if must_list and (objection := backend.objection(self)):
             raise self.puzzle.refusal(objection + (excuse if can_count else ""))

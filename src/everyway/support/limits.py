@@ -22,6 +22,7 @@ PLACES = 10_000  # in a game
 MOVES = 500_000  # moves and goals that a game declares
 SYMMETRIES = 10**15  # elements of a group
 DOMAIN = 100_000  # values of an integer that needs a variable for each, as some symmetries do
+PRODUCT = 2**33  # a product of two wide integers, beyond which a search of clauses is hopeless
 SUM = 10**18  # the size of a linear sum, which must fit a solver's 64 bits
 
 # For taking assemblies apart. The first three keep the distance between two pieces within 16 bits.

@@ -12,7 +12,7 @@ from typing import Any
 
 from everyway.backends.clasp.control import Clasp, Weighted
 from everyway.modelling.constraints import Compound
-from everyway.modelling.linear import Linear
+from everyway.modelling.linear import MOST_WEIGHT, DigitSum, Linear
 from everyway.modelling.lowering import lower
 from everyway.modelling.problem import Problem
 from everyway.modelling.search_constraints import Leader
@@ -20,8 +20,6 @@ from everyway.modelling.terms import FALSE, TRUE, Digits, Domain, bounds
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.support.cancelling import cancellable
-
-_MOST_WEIGHT = 2**30  # clasp adds up the weights of a rule in 32 bits.
 
 
 class Program:
@@ -33,6 +31,7 @@ class Program:
     def __init__(self, written: Problem, leaders: Sequence[Leader]) -> None:
         adders: dict[type, Callable[[Any], None]] = {
             Linear: self._add_linear,
+            DigitSum: self._add_linear,
             Connected: self._add_connected,
             Cycle: self._add_cycle,
         }
@@ -163,4 +162,4 @@ def _is_too_heavy(compound: Compound) -> bool:
     if not isinstance(compound, Linear):
         return False
     least, most = bounds(compound.terms)
-    return most - least >= _MOST_WEIGHT
+    return most - least >= MOST_WEIGHT

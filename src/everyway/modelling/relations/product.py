@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from everyway.modelling.arithmetic import binary_digits
 from everyway.modelling.constraints import CLAUSES_PER_ADDER, Assignment, Compound, Gates
-from everyway.modelling.linear import Linear
+from everyway.modelling.linear import DigitSum, Linear
 from everyway.modelling.relations.relation import Relation, add_cases, are_few_cases
-from everyway.modelling.terms import TRUE, Digits, Term, constant, indicator
+from everyway.modelling.terms import TRUE, Digits, Term, constant, indicator, narrow_terms
 
 
 @dataclass
@@ -34,14 +34,14 @@ class Product(Relation):
         if are_few_cases([a, b]):
             add_cases(gates, [a, b], lambda x, y: result.literals_for(x * y))
             return
-        partial_products = [result.times(-1)]
+        partial_products = narrow_terms([result.times(-1)])
         second = _in_binary(gates, b)
         for x, first_weight in _in_binary(gates, a):
             for y, second_weight in second:
                 if (key := ("and", min(x, y), max(x, y))) not in gates.built:
                     gates.built[key] = gates.all_of(x, y)
                 partial_products.append(indicator(gates.built[key], first_weight * second_weight))
-        Linear(tuple(partial_products), 0, 0).decompose_in_binary(gates)
+        gates.require(DigitSum(tuple(partial_products), 0, 0))
 
     def clauses_for_digits(self) -> int:
         a, b, _ = (len(term.domain.values).bit_length() for term in self.terms)
