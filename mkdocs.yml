@@ -33,6 +33,7 @@ nav:
       - how-to/long-runs.md
       - how-to/checking.md
       - how-to/or-tools.md
+      - how-to/minizinc.md
   - Reference:
       - reference/commands.md
       - reference/json.md

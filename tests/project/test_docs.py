@@ -3,6 +3,7 @@
 import inspect
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -51,7 +52,7 @@ def arguments(command):
 def test_the_example_models_give_the_counts_that_they_expect(run, write):
     pages = "getting-started/model", "getting-started/game", "how-to/checking", "how-to/or-tools"
     paths = [path for page in pages for path in save_files(page, write)]
-    assert len(paths) == 6
+    assert len(paths) == 7
     for path in paths:
         assert run("verify", path).code == 0
 
@@ -81,6 +82,7 @@ PAGES_WITH_COMMANDS = [
     *(f"reference/{name}" for name in ("commands", "json", "files", "other-formats", "games")),
     *(f"getting-started/{name}" for name in ("first-count", "toy", "model", "game")),
     "explanation/models",
+    *(["how-to/minizinc"] if shutil.which("minizinc") else []),
     "reference/solids",
 ]
 
@@ -129,6 +131,7 @@ OWNERS = {
     "": lambda: everyway,
     "Model": lambda: everyway.Model,
     "model": lambda: everyway.Model(),
+    "x": lambda: everyway.Model().integer("x", 0, 1),
     "game": lambda: everyway.Game({0: 0}),
     "puzzle": lambda: everyway.load("queens"),
     "rules": lambda: everyway.Rules,
@@ -139,7 +142,13 @@ OWNERS = {
     "dates": lambda: everyway.calendar(),
     "orders": lambda: everyway.move_orders("neighbours"),
 }
-PYTHONS_OWN_CALLS = {"set()", "max(a, b)", "sys.set_int_max_str_digits(0)"}
+PYTHONS_OWN_CALLS = {
+    "set()",
+    "abs(x)",
+    "divmod(x, y)",
+    "max(a, b)",
+    "sys.set_int_max_str_digits(0)",
+}
 SIGNATURES = [
     span
     for page in REFERENCE

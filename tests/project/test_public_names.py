@@ -14,7 +14,7 @@ NAMES = """
     clues challenges placement_counts piece_sets hint hardest sample calendar sweep
     smallest_rectangle move_orders new_neighbours Model Game Custom Rules Symmetry board_symmetries
     value_symmetries Puzzle Solution Result Search EverywayError InputError IllegalMove
-    ResourceError CheckFailed
+    ResourceError CheckFailed minimum maximum element if_else
 """
 COMMAND_NAMES = """
     count enumerate sample orders list show hint tree calendar sets placements sweep smallest
@@ -30,7 +30,8 @@ MEMBERS = [
     (
         everyway.Model,
         "variable integer require exactly at_most at_least between any_of implies all_different "
-        "table connected cycle path minimise maximise minimize maximize from_cp_sat",
+        "table connected cycle path minimise maximise minimize maximize from_cp_sat "
+        "regular lex_less lex_less_equal",
     ),
     (lambda: everyway.Game({0: 0}), "move goal"),
     (

@@ -153,7 +153,7 @@ class Expression:
         # `x in {1, 2}` only takes the hash, and so would be False whatever the value.
         raise _Unhashable(
             f"{_named(self)} is unhashable, since it has no value yet; for `x in {{1, 2}}` write "
-            "x.among({1, 2}), and as a key use a label"
+            "x.among({1, 2}) or (x == 1) | (x == 2), and as a key use a label"
         )
 
     def __bool__(self) -> bool:
@@ -447,7 +447,7 @@ def literal_of(value: object, model: Formula, user: str) -> int:
         return TRUE if value else FALSE
     advice = ""
     if isinstance(value, Sum):
-        advice = "; arithmetic gives a number, so compare it: require(2 * a + b == 2)"
+        advice = "; the operator *, + or - makes a sum, as all arithmetic does, so compare it: require(2 * a + b == 2)"
     elif isinstance(value, int) and value in (-1, -2):
         advice = "; Python makes -2 of ~True and -1 of ~False, so write `not` for a constant"
     elif isinstance(value, Number) and user.startswith("the operator"):

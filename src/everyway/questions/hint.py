@@ -154,8 +154,8 @@ def _hint(inquiry: Inquiry, moves: Iterable[Move]) -> Hint:
     if ways > 1:
         # Look for a solution without each move. Every move that it lacks is then not forced.
         for move in finish:
-            if move in forced and (other := inquiry.one_without(puzzle, move, played)):
-                forced = [kept for kept in forced if kept in other.choices]
+            if move in forced and (other := inquiry.some(puzzle, 1, played, [move])):
+                forced = [kept for kept in forced if kept in other[0].choices]
     order: list[Move] | None = finish
     if isinstance(puzzle, _OrdersMoves) and (order := puzzle.in_order(played, finish)) is None:
         # This way cannot be built by hand, but another may be.

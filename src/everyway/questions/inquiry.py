@@ -37,8 +37,7 @@ def narrowed(puzzle: Puzzle, options: Options, deadline: Deadline, having: Given
 
     The search does not use symmetry, so the images of a solution count separately.
     """
-    part = _part(_literals(puzzle, options, having))
-    return Search(puzzle, options, listing=False, within=part, deadline=deadline)
+    return _within(puzzle, options, deadline, _literals(puzzle, options, having))
 
 
 def _literals(puzzle: Puzzle, options: Options, facts: GivenFacts) -> list[int]:
@@ -47,8 +46,10 @@ def _literals(puzzle: Puzzle, options: Options, facts: GivenFacts) -> list[int]:
     return [literal for fact in facts for literal in model.literals_for(fact)]
 
 
-def _part(literals: Sequence[int]) -> Part:
-    return Part(mask_of(x for x in literals if x > 0), mask_of(-x for x in literals if x < 0))
+def _within(puzzle: Puzzle, options: Options, deadline: Deadline, true: Sequence[int]) -> Search:
+    """Returns a search for the solutions in which these literals are true."""
+    part = Part(mask_of(x for x in true if x > 0), mask_of(-x for x in true if x < 0))
+    return Search(puzzle, options, listing=False, within=part, deadline=deadline)
 
 
 class Inquiry:
@@ -103,23 +104,21 @@ class Inquiry:
             yield from search
         self.finished(search.result)
 
-    def some(self, puzzle: Puzzle, limit: int, having: GivenFacts = ()) -> list[Solution]:
-        """Returns up to `limit` solutions that have these facts."""
-        options = replace(self.options, limit=limit)
-        return list(self.every(narrowed(puzzle, options, self.deadline, having)))
-
-    def one_without(self, puzzle: Puzzle, lacking: Fact, having: GivenFacts) -> Solution | None:
-        """Returns a solution that lacks one fact and has the others, if there is any."""
-        options = replace(self.options, limit=1)
-        given = _literals(puzzle, options, having)
-        # The value of a wide integer is several literals. Each is in turn the first that is false.
-        for literal in _literals(puzzle, options, [lacking]):
-            part = _part([*given, -literal])
-            search = Search(puzzle, options, listing=False, within=part, deadline=self.deadline)
-            if found := list(self.every(search)):
-                return found[0]
-            given.append(literal)
-        return None
+    def some(
+        self, puzzle: Puzzle, limit: int, having: GivenFacts = (), lacking: GivenFacts = ()
+    ) -> list[Solution]:
+        """Returns up to `limit` solutions with every fact in `having` and none in `lacking`."""
+        cases = [_literals(puzzle, self.options, having)]
+        for fact in lacking:
+            # The value of a wide integer is several literals. Each is in turn the first false one.
+            xs = _literals(puzzle, self.options, [fact])
+            cases = [[*case, *xs[:n], -xs[n]] for case in cases for n in range(len(xs))]
+        found: list[Solution] = []
+        for case in cases:
+            if len(found) < limit:
+                options = replace(self.options, limit=limit - len(found))
+                found += self.every(_within(puzzle, options, self.deadline, case))
+        return found
 
     def count(self, puzzle: Puzzle, having: GivenFacts) -> int:
         """Returns the number of solutions that have these facts."""

@@ -41,7 +41,7 @@ class Call(NamedTuple):
     line: int
 
 
-class Declaration(NamedTuple):
+class FlatDeclaration(NamedTuple):
     """A parameter, a variable, or an array of either."""
 
     name: Identifier
@@ -56,20 +56,20 @@ class Declaration(NamedTuple):
 class FlatModel(NamedTuple):
     """The items of a FlatZinc file."""
 
-    declarations: list[Declaration]
+    declarations: list[FlatDeclaration]
     constraints: list[Call]
     solve: Call  # "satisfy", or "minimize" or "maximize" with the objective
 
 
 def parse(text: str) -> FlatModel:
-    parser = _Parser(text)
+    parser = _FlatParser(text)
     try:
         return parser.flat_model()
     except RecursionError:
         raise parser.error("the brackets are nested too deeply") from None
 
 
-class _Parser:
+class _FlatParser:
     """A recursive descent through the tokens of one file. `_word` is the next of those."""
 
     def __init__(self, text: str) -> None:
@@ -139,7 +139,7 @@ class _Parser:
             raise self._unexpected("nothing after the solve item")
         return FlatModel(declarations, constraints, solve)
 
-    def _declaration(self) -> Declaration:
+    def _declaration(self) -> FlatDeclaration:
         line = self._line
         if is_array := self._skip("array"):
             self._expect("[")
@@ -170,7 +170,7 @@ class _Parser:
         if is_array and indices != [NumberSet(intervals_of(range(1, len(value or ()) + 1)))]:
             raise self.error(f"the indices of {name} must run from 1 to its length")
         kind = "set" if is_set else kind
-        return Declaration(name, kind, is_variable, domain, annotations, value, line)
+        return FlatDeclaration(name, kind, is_variable, domain, annotations, value, line)
 
     def _annotations(self) -> dict[str, list[Any]]:
         annotations = {}

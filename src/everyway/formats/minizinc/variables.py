@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from everyway.formats.minizinc.sets import SetVariable
-from everyway.formats.minizinc.syntax import Call, Declaration, Identifier, NumberSet
+from everyway.formats.minizinc.syntax import Call, FlatDeclaration, Identifier, NumberSet
 from everyway.modelling.expressions import Condition, Literal, Sum
 from everyway.modelling.formula import Derived
 from everyway.modelling.linear import Bounds, Inequality, narrow
@@ -26,19 +26,19 @@ class FlatVariables:
     That lets one that is merely the result of a constraint be replaced by an expression.
     """
 
-    def __init__(self, model: Model, declarations: Iterable[Declaration]) -> None:
+    def __init__(self, model: Model, declarations: Iterable[FlatDeclaration]) -> None:
         self._model = model
         #: The single variables that are not just another name for something.
-        self.declared: dict[str, Declaration] = {}
+        self.declared: dict[str, FlatDeclaration] = {}
         #: The expression of each of those that is in the model.
         self.expressions: dict[str, Any] = {}
         #: Values that must lie in a domain, because an array of them or another name says so.
-        self.restricted: list[tuple[Any, Declaration]] = []
+        self.restricted: list[tuple[Any, FlatDeclaration]] = []
         self._values: dict[str, Any] = {}
         for declaration in declarations:
             self._add(declaration)
 
-    def _add(self, declaration: Declaration) -> None:
+    def _add(self, declaration: FlatDeclaration) -> None:
         name, line = declaration.name, declaration.line
         if name in self._values:
             raise InputError(f"line {line}: {name} is declared twice")
