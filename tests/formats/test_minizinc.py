@@ -150,6 +150,7 @@ def test_files_as_people_save_them(encoding, write):
         (QUEENS, ["--data", "none.dzn"], "none.dzn: cannot be read"),
         ("int: n = 3;", ["--set", "n=4"], "already give it a value"),
         ('include "globals.mzn";\nvar 1..2: x; constraint table([x], [|1,2|]);', [], "line 2"),
+        ("\n", [], "the file is empty"),
         ("var 0.0..1.0: share;", [], "share is a float"),
         ("var int: x; constraint x > 0;", [], "x has no bounds"),
     ],

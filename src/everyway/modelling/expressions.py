@@ -447,7 +447,7 @@ def literal_of(value: object, model: Formula, user: str) -> int:
         return TRUE if value else FALSE
     advice = ""
     if isinstance(value, Sum):
-        advice = "; the operator *, + or - makes a sum, as all arithmetic does, so compare it: require(2 * a + b == 2)"
+        advice = "; the operator *, + or - makes a sum, so compare it: require(2 * a + b == 2)"
     elif isinstance(value, int) and value in (-1, -2):
         advice = "; Python makes -2 of ~True and -1 of ~False, so write `not` for a constant"
     elif isinstance(value, Number) and user.startswith("the operator"):

@@ -1,7 +1,11 @@
 """CP-SAT, the constraint solver of OR-Tools."""
 
+from typing import TYPE_CHECKING
+
 from everyway.backends import Backend
-from everyway.backends.formulation import Formulation
+
+if TYPE_CHECKING:
+    from everyway.backends.formulation import Formulation
 
 
 class _CpSat(Backend):
@@ -11,7 +15,7 @@ class _CpSat(Backend):
     minimises = True
     loading_seconds = 0.1
 
-    def objection(self, formulation: Formulation) -> str | None:
+    def objection(self, formulation: "Formulation") -> str | None:
         why = formulation.widths.why_overflowing
         return why and f"{why}; use clasp or sat"
 

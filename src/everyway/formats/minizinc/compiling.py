@@ -33,6 +33,8 @@ def compile_model(
     """Returns the FlatZinc of the model with this content, and MiniZinc's warnings."""
     if not (program := shutil.which("minizinc")):
         raise InputError(_MISSING)
+    if not decode(unpack(source), "replace").strip():  # MiniZinc would find one solution.
+        raise InputError("the file is empty")
     with TemporaryDirectory() as folder:
         compiler = _Compiler(program, Path(folder))
         compiler.add_file(path, source, ".mzn", "")
