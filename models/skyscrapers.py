@@ -25,7 +25,7 @@ def puzzle(n: int = 4) -> Custom:
     return Custom(
         model,
         clues=views,
-        title="Skyscrapers, with no clue given",
+        title="Skyscrapers",
         source="The usual rules; each Latin square is one solution, OEIS A002860",
         expect={"all": COUNTS[n]} if n in COUNTS else None,
     )

@@ -66,7 +66,7 @@ CONDITIONS = {
     "set_lt": ("ss", lambda a, b: sorted(a) < sorted(b)),
     "set_le": ("ss", lambda a, b: sorted(a) <= sorted(b)),
 }
-for name in ("eq", "ne", "le", "lt"):
+for name in ("eq", "ne", "le", "lt", "ge", "gt"):
     for kind in ("int", "bool"):
         holds = getattr(operator, name)
         CONDITIONS[f"{kind}_{name}"] = 2 * kind[0], holds

@@ -19,6 +19,7 @@ constraint alldifferent(q);
 constraint alldifferent([q[i] + i | i in 1..n]) /\\ alldifferent([q[i] - i | i in 1..n]);
 solve satisfy;
 """
+SUM = "var int: z = x + y;"
 
 
 def by_gecode(path):
@@ -72,6 +73,27 @@ def test_global_constraints_arrive_whole(constraint, kind, write):
             ["a[2]", "a[3]"],
         ),
         ("constraint x = 2;", ["x", "y"]),
+        (f"{SUM} output [show(z)] ++ [show(x) | x in 1..3];", ["z"]),
+        (f"{SUM} output [let {{int: y = 3}} in show(z + y), show([|1, z|2, 3|])];", ["z"]),
+        (f"{SUM} output [show(z)] ++ [show(x) | x in 1..fix(x)];", ["x", "z"]),
+        (
+            f"{SUM} output [if fix(z) = 2 then let {{int: y = 2}} in show(y) else show(z) endif];",
+            ["z"],
+        ),
+        (f"{SUM} function string: f() = show(z); output [f()];", ["z"]),
+        (
+            f"{SUM} function string: f() = show(z) ++ let {{int: z = 1}} in show(z); output [f()];",
+            ["z"],
+        ),
+        (f"{SUM} int: w :: output_only = 2 * fix(z); output [show(w)];", ["z"]),
+        (f"{SUM} string: w :: output_only = show(z); output [w];", ["z"]),
+        (f"{SUM} var opt 0..1: o; output [show(z), show(o)];", ["o", "z"]),
+        ("array[1..2] of var opt bool: o;", ["x", "y"]),
+        (
+            "enum E = {A, B}; array[1..1] of var E: e; var 1..2: i; var int: z = i + x;"
+            "output [show(e), show(z)];",
+            ["e[1]", "z"],
+        ),
         ("constraint x = y; output [show(x)];", ["x"]),
         ("int: n = 4; function string: f(int: x) = show(y + x); output [f(n)];", ["y"]),
         (
@@ -144,7 +166,7 @@ def test_files_as_people_save_them(encoding, write):
         ("var 1..3: x;\nconstraint x = ;", [], "line 2, column 16: MiniZinc's syntax error"),
         ("var 1..3: x;\n\nconstraint y > 1;", [], "line 3, column 12: MiniZinc's type error"),
         (QUEENS, [], "give it with --data FILE or --set"),
-        (QUEENS, ["--set", "m=3", "--set", "n=3"], "--set m: MiniZinc's type error"),
+        (QUEENS, ["--set", "m=3", "--set", "n=3"], "the parameter m: MiniZinc's type error"),
         (QUEENS, ["--set", "a b=3"], "no name for a parameter"),
         (QUEENS, ["--data", "bad.dzn"], "bad.dzn: line 2"),
         (QUEENS, ["--data", "none.dzn"], "none.dzn: cannot be read"),

@@ -1,5 +1,6 @@
 """Tests of `Model.from_cp_sat` against the meaning of each constraint in plain Python."""
 
+from itertools import product
 from random import Random
 
 import pytest
@@ -142,3 +143,27 @@ def test_optional_boxes_lose_no_solution():
     for seed in (86, 470, 598):
         made = RandomCpModel(Random(seed), ["no_overlap_2d"])
         assert agrees(made, Custom(Model.from_cp_sat(made.model, made.shown)))
+
+
+def test_a_symmetry_sees_only_the_values_of_a_domain_with_gaps():
+    cp, values = cp_model.CpModel(), list(range(0, 3300, 3))
+    cp.new_int_var_from_domain(cp_model.Domain.from_values(values), "x")
+    mirror = dict(zip(values, values[::-1], strict=True))
+    symmetry = Symmetry(lambda fact: ("x", mirror[fact[1]]))
+    puzzle = Custom(Model.from_cp_sat(cp), symmetries=[symmetry])
+    assert counts(everyway.count(puzzle)) == (1100, 550, 550)
+
+
+@pytest.mark.parametrize("backend", SOLVER_BACKENDS)
+def test_a_cumulative_constraint_whose_amounts_vary(backend):
+    cp = cp_model.CpModel()
+    ranges = [(1, 4), (0, 2), (0, 3), (1, 3), (1, 3)]
+    capacity, demand, start, size, later = (cp.new_int_var(*ends, "") for ends in ranges)
+    first = cp.new_interval_var(start, size, cp.new_int_var(-9, 12, ""), "")
+    fixed = [cp.new_fixed_size_interval_var(at, 3, "") for at in (2, later)]
+    cp.add_cumulative([first, *fixed], [3, 2, demand], capacity)
+    expected = sum(
+        all(3 * (s <= t < s + n) + 2 * (2 <= t < 5) + d * (u <= t < u + 3) <= c for t in range(7))
+        for c, d, s, n, u in product(*(range(low, high + 1) for low, high in ranges))
+    )
+    assert everyway.count(Model.from_cp_sat(cp), backend=backend).all == expected == 41

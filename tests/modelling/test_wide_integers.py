@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from math import isqrt
+from itertools import pairwise
+from math import comb, isqrt
 from random import Random
 
 import pytest
@@ -13,6 +14,7 @@ from pysat.solvers import Solver
 import everyway
 from everyway import Custom, InputError, Model, Symmetry
 from everyway.modelling.spelling_out import spelled_out
+from everyway.support import limits
 
 from helpers.backends import SOLVER_BACKENDS, counts
 from helpers.random_arithmetic import RandomArithmetic, make_integers_wide
@@ -60,13 +62,58 @@ def test_a_wide_sum_is_counted_without_listing():
         assert sum(solution.values.values()) == 10**15
 
 
-def test_a_model_may_have_more_values_than_the_limit_on_variables():
+def test_a_model_may_have_more_values_than_the_limit_on_variables(monkeypatch):
+    monkeypatch.setattr(limits, "VARIABLES", 5000)
     model = Model()
-    xs = [model.integer(n, 0, 999) for n in range(1500)]
-    for n, x in enumerate(xs):
-        model.require(x == n % 1000)
+    for n in range(100):
+        model.require(model.integer(n, 0, 999) == 7 * n)
     (solution,) = everyway.solutions(model)
-    assert solution.values == {n: n % 1000 for n in range(1500)} and model.variables < 150_000
+    assert solution.values == {n: 7 * n for n in range(100)}
+
+
+def test_moderately_wide_integers_are_counted_without_listing():
+    model = Model()
+    xs = [model.integer(n, 0, 1100) for n in range(6)]
+    for a, b in pairwise(xs):
+        model.require(a < b)
+    for n in range(6, 40):
+        model.require(model.integer(n, 0, 1100) != 7)
+    assert counts(everyway.count(model))[0] == comb(1101, 6) * 1100**34
+
+
+@pytest.mark.parametrize("symmetries", [[], [Symmetry(lambda fact: ("x", 1100 - fact[1]))]])
+def test_a_model_may_be_added_to_between_counts(symmetries):
+    model = Model()
+    x = model.integer("x", 0, 1100)
+    puzzle = Custom(model, symmetries=symmetries)
+    assert everyway.count(puzzle).all == 1101
+    model.require((x > 0) & (x < 1100))
+    assert counts(everyway.count(puzzle))[::2] == (1099, 550 if symmetries else 1099)
+
+
+def test_numbers_past_64_bits_never_reach_cp_sat():
+    model, x, y = pair(0, 2000)
+    model.table([x, y], [(3, 4), (2**63, 1)])
+    assert everyway.count(model, backend="cpsat").all == 1
+    model.all_different([x + 10**19, y])
+    other = Model()
+    for x in (other.integer(n, 0, 2) for n in range(8)):
+        other.require(everyway.element([1, 5, 9 * 10**17], x) - x == 4)
+    for too_wide in (model, other):
+        assert len(list(everyway.solutions(too_wide))) == 1
+        with pytest.raises(InputError, match=r"line \d+: .*could overflow in CP-SAT; use clasp"):
+            everyway.count(too_wide, backend="cpsat")
+
+
+def test_a_back_end_that_cannot_take_the_digits_gets_the_values(monkeypatch):
+    monkeypatch.setattr(limits, "CLAUSES", 20_000)
+    model = Model()
+    xs = [model.integer(n, 0, 1024) for n in range(16)]
+    model.all_different(xs)
+    for n, x in enumerate(xs):
+        model.require(x <= max(n, 1))
+    assert model.widths.why_too_many_clauses
+    assert everyway.count(model, backend="clasp").all == 2
 
 
 def test_spelling_out_gives_the_model_that_narrow_integers_give():

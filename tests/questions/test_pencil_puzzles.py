@@ -34,7 +34,7 @@ def slitherlink(n):
     for r, c in cells:
         square = set(product((r, r + 1), (c, c + 1)))
         sides = [used[line] for line in lines if square.issuperset(line)]
-        model.require(model.integer((r, c), 0, 3) == sum(sides))
+        model.require(model.integer((r, c), 0, 4) == sum(sides))
     return Custom(model, clues=cells)
 
 
@@ -50,6 +50,7 @@ def test_skyscrapers_get_just_enough_numbers_round_the_edge(seed, fewest):
 def test_a_slitherlink_has_one_loop_and_numbers_only_in_its_cells():
     puzzle = slitherlink(3)
     loops = [set(solution.facts) for solution in everyway.solutions(puzzle)]
+    assert len(loops) == 213  # OEIS A140517
     for challenge in everyway.challenges(puzzle, 3):
         assert all(isinstance(value, int) for _, value in challenge.clues)
         assert [loop for loop in loops if loop >= {*challenge.clues}] == [{*challenge.answer.facts}]

@@ -64,7 +64,8 @@ def parse(words: list[str]) -> argparse.Namespace:
             parser.error(f"{name} does not take {flags[0]}")
         raise unknown("option", flags[0], [*_option_names(name), "--format", "--output"])
     if unexpected:
-        parser.error(f"did not expect {unexpected[0]!r}")
+        advice = "; put --data before it" if unexpected[0].endswith(".dzn") else ""
+        parser.error(f"did not expect {unexpected[0]!r}{advice}")
     parsed.format = _choose_format(parsed.format, parsed.output, command.formats)
     return parsed
 

@@ -141,12 +141,11 @@ def restore(origin: Origin, path: Path, data: Sequence[FilePath] = ()) -> Puzzle
     if origin.suffix == ".mzn":
         from everyway.formats.minizinc import compiling, reading
 
-        # Its origin becomes the FlatZinc, which needs neither the data nor MiniZinc to be read
-        # again.
+        # Its origin becomes the FlatZinc, which can be read without the data or MiniZinc.
         flat, warnings = compiling.compile_model(path, origin.data, data, origin.parameters)
         origin = Origin(".fzn", flat, {})
         puzzle: Puzzle = reading.read(decode(flat), is_compiled=True)
-        puzzle.notes = warnings
+        puzzle.notes = [*warnings, *puzzle.notes]
     elif data:
         raise InputError(f"only a .mzn file takes data files, such as {data[0]}")
     else:

@@ -49,8 +49,6 @@ _ADDITIONS_PER_CHECK = 256
 MOST_NARROW_VALUES = 1024
 #: The same for the results of arithmetic, which have no use for those two advantages.
 MOST_NARROW_RESULTS = 64
-# In a model with more variables than this, that lower limit holds for every further integer.
-_MANY_VARIABLES = 100_000
 
 
 class Derived:
@@ -103,6 +101,11 @@ class Formula:
     def variables(self) -> int:
         """The number of variables, helpers included."""
         return len(self.labels) - 1
+
+    @property
+    def extent(self) -> tuple[int, int, int, bool]:
+        """Some figures, of which one changes whenever anything is added to the model."""
+        return self.variables, len(self.constraints), len(self.compounds), bool(self.objective)
 
     @property
     def has_helpers(self) -> bool:
@@ -201,16 +204,18 @@ class Formula:
         return numbers
 
     def add_integer(
-        self, label: Hashable, values: Sequence[int], shown: bool = True, *, is_result: bool = False
+        self, label: Hashable, values: Sequence[int], shown: bool = True, most_narrow: int = 0
     ) -> Domain | Digits:
         """Adds an integer that has one of these rising values, and returns it.
 
-        If it is wide, it may also have the values between those, unless the caller forbids them.
+        It is wide if it has more values than `most_narrow`, by default `MOST_NARROW_VALUES`.
+        It may then also have the values between those, unless the caller forbids them.
         """
         if label in self.integers:
             raise InputError(f"two integers have the label {brief(label)}")
         require_small(max(-values[0], values[-1]), "an integer")
-        if self._should_be_wide(len(values), is_result):
+        self.widths.note_size(max(-values[0], values[-1], values[-1] - values[0]))
+        if self._should_be_wide(len(values), most_narrow or MOST_NARROW_VALUES):
             return self._add_wide_integer(label, range(values[0], values[-1] + 1), shown)
         self._uncounted += len(values) - 1
         literals = [self.add_variable((label, value), shown) for value in values]
@@ -218,12 +223,10 @@ class Formula:
         self.integers[label] = Domain(tuple(values), tuple(literals))
         return self.integers[label]
 
-    def _should_be_wide(self, values: int, is_result: bool) -> bool:
+    def _should_be_wide(self, values: int, most_narrow: int) -> bool:
         if self.widths.keeps_narrow and values <= limits.DOMAIN:
             return False
-        is_thrifty = is_result or self.variables > _MANY_VARIABLES
-        is_full = values > 2 and self.variables + values > limits.VARIABLES
-        return is_full or values > (MOST_NARROW_RESULTS if is_thrifty else MOST_NARROW_VALUES)
+        return values > most_narrow or (values > 2 and self.variables + values > limits.VARIABLES)
 
     def _add_wide_integer(self, label: Hashable, values: range, shown: bool) -> Digits:
         places = range((len(values) - 1).bit_length())[::-1]
@@ -408,15 +411,17 @@ class Formula:
 
         return sign * self.defined_once(("odd", frozenset(inputs)), define)
 
-    def term_for_sum(self, terms: Iterable[Term], *, is_result: bool = False) -> Term:
-        """Returns one term that is always equal to the sum."""
+    def term_for_sum(self, terms: Iterable[Term], most_narrow: int = 0) -> Term:
+        """Returns one term that equals the sum. `most_narrow` is as in `add_integer`."""
         merged, offset = collected(terms)
+        if abs(offset) > limits.SUM:
+            self.widths.note_overflow(f"a sum has a number of over {limits.SUM:,}")
         if len(merged) <= 1:
             return merged[0]._replace(offset=offset) if merged else constant(offset)
         least, most = bounds(merged)
         unit = gcd(*(term.weight for term in merged))
         values = range(least // unit, most // unit + 1)
-        total = self.add_integer(Derived(), values, shown=False, is_result=is_result)
+        total = self.add_integer(Derived(), values, shown=False, most_narrow=most_narrow)
         # This is not `add_linear`, since the limit on a sum's size should not count the total.
         linear = in_lowest_terms([*merged, Term(total, -unit)], 0, 0)
         assert isinstance(linear, Linear)

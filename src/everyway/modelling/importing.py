@@ -39,7 +39,7 @@ class CpSatSource(NamedTuple):
     proto_class: Any
     text: str  # the proto in its text format
     shown: Collection[int] | None  # the indices of the shown variables
-    size: tuple[int, int]  # the model's variables and literals, which show if it has been added to
+    extent: tuple[int, ...]  # of the model, to show whether it has been added to since
 
 
 def import_into(model: Formula, source: Any, shown: Iterable[Any] | None) -> None:
@@ -57,7 +57,7 @@ def import_into(model: Formula, source: Any, shown: Iterable[Any] | None) -> Non
     if fault := source.validate():
         raise InputError(f"CP-SAT itself refuses the model: {fault.splitlines()[0]}")
     importer.run(indices)
-    model.imported_from = CpSatSource(type(proto), text, indices, (model.variables, model.size))
+    model.imported_from = CpSatSource(type(proto), text, indices, model.extent)
 
 
 class Importer(ImportedVariables):

@@ -52,6 +52,11 @@ class Linear(Compound):
 
             encode_sum(gates, self.terms, self.low, self.high, self.truth)
 
+    def clauses_for_digits(self) -> int:
+        """A sum of moderately wide integers is left out, since it is cheap for every consumer."""
+        is_cheap = all(len(term.domain.values) <= limits.DOMAIN for term in self.terms)
+        return 0 if is_cheap else super().clauses_for_digits()
+
     def simplified(self) -> "Linear | int":
         linear = in_lowest_terms(self.terms, self.low, self.high)
         if isinstance(linear, bool):

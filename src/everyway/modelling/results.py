@@ -18,6 +18,7 @@ from everyway.modelling.relations.membership import Intervals, Membership
 from everyway.modelling.relations.product import Product
 from everyway.modelling.relations.relation import Relation
 from everyway.modelling.terms import FALSE, TRUE, Term, constant, indicator
+from everyway.support import limits
 
 # The exact values of a result are worked out if its operands have at most this many combinations.
 _MOST_COMBINATIONS = 256
@@ -26,9 +27,13 @@ _MOST_COMBINATIONS = 256
 def integer_in(model: Formula, label: Hashable, intervals: Intervals, shown: bool) -> Term:
     """Adds an integer of an imported model, whose values may have gaps."""
     values: Sequence[int] = range(intervals[0][0], intervals[-1][1] + 1)
-    if len(intervals) > 1 and sum(b - a + 1 for a, b in intervals) <= MOST_NARROW_VALUES:
+    most_narrow = MOST_NARROW_VALUES if shown else MOST_NARROW_RESULTS
+    if len(intervals) > 1 and sum(b - a + 1 for a, b in intervals) <= limits.DOMAIN:
         values = [value for low, high in intervals for value in range(low, high + 1)]
-    term = Term(model.add_integer(label, values, shown, is_result=not shown))
+        # Each gap in a wide integer costs a comparison, and a symmetry may not know the gaps.
+        if shown or len(intervals) > MOST_NARROW_RESULTS:
+            most_narrow = limits.DOMAIN
+    term = Term(model.add_integer(label, values, shown, most_narrow))
     if term.is_wide:
         require_membership(model, [term], intervals)
     return term
@@ -37,8 +42,9 @@ def integer_in(model: Formula, label: Hashable, intervals: Intervals, shown: boo
 def operand(model: Formula, terms: Sequence[Term]) -> Term:
     """Returns one term for the sum. Sums that differ only by a number share their helper."""
     merged, offset = collected(terms)
+    require_small(abs(offset), "a number in a sum")
     key = "sum", frozenset((term.domain.key, term.weight) for term in merged)
-    total = model.defined_once(key, lambda: model.term_for_sum(merged, is_result=True))
+    total = model.defined_once(key, lambda: model.term_for_sum(merged, MOST_NARROW_RESULTS))
     return total._replace(offset=total.offset + offset)
 
 
@@ -191,7 +197,7 @@ def _result(
 def _integer(model: Formula, values: Sequence[int]) -> Term:
     if len(values) == 1:
         return constant(values[0])
-    return Term(model.add_integer(Derived(), values, shown=False, is_result=True))
+    return Term(model.add_integer(Derived(), values, shown=False, most_narrow=MOST_NARROW_RESULTS))
 
 
 def _identity(term: Term) -> tuple[tuple[int, ...], int, int]:

@@ -76,8 +76,7 @@ class Digits(NamedTuple):
     def clauses(self) -> list[tuple[int, ...]]:
         """Returns clauses that keep the integer from exceeding its greatest value.
 
-        A digit that is 0 in that value may be 1 only if an earlier digit is 0 where the value has
-        1.
+        Where that value has a 0, a digit may be 1 only if an earlier one is below the value's.
         """
         clauses = []
         lowered: list[int] = []

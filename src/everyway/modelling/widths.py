@@ -2,8 +2,7 @@
 
 The notes serve two purposes. They show which back ends the model is too wide for, and at which line
 of the user's file it became so. And they let `spelling_out.py` give each value a variable, with
-just the numbers and constraints that it would have had if the integer had been narrow from the
-start.
+just the numbers and constraints that a narrow integer would have had.
 """
 
 import sys
@@ -43,7 +42,8 @@ class Widths:
         self.steps: list[tuple[int, tuple[Hashable] | int]] = []
         #: How many more variables the model would have by now.
         self.skipped = 0
-        #: The number that each variable would have, where that is another.
+        #: The number that each variable would have, where that is another. Whatever orders literals
+        #: while the model is written uses these, to keep the order of the constraints the same.
         self.ranks: dict[int, int] = {}
 
     def __copy__(self) -> Self:
@@ -51,24 +51,32 @@ class Widths:
         vars(twin).update({name: copy(value) for name, value in vars(self).items()})
         return twin
 
-    def without(self, labels: Container[Hashable]) -> Self:
-        """Returns the notes for the model in which these integers have been spelled out."""
-        notes = copy(self)
+    def without(self, labels: Container[Hashable]) -> "Widths":
+        """Returns the notes for the model in which these integers have been spelled out.
+
+        If some wide integers are left, the model is taken to be as wide as it was.
+        """
+        notes = Widths()
+        notes.why_overflowing = self.why_overflowing
         notes.integers = [label for label in self.integers if label not in labels]
-        notes.steps, notes.skipped, notes.ranks = [], 0, {}
+        if notes.integers:
+            notes.why_too_many_clauses, notes.clauses = self.why_too_many_clauses, self.clauses
+        notes._why_hard_product = self._why_hard_product
         return notes
 
     @property
     def can_be_spelled_out(self) -> bool:
-        """Whether there are wide integers, and there is room for a variable for each value."""
-        return 0 < self.skipped < limits.VARIABLES // 2 and not self._has_huge_integer
+        """Whether there are wide integers, and the limits allow a variable for each value."""
+        return 0 < self.skipped < limits.VARIABLES and not self._has_huge_integer
 
     @property
     def why_not_searched_as_clauses(self) -> str | None:
-        """Why only CP-SAT should search the model. The others try hard products that it cannot."""
-        return self.why_too_many_clauses or (
-            None if self.why_overflowing else self._why_hard_product
-        )
+        """Why only CP-SAT may search the model.
+
+        A very wide product is such a reason only if CP-SAT can take the model.
+        """
+        why_hard = None if self.why_overflowing else self._why_hard_product
+        return self.why_too_many_clauses or why_hard
 
     def rank(self, literal: int) -> int:
         """Returns what the literal would be if the integers were narrow."""
@@ -82,8 +90,6 @@ class Widths:
             self.skipped += len(digits.values) - len(digits.literals)
         else:
             self._has_huge_integer = True
-        low, high = digits.values[0], digits.values[-1]
-        self.note_size(max(-low, high, high - low))
 
     def note_restriction(self, compound: int, position: int) -> None:
         """Notes a compound constraint that only rules out some values of a wide integer."""
@@ -98,11 +104,13 @@ class Widths:
     def note_size(self, size: int) -> None:
         """Notes that CP-SAT must hold one more number of this size."""
         self._total_size += size
-        if self._total_size > _MOST_TOTAL_SIZE and not self.why_overflowing:
-            self.why_overflowing = (
-                f"{_users_line()}the sizes of the integers and their results add up to over "
-                f"{_MOST_TOTAL_SIZE:,}, which could overflow in CP-SAT"
-            )
+        if self._total_size > _MOST_TOTAL_SIZE:
+            sizes = "the sizes of the integers and their results"
+            self.note_overflow(f"{sizes} add up to over {_MOST_TOTAL_SIZE:,}")
+
+    def note_overflow(self, cause: str) -> None:
+        if not self.why_overflowing:
+            self.why_overflowing = f"{_users_line()}{cause}, which could overflow in CP-SAT"
             self._require_a_back_end()
 
     def note_product(self, size: int) -> None:
@@ -117,7 +125,7 @@ class Widths:
         self.clauses += compound.clauses_for_digits()
         if self.clauses > limits.CLAUSES and not self.why_too_many_clauses:
             self.why_too_many_clauses = (
-                f"{_users_line()}the arithmetic on wide integers would take more clauses than "
+                f"{_users_line()}the constraints on wide integers would take more clauses than "
                 f"the limit of {limits.CLAUSES:,}"
             )
             self._require_a_back_end()

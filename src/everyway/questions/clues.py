@@ -261,13 +261,12 @@ def _difficulty(puzzle: Puzzle, inquiry: Inquiry) -> int:
     """Returns the number of nodes in a search that always branches where the choices are fewest.
 
     That search handles only exact covers. For any other model, the result is the number of
-    conflicts that a SAT solver meets, plus one.
+    conflicts that a SAT solver meets, or CP-SAT if the model is too wide for that, plus one.
     """
-    if (
-        PuzzleFormulation(puzzle, None).why_no_cover
-        or not as_cover(puzzle.model().problem()).is_literal
-    ):
-        search = inquiry.search(puzzle, backend="sat", solver=None, jobs=1, scheduler=None)
+    formulation = PuzzleFormulation(puzzle, None)
+    if formulation.why_no_cover or not as_cover(formulation.problem).is_literal:
+        backend = "cpsat" if formulation.widths.why_not_searched_as_clauses else "sat"
+        search = inquiry.search(puzzle, backend=backend, solver=None, jobs=1, scheduler=None)
         deque(inquiry.every(search), 0)  # runs the search to its end
         return 1 + (search.monitor.effort.conflicts or 0)
     propagator = Propagator(puzzle.model().problem())
@@ -295,8 +294,8 @@ def _format_for(puzzle: Puzzle, arguments: Namespace) -> str:
     # TOML is the default format. A Python model cannot be written in it, so it is drawn instead.
     if format == "toml" and not arguments.output:
         return "text"
-    advice = "".join(f"-o NAME.{kind}, " for kind in _FILE_FORMATS if file_text(puzzle, kind))
-    raise puzzle.refusal(f"it cannot be written as {format}; use {advice}or a picture")
+    advice = "".join(f"-o NAME.{kind}, or " for kind in _FILE_FORMATS if file_text(puzzle, kind))
+    raise puzzle.refusal(f"it cannot be written as {format}; use {advice}a picture")
 
 
 @command(

@@ -1,6 +1,7 @@
 """Exports a puzzle in the file format of another program, or as pieces to print or cut."""
 
 from argparse import Namespace
+from operator import attrgetter
 
 from everyway.cli.command import ENCODING, LOADING, Argument, amount, command
 from everyway.cli.inputs import puzzle_and_output
@@ -51,7 +52,7 @@ def export(
     if format == "dlx":
         from everyway.search.formulation import PuzzleFormulation
 
-        puzzle = PuzzleFormulation(puzzle, encoding).as_exact_cover() or puzzle
+        puzzle = PuzzleFormulation(puzzle, encoding).spelled_out_for(attrgetter("why_no_cover"))
         why = "it is a game" if is_game else PuzzleFormulation(puzzle, encoding).why_no_cover
         if why:
             raise puzzle.refusal(f"DLX holds only exact covers, and this is none: {why}")

@@ -1,6 +1,7 @@
 """Presents a puzzle to the back ends, and chooses the one that searches its model."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 
@@ -95,12 +96,18 @@ class PuzzleFormulation:
     def is_tiny(self) -> bool:
         return isinstance(self.puzzle, MayBeTiny) and self.puzzle.is_tiny()
 
-    def as_exact_cover(self) -> Puzzle | None:
-        """Returns the puzzle with its wide integers spelled out, if that is an exact cover."""
-        if not (isinstance(self.puzzle, MayBeWide) and self.widths.can_be_spelled_out):
-            return None
-        narrow = self.puzzle.with_models(spelled_out)
-        return None if narrow.why_no_exact_cover(self.encoding) else narrow
+    def spelled_out_for(self, objection: Callable[["PuzzleFormulation"], str | None]) -> Puzzle:
+        """Returns the puzzle, with its wide integers spelled out if that ends an objection."""
+        if (
+            isinstance(self.puzzle, MayBeWide)
+            and self.widths.can_be_spelled_out
+            and objection(self)
+        ):
+            with suppress(InputError):  # The values may be too many with the other variables.
+                narrow = self.puzzle.with_models(spelled_out)
+                if not objection(PuzzleFormulation(narrow, self.encoding)):
+                    return narrow
+        return self.puzzle
 
     def numbering(self) -> Numbering:
         return Numbering(self.puzzle.name, self.puzzle.shown())

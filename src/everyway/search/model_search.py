@@ -91,8 +91,8 @@ class ModelSearch(Method):
             if predates_version_3(self.options.checkpoint):
                 return puzzle.with_models(in_version_2)
         backend = self.options.named_backend
-        if backend and backend.reads_model and backend.objection(self._formulation(puzzle)):
-            return self._formulation(puzzle).as_exact_cover() or puzzle
+        if backend and backend.reads_model:
+            return self._formulation(puzzle).spelled_out_for(backend.objection)
         return puzzle
 
     @property

@@ -270,9 +270,10 @@ class Translation(PlainTranslation):
 
     def _add_table(self, table: TableConstraint) -> None:
         if table.wide_terms():
-            values = list(chain.from_iterable(sorted(table.rows)))
+            rows = [row for row in sorted(table.rows) if table.is_in_range(row)]
         else:
-            values = [value for row, _ in table.possible_rows() for value in row]
+            rows = [row for row, _ in table.possible_rows()]
+        values = list(chain.from_iterable(rows))
         if not values:
             self.add(IMPOSSIBLE)
             return

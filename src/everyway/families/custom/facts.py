@@ -80,8 +80,7 @@ class Facts:
         if self.numbering.is_wide(given):
             fact: Fact = given
             return fact
-        # The index of all facts lacks the values of wide integers, so the one that is meant is
-        # added.
+        # The index lacks the values of wide integers, so the one that was typed is added to it.
         value = re.search(r"(-?[0-9]{1,19})\W*$", given) if isinstance(given, str) else None
         if value and self.numbering.wide:
             wide = filter(self.numbering.is_wide, ((x, int(value[1])) for x in self.numbering.wide))

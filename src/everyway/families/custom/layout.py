@@ -43,10 +43,9 @@ class LabelLayout:
         return as_grid(labels) or ({} if self._route else as_row(labels))
 
     def _are_nodes_corners(self) -> bool:
-        """Returns whether the route follows a grid's lines, with nodes at all cells' corners."""
-        nodes = set(self._nodes.values())
-        corners = ((r + y, c + x) for r, c in self._cells.values() for y in (0, 1) for x in (0, 1))
-        return bool(nodes) and nodes.issuperset(corners) and self._has_short_edges
+        """Returns whether the route follows a grid's lines, with nodes at the cells' corners."""
+        corners = {(r + y, c + x) for r, c in self._cells.values() for y in (0, 1) for x in (0, 1)}
+        return corners == set(self._nodes.values()) and self._has_short_edges
 
     @cached_property
     def _has_short_edges(self) -> bool:

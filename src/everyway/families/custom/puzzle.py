@@ -27,6 +27,7 @@ from everyway.modelling.numbering import Numbering
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.modelling.spelling_out import spelled_out
 from everyway.modelling.widths import Widths
+from everyway.support import limits
 from everyway.support.errors import InputError, brief, errors_at
 from everyway.support.names import imported
 from everyway.support.text import json_text
@@ -80,6 +81,7 @@ class Custom(Puzzle):
         self._moves = moves
         self._clues: tuple[Fact, ...] = ()
         self._changes_values: dict[tuple[Hashable, ...], bool] = {}
+        self._extents: list[tuple[int, ...]] = []  # of the models, when the caches were filled
         self._origin_without_clues: Origin | None = None
         self.title = title
         self.source = source
@@ -95,8 +97,6 @@ class Custom(Puzzle):
             _refuse_two_meanings(first)
         if self.declared_symmetries:
             self._refuse_wrong_symmetries()
-            for name in ("_searched_models", "_facts"):  # A user may still add to the model.
-                vars(self).pop(name, None)
 
     if not TYPE_CHECKING:  # a type checker expects a call of a class to give an instance of it
 
@@ -115,6 +115,22 @@ class Custom(Puzzle):
     @aim.setter
     def aim(self, aim: Aim) -> None:
         self._aim = aim
+
+    def _forget_if_changed(self) -> None:
+        """Drops all that has been computed from the models, if the user has added to one since."""
+        extents: list[tuple[int, ...]] = [model.extent for model in self._models_as_given.values()]
+        if extents != self._extents:
+            self._extents = extents
+            for name in vars(self).keys() - self._attributes(keeping=()).keys():
+                del vars(self)[name]
+
+    def model(self, encoding: str | None = None) -> Model:
+        self._forget_if_changed()
+        return super().model(encoding)
+
+    def why_no_exact_cover(self, encoding: str | None = None) -> str | None:
+        self._forget_if_changed()
+        return super().why_no_exact_cover(encoding)
 
     @shared_property
     def _searched_models(self) -> dict[str, Model]:
@@ -148,6 +164,7 @@ class Custom(Puzzle):
         return model
 
     def widths(self, encoding: str) -> Widths:
+        self._forget_if_changed()
         return self._searched_models[encoding].widths
 
     def with_models(self, change: Callable[[Model], Model]) -> Self:
@@ -164,10 +181,12 @@ class Custom(Puzzle):
     # The symmetries
 
     def symmetries(self) -> Sequence[Symmetry]:
+        self._forget_if_changed()
         return [wide.on_digits(s, self._facts.numbering) for s in self.declared_symmetries or ()]
 
     def _refuse_wrong_symmetries(self) -> None:
         """Runs in the constructor, so that an error can name the line of the user's file."""
+        self._forget_if_changed()
         model, facts = self._model, self._facts
         wide.require_kept(self.declared_symmetries or (), facts.numbering, facts.examples)
         cost = model.objective.cost if model.objective else ()
@@ -179,7 +198,13 @@ class Custom(Puzzle):
                 if not keeps_sum(cost, permutation):
                     fault = f"symmetry {number} changes the objective as it is written"
                     raise InputError(f"{fault}; leave it out, or write a sum that it keeps")
-        refuse_idle(self.declared_symmetries or (), facts.examples)
+        try:
+            refuse_idle(self.declared_symmetries or (), facts.examples)
+        except InputError as error:
+            if self.are_symmetries_tried():
+                raise
+            rule = f"it may not change the values of an integer that has over {limits.DOMAIN:,}"
+            raise InputError(f"{error}; note that {rule}, so only two were tried") from None
 
     def are_symmetries_tried(self) -> bool:
         integers = self._facts.numbering.wide.values() if self.declared_symmetries else ()
@@ -280,6 +305,7 @@ class Custom(Puzzle):
 
     def with_given(self, clues: Iterable[Any]) -> Self:
         """Returns the puzzle in which these facts hold too, without symmetries or `expect`."""
+        self._forget_if_changed()
         variant = copy(self)
         variant._clues = tuple(dict.fromkeys([*self._clues, *map(self._facts.parse, clues)]))
         variant._origin_without_clues = self.origin or self._origin_without_clues

@@ -7,11 +7,12 @@ import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from everyway.formats.minizinc.printing import constraints_to_show
+from everyway.formats.minizinc.printing import Printing
 from everyway.support.cancelling import check_cancelled
 from everyway.support.errors import InputError, brief, cause, errors_at
 from everyway.support.files import FilePath, decode, read_bytes, unpack
@@ -45,15 +46,28 @@ def compile_model(
         for name, value in parameters.items():
             if not re.fullmatch(r"[^\W\d]\w*", name):
                 raise InputError(f"{brief(name)} is no name for a parameter of MiniZinc")
-            compiler.add_text(f"{name} = {_literal(value)};", ".dzn", f"--set {name}: ")
+            compiler.add_text(f"{name} = {_literal(value)};", ".dzn", f"the parameter {name}: ")
         flat, printing, warnings = compiler.run()
-        if showing := constraints_to_show(decode(printing), decode(flat)):
-            compiler.add_text(showing, ".mzn", "")
-            # MiniZinc refuses this for a name that exists only in the output. The variables from
-            # which that is worked out are then shown in its place.
-            with suppress(InputError):
-                flat, _, _ = compiler.run()
-        return flat, warnings
+        return _with_outputs(compiler, flat, Printing(decode(printing), decode(flat))), warnings
+
+
+def _with_outputs(compiler: "_Compiler", flat: bytes, printing: Printing) -> bytes:
+    """Returns FlatZinc that names just the printed variables. That may take more compiling."""
+    output_only: set[str] = set()
+    while constraints := printing.constraints(output_only):
+        places = {name: f"the output {name}: " for name in constraints}
+        again = deepcopy(compiler)
+        for name, code in constraints.items():
+            again.add_text(code, ".mzn", places[name])
+        try:
+            return again.run()[0]
+        except InputError:
+            # Only MiniZinc's refusal tells a name that exists just in the output from a variable.
+            refused = {name for name, place in places.items() if place in again.places_of_error}
+            if not refused:
+                raise
+            output_only |= refused
+    return flat
 
 
 def _literal(value: Any) -> str:
@@ -76,6 +90,8 @@ class _Compiler:
         self._folder = folder
         self._command = [program, "--compile", "--json-stream", "--solver", str(_SOLVER)]
         self._places: dict[str, str] = {}  # how a message names each file
+        #: Those names, for the files that the last error passed through.
+        self.places_of_error: list[str] = []
 
     def add_file(self, path: Path, content: bytes, suffix: str, place: str) -> None:
         """Adds a user's file. MiniZinc reads only plain UTF-8, so any other gets a clean copy."""
@@ -117,11 +133,13 @@ class _Compiler:
         frames = [*message.get("stack", ()), message]
         locations = [x for frame in frames if (x := frame.get("location")) and x.get("filename")]
         ours = [x for x in locations if os.path.realpath(x["filename"]) in self._places]
+        if message["type"] == "error":
+            self.places_of_error = [self._places[os.path.realpath(x["filename"])] for x in ours]
         where = ""
         for location in (ours or locations)[-1:]:
             file = location["filename"]
             where = self._places.get(os.path.realpath(file), f"{file}: ")
-            if not where.startswith("--set"):
+            if not where.startswith("the "):  # Any other place is a file of the user's.
                 where += f"line {location['firstLine']}, column {location['firstColumn']}: "
         what = message.get("what") or message["type"]
         text = " ".join(str(message.get("message", "")).split()).removeprefix(f"{what}, ")

@@ -36,7 +36,7 @@ def total(model: Model, weights: Iterable[int], xs: Iterable[Any]) -> Any:
 def _comparisons() -> dict[str, Meaning]:
     """Returns the constraints that compare two integers, two Booleans, or a sum with a number."""
     table: dict[str, Meaning] = {}
-    for name in ("eq", "ne", "le", "lt"):
+    for name in ("eq", "ne", "le", "lt", "ge", "gt"):
         test = getattr(operator, name)
         for kind, letter in (("int", "i"), ("bool", "b")):
             table[f"{kind}_{name}"] = 2 * letter, lambda m, a, b, test=test: test(a, b)
@@ -47,8 +47,7 @@ def _comparisons() -> dict[str, Meaning]:
     return table
 
 
-#: The constraints that are conditions. With `_reif` or `_imp`, a Boolean is equal to it or implies
-#: it.
+#: The conditions. The suffix `_reif` adds a Boolean that equals one, and `_imp` one implying it.
 CONDITIONS: dict[str, Meaning] = {
     **_comparisons(),
     "bool_clause": ("BB", lambda m, xs, ys: any_of(m, [*xs, *(~y for y in ys)])),

@@ -2,62 +2,80 @@
 
 For `var int: z = x + y; output [show(z)]`, the FlatZinc marks x and y as output, and a second file,
 the `.ozn`, works out z. Yet two solutions with the same z print the same, and so count once. The
-FlatZinc also drops the names of variables that are fixed, or are equal to others.
+FlatZinc also drops the names of variables that are fixed, optional, or equal to others.
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Container
 
 from everyway.formats.minizinc.outputs import SHOW
+from everyway.formats.minizinc.scopes import NAME, declared_names, free_names, nested
 from everyway.support.graphs import reachable
 
-_NAME = r"[^\W\d]\w*|'[^'\n]+'"
-_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
+_FUNCTION = re.compile(rf"(?:function [^:]*:|predicate|test) (?P<name>{NAME})(?P<rest>.*)")
 _DECLARATION = re.compile(
-    rf"(?:array \[(?P<axes>.*?)\] of )?(?P<type>[^:(]+): (?P<name>{_NAME})(?P<value>.*=.*)?"
+    r"(?:array \[(?P<axes>.*?)\] of )?(?P<opt>opt )?(?P<type>[^:(]+): "
+    rf"(?P<name>{NAME})(?P<value>.*=.*)?"
 )
-_FUNCTION = re.compile(rf"(?:function [^(]*:|predicate|test) (?P<name>{_NAME})(?P<rest>\(.*)")
 _KINDS = {"int": "int", "bool": "bool", "set of int": "set"}
 
 
-def constraints_to_show(printing: str, flat: str) -> str | None:
-    """Returns MiniZinc code that names the printed variables, or None if the FlatZinc does that.
+class Printing:
+    """What a `.ozn` file declares and prints. It has one item on each line."""
 
-    `printing` is the `.ozn`, which has one item on each line.
-    """
-    printed: list[str] = []
-    calls: dict[str, list[str]] = {}  # the names in the body of each function
-    declared: dict[str, re.Match[str]] = {}
-    for line in _TEXT.sub('""', printing).splitlines():
-        if line.startswith("output"):
-            printed += re.findall(_NAME, line)
-        elif function := _FUNCTION.match(line):
-            local = set(re.findall(rf": ({_NAME})", function["rest"]))
-            names = (x for x in re.findall(_NAME, function["rest"]) if x not in local)
-            calls.setdefault(function["name"], []).extend(names)
-        elif declaration := _DECLARATION.match(line):
-            declared[declaration["name"]] = declaration
+    def __init__(self, printing: str, flat: str) -> None:
+        self._declared: dict[str, re.Match[str]] = {}
+        # The global names that each function or definition uses. The name "" is the output item.
+        self._uses: dict[str, list[str]] = defaultdict(list)
+        for line in printing.split("\n"):
+            if re.match(r"output\b", line):
+                self._uses[""] += free_names(nested(line))
+            elif function := _FUNCTION.match(line):
+                words = nested(function["rest"])
+                parameters = words[0] if words and isinstance(words[0], list) else []
+                self._uses[function["name"]] += free_names(words, declared_names(parameters))
+            elif declaration := _DECLARATION.match(line):
+                self._declared[declaration["name"]] = declaration
+                self._uses[declaration["name"]] += free_names(nested(declaration["value"] or ""))
+        self._found = {name for name, x in self._declared.items() if not x["value"]}  # by a solver
+        self._in_flatzinc = set(re.findall(rf"^var [^:]*: ({NAME})", flat, re.MULTILINE))
 
-    def uses(name: str) -> list[str]:
-        value = declared[name]["value"] if name in declared else None
-        return [*calls.get(name, ()), *re.findall(_NAME, value or "")]
+    def constraints(self, output_only: Container[str]) -> dict[str, str]:
+        """Returns for each printed variable some code that names it, unless the FlatZinc does so.
 
-    def varies(name: str) -> bool:
-        """Whether its value is found by the solver, or is worked out from one that is."""
-        return any(x in declared and not declared[x]["value"] for x in reachable(name, uses))
+        A name that exists only in the output stands for the variables that it is worked out from.
+        """
 
-    fixed = set(re.findall(rf"^var [^:]*: ({_NAME})", flat, re.MULTILINE))
-    named = reachable("", lambda name: calls.get(name, ()) if name else printed)
-    shown = [declared[x] for x in named if x in declared and (x in fixed or varies(x))]
-    if not any(x["value"] for x in shown) or any(x["type"] not in _KINDS for x in shown):
-        return None
-    return 'include "everyway_show.mzn";\n' + "".join(map(_constraint, shown))
+        def is_variable(name: str) -> bool:
+            declaration = self._declared.get(name)
+            if not declaration or declaration["type"] not in _KINDS or name in output_only:
+                return False
+            sources = reachable(name, self._uses.__getitem__)
+            return name in self._in_flatzinc or not self._found.isdisjoint(sources)
+
+        named = reachable("", lambda name: () if is_variable(name) else self._uses[name])
+        shown = list(filter(is_variable, named))
+        # MiniZinc keeps only what the output needs, so one that seems unused means a misreading.
+        is_understood = self._found.issubset(reachable("", self._uses.__getitem__))
+        if set(shown) == self._found or not is_understood:
+            return {}
+        return {name: _constraints(self._declared[name]) for name in shown}
 
 
-def _constraint(declaration: re.Match[str]) -> str:
-    name, axes = declaration["name"], declaration["axes"]
+def _constraints(declaration: re.Match[str]) -> str:
+    name, axes, kind = declaration["name"], declaration["axes"], _KINDS[declaration["type"]]
     count = axes.count(",") + 1 if axes else 0
     suffixes = [f"_{n}of{count}" if count > 1 else "" for n in range(1, count + 1)]
     indices = ", ".join(f"index_set{suffix}({name})" for suffix in suffixes)
     items = f"array1d({name})" if axes else f"[{name}]"
     label = name.strip("'")
-    return f'constraint {SHOW}{_KINDS[declaration["type"]]}("{label}", [{indices}], {items});\n'
+    outputs = [(kind, label, items)]
+    if declaration["opt"]:  # An absent variable must have just one value, or it would count twice.
+        value = "occurs(x) /\\ deopt(x)" if kind == "bool" else "occurs(x) * deopt(x)"
+        outputs = [
+            ("bool", f"occurs({label})", f"[occurs(x) | x in {items}]"),
+            (kind, label, f"[{value} | x in {items}]"),
+        ]
+    lines = (f'constraint {SHOW}{k}("{text}", [{indices}], {xs});\n' for k, text, xs in outputs)
+    return 'include "everyway_show.mzn";\n' + "".join(lines)

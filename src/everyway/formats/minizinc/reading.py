@@ -45,7 +45,10 @@ def read(text: str, *, is_compiled: bool = False) -> Custom:
         with errors_at(reader.place(flat.solve)):
             total = variables.expression(variables.resolved(objective[0], line), "i")
             model.set_objective(total.terms(model), 1 if aim == "minimize" else -1)
-    return Custom(model, draw=OutputPicture(outputs))
+    puzzle = Custom(model, draw=OutputPicture(outputs))
+    if variables.declared and not model.shown:
+        puzzle.notes = ["no variable is output, so the count only says whether there is a solution"]
+    return puzzle
 
 
 class _Step(NamedTuple):
@@ -96,8 +99,8 @@ class _FlatReader:
 
     def show_result(self, label: str, kind: str, value: Any) -> None:
         """Adds a shown variable for a value whose bounds follow from the constraints."""
+        result = self._variables.expression(value, kind[0])
         with errors_at(label):
-            result = self._variables.expression(value, kind[0])
             if isinstance(result, SetVariable):
                 domain = intervals_of(result.members)
             else:

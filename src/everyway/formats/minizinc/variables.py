@@ -123,7 +123,7 @@ class FlatVariables:
                 which = "a variable" if "_INTRODUCED_" in name else name
                 raise InputError(
                     f"{which} has no bounds, so its values cannot all be tried; declare each "
-                    "variable with a range, as in `var 0..100`"
+                    "variable with a range, as in `var 0..100` or `var set of 1..9`"
                 )
             self.expressions[name] = self.new(declaration.kind, declaration.domain)
         return self.expressions[name]

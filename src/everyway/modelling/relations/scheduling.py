@@ -103,7 +103,10 @@ class Cumulative(Relation):
         )
 
     def is_standard(self) -> bool:
-        return _are_present(span for _, span in self.parts(self.terms)[1])
+        """CP-SAT 9.15 also loses solutions if the capacity, demands and sizes vary."""
+        capacity, tasks = self.parts(self.terms)
+        amounts = [capacity, *(x for demand, span in tasks for x in (demand, span.size))]
+        return _are_present(span for _, span in tasks) and all(x.is_constant for x in amounts)
 
     def decompose(self, gates: Gates) -> None:
         """Adds that the capacity suffices whenever a task starts, since only then can need rise."""

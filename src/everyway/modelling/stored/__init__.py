@@ -11,7 +11,7 @@ from everyway.modelling.model import Model
 def in_version_2(model: Model) -> Model:
     """Returns the model in that form. One that the form could not hold is left as it is."""
     source = model.imported_from
-    if source is None or source.size != (model.variables, model.size):
+    if source is None or source.extent != model.extent:
         from everyway.modelling.spelling_out import spelled_out
 
         return spelled_out(model)

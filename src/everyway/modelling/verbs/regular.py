@@ -69,8 +69,7 @@ class Automaton(Relation):
             for state, literal in is_in.items():
                 gates.clause(-literal, *leaving[state])
             is_in = {state: gates.any_of(*literals) for state, literals in arriving.items()}
-            # The rest is implied, but lets a solver see at once which values have become
-            # impossible.
+            # The rest is implied, but shows a solver at once which values are impossible.
             gates.clause(*is_in.values())
             for value, literal in () if term.is_wide else term.choices():
                 gates.clause(-literal, *reading[value])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from everyway.modelling.arguments import Sums, read_terms
 from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
@@ -58,6 +59,10 @@ class TableConstraint(Compound):
         for column in supports:
             for literal, rows in column.items():
                 gates.clause(-literal, *rows)
+
+    def is_in_range(self, row: Sequence[int]) -> bool:
+        """Returns whether each term can have its value in this row."""
+        return FALSE not in chain.from_iterable(map(Term.literals_for, self.terms, row))
 
     def possible_rows(self) -> Iterator[tuple[tuple[int, ...], list[int]]]:
         """Yields in order each row whose values the terms can have, with those values' literals.

@@ -10,13 +10,13 @@ from typing import Any
 
 from everyway.backends.native.frontier._counter import CountingProblem
 from everyway.modelling.all_different import AllDifferent
-from everyway.modelling.constraints import IMPOSSIBLE, Constraint
-from everyway.modelling.linear import Linear
+from everyway.modelling.constraints import IMPOSSIBLE, Compound, Constraint
+from everyway.modelling.linear import DigitSum, Linear
 from everyway.modelling.lowering import decompose
 from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
-from everyway.modelling.terms import TRUE
+from everyway.modelling.terms import TRUE, bounds
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
@@ -29,6 +29,9 @@ _CYCLE, _CYCLE_OR_NONE, _REGION = range(3)
 
 # The weights of one sum may add up to this much, so that its field in a state fits into a word.
 _MOST_WEIGHT = 2**61
+# A sum of binary digits is kept whole, with a state for each partial sum, if it can have at most
+# this many. A longer one is better counted digit by digit, with helpers for the carries.
+_MOST_PARTIAL_SUMS = 2**19
 # The clauses of a table grow with the square of its columns, so their literals need a limit.
 _MOST_TABLE_LITERALS = 2 * 10**6
 
@@ -38,7 +41,10 @@ def problem_of(model: Problem, part: Part) -> tuple[CountingProblem, int]:
 
     Large sums and tables raise OverflowError.
     """
-    problem = decompose(model, _ADDERS)
+    problem = decompose(model, (*_ADDERS, DigitSum))
+    problem = decompose(
+        problem._replace(compounds=[*map(_whole_if_short, problem.compounds)]), _ADDERS
+    )
     tables = [compound for compound in problem.compounds if isinstance(compound, TableConstraint)]
     if sum(len(table.rows) * len(table.terms) ** 2 / 2 for table in tables) > _MOST_TABLE_LITERALS:
         raise OverflowError
@@ -52,6 +58,15 @@ def problem_of(model: Problem, part: Part) -> tuple[CountingProblem, int]:
     for compound in cancellable(problem.compounds):
         _ADDERS[type(compound)](target, compound)
     return target, problem.variables
+
+
+def _whole_if_short(compound: Compound) -> Compound:
+    """Returns a sum of few digits as an ordinary sum, and any other constraint as it is."""
+    if isinstance(compound, DigitSum):
+        least, most = bounds(compound.terms)
+        if most - least <= _MOST_PARTIAL_SUMS:
+            return compound.with_truth(compound.truth)
+    return compound
 
 
 def _add_linear(target: CountingProblem, linear: Linear) -> None:
