@@ -205,13 +205,3 @@ def import_nonogram(n=25):
     started = perf_counter()
     imported = everyway.Model.from_cp_sat(model)
     return perf_counter() - started, imported.variables
-
-
-def list_sums(total):
-    """Times listing the solutions of x + y == total, with both shown."""
-    _start_up()
-    started = perf_counter()
-    model = everyway.Model()
-    model.require(model.integer("x", 1, total) + model.integer("y", 1, total) == total)
-    found = sum(1 for _ in everyway.solutions(model))
-    return perf_counter() - started, found

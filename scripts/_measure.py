@@ -111,6 +111,16 @@ def command(*words):
     return perf_counter() - started, None
 
 
+def list_sums(total):
+    """Times listing the solutions of x + y == total, with both shown."""
+    preload("backends.cpsat.engine")
+    started = perf_counter()
+    model = everyway.Model()
+    model.require(model.integer("x", 1, total) + model.integer("y", 1, total) == total)
+    found = sum(1 for _ in everyway.solutions(model))
+    return perf_counter() - started, found
+
+
 def picture(name, suffix):
     """Times saving all solutions as a picture. The count is the file's size."""
     solutions = list(everyway.solutions(name))

@@ -14,7 +14,17 @@ import _games
 import _models
 import _peers as peers
 import _solids
-from _measure import call, command, count, count_model, crash, loop_of_counts, measure, picture
+from _measure import (
+    call,
+    command,
+    count,
+    count_model,
+    crash,
+    list_sums,
+    loop_of_counts,
+    measure,
+    picture,
+)
 
 import everyway
 from everyway.backends import BACKENDS
@@ -345,7 +355,7 @@ def arithmetic(arguments):
     verdict = "aim 0.1 s" + ", **missed**" * (seconds > 0.1)
     row("`from_cp_sat` on a 25x25 nonogram", f"{seconds:.3g} s", result=verdict)
     for total in (25_000, 100_000, 400_000):
-        memory(f"Listing `x + y == {total:_}`", measure(_arithmetic.list_sums, total), 200)
+        memory(f"Listing `x + y == {total:_}`", measure(list_sums, total), 200)
 
 
 def design(arguments):

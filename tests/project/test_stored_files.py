@@ -138,3 +138,17 @@ def test_the_files_of_a_model_that_is_now_built_otherwise(name, expected, tmp_pa
     resumed = [solution.facts for solution in search]
     assert len(resumed) == expected and search.result.resumed_fraction > 0
     assert set(resumed) == {solution.facts for solution in everyway.solutions(model)}
+
+
+def test_the_files_of_a_model_with_arithmetic(tmp_path):
+    folder = ROOT / "tests/stored/3/proof-arithmetic"
+    proved = everyway.check(folder, model=folder / "puzzle.py")
+    path = shutil.copy(ROOT / "tests/stored/3/arithmetic.db", tmp_path)
+    search = everyway.solutions(proved.puzzle, checkpoint=path)
+    assert len({solution.facts for solution in search}) == search.result.all == proved.all
+    assert search.result.resumed_fraction > 0
+
+
+def test_the_certificate_of_a_flatzinc_file():
+    proved = everyway.check(ROOT / "tests/stored/3/proof-flatzinc")
+    assert proved.all == everyway.count(proved.puzzle).all > 0

@@ -21,7 +21,7 @@ from everyway.modelling.expressions import (
 )
 from everyway.modelling.formula import Formula
 from everyway.modelling.relations.membership import Intervals, intervals_of
-from everyway.modelling.terms import Term, constant, indicator
+from everyway.modelling.terms import Term, indicator
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
 
@@ -96,17 +96,11 @@ def power(base: Item, exponent: object) -> Expression:
             "the exponent of ** must be a number, since no back end takes a variable there; "
             "list the powers, as in element([x**k for k in range(9)], y)"
         )
-    if (remaining := whole(exponent, "an exponent")) < 0:
-        raise InputError(f"an exponent must be 0 or more, not {remaining}")
+    if (checked := whole(exponent, "an exponent")) < 0:
+        raise InputError(f"an exponent must be 0 or more, not {checked}")
     assert isinstance(base, Expression)
-    model, result = base.model, constant(1)
-    (square,) = _operands(model, [base])
-    while remaining:
-        if remaining & 1:
-            result = results.product_of(model, result, square)
-        if remaining := remaining >> 1:
-            square = results.product_of(model, square, square)
-    return Sum(model, [result], needs_of([base]))
+    (term,) = _operands(base.model, [base])
+    return Sum(base.model, [results.power_of(base.model, term, checked)], needs_of([base]))
 
 
 def absolute(x: Expression) -> Expression:

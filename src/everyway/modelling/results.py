@@ -68,6 +68,22 @@ def product_of(model: Formula, a: Term, b: Term) -> Term:
     return _result(model, Product, [a, b], values, lambda result: (a, b, result))
 
 
+def power_of(model: Formula, base: Term, exponent: int) -> Term:
+    domain, weight, offset = base
+    values = range(domain.values[0], domain.values[-1] + 1)
+    # A list of the few powers lets a solver reason far better than a chain of products does.
+    if len(values) <= MOST_NARROW_RESULTS and 2 < exponent <= limits.SUM.bit_length():
+        powers = [constant((weight * value + offset) ** exponent) for value in values]
+        return element_of(model, powers, Term(domain, 1, -values[0]))[0]
+    result = constant(1)
+    while exponent:
+        if exponent & 1:
+            result = product_of(model, result, base)
+        if exponent := exponent >> 1:
+            base = product_of(model, base, base)
+    return result
+
+
 def division_of(model: Formula, dividend: Term, divisor: Term) -> tuple[Term, Term, int]:
     """Returns the quotient, the remainder, and the literal that says that they are defined."""
     defined = -model.literal_for_linear([divisor], 0, 0)
