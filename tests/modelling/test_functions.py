@@ -151,3 +151,9 @@ def test_anchors_change_nothing_and_other_values_do_not_match():
     assert values(model) == [(digit,) for digit in range(10)]
     with pytest.raises(InputError, match="does not parse"):
         model.regular([], "1$|0")
+
+
+def test_equal_patterns_give_one_automaton():
+    """Stored files need that, whatever order the library's sets have in a run."""
+    expected = 0, [(0, 0, 0), (0, 1, 1), (1, 2, 2), (1, 7, 2)], [2]
+    assert automaton_for("0*1[27]") == automaton_for("(00?)*(17|12)") == expected

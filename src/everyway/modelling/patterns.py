@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from time import thread_time
+from typing import Any
 
 from everyway.support.errors import InputError, brief
+from everyway.support.graphs import reachable
 
 Transition = tuple[int, int, int]  # a state, the value that is read there, and the next state
 
@@ -42,18 +44,28 @@ def _automaton_for(pattern: str) -> tuple[int, list[Transition], list[int]]:
     try:
         re.compile(bare)  # Python says best what is wrong.
         with _time_limit(f"the pattern {brief(pattern)} needs too many states; write it in parts"):
-            machine = interegular.parse_pattern(bare).to_fsm()
+            machine = interegular.parse_pattern(bare).to_fsm().reduce()
     except (re.error, OverflowError) as error:
         raise InputError(f"{fault}: {error}") from None
     except (interegular.InvalidSyntax, RecursionError):
         raise InputError(f"{fault}: its brackets are unusual, or are nested too deeply") from None
-    transitions: list[Transition] = [
-        (state, digit, following[machine.alphabet[str(digit)]])
-        for state, following in machine.map.items()
-        for digit in range(10)
-        if machine.alphabet[str(digit)] in following
+
+    def steps_from(state: Any) -> dict[int, Any]:
+        onward = machine.map.get(state, {})
+        symbols = enumerate(machine.alphabet[digit] for digit in "0123456789")
+        return {digit: onward[symbol] for digit, symbol in symbols if symbol in onward}
+
+    # Stored files need the same automaton in every run, and the library's numbers vary. The
+    # smallest automaton is unique, so its states are numbered in the order in which the digits
+    # reach them.
+    states = reachable(machine.initial, lambda state: steps_from(state).values())
+    numbers = {state: number for number, state in enumerate(states)}
+    transitions = [
+        (number, digit, numbers[following])
+        for state, number in numbers.items()
+        for digit, following in steps_from(state).items()
     ]
-    return machine.initial, transitions, list(machine.finals)
+    return 0, transitions, [numbers[state] for state in numbers if state in machine.finals]
 
 
 @contextmanager
