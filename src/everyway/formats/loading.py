@@ -16,7 +16,7 @@ from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import InputError, brief, errors_at, unknown
-from everyway.support.files import FilePath, decode, read_bytes, unpack
+from everyway.support.files import FilePath, decode, listed_paths, read_bytes, unpack
 from everyway.support.names import imported
 
 #: For each family, the module whose function `read` makes a puzzle from the table of a TOML file.
@@ -73,7 +73,7 @@ def load(
     settings = dict(parameters or {})
     if labels := [open] if isinstance(open, str) else list(open):
         settings["open"] = labels
-    files = [data] if isinstance(data, str | os.PathLike) else list(data)
+    files = listed_paths(data)
     with errors_at(os.fspath(puzzle)):
         return restore(Origin(suffix_of(path), read_bytes(path), settings), path, files)
 

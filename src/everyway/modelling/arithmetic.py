@@ -28,8 +28,9 @@ def encode_sum(
     terms = sorted(terms, key=lambda term: term.bounds[0] - term.bounds[1])
     layers = _layers(terms, low, high, _MOST_EDGES_IN_BINARY if in_binary else _MOST_EDGES)
     if layers is None and in_binary and (low, truth) == (high, TRUE):
+        above_least = low - bounds(terms)[0]
         for place, digit in enumerate(binary_digits(gates, terms)):
-            gates.clause(digit if low - bounds(terms)[0] >> place & 1 else -digit)
+            gates.clause(digit if above_least >> place & 1 else -digit)
         return
     if layers is None:
         inside = _by_adders(gates, terms, low, high)

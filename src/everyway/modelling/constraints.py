@@ -6,15 +6,17 @@ can be decomposed into plain constraints. Stored certificates depend on the exac
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress, filterfalse
 from operator import neg
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from everyway.modelling.terms import FALSE, TRUE, Digits, Domain, DomainKey, Term
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
+
+T = TypeVar("T")
 
 # Checking for a stop after this many constraints is prompt, and costs next to nothing.
 _CONSTRAINTS_PER_CHECK = 1024
@@ -200,8 +202,14 @@ class Gates:
         self.constraints: list[Constraint] = []
         self.compounds: list[Compound] = []
         self.whole = whole
-        #: What decompositions have built, for others to use again.
-        self.built: dict[Hashable, Any] = {}
+        self._built: dict[Hashable, Any] = {}
+
+    def built_once(self, key: Hashable, build: Callable[[], T]) -> T:
+        """Returns what `build` returned for this key, so that decompositions share their gates."""
+        if key not in self._built:
+            self._built[key] = build()
+        built: T = self._built[key]
+        return built
 
     def require(self, compound: Compound) -> None:
         simplest = compound.simplified()

@@ -14,10 +14,7 @@ from everyway.modelling.terms import FALSE, TRUE, Digits, Domain, Term, constant
 def equals(gates: Gates, term: Term, value: int) -> int:
     """Returns a literal that is true exactly if the term has this value."""
     literals = term.literals_for(value)
-    if (key := ("equals", *literals)) not in gates.built:
-        gates.built[key] = gates.all_of(*literals)
-    literal: int = gates.built[key]
-    return literal
+    return gates.built_once(("equals", *literals), lambda: gates.all_of(*literals))
 
 
 def narrowed(gates: Gates, term: Term, values: Iterable[int] | None = None) -> Term:
@@ -28,7 +25,7 @@ def narrowed(gates: Gates, term: Term, values: Iterable[int] | None = None) -> T
     if not term.is_wide:
         return term
     if values is None:
-        values = (term.weight * value + term.offset for value in term.domain.values)
+        values = term.all_values()
     choices = ((value, equals(gates, term, value)) for value in sorted(values))
     possible = {value: literal for value, literal in choices if literal != FALSE}
     gates.count(list(possible.values()), 1, 1)
@@ -44,12 +41,14 @@ def is_between(gates: Gates, terms: Iterable[Term], low: int | None, high: int |
         return TRUE if linear else FALSE
     if len(linear.terms) == 1 and linear.low == linear.high:
         return equals(gates, linear.terms[0], linear.low)
+
+    def build() -> int:
+        truth = gates.helper()
+        gates.require(linear.with_truth(truth))
+        return truth
+
     key = "between", *((t.domain.key, t.weight) for t in linear.terms), linear.low, linear.high
-    if key not in gates.built:
-        gates.built[key] = gates.helper()
-        gates.require(linear.with_truth(gates.built[key]))
-    literal: int = gates.built[key]
-    return literal
+    return gates.built_once(key, build)
 
 
 def is_at_most(gates: Gates, left: Term, right: Term, margin: int = 0) -> int:

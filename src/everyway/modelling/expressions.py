@@ -332,7 +332,7 @@ class SumComparison(Condition):
         self.minus = False
 
     def _linear(self, model: Formula) -> tuple[list[Term], int | None, int | None, bool]:
-        """Returns the terms of left minus right, a range, and whether the comparison is "in it"."""
+        """Returns the terms of left minus right, a range, and whether their sum must be in it."""
         terms = [*self._left.terms(model), *_times(terms_of(self._right, model), -1)]
         return (terms, 0, 0, False) if self._name == "ne" else (terms, *_RANGES[self._name], True)
 
@@ -499,7 +499,7 @@ def _multiple(value: object, factor: int, model: Formula) -> Sum:
 
 
 def _times(terms: Iterable[Term], factor: int) -> list[Term]:
-    return [Term(d, weight * factor, offset * factor) for d, weight, offset in terms if factor]
+    return [term.times(factor) for term in terms if factor]
 
 
 def _require_in_model(model: Formula, owner: Formula, literal: int) -> None:

@@ -19,7 +19,13 @@ from everyway.modelling.constraints import (
     Renaming,
     tightened,
 )
-from everyway.modelling.linear import Linear, collected, in_lowest_terms, require_small
+from everyway.modelling.linear import (
+    Linear,
+    checked_comparison,
+    collected,
+    in_lowest_terms,
+    require_small,
+)
 from everyway.modelling.numbering import Digit
 from everyway.modelling.parity import Parity
 from everyway.modelling.problem import Problem
@@ -104,7 +110,7 @@ class Formula:
 
     @property
     def extent(self) -> tuple[int, int, int, bool]:
-        """Some figures, of which one changes whenever anything is added to the model."""
+        """The sizes of the model's parts. Adding anything to the model changes one of them."""
         return self.variables, len(self.constraints), len(self.compounds), bool(self.objective)
 
     @property
@@ -116,7 +122,10 @@ class Formula:
         return self.problem().helpers()
 
     def literals_for(self, fact: Any) -> list[int]:
-        """Returns literals that are all true exactly if a label is, or an integer's fact."""
+        """Returns literals that are all true exactly if the fact holds.
+
+        A fact is the label of a Boolean variable, or an integer's label paired with a value.
+        """
         if fact in self.numbers:
             return [self.numbers[fact]]
         label, value = fact
@@ -204,7 +213,11 @@ class Formula:
         return numbers
 
     def add_integer(
-        self, label: Hashable, values: Sequence[int], shown: bool = True, most_narrow: int = 0
+        self,
+        label: Hashable,
+        values: Sequence[int],
+        shown: bool = True,
+        most_narrow: int | None = None,
     ) -> Domain | Digits:
         """Adds an integer that has one of these rising values, and returns it.
 
@@ -288,7 +301,7 @@ class Formula:
         self, terms: Iterable[Term], low: int | None, high: int | None, inside: bool = True
     ) -> None:
         """Adds that the sum is inside the range, or outside it. None is no bound."""
-        linear = _comparison(terms, low, high)
+        linear = checked_comparison(terms, low, high)
         if isinstance(linear, bool):
             if linear != inside:
                 self._append(IMPOSSIBLE)
@@ -341,7 +354,7 @@ class Formula:
 
     def literal_for_linear(self, terms: Iterable[Term], low: int | None, high: int | None) -> int:
         """Returns a literal that is true exactly if the sum is in the range."""
-        linear = _comparison(terms, low, high)
+        linear = checked_comparison(terms, low, high)
         if isinstance(linear, bool):
             return TRUE if linear else FALSE
         terms, low, high = linear.terms, linear.low, linear.high
@@ -411,7 +424,7 @@ class Formula:
 
         return sign * self.defined_once(("odd", frozenset(inputs)), define)
 
-    def term_for_sum(self, terms: Iterable[Term], most_narrow: int = 0) -> Term:
+    def term_for_sum(self, terms: Iterable[Term], most_narrow: int | None = None) -> Term:
         """Returns one term that equals the sum. `most_narrow` is as in `add_integer`."""
         merged, offset = collected(terms)
         if abs(offset) > limits.SUM:
@@ -434,10 +447,3 @@ class Formula:
             self._helper_for[key] = define()
         defined: T = self._helper_for[key]
         return defined
-
-
-def _comparison(terms: Iterable[Term], low: int | None, high: int | None) -> Linear | bool:
-    """Does what `in_lowest_terms` does, and raises InputError if the sum could overflow."""
-    merged, offset = collected(terms)
-    low, high = (None if end is None else end - offset for end in (low, high))
-    return in_lowest_terms(merged, low, high)

@@ -84,7 +84,7 @@ def divide(dividend: Item, divisor: Item) -> tuple[Expression, Expression]:
 
 
 def divide_towards_zero(dividend: Expression, divisor: Expression) -> tuple[Expression, Expression]:
-    """Does that as CP-SAT and MiniZinc do, where the remainder has the sign of the dividend."""
+    """Divides as CP-SAT and MiniZinc do, so that the remainder has the sign of the dividend."""
     quotient, remainder = divide(abs(dividend), abs(divisor))
     signs_differ = (dividend < 0) ^ (divisor < 0)
     return if_else(signs_differ, -quotient, quotient), if_else(dividend < 0, -remainder, remainder)

@@ -84,6 +84,11 @@ class Linear(Compound):
                 forced.update(map(neg, domain.literals[bisect_right(domain.values, most) :]))
         return forced
 
+    def spread(self) -> int:
+        """Returns the difference between the greatest and the least value of the sum."""
+        least, most = bounds(self.terms)
+        return most - least
+
     def with_truth(self, truth: int) -> "Linear":
         return Linear(self.terms, self.low, self.high, truth)
 
@@ -108,8 +113,7 @@ class DigitSum(Linear):
     """A sum of narrow terms, some of which are binary digits. Only decompositions make one."""
 
     def is_standard(self) -> bool:
-        least, most = bounds(self.terms)
-        return most - least < MOST_WEIGHT
+        return self.spread() < MOST_WEIGHT
 
     def decompose(self, gates: Gates) -> None:
         from everyway.modelling.arithmetic import encode_sum
@@ -122,7 +126,15 @@ def in_lowest_terms(terms: Iterable[Term], low: int | None, high: int | None) ->
 
     A bound of None is no bound.
     """
-    merged, offset = like_terms_added(terms)
+    return _reduced(*like_terms_added(terms), low, high)
+
+
+def checked_comparison(terms: Iterable[Term], low: int | None, high: int | None) -> Linear | bool:
+    """Does what `in_lowest_terms` does, and raises InputError if the sum could overflow."""
+    return _reduced(*collected(terms), low, high)
+
+
+def _reduced(merged: list[Term], offset: int, low: int | None, high: int | None) -> Linear | bool:
     least, most = bounds(merged)
     low = least if low is None else max(low - offset, least)
     high = most if high is None else min(high - offset, most)

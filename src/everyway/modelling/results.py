@@ -51,8 +51,7 @@ def operand(model: Formula, terms: Sequence[Term]) -> Term:
 def product_of(model: Formula, a: Term, b: Term) -> Term:
     for factor, other in ((a, b), (b, a)):
         if factor.is_constant:
-            number, _ = factor.bounds
-            return other.times(number) if number else constant(0)
+            return other.times(factor.bounds[0])
     if a.domain.is_boolean and b.domain.is_boolean and not (a.offset or b.offset):
         both = model.literal_for_all([a.domain.literals[1], b.domain.literals[1]])
         return indicator(both, a.weight * b.weight)
@@ -220,10 +219,6 @@ def _identity(term: Term) -> tuple[tuple[int, ...], int, int]:
     return term.domain.key, term.weight, term.offset
 
 
-def _listed(term: Term) -> list[int]:
-    return [term.weight * value + term.offset for value in term.domain.values]
-
-
 def _values(
     function: Callable[[int, int], int], a: Term, b: Term, low: int, high: int
 ) -> Sequence[int]:
@@ -231,7 +226,8 @@ def _values(
     require_small(max(-low, high), "a result")
     if len(a.domain.values) * len(b.domain.values) > _MOST_COMBINATIONS:
         return range(low, high + 1)
-    pairs = zip(_listed(a), _listed(b), strict=True) if a == b else product(_listed(a), _listed(b))
+    xs, ys = a.all_values(), b.all_values()
+    pairs = zip(xs, ys, strict=True) if a == b else product(xs, ys)
     return sorted({function(x, y) for x, y in pairs if y or function is mul})
 
 
@@ -242,4 +238,4 @@ def _union(items: Sequence[Term], low: int | None = None) -> Sequence[int]:
     require_small(max(-low, high), "a result")
     if any(len(item.domain.values) > MOST_NARROW_RESULTS for item in items):
         return range(low, high + 1)
-    return sorted({value for item in items for value in _listed(item) if value >= low})
+    return sorted({value for item in items for value in item.all_values() if value >= low})

@@ -110,8 +110,13 @@ class Term(NamedTuple):
         return len(self.domain.values) == 1
 
     def times(self, factor: int) -> "Term":
-        """Returns the term multiplied by a number other than 0."""
+        if not factor:
+            return constant(0)
         return Term(self.domain, self.weight * factor, self.offset * factor)
+
+    def all_values(self) -> list[int]:
+        """Returns the term's values, in the order of its integer's values."""
+        return [self.weight * value + self.offset for value in self.domain.values]
 
     def literals_for(self, value: int) -> list[int]:
         """Returns literals that are all true exactly if the term has this value."""

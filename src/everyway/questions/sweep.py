@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from os import PathLike
 from typing import Any
 
 from everyway.cli.command import (
@@ -27,7 +26,7 @@ from everyway.search.options import Options
 from everyway.search.result import Result, with_extras
 from everyway.search.search import Search
 from everyway.support.errors import InputError, brief, unknown
-from everyway.support.files import FilePath
+from everyway.support.files import FilePath, listed_paths
 from everyway.support.tables import Table, TableValue
 
 
@@ -46,7 +45,7 @@ def sweep(
     itself the parameter of that name. A time limit applies to each value separately.
     """
     given = dict(parameters or {})
-    files = [data] if isinstance(data, str | PathLike) else list(data)
+    files = listed_paths(data)
     settings = Options(**options)
     for value in values:
         filled = {key: _filled(item, "{" + name + "}", value) for key, item in given.items()}

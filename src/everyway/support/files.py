@@ -3,12 +3,18 @@
 import io
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from everyway.support import limits
 from everyway.support.errors import InputError, cause
 
 FilePath = str | os.PathLike[str]
+
+
+def listed_paths(paths: FilePath | Iterable[FilePath]) -> list[FilePath]:
+    """Returns one path, or several, as a list."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:

@@ -159,7 +159,4 @@ class Program:
 
 def _is_too_heavy(compound: Compound) -> bool:
     """Returns whether the constraint is a sum whose weights would overflow in clasp."""
-    if not isinstance(compound, Linear):
-        return False
-    least, most = bounds(compound.terms)
-    return most - least >= MOST_WEIGHT
+    return isinstance(compound, Linear) and compound.spread() >= MOST_WEIGHT

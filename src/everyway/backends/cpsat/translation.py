@@ -6,7 +6,7 @@ values or its digits only if some other constraint needs them.
 
 from collections.abc import Callable, Sequence
 from itertools import chain, filterfalse, groupby
-from operator import getitem, itemgetter
+from operator import itemgetter
 from typing import Any, ClassVar
 
 from everyway.backends.cpsat.plain import BOOLEAN_LINE_LENGTH, PlainTranslation
@@ -51,10 +51,10 @@ class Translation(PlainTranslation):
         terms = (term for compound in problem.compounds for term in getattr(compound, "terms", ()))
         domains = {term.domain.key: term.domain for term in terms}.values()
         self._integers = [d for d in domains if len(d.values) > 1 and not d.is_boolean]
-        # This maps the variable of a value or a digit to a position in `_integers`.
-        self._integer_of: dict[int, int] = {}
-        for position, domain in enumerate(self._integers):
-            self._integer_of |= dict.fromkeys(domain.literals, position)
+        # This maps the variable of a value or a digit to its integer.
+        self._integer_of: dict[int, Domain | Digits] = {}
+        for domain in self._integers:
+            self._integer_of |= dict.fromkeys(domain.literals, domain)
         for constant in (TRUE, FALSE):
             self._integer_of.pop(constant, None)
         # Lowering rules out values by the thousand. Few of those variables are named anywhere else,
@@ -103,8 +103,8 @@ class Translation(PlainTranslation):
         # The integers follow the Booleans, and every second word there is a value.
         rest = lines[BOOLEAN_LINE_LENGTH * len(self._booleans) :]
         words = rest.split(None, 2 * len(self._integers))[1::2]
-        for literals in map(getitem, self._readings, words):
-            true += literals
+        for reading, word in zip(self._readings, words, strict=True):
+            true += reading[word]
         return sorted(true)
 
     def _declare(self, intervals: Intervals) -> int:
@@ -121,9 +121,7 @@ class Translation(PlainTranslation):
         variable = abs(literal)
         if variable in self._references:
             return self._references[literal]
-        domain = (
-            self._integers[self._integer_of[variable]] if variable in self._integer_of else None
-        )
+        domain = self._integer_of.get(variable)
         if isinstance(domain, Digits):
             self._declare_digits(domain)
             return self._references[literal]

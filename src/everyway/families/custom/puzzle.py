@@ -6,6 +6,7 @@ from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, runtime_checkable
 
 from everyway.families.custom import wide
+from everyway.families.custom.arguments import by_encoding, clue_labels, refuse_two_meanings
 from everyway.families.custom.facts import Facts
 from everyway.families.custom.scenes import (
     Clues,
@@ -20,15 +21,13 @@ from everyway.families.puzzle import Find, Origin, Puzzle, Solution, shared_prop
 from everyway.families.toml import expectations
 from everyway.modelling.aim import BEST, Aim
 from everyway.modelling.constraints import IMPOSSIBLE
-from everyway.modelling.expressions import Expression
 from everyway.modelling.formula import is_derived
 from everyway.modelling.model import Model
-from everyway.modelling.numbering import Numbering
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.modelling.spelling_out import spelled_out
 from everyway.modelling.widths import Widths
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, errors_at
+from everyway.support.errors import InputError, errors_at
 from everyway.support.names import imported
 from everyway.support.text import json_text
 from everyway.symmetry.declared import listed_symmetries, permutation_of, refuse_idle
@@ -72,7 +71,7 @@ class Custom(Puzzle):
         source: str = "",
         expect: Mapping[str, int] | None = None,
     ) -> None:
-        self._models_as_given = _by_encoding(model)
+        self._models_as_given = by_encoding(model)
         self.encodings = tuple(self._models_as_given)
         self.declared_symmetries = listed_symmetries(symmetries)
         drawn_rules = rules if draw and moves else None
@@ -92,9 +91,9 @@ class Custom(Puzzle):
         if edges and drawn_rules:
             raise InputError("`edges` cannot be drawn in a picture of each move")
         first = self._models_as_given[self.encodings[0]]
-        self._clue_labels = None if clues is None else _clue_labels(first, clues)
+        self._clue_labels = None if clues is None else clue_labels(first, clues)
         if first.widths.integers:
-            _refuse_two_meanings(first)
+            refuse_two_meanings(first)
         if self.declared_symmetries:
             self._refuse_wrong_symmetries()
 
@@ -170,7 +169,7 @@ class Custom(Puzzle):
     def with_models(self, change: Callable[[Model], Model]) -> Self:
         variant = copy(self)
         changed = {name: change(model) for name, model in self._models_as_given.items()}
-        variant._models_as_given = _by_encoding(changed)
+        variant._models_as_given = by_encoding(changed)
         return variant
 
     def obstacle(self) -> str | None:
@@ -322,52 +321,3 @@ class Custom(Puzzle):
             return None
         origin = self.origin or self._origin_without_clues
         return python_source(origin, self, self._clues, self.move_text)
-
-
-def _clue_labels(model: Model, given: object) -> frozenset[Hashable]:
-    """Returns the labels that a user gave as `clues`. Each must be that of a shown variable."""
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        raise InputError(f"`clues` takes a list of labels, not {brief(given)}")
-    facts = Facts(model)
-    shown = list(dict.fromkeys(map(facts.label, facts.examples)))
-    labels = list(given)
-    known = set(shown)
-    for label in labels:
-        if isinstance(label, Expression) or not isinstance(label, Hashable) or label not in known:
-            example = "".join(f", such as {brief(other)}" for other in shown[:1])
-            raise InputError(
-                f"`clues` takes the labels of shown variables{example}, and not {brief(label)}"
-            )
-    return frozenset(labels)
-
-
-def _refuse_two_meanings(model: Model) -> None:
-    """Refuses a Boolean variable whose label is also the fact of a wide integer's value."""
-    for label in filter(Numbering("", model.numbers).is_wide, model.numbers):
-        raise InputError(f"two variables have the label {brief(label)}")
-
-
-def _by_encoding(given: Any) -> dict[str, Model]:
-    """Returns a user's model or models by name, with the same numbers for their shown variables."""
-    has_names = isinstance(given, Mapping) and given
-    named: dict[Any, Any] = dict(given) if has_names else {"direct": given}
-    for name, model in named.items():
-        if not isinstance(model, Model):
-            raise InputError(f"expected a Model, or a dict of them by name, not {brief(model)}")
-        if not isinstance(name, str) or not name.strip() or "," in name:
-            raise InputError(f"an encoding's name must be text with no comma, not {brief(name)}")
-    models: dict[str, Model] = {name.casefold(): model for name, model in named.items()}
-    if len(models) < len(named):
-        raise InputError("two encodings have the same name, but for letter case")
-    (first_name, first), *others = models.items()
-    if not others:
-        return models
-    labels = [first.labels[variable] for variable in first.shown]
-    for name, model in others:
-        both = f"the encodings {brief(first_name)} and {brief(name)}"
-        if unshared := set(labels) ^ {model.labels[variable] for variable in model.shown}:
-            label = brief(min(unshared, key=repr))
-            raise InputError(f"{both} must show the same variables, and only one has {label}")
-        if bool(first.objective) != bool(model.objective):
-            raise InputError(f"of {both}, only one has an objective")
-    return {name: model.renumbered(labels) for name, model in models.items()}

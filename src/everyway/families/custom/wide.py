@@ -47,7 +47,7 @@ def require_kept(
 
 
 def on_digits(symmetry: Symmetry, numbering: Numbering) -> Symmetry:
-    """Returns a symmetry that keeps the values as one on the labels of the shown variables."""
+    """Extends a symmetry that keeps the values, so that it also maps the labels of digits."""
     return symmetry._replace(apply=partial(_image, symmetry)) if numbering.wide else symmetry
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
@@ -18,6 +19,11 @@ from everyway.modelling.model import Model
 from everyway.modelling.relations.membership import Intervals, intervals_of
 from everyway.modelling.terms import bounds
 from everyway.support.errors import InputError, errors_at
+
+_UNKNOWN = (
+    "this constraint is not supported; name the .mzn file instead, or compile it with the standard "
+    "library, by `minizinc -c -G std`"
+)
 
 
 def read(text: str, *, is_compiled: bool = False) -> Custom:
@@ -172,23 +178,21 @@ class _FlatReader:
     def _as_definition(self, call: Call) -> _Step | None:
         """Returns an equation as the definition of an integer that has no bounds, if it is one."""
         match call:
-            case ["int_lin_eq", [list(weights), list(xs), int(bound)], _] if len(weights) == len(
-                xs
-            ):
-                declared = self._variables.declared
-                for position in reversed(range(len(xs))):
-                    x, sign = xs[position], weights[position]
-                    if isinstance(x, Identifier) and declared[x].domain is None and sign in (1, -1):
-                        others = [
-                            items[:position] + items[position + 1 :] for items in (weights, xs)
-                        ]
-                        return _Step(
-                            call,
-                            "NIi",
-                            lambda model, ws, ys: (bound - predicates.total(model, ws, ys)) * sign,  # noqa: B023
-                            others,
-                            x,
-                        )
+            case ["int_lin_eq", [list(weights), list(xs), int(bound)], _]:
+                position = self._last_unbounded(weights, xs) if len(weights) == len(xs) else None
+                if position is not None:
+                    others = [items[:position] + items[position + 1 :] for items in (weights, xs)]
+                    solved = partial(_solved, bound, weights[position])
+                    return _Step(call, "NIi", solved, others, xs[position])
+        return None
+
+    def _last_unbounded(self, weights: list[Any], xs: list[Any]) -> int | None:
+        """Returns the position of the last variable that has no bounds and a weight of 1 or -1."""
+        declared = self._variables.declared
+        for position in reversed(range(len(xs))):
+            x, weight = xs[position], weights[position]
+            if isinstance(x, Identifier) and declared[x].domain is None and weight in (1, -1):
+                return position
         return None
 
     def _add(self, step: _Step) -> None:
@@ -223,10 +227,11 @@ class _FlatReader:
         if letter == "b":
             value = Literal(value.literal(model), model)
         elif letter == "i":
-            low, high = bounds(value.terms(model))
+            terms = value.terms(model)
+            low, high = bounds(terms)
             if domain is not None and not (domain and domain[0][0] <= low <= high <= domain[-1][1]):
                 return False  # The declared bounds are tighter, which keeps later results small.
-            value = Sum(model, [results.operand(model, value.terms(model))])
+            value = Sum(model, [results.operand(model, terms)])
         if domain is not None:
             self._restrict(value, domain)
         variables.expressions[name] = value
@@ -249,10 +254,9 @@ class _FlatReader:
                 self._model.require(~is_member)
 
 
-_UNKNOWN = (
-    "this constraint is not supported; name the .mzn file instead, or compile it with the standard "
-    "library, by `minizinc -c -G std`"
-)
+def _solved(bound: int, sign: int, model: Model, weights: Any, others: Any) -> Any:
+    """Returns the x for which `sign * x` and the weighted others add up to the bound."""
+    return (bound - predicates.total(model, weights, others)) * sign
 
 
 def _checked(step: _Step) -> _Step:

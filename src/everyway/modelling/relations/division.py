@@ -6,7 +6,7 @@ from everyway.modelling.constraints import CLAUSES_PER_ADDER, Assignment, Gates
 from everyway.modelling.encoding import is_at_most, is_between, new_integer, require_between
 from everyway.modelling.relations.product import Product
 from everyway.modelling.relations.relation import Relation, add_cases, are_few_cases
-from everyway.modelling.terms import FALSE, constant
+from everyway.modelling.terms import FALSE
 
 
 @dataclass
@@ -34,8 +34,7 @@ class Division(Relation):
             add_cases(gates, [dividend, divisor], self._results)
             return
         if divisor.is_constant:
-            number, _ = divisor.bounds
-            multiple = quotient.times(number) if number else constant(0)
+            multiple = quotient.times(divisor.bounds[0])
         else:
             (low, high), (least, most) = dividend.bounds, remainder.bounds
             multiple = new_integer(gates, low - most, high - least)

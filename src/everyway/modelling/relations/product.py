@@ -1,12 +1,13 @@
 """The constraint that the operators `*` and `**` make."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from everyway.modelling.arithmetic import binary_digits
 from everyway.modelling.constraints import CLAUSES_PER_ADDER, Assignment, Compound, Gates
 from everyway.modelling.linear import DigitSum, Linear
 from everyway.modelling.relations.relation import Relation, add_cases, are_few_cases
-from everyway.modelling.terms import TRUE, Digits, Term, constant, indicator, narrow_terms
+from everyway.modelling.terms import TRUE, Digits, Term, indicator, narrow_terms
 
 
 @dataclass
@@ -23,9 +24,7 @@ class Product(Relation):
         a, b, result = self.terms
         for factor, other in ((a, b), (b, a)):
             if factor.is_constant:
-                number, _ = factor.bounds
-                multiple = other.times(number) if number else constant(0)
-                return Linear((multiple, result.times(-1)), 0, 0).simplified()
+                return Linear((other.times(factor.bounds[0]), result.times(-1)), 0, 0).simplified()
         return self
 
     def decompose(self, gates: Gates) -> None:
@@ -38,9 +37,8 @@ class Product(Relation):
         second = _in_binary(gates, b)
         for x, first_weight in _in_binary(gates, a):
             for y, second_weight in second:
-                if (key := ("and", min(x, y), max(x, y))) not in gates.built:
-                    gates.built[key] = gates.all_of(x, y)
-                partial_products.append(indicator(gates.built[key], first_weight * second_weight))
+                both = gates.built_once(("and", min(x, y), max(x, y)), partial(gates.all_of, x, y))
+                partial_products.append(indicator(both, first_weight * second_weight))
         gates.require(DigitSum(tuple(partial_products), 0, 0))
 
     def clauses_for_digits(self) -> int:
@@ -54,8 +52,8 @@ def _in_binary(gates: Gates, term: Term) -> list[tuple[int, int]]:
     if isinstance(domain, Digits):
         places = domain.places()
     else:
-        if (key := ("digits", domain.key)) not in gates.built:
-            gates.built[key] = binary_digits(gates, [Term(domain)])
-        places = [(literal, 1 << place) for place, literal in enumerate(gates.built[key])]
+        build = partial(binary_digits, gates, [Term(domain)])
+        digits = gates.built_once(("digits", domain.key), build)
+        places = [(literal, 1 << place) for place, literal in enumerate(digits)]
     start = weight * domain.values[0] + offset
     return [(x, weight * place) for x, place in places] + ([(TRUE, start)] if start else [])

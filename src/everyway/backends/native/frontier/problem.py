@@ -16,7 +16,7 @@ from everyway.modelling.lowering import decompose
 from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
-from everyway.modelling.terms import TRUE, bounds
+from everyway.modelling.terms import TRUE
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
@@ -42,9 +42,8 @@ def problem_of(model: Problem, part: Part) -> tuple[CountingProblem, int]:
     Large sums and tables raise OverflowError.
     """
     problem = decompose(model, (*_ADDERS, DigitSum))
-    problem = decompose(
-        problem._replace(compounds=[*map(_whole_if_short, problem.compounds)]), _ADDERS
-    )
+    compounds = list(map(_whole_if_short, problem.compounds))
+    problem = decompose(problem._replace(compounds=compounds), _ADDERS)
     tables = [compound for compound in problem.compounds if isinstance(compound, TableConstraint)]
     if sum(len(table.rows) * len(table.terms) ** 2 / 2 for table in tables) > _MOST_TABLE_LITERALS:
         raise OverflowError
@@ -62,10 +61,8 @@ def problem_of(model: Problem, part: Part) -> tuple[CountingProblem, int]:
 
 def _whole_if_short(compound: Compound) -> Compound:
     """Returns a sum of few digits as an ordinary sum, and any other constraint as it is."""
-    if isinstance(compound, DigitSum):
-        least, most = bounds(compound.terms)
-        if most - least <= _MOST_PARTIAL_SUMS:
-            return compound.with_truth(compound.truth)
+    if isinstance(compound, DigitSum) and compound.spread() <= _MOST_PARTIAL_SUMS:
+        return Linear(compound.terms, compound.low, compound.high, compound.truth)
     return compound
 
 
