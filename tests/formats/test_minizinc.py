@@ -169,6 +169,7 @@ def test_files_as_people_save_them(encoding, write):
         (QUEENS, ["--set", "m=3", "--set", "n=3"], "the parameter m: MiniZinc's type error"),
         (QUEENS, ["--set", "a b=3"], "no name for a parameter"),
         (QUEENS, ["--data", "bad.dzn"], "bad.dzn: line 2"),
+        (QUEENS, ["--data", "the bad.dzn"], "the bad.dzn: line 2"),
         (QUEENS, ["--data", "none.dzn"], "none.dzn: cannot be read"),
         ("int: n = 3;", ["--set", "n=4"], "already give it a value"),
         ('include "globals.mzn";\nvar 1..2: x; constraint table([x], [|1,2|]);', [], "line 2"),
@@ -179,6 +180,7 @@ def test_files_as_people_save_them(encoding, write):
 )
 def test_bad_input(source, words, message, run, write):
     write("\nn = = 3;", "bad.dzn")
+    write("\nn = = 3;", "the bad.dzn")
     run("count", write(source, "bad.mzn"), *words).refused("bad.mzn: ", message)
 
 

@@ -90,7 +90,8 @@ class _Compiler:
         self._folder = folder
         self._command = [program, "--compile", "--json-stream", "--solver", str(_SOLVER)]
         self._places: dict[str, str] = {}  # how a message names each file
-        #: Those names, for the files that the last error passed through.
+        self._generated: set[str] = set()  # the names of code whose lines the user cannot see
+        #: The names of the files that the last error passed through.
         self.places_of_error: list[str] = []
 
     def add_file(self, path: Path, content: bytes, suffix: str, place: str) -> None:
@@ -100,13 +101,18 @@ class _Compiler:
             self._command.append(os.path.abspath(path))
             self._places[os.path.realpath(path)] = place
             return
-        self.add_text(text, suffix, place)
+        self._add_copy(text, suffix, place)
         # The folder's files would hide those of the library, so it is searched only if need be.
         included = re.findall(r'include\s*"([^"]+)"', text)
         if any(os.path.isfile(path.parent / name) for name in included if name != path.name):
             self._command += ["-I", os.path.abspath(path.parent)]
 
     def add_text(self, text: str, suffix: str, place: str) -> None:
+        """Adds code that everyway wrote. A message names its place, but no line in it."""
+        self._generated.add(place)
+        self._add_copy(text, suffix, place)
+
+    def _add_copy(self, text: str, suffix: str, place: str) -> None:
         path = self._folder / f"input-{len(self._places)}{suffix}"
         path.write_text(text, encoding="utf-8")
         self._command.append(str(path))
@@ -139,7 +145,7 @@ class _Compiler:
         for location in (ours or locations)[-1:]:
             file = location["filename"]
             where = self._places.get(os.path.realpath(file), f"{file}: ")
-            if not where.startswith("the "):  # Any other place is a file of the user's.
+            if where not in self._generated:
                 where += f"line {location['firstLine']}, column {location['firstColumn']}: "
         what = message.get("what") or message["type"]
         text = " ".join(str(message.get("message", "")).split()).removeprefix(f"{what}, ")
