@@ -13,7 +13,7 @@ def extension(name):
     return Extension(
         name,
         [f"src/{name.replace('.', '/')}.pyx"],
-        depends=glob(f"{folder}/*.hpp") + glob(f"{folder}/../*.hpp"),
+        depends=glob(f"{folder}/**/*.hpp", recursive=True) + glob(f"{folder}/../*.hpp"),
         include_dirs=[folder],
         language="c++",
         extra_compile_args=[
@@ -27,6 +27,7 @@ def extension(name):
 
 names = [
     "backends.native._kernel",
+    "backends.native.domains._search",
     "backends.native.frontier._counter",
     "proof._checker",
     "games.states._states",

@@ -41,6 +41,16 @@ def preload(*names):
             import_module(inner.name)
 
 
+def warm_up():
+    """Imports all that counting a model may need, and the libraries that those import late."""
+    preload("backends", "modelling", "search", "symmetry", "families.custom")
+    model = everyway.Model()
+    model.regular([model.integer("x", 0, 3) ** 2], "1")
+    for backend in ("cpsat", "sat", "clasp", "native"):
+        everyway.count(model, backend=backend)
+    everyway.load("queens")
+
+
 def _inside(function, arguments, options):
     """Runs in the fresh process. The function returns its seconds and its count."""
     gc.set_threshold(100_000)  # as the command does

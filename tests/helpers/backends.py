@@ -9,8 +9,7 @@ BACKENDS = [*MODEL_BACKENDS, "dfs"]
 
 
 def backends_for(puzzle):
-    """Those that can list its model."""
-    return SOLVER_BACKENDS if puzzle.why_no_exact_cover() else MODEL_BACKENDS
+    return MODEL_BACKENDS
 
 
 def counts(result):

@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 from everyway.support.cancelling import Deadline
 
+# Python takes about this long to decode one solution of a listing.
+_SECONDS_TO_DECODE = 3e-5
+# That may be wrong by this factor, since solutions differ in size.
+_DECODING_MARGIN = 3
+# A compiled search's time may be wrong by this factor, since the machine's speed and the gain from
+# a cache are only guessed.
+_SEARCH_MARGIN = 4
+
 
 class Range(NamedTuple):
     """An estimate with its bounds."""
@@ -34,3 +42,10 @@ class Sampler(ABC):
     @abstractmethod
     def corrected(self, seconds: Range, solutions: Range, trial: Trial) -> Range:
         """Adjusts the sampled seconds for costs that samples miss or overstate, such as set-up."""
+
+
+def with_decoding(seconds: Range, solutions: float) -> Range:
+    """Returns the time of a compiled search, with margins, if Python decodes this many solutions."""
+    decoding = solutions * _SECONDS_TO_DECODE
+    low = seconds.low / _SEARCH_MARGIN + decoding / _DECODING_MARGIN
+    return Range(low, seconds.likely + decoding, (seconds.high + decoding) * _SEARCH_MARGIN)

@@ -39,20 +39,12 @@ Emit = Callable[[Sequence[int]], None]  # the callback that gets each solution's
 _MOST_CASES_PER_SYMMETRY = 4
 
 
-class SplittingEngine(Engine):
-    """An engine that splits the search into tasks of a few seconds. A subclass writes `solve`."""
+class GeneralEngine(Engine):
+    """An engine for any problem, which plans how to break its symmetry."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._shown = mask_of(problem.shown)
-
-    @abstractmethod
-    def solve(self, task: Task, channel: Channel, deadline: Deadline, effort: Effort) -> None:
-        """Puts each solution of the task that satisfies `self.leaders` into the channel, once.
-
-        It runs on a thread of its own, and raises Cancelled if it stops before the end. In either
-        event, it adds the solver's statistics to `effort`.
-        """
 
     @cached_property
     def _propagator(self) -> Propagator:
@@ -84,6 +76,18 @@ class SplittingEngine(Engine):
             if pruned := self._propagator.prune(part):
                 cases.append(Case(pruned, representative))
         return cases
+
+
+class SplittingEngine(GeneralEngine):
+    """An engine that splits the search into tasks of a few seconds. A subclass writes `solve`."""
+
+    @abstractmethod
+    def solve(self, task: Task, channel: Channel, deadline: Deadline, effort: Effort) -> None:
+        """Puts each solution of the task that satisfies `self.leaders` into the channel, once.
+
+        It runs on a thread of its own, and raises Cancelled if it stops before the end. In either
+        event, it adds the solver's statistics to `effort`.
+        """
 
     def follow(self, plan: Plan) -> None:
         self.plan = plan

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from everyway.backends.counting import Count, CountingBackend, Ranking, Weigher
-from everyway.backends.engine import Monitor
+from everyway.backends.engine import Engine, Monitor
+from everyway.modelling.colours import NoCover
 from everyway.backends.formulation import Formulation
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
@@ -37,12 +38,18 @@ class _Native(CountingBackend):
         return None if is_built() else advice
 
     def objection(self, formulation: Formulation) -> str | None:
-        if why := super().objection(formulation):
-            return why
-        if why := formulation.why_no_cover:
-            limit = "the native back end lists only exact covers, and this is none"
-            return f"{limit}: {why}; use clasp, cpsat or sat"
-        return None
+        why = formulation.widths.why_overflowing
+        return why and f"{why} and in native; use clasp or sat"
+
+    def engine(self, problem: Problem) -> Engine:
+        from everyway.backends.native.domains.engine import DomainEngine
+        import os
+        if os.environ.get("FD"):
+            return DomainEngine(problem)
+        try:
+            return super().engine(problem)
+        except NoCover:
+            return DomainEngine(problem)
 
     def counter(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> Count | None:
         from everyway.backends.native.frontier.counting import counter_for

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from time import monotonic
 
 from everyway.backends.engine import Engine, Finish, Monitor, Stream
-from everyway.backends.estimates import Range, Sampler, Trial
+from everyway.backends.estimates import Range, Sampler, Trial, with_decoding
 from everyway.backends.native._kernel import Searcher
 from everyway.backends.native.kernel import SLICE_SECONDS, Kernel, Strategy, remainder
 from everyway.backends.native.planner import DEEP_CONSTRAINTS, Planner
@@ -37,13 +37,6 @@ _MOST_SAMPLES = 1000
 _PATHS_PER_SAMPLE = 1000
 # Each case gets this many more, so that none has too few when the cases are many.
 _EXTRA_PATHS_PER_CASE = 30
-# Python takes about this long to decode one solution of a listing.
-_SECONDS_TO_DECODE = 3e-5
-# That may be wrong by this factor, since solutions differ in size.
-_DECODING_MARGIN = 3
-# A search's time may be wrong by this factor, since the cache's gain and the machine's speed are
-# only guessed.
-_SEARCH_MARGIN = 4
 
 
 class NativeEngine(Engine, Sampler):
@@ -130,9 +123,7 @@ class NativeEngine(Engine, Sampler):
 
     def corrected(self, seconds: Range, solutions: Range, trial: Trial) -> Range:
         listed = solutions.likely / len(self.plan.group) if self.plan.listing else 0
-        decoding = listed * _SECONDS_TO_DECODE
-        low = seconds.low / _SEARCH_MARGIN + decoding / _DECODING_MARGIN
-        return Range(low, seconds.likely + decoding, (seconds.high + decoding) * _SEARCH_MARGIN)
+        return with_decoding(seconds, listed)
 
 
 ENGINE = NativeEngine

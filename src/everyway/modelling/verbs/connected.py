@@ -9,7 +9,7 @@ node with the fewest neighbours first keeps the size near the number of nodes ti
 the graph's width.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import combinations
@@ -41,8 +41,37 @@ class Connected(Compound):
         return Connected(renaming.literals(self.nodes), self.edges)
 
     def decompose(self, gates: Gates) -> None:
-        edges = ((a, b, gates.all_of(self.nodes[a], self.nodes[b])) for a, b in self.edges)
-        require_one_region(gates, dict(enumerate(self.nodes)), edges)
+        gates.require(Region(dict(enumerate(self.nodes)), [(a, b, TRUE) for a, b in self.edges]))
+
+
+@dataclass
+class Region(Compound):
+    """The rule that true edges between true nodes join all true nodes. No model has one.
+
+    It is what `Connected` and a cycle have in common, for a back end that can take just that.
+    """
+
+    nodes: Mapping[int, int]  # the literal of each node
+    #: Two nodes and a literal. Unless that is TRUE, other constraints must make it imply both nodes.
+    edges: Sequence[tuple[int, int, int]]
+
+    def holds(self, assignment: Assignment) -> bool:
+        return len(self.components(assignment.is_true)) <= 1
+
+    def components(self, is_true: Callable[[int], bool]) -> list[list[int]]:
+        """Returns the regions that the true nodes form."""
+        true = {node for node, literal in self.nodes.items() if is_true(literal)}
+        edges = [(a, b) for a, b, x in self.edges if a in true and b in true and is_true(x)]
+        return regions_of(true, edges)
+
+    def renamed(self, renaming: Renaming) -> "Region":
+        nodes = {node: renaming.literal(literal) for node, literal in self.nodes.items()}
+        return Region(nodes, [(a, b, renaming.literal(x)) for a, b, x in self.edges])
+
+    def decompose(self, gates: Gates) -> None:
+        nodes = self.nodes
+        links = ((a, b, gates.all_of(nodes[a], nodes[b]) if x == TRUE else x) for a, b, x in self.edges)
+        _require_one_region(gates, nodes, links)
 
 
 def connected(self: Formula, nodes: Mapping[Any, Condition | bool], edges: Iterable[Any]) -> None:
@@ -64,6 +93,11 @@ def connected(self: Formula, nodes: Mapping[Any, Condition | bool], edges: Itera
 
 def is_connected(nodes: set[int], edges: Sequence[tuple[int, int]]) -> bool:
     """Returns whether the edges lead from any one of the nodes to all others."""
+    return len(regions_of(nodes, edges)) <= 1
+
+
+def regions_of(nodes: set[int], edges: Sequence[tuple[int, int]]) -> list[list[int]]:
+    """Returns the groups of nodes that the edges join."""
     regions = {node: [node] for node in nodes}  # The nodes of one region share their list.
     for a, b in edges:
         small, large = regions[a], regions[b]
@@ -73,10 +107,10 @@ def is_connected(nodes: set[int], edges: Sequence[tuple[int, int]]) -> bool:
             large += small
             for node in small:
                 regions[node] = large
-    return len(next(iter(regions.values()), ())) == len(nodes)
+    return [region for node, region in regions.items() if region[0] == node]
 
 
-def require_one_region(
+def _require_one_region(
     gates: Gates, nodes: Mapping[int, int], edges: Iterable[tuple[int, int, int]]
 ) -> None:
     """Adds that the true edges join all true nodes.

@@ -11,7 +11,7 @@ from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
 from everyway.modelling.expressions import Condition
 from everyway.modelling.formula import Edge, Formula
 from everyway.modelling.terms import FALSE, TRUE, indicator
-from everyway.modelling.verbs.connected import is_connected, require_one_region
+from everyway.modelling.verbs.connected import Region, is_connected
 from everyway.support.errors import InputError, brief
 
 EdgeConditions = Mapping[Any, Condition | bool]  # The keys are pairs of names.
@@ -55,7 +55,8 @@ class Cycle(Compound):
                 for n, literal in enumerate(literals):  # No edge is the only one at its node.
                     gates.clause(-literal, *literals[:n], *literals[n + 1 :])
         visited = {node: gates.any_of(*literals) for node, literals in edges_at.items()}
-        require_one_region(gates, visited, ((a, b, x) for a, b, x in self.edges if a != b))
+        edges = [(a, b, x) for a, b, x in self.edges if a != b and x != FALSE]
+        gates.require(Region(visited, edges))
 
     @property
     def nodes(self) -> list[int]:
