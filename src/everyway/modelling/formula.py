@@ -5,6 +5,7 @@ constraint that says what is asked, so that a model that is an exact cover stays
 """
 
 import os
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from math import gcd
@@ -203,13 +204,19 @@ class Formula:
         return self.add_variable(Derived(), shown=False)
 
     def add_variables(self, labels: Sequence[Hashable], shown: bool = True) -> range:
-        """Adds variables, whose labels must all differ, and returns their numbers."""
+        """Adds variables, whose labels must differ from each other, and returns their numbers."""
         numbers = range(len(self.labels), len(self.labels) + len(labels))
-        limits.require(numbers.stop - 1, limits.VARIABLES, "variables")
+        limits.require(numbers.stop - 1 - self._uncounted, limits.VARIABLES, "variables")
+        if not self.numbers.keys().isdisjoint(labels):
+            label = next(filter(self.numbers.__contains__, labels))
+            raise InputError(f"two variables have the label {brief(label)}")
         self.numbers.update(zip(labels, numbers, strict=True))
         self.labels += labels
         self.shown += numbers if shown else ()
         assert len(self.numbers) == self.variables
+        if skipped := self.widths.skipped:
+            self.widths.ranks.update((number, number + skipped) for number in numbers)
+        check_cancelled()
         return numbers
 
     def add_integer(
@@ -231,9 +238,9 @@ class Formula:
         if self._should_be_wide(len(values), most_narrow or MOST_NARROW_VALUES):
             return self._add_wide_integer(label, range(values[0], values[-1] + 1), shown)
         self._uncounted += len(values) - 1
-        literals = [self.add_variable((label, value), shown) for value in values]
-        self.add_constraint(1, 1, literals)
-        self.integers[label] = Domain(tuple(values), tuple(literals))
+        literals = tuple(self.add_variables([(label, value) for value in values], shown))
+        self._append(Constraint(literals, 1, 1))
+        self.integers[label] = Domain(tuple(values), literals)
         return self.integers[label]
 
     def _should_be_wide(self, values: int, most_narrow: int) -> bool:
@@ -295,7 +302,21 @@ class Formula:
 
     def add_any(self, literals: Iterable[int]) -> None:
         """Adds that at least one of the literals, which may be constants, is true."""
-        self.add_linear(map(indicator, dict.fromkeys(literals)), 1, None)
+        self.add_count(1, limits.LITERALS, list(dict.fromkeys(literals)))
+
+    def add_count(self, low: int, high: int, literals: Sequence[int]) -> None:
+        """Adds that from `low` to `high` of the literals are true. They may repeat or be constants.
+
+        It is a quicker way to what `add_linear` makes of that sum.
+        """
+        variables = set(map(abs, literals))
+        if len(variables) < len(literals) or TRUE in variables or not literals:
+            self.add_linear(map(indicator, literals), low, high)
+            return
+        if max(literals) < 0:
+            literals, low, high = list(map(abs, literals)), len(literals) - high, len(literals) - low
+        if constraint := tightened(tuple(literals), low, high):
+            self._append(constraint)
 
     def add_linear(
         self, terms: Iterable[Term], low: int | None, high: int | None, inside: bool = True
@@ -318,8 +339,7 @@ class Formula:
             self.widths.note_restriction(len(self.compounds), len(self.constraints))
             self.add_compound(linear.with_truth(TRUE if inside else FALSE), 1)
         elif len(terms) == 1:
-            choices = terms[0].choices()
-            self.add_constraint(0, 0, [x for v, x in choices if (low <= v <= high) != inside])
+            self.add_constraint(0, 0, _literals_by_range(terms[0], low, high)[inside])
         elif len(terms) == 2 and low == high and not inside:
             # a + b != low says that a differs from low - b.
             self.add_all_different([terms[0], Term(terms[1].domain, -terms[1].weight, low)])
@@ -329,7 +349,7 @@ class Formula:
     def add_parity(self, literals: Sequence[int]) -> None:
         """Adds that an odd number of the literals, which may be constants, is true."""
         if len(literals) <= 2:
-            self.add_linear(map(indicator, literals), 1, 1)
+            self.add_count(1, 1, literals)
         else:
             self.add_compound(Parity(tuple(literals)), len(literals))
 
@@ -364,14 +384,12 @@ class Formula:
                 excluded = least if low > least else most
                 return -self.literal_for_linear(terms, excluded, excluded)
         elif len(terms) == 1:  # With one value inside the range or one outside, no helper is made.
-            choices = terms[0].choices()
-            inside = [literal for value, literal in choices if low <= value <= high]
+            inside, outside = _literals_by_range(terms[0], low, high)
             if len(inside) <= 1:
                 return inside[0] if inside else FALSE
-            outside = [literal for value, literal in choices if not low <= value <= high]
             if len(outside) <= 1:
                 return -outside[0] if outside else TRUE
-        key = frozenset((term.domain.key, term.weight) for term in terms), low, high
+        key = frozenset([(domain.key, weight) for domain, weight, _ in terms]), low, high
 
         def define() -> int:
             truth = self.add_helper()
@@ -447,3 +465,13 @@ class Formula:
             self._helper_for[key] = define()
         defined: T = self._helper_for[key]
         return defined
+
+
+def _literals_by_range(term: Term, low: int, high: int) -> tuple[Sequence[int], Sequence[int]]:
+    """Returns the literals of the values inside the range, and of those outside it.
+
+    The term must be narrow and in lowest terms, so that it is just its integer.
+    """
+    values, literals = term.domain
+    first, end = bisect_left(values, low), bisect_right(values, high)
+    return literals[first:end], literals[:first] + literals[end:]

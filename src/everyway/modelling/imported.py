@@ -8,13 +8,14 @@ Solutions are told apart by their *shown* variables. Any other variable is a *he
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
 from everyway.modelling.expressions import Literal, Sum
 from everyway.modelling.formula import Formula
 from everyway.modelling.linear import Bounds, Inequality, narrow
+from everyway.modelling.proto import items
 from everyway.modelling.results import integer_in
 from everyway.modelling.terms import Term, constant, indicator
 from everyway.support.errors import InputError, brief, errors_at
@@ -35,30 +36,33 @@ class ImportedVariables:
     def __init__(self, model: Formula, proto: Any) -> None:
         self._model = model
         self._proto = proto
-        self._sums: list[Sum] = []  # one for each variable of the proto
+        self._values: list[list[Term]] = []  # for each variable of the proto, terms that add up to it
+        self._booleans: dict[int, int] = {}  # the literal of each reference to a Boolean
 
-    def _declare(self, chosen: Collection[int] | None, unconditional: Unconditional) -> None:
+    def _declare(
+        self, domains: Sequence[list[int]], chosen: Collection[int] | None, unconditional: Unconditional
+    ) -> None:
         """Adds each variable of the proto to the model. `chosen` has the indices of those to show.
 
         If that is None, all variables are shown except constants that have no name.
         """
-        variables = self._proto.variables
-        names = [variable.name for variable in variables]
-        domains = [list(variable.domain) for variable in variables]
+        names = [variable.name for variable in self._proto.variables]
         bounds = _bounds(domains, unconditional)
         for index, (name, label, domain) in enumerate(
             zip(names, _labels(names), domains, strict=True)
         ):
             is_shown = bool(name or _varies(domain)) if chosen is None else index in chosen
             if domain == [0, 1]:
-                terms = [indicator(self._model.add_variable(label, is_shown))]
+                number = self._model.add_variable(label, is_shown)
+                self._booleans[index], self._booleans[~index] = number, -number
+                terms = [indicator(number)]
             elif not is_shown and not _varies(domain):
                 terms = [constant(domain[0])]
             else:
                 if size(domain) > _MOST_VALUES_UNNARROWED:
                     domain = _clipped(domain, *bounds[index])
                 terms = self._integer(label, domain, is_shown)
-            self._sums.append(Sum(self._model, terms))
+            self._values.append(terms)
 
     def _integer(self, label: Hashable, domain: list[int], shown: bool) -> list[Term]:
         """Adds an integer to the model, and returns terms whose sum is its value."""
@@ -67,18 +71,34 @@ class ImportedVariables:
 
     def _variable(self, reference: int) -> Any:
         """Returns the integer x for a reference to x, and -x for a negative reference."""
-        return self._sums[reference] if reference >= 0 else -self._sums[~reference]
+        total = Sum(self._model, self._values[max(reference, ~reference)][:])
+        return total if reference >= 0 else -total
 
     def _literal(self, reference: int) -> Literal:
         """Returns the literal `x == 1` for a reference to x, negated for a negative reference."""
-        true = self._variable(max(reference, ~reference)) == 1
-        return Literal(true.literal(self._model) * (1 if reference >= 0 else -1), self._model)
+        if reference in self._booleans:
+            return Literal(self._booleans[reference], self._model)
+        true = self._model.literal_for_linear(self._values[max(reference, ~reference)], 1, 1)
+        return Literal(true if reference >= 0 else -true, self._model)
+
+    def _literals(self, references: Iterable[int]) -> list[int]:
+        return [self._booleans.get(x) or self._literal(x).number for x in references]
+
+    def _linear_terms(self, references: Sequence[int], weights: Sequence[int]) -> list[Term]:
+        terms: list[Term] = []
+        for reference, weight in zip(references, weights, strict=True):
+            if reference < 0:
+                reference, weight = ~reference, -weight
+            if weight == 1:
+                terms += self._values[reference]
+            elif weight:
+                terms += [term.times(weight) for term in self._values[reference]]
+        return terms
 
     def _sum(self, linear: Any, offset: int | None = None) -> Any:
         """Returns a linear expression of the proto as a sum. `offset` replaces its offset."""
-        pairs = zip(linear.vars, linear.coeffs, strict=True)
-        start = self._number(linear.offset if offset is None else offset)
-        return sum((self._variable(x) * weight for x, weight in pairs), start)
+        start = constant(linear.offset if offset is None else offset)
+        return Sum(self._model, [start, *self._linear_terms(items(linear.vars), items(linear.coeffs))])
 
     def _number(self, value: int) -> Any:
         return Sum(self._model, [constant(value)])
@@ -127,7 +147,7 @@ def _implied(kind: str, fields: Any, bounds: Bounds) -> Inequality | None:
 
     def weights(linear: Any) -> dict[Any, int]:
         summed: dict[int, int] = defaultdict(int)
-        for x, weight in zip(linear.vars, linear.coeffs, strict=True):
+        for x, weight in zip(items(linear.vars), items(linear.coeffs), strict=True):
             summed[max(x, ~x)] += weight if x >= 0 else -weight
         return {x: weight for x, weight in summed.items() if weight}
 

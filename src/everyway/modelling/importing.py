@@ -5,7 +5,7 @@ need hold only if all of them are true. So most constraints become conditions th
 """
 
 import operator
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from itertools import chain, combinations, product
 from typing import Any, NamedTuple
@@ -14,23 +14,24 @@ from everyway.modelling.expressions import Condition, Literal, Sum, whole
 from everyway.modelling.formula import Formula
 from everyway.modelling.functions import divide_towards_zero, element, if_else, maximum
 from everyway.modelling.imported import ImportedVariables, index_of, ranges
+from everyway.modelling.proto import LinearFields, read_proto
 from everyway.modelling.relations.scheduling import Cumulative, NoOverlap, Span
-from everyway.modelling.terms import TRUE, Term
+from everyway.modelling.terms import TRUE, Term, indicator
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.regular import add_automaton
 from everyway.modelling.verbs.table import add_table
-from everyway.support.errors import InputError, brief, errors_at
+from everyway.support.errors import InputError, brief
 
-Required = Iterator[Condition]  # conditions that must hold if the guards do
+Required = Iterable[Condition]  # conditions that must hold if the guards do
 
 # The kinds of constraint, by their names in the proto.
-_REFUSED = ("reservoir", "routes")
 _TAKEN = (
     *("linear", "bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor", "all_diff"),
     *("element", "table", "circuit", "inverse", "automaton"),
     *("int_prod", "int_div", "int_mod", "lin_max"),
     *("interval", "no_overlap", "no_overlap_2d", "cumulative"),
 )
+_UNITS = frozenset([1, -1])
 
 
 class CpSatSource(NamedTuple):
@@ -53,7 +54,7 @@ def import_into(model: Formula, source: Any, shown: Iterable[Any] | None) -> Non
     proto = type(source.proto)()
     proto.copy_from(source.proto)
     text = str(proto)
-    importer = Importer(model, proto)
+    importer = Importer(model, proto, text)
     if fault := source.validate():
         raise InputError(f"CP-SAT itself refuses the model: {fault.splitlines()[0]}")
     importer.run(indices)
@@ -67,30 +68,29 @@ class Importer(ImportedVariables):
     require, or adds to the model directly where a plainer constraint is possible.
     """
 
-    def __init__(self, model: Formula, proto: Any) -> None:
+    def __init__(self, model: Formula, proto: Any, text: str) -> None:
         super().__init__(model, proto)
-        self._constraints = [(_kind(c), c) for c in proto.constraints]
-        if refused := sorted({kind for kind, _ in self._constraints}.difference(_TAKEN, [""])):
+        self._domains, self._constraints = read_proto(proto, text)
+        if refused := sorted({kind for kind, _, _ in self._constraints}.difference(_TAKEN, [""])):
             names = " or ".join(refused).replace("routes", "multiple_circuit")
             raise InputError(f"from_cp_sat does not take {names} constraints")
         self._guards: list[int] = []  # the enforcement literals of the current constraint
 
     def run(self, shown: Collection[int] | None) -> None:
         """Adds the variables, the constraints and the objective to the model."""
-        unconditional = [
-            (kind, getattr(constraint, kind))
-            for kind, constraint in self._constraints
-            if kind and not constraint.enforcement_literal
-        ]
-        self._declare(shown, unconditional)
-        for number, (kind, constraint) in enumerate(self._constraints):
-            if not kind:
-                continue
-            self._guards = [self._literal(x).number for x in constraint.enforcement_literal]
-            name = f", {brief(constraint.name)}" if constraint.name else ""
-            with errors_at(f"constraint {number} ({kind}{name})"):
-                for condition in getattr(self, f"_{kind}")(getattr(constraint, kind)):
-                    self._enforce(condition)
+        unconditional = [(kind, fields) for kind, guards, fields in self._constraints if not guards]
+        self._declare(self._domains, shown, unconditional)
+        adders = {kind: getattr(self, f"_{kind}") for kind in _TAKEN}
+        for number, (kind, guards, fields) in enumerate(self._constraints):
+            try:
+                if kind:
+                    self._guards = self._literals(guards) if guards else guards
+                    for condition in adders[kind](fields):
+                        self._enforce(condition)
+            except InputError as error:
+                name = self._proto.constraints[number].name
+                place = f"constraint {number} ({kind}{f', {brief(name)}' if name else ''})"
+                raise type(error)(f"{place}: {error}") from None
         self._guards = []
         for reference in self._proto.assumptions:
             self._enforce(self._literal(reference))
@@ -108,7 +108,7 @@ class Importer(ImportedVariables):
 
     def _is_enforced(self, references: Iterable[int] = ()) -> Literal:
         """Returns the condition that the enforcement literals are true, and these others too."""
-        literals = [*self._guards, *(self._literal(x).number for x in references)]
+        literals = [*self._guards, *self._literals(references)]
         return Literal(self._model.literal_for_all(literals), self._model)
 
     def _any(self, conditions: Iterable[Condition]) -> Condition:
@@ -116,41 +116,55 @@ class Importer(ImportedVariables):
 
     def _within(self, total: Any, domain: Sequence[int]) -> Required:
         """Requires that the sum lies between the ends of the domain, and in none of its gaps."""
+        return self._terms_within(total.terms(self._model), domain)
+
+    def _terms_within(self, terms: Sequence[Term], domain: Sequence[int]) -> Required:
         model = self._model
-        terms = total.terms(model)
         for low, high, inside in ranges(domain):
             if self._guards:
                 literal = model.literal_for_linear(terms, low, high)
-                yield Literal(literal if inside else -literal, model)
+                model.add_any([*map(operator.neg, self._guards), literal if inside else -literal])
             else:
                 model.add_linear(terms, low, high, inside)
+        return ()
 
     # Constraints
 
-    def _linear(self, linear: Any) -> Required:
-        return self._within(self._sum(linear, 0), list(linear.domain))
+    def _linear(self, linear: LinearFields) -> Required:
+        references, weights, domain = linear
+        literals = list(map(self._booleans.get, references))
+        if not self._guards and len(domain) == 2 and all(literals) and _UNITS.issuperset(weights):
+            negated = weights.count(-1)  # -x is (not x) - 1
+            literals = list(map(operator.mul, literals, weights)) if negated else literals
+            self._model.add_count(domain[0] + negated, domain[1] + negated, literals)
+            return ()
+        return self._terms_within(self._linear_terms(references, weights), domain)
 
-    def _count(self, references: Iterable[int], low: int, high: int) -> Required:
+    def _count(self, references: Sequence[int], low: int, high: int) -> Required:
         """Requires that from `low` to `high` of the literals are true."""
-        return self._within(sum(map(self._literal, references), self._number(0)), [low, high])
+        literals = self._literals(references)
+        if self._guards:
+            return self._terms_within(list(map(indicator, literals)), [low, high])
+        self._model.add_count(low, high, literals)
+        return ()
 
-    def _bool_or(self, fields: Any) -> Required:
-        self._model.add_any(
-            [*(-x for x in self._guards), *(self._literal(x).number for x in fields.literals)]
-        )
-        return iter(())
+    def _bool_or(self, references: Sequence[int]) -> Required:
+        self._model.add_any([*map(operator.neg, self._guards), *self._literals(references)])
+        return ()
 
-    def _bool_and(self, fields: Any) -> Required:
-        return map(self._literal, fields.literals)
+    def _bool_and(self, references: Sequence[int]) -> Required:
+        for reference in references:
+            self._bool_or([reference])
+        return ()
 
-    def _at_most_one(self, fields: Any) -> Required:
-        return self._count(fields.literals, 0, 1)
+    def _at_most_one(self, references: Sequence[int]) -> Required:
+        return self._count(references, 0, 1)
 
-    def _exactly_one(self, fields: Any) -> Required:
-        return self._count(fields.literals, 1, 1)
+    def _exactly_one(self, references: Sequence[int]) -> Required:
+        return self._count(references, 1, 1)
 
-    def _bool_xor(self, fields: Any) -> Required:
-        yield reduce(operator.xor, map(self._literal, fields.literals), self._any([]))
+    def _bool_xor(self, references: Sequence[int]) -> Required:
+        yield reduce(operator.xor, map(self._literal, references), self._any([]))
 
     def _all_diff(self, fields: Any) -> Required:
         sums = list(map(self._sum, fields.exprs))
@@ -205,7 +219,7 @@ class Importer(ImportedVariables):
             start, finals = before, {*finals, before - 1}
             word = [is_enforced, *(if_else(is_enforced, letter, 0) for letter in word)]
         add_automaton(self._model, self._terms(word), start, transitions, finals)
-        return iter(())
+        return ()
 
     def _inverse(self, fields: Any) -> Required:
         direct = list(map(self._variable, fields.f_direct))
@@ -217,16 +231,16 @@ class Importer(ImportedVariables):
 
     def _circuit(self, fields: Any) -> Required:
         off = self._any(Literal(-guard, self._model) for guard in self._guards)
-        edges: list[tuple[int, int, Condition]] = list(
-            zip(fields.tails, fields.heads, map(self._literal, fields.literals), strict=True)
-        )
-        # If a guard is false, `off` makes every self-loop true and every other edge false. That is
-        # the empty circuit, which always holds. So each node needs a self-loop.
-        loopless = {*fields.tails, *fields.heads} - {a for a, b, _ in edges if a == b}
-        edges += [(n, n, ~Literal(TRUE, self._model)) for n in sorted(loopless) if self._guards]
-        arcs = [(a, b, (x | off if a == b else x & ~off).literal(self._model)) for a, b, x in edges]
+        arcs = list(zip(fields.tails, fields.heads, self._literals(fields.literals), strict=True))
+        if self._guards:
+            # If a guard is false, `off` makes every self-loop true and every other edge false. That
+            # is the empty circuit, which always holds. So each node needs a self-loop.
+            loopless = {*fields.tails, *fields.heads} - {a for a, b, _ in arcs if a == b}
+            arcs += [(node, node, -TRUE) for node in sorted(loopless)]
+            edges = ((a, b, Literal(literal, self._model)) for a, b, literal in arcs)
+            arcs = [(a, b, (x | off if a == b else x & ~off).literal(self._model)) for a, b, x in edges]
         self._model.add_compound(Cycle(tuple(arcs), directed=True), len(arcs))
-        return iter(())
+        return ()
 
     def _lin_max(self, fields: Any) -> Required:
         sums = list(map(self._sum, fields.exprs))
@@ -249,21 +263,20 @@ class Importer(ImportedVariables):
     def _spans(self, numbers: Iterable[int]) -> list[Term]:
         """Returns the terms of the intervals that have these positions among the constraints."""
         sums: list[Any] = []
-        for _, constraint in map(self._constraints.__getitem__, numbers):
-            fields = constraint.interval
+        for _, guards, fields in map(self._constraints.__getitem__, numbers):
             start, size, end = map(self._sum, (fields.start, fields.size, fields.end))
-            sums += Span(start, size, end, self._is_enforced(constraint.enforcement_literal))
+            sums += Span(start, size, end, self._is_enforced(guards))
         return self._terms(sums)
 
     def _no_overlap(self, fields: Any) -> Required:
         terms = self._spans(fields.intervals)
         self._model.add_compound(NoOverlap(tuple(terms)), len(terms))
-        return iter(())
+        return ()
 
     def _no_overlap_2d(self, fields: Any) -> Required:
         terms = self._spans(chain(*zip(fields.x_intervals, fields.y_intervals, strict=True)))
         self._model.add_compound(NoOverlap(tuple(terms), axes=2), len(terms))
-        return iter(())
+        return ()
 
     def _cumulative(self, fields: Any) -> Required:
         capacity = self._sum(fields.capacity)
@@ -290,12 +303,3 @@ class Importer(ImportedVariables):
             fields = proto.floating_point_objective
             total = self._sum(fields, whole(fields.offset, "the objective's offset"))
             model.set_objective(total.terms(model), -1 if fields.maximize else 1)
-
-
-def _kind(constraint: Any) -> str:
-    """Returns the constraint's kind, or "" if it is empty and so always holds."""
-    for kind in (*_TAKEN, *_REFUSED):
-        if getattr(constraint, f"has_{kind}")():
-            return kind
-    lines = str(constraint).splitlines()
-    return "" if all(x.startswith(("name:", "enforcement_literal:")) for x in lines) else "unknown"

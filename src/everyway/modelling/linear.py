@@ -126,26 +126,47 @@ def in_lowest_terms(terms: Iterable[Term], low: int | None, high: int | None) ->
 
     A bound of None is no bound.
     """
-    return _reduced(*like_terms_added(terms), low, high)
+    merged, offset = like_terms_added(terms)
+    return _reduced(merged, offset, _extent(merged), low, high)
 
 
 def checked_comparison(terms: Iterable[Term], low: int | None, high: int | None) -> Linear | bool:
     """Does what `in_lowest_terms` does, and raises InputError if the sum could overflow."""
-    return _reduced(*collected(terms), low, high)
+    merged, offset = like_terms_added(terms)
+    extent = _extent(merged)
+    require_small(extent[2], "the terms of a sum")
+    return _reduced(merged, offset, extent, low, high)
 
 
-def _reduced(merged: list[Term], offset: int, low: int | None, high: int | None) -> Linear | bool:
-    least, most = bounds(merged)
+def _extent(merged: Iterable[Term]) -> tuple[int, int, int, int]:
+    """Returns the bounds of a sum without offsets, its terms' total size, and their weights' gcd."""
+    least = most = size = unit = 0
+    for (values, _), weight, _ in merged:
+        low, high = weight * values[0], weight * values[-1]
+        if weight < 0:
+            low, high = high, low
+        least += low
+        most += high
+        size += high if high > -low else -low
+        unit = gcd(unit, weight)
+    return least, most, size, unit or 1
+
+
+def _reduced(
+    merged: list[Term], offset: int, extent: Sequence[int], low: int | None, high: int | None
+) -> Linear | bool:
+    least, most, _, unit = extent
     low = least if low is None else max(low - offset, least)
     high = most if high is None else min(high - offset, most)
-    if (low, high) == (least, most):
+    if low == least and high == most:
         return True
-    unit = gcd(*(term.weight for term in merged)) or 1
     if _divided_up(low, unit) > high // unit:
         return False
-    if all(term.weight < 0 for term in merged):
+    if merged[0].weight < 0 and all(term.weight < 0 for term in merged):
         unit = -unit
         low, high = high, low
+    if unit == 1:
+        return Linear(tuple(merged), low, high)
     lowest = tuple(Term(term.domain, term.weight // unit) for term in merged)
     return Linear(lowest, _divided_up(low, unit), high // unit)
 
@@ -153,7 +174,7 @@ def _reduced(merged: list[Term], offset: int, low: int | None, high: int | None)
 def collected(terms: Iterable[Term]) -> tuple[list[Term], int]:
     """Does what `like_terms_added` does, and raises InputError if the sum could overflow."""
     merged, total = like_terms_added(terms)
-    require_small(sum(max(map(abs, term.bounds)) for term in merged), "the terms of a sum")
+    require_small(_extent(merged)[2], "the terms of a sum")
     return merged, total
 
 
@@ -161,13 +182,15 @@ def like_terms_added(terms: Iterable[Term]) -> tuple[list[Term], int]:
     """Returns the sum as one term for each integer that can vary, and the constant that is left."""
     by_key: dict[DomainKey, Term] = {}
     total = 0
-    for domain, weight, offset in terms:
+    for term in terms:
+        domain, weight, offset = term
         total += offset
         if len(domain.values) == 1:
             total += weight * domain.values[0]
+        elif before := by_key.get(key := domain.key):
+            by_key[key] = Term(domain, weight + before.weight)
         else:
-            before = by_key.get(domain.key)
-            by_key[domain.key] = Term(domain, weight + before.weight if before else weight)
+            by_key[key] = Term(domain, weight) if offset else term
     return [term for term in by_key.values() if term.weight], total
 
 

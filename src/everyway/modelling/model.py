@@ -24,7 +24,6 @@ from everyway.modelling.expressions import (
     whole,
 )
 from everyway.modelling.formula import Formula
-from everyway.modelling.terms import indicator
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.names import imported
@@ -111,7 +110,7 @@ class Model(Formula):
         if are_variables:
             self.add_constraint(low, high, numbers)
         else:
-            self.add_linear(map(indicator, numbers), low, high)
+            self.add_count(low, high, numbers)
 
     def exactly(self, count: int, literals: Conditions) -> None:
         """Exactly `count` of the conditions are true."""

@@ -158,8 +158,11 @@ def narrow_terms(terms: Iterable[Term]) -> list[Term]:
 
 def bounds(terms: Iterable[Term]) -> tuple[int, int]:
     """Returns the least and the greatest value of the sum of the terms."""
-    ends = [term.bounds for term in terms]
-    return sum(least for least, _ in ends), sum(most for _, most in ends)
+    least = most = 0
+    for term in terms:
+        low, high = term.bounds
+        least, most = least + low, most + high
+    return least, most
 
 
 class Objective(NamedTuple):

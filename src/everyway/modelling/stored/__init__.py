@@ -21,5 +21,5 @@ def in_version_2(model: Model) -> Model:
     rebuilt.widths.keeps_narrow = True
     proto = source.proto_class()
     proto.parse_text_format(source.text)
-    Version2Importer(rebuilt, proto).run(source.shown)
+    Version2Importer(rebuilt, proto, source.text).run(source.shown)
     return rebuilt

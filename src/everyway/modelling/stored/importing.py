@@ -3,7 +3,7 @@
 That version wrote arithmetic and automata out as tables and cases, and a wide helper as Booleans.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from itertools import combinations, pairwise, product
 from typing import Any
 
@@ -12,6 +12,7 @@ from everyway.modelling.formula import Derived
 from everyway.modelling.imported import intervals, ranges, size
 from everyway.modelling.importing import Importer, Required
 from everyway.modelling.linear import collected
+from everyway.modelling.proto import LinearFields
 from everyway.modelling.terms import TRUE, Term, bounds, constant, indicator
 from everyway.modelling.verbs.table import add_table
 from everyway.support import limits
@@ -35,6 +36,16 @@ class Version2Importer(Importer):
         terms.append(constant(domain[0]))
         for low, high, inside in ranges(domain):
             self._model.add_linear(terms, low, high, inside)
+        return terms
+
+    def _sum(self, linear: Any, offset: int | None = None) -> Any:
+        pairs = zip(linear.vars, linear.coeffs, strict=True)
+        start = self._number(linear.offset if offset is None else offset)
+        return sum((self._variable(x) * weight for x, weight in pairs), start)
+
+    def _linear_terms(self, references: Sequence[int], weights: Sequence[int]) -> list[Term]:
+        """Adds them up as sums, which may move the digits of a wide helper to the front."""
+        terms: list[Term] = self._sum(LinearFields(references, weights, ()), 0).terms(self._model)
         return terms
 
     def _helper(self, low: int, high: int) -> Sum:
