@@ -43,7 +43,8 @@ def magic(model):
         model.require(sum(line) == 34)
     return f"""array[1..4, 1..4] of var 1..16: x; constraint alldifferent(array1d(x));
     constraint forall(i in 1..4)(sum(x[i,..]) = 34 /\\ sum(x[..,i]) = 34);
-    constraint sum(i in 1..4)(x[i,i]) = 34 /\\ sum(i in 1..4)(x[i,5-i]) = 34; {_solve("array1d(x)")}"""
+    constraint sum(i in 1..4)(x[i,i]) = 34 /\\ sum(i in 1..4)(x[i,5-i]) = 34;
+    {_solve("array1d(x)")}"""
 
 
 def rulers(model):
@@ -52,8 +53,10 @@ def rulers(model):
     for a, b in pairwise(x):
         model.require(a < b)
     model.all_different(b - a for a, b in combinations(x, 2))
-    return f"""array[1..8] of var 0..42: x; constraint x[1] = 0 /\\ forall(i in 1..7)(x[i] < x[i+1]);
-    constraint alldifferent([x[j] - x[i] | i, j in 1..8 where i < j]); {_solve(order="input_order")}"""
+    return f"""array[1..8] of var 0..42: x;
+    constraint x[1] = 0 /\\ forall(i in 1..7)(x[i] < x[i+1]);
+    constraint alldifferent([x[j] - x[i] | i, j in 1..8 where i < j]);
+    {_solve(order="input_order")}"""
 
 
 def triples(model):
@@ -104,8 +107,10 @@ def word_squares(model, n=4, letters=12):
         model.table(x[n * i : n * i + n], words)
         model.table(x[i::n], words)
     rows = "|".join(",".join(map(str, word)) for word in words)
-    return f"""array[1..{n}, 1..{n}] of var 0..{letters - 1}: x; array[int, int] of int: w = [|{rows}|];
-    constraint forall(i in 1..{n})(table(x[i,..], w) /\\ table(x[..,i], w)); {_solve("array1d(x)")}"""
+    return f"""array[1..{n}, 1..{n}] of var 0..{letters - 1}: x;
+    array[int, int] of int: w = [|{rows}|];
+    constraint forall(i in 1..{n})(table(x[i,..], w) /\\ table(x[..,i], w));
+    {_solve("array1d(x)")}"""
 
 
 def rosters(model, people=4, days=6):
@@ -175,7 +180,9 @@ def by_gecode(text):
 
     Gecode prints no solution, and the times are those that the two programs report.
     """
-    names = [name for name in ("alldifferent", "table", "regular", "count", "diffn") if name in text]
+    names = [
+        name for name in ("alldifferent", "table", "regular", "count", "diffn") if name in text
+    ]
     includes = "".join(f'include "{name}.mzn";' for name in names)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "twin.mzn")

@@ -117,17 +117,45 @@ def kings(asp=False, n=12):
     return _clauses(n * n, near, asp)
 
 
-def random_clauses(asp=False):
-    """410 clauses of three literals on 100 variables."""
+def random_clauses(asp=False, variables=100, clauses=410):
+    """Random clauses of three literals."""
     rng = random.Random(2)
-    triples = (rng.sample(range(1, 101), 3) for _ in range(410))
-    return _clauses(100, [[rng.choice([v, -v]) for v in triple] for triple in triples], asp)
+    triples = (rng.sample(range(1, variables + 1), 3) for _ in range(clauses))
+    return _clauses(variables, [[rng.choice([v, -v]) for v in triple] for triple in triples], asp)
 
 
 def no_progressions(asp=False, n=36):
     """Subsets of 1 to n with no three members in arithmetic progression."""
     steps = ((a, d) for a in range(1, n) for d in range(1, (n - a) // 2 + 1))
     return _clauses(n, [(-a, -a - d, -a - 2 * d) for a, d in steps], asp)
+
+
+def van_der_waerden(asp, n, lengths):
+    """Colourings of 1 to n in which neither colour has a progression of its length."""
+    clauses = [
+        [sign * (first + k * step) for k in range(length)]
+        for sign, length in zip((1, -1), lengths, strict=True)
+        for first in range(1, n)
+        for step in range(1, (n - first) // (length - 1) + 1)
+    ]
+    return _clauses(n, clauses, asp)
+
+
+def van_der_waerden_3_10(asp=False):
+    return van_der_waerden(asp, 96, (3, 10))
+
+
+def van_der_waerden_4_6(asp=False):
+    return van_der_waerden(asp, 72, (4, 6))
+
+
+def van_der_waerden_3_11(asp=False):
+    return van_der_waerden(asp, 113, (3, 11))
+
+
+def hard_clauses(asp=False):
+    """Random clauses at the density where they are hardest."""
+    return random_clauses(asp, 220, 940)
 
 
 def equal_halves(asp=False, n=24):
@@ -194,3 +222,4 @@ AGAINST_CLINGO = [
     *[six_colours, neighbours_5x5, still_lifes, grid_colourings, knights_tours],
     *[magic_star, graph_colourings, no_colourings, random_clauses, no_progressions, equal_halves],
 ]
+FEW_SOLUTIONS = [van_der_waerden_3_10, van_der_waerden_4_6, van_der_waerden_3_11, hard_clauses]

@@ -89,7 +89,15 @@ def test_a_new_family_works_in_each_command_or_is_refused_by_name(extended):
 def test_no_code_tests_which_family_or_back_end_it_has():
     names = {*FAMILIES, "custom", *BACKENDS}
     classes = {"Neighbours", "Custom", "ExactCover", "Sliding", "DeclaredGame"}
-    classes |= {"NativeEngine", "DfsEngine", "SatEngine", "CpSatEngine", "ClaspEngine", "Packing"}
+    classes |= {
+        "CoverEngine",
+        "DomainEngine",
+        "DfsEngine",
+        "SatEngine",
+        "CpSatEngine",
+        "ClaspEngine",
+        "Packing",
+    }
     found = []
     for name, tree in SOURCES.items():
         for node in ast.walk(tree):

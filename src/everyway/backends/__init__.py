@@ -5,6 +5,7 @@ the search. The package `everyway.search` reaches an engine only through a `Back
 library is imported only when it is used.
 """
 
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -31,6 +32,11 @@ class Backend:
     #: Roughly how many seconds it takes to import its solver.
     loading_seconds = 0.015
 
+    @property
+    def is_loaded(self) -> bool:
+        """Whether its solver has been imported already."""
+        return f"{__name__}.{self.name}.engine" in sys.modules
+
     def missing(self) -> str | None:
         """Returns what to install, if the back end cannot run on this machine."""
         return None
@@ -45,7 +51,7 @@ class Backend:
         return formulation.problem
 
     def load(self) -> Any:
-        """Imports the solver, and returns the class of its engine."""
+        """Imports the solver, and returns the function that makes its engine, such as a class."""
         return import_module(f"{__name__}.{self.name}.engine").ENGINE
 
     def engine(self, problem: Any) -> "Engine":

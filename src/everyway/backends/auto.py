@@ -5,8 +5,8 @@ depends on them, since every back end finds the same solutions.
 """
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 from time import monotonic
 
 from everyway.backends import Backend, backend_named
@@ -14,16 +14,15 @@ from everyway.backends.counting import Count, CountingBackend, Ranking
 from everyway.backends.engine import Monitor
 from everyway.backends.formulation import Formulation
 from everyway.backends.plan import Plan
-from everyway.modelling.covers import is_conflict_graph
+from everyway.modelling.covers import is_plain_cover
 from everyway.modelling.formula import is_derived
 from everyway.modelling.linear import Linear
 from everyway.modelling.model import Model
-from everyway.modelling.parts import Part
+from everyway.modelling.problem import Problem
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import InputError
 from everyway.support.memory import cap_advice
 from everyway.symmetry.census import Counts
-from everyway.symmetry.group import TRIVIAL
 
 OnNote = Callable[[str], None] | None
 
@@ -33,15 +32,111 @@ HOPELESS_SECONDS = 1e7
 SHORT_SECONDS = 0.05
 
 # Choosing the back end that searches
+#
+# The compiled search starts, since it is the quickest to load and has the cheapest nodes. But it
+# learns nothing from dead ends, so a solver that does may be faster by any factor. That *rival* is
+# tried as well, unless the search is short or the model is a plain exact cover. search/trial.py
+# runs the trial by the figures below.
 
-# The compiled search limits the number of true variables only by stopping at that depth. That works
-# if about this many variables can satisfy all constraints, and gets slow quickly with more.
-_FEW_VARIABLES = 4
+#: The compiled search first runs alone for this long, which is all that most puzzles need.
+FIRST_SECONDS = 0.005
+#: The rival may run for any time once the search has taken this many times its estimate.
+OVERDUE_FACTOR = 3
+# Until then it may run for this share of the estimate, if the model has integers. On clauses and
+# counts alone, learning gains so much that only a steady flow of solutions stops the rival.
+_RIVAL_SHARE = 0.1
+#: It is not started for less than this, since even stopping it takes a good part of that.
+LEAST_RIVAL_SECONDS = 0.05
+# While the rival runs, the compiled search gets as much time up to the first figure, and beyond
+# that this share of the rival's time.
+_EQUAL_SECONDS = 0.03
+_SHARE_BESIDE_RIVAL = 0.1
+#: A rival that was stopped is started again only if it may run this many times as long.
+RESTART_FACTOR = 4
+#: This many solutions show how fast a search finds them.
+SOLUTIONS_FOR_A_RATE = 20
+#: The rival wins if it finds them this many times as fast. Its first ones often come soonest.
+CLEAR_LEAD = 1.5
+#: Python takes about this long to deal with a solution that a back end has listed.
+SECONDS_TO_DECODE = 1e-5
+#: After this long, a steady flow of solutions says more than an estimate that has proved wrong.
+STEADY_SECONDS = 0.25
+#: Solutions, workers and a checkpoint wait at most this long for the end of the trial.
+LONGEST_WAIT_SECONDS = 2
+#: The rival then wins if the compiled search is overdue, or is expected to take more than this.
+ENDLESS_SECONDS = 300
+# If solutions flow, the rival is only measured. After its set-up, it gets the time in which the
+# compiled search finds this many, but at least the second figure.
+_SOLUTIONS_TO_MEASURE = 50
+_SECONDS_TO_MEASURE = 0.3
+# That may be at most this share of the estimate, in a model with no integer.
+_SHARE_TO_MEASURE_IF_BOOLEAN = 0.5
+# A solver that is loaded takes about this long to start, and this much more for each literal.
+_START_SECONDS = 0.005
+_SECONDS_PER_LITERAL = 3e-6
 
 
 def choose(formulation: Formulation, on_note: OnNote, *, needs_model: bool) -> Backend:
-    """Returns the back end that is likely to be fastest. `needs_model` rules out `dfs`."""
-    return first_installed(_candidates(formulation, needs_model), on_note)
+    """Returns the back end to start with. `needs_model` rules out `dfs`."""
+    if not needs_model and formulation.is_tiny:
+        return backend_named("dfs")
+    native = _native()
+    if native.missing():
+        return first_installed([native.name, _solver_for(formulation)], on_note)
+    return backend_named(_solver_for(formulation)) if native.objection(formulation) else native
+
+
+def has_rival(formulation: Formulation) -> bool:
+    """Whether a solver might beat the compiled search, which it hardly does on a plain cover."""
+    if formulation.is_known_cover:
+        return formulation.aim.has_objective and formulation.aim.optimum is None
+    return formulation.aim.has_objective or not is_plain_cover(formulation.problem)
+
+
+def rival(formulation: Formulation) -> Backend:
+    """Returns the solver to try against the compiled search."""
+    return backend_named(_solver_for(formulation))
+
+
+def _solver_for(formulation: Formulation) -> str:
+    """CP-SAT gets objectives, arithmetic and packings, and clasp gets all else."""
+    if formulation.widths.why_overflowing:
+        return "clasp"
+    if formulation.aim.has_objective or formulation.widths.integers or formulation.is_known_cover:
+        return "cpsat"
+    compounds = formulation.problem.compounds
+    has_sums = any(isinstance(sum_, Linear) and sum_.counted() is None for sum_ in compounds)
+    return "cpsat" if has_sums else "clasp"
+
+
+def set_up_seconds(solver: Backend, problem: Problem) -> float:
+    """Returns about how long the solver takes to start on the problem."""
+    loading = 0 if solver.is_loaded else solver.loading_seconds
+    return loading + _START_SECONDS + _SECONDS_PER_LITERAL * problem.size
+
+
+def has_integers(problem: Problem) -> bool:
+    return any(hasattr(compound, "terms") for compound in problem.compounds)
+
+
+def seconds_to_try(search_seconds: float, *, has_integers: bool) -> float:
+    """Returns how long the rival may run, if the compiled search finds few solutions."""
+    return _RIVAL_SHARE * search_seconds if has_integers else math.inf
+
+
+def seconds_to_measure(
+    search_seconds: float, set_up: float, seconds_per_solution: float, *, has_integers: bool
+) -> float:
+    """Returns how long the rival may run, if the compiled search finds solutions at this rate."""
+    seconds = set_up + max(_SOLUTIONS_TO_MEASURE * seconds_per_solution, _SECONDS_TO_MEASURE)
+    return min(
+        seconds, search_seconds * (_RIVAL_SHARE if has_integers else _SHARE_TO_MEASURE_IF_BOOLEAN)
+    )
+
+
+def seconds_beside(rival_seconds: float) -> float:
+    """Returns how long the compiled search may have run, once the rival has run for this long."""
+    return min(rival_seconds, _EQUAL_SECONDS + _SHARE_BESIDE_RIVAL * rival_seconds)
 
 
 def first_installed(names: Iterable[str], on_note: OnNote = None) -> Backend:
@@ -56,59 +151,11 @@ def first_installed(names: Iterable[str], on_note: OnNote = None) -> Backend:
     return backend
 
 
-def _candidates(formulation: Formulation, needs_model: bool) -> Iterator[str]:
-    """Yields the back ends that suit the puzzle, the likely fastest first."""
-    if not needs_model and formulation.is_tiny:
-        yield "dfs"
-    if _suits_native(formulation):
-        yield "native"
-    if _suits_cp_sat(formulation):
-        yield "cpsat"
-    yield "clasp"
-
-
-def _suits_native(formulation: Formulation) -> bool:
-    """Exact covers go to `native`, except hard graph colourings and most objectives."""
-    if formulation.why_no_cover:
-        return False
-    if formulation.is_known_cover and not formulation.aim.is_open:
-        return True
-    if formulation.aim.has_objective:
-        return _few_variables_suffice(formulation.model_with_objective())
-    if _native().missing() or not is_conflict_graph(formulation.problem):
-        return True
-    # Clause learning does better on a colouring whose search looks long and meets no solution.
-    seconds, solutions = _native().search_size(formulation.problem)
-    return seconds <= SHORT_SECONDS or solutions > 0
-
-
-def _few_variables_suffice(model: Model) -> bool:
-    """Whether the objective is the number of true variables, and a few might be enough."""
-    if not model.objective or any(term.weight != 1 for term in model.objective.cost):
-        return False
-    needs = [constraint for constraint in model.constraints if constraint.low]
-    needs_met = Counter(variable for constraint in needs for variable in constraint.literals)
-    most_met = max(needs_met.values(), default=0)
-    return sum(constraint.low for constraint in needs) <= _FEW_VARIABLES * most_met
-
-
-def _suits_cp_sat(formulation: Formulation) -> bool:
-    """CP-SAT gets objectives, arithmetic, and exact covers other than graph colourings."""
-    if formulation.widths.why_overflowing:
-        return False
-    if formulation.aim.has_objective or formulation.widths.integers:
-        return True
-    if not formulation.why_no_cover:
-        return not is_conflict_graph(formulation.problem)
-    compounds = formulation.problem.compounds
-    return any(isinstance(sum_, Linear) and sum_.counted() is None for sum_ in compounds)
-
-
 def faster_backend(formulation: Formulation, backend: Backend) -> str | None:
     """Returns a back end that is likely to be far faster than this one, to tell the user of it."""
     native = _native()
     if backend.reads_model and backend is not native and not native.missing():
-        return native.name if _suits_native(formulation) else None
+        return None if has_rival(formulation) else native.name
     return None
 
 
@@ -129,10 +176,16 @@ _SECONDS_PER_SOLUTION = 2e-6
 _SHARE_OF_LOWER_BOUND = 0.5
 # The share of the compiled search's estimated time, which is close to its real time.
 _SHARE_OF_ESTIMATE = 0.04
-# The share of the time that a solver has already run.
-_SHARE_OF_ELAPSED = 0.2
+# A search that meets little but solutions leaves this larger share, since a count is likely to win.
+_SHARE_IF_DENSE = 0.25
+# The share of the time that the search has already run.
+_SHARE_OF_ELAPSED = 0.15
 # The same for a model with more helper variables than shown ones, which is seldom easy to count.
 _SHARE_OF_ELAPSED_IF_DOUBTFUL = 0.05
+# Even setting a count up takes this long, so a shorter share is not used.
+_LEAST_COUNTING_SECONDS = 0.002
+# A brief try gets this long on top of its own set-up, since starting a solver would take as long.
+_SOLVER_LOADING_SECONDS = 0.015
 # A few sums of wide integers can be counted digit by digit. With arithmetic that takes more clauses
 # than this, the count is hopeless, and even writing those clauses is a noticeable delay.
 _MOST_CLAUSES_FOR_DIGITS = 5000
@@ -144,9 +197,9 @@ def counting_backend(asked_for: str) -> CountingBackend | None:
     return backend if isinstance(backend, CountingBackend) and not backend.missing() else None
 
 
-def is_worth_counting(formulation: Formulation, chosen: Backend) -> bool:
-    """Whether to try a count without listing, given the back end that would search."""
-    return formulation.widths.clauses <= _MOST_CLAUSES_FOR_DIGITS or chosen is _native()
+def is_worth_counting(formulation: Formulation) -> bool:
+    """Whether to try a count without listing, if a search could be made instead."""
+    return formulation.widths.clauses <= _MOST_CLAUSES_FOR_DIGITS
 
 
 def counting_seconds(search_seconds: float) -> float:
@@ -163,64 +216,78 @@ def after_running_out_of_memory(search_seconds: float, plan: Plan, monitor: Moni
 
 
 class CountingAttempt:
-    """An attempt to count without listing, before a solver's search and then beside it."""
+    """An attempt to count without listing, at the start of a search and then beside it."""
 
     def __init__(
-        self, count: Count, model: Model, plan: Plan, monitor: Monitor, refusal: InputError | None
+        self, make: Callable[[], Count | None], model: Model, plan: Plan, monitor: Monitor
     ) -> None:
-        """`refusal` is given if the back end cannot search the model, and so can only count it.
-
-        It is the error to raise if the count then fails on a model with many helper variables.
-        """
-        self._refusal = refusal
-        self._count = count
+        """`make` returns the count, or None if the model is past its limits."""
+        self._count: Callable[[], Count | None] = cache(make)
+        self._model = model
         self._plan = plan
         self._monitor = monitor
-        # Only the helpers that the model's author made count here, not those that everyway added.
-        helpers = sum(not is_derived(model.labels[variable]) for variable in model.helpers())
-        # With many helper variables, such as those for time, a search is likely to finish first.
-        self._is_promising = helpers <= len(model.shown)
-        self._has_begun = False
+        self._guess: float | None = None  # the count's own, of the number of orbits
         self._search_started = monotonic()
 
-    def before_search(self) -> Counts | None:
-        """Returns the counts if they come soon. If no search can follow, it waits for them."""
-        if not self._refusal:
-            return self._begin() if self._is_promising else None
-        if counts := self._count.counts(math.inf, self._monitor):
-            return counts
-        raise Cancelled("memory") if self._is_promising else self._refusal
+    @cached_property
+    def _is_promising(self) -> bool:
+        """With many helpers, such as those for time, a search is likely to finish first."""
+        # Only the helpers that the model's author made count here, not those that everyway added.
+        model = self._model
+        helpers = sum(not is_derived(model.labels[variable]) for variable in model.helpers())
+        return helpers <= len(model.shown)
 
-    def beside_search(self) -> Counts | None:
-        """Goes on counting for a share of the search's time so far, and returns any counts."""
+    def alone(self, refusal: Callable[[str], InputError]) -> Counts:
+        """Returns the counts of a model that cannot be searched, however long they take."""
+        if not (count := self._count()):
+            raise refusal("A count without listing needs smaller weights or tables")
+        if counts := count.counts(math.inf, self._monitor):
+            return counts
+        if self._is_promising:
+            raise Cancelled("memory")
+        raise refusal("Its helpers are too many for a count without listing")
+
+    def go_on(self, expected: tuple[float, float] = (math.inf, 0)) -> Counts | None:
+        """Counts for its share of the time, and returns any counts.
+
+        `expected` has the likely seconds of the search and its solutions, as far as they are known.
+        """
         now = monotonic()
-        share = _SHARE_OF_ELAPSED if self._is_promising else _SHARE_OF_ELAPSED_IF_DOUBTFUL
-        seconds = share * (now - self._search_started)
-        if seconds < self._count.trial:
-            return None
         try:
-            if not self._has_begun:
-                return self._begin()
-            counts = self._count.counts(seconds, Monitor(self._monitor.deadline))
+            return self._count_for_a_share(now - self._search_started, *expected)
         except Cancelled:
             if self._monitor.deadline.reason():
                 return None  # the search stops itself, once it has handed over what it found
             raise
-        self._search_started += monotonic() - now  # the time for counting is not the search's
-        return counts
+        finally:
+            self._search_started += monotonic() - now  # the time for counting is not the search's
 
-    def _begin(self) -> Counts | None:
-        """Counts briefly, and then for a share of the time that a search would probably take."""
-        count, plan, monitor = self._count, self._plan, self._monitor
-        trial = count.trial + backend_named(plan.backend).loading_seconds
-        if counts := count.counts(trial, monitor):
-            return counts
-        search_seconds = count.guess(monitor) / len(plan.group) * _SECONDS_PER_SOLUTION
-        counts = count.counts(trial + _SHARE_OF_LOWER_BOUND * search_seconds, monitor)
-        if not counts and count.out_of_memory and search_seconds > count.trial:
-            after_running_out_of_memory(search_seconds, plan, monitor)
-        self._has_begun = True
-        self._search_started = monotonic()
+    def _count_for_a_share(
+        self, elapsed: float, search_seconds: float, solutions: float
+    ) -> Counts | None:
+        lower_bound = max(solutions, self._guess or 0) * _SECONDS_PER_SOLUTION
+        earned = min(_SHARE_OF_LOWER_BOUND * lower_bound, _SHARE_IF_DENSE * search_seconds)
+        brief = _SHARE_OF_ESTIMATE * max(search_seconds, elapsed)
+        if max(earned, brief) < _LEAST_COUNTING_SECONDS:
+            return None
+        share = _SHARE_OF_ELAPSED if self._is_promising else _SHARE_OF_ELAPSED_IF_DOUBTFUL
+        beside = min(share * elapsed, brief)
+        seconds, brief = max(earned, beside), brief if self._is_promising else 0
+        if max(seconds, brief) < _LEAST_COUNTING_SECONDS or not (count := self._count()):
+            return None
+        # While the search shows its own progress, the count shows none.
+        monitor = self._monitor if earned >= beside else Monitor(self._monitor.deadline)
+        if self._guess is None:
+            first = min(max(seconds, brief), count.trial + _SOLVER_LOADING_SECONDS)
+            if (counts := count.counts(first, monitor)) or first < count.trial:
+                return counts
+            self._guess = count.guess(monitor) / len(self._plan.group)
+            return self._count_for_a_share(elapsed, search_seconds, solutions)
+        counts = count.counts(count.trial + seconds, monitor)
+        if not counts and count.out_of_memory:
+            self._count = lambda: None
+            if lower_bound > count.trial:
+                after_running_out_of_memory(lower_bound, self._plan, self._monitor)
         return counts
 
 
@@ -232,13 +299,14 @@ def ranking(
     `asked_for` is the option `backend`, and `chosen` is the back end that would list them.
     """
     counting = counting_backend(asked_for)
-    if not counting or not chosen.reads_model or not is_worth_counting(formulation, chosen):
-        return None
     cannot_list = bool(chosen.objection(formulation))
-    if chosen is counting and not cannot_list:
-        return counting.ranking(formulation.problem, memory_mb, monitor)
-    count = counting.counter(formulation.problem, TRIVIAL, Part(), memory_mb)
-    return count.ranking(monitor, alone=cannot_list) if count else None
+    if (
+        not counting
+        or not chosen.reads_model
+        or not (cannot_list or is_worth_counting(formulation))
+    ):
+        return None
+    return counting.ranking(formulation.problem, memory_mb, monitor, alone=cannot_list)
 
 
 # Puzzles that are solved by a search of their states

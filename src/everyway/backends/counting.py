@@ -54,12 +54,14 @@ class CountingBackend(Backend, ABC):
         """Returns an unstarted count of the part, or None if its sums or tables are too large."""
 
     @abstractmethod
-    def ranking(self, problem: Problem, memory_mb: int, monitor: Monitor) -> Ranking | None:
-        """Does what `Count.ranking` does, for a problem that its engine could also search."""
+    def ranking(
+        self, problem: Problem, memory_mb: int, monitor: Monitor, *, alone: bool
+    ) -> Ranking | None:
+        """Does what `Count.ranking` does, with the kind of count that suits the problem."""
 
     @abstractmethod
-    def search_size(self, problem: Problem) -> tuple[float, float]:
-        """Returns rough figures for the seconds of its engine's search and for the solutions."""
+    def first_engine(self, problem: Problem) -> Engine:
+        """Returns an engine that is quick to make, with `expected` set. `engine` is its `best`."""
 
     @abstractmethod
     def weigher(self, problem: Problem, weights: Sequence[int]) -> "Weigher":

@@ -59,7 +59,14 @@ class Engine(ABC):
     #: Whether its tasks are so short that workers should start at once, each with a task queued.
     has_short_tasks = False
 
+    #: The likely seconds of its search on one core and its solutions, if `settle` estimates them.
+    expected: tuple[float, float] = math.inf, 0
+
     plan: Plan  # the plan that `follow` was given
+
+    def best(self) -> "Engine":
+        """Returns itself, or an engine for its problem that is slower to make but faster to run."""
+        return self
 
     def default_jobs(self) -> int:
         """Returns how many cores to use if the user does not say."""

@@ -45,7 +45,7 @@ class Sampler(ABC):
 
 
 def with_decoding(seconds: Range, solutions: float) -> Range:
-    """Returns the time of a compiled search, with margins, if Python decodes this many solutions."""
+    """Returns a compiled search's time, with margins, if Python decodes this many solutions."""
     decoding = solutions * _SECONDS_TO_DECODE
     low = seconds.low / _SEARCH_MARGIN + decoding / _DECODING_MARGIN
     return Range(low, seconds.likely + decoding, (seconds.high + decoding) * _SEARCH_MARGIN)

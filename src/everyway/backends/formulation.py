@@ -3,7 +3,6 @@
 from typing import Protocol
 
 from everyway.modelling.aim import Aim
-from everyway.modelling.model import Model
 from everyway.modelling.numbering import Numbering
 from everyway.modelling.problem import Problem
 from everyway.modelling.rules import Rules
@@ -26,10 +25,6 @@ class Formulation(Protocol):
         """Whether the model is known to be an exact cover without being built."""
 
     @property
-    def why_no_cover(self) -> str | None:
-        """Why the model cannot be rewritten as an exact cover, or None if it can."""
-
-    @property
     def widths(self) -> Widths:
         """What is known of the model's wide integers."""
 
@@ -44,9 +39,6 @@ class Formulation(Protocol):
     @property
     def is_tiny(self) -> bool:
         """Whether playing through all of its rules takes less time than loading a solver."""
-
-    def model_with_objective(self) -> Model:
-        """Returns the model as it was written, before any bound took the objective's place."""
 
     def numbering(self) -> Numbering:
         """Returns the numbers of the shown variables."""

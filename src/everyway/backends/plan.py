@@ -54,8 +54,6 @@ class Plan(NamedTuple):
     cases: Sequence[Case] = ()
     shares: Sequence[float] = ()  # an estimate of each case's fraction of the work
     strategy: Any = None  # whatever else the engine has chosen
-    #: The seconds of the search on one core, and its solutions, if the engine can estimate them.
-    expected: tuple[float, float] | None = None
     counts: Counts | None = None  # the answer, if it was found while planning
 
     @property

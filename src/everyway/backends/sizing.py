@@ -6,11 +6,16 @@ whole search.
 """
 
 from everyway.backends.plan import Outcome, Plan, Task
+from everyway.modelling.problem import Problem
 
 #: A task is stopped once its solutions have this many true variables in all, to bound its memory.
 MOST_STORED_VARIABLES = 2_000_000
 # A task should store far less than that, so that a wrong estimate seldom gets it stopped.
 _INTENDED_STORED_VARIABLES = MOST_STORED_VARIABLES / 6
+# A model with compound constraints is not split unless its first task stores this many, since it
+# may have few solutions, and the work of setting it up and learning about it would be done many
+# times.
+_STORED_BEFORE_SPLITTING = 20_000
 # The first task gets this fraction of the search, so that progress shows early.
 _FIRST_SHARE = 1 / 30
 # A task should take this fraction of the time so far, so that a stop loses little of a run.
@@ -36,10 +41,14 @@ _SHORTEST_LAST_SECONDS = 0.1
 class TaskSizer:
     """A running estimate of the search's speed, from which it chooses the size of each task."""
 
-    def __init__(self, plan: Plan, has_helpers: bool) -> None:
+    def __init__(self, plan: Plan, problem: Problem) -> None:
         # Splitting shows progress, but it delays a first solution. Also, what a solver learns about
         # helper variables or about an optimum in one part, it must learn again in the next.
-        starts_whole = not plan.in_parts and (plan.limit or has_helpers or plan.has_bound)
+        starts_whole = not plan.in_parts and (plan.limit or problem.has_helpers or plan.has_bound)
+        #: The next task is stopped once it has stored this many variables.
+        self.most_stored = MOST_STORED_VARIABLES
+        if problem.compounds and not (starts_whole or plan.in_parts):
+            starts_whole, self.most_stored = True, _STORED_BEFORE_SPLITTING
         # No task should have a larger share than this. It doubles whenever a task finishes.
         self._largest_share = 1 if starts_whole else _FIRST_SHARE
         # With no other worker to keep busy, stopping a task early only wastes its work.
@@ -51,6 +60,7 @@ class TaskSizer:
         """Notes how long the task took, and whether it was stopped early."""
         share = task.share / _STOPPED_TASK_FACTOR if outcome.rest else task.share
         self._share_done += share
+        self.most_stored = MOST_STORED_VARIABLES
         # A task that stored many solutions counts as slow, so that the next ones are smaller.
         fullness = sum(map(len, outcome.found)) / _INTENDED_STORED_VARIABLES
         self._seconds_spent += max(outcome.seconds, fullness * self._intended_seconds)

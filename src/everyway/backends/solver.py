@@ -22,7 +22,7 @@ from everyway.backends.engine import (
     symmetry_breaker,
 )
 from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
-from everyway.backends.sizing import MOST_STORED_VARIABLES, TaskSizer
+from everyway.backends.sizing import TaskSizer
 from everyway.modelling.constraints import Compound
 from everyway.modelling.parts import Propagator, Subproblem, subproblem
 from everyway.modelling.problem import Problem
@@ -62,6 +62,10 @@ class GeneralEngine(Engine):
 
     def _cases(self, plan: Plan, monitor: Monitor) -> list[Case]:
         """Returns the plan's cases, without those that pruning shows to be empty."""
+        if len(plan.group) == 1 and (
+            self.problem.compounds or self.problem.has_helpers or self.resumable
+        ):
+            return [Case(plan.part, representative=True)]  # Pruning would see too little to pay.
         if not (breaking := symmetry_breaker(plan, self._propagator)):
             return []
         breaker, pivots = breaking
@@ -91,7 +95,7 @@ class SplittingEngine(GeneralEngine):
 
     def follow(self, plan: Plan) -> None:
         self.plan = plan
-        self._sizer = TaskSizer(plan, self.problem.has_helpers)
+        self._sizer = TaskSizer(plan, self.problem)
         #: Lex-leader constraints, which keep only solutions that come no later than their images.
         self.leaders: Sequence[Leader] = plan.strategy or ()
 
@@ -111,7 +115,7 @@ class SplittingEngine(GeneralEngine):
                     found += new
                     stored_variables += sum(map(len, new)) + len(new)
                     yield Batch(task.case, new, effort=effort)
-                    if stored_variables > MOST_STORED_VARIABLES or 0 < capacity <= len(found):
+                    if stored_variables > self._sizer.most_stored or 0 < capacity <= len(found):
                         raise Cancelled("full")
         except Cancelled:
             # The smaller tasks search the whole part again, and skip what has been found.

@@ -57,7 +57,7 @@ class HorizonSearch(ReplayingModelSearch):
         if self.options.named_backend:
             super().choose_backend()
         else:  # `auto` comes here only to resume a checkpoint, which will name the real back end
-            self._backend = backend_named(auto.RIVAL_SOLVER)
+            self._backend = self._first_choice = backend_named(auto.RIVAL_SOLVER)
             self.findings.use(self._backend, None)
 
     def faster_backend(self) -> str | None:

@@ -314,7 +314,11 @@ class Formula:
             self.add_linear(map(indicator, literals), low, high)
             return
         if max(literals) < 0:
-            literals, low, high = list(map(abs, literals)), len(literals) - high, len(literals) - low
+            literals, low, high = (
+                list(map(abs, literals)),
+                len(literals) - high,
+                len(literals) - low,
+            )
         if constraint := tightened(tuple(literals), low, high):
             self._append(constraint)
 

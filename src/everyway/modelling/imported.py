@@ -36,11 +36,16 @@ class ImportedVariables:
     def __init__(self, model: Formula, proto: Any) -> None:
         self._model = model
         self._proto = proto
-        self._values: list[list[Term]] = []  # for each variable of the proto, terms that add up to it
+        self._values: list[
+            list[Term]
+        ] = []  # for each variable of the proto, terms that add up to it
         self._booleans: dict[int, int] = {}  # the literal of each reference to a Boolean
 
     def _declare(
-        self, domains: Sequence[list[int]], chosen: Collection[int] | None, unconditional: Unconditional
+        self,
+        domains: Sequence[list[int]],
+        chosen: Collection[int] | None,
+        unconditional: Unconditional,
     ) -> None:
         """Adds each variable of the proto to the model. `chosen` has the indices of those to show.
 
@@ -98,7 +103,9 @@ class ImportedVariables:
     def _sum(self, linear: Any, offset: int | None = None) -> Any:
         """Returns a linear expression of the proto as a sum. `offset` replaces its offset."""
         start = constant(linear.offset if offset is None else offset)
-        return Sum(self._model, [start, *self._linear_terms(items(linear.vars), items(linear.coeffs))])
+        return Sum(
+            self._model, [start, *self._linear_terms(items(linear.vars), items(linear.coeffs))]
+        )
 
     def _number(self, value: int) -> Any:
         return Sum(self._model, [constant(value)])

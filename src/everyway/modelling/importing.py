@@ -132,7 +132,7 @@ class Importer(ImportedVariables):
 
     def _linear(self, linear: LinearFields) -> Required:
         references, weights, domain = linear
-        literals = list(map(self._booleans.get, references))
+        literals = [self._booleans.get(reference, 0) for reference in references]
         if not self._guards and len(domain) == 2 and all(literals) and _UNITS.issuperset(weights):
             negated = weights.count(-1)  # -x is (not x) - 1
             literals = list(map(operator.mul, literals, weights)) if negated else literals
@@ -238,7 +238,9 @@ class Importer(ImportedVariables):
             loopless = {*fields.tails, *fields.heads} - {a for a, b, _ in arcs if a == b}
             arcs += [(node, node, -TRUE) for node in sorted(loopless)]
             edges = ((a, b, Literal(literal, self._model)) for a, b, literal in arcs)
-            arcs = [(a, b, (x | off if a == b else x & ~off).literal(self._model)) for a, b, x in edges]
+            arcs = [
+                (a, b, (x | off if a == b else x & ~off).literal(self._model)) for a, b, x in edges
+            ]
         self._model.add_compound(Cycle(tuple(arcs), directed=True), len(arcs))
         return ()
 

@@ -139,7 +139,7 @@ def checked_comparison(terms: Iterable[Term], low: int | None, high: int | None)
 
 
 def _extent(merged: Iterable[Term]) -> tuple[int, int, int, int]:
-    """Returns the bounds of a sum without offsets, its terms' total size, and their weights' gcd."""
+    """Returns the bounds of a sum with no offsets, its terms' total size, and the weights' gcd."""
     least = most = size = unit = 0
     for (values, _), weight, _ in merged:
         low, high = weight * values[0], weight * values[-1]

@@ -34,7 +34,10 @@ ProtoConstraint = tuple[str, list[int], Any]
 
 def read_proto(proto: Any, text: str) -> tuple[list[list[int]], list[ProtoConstraint]]:
     """Returns the domain of each variable, and the constraints. `text` is the proto's."""
-    domains = [[0, 1] if lines == "  domain: 0\n  domain: 1\n" else _numbers(lines) for lines in _DOMAIN.findall(text)]
+    domains = [
+        [0, 1] if lines == "  domain: 0\n  domain: 1\n" else _numbers(lines)
+        for lines in _DOMAIN.findall(text)
+    ]
     found = _CONSTRAINT.findall(text)
     if (len(domains), len(found)) != (len(proto.variables), len(proto.constraints)):
         advice = "install the version that everyway asks for"
@@ -44,7 +47,9 @@ def read_proto(proto: Any, text: str) -> tuple[list[list[int]], list[ProtoConstr
     for number, (guards, kind, lines) in enumerate(found):
         if kind == "linear":
             numbers, length = _numbers(lines), lines.count("vars:")
-            fields = LinearFields(numbers[:length], numbers[length : 2 * length], numbers[2 * length :])
+            fields = LinearFields(
+                numbers[:length], numbers[length : 2 * length], numbers[2 * length :]
+            )
         elif kind in _LISTS_OF_LITERALS:
             fields = _numbers(lines)
         else:

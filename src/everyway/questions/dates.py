@@ -131,7 +131,11 @@ class Blocks(Monitor):
         formulation = PuzzleFormulation(puzzle, options.encoding)
         backend = formulation.choose_backend(options)
         # A general solver cannot tell how long a block would take, so it counts date by date.
-        if options.scheduler or not isinstance(backend, CountingBackend):
+        if (
+            options.scheduler
+            or not isinstance(backend, CountingBackend)
+            or formulation.why_no_cover
+        ):
             return None
         variable_weights = [weights.get(label, 0) for label in formulation.model.labels]
         weigher = backend.weigher(formulation.problem, variable_weights)

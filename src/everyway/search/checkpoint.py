@@ -103,13 +103,13 @@ class Checkpoint:
         self._plan: LogEntry = {}  # the entry with the last search's plan, once there is one
         self._plan_number = 1  # the number of that entry
         try:
-            #: What the run that began it was for.
+            #: What the run that began it was for, with the back end of its last plan.
             self.identity = Identity.from_entry(self._log.first("count", "enumerate"))
+            self._find_last_search(has_objective)
             if options.backend == "auto" and self.identity.backend in BACKENDS:
                 wanted = wanted._replace(backend=self.identity.backend, solver=self.identity.solver)
             if difference := self.identity.difference(wanted):
                 raise self._log.refusal(f"this checkpoint is for {difference}")
-            self._find_last_search(has_objective)
             if wanted.command == "enumerate" and not self._holds_every_solution():
                 raise self._log.refusal("this checkpoint is for the command count, not enumerate")
         except BaseException:
@@ -124,6 +124,9 @@ class Checkpoint:
                 self._begin_search(Bracket(*entry["bracket"]), number + 1)
             elif number == self._plan_number:
                 self._plan = entry
+                if (name := entry.get("backend")) in BACKENDS:
+                    solver = next(iter(backend_named(name).solvers), None)
+                    self.identity = self.identity._replace(backend=name, solver=solver)
 
     def _begin_search(self, bracket: Bracket, plan_number: int) -> None:
         self.bracket = bracket
@@ -139,6 +142,11 @@ class Checkpoint:
 
     def close(self) -> None:
         self._log.close()
+
+    @property
+    def has_plan(self) -> bool:
+        """Whether an earlier run has planned the current search."""
+        return bool(self._plan)
 
     def resume(self, draft: Plan) -> Plan:
         """Returns the plan with whatever an earlier run has settled."""
@@ -172,7 +180,11 @@ class Checkpoint:
             self._log.append({"counts": _to_hex(plan.counts)})
         else:
             cases = [(_to_hex(case.part), case.representative) for case in plan.cases]
-            self._log.append({"cases": cases, "shares": plan.shares, "listing": plan.listing})
+            entry = {"cases": cases, "shares": plan.shares, "listing": plan.listing}
+            if plan.backend != self.identity.backend:  # The trial of `auto` has chosen another.
+                entry["backend"] = plan.backend
+                self.identity = self.identity._replace(backend=plan.backend)
+            self._log.append(entry)
 
     def record(self, number: int, outcome: Outcome) -> None:
         """Stores the outcome of the task of this number."""

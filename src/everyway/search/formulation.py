@@ -8,7 +8,6 @@ from typing import Protocol, runtime_checkable
 from everyway.backends import Backend, auto
 from everyway.backends.counting import CountingBackend
 from everyway.families.puzzle import Puzzle
-from everyway.modelling.aim import BEST
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Numbering
 from everyway.modelling.problem import Problem
@@ -67,10 +66,6 @@ class PuzzleFormulation:
     @cached_property
     def problem(self) -> Problem:
         return self.model.problem()
-
-    def model_with_objective(self) -> Model:
-        puzzle = self.puzzle if self.aim.is_open else self.puzzle.aiming_at(BEST)
-        return puzzle.model(self.encoding)
 
     @cached_property
     def is_known_cover(self) -> bool:

@@ -4,14 +4,16 @@ A count first tries to do without listing. If the model has an objective, its op
 first, and then the solutions that reach it are searched in the same way.
 """
 
+import math
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from everyway.backends import Backend, auto
+from everyway.backends import Backend, auto, backend_named
 from everyway.backends.counting import CountingBackend
-from everyway.backends.engine import Engine, Stream
+from everyway.backends.engine import Engine, Monitor, Stream
 from everyway.backends.plan import Batch, Effort, Plan, Witness
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.aim import Aim
@@ -25,6 +27,7 @@ from everyway.search.method import Method, Request, Solutions
 from everyway.search.optimum import narrow_to_optimum
 from everyway.search.options import Options
 from everyway.search.progress import ProgressMonitor
+from everyway.search.trial import BackendTrial, Entrant
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import CheckFailed, InputError
 from everyway.symmetry.census import Census, Counts
@@ -51,7 +54,8 @@ class ModelSearch(Method):
     replays_every_solution = False
 
     _backend: Backend  # `choose_backend` sets it
-    _engine_counts_unseen = False  # a copy of the running engine's `counts_unseen`
+    _first_choice: Backend  # the one that `auto` starts each search with
+    _engine: Engine  # the one that is running
 
     def __init__(self, puzzle: Puzzle, request: Request) -> None:
         super().__init__(puzzle, request)
@@ -103,9 +107,9 @@ class ModelSearch(Method):
         """Sets the back end for the puzzle as it now stands."""
         replays = self.replays_every_solution
         excuse = ". Its rules replay each solution, even in a count" if replays else ""
-        self._backend = self._formulation(self.findings.searched).choose_backend(
-            self.options, counting=not self._listing, excuse=excuse
-        )
+        self._backend = self._first_choice = self._formulation(
+            self.findings.searched
+        ).choose_backend(self.options, counting=not self._listing, excuse=excuse)
         self.findings.use(self._backend, self.options.solver)
 
     def _formulation(self, puzzle: Puzzle) -> PuzzleFormulation:
@@ -143,10 +147,9 @@ class ModelSearch(Method):
         checkpoint = Checkpoint(self.options, identity, has_objective=bool(model.objective))
         self._checkpoint = cleanup.enter_context(closing(checkpoint))
         stored = checkpoint.identity
-        if (stored.backend, stored.solver) != (identity.backend, identity.solver):
-            # `auto` goes on with the back end that began the checkpoint.
-            self.options = replace(self.options, backend=stored.backend, solver=stored.solver)
-            self.choose_backend()
+        if not self.options.named_backend:  # `auto` goes on with the back end of the stored plan.
+            self._backend = backend_named(stored.backend)
+            self.findings.use(self._backend, stored.solver)
 
     # The optimum
 
@@ -155,14 +158,14 @@ class ModelSearch(Method):
         puzzle, checkpoint = self.findings.searched, self._checkpoint
         objective = puzzle.model(self._encoding).objective
         assert objective
-        preference = Preference(objective.cost) if self._backend.minimises else None
+        preference = Preference(objective.cost)
         stored = checkpoint.bracket if checkpoint else None
         for bracket in narrow_to_optimum(
             puzzle,
             self._encoding,
             lambda variant: self.any_solution(variant, decoder, preference),
             stored,
-            bisecting=not self._backend.minimises,
+            bisecting=lambda: not self._backend.minimises,
         ):
             self.findings.best = objective.value(bracket.best)
             if checkpoint and bracket != stored:
@@ -171,8 +174,6 @@ class ModelSearch(Method):
             return False
         self.findings.searched = puzzle.aiming_at(Aim.at_optimum(self.findings.best))
         decoder.puzzle = self.findings.searched
-        if not checkpoint:  # `auto` may know a quicker way to list what reaches the optimum
-            self.choose_backend()
         return True
 
     def any_solution(
@@ -182,7 +183,9 @@ class ModelSearch(Method):
         draft = self._draft(variant, decoder)._replace(
             part=Part(), limit=1, listing=True, may_count_first=False, preference=preference
         )
-        _, batches = self._start(self._formulation(variant), draft)
+        started = self._start(self._formulation(variant), draft)
+        assert not isinstance(started, Counts)
+        _, batches = started
         with closing(batches):
             batch = next((batch for batch in batches if batch.found), Batch())
         self.monitor.effort.add(batch.effort or Effort())
@@ -198,11 +201,11 @@ class ModelSearch(Method):
         if resumed.counts:
             return resumed.counts
         attempt = self._counting_attempt(formulation, draft)
-        if attempt and (counts := attempt.before_search()):
+        if isinstance(started := self._start(formulation, draft, attempt), Counts):
             if self._checkpoint and resumed.may_count_first and not resumed.settled:
-                self._checkpoint.record_plan(draft._replace(counts=counts))
-            return counts
-        plan, batches = self._start(formulation, draft)
+                self._checkpoint.record_plan(draft._replace(counts=started))
+            return started
+        plan, batches = started
         if plan.counts:
             return plan.counts
         self.findings.plan = plan
@@ -213,13 +216,15 @@ class ModelSearch(Method):
                     self.findings.states, self.findings.encoding = batch.states, None
                     self.findings.orders = batch.orders if self._reports_orders else None
                 yield from self._decode(batch, decoder, census)
-                if attempt and (counts := attempt.beside_search()):
+                if attempt and (counts := attempt.go_on(self._engine.expected)):
                     return counts
         return None
 
     def _draft(self, puzzle: Puzzle, decoder: Decoder) -> Plan:
         """Returns what is asked for, as a plan that an engine has yet to settle."""
         options = self.options
+        if not self._has_stored_plan:  # The winner of an earlier search's trial has no say here.
+            self._use(self._first_choice)
         return Plan(
             backend=self.findings.backend,
             solver=self.findings.solver,
@@ -236,20 +241,106 @@ class ModelSearch(Method):
             on_cluster=bool(options.scheduler),
         )
 
-    def _start(self, formulation: PuzzleFormulation, draft: Plan) -> tuple[Plan, Stream]:
-        """Makes an engine and settles the plan. Returns that, and the stream of its solutions."""
-        problem = self._backend.problem(formulation)
-        self.monitor.deadline.check()
-        engine = self._backend.engine(problem)
-        self.findings.model = formulation.model if self._backend.reads_model else None
+    def _start(
+        self,
+        formulation: PuzzleFormulation,
+        draft: Plan,
+        attempt: auto.CountingAttempt | None = None,
+    ) -> tuple[Plan, Stream] | Counts:
+        """Returns the plan and the stream of its solutions, or the counts from the attempt."""
+        backend, engine = self._backend, None
+        if attempt:
+            draft = draft._replace(may_count_first=False)  # The engine need not try as well.
+            if objection := backend.objection(formulation):
+                return attempt.alone(lambda fault: self.puzzle.refusal(f"{objection}. {fault}"))
+        expected: tuple[float, float] = math.inf, 0
+        is_open = isinstance(backend, CountingBackend) and auto.has_rival(formulation)
+        if is_open:
+            assert isinstance(backend, CountingBackend)
+            engine = backend.first_engine(formulation.problem)
+            expected = engine.expected[0] / len(draft.group), engine.expected[1] / len(draft.group)
+        if attempt and (counts := attempt.go_on(expected)):
+            return counts
+        if is_open and not (self.options.named_backend or self._has_stored_plan):
+            if (held := self._hold_trial(formulation, draft, attempt, engine)) is not None:
+                return held
+            engine = None
+        self._engine, plan, batches = self._launch(
+            formulation, draft, self._backend, self.monitor, engine
+        )
+        self.findings.plan = plan
+        return plan, batches
+
+    def _hold_trial(
+        self,
+        formulation: PuzzleFormulation,
+        draft: Plan,
+        attempt: auto.CountingAttempt | None,
+        engine: Engine | None,
+    ) -> tuple[Plan, Stream] | Counts | None:
+        """Chooses the back end by a trial. Returns None if the winner has to start again."""
+        if self._has_filter:  # A filter's verdicts are not solutions, and cannot be compared.
+            self._use(auto.rival(formulation))
+            return None
+        start = partial(self._launch, formulation, draft, is_trial=True)
+        first = Entrant(self._backend, partial(start, engine=engine), self.monitor)
+        with ExitStack() as unless_it_goes_on:
+            with closing(BackendTrial(first, start, formulation.problem, self.monitor)) as trial:
+                unless_it_goes_on.callback(lambda: trial.winner.close())
+                for _ in trial.turns(partial(auto.rival, formulation)):
+                    if attempt and (counts := attempt.go_on(trial.expected)):
+                        return counts
+            winner = trial.winner
+            self._use(winner.backend)
+            if self._checkpoint or draft.on_cluster or winner.was_only_measured:
+                return None
+            unless_it_goes_on.pop_all()
+        self._engine, self.findings.plan = winner.engine, winner.plan
+        return winner.plan, winner.as_winner()
+
+    @property
+    def _has_stored_plan(self) -> bool:
+        return bool(self._checkpoint and self._checkpoint.has_plan)
+
+    def _use(self, backend: Backend) -> None:
+        if backend is not self._backend:
+            self._backend = backend
+            self.findings.use(backend, None)
+
+    def _launch(
+        self,
+        formulation: PuzzleFormulation,
+        draft: Plan,
+        backend: Backend,
+        monitor: Monitor,
+        engine: Engine | None = None,
+        *,
+        is_trial: bool = False,
+    ) -> tuple[Engine, Plan, Stream]:
+        """Makes an engine and settles its plan. A trial uses no checkpoint and no cluster."""
+        problem = backend.problem(formulation)
+        monitor.deadline.check()
+        engine = engine.best() if engine else backend.engine(problem)
+        self.findings.model = formulation.model if backend.reads_model else None
         self.monitor.begin_search()
-        draft = self._with_filter(draft._replace(jobs=self.options.jobs or engine.default_jobs()))
-        self.findings.plan = draft
-        self._engine_counts_unseen = engine.counts_unseen
-        engine = draft.filter.wrap(engine) if draft.filter else engine
-        plan = self._settle(draft, engine)
-        scheduler = self.options.scheduler
-        return plan, execute(plan, engine, self.monitor, problem, self._checkpoint, scheduler)
+        draft = draft._replace(
+            backend=backend.name,
+            solver=self.findings.solver if backend is self._backend else None,
+            preference=draft.preference if backend.minimises else None,
+            jobs=self.options.jobs or engine.default_jobs(),
+        )
+        self.findings.plan = draft = self._with_filter(draft)
+        self._engine = engine
+        wrapped = draft.filter.wrap(engine) if draft.filter else engine
+        if is_trial:
+            plan = wrapped.settle(draft._replace(on_cluster=False), monitor)
+            return engine, plan, execute(plan, wrapped, monitor, problem)
+        plan = self._settle(draft, wrapped)
+        return (
+            engine,
+            plan,
+            execute(plan, wrapped, monitor, problem, self._checkpoint, self.options.scheduler),
+        )
 
     def _settle(self, draft: Plan, engine: Engine) -> Plan:
         """Has the engine settle the plan, with any stored cases. A new plan is then stored."""
@@ -275,7 +366,7 @@ class ModelSearch(Method):
         return None
 
     def _decode(self, batch: Batch, decoder: Decoder, census: Census) -> Iterator[Solution]:
-        replay = self._listing or not self._engine_counts_unseen
+        replay = self._listing or not self._engine.counts_unseen
         return decoder.decode(batch, census, self.monitor, replay)
 
     # Counting without listing
@@ -291,31 +382,26 @@ class ModelSearch(Method):
         counting = self._counting_backend()
         if not counting or not self._backend.reads_model:
             return None
-        if not auto.is_worth_counting(formulation, self._backend):
+        objection = self._backend.objection(formulation)
+        if not objection and not auto.is_worth_counting(formulation):
             return None
-        objection = counting.objection(formulation) if self._backend is counting else None
-        if self._backend is counting and not objection:
+        if self._backend is counting and not auto.has_rival(formulation):
             return None  # its engine makes the attempt, once it has estimated its search
-        count = None
-        # `lack` names what the count would need, for the message if it cannot be made.
-        if not draft.may_use_symmetry:
-            lack = "pruning, and symmetries that are proven"
-        elif not (group := draft.group.listed):
-            lack = "fewer symmetries"
-        else:
-            count = counting.counter(formulation.problem, group, draft.part, draft.memory_mb)
-            lack = "smaller weights or tables"
-        if objection and not count:
-            raise self.puzzle.refusal(f"{objection}. A count without listing needs {lack}")
-        if not count:
-            return None
-        self.findings.plan = draft
-        self.monitor.begin_search()
-        refusal = None
+        if draft.may_use_symmetry and (group := draft.group.listed):
+            self.findings.plan = draft
+            self.monitor.begin_search()
+            make = partial(
+                counting.counter, formulation.problem, group, draft.part, draft.memory_mb
+            )
+            return auto.CountingAttempt(make, formulation.model, draft, self.monitor)
         if objection:
-            fault = "Its helpers are too many for a count without listing"
-            refusal = self.puzzle.refusal(f"{objection}. {fault}")
-        return auto.CountingAttempt(count, formulation.model, draft, self.monitor, refusal)
+            lack = (
+                "fewer symmetries"
+                if draft.may_use_symmetry
+                else "pruning, and symmetries that are proven"
+            )
+            raise self.puzzle.refusal(f"{objection}. A count without listing needs {lack}")
+        return None
 
     # Advice
 

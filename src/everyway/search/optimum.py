@@ -27,12 +27,12 @@ def narrow_to_optimum(
     any_solution: Callable[[Puzzle], Witness | None],
     stored: Bracket | None,
     *,
-    bisecting: bool,
+    bisecting: Callable[[], bool],
 ) -> Iterator[Bracket]:
     """Yields the stored bracket and then narrower ones. It yields none if there is no solution.
 
-    With `bisecting`, each question halves the bracket. Otherwise the back end is trusted to give a
-    very good solution, and the next question asks for any better one.
+    If `bisecting` says so, the next question halves the bracket. Otherwise the last back end is
+    trusted to have given a very good solution, and the next question asks for any better one.
     """
     model = puzzle.model(encoding)
     objective = model.objective
@@ -43,7 +43,7 @@ def narrow_to_optimum(
     while best != floor:
         most = None  # the highest cost that the next question accepts; at first, any will do
         if best is not None:
-            most = (floor + best - 1) // 2 if bisecting else best - 1
+            most = (floor + best - 1) // 2 if bisecting() else best - 1
         bound = None if most is None else objective.value(most)
         variant = puzzle.aiming_at(Aim.at_least_as_good_as(bound))
         if (witness := any_solution(variant)) is not None:

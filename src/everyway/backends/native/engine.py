@@ -1,4 +1,4 @@
-"""The engine of the back end `native`. It runs the compiled search in short slices of time.
+"""The engine for exact covers. It runs their compiled search, the kernel, in short slices of time.
 
 When a slice ends, the kernel says which branches it has not searched, and those become new tasks.
 """
@@ -39,7 +39,7 @@ _PATHS_PER_SAMPLE = 1000
 _EXTRA_PATHS_PER_CASE = 30
 
 
-class NativeEngine(Engine, Sampler):
+class CoverEngine(Engine, Sampler):
     """An engine for exact covers. A stopped task loses no work, so none is divided in advance."""
 
     resumable = True
@@ -56,7 +56,10 @@ class NativeEngine(Engine, Sampler):
         return 1 if len(self.kernel.problem.constraints) >= DEEP_CONSTRAINTS else usable_cores()
 
     def settle(self, plan: Plan, monitor: Monitor) -> Plan:
-        return Planner(self.kernel, plan, monitor).settle()
+        plan = Planner(self.kernel, plan, monitor).settle()
+        if plan.strategy:
+            self.expected = plan.strategy.cost, plan.strategy.solutions
+        return plan
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         kernel, algorithm = self.kernel, self.plan.strategy.algorithm
@@ -126,4 +129,4 @@ class NativeEngine(Engine, Sampler):
         return with_decoding(seconds, listed)
 
 
-ENGINE = NativeEngine
+ENGINE = CoverEngine

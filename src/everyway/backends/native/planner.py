@@ -30,7 +30,6 @@ from everyway.backends.native.kernel import (
 )
 from everyway.backends.plan import Plan
 from everyway.modelling.parts import Part
-from everyway.modelling.problem import Problem
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import TWICE, Breaker, Case, Pivot
@@ -78,12 +77,11 @@ _TRIAL_SECONDS = 0.3
 _MOST_CONSTRAINTS_FOR_TRIALS = 1000
 
 
-def search_size(problem: Problem) -> tuple[float, float]:
-    """Returns rough figures for the seconds of a search with FEWEST, and for its solutions."""
-    if len(problem.constraints) > DEEP_CONSTRAINTS:
-        return math.inf, 0
-    kernel = Kernel(problem)
-    return kernel.estimate(kernel.searcher(Part(), FEWEST), _ROUGH_PATHS)
+def search_seconds(kernel: Kernel) -> float:
+    """Returns a rough figure for the seconds of a search with FEWEST."""
+    if len(kernel.problem.constraints) > DEEP_CONSTRAINTS:
+        return math.inf
+    return kernel.estimate(kernel.searcher(Part(), FEWEST), _ROUGH_PATHS)[0]
 
 
 class Planner:

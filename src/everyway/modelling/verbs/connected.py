@@ -52,7 +52,8 @@ class Region(Compound):
     """
 
     nodes: Mapping[int, int]  # the literal of each node
-    #: Two nodes and a literal. Unless that is TRUE, other constraints must make it imply both nodes.
+    #: Two nodes and a literal. Unless that is TRUE, other constraints must make it imply both
+    #: nodes.
     edges: Sequence[tuple[int, int, int]]
 
     def holds(self, assignment: Assignment) -> bool:
@@ -70,7 +71,9 @@ class Region(Compound):
 
     def decompose(self, gates: Gates) -> None:
         nodes = self.nodes
-        links = ((a, b, gates.all_of(nodes[a], nodes[b]) if x == TRUE else x) for a, b, x in self.edges)
+        links = (
+            (a, b, gates.all_of(nodes[a], nodes[b]) if x == TRUE else x) for a, b, x in self.edges
+        )
         _require_one_region(gates, nodes, links)
 
 

@@ -6,27 +6,31 @@ pays. So before a long search, a few strategies are estimated by random paths th
 clock, so they are the same in each run.
 """
 
+import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from random import Random
 from time import monotonic
 from typing import NamedTuple
 
-from everyway.backends.engine import Finish, Monitor, Stream
+from everyway.backends.engine import Engine, Finish, Monitor, Stream
 from everyway.backends.estimates import Range, Sampler, Trial, with_decoding
 from everyway.backends.native.domains._search import Description, DomainSearch
 from everyway.backends.native.domains.translation import describe
+from everyway.backends.native.engine import CoverEngine
+from everyway.backends.native.planner import search_seconds
 from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
 from everyway.backends.sizing import MOST_STORED_VARIABLES
 from everyway.backends.solver import GeneralEngine
+from everyway.modelling.colours import NoCover
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
 from everyway.modelling.search_constraints import Leader
 from everyway.support import background
 from everyway.support.bits import members
-from everyway.support.cancelling import Deadline
+from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import Case
 
@@ -47,11 +51,20 @@ _VARIABLES_PER_BATCH = 200_000
 # The first estimate gets this much work, and this much more for each literal of the model.
 _ROUGH_WORK = 100_000
 _ROUGH_WORK_PER_LITERAL = 30
-# Each strategy is then estimated with this share of the search's work, up to the second figure.
+# Each strategy is then estimated with this share of the search's work.
 _ESTIMATE_SHARE = 0.01
-_MOST_ESTIMATE_WORK = 5_000_000
-# A search of more seconds than this is so far from feasible that finer estimates tell nothing.
-_ENDLESS_SECONDS = 1e9
+# The strategies are compared again only with this many times as much work.
+_RETRY_FACTOR = 4
+# Before the search, they get at most this much work each. If it is expected to take more than the
+# second figure, they wait for its first slice, since `auto` may give the problem to a solver.
+_MOST_FIRST_TUNING_WORK = 1_000_000
+_MOST_SECONDS_TO_TUNE_AT_ONCE = 30
+
+# A shorter search than this ends before the model could be rewritten as an exact cover.
+_SECONDS_TO_TRY_A_COVER = 0.02
+# The search for covers has a cache and more ways to break symmetry, which its first estimate leaves
+# out. So it is passed over only if that estimate is this many times the other.
+_COVER_ADVANTAGE = 3
 
 # Setting up a model with this many literals takes so long that a stop must not wait for it.
 _LARGE_SIZE = 200_000
@@ -78,36 +91,79 @@ class DomainEngine(GeneralEngine, Sampler):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self._description: Description | None = None
+        self._leaders: Sequence[Leader] = ()  # those that the description has
+        self._tuning_work = 0  # with which the strategies were last compared
+        self._seconds_spent = 0.0
         self._idle: list[DomainSearch] = []  # searches not in use; a thread takes one for each task
+        self._rough_work = _ROUGH_WORK + _ROUGH_WORK_PER_LITERAL * problem.size
+        self.follow(Plan("", cases=[Case(Part(), representative=True)], strategy=Branching()))
+        self.expected = self._rough_estimate()
 
     def default_jobs(self) -> int:
         return 1 if len(self.problem.shown) >= _DEEP_VARIABLES else background.usable_cores()
 
+    def best(self) -> Engine:
+        """Returns the engine for exact covers, if the problem can become one and that looks faster.
+
+        The choice depends on the problem alone, so that every worker of a run makes the same one.
+        """
+        if (seconds := self.expected[0]) > _SECONDS_TO_TRY_A_COVER:
+            with suppress(NoCover):
+                cover = CoverEngine(self.problem)
+                if search_seconds(cover.kernel) <= _COVER_ADVANTAGE * seconds:
+                    return cover
+        return self
+
     def settle(self, plan: Plan, monitor: Monitor) -> Plan:
-        if len(plan.group) == 1 and not plan.settled:  # Its own propagation is all that it needs.
-            plan = plan.with_cases([Case(plan.part, representative=True)])
         plan = super().settle(plan, monitor)
-        best = Branching(plan.strategy or ())
-        self.follow(plan._replace(strategy=best))
-        work = _ROUGH_WORK + _ROUGH_WORK_PER_LITERAL * self.problem.size
-        expected = self._estimate(best, work)
-        finer = int(min(_ESTIMATE_SHARE * expected[0] / _SECONDS_PER_WORK, _MOST_ESTIMATE_WORK))
-        if finer > work / 2 and expected[0] < _ENDLESS_SECONDS:
-            work = max(finer, work)
-            expected = self._estimate(best, work)
-            changes = [{"heuristic": heuristic} for heuristic in HEURISTICS[1:]]
-            for change in (*changes, {"is_lazy": True}):
-                monitor.deadline.check()
-                other = best._replace(**change)
-                if (estimate := self._estimate(other, work))[0] * _CLEAR_LEAD < expected[0]:
-                    best, expected = other, estimate
-        return plan._replace(strategy=best, expected=expected)
+        whole = self.plan
+        self.follow(plan._replace(strategy=Branching(plan.strategy or ())))
+        if plan.cases != whole.cases or plan.strategy:
+            self.expected = self._rough_estimate()
+        if self.expected[0] < _MOST_SECONDS_TO_TUNE_AT_ONCE:
+            with suppress(Cancelled):  # If time runs out here, the strategy chosen so far is kept.
+                self._tune(min(_work_for(self.expected[0]), _MOST_FIRST_TUNING_WORK))
+        return self.plan
+
+    def _rough_estimate(self) -> tuple[float, float]:
+        estimate = self._estimate(self.plan.strategy, self._rough_work)
+        if estimate[0] == math.inf:  # Even one path was too long, perhaps from choosing variables.
+            cheapest = self.plan.strategy._replace(heuristic=HEURISTICS[-1])
+            return self._estimate(cheapest, _RETRY_FACTOR**2 * self._rough_work)
+        return estimate
+
+    def _tune(self, work: int) -> None:
+        """Adopts the strategy that looks fastest, if this much work for each can tell anew."""
+        if work < max(self._rough_work / 2, _RETRY_FACTOR * self._tuning_work):
+            return
+        self._tuning_work = work = max(work, self._rough_work)
+        self.expected = self._estimate(self.plan.strategy, work)
+        for name, values in (("heuristic", HEURISTICS), ("is_lazy", (False, True))):
+            best = self.plan.strategy
+            for other in (best._replace(**{name: value}) for value in values):
+                check_cancelled()
+                if (
+                    other != best
+                    and (estimate := self._estimate(other, work))[0] * _CLEAR_LEAD
+                    < self.expected[0]
+                ):
+                    self.plan, self.expected = self.plan._replace(strategy=other), estimate
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        """Estimates again as the search grows long, since a rough estimate is often far too low."""
+        self._seconds_spent += outcome.seconds
+        if outcome.rest and not self.plan.on_cluster:
+            with suppress(Cancelled):
+                self._tune(min(_work_for(self._seconds_spent), _MOST_WORK))
 
     def follow(self, plan: Plan) -> None:
-        self.plan = plan
-        if not self._description and plan.cases:
+        leaders = plan.strategy.leaders if plan.cases else ()
+        if not self._description or leaders != self._leaders:
             with _refusing_overflow():
-                self._description = describe(self.problem, plan.strategy.leaders)
+                self._description = describe(self.problem, leaders)
+            self._leaders = leaders
+            self._idle.clear()
+        self.plan = plan
 
     @contextmanager
     def _started(self, part: Part, strategy: Branching) -> Iterator[DomainSearch]:
@@ -160,13 +216,11 @@ class DomainEngine(GeneralEngine, Sampler):
     def samples(self, deadline: Deadline, seed: int) -> Iterator[tuple[float, float]]:
         """Follows random paths through the search's own tree."""
         strategy: Branching = self.plan.strategy
-        whole = self  # The solutions are estimated with no symmetry broken.
-        if len(self.plan.group) > 1:
-            whole = DomainEngine(self.problem)
-            whole.follow(self.plan._replace(cases=[Case(self.plan.part)], strategy=Branching()))
+        # The solutions are estimated with no symmetry broken.
+        whole = self if len(self.plan.group) == 1 else DomainEngine(self.problem)
         seeds = Random(seed)
         for number in count():
-            sample = strategy, _MOST_ESTIMATE_WORK, seeds.getrandbits(32)
+            sample = strategy, _MOST_WORK, seeds.getrandbits(32)
             seconds, solutions = self._estimate(*sample)
             yield seconds, solutions if whole is self else whole._estimate(*sample)[1]
             if number and deadline.reason():
@@ -176,6 +230,11 @@ class DomainEngine(GeneralEngine, Sampler):
         plan = self.plan
         is_decoded = plan.listing or not all(case.representative for case in plan.cases)
         return with_decoding(seconds, solutions.likely / len(plan.group) if is_decoded else 0)
+
+
+def _work_for(seconds: float) -> int:
+    """Returns the work to spend on one estimate of a search of this length."""
+    return int(_ESTIMATE_SHARE * seconds / _SECONDS_PER_WORK)
 
 
 @contextmanager

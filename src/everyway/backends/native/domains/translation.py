@@ -64,7 +64,9 @@ class _Describer:
         for literals, low, high in cancellable(constraints):
             if low == high == 1 and 1 < len(literals) <= _SMALL and self._may_own(literals):
                 self._declare(Domain(tuple(range(len(literals))), literals))
-        self.description.add_counts(filterfalse(self._implied.__contains__, cancellable(constraints)))
+        self.description.add_counts(
+            filterfalse(self._implied.__contains__, cancellable(constraints))
+        )
 
     def _may_own(self, literals: Sequence[int]) -> bool:
         """Whether these are different variables that no integer owns, all shown or all helpers."""
