@@ -182,7 +182,7 @@ _SHARE_IF_DENSE = 0.25
 _SHARE_OF_ELAPSED = 0.15
 # The same for a model with more helper variables than shown ones, which is seldom easy to count.
 _SHARE_OF_ELAPSED_IF_DOUBTFUL = 0.05
-# Even setting a count up takes this long, so a shorter share is not used.
+# Even setting a count up takes this long for a small model, so a shorter share is not used.
 _LEAST_COUNTING_SECONDS = 0.002
 # A brief try gets this long on top of its own set-up, since starting a solver would take as long.
 _SOLVER_LOADING_SECONDS = 0.015
@@ -227,7 +227,8 @@ class CountingAttempt:
         self._plan = plan
         self._monitor = monitor
         self._guess: float | None = None  # the count's own, of the number of orbits
-        self._search_started = monotonic()
+        self._search_started = 0.0
+        self._least_seconds = _LEAST_COUNTING_SECONDS + _SECONDS_PER_LITERAL * model.size / 2
 
     @cached_property
     def _is_promising(self) -> bool:
@@ -253,6 +254,7 @@ class CountingAttempt:
         `expected` has the likely seconds of the search and its solutions, as far as they are known.
         """
         now = monotonic()
+        self._search_started = self._search_started or now
         try:
             return self._count_for_a_share(now - self._search_started, *expected)
         except Cancelled:
@@ -268,12 +270,12 @@ class CountingAttempt:
         lower_bound = max(solutions, self._guess or 0) * _SECONDS_PER_SOLUTION
         earned = min(_SHARE_OF_LOWER_BOUND * lower_bound, _SHARE_IF_DENSE * search_seconds)
         brief = _SHARE_OF_ESTIMATE * max(search_seconds, elapsed)
-        if max(earned, brief) < _LEAST_COUNTING_SECONDS:
+        if max(earned, brief) < self._least_seconds:
             return None
         share = _SHARE_OF_ELAPSED if self._is_promising else _SHARE_OF_ELAPSED_IF_DOUBTFUL
         beside = min(share * elapsed, brief)
         seconds, brief = max(earned, beside), brief if self._is_promising else 0
-        if max(seconds, brief) < _LEAST_COUNTING_SECONDS or not (count := self._count()):
+        if max(seconds, brief) < self._least_seconds or not (count := self._count()):
             return None
         # While the search shows its own progress, the count shows none.
         monitor = self._monitor if earned >= beside else Monitor(self._monitor.deadline)

@@ -27,8 +27,6 @@ class PlainTranslation:
 
     #: The kinds of compound constraint that the subproblem may have.
     takes: ClassVar[Collection[type]] = ()
-    #: Whether the proto has weighted sums, on which CP-SAT should choose its own order of search.
-    has_arithmetic = False
 
     def __init__(self, problem: Subproblem) -> None:
         assert all(type(compound) in self.takes for compound in problem.compounds)

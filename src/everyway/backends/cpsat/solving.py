@@ -2,7 +2,8 @@
 
 With several workers, or with an objective, it loses solutions and still reports success. So no
 parameter is passed through from a user, and parallel runs split the model instead. It gets an
-objective only when it is asked for one solution.
+objective only when it is asked for one solution. Presolve stays off, since version 9.15 is reported
+to find some solvable models infeasible with it.
 """
 
 from bisect import bisect_right
@@ -23,7 +24,6 @@ _PARAMETERS = """
     enumerate_all_solutions: true
     num_workers: 1
     catch_sigint_signal: false
-    search_branching: FIXED_SEARCH
     cp_model_presolve: false
     symmetry_level: 0
     linearization_level: 0
@@ -73,7 +73,7 @@ class PlainCpSatEngine(SolverEngine):
     ) -> None:
         translation = self.translation(problem)
         proto = translation.proto
-        parameters = _parameters(translation.has_arithmetic, self.plan.has_bound)
+        parameters = _parameters(_fills_a_board(problem), self.plan.has_bound)
         effort.add(Effort(len(proto.variables), len(proto.constraints)))
         if proto.has_objective():  # one good solution is wanted, even from a run that is cut short
             parse(parameters, _MINIMISING)
@@ -98,13 +98,24 @@ class PlainCpSatEngine(SolverEngine):
             collector.unblocked, collector.repeats = [], 0
 
 
-def _parameters(has_arithmetic: bool, has_bound: bool) -> cp.SatParameters:
+def _fills_a_board(problem: Subproblem) -> bool:
+    """Whether the problem is mostly a series of choices, such as a piece for each cell.
+
+    Taking those in the author's order is then several times faster than CP-SAT's own search. On
+    anything else, that order can be hopeless. A graph colouring mostly forbids pairs instead.
+    """
+    rows = problem.constraints
+    pairs = sum(len(literals) == 2 and low < high for literals, low, high in rows)
+    if problem.compounds or (problem.shown == problem.variables and 2 * pairs > len(rows)):
+        return False
+    chosen = set().union(*(literals for literals, low, high in rows if low == high))
+    return 2 * len(chosen.intersection(range(problem.shown + 1))) > problem.shown
+
+
+def _parameters(has_fixed_order: bool, has_bound: bool) -> cp.SatParameters:
     """Returns the settings for one worker that enumerates, with a search that suits the problem."""
     parameters = cp.SatParameters()
-    parse(parameters, _PARAMETERS)
-    if has_arithmetic:
-        # The author's order fills a board well, but CP-SAT's own is far safer on arithmetic.
-        parse(parameters, "search_branching: AUTOMATIC_SEARCH")
+    parse(parameters, _PARAMETERS + "search_branching: FIXED_SEARCH" * has_fixed_order)
     # A linear relaxation makes each solution ten times dearer. But without one, CP-SAT is lost on a
     # bound that few solutions reach, as in a knapsack, a shortest tour or the most bishops.
     parameters.linearization_level = int(has_bound)

@@ -181,7 +181,6 @@ class Translation(PlainTranslation):
             self._write(term, expressions.add())
 
     def _add_linear(self, linear: Linear) -> None:
-        self.has_arithmetic = True
         self._add_membership(Membership(linear.terms, ((linear.low, linear.high),), linear.truth))
 
     def _add_membership(self, membership: Membership) -> None:
@@ -192,7 +191,6 @@ class Translation(PlainTranslation):
 
     def _add_function(self, kind: str, result: Term, operands: Sequence[Term]) -> None:
         """Adds a constraint that has a result and a list of operands, by its name in the proto."""
-        self.has_arithmetic = True
         function = getattr(self.proto.constraints.add(), kind)
         self._write(result, function.target)
         self._append(operands, function.exprs)

@@ -14,11 +14,13 @@ from pysat.solvers import Solver as PySat
 
 from everyway.backends.plan import Effort, Witness
 from everyway.backends.sat import BACKEND
+from everyway.backends.sat.cuts import Cutter
 from everyway.backends.solver import Emit
 from everyway.modelling.blocking import Blocker
 from everyway.modelling.cnf import Encoder
 from everyway.modelling.parts import Part, Subproblem, subproblem
 from everyway.modelling.problem import Problem
+from everyway.modelling.verbs.connected import Region
 from everyway.support import background
 from everyway.support.cancelling import Deadline, cancellable
 
@@ -39,11 +41,17 @@ def enumerate_here(
     """Does what `SolverEngine.enumerate` does, with the solver of this name, in this process."""
     blocker = Blocker(problem.constraints, range(1, problem.shown + 1))
     reported = problem.variables - problem.added
-    with _loaded(name, problem, effort) as solver:
+    solver, encoder = _loaded(name, problem, effort)
+    with solver:
+        regions = [compound for compound in problem.compounds if isinstance(compound, Region)]
+        cutter = Cutter(solver, regions, encoder)
         solver.set_phases(range(1, problem.shown + 1))
         try:
             while _solve(solver, deadline):
-                true = [v for v in (solver.get_model() or ())[:reported] if v > 0]
+                values = solver.get_model() or ()
+                if cutter.cuts_off(values):
+                    continue
+                true = [v for v in values[:reported] if v > 0]
                 emit(true)
                 clause = blocker.clause(true[: bisect_right(true, problem.shown)])
                 if not clause:  # an empty clause says that there can be no other solution
@@ -54,8 +62,8 @@ def enumerate_here(
             effort.add(Effort(conflicts=work["conflicts"], decisions=work["decisions"]))
 
 
-def _loaded(name: str | None, problem: Subproblem, effort: Effort) -> Any:
-    """Returns a new solver for a problem without compound constraints. `effort` gets its size."""
+def _loaded(name: str | None, problem: Subproblem, effort: Effort) -> tuple[Any, Encoder]:
+    """Returns a new solver with the problem's plain constraints. `effort` gets its size."""
     solver = PySat(name=name or BACKEND.solvers[0])
     # PySAT reports values only up to the highest variable in a clause, so an extra one comes last.
     last = problem.variables + 1
@@ -76,7 +84,7 @@ def _loaded(name: str | None, problem: Subproblem, effort: Effort) -> Any:
         clauses += 1
     native = 2 * (len(problem.constraints) - len(as_clauses))
     effort.add(Effort(encoder.variables - 1, native or None, clauses))
-    return solver
+    return solver, encoder
 
 
 def _solve(solver: Any, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
@@ -99,7 +107,7 @@ class Completer:
         self._problem = problem
         self._deadline = deadline
         renumbered, self._original = subproblem(problem, Part())
-        self._solver = _loaded(None, renumbered.lowered(), Effort())
+        self._solver, _ = _loaded(None, renumbered.lowered(), Effort())
 
     def witness(self, key: Sequence[int]) -> Witness | None:
         """Returns all true variables of a solution with just these shown ones, if there is one."""
