@@ -27,6 +27,7 @@ def extension(name):
 
 names = [
     "backends.native._kernel",
+    "backends.native.components._components",
     "backends.native.domains._search",
     "backends.native.frontier._counter",
     "proof._checker",

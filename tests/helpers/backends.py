@@ -8,10 +8,6 @@ MODEL_BACKENDS = [*SOLVER_BACKENDS, "native"]
 BACKENDS = [*MODEL_BACKENDS, "dfs"]
 
 
-def backends_for(puzzle):
-    return MODEL_BACKENDS
-
-
 def counts(result):
     assert result.complete
     return result.all, result.rotations, result.distinct

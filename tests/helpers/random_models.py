@@ -10,7 +10,7 @@ from itertools import combinations, permutations, product
 import everyway
 from everyway import Custom, Model
 
-from helpers.backends import backends_for, counts
+from helpers.backends import MODEL_BACKENDS, counts
 
 COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
 
@@ -218,10 +218,9 @@ VERBS = [
 
 
 def agrees(made, puzzle=None, **options):
-    """Whether each back end that takes the model finds its solutions, once each."""
+    """Whether each back end finds the model's solutions, once each."""
     puzzle, (expected, optimum) = puzzle or Custom(made.model), made.solutions()
-    backends = backends_for(puzzle)
-    for own in [options] if options else [{"backend": name} for name in backends]:
+    for own in [options] if options else [{"backend": name} for name in MODEL_BACKENDS]:
         search = everyway.solutions(puzzle, **own)
         found = [frozenset(solution.facts) for solution in search]
         assert set(found) == expected and len(found) == len(expected), own

@@ -16,7 +16,7 @@ from everyway.symmetry import large
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.large import census_for
 
-from helpers.backends import MODEL_BACKENDS, backends_for, counts
+from helpers.backends import MODEL_BACKENDS, counts
 from helpers.random_puzzles import randoms
 
 
@@ -79,7 +79,7 @@ def test_random_groups_against_their_orbits(listed, monkeypatch):
     def check(rng):
         puzzle, classes = symmetric_puzzle(rng)
         symmetry, pruning = rng.choice(list(classes)), rng.random() < 0.8
-        for backend in backends_for(puzzle):
+        for backend in MODEL_BACKENDS:
             options = {"backend": backend, "symmetry": symmetry, "pruning": pruning}
             search = everyway.solutions(puzzle, **options)
             found = sorted((solution.facts, solution.orbit) for solution in search)

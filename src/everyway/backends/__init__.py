@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from everyway.backends.engine import Engine
     from everyway.backends.formulation import Formulation
 
-#: Each is a folder here, with a `BACKEND` in its `__init__.py` and an `ENGINE` in its `engine.py`.
-BACKENDS = ("cpsat", "sat", "dfs", "native", "clasp")
+#: Each is a folder here, with a `BACKEND` in its `__init__.py`. One that can search has an `ENGINE`
+#: in its `engine.py`.
+BACKENDS = ("cpsat", "sat", "dfs", "native", "clasp", "ganak")
 
 
 class Backend:
@@ -27,6 +28,8 @@ class Backend:
     #: True if it searches the puzzle's model (variables and constraints), and False if it plays the
     #: puzzle's rules (states and moves). Only the search of a model can be divided into parts.
     reads_model = True
+    #: Whether it can list solutions. If not, it can only count them.
+    lists = True
     #: Whether it can minimise a sum, given as a `Preference`, when it is asked for one solution.
     minimises = False
     #: Roughly how many seconds it takes to import its solver.

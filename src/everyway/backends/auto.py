@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from time import monotonic
 
 from everyway.backends import Backend, backend_named
-from everyway.backends.counting import Count, CountingBackend, Ranking
+from everyway.backends.counting import CompiledBackend, Count, CountingBackend, Ranking
 from everyway.backends.engine import Monitor
 from everyway.backends.formulation import Formulation
 from everyway.backends.plan import Plan
@@ -159,9 +159,9 @@ def faster_backend(formulation: Formulation, backend: Backend) -> str | None:
     return None
 
 
-def _native() -> CountingBackend:
+def _native() -> CompiledBackend:
     backend = backend_named("native")
-    assert isinstance(backend, CountingBackend)
+    assert isinstance(backend, CompiledBackend)
     return backend
 
 
@@ -301,12 +301,10 @@ def ranking(
     `asked_for` is the option `backend`, and `chosen` is the back end that would list them.
     """
     counting = counting_backend(asked_for)
+    if not isinstance(counting, CompiledBackend) or not chosen.reads_model:
+        return None
     cannot_list = bool(chosen.objection(formulation))
-    if (
-        not counting
-        or not chosen.reads_model
-        or not (cannot_list or is_worth_counting(formulation))
-    ):
+    if not (cannot_list or is_worth_counting(formulation)):
         return None
     return counting.ranking(formulation.problem, memory_mb, monitor, alone=cannot_list)
 

@@ -23,27 +23,24 @@ class Count(ABC):
     """
 
     #: A budget in seconds that is enough for an easy problem of this size, and too short to notice.
-    trial: float
-
-    @property
-    @abstractmethod
-    def out_of_memory(self) -> bool:
-        """Whether some way of counting was given up because its states did not fit in memory."""
+    trial = 0.0
+    #: Whether some way of counting was given up because its states did not fit in memory.
+    out_of_memory = False
 
     @abstractmethod
     def counts(self, patience: float, monitor: Monitor) -> Counts | None:
         """Returns the three counts, or None if it pauses. Earlier calls may use up the patience."""
 
-    @abstractmethod
     def guess(self, monitor: Monitor) -> float:
         """Returns about how many solutions there are, or 0 if it cannot tell."""
+        return 0
 
-    @abstractmethod
     def ranking(self, monitor: Monitor, *, alone: bool = False) -> Ranking | None:
         """Returns all solutions in a fixed order, or None if they should be listed instead.
 
         `alone` says that the caller cannot list them, so it must try even if they are few.
         """
+        return None
 
 
 class CountingBackend(Backend, ABC):
@@ -52,6 +49,10 @@ class CountingBackend(Backend, ABC):
     @abstractmethod
     def counter(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> Count | None:
         """Returns an unstarted count of the part, or None if its sums or tables are too large."""
+
+
+class CompiledBackend(CountingBackend, ABC):
+    """The back end that `auto` starts with. It can also search, and can estimate a search."""
 
     @abstractmethod
     def ranking(

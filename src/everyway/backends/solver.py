@@ -29,6 +29,7 @@ from everyway.modelling.problem import Problem
 from everyway.modelling.search_constraints import Leader
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import Cancelled, Deadline
+from everyway.support.memory import SolverMemory
 from everyway.symmetry.breaking import TWICE, Case, leaders
 from everyway.symmetry.deep import deep_cases
 
@@ -96,6 +97,7 @@ class SplittingEngine(GeneralEngine):
     def follow(self, plan: Plan) -> None:
         self.plan = plan
         self._sizer = TaskSizer(plan, self.problem)
+        self._memory = SolverMemory(plan.memory_mb)
         #: Lex-leader constraints, which keep only solutions that come no later than their images.
         self.leaders: Sequence[Leader] = plan.strategy or ()
 
@@ -117,6 +119,8 @@ class SplittingEngine(GeneralEngine):
                     yield Batch(task.case, new, effort=effort)
                     if stored_variables > self._sizer.most_stored or 0 < capacity <= len(found):
                         raise Cancelled("full")
+                    if self._memory.is_exceeded():
+                        raise MemoryError
         except Cancelled:
             # The smaller tasks search the whole part again, and skip what has been found.
             reported = task.reported.union(map(self.shown_mask, found))

@@ -1,5 +1,6 @@
 """Runs several back ends on a puzzle, and compares their solutions as well as their counts."""
 
+import math
 import os
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
@@ -14,6 +15,7 @@ from time import monotonic, process_time
 from typing import Any, NamedTuple
 
 from everyway.backends import BACKENDS, Backend, all_backends, auto, backend_named
+from everyway.backends.counting import CountingBackend
 from everyway.backends.plan import Effort
 from everyway.cli.command import (
     BACKEND,
@@ -53,6 +55,10 @@ from everyway.support.drafts import whole_file
 from everyway.support.errors import CheckFailed, InputError
 from everyway.support.tables import Table, TableValue
 
+# A guest gets this many times as long as the slowest other run that finished, or the second figure.
+_GUEST_FACTOR = 2
+_LEAST_GUEST_SECONDS = 2
+
 
 class Run(NamedTuple):
     """One back end's result, with the size of the model that it searched."""
@@ -83,6 +89,7 @@ class Comparison:
 
     runs: Sequence[Run]
     difference: Difference | None  # a solution that a complete run lacks
+    too_slow: Sequence[str] = ()  # the names of runs that nobody asked for, and that were given up
 
     @property
     def agree(self) -> bool:
@@ -152,29 +159,63 @@ def compare(
     """
     common = Options(time_limit=time_limit, **options)
     puzzle, _ = prepare(puzzle, common)
-    runs: list[Run] = []
-    found: list[dict[object, Solution]] = []
-    settings = _settings(puzzle, common, list(backends), list(solvers), list(encodings))
+    named = list(backends)
+    settings = _settings(puzzle, common, named, list(solvers), list(encodings))
     _import_solvers(puzzle, settings)
-    for setting in settings:
-        run, solutions = _run(puzzle, setting, common.memory * 10**6 // len(settings))
-        runs.append(run)
-        found.append(solutions)
+    bytes_each = common.memory * 10**6 // len(settings)
+    guests = (
+        [] if named else [n for n, setting in enumerate(settings) if _is_guest(puzzle, setting)]
+    )
+    done = {n: _run(puzzle, own, bytes_each) for n, own in enumerate(settings) if n not in guests}
+    seconds = [run.result.seconds for run, _ in done.values() if run.result.complete]
+    patience = max(_GUEST_FACTOR * max(seconds, default=math.inf), _LEAST_GUEST_SECONDS)
+    too_slow = []
+    for number in guests:
+        limit = min(patience, math.inf if time_limit is None else time_limit)
+        with suppress(InputError):
+            run, solutions = _run(puzzle, replace(settings[number], time_limit=limit), bytes_each)
+            if run.result.complete or not seconds:
+                done[number] = run, solutions
+            else:
+                too_slow.append(run.name)
+    ordered = [(*done[number], settings[number]) for number in sorted(done)]
     # Every back end lists the least member of each orbit, so equal sets mean equal orbits.
     differences = (
         Difference(solution, run, other)
-        for other, other_solutions in zip(runs, found, strict=True)
-        if other.result.complete
-        for run, solutions in zip(runs, found, strict=True)
+        for other, other_solutions, setting in ordered
+        if other.result.complete and _can_list(setting)
+        for run, solutions, _ in ordered
         for facts, solution in solutions.items()
         if facts not in other_solutions
     )
-    return Comparison(runs, next(differences, None))
+    return Comparison([run for run, _, _ in ordered], next(differences, None), too_slow)
+
+
+def _is_guest(puzzle: Puzzle, options: Options) -> bool:
+    """Whether the back end may be hopeless on a puzzle that the solvers find easy.
+
+    That is so for one that only counts, and for the compiled search unless it has an exact cover.
+    Unless it was named, such a run gets a short time, and is left out if that is not enough.
+    """
+    backend = options.named_backend
+    if not isinstance(backend, CountingBackend):
+        return False
+    if not backend.lists or isinstance(puzzle, GamePuzzle):
+        return not backend.lists
+    with suppress(Cancelled), Deadline(options.time_limit).watching():
+        return bool(PuzzleFormulation(puzzle, options.encoding).why_no_cover)
+    return False
+
+
+def _can_list(options: Options) -> bool:
+    """A back end that only counts is compared by its counts alone."""
+    return not options.named_backend or options.named_backend.lists
 
 
 def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[object, Solution]]:
     """Returns one run, and its solutions by their facts. It stops if they exceed `bytes_left`."""
-    search = Search(copy(puzzle), options)  # a copy has no model yet, so building it is timed
+    # A copy has no model yet, so building it is timed.
+    search = Search(copy(puzzle), options, listing=_can_list(options))
     started = monotonic()
     cpu_before = _cpu_seconds()
     solutions: dict[object, Solution] = {}
@@ -228,7 +269,7 @@ def _settings(
             for encoding in encodings if base.reads_model else encodings[:1]:
                 if not backends and not takes(backend_named(name), encoding):
                     continue
-                jobs = (common.jobs or 1) if base.reads_model else 1
+                jobs = (common.jobs or 1) if base.reads_model and _can_list(base) else 1
                 settings.append(replace(base, solver=solver, encoding=encoding, jobs=jobs))
     return settings
 
@@ -238,6 +279,8 @@ def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: st
     # The answer is False if building the model alone would use up the time limit.
     with suppress(Cancelled), Deadline(seconds if backend.reads_model else None).watching():
         if isinstance(puzzle, GamePuzzle) and backend.name in auto.STATE_SEARCHERS:
+            return not backend.missing()
+        if not backend.lists:  # Its run is left out if it refuses the puzzle.
             return not backend.missing()
         return not (backend.missing() or backend.objection(PuzzleFormulation(puzzle, encoding)))
     return False
@@ -302,6 +345,11 @@ def _report(name: str, comparison: Comparison) -> int:
         raise CheckFailed(f"{name}: {fault}")
     finished = sum(run.result.complete for run in comparison.runs)
     total = len(comparison.runs)
+    if comparison.too_slow:
+        left_out = " and ".join(comparison.too_slow)
+        note(
+            f"{name}: {left_out} did not finish soon; --backend gives any run the whole time limit"
+        )
     if comparison.agree:
         note(f"{name}: {finished} of {total} runs finished, and no solution differs")
     else:

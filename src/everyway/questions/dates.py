@@ -12,7 +12,7 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Protocol, runtime_checkable
 
-from everyway.backends.counting import CountingBackend
+from everyway.backends.counting import CompiledBackend
 from everyway.backends.engine import Monitor
 from everyway.backends.plan import Plan
 from everyway.families.puzzle import Puzzle
@@ -133,7 +133,7 @@ class Blocks(Monitor):
         # A general solver cannot tell how long a block would take, so it counts date by date.
         if (
             options.scheduler
-            or not isinstance(backend, CountingBackend)
+            or not isinstance(backend, CompiledBackend)
             or formulation.why_no_cover
         ):
             return None

@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from everyway.backends import Backend, auto, backend_named
-from everyway.backends.counting import CountingBackend
+from everyway.backends.counting import CompiledBackend, CountingBackend
 from everyway.backends.engine import Engine, Monitor, Stream
 from everyway.backends.plan import Batch, Effort, Plan, Witness
 from everyway.families.puzzle import Puzzle, Solution
@@ -254,14 +254,12 @@ class ModelSearch(Method):
             if objection := backend.objection(formulation):
                 return attempt.alone(lambda fault: self.puzzle.refusal(f"{objection}. {fault}"))
         expected: tuple[float, float] = math.inf, 0
-        is_open = isinstance(backend, CountingBackend) and auto.has_rival(formulation)
-        if is_open:
-            assert isinstance(backend, CountingBackend)
+        if isinstance(backend, CompiledBackend) and auto.has_rival(formulation):
             engine = backend.first_engine(formulation.problem)
             expected = engine.expected[0] / len(draft.group), engine.expected[1] / len(draft.group)
         if attempt and (counts := attempt.go_on(expected)):
             return counts
-        if is_open and not (self.options.named_backend or self._has_stored_plan):
+        if engine and not (self.options.named_backend or self._has_stored_plan):
             if (held := self._hold_trial(formulation, draft, attempt, engine)) is not None:
                 return held
             engine = None
@@ -385,7 +383,7 @@ class ModelSearch(Method):
         objection = self._backend.objection(formulation)
         if not objection and not auto.is_worth_counting(formulation):
             return None
-        if self._backend is counting and not auto.has_rival(formulation):
+        if self._backend is counting and not (objection or auto.has_rival(formulation)):
             return None  # its engine makes the attempt, once it has estimated its search
         if draft.may_use_symmetry and (group := draft.group.listed):
             self.findings.plan = draft

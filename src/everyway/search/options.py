@@ -65,6 +65,8 @@ class Options:
             raise InputError(f"the time limit must be a number of seconds, not {brief(seconds)}")
         if "" in (self.checkpoint, self.scheduler):
             raise InputError("the name of a checkpoint or a scheduler cannot be empty")
+        if self.in_parts and (backend := self.named_backend) and not backend.lists:
+            raise InputError(f"the back end {self.backend} takes no jobs, checkpoint or scheduler")
         if self.in_parts:
             self.require_model(f"jobs, checkpoints and schedulers need {{}}, not {self.backend}")
 
@@ -82,7 +84,9 @@ class Options:
     def require_model(self, complaint: str) -> None:
         """Raises the complaint unless the back end reads a model. `{}` becomes those that do."""
         if not self.reads_model:
-            *others, last = [backend.name for backend in all_backends() if backend.reads_model]
+            *others, last = [
+                backend.name for backend in all_backends() if backend.reads_model and backend.lists
+            ]
             raise InputError(complaint.format(f"{', '.join(others)} or {last}"))
 
     @property

@@ -172,7 +172,7 @@ class BackendTrial:
             return False
         try:
             rival.take_turn()
-        except InputError:  # The problem is past one of its limits.
+        except (InputError, MemoryError):  # The problem is past one of its limits.
             return True
         self._rival_seconds = rival.seconds if rival.is_running else math.inf
         if rival.is_running and rival.seconds > self._allowance:

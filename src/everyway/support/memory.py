@@ -11,6 +11,7 @@ from everyway.support.cancelling import Cancelled
 
 _ALLOCATOR_BYTES = 16  # an allowance for what a Python object takes beyond its reported size
 _MEASURE_AFTER_SECONDS = 0.03  # a shorter search is not worth importing psutil for
+_SECONDS_BETWEEN_READINGS = 0.1  # of a solver's memory, which grows by some megabytes in that time
 _BESIDE_TABLES_MB = 40  # reserved for Python itself and a model of ordinary size
 _TABLE_SHARE = 0.9  # of the remaining memory; the rest is for the tables' bookkeeping
 # With a higher limit than this, the bookkeeping share has room for any model, so `count_bytes` need
@@ -55,6 +56,33 @@ def count_bytes(memory_mb: int) -> int:
 
 def cap_advice(memory_mb: int) -> str:
     return f"the memory limit of {memory_mb:,} MB, which --memory raises"
+
+
+class SolverMemory:
+    """A watch on the memory of a solver, which may run in this process or in a child of it."""
+
+    def __init__(self, memory_mb: int) -> None:
+        self._memory_mb = memory_mb
+        self._next_reading = monotonic() + _SECONDS_BETWEEN_READINGS
+        self._most_bytes: float | None = None
+        self._is_exceeded = False
+
+    def is_exceeded(self) -> bool:
+        """Whether the processes have ever taken more than the limit. It is cheap to ask often."""
+        if monotonic() > self._next_reading and not self._is_exceeded:
+            import psutil
+
+            process = psutil.Process()
+            resident = process.memory_info().rss
+            with suppress(psutil.Error):  # A child may end at any moment.
+                resident += sum(child.memory_info().rss for child in process.children())
+            # As a table does, it gets some room even if the calling program is past the limit.
+            self._most_bytes = self._most_bytes or resident + table_bytes(
+                self._memory_mb, resident / 10**6
+            )
+            self._is_exceeded = resident > self._most_bytes
+            self._next_reading = monotonic() + _SECONDS_BETWEEN_READINGS
+        return self._is_exceeded
 
 
 class MemoryGuard:

@@ -14,7 +14,7 @@ from everyway.support.cancelling import Deadline
 from everyway.symmetry.large import group_of
 
 from helpers import brute_force as brute
-from helpers.backends import backends_for, counts
+from helpers.backends import MODEL_BACKENDS, counts
 from helpers.random_puzzles import KINDS, packing_puzzle, packings, randoms
 
 
@@ -29,7 +29,7 @@ def test_every_back_end_agrees_with_brute_force(kind):
         data, solutions = case
         puzzle, symmetries = packing_puzzle(data), list(brute.packing_symmetries(data))
         expected = brute.three_counts(solutions, symmetries)
-        for backend in [*backends_for(puzzle), "dfs"]:
+        for backend in [*MODEL_BACKENDS, "dfs"]:
             found = listed(puzzle, backend=backend, symmetry="none")
             assert set(found) == solutions and len(found) == len(solutions)
             assert counts(everyway.count(puzzle, backend=backend)) == expected

@@ -1,8 +1,8 @@
-"""Our own compiled code: two searches, and a count without listing.
+"""Our own compiled code: two searches, and two ways to count without listing.
 
 The *kernel* is the search for exact covers. cover.hpp defines its terms, kernel.py wraps it,
 planner.py chooses how it branches, and engine.py runs it. The folder `domains` has the search for
-any model. The folder `frontier` has the count. The methods
+any model. The folders `frontier` and `components` have the counts. The methods
 below import these only when they are called, because the compiled code may not have been built.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from everyway.backends.counting import Count, CountingBackend, Ranking, Weigher
+from everyway.backends.counting import CompiledBackend, Count, Ranking, Weigher
 from everyway.backends.engine import Engine, Monitor
 from everyway.backends.formulation import Formulation
 from everyway.modelling.colours import NoCover
@@ -25,6 +25,7 @@ def is_built() -> bool:
     """Whether the C++ code was compiled when everyway was installed."""
     try:
         from everyway.backends.native import _kernel  # noqa: F401
+        from everyway.backends.native.components import _components  # noqa: F401
         from everyway.backends.native.domains import _search  # noqa: F401
         from everyway.backends.native.frontier import _counter  # noqa: F401
     except ImportError:
@@ -32,7 +33,7 @@ def is_built() -> bool:
     return True
 
 
-class _Native(CountingBackend):
+class _Native(CompiledBackend):
     """The back end `native`, which searches any model whose numbers fit 64 bits."""
 
     name = "native"

@@ -5,8 +5,10 @@ further pass counts the solutions that one symmetry fixes, and Burnside's lemma 
 into the other two counts. A fixed solution gives the same value to all variables in a cycle of the
 symmetry, so such a pass works on a smaller model that has one variable for each cycle.
 
-There are two kinds of pass. `ModelPass` takes any model. `CoverPass` takes only exact covers, on
-which it needs less memory, and less time if the pieces are large.
+There are three kinds of pass. `ModelPass` takes any model. `CoverPass` takes only exact covers, on
+which it needs less memory, and less time if the pieces are large. `FormulaPass` is no dynamic
+programme over a frontier, but the component counter. It takes turns with the first kind on a
+formula that this finds hard.
 """
 
 import math
@@ -15,11 +17,13 @@ from typing import TYPE_CHECKING
 
 from everyway.backends.counting import Count, Ranking
 from everyway.backends.engine import Monitor
+from everyway.backends.native.components.formula_pass import FormulaPass, is_formula
 from everyway.backends.native.frontier.cover_pass import CoverPass
 from everyway.backends.native.kernel import Kernel
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
 from everyway.support.cancelling import Cancelled
+from everyway.support.memory import count_bytes
 from everyway.symmetry.census import Counts, by_burnside
 from everyway.symmetry.group import Group, Permutation
 
@@ -40,6 +44,17 @@ _LATE_PATIENCE_FACTOR = 2
 # With a patience of more seconds than this, it is worth setting up the pass for any model after the
 # pass for covers has given up.
 _PATIENCE_FOR_BOTH_PASSES = 0.2
+# The pass for any model first runs alone for as long as it looks like needing this many seconds. If
+# most variables of a formula are defined by others, the second figure applies.
+_SECONDS_ALONE = 0.3
+_SECONDS_ALONE_IF_CIRCUIT = 0.005
+# From then on, the time for each pass grows by this factor in each turn.
+_TURN_FACTOR = 3
+# The pass for formulas cannot tell how long it needs, so it gets only this share of the other's
+# time.
+_FORMULA_TIME_SHARE = 0.3
+# It gets this share of the memory, since its cache grows far more slowly than a frontier.
+_FORMULA_MEMORY_SHARE = 0.2
 # Listing one solution takes about this many seconds. A ranking is given the time of the listing.
 _SECONDS_TO_LIST_ONE = 2e-5
 # With fewer solutions than this, listing them is the quickest way to rank them.
@@ -68,8 +83,6 @@ def counter_for(
 class FrontierCount(Count):
     """A count without listing. It uses the pass for covers while that works, and then the other."""
 
-    out_of_memory = False
-
     def __init__(
         self, model: Problem, group: Group, part: Part, memory_mb: int, kernel: Kernel | None
     ) -> None:
@@ -86,6 +99,9 @@ class FrontierCount(Count):
         self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * self._set_up
         # How many solutions a symmetry of each conjugacy class fixes, as far as that is known.
         self._fixed: list[int] = []
+        self._formula_mb = memory_mb * _FORMULA_MEMORY_SHARE if is_formula(model) else 0
+        self._formula_pass: FormulaPass | None = None  # for the next class, once it has been tried
+        self._winner: FormulaPass | None = None  # the one that counted all solutions, if one did
 
     @cached_property
     def _model_pass(self) -> "ModelPass | None":
@@ -93,7 +109,8 @@ class FrontierCount(Count):
         from everyway.backends.native.frontier.model_pass import ModelPass
 
         try:
-            return ModelPass(self._model, self._part, self._memory_mb, self._set_up)
+            memory_mb = math.ceil(self._memory_mb - self._formula_mb)
+            return ModelPass(self._model, self._part, memory_mb, self._set_up)
         except OverflowError:
             return None
 
@@ -114,6 +131,7 @@ class FrontierCount(Count):
             if fixed is None:
                 return None
             self._fixed.append(fixed)
+            self._formula_pass = None
             if self._fixed[0] == 0 or len(self._fixed) == len(self._classes):
                 return by_burnside(self._group, self._classes, self._fixed)
 
@@ -134,8 +152,37 @@ class FrontierCount(Count):
             self._cover_pass = None
         if not self._model_pass:
             return None
+        if self._formula_mb:
+            return self._by_turns(self._model_pass, symmetry, seconds, monitor)
         fixed = self._model_pass.count(symmetry, seconds, monitor)
         self.out_of_memory |= self._model_pass.out_of_memory
+        return fixed
+
+    def _by_turns(
+        self,
+        model_pass: "ModelPass",
+        symmetry: Permutation | None,
+        patience: float,
+        monitor: Monitor,
+    ) -> int | None:
+        """Does the same for a formula, for which two kinds of pass take turns."""
+        seconds = min(_SECONDS_ALONE_IF_CIRCUIT, patience)
+        while (fixed := model_pass.count(symmetry, seconds, monitor)) is None:
+            if patience > self._set_up * _TRIAL_SET_UPS and not self._formula_pass:
+                memory = int(count_bytes(self._memory_mb) * _FORMULA_MEMORY_SHARE)
+                self._formula_pass = FormulaPass(self._model, self._part, symmetry, memory)
+            formula = self._formula_pass
+            if formula and (formula.is_circuit or seconds >= _SECONDS_ALONE):
+                fixed = formula.count(_FORMULA_TIME_SHARE * seconds, monitor)
+                if fixed is not None:
+                    self._winner = self._winner if symmetry else formula
+                    break
+            self.out_of_memory |= model_pass.out_of_memory and not (
+                formula and not formula.out_of_memory
+            )
+            if seconds >= patience or self.out_of_memory:
+                break
+            seconds = min(_TURN_FACTOR * seconds, patience)
         return fixed
 
     def guess(self, monitor: Monitor) -> float:
@@ -160,6 +207,10 @@ class FrontierCount(Count):
         if solutions < _FEW_TO_RANK:
             return None
         patience = self.trial + min(solutions, _LARGEST_GUESS) * _SECONDS_TO_LIST_ONE
+        if self._formula_mb and not self._fixed:
+            self.counts(patience, monitor)
+        if self._winner:
+            return self._winner.ranking(self._fixed[0], monitor)
         ranking = self._model_pass.ranking(patience, monitor)
         if not ranking and solutions > _TOO_MANY_TO_LIST:
             raise Cancelled("memory")
