@@ -45,14 +45,14 @@ def test_a_time_limit_leaves_a_lower_bound(jobs):
 
 def test_a_stop_within_the_count_beside_it_loses_nothing():
     def never(self, patience, monitor):
-        while patience > 0.1:  # only beside the search is it given so long
+        while monitor.deadline.remaining() < 1:  # It is still counting when the time is up.
             monitor.deadline.check()
 
     model = lamps(60)
     model.add_clause([1, -2])
     with mock.patch.multiple(FrontierCount, counts=never, guess=lambda *_: 0):
         result = everyway.count(Custom(model), time_limit=1.5)
-    assert (result.backend, result.stop) == ("clasp", "time-limit") and result.all > 0
+    assert result.stop == "time-limit" and result.all > 0
 
 
 def test_what_a_stopped_task_counted_is_not_counted_twice(tmp_path):
@@ -89,4 +89,6 @@ def test_weights_past_32_bits():
 def test_it_is_a_row_of_compare_beside_a_choice_of_sat_solvers():
     comparison = everyway.compare("queens", solvers=["glucose4", "minisat22"])
     names = ["cpsat", "sat glucose4", "sat minisat22", "native", "clasp"]
-    assert comparison.agree and [run.name for run in comparison.runs if run.name != "dfs"] == names
+    assert (
+        comparison.agree and [run.name for run in comparison.runs if run.name != "ganak"] == names
+    )

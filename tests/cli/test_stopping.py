@@ -43,9 +43,13 @@ def test_a_time_limit_stops_the_building_of_a_model():
     assert everyway.count(puzzle, encoding="steps").all == 1
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_ctrl_c_keeps_what_was_found(backend):
-    words = ["enumerate", "dominoes", "--set", "board=10x10", "--backend", backend]
+@pytest.mark.parametrize(
+    "puzzle, backend",
+    [("dominoes --set board=10x10", backend) for backend in BACKENDS]
+    + [("magic-squares --set n=5", backend) for backend in ("native", "auto")],
+)
+def test_ctrl_c_keeps_what_was_found(puzzle, backend):
+    words = ["enumerate", *puzzle.split(), "--backend", backend]
     with start(*words, "--format", "jsonl") as process:
         lines = [process.stdout.readline()]
         process.send_signal(signal.SIGINT)

@@ -235,9 +235,7 @@ def test_every_command_takes_a_wide_model(run, write):
         assert run(*command.split(), path, *small).code == 0, command
     assert run("enumerate", path, *small, "-o", "page.html").code == 0
     run("export", path, "--format", "dlx").refused("a product")
-    run("enumerate", path, *small, "--backend", "native").refused(
-        "a product", "use clasp, cpsat or sat"
-    )
+    assert "12 in all" in run("enumerate", path, *small, "--backend", "native").out
 
 
 def test_the_exported_formula_has_the_same_count():
@@ -275,10 +273,12 @@ def puzzle():
 
 def test_a_model_that_is_too_wide_for_a_back_end_names_its_line_and_another(run, write):
     path = write(TOO_WIDE.format(high=10**18 // 2, count=20, condition="a == b"), "sizes.py")
-    run("count", path, "--backend", "cpsat").refused("sizes.py, line 6: ", "use clasp or sat")
+    for backend in ("cpsat", "native"):
+        ran = run("enumerate", path, "--backend", backend)
+        ran.refused("sizes.py, line 6: ", "use clasp or sat")
     assert "1 in all" in run("count", path).out
     path = write(TOO_WIDE.format(high=10**7, count=1000, condition="a * b == 1"), "many.py")
-    for backend in ("sat", "clasp", "native"):
+    for backend in ("sat", "clasp"):
         run("count", path, "--backend", backend).refused("many.py, line 8: ", "use cpsat")
     run("export", path).refused("many.py, line 8: ", "cpsat")
     assert "1 in all" in run("count", path).out

@@ -134,5 +134,5 @@ def test_a_certificate(extended):
 
 
 def test_an_exact_cover_is_refused_in_the_words_of_the_constraint(extended):
-    ran = extended("enumerate binairo.py --backend native")
+    ran = extended("export binairo.py --format dlx")
     assert ran.returncode == 2 and "it has a line with no triples" in ran.stderr

@@ -13,9 +13,9 @@ from helpers.sample_puzzles import TWINS
 def test_compare_writes_tables_and_a_plot(run, write):
     ran = run("compare", write(TWINS, "=1+1.toml"), "--format", "csv", "--plot", "plot.svg")
     rows = list(csv.DictReader(ran.out.splitlines()))
-    assert ran.code == 0 and sorted(row["backend"] for row in rows) == sorted(BACKENDS)
+    assert ran.code == 0 and {row["backend"] for row in rows} - {"ganak"} == set(BACKENDS)
     assert {(row["puzzle"], row["all"]) for row in rows} == {("'=1+1", "2")}
-    assert write(b"", "x").with_name("plot.svg").read_text().count("<polyline") == len(BACKENDS)
+    assert write(b"", "x").with_name("plot.svg").read_text().count("<polyline") == len(rows)
     assert run("compare", "queens", "--format", "markdown").out.startswith("| puzzle | backend |")
 
 
@@ -49,11 +49,11 @@ def test_compare_marks_rows_that_ran_out_of_time(run):
 
 
 def test_compare_shows_what_each_solver_was_given(run):
-    cpsat, sat, native, clasp = run("compare", "sudoku", "--format", "json").json
+    cpsat, sat, native, clasp = run("compare", "sudoku", "--format", "json").json[:4]
     assert cpsat["variables"] == sat["variables"] == native["solver_variables"] == 64
-    # CP-SAT gets 16 integers and 12 all-differents, and the others the 64 rows of an exact cover.
+    # CP-SAT gets 16 integers and 12 all-differents, and a SAT solver many clauses.
     assert (cpsat["solver_variables"], cpsat["solver_constraints"]) == (16, 12)
-    assert native["solver_constraints"] == 64 < sat["clauses"]
+    assert native["solver_constraints"] == native["constraints"] < sat["clauses"]
     assert cpsat["clauses"] is sat["solver_constraints"] is native["conflicts"] is None
     for row in (cpsat, sat, native, clasp):
         assert row["decisions"] > 0 and row["cpu_seconds"] > 0
@@ -71,3 +71,12 @@ def test_unfinished_runs_do_not_agree(run):
     assert not comparison.agree and comparison.difference is None
     ran = run("compare", "dominoes", "--time-limit", 0.1)
     assert ran.code == 3 and "too few runs finished" in ran.err
+
+
+def test_a_run_that_may_be_hopeless_is_left_out_unless_it_is_named(monkeypatch):
+    monkeypatch.setattr("everyway.questions.compare._GUEST_FACTOR", 0)
+    monkeypatch.setattr("everyway.questions.compare._LEAST_GUEST_SECONDS", 0)
+    comparison = everyway.compare("magic-star")
+    assert comparison.agree and "native" in comparison.too_slow
+    assert [run.result.backend for run in comparison.runs] == ["cpsat", "sat", "clasp"]
+    assert everyway.compare("magic-star", backends=["native"]).runs[0].result.all == 960

@@ -87,7 +87,8 @@ def test_the_same_solutions_although_a_worker_is_killed(cluster):
 
 def test_sums_routes_and_optima(cluster):
     cluster.workers(1)
-    for name, backend in [("golomb", "cpsat"), ("slitherlink", "sat"), ("latin-squares", "native")]:
+    runs = [("golomb", "cpsat"), ("slitherlink", "sat"), ("latin-squares", "native")]
+    for name, backend in [*runs, ("golomb", "native"), ("magic-squares", "auto")]:
         result = everyway.count(name, backend=backend, scheduler=cluster.address)
         assert result.complete and result.puzzle.expect.items() <= result.to_dict().items()
 

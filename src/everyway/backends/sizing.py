@@ -45,12 +45,11 @@ class TaskSizer:
         # Splitting shows progress, but it delays a first solution. Also, what a solver learns about
         # helper variables or about an optimum in one part, it must learn again in the next.
         starts_whole = not plan.in_parts and (plan.limit or problem.has_helpers or plan.has_bound)
+        self._may_have_few = bool(problem.compounds) and not (starts_whole or plan.in_parts)
         #: The next task is stopped once it has stored this many variables.
         self.most_stored = MOST_STORED_VARIABLES
-        if problem.compounds and not (starts_whole or plan.in_parts):
-            starts_whole, self.most_stored = True, _STORED_BEFORE_SPLITTING
         # No task should have a larger share than this. It doubles whenever a task finishes.
-        self._largest_share = 1 if starts_whole else _FIRST_SHARE
+        self._largest_share = 1 if starts_whole or self._may_have_few else _FIRST_SHARE
         # With no other worker to keep busy, stopping a task early only wastes its work.
         self._least_time_limit = 0 if plan.has_workers else _LONGEST_SECONDS
         self._share_done = 0.0
@@ -60,7 +59,7 @@ class TaskSizer:
         """Notes how long the task took, and whether it was stopped early."""
         share = task.share / _STOPPED_TASK_FACTOR if outcome.rest else task.share
         self._share_done += share
-        self.most_stored = MOST_STORED_VARIABLES
+        self.most_stored, self._may_have_few = MOST_STORED_VARIABLES, False
         # A task that stored many solutions counts as slow, so that the next ones are smaller.
         fullness = sum(map(len, outcome.found)) / _INTENDED_STORED_VARIABLES
         self._seconds_spent += max(outcome.seconds, fullness * self._intended_seconds)
@@ -81,6 +80,8 @@ class TaskSizer:
 
     def fraction_to_run(self, task: Task, remaining: float, workers: int) -> float:
         """Returns the fraction of the task to run next, or 0 if all of it should be run."""
+        if self._may_have_few:
+            self.most_stored = _STORED_BEFORE_SPLITTING
         share = self._largest_share
         if self._share_done and self._seconds_spent:
             total_seconds = self._seconds_spent / self._share_done

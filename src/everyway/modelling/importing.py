@@ -303,5 +303,7 @@ class Importer(ImportedVariables):
             model.set_objective(total.terms(model), 1 if scale > 0 else -1)
         elif proto.has_floating_point_objective():
             fields = proto.floating_point_objective
-            total = self._sum(fields, whole(fields.offset, "the objective's offset"))
+            weights = [whole(weight, "a weight") for weight in fields.coeffs]
+            offset = whole(fields.offset, "the objective's offset")
+            total = self._sum(LinearFields(list(fields.vars), weights, ()), offset)
             model.set_objective(total.terms(model), -1 if fields.maximize else 1)

@@ -15,7 +15,7 @@ from typing import Any
 from everyway.modelling.cnf import Encoder
 from everyway.modelling.constraints import Gates
 from everyway.modelling.terms import FALSE, TRUE
-from everyway.modelling.verbs.connected import Region
+from everyway.modelling.verbs.connected import OneRegion
 from everyway.support.cancelling import check_cancelled
 
 # Writing a region's clauses takes about as long as checking this many answers for each square root
@@ -28,7 +28,7 @@ _CONFLICTS_TO_RULE_OUT = 10
 class Cutter:
     """A checker of one solver's answers, which adds cuts to that solver."""
 
-    def __init__(self, solver: Any, regions: Sequence[Region], encoder: Encoder) -> None:
+    def __init__(self, solver: Any, regions: Sequence[OneRegion], encoder: Encoder) -> None:
         self._solver = solver
         self._regions = list(regions)  # those whose clauses the solver lacks
         self._encoder = encoder
@@ -51,7 +51,7 @@ class Cutter:
         return is_broken
 
     def _add_cuts(
-        self, region: Region, components: list[list[int]], is_true: Callable[[int], bool]
+        self, region: OneRegion, components: list[list[int]], is_true: Callable[[int], bool]
     ) -> None:
         nodes = region.nodes
         component_of = {node: n for n, component in enumerate(components) for node in component}
@@ -77,7 +77,7 @@ class Cutter:
         self._solver.conf_budget(_CONFLICTS_TO_RULE_OUT)
         return self._solver.solve_limited([x for x in literals if x != TRUE]) is False
 
-    def _add_whole(self, region: Region) -> None:
+    def _add_whole(self, region: OneRegion) -> None:
         gates = Gates(self._encoder.variables)
         gates.require(region)
         self._encoder.variables = gates.variables

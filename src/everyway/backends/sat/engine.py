@@ -12,7 +12,7 @@ from everyway.backends.solver import Emit, SolverEngine
 from everyway.modelling.cnf import counter_size
 from everyway.modelling.constraints import Constraint
 from everyway.modelling.parts import Subproblem
-from everyway.modelling.verbs.connected import Region
+from everyway.modelling.verbs.connected import OneRegion
 from everyway.support.background import on_stop
 from everyway.support.cancelling import Deadline, cancellable
 from everyway.support.errors import ResourceError
@@ -28,7 +28,7 @@ class SatEngine(SolverEngine):
     """An engine that finds one solution after another, and forbids each with a clause."""
 
     releases_gil = False
-    takes = (Region,)  # See cuts.py.
+    takes = (OneRegion,)  # See cuts.py.
 
     def enumerate(
         self, problem: Subproblem, emit: Emit, deadline: Deadline, effort: Effort

@@ -20,7 +20,7 @@ from everyway.modelling.blocking import Blocker
 from everyway.modelling.cnf import Encoder
 from everyway.modelling.parts import Part, Subproblem, subproblem
 from everyway.modelling.problem import Problem
-from everyway.modelling.verbs.connected import Region
+from everyway.modelling.verbs.connected import OneRegion
 from everyway.support import background
 from everyway.support.cancelling import Deadline, cancellable
 
@@ -43,7 +43,7 @@ def enumerate_here(
     reported = problem.variables - problem.added
     solver, encoder = _loaded(name, problem, effort)
     with solver:
-        regions = [compound for compound in problem.compounds if isinstance(compound, Region)]
+        regions = [compound for compound in problem.compounds if isinstance(compound, OneRegion)]
         cutter = Cutter(solver, regions, encoder)
         solver.set_phases(range(1, problem.shown + 1))
         try:

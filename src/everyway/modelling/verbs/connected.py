@@ -41,11 +41,11 @@ class Connected(Compound):
         return Connected(renaming.literals(self.nodes), self.edges)
 
     def decompose(self, gates: Gates) -> None:
-        gates.require(Region(dict(enumerate(self.nodes)), [(a, b, TRUE) for a, b in self.edges]))
+        gates.require(OneRegion(dict(enumerate(self.nodes)), [(a, b, TRUE) for a, b in self.edges]))
 
 
 @dataclass
-class Region(Compound):
+class OneRegion(Compound):
     """The rule that true edges between true nodes join all true nodes. No model has one.
 
     It is what `Connected` and a cycle have in common, for a back end that can take just that.
@@ -65,9 +65,9 @@ class Region(Compound):
         edges = [(a, b) for a, b, x in self.edges if a in true and b in true and is_true(x)]
         return regions_of(true, edges)
 
-    def renamed(self, renaming: Renaming) -> "Region":
+    def renamed(self, renaming: Renaming) -> "OneRegion":
         nodes = {node: renaming.literal(literal) for node, literal in self.nodes.items()}
-        return Region(nodes, [(a, b, renaming.literal(x)) for a, b, x in self.edges])
+        return OneRegion(nodes, [(a, b, renaming.literal(x)) for a, b, x in self.edges])
 
     def decompose(self, gates: Gates) -> None:
         nodes = self.nodes

@@ -11,7 +11,7 @@ from everyway.modelling.constraints import Assignment, Compound, Gates, Renaming
 from everyway.modelling.expressions import Condition
 from everyway.modelling.formula import Edge, Formula
 from everyway.modelling.terms import FALSE, TRUE, indicator
-from everyway.modelling.verbs.connected import Region, is_connected
+from everyway.modelling.verbs.connected import OneRegion, is_connected
 from everyway.support.errors import InputError, brief
 
 EdgeConditions = Mapping[Any, Condition | bool]  # The keys are pairs of names.
@@ -56,7 +56,7 @@ class Cycle(Compound):
                     gates.clause(-literal, *literals[:n], *literals[n + 1 :])
         visited = {node: gates.any_of(*literals) for node, literals in edges_at.items()}
         edges = [(a, b, x) for a, b, x in self.edges if a != b and x != FALSE]
-        gates.require(Region(visited, edges))
+        gates.require(OneRegion(visited, edges))
 
     @property
     def nodes(self) -> list[int]:

@@ -266,6 +266,7 @@ class Search {
       uint64_t path_limit = store.work + work;
       SearchSize size = probe(random, path_limit);
       if (store.work >= path_limit) return {INFINITY, 0};
+      store.work++;  // Even a path with nothing to do must bring the loop nearer to its end.
       total.work += size.work + 1, total.solutions += size.solutions, paths++;
       store.undo(top);
       frames.clear();

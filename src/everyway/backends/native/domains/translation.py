@@ -14,7 +14,7 @@ from everyway.modelling.relations.maximum import Maximum
 from everyway.modelling.relations.membership import Membership
 from everyway.modelling.relations.product import Product
 from everyway.modelling.terms import Digits, Domain, DomainKey, Term
-from everyway.modelling.verbs.connected import Region
+from everyway.modelling.verbs.connected import OneRegion
 from everyway.modelling.verbs.regular import Automaton
 from everyway.modelling.verbs.table import TableConstraint
 from everyway.support import limits
@@ -150,7 +150,7 @@ class _Describer:
         numbers = len(states), len(finals), *finals, *transitions
         self.description.add(_AUTOMATON, self._terms(automaton.terms), (), numbers)
 
-    def _add_region(self, region: Region) -> None:
+    def _add_region(self, region: OneRegion) -> None:
         """Gives the literals of the nodes and then of the edges, and the ends of the edges."""
         positions = {node: position for position, node in enumerate(region.nodes)}
         literals = [*region.nodes.values(), *(literal for _, _, literal in region.edges)]
@@ -166,6 +166,6 @@ class _Describer:
         Product: _add_product,
         Maximum: _add_maximum,
         Automaton: _add_automaton,
-        Region: _add_region,
+        OneRegion: _add_region,
     }
     takes = (*_adders, Digits)

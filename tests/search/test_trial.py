@@ -1,0 +1,113 @@
+"""Tests of the trial by which `auto` chooses a back end. Whoever wins, the result is the same."""
+
+import math
+import random
+from itertools import combinations
+
+import pytest
+
+import everyway
+from everyway import Model
+from everyway.backends import auto
+from everyway.backends.native.domains import engine
+from everyway.backends.plan import Batch
+from everyway.search.trial import Entrant
+
+from helpers.backends import counts
+from helpers.random_arithmetic import RandomArithmetic
+from helpers.random_models import agrees
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Starts the rival at once, and lets nothing be counted without a search."""
+    for name in ("FIRST_SECONDS", "LEAST_RIVAL_SECONDS", "OVERDUE_FACTOR"):
+        monkeypatch.setattr(auto, name, 0)
+    monkeypatch.setattr(auto, "set_up_seconds", lambda *_: 0)
+    monkeypatch.setattr(auto.CountingAttempt, "go_on", lambda *_: None)
+    monkeypatch.setattr(engine.DomainEngine, "best", lambda self: self)
+    monkeypatch.setattr(engine, "_FIRST_WORK", 100)
+    monkeypatch.setattr(engine, "_MOST_WORK", 2000)
+
+
+def stall(monkeypatch, after):
+    """Makes the compiled search seem to work on for ever, once it has found this many solutions."""
+    stream = engine.DomainEngine.stream
+
+    def stalling(self, task, deadline, capacity, finish):
+        found = 0
+        for batch in stream(self, task, deadline, capacity, finish):
+            yield batch
+            found += len(batch.found) + batch.counted
+            while found >= after:
+                deadline.parent.check()
+                yield Batch()
+
+    monkeypatch.setattr(engine.DomainEngine, "stream", stalling)
+
+
+@pytest.mark.parametrize("after", [0, 1, math.inf])
+def test_random_models_whoever_wins(after, eager, monkeypatch):
+    stall(monkeypatch, after)
+    monkeypatch.setattr(auto, "SOLUTIONS_FOR_A_RATE", 20 if after == math.inf else 10**6)
+    for seed in range(40):
+        made = RandomArithmetic(random.Random(seed), objective=seed % 3 == 0)
+        assert agrees(made, backend="auto")
+        assert everyway.count(made.model).all == len(made.solutions()[0])
+
+
+@pytest.mark.parametrize("name, rival", [("magic-star", "cpsat"), ("knights-tours", "clasp")])
+@pytest.mark.parametrize("lead", [0, math.inf], ids=["the rival is faster", "it is slower"])
+def test_a_measured_rival(name, rival, lead, eager, monkeypatch):
+    monkeypatch.setattr(auto, "CLEAR_LEAD", lead)
+    monkeypatch.setattr(auto, "SOLUTIONS_FOR_A_RATE", 1)
+    monkeypatch.setattr(auto, "seconds_to_measure", lambda *_, **__: 0.03)
+    puzzle = everyway.load(name)
+    expected = [s.facts for s in everyway.solutions(puzzle, backend=rival)]
+    assert sorted(s.facts for s in everyway.solutions(puzzle)) == sorted(expected)
+    assert counts(everyway.count(puzzle)) == counts(everyway.count(puzzle, backend=rival))
+
+
+def test_the_rival_lists_no_solution_twice_and_keeps_to_a_limit(eager, monkeypatch):
+    stall(monkeypatch, 3)
+    search = everyway.solutions("magic-star", limit=30)
+    assert len({solution.facts for solution in search}) == search.result.distinct == 30
+    assert search.result.backend == "cpsat"
+
+
+def test_a_checkpoint_remembers_the_winner(eager, monkeypatch, tmp_path):
+    with monkeypatch.context() as patch:
+        stall(patch, 0)
+        first = everyway.solutions("magic-star", checkpoint=tmp_path / "run.db", limit=5).finish()
+    assert (first.backend, first.complete) == ("cpsat", False)
+    for backend in ("auto", "cpsat"):
+        result = everyway.count("magic-star", checkpoint=tmp_path / "run.db", backend=backend)
+        assert (result.backend, result.all) == ("cpsat", 960)
+    with pytest.raises(everyway.InputError, match="the back end cpsat, not native"):
+        everyway.count("magic-star", checkpoint=tmp_path / "run.db", backend="native")
+
+
+def test_a_rival_that_fails_leaves_the_search_to_go_on(eager, monkeypatch):
+    def refuse(*arguments, **keywords):
+        raise everyway.InputError("too many clauses")
+
+    monkeypatch.setattr("everyway.backends.cpsat.solving.PlainCpSatEngine.enumerate", refuse)
+    result = everyway.count("magic-star")
+    assert (result.backend, result.all, result.complete) == ("native", 960, True)
+
+
+def test_a_stop_in_the_trial_gives_a_lower_bound_and_ends_both(eager, monkeypatch):
+    closed, close = set(), Entrant.close
+    monkeypatch.setattr(Entrant, "close", lambda self: closed.add(self.backend.name) or close(self))
+    stall(monkeypatch, 1)
+    model = Model()  # It has one easy solution, and for all others the pigeons do not fit.
+    is_easy = model.variable("easy")
+    pigeons = [[model.variable((p, hole)) for hole in range(14)] for p in range(15)]
+    for pigeon in pigeons:
+        model.exactly(1, [is_easy, *pigeon])
+    for a, b in combinations(pigeons, 2):
+        for pair in zip(a, b, strict=True):
+            model.at_most(1, pair)
+    result = everyway.count(model, time_limit=0.5)
+    assert (result.all, result.complete, result.stop) == (1, False, "time-limit")
+    assert closed == {"native", "clasp"} - {result.backend}
