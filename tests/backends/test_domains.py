@@ -84,7 +84,7 @@ def large_domains(seed):
     for length in rng.sample([rng.choice([65, 130, 1100]), rng.choice([3, 64, 70]), 3], 3):
         start, step = rng.choice([-70, -3, 0, 60]), rng.choice([1, 1, 1, 2, 997])
         values = range(start, start + length * step, step)
-        has_gaps = length <= 130 and rng.random() < 0.3
+        has_gaps = 3 < length <= 130 and rng.random() < 0.3
         domains.append(sorted(rng.sample(values, length * 3 // 4)) if has_gaps else list(values))
     while len(domains[0]) * len(domains[1]) * len(domains[2]) > 30_000:
         min((d for d in domains if len(d) > 3), key=len).pop()

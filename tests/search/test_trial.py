@@ -23,6 +23,7 @@ def eager(monkeypatch):
     """Starts the rival at once, and lets nothing be counted without a search."""
     for name in ("FIRST_SECONDS", "LEAST_RIVAL_SECONDS", "OVERDUE_FACTOR"):
         monkeypatch.setattr(auto, name, 0)
+    monkeypatch.setattr(auto, "odds", lambda problem: auto.Odds(0, 0.1, 1, math.inf))
     monkeypatch.setattr(auto, "set_up_seconds", lambda *_: 0)
     monkeypatch.setattr(auto.CountingAttempt, "go_on", lambda *_: None)
     monkeypatch.setattr(engine.DomainEngine, "best", lambda self: self)
@@ -61,7 +62,8 @@ def test_random_models_whoever_wins(after, eager, monkeypatch):
 def test_a_measured_rival(name, rival, lead, eager, monkeypatch):
     monkeypatch.setattr(auto, "CLEAR_LEAD", lead)
     monkeypatch.setattr(auto, "SOLUTIONS_FOR_A_RATE", 1)
-    monkeypatch.setattr(auto, "seconds_to_measure", lambda *_, **__: 0.03)
+    monkeypatch.setattr(auto, "SOLUTIONS_TO_MEASURE", 0)
+    monkeypatch.setattr(auto, "SECONDS_TO_MEASURE", 0.03)
     puzzle = everyway.load(name)
     expected = [s.facts for s in everyway.solutions(puzzle, backend=rival)]
     assert sorted(s.facts for s in everyway.solutions(puzzle)) == sorted(expected)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from time import monotonic
+from typing import NamedTuple
 
 from everyway.backends import Backend, backend_named
 from everyway.backends.counting import CompiledBackend, Count, CountingBackend, Ranking
@@ -42,15 +43,8 @@ SHORT_SECONDS = 0.05
 FIRST_SECONDS = 0.005
 #: The rival may run for any time once the search has taken this many times its estimate.
 OVERDUE_FACTOR = 3
-# Until then it may run for this share of the estimate, if the model has integers. On clauses and
-# counts alone, learning gains so much that only a steady flow of solutions stops the rival.
-_RIVAL_SHARE = 0.1
 #: It is not started for less than this, since even stopping it takes a good part of that.
 LEAST_RIVAL_SECONDS = 0.05
-# While the rival runs, the compiled search gets as much time up to the first figure, and beyond
-# that this share of the rival's time.
-_EQUAL_SECONDS = 0.03
-_SHARE_BESIDE_RIVAL = 0.1
 #: A rival that was stopped is started again only if it may run this many times as long.
 RESTART_FACTOR = 4
 #: This many solutions show how fast a search finds them.
@@ -65,15 +59,30 @@ STEADY_SECONDS = 0.25
 LONGEST_WAIT_SECONDS = 2
 #: The rival then wins if the compiled search is overdue, or is expected to take more than this.
 ENDLESS_SECONDS = 300
-# If solutions flow, the rival is only measured. After its set-up, it gets the time in which the
-# compiled search finds this many, but at least the second figure.
-_SOLUTIONS_TO_MEASURE = 50
-_SECONDS_TO_MEASURE = 0.3
-# That may be at most this share of the estimate, in a model with no integer.
-_SHARE_TO_MEASURE_IF_BOOLEAN = 0.5
+#: If solutions flow, the rival is only measured. After its set-up, it gets the time in which the
+#: compiled search finds this many, but at least the second figure.
+SOLUTIONS_TO_MEASURE = 50
+SECONDS_TO_MEASURE = 0.12
 # A solver that is loaded takes about this long to start, and this much more for each literal.
 _START_SECONDS = 0.005
 _SECONDS_PER_LITERAL = 3e-6
+
+
+class Odds(NamedTuple):
+    """How a trial divides the time. That depends on which of the two is more likely to win."""
+
+    head_start: float  # the seconds for which the compiled search runs before the rival starts
+    share_beside: float  # the share of the rival's time for which it then goes on
+    #: The share of the compiled search's estimated time that the rival may run for, while there are
+    #: few solutions, and once they flow.
+    rival_share: float
+    rival_share_if_steady: float
+
+
+# On integers the compiled search mostly wins. On clauses and counts alone, learning gains so much
+# that only a steady flow of solutions stops the rival.
+_INTEGER_ODDS = Odds(0.05, 0.4, 0.1, 0.1)
+_BOOLEAN_ODDS = Odds(0, 0.07, math.inf, 0.5)
 
 
 def choose(formulation: Formulation, on_note: OnNote, *, needs_model: bool) -> Backend:
@@ -115,28 +124,9 @@ def set_up_seconds(solver: Backend, problem: Problem) -> float:
     return loading + _START_SECONDS + _SECONDS_PER_LITERAL * problem.size
 
 
-def has_integers(problem: Problem) -> bool:
-    return any(hasattr(compound, "terms") for compound in problem.compounds)
-
-
-def seconds_to_try(search_seconds: float, *, has_integers: bool) -> float:
-    """Returns how long the rival may run, if the compiled search finds few solutions."""
-    return _RIVAL_SHARE * search_seconds if has_integers else math.inf
-
-
-def seconds_to_measure(
-    search_seconds: float, set_up: float, seconds_per_solution: float, *, has_integers: bool
-) -> float:
-    """Returns how long the rival may run, if the compiled search finds solutions at this rate."""
-    seconds = set_up + max(_SOLUTIONS_TO_MEASURE * seconds_per_solution, _SECONDS_TO_MEASURE)
-    return min(
-        seconds, search_seconds * (_RIVAL_SHARE if has_integers else _SHARE_TO_MEASURE_IF_BOOLEAN)
-    )
-
-
-def seconds_beside(rival_seconds: float) -> float:
-    """Returns how long the compiled search may have run, once the rival has run for this long."""
-    return min(rival_seconds, _EQUAL_SECONDS + _SHARE_BESIDE_RIVAL * rival_seconds)
+def odds(problem: Problem) -> Odds:
+    has_integers = any(hasattr(compound, "terms") for compound in problem.compounds)
+    return _INTEGER_ODDS if has_integers else _BOOLEAN_ODDS
 
 
 def first_installed(names: Iterable[str], on_note: OnNote = None) -> Backend:

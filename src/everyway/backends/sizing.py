@@ -12,10 +12,9 @@ from everyway.modelling.problem import Problem
 MOST_STORED_VARIABLES = 2_000_000
 # A task should store far less than that, so that a wrong estimate seldom gets it stopped.
 _INTENDED_STORED_VARIABLES = MOST_STORED_VARIABLES / 6
-# A model with compound constraints is not split unless its first task stores this many, since it
-# may have few solutions, and the work of setting it up and learning about it would be done many
-# times.
-_STORED_BEFORE_SPLITTING = 20_000
+# Only an exact cover is split from the start. On anything else a solver loses much by learning
+# about each part anew, so that waits until the first task has shown this many solutions.
+_SOLUTIONS_BEFORE_SPLITTING = 200
 # The first task gets this fraction of the search, so that progress shows early.
 _FIRST_SHARE = 1 / 30
 # A task should take this fraction of the time so far, so that a stop loses little of a run.
@@ -45,9 +44,12 @@ class TaskSizer:
         # Splitting shows progress, but it delays a first solution. Also, what a solver learns about
         # helper variables or about an optimum in one part, it must learn again in the next.
         starts_whole = not plan.in_parts and (plan.limit or problem.has_helpers or plan.has_bound)
-        self._may_have_few = bool(problem.compounds) and not (starts_whole or plan.in_parts)
-        #: The next task is stopped once it has stored this many variables.
-        self.most_stored = MOST_STORED_VARIABLES
+        is_cover = not problem.compounds and all(
+            min(xs, default=1) > 0 for xs, _, _ in problem.constraints
+        )
+        self._may_have_few = not (is_cover or starts_whole or plan.in_parts)
+        #: The next task is stopped at this many solutions, unless that is 0.
+        self.most_solutions = 0
         # No task should have a larger share than this. It doubles whenever a task finishes.
         self._largest_share = 1 if starts_whole or self._may_have_few else _FIRST_SHARE
         # With no other worker to keep busy, stopping a task early only wastes its work.
@@ -59,7 +61,7 @@ class TaskSizer:
         """Notes how long the task took, and whether it was stopped early."""
         share = task.share / _STOPPED_TASK_FACTOR if outcome.rest else task.share
         self._share_done += share
-        self.most_stored, self._may_have_few = MOST_STORED_VARIABLES, False
+        self.most_solutions, self._may_have_few = 0, False
         # A task that stored many solutions counts as slow, so that the next ones are smaller.
         fullness = sum(map(len, outcome.found)) / _INTENDED_STORED_VARIABLES
         self._seconds_spent += max(outcome.seconds, fullness * self._intended_seconds)
@@ -80,8 +82,7 @@ class TaskSizer:
 
     def fraction_to_run(self, task: Task, remaining: float, workers: int) -> float:
         """Returns the fraction of the task to run next, or 0 if all of it should be run."""
-        if self._may_have_few:
-            self.most_stored = _STORED_BEFORE_SPLITTING
+        self.most_solutions = _SOLUTIONS_BEFORE_SPLITTING * self._may_have_few
         share = self._largest_share
         if self._share_done and self._seconds_spent:
             total_seconds = self._seconds_spent / self._share_done

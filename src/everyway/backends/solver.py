@@ -22,7 +22,7 @@ from everyway.backends.engine import (
     symmetry_breaker,
 )
 from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
-from everyway.backends.sizing import TaskSizer
+from everyway.backends.sizing import MOST_STORED_VARIABLES, TaskSizer
 from everyway.modelling.constraints import Compound
 from everyway.modelling.parts import Propagator, Subproblem, subproblem
 from everyway.modelling.problem import Problem
@@ -105,7 +105,7 @@ class SplittingEngine(GeneralEngine):
         started = monotonic()
         effort = Effort()
         found: list[Witness] = []
-        stored_variables = 0
+        stored_variables, most = 0, self._sizer.most_solutions or capacity
         # Solutions that were reported earlier can be skipped only if the solver lists them.
         channel = Channel(listing=bool(capacity or task.reported))
         solve = partial(self.solve, task, channel, effort=effort)
@@ -117,7 +117,7 @@ class SplittingEngine(GeneralEngine):
                     found += new
                     stored_variables += sum(map(len, new)) + len(new)
                     yield Batch(task.case, new, effort=effort)
-                    if stored_variables > self._sizer.most_stored or 0 < capacity <= len(found):
+                    if stored_variables > MOST_STORED_VARIABLES or 0 < most <= len(found):
                         raise Cancelled("full")
                     if self._memory.is_exceeded():
                         raise MemoryError

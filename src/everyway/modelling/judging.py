@@ -12,6 +12,7 @@ One solution is much like the last, so only the variables that changed are visit
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from operator import ne
 
@@ -20,7 +21,7 @@ from everyway.modelling.formula import Formula
 from everyway.modelling.linear import Linear
 from everyway.modelling.terms import TRUE, bounds
 from everyway.support.bits import packed
-from everyway.support.cancelling import cancellable
+from everyway.support.cancelling import Cancelled, cancellable
 
 # Packing the sums takes time, which pays only once this many solutions have come.
 _SOLUTIONS_BEFORE_PACKING = 10
@@ -46,9 +47,10 @@ class Judge:
         """Returns whether making just these variables true meets every constraint."""
         self._checked += 1
         if self._checked == _SOLUTIONS_BEFORE_PACKING:
-            sums = _PackedSums(self._model)
-            if sums.bits * self._model.variables <= _MOST_BITS:
-                self._packed = sums
+            with suppress(Cancelled):  # This solution has been counted, so it must still be shown.
+                sums = _PackedSums(self._model)
+                if sums.bits * self._model.variables <= _MOST_BITS:
+                    self._packed = sums
         return (self._packed or self._model).accepts(true)
 
 

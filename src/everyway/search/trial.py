@@ -112,7 +112,7 @@ class BackendTrial:
         self._rival: Entrant | None = None
         self._rival_seconds = 0.0  # for which its last run lasted
         self._set_up = 0.0  # the time that it takes to start
-        self._has_integers = False
+        self._odds = auto.odds(problem)
         #: The winner, once `turns` has ended.
         self.winner = first
 
@@ -131,7 +131,6 @@ class BackendTrial:
             return
         backend = rival()
         self._set_up = auto.set_up_seconds(backend, self._problem)
-        self._has_integers = auto.has_integers(self._problem)
         patience = Deadline(auto.LONGEST_WAIT_SECONDS, deadline)
         while first.is_running and not patience.reason():
             yield
@@ -152,7 +151,7 @@ class BackendTrial:
             self._set_up, auto.LEAST_RIVAL_SECONDS, auto.RESTART_FACTOR * self._rival_seconds
         )
         is_worth_starting = self._allowance > least
-        if is_worth_starting and first.seconds > self._set_up / 2:
+        if is_worth_starting and first.seconds > max(self._set_up / 2, self._odds.head_start):
             try:
                 self._rival = Entrant(backend, self._start, self._monitor)
             except (InputError, Cancelled):  # It is past one of its limits, or the run is stopped.
@@ -167,7 +166,7 @@ class BackendTrial:
     def _with_rival(self, rival: Entrant) -> bool:
         """Gives one of the two a turn, and returns whether there is then a winner."""
         first = self._first
-        if first.seconds < auto.seconds_beside(rival.seconds):
+        if first.seconds < self._odds.share_beside * rival.seconds:
             first.take_turn()
             return False
         try:
@@ -199,13 +198,11 @@ class BackendTrial:
         """The seconds for which the rival may run, as things stand."""
         first, (seconds, _) = self._first, self.expected
         if first.is_steady:
-            rate = first.seconds_per_solution
-            return auto.seconds_to_measure(
-                seconds, self._set_up, rate, has_integers=self._has_integers
+            sample = max(
+                auto.SOLUTIONS_TO_MEASURE * first.seconds_per_solution, auto.SECONDS_TO_MEASURE
             )
-        if self._is_overdue:
-            return math.inf
-        return auto.seconds_to_try(seconds, has_integers=self._has_integers)
+            return min(self._set_up + sample, self._odds.rival_share_if_steady * seconds)
+        return math.inf if self._is_overdue else self._odds.rival_share * seconds
 
     def close(self) -> None:
         """Ends the searches that have not won."""

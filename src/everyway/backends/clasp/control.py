@@ -18,7 +18,7 @@ from everyway.support.cancelling import Deadline
 Weighted = Sequence[tuple[int, int]]  # literals with their weights
 
 # Of clasp's ready-made settings, this one enumerated fastest on the built-in models.
-_OPTIONS = ["--models=0", "--configuration=crafty", "--warn=none"]
+_OPTIONS = ["--configuration=crafty", "--warn=none"]
 # Its preprocessing cannot be interrupted, so that is kept to a second and to 50,000 clauses.
 _OPTIONS += ["--sat-prepro=2,iter=10,occ=25,time=1,size=50", "--eq=0"]
 
@@ -83,8 +83,14 @@ class Clasp:
         emit: Callable[[Witness], None] | None,
         deadline: Deadline,
         effort: Effort,
+        most: int = 0,
     ) -> tuple[int, bool]:
-        """Returns how many solutions it found, and whether it finished. `emit` gets each one."""
+        """Returns how many solutions it found, and whether it finished. `emit` gets each one.
+
+        It stops after `most` solutions, unless that is 0.
+        """
+        settings: Any = self._control.configuration
+        settings.solve.models = str(most)
         handle = _ffi.new("clingo_solve_handle_t**")
         result = _ffi.new("unsigned*")
         mode = _lib.clingo_solve_mode_yield if emit else 0

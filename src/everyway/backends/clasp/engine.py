@@ -60,7 +60,9 @@ class ClaspEngine(SplittingEngine):
         if _parts_by_symmetry(cases):
             assumptions.append(-program.ties if cases[task.case].representative else program.ties)
         emit = channel.put if channel.listing else None
-        found, is_all = program.clasp.solve(assumptions, emit, deadline, effort)
+        found, is_all = program.clasp.solve(
+            assumptions, emit, deadline, effort, self._sizer.most_solutions
+        )
         channel.counted = 0 if emit else found
         if not is_all:
             raise Cancelled(deadline.reason() or "memory")
