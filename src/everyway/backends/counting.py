@@ -61,12 +61,20 @@ class CompiledBackend(CountingBackend, ABC):
         """Does what `Count.ranking` does, with the kind of count that suits the problem."""
 
     @abstractmethod
-    def first_engine(self, problem: Problem) -> Engine:
-        """Returns an engine that is quick to make, with `expected` set. `engine` is its `best`."""
+    def first_engine(self, problem: Problem) -> "FirstEngine":
+        """Returns an engine for any problem, which is quick to make and has `expected` set."""
 
     @abstractmethod
     def weigher(self, problem: Problem, weights: Sequence[int]) -> "Weigher":
         """Returns a `Weigher` for an exact cover, in which variable v has weight `weights[v]`."""
+
+
+class FirstEngine(Engine):
+    """An engine that has estimated its search as it was made, and may know of a better one."""
+
+    @abstractmethod
+    def best(self) -> Engine:
+        """Returns itself, or an engine for its problem that is slower to make but faster to run."""
 
 
 class Weigher(Engine):

@@ -64,10 +64,6 @@ class Engine(ABC):
 
     plan: Plan  # the plan that `follow` was given
 
-    def best(self) -> "Engine":
-        """Returns itself, or an engine for its problem that is slower to make but faster to run."""
-        return self
-
     def default_jobs(self) -> int:
         """Returns how many cores to use if the user does not say."""
         return 1

@@ -12,9 +12,12 @@ from everyway.modelling.problem import Problem
 MOST_STORED_VARIABLES = 2_000_000
 # A task should store far less than that, so that a wrong estimate seldom gets it stopped.
 _INTENDED_STORED_VARIABLES = MOST_STORED_VARIABLES / 6
-# Only an exact cover is split from the start. On anything else a solver loses much by learning
-# about each part anew, so that waits until the first task has shown this many solutions.
+# A solver loses much by learning about each part anew, so a model is split only once its first task
+# has shown this many solutions.
 _SOLUTIONS_BEFORE_SPLITTING = 200
+# An exact cover loses little, so its first task gets only this long, to see if it is a quick puzzle
+# with one solution. With a symmetry it is none, and is split from the start.
+_SECONDS_BEFORE_SPLITTING_A_COVER = 0.05
 # The first task gets this fraction of the search, so that progress shows early.
 _FIRST_SHARE = 1 / 30
 # A task should take this fraction of the time so far, so that a stop loses little of a run.
@@ -44,10 +47,10 @@ class TaskSizer:
         # Splitting shows progress, but it delays a first solution. Also, what a solver learns about
         # helper variables or about an optimum in one part, it must learn again in the next.
         starts_whole = not plan.in_parts and (plan.limit or problem.has_helpers or plan.has_bound)
-        is_cover = not problem.compounds and all(
-            min(xs, default=1) > 0 for xs, _, _ in problem.constraints
-        )
-        self._may_have_few = not (is_cover or starts_whole or plan.in_parts)
+        rows = problem.constraints
+        self._is_cover = not problem.compounds and all(min(xs, default=1) > 0 for xs, _, _ in rows)
+        is_symmetric_cover = self._is_cover and len(plan.group) > 1
+        self._may_have_few = not (is_symmetric_cover or starts_whole or plan.in_parts)
         #: The next task is stopped at this many solutions, unless that is 0.
         self.most_solutions = 0
         # No task should have a larger share than this. It doubles whenever a task finishes.
@@ -59,9 +62,12 @@ class TaskSizer:
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         """Notes how long the task took, and whether it was stopped early."""
+        was_first_look, self._may_have_few, self.most_solutions = self._may_have_few, False, 0
+        if was_first_look and outcome.rest:  # It says nothing of how long the search is.
+            self._largest_share = _FIRST_SHARE
+            return
         share = task.share / _STOPPED_TASK_FACTOR if outcome.rest else task.share
         self._share_done += share
-        self.most_solutions, self._may_have_few = 0, False
         # A task that stored many solutions counts as slow, so that the next ones are smaller.
         fullness = sum(map(len, outcome.found)) / _INTENDED_STORED_VARIABLES
         self._seconds_spent += max(outcome.seconds, fullness * self._intended_seconds)
@@ -78,11 +84,14 @@ class TaskSizer:
     @property
     def time_limit(self) -> float:
         """The seconds after which a task is stopped and split."""
+        if self._may_have_few and self._is_cover:
+            return _SECONDS_BEFORE_SPLITTING_A_COVER
         return max(_OVERRUN_FACTOR * self._intended_seconds, self._least_time_limit)
 
     def fraction_to_run(self, task: Task, remaining: float, workers: int) -> float:
         """Returns the fraction of the task to run next, or 0 if all of it should be run."""
-        self.most_solutions = _SOLUTIONS_BEFORE_SPLITTING * self._may_have_few
+        if self._may_have_few:
+            self.most_solutions = 2 if self._is_cover else _SOLUTIONS_BEFORE_SPLITTING
         share = self._largest_share
         if self._share_done and self._seconds_spent:
             total_seconds = self._seconds_spent / self._share_done

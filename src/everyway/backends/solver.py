@@ -63,10 +63,11 @@ class GeneralEngine(Engine):
 
     def _cases(self, plan: Plan, monitor: Monitor) -> list[Case]:
         """Returns the plan's cases, without those that pruning shows to be empty."""
-        if len(plan.group) == 1 and (
+        is_worth_pruning = not (
             self.problem.compounds or self.problem.has_helpers or self.resumable
-        ):
-            return [Case(plan.part, representative=True)]  # Pruning would see too little to pay.
+        )
+        if len(plan.group) == 1 and not is_worth_pruning:
+            return [Case(plan.part, representative=True)]
         if not (breaking := symmetry_breaker(plan, self._propagator)):
             return []
         breaker, pivots = breaking

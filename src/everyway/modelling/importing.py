@@ -132,12 +132,17 @@ class Importer(ImportedVariables):
 
     def _linear(self, linear: LinearFields) -> Required:
         references, weights, domain = linear
-        literals = [self._booleans.get(reference, 0) for reference in references]
+        literals = [self._booleans.get(x, 0) if x >= 0 else 0 for x in references]
         if not self._guards and len(domain) == 2 and all(literals) and _UNITS.issuperset(weights):
             negated = weights.count(-1)  # -x is (not x) - 1
             literals = list(map(operator.mul, literals, weights)) if negated else literals
             self._model.add_count(domain[0] + negated, domain[1] + negated, literals)
             return ()
+        if self._guards and len(domain) == 2 and list(weights) == [1] and literals[0]:
+            # This is the usual way to say that the guards imply a Boolean, or its negation.
+            truths = (domain[0] <= 0 <= domain[1], domain[0] <= 1 <= domain[1])
+            if truths[0] != truths[1]:
+                return self._bool_or([references[0] if truths[1] else ~references[0]])
         return self._terms_within(self._linear_terms(references, weights), domain)
 
     def _count(self, references: Sequence[int], low: int, high: int) -> Required:

@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from everyway.backends import Backend, auto, backend_named
-from everyway.backends.counting import CompiledBackend, CountingBackend
+from everyway.backends.counting import CompiledBackend, CountingBackend, FirstEngine
 from everyway.backends.engine import Engine, Monitor, Stream
 from everyway.backends.plan import Batch, Effort, Plan, Witness
 from everyway.families.puzzle import Puzzle, Solution
@@ -274,14 +274,14 @@ class ModelSearch(Method):
         formulation: PuzzleFormulation,
         draft: Plan,
         attempt: auto.CountingAttempt | None,
-        engine: Engine | None,
+        engine: FirstEngine | None,
     ) -> tuple[Plan, Stream] | Counts | None:
         """Chooses the back end by a trial. Returns None if the winner has to start again."""
         if self._has_filter:  # A filter's verdicts are not solutions, and cannot be compared.
             self._use(auto.rival(formulation))
             return None
         start = partial(self._launch, formulation, draft, is_trial=True)
-        first = Entrant(self._backend, partial(start, engine=engine), self.monitor)
+        first = Entrant(self._backend, partial(start, first=engine), self.monitor)
         with ExitStack() as unless_it_goes_on:
             with closing(BackendTrial(first, start, formulation.problem, self.monitor)) as trial:
                 unless_it_goes_on.callback(lambda: trial.winner.close())
@@ -311,14 +311,14 @@ class ModelSearch(Method):
         draft: Plan,
         backend: Backend,
         monitor: Monitor,
-        engine: Engine | None = None,
+        first: FirstEngine | None = None,
         *,
         is_trial: bool = False,
     ) -> tuple[Engine, Plan, Stream]:
         """Makes an engine and settles its plan. A trial uses no checkpoint and no cluster."""
         problem = backend.problem(formulation)
         monitor.deadline.check()
-        engine = engine.best() if engine else backend.engine(problem)
+        engine = first.best() if first else backend.engine(problem)
         self.findings.model = formulation.model if backend.reads_model else None
         self.monitor.begin_search()
         draft = draft._replace(

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from everyway.backends.counting import CompiledBackend, Count, Ranking, Weigher
+from everyway.backends.counting import CompiledBackend, Count, FirstEngine, Ranking, Weigher
 from everyway.backends.engine import Engine, Monitor
 from everyway.backends.formulation import Formulation
 from everyway.modelling.colours import NoCover
@@ -53,7 +53,7 @@ class _Native(CompiledBackend):
             else self.first_engine(problem).best()
         )
 
-    def first_engine(self, problem: Problem) -> Engine:
+    def first_engine(self, problem: Problem) -> FirstEngine:
         from everyway.backends.native.domains.engine import DomainEngine
 
         return DomainEngine(problem)

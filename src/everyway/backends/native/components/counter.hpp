@@ -78,7 +78,8 @@ class ComponentCounter {
   }
 
   void undo(size_t length) {
-    for (; trail.size() > length; trail.pop_back()) values[std::abs(trail.back())] = 0, tally(trail.back(), -1);
+    for (; trail.size() > length; trail.pop_back())
+      values[std::abs(trail.back())] = 0, tally(trail.back(), -1);
   }
 
   // Assigns what the constraint forces. Returns false if it cannot hold.
@@ -123,19 +124,23 @@ class ComponentCounter {
         const vector<int>& literals = constraints[index].literals;
         if (tally.most - tally.least < int(literals.size())) partly_decided.push_back(index);
         for (int literal : literals)
-          if (int other = std::abs(literal); !values[other] && marks[other] != mark) marks[other] = mark, variables.push_back(other);
+          if (int other = std::abs(literal); !values[other] && marks[other] != mark)
+            marks[other] = mark, variables.push_back(other);
         work += literals.size();
       }
       work += 10 + occurrences[variable].size();
       double score = priorities[variable] + open_constraints;
-      if (score > best || (score == best && variable < component.first)) best = score, component.first = variable;
+      if (score > best || (score == best && variable < component.first))
+        best = score, component.first = variable;
     }
     std::sort(variables.begin(), variables.end());
     std::sort(partly_decided.begin(), partly_decided.end());
     int last = 0;
     for (int variable : variables) append(component.key, variable - last), last = variable;
     append(component.key, last = 0);
-    for (int index : partly_decided) append(component.key, index - last), append(component.key, tallies[index].least), last = index;
+    for (int index : partly_decided)
+      append(component.key, index - last), append(component.key, tallies[index].least),
+          last = index;
     return component;
   }
 
@@ -177,7 +182,8 @@ class ComponentCounter {
       if (!total.empty() && !is_shown[component.first]) break;
     }
     waiting_bytes -= bytes;
-    cached_bytes += BYTES_PER_ENTRY + component.key.capacity() + sizeof(uint32_t) * total.capacity();
+    cached_bytes +=
+        BYTES_PER_ENTRY + component.key.capacity() + sizeof(uint32_t) * total.capacity();
     return cache.emplace(std::move(component.key), std::move(total)).first->second;
   }
 
@@ -186,10 +192,15 @@ class ComponentCounter {
   Number total;
 
   ComponentCounter(int variables, const vector<int>& shown, const vector<Constraint>& all)
-      : constraints(all), occurrences(variables + 1), is_shown(variables + 1), values(variables + 1), marks(variables + 1) {
+      : constraints(all),
+        occurrences(variables + 1),
+        is_shown(variables + 1),
+        values(variables + 1),
+        marks(variables + 1) {
     for (const auto& [literals, low, high] : constraints) {
       int index = tallies.size();
-      for (int literal : literals) occurrences[std::abs(literal)].push_back(literal > 0 ? index : ~index);
+      for (int literal : literals)
+        occurrences[std::abs(literal)].push_back(literal > 0 ? index : ~index);
       tallies.push_back({0, int(literals.size()), low, high});
     }
     priorities = levels(variables, constraints);

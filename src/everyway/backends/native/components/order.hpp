@@ -19,9 +19,9 @@ struct Constraint {
 // Returns each variable's level, from 0 for those to fix last to 1 for those to fix first.
 //
 // Two variables are neighbours if they share a constraint. The one with the fewest neighbours is
-// taken out again and again, and its neighbours are joined. That builds a tree in which a variable's
-// parent is the first of those neighbours to go, and any variable with its ancestors cuts off its
-// subtrees. The level falls with the depth in that tree.
+// taken out again and again, and its neighbours are joined. That builds a tree in which a
+// variable's parent is the first of those neighbours to go, and any variable with its ancestors
+// cuts off its subtrees. The level falls with the depth in that tree.
 inline vector<double> levels(int variables, const vector<Constraint>& constraints) {
   // This bounds the time, and the memory. The variables that are left then all have the top level.
   int64_t work_left = 20'000'000;
@@ -32,7 +32,8 @@ inline vector<double> levels(int variables, const vector<Constraint>& constraint
       for (int b : constraint.literals)
         if (a != b) neighbours[std::abs(a)].push_back(std::abs(b));
   }
-  std::priority_queue<std::pair<int, int>> waiting;  // minus the number of neighbours, and a variable
+  std::priority_queue<std::pair<int, int>>
+      waiting;  // minus the number of neighbours, and a variable
   for (int variable = 1; variable <= variables; variable++) {
     vector<int>& list = neighbours[variable];
     std::sort(list.begin(), list.end());
@@ -49,9 +50,11 @@ inline vector<double> levels(int variables, const vector<Constraint>& constraint
     is_out[variable] = true, order.push_back(variable);
     for (int other : list) {
       joined.clear();
-      std::set_union(list.begin(), list.end(), neighbours[other].begin(), neighbours[other].end(), std::back_inserter(joined));
+      std::set_union(list.begin(), list.end(), neighbours[other].begin(), neighbours[other].end(),
+                     std::back_inserter(joined));
       auto is_either = [&, variable = variable](int n) { return n == other || n == variable; };
-      neighbours[other].assign(joined.begin(), std::remove_if(joined.begin(), joined.end(), is_either));
+      neighbours[other].assign(joined.begin(),
+                               std::remove_if(joined.begin(), joined.end(), is_either));
       waiting.push({-int(neighbours[other].size()), other});
       work_left -= joined.size();
     }
@@ -60,7 +63,8 @@ inline vector<double> levels(int variables, const vector<Constraint>& constraint
   double deepest = 1;
   for (auto variable = order.rbegin(); variable != order.rend(); ++variable)
     for (int other : neighbours[*variable])
-      deepest = std::max(deepest, depths[*variable] = std::max(depths[*variable], depths[other] + 1));
+      deepest =
+          std::max(deepest, depths[*variable] = std::max(depths[*variable], depths[other] + 1));
   for (double& depth : depths) depth = 1 - depth / deepest;
   return depths;
 }

@@ -15,6 +15,7 @@ from random import Random
 from time import monotonic
 from typing import NamedTuple
 
+from everyway.backends.counting import FirstEngine
 from everyway.backends.engine import Engine, Finish, Monitor, Stream
 from everyway.backends.estimates import Range, Sampler, Trial, with_decoding
 from everyway.backends.native.domains._search import Description, DomainSearch
@@ -82,7 +83,7 @@ class Branching(NamedTuple):
     is_lazy: bool = False
 
 
-class DomainEngine(GeneralEngine, Sampler):
+class DomainEngine(GeneralEngine, FirstEngine, Sampler):
     """An engine for any model. A stopped task loses no work, so none is divided in advance."""
 
     resumable = True

@@ -35,7 +35,8 @@ struct Description {
     vector<int> literals;
     bool is_wide, owns_literals;
   };
-  // A term is three numbers: an integer's index or minus a Boolean's number, a weight and an offset.
+  // A term is three numbers: an integer's index or minus a Boolean's number, a weight and an
+  // offset.
   struct Constraint {
     int kind;
     vector<Value> terms;
@@ -57,7 +58,7 @@ class Network {
   struct Meaning {
     Variable* variable = nullptr;
     Value value = 1;
-    int integer = -1;             // the index of the integer that owns it, if any
+    int integer = -1;              // the index of the integer that owns it, if any
     Variable* stand_in = nullptr;  // a Boolean that equals it, if its variable is not small
   };
 
@@ -68,14 +69,16 @@ class Network {
   vector<Meaning> meanings;  // by the Boolean's number
   bool is_possible = true;   // It is false if building has already met a contradiction.
 
-  explicit Network(const Description& description) : description(description), meanings(description.booleans + 1) {
+  explicit Network(const Description& description)
+      : description(description), meanings(description.booleans + 1) {
     always = {variable(1, 1), 1};
     for (const auto& integer : description.integers) declare(integer);
     for (Meaning& meaning : meanings)
       if (meaning.integer < 0) meaning.variable = variable(0, 1);
     for (int number : description.shown)
       if (!meanings[number].variable) spell_in_digits(meanings[number].integer);
-    // Facts come before all propagators, which may then be simpler, and which no change may wake yet.
+    // Facts come before all propagators, which may then be simpler, and which no change may wake
+    // yet.
     for (const auto& constraint : description.constraints)
       if (int sign = sign_of_facts(constraint))
         for (int number : constraint.literals) is_possible &= assume(sign * number);
@@ -83,7 +86,8 @@ class Network {
       if (!description.integers[index].owns_literals) link(index);
     for (const auto& constraint : description.constraints)
       if (!sign_of_facts(constraint)) add(constraint);
-    for (auto& [index, digits] : spellings) post<Digits>(*integers[index], description.integers[index].values[0], digits);
+    for (auto& [index, digits] : spellings)
+      post<Digits>(*integers[index], description.integers[index].values[0], digits);
     for (auto& [value, position, rows] : sparse) post<Table>(vector{value, position}, rows);
     store.make_room_for(variables.size(), propagators.size());
     for (auto& propagator : propagators) {
@@ -96,14 +100,17 @@ class Network {
   bool assume(int literal) {
     Meaning& meaning = meanings[std::abs(literal)];
     if (!meaning.variable) spell_in_digits(meaning.integer);
-    return literal > 0 ? store.fix(*meaning.variable, meaning.value) : store.remove(*meaning.variable, meaning.value);
+    return literal > 0 ? store.fix(*meaning.variable, meaning.value)
+                       : store.remove(*meaning.variable, meaning.value);
   }
 
   // Appends the model's true Booleans in rising order. All variables must be fixed.
   void read_solution(vector<int>& found) const {
     for (int number = 1; number <= description.reported; number++) {
       auto [x, value, index, _] = meanings[number];
-      if (x ? x->low == value : (integers[index]->low - description.integers[index].values[0]) & value) found.push_back(number);
+      if (x ? x->low == value
+            : (integers[index]->low - description.integers[index].values[0]) & value)
+        found.push_back(number);
     }
   }
 
@@ -134,7 +141,8 @@ class Network {
     store.make_room_for(variables.size(), 0);
     x.base = x.low = low, x.high = high;
     if (high - low < 64) x.bits = bit_range(0, high - low);
-    else if (high - low < most_bits) x.words = words.emplace_back((high - low) / 64 + 3, ALL_BITS).data() + 1;
+    else if (high - low < most_bits)
+      x.words = words.emplace_back((high - low) / 64 + 3, ALL_BITS).data() + 1;
     return &x;
   }
 
@@ -145,7 +153,8 @@ class Network {
     Variable* position = nullptr;
     if (!is_wide && !x->may_have_holes()) {
       sparse.push_back({x, position = variable(0, count - 1, count), {}});
-      for (Value n = 0; n < count; n++) sparse.back().rows.insert(sparse.back().rows.end(), {values[n], n});
+      for (Value n = 0; n < count; n++)
+        sparse.back().rows.insert(sparse.back().rows.end(), {values[n], n});
     }
     for (Value n = 1; !is_wide && n < count; n++)
       if (values[n - 1] + 1 < values[n]) store.remove_range(*x, values[n - 1] + 1, values[n] - 1);
@@ -153,7 +162,8 @@ class Network {
     integers.push_back(x);
     for (size_t n = 0; owns_literals && n < literals.size(); n++) {
       if (is_wide) meanings[literals[n]] = {nullptr, Value(1) << (literals.size() - 1 - n), index};
-      else meanings[literals[n]] = {position ? position : x, position ? Value(n) : values[n], index};
+      else
+        meanings[literals[n]] = {position ? position : x, position ? Value(n) : values[n], index};
     }
   }
 
@@ -172,7 +182,8 @@ class Network {
     const auto& integer = description.integers[index];
     vector<Literal> all = literals(integer.literals);
     if (integer.is_wide) spellings.push_back({index, all});
-    for (size_t n = 0; !integer.is_wide && n < all.size(); n++) tie(all[n], integers[index], integer.values[n]);
+    for (size_t n = 0; !integer.is_wide && n < all.size(); n++)
+      tie(all[n], integers[index], integer.values[n]);
   }
 
   // Adds that the literal is true exactly if the variable has the value.
@@ -193,7 +204,8 @@ class Network {
     Meaning& meaning = meanings[number];
     if (!meaning.variable) spell_in_digits(meaning.integer);
     Variable* x = meaning.variable;
-    return x->is_small() ? Literal{x, Word(1) << (meaning.value - x->base)} : Literal{boolean(number), 2};
+    return x->is_small() ? Literal{x, Word(1) << (meaning.value - x->base)}
+                         : Literal{boolean(number), 2};
   }
 
   vector<Literal> literals(const vector<int>& numbers) {
@@ -206,8 +218,10 @@ class Network {
   Variable* boolean(int number) {
     Meaning& meaning = meanings[number];
     if (!meaning.variable) spell_in_digits(meaning.integer);
-    if (meaning.integer < 0 || description.integers[meaning.integer].is_wide) return meaning.variable;
-    if (!meaning.stand_in) tie({meaning.stand_in = variable(0, 1), 2}, meaning.variable, meaning.value);
+    if (meaning.integer < 0 || description.integers[meaning.integer].is_wide)
+      return meaning.variable;
+    if (!meaning.stand_in)
+      tie({meaning.stand_in = variable(0, 1), 2}, meaning.variable, meaning.value);
     return meaning.stand_in;
   }
 
@@ -244,15 +258,18 @@ class Network {
         if (numbers[0] == 1 && numbers[1] >= Value(all.size())) return post<Clause>(all);
         return post<Count>(all, numbers[0], numbers[1]);
       case SUM:
-        if (numbers.size() == 2 && all[0].is_true()) return post<Sum>(terms, numbers[0], numbers[1]);
+        if (numbers.size() == 2 && all[0].is_true())
+          return post<Sum>(terms, numbers[0], numbers[1]);
         return post<Membership>(terms, numbers, all[0]);
       case ALL_DIFFERENT:
         for (Term& term : terms) term = unweighted(term);
         return post<AllDifferent>(terms);
       case TABLE: {
         vector<Variable*> xs;
-        for (Term term : terms) xs.push_back(plain(term, std::count(xs.begin(), xs.end(), term.variable)));
-        if (xs.size() == 2 && xs[0]->is_small() && xs[1]->is_small()) return post<Pairs>(*xs[0], *xs[1], numbers);
+        for (Term term : terms)
+          xs.push_back(plain(term, std::count(xs.begin(), xs.end(), term.variable)));
+        if (xs.size() == 2 && xs[0]->is_small() && xs[1]->is_small())
+          return post<Pairs>(*xs[0], *xs[1], numbers);
         return post<Table>(xs, numbers);
       }
       case ELEMENT: {
@@ -261,14 +278,16 @@ class Network {
       }
       case PRODUCT: {
         Variable* a = plain(terms[0]);
-        bool is_square = std::equal(&constraint.terms[0], &constraint.terms[3], &constraint.terms[3]);
+        bool is_square =
+            std::equal(&constraint.terms[0], &constraint.terms[3], &constraint.terms[3]);
         return post<Product>(*a, is_square ? *a : *plain(terms[1]), *plain(terms[2]));
       }
       case MAXIMUM:
         return post<Maximum>(*plain(terms[0]), plain(terms, 1));
       case AUTOMATON: {
         auto finals = numbers.begin() + 2, transitions = finals + numbers[1];
-        return post<Automaton>(plain(terms), numbers[0], vector(transitions, numbers.end()), vector(finals, transitions));
+        return post<Automaton>(plain(terms), numbers[0], vector(transitions, numbers.end()),
+                               vector(finals, transitions));
       }
       case REGION: {
         auto edges = all.end() - numbers.size() / 2;

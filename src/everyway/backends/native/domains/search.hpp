@@ -75,7 +75,8 @@ class Search {
       auto [x, judged, _] = choices[n];
       if (x->is_fixed()) continue;
       double size = judged->size(), weight = heuristic == MOST_FAILURES ? judged->failures : 1;
-      if (weight * best_size > best_weight * size) best = &choices[n], best_size = size, best_weight = weight;
+      if (weight * best_size > best_weight * size)
+        best = &choices[n], best_size = size, best_weight = weight;
       if (heuristic == FEWEST_VALUES && size == 2) break;
     }
     store.work += 2 * (n - first);
@@ -197,7 +198,8 @@ class Search {
     shown = choices.size();
     std::sort(taken.begin(), taken.end());
     for (Variable& x : network.variables)
-      if (!x.is_fixed() && &x != network.meanings[0].variable && !std::binary_search(taken.begin(), taken.end(), &x))
+      if (!x.is_fixed() && &x != network.meanings[0].variable &&
+          !std::binary_search(taken.begin(), taken.end(), &x))
         choices.push_back({&x, &x, 0});
   }
 
@@ -221,13 +223,16 @@ class Search {
         backtrack();
       } else if (const Choice* choice = choose()) {
         Decision decision = decision_for(*choice);
-        frames.push_back({decision, store.mark(), path.size(), decision.literal ? share * (1 - decision.fraction) : share});
+        frames.push_back({decision, store.mark(), path.size(),
+                          decision.literal ? share * (1 - decision.fraction) : share});
         if (decision.literal) path.push_back(decision.literal);
         share *= decision.fraction, nodes++;
         is_alive = take(decision, true);
       } else {
         count++;
-        if (capacity) network.read_solution(found), found.push_back(0), store.work += network.description.reported;
+        if (capacity)
+          network.read_solution(found), found.push_back(0),
+              store.work += network.description.reported;
         while (!frames.empty() && !frames.back().decision.literal) frames.pop_back();
         backtrack();
       }
@@ -240,8 +245,8 @@ class Search {
 
   const vector<int>& decided() const { return path; }
 
-  // Returns the positions in `decided` whose other branch is still open, and then the length of that
-  // list for the current node. Each comes with its share of the search.
+  // Returns the positions in `decided` whose other branch is still open, and then the length of
+  // that list for the current node. Each comes with its share of the search.
   vector<std::pair<size_t, double>> open_branches() const {
     vector<std::pair<size_t, double>> branches;
     for (const Frame& frame : frames)
@@ -256,7 +261,8 @@ class Search {
     uint64_t first = store.work, limit = first + work;
     leave_root(limit);
     Store::Result result = stage == AT_ROOT ? Store::PAUSED : propagate(limit);
-    if (result != Store::STABLE) return {result == Store::PAUSED ? INFINITY : double(store.work - first), 0};
+    if (result != Store::STABLE)
+      return {result == Store::PAUSED ? INFINITY : double(store.work - first), 0};
     std::mt19937_64 random(seed);
     Store::Mark top = store.mark();
     SearchSize total{0, 0};

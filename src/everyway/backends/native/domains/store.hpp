@@ -78,7 +78,8 @@ class Store {
 
   void next_stamp() {
     stamp++;
-    if (domains_end + variables >= saved_domains.size()) saved_domains.resize(2 * (domains_end + variables) + 1);
+    if (domains_end + variables >= saved_domains.size())
+      saved_domains.resize(2 * (domains_end + variables) + 1);
   }
 
   // Clears the bits of a variable that is not small, for some of the 64 values from `start`.
@@ -141,7 +142,8 @@ class Store {
       bool holds = propagator->propagate(*this);
       propagator->is_queued = false;
       if (!holds) return failed = propagator, FAILED;
-      wake(propagator, !propagator->is_stable & (changes != before) & (propagator->waits_for != NOTHING));
+      wake(propagator,
+           !propagator->is_stable & (changes != before) & (propagator->waits_for != NOTHING));
     }
   }
 
@@ -191,7 +193,8 @@ class Store {
     if (low <= x.low && high >= x.high) return true;
     low = std::max(low, x.low), high = std::min(high, x.high);
     if (low > high) return false;
-    if (x.is_small()) return require({&x, ALL_BITS << (low - x.base) & ALL_BITS >> (63 - (high - x.base))});
+    if (x.is_small())
+      return require({&x, ALL_BITS << (low - x.base) & ALL_BITS >> (63 - (high - x.base))});
     if (x.words && (low = x.next(low)) > (high = x.previous(high))) return false;
     change(x, low, high, 0);
     return true;
@@ -215,7 +218,8 @@ class Store {
   bool remove_range(Variable& x, Value low, Value high) {
     if (low <= x.low) return narrow(x, high + 1, x.high);
     if (high >= x.high) return narrow(x, x.low, low - 1);
-    for (; x.may_have_holes() && low <= high; low += 64) remove_bits(x, low, bit_range(0, high - low));
+    for (; x.may_have_holes() && low <= high; low += 64)
+      remove_bits(x, low, bit_range(0, high - low));
     return true;
   }
 
@@ -238,7 +242,8 @@ class Store {
     return keep(x, values.front(), values.back(), [&](Value start) {
       Word bits = 0;
       auto value = std::lower_bound(values.begin(), values.end(), start);
-      for (; value != values.end() && *value - start < 64; ++value) bits |= Word(1) << (*value - start);
+      for (; value != values.end() && *value - start < 64; ++value)
+        bits |= Word(1) << (*value - start);
       return bits;
     });
   }
@@ -255,8 +260,10 @@ class Store {
   // Does that for x alone.
   bool follow(Variable& x, const Variable& y, Value sign, Value offset) {
     if (sign > 0)
-      return keep(x, y.low + offset, y.high + offset, [&](Value start) { return y.window(start - offset); });
-    return keep(x, offset - y.high, offset - y.low, [&](Value start) { return reversed(y.window(offset - start - 63)); });
+      return keep(x, y.low + offset, y.high + offset,
+                  [&](Value start) { return y.window(start - offset); });
+    return keep(x, offset - y.high, offset - y.low,
+                [&](Value start) { return reversed(y.window(offset - start - 63)); });
   }
 
   static Word reversed(Word word) {

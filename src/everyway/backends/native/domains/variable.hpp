@@ -15,7 +15,8 @@ constexpr Word ALL_BITS = ~Word(0);
 // Returns the word in which the bits from `first` to `last` are set, as far as a word has them.
 inline Word bit_range(Value first, Value last) {
   if (last < 0 || first > 63 || first > last) return 0;
-  return (first > 0 ? ALL_BITS << first : ALL_BITS) & (last < 63 ? ALL_BITS >> (63 - last) : ALL_BITS);
+  return (first > 0 ? ALL_BITS << first : ALL_BITS) &
+         (last < 63 ? ALL_BITS >> (63 - last) : ALL_BITS);
 }
 
 // Moves every bit up by `places`, which may be negative or large.
@@ -96,7 +97,8 @@ struct Variable {
 };
 
 // Loops over the values of a variable in rising order. The body may remove some.
-#define FOR_EACH_VALUE(value, x) for (Value value = (x).low; value <= (x).high; value = (x).next(value + 1))
+#define FOR_EACH_VALUE(value, x) \
+  for (Value value = (x).low; value <= (x).high; value = (x).next(value + 1))
 
 // The statement that a small variable has one of the values in `bits`.
 struct Literal {

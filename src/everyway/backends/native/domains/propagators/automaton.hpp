@@ -26,10 +26,12 @@ class Automaton : public Propagator {
 
  public:
   // States are numbered from 0, which is the start. A transition is a state, a value and a state.
-  Automaton(vector<Variable*> variables, size_t count, const vector<Value>& transitions, vector<Value> finals)
+  Automaton(vector<Variable*> variables, size_t count, const vector<Value>& transitions,
+            vector<Value> finals)
       : variables(variables), leaving(count), finals(finals), layers(variables.size() + 1) {
     for (size_t n = 0; n < transitions.size(); n += 3)
-      leaving[transitions[n]].push_back({size_t(transitions[n]), size_t(transitions[n + 2]), transitions[n + 1]});
+      leaving[transitions[n]].push_back(
+          {size_t(transitions[n]), size_t(transitions[n + 2]), transitions[n + 1]});
     for (vector<uint64_t>& set : marks) set.resize(count);
     for (Variable* x : variables) watch(x);
     std::sort(variables.begin(), variables.end());
@@ -61,7 +63,8 @@ class Automaton : public Propagator {
       supports.start(*variables[n]);
       for (size_t at = layers[n]; at < layers[n + 1]; at++) {
         auto [from, to, value] = *reached[at];
-        if (marks[mark % 2][to] == mark) marks[(mark + 1) % 2][from] = mark + 1, supports.add(value);
+        if (marks[mark % 2][to] == mark)
+          marks[(mark + 1) % 2][from] = mark + 1, supports.add(value);
       }
       if (!supports.apply(store)) return false;
     }

@@ -11,7 +11,8 @@ class Clause : public Propagator {
   explicit Clause(vector<Literal> all) {
     // Literals on one variable are merged, so that the last open one may have several values.
     for (Literal literal : all) {
-      if (!literals.empty() && literals.back().variable == literal.variable) literals.back().bits |= literal.bits;
+      if (!literals.empty() && literals.back().variable == literal.variable)
+        literals.back().bits |= literal.bits;
       else literals.push_back(literal);
     }
     for (Literal literal : literals) watch(literal.variable, literal.bits);

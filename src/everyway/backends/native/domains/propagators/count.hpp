@@ -11,7 +11,8 @@ class Count : public Propagator {
  public:
   Count(vector<Literal> all, Value low, Value high) : literals(all), low(low), high(high) {
     // The lower bound is threatened when a literal becomes false, and the upper when it is true.
-    for (auto [x, bits] : literals) watch(x, (low > 0 ? bits : 0) | (high < Value(all.size()) ? ~bits : 0));
+    for (auto [x, bits] : literals)
+      watch(x, (low > 0 ? bits : 0) | (high < Value(all.size()) ? ~bits : 0));
     is_stable = true;
   }
 
@@ -23,7 +24,8 @@ class Count : public Propagator {
     if (least >= low && most <= high) return store.is_entailed(this);
     if (least < high && most > low) return true;
     for (Literal literal : literals)
-      if (!literal.is_true() && !literal.is_false()) store.require(least == high ? ~literal : literal);
+      if (!literal.is_true() && !literal.is_false())
+        store.require(least == high ? ~literal : literal);
     // Two literals may share a variable, so forcing one may have decided another the wrong way.
     return propagate(store) && store.is_entailed(this);
   }

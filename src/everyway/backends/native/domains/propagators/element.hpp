@@ -12,11 +12,13 @@ class Element : public Propagator {
 
   bool may_be_result(const Variable& item) const {
     if (result.is_small()) return item.window(result.base) & result.bits;
-    return item.is_small() ? result.window(item.base) & item.bits : item.low <= result.high && result.low <= item.high;
+    return item.is_small() ? result.window(item.base) & item.bits
+                           : item.low <= result.high && result.low <= item.high;
   }
 
  public:
-  Element(Variable& index, Value offset, Variable& result, vector<Variable*> items) : index(index), result(result), offset(offset), items(items) {
+  Element(Variable& index, Value offset, Variable& result, vector<Variable*> items)
+      : index(index), result(result), offset(offset), items(items) {
     watch(&index), watch(&result);
     for (Variable* item : items)
       if (!item->is_fixed()) watch(item);

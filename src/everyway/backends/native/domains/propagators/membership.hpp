@@ -37,7 +37,8 @@ class Membership : public Sum {
 
  public:
   // `ends` has the least and the greatest value of each interval, in rising order.
-  Membership(vector<Term> terms, vector<Value> ends, Literal truth) : Sum(terms, BOUNDS), starts(ends), truth(truth) {
+  Membership(vector<Term> terms, vector<Value> ends, Literal truth)
+      : Sum(terms, BOUNDS), starts(ends), truth(truth) {
     for (size_t n = 1; n < starts.size(); n += 2) starts[n]++;
     // A value in the middle of a domain may decide the literal, without changing any bound.
     if (truth.variable->high - truth.variable->low > 1) waits_for = VALUES;

@@ -41,19 +41,22 @@ class Product : public Propagator {
     Value nearest = std::max({a.low, -a.high, Value(0)}), farthest = std::max(-a.low, a.high);
     if (!store.narrow(result, times(nearest, nearest), times(farthest, farthest))) return false;
     Value most = root(result.high), too_small = result.low ? root(result.low - 1) : -1;
-    return store.narrow(a, -most, most) && (too_small < 0 || store.remove_range(a, -too_small, too_small));
+    return store.narrow(a, -most, most) &&
+           (too_small < 0 || store.remove_range(a, -too_small, too_small));
   }
 
   // Narrows one factor to the quotients of the result by the other.
   bool narrow_factor(Store& store, Variable& factor, const Variable& other) {
     if (other.has(0) && result.has(0)) return true;
     if (other.low > 0 && result.low >= 0)
-      return store.narrow(factor, (result.low + other.high - 1) / other.high, result.high / other.low);
+      return store.narrow(factor, (result.low + other.high - 1) / other.high,
+                          result.high / other.low);
     Value low = INT64_MAX, high = INT64_MIN;
     for (Value divisor : {other.low, Value(-1), Value(1), other.high})
       if (divisor && other.low <= divisor && divisor <= other.high)
         for (Value dividend : {result.low, result.high})
-          low = std::min(low, ceiling_of(dividend, divisor)), high = std::max(high, floor_of(dividend, divisor));
+          low = std::min(low, ceiling_of(dividend, divisor)),
+          high = std::max(high, floor_of(dividend, divisor));
     return store.narrow(factor, low, high);
   }
 
@@ -66,10 +69,13 @@ class Product : public Propagator {
   bool propagate(Store& store) override {
     store.work += 10;
     if (&a == &b) return narrow_square(store);
-    if (a.is_small() && b.is_small() && result.may_have_holes() && a.size() * b.size() <= MOST_PAIRS)
+    if (a.is_small() && b.is_small() && result.may_have_holes() &&
+        a.size() * b.size() <= MOST_PAIRS)
       return try_all_pairs(store);
-    auto [low, high] = std::minmax({times(a.low, b.low), times(a.low, b.high), times(a.high, b.low), times(a.high, b.high)});
-    return store.narrow(result, low, high) && narrow_factor(store, a, b) && narrow_factor(store, b, a);
+    auto [low, high] = std::minmax(
+        {times(a.low, b.low), times(a.low, b.high), times(a.high, b.low), times(a.high, b.high)});
+    return store.narrow(result, low, high) && narrow_factor(store, a, b) &&
+           narrow_factor(store, b, a);
   }
 };
 }  // namespace everyway::domains

@@ -1,7 +1,8 @@
 // The true nodes of a graph are joined by true edges and true nodes.
 //
-// A depth-first search from one true node goes through all that is not false. What it does not reach
-// must be false. A node that is the only way to some true nodes must be true, and so must an edge.
+// A depth-first search from one true node goes through all that is not false. What it does not
+// reach must be false. A node that is the only way to some true nodes must be true, and so must an
+// edge.
 #pragma once
 #include "../store.hpp"
 
@@ -28,7 +29,8 @@ class Region : public Propagator {
  public:
   // `ends` has two nodes for each of the edges.
   Region(vector<Literal> literals, vector<Literal> edges, const vector<Value>& ends) {
-    for (Literal literal : literals) nodes.push_back({literal, {}, 0, 0, 0, nullptr, false}), watch(literal.variable);
+    for (Literal literal : literals)
+      nodes.push_back({literal, {}, 0, 0, 0, nullptr, false}), watch(literal.variable);
     for (size_t edge = 0; edge < edges.size(); edge++) {
       size_t a = ends[2 * edge], b = ends[2 * edge + 1];
       nodes[a].arcs.push_back({b, edge, edges[edge]});
@@ -39,7 +41,8 @@ class Region : public Propagator {
   }
 
   bool propagate(Store& store) override {
-    auto root = std::find_if(nodes.begin(), nodes.end(), [](const Node& node) { return node.literal.is_true(); });
+    auto root = std::find_if(nodes.begin(), nodes.end(),
+                             [](const Node& node) { return node.literal.is_true(); });
     if (root == nodes.end()) return true;
     for (Node& node : nodes) node.number = 0;
     size_t count = 0;
@@ -56,7 +59,9 @@ class Region : public Propagator {
       if (node.next_arc < node.arcs.size()) {
         const Arc& arc = node.arcs[node.next_arc++];
         Node& head = nodes[arc.head];
-        if (arc.literal.is_false() || head.literal.is_false() || (node.way_in && node.way_in->edge == arc.edge)) continue;
+        if (arc.literal.is_false() || head.literal.is_false() ||
+            (node.way_in && node.way_in->edge == arc.edge))
+          continue;
         if (head.number) node.lowest = std::min(node.lowest, head.number);
         else enter(head, &arc);
         continue;
@@ -66,8 +71,10 @@ class Region : public Propagator {
       Node& parent = *path.back();
       parent.lowest = std::min(parent.lowest, node.lowest);
       parent.has_true |= node.has_true;
-      if (node.has_true && node.lowest >= parent.number && !store.require(parent.literal)) return false;
-      if (node.has_true && node.lowest > parent.number && !store.require(node.way_in->literal)) return false;
+      if (node.has_true && node.lowest >= parent.number && !store.require(parent.literal))
+        return false;
+      if (node.has_true && node.lowest > parent.number && !store.require(node.way_in->literal))
+        return false;
     }
     for (Node& node : nodes)
       if (!node.number && !store.require(~node.literal)) return false;

@@ -58,12 +58,14 @@ class Sum : public Propagator {
     if (addends.size() > SHORT) {
       Word first = done, total = constant;
       for (size_t n = first; n < addends.size(); n++)
-        if (addends[n].variable->is_fixed()) total += addends[n].least(), std::swap(addends[n], addends[first++]);
+        if (addends[n].variable->is_fixed())
+          total += addends[n].least(), std::swap(addends[n], addends[first++]);
       store.work -= done;
       store.set(done, first), store.set(constant, total);
     }
     Survey sum{Value(constant), Value(constant)};
-    for (const Addend *addend = addends.data() + done, *end = addends.data() + addends.size(); addend != end; addend++) {
+    for (const Addend *addend = addends.data() + done, *end = addends.data() + addends.size();
+         addend != end; addend++) {
       Value least = addend->least(), most = addend->most();
       sum.least += least, sum.most += most, sum.widest = std::max(sum.widest, most - least);
       if (least != most) sum.open++, sum.last_but_one = sum.last, sum.last = addend;
@@ -95,16 +97,19 @@ class Sum : public Propagator {
   bool pair_off(Store& store, Addend a, Addend b, Value total) {
     Word kept = 0;
     supports.start(*b.variable);
-    FOR_EACH_BIT(bit, a.variable->bits) {
+    FOR_EACH_BIT (bit, a.variable->bits) {
       Value rest = total - a.weight * (a.variable->base + bit), value = rest / b.weight;
       store.work += 4;
-      if (value * b.weight == rest && b.variable->has(value)) kept |= Word(1) << bit, supports.add(value);
+      if (value * b.weight == rest && b.variable->has(value))
+        kept |= Word(1) << bit, supports.add(value);
     }
     return store.require({a.variable, kept}) && supports.apply(store);
   }
 
  public:
-  Sum(vector<Term> terms, Value low, Value high) : Sum(terms, BOUNDS) { this->low = low, this->high = high; }
+  Sum(vector<Term> terms, Value low, Value high) : Sum(terms, BOUNDS) {
+    this->low = low, this->high = high;
+  }
 
   bool propagate(Store& store) override {
     Survey sum = survey(store);

@@ -40,14 +40,16 @@ class Table : public Propagator {
     if (!x.is_small()) {
       keep_rows(store, [&](size_t index) {
         Word kept = 0;
-        FOR_EACH_BIT(bit, possible[index]) kept |= Word(x.has(column.cells[64 * index + bit])) << bit, store.work++;
+        FOR_EACH_BIT (bit, possible[index])
+          kept |= Word(x.has(column.cells[64 * index + bit])) << bit, store.work++;
         return kept;
       });
     } else if (Word lost = column.seen & ~x.bits) {
       bool are_few_lost = count_bits(lost) < count_bits(x.bits);
       keep_rows(store, [&](size_t index) {
         Word rows = 0;
-        FOR_EACH_BIT(bit, are_few_lost ? lost : x.bits) rows |= column.rows[bit * width + index], store.work++;
+        FOR_EACH_BIT (bit, are_few_lost ? lost : x.bits)
+          rows |= column.rows[bit * width + index], store.work++;
         return are_few_lost ? ~rows : rows;
       });
     }
@@ -58,8 +60,8 @@ class Table : public Propagator {
     if (x.is_fixed()) return true;
     supports.start(x);
     for (size_t n = 0; !x.is_small() && n < used; n++)
-      FOR_EACH_BIT(bit, possible[indices[n]]) supports.add(column.cells[64 * indices[n] + bit]);
-    FOR_EACH_BIT(bit, x.bits) {
+      FOR_EACH_BIT (bit, possible[indices[n]]) supports.add(column.cells[64 * indices[n] + bit]);
+    FOR_EACH_BIT (bit, x.bits) {
       const Word* rows = &column.rows[bit * width];
       size_t n = 0;
       while (n < used && !(rows[indices[n]] & possible[indices[n]])) n++;
@@ -74,7 +76,8 @@ class Table : public Propagator {
   Table(vector<Variable*> variables, const vector<Value>& cells) {
     size_t rows = cells.size() / variables.size();
     used = width = (rows + 63) / 64;
-    for (size_t index = 0; index < width; index++) indices.push_back(index), possible.push_back(bit_range(0, rows - 1 - 64 * index));
+    for (size_t index = 0; index < width; index++)
+      indices.push_back(index), possible.push_back(bit_range(0, rows - 1 - 64 * index));
     for (Variable* x : variables) {
       Column column{x, x->bits, vector<Word>(x->is_small() ? bit_length(x->bits) * width : 0), {}};
       for (size_t row = 0; row < rows; row++) {
@@ -92,7 +95,9 @@ class Table : public Propagator {
 
   bool propagate(Store& store) override {
     for (const Column& column : columns) update_rows(store, column);
-    if (std::none_of(indices.begin(), indices.begin() + used, [&](size_t index) { return possible[index]; })) return false;
+    if (std::none_of(indices.begin(), indices.begin() + used,
+                     [&](size_t index) { return possible[index]; }))
+      return false;
     for (Column& column : columns) {
       if (!update_values(store, column)) return false;
       store.set(column.seen, column.variable->bits);
