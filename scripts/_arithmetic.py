@@ -1,4 +1,4 @@
-"""The arithmetic models written straight for CP-SAT, for the benchmark.
+"""The arithmetic models written straight for CP-SAT and in MiniZinc, for the benchmark.
 
 Each fills a model, and returns the variables that tell solutions apart unless all do. Their twins
 for everyway are built in, or are in tests/cases/arithmetic.
@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 from time import perf_counter
 
+from _measure import warm_up
 from ortools.sat.python import cp_model
 
 import everyway
@@ -154,6 +155,51 @@ MODELS = {
 }
 
 
+def _nonogram_in_minizinc():
+    built_in = runpy.run_path(builtins()["nonogram"])
+    rows, columns = built_in["ROWS"], built_in["COLUMNS"]
+    text = f"array[1..{len(rows)}, 1..{len(columns)}] of var 1..2: x;"
+    for place, clues in (("{},..", rows), ("..,{}", columns)):
+        for n, runs in enumerate(clues, 1):
+            pattern = "1* " + " 1+ ".join(f"2{{{run}}}" for run in runs) + " 1*"
+            text += f'constraint regular(x[{place.format(n)}], "{pattern}");'
+    return text + "solve satisfy;"
+
+
+# The other three have numbers that are too large for Gecode's 32 bits.
+MINIZINC = {
+    "associative-tables": """array[1..3, 1..3] of var 1..3: x; solve satisfy;
+        constraint forall(a, b, c in 1..3)(x[x[a,b], c] = x[a, x[b,c]]);""",
+    "cp-rectangles": """array[1..3] of int: w = [2,2,1]; array[1..3] of int: h = [2,1,3];
+        array[1..3] of var 0..3: x; array[1..3] of var 0..2: y; solve satisfy;
+        constraint forall(i in 1..3)(x[i] + w[i] <= 4 /\\ y[i] + h[i] <= 3);
+        constraint diffn(x, y, w, h);""",
+    "nonogram": _nonogram_in_minizinc(),
+    "pandigital-products": """array[1..9] of var 1..9: d; var bool: short; solve satisfy;
+        function var int: n(int: a, int: b) = sum(i in a..b)(d[i] * pow(10, b - i));
+        constraint alldifferent(d) /\\ (if short then n(1, 1) else n(1, 2) endif)
+        * (if short then n(2, 5) else n(3, 5) endif) = n(6, 9);""",
+    "prime-circle": """array[0..11] of var 1..12: x; constraint x[0] = 1 /\\ alldifferent(x);
+        constraint forall(i in 0..11)(x[i] + x[(i + 1) mod 12] in {3, 5, 7, 11, 13, 17, 19, 23});
+        solve satisfy;""",
+    "skyscrapers": """array[1..4, 1..4] of var 1..4: x; array[1..4, 1..4] of var 1..4: clue;
+        function var int: seen(array[int] of var int: h) =
+        1 + sum(k in 2..4)(h[k] > max(j in 1..k - 1)(h[j])); solve satisfy;
+        constraint forall(i in 1..4)(alldifferent(x[i,..]) /\\ alldifferent(x[..,i])
+        /\\ clue[i,1] = seen(x[i,..]) /\\ clue[i,2] = seen(reverse(x[i,..]))
+        /\\ clue[i,3] = seen(x[..,i]) /\\ clue[i,4] = seen(reverse(x[..,i])));""",
+    "three-fractions": """array[1..9] of var 1..9: x; constraint alldifferent(x); solve satisfy;
+        var int: p = 10 * x[2] + x[3]; var int: q = 10 * x[5] + x[6]; var int: r = 10 * x[8] + x[9];
+        constraint x[1] * q * r + x[4] * p * r + x[7] * p * q = p * q * r;""",
+    "unit-fractions": """array[1..5] of int: most = [5, 8, 18, 84, 1806]; solve satisfy;
+        array[1..5] of var 2..1806: x; constraint forall(i in 1..5)(x[i] <= most[i]);
+        function var int: bottom(int: i) = if i = 0 then 1 else bottom(i - 1) * x[i] endif;
+        function var int: top(int: i) =
+        if i = 0 then 1 else top(i - 1) * x[i] - bottom(i - 1) endif;
+        constraint top(5) = 0 /\\ forall(i in 1..4)(top(i) > 0 /\\ x[i] <= x[i + 1]);""",
+}
+
+
 def by_hand(name, linearization):
     """Times CP-SAT with one worker, and with its defaults but for the level of linearization."""
     started = perf_counter()
@@ -175,18 +221,9 @@ def by_hand(name, linearization):
     return perf_counter() - started, len(found)
 
 
-def _start_up():
-    """Imports what a model may need, since start-up has a row of its own."""
-    model = everyway.Model()
-    x = model.integer("x", 0, 3)
-    model.regular([x * x], "1")
-    everyway.count(model, backend="cpsat")
-    everyway.Model.from_cp_sat(cp_model.CpModel())
-    everyway.load("queens")
-
-
 def by_everyway(name, **options):
-    _start_up()
+    warm_up()
+    everyway.Model.from_cp_sat(cp_model.CpModel())
     started = perf_counter()
     found = everyway.count(name if name in builtins() else CASES / f"{name}.py", jobs=1, **options)
     return perf_counter() - started, found.all
@@ -194,7 +231,8 @@ def by_everyway(name, **options):
 
 def import_nonogram(n=25):
     """Times `from_cp_sat` on the nonogram of a random picture."""
-    _start_up()
+    warm_up()
+    everyway.Model.from_cp_sat(cp_model.CpModel())
     draw = partial(Random(1).choices, (0, 1), (2, 3), k=n)
     picture = [draw() for _ in range(n)]
     rows, columns = (

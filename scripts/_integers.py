@@ -178,11 +178,12 @@ def by_everyway(fill, *arguments, jobs=1, **options):
 def by_gecode(text):
     """Times MiniZinc's compiler, less what it takes for an empty model, and Gecode's own search.
 
-    Gecode prints no solution, and the times are those that the two programs report.
+    The times are those that the two programs report. Where it can, Gecode prints no solution.
     """
     names = [
         name for name in ("alldifferent", "table", "regular", "count", "diffn") if name in text
     ]
+    names += ["regular_regexp"] * ("regular" in names)
     includes = "".join(f'include "{name}.mzn";' for name in names)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "twin.mzn")
@@ -192,7 +193,8 @@ def by_gecode(text):
             return {name: float(n) for name, n in re.findall(r"(\w+)=([\d.e-]+)\n", ran.stdout)}
 
         def compiling(body):
-            path.write_text(f"{includes}\n{body}\noutput [];")
+            # Without a search annotation, Gecode tells solutions apart only by their output.
+            path.write_text(f"{includes}\n{body}\n" + "output [];" * ("int_search" in body))
             return figures("minizinc", "-c", "-s", "--solver", "gecode", path)["flatTime"]
 
         empty = compiling("solve satisfy;")

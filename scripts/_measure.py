@@ -76,19 +76,24 @@ def measure(function, *arguments, patience=10, **options):
     return min(runs, key=lambda run: run.seconds)
 
 
-def count(name, parameters=None, *, jobs=1, stored=False, **options):
-    """Times loading the file and counting its solutions."""
+def count(name, parameters=None, *, jobs=1, stored=False, listed=False, **options):
+    """Times loading the file and counting its solutions, or with `listed` listing them."""
     with tempfile.TemporaryDirectory() as folder:
         started = perf_counter()
         options |= {"checkpoint": Path(folder, "run")} if stored else {}
-        result = everyway.count(everyway.load(name, parameters), jobs=jobs, **options)
+        puzzle, options = everyway.load(name, parameters), options | {"jobs": jobs}
+        result = (
+            everyway.solutions(puzzle, **options).finish()
+            if listed
+            else everyway.count(puzzle, **options)
+        )
         seconds = perf_counter() - started
     return seconds, result.shown("distinct")
 
 
 def count_model(make, *arguments, **keywords):
     """Times building a model and counting it on `auto`. The count is `all`."""
-    preload("backends.clasp.engine", "backends.native", "symmetry")
+    preload("backends.clasp", "backends.sat", "backends.native", "modelling", "symmetry", "formats")
     started = perf_counter()
     found = everyway.count(make(*arguments, **keywords), jobs=1).all
     return perf_counter() - started, found

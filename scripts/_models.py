@@ -158,6 +158,34 @@ def hard_clauses(asp=False):
     return random_clauses(asp, 220, 940)
 
 
+def circuit():
+    """200 "and" gates on 50 inputs, each of which reads two random earlier signals."""
+    rng, clauses = random.Random(1), []
+    for gate in range(51, 251):
+        a, b = (rng.choice([x, -x]) for x in rng.sample(range(1, gate), 2))
+        clauses += [[-gate, a], [-gate, b], [gate, -a, -b]]
+    return _clauses(250, clauses, asp=False)
+
+
+def options(n=900, rules=60):
+    """A random tree of options, each of which needs its parent, with rules that go across it."""
+    rng, clauses, leaves, last = random.Random(1), [[1]], [1], 1
+    while last < n:
+        parent = leaves.pop(rng.randrange(len(leaves)))
+        children = range(last + 1, min(last + rng.randint(2, 6), n) + 1)
+        leaves, last, kind = [*leaves, *children], children[-1], rng.random()
+        clauses += [[-child, parent] for child in children]
+        if kind < 0.6:  # It needs one child at least, and in half of these cases one at most.
+            clauses.append([-parent, *children])
+            clauses += [[-a, -b] for a, b in combinations(children, 2) if kind < 0.3]
+        else:
+            clauses += [[-parent, child] for child in children if rng.random() < 0.3]
+    for _ in range(rules):
+        a, b = rng.sample(range(2, n + 1), 2)
+        clauses.append([-a, rng.choice([b, -b])])
+    return _clauses(n, clauses, asp=False)
+
+
 def equal_halves(asp=False, n=24):
     """Subsets of the first n squares that have half their sum."""
     half = sum(k * k for k in range(1, n + 1)) // 2

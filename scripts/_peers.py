@@ -179,11 +179,11 @@ def clingo(model):
     return perf_counter() - started, int(control.statistics["summary"]["models"]["enumerated"])
 
 
-def ganak(model, n):
+def ganak(make, *arguments, **keywords):
     """Times the model counter Ganak. Making the clauses is not timed."""
     import pyganak
 
-    variables, clauses = encode(model(n=n).model())
+    variables, clauses = encode(make(*arguments, **keywords).model())
     counter = pyganak.Counter()
     started = perf_counter()
     counter.new_vars(variables)

@@ -1,7 +1,8 @@
 """Times pencil puzzles that are written for OR-Tools, on CP-SAT alone and through `from_cp_sat`.
 
 A puzzle is a Python file with a function `build`, which returns a `CpModel` and the list of the
-variables that make up the answer. Every time includes that call, and the proof of uniqueness.
+variables that make up the answer. Every time includes that call, and the proof of uniqueness. A
+file with no such function must be a model for everyway, on which `sat` is compared with `clasp`.
 """
 
 import runpy
@@ -76,3 +77,48 @@ def by_everyway(path, **options):
     started = perf_counter()
     result = everyway.count(everyway.Model.from_cp_sat(*build()), jobs=1, **options)
     return perf_counter() - started if result.complete else float("inf"), result.all
+
+
+SLITHERLINK = """
+321.3..32.3.3. .223.1...22... 3........1..31 .2..213.12.... 23.2..3.322... 32.3222...20..
+.21..2..3111.. .23...1..3.221 ......33..02.. 12..1122.3.... 3122.2221.20.. 2..22..32....2
+2..3....11..13 ..1.33..2..23.
+""".split()  # noqa: SIM905
+
+
+def _sides(r, c):
+    corners = (r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)
+    return [(corners[a], corners[b]) for a, b in ((0, 1), (0, 2), (2, 3), (1, 3))]
+
+
+_CELLS = {(r, c): mark for r, row in enumerate(SLITHERLINK) for c, mark in enumerate(row)}
+_CLUES = {cell: int(mark) for cell, mark in _CELLS.items() if mark != "."}
+_EDGES = sorted({side for cell in _CELLS for side in _sides(*cell)})
+
+
+def build():
+    """That Slitherlink for OR-Tools, so that this file is a puzzle too."""
+    model, width = cp_model.CpModel(), len(SLITHERLINK) + 1
+    used = {edge: model.new_bool_var("") for edge in _EDGES}
+    arcs = [(node, node, model.new_bool_var("")) for node in range(width**2)]
+    for ends, is_used in used.items():
+        a, b = (r * width + c for r, c in ends)
+        forth, back = model.new_bool_var(""), model.new_bool_var("")
+        model.add(forth + back == is_used)
+        arcs += [(a, b, forth), (b, a, back)]
+    model.add_circuit(arcs)
+    for cell, clue in _CLUES.items():
+        model.add(sum(used[side] for side in _sides(*cell)) == clue)
+    return model, list(used.values())
+
+
+def slitherlink(**options):
+    """Times that Slitherlink as one would write it for everyway."""
+    warm_up()
+    started, model = perf_counter(), everyway.Model()
+    used = {edge: model.variable(edge) for edge in _EDGES}
+    model.cycle(used)
+    for cell, clue in _CLUES.items():
+        model.exactly(clue, [used[side] for side in _sides(*cell)])
+    found = everyway.count(model, jobs=1, **options).all
+    return perf_counter() - started, found

@@ -1,16 +1,20 @@
 #!/usr/bin/env python3
 """Measures everyway side by side with its peers, and prints a Markdown table.
 
-It needs `pip install ".[benchmark]"`. All sections but `hard` take about three quarters of an hour.
+It needs `pip install ".[benchmark]"`, and MiniZinc with Gecode. All sections but `hard` take about
+an hour.
 """
 
 import argparse
+import runpy
 import tempfile
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
 import _games
+import _integers
 import _models
 import _peers as peers
 import _solids
@@ -29,6 +33,7 @@ from _measure import (
 import everyway
 from everyway.backends import BACKENDS
 from everyway.formats.loading import builtins
+from everyway.support.background import usable_cores
 
 # For each puzzle, the flags that suit polycube best, and how many times faster everyway aims to be.
 POLYCUBE = {
@@ -151,12 +156,69 @@ def clingo(arguments):
         for f in _models.AGAINST_CLINGO
     ]
     mean_row("In the geometric mean", gains, 3)
+    for f in _models.FEW_SOLUTIONS:
+        ours, rival = measure(count_model, f), measure(peers.clingo, f)
+        versus_same_count(f.__name__, ours, "clingo", rival, 1 / 1.5)
+
+
+def integers(arguments):
+    gains = []
+    for fill in _integers.MODELS:
+        ours, rival = (
+            measure(_integers.by_everyway, fill),
+            measure(_integers.by_gecode, fill(everyway.Model())),
+        )
+        gains.append(versus_same_count(fill.__name__, ours, "Gecode", rival, 1))
+    mean_row("In the geometric mean", gains, 4)
+    if usable_cores() > 1:
+        one, two = (
+            measure(_integers.by_everyway, _integers.all_intervals, 13, jobs=n) for n in (1, 2)
+        )
+        versus_same_count("all_intervals of 13, two jobs", two, "one job", one, 1.8)
+
+
+def pencil(arguments):
+    import _pencil
+
+    def cp_sat_alone(path):
+        return [
+            measure(way, path, patience=2)
+            for way in (_pencil.by_enumerating, _pencil.by_solving_again)
+        ]
+
+    rival = min(cp_sat_alone(_pencil.__file__))
+    for backend in ("cpsat", "auto"):
+        ours = measure(_pencil.slitherlink, backend=backend)
+        versus_same_count(f"Slitherlink 14x14, `{backend}`", ours, "CP-SAT alone", rival, 1 / 1.5)
+    gains = {backend: [] for backend in ("cpsat", "auto")}
+    gains_on_solving_again = []
+    for path in sorted(arguments.pencil.glob("*.py")) if arguments.pencil else ():
+        if "build" not in runpy.run_path(path):
+            sat, clasp = (measure(count, path, backend=name) for name in ("sat", "clasp"))
+            versus(f"{path.stem}, `sat`", sat, "`clasp`", clasp, 1 / 10)
+            continue
+        rivals = cp_sat_alone(path)
+        for backend, target in (("cpsat", 1 / 1.5), ("auto", 0)):
+            ours = measure(_pencil.by_everyway, path, backend=backend, patience=2)
+            work = f"{path.stem}, `{backend}`"
+            gains[backend].append(
+                versus_same_count(work, ours, "CP-SAT alone", min(rivals), target)
+            )
+        gains_on_solving_again.append(rivals[-1].seconds / ours.seconds)
+    if gains_on_solving_again:
+        mean_row("`cpsat`, in the geometric mean", gains["cpsat"], 0.67)
+        mean_row("`auto`, in the geometric mean", gains["auto"], 1)
+        mean_row("The same, against solving again only", gains_on_solving_again, 1)
 
 
 def counters(arguments):
     for f, n in ((_models.kings, 12), (_models.grid_colourings, 8)):
-        ours, rival = measure(count_model, f, n=n), measure(peers.ganak, f, n)
+        ours, rival = measure(count_model, f, n=n), measure(peers.ganak, f, n=n)
         versus_same_count(f"{f.__name__} {n}x{n}", ours, "Ganak", rival, 1)
+    formulas = {f.__name__: [f] for f in (_models.circuit, _models.options)}
+    for name, make in (formulas | {p.name: [everyway.load, p] for p in arguments.formulas}).items():
+        ours, rival = measure(count_model, *make), measure(peers.ganak, *make)
+        versus_same_count(name, ours, "Ganak", rival, 1 / 2)
     ours, rival = (
         measure(count_model, _models.corner_paths, 11),
         measure(peers.graphillion_paths, 11),
@@ -228,27 +290,29 @@ def solids(arguments):
 
 
 def auto(arguments):
-    """Prints the five puzzles on which `auto` is furthest behind the best back end.
+    """Prints the eight runs on which `auto` is furthest behind the best back end.
 
     The times include importing a solver, as they do for a user.
     """
     found = (path for folder in arguments.puzzles for path in sorted(folder.iterdir()))
     ratios = {}
-    for path in found if arguments.puzzles else builtins().values():
+    for path, listed in product(found if arguments.puzzles else builtins().values(), (False, True)):
         with suppress(everyway.InputError, everyway.CheckFailed):  # a folder may hold faulty files
-            if not everyway.count(path, time_limit=5, jobs=1).complete:
+            if "+" in count(path, time_limit=3, listed=listed)[1]:
                 continue
-            ours = measure(count, path, patience=0.5)
-            ratios[path.name] = 1
-            for backend in BACKENDS:
+            ours = measure(count, path, patience=0.5, listed=listed)
+            name = f"{'listing' if listed else 'counting'} `{path.name}`"
+            ratios[name] = 1
+            # No other back end can be twice as fast on a run that hardly outlasts its start.
+            for backend in BACKENDS if ours.seconds > 0.004 else ():
                 with suppress(everyway.InputError):
                     options = {"backend": backend, "patience": 0.3, "time_limit": ours.seconds}
-                    other = measure(count, path, **options)
+                    other = measure(count, path, listed=listed, **options)
                     if other.count == ours.count and ours.seconds > other.seconds + 0.002:
-                        ratios[path.name] = max(ratios[path.name], ours.seconds / other.seconds)
-    for name in sorted(ratios, key=ratios.get, reverse=True)[:5]:
+                        ratios[name] = max(ratios[name], ours.seconds / other.seconds)
+    for name in sorted(ratios, key=ratios.get, reverse=True)[:8]:
         verdict = f"{ratios[name]:.2g}× its time (aim 2×)" + ", **missed**" * (ratios[name] > 2)
-        row(f"`auto` on `{name}`, of {len(ratios)} puzzles", "", "the best back end", verdict)
+        row(f"`auto`, {name}, of {len(ratios)} runs", "", "the best back end", verdict)
 
 
 def listing(arguments):
@@ -351,6 +415,11 @@ def arithmetic(arguments):
         assert {run.count for run in direct} == {ours.count}
         best = min(direct, key=lambda run: run.seconds)
         versus(f"`{name}` on `cpsat`", ours, "direct CP-SAT", best, 1 / 1.5)
+        rivals = {"direct CP-SAT": best}
+        if name in _arithmetic.MINIZINC:
+            rivals["Gecode"] = measure(_integers.by_gecode, _arithmetic.MINIZINC[name])
+        other, ours = min(rivals, key=rivals.get), measure(_arithmetic.by_everyway, name)
+        versus_same_count(f"`{name}` on `auto`", ours, other, rivals[other], 1)
     seconds = measure(_arithmetic.import_nonogram).seconds
     verdict = "aim 0.1 s" + ", **missed**" * (seconds > 0.1)
     row("`from_cp_sat` on a 25x25 nonogram", f"{seconds:.3g} s", result=verdict)
@@ -404,8 +473,11 @@ def hard(arguments):
 
 
 if __name__ == "__main__":
-    against = clingo, counters, polycube, solvers, native, models, arithmetic, games, solids
-    sections = {f.__name__: f for f in (*against, auto, listing, parts, proofs, design, toys, hard)}
+    against = integers, clingo, counters, polycube, solvers, native, models, arithmetic, pencil
+    sections = {
+        f.__name__: f
+        for f in (*against, games, solids, auto, listing, parts, proofs, design, toys, hard)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--polycube", help="the path of a polycube binary")
@@ -414,6 +486,10 @@ if __name__ == "__main__":
     parser.add_argument("--burrtxt", help="the path of a binary of BurrTools' burrTxt")
     parser.add_argument("--burrs", type=Path, help="a folder with the BurrTools files for `solids`")
     parser.add_argument("--puzzles", type=Path, nargs="+", default=[], help="folders for `auto`")
+    parser.add_argument(
+        "--formulas", type=Path, nargs="+", default=[], help="DIMACS files for `counters`"
+    )
+    parser.add_argument("--pencil", type=Path, help="a folder of puzzles, as _pencil.py describes")
     arguments = parser.parse_args()
     if stray := set(arguments.sections) - sections.keys():
         parser.error(f"there is no section {min(stray)!r}")
