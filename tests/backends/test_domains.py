@@ -242,3 +242,23 @@ def test_numbers_near_the_limit_do_not_overflow():
 def test_an_estimate_brackets_the_count():
     estimate = everyway.estimate(everyway.load("queens", {"n": 15}), backend="native", seconds=1)
     assert estimate.samples and estimate.all.low < 2_279_184 < estimate.all.high  # OEIS A000170
+
+
+def test_a_search_that_is_too_deep_to_hand_back_goes_on(monkeypatch):
+    monkeypatch.setattr(engine, "_MOST_BYTES_OF_TASKS", 0)
+    monkeypatch.setattr(engine, "MOST_STORED_VARIABLES", 1000)
+    monkeypatch.setattr(engine, "_remainder", None)
+    monkeypatch.setattr(engine, "_FIRST_WORK", 10_000)
+    monkeypatch.setattr("everyway.search.schedule.SLICE_SECONDS", 0)
+    options = {"backend": "native", "jobs": 1}
+    assert len({solution.facts for solution in everyway.solutions(costas(9), **options)}) == 760
+    assert len(list(everyway.solutions(costas(9), limit=7, **options))) == 7
+    assert everyway.count(costas(9), **options).all == 760
+    stopped = everyway.count(costas(13), time_limit=0.2, **options)
+    assert (stopped.complete, stopped.stop) == (False, "time-limit") and stopped.all < 12_828
+
+
+def test_all_different_on_more_terms_than_one_run_deals_with():
+    model = Model()
+    model.all_different([model.integer(n, n, n + 1) for n in range(1500)])
+    assert everyway.count(model, backend="native").all == 1501

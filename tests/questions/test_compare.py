@@ -5,6 +5,8 @@ import csv
 import pytest
 
 import everyway
+from everyway.backends.native.domains.engine import DomainEngine
+from everyway.backends.plan import Batch
 
 from helpers.backends import BACKENDS, MODEL_BACKENDS
 from helpers.sample_puzzles import TWINS
@@ -74,9 +76,15 @@ def test_unfinished_runs_do_not_agree(run):
 
 
 def test_a_run_that_may_be_hopeless_is_left_out_unless_it_is_named(monkeypatch):
-    monkeypatch.setattr("everyway.questions.compare._GUEST_FACTOR", 0)
+    def endless(self, task, deadline, capacity, finish):
+        while True:
+            deadline.parent.check()
+            yield Batch()
+
     monkeypatch.setattr("everyway.questions.compare._LEAST_GUEST_SECONDS", 0)
-    comparison = everyway.compare("magic-star")
+    monkeypatch.setattr(DomainEngine, "stream", endless)
+    comparison = everyway.compare("slitherlink")
     assert comparison.agree and "native" in comparison.too_slow
-    assert [run.result.backend for run in comparison.runs] == ["cpsat", "sat", "clasp"]
-    assert everyway.compare("magic-star", backends=["native"]).runs[0].result.all == 960
+    assert [run.result.backend for run in comparison.runs[:3]] == ["cpsat", "sat", "clasp"]
+    named = everyway.compare("slitherlink", backends=["native"], time_limit=0.1)
+    assert [run.result.stop for run in named.runs] == ["time-limit"]

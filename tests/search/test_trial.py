@@ -11,7 +11,7 @@ from everyway import Model
 from everyway.backends import auto
 from everyway.backends.native.domains import engine
 from everyway.backends.plan import Batch
-from everyway.search.trial import Entrant
+from everyway.search.trial import BackendTrial, Entrant
 
 from helpers.backends import counts
 from helpers.random_arithmetic import RandomArithmetic
@@ -23,7 +23,7 @@ def eager(monkeypatch):
     """Starts the rival at once, and lets nothing be counted without a search."""
     for name in ("FIRST_SECONDS", "LEAST_RIVAL_SECONDS", "OVERDUE_FACTOR"):
         monkeypatch.setattr(auto, name, 0)
-    monkeypatch.setattr(auto, "odds", lambda problem: auto.Odds(0, 0.1, 1, math.inf))
+    monkeypatch.setattr(auto, "odds", lambda *_: auto.Odds(0, 0.1, 1, math.inf))
     monkeypatch.setattr(auto, "set_up_seconds", lambda *_: 0)
     monkeypatch.setattr(auto.CountingAttempt, "go_on", lambda *_: None)
     monkeypatch.setattr(engine.DomainEngine, "best", lambda self: self)
@@ -113,3 +113,15 @@ def test_a_stop_in_the_trial_gives_a_lower_bound_and_ends_both(eager, monkeypatc
     result = everyway.count(model, time_limit=0.5)
     assert (result.all, result.complete, result.stop) == (1, False, "time-limit")
     assert closed == {"native", "clasp"} - {result.backend}
+
+
+def test_a_cover_with_an_objective_stays_with_the_search_for_covers(monkeypatch):
+    monkeypatch.setattr(engine.DomainEngine, "stream", None)
+    result = everyway.count(everyway.load("dominating-queens", {"n": 10}))
+    assert (result.optimum, result.all) == (5, 8)  # OEIS A075458 and A002564
+
+
+def test_short_runs_with_a_checkpoint_get_past_the_trial(eager, monkeypatch, tmp_path):
+    monkeypatch.setattr(BackendTrial, "_with_rival", lambda *_: False)  # Nothing ever decides it.
+    result = everyway.count("magic-star", checkpoint=tmp_path / "run.db", time_limit=1.9)
+    assert (result.complete, result.all) == (True, 960)

@@ -11,11 +11,11 @@ from time import monotonic
 from typing import NamedTuple
 
 from everyway.backends import Backend, backend_named
-from everyway.backends.counting import CompiledBackend, Count, CountingBackend, Ranking
-from everyway.backends.engine import Monitor
+from everyway.backends.counting import CompiledBackend, Count, CountingBackend, FirstEngine, Ranking
+from everyway.backends.engine import Engine, Monitor
 from everyway.backends.formulation import Formulation
 from everyway.backends.plan import Plan
-from everyway.modelling.covers import is_plain_cover
+from everyway.modelling.covers import has_integers, is_plain_cover
 from everyway.modelling.formula import is_derived
 from everyway.modelling.linear import Linear
 from everyway.modelling.model import Model
@@ -57,10 +57,12 @@ SECONDS_TO_DECODE = 1e-5
 STEADY_SECONDS = 0.25
 #: Solutions, workers and a checkpoint wait at most this long for the end of the trial.
 LONGEST_WAIT_SECONDS = 2
+#: A checkpoint also waits for at most this share of the time limit, so that short runs get on.
+LONGEST_WAIT_SHARE = 0.25
 #: The rival then wins if the compiled search is overdue, or is expected to take more than this.
 ENDLESS_SECONDS = 300
 #: If solutions flow, the rival is only measured. After its set-up, it gets the time in which the
-#: compiled search finds this many, but at least the second figure.
+#: compiled search finds this many, but at least `SECONDS_TO_MEASURE`.
 SOLUTIONS_TO_MEASURE = 50
 SECONDS_TO_MEASURE = 0.12
 # A solver that is loaded takes about this long to start, and this much more for each literal.
@@ -79,10 +81,10 @@ class Odds(NamedTuple):
     rival_share_if_steady: float
 
 
-# On integers the compiled search mostly wins. On clauses and counts alone, learning gains so much
-# that only a steady flow of solutions stops the rival.
-_INTEGER_ODDS = Odds(0.05, 0.4, 0.1, 0.1)
-_BOOLEAN_ODDS = Odds(0, 0.07, math.inf, 0.5)
+# On integers and exact covers the compiled search mostly wins. On other Boolean models, learning
+# gains so much that only a steady flow of solutions stops the rival.
+_GOOD_ODDS = Odds(0.05, 0.4, 0.1, 0.1)
+_POOR_ODDS = Odds(0, 0.07, math.inf, 0.5)
 
 
 def choose(formulation: Formulation, on_note: OnNote, *, needs_model: bool) -> Backend:
@@ -124,9 +126,10 @@ def set_up_seconds(solver: Backend, problem: Problem) -> float:
     return loading + _START_SECONDS + _SECONDS_PER_LITERAL * problem.size
 
 
-def odds(problem: Problem) -> Odds:
-    has_integers = any(hasattr(compound, "terms") for compound in problem.compounds)
-    return _INTEGER_ODDS if has_integers else _BOOLEAN_ODDS
+def odds(problem: Problem, engine: Engine) -> Odds:
+    """Returns the odds of a trial in which this engine runs the compiled search."""
+    is_cover = not isinstance(engine, FirstEngine)
+    return _GOOD_ODDS if is_cover or has_integers(problem) else _POOR_ODDS
 
 
 def first_installed(names: Iterable[str], on_note: OnNote = None) -> Backend:
@@ -168,6 +171,10 @@ _SHARE_OF_LOWER_BOUND = 0.5
 _SHARE_OF_ESTIMATE = 0.04
 # A search that meets little but solutions leaves this larger share, since a count is likely to win.
 _SHARE_IF_DENSE = 0.25
+# An estimate may be far too high, and a stopped run should have a lower bound. So the count gets at
+# most this long before the search, and then this many times as long as the search has run.
+_HEAD_START_SECONDS = 1
+_MOST_TIMES_ELAPSED = 4
 # The share of the time that the search has already run.
 _SHARE_OF_ELAPSED = 0.15
 # The same for a model with more helper variables than shown ones, which is seldom easy to count.
@@ -231,12 +238,12 @@ class CountingAttempt:
     def alone(self, refusal: Callable[[str], InputError]) -> Counts:
         """Returns the counts of a model that cannot be searched, however long they take."""
         if not (count := self._count()):
-            raise refusal("A count without listing needs smaller weights or tables")
+            raise refusal("a count without listing needs smaller weights or tables")
         if counts := count.counts(math.inf, self._monitor):
             return counts
         if self._is_promising:
             raise Cancelled("memory")
-        raise refusal("Its helpers are too many for a count without listing")
+        raise refusal("its helpers are too many for a count without listing")
 
     def go_on(self, expected: tuple[float, float] = (math.inf, 0)) -> Counts | None:
         """Counts for its share of the time, and returns any counts.
@@ -257,24 +264,33 @@ class CountingAttempt:
     def _count_for_a_share(
         self, elapsed: float, search_seconds: float, solutions: float
     ) -> Counts | None:
+        """Counts for the largest of three shares, if that is long enough to be of use."""
+        # The first is of the time that any search would need for so many solutions.
         lower_bound = max(solutions, self._guess or 0) * _SECONDS_PER_SOLUTION
-        earned = min(_SHARE_OF_LOWER_BOUND * lower_bound, _SHARE_IF_DENSE * search_seconds)
-        brief = _SHARE_OF_ESTIMATE * max(search_seconds, elapsed)
-        if max(earned, brief) < self._least_seconds:
+        for_solutions = min(
+            _SHARE_OF_LOWER_BOUND * lower_bound,
+            _SHARE_IF_DENSE * search_seconds,
+            _HEAD_START_SECONDS + _MOST_TIMES_ELAPSED * elapsed,
+        )
+        most_otherwise = _SHARE_OF_ESTIMATE * max(search_seconds, elapsed)
+        if max(for_solutions, most_otherwise) < self._least_seconds:
             return None
+        # The second is of the time for which the search has run, and the third is a first moment.
         share = _SHARE_OF_ELAPSED if self._is_promising else _SHARE_OF_ELAPSED_IF_DOUBTFUL
-        beside = min(share * elapsed, brief)
-        seconds, brief = max(earned, beside), brief if self._is_promising else 0
-        if max(seconds, brief) < self._least_seconds or not (count := self._count()):
+        seconds = max(for_solutions, min(share * elapsed, most_otherwise))
+        at_first = max(seconds, most_otherwise) if self._is_promising else seconds
+        if at_first < self._least_seconds or not (count := self._count()):
             return None
         # While the search shows its own progress, the count shows none.
-        monitor = self._monitor if earned >= beside else Monitor(self._monitor.deadline)
+        monitor = (
+            Monitor(self._monitor.deadline) if elapsed > _HEAD_START_SECONDS else self._monitor
+        )
         if self._guess is None:
-            first = min(max(seconds, brief), count.trial + _SOLVER_LOADING_SECONDS)
-            if (counts := count.counts(first, monitor)) or first < count.trial:
+            counts = count.counts(min(at_first, count.trial + _SOLVER_LOADING_SECONDS), monitor)
+            if counts or at_first < count.trial:
                 return counts
             self._guess = count.guess(monitor) / len(self._plan.group)
-            return self._count_for_a_share(elapsed, search_seconds, solutions)
+            return self._count_for_a_share(elapsed, search_seconds, solutions)  # with that guess
         counts = count.counts(count.trial + seconds, monitor)
         if not counts and count.out_of_memory:
             self._count = lambda: None

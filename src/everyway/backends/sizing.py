@@ -49,10 +49,9 @@ class TaskSizer:
         starts_whole = not plan.in_parts and (plan.limit or problem.has_helpers or plan.has_bound)
         rows = problem.constraints
         self._is_cover = not problem.compounds and all(min(xs, default=1) > 0 for xs, _, _ in rows)
-        is_symmetric_cover = self._is_cover and len(plan.group) > 1
-        self._may_have_few = not (is_symmetric_cover or starts_whole or plan.in_parts)
-        #: The next task is stopped at this many solutions, unless that is 0.
-        self.most_solutions = 0
+        is_split = plan.in_parts or (self._is_cover and len(plan.group) > 1)
+        self._may_have_few = not (is_split or starts_whole)
+        self.most_solutions = 0  # `fraction_to_run` may set a number at which its task must stop.
         # No task should have a larger share than this. It doubles whenever a task finishes.
         self._largest_share = 1 if starts_whole or self._may_have_few else _FIRST_SHARE
         # With no other worker to keep busy, stopping a task early only wastes its work.

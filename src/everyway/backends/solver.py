@@ -63,10 +63,8 @@ class GeneralEngine(Engine):
 
     def _cases(self, plan: Plan, monitor: Monitor) -> list[Case]:
         """Returns the plan's cases, without those that pruning shows to be empty."""
-        is_worth_pruning = not (
-            self.problem.compounds or self.problem.has_helpers or self.resumable
-        )
-        if len(plan.group) == 1 and not is_worth_pruning:
+        is_plain = not (self.problem.compounds or self.problem.has_helpers)
+        if len(plan.group) == 1 and (self.resumable or not is_plain):  # Pruning would not pay.
             return [Case(plan.part, representative=True)]
         if not (breaking := symmetry_breaker(plan, self._propagator)):
             return []

@@ -54,14 +54,24 @@ def why_no_cover(model: Model) -> str | None:
 
 
 def is_plain_cover(problem: Problem) -> bool:
-    """Returns whether the problem is an exact cover as it is written, but no graph colouring.
-
-    In a colouring, most constraints only forbid a pair.
-    """
+    """Returns whether the problem is an exact cover as it is written, but no graph colouring."""
     rows = problem.constraints
     if problem.has_helpers or problem.compounds or any(min(xs, default=1) < 0 for xs, _, _ in rows):
         return False
-    return 2 * sum(len(xs) == 2 and low < high for xs, low, high in rows) <= len(rows)
+    return not is_conflict_graph(problem)
+
+
+def is_conflict_graph(problem: Problem) -> bool:
+    """Returns whether most constraints only forbid a pair, as those of a graph colouring do."""
+    if problem.has_helpers:  # Its pairs may be the colours of an exact cover.
+        return False
+    pairs = sum(len(literals) == 2 and low < high for literals, low, high in problem.constraints)
+    return 2 * pairs > len(problem.constraints)
+
+
+def has_integers(problem: Problem) -> bool:
+    """Returns whether some constraint is on integers or sums. Such a one has them in `terms`."""
+    return any(hasattr(compound, "terms") for compound in problem.compounds)
 
 
 def as_cover(problem: Problem) -> Rewritten:

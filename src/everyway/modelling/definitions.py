@@ -14,8 +14,9 @@ from everyway.modelling.parts import Part
 from everyway.support.bits import members
 from everyway.support.cancelling import cancellable
 
-# A variable that is in more clauses than this is not examined. A gate has far fewer.
-_MOST_CLAUSES = 100
+# A variable that is in more clauses than this is not examined, and a clause with more literals is
+# not used. A gate has far fewer of both.
+_MOST_CLAUSES = _MOST_LITERALS = 100
 # Showing that a variable cannot have both values may split into cases this often. That is enough
 # for an exclusive or of four inputs.
 _MOST_SPLITS = 15
@@ -43,11 +44,14 @@ def fixing_clauses(part: Part, symmetry: Sequence[int]) -> list[Sequence[int]]:
 
 
 def find_definitions(clauses: Iterable[Sequence[int]], shown: Collection[int]) -> Definitions:
-    """Returns some of the shown variables that the clauses define in terms of the other ones."""
+    """Returns some of the shown variables that the clauses define in terms of the other ones.
+
+    No clause may name a variable twice.
+    """
     inputs = {*shown, *(-variable for variable in shown)}  # the literals that a definition may use
     having: dict[int, list[Sequence[int]]] = defaultdict(list)
     for clause in cancellable(clauses):
-        for literal in clause:
+        for literal in clause if len(clause) <= _MOST_LITERALS else ():
             having[literal].append(clause)
     definitions: Definitions = {}
     # A gate's output is mostly numbered after its inputs.

@@ -36,9 +36,7 @@ class ImportedVariables:
     def __init__(self, model: Formula, proto: Any) -> None:
         self._model = model
         self._proto = proto
-        self._values: list[
-            list[Term]
-        ] = []  # for each variable of the proto, terms that add up to it
+        self._values: list[list[Term]] = []  # the terms that add up to each variable of the proto
         self._booleans: dict[int, int] = {}  # the literal of each reference to a Boolean
 
     def _declare(

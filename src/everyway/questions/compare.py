@@ -55,8 +55,8 @@ from everyway.support.drafts import whole_file
 from everyway.support.errors import CheckFailed, InputError
 from everyway.support.tables import Table, TableValue
 
-# A guest gets this many times as long as the slowest other run that finished, or the second figure.
-_GUEST_FACTOR = 2
+# A run that may be hopeless is a guest; see `_is_guest`. It gets as long as the slowest other run
+# that finished, but at least this long.
 _LEAST_GUEST_SECONDS = 2
 
 
@@ -168,7 +168,7 @@ def compare(
     )
     done = {n: _run(puzzle, own, bytes_each) for n, own in enumerate(settings) if n not in guests}
     seconds = [run.result.seconds for run, _ in done.values() if run.result.complete]
-    patience = max(_GUEST_FACTOR * max(seconds, default=math.inf), _LEAST_GUEST_SECONDS)
+    patience = max(max(seconds, default=math.inf), _LEAST_GUEST_SECONDS)
     too_slow = []
     for number in guests:
         limit = min(patience, math.inf if time_limit is None else time_limit)

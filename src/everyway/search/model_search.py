@@ -4,16 +4,14 @@ A count first tries to do without listing. If the model has an objective, its op
 first, and then the solutions that reach it are searched in the same way.
 """
 
-import math
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
-from everyway.backends import Backend, auto, backend_named
-from everyway.backends.counting import CompiledBackend, CountingBackend, FirstEngine
-from everyway.backends.engine import Engine, Monitor, Stream
+from everyway.backends import auto, backend_named
+from everyway.backends.counting import CountingBackend
 from everyway.backends.plan import Batch, Effort, Plan, Witness
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.aim import Aim
@@ -21,19 +19,15 @@ from everyway.modelling.parts import Part
 from everyway.modelling.search_constraints import Preference
 from everyway.modelling.stored import in_version_2
 from everyway.search.decoding import Decoder
-from everyway.search.execution import execute
 from everyway.search.formulation import MayBeWide, PuzzleFormulation
-from everyway.search.method import Method, Request, Solutions
+from everyway.search.launching import LaunchingMethod
+from everyway.search.method import Request, Solutions
 from everyway.search.optimum import narrow_to_optimum
 from everyway.search.options import Options
 from everyway.search.progress import ProgressMonitor
-from everyway.search.trial import BackendTrial, Entrant
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import CheckFailed, InputError
 from everyway.symmetry.census import Census, Counts
-
-if TYPE_CHECKING:
-    from everyway.search.checkpoint import Checkpoint
 
 # The search of an easier variant of an unsolvable puzzle gets this long. It only gives a hint.
 _SECONDS_TO_EXPLAIN = 2
@@ -47,15 +41,11 @@ class Relaxable(Protocol):
         """Returns each variant, with what to say if that has a solution."""
 
 
-class ModelSearch(Method):
+class ModelSearch(LaunchingMethod):
     """The method that has a back end search the puzzle's model, or with `dfs` play its rules."""
 
     #: Whether even a count must find every solution and replay it through the rules.
     replays_every_solution = False
-
-    _backend: Backend  # `choose_backend` sets it
-    _first_choice: Backend  # the one that `auto` starts each search with
-    _engine: Engine  # the one that is running
 
     def __init__(self, puzzle: Puzzle, request: Request) -> None:
         super().__init__(puzzle, request)
@@ -64,7 +54,6 @@ class ModelSearch(Method):
         if self.options.take_apart and not self._has_filter:
             raise CheckFailed(f"{puzzle.name}: the search would ignore the option take_apart")
         self._listing = request.wants_solutions or self.replays_every_solution
-        self._checkpoint: Checkpoint | None = None
         if len(puzzle.encodings) > 1:
             self.findings.encoding = self._encoding
         if request.within is not None:
@@ -241,124 +230,7 @@ class ModelSearch(Method):
             on_cluster=bool(options.scheduler),
         )
 
-    def _start(
-        self,
-        formulation: PuzzleFormulation,
-        draft: Plan,
-        attempt: auto.CountingAttempt | None = None,
-    ) -> tuple[Plan, Stream] | Counts:
-        """Returns the plan and the stream of its solutions, or the counts from the attempt."""
-        backend, engine = self._backend, None
-        if attempt:
-            draft = draft._replace(may_count_first=False)  # The engine need not try as well.
-            if objection := backend.objection(formulation):
-                return attempt.alone(lambda fault: self.puzzle.refusal(f"{objection}. {fault}"))
-        expected: tuple[float, float] = math.inf, 0
-        if isinstance(backend, CompiledBackend) and auto.has_rival(formulation):
-            engine = backend.first_engine(formulation.problem)
-            expected = engine.expected[0] / len(draft.group), engine.expected[1] / len(draft.group)
-        if attempt and (counts := attempt.go_on(expected)):
-            return counts
-        if engine and not (self.options.named_backend or self._has_stored_plan):
-            if (held := self._hold_trial(formulation, draft, attempt, engine)) is not None:
-                return held
-            engine = None
-        self._engine, plan, batches = self._launch(
-            formulation, draft, self._backend, self.monitor, engine
-        )
-        self.findings.plan = plan
-        return plan, batches
-
-    def _hold_trial(
-        self,
-        formulation: PuzzleFormulation,
-        draft: Plan,
-        attempt: auto.CountingAttempt | None,
-        engine: FirstEngine | None,
-    ) -> tuple[Plan, Stream] | Counts | None:
-        """Chooses the back end by a trial. Returns None if the winner has to start again."""
-        if self._has_filter:  # A filter's verdicts are not solutions, and cannot be compared.
-            self._use(auto.rival(formulation))
-            return None
-        start = partial(self._launch, formulation, draft, is_trial=True)
-        first = Entrant(self._backend, partial(start, first=engine), self.monitor)
-        with ExitStack() as unless_it_goes_on:
-            with closing(BackendTrial(first, start, formulation.problem, self.monitor)) as trial:
-                unless_it_goes_on.callback(lambda: trial.winner.close())
-                for _ in trial.turns(partial(auto.rival, formulation)):
-                    if attempt and (counts := attempt.go_on(trial.expected)):
-                        return counts
-            winner = trial.winner
-            self._use(winner.backend)
-            if self._checkpoint or draft.on_cluster or winner.was_only_measured:
-                return None
-            unless_it_goes_on.pop_all()
-        self._engine, self.findings.plan = winner.engine, winner.plan
-        return winner.plan, winner.as_winner()
-
-    @property
-    def _has_stored_plan(self) -> bool:
-        return bool(self._checkpoint and self._checkpoint.has_plan)
-
-    def _use(self, backend: Backend) -> None:
-        if backend is not self._backend:
-            self._backend = backend
-            self.findings.use(backend, None)
-
-    def _launch(
-        self,
-        formulation: PuzzleFormulation,
-        draft: Plan,
-        backend: Backend,
-        monitor: Monitor,
-        first: FirstEngine | None = None,
-        *,
-        is_trial: bool = False,
-    ) -> tuple[Engine, Plan, Stream]:
-        """Makes an engine and settles its plan. A trial uses no checkpoint and no cluster."""
-        problem = backend.problem(formulation)
-        monitor.deadline.check()
-        engine = first.best() if first else backend.engine(problem)
-        self.findings.model = formulation.model if backend.reads_model else None
-        self.monitor.begin_search()
-        draft = draft._replace(
-            backend=backend.name,
-            solver=self.findings.solver if backend is self._backend else None,
-            preference=draft.preference if backend.minimises else None,
-            jobs=self.options.jobs or engine.default_jobs(),
-        )
-        self.findings.plan = draft = self._with_filter(draft)
-        self._engine = engine
-        wrapped = draft.filter.wrap(engine) if draft.filter else engine
-        if is_trial:
-            plan = wrapped.settle(draft._replace(on_cluster=False), monitor)
-            return engine, plan, execute(plan, wrapped, monitor, problem)
-        plan = self._settle(draft, wrapped)
-        return (
-            engine,
-            plan,
-            execute(plan, wrapped, monitor, problem, self._checkpoint, self.options.scheduler),
-        )
-
-    def _settle(self, draft: Plan, engine: Engine) -> Plan:
-        """Has the engine settle the plan, with any stored cases. A new plan is then stored."""
-        checkpoint = self._checkpoint
-        plan = checkpoint.resume(draft) if checkpoint else draft
-        if plan.counts or (plan.settled and not plan.cases):
-            return plan
-        settled = engine.settle(plan, self.monitor)
-        if checkpoint and not plan.settled:
-            if not settled.counts:
-                self.monitor.deadline.check()  # a plan that was cut short is not worth keeping
-            checkpoint.record_plan(settled)
-        return settled
-
-    # A subclass overrides these four to put each solution to a further test.
-
-    _has_filter = False
-
-    def _with_filter(self, draft: Plan) -> Plan:
-        return draft
+    # A subclass with a filter overrides these two as well.
 
     def _filter_fingerprint(self) -> str | None:
         return None
@@ -398,7 +270,7 @@ class ModelSearch(Method):
                 if draft.may_use_symmetry
                 else "pruning, and symmetries that are proven"
             )
-            raise self.puzzle.refusal(f"{objection}. A count without listing needs {lack}")
+            raise self.puzzle.refusal(f"a count without listing needs {lack}, and {objection}")
         return None
 
     # Advice

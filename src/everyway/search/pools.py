@@ -113,9 +113,7 @@ class ProcessPool(ThreadPool):
     """A pool in which each thread talks to one worker process, and replaces it if it dies."""
 
     def __init__(self, engine: Engine, recipe: Recipe) -> None:
-        memory_mb = max(
-            recipe.plan.memory_mb // engine.plan.jobs, 1
-        )  # The workers share the limit.
+        memory_mb = max(recipe.plan.memory_mb // engine.plan.jobs, 1)  # The workers share it.
         self._recipe = recipe._replace(plan=recipe.plan._replace(memory_mb=memory_mb))
         self._children: dict[int, Child] = {}
         self._lock = threading.Lock()  # no child is started while the pool is told to stop

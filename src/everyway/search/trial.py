@@ -31,10 +31,7 @@ class Entrant(Monitor):
         self._has_won = False
         self._held: list[Batch] = []
         self._stop: Cancelled | None = None
-        #: Whether it has found all solutions, or as many as are wanted.
-        self.is_finished = False
-        #: Whether it was stopped for its rate to be read, so that it cannot go on.
-        self.was_only_measured = False
+        self.is_exhausted = self._was_told_to_stop = False
         self.seconds = self._fraction = self._seconds_at_last_solution = 0.0
         self.solutions = self._listed = 0
         self.engine, self.plan, self._batches = start(backend, self)
@@ -47,31 +44,42 @@ class Entrant(Monitor):
         self._monitor.progress(fraction if self._has_won else 0)
 
     @property
+    def is_finished(self) -> bool:
+        """Whether it has found all solutions, or as many as are wanted."""
+        return self.is_exhausted or self.solutions >= (self.plan.limit or math.inf)
+
+    @property
+    def was_only_measured(self) -> bool:
+        """Whether `stop` has ended it early, so that it cannot go on."""
+        return self._was_told_to_stop and not self.is_exhausted
+
+    @property
     def is_running(self) -> bool:
         return not (self.is_finished or self._stop)
 
     def take_turn(self) -> None:
         """Runs until the next batch, which comes within a moment even if it is empty."""
         started = monotonic()
-        batch: Batch | None = Batch()
+        batch = Batch()
         try:
-            batch = next(self._batches, None)
+            batch = next(self._batches)
+        except StopIteration:
+            self.is_exhausted = True
         except Cancelled as stop:
             self._stop = stop
         self.seconds += monotonic() - started
-        if batch and (batch.found or batch.counted):
+        if batch.found or batch.counted:
             self._held.append(batch)
             self._listed += len(batch.found)
             self.solutions += len(batch.found) + batch.counted
             self._seconds_at_last_solution = self.seconds
-        self.is_finished = not batch or self.solutions >= (self.plan.limit or math.inf)
 
     def stop(self) -> None:
         """Ends the search, and notes any solutions that it had counted but not yet reported."""
+        self._was_told_to_stop = True
         self.deadline.cancel("closed")
         while self.is_running:
             self.take_turn()
-        self.was_only_measured = not self.is_finished
 
     def close(self) -> None:
         self._batches.close()
@@ -112,7 +120,7 @@ class BackendTrial:
         self._rival: Entrant | None = None
         self._rival_seconds = 0.0  # for which its last run lasted
         self._set_up = 0.0  # the time that it takes to start
-        self._odds = auto.odds(problem)
+        self._odds = auto.odds(problem, first.engine)
         #: The winner, once `turns` has ended.
         self.winner = first
 
@@ -131,7 +139,8 @@ class BackendTrial:
             return
         backend = rival()
         self._set_up = auto.set_up_seconds(backend, self._problem)
-        patience = Deadline(auto.LONGEST_WAIT_SECONDS, deadline)
+        share = auto.LONGEST_WAIT_SHARE * deadline.remaining() if first.plan.in_parts else math.inf
+        patience = Deadline(min(auto.LONGEST_WAIT_SECONDS, share), deadline)
         while first.is_running and not patience.reason():
             yield
             if self._with_rival(self._rival) if self._rival else self._without_rival(backend):
@@ -145,7 +154,7 @@ class BackendTrial:
                 self.winner = self._rival
 
     def _without_rival(self, backend: Backend) -> bool:
-        """Starts the rival or gives the compiled search a turn. Returns whether that has won."""
+        """Starts the rival or gives the other a turn, and returns whether the trial is over."""
         first = self._first
         least = max(
             self._set_up, auto.LEAST_RIVAL_SECONDS, auto.RESTART_FACTOR * self._rival_seconds
@@ -154,7 +163,11 @@ class BackendTrial:
         if is_worth_starting and first.seconds > max(self._set_up / 2, self._odds.head_start):
             try:
                 self._rival = Entrant(backend, self._start, self._monitor)
-            except (InputError, Cancelled):  # It is past one of its limits, or the run is stopped.
+            except (
+                InputError,
+                MemoryError,
+                Cancelled,
+            ):  # It is past a limit, or the run has ended.
                 return True
             return False
         is_trusted = not self._is_overdue or first.seconds > auto.STEADY_SECONDS
@@ -164,7 +177,7 @@ class BackendTrial:
         return False
 
     def _with_rival(self, rival: Entrant) -> bool:
-        """Gives one of the two a turn, and returns whether there is then a winner."""
+        """Gives one of the two a turn, and returns whether the trial is over."""
         first = self._first
         if first.seconds < self._odds.share_beside * rival.seconds:
             first.take_turn()

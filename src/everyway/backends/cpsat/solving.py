@@ -108,8 +108,8 @@ def _fills_a_board(problem: Subproblem) -> bool:
     pairs = sum(len(literals) == 2 and low < high for literals, low, high in rows)
     if problem.compounds or (problem.shown == problem.variables and 2 * pairs > len(rows)):
         return False
-    chosen = set().union(*(literals for literals, low, high in rows if low == high))
-    return 2 * len(chosen.intersection(range(problem.shown + 1))) > problem.shown
+    chosen = {x for literals, low, high in rows if low == high for x in literals}
+    return 2 * sum(0 < x <= problem.shown for x in chosen) > problem.shown
 
 
 def _parameters(has_fixed_order: bool, has_bound: bool) -> cp.SatParameters:

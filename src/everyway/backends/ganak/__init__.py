@@ -26,8 +26,11 @@ class _Ganak(CountingBackend):
         return None if find_spec("pyganak") else advice
 
     def objection(self, formulation: Formulation) -> str | None:
-        advice = "use another back end to list solutions or to find an optimum"
-        return super().objection(formulation) or f"the back end ganak only counts; {advice}"
+        advice = "use one that searches, such as auto"
+        return (
+            super().objection(formulation)
+            or f"the back end ganak cannot list solutions or find an optimum; {advice}"
+        )
 
     def load(self) -> None:
         """Imports nothing, since Ganak runs in a process of its own."""

@@ -4,8 +4,8 @@ The clauses that say that a large graph is connected are so many that they slow 
 solver. So it first gets none of them. Whenever its answer falls into several components, it is told
 for each that some edge or node on its border must be true, or else that it is the only one.
 
-A model with many such answers would need ever more cuts. So once they have taken as much work as
-the full clauses would, those are added after all.
+A model with many such answers would need ever more cuts. So once they have taken about as much work
+as the full clauses would, those are added after all.
 """
 
 from collections import defaultdict
@@ -23,6 +23,8 @@ from everyway.support.cancelling import check_cancelled
 _CHECKS_PER_WIDTH = 5
 # Showing that a component cannot be the only one gets this many conflicts. Mostly it needs none.
 _CONFLICTS_TO_RULE_OUT = 10
+# That takes time for every node, so it is tried for only this many components of an answer.
+_MOST_TO_RULE_OUT = 50
 
 
 class Cutter:
@@ -64,8 +66,10 @@ class Cutter:
                     )
         for number, component in enumerate(components):
             cut = [-nodes[component[0]], *borders[number]]
-            others = [nodes[node] for node in nodes if component_of.get(node) != number]
-            if not self._is_impossible([-literal for literal in (*cut, *others)]):
+            others = (nodes[node] for node in nodes if component_of.get(node) != number)
+            if number >= _MOST_TO_RULE_OUT or not self._is_impossible(
+                [-x for x in (*cut, *others)]
+            ):
                 cut.append(-nodes[components[number - 1][0]])  # It needs a way out only to another.
             self._solver.add_clause([literal for literal in dict.fromkeys(cut) if literal != FALSE])
             check_cancelled()

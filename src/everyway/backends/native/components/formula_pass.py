@@ -84,9 +84,8 @@ class FormulaPass:
                 total = counter.advance(true, int(min(work, work_left)) + 1, self._memory)
                 if total is not None:
                     return total
-                if (
-                    counter.cached == cached
-                ):  # Getting back to where it was has taken the whole call.
+                # If nothing is new, getting back to where it was has taken the whole call.
+                if counter.cached == cached:
                     work *= 2
                 monitor.counting(0)
         self.out_of_memory = True

@@ -10,7 +10,7 @@
 namespace everyway::components {
 using std::vector;
 
-// From `low` to `high` of the literals are true.
+// From `low` to `high` of the literals are true. No variable occurs twice.
 struct Constraint {
   vector<int> literals;
   int low, high;
@@ -32,8 +32,8 @@ inline vector<double> levels(int variables, const vector<Constraint>& constraint
       for (int b : constraint.literals)
         if (a != b) neighbours[std::abs(a)].push_back(std::abs(b));
   }
-  std::priority_queue<std::pair<int, int>>
-      waiting;  // minus the number of neighbours, and a variable
+  // Each entry is minus the number of a variable's neighbours, and the variable.
+  std::priority_queue<std::pair<int, int>> waiting;
   for (int variable = 1; variable <= variables; variable++) {
     vector<int>& list = neighbours[variable];
     std::sort(list.begin(), list.end());

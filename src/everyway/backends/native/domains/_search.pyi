@@ -29,8 +29,8 @@ class DomainSearch:
     #: The solutions and the branching nodes since `start`.
     count: int
     nodes: int
-    #: Whether `remainder` would give less than the part that was started.
-    has_branched: bool
+    #: How many decisions on shown variables lead to the current node.
+    depth: int
 
     def __init__(self, description: Description) -> None: ...
     def start(self, literals: Sequence[int], heuristic: int, is_lazy: bool) -> None:

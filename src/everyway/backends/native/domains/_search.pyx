@@ -35,8 +35,7 @@ cdef extern from "search.hpp" namespace "everyway::domains" nogil:
         Search(CDescription&) except +
         void start(vector[int]&, int, bool) except +
         bool advance(uint64_t, uint64_t) except +
-        bool has_branched()
-        vector[int] decided() except +
+        const vector[int]& decided()
         vector[pair[size_t, double]] open_branches() except +
         SearchSize estimate(uint64_t, unsigned) except +
 
@@ -120,5 +119,5 @@ cdef class DomainSearch:
         return self.search.get().nodes
 
     @property
-    def has_branched(self):
-        return self.search.get().has_branched()
+    def depth(self):
+        return self.search.get().decided().size()

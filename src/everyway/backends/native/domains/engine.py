@@ -2,8 +2,7 @@
 
 The form of a model does not tell which variable is best to branch on, or how much propagation
 pays. So before a long search, a few strategies are estimated by random paths through their trees.
- Estimates count work and never read the
-clock, so they are the same in each run.
+Estimates count work and never read the clock, so they are the same in each run.
 """
 
 import math
@@ -26,6 +25,7 @@ from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
 from everyway.backends.sizing import MOST_STORED_VARIABLES
 from everyway.backends.solver import GeneralEngine
 from everyway.modelling.colours import NoCover
+from everyway.modelling.covers import has_integers, is_conflict_graph
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
 from everyway.modelling.search_constraints import Leader
@@ -43,7 +43,7 @@ _CLEAR_LEAD = 1.1
 # One unit of the search's work takes about this long.
 _SECONDS_PER_WORK = 3e-9
 # A task first returns to Python after this much work, so that a first solution comes at once. That
-# doubles up to the second figure, at which a stop is still noticed promptly.
+# doubles up to `_MOST_WORK`, at which a stop is still noticed promptly.
 _FIRST_WORK = 250_000
 _MOST_WORK = 8_000_000
 # The solutions of one return have at most about this many variables, to be decoded promptly.
@@ -56,8 +56,8 @@ _ROUGH_WORK_PER_LITERAL = 30
 _ESTIMATE_SHARE = 0.01
 # The strategies are compared again only with this many times as much work.
 _RETRY_FACTOR = 4
-# Before the search, they get at most this much work each. If it is expected to take more than the
-# second figure, they wait for its first slice, since `auto` may give the problem to a solver.
+# Before the search, they get at most this much work each. If it is expected to take more than
+# this many seconds, they wait for its first slice, since `auto` may give the problem to a solver.
 _MOST_FIRST_TUNING_WORK = 1_000_000
 _MOST_SECONDS_TO_TUNE_AT_ONCE = 30
 
@@ -72,6 +72,8 @@ _LARGE_SIZE = 200_000
 # A stopped task leaves one for each level. With this many shown variables those may be too many to
 # share out, so there are no workers by default.
 _DEEP_VARIABLES = 20_000
+# A search with no workers is not stopped if those tasks would take more than this.
+_MOST_BYTES_OF_TASKS = 20_000_000
 
 
 class Branching(NamedTuple):
@@ -104,14 +106,17 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
         return 1 if len(self.problem.shown) >= _DEEP_VARIABLES else background.usable_cores()
 
     def best(self) -> Engine:
-        """Returns the engine for exact covers, if the problem can become one and that looks faster.
+        """Returns the engine for exact covers, if the problem can become one and that suits it.
 
         The choice depends on the problem alone, so that every worker of a run makes the same one.
         """
-        if (seconds := self.expected[0]) > _SECONDS_TO_TRY_A_COVER:
+        problem, (seconds, _) = self.problem, self.expected
+        # On Booleans the search for covers is the better one, and our estimate can be far too low.
+        is_favoured = not (has_integers(problem) or is_conflict_graph(problem))
+        if is_favoured or (has_integers(problem) and seconds > _SECONDS_TO_TRY_A_COVER):
             with suppress(NoCover):
-                cover = CoverEngine(self.problem)
-                if search_seconds(cover.kernel) <= _COVER_ADVANTAGE * seconds:
+                cover = CoverEngine(problem)
+                if is_favoured or search_seconds(cover.kernel) <= _COVER_ADVANTAGE * seconds:
                     return cover
         return self
 
@@ -192,8 +197,8 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         started = monotonic()
-        found: list[Witness] = []
-        counted = stored_variables = 0
+        found: list[Witness] = []  # the solutions that the outcome must have
+        reported = stored_variables = 0
         work = _FIRST_WORK
         per_batch = _VARIABLES_PER_BATCH // (self.problem.variables + 1) + 1
         with self._started(task.part, self.plan.strategy) as search:
@@ -201,18 +206,38 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
                 is_done, new = search.advance(work, min(capacity - len(found), per_batch))
                 found += new
                 stored_variables += sum(map(len, new)) + len(new)
-                batch = Batch(task.case, new, search.count - len(found) - counted)
-                counted += batch.counted
+                batch = Batch(task.case, new, search.count - reported - len(new))
+                reported = search.count
+                is_stopped = bool(deadline.parent and deadline.parent.reason())
                 is_full = 0 < capacity <= len(found) or stored_variables > MOST_STORED_VARIABLES
-                if is_done or is_full or _must_stop(search, deadline):
-                    break
+                # A task whose time is up goes on until it can hand back less than it was given.
+                if is_done or is_stopped or is_full or (deadline.reason() and search.depth):
+                    rest = [] if is_done else self._rest(task, search, is_stopped)
+                    if rest is not None:
+                        break
+                    found, stored_variables = [], 0
                 yield batch
                 work = min(2 * work, _MOST_WORK)
-            rest = [] if is_done else _remainder(task, search)
             constraints = len(self.problem.constraints) + len(self.problem.compounds)
             effort = Effort(self.problem.variables, constraints, decisions=search.nodes)
+        counted = 0 if capacity else reported
         finish(Outcome(found, counted, rest, monotonic() - started, effort))
         yield batch
+
+    def _rest(self, task: Task, search: DomainSearch, is_stopped: bool) -> list[Task] | None:
+        """Returns the tasks that are left, or None if the search had better just go on.
+
+        There is one for each level, with a mask of all variables, so those of a very deep search
+        would fill the memory. They can be done without, unless a worker or a checkpoint needs them.
+        """
+        size = search.depth * self.problem.variables // 4
+        if size > _MOST_BYTES_OF_TASKS and not (
+            self.plan.in_parts or self.plan.has_workers or self.plan.filter
+        ):
+            return [task] if is_stopped else None
+        if size > max(self.plan.memory_mb * 10**6, _MOST_BYTES_OF_TASKS):
+            raise MemoryError
+        return _remainder(task, search)
 
     def samples(self, deadline: Deadline, seed: int) -> Iterator[tuple[float, float]]:
         """Follows random paths through the search's own tree."""
@@ -245,13 +270,6 @@ def _refusing_overflow() -> Iterator[None]:
     except OverflowError:
         fault = "the model's numbers could overflow in the native back end; use clasp or sat"
         raise InputError(fault) from None
-
-
-def _must_stop(search: DomainSearch, deadline: Deadline) -> bool:
-    """Whether the run is stopped, or the task's time is up and it can hand back smaller tasks."""
-    if deadline.parent and deadline.parent.reason():
-        return True
-    return bool(deadline.reason()) and search.has_branched
 
 
 def _remainder(task: Task, search: DomainSearch) -> list[Task]:

@@ -11,6 +11,7 @@
 #include "propagators/count.hpp"
 #include "propagators/digits.hpp"
 #include "propagators/element.hpp"
+#include "propagators/lookup.hpp"
 #include "propagators/maximum.hpp"
 #include "propagators/membership.hpp"
 #include "propagators/pairs.hpp"
@@ -22,7 +23,8 @@ namespace everyway::domains {
 
 constexpr int ALWAYS = 1 << 30;  // the model's constant literal
 
-// The kinds of constraint. translation.py has the same list, and says what their arguments are.
+// The kinds of constraint. translation.py has the same list, and `Network::add` reads their
+// arguments.
 enum Kind { COUNT, SUM, ALL_DIFFERENT, TABLE, ELEMENT, PRODUCT, MAXIMUM, AUTOMATON, REGION };
 
 // A problem as plain numbers. It is not changed by a search, so threads may share it.
@@ -88,7 +90,7 @@ class Network {
       if (!sign_of_facts(constraint)) add(constraint);
     for (auto& [index, digits] : spellings)
       post<Digits>(*integers[index], description.integers[index].values[0], digits);
-    for (auto& [value, position, rows] : sparse) post<Table>(vector{value, position}, rows);
+    for (auto& [value, position, values] : sparse) post<Lookup>(*value, *position, *values);
     store.make_room_for(variables.size(), propagators.size());
     for (auto& propagator : propagators) {
       store.wake(propagator.get());
@@ -119,10 +121,10 @@ class Network {
   static constexpr Value MOST_BITS_IF_WIDE = 1024;
 
   // An integer whose values lie too far apart for a bit at each number. Its literals belong to a
-  // second variable, for the value's position, and a table joins the two.
+  // second variable, for the value's position, and a `Lookup` joins the two.
   struct Sparse {
     Variable *value, *position;
-    vector<Value> rows;
+    const vector<Value>* values;
   };
 
   vector<std::unique_ptr<Propagator>> propagators;
@@ -131,9 +133,9 @@ class Network {
   vector<Sparse> sparse;
   Literal always;
 
-  template <class Kind, class... Arguments>
+  template <class Type, class... Arguments>
   void post(Arguments&&... arguments) {
-    propagators.emplace_back(new Kind(arguments...));
+    propagators.emplace_back(new Type(arguments...));
   }
 
   Variable* variable(Value low, Value high, Value most_bits = MOST_BITS_IF_WIDE) {
@@ -151,11 +153,8 @@ class Network {
     Value count = values.size();
     Variable* x = variable(values.front(), values.back(), std::max(MOST_BITS_IF_WIDE, 64 * count));
     Variable* position = nullptr;
-    if (!is_wide && !x->may_have_holes()) {
-      sparse.push_back({x, position = variable(0, count - 1, count), {}});
-      for (Value n = 0; n < count; n++)
-        sparse.back().rows.insert(sparse.back().rows.end(), {values[n], n});
-    }
+    if (!is_wide && !x->may_have_holes())
+      sparse.push_back({x, position = variable(0, count - 1, count), &values});
     for (Value n = 1; !is_wide && n < count; n++)
       if (values[n - 1] + 1 < values[n]) store.remove_range(*x, values[n - 1] + 1, values[n] - 1);
     int index = integers.size();

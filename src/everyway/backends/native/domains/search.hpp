@@ -240,9 +240,7 @@ class Search {
     return stage == FINISHED;
   }
 
-  // Whether it has decided some shown variable, so that what is left is less than its whole part.
-  bool has_branched() const { return !path.empty(); }
-
+  // The model's literals that lead from the start to the current node.
   const vector<int>& decided() const { return path; }
 
   // Returns the positions in `decided` whose other branch is still open, and then the length of

@@ -173,8 +173,11 @@ class Store {
     if (words_end == saved_words.size()) saved_words.resize(2 * words_end);
   }
 
+  // Has the running propagator queued again, because it has not finished.
+  void run_again(Propagator* propagator) { propagator->is_stable = false, changes++; }
+
   // Notes that the constraint holds whatever happens, and returns true.
-  bool is_entailed(Propagator* propagator) {
+  bool mark_entailed(Propagator* propagator) {
     set(propagator->waits_for, NOTHING);
     return true;
   }

@@ -93,7 +93,7 @@ class _Describer:
         for domain, weight, offset in terms:
             if len(domain.values) == 1:
                 numbers += 0, 0, weight * domain.values[0] + offset
-            elif domain.is_boolean:
+            elif domain.is_boolean:  # Its second literal is a variable, and stands for 1.
                 numbers += -domain.literals[1], weight, offset
             else:
                 if (key := domain.key) not in self._indices:

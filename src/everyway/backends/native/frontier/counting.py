@@ -177,9 +177,8 @@ class FrontierCount(Count):
                 if fixed is not None:
                     self._winner = self._winner if symmetry else formula
                     break
-            self.out_of_memory |= model_pass.out_of_memory and not (
-                formula and not formula.out_of_memory
-            )
+            has_formula_pass = formula is not None and not formula.out_of_memory
+            self.out_of_memory |= model_pass.out_of_memory and not has_formula_pass
             if seconds >= patience or self.out_of_memory:
                 break
             seconds = min(_TURN_FACTOR * seconds, patience)

@@ -8,6 +8,9 @@
 namespace everyway::domains {
 
 class AllDifferent : public Propagator {
+  // A run does about this much work at most, so that a stop is noticed even among very many terms.
+  static constexpr uint64_t MOST_WORK = 1'000'000;
+
   vector<Term> terms;  // Their weights are 1. The first `done` are fixed, and have been dealt with.
   Word done = 0;
   Value least = INT64_MAX, most = INT64_MIN;  // of all terms
@@ -16,8 +19,13 @@ class AllDifferent : public Propagator {
 
   bool remove_fixed_values(Store& store) {
     size_t first = done, end = terms.size();
+    uint64_t limit = store.work + MOST_WORK;
     for (size_t n = first; n < end; n++) {
       if (!terms[n].variable->is_fixed()) continue;
+      if (store.work > limit) {
+        store.run_again(this);
+        break;
+      }
       Value value = terms[n].variable->low + terms[n].offset;
       for (size_t other = 0; has_wide_term && other < first; other++)
         if (terms[other].variable->low + terms[other].offset == value) return false;
@@ -25,7 +33,7 @@ class AllDifferent : public Propagator {
       n = first++;  // The scan starts again, since this may fix terms that it has passed.
       for (size_t other = first; other < end; other++)
         if (!store.remove(*terms[other].variable, value - terms[other].offset)) return false;
-      store.work += end - first;
+      store.work += has_wide_term ? end : end - first;
     }
     store.set(done, first);
     return true;
@@ -60,7 +68,8 @@ class AllDifferent : public Propagator {
       least = std::min(least, x->low + offset), most = std::max(most, x->high + offset);
       has_wide_term |= !x->may_have_holes();
     }
-    if (!has_wide_term && most - least < 64 * Value(terms.size())) {
+    if (!has_wide_term &&
+        (most - least) / 64 < Value(std::min(terms.size(), MOST_WORK / terms.size()))) {
       size_t values = 0;
       for (Value start = least; start <= most; start += 64) {
         Word bits = 0;
@@ -76,7 +85,8 @@ class AllDifferent : public Propagator {
 
   bool propagate(Store& store) override {
     is_stable = true;
-    return remove_fixed_values(store) && (!is_permutation || place_rare_values(store));
+    return remove_fixed_values(store) &&
+           (!is_permutation || !is_stable || place_rare_values(store));
   }
 };
 }  // namespace everyway::domains

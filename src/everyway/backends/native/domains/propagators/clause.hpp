@@ -23,7 +23,7 @@ class Clause : public Propagator {
     size_t open = 0;
     for (Literal& literal : literals) {
       if (literal.is_false()) continue;
-      if (literal.is_true()) return store.is_entailed(this);
+      if (literal.is_true()) return store.mark_entailed(this);
       std::swap(literal, literals[open]);
       if (++open == 2) return true;
     }

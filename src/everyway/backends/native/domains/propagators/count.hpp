@@ -21,13 +21,13 @@ class Count : public Propagator {
     for (Literal literal : literals) least += literal.is_true(), most += !literal.is_false();
     if (least > high || most < low) return false;
     if (least == most) return true;
-    if (least >= low && most <= high) return store.is_entailed(this);
+    if (least >= low && most <= high) return store.mark_entailed(this);
     if (least < high && most > low) return true;
     for (Literal literal : literals)
       if (!literal.is_true() && !literal.is_false())
         store.require(least == high ? ~literal : literal);
     // Two literals may share a variable, so forcing one may have decided another the wrong way.
-    return propagate(store) && store.is_entailed(this);
+    return propagate(store) && store.mark_entailed(this);
   }
 };
 }  // namespace everyway::domains

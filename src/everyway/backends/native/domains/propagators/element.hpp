@@ -28,7 +28,7 @@ class Element : public Propagator {
     if (!store.narrow(index, -offset, Value(items.size()) - 1 - offset)) return false;
     if (index.is_fixed()) {
       if (!store.equate(result, *items[index.low + offset], 1, 0)) return false;
-      return !result.is_fixed() || store.is_entailed(this);
+      return !result.is_fixed() || store.mark_entailed(this);
     }
     // These describe the values that the possible items have.
     Value low = INT64_MAX, high = INT64_MIN;

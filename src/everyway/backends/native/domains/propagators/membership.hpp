@@ -29,7 +29,7 @@ class Membership : public Sum {
       if (!is_decided) is_met[run % 2] |= x->next(low) <= high;
       else if (low <= high && !store.remove_range(*x, low, high)) return false;
     }
-    if (is_decided) return !x->may_have_holes() || store.is_entailed(this);
+    if (is_decided) return !x->may_have_holes() || store.mark_entailed(this);
     if (is_met[0] != is_met[1]) return store.require(is_met[1] ? truth : ~truth);
     store.set(waits_for, VALUES);
     return true;
@@ -48,7 +48,8 @@ class Membership : public Sum {
   bool propagate(Store& store) override {
     Survey sum = survey(store);
     size_t first = run_of(sum.least), last = run_of(sum.most);
-    if (first == last) return store.require(first % 2 ? truth : ~truth) && store.is_entailed(this);
+    if (first == last)
+      return store.require(first % 2 ? truth : ~truth) && store.mark_entailed(this);
     if (sum.open == 1) return propagate_last(store, sum, first, last);
     if (!truth.is_true() && !truth.is_false()) return true;
     bool is_inside = truth.is_true();

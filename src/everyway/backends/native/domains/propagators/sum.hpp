@@ -115,7 +115,7 @@ class Sum : public Propagator {
     Survey sum = survey(store);
     if (sum.least > high || sum.most < low) return false;
     if (!sum.open) return true;
-    if (sum.least >= low && sum.most <= high) return store.is_entailed(this);
+    if (sum.least >= low && sum.most <= high) return store.mark_entailed(this);
     // Narrowing for one bound of the sum cannot give more to do for that same bound.
     is_stable = sum.open == 1 || sum.least >= low || sum.most <= high;
     if (sum.open != 2 || low != high) return narrow(store, sum, low, high);
