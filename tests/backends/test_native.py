@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 
 import everyway
+from everyway.backends import backend_named
 from everyway.backends.native._kernel import CoverCounter, Searcher
-from everyway.backends.native.engine import NativeEngine
+from everyway.backends.native.engine import CoverEngine
 from everyway.backends.native.kernel import (
     FEWEST,
     GREEDY_SCAN,
@@ -35,7 +36,7 @@ ALGORITHMS = [FEWEST, SCAN, GREEDY_SCAN]
 
 def engine_for(model, algorithm):
     """One second in the strategy brings a cache."""
-    engine, cases = NativeEngine(model.problem()), [Case(Part())]
+    engine, cases = CoverEngine(model.problem()), [Case(Part())]
     engine.follow(Plan("native", cases=cases, strategy=Strategy(cases, algorithm, [1.0])))
     return engine
 
@@ -193,10 +194,13 @@ def test_a_first_solution_of_an_endless_search():
     assert everyway.count(everyway.load("queens", {"n": 50}), limit=1).distinct == 1
 
 
-def test_other_models_are_refused_by_name(run):
-    for command in ("enumerate", "count"):
-        run(command, "neighbours", "--backend", "native").refused("only exact covers", "helper")
-    run("enumerate", "magic-star", "--backend", "native").refused("only exact covers", "a sum")
+@pytest.mark.parametrize(
+    "name, is_cover",
+    [("soma", True), ("queens", True), ("neighbours", False), ("magic-star", False)],
+)
+def test_other_models_go_to_the_finite_domain_search(name, is_cover):
+    engine = backend_named("native").engine(everyway.load(name).model().problem())
+    assert isinstance(engine, CoverEngine) == is_cover
 
 
 def test_without_the_kernel_auto_falls_back(run, monkeypatch):

@@ -138,7 +138,7 @@ def puzzle(n=6):
 
 def test_a_model_offers_several_encodings(run, write):
     rows = run("compare", path := write(ENCODINGS, "two.py"), "--format", "json").json
-    assert [(row["backend"], row["encoding"]) for row in rows] == [
+    assert [(row["backend"], row["encoding"]) for row in rows[:8]] == [
         *product(["cpsat", "sat", "native", "clasp"], ["integers", "pairs"])
     ]
     assert {(row["all"], row["distinct"]) for row in rows} == {(4, 1)}

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
 import everyway
@@ -54,6 +55,9 @@ def dissections(draw):
         if beside := [c for c in left if sum(abs(a - b) for a, b in zip(c, end, strict=True)) == 1]:
             piece.append(rng.choice(beside))
             left.remove(piece[-1])
+    # Three cells that have only the coordinates 0 and 1 could be read as a picture, and are
+    # refused.
+    assume(not any(len(piece) == 3 and {max(cell) for cell in piece} == {1} for piece in pieces))
     return size, [frozenset(piece) for piece in pieces]
 
 
