@@ -201,10 +201,10 @@ def test_jobs_share_one_search():
 
 
 def test_a_checkpoint_goes_on_where_it_stopped(tmp_path):
-    options = {"backend": "native", "checkpoint": tmp_path / "run.db", "time_limit": 0.1}
-    results = [everyway.count(costas(11), **options)]
-    while not results[-1].complete:
-        results.append(everyway.count(costas(11), **options))
+    options = {"backend": "native", "checkpoint": tmp_path / "run.db"}
+    results = []
+    while not (results and results[-1].complete):
+        results.append(everyway.count(costas(11), time_limit=0.05 * 1.5 ** len(results), **options))
     assert len(results) > 2 and results[-1].all == 4368
     assert [result.all for result in results] == sorted(result.all for result in results)
 
