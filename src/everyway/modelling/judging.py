@@ -16,9 +16,10 @@ from contextlib import suppress
 from functools import cache
 from operator import ne
 
-from everyway.modelling.constraints import Assignment, Cardinality, Compound, Renaming
+from everyway.modelling.constraints import Assignment, Cardinality, Compound
 from everyway.modelling.formula import Formula
 from everyway.modelling.linear import Linear
+from everyway.modelling.mentions import variables_in
 from everyway.modelling.terms import TRUE, bounds
 from everyway.support.bits import packed
 from everyway.support.cancelling import Cancelled, cancellable
@@ -116,9 +117,7 @@ class _Verdicts:
 
     def __init__(self, compound: Compound) -> None:
         self._compound = compound
-        named = _NamedLiterals()
-        compound.renamed(Renaming(named))
-        self._variables = frozenset(map(abs, named))
+        self._variables = variables_in([compound])
         self._accepted: set[frozenset[int]] = set()
 
     def holds(self, true: set[int], assignment: Assignment) -> bool:
@@ -128,13 +127,6 @@ class _Verdicts:
         if holds and len(self._accepted) * len(key) < _MOST_REMEMBERED_VARIABLES:
             self._accepted.add(key)
         return holds
-
-
-class _NamedLiterals(dict[int, int]):
-    """A renaming that changes nothing, and notes each literal that it is asked about."""
-
-    def get(self, literal: int, default: object = None) -> int:
-        return self.setdefault(literal, literal)
 
 
 def _as_one_sum(linear: Linear) -> WeightedSum | None:

@@ -9,9 +9,10 @@ from itertools import chain, filterfalse, groupby
 from operator import itemgetter
 from typing import Any, ClassVar
 
+from everyway.backends.cpsat.conditions import enforceable
 from everyway.backends.cpsat.plain import BOOLEAN_LINE_LENGTH, PlainTranslation
 from everyway.modelling.all_different import AllDifferent
-from everyway.modelling.constraints import IMPOSSIBLE, Constraint
+from everyway.modelling.constraints import IMPOSSIBLE, Assignment, Constraint
 from everyway.modelling.linear import Linear, like_terms_added
 from everyway.modelling.parity import Parity
 from everyway.modelling.parts import Subproblem
@@ -65,10 +66,11 @@ class Translation(PlainTranslation):
             self._false = {literal for literals in banned for literal in literals if literal > 0}
             self._false.difference_update(*(domain.literals for domain in domains))
         self._readings = list(map(_Reading, self._integers))
+        self._enforced = enforceable(problem)
         super().__init__(problem)
 
     def _choose_booleans(self, problem: Subproblem) -> list[int]:
-        absent = self._false.union(self._integer_of)
+        absent = self._false.union(self._integer_of, self._enforced)
         return list(filterfalse(absent.__contains__, range(1, problem.variables + 1)))
 
     def _add_constraints_and_strategy(self, problem: Subproblem) -> None:
@@ -84,7 +86,9 @@ class Translation(PlainTranslation):
         for row in cancellable(problem.constraints):
             if implied and row in implied:
                 continue
-            if row.high or not self._false.issuperset(row.literals):
+            if self._enforced and not self._enforced.keys().isdisjoint(map(abs, row.literals)):
+                self._enforce(row.literals)
+            elif row.high or not self._false.issuperset(row.literals):
                 self.add(row)
         for compound in cancellable(problem.compounds):
             self._adders[type(compound)](self, compound)
@@ -98,13 +102,16 @@ class Translation(PlainTranslation):
 
     def _read_values(self, lines: str) -> list[int]:
         true = super()._read_values(lines)
-        if not self._integers:
+        if not (self._integers or self._enforced):
             return true
         # The integers follow the Booleans, and every second word there is a value.
         rest = lines[BOOLEAN_LINE_LENGTH * len(self._booleans) :]
         words = rest.split(None, 2 * len(self._integers))[1::2]
         for reading, word in zip(self._readings, words, strict=True):
             true += reading[word]
+        assignment = Assignment(true, 0)
+        # Each of these variables is false so far, which is wrong if its definition then fails.
+        true += [x for x, linear in self._enforced.items() if not linear.holds(assignment)]
         return sorted(true)
 
     def _declare(self, intervals: Intervals) -> int:
@@ -144,13 +151,13 @@ class Translation(PlainTranslation):
                 self._declare_boolean(literal)
         self._add_equation([Term(digits, -1), *narrow_terms([Term(digits)])])
 
-    def _add_sum(self, terms: Sequence[Term], intervals: Intervals, guard: int = TRUE) -> None:
-        """Adds that the sum, which has no offsets, is in some interval if `guard` is true."""
-        if guard != FALSE:
-            guards = [] if guard == TRUE else [self._reference(guard)]
+    def _add_sum(self, terms: Sequence[Term], intervals: Intervals, *guards: int) -> None:
+        """Adds that the sum, which has no offsets, is in some interval if the guards are true."""
+        if FALSE not in guards:
+            references = [self._reference(guard) for guard in guards if guard != TRUE]
             indices = list(map(self._index, terms))
             target = self.proto.constraints.add()
-            target.enforcement_literal.extend(guards)
+            target.enforcement_literal.extend(references)
             target.linear.vars.extend(indices)
             target.linear.coeffs.extend([term.weight for term in terms])
             target.linear.domain.extend(list(chain.from_iterable(intervals)))
@@ -180,8 +187,19 @@ class Translation(PlainTranslation):
         for term in terms:
             self._write(term, expressions.add())
 
+    def _enforce(self, clause: Sequence[int]) -> None:
+        """Adds that the clause's comparison holds if all its other literals are false."""
+        (truth,) = (literal for literal in clause if abs(literal) in self._enforced)
+        linear = self._enforced[abs(truth)]
+        intervals: Intervals = ((linear.low, linear.high),)
+        if truth != linear.truth:
+            intervals = _outside(*bounds(linear.terms), intervals)
+        self._add_sum(linear.terms, intervals, *(-x for x in clause if x != truth))
+
     def _add_linear(self, linear: Linear) -> None:
-        self._add_membership(Membership(linear.terms, ((linear.low, linear.high),), linear.truth))
+        if abs(linear.truth) not in self._enforced:
+            intervals = ((linear.low, linear.high),)
+            self._add_membership(Membership(linear.terms, intervals, linear.truth))
 
     def _add_membership(self, membership: Membership) -> None:
         terms, inside = membership.terms, membership.intervals
