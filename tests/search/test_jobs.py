@@ -13,6 +13,7 @@ from everyway.backends import backend_named
 from everyway.backends.plan import Plan, Task
 from everyway.modelling.parts import Part
 from everyway.search import schedule
+from everyway.search.pools import ThreadPool
 from everyway.support.cancelling import Deadline
 
 from helpers import brute_force as brute
@@ -69,3 +70,15 @@ def test_a_killed_worker_costs_only_its_task(tmp_path):
 def test_compound_constraints_reach_the_workers(backend, monkeypatch):
     monkeypatch.setattr(schedule, "_WARM_UP_SECONDS", 0)
     assert counts(everyway.count("magic-star", backend=backend, jobs=2)) == (960, 160, 80)
+
+
+def test_a_task_is_soon_shared_out_if_few_others_wait(eager, monkeypatch):
+    """A search that tries one value at a time leaves nearly all its work in a single task."""
+    orders, submit = [], ThreadPool.submit
+    monkeypatch.setattr(ThreadPool, "submit", lambda *args: orders.append(args[1]) or submit(*args))
+    model = everyway.Model()
+    rows = [model.integer(column, 0, 7) for column in range(8)]
+    model.require(sum(weight * row for weight, row in enumerate(rows, 1)) == 17)
+    found = list(everyway.solutions(model, backend="native", jobs=2))
+    assert orders[0].seconds < schedule.SLICE_SECONDS / 10
+    assert len(found) == len(list(everyway.solutions(model, backend="cpsat")))

@@ -56,7 +56,7 @@ class Engine(ABC):
     #: Whether it counts most solutions without handing them over. A count then does not replay the
     #: few others through the puzzle's rules, since that would prove little.
     counts_unseen = False
-    #: Whether its tasks are so short that workers should start at once, each with a task queued.
+    #: Whether its tasks are so short that workers should start at once.
     has_short_tasks = False
 
     #: The likely seconds of its search on one core and its solutions, if `settle` estimates them.

@@ -31,7 +31,8 @@ class ThreadPool:
 
     def __init__(self, engine: Engine) -> None:
         jobs = engine.plan.jobs
-        self.width = 2 * jobs if engine.has_short_tasks else jobs
+        # With a task queued for each thread, none waits while an outcome goes to the checkpoint.
+        self.width = 2 * jobs if engine.resumable else jobs
         self._engine = engine
         self._deadline = Deadline()
         self._orders: queue.SimpleQueue[WorkOrder | None] = queue.SimpleQueue()

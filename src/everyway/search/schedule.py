@@ -17,7 +17,9 @@ from everyway.support.cancelling import REPORTING, Cancelled, Deadline
 #: A local task of a resumable engine is stopped after this long, so that a crash loses little.
 SLICE_SECONDS = 0.25
 # Workers are started only after this long, because most searches are over by then.
-_WARM_UP_SECONDS = 0.3
+_WARM_UP_SECONDS = SLICE_SECONDS
+# With few tasks waiting, a task gets this share of a slice, so that no worker waits for its rest.
+_SHORT_SLICE = 0.04
 
 
 class WorkOrder(NamedTuple):
@@ -144,11 +146,10 @@ class Schedule:
     def _run_on(self, pool: Pool) -> Stream:
         """Keeps the pool's workers busy until no task is left."""
 
-        def top_up(finished: int = 0) -> None:
-            """Fills the pool. `finished` tasks have ended, but are still listed as running."""
-            width = pool.width + finished
-            while self._pending and len(self._running) < width and not self._deadline.reason():
-                if order := self._next_order(pool.width, pool.slice_seconds):
+        def top_up() -> None:
+            while self._pending and len(self._running) < pool.width and not self._deadline.reason():
+                share = 1 if len(self._pending) >= pool.width else _SHORT_SLICE
+                if order := self._next_order(pool.width, share * pool.slice_seconds):
                     pool.submit(order)
 
         while self._pending or self._running:
@@ -157,10 +158,7 @@ class Schedule:
                 pool.hurry()  # what the running tasks have found is worth a short wait
                 if not self._running or self._deadline.overdue() > REPORTING:
                     raise Cancelled(reason)
-            results = pool.collect(IDLE_SECONDS)
-            if self._engine.resumable:  # refill first, so that no worker waits for the checkpoint
-                top_up(len(results))
-            batches = [self._finish(*result) for result in results]
+            batches = [self._finish(*result) for result in pool.collect(IDLE_SECONDS)]
             top_up()
             yield from batches or [Batch()]
 

@@ -61,8 +61,10 @@ _RETRY_FACTOR = 4
 _MOST_FIRST_TUNING_WORK = 1_000_000
 _MOST_SECONDS_TO_TUNE_AT_ONCE = 30
 
-# A shorter search than this ends before the model could be rewritten as an exact cover.
+# Rewriting a model as an exact cover is worth trying only before a search that takes this long, and
+# this much more for each literal.
 _SECONDS_TO_TRY_A_COVER = 0.02
+_SECONDS_TO_TRY_A_COVER_PER_LITERAL = 4e-5
 # The search for covers has a cache and more ways to break symmetry, which its first estimate leaves
 # out. So it is passed over only if that estimate is this many times the other.
 _COVER_ADVANTAGE = 3
@@ -113,7 +115,8 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
         problem, (seconds, _) = self.problem, self.expected
         # On Booleans the search for covers is the better one, and our estimate can be far too low.
         is_favoured = not (has_integers(problem) or is_conflict_graph(problem))
-        if is_favoured or (has_integers(problem) and seconds > _SECONDS_TO_TRY_A_COVER):
+        least = _SECONDS_TO_TRY_A_COVER + _SECONDS_TO_TRY_A_COVER_PER_LITERAL * problem.size
+        if is_favoured or (has_integers(problem) and seconds > least):
             with suppress(NoCover):
                 cover = CoverEngine(problem)
                 if is_favoured or search_seconds(cover.kernel) <= _COVER_ADVANTAGE * seconds:
