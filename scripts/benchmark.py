@@ -170,11 +170,9 @@ def integers(arguments):
         )
         gains.append(versus_same_count(fill.__name__, ours, "Gecode", rival, 1))
     mean_row("In the geometric mean", gains, 4)
-    if usable_cores() > 1:
-        one, two = (
-            measure(_integers.by_everyway, _integers.all_intervals, 13, jobs=n) for n in (1, 2)
-        )
-        versus_same_count("all_intervals of 13, two jobs", two, "one job", one, 1.8)
+    for fill in (_integers.all_intervals, _integers.costas) if usable_cores() > 1 else ():
+        one, two = (measure(_integers.by_everyway, fill, 13, jobs=n) for n in (1, 2))
+        versus_same_count(f"{fill.__name__} of 13, two jobs", two, "one job", one, 1.8)
 
 
 def pencil(arguments):
