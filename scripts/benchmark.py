@@ -6,6 +6,7 @@ an hour.
 """
 
 import argparse
+import gc
 import runpy
 import tempfile
 from contextlib import suppress
@@ -28,6 +29,7 @@ from _measure import (
     loop_of_counts,
     measure,
     picture,
+    warm_up,
 )
 
 import everyway
@@ -290,27 +292,29 @@ def solids(arguments):
 def auto(arguments):
     """Prints the eight runs on which `auto` is furthest behind the best back end.
 
-    The times include importing a solver, as they do for a user.
+    All runs share this process, so that no time includes an import.
     """
+    warm_up()
+    gc.set_threshold(100_000)  # as the command does
     found = (path for folder in arguments.puzzles for path in sorted(folder.iterdir()))
-    ratios = {}
+    runs = {}
     for path, listed in product(found if arguments.puzzles else builtins().values(), (False, True)):
         with suppress(everyway.InputError, everyway.CheckFailed):  # a folder may hold faulty files
             if "+" in count(path, time_limit=3, listed=listed)[1]:
                 continue
-            ours = measure(count, path, patience=0.5, listed=listed)
-            name = f"{'listing' if listed else 'counting'} `{path.name}`"
-            ratios[name] = 1
-            # No other back end can be twice as fast on a run that hardly outlasts its start.
-            for backend in BACKENDS if ours.seconds > 0.004 else ():
+            ours, total = min(count(path, listed=listed) for _ in range(3))
+            best = ours
+            for backend, _ in product(BACKENDS, range(3)):
                 with suppress(everyway.InputError):
-                    options = {"backend": backend, "patience": 0.3, "time_limit": ours.seconds}
-                    other = measure(count, path, listed=listed, **options)
-                    if other.count == ours.count and ours.seconds > other.seconds + 0.002:
-                        ratios[name] = max(ratios[name], ours.seconds / other.seconds)
-    for name in sorted(ratios, key=ratios.get, reverse=True)[:8]:
-        verdict = f"{ratios[name]:.2g}× its time (aim 2×)" + ", **missed**" * (ratios[name] > 2)
-        row(f"`auto`, {name}, of {len(ratios)} runs", "", "the best back end", verdict)
+                    seconds, other = count(path, listed=listed, backend=backend, time_limit=ours)
+                    if other == total and ours > seconds + 0.002:
+                        best = min(best, seconds)
+            runs[f"{'listing' if listed else 'counting'} `{path.name}`"] = ours / best, ours, best
+    for name in sorted(runs, key=runs.get, reverse=True)[:8]:
+        ratio, ours, best = runs[name]
+        verdict = f"{ratio:.2g}× its time (aim 2×)" + ", **missed**" * (ratio > 2)
+        work = f"`auto`, {name}, of {len(runs)} runs"
+        row(work, f"{ours:.3g} s", f"the best back end: {best:.3g} s", verdict)
 
 
 def listing(arguments):
