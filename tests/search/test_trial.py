@@ -125,3 +125,21 @@ def test_short_runs_with_a_checkpoint_get_past_the_trial(eager, monkeypatch, tmp
     monkeypatch.setattr(BackendTrial, "_with_rival", lambda *_: False)  # Nothing ever decides it.
     result = everyway.count("magic-star", checkpoint=tmp_path / "run.db", time_limit=1.9)
     assert (result.complete, result.all) == (True, 960)
+
+
+def test_clauses_that_run_as_a_cover_leave_the_rival_any_time():
+    model = Model()
+    marks = [model.variable(n) for n in range(8)]
+    for triple in zip(marks, marks[1:], marks[2:], strict=False):
+        model.any_of(triple)
+        model.any_of([-mark for mark in triple])
+
+    def rival_share():
+        problem = model.problem()
+        cover = engine.DomainEngine(problem).best()
+        assert not isinstance(cover, engine.DomainEngine)
+        return auto.odds(problem, cover).rival_share
+
+    assert rival_share() == math.inf
+    model.require(sum(marks[:4]) == 1)
+    assert rival_share() < 1
