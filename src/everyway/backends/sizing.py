@@ -5,6 +5,8 @@ is learnt from how long the earlier tasks took. A task's *share* is its estimate
 whole search.
 """
 
+import math
+
 from everyway.backends.plan import Outcome, Plan, Task
 from everyway.modelling.problem import Problem
 
@@ -13,8 +15,10 @@ MOST_STORED_VARIABLES = 2_000_000
 # A task should store far less than that, so that a wrong estimate seldom gets it stopped.
 _INTENDED_STORED_VARIABLES = MOST_STORED_VARIABLES / 6
 # A solver loses much by learning about each part anew, so a model is split only once its first task
-# has shown this many solutions.
+# has shown this many solutions, however long that takes.
 _SOLUTIONS_BEFORE_SPLITTING = 200
+# The same for a model that loses even more, such as one with helper variables.
+_SOLUTIONS_BEFORE_SPLITTING_RELUCTANTLY = 10_000_000
 # An exact cover loses little, so its first task gets only this long, to see if it is a quick puzzle
 # with one solution. With a symmetry it is none, and is split from the start.
 _SECONDS_BEFORE_SPLITTING_A_COVER = 0.05
@@ -51,6 +55,7 @@ class TaskSizer:
         self._is_cover = not problem.compounds and all(min(xs, default=1) > 0 for xs, _, _ in rows)
         is_split = plan.in_parts or (self._is_cover and len(plan.group) > 1)
         self._may_have_few = not (is_split or starts_whole)
+        self._is_whole = not is_split  # This holds until the first task has ended.
         self.most_solutions = 0  # `fraction_to_run` may set a number at which its task must stop.
         # No task should have a larger share than this. It doubles whenever a task finishes.
         self._largest_share = 1 if starts_whole or self._may_have_few else _FIRST_SHARE
@@ -62,6 +67,7 @@ class TaskSizer:
     def learn(self, task: Task, outcome: Outcome) -> None:
         """Notes how long the task took, and whether it was stopped early."""
         was_first_look, self._may_have_few, self.most_solutions = self._may_have_few, False, 0
+        self._is_whole = False
         if was_first_look and outcome.rest:  # It says nothing of how long the search is.
             self._largest_share = _FIRST_SHARE
             return
@@ -85,12 +91,16 @@ class TaskSizer:
         """The seconds after which a task is stopped and split."""
         if self._may_have_few and self._is_cover:
             return _SECONDS_BEFORE_SPLITTING_A_COVER
+        if self._is_whole:
+            return math.inf
         return max(_OVERRUN_FACTOR * self._intended_seconds, self._least_time_limit)
 
     def fraction_to_run(self, task: Task, remaining: float, workers: int) -> float:
         """Returns the fraction of the task to run next, or 0 if all of it should be run."""
         if self._may_have_few:
             self.most_solutions = 2 if self._is_cover else _SOLUTIONS_BEFORE_SPLITTING
+        elif self._is_whole:
+            self.most_solutions = _SOLUTIONS_BEFORE_SPLITTING_RELUCTANTLY
         share = self._largest_share
         if self._share_done and self._seconds_spent:
             total_seconds = self._seconds_spent / self._share_done
