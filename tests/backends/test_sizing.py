@@ -1,5 +1,6 @@
 """Tests of when a solver's search is split into tasks."""
 
+import math
 from itertools import pairwise
 
 import pytest
@@ -52,7 +53,7 @@ def test_a_search_with_few_solutions_is_not_split_for_time(
 def test_a_search_with_many_solutions_is_split_and_loses_none(
     backend, has_helpers, stopped, monkeypatch
 ):
-    for name in ("_SOLUTIONS_BEFORE_SPLITTING", "_SOLUTIONS_BEFORE_SPLITTING_RELUCTANTLY"):
-        monkeypatch.setattr(sizing, name, 3)
+    for name in ("_FIRST_LIMITS", "_FIRST_LIMITS_IF_BETTER_WHOLE"):
+        monkeypatch.setattr(sizing, name, (3, math.inf))
     assert count_rising_bits(backend, has_helpers) == 9
     assert stopped[0]

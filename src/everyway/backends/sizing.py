@@ -14,14 +14,11 @@ from everyway.modelling.problem import Problem
 MOST_STORED_VARIABLES = 2_000_000
 # A task should store far less than that, so that a wrong estimate seldom gets it stopped.
 _INTENDED_STORED_VARIABLES = MOST_STORED_VARIABLES / 6
-# A solver loses much by learning about each part anew, so a model is split only once its first task
-# has shown this many solutions, however long that takes.
-_SOLUTIONS_BEFORE_SPLITTING = 200
-# The same for a model that loses even more, such as one with helper variables.
-_SOLUTIONS_BEFORE_SPLITTING_RELUCTANTLY = 10_000_000
-# An exact cover loses little, so its first task gets only this long, to see if it is a quick puzzle
-# with one solution. With a symmetry it is none, and is split from the start.
-_SECONDS_BEFORE_SPLITTING_A_COVER = 0.05
+# A solver loses much by learning about each part anew, so its first task is the whole search, up to
+# these solutions and seconds. An exact cover loses little, and with a symmetry is split at once.
+_FIRST_LIMITS = 200, math.inf
+_FIRST_LIMITS_OF_A_COVER = 2, 0.05
+_FIRST_LIMITS_IF_BETTER_WHOLE = 10_000_000, math.inf
 # The first task gets this fraction of the search, so that progress shows early.
 _FIRST_SHARE = 1 / 30
 # A task should take this fraction of the time so far, so that a stop loses little of a run.
@@ -50,15 +47,17 @@ class TaskSizer:
     def __init__(self, plan: Plan, problem: Problem) -> None:
         # Splitting shows progress, but it delays a first solution. Also, what a solver learns about
         # helper variables or about an optimum in one part, it must learn again in the next.
-        starts_whole = not plan.in_parts and (plan.limit or problem.has_helpers or plan.has_bound)
+        is_better_whole = plan.limit or problem.has_helpers or plan.has_bound
         rows = problem.constraints
-        self._is_cover = not problem.compounds and all(min(xs, default=1) > 0 for xs, _, _ in rows)
-        is_split = plan.in_parts or (self._is_cover and len(plan.group) > 1)
-        self._may_have_few = not (is_split or starts_whole)
-        self._is_whole = not is_split  # This holds until the first task has ended.
+        is_cover = not problem.compounds and all(min(xs, default=1) > 0 for xs, _, _ in rows)
+        is_split = plan.in_parts or (is_cover and len(plan.group) > 1 and not is_better_whole)
+        self._may_have_few = not (is_split or is_better_whole)
+        limits = _FIRST_LIMITS_OF_A_COVER if is_cover else _FIRST_LIMITS
+        limits = _FIRST_LIMITS_IF_BETTER_WHOLE if is_better_whole else limits
+        self._first_solutions, self._first_seconds = (0, 0.0) if is_split else limits
         self.most_solutions = 0  # `fraction_to_run` may set a number at which its task must stop.
         # No task should have a larger share than this. It doubles whenever a task finishes.
-        self._largest_share = 1 if starts_whole or self._may_have_few else _FIRST_SHARE
+        self._largest_share = _FIRST_SHARE if is_split else 1
         # With no other worker to keep busy, stopping a task early only wastes its work.
         self._least_time_limit = 0 if plan.has_workers else _LONGEST_SECONDS
         self._share_done = 0.0
@@ -66,8 +65,8 @@ class TaskSizer:
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         """Notes how long the task took, and whether it was stopped early."""
-        was_first_look, self._may_have_few, self.most_solutions = self._may_have_few, False, 0
-        self._is_whole = False
+        was_first_look, self._may_have_few = self._may_have_few, False
+        self._first_solutions, self._first_seconds, self.most_solutions = 0, 0, 0
         if was_first_look and outcome.rest:  # It says nothing of how long the search is.
             self._largest_share = _FIRST_SHARE
             return
@@ -89,18 +88,12 @@ class TaskSizer:
     @property
     def time_limit(self) -> float:
         """The seconds after which a task is stopped and split."""
-        if self._may_have_few and self._is_cover:
-            return _SECONDS_BEFORE_SPLITTING_A_COVER
-        if self._is_whole:
-            return math.inf
-        return max(_OVERRUN_FACTOR * self._intended_seconds, self._least_time_limit)
+        usual = max(_OVERRUN_FACTOR * self._intended_seconds, self._least_time_limit)
+        return self._first_seconds or usual
 
     def fraction_to_run(self, task: Task, remaining: float, workers: int) -> float:
         """Returns the fraction of the task to run next, or 0 if all of it should be run."""
-        if self._may_have_few:
-            self.most_solutions = 2 if self._is_cover else _SOLUTIONS_BEFORE_SPLITTING
-        elif self._is_whole:
-            self.most_solutions = _SOLUTIONS_BEFORE_SPLITTING_RELUCTANTLY
+        self.most_solutions = self._first_solutions
         share = self._largest_share
         if self._share_done and self._seconds_spent:
             total_seconds = self._seconds_spent / self._share_done
