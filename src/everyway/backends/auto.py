@@ -128,9 +128,9 @@ def set_up_seconds(solver: Backend, problem: Problem) -> float:
 
 def odds(problem: Problem, engine: Engine) -> Odds:
     """Returns the odds of a trial in which this engine runs the compiled search."""
-    # Mere clauses can run on the search for covers too, but a solver is usually better on them.
-    has_exact_rows = any(low == high for _, low, high in problem.constraints)
-    is_cover = has_exact_rows and not isinstance(engine, FirstEngine)
+    # The search for covers also takes some models with no exact count, which suit a solver better.
+    rows = problem.constraints
+    is_cover = not isinstance(engine, FirstEngine) and any(low == high for _, low, high in rows)
     return _GOOD_ODDS if is_cover or has_integers(problem) else _POOR_ODDS
 
 

@@ -14,8 +14,8 @@ from everyway.modelling.problem import Problem
 MOST_STORED_VARIABLES = 2_000_000
 # A task should store far less than that, so that a wrong estimate seldom gets it stopped.
 _INTENDED_STORED_VARIABLES = MOST_STORED_VARIABLES / 6
-# A solver loses much by learning about each part anew, so its first task is the whole search, up to
-# these solutions and seconds. An exact cover loses little, and with a symmetry is split at once.
+# A solver must learn about each part anew, so its first task is the whole search. Each pair says
+# after how many solutions or seconds that task is split. An exact cover loses little by splitting.
 _FIRST_LIMITS = 200, math.inf
 _FIRST_LIMITS_OF_A_COVER = 2, 0.05
 _FIRST_LIMITS_IF_BETTER_WHOLE = 10_000_000, math.inf
