@@ -18,7 +18,7 @@ __version__ = "1.0.0"
 
 # The public names of each module. The questions add theirs through the registry.
 _PUBLIC = [
-    ("counting", "count solutions"),
+    ("counting", "count count_by solutions"),
     ("families.puzzle", "Puzzle Solution"),
     ("families.custom.puzzle", "Custom"),
     ("formats.loading", "load neighbours packing sliding"),
@@ -34,7 +34,7 @@ _PUBLIC = [
     ("search.search", "Search"),
     ("support.errors", "CheckFailed EverywayError IllegalMove InputError ResourceError"),
     ("symmetry.group", "Symmetry"),
-    ("symmetry.ready", "board_symmetries value_symmetries"),
+    ("symmetry.ready", "board_symmetries relabellings value_symmetries"),
     *((registry.module_of(name), entry.functions) for name, entry in registry.COMMANDS.items()),
 ]
 _MODULES = {name: f"everyway.{module}" for module, names in _PUBLIC for name in names.split()}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from everyway.counting import count as count
+from everyway.counting import count_by as count_by
 from everyway.counting import solutions as solutions
 from everyway.families.custom.puzzle import Custom as Custom
 from everyway.families.puzzle import Puzzle as Puzzle
@@ -45,6 +46,7 @@ from everyway.support.errors import InputError as InputError
 from everyway.support.errors import ResourceError as ResourceError
 from everyway.symmetry.group import Symmetry as Symmetry
 from everyway.symmetry.ready import board_symmetries as board_symmetries
+from everyway.symmetry.ready import relabellings as relabellings
 from everyway.symmetry.ready import value_symmetries as value_symmetries
 
 __version__: str

@@ -23,6 +23,11 @@ def count(puzzle: PuzzleLike, **options: Any) -> Result:
     return Search(*prepare(puzzle, Options(**options)), listing=False).finish()
 
 
+def count_by(puzzle: PuzzleLike, name: str, **options: Any) -> Result:
+    """Counts as `count` does. The result's `by` has the counts for each value of a statistic."""
+    return Search(*prepare(puzzle, Options(**options)), listing=False, by=str(name)).finish()
+
+
 def prepare(puzzle: PuzzleLike, options: Options) -> tuple[Puzzle, Options]:
     """Loads the puzzle if need be, and takes the time for that off the options' limit."""
     loaded, seconds = load_in_time(

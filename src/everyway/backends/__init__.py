@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from everyway.backends.engine import Engine
     from everyway.backends.formulation import Formulation
+    from everyway.backends.plan import Plan
 
 #: Each is a folder here, with a `BACKEND` in its `__init__.py`. One that can search has an `ENGINE`
 #: in its `engine.py`.
@@ -61,6 +62,10 @@ class Backend:
         """Returns a new engine for the problem."""
         engine: Engine = self.load()(problem)
         return engine
+
+    def engine_for(self, plan: "Plan", problem: Any) -> "Engine":
+        """Returns a new engine that can follow the plan."""
+        return self.engine(problem)
 
 
 def backend_named(name: str) -> Backend:

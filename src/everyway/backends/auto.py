@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from everyway.backends import Backend, backend_named
 from everyway.backends.counting import CompiledBackend, Count, CountingBackend, FirstEngine, Ranking
-from everyway.backends.engine import Engine, Monitor
+from everyway.backends.engine import Engine, Monitor, has_large_group
 from everyway.backends.formulation import Formulation
 from everyway.backends.plan import Plan
 from everyway.modelling.covers import has_integers, is_plain_cover
@@ -104,6 +104,18 @@ def has_rival(formulation: Formulation) -> bool:
     return formulation.aim.has_objective or not is_plain_cover(formulation.problem)
 
 
+def may_be_orderly(formulation: Formulation, plan: Plan) -> bool:
+    """Whether to consider a search that rejects each solution with a lesser image.
+
+    A packing has few symmetries for its size, and is better left to the search for covers. The
+    least images may also be hard to find, which matters if any first solution would do.
+    """
+    if formulation.is_known_cover or not plan.may_use_symmetry or len(plan.group) == 1:
+        return False
+    wants_first_solution = plan.limit and not plan.has_bound
+    return has_large_group(plan) or (has_rival(formulation) and not wants_first_solution)
+
+
 def rival(formulation: Formulation) -> Backend:
     """Returns the solver to try against the compiled search."""
     return backend_named(_solver_for(formulation))
@@ -126,12 +138,13 @@ def set_up_seconds(solver: Backend, problem: Problem) -> float:
     return loading + _START_SECONDS + _SECONDS_PER_LITERAL * problem.size
 
 
-def odds(problem: Problem, engine: Engine) -> Odds:
+def odds(problem: Problem, engine: Engine, plan: Plan) -> Odds:
     """Returns the odds of a trial in which this engine runs the compiled search."""
     # The search for covers also takes some models with no exact count, which suit a solver better.
     rows = problem.constraints
     is_cover = not isinstance(engine, FirstEngine) and any(low == high for _, low, high in rows)
-    return _GOOD_ODDS if is_cover or has_integers(problem) else _POOR_ODDS
+    gains_more = plan.is_orderly and has_large_group(plan)  # No solver breaks such a group as well.
+    return _GOOD_ODDS if is_cover or gains_more or has_integers(problem) else _POOR_ODDS
 
 
 def first_installed(names: Iterable[str], on_note: OnNote = None) -> Backend:
@@ -240,7 +253,9 @@ class CountingAttempt:
     def alone(self, refusal: Callable[[str], InputError]) -> Counts:
         """Returns the counts of a model that cannot be searched, however long they take."""
         if not (count := self._count()):
-            raise refusal("a count without listing needs smaller weights or tables")
+            raise refusal(
+                "a count without listing needs smaller weights or tables, or fewer symmetries"
+            )
         if counts := count.counts(math.inf, self._monitor):
             return counts
         if self._is_promising:
@@ -315,6 +330,34 @@ def ranking(
     if not (cannot_list or is_worth_counting(formulation)):
         return None
     return counting.ranking(formulation.problem, memory_mb, monitor, alone=cannot_list)
+
+
+# Looking for symmetries that nobody declared
+#
+# They can shorten a count by any factor, but most models have none. search/looking.py looks only
+# once that takes a small share of the run, and then restarts the search if the estimates say so.
+
+#: The share of the run's time that looking may take, with the estimate of an orderly search.
+SHARE_FOR_LOOKING = 0.08
+#: An estimate counts as the run's time if it is below this, since no rival starts on such a search.
+TRUSTED_SECONDS = 0.5
+#: The search is restarted if the orderly one looks this many times as fast as what is left.
+RESTART_LEAD = 1.3
+#: With this much time for looking, igraph runs in a child process, so that it can be stopped.
+SECONDS_FOR_A_CHILD = 0.15
+#: With more variables than this it never runs otherwise, as it may take their square in time.
+MOST_VARIABLES_WITHOUT_CHILD = 1500
+# Looking takes about this long, and this much more for each literal of each constraint.
+_LOOKING_SECONDS = 0.002
+_LOOKING_SECONDS_PER_LITERAL = 2e-6
+
+
+def looking_seconds(problem: Problem) -> float:
+    """Returns about how long it takes to look for the problem's symmetries."""
+    terms = (term for compound in problem.compounds for term in getattr(compound, "terms", ()))
+    literals = problem.size + sum(len(term.domain.literals) for term in terms)
+    seconds = _LOOKING_SECONDS + _LOOKING_SECONDS_PER_LITERAL * literals
+    return seconds + SECONDS_FOR_A_CHILD * (problem.variables > MOST_VARIABLES_WITHOUT_CHILD)
 
 
 # Puzzles that are solved by a search of their states

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 from everyway.backends import Backend
 from everyway.backends.engine import Engine, Monitor
+from everyway.backends.plan import Plan
 from everyway.modelling.numbering import Key
-from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
 from everyway.symmetry.census import Counts
-from everyway.symmetry.group import Group
+from everyway.symmetry.group import TRIVIAL, SymmetryGroup
 
 #: All solutions in a fixed order: their number, and a function from a position to the solution.
 Ranking = tuple[int, Callable[[int], Key]]
@@ -46,9 +46,12 @@ class Count(ABC):
 class CountingBackend(Backend, ABC):
     """A back end that can count any model without listing, even one that its engine cannot take."""
 
+    #: Whether it can count by a plan's statistic. It then gives `CountsByValue`.
+    counts_by_value = False
+
     @abstractmethod
-    def counter(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> Count | None:
-        """Returns an unstarted count of the part, or None if its sums or tables are too large."""
+    def counter(self, problem: Problem, plan: Plan) -> Count | None:
+        """Returns an unstarted count, or None if its sums, tables or classes are too many."""
 
 
 class CompiledBackend(CountingBackend, ABC):
@@ -61,8 +64,11 @@ class CompiledBackend(CountingBackend, ABC):
         """Does what `Count.ranking` does, with the kind of count that suits the problem."""
 
     @abstractmethod
-    def first_engine(self, problem: Problem) -> "FirstEngine":
-        """Returns an engine for any problem, which is quick to make and has `expected` set."""
+    def first_engine(self, problem: Problem, group: SymmetryGroup = TRIVIAL) -> "FirstEngine":
+        """Returns an engine for any problem, which is quick to make and has `expected` set.
+
+        Given a group, its search is orderly. If that is not the plan's group, it can only count.
+        """
 
     @abstractmethod
     def weigher(self, problem: Problem, weights: Sequence[int]) -> "Weigher":
@@ -75,6 +81,10 @@ class FirstEngine(Engine):
     @abstractmethod
     def best(self) -> Engine:
         """Returns itself, or an engine for its problem that is slower to make but faster to run."""
+
+    @abstractmethod
+    def orderly(self, group: SymmetryGroup) -> "FirstEngine":
+        """Returns an engine with an orderly search under the group if that is best, else itself."""
 
 
 class Weigher(Engine):

@@ -13,12 +13,16 @@ from typing import Any, NamedTuple
 
 from everyway.modelling.parts import Part
 from everyway.modelling.search_constraints import Preference
+from everyway.modelling.terms import Term
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import TRIVIAL, SymmetryGroup
 
 #: A solution as a solver gives it: all true variables in rising order, helper variables included.
 Witness = tuple[int, ...]
+
+#: Whole orbits that were counted and not listed: a statistic's value or 0, and the three counts.
+Tallied = tuple[int, int, int, int]
 
 #: Stands for "no limit" as a number of solutions. It still fits a 64-bit integer.
 UNLIMITED = 10**18
@@ -43,6 +47,7 @@ class Plan(NamedTuple):
     listing: bool = True  # every solution must be handed over, and not only counted
     has_bound: bool = False  # a constraint holds an objective at or near its optimum
     preference: Preference | None = None  # which solutions are better, if only one is wanted
+    statistic: Sequence[Term] = ()  # a sum by whose values the solutions are counted, if any
     limit: int | None = None  # the user wants no more than this many solutions
     memory_mb: int = 1
     jobs: int = 1
@@ -53,6 +58,7 @@ class Plan(NamedTuple):
     settled: bool = False  # the cases are final
     cases: Sequence[Case] = ()
     shares: Sequence[float] = ()  # an estimate of each case's fraction of the work
+    is_orderly: bool = False  # the engine itself keeps only the least member of each orbit
     strategy: Any = None  # whatever else the engine has chosen
     counts: Counts | None = None  # the answer, if it was found while planning
 
@@ -109,7 +115,7 @@ class Effort:
 class Outcome(NamedTuple):
     """What came of running a task.
 
-    Each new solution of the task is in exactly one of `found`, `counted` and the tasks of `rest`.
+    Each new solution of the task is in exactly one of `found`, `counted`, `tally` and `rest`.
     """
 
     found: Sequence[Witness] = ()
@@ -123,17 +129,19 @@ class Outcome(NamedTuple):
     verdicts: Any = None
     #: The task needs more memory than this run has, so it stays undone.
     is_stuck: bool = False
+    tally: Sequence[Tallied] = ()
 
 
 class Batch(NamedTuple):
     """Some solutions of one case, on their way from an engine to be counted and shown.
 
-    `found` and `counted` are as in `Outcome`. An empty batch lets the reader report progress.
+    `found`, `counted` and `tally` are as in `Outcome`. An empty one lets the reader show progress.
     """
 
     case: int = 0
     found: Sequence[Witness] = ()
     counted: int = 0
+    tally: Sequence[Tallied] = ()
     # An engine that plays the puzzle's rules knows the next three as well.
     moves: tuple[Any, ...] | None = None  # the moves that reach the batch's one solution
     states: int | None = None  # the number of states that it has visited so far

@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
@@ -54,10 +54,9 @@ class Output:
         self.write(f"{text}\n")
 
     def table(self, table: "Table", results: "Sequence[Result]" = ()) -> None:
-        """Writes a table. Text and Markdown show only `all` if no result has symmetries."""
-        has_one_count = results and not any(result.has_symmetries for result in results)
-        if has_one_count and self.format in ("text", "markdown"):
-            table = table.without("rotations", "distinct")
+        """Writes a table. Text and Markdown leave out the counts that no result needs."""
+        if results and self.format in ("text", "markdown"):
+            table = table.without(*min((result.needless_counts for result in results), key=len))
         self.write(table.render(self.format))
 
     def answer(self, answer: Any) -> None:
@@ -92,3 +91,20 @@ def output(arguments: Namespace) -> Iterator[Output]:
         finally:
             status.clear()
         file.flush()
+
+
+@contextmanager
+def plot_writer(arguments: Namespace) -> Iterator[Callable[[str], object] | None]:
+    """Opens the file of --plot, and yields a function that writes an SVG there, or else None."""
+    if not (path := arguments.plot):
+        yield None
+        return
+    from everyway.output.saving import encode, require
+
+    if (format := os.path.splitext(path)[1].lower()[1:]) not in ("svg", "png"):
+        raise InputError(f"{path}: a plot is written as .svg or .png")
+    if (checkpoint := getattr(arguments, "checkpoint", None)) and same_file(path, checkpoint):
+        raise InputError(f"{path}: the plot and the checkpoint cannot be one file")
+    require(format)
+    with whole_file(path) as file:
+        yield lambda svg: file.write(encode(svg, format))

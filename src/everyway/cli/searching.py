@@ -16,18 +16,22 @@ from everyway.cli.command import (
     SOLVING,
     STOP_CODES,
     SYMMETRY,
+    TABLE_FORMATS,
     TAKE_APART,
     Argument,
     command,
 )
 from everyway.cli.console import status
 from everyway.cli.inputs import load_puzzle, search_options
-from everyway.cli.output import output
+from everyway.cli.output import output, plot_writer
 from everyway.cli.process import enforce_stops, tell
 from everyway.families.puzzle import Puzzle
 from everyway.search.options import Options, Progress
 from everyway.search.search import Search
 from everyway.support.errors import InputError
+
+# These formats hold only a table, so the rest of a result goes to standard error.
+_ONLY_TABLES = ("markdown", "csv")
 
 _ARGUMENTS = (
     *LOADING,
@@ -48,19 +52,41 @@ _ARGUMENTS = (
 )
 
 
-@command(*_ARGUMENTS, formats=("text", "json", "jsonl"))
+@command(
+    *_ARGUMENTS,
+    Argument(
+        "--by",
+        "count for each value of a model's statistic; for a packing: pieces, cells or a piece",
+        metavar="NAME",
+    ),
+    Argument("--plot", "with --by, also draw a bar chart, as SVG or PNG", metavar="FILE"),
+    formats=(*TABLE_FORMATS, "jsonl"),
+)
 def run_count(arguments: Namespace) -> int:
-    """Writes the three counts."""
+    """Writes the three counts, in all or for each value of a statistic."""
+    if arguments.plot and arguments.by is None:
+        raise InputError("--plot draws the counts for each value of a statistic, so it needs --by")
+    if arguments.estimate and (arguments.by is not None or arguments.format in _ONLY_TABLES):
+        raise InputError("an estimate is no table; leave out --by, and write it as text or JSON")
     puzzle, options = _prepare(arguments)
     # Freeing a large search is slow, so `held` keeps it alive until the command ends.
-    search = arguments.held = Search(puzzle, options, listing=False)
+    search = arguments.held = Search(puzzle, options, listing=False, by=arguments.by)
     if arguments.estimate:
         return _estimate(arguments, puzzle, listing=False)
-    with output(arguments) as out:
+    with output(arguments) as out, plot_writer(arguments) as write_plot:
         with _interruptible(search):
             search.finish()
-        out.answer(search.result)
-    return STOP_CODES[search.result.stop]
+        result = search.result
+        if out.format in _ONLY_TABLES:
+            out.table(result.table(), [result])
+            tell(replace(result, by=None))
+        else:
+            out.answer(result)
+        if write_plot:
+            from everyway.output.bars import bar_chart
+
+            write_plot(bar_chart(result))
+    return STOP_CODES[result.stop]
 
 
 @command(*_ARGUMENTS, formats=SOLUTION_FORMATS)

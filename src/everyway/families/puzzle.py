@@ -97,6 +97,8 @@ class Puzzle(ABC):
     aim = Aim()
     #: The symmetries that its user declared. It is None if the family derives them itself.
     declared_symmetries: Sequence[Symmetry] | None = None
+    #: Whether its user asked for the symmetries of its model to be found.
+    finds_symmetries = False
     #: The full name of the `Method` that finds its solutions. That is imported when it is needed.
     search_method = "everyway.search.model_search.ModelSearch"
     #: If it takes no clues, an error message to use in place of the general one.
@@ -213,7 +215,8 @@ class Puzzle(ABC):
     @property
     def has_symmetries(self) -> bool:
         """False if its user declared no symmetry, in which case only the count `all` is shown."""
-        return self.declared_symmetries is None or bool(self.declared_symmetries)
+        declared = self.declared_symmetries
+        return declared is None or bool(declared) or self.finds_symmetries
 
     def refusal(self, why: str) -> InputError:
         """Returns the error to raise if something cannot be done with this puzzle."""

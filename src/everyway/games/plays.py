@@ -11,7 +11,8 @@ from everyway.games.states.graph import StateGraph
 from everyway.games.timeline import Turn
 from everyway.modelling.numbering import Key
 from everyway.support.memory import MemoryGuard
-from everyway.symmetry.census import Counts, by_burnside
+from everyway.symmetry.burnside import by_burnside, conjugacy_classes
+from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Permutation, image_of
 
 #: A next turn, with the numbers of the symmetries that map the play so far onto itself.
@@ -49,11 +50,11 @@ class Plays:
 
     def counts(self) -> Counts:
         """Returns the three counts, by Burnside's lemma."""
-        group = self._game.group
-        classes = list(group.conjugacy_classes())
+        classes = conjugacy_classes(self._game.group)
+        assert classes, "a game's group is small enough to be listed"
         # The first class is the identity, which fixes every play.
         fixed = [self.total, *(self._fixed_by(symmetry) for symmetry, _, _ in classes[1:])]
-        return by_burnside(group, classes, fixed)
+        return by_burnside(classes, fixed)
 
     def _fixed_by(self, symmetry: Permutation) -> int:
         """Counts the plays whose every state the symmetry maps onto itself."""

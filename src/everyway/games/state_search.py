@@ -19,6 +19,7 @@ from everyway.support.errors import CheckFailed, InputError
 from everyway.support.names import imported
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Census, ListedCensus
+from everyway.symmetry.chain import TooLarge
 
 # The kind of `StateGraph` that each back end's name stands for.
 _GRAPHS = {
@@ -59,7 +60,7 @@ class StateSearch(Method):
             findings.reason, findings.searched = reason, game.within(0)
             return
         if game.is_past_limit:
-            self._count_only_all()
+            self._count_only_all(TooLarge())
         self.monitor.begin_search()
         graph = None
 

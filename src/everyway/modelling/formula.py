@@ -78,6 +78,14 @@ class Edge(NamedTuple):
     literal: int
 
 
+class Definition(NamedTuple):
+    """Some helpers, and the positions of constraints that determine them and forbid nothing."""
+
+    variables: range
+    constraints: range
+    compounds: range
+
+
 class Formula:
     """The variables of a model with their labels, and its constraints."""
 
@@ -88,7 +96,9 @@ class Formula:
         self.constraints: list[Constraint] = []
         self.compounds: list[Compound] = []
         self.objective: Objective | None = None
+        self.statistics: dict[str, tuple[Term, ...]] = {}  # sums to count by
         self.integers: dict[Hashable, Domain | Digits] = {}
+        self.definitions: list[Definition] = []  # It may lack some.
         self.widths = Widths()  # what is known of the wide integers
         #: If it was imported from OR-Tools, what stored/importing.py needs to do that again.
         self.imported_from: Any = None
@@ -121,6 +131,11 @@ class Formula:
     def helpers(self) -> list[int]:
         """Returns the variables that are not shown, in rising order."""
         return self.problem().helpers()
+
+    def has_fact(self, fact: Any) -> bool:
+        """Returns whether this is the label of a variable, or an integer's label with a value."""
+        is_pair = isinstance(fact, tuple) and len(fact) == 2
+        return fact in self.numbers or (is_pair and fact[0] in self.widths.integers)
 
     def literals_for(self, fact: Any) -> list[int]:
         """Returns literals that are all true exactly if the fact holds.
@@ -177,7 +192,9 @@ class Formula:
         twin.compounds = [compound.renamed(renaming) for compound in self.compounds]
         twin.integers = {label: renaming.domain(domain) for label, domain in self.integers.items()}
         twin.edges = [Edge(ends, renaming.literal(literal)) for ends, literal in self.edges]
+        twin.statistics = {name: renaming.terms(terms) for name, terms in self.statistics.items()}
         twin._helper_for = {}
+        twin.definitions = []
         if self.objective:
             twin.objective = self.objective._replace(cost=renaming.terms(self.objective.cost))
         return twin
@@ -456,18 +473,30 @@ class Formula:
         least, most = bounds(merged)
         unit = gcd(*(term.weight for term in merged))
         values = range(least // unit, most // unit + 1)
-        total = self.add_integer(Derived(), values, shown=False, most_narrow=most_narrow)
-        # This is not `add_linear`, since the limit on a sum's size should not count the total.
-        linear = in_lowest_terms([*merged, Term(total, -unit)], 0, 0)
-        assert isinstance(linear, Linear)
-        self.add_compound(linear, len(linear.terms))
-        return Term(total, unit, offset)
+
+        def define() -> Term:
+            total = self.add_integer(Derived(), values, shown=False, most_narrow=most_narrow)
+            # This is not `add_linear`, since the limit on a sum's size should not count the total.
+            linear = in_lowest_terms([*merged, Term(total, -unit)], 0, 0)
+            assert isinstance(linear, Linear)
+            self.add_compound(linear, len(linear.terms))
+            return Term(total, unit, offset)
+
+        return self._defined(define)
 
     def defined_once(self, key: Hashable, define: Callable[[], T]) -> T:
         """Returns what `define` returned for this key, and calls it only the first time."""
         if key not in self._helper_for:
-            self._helper_for[key] = define()
+            self._helper_for[key] = self._defined(define)
         defined: T = self._helper_for[key]
+        return defined
+
+    def _defined(self, define: Callable[[], T]) -> T:
+        """Returns what `define` returns, and notes that all it adds is one definition."""
+        before = len(self.labels), len(self.constraints), len(self.compounds)
+        defined = define()
+        after = len(self.labels), len(self.constraints), len(self.compounds)
+        self.definitions.append(Definition(*map(range, before, after)))
         return defined
 
 

@@ -19,11 +19,14 @@ from everyway.modelling.expressions import (
     Integer,
     Literal,
     literal_of,
+    needs_of,
     require_defined,
     terms_of,
     whole,
 )
 from everyway.modelling.formula import Formula
+from everyway.modelling.linear import collected, require_small
+from everyway.modelling.terms import constant
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
 from everyway.support.names import imported
@@ -145,6 +148,25 @@ class Model(Formula):
     def all_different(self, terms: Sums) -> None:
         """No two of the integers or sums are equal."""
         self.add_all_different(read_terms(self, terms, "all_different"))
+
+    def statistic(self, name: str, expression: Expression | int) -> None:
+        """Declares a number that each solution has, to count by. It adds no constraint."""
+        if not (isinstance(name, str) and name.strip()):
+            raise InputError(f"a statistic takes its name first, as text, and not {brief(name)}")
+        if name in self.statistics:
+            raise InputError(f"two statistics have the name {brief(name)}")
+        terms, offset = collected(terms_of(expression, self))
+        require_small(abs(offset), "a statistic")
+        # A plain 0 is what Python's `sum` gives for no variables, as at the smallest size.
+        if not isinstance(expression, Expression) and offset:
+            fault = f"the statistic {brief(name)} is the plain number {offset}"
+            raise InputError(f"{fault}; give a sum of variables")
+        if needs_of([expression]):
+            raise InputError(
+                f"the statistic {brief(name)} may have a zero divisor or an index out of range; "
+                "give it a value for that case with if_else"
+            )
+        self.statistics[name] = (*terms, constant(offset))
 
     def minimise(self, sum: Expression | int) -> None:
         """Only the solutions count in which the sum is least."""

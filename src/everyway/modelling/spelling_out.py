@@ -54,6 +54,7 @@ def spelled_out(model: M, labels: Iterable[Hashable] | None = None) -> M:
     twin.edges = [Edge(ends, renaming.literal(literal)) for ends, literal in model.edges]
     if model.objective:
         twin.objective = model.objective._replace(cost=renaming.terms(model.objective.cost))
+    twin.statistics = {name: renaming.terms(terms) for name, terms in model.statistics.items()}
     twin.widths = model.widths.without(chosen)
     twin.imported_from = model.imported_from
     return twin

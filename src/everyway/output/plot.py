@@ -37,6 +37,12 @@ def plot(charts: Sequence[Sequence[Curve]]) -> str:
     return sheet.svg()
 
 
+def round_step(length: int, most_steps: int) -> int:
+    """Returns the least of 1, 2, 5, 10, 20 and so on that covers the length in so many steps."""
+    round_numbers = (step * 10**power for power in itertools.count() for step in (1, 2, 5))
+    return int(next(number for number in round_numbers if length <= most_steps * number))
+
+
 def _chart(sheet: Sheet, runs: Sequence[Curve]) -> None:
     """Adds the axes, a line for each run, and the legend."""
     sheet.write(runs[0].result.puzzle.heading, 13)
@@ -47,8 +53,7 @@ def _chart(sheet: Sheet, runs: Sequence[Curve]) -> None:
     first_power = math.floor(math.log10(min(moments)))
     last_power = math.floor(math.log10(max(moments))) + 1
     most = max(1, *(len(run.timeline) for run in runs))
-    round_numbers = (step * 10**power for power in itertools.count() for step in (1, 2, 5))
-    tick = next(number for number in round_numbers if most <= _MAX_TICKS * number)
+    tick = round_step(most, _MAX_TICKS)
     ceiling = math.ceil(most / tick) * tick
 
     def point(seconds: float, count: float) -> tuple[float, float]:

@@ -18,7 +18,7 @@ from everyway.modelling.numbering import Key
 from everyway.proof import certificate, prover
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
 from everyway.questions.inquiry import Inquiry
-from everyway.search.decoding import PAST_LIMIT, Decoder
+from everyway.search.decoding import Decoder
 from everyway.search.result import Result
 from everyway.support import limits
 from everyway.support.background import on_stop
@@ -115,8 +115,8 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
     The lines are sorted, so that they do not depend on the order in which a solver finds solutions.
     """
     decoder = Decoder(puzzle, inquiry.options.encoding, inquiry.deadline)
-    if decoder.is_past_limit:
-        raise puzzle.refusal(f"a certificate proves all three counts, and {PAST_LIMIT}")
+    if decoder.why_no_group:
+        raise puzzle.refusal(f"a certificate proves all three counts, and {decoder.why_no_group}")
     if isinstance(puzzle, PlacementPuzzle) and not decoder.group.listed:
         raise _too_large(puzzle, "the symmetries that a checker can list")
     search = inquiry.search(puzzle, decoder)

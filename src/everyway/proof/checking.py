@@ -19,7 +19,7 @@ from everyway.modelling.numbering import Key
 from everyway.modelling.stored import in_version_2
 from everyway.proof import certificate
 from everyway.proof.certificate import FORMULA, MANIFEST, PROOF, SOLUTIONS
-from everyway.search.decoding import PAST_LIMIT, Decoder
+from everyway.search.decoding import Decoder
 from everyway.search.formulation import MayBeWide
 from everyway.search.result import Result
 from everyway.support import limits
@@ -222,8 +222,8 @@ def _solutions(
     puzzle, in which things may have other names.
     """
     decoder = Decoder(puzzle, encoding, Deadline())
-    if decoder.is_past_limit:
-        raise _rejected(path, PAST_LIMIT)
+    if decoder.why_no_group:
+        raise _rejected(path, decoder.why_no_group)
     line_of: dict[Key, int] = {}  # for each member of an orbit, the line that lists the orbit
     rotations = number = 0
     for number, line in enumerate(_lines(path), 1):

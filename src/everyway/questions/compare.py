@@ -4,13 +4,12 @@ import math
 import os
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from copy import copy
 from dataclasses import astuple, dataclass, replace
 from functools import cache, partial
 from importlib import import_module
 from itertools import product
-from pathlib import Path
 from time import monotonic, process_time
 from typing import Any, NamedTuple
 
@@ -37,21 +36,20 @@ from everyway.cli.command import (
 )
 from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, search_options
-from everyway.cli.output import output
+from everyway.cli.output import output, plot_writer
 from everyway.cli.process import tell
 from everyway.counting import prepare
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.formats.loading import PuzzleLike
 from everyway.games.puzzle import GamePuzzle
 from everyway.output.plot import Curve, plot
-from everyway.output.saving import encode, require
+from everyway.output.saving import encode
 from everyway.search.decoding import ClaimsSymmetries
 from everyway.search.formulation import PuzzleFormulation
 from everyway.search.options import Options
 from everyway.search.result import Result
 from everyway.search.search import Search
 from everyway.support.cancelling import Cancelled, Deadline
-from everyway.support.drafts import whole_file
 from everyway.support.errors import CheckFailed, InputError
 from everyway.support.tables import Table, TableValue
 
@@ -245,7 +243,7 @@ def _import_solvers(puzzle: Puzzle, settings: Iterable[Options]) -> None:
     for backend in all_backends():
         if (needs_all or backend.name in names) and not backend.missing():
             backend.load()
-    import_module("everyway.symmetry.proving")
+    import_module("everyway.families.custom.claims")
 
 
 def _cpu_seconds() -> float:
@@ -308,12 +306,7 @@ def run_compare(arguments: Namespace) -> int:
     kinds = ("backend", "solver", "encoding")
     options = search_options(arguments, *kinds, "on_note")
     options |= {f"{kind}s": split_names(getattr(arguments, kind)) for kind in kinds}
-    plot_format = Path(arguments.plot or "plot.svg").suffix.lower()[1:]
-    if plot_format not in ("svg", "png"):
-        raise InputError(f"{arguments.plot}: a plot is written as .svg or .png")
-    require(plot_format)
-    open_plot = whole_file(arguments.plot) if arguments.plot else nullcontext()
-    with output(arguments) as out, open_plot as plot_file:
+    with output(arguments) as out, plot_writer(arguments) as write_plot:
         comparisons = [compare(puzzle, **options) for puzzle in puzzles]
         charts = [
             [Curve(run.name, run.result, run.timeline) for run in c.runs] for c in comparisons
@@ -325,8 +318,8 @@ def run_compare(arguments: Namespace) -> int:
             table = Comparison(runs, None).table()
             results = [run.result for run in runs]
             out.table(_for_screen(table) if out.format == "text" else table, results)
-        if plot_file:
-            plot_file.write(encode(plot(charts), plot_format))
+        if write_plot:
+            write_plot(plot(charts))
     return max(map(_report, (puzzle.name for puzzle in puzzles), comparisons))
 
 

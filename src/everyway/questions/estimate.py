@@ -124,7 +124,7 @@ def estimate(
         formulation = PuzzleFormulation(puzzle, settings.encoding)
         if objection := backend.objection(formulation):
             raise puzzle.refusal(f"an estimate samples a search, and {objection}")
-        engine = backend.engine(formulation.problem)
+        engine = backend.engine_for(plan, formulation.problem)
         if not plan.settled:
             monitor = Monitor(Deadline(seconds * _PLANNING_SHARE))
             with suppress(Cancelled):

@@ -1,9 +1,8 @@
 """Finds the sets of pieces that solve a packing, and counts the solutions of each set."""
 
 from argparse import Namespace
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
-from operator import add
 from typing import Any, Protocol, runtime_checkable
 
 from everyway.cli.command import LOADING, SOLVING, TABLE_FORMATS, TAKE_APART, command
@@ -15,6 +14,7 @@ from everyway.questions.inquiry import Inquiry
 from everyway.support.tables import Table, TableValue
 from everyway.support.text import plural
 from everyway.symmetry.census import Counts
+from everyway.symmetry.tally import Tally
 
 PieceSet = tuple[str, ...]  # a name for each copy, in the puzzle's order
 
@@ -32,7 +32,7 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
 
     The counts of a set use only those symmetries of the puzzle that map the set to itself.
     """
-    sets: dict[PieceSet, Counts] = defaultdict(Counts)
+    sets = Tally[PieceSet]()
     with Inquiry(puzzle, options).watching() as inquiry:
         puzzle = inquiry.puzzle
         pieces: _HasPieces = require(puzzle, _HasPieces, "sets of pieces are for packings")
@@ -52,18 +52,13 @@ def piece_sets(puzzle: PuzzleLike, **options: Any) -> dict[PieceSet, Counts]:
             for label, image in zip(labels[1:], generator[1:], strict=True)
         )
         for solution in inquiry.every(inquiry.search(puzzle, decoder)):
-            orbit = group.orbit(numbering.key_of(solution.facts))
-            images_by_set = defaultdict(set)
+            key = numbering.key_of(solution.facts)
             if swaps_pieces:
-                for image in orbit:
-                    images_by_set[pieces.piece_set(numbering.facts(image))].add(image)
+                sets.add_orbit(group, key, lambda image: pieces.piece_set(numbering.facts(image)))
             else:
-                images_by_set[pieces.piece_set(solution.facts)] = set(orbit)
-            rotated = set(orbit[: group.rotations])  # The group lists its rotations first.
-            for name, images in images_by_set.items():
-                # Up to rotation, the images form at most two classes: rotated and reflected.
-                up_to_rotation = len({image in rotated for image in images})
-                sets[name] = Counts(*map(add, sets[name], (len(images), up_to_rotation, 1)))
+                sets.add(
+                    pieces.piece_set(solution.facts), (solution.orbit, len(group.halves(key)), 1)
+                )
     # The counts are compared in reverse, so that `distinct` decides first.
     return dict(sorted(sets.items(), key=lambda entry: (entry[1][::-1], entry[0])))
 

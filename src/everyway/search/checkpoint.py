@@ -15,7 +15,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from everyway.backends import BACKENDS, backend_named
-from everyway.backends.plan import Outcome, Plan, Task
+from everyway.backends.plan import Outcome, Plan, Tallied, Task
 from everyway.modelling import cnf
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
@@ -27,6 +27,7 @@ from everyway.support.files import FilePath
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import SymmetryGroup
+from everyway.symmetry.tally import CountsByValue, Tally
 
 # These are part of the file's format: the keys of the first entry, and the value that is stored as
 # the solver of a back end that has no choice of solvers.
@@ -74,10 +75,10 @@ class Identity(NamedTuple):
         return None
 
 
-def fingerprint(model: Model, group: SymmetryGroup, filter_fingerprint: str | None) -> str:
-    """Returns a digest of the model, group and filter, on which the stored tasks depend."""
+def fingerprint(model: Model, group: SymmetryGroup, *further: object) -> str:
+    """Returns a digest of all that the stored tasks depend on, such as a filter or a statistic."""
     digest = sha256(repr((model.variables, model.shown)).encode())
-    optional = [item for item in (model.objective, filter_fingerprint) if item]
+    optional = [item for item in (model.objective, *further) if item]
     rows = *map(tuple, model.constraints), *model.compounds, *optional, *group.canonical_form()
     for row in rows:
         check_cancelled()
@@ -137,7 +138,7 @@ class Checkpoint:
         """Whether every solution so far is stored. A count stores them only if it has a limit."""
         if self.identity.command == "enumerate":
             return True
-        has_counted = (outcome.counted for _, outcome in self.outcomes())
+        has_counted = (outcome.counted or outcome.tally for _, outcome in self.outcomes())
         return bool(self._plan.get("listing")) and not any(has_counted)
 
     def close(self) -> None:
@@ -151,7 +152,11 @@ class Checkpoint:
     def resume(self, draft: Plan) -> Plan:
         """Returns the plan with whatever an earlier run has settled."""
         if "counts" in self._plan:
-            return draft._replace(counts=Counts(*_from_hex(self._plan["counts"])))
+            counts = Counts(*_from_hex(self._plan["counts"]))
+            if "tally" in self._plan:
+                rows = _read_tally(self._plan["tally"])
+                counts = CountsByValue.of(Tally({value: Counts(*row) for value, *row in rows}))
+            return draft._replace(counts=counts)
         if self.identity.command == "enumerate":  # a count must go on storing every solution
             draft = draft._replace(listing=True, may_count_first=False)
         if not self._plan:
@@ -160,6 +165,7 @@ class Checkpoint:
         untried = draft.may_count_first and self._plan.get("listing", False)
         cases = [Case(Part(*_from_hex(masks)), full) for masks, full in self._plan["cases"]]
         shares = self._plan["shares"]
+        draft = draft._replace(is_orderly="orderly" in self._plan)
         return draft._replace(settled=True, cases=cases, shares=shares, may_count_first=untried)
 
     def outcomes(self) -> Iterator[tuple[int, Outcome]]:
@@ -171,16 +177,22 @@ class Checkpoint:
                 rest=[_read_task(*fields) for fields in entry["rest"]],
                 seconds=entry["seconds"],
                 verdicts=entry.get("sifted"),
+                tally=_read_tally(entry.get("tally", ())),
             )
             yield entry["task"], outcome
 
     def record_plan(self, plan: Plan) -> None:
         """Stores the cases with their shares, or the counts if planning found them."""
         if plan.counts:
-            self._log.append({"counts": _to_hex(plan.counts)})
+            entry: LogEntry = {"counts": _to_hex(plan.counts)}
+            if isinstance(plan.counts, CountsByValue):
+                entry["tally"] = [_to_hex([n, *row]) for n, row in plan.counts.tally.items()]
+            self._log.append(entry)
         else:
             cases = [(_to_hex(case.part), case.representative) for case in plan.cases]
             entry = {"cases": cases, "shares": plan.shares, "listing": plan.listing}
+            if plan.is_orderly:
+                entry["orderly"] = True
             if plan.backend != self.identity.backend:  # The trial of `auto` has chosen another.
                 entry["backend"] = plan.backend
                 self.identity = self.identity._replace(backend=plan.backend)
@@ -196,6 +208,8 @@ class Checkpoint:
         }
         if outcome.verdicts:
             entry["sifted"] = outcome.verdicts
+        if outcome.tally:
+            entry["tally"] = list(map(_to_hex, outcome.tally))
         self._log.append({**entry, "task": number})
 
     def record_bracket(self, bracket: Bracket) -> None:
@@ -219,6 +233,10 @@ def _read_task(
 ) -> Task:
     part, witnesses = Part(*_from_hex(masks)), list(map(tuple, unjudged))
     return Task(part, share, case, frozenset(_from_hex(reported)), witnesses, is_hard)
+
+
+def _read_tally(rows: Iterable[list[str]]) -> list[Tallied]:
+    return [(value, a, b, c) for value, a, b, c in map(_from_hex, rows)]
 
 
 def _to_hex(numbers: Iterable[int]) -> list[str]:

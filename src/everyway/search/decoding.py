@@ -11,19 +11,17 @@ from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key, Numbering
 from everyway.modelling.rules import Move
 from everyway.search.progress import ProgressMonitor
-from everyway.support import limits
 from everyway.support.cancelling import HANDING_ON, Deadline
 from everyway.support.errors import CheckFailed, brief, errors_at
-from everyway.symmetry.census import Census
+from everyway.symmetry.census import Census, Counts
 from everyway.symmetry.chain import TooLarge
-from everyway.symmetry.group import TRIVIAL, Group, Member, Permutation, SymmetryGroup, images
+from everyway.symmetry.group import TRIVIAL, Group, Member, SymmetryGroup, images
 from everyway.symmetry.large import census_for, group_of
+from everyway.symmetry.tally import Tally
 
 if TYPE_CHECKING:
     from everyway.backends.sat.loop import Completer
     from everyway.modelling.judging import Judge
-
-PAST_LIMIT = f"its symmetries are past the limit of {limits.SYMMETRIES:,}, or too large to hold"
 
 # The clock is read only after this many short solutions, because reading it takes time too.
 _SOLUTIONS_PER_CLOCK_CHECK = 128
@@ -35,8 +33,8 @@ _LONG_SOLUTION_VARIABLES = 100
 class ClaimsSymmetries(Protocol):
     """A puzzle whose symmetries are only its user's claim, and so must be proved or checked."""
 
-    def prove_symmetries(self, generators: Sequence[Permutation], encoding: str | None) -> bool:
-        """Whether the form of its constraints shows that these map solutions to solutions."""
+    def unproved_symmetries(self, encoding: str | None) -> list[str]:
+        """Names those that may not map solutions to solutions, and refuses one that does not."""
 
     def are_symmetries_tried(self) -> bool:
         """Whether each has been tried on every fact. A wide integer may have too many for that."""
@@ -51,6 +49,14 @@ class BuiltByHand(Protocol):
 
     def needs_turning(self, moves: Sequence[Move]) -> bool:
         """Whether these moves from `moves_to` cannot be made by hand in this orientation."""
+
+
+class Tallying(Protocol):
+    """A keeper of the counts for each value of a statistic, as in tallying.py."""
+
+    tally: Tally[int]
+
+    def add(self, key: Key, witness: Witness | None, before: Counts, after: Counts) -> None: ...
 
 
 class Decoder:
@@ -69,23 +75,24 @@ class Decoder:
         self._built_by_hand = puzzle if isinstance(puzzle, BuiltByHand) else None
         self.numbering = Numbering(puzzle.name, puzzle.shown())
         self.group: SymmetryGroup = TRIVIAL
-        #: The puzzle's group is past the limits, so it is left out and only `all` can be counted.
-        self.is_past_limit = False
+        #: If the puzzle's group is left out, so that only `all` can be counted, this says why.
+        self.why_no_group = ""
         try:
             with errors_at(puzzle.name):
                 if symmetric:
                     self.group = group_of(puzzle.symmetries(), self.numbering.numbers)
-        except TooLarge:
-            self.is_past_limit = True
-        #: The group is known to map solutions to solutions. If not, each image is checked.
-        self.keeps_model = True
+        except TooLarge as reason:
+            self.why_no_group = str(reason)
+        #: The symmetries that are not known to map solutions to solutions. Each image is checked.
+        self.unproved: list[str] = []
         self._untried: ClaimsSymmetries | None = None
         if symmetric and isinstance(puzzle, ClaimsSymmetries):
             if self.group.generators:
-                self.keeps_model = puzzle.prove_symmetries(self.group.generators, encoding)
+                with errors_at(puzzle.name):
+                    self.unproved = puzzle.unproved_symmetries(encoding)
             self._untried = None if puzzle.are_symmetries_tried() else puzzle
         #: Nothing about the symmetries is left to check, so a search may skip images.
-        self.is_proved = self.keeps_model and not self._untried
+        self.is_proved = not (self.unproved or self._untried)
 
     @property
     def listed_group(self) -> Group:
@@ -100,18 +107,34 @@ class Decoder:
         return census_for(self.group, plan.cases, symmetry, bool(plan.limit), plan.memory_mb)
 
     def decode(
-        self, batch: Batch, census: Census, monitor: ProgressMonitor, replay: bool
+        self,
+        batch: Batch,
+        census: Census,
+        monitor: ProgressMonitor,
+        replay: bool,
+        tallier: Tallying | None = None,
     ) -> Iterator[Solution]:
         """Counts the batch. With `replay`, it also yields the solutions to show, each checked."""
         if batch.counted:
             census.add_full_orbits(batch.counted)
+        for value, *counts in batch.tally:
+            census.add_counts(Counts(*counts))
+            if tallier:
+                tallier.tally.add(value, counts)
         for number, witness in enumerate(batch.found, 1):
             key = self.numbering.key(witness)
             if not self.is_proved:
                 self.check_images(key)
-            for member in census.add(key, batch.case):
-                if replay:
-                    yield self._buildable_image(self.solution(member, witness, batch.moves))
+            before = tallier and census.counts
+            try:
+                for member in census.add(key, batch.case):
+                    if replay:
+                        yield self._buildable_image(self.solution(member, witness, batch.moves))
+            finally:  # The reader may stop at any member.
+                if tallier and before:  # An engine that gives the moves knows no helpers.
+                    tallier.add(
+                        key, witness if batch.moves is None else None, before, census.counts
+                    )
             if not number % _SOLUTIONS_PER_CLOCK_CHECK or len(witness) > _LONG_SOLUTION_VARIABLES:
                 monitor.tick()
                 if self._deadline.overdue() > HANDING_ON:  # after a stop, it goes on for a moment
@@ -155,7 +178,7 @@ class Decoder:
         """Raises an error if some generator of the group maps this solution to a non-solution."""
         if self._untried:
             self._untried.try_symmetries(self.numbering.facts(key))
-        for generator in () if self.keeps_model else self.group.generators:
+        for generator in self.group.generators if self.unproved else ():
             self._completed(tuple(sorted(images(generator, key))))
 
     def witness(self, key: Key) -> Witness:
@@ -220,7 +243,7 @@ class _Find(NamedTuple):
 
     @property
     def is_proved(self) -> bool:
-        return self.decoder.keeps_model
+        return not self.decoder.unproved
 
     def labels(self) -> Iterable[Hashable]:
         return self.decoder.labels(self.witness)

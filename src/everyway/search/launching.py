@@ -11,6 +11,7 @@ from everyway.backends.engine import Engine, Monitor, Stream
 from everyway.backends.plan import Plan
 from everyway.search.execution import execute
 from everyway.search.formulation import PuzzleFormulation
+from everyway.search.looking import Lookout
 from everyway.search.method import Method
 from everyway.search.trial import BackendTrial, Entrant
 from everyway.symmetry.census import Counts
@@ -26,6 +27,7 @@ class LaunchingMethod(Method):
     _backend: Backend  # the one that is in use, which may have won a trial against the first
     _engine: Engine  # the one that is running
     _checkpoint: "Checkpoint | None" = None
+    _lookout: Lookout | None = None  # while a count may still gain from undeclared symmetries
 
     # A subclass overrides these two to put each solution to a further test.
     _has_filter = False
@@ -38,28 +40,49 @@ class LaunchingMethod(Method):
         formulation: PuzzleFormulation,
         draft: Plan,
         attempt: auto.CountingAttempt | None = None,
+        engine: FirstEngine | None = None,
     ) -> tuple[Plan, Stream] | Counts:
-        """Returns the plan and the stream of its solutions, or the counts from the attempt."""
-        backend, engine = self._backend, None
+        """Returns the plan and the stream of its solutions, or the counts from the attempt.
+
+        `engine` is the one to start with, if a look for symmetries has given one.
+        """
+        backend = self._backend
         if attempt:
             draft = draft._replace(may_count_first=False)  # The engine need not try as well.
             if objection := backend.objection(formulation):
                 return attempt.alone(lambda fault: self.puzzle.refusal(f"{fault}, and {objection}"))
-        expected: tuple[float, float] = math.inf, 0
-        if isinstance(backend, CompiledBackend) and auto.has_rival(formulation):
-            engine = backend.first_engine(formulation.problem)
-            expected = engine.expected[0] / len(draft.group), engine.expected[1] / len(draft.group)
-        if attempt and (counts := attempt.go_on(expected)):
+        if not engine and isinstance(backend, CompiledBackend):
+            engine = self._first_engine(backend, formulation, draft)
+            seconds, solutions = engine.expected if engine else (math.inf, 0)
+            expected = seconds / len(draft.group), solutions / len(draft.group)
+            if attempt and (counts := attempt.go_on(expected)):
+                return counts
+            if self._has_stored_plan:
+                draft = draft._replace(is_orderly=self._resumed(draft).is_orderly)
+                engine = None if draft.is_orderly else engine
+            elif engine and auto.may_be_orderly(formulation, draft):
+                engine = engine.orderly(draft.group)
+        elif attempt and (counts := attempt.go_on(engine.expected if engine else (math.inf, 0))):
             return counts
-        if engine and not (self.options.named_backend or self._has_stored_plan):
+        is_open = not (self.options.named_backend or self._has_stored_plan)
+        if engine and is_open and auto.has_rival(formulation):
             if (held := self._hold_trial(formulation, draft, attempt, engine)) is not None:
                 return held
-            engine = None
+            # An orderly engine is the only kind that the back end would not make again.
+            engine = engine if self._backend is backend and engine.plan.is_orderly else None
         self._engine, plan, batches = self._launch(
             formulation, draft, self._backend, self.monitor, engine
         )
         self.findings.plan = plan
         return plan, batches
+
+    def _first_engine(
+        self, backend: CompiledBackend, formulation: PuzzleFormulation, draft: Plan
+    ) -> FirstEngine | None:
+        """Returns the engine for any model, unless the search for covers is sure to be the best."""
+        if auto.has_rival(formulation) or auto.may_be_orderly(formulation, draft):
+            return backend.first_engine(formulation.problem)
+        return None
 
     def _hold_trial(
         self,
@@ -80,8 +103,11 @@ class LaunchingMethod(Method):
                 for _ in trial.turns(partial(auto.rival, formulation)):
                     if attempt and (counts := attempt.go_on(trial.expected)):
                         return counts
+                    if self._lookout:
+                        self._lookout.go_on(first.engine)
             winner = trial.winner
             self._use(winner.backend)
+            self._lookout = None if winner.is_finished else self._lookout
             # A checkpoint must see each task, except of a question about the optimum that is
             # answered.
             is_answered = winner.is_finished and draft.preference is not None
@@ -95,6 +121,10 @@ class LaunchingMethod(Method):
     @property
     def _has_stored_plan(self) -> bool:
         return bool(self._checkpoint and self._checkpoint.has_plan)
+
+    def _resumed(self, draft: Plan) -> Plan:
+        """Returns the plan with whatever a checkpoint has settled."""
+        return self._checkpoint.resume(draft) if self._checkpoint else draft
 
     def _use(self, backend: Backend) -> None:
         if backend is not self._backend:
@@ -114,7 +144,7 @@ class LaunchingMethod(Method):
         """Makes an engine and settles its plan. A trial uses no checkpoint and no cluster."""
         problem = backend.problem(formulation)
         monitor.deadline.check()
-        engine = first.best() if first else backend.engine(problem)
+        engine = first.best() if first else backend.engine_for(draft, problem)
         self.findings.model = formulation.model if backend.reads_model else None
         self.monitor.begin_search()
         draft = draft._replace(
@@ -139,7 +169,7 @@ class LaunchingMethod(Method):
     def _settle(self, draft: Plan, engine: Engine) -> Plan:
         """Has the engine settle the plan, with any stored cases. A new plan is then stored."""
         checkpoint = self._checkpoint
-        plan = checkpoint.resume(draft) if checkpoint else draft
+        plan = self._resumed(draft)
         if plan.counts or (plan.settled and not plan.cases):
             return plan
         settled = engine.settle(plan, self.monitor)

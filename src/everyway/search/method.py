@@ -7,21 +7,24 @@ are imported only through that name.
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from everyway.backends import Backend
 from everyway.backends.plan import Plan
-from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.puzzle import Puzzle, Solution, require
+from everyway.families.standin import Unread
+from everyway.families.statistics import HasStatistics
 from everyway.modelling.model import Model
 from everyway.modelling.parts import Part
-from everyway.search.decoding import PAST_LIMIT, Decoder
+from everyway.search.decoding import Decoder
 from everyway.search.figures import AssemblyFigures, GameFigures
 from everyway.search.options import Options
 from everyway.search.progress import ProgressMonitor
 from everyway.support.cancelling import Cancelled
 from everyway.support.names import imported
 from everyway.symmetry.census import Census, Counts
+from everyway.symmetry.tally import Tally
 
 Solutions = Generator[Solution, None, None]
 
@@ -36,6 +39,9 @@ class Request(NamedTuple):
     within: Part | None = None
     #: A decoder that the caller already has. Reusing it saves computing the symmetry group again.
     decoder: Decoder | None = None
+    by: str | None = (
+        None  # the name of a statistic, if the counts are wanted for each of its values
+    )
 
     @property
     def wants_solutions(self) -> bool:
@@ -55,6 +61,8 @@ class Findings:
     counts: Census | Counts = Counts()  # noqa: RUF009
     #: False if the symmetry group is too large to use. Only the total, `counts.all`, is then known.
     counts_orbits: bool = True
+    group_order: int | None = None  # if the symmetries were found in the model
+    tally: Tally[int] = field(default_factory=Tally)  # if the request names a statistic
     best: int | None = None  # the best value of the objective that some solution is known to have
     reason: str | None = None  # why there is no solution
     states: int | None = None  # the number of states visited, if the search plays moves
@@ -97,10 +105,10 @@ class Method(ABC):
         """Returns a back end to recommend to a user who has been waiting for some time."""
         return None
 
-    def _count_only_all(self) -> None:
-        """Records that the symmetry group is too large to use, and tells the user so."""
+    def _count_only_all(self, why: object) -> None:
+        """Records that the symmetry group cannot be used, and tells the user so."""
         self.findings.counts_orbits = False
-        self.monitor.note(f"{self.puzzle.name}: {PAST_LIMIT}, so only `all` is counted")
+        self.monitor.note(f"{self.puzzle.name}: {why}, so only `all` is counted")
 
 
 class OutOfTime(Method):
@@ -116,5 +124,7 @@ class OutOfTime(Method):
 
 def method_for(puzzle: Puzzle, request: Request) -> Method:
     """Returns the method that the puzzle names, ready to run."""
+    if request.by is not None and not isinstance(puzzle, Unread):
+        require(puzzle, HasStatistics, "a count by a statistic is for packings and for models")
     method: Method = imported(puzzle.search_method)(puzzle, request)
     return method

@@ -11,9 +11,10 @@ from functools import partial
 from typing import Protocol, runtime_checkable
 
 from everyway.backends import auto, backend_named
-from everyway.backends.counting import CountingBackend
+from everyway.backends.counting import CompiledBackend, CountingBackend, FirstEngine
 from everyway.backends.plan import Batch, Effort, Plan, Witness
 from everyway.families.puzzle import Puzzle, Solution
+from everyway.families.statistics import HasStatistics
 from everyway.modelling.aim import Aim
 from everyway.modelling.parts import Part
 from everyway.modelling.search_constraints import Preference
@@ -21,13 +22,16 @@ from everyway.modelling.stored import in_version_2
 from everyway.search.decoding import Decoder
 from everyway.search.formulation import MayBeWide, PuzzleFormulation
 from everyway.search.launching import LaunchingMethod
+from everyway.search.looking import Lookout, Restart
 from everyway.search.method import Request, Solutions
 from everyway.search.optimum import narrow_to_optimum
 from everyway.search.options import Options
 from everyway.search.progress import ProgressMonitor
+from everyway.search.tallying import Tallier
 from everyway.support.cancelling import Cancelled, Deadline
-from everyway.support.errors import CheckFailed, InputError
+from everyway.support.errors import CheckFailed, InputError, errors_at
 from everyway.symmetry.census import Census, Counts
+from everyway.symmetry.tally import CountsByValue
 
 # The search of an easier variant of an unsolvable puzzle gets this long. It only gives a hint.
 _SECONDS_TO_EXPLAIN = 2
@@ -46,6 +50,7 @@ class ModelSearch(LaunchingMethod):
 
     #: Whether even a count must find every solution and replay it through the rules.
     replays_every_solution = False
+    _tallier: Tallier | None = None  # if the solutions are counted by a statistic
 
     def __init__(self, puzzle: Puzzle, request: Request) -> None:
         super().__init__(puzzle, request)
@@ -56,6 +61,9 @@ class ModelSearch(LaunchingMethod):
         self._listing = request.wants_solutions or self.replays_every_solution
         if len(puzzle.encodings) > 1:
             self.findings.encoding = self._encoding
+        if request.by is not None and isinstance(puzzle, HasStatistics):
+            with errors_at(puzzle.name):
+                self.findings.searched = puzzle.for_statistic(request.by, self._encoding)
         if request.within is not None:
             self.options.require_model("this question narrows a model, so it needs {}")
             # Naming the encoding keeps `auto` from choosing a back end that reads no model.
@@ -108,9 +116,13 @@ class ModelSearch(LaunchingMethod):
         """Yields the solutions of `findings.searched`, once a back end has been chosen."""
         puzzle, deadline = self.findings.searched, self.monitor.deadline
         symmetric = self.request.within is None
+        self.findings.counts_orbits = not puzzle.finds_symmetries  # until they have been found
         decoder = self.request.decoder or Decoder(puzzle, self._encoding, deadline, symmetric)
-        if decoder.is_past_limit:
-            self._count_only_all()
+        self._report_on_symmetries(decoder)
+        if self.request.by is not None and isinstance(puzzle, HasStatistics):
+            with errors_at(puzzle.name):
+                statistic = puzzle.statistic(self.request.by, self._encoding)
+            self._tallier = Tallier(statistic, decoder, self.findings.tally, self.monitor)
         with ExitStack() as cleanup:
             if self.options.checkpoint is not None:
                 self._open_checkpoint(decoder, cleanup)
@@ -118,15 +130,28 @@ class ModelSearch(LaunchingMethod):
                 return
             if (counts := (yield from self._count_or_search(decoder))) is not None:
                 self.findings.counts = counts
+                if isinstance(counts, CountsByValue):
+                    self.findings.tally = counts.tally
                 if counting := self._counting_backend():
                     self.findings.use(counting, None)
+
+    def _report_on_symmetries(self, decoder: Decoder) -> None:
+        self.findings.counts_orbits = True
+        if decoder.why_no_group:
+            self._count_only_all(decoder.why_no_group)
+        elif self.puzzle.finds_symmetries:
+            self.findings.group_order = len(decoder.group)
+        for name in decoder.unproved:
+            consequence = "so it is checked on every solution, and no symmetry shortens the search"
+            self.monitor.note(f"{self.puzzle.name}: {name} could not be proved, {consequence}")
 
     def _open_checkpoint(self, decoder: Decoder, cleanup: ExitStack) -> None:
         from everyway.search.checkpoint import Checkpoint, Identity, fingerprint
 
         model = self.findings.searched.model(self._encoding)
+        statistic = self._tallier and self._tallier.statistic.terms
         identity = Identity(
-            puzzle=fingerprint(model, decoder.group, self._filter_fingerprint()),
+            puzzle=fingerprint(model, decoder.group, self._filter_fingerprint(), statistic),
             command="enumerate" if self.request.listing else "count",
             backend=self.findings.backend,
             solver=self.findings.solver,
@@ -170,7 +195,12 @@ class ModelSearch(LaunchingMethod):
     ) -> Witness | None:
         """Returns one solution of a variant of the puzzle, if it has any."""
         draft = self._draft(variant, decoder)._replace(
-            part=Part(), limit=1, listing=True, may_count_first=False, preference=preference
+            part=Part(),
+            limit=1,
+            listing=True,
+            may_count_first=False,
+            preference=preference,
+            statistic=(),
         )
         started = self._start(self._formulation(variant), draft)
         assert not isinstance(started, Counts)
@@ -186,11 +216,31 @@ class ModelSearch(LaunchingMethod):
         """Yields the solutions, or returns the counts if they are found without listing."""
         formulation = self._formulation(self.findings.searched)
         draft = self._draft(formulation.puzzle, decoder)
-        resumed = self._checkpoint.resume(draft) if self._checkpoint else draft
-        if resumed.counts:
-            return resumed.counts
+        if counts := self._resumed(draft).counts:
+            return counts
         attempt = self._counting_attempt(formulation, draft)
-        if isinstance(started := self._start(formulation, draft, attempt), Counts):
+        backend, is_known = self._backend, formulation.is_known_cover or len(draft.group) > 1
+        # A checkpoint cannot start again, and a listing would lose its order.
+        may_look = draft.may_use_symmetry and not (is_known or draft.listing or self._checkpoint)
+        if may_look and isinstance(backend, CompiledBackend) and draft.part == Part():
+            self._lookout = Lookout(backend, formulation.problem, draft, self.monitor)
+        try:
+            return (yield from self._search(formulation, draft, attempt, decoder))
+        except Restart as restart:
+            engine, self._lookout = restart.engine, None
+        return (yield from self._search(formulation, draft, attempt, decoder, engine))
+
+    def _search(
+        self,
+        formulation: PuzzleFormulation,
+        draft: Plan,
+        attempt: auto.CountingAttempt | None,
+        decoder: Decoder,
+        engine: FirstEngine | None = None,
+    ) -> Generator[Solution, None, Counts | None]:
+        """Does the same from the start, with this engine if one is given."""
+        resumed = self._resumed(draft)
+        if isinstance(started := self._start(formulation, draft, attempt, engine), Counts):
             if self._checkpoint and resumed.may_count_first and not resumed.settled:
                 self._checkpoint.record_plan(draft._replace(counts=started))
             return started
@@ -199,6 +249,8 @@ class ModelSearch(LaunchingMethod):
             return plan.counts
         self.findings.plan = plan
         census = self.findings.counts = decoder.census(plan, self.options.symmetry)
+        if self._tallier:
+            self._tallier.tally.clear()
         with closing(batches):
             for batch in batches:
                 if batch.states is not None:  # the engine plays the rules, and uses no encoding
@@ -207,11 +259,15 @@ class ModelSearch(LaunchingMethod):
                 yield from self._decode(batch, decoder, census)
                 if attempt and (counts := attempt.go_on(self._engine.expected)):
                     return counts
+                if self._lookout and self._backend is self._first_choice:
+                    self._lookout.go_on(self._engine, self.monitor.fraction)
         return None
 
     def _draft(self, puzzle: Puzzle, decoder: Decoder) -> Plan:
         """Returns what is asked for, as a plan that an engine has yet to settle."""
-        options = self.options
+        options, statistic = self.options, self._tallier and self._tallier.statistic
+        # Unless all members of an orbit have the same value, each solution must be looked at.
+        listing = self._listing or bool(statistic and not statistic.is_kept)
         if not self._has_stored_plan:  # The winner of an earlier search's trial has no say here.
             self._use(self._first_choice)
         return Plan(
@@ -221,8 +277,9 @@ class ModelSearch(LaunchingMethod):
             part=self.request.within or Part(),
             pruning=options.pruning,
             may_use_symmetry=options.pruning and decoder.is_proved,
-            may_count_first=not self._listing,
-            listing=self._listing,
+            may_count_first=not listing and (not statistic or statistic.has_determined_terms),
+            listing=listing,
+            statistic=statistic.terms if statistic else (),
             has_bound=puzzle.aim.has_objective,
             limit=options.limit,
             memory_mb=options.memory,
@@ -237,7 +294,7 @@ class ModelSearch(LaunchingMethod):
 
     def _decode(self, batch: Batch, decoder: Decoder, census: Census) -> Iterator[Solution]:
         replay = self._listing or not self._engine.counts_unseen
-        return decoder.decode(batch, census, self.monitor, replay)
+        return decoder.decode(batch, census, self.monitor, replay, self._tallier)
 
     # Counting without listing
 
@@ -253,23 +310,24 @@ class ModelSearch(LaunchingMethod):
         if not counting or not self._backend.reads_model:
             return None
         objection = self._backend.objection(formulation)
+        if draft.statistic and not (counting.counts_by_value and draft.may_count_first):
+            if objection:
+                raise self.puzzle.refusal(
+                    f"this count by a statistic needs a search, and {objection}"
+                )
+            return None
         if not objection and not auto.is_worth_counting(formulation):
             return None
-        if self._backend is counting and not (objection or auto.has_rival(formulation)):
+        is_cover = not (auto.has_rival(formulation) or auto.may_be_orderly(formulation, draft))
+        if self._backend is counting and is_cover and not objection:
             return None  # its engine makes the attempt, once it has estimated its search
-        if draft.may_use_symmetry and (group := draft.group.listed):
+        if draft.may_use_symmetry:
             self.findings.plan = draft
             self.monitor.begin_search()
-            make = partial(
-                counting.counter, formulation.problem, group, draft.part, draft.memory_mb
-            )
+            make = partial(counting.counter, formulation.problem, draft)
             return auto.CountingAttempt(make, formulation.model, draft, self.monitor)
         if objection:
-            lack = (
-                "fewer symmetries"
-                if draft.may_use_symmetry
-                else "pruning, and symmetries that are proven"
-            )
+            lack = "pruning, and symmetries that are proven"
             raise self.puzzle.refusal(f"a count without listing needs {lack}, and {objection}")
         return None
 

@@ -91,7 +91,7 @@ class Recipe(NamedTuple):
 
     def engine(self) -> Engine:
         """Returns a new engine that follows the plan."""
-        engine = backend_named(self.plan.backend).engine(self.problem)
+        engine = backend_named(self.plan.backend).engine_for(self.plan, self.problem)
         if self.plan.filter:
             engine = self.plan.filter.wrap(engine)
         engine.follow(self.plan)

@@ -1,9 +1,9 @@
 """The result of a search: its counts, whether they are complete, and how they are put in words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from everyway.families.puzzle import COUNTS, Puzzle, Solution
 from everyway.families.standin import StandIn
@@ -13,10 +13,13 @@ from everyway.support.memory import cap_advice
 from everyway.support.text import JSON_VERSION, digits, dotted, duration, plural, printable, to_json
 
 if TYPE_CHECKING:
-    from everyway.support.tables import Table
+    from everyway.support.tables import Table, TableValue
 
 # The attributes that are in the JSON of a result only if they are not None, in their order there.
-_OPTIONAL_FIELDS = "optimum best solver encoding reason states orders at_least horizon assemblies"
+_OPTIONAL_FIELDS = """
+    group_order optimum best solver encoding reason states orders at_least horizon assemblies
+    statistic
+"""
 _WHY_INCOMPLETE: dict[Stop, str] = {
     "running": "the search has not finished",
     "limit": "stopped at the limit on solutions",
@@ -25,6 +28,14 @@ _WHY_INCOMPLETE: dict[Stop, str] = {
     "interrupted": "interrupted",
     "error": "stopped by an error",
 }
+
+
+class Row(NamedTuple):
+    """The counts for one value of a statistic. The last two are None if the result's are."""
+
+    all: int
+    rotations: int | None = None
+    distinct: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -38,6 +49,9 @@ class Result:
     rotations: int | None  # this and the next are None if the symmetries are past their limit
     distinct: int | None
     seconds: float
+    group_order: int | None = None  # the number of symmetries, if they were found in the model
+    statistic: str | None = None  # the name of the one that the solutions were counted by, if any
+    by: Mapping[int, Row] | None = field(default=None, hash=False)  # its values, in rising order
     optimum: int | None = None  # the value of the objective, once it is proved to be the best
     best: int | None = None  # until then, the best value that was found
     seeks_optimum: bool = False  # the search stopped before the optimum was proved
@@ -88,13 +102,28 @@ class Result:
 
     def shown(self, count: str) -> str:
         """Returns one of the counts as `783`, or as `412+` if it is a lower bound."""
-        if (number := getattr(self, count)) is None:
-            return "?"
-        return digits(number) + ("" if self.complete else "+")
+        return self._marked(getattr(self, count))
+
+    def _marked(self, number: int | None) -> str:
+        return "?" if number is None else digits(number) + ("" if self.complete else "+")
 
     def row(self) -> list[int | str]:
         """Returns the three counts for a table: as numbers, or as text if they are lower bounds."""
         return [getattr(self, count) if self.complete else self.shown(count) for count in COUNTS]
+
+    def table(self) -> "Table":
+        """Returns a row for each value of the statistic, or with none the counts as one row."""
+        from everyway.support.tables import Table
+
+        if self.by is None:
+            return with_extras(Table(COUNTS, [self.row()]), [self])
+        rows: list[list[TableValue]] = [
+            [value, *(n if self.complete else self._marked(n) for n in row)]
+            for value, row in self.by.items()
+        ]
+        # A column is told by its name, so the statistic's may not have that of a count.
+        name = f"statistic {self.statistic}" if self.statistic in COUNTS else str(self.statistic)
+        return Table([name, *COUNTS], rows)
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"version": JSON_VERSION, "puzzle": self.puzzle.name}
@@ -103,6 +132,8 @@ class Result:
         for key in _OPTIONAL_FIELDS.split():
             if (value := getattr(self, key)) is not None:
                 fields[key] = value
+        if self.by is not None:
+            fields["by"] = [{"value": value, **row._asdict()} for value, row in self.by.items()]
         if self.level:
             fields["level"] = list(self.level)
         if self.undecided:
@@ -116,6 +147,14 @@ class Result:
         """Returns the counts in words."""
         if not self.has_symmetries:
             return f"{self.shown('all')} in all"
+        if self.puzzle.finds_symmetries:  # Nothing tells which of them are mirrors.
+            order = self.group_order
+            under = (
+                f" under {digits(order)} {'symmetry' if order == 1 else 'symmetries'}"
+                if order
+                else ""
+            )
+            return f"{self.shown('distinct')} distinct{under}, {self.shown('all')} in all"
         return (
             f"{self.shown('distinct')} distinct, {self.shown('rotations')} up to rotation, "
             f"{self.shown('all')} in all"
@@ -175,7 +214,18 @@ class Result:
         if self.states is not None:
             orders = "" if self.orders is None else f"; move orders: {digits(self.orders)}"
             lines.append(f"States visited: {self.states}{orders}.")
-        return "\n".join(map(printable, lines))
+        text = "\n".join(map(printable, lines))
+        if not self.by:
+            return text
+        table = self.table().without(*self.needless_counts)
+        return f"{table}\n\n{text}"
+
+    @property
+    def needless_counts(self) -> tuple[str, ...]:
+        """The counts that only repeat another, and that text leaves out."""
+        if not self.has_symmetries:
+            return "rotations", "distinct"
+        return ("rotations",) if self.puzzle.finds_symmetries else ()
 
     def __repr__(self) -> str:
         return f"<Result of {self.puzzle.name!r}: {self.summary()}>"

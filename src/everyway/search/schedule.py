@@ -99,7 +99,9 @@ class Schedule:
             self._effort.add(outcome.effort)
         if outcome.seconds:
             self._engine.learn(task, outcome)
-        return Batch(task.case, outcome.found, outcome.counted, verdicts=outcome.verdicts)
+        return Batch(
+            task.case, outcome.found, outcome.counted, outcome.tally, verdicts=outcome.verdicts
+        )
 
     def _finish(self, number: int, outcome: Outcome) -> Batch:
         """Records the outcome of a task that has just run, and retires the task."""
@@ -177,7 +179,7 @@ class Schedule:
         """Returns at how many solutions the task should stop, or 0 if it need only count them."""
         plan = self._plan
         # In a representative case each solution stands for one full orbit, so a number is enough.
-        if not plan.listing and plan.cases[task.case].representative:
+        if not (plan.listing or plan.statistic) and plan.cases[task.case].representative:
             return 0
         # The limit counts orbits and a task counts solutions, so the limit may stop a task too
         # soon. That is harmless for a resumable engine. It is needed with workers, which hand over

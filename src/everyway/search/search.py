@@ -12,7 +12,7 @@ from everyway.search.decoding import Decoder
 from everyway.search.method import Request, Solutions, method_for
 from everyway.search.options import Options
 from everyway.search.progress import ProgressMonitor
-from everyway.search.result import Result
+from everyway.search.result import Result, Row
 from everyway.support.cancelling import Deadline, Overdue, Stop, Stopped, watched
 
 # A notebook shows this many solutions of a search or a result, which fill about one screen.
@@ -34,12 +34,14 @@ class Search(Iterator[Solution]):
         within: Part | None = None,
         deadline: Deadline | None = None,
         decoder: Decoder | None = None,
+        by: str | None = None,
     ) -> None:
         """`deadline` may stop it before the time limit. `Request` describes the other keywords."""
         self.puzzle = puzzle
         self.deadline = Deadline(parent=deadline)
         self.monitor = ProgressMonitor(self.deadline, options, self)
-        self.method = method_for(puzzle, Request(options, self.monitor, listing, within, decoder))
+        request = Request(options, self.monitor, listing, within, decoder, by)
+        self.method = method_for(puzzle, request)
         self._options = options
         self._stop: Stop = "running"
         self._started = self._ended = 0.0
@@ -128,6 +130,10 @@ class Search(Iterator[Solution]):
             ended = self._ended or monotonic()
             seconds = ended - self._started
             build_seconds = (self.monitor.search_started or ended) - self._started
+        statistic, by = self.method.request.by, None
+        if statistic is not None:
+            rows = sorted(found.tally.items())
+            by = {value: Row(*n) if found.counts_orbits else Row(n.all) for value, n in rows}
         return Result(
             puzzle=self.puzzle,
             backend=found.backend,
@@ -135,6 +141,9 @@ class Search(Iterator[Solution]):
             all=found.counts.all,
             rotations=found.counts.rotations if found.counts_orbits else None,
             distinct=found.counts.distinct if found.counts_orbits else None,
+            group_order=found.group_order,
+            statistic=statistic,
+            by=by,
             optimum=aim.optimum,
             best=found.best if aim.is_open else None,
             seeks_optimum=aim.is_open and self._stop != "exhausted",

@@ -68,10 +68,10 @@ class Entrant(Monitor):
         except Cancelled as stop:
             self._stop = stop
         self.seconds += monotonic() - started
-        if batch.found or batch.counted:
+        if batch.found or batch.counted or batch.tally:
             self._held.append(batch)
             self._listed += len(batch.found)
-            self.solutions += len(batch.found) + batch.counted
+            self.solutions += len(batch.found) + batch.counted + sum(n for *_, n in batch.tally)
             self._seconds_at_last_solution = self.seconds
 
     def stop(self) -> None:
@@ -120,7 +120,7 @@ class BackendTrial:
         self._rival: Entrant | None = None
         self._rival_seconds = 0.0  # for which its last run lasted
         self._set_up = 0.0  # the time that it takes to start
-        self._odds = auto.odds(problem, first.engine)
+        self._odds = auto.odds(problem, first.engine, first.plan)
         #: The winner, once `turns` has ended.
         self.winner = first
 

@@ -19,7 +19,7 @@ from everyway.solids.filter import with_filter
 from everyway.solids.puzzle import TakenApart
 from everyway.solids.slides import level
 from everyway.support.cancelling import HANDING_ON
-from everyway.symmetry.census import Census, Counts
+from everyway.symmetry.census import Census
 
 
 class TakingApart(ReplayingModelSearch):
@@ -58,7 +58,7 @@ class TakingApart(ReplayingModelSearch):
             if is_listing:
                 moves = Assembly.in_order(decoder.numbering.facts(least_image), slides)
             one = Batch(batch.case, found, moves=moves)
-            yield from decoder.decode(one, census, self.monitor, is_listing)
+            yield from decoder.decode(one, census, self.monitor, is_listing, self._tallier)
             self.monitor.tick()
             # Assemblies that were found in time are still passed on shortly after the deadline.
             if self.monitor.deadline.overdue() > HANDING_ON:
@@ -79,7 +79,7 @@ class TakingApart(ReplayingModelSearch):
         finally:
             new = census.distinct - self._figures.counts.distinct
             self._update(
-                counts=Counts(census.all, census.rotations, census.distinct),
+                counts=census.counts,
                 undecided=self._figures.undecided + (new if undecided else 0),
             )
 

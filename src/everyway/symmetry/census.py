@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from everyway.modelling.numbering import Key
 from everyway.support.bits import members
-from everyway.support.errors import CheckFailed
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.group import Group, Member, SymmetryGroup
 
@@ -33,23 +32,6 @@ class Counts(NamedTuple):
     distinct: int = 0
 
 
-def by_burnside(
-    group: Group, classes: Sequence[tuple[object, int, bool]], fixed: Sequence[int]
-) -> Counts:
-    """Returns the counts, given how many solutions an element of each conjugacy class fixes.
-
-    By Burnside's lemma, the number of orbits is the mean of that number over the group. `classes`
-    is from `Group.conjugacy_classes`, so the identity's is first. Any classes beyond the end of
-    `fixed` fix no solution.
-    """
-    totals = [(size * n, mirror) for (_, size, mirror), n in zip(classes, fixed, strict=False)]
-    by_all = sum(n for n, _ in totals)
-    by_rotations = sum(n for n, mirror in totals if not mirror)
-    if by_rotations % group.rotations or by_all % len(group):
-        raise CheckFailed("the counts of symmetric solutions do not add up to whole orbits")
-    return Counts(fixed[0], by_rotations // group.rotations, by_all // len(group))
-
-
 class Census(ABC):
     """The running counts of a search. `symmetry` is one of SYMMETRIES, and says what is listed."""
 
@@ -60,11 +42,20 @@ class Census(ABC):
         self._symmetry = symmetry
         self.all = self.rotations = self.distinct = 0
 
+    @property
+    def counts(self) -> Counts:
+        return Counts(self.all, self.rotations, self.distinct)
+
     def add_full_orbits(self, orbits: int) -> None:
         """Adds orbits that a back end counted without listing, each as large as the group."""
-        self.all += orbits * self._order
-        self.rotations += orbits * self._order // self._group_rotations
-        self.distinct += orbits
+        solutions = orbits * self._order
+        self.add_counts(Counts(solutions, solutions // self._group_rotations, orbits))
+
+    def add_counts(self, counts: Counts) -> None:
+        """Adds whole orbits that a back end has counted."""
+        self.all += counts.all
+        self.rotations += counts.rotations
+        self.distinct += counts.distinct
 
     @abstractmethod
     def add(self, key: Key, case: int) -> Iterator[Member]:

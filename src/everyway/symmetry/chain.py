@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from everyway.support import limits
 from everyway.support.cancelling import check_cancelled
-from everyway.symmetry.group import Permutation, images, inverse
+from everyway.symmetry.group import Permutation, Signed, images, inverse
 
 #: The stored permutations may have this many entries in all. At eight bytes each, that is 400 MB.
 MOST_IMAGES = 5 * limits.LITERALS
@@ -20,6 +20,15 @@ MOST_IMAGES = 5 * limits.LITERALS
 
 class TooLarge(Exception):
     """The group is past the limit on its order, or on the memory that it takes."""
+
+    def __str__(self) -> str:
+        return f"its symmetries are past the limit of {limits.SYMMETRIES:,}, or too large to hold"
+
+
+def with_mirror_points(signed: Signed) -> Permutation:
+    """Returns the permutation with two more points, which it exchanges if it is a mirror."""
+    permutation, mirror = signed
+    return (*permutation, len(permutation) + mirror, len(permutation) + 1 - mirror)
 
 
 class _Level(NamedTuple):
@@ -53,6 +62,10 @@ class Chain:
         return self._levels[0].generators if self._levels else []
 
     @property
+    def depth(self) -> int:
+        return len(self._levels)
+
+    @property
     def held(self) -> int:
         """The number of entries in its stored permutations, which measures its memory."""
         return 2 * len(self.identity) * sum(len(level.back) for level in self._levels)
@@ -66,10 +79,10 @@ class Chain:
                 element = images(back[element[point]], element)
         return element == self.identity
 
-    def random_element(self, rng: Random) -> Permutation:
-        """Returns an element chosen uniformly at random."""
+    def random_element(self, rng: Random, depth: int = 0) -> Permutation:
+        """Returns an element chosen uniformly at random, from the levels from this depth on."""
         element = self.identity
-        for level in self._levels:
+        for level in self._levels[depth:]:
             element = images(element, rng.choice(list(level.forth.values())))
         return element
 

@@ -11,6 +11,8 @@ from everyway.symmetry.group import Permutation, Symmetry
 
 def listed_symmetries(given: Iterable[Any]) -> list[Symmetry]:
     """Returns a user's symmetries as one flat list. An item may itself be a ready-made list."""
+    if isinstance(given, str):
+        raise InputError(f'`symmetries` takes a list or "auto", and not {brief(given)}')
     symmetries = []
     for item in given:
         symmetries += item if isinstance(item, list) else [item]
@@ -38,7 +40,7 @@ def refuse_idle(symmetries: Iterable[Symmetry], facts: Sequence[Hashable]) -> No
             continue
         if is_idle:
             raise InputError(
-                f"{_line_prefix(symmetry)}symmetry {number} moves no fact; the facts look like "
+                f"{line_prefix(symmetry)}symmetry {number} moves no fact; the facts look like "
                 f"{brief(facts[0])}, so make it act on those, or leave it out"
             )
 
@@ -84,15 +86,15 @@ def permutation_of(symmetry: Symmetry, shown: Mapping[Hashable, int], size: int)
     except (KeyError, TypeError):
         label = next(label for label, variable in shown.items() if variable == number)
         fault = f"a symmetry maps {brief(label)} to {brief(image)}, which is no shown variable"
-        raise InputError(_line_prefix(symmetry) + fault) from None
+        raise InputError(line_prefix(symmetry) + fault) from None
     if len(set(permutation)) < size:
         raise InputError(
-            _line_prefix(symmetry) + "a symmetry maps two shown variables to the same one"
+            line_prefix(symmetry) + "a symmetry maps two shown variables to the same one"
         )
     return tuple(permutation)
 
 
-def _line_prefix(symmetry: Symmetry) -> str:
+def line_prefix(symmetry: Symmetry) -> str:
     """Returns "line N: " if the symmetry's function is in a user's file, and otherwise ""."""
     function: Any = symmetry.apply
     module = getattr(function, "__module__", None)

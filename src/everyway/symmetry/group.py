@@ -63,7 +63,7 @@ class SymmetryGroup(ABC):
 
     @property
     def listed(self) -> "Group | None":
-        """This group if it lists its elements, as Burnside's lemma needs, or else None."""
+        """This group if it lists its elements, or else None."""
         return None
 
     @abstractmethod
@@ -100,6 +100,10 @@ class SymmetryGroup(ABC):
     @abstractmethod
     def stabiliser(self, variable: int) -> "SymmetryGroup":
         """Returns the subgroup that fixes the variable."""
+
+    @abstractmethod
+    def signed_generators(self) -> list[Signed]:
+        """Returns the generators, each with whether it is a mirror."""
 
     @abstractmethod
     def canonical_form(self) -> list[Permutation]:
@@ -161,19 +165,9 @@ class Group(SymmetryGroup):
         subgroup.rotations = sum(e[variable] == variable for e in rotations)
         return subgroup
 
-    def conjugacy_classes(self) -> Iterator[tuple[Permutation, int, bool]]:
-        """Yields for each class one element, the size of the class, and whether it has mirrors."""
-        inverses = [(generator, inverse(generator)) for generator in self.generators]
-        seen: set[Permutation] = set()
-
-        def conjugated(element: Permutation) -> list[Permutation]:
-            return [images(forth, images(element, back)) for forth, back in inverses]
-
-        for number, element in enumerate(self._elements):
-            if element not in seen:
-                conjugates = [*reachable(element, conjugated)]
-                seen.update(conjugates)
-                yield element, len(conjugates), number >= self.rotations
+    def signed_generators(self) -> list[Signed]:
+        mirrors = set(self._elements[self.rotations :])
+        return [(generator, generator in mirrors) for generator in self.generators]
 
     def canonical_form(self) -> list[Permutation]:
         return [*sorted(self._elements[: self.rotations]), *sorted(self._elements)]
@@ -202,15 +196,6 @@ def image_of(permutation: Permutation, key: Key) -> Key:
 
 def inverse(permutation: Permutation) -> Permutation:
     return tuple(sorted(range(len(permutation)), key=permutation.__getitem__))
-
-
-def cycle_starts(permutation: Permutation, size: int) -> list[int]:
-    """Returns for each number below `size` the least number in its cycle of the permutation."""
-    first = list(range(size))
-    for start, member in enumerate(permutation[:size]):
-        while first[member] > start and first[start] == start:
-            first[member], member = start, permutation[member]
-    return first
 
 
 #: The group of the identity alone, for a search that uses no symmetry.

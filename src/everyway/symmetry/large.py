@@ -15,7 +15,7 @@ from everyway.support.cancelling import Cancelled, cancellable
 from everyway.support.graphs import reachable
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Census, ListedCensus
-from everyway.symmetry.chain import MOST_IMAGES, Chain
+from everyway.symmetry.chain import MOST_IMAGES, Chain, with_mirror_points
 from everyway.symmetry.declared import permutation_of
 from everyway.symmetry.group import (
     SOME_ELEMENT,
@@ -35,7 +35,7 @@ from everyway.symmetry.group import (
 _LISTED_WITHOUT_CHAIN = 200
 # A group of up to this many elements is listed, such as all permutations of 7 things with a mirror.
 # Checkpoints hold a digest of that list, so another value would invalidate some of them.
-_MOST_LISTED = 2 * 5040 + 1
+MOST_LISTED = 2 * 5040 + 1
 # Stabilisers are cached for the next solution, until they take this share of the allowed memory.
 _MAX_CACHED_IMAGES = MOST_IMAGES // 4
 # A key in a set takes about this much memory, apart from its variables.
@@ -171,6 +171,9 @@ class LargeGroup(SymmetryGroup):
         """Yields the solution's distinct images under rotations, in no particular order."""
         return _orbit_under(self.stabiliser(self._mirror_point).generators, key)
 
+    def signed_generators(self) -> list[Signed]:
+        return [(g[:-2], g[-2] != self._mirror_point) for g in self._chain.generators]
+
     def canonical_form(self) -> list[Permutation]:
         return sorted(self._chain.generators)
 
@@ -232,13 +235,17 @@ class LargeCensus(Census):
 def group_of(symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> SymmetryGroup:
     """Returns the group that the symmetries generate, or raises TooLarge if it is past a limit."""
     size = max(shown.values(), default=0) + 1
-    generators = [(permutation_of(s, shown, size), s.mirror) for s in symmetries]
+    return generated([(permutation_of(s, shown, size), s.mirror) for s in symmetries], size)
+
+
+def generated(generators: Sequence[Signed], size: int) -> SymmetryGroup:
+    """Does the same for permutations of this length."""
     remaining = products(generators, size)
     few = min(_LISTED_WITHOUT_CHAIN, MOST_IMAGES // size)
     elements = list(islice(remaining, few))
     if len(elements) == few:
         chain = _chain(generators, size)
-        if chain.order > min(_MOST_LISTED, MOST_IMAGES // size):
+        if chain.order > min(MOST_LISTED, MOST_IMAGES // size):
             # If some mirror moves no variable, then all elements are rotations as well.
             if chain.has((*range(size), size + 1, size)):
                 chain = _chain([(generator, False) for generator, _ in generators], size)
@@ -247,8 +254,7 @@ def group_of(symmetries: Iterable[Symmetry], shown: Mapping[Hashable, int]) -> S
 
 
 def _chain(generators: Sequence[Signed], size: int) -> Chain:
-    """Builds the chain of the generators, each extended by the two points that mirrors exchange."""
-    return Chain(size + 2, [(*g, size + mirror, size + 1 - mirror) for g, mirror in generators])
+    return Chain(size + 2, map(with_mirror_points, generators))
 
 
 def _orbit_under(generators: Sequence[Permutation], key: Key) -> Iterator[Key]:

@@ -1,7 +1,10 @@
-"""Ready-made symmetries for users' models: those of a board, and of interchangeable values."""
+"""Ready-made symmetries for users' models: those of a board, and of renaming things."""
 
-from collections.abc import Callable, Hashable, Iterable, Sized
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from numbers import Integral
 from typing import Any
 
@@ -36,6 +39,72 @@ def value_symmetries(values: Iterable[Hashable]) -> list[Symmetry]:
 
     They rename the last item of each label, which is where an integer's fact has its value.
     """
+    return _permuting(values, lambda order: partial(_renamed, order))
+
+
+def relabellings(names: Iterable[Hashable]) -> list[Symmetry]:
+    """Returns generators of all renamings of these names, wherever they stand in a fact.
+
+    If an image is not a label but its sorted form is, as with the edges of a graph, that is used.
+    """
+    return _permuting(names, _Relabelling)
+
+
+def on_facts(symmetry: Symmetry, is_fact: Callable[[Hashable], bool]) -> Symmetry:
+    """Returns the symmetry for a puzzle with these facts, which a relabelling needs to know."""
+    if isinstance(symmetry.apply, _Relabelling):
+        return symmetry._replace(apply=_Relabelling(symmetry.apply.images, is_fact))
+    return symmetry
+
+
+@dataclass
+class _Relabelling:
+    """The function of one renaming. Until it is given `is_fact`, it sorts nothing."""
+
+    images: dict[Hashable, Hashable]
+    is_fact: Callable[[Hashable], bool] | None = None
+
+    def __call__(self, label: Hashable) -> Hashable:
+        image = self._renamed(label)
+        return next(filter(self.is_fact, self._sortings(image)), image) if self.is_fact else image
+
+    def _is_name(self, item: Hashable) -> bool:
+        """Python takes True to be 1, but a flag in a label is not the name 1."""
+        return item in self.images and isinstance(item, bool) == isinstance(self.images[item], bool)
+
+    def _renamed(self, item: Hashable) -> Hashable:
+        if self._is_name(item):
+            return self.images[item]
+        if isinstance(item, frozenset):
+            return frozenset(map(self._renamed, item))
+        return tuple(map(self._renamed, item)) if isinstance(item, tuple) else item
+
+    def _sortings(self, item: Any) -> Iterator[Hashable]:
+        """Yields the item, and then its forms in which some tuples are sorted."""
+        yield item
+        if self._is_name(item) or not isinstance(item, tuple | frozenset):
+            return
+        ranks = {name: rank for rank, name in enumerate(self.images)}
+        for parts in product(*map(self._sortings, item)):
+            if isinstance(item, frozenset):
+                yield frozenset(parts)
+                continue
+            yield parts
+            names = [n for n, part in enumerate(parts) if self._is_name(part)]
+            tuples = [n for n, part in enumerate(parts) if isinstance(part, tuple)]
+            for places, key in ((names, None), (names, ranks.get), (tuples, None)):
+                with suppress(TypeError):  # They may have no order.
+                    moving: list[Any] = [parts[n] for n in places]
+                    moved = dict(zip(places, sorted(moving, key=key), strict=True))  # type: ignore[arg-type]
+                    yield tuple(moved.get(n, part) for n, part in enumerate(parts))
+
+
+def _permuting(
+    values: Iterable[Hashable], function_for: Callable[[dict[Hashable, Hashable]], Any]
+) -> list[Symmetry]:
+    """Returns generators of all permutations of the values, each as the function for its dict."""
+    if not isinstance(values, Iterable):
+        raise InputError(f"expected the values or names as a list or a range, not {brief(values)}")
     listed = list(dict.fromkeys(values))
     # Swapping the first two values, and shifting all by one, together generate every permutation.
     swap = [*listed[1::-1], *listed[2:]]
@@ -45,7 +114,7 @@ def value_symmetries(values: Iterable[Hashable]) -> list[Symmetry]:
     # several, so it goes on to give symmetries that move nothing, which `refuse_idle` reports.
     if len(listed) < 2 and not any(isinstance(value, Sized) and len(value) > 1 for value in listed):
         return [Symmetry(unchanged)]
-    return [Symmetry(partial(_renamed, order)) for order in orders]
+    return [Symmetry(function_for(order)) for order in orders]
 
 
 def is_cell(label: object) -> bool:

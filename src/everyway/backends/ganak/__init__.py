@@ -8,9 +8,8 @@ from importlib.util import find_spec
 
 from everyway.backends.counting import Count, CountingBackend
 from everyway.backends.formulation import Formulation
-from everyway.modelling.parts import Part
+from everyway.backends.plan import Plan
 from everyway.modelling.problem import Problem
-from everyway.symmetry.group import Group
 
 
 class _Ganak(CountingBackend):
@@ -35,10 +34,12 @@ class _Ganak(CountingBackend):
     def load(self) -> None:
         """Imports nothing, since Ganak runs in a process of its own."""
 
-    def counter(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> Count:
+    def counter(self, problem: Problem, plan: Plan) -> Count | None:
         from everyway.backends.ganak.counting import GanakCount
+        from everyway.symmetry.burnside import conjugacy_classes
 
-        return GanakCount(problem, group, part, memory_mb)
+        classes = conjugacy_classes(plan.group)
+        return GanakCount(problem, classes, plan.part, plan.memory_mb) if classes else None
 
 
 BACKEND = _Ganak()

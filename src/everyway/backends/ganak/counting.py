@@ -18,8 +18,8 @@ from everyway.support.cancelling import Cancelled, cancellable
 from everyway.support.errors import ResourceError
 from everyway.support.memory import SolverMemory
 from everyway.support.processes import Child, ChildDied
-from everyway.symmetry.census import Counts, by_burnside
-from everyway.symmetry.group import Group
+from everyway.symmetry.burnside import ConjugacyClass, by_burnside
+from everyway.symmetry.census import Counts
 
 _CAVEAT = "Ganak trusts hashes, so there is a tiny probability that its count is wrong"
 
@@ -27,9 +27,11 @@ _CAVEAT = "Ganak trusts hashes, so there is a tiny probability that its count is
 class GanakCount(Count):
     """A count by Ganak. It cannot pause, so it ignores its patience."""
 
-    def __init__(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> None:
+    def __init__(
+        self, problem: Problem, classes: Sequence[ConjugacyClass], part: Part, memory_mb: int
+    ) -> None:
         self._problem = problem
-        self._group = group
+        self._classes = classes
         self._part = part
         self._memory_mb = memory_mb
 
@@ -38,7 +40,6 @@ class GanakCount(Count):
         problem = lower(self._problem)
         encoder = Encoder(problem.variables)
         clauses = list(cancellable(encoder.clauses(problem.constraints)))
-        classes = list(self._group.conjugacy_classes())
         memory = SolverMemory(self._memory_mb)
 
         def must_stop() -> bool:
@@ -47,10 +48,10 @@ class GanakCount(Count):
         with suppress(ChildDied), Child(quiet=True) as child, on_stop(must_stop, child.kill):
             child.create(_Formula, encoder.variables, problem.shown, clauses)
             fixed: list[int] = []
-            for symmetry, _, _ in classes:
+            for symmetry, _, _ in self._classes:
                 if fixed[:1] != [0]:
                     fixed.append(child.call(_Formula.count, fixing_clauses(self._part, symmetry)))
-            return by_burnside(self._group, classes, fixed)
+            return by_burnside(self._classes, fixed)
         monitor.deadline.check()
         if memory.is_exceeded():
             raise Cancelled("memory")

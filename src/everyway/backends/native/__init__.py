@@ -13,11 +13,11 @@ from functools import cache
 from everyway.backends.counting import CompiledBackend, Count, FirstEngine, Ranking, Weigher
 from everyway.backends.engine import Engine, Monitor
 from everyway.backends.formulation import Formulation
+from everyway.backends.plan import Plan
 from everyway.modelling.colours import NoCover
 from everyway.modelling.covers import is_plain_cover
-from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
-from everyway.symmetry.group import TRIVIAL, Group
+from everyway.symmetry.group import TRIVIAL, SymmetryGroup
 
 
 @cache
@@ -37,6 +37,7 @@ class _Native(CompiledBackend):
     """The back end `native`, which searches any model whose numbers fit 64 bits."""
 
     name = "native"
+    counts_by_value = True
 
     def missing(self) -> str | None:
         advice = "the native back end is not built; install a C++ compiler, then everyway again"
@@ -53,15 +54,18 @@ class _Native(CompiledBackend):
             else self.first_engine(problem).best()
         )
 
-    def first_engine(self, problem: Problem) -> FirstEngine:
+    def engine_for(self, plan: Plan, problem: Problem) -> Engine:
+        return self.first_engine(problem, plan.group) if plan.is_orderly else self.engine(problem)
+
+    def first_engine(self, problem: Problem, group: SymmetryGroup = TRIVIAL) -> FirstEngine:
         from everyway.backends.native.domains.engine import DomainEngine
 
-        return DomainEngine(problem)
+        return DomainEngine(problem, group)
 
-    def counter(self, problem: Problem, group: Group, part: Part, memory_mb: int) -> Count | None:
+    def counter(self, problem: Problem, plan: Plan) -> Count | None:
         from everyway.backends.native.frontier.counting import counter_for
 
-        return counter_for(problem, group, part, memory_mb)
+        return counter_for(problem, plan)
 
     def ranking(
         self, problem: Problem, memory_mb: int, monitor: Monitor, *, alone: bool
@@ -72,7 +76,7 @@ class _Native(CompiledBackend):
         kernel = None
         with suppress(NoCover):
             kernel = Kernel(problem)
-        count = counter_for(problem, TRIVIAL, Part(), memory_mb, kernel)
+        count = counter_for(problem, Plan(self.name, memory_mb=memory_mb), kernel)
         return count.ranking(monitor, alone=alone) if count else None
 
     def weigher(self, problem: Problem, weights: Sequence[int]) -> Weigher:

@@ -53,13 +53,20 @@ class CoverCounter:
     """The frontier counter for exact covers, which counts the solutions within a part.
 
     `greedy` chooses the greedy order of the items (see layout.hpp), and `memory` is in bytes.
+    `shifts` is as in cover.hpp.
 
     Raises NotImplementedError if the algorithm does not suit the cover.
     """
 
     total: int | None  # None until the count is done
     def __init__(
-        self, cover: Cover, part: _Masks, greedy: bool, memory: int, keep: bool = False
+        self,
+        cover: Cover,
+        part: _Masks,
+        greedy: bool,
+        memory: int,
+        keep: bool = False,
+        shifts: Sequence[int] = (),
     ) -> None: ...
     def advance(self, seconds: float) -> tuple[float, float, float]:
         """Works for about this long. Raises MemoryError at the limit on memory.

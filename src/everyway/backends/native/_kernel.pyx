@@ -53,6 +53,7 @@ cdef extern from "kernel.hpp" namespace "everyway" nogil:
         Status advance(double) except +
         vector[int] solution(vector[uint64_t]) except +
         vector[uint64_t] total
+        vector[size_t] shifts
         double fraction, states, states_ahead
 
     double now()
@@ -169,12 +170,13 @@ cdef class CoverCounter:
     cdef unique_ptr[CCounter] counter
     cdef readonly object total
 
-    def __init__(self, Cover cover not None, part, bool greedy, size_t memory, bool keep=False):
+    def __init__(self, Cover cover not None, part, bool greedy, size_t memory, bool keep=False, shifts=()):
         cdef Part base = cover.part(part)
         with nogil:
             self.counter.reset(new_counter(cover.cover, base, greedy, memory, keep))
         if not self.counter:
             raise NotImplementedError("the algorithm does not suit this cover")
+        self.counter.get().shifts = shifts
 
     def advance(self, double seconds):
         cdef CCounter* counter = self.counter.get()
@@ -183,7 +185,8 @@ cdef class CoverCounter:
         if status == OUT_OF_MEMORY:
             raise MemoryError
         if status == DONE:
-            self.total = sum([limb << 64 * i for i, limb in enumerate(list(counter.total))])
+            limbs = [limb.to_bytes(8, "little") for limb in list(counter.total)]
+            self.total = int.from_bytes(b"".join(limbs), "little")
         return counter.fraction, counter.states, counter.states_ahead
 
     def solution(self, rank):

@@ -272,6 +272,9 @@ struct CoverCounter {
   // Returns the names in the solution of this rank, once the count is done with all layers kept.
   virtual vector<int> solution(vector<Word> rank) const = 0;
 
+  // Empty, or a number for each name from 0. A solution then counts as 2 to the power of those of
+  // its options that the part has not chosen. The layers must not be kept.
+  vector<size_t> shifts;
   vector<Word> total;       // the number of solutions, once the count is done
   double fraction = 0;      // of the layers that are done
   double states = 0;        // in those layers

@@ -118,8 +118,9 @@ class CoverCounterOf : public CoverCounter {
   size_t cursor = 0;  // the next slot of the current layer
   double visited = 0;
   Word successors = 0;
+  vector<Word> shifted;  // a number that is being added to a successor's
 
-  // Calls `visit(entry, next state, its position)` for each move that fits an entry, in the slots
+  // Calls `visit(entry, next state, its position, move)` for each move that fits an entry, in the slots
   // from the cursor up to `stop`.
   template <class Visit>
   void each_successor(const CoverLayer<N>& layer, size_t stop, Visit visit) {
@@ -129,7 +130,7 @@ class CoverCounterOf : public CoverCounter {
           WindowState<N> next = layer.key(entry);
           int at = position + next.advance(table->moves[move]);
           successors++;
-          visit(entry, next, at);
+          visit(entry, next, at, move);
         });
   }
 
@@ -146,8 +147,12 @@ class CoverCounterOf : public CoverCounter {
       for (auto a = batch; a < top; a++) a->target->add(a->state, a->hash, a->amount, layer.limbs);
       top = batch;
     };
-    each_successor(layer, stop, [&](const Word* entry, const WindowState<N>& next, int at) {
+    each_successor(layer, stop, [&](const Word* entry, const WindowState<N>& next, int at, int move) {
       if (!layers[at]) layers[at] = std::make_unique<CoverLayer<N>>(layout, at, budget);
+      if (size_t places = shifts.empty() ? 0 : shifts[layout.moves[position][move].name]) {
+        shift_left(layer.number(entry), layer.limbs, places, shifted);
+        return layers[at]->add(next, next.hash(at), shifted.data(), shifted.size());
+      }
       *top = {next, next.hash(at), layers[at].get(), layer.number(entry)};
       top->target->prefetch(top->hash);
       if (++top == batch + BATCH) flush();
@@ -162,7 +167,7 @@ class CoverCounterOf : public CoverCounter {
     auto add = [&](const WindowState<N>& state, const Word* amount, int limbs) {
       finishes->add(state, finishes->hash(state), amount, limbs);
     };
-    each_successor(layer, stop, [&](const Word* entry, const WindowState<N>& next, int at) {
+    each_successor(layer, stop, [&](const Word* entry, const WindowState<N>& next, int at, int) {
       if (position == end && !keep) return add({}, layer.number(entry), layer.limbs);
       if (position == end) return add(layer.key(entry), &ONE, 1);
       const Word* ways = layers[at]->find(next);

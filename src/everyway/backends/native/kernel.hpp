@@ -4,6 +4,7 @@
 // namespaces.
 #pragma once
 #include "layout.hpp"
+#include "limbs.hpp"
 #include "pruning.hpp"
 #ifdef __x86_64__
 #include <immintrin.h>

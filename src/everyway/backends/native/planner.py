@@ -77,11 +77,11 @@ _TRIAL_SECONDS = 0.3
 _MOST_CONSTRAINTS_FOR_TRIALS = 1000
 
 
-def search_seconds(kernel: Kernel) -> float:
-    """Returns a rough figure for the seconds of a search with FEWEST."""
+def search_estimate(kernel: Kernel) -> tuple[float, float]:
+    """Returns rough figures for the seconds of a search with FEWEST, and for its solutions."""
     if len(kernel.problem.constraints) > DEEP_CONSTRAINTS:
-        return math.inf
-    return kernel.estimate(kernel.searcher(Part(), FEWEST), _ROUGH_PATHS)[0]
+        return math.inf, 0
+    return kernel.estimate(kernel.searcher(Part(), FEWEST), _ROUGH_PATHS)
 
 
 class Planner:
@@ -138,13 +138,12 @@ class Planner:
         """
         plan, kernel = self._plan, self._kernel
         seconds = auto.counting_seconds(strategy.cost)
-        group = plan.group.listed  # Burnside's lemma goes through its elements
-        if not (seconds and group and plan.may_count_first and plan.may_use_symmetry):
+        if not (seconds and plan.may_count_first and plan.may_use_symmetry):
             return None
         # A short search has returned above, and so starts up without this import.
         from everyway.backends.native.frontier.counting import counter_for
 
-        if not (count := counter_for(kernel.original, group, part, plan.memory_mb, kernel)):
+        if not (count := counter_for(kernel.original, plan._replace(part=part), kernel)):
             return None
         counts = count.counts(seconds, self._monitor)
         if not counts and count.out_of_memory:

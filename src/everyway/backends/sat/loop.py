@@ -47,7 +47,7 @@ def enumerate_here(
         cutter = Cutter(solver, regions, encoder)
         solver.set_phases(range(1, problem.shown + 1))
         try:
-            while _solve(solver, deadline):
+            while is_satisfiable(solver, deadline):
                 values = solver.get_model() or ()
                 if cutter.cuts_off(values):
                     continue
@@ -87,7 +87,7 @@ def _loaded(name: str | None, problem: Subproblem, effort: Effort) -> tuple[Any,
     return solver, encoder
 
 
-def _solve(solver: Any, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
+def is_satisfiable(solver: Any, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
     """Returns whether there is a solution. It checks the deadline after every few conflicts."""
     conflicts = _FIRST_CONFLICTS
     while True:
@@ -114,7 +114,7 @@ class Completer:
         true = set(key)
         shown = enumerate(self._problem.shown, 1)
         assumptions = [new if old in true else -new for new, old in shown]
-        if not background.call(partial(_solve, self._solver, self._deadline, assumptions)):
+        if not background.call(partial(is_satisfiable, self._solver, self._deadline, assumptions)):
             return None
         values = self._solver.get_model()[: self._problem.variables]
         return tuple(sorted(self._original[value] for value in values if value > 0))

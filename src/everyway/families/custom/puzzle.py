@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, Self, runtime_checkable
 
 from everyway.families.custom import wide
 from everyway.families.custom.arguments import by_encoding, clue_labels, refuse_two_meanings
@@ -18,6 +18,7 @@ from everyway.families.custom.scenes import (
 )
 from everyway.families.facts import Tints, drawn_rows, flat_grid, jsonable
 from everyway.families.puzzle import Find, Origin, Puzzle, Solution, shared_property
+from everyway.families.statistics import Statistic
 from everyway.families.toml import expectations
 from everyway.modelling.aim import BEST, Aim
 from everyway.modelling.constraints import IMPOSSIBLE
@@ -25,13 +26,19 @@ from everyway.modelling.formula import is_derived
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.modelling.spelling_out import spelled_out
+from everyway.modelling.terms import Term
 from everyway.modelling.widths import Widths
 from everyway.support import limits
-from everyway.support.errors import InputError, errors_at
+from everyway.support.errors import InputError, brief, errors_at, unknown
 from everyway.support.names import imported
 from everyway.support.text import json_text
-from everyway.symmetry.declared import listed_symmetries, permutation_of, refuse_idle
+from everyway.symmetry.chain import TooLarge
+from everyway.symmetry.declared import listed_symmetries, refuse_idle
 from everyway.symmetry.group import Symmetry
+from everyway.symmetry.ready import on_facts
+
+if TYPE_CHECKING:
+    from everyway.families.custom.claims import Claims
 
 
 @runtime_checkable
@@ -55,12 +62,13 @@ class Custom(Puzzle):
 
     family = "custom"
     _aim: Aim | None = None  # None until a search sets one
+    _kept_statistic: str | None = None  # the name of one that found symmetries must keep
 
     def __init__(
         self,
         model: Model | Mapping[str, Model] | StatesItsOwnPuzzle,
         *,
-        symmetries: Iterable[Symmetry] = (),
+        symmetries: Iterable[Symmetry] | Literal["auto"] = (),
         draw: Draw | None = None,
         edges: Edges | None = None,
         grid: str = "square",
@@ -73,7 +81,10 @@ class Custom(Puzzle):
     ) -> None:
         self._models_as_given = by_encoding(model)
         self.encodings = tuple(self._models_as_given)
-        self.declared_symmetries = listed_symmetries(symmetries)
+        first = self._models_as_given[self.encodings[0]]
+        self.finds_symmetries = isinstance(symmetries, str) and symmetries == "auto"
+        listed = [] if self.finds_symmetries else listed_symmetries(symmetries)
+        self.declared_symmetries = [on_facts(symmetry, first.has_fact) for symmetry in listed]
         drawn_rules = rules if draw and moves else None
         self._drawing = DrawingStyle(flat_grid(grid), draw, edges, Tints(), drawn_rules)
         self._rules = rules
@@ -90,12 +101,11 @@ class Custom(Puzzle):
             self.search_method = "everyway.search.model_search.ReplayingModelSearch"
         if edges and drawn_rules:
             raise InputError("`edges` cannot be drawn in a picture of each move")
-        first = self._models_as_given[self.encodings[0]]
         self._clue_labels = None if clues is None else clue_labels(first, clues)
         if first.widths.integers:
             refuse_two_meanings(first)
-        if self.declared_symmetries:
-            self._refuse_wrong_symmetries()
+        if listed:
+            self._refuse_wrong_symmetries(listed)
 
     if not TYPE_CHECKING:  # a type checker expects a call of a class to give an instance of it
 
@@ -181,24 +191,27 @@ class Custom(Puzzle):
 
     def symmetries(self) -> Sequence[Symmetry]:
         self._forget_if_changed()
+        if self.finds_symmetries:
+            if isinstance(self._found_symmetries, TooLarge):
+                raise self._found_symmetries
+            return self._found_symmetries
         return [wide.on_digits(s, self._facts.numbering) for s in self.declared_symmetries or ()]
 
-    def _refuse_wrong_symmetries(self) -> None:
+    @shared_property
+    def _found_symmetries(self) -> list[Symmetry] | TooLarge:
+        from everyway.families.custom.found import found_symmetries
+
+        name, encoding = self._kept_statistic, self.encodings[0]
+        kept = [] if name is None else [self._terms(name, encoding)]
+        return found_symmetries(self._model, self._facts.numbering, kept)
+
+    def _refuse_wrong_symmetries(self, as_given: Sequence[Symmetry]) -> None:
         """Runs in the constructor, so that an error can name the line of the user's file."""
         self._forget_if_changed()
-        model, facts = self._model, self._facts
+        facts = self._facts
         wide.require_kept(self.declared_symmetries or (), facts.numbering, facts.examples)
-        cost = model.objective.cost if model.objective else ()
-        if cost and {abs(term.domain.literals[0]) for term in cost} <= set(model.shown):
-            from everyway.symmetry.proving import keeps_sum
-
-            for number, symmetry in enumerate(self.symmetries(), 1):
-                permutation = permutation_of(symmetry, facts.numbering.numbers, model.variables + 1)
-                if not keeps_sum(cost, permutation):
-                    fault = f"symmetry {number} changes the objective as it is written"
-                    raise InputError(f"{fault}; leave it out, or write a sum that it keeps")
         try:
-            refuse_idle(self.declared_symmetries or (), facts.examples)
+            refuse_idle(as_given, facts.examples)
         except InputError as error:
             if self.are_symmetries_tried():
                 raise
@@ -213,10 +226,64 @@ class Custom(Puzzle):
         with errors_at(self.name):
             wide.require_kept(self.declared_symmetries or (), self._facts.numbering, facts)
 
-    def prove_symmetries(self, generators: Sequence[Any], encoding: str | None) -> bool:
-        from everyway.symmetry.proving import keeps_model
+    def unproved_symmetries(self, encoding: str | None) -> list[str]:
+        encoding = self.encoding(encoding)
+        if self.finds_symmetries and encoding == self.encodings[0]:
+            return []  # Each was checked as it was found.
+        return self._claims(encoding).unproved
 
-        return keeps_model(self.model(encoding), generators, over_time=self._has_moves)
+    @shared_property
+    def _claims_by_encoding(self) -> dict[str, "Claims"]:
+        return {}
+
+    def _claims(self, encoding: str) -> "Claims":
+        from everyway.families.custom.claims import Claims
+
+        if encoding not in self._claims_by_encoding:
+            model, numbering = self._searched_models[encoding], self._facts.numbering
+            symmetries = self.symmetries() if self._has_usable_symmetries else ()
+            claims = Claims(model, symmetries, numbering, self._has_moves)
+            self._claims_by_encoding[encoding] = claims
+        return self._claims_by_encoding[encoding]
+
+    @property
+    def _has_usable_symmetries(self) -> bool:
+        return not (self.finds_symmetries and isinstance(self._found_symmetries, TooLarge))
+
+    # The statistics
+
+    def for_statistic(self, name: str, encoding: str) -> Self:
+        self._forget_if_changed()
+        self._terms(name, encoding)
+        if not self.finds_symmetries:
+            return self
+        variant = copy(self)
+        variant._kept_statistic = name
+        return variant
+
+    def statistic(self, name: str, encoding: str) -> Statistic:
+        terms, claims = self._terms(name, encoding), self._claims(encoding)
+        is_determined = claims.determines_helpers(name, terms)
+        is_found = self.finds_symmetries and encoding == self.encodings[0]
+        return Statistic(
+            name, terms, is_found or claims.are_known_to_keep(name, terms), is_determined
+        )
+
+    def _terms(self, name: str, encoding: str) -> tuple[Term, ...]:
+        """Returns the declared statistic of this name, or else the shown integer of this label."""
+        model = self._searched_models[encoding]
+        shown = set(model.shown)
+        sums: dict[str, tuple[Term, ...]] = {
+            label: (Term(integer),)
+            for label, integer in model.integers.items()
+            if isinstance(label, str) and integer.literals[0] in shown
+        }
+        if not (sums := sums | model.statistics):
+            advice = "this model has none, so declare one with model.statistic(name, expression)"
+            raise InputError(f"unknown statistic {brief(name)}; {advice}")
+        if name not in sums:
+            raise unknown("statistic", name, sums)
+        return sums[name]
 
     # The rules
 
@@ -310,7 +377,7 @@ class Custom(Puzzle):
         variant._origin_without_clues = self.origin or self._origin_without_clues
         variant.origin = None
         variant._models_as_given = self._searched_models
-        variant.declared_symmetries = []
+        variant.declared_symmetries, variant.finds_symmetries = [], False
         variant.expect = {}
         return variant
 

@@ -13,11 +13,12 @@ from everyway.families.packing.rules import PackingRules
 from everyway.families.packing.scenes import PackingScenes, why_not_buildable
 from everyway.families.packing.spec import Placement, Spec
 from everyway.families.puzzle import Find, PlacementPuzzle, Solution, shared_property
+from everyway.families.statistics import Statistic
 from everyway.grids.grid import Cell, scan_order
 from everyway.modelling.aim import BEST
 from everyway.modelling.model import Model
 from everyway.pictures.scene import Patch
-from everyway.support.errors import InputError
+from everyway.support.errors import InputError, unknown
 from everyway.support.text import json_text
 from everyway.symmetry.group import Symmetry
 
@@ -77,6 +78,21 @@ class Packing(PlacementPuzzle):
         # If the pieces cannot fill the board, that is an answer however many footprints they have.
         if not reasons.area_reason(self.spec):
             _ = self._footprints  # Finding the footprints checks the limits.
+
+    def for_statistic(self, name: str, encoding: str) -> "Packing":
+        names = ["pieces", "cells", *dict.fromkeys(piece.kind for piece in self.spec.pieces)]
+        if name not in names:
+            raise unknown("statistic", name, names)
+        if names.count(name) > 1:
+            raise InputError(
+                f"{name!r} is a statistic and a piece too; give the piece another name"
+            )
+        return self
+
+    def statistic(self, name: str, encoding: str) -> Statistic:
+        from everyway.families.packing.statistics import statistic
+
+        return statistic(self.spec, name, self.shown(), self.symmetries())
 
     def relaxations(self) -> Iterator[tuple[str, "Packing"]]:
         return ((hint, Packing(spec)) for hint, spec in variants.relaxations(self.spec))

@@ -22,6 +22,7 @@ from everyway.support.errors import InputError, brief, errors_at, unknown
 from everyway.support.text import json_text, plural
 from everyway.symmetry.declared import Renumbering, listed_symmetries, refuse_idle
 from everyway.symmetry.group import Symmetry
+from everyway.symmetry.ready import on_facts
 
 # Two moves with one label must not both be legal in a state. This many states are checked for that
 # while the game is read, which is quick. A search later checks all the states that it visits.
@@ -65,9 +66,12 @@ class DeclaredGame(GamePuzzle):
         if self.system.may_clash:
             # Visiting the states is the check, because the rules raise an error at a clash.
             deque(islice(checking.states(self.rules), _STATES_CHECKED_AT_ONCE), 0)
+        if isinstance(symmetries, str):
+            raise InputError('symmetries="auto" is for models; list the symmetries of a game')
         listed = listed_symmetries(symmetries)
         refuse_idle(listed, self.system.facts[1:])
-        self.declared_symmetries = [self._checked(*numbered) for numbered in enumerate(listed, 1)]
+        on_game = [on_facts(symmetry, self.system.numbers.__contains__) for symmetry in listed]
+        self.declared_symmetries = [self._checked(*numbered) for numbered in enumerate(on_game, 1)]
 
     def _checked(self, number: int, symmetry: Symmetry) -> Symmetry:
         """Returns the symmetry as a table of facts, or refuses it unless it keeps the game."""

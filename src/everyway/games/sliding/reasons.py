@@ -6,7 +6,7 @@ from itertools import permutations
 from everyway.games.sliding.spec import EMPTY, SlidingSpec, shifted
 from everyway.grids.grid import Cell
 from everyway.support.graphs import reachable
-from everyway.symmetry.group import cycle_starts
+from everyway.symmetry.burnside import cycle_starts
 
 _PARITY = (
     "by parity, since each move exchanges the empty cell with a tile and takes it to the other "

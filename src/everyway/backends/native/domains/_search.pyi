@@ -33,13 +33,21 @@ class DomainSearch:
     depth: int
 
     def __init__(self, description: Description) -> None: ...
-    def start(self, literals: Sequence[int], heuristic: int, is_lazy: bool) -> None:
+    def start(
+        self, literals: Sequence[int], heuristic: int, is_lazy: bool, is_in_order: bool
+    ) -> None:
         """Begins to search the part in which these literals of shown Booleans are true."""
 
     def advance(self, work: int, capacity: int) -> tuple[bool, list[tuple[int, ...]]]:
         """Goes on for this much work. Returns whether it has finished, and its new solutions.
 
         It pauses after `capacity` of them. With a capacity of 0, it only counts them.
+        """
+
+    def take_tally(self) -> list[tuple[int, int, bool, int]]:
+        """Returns the solutions that were only counted since the last call, as `Tallied` has them.
+
+        There are none unless the search is orderly or has a statistic.
         """
 
     def estimate(self, work: int, seed: int) -> tuple[float, float]:

@@ -29,11 +29,18 @@ cdef extern from "search.hpp" namespace "everyway::domains" nogil:
     cdef struct SearchSize:
         double work, solutions
 
+    cdef struct Tallied:
+        int64_t value
+        uint64_t stabiliser
+        bool has_mirror
+        uint64_t count
+
     cdef cppclass Search:
         uint64_t count, nodes
         vector[int] found
         Search(CDescription&) except +
-        void start(vector[int]&, int, bool) except +
+        void start(vector[int]&, int, bool, bool) except +
+        vector[Tallied] take_tally() except +
         bool advance(uint64_t, uint64_t) except +
         const vector[int]& decided()
         vector[pair[size_t, double]] open_branches() except +
@@ -82,8 +89,8 @@ cdef class DomainSearch:
         with nogil:
             self.search.reset(new Search(description.description))
 
-    def start(self, literals, int heuristic, bool is_lazy):
-        self.search.get().start(literals, heuristic, is_lazy)
+    def start(self, literals, int heuristic, bool is_lazy, bool is_in_order):
+        self.search.get().start(literals, heuristic, is_lazy, is_in_order)
 
     def advance(self, uint64_t work, uint64_t capacity):
         cdef Search* search = self.search.get()
@@ -100,6 +107,10 @@ cdef class DomainSearch:
                 true = []
         search.found.clear()
         return has_finished, found
+
+    def take_tally(self):
+        cdef vector[Tallied] tally = self.search.get().take_tally()
+        return [(row.value, row.stabiliser, row.has_mirror, row.count) for row in tally]
 
     def estimate(self, uint64_t work, unsigned seed):
         cdef SearchSize size

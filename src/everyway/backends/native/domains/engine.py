@@ -8,7 +8,7 @@ Estimates count work and never read the clock, so they are the same in each run.
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from random import Random
 from time import monotonic
@@ -18,22 +18,24 @@ from everyway.backends.counting import FirstEngine
 from everyway.backends.engine import Engine, Finish, Monitor, Stream
 from everyway.backends.estimates import Range, Sampler, Trial, with_decoding
 from everyway.backends.native.domains._search import Description, DomainSearch
+from everyway.backends.native.domains.orderly import PointGroup, orbits_of
 from everyway.backends.native.domains.translation import describe
 from everyway.backends.native.engine import CoverEngine
-from everyway.backends.native.planner import search_seconds
-from everyway.backends.plan import Batch, Effort, Outcome, Plan, Task, Witness
+from everyway.backends.native.planner import search_estimate
+from everyway.backends.plan import Batch, Effort, Outcome, Plan, Tallied, Task, Witness
 from everyway.backends.sizing import MOST_STORED_VARIABLES
 from everyway.backends.solver import GeneralEngine
 from everyway.modelling.colours import NoCover
 from everyway.modelling.covers import has_integers, is_conflict_graph
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
-from everyway.modelling.search_constraints import Leader
 from everyway.support import background
 from everyway.support.bits import members
 from everyway.support.cancelling import Cancelled, Deadline, check_cancelled
 from everyway.support.errors import InputError
 from everyway.symmetry.breaking import Case
+from everyway.symmetry.deep import LARGE
+from everyway.symmetry.group import TRIVIAL, SymmetryGroup
 
 #: The values of `Heuristic` in search.hpp. The first is the safest.
 HEURISTICS = range(3)
@@ -68,6 +70,10 @@ _SECONDS_TO_TRY_A_COVER_PER_LITERAL = 4e-5
 # The search for covers has a cache and more ways to break symmetry, which its first estimate leaves
 # out. So it is passed over only if that estimate is this many times the other.
 _COVER_ADVANTAGE = 3
+# Under a large group, its cases keep about this many members of each orbit. Python then takes this
+# long for each of their images.
+_CASES_PER_ORBIT = 4
+_SECONDS_PER_IMAGE = 1.5e-6
 
 # Setting up a model with this many literals takes so long that a stop must not wait for it.
 _LARGE_SIZE = 200_000
@@ -81,10 +87,14 @@ _MOST_BYTES_OF_TASKS = 20_000_000
 class Branching(NamedTuple):
     """The strategy of a finite-domain search."""
 
-    leaders: Sequence[Leader] = ()
+    group: PointGroup | None = None  # if the search is orderly
     heuristic: int = HEURISTICS[0]
     #: Whether a shown variable is propagated only once it is fixed, which is forward checking.
     is_lazy: bool = False
+    #: Whether an orderly search takes the variables in their order while any symmetry is left.
+    is_in_order: bool = True
+    #: Whether the puzzle has no symmetries of its own, so that the three counts are equal.
+    has_one_count: bool = True
 
 
 class DomainEngine(GeneralEngine, FirstEngine, Sampler):
@@ -93,15 +103,19 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
     resumable = True
     counts_unseen = True
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, group: SymmetryGroup = TRIVIAL) -> None:
+        """Given a group, the search is orderly if the group fits in memory."""
         super().__init__(problem)
         self._description: Description | None = None
-        self._leaders: Sequence[Leader] = ()  # those that the description has
+        self._described: object = None  # the group and the statistic that the description has
         self._tuning_work = 0  # with which the strategies were last compared
         self._seconds_spent = 0.0
         self._idle: list[DomainSearch] = []  # searches not in use; a thread takes one for each task
         self._rough_work = _ROUGH_WORK + _ROUGH_WORK_PER_LITERAL * problem.size
-        self.follow(Plan("", cases=[Case(Part(), representative=True)], strategy=Branching()))
+        self._group = PointGroup.of(group)
+        if self._group:  # Its tests make a path longer.
+            self._rough_work *= _RETRY_FACTOR
+        self.follow(Plan("", cases=[Case(Part())], strategy=Branching(self._group)))
         self.expected = self._rough_estimate()
 
     def default_jobs(self) -> int:
@@ -112,6 +126,10 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
 
         The choice depends on the problem alone, so that every worker of a run makes the same one.
         """
+        return (not self._group and self._better_cover) or self
+
+    @cached_property
+    def _better_cover(self) -> CoverEngine | None:
         problem, (seconds, _) = self.problem, self.expected
         # On Booleans the search for covers is the better one, and our estimate can be far too low.
         is_favoured = not (has_integers(problem) or is_conflict_graph(problem))
@@ -119,15 +137,31 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
         if is_favoured or (has_integers(problem) and seconds > least):
             with suppress(NoCover):
                 cover = CoverEngine(problem)
-                if is_favoured or search_seconds(cover.kernel) <= _COVER_ADVANTAGE * seconds:
+                if is_favoured or search_estimate(cover.kernel)[0] <= _COVER_ADVANTAGE * seconds:
                     return cover
-        return self
+        return None
+
+    def orderly(self, group: SymmetryGroup) -> FirstEngine:
+        cover = self._better_cover if group.listed else None
+        if cover and len(group) <= LARGE:
+            return self
+        engine = DomainEngine(self.problem, group)
+        if cover:  # It would break the symmetry by cases, and have Python compare the images.
+            seconds, solutions = search_estimate(cover.kernel)
+            in_cases = _CASES_PER_ORBIT * (seconds / len(group) + solutions * _SECONDS_PER_IMAGE)
+            if in_cases < engine.expected[0] < math.inf:
+                return self
+        return engine if engine._group else self
 
     def settle(self, plan: Plan, monitor: Monitor) -> Plan:
-        plan = super().settle(plan, monitor)
-        whole = self.plan
-        self.follow(plan._replace(strategy=Branching(plan.strategy or ())))
-        if plan.cases != whole.cases or plan.strategy:
+        if self._group:
+            plan = plan.with_cases([Case(plan.part)])._replace(is_orderly=True)
+        elif not plan.settled:
+            plan = plan.with_cases(self._cases(plan, monitor))
+        self.follow(
+            plan._replace(strategy=Branching(self._group, has_one_count=len(plan.group) == 1))
+        )
+        if [case.part for case in plan.cases] != [Part()]:
             self.expected = self._rough_estimate()
         if self.expected[0] < _MOST_SECONDS_TO_TUNE_AT_ONCE:
             with suppress(Cancelled):  # If time runs out here, the strategy chosen so far is kept.
@@ -147,7 +181,10 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
             return
         self._tuning_work = work = max(work, self._rough_work)
         self.expected = self._estimate(self.plan.strategy, work)
-        for name, values in (("heuristic", HEURISTICS), ("is_lazy", (False, True))):
+        choices = {"heuristic": HEURISTICS, "is_lazy": (False, True)}
+        for name, values in (
+            choices | ({"is_in_order": (False, True)} if self._group else {})
+        ).items():
             best = self.plan.strategy
             for other in (best._replace(**{name: value}) for value in values):
                 check_cancelled()
@@ -166,11 +203,11 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
                 self._tune(min(_work_for(self._seconds_spent), _MOST_WORK))
 
     def follow(self, plan: Plan) -> None:
-        leaders = plan.strategy.leaders if plan.cases else ()
-        if not self._description or leaders != self._leaders:
+        group = plan.strategy.group if plan.cases else None
+        if (group, plan.statistic) != self._described:
             with _refusing_overflow():
-                self._description = describe(self.problem, leaders)
-            self._leaders = leaders
+                self._description = describe(self.problem, group, plan.statistic)
+            self._described = group, plan.statistic
             self._idle.clear()
         self.plan = plan
 
@@ -185,7 +222,7 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
             with _refusing_overflow():
                 search = background.call(make) if self.problem.size > _LARGE_SIZE else make()
         literals = [*members(part.true), *(-variable for variable in members(part.banned))]
-        search.start(literals, strategy.heuristic, strategy.is_lazy)
+        search.start(literals, strategy.heuristic, strategy.is_lazy, strategy.is_in_order)
         yield search
         self._idle.append(search)
 
@@ -201,6 +238,16 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         started = monotonic()
         found: list[Witness] = []  # the solutions that the outcome must have
+        tally: list[Tallied] = []
+        plan, group, has_one_count = (
+            self.plan,
+            self.plan.strategy.group,
+            self.plan.strategy.has_one_count,
+        )
+        # The search knows the size of each orbit if it is orderly, or if there is no symmetry.
+        knows_orbits = group or (plan.statistic and has_one_count)
+        is_tallied = knows_orbits and not plan.listing
+        capacity = 0 if is_tallied else capacity
         reported = stored_variables = 0
         work = _FIRST_WORK
         per_batch = _VARIABLES_PER_BATCH // (self.problem.variables + 1) + 1
@@ -211,6 +258,10 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
                 stored_variables += sum(map(len, new)) + len(new)
                 batch = Batch(task.case, new, search.count - reported - len(new))
                 reported = search.count
+                if is_tallied:
+                    orbits = orbits_of(search.take_tally(), group, has_one_count)
+                    batch = Batch(task.case, tally=list(orbits))
+                    tally += batch.tally
                 is_stopped = bool(deadline.parent and deadline.parent.reason())
                 is_full = 0 < capacity <= len(found) or stored_variables > MOST_STORED_VARIABLES
                 # A task whose time is up goes on until it can hand back less than it was given.
@@ -223,8 +274,8 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
                 work = min(2 * work, _MOST_WORK)
             constraints = len(self.problem.constraints) + len(self.problem.compounds)
             effort = Effort(self.problem.variables, constraints, decisions=search.nodes)
-        counted = 0 if capacity else reported
-        finish(Outcome(found, counted, rest, monotonic() - started, effort))
+        counted = 0 if capacity or is_tallied else reported
+        finish(Outcome(found, counted, rest, monotonic() - started, effort, tally=tally))
         yield batch
 
     def _rest(self, task: Task, search: DomainSearch, is_stopped: bool) -> list[Task] | None:
@@ -246,7 +297,9 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
         """Follows random paths through the search's own tree."""
         strategy: Branching = self.plan.strategy
         # The solutions are estimated with no symmetry broken.
-        whole = self if len(self.plan.group) == 1 else DomainEngine(self.problem)
+        whole = (
+            self if len(self.plan.group) == 1 and not strategy.group else DomainEngine(self.problem)
+        )
         seeds = Random(seed)
         for number in count():
             sample = strategy, _MOST_WORK, seeds.getrandbits(32)
@@ -257,7 +310,8 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
 
     def corrected(self, seconds: Range, solutions: Range, trial: Trial) -> Range:
         plan = self.plan
-        is_decoded = plan.listing or not all(case.representative for case in plan.cases)
+        is_counted = plan.is_orderly or all(case.representative for case in plan.cases)
+        is_decoded = plan.listing or not is_counted
         return with_decoding(seconds, solutions.likely / len(plan.group) if is_decoded else 0)
 
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include "propagators/all_different.hpp"
 #include "propagators/automaton.hpp"
+#include "propagators/canonical.hpp"
 #include "propagators/clause.hpp"
 #include "propagators/count.hpp"
 #include "propagators/digits.hpp"
@@ -25,7 +26,7 @@ constexpr int ALWAYS = 1 << 30;  // the model's constant literal
 
 // The kinds of constraint. translation.py has the same list, and `Network::add` reads their
 // arguments.
-enum Kind { COUNT, SUM, ALL_DIFFERENT, TABLE, ELEMENT, PRODUCT, MAXIMUM, AUTOMATON, REGION };
+enum Kind { COUNT, SUM, ALL_DIFFERENT, TABLE, ELEMENT, PRODUCT, MAXIMUM, AUTOMATON, REGION, CANONICAL, STATISTIC };
 
 // A problem as plain numbers. It is not changed by a search, so threads may share it.
 struct Description {
@@ -70,6 +71,8 @@ class Network {
   vector<Variable*> integers;
   vector<Meaning> meanings;  // by the Boolean's number
   bool is_possible = true;   // It is false if building has already met a contradiction.
+  Canonical* canonical = nullptr;  // if the search is orderly
+  vector<Term> statistic;  // the sum by whose values the solutions are counted
 
   explicit Network(const Description& description)
       : description(description), meanings(description.booleans + 1) {
@@ -243,8 +246,21 @@ class Network {
   // Returns an equal term whose weight is 1.
   Term unweighted(Term term) { return {plain({term.variable, term.weight, 0}), 1, term.offset}; }
 
+  // Its literals are the points, and its numbers are the group's order and then the generators.
+  void add_canonical(const Description::Constraint& constraint) {
+    vector<Fact> facts;
+    for (int number : constraint.literals)
+      facts.push_back({meanings[number].variable, meanings[number].value, number});
+    vector<Permutation> generators;
+    const vector<Value>& numbers = constraint.numbers;
+    for (auto first = numbers.begin() + 1; first < numbers.end(); first += facts.size() + 2)
+      generators.emplace_back(first, first + facts.size() + 2);
+    propagators.emplace_back(canonical = new Canonical(facts, generators, numbers[0]));
+  }
+
   void add(const Description::Constraint& constraint) {
     const vector<Value>& numbers = constraint.numbers;
+    if (constraint.kind == CANONICAL) return add_canonical(constraint);
     vector<Literal> all = literals(constraint.literals);
     vector<Term> terms;
     for (size_t n = 0; n < constraint.terms.size(); n += 3) {
@@ -292,6 +308,8 @@ class Network {
         auto edges = all.end() - numbers.size() / 2;
         return post<Region>(vector(all.begin(), edges), vector(edges, all.end()), numbers);
       }
+      case STATISTIC:
+        statistic = terms;
     }
   }
 };

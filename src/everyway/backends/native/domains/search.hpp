@@ -5,7 +5,9 @@
 // until one way to complete the solution is found, so each solution is met once. Every decision on
 // a shown variable is a literal of the model, so what is left can be handed back as parts.
 #pragma once
+#include <optional>
 #include <random>
+#include <tuple>
 #include "network.hpp"
 
 namespace everyway::domains {
@@ -19,6 +21,14 @@ enum Heuristic {
 
 struct SearchSize {
   double work, solutions;
+};
+
+// A number of solutions that agree in their statistic, and in the size of their orbits.
+struct Tallied {
+  Value value;  // of the statistic
+  uint64_t stabiliser;  // its order
+  bool has_mirror;  // in the stabiliser
+  uint64_t count;
 };
 
 class Search {
@@ -50,6 +60,7 @@ class Search {
   Word first_open = 0;  // All choices before this one are fixed.
   int heuristic = MOST_FAILURES;
   bool is_lazy = false;  // It does not apply to the root, which all later searches share.
+  bool is_in_order = true;  // An orderly search decides its points first, while symmetry is left.
 
   Stage stage = AT_ROOT;
   bool has_root = false;  // The network has been propagated, and `root` marks the result.
@@ -59,6 +70,7 @@ class Search {
   vector<Frame> frames;
   double share = 1;      // of the current node
   bool is_alive = true;  // The last decision has left every variable some value.
+  std::map<std::tuple<Value, uint64_t, bool>, uint64_t> tally;  // by the fields of `Tallied`
 
   // Returns the next variable to branch on, or null if all are fixed.
   const Choice* choose() {
@@ -96,6 +108,27 @@ class Search {
     auto is_below = [&](int number) { return network.meanings[number].value < x.low; };
     int literal = *std::partition_point(integer.literals.begin(), integer.literals.end(), is_below);
     return {&x, x.low, x.low, literal, 1.0 / x.size()};
+  }
+
+  // Returns how to branch at the current node, or nothing if all variables are fixed.
+  std::optional<Decision> decide() {
+    const Canonical* canonical = network.canonical;
+    if (is_in_order && canonical && canonical->is_symmetric)
+      if (const Fact* fact = canonical->first_open()) {
+        auto [x, value, number] = *fact;
+        return Decision{x, value, value, number, 1.0 / x->size()};
+      }
+    const Choice* choice = choose();
+    return choice ? std::optional(decision_for(*choice)) : std::nullopt;
+  }
+
+  // Adds the solution at the current node to the tally.
+  void record() {
+    const Canonical* canonical = network.canonical;
+    Value value = 0;
+    for (auto [x, weight, offset] : network.statistic) value += weight * x->low + offset;
+    store.work += network.statistic.size();
+    tally[{value, canonical ? canonical->stabiliser : 1, canonical && canonical->has_mirror}]++;
   }
 
   bool take(const Decision& decision, bool is_first) {
@@ -149,9 +182,9 @@ class Search {
     double weight = 1;  // how many nodes the current one stands for
     uint64_t before = store.work;
     auto charge = [&] { size.work += weight * double(store.work - before), before = store.work; };
-    for (const Choice* choice; (choice = choose()) && choice->number && weight < 1e100;) {
+    for (std::optional<Decision> next; (next = decide()) && next->literal && weight < 1e100;) {
       // Both branches are tried, so that the path never ends where the other would have gone on.
-      Decision decision = decision_for(*choice);
+      Decision decision = *next;
       Store::Mark mark = store.mark();
       bool survives[2];
       for (bool is_first : {true, false}) {
@@ -205,10 +238,10 @@ class Search {
 
   // Begins a search of the solutions in which these literals of shown Booleans are true. If it is
   // lazy, a shown variable wakes propagators only once it is fixed, which is forward checking.
-  void start(const vector<int>& literals, int new_heuristic, bool new_is_lazy) {
-    part = literals, heuristic = new_heuristic, is_lazy = new_is_lazy;
+  void start(const vector<int>& literals, int new_heuristic, bool new_is_lazy, bool in_order) {
+    part = literals, heuristic = new_heuristic, is_lazy = new_is_lazy, is_in_order = in_order;
     stage = AT_ROOT, share = 1, count = nodes = 0;
-    path.clear(), frames.clear(), found.clear();
+    path.clear(), frames.clear(), found.clear(), tally.clear();
   }
 
   // Searches on for this much work, or until `capacity` more solutions are in `found`. With a
@@ -221,8 +254,8 @@ class Search {
       if (result == Store::PAUSED) break;
       if (result == Store::FAILED) {
         backtrack();
-      } else if (const Choice* choice = choose()) {
-        Decision decision = decision_for(*choice);
+      } else if (std::optional<Decision> next = decide()) {
+        Decision decision = *next;
         frames.push_back({decision, store.mark(), path.size(),
                           decision.literal ? share * (1 - decision.fraction) : share});
         if (decision.literal) path.push_back(decision.literal);
@@ -233,11 +266,22 @@ class Search {
         if (capacity)
           network.read_solution(found), found.push_back(0),
               store.work += network.description.reported;
+        else if (network.canonical || !network.statistic.empty()) record();
         while (!frames.empty() && !frames.back().decision.literal) frames.pop_back();
         backtrack();
       }
     }
     return stage == FINISHED;
+  }
+
+  // Returns the solutions that have been counted and not listed since the last call. It has none
+  // unless the search is orderly or has a statistic.
+  vector<Tallied> take_tally() {
+    vector<Tallied> taken;
+    for (auto [key, solutions] : tally)
+      taken.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), solutions});
+    tally.clear();
+    return taken;
   }
 
   // The model's literals that lead from the start to the current node.

@@ -5,6 +5,7 @@ from itertools import chain, filterfalse
 from typing import Any, ClassVar
 
 from everyway.backends.native.domains._search import Description
+from everyway.backends.native.domains.orderly import PointGroup
 from everyway.modelling.all_different import AllDifferent
 from everyway.modelling.constraints import Compound, Constraint, Gates, is_kept
 from everyway.modelling.linear import Linear
@@ -22,6 +23,7 @@ from everyway.support.cancelling import cancellable
 
 # These are the values of `Kind` in network.hpp, after the one for plain constraints.
 _SUM, _ALL_DIFFERENT, _TABLE, _ELEMENT, _PRODUCT, _MAXIMUM, _AUTOMATON, _REGION = range(1, 9)
+_CANONICAL, _STATISTIC = 9, 10
 
 # A variable with this many values fits one word, which is the quickest kind.
 _SMALL = 64
@@ -29,11 +31,13 @@ _SMALL = 64
 _LARGEST_VALUE = 4 * limits.SUM
 
 
-def describe(problem: Problem, further: Sequence[Compound] = ()) -> Description:
-    """Returns the problem, with the `further` constraints added, for the compiled search."""
+def describe(
+    problem: Problem, group: PointGroup | None = None, statistic: Sequence[Term] = ()
+) -> Description:
+    """Returns the problem for the compiled search, which is orderly if it gets a group."""
     assert problem.objective is None, "the optimum must be found and fixed first"
     gates = Gates(problem.variables, _Describer.takes)
-    for compound in cancellable([*problem.compounds, *further]):
+    for compound in cancellable(problem.compounds):
         if is_kept(compound, gates.whole):
             gates.compounds.append(compound)
         else:
@@ -41,7 +45,12 @@ def describe(problem: Problem, further: Sequence[Compound] = ()) -> Description:
     describer = _Describer(problem, gates.variables)
     for compound in cancellable(gates.compounds):
         describer.add(compound)
+    if statistic:
+        describer.add_statistic(statistic)
     describer.add_plain([*problem.constraints, *gates.constraints])
+    if group:
+        numbers = group.order, *chain.from_iterable(group.generators)
+        describer.description.add(_CANONICAL, (), group.variables, numbers)
     return describer.description
 
 
@@ -58,6 +67,9 @@ class _Describer:
 
     def add(self, compound: Compound) -> None:
         self._adders[type(compound)](self, compound)
+
+    def add_statistic(self, terms: Sequence[Term]) -> None:
+        self.description.add(_STATISTIC, self._terms(terms), (), ())
 
     def add_plain(self, constraints: Sequence[Constraint]) -> None:
         """Adds the constraints. Booleans of which exactly one is true may become one variable."""

@@ -16,8 +16,14 @@ class CountingProblem:
     def add_graph(
         self, kind: int, nodes: Sequence[int], edges: Iterable[tuple[int, int, int]]
     ) -> None: ...
-    def simplified(self, image: Sequence[int]) -> CountingProblem:
-        """Returns a copy that is ready to count, with `image[v]` in place of each variable v."""
+    def simplified(
+        self, image: Sequence[int], exponent: Iterable[tuple[int, int]] = ()
+    ) -> CountingProblem:
+        """Returns a copy that is ready to count, with `image[v]` in place of each variable v.
+
+        `exponent` has literals of shown variables with positive weights. A solution counts as 2 to
+        the power of the weights of its true ones. Such a count can give no solution by rank.
+        """
 
 class ModelCounter:
     """The frontier counter for any model, in one order of the variables.

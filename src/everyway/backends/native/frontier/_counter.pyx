@@ -43,6 +43,7 @@ cdef extern from "counter.hpp" namespace "everyway::frontier" nogil:
         vector[char] hidden
         vector[SumConstraint] sums
         vector[GraphConstraint] graphs
+        SumConstraint exponent
         vector[int] fixed_true
         void simplify(vector[int]) except +
 
@@ -107,10 +108,13 @@ cdef class CountingProblem:
             graph.edges.push_back(GraphEdge(a, b, literal))
         self.problem.graphs.push_back(graph)
 
-    def simplified(self, vector[int] image):
+    def simplified(self, vector[int] image, exponent=()):
         cdef CountingProblem simpler = CountingProblem(())
         with nogil:
             simpler.problem = self.problem
+        for literal, weight in exponent:
+            simpler.problem.exponent.terms.push_back(WeightedLiteral(literal, weight))
+        with nogil:
             simpler.problem.simplify(image)
         return simpler
 
@@ -118,10 +122,11 @@ cdef class CountingProblem:
 cdef class ModelCounter:
     cdef unique_ptr[CCounter] counter
     cdef readonly object factors
-    cdef object fixed
+    cdef object fixed, fixed_exponent
 
     def __init__(self, CountingProblem problem not None, int order, size_t memory, bool keep, size_t beam):
         self.fixed = [v for v in problem.problem.fixed_true if not problem.problem.hidden[v]]
+        self.fixed_exponent = -problem.problem.exponent.low
         with nogil:
             self.counter.reset(
                 new CCounter(problem.problem, <VariableOrder>order, memory, keep, beam)
@@ -134,6 +139,7 @@ cdef class ModelCounter:
             done = counter.advance(seconds * 1e9)
         if done:
             self.factors = [from_limbs(counter.factors[i]) for i in range(counter.factors.size())]
+            self.factors[0] <<= self.fixed_exponent
 
     @property
     def fraction(self):

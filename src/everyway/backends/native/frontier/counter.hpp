@@ -17,6 +17,7 @@
 // A layer with one entry separates the steps before it from the steps after it. Its number is set
 // aside as a factor, so that independent parts and free variables never make the numbers long.
 #pragma once
+#include "../limbs.hpp"
 #include "graphs.hpp"
 #include "layer.hpp"
 #include "sums.hpp"
@@ -40,6 +41,8 @@ class ModelCounter {
   static constexpr double STATE_NS = 35;
   static constexpr double WORD_NS = 12;
   static constexpr double UPDATE_NS = 6;
+  // With an exponent the numbers are long, and each limb after the first costs only this.
+  static constexpr double LONG_LIMB_NS = 1.5;
   // This many successors wait together, so that the fetches of their slots from memory overlap.
   static constexpr size_t BATCH = 32;
   // A number is set aside as a factor only if it has more bits than this. That keeps the factors
@@ -79,6 +82,9 @@ class ModelCounter {
   vector<Word> keys;   // of the successors that wait
   vector<Word> found;  // the states of the set that is being built
   vector<Successor> waiting;
+  vector<vector<size_t>> shifts;  // by step and choice, what it adds to the exponent, if anything
+  vector<Word> shifted;  // a number that is being added to a successor's
+  bool has_exponent;
   vector<const Word*> sorted;                // pointers into `found`
   vector<std::unique_ptr<ModelLayer>> kept;  // by step, the layer before it
   vector<BudgetVector<Arrival>> arrivals;    // by step
@@ -95,12 +101,14 @@ class ModelCounter {
     int bits = layer->number_bits();
     limbs = (bits + 63) / 64;
     bits += bit_length(layer->size * timetable.choices(step));
+    if (!shifts[step].empty()) bits += *std::max_element(shifts[step].begin(), shifts[step].end());
     stride = beam ? (layer->size + beam - 1) / beam : 1;
     skipped += std::log2(double(stride));
     next->has_sets = layer->has_sets;
     next->reset(space.words(), (bits + 63) / 64, layer->size / stride);
     if (keep) arrivals.emplace_back(&memory);
     state_ns = STATE_NS + WORD_NS * (space.words() + limbs) + UPDATE_NS * updates;
+    if (has_exponent) state_ns -= (WORD_NS - LONG_LIMB_NS) * (limbs - 1);
     place = done = 0;
     layer_start = spent;
   }
@@ -174,6 +182,11 @@ class ModelCounter {
       }
     }
     for (auto [key, from, hash, choice] : waiting) {
+      if (size_t places = shifts[step].empty() ? 0 : shifts[step][choice]) {
+        shift_left(layer->number(from), limbs, places, shifted);
+        next->add(&keys[key], hash, shifted.data(), shifted.size());
+        continue;
+      }
       size_t to = next->add(&keys[key], hash, layer->number(from), limbs);
       if (keep) arrivals.back().push_back({to, from, choice});
     }
@@ -211,6 +224,14 @@ class ModelCounter {
       : hidden(problem.hidden), timetable(problem, order), beam(beam), keep(keep) {
     memory.limit = bytes;
     steps = timetable.size();
+    shifts.resize(steps);
+    has_exponent = !problem.exponent.terms.empty();
+    for (auto [literal, weight] : problem.exponent.terms) {
+      vector<size_t>& by_choice = shifts[timetable.step(literal)];
+      by_choice.resize(timetable.choices(timetable.step(literal)));
+      for (Word rest = timetable.making(literal); rest; rest &= rest - 1)
+        by_choice[lowest_bit(rest)] += weight;
+    }
     for (const SumConstraint& sum : problem.sums) sums.add(sum, flags);
     graphs.reserve(problem.graphs.size());
     graphs_at.resize(steps);

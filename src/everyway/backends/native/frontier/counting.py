@@ -3,7 +3,8 @@
 A pass goes through the model once and returns one number. The first pass counts all solutions. Each
 further pass counts the solutions that one symmetry fixes, and Burnside's lemma turns those numbers
 into the other two counts. A fixed solution gives the same value to all variables in a cycle of the
-symmetry, so such a pass works on a smaller model that has one variable for each cycle.
+symmetry, so such a pass works on a smaller model that has one variable for each cycle. With a
+statistic, these passes carry a polynomial, and the identity needs one too.
 
 There are three kinds of pass. `ModelPass` takes any model. `CoverPass` takes only exact covers, on
 which it needs less memory, and less time if the pieces are large. `FormulaPass` is no dynamic
@@ -19,13 +20,19 @@ from everyway.backends.counting import Count, Ranking
 from everyway.backends.engine import Monitor
 from everyway.backends.native.components.formula_pass import FormulaPass, is_formula
 from everyway.backends.native.frontier.cover_pass import CoverPass
+from everyway.backends.native.frontier.polynomial import Exponent, Polynomial
 from everyway.backends.native.kernel import Kernel
-from everyway.modelling.parts import Part
+from everyway.backends.plan import Plan
+from everyway.modelling.linear import Linear
+from everyway.modelling.mentions import variables_in
 from everyway.modelling.problem import Problem
+from everyway.modelling.terms import TRUE
 from everyway.support.cancelling import Cancelled
 from everyway.support.memory import count_bytes
-from everyway.symmetry.census import Counts, by_burnside
-from everyway.symmetry.group import Group, Permutation
+from everyway.symmetry.burnside import ConjugacyClass, by_burnside, conjugacy_classes
+from everyway.symmetry.census import Counts
+from everyway.symmetry.group import Permutation
+from everyway.symmetry.tally import CountsByValue, Tally
 
 if TYPE_CHECKING:
     from everyway.backends.native.frontier.model_pass import ModelPass
@@ -68,35 +75,40 @@ _MANY_COVER_SOLUTIONS = 1e6
 _LARGEST_GUESS = 1e100
 
 
-def counter_for(
-    model: Problem, group: Group, part: Part, memory_mb: int, kernel: Kernel | None = None
-) -> Count | None:
-    """Returns the frontier counter for the solutions within the part.
+def counter_for(model: Problem, plan: Plan, kernel: Kernel | None = None) -> Count | None:
+    """Returns the frontier counter for the solutions within the plan's part.
 
-    `kernel` is the model as an exact cover, if the caller has that. The result is None if the
-    model's sums or tables are too large for a count without listing.
+    `kernel` is the model as an exact cover, if the caller has that. The shown variables must
+    determine those of the plan's statistic. The result is None if the model's sums or tables, or
+    the classes of its symmetries, are too many for a count without listing.
     """
-    count = FrontierCount(model, group, part, memory_mb, kernel)
+    if plan.statistic:
+        shown = variables_in([Linear(tuple(plan.statistic), 0, 0)]).union(model.shown) - {TRUE}
+        model = model._replace(shown=sorted(shown))
+    count = FrontierCount(model, plan, kernel)
     return count if count.is_possible else None
 
 
 class FrontierCount(Count):
     """A count without listing. It uses the pass for covers while that works, and then the other."""
 
-    def __init__(
-        self, model: Problem, group: Group, part: Part, memory_mb: int, kernel: Kernel | None
-    ) -> None:
+    def __init__(self, model: Problem, plan: Plan, kernel: Kernel | None) -> None:
         self._model = model
-        self._group = group
-        self._part = part
-        self._memory_mb = memory_mb
+        self._group = plan.group
+        self._part = plan.part
+        self._memory_mb = memory_mb = plan.memory_mb
+        self._statistic = plan.statistic
+        self._polynomial: Polynomial | None = None  # for the statistic, after the first pass
         self._cover_pass: CoverPass | None = None
-        if kernel and kernel.suits_frontier:
-            self._cover_pass = CoverPass(kernel, part, memory_mb)
+        # That pass cannot add to a statistic where an option is not chosen.
+        rises = all(x > 0 for x, _ in Linear(tuple(plan.statistic), 0, 0).weighted()[0])
+        if kernel and kernel.suits_frontier and rises:
+            self._cover_pass = CoverPass(kernel, plan.part, memory_mb)
         self._set_up = (
             _SET_UP_BASE + _SET_UP_PER_VARIABLE * model.variables + _SET_UP_PER_LITERAL * model.size
         )
         self.trial = _TRIAL_SECONDS + _TRIAL_SET_UPS * self._set_up
+        self._all: int | None = None  # the number of all solutions, after the first pass
         # How many solutions a symmetry of each conjugacy class fixes, as far as that is known.
         self._fixed: list[int] = []
         self._formula_mb = memory_mb * _FORMULA_MEMORY_SHARE if is_formula(model) else 0
@@ -115,25 +127,42 @@ class FrontierCount(Count):
             return None
 
     @cached_property
-    def _classes(self) -> list[tuple[Permutation, int, bool]]:
-        return list(self._group.conjugacy_classes())
+    def _classes(self) -> list[ConjugacyClass]:
+        return conjugacy_classes(self._group) or []
 
     @property
     def is_possible(self) -> bool:
-        """Whether either kind of pass takes the model."""
-        return bool(self._cover_pass or self._model_pass)
+        """Whether the classes can be had, and either kind of pass takes the model."""
+        return bool(
+            (self._group.listed or self._classes) and (self._cover_pass or self._model_pass)
+        )
 
     def counts(self, patience: float, monitor: Monitor) -> Counts | None:
+        if self._all is None:
+            self._all = self._count_fixed(None, patience, monitor)
+            if self._all is None:
+                return None
+            self._formula_pass = None
+            if self._statistic:
+                self._polynomial = Polynomial(self._statistic, self._all)
+            if not self._exponent:
+                self._fixed.append(self._all)
+        if not self._all:
+            return CountsByValue.of(Tally()) if self._statistic else Counts()
+        if not self._classes or (self._polynomial and self._polynomial.is_too_long):
+            return None
         # Conjugate symmetries fix equally many solutions, so one of each class is enough.
-        while True:
-            symmetry = self._classes[len(self._fixed)][0] if self._fixed else None
-            fixed = self._count_fixed(symmetry, patience, monitor)
-            if fixed is None:
+        for symmetry, _, _ in self._classes[len(self._fixed) :]:
+            if (fixed := self._count_fixed(symmetry, patience, monitor)) is None:
                 return None
             self._fixed.append(fixed)
             self._formula_pass = None
-            if self._fixed[0] == 0 or len(self._fixed) == len(self._classes):
-                return by_burnside(self._group, self._classes, self._fixed)
+        counts = by_burnside(self._classes, self._fixed)
+        return self._polynomial.read(counts) if self._polynomial else counts
+
+    @property
+    def _exponent(self) -> Exponent:
+        return self._polynomial.exponent if self._polynomial else ()
 
     def _count_fixed(
         self, symmetry: Permutation | None, patience: float, monitor: Monitor
@@ -142,9 +171,9 @@ class FrontierCount(Count):
 
         With no symmetry, it counts all solutions.
         """
-        seconds = patience * _LATE_PATIENCE_FACTOR if self._fixed else patience
+        seconds = patience * _LATE_PATIENCE_FACTOR if self._all else patience
         if self._cover_pass:
-            fixed = self._cover_pass.count(symmetry, seconds, monitor)
+            fixed = self._cover_pass.count(symmetry, seconds, monitor, self._exponent)
             self.out_of_memory |= self._cover_pass.out_of_memory
             may_switch = self._cover_pass.is_unsuitable or patience > _PATIENCE_FOR_BOTH_PASSES
             if fixed is not None or not may_switch:
@@ -152,9 +181,9 @@ class FrontierCount(Count):
             self._cover_pass = None
         if not self._model_pass:
             return None
-        if self._formula_mb:
+        if self._formula_mb and not self._exponent:  # The pass for formulas carries no polynomial.
             return self._by_turns(self._model_pass, symmetry, seconds, monitor)
-        fixed = self._model_pass.count(symmetry, seconds, monitor)
+        fixed = self._model_pass.count(symmetry, seconds, monitor, self._exponent)
         self.out_of_memory |= self._model_pass.out_of_memory
         return fixed
 
@@ -185,8 +214,8 @@ class FrontierCount(Count):
         return fixed
 
     def guess(self, monitor: Monitor) -> float:
-        if self._fixed:
-            return min(self._fixed[0], _LARGEST_GUESS)
+        if self._all is not None:
+            return min(self._all, _LARGEST_GUESS)
         return self._model_pass.guess(monitor) if self._model_pass else 0
 
     def ranking(self, monitor: Monitor, *, alone: bool = False) -> Ranking | None:

@@ -1,18 +1,21 @@
 """Runs the frontier counter for exact covers, which is compiled from frontier.hpp."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 
 from everyway.backends.counting import Ranking
 from everyway.backends.engine import Monitor
 from everyway.backends.native._kernel import Cover, CoverCounter
+from everyway.backends.native.frontier.polynomial import Exponent
 from everyway.backends.native.kernel import SCAN, Kernel
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
 from everyway.support.bits import mask_of, members
 from everyway.support.cancelling import cancellable
 from everyway.support.memory import count_bytes
-from everyway.symmetry.group import Permutation, cycle_starts
+from everyway.symmetry.burnside import cycle_starts
+from everyway.symmetry.group import Permutation, images
 
 # This turns the time budget into a number of states, so that giving up never depends on the clock.
 _SECONDS_PER_STATE = 2e-7
@@ -45,16 +48,29 @@ class CoverPass:
         self.out_of_memory = False
         self.is_unsuitable = False  # the cover fits the compiled counter in neither order
 
-    def count(self, symmetry: Permutation | None, patience: float, monitor: Monitor) -> int | None:
+    def count(
+        self,
+        symmetry: Permutation | None,
+        patience: float,
+        monitor: Monitor,
+        exponent: Exponent = (),
+    ) -> int | None:
         """Returns how many solutions the symmetry fixes, or with no symmetry how many there are.
 
         The result is None if that cannot be done, or looks like taking over `patience` seconds.
+        An exponent may negate no variable.
         """
         cover, part = self._kernel.cover, self._part
-        if symmetry is not None:
-            cover, part = _cover_of_cycles(self._kernel.problem, symmetry, part)
-        counter = self._run(cover, part, patience / _SECONDS_PER_STATE, monitor)
-        return counter.total if counter else None
+        first = cycle_starts(symmetry or (), self._kernel.problem.variables + 1)
+        if symmetry:
+            cover, part = _cover_of_cycles(self._kernel.problem, first, part)
+        shifts = [0] * len(first) if exponent else []
+        for option, weight in exponent:
+            shifts[first[option]] += weight
+        counter = self._run(cover, part, patience / _SECONDS_PER_STATE, monitor, shifts=shifts)
+        if not counter or counter.total is None:
+            return None
+        return counter.total << sum(images(shifts, members(part.true)) if shifts else ())
 
     def ranking(self, monitor: Monitor) -> Ranking | None:
         """Returns all solutions in a fixed order, or None if the pass cannot be done."""
@@ -68,14 +84,21 @@ class CoverPass:
         return self._kernel.estimate(self._kernel.searcher(self._part, SCAN), _ESTIMATE_PATHS)
 
     def _run(
-        self, cover: Cover, part: Part, max_states: float, monitor: Monitor, *, keep: bool = False
+        self,
+        cover: Cover,
+        part: Part,
+        max_states: float,
+        monitor: Monitor,
+        *,
+        keep: bool = False,
+        shifts: Sequence[int] = (),
     ) -> CoverCounter | None:
         """Returns a finished counter, or None if it gives up. `keep` allows solutions by rank."""
         greedy = self._is_greedy_better(cover, part, max_states, monitor)
         if greedy is None:
             self.is_unsuitable = True
             return None
-        counter = CoverCounter(cover, part, greedy, self._memory, keep)
+        counter = CoverCounter(cover, part, greedy, self._memory, keep, shifts)
         seconds = _FIRST_SLICE_SECONDS
         try:
             while True:
@@ -117,9 +140,8 @@ class CoverPass:
         return next(iter(progress), None)
 
 
-def _cover_of_cycles(model: Problem, symmetry: Permutation, part: Part) -> tuple[Cover, Part]:
+def _cover_of_cycles(model: Problem, first: Sequence[int], part: Part) -> tuple[Cover, Part]:
     """Returns the cover in which each cycle of options is one option, named by its first member."""
-    first = cycle_starts(symmetry, model.variables + 1)
     # Items that the symmetry exchanges become equal, and the dictionary keeps one of them.
     items = dict.fromkeys(
         (tuple(sorted(map(first.__getitem__, literals))), low, high)

@@ -6,12 +6,14 @@ from functools import partial
 from everyway.backends.counting import Ranking
 from everyway.backends.engine import Monitor
 from everyway.backends.native.frontier._counter import CountingProblem, ModelCounter
+from everyway.backends.native.frontier.polynomial import Exponent
 from everyway.backends.native.frontier.problem import problem_of
 from everyway.backends.native.frontier.race import OrderRace, call_stoppably
 from everyway.modelling.parts import Part
 from everyway.modelling.problem import Problem
 from everyway.support.memory import count_bytes
-from everyway.symmetry.group import Permutation, cycle_starts
+from everyway.symmetry.burnside import cycle_starts
+from everyway.symmetry.group import Permutation
 
 
 class ModelPass:
@@ -35,13 +37,20 @@ class ModelPass:
         """Whether every order has run out of memory."""
         return self._race.out_of_memory
 
-    def count(self, symmetry: Permutation | None, patience: float, monitor: Monitor) -> int | None:
+    def count(
+        self,
+        symmetry: Permutation | None,
+        patience: float,
+        monitor: Monitor,
+        exponent: Exponent = (),
+    ) -> int | None:
         """Returns how many solutions the symmetry fixes, or with no symmetry how many there are.
 
         The result is None if all calls together look like taking more than `patience` seconds.
+        An exponent needs a symmetry, which may be the identity.
         """
         if symmetry is not None and symmetry is not self._symmetry:
-            problem = self._fixed_by(symmetry)
+            problem = self._fixed_by(symmetry, exponent)
             self._earlier_seconds += self._race.spent
             self._race = OrderRace(problem, self._memory, self._set_up)
             self._symmetry = symmetry
@@ -58,10 +67,10 @@ class ModelPass:
         counter = self._race.run(patience, monitor)
         return (_total(counter), counter.solution) if counter else None
 
-    def _fixed_by(self, symmetry: Permutation) -> CountingProblem:
+    def _fixed_by(self, symmetry: Permutation, exponent: Exponent = ()) -> CountingProblem:
         """Returns the problem of the solutions that the symmetry fixes. `()` is the identity."""
         image = cycle_starts(symmetry, self._variables + 1)
-        return call_stoppably(partial(self._problem.simplified, image), self._set_up)
+        return call_stoppably(partial(self._problem.simplified, image, exponent), self._set_up)
 
 
 def _total(counter: ModelCounter) -> int:

@@ -86,6 +86,8 @@ struct CountingProblem {
   vector<char> hidden;  // by variable: whether it is a helper, which tells no solutions apart
   vector<SumConstraint> sums;
   vector<GraphConstraint> graphs;
+  // Each solution counts as 2 to the power of this sum minus its `low`, so as 1 if it has no term.
+  SumConstraint exponent;
   vector<int> free, fixed_true;  // the variables that are left to decide, and those that are true
 
   // Puts `image[v]` in place of each variable v, and then a constant in place of each that the
@@ -110,7 +112,7 @@ struct CountingProblem {
     auto rename = [&](int& literal) {
       if (!is_constant(literal)) literal = literal > 0 ? image[literal] : -image[-literal];
     };
-    for (SumConstraint& sum : sums) {
+    auto simplify_sum = [&](SumConstraint& sum) {
       size_t kept = 0;
       rename(sum.guard);
       for (WeightedLiteral term : sum.terms) {
@@ -121,7 +123,9 @@ struct CountingProblem {
         else sum.low -= term.weight, sum.high -= term.weight;
       }
       sum.terms.resize(kept);
-    }
+    };
+    std::for_each(sums.begin(), sums.end(), simplify_sum);
+    simplify_sum(exponent);
     auto holds = [](const SumConstraint& sum) {
       return sum.guard == NEVER || (sum.is_plain() && sum.low <= 0 && sum.total() <= sum.high);
     };

@@ -1,0 +1,167 @@
+"""Checks what a user claims of a model: its symmetries, and that they keep its statistics.
+
+Each claim is first tried on the forms of the constraints, and then once with a solver. A claim that
+is refuted is refused. One that is left open must be checked on every solution.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from operator import methodcaller
+from typing import TYPE_CHECKING
+
+from everyway.modelling.linear import Linear
+from everyway.modelling.mentions import variables_in
+from everyway.modelling.model import Model
+from everyway.modelling.numbering import Key, Numbering
+from everyway.modelling.terms import TRUE, Objective, Term
+from everyway.support.cancelling import Cancelled, Deadline, check_cancelled, watched
+from everyway.support.errors import InputError, brief
+from everyway.symmetry.declared import line_prefix, permutation_of
+from everyway.symmetry.group import Permutation, Symmetry, image_of
+from everyway.symmetry.proving import FormProver, keeps_as_written
+
+if TYPE_CHECKING:
+    from everyway.backends.sat.images import ImageProver, Verdict
+
+# The solver gets this long for all symmetries together, and this much more for each literal.
+_SOLVER_SECONDS = 2
+_SOLVER_SECONDS_PER_LITERAL = 2e-5
+
+
+class Claims:
+    """The claims about one model. `over_time` is as in `FormProver`."""
+
+    def __init__(
+        self, model: Model, symmetries: Sequence[Symmetry], numbering: Numbering, over_time: bool
+    ) -> None:
+        self._model = model
+        self._numbering = numbering
+        self._over_time = over_time
+        self._generators = {
+            f"{line_prefix(symmetry)}symmetry {number}": permutation_of(
+                symmetry, numbering.numbers, model.variables + 1
+            )
+            for number, symmetry in enumerate(symmetries, 1)
+        }
+
+    @cached_property
+    def unproved(self) -> list[str]:
+        """The names of the symmetries that are not proved to keep the constraints and objective."""
+        problem = self._model.problem()
+        as_written = FormProver(problem, over_time=self._over_time)
+        solver = _Solver(self._model, is_hopeless=self._over_time and problem.has_helpers)
+        cost = problem.objective.cost if problem.objective else ()
+        constraints = FormProver(problem._replace(objective=None), over_time=self._over_time)
+        unproved = []
+        for name, generator in self._generators.items():
+            if as_written.proves(generator):
+                continue
+            verdict: Verdict = bool(cost) and constraints.proves(generator)
+            verdict = verdict or solver.ask(methodcaller("keeps_constraints", generator))
+            # With an objective, it is enough that a symmetry maps the best solutions to each other.
+            if isinstance(verdict, tuple) and not cost:
+                image = self._text(image_of(generator, verdict))
+                raise InputError(
+                    f"{name} is not one: it maps a solution to {image}, which is no solution"
+                )
+            if cost:
+                kept = self._keeps(generator, cost, solver)
+                if isinstance(kept, tuple) and verdict is True and not self._helpers_in(cost):
+                    raise self._changes(name, "the objective", kept)
+                verdict = verdict is True and kept
+            if verdict is not True:
+                unproved.append(name)
+        return unproved
+
+    def are_known_to_keep(self, name: str, terms: Sequence[Term]) -> bool:
+        """Returns whether all symmetries are proved to keep the statistic of this name."""
+        solver = _Solver(self._model)
+        verdicts = []
+        for symmetry, generator in self._generators.items():
+            verdicts.append(verdict := self._keeps(generator, terms, solver))
+            # With an objective, only its values in the best solutions matter.
+            if isinstance(verdict, tuple) and not self._model.objective:
+                raise self._changes(symmetry, f"the statistic {brief(name)}", verdict)
+        return all(verdict is True for verdict in verdicts)
+
+    def determines_helpers(self, name: str, terms: Sequence[Term]) -> bool:
+        """Returns whether the shown variables determine each term of the statistic.
+
+        It raises InputError unless they determine at least its sum.
+        """
+        model = self._model
+        defined = {helper for definition in model.definitions for helper in definition.variables}
+        if not self._helpers_in(terms) or defined.issuperset(model.helpers()):
+            return True
+        from everyway.backends.sat.images import ImageProver, on_a_thread
+
+        deadline = Deadline(parent=watched.get())
+
+        def can_differ(sums: Sequence[Sequence[Term]]) -> bool:
+            return on_a_thread(lambda: ImageProver(model, deadline).can_differ(sums), deadline)
+
+        if not can_differ([[term] for term in terms if self._helpers_in([term])]):
+            return True
+        if can_differ([terms]):
+            raise InputError(
+                f"the statistic {brief(name)} can have two values in one solution, because it "
+                "depends on a helper that the shown variables leave open"
+            )
+        return False
+
+    def _keeps(self, generator: Permutation, terms: Sequence[Term], solver: "_Solver") -> "Verdict":
+        """Tells whether the generator keeps the sum, given that it keeps the constraints."""
+        if self._helpers_in(terms):
+            problem = self._model.problem()._replace(objective=Objective(tuple(terms), 1, 0))
+            if FormProver(problem).proves(generator):
+                return True
+        elif keeps_as_written(generator, terms):
+            return True
+        return solver.ask(lambda prover: prover.keeps_sum(generator, terms))
+
+    @cached_property
+    def _shown(self) -> set[int]:
+        return {*self._model.shown, TRUE}
+
+    def _helpers_in(self, terms: Sequence[Term]) -> frozenset[int]:
+        return variables_in([Linear(tuple(terms), 0, 0)]) - self._shown
+
+    def _changes(self, symmetry: str, what: str, solution: Key) -> InputError:
+        return InputError(
+            f"{symmetry} changes {what} of the solution {self._text(solution)}; leave it out, or "
+            "write a sum that it keeps"
+        )
+
+    def _text(self, key: Key) -> str:
+        return brief(list(self._numbering.facts(key)))
+
+
+class _Solver:
+    """A solver that is loaded for the first question, and answers until its time is up."""
+
+    def __init__(self, model: Model, *, is_hopeless: bool = False) -> None:
+        self._model = model
+        self._is_done = is_hopeless
+
+    @cached_property
+    def _deadline(self) -> Deadline:
+        seconds = _SOLVER_SECONDS + _SOLVER_SECONDS_PER_LITERAL * self._model.size
+        return Deadline(seconds, watched.get())
+
+    @cached_property
+    def _prover(self) -> "ImageProver":
+        from everyway.backends.sat.images import ImageProver
+
+        return ImageProver(self._model, self._deadline)
+
+    def ask(self, question: Callable[["ImageProver"], "Verdict"]) -> "Verdict":
+        if self._is_done or self._model.widths.why_not_searched_as_clauses:
+            return False
+        from everyway.backends.sat.images import on_a_thread
+
+        try:
+            return on_a_thread(lambda: question(self._prover), self._deadline)
+        except (Cancelled, InputError):  # Its time is up, or the model has too many clauses.
+            check_cancelled()
+            self._is_done = True
+            return False
