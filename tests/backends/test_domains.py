@@ -21,7 +21,7 @@ from helpers.random_arithmetic import RandomArithmetic, make_integers_wide
 from helpers.random_cp_sat_models import RandomCpModel
 from helpers.random_models import RandomModel
 
-STRATEGIES = [Branching((), *pair) for pair in product(HEURISTICS, (False, True))]
+STRATEGIES = [Branching(None, *pair) for pair in product(HEURISTICS, (False, True))]
 
 
 @pytest.fixture(autouse=True)

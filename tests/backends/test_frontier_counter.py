@@ -14,9 +14,9 @@ from everyway.backends.native.frontier import race
 from everyway.backends.native.frontier._counter import ModelCounter
 from everyway.backends.native.frontier.counting import counter_for
 from everyway.backends.native.frontier.problem import problem_of
+from everyway.backends.plan import Plan
 from everyway.modelling.parts import Part
 from everyway.support.bits import mask_of
-from everyway.symmetry.group import TRIVIAL
 
 from helpers import brute_force as brute
 from helpers.backends import counts
@@ -164,7 +164,7 @@ def test_a_wide_table_is_left_to_a_search():
     rows = [[rng.randrange(2) for _ in range(400)] for _ in range(30)]
     model.table([model.variable(n) for n in range(400)], rows)
     assert everyway.count(Custom(model)).all == 30
-    assert counter_for(model.problem(), TRIVIAL, Part(), 100) is None
+    assert counter_for(model.problem(), Plan("native", memory_mb=100)) is None
 
 
 def test_independent_parts_multiply():

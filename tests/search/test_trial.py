@@ -10,7 +10,7 @@ import everyway
 from everyway import Model
 from everyway.backends import auto
 from everyway.backends.native.domains import engine
-from everyway.backends.plan import Batch
+from everyway.backends.plan import Batch, Plan
 from everyway.search.trial import BackendTrial, Entrant
 
 from helpers.backends import counts
@@ -138,7 +138,7 @@ def test_clauses_that_run_as_a_cover_leave_the_rival_any_time():
         problem = model.problem()
         cover = engine.DomainEngine(problem).best()
         assert not isinstance(cover, engine.DomainEngine)
-        return auto.odds(problem, cover).rival_share
+        return auto.odds(problem, cover, Plan("native")).rival_share
 
     assert rival_share() == math.inf
     model.require(sum(marks[:4]) == 1)

@@ -73,7 +73,7 @@ def symmetric_puzzle(rng):
 def test_random_groups_against_their_orbits(listed, monkeypatch):
     if not listed:
         monkeypatch.setattr(large, "_LISTED_WITHOUT_CHAIN", 1)
-        monkeypatch.setattr(large, "_MOST_LISTED", 0)
+        monkeypatch.setattr(large, "MOST_LISTED", 0)
 
     @given(randoms)
     def check(rng):
@@ -97,7 +97,7 @@ def test_random_groups_against_their_orbits(listed, monkeypatch):
 def test_listed_and_large_groups_agree_through_their_interface(rng):
     puzzle, classes = symmetric_puzzle(rng)
     listed = large.group_of(puzzle.symmetries(), puzzle.shown())
-    with patch.multiple(large, _LISTED_WITHOUT_CHAIN=1, _MOST_LISTED=0):
+    with patch.multiple(large, _LISTED_WITHOUT_CHAIN=1, MOST_LISTED=0):
         chained = large.group_of(puzzle.symmetries(), puzzle.shown())
     assert listed.listed is listed and chained.listed is None
     orbits = [

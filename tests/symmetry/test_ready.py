@@ -73,3 +73,49 @@ def test_ready_made_symmetries_may_have_nothing_to_move(rows, columns, distinct)
         model.integer(cell, 0, 1)
     symmetries = [*everyway.board_symmetries(rows, columns), *everyway.value_symmetries([0])]
     assert everyway.count(Custom(model, symmetries=symmetries)).distinct == distinct
+
+
+@pytest.mark.parametrize(
+    "label, names",
+    [
+        (lambda a, b: (a, b), range(4)),
+        (lambda a, b: ("edge", a, b, True), range(4)),
+        (lambda a, b: ("edge", (a, b)), "abcd"),
+        (lambda a, b: frozenset([a, b]), "abcd"),
+        (lambda a, b: (a, b), ["zoe", "al", "max", "bo"]),
+        (lambda a, b: tuple(sorted([a, b])), ["zoe", "al", "max", "bo"]),
+        (lambda a, b: (a, b), [(0, 0), (0, 1), (1, 0), (1, 1)]),
+        (lambda a, b: (a, b), [1, "x", None, 2.5]),
+    ],
+)
+def test_relabellings_find_the_names_in_any_label(label, names):
+    model = Model()
+    for pair in combinations(names, 2):
+        model.variable(label(*pair))
+    result = everyway.count(Custom(model, symmetries=everyway.relabellings(names)))
+    assert (result.all, result.distinct) == (64, 11)  # OEIS A000088
+
+
+@pytest.mark.parametrize("n, expected", [(1, 1), (2, 3), (3, 7), (4, 19)])
+def test_relabellings_rename_the_values_of_integers_too(n, expected):
+    """Mappings of a set into itself, OEIS A001372."""
+    model = Model()
+    for name in range(n):
+        model.integer(name, 0, n - 1)
+    assert (
+        everyway.count(Custom(model, symmetries=everyway.relabellings(range(n)))).distinct
+        == expected
+    )
+
+
+def test_a_renaming_must_stay_among_the_labels_and_move_some():
+    model = Model()
+    model.variable((0, 1))
+    assert everyway.count(Custom(model, symmetries=everyway.relabellings(range(2)))).distinct == 2
+    model.variable((1, 2))
+    with pytest.raises(InputError, match=r"maps \(1, 2\) to \(0, 2\), which is no shown variable"):
+        everyway.count(Custom(model, symmetries=everyway.relabellings(range(3))))
+    with pytest.raises(InputError, match="moves no fact"):
+        Custom(model, symmetries=everyway.relabellings("abc"))
+    with pytest.raises(InputError, match="as a list or a range"):
+        everyway.relabellings(3)

@@ -339,17 +339,37 @@ def ranking(
 
 #: The share of the run's time that looking may take, with the estimate of an orderly search.
 SHARE_FOR_LOOKING = 0.08
+#: A look is given up once it has taken this many times that share.
+LOOKING_MARGIN = 2.5
 #: An estimate counts as the run's time if it is below this, since no rival starts on such a search.
 TRUSTED_SECONDS = 0.5
-#: The search is restarted if the orderly one looks this many times as fast as what is left.
-RESTART_LEAD = 1.3
 #: With this much time for looking, igraph runs in a child process, so that it can be stopped.
 SECONDS_FOR_A_CHILD = 0.15
 #: With more variables than this it never runs otherwise, as it may take their square in time.
 MOST_VARIABLES_WITHOUT_CHILD = 1500
+# The search is restarted if the orderly one looks this many times as fast as what is left.
+_RESTART_LEAD = 1.3
+# The search for covers is about this many times as fast as the finite-domain search.
+_COVER_SPEED = 10
 # Looking takes about this long, and this much more for each literal of each constraint.
 _LOOKING_SECONDS = 0.002
 _LOOKING_SECONDS_PER_LITERAL = 2e-6
+
+
+def should_restart(running: Engine, orderly: Engine, order: int, elapsed: float) -> bool:
+    """Whether to give a compiled search up for an orderly one, under a group of this order."""
+    (expected, _), is_alike = running.expected, isinstance(running, FirstEngine)
+    if is_alike and elapsed < SHARE_FOR_LOOKING * expected:  # Hardly anything can be lost.
+        return True
+    # A search that has outlasted its estimate is taken to be half done.
+    left = expected - elapsed if elapsed < expected else elapsed
+    # Random paths seldom meet the few least images, so their estimate is averaged with a rule of
+    # thumb: a group saves a factor of the root of its order.
+    by_rule = (left + elapsed) * (1 if is_alike else _COVER_SPEED) / math.sqrt(order)
+    seconds = (
+        math.sqrt(by_rule * orderly.expected[0]) if orderly.expected[0] < math.inf else by_rule
+    )
+    return _RESTART_LEAD * seconds < left or seconds == math.inf
 
 
 def looking_seconds(problem: Problem) -> float:

@@ -97,8 +97,6 @@ class Puzzle(ABC):
     aim = Aim()
     #: The symmetries that its user declared. It is None if the family derives them itself.
     declared_symmetries: Sequence[Symmetry] | None = None
-    #: Whether its user asked for the symmetries of its model to be found.
-    finds_symmetries = False
     #: The full name of the `Method` that finds its solutions. That is imported when it is needed.
     search_method = "everyway.search.model_search.ModelSearch"
     #: If it takes no clues, an error message to use in place of the general one.
@@ -211,6 +209,11 @@ class Puzzle(ABC):
     def heading(self) -> str:
         """The text that stands over its pictures."""
         return self.title or self.name
+
+    @property
+    def finds_symmetries(self) -> bool:
+        """Whether its user asked for the symmetries of its model to be found."""
+        return False
 
     @property
     def has_symmetries(self) -> bool:

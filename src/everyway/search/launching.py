@@ -64,6 +64,8 @@ class LaunchingMethod(Method):
                 engine = engine.orderly(draft.group)
         elif attempt and (counts := attempt.go_on(engine.expected if engine else (math.inf, 0))):
             return counts
+        if engine and self._lookout and engine.best() is engine:
+            self._lookout.go_on(engine)
         is_open = not (self.options.named_backend or self._has_stored_plan)
         if engine and is_open and auto.has_rival(formulation):
             if (held := self._hold_trial(formulation, draft, attempt, engine)) is not None:

@@ -43,6 +43,7 @@ class Lookout:
         self._started = monotonic()
         self._seconds_tried = 0.0  # for which the last look ran in vain
         self._orderly: FirstEngine | None = None
+        self._order = 1  # of the group that was found
         self._is_done = False
 
     @cached_property
@@ -64,19 +65,18 @@ class Lookout:
                 self._seconds_tried = seconds
                 with suppress(Cancelled):  # If the run itself must stop, its search notices that.
                     self._orderly, self._is_done = self._look(seconds), True
-        # A search that has outlasted its estimate is taken to be half done.
-        left = expected - elapsed if elapsed < expected else elapsed
-        if self._orderly and auto.RESTART_LEAD * self._orderly.expected[0] < left:
+        if self._orderly and auto.should_restart(engine, self._orderly, self._order, elapsed):
             raise Restart(self._orderly)
 
     def _look(self, seconds: float) -> FirstEngine | None:
-        """Returns an orderly engine if there are symmetries, or raises Cancelled after so long."""
+        """Returns an orderly engine if there are symmetries, or raises Cancelled if it is late."""
         from everyway.symmetry.finding import find_symmetries
 
-        deadline = Deadline(seconds, self._deadline)
+        deadline = Deadline(auto.LOOKING_MARGIN * seconds, self._deadline)
         memory_mb = self._memory_mb if seconds > auto.SECONDS_FOR_A_CHILD else None
         if generators := find_symmetries(self._problem, deadline, memory_mb, self._kept):
             with suppress(TooLarge), Deadline(seconds, self._deadline).watching():
                 group = generated([(g, False) for g in generators], len(generators[0]))
+                self._order = len(group)
                 return self._backend.first_engine(self._problem, group)
         return None

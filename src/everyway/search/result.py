@@ -30,7 +30,7 @@ _WHY_INCOMPLETE: dict[Stop, str] = {
 }
 
 
-class Row(NamedTuple):
+class ValueCounts(NamedTuple):
     """The counts for one value of a statistic. The last two are None if the result's are."""
 
     all: int
@@ -51,7 +51,9 @@ class Result:
     seconds: float
     group_order: int | None = None  # the number of symmetries, if they were found in the model
     statistic: str | None = None  # the name of the one that the solutions were counted by, if any
-    by: Mapping[int, Row] | None = field(default=None, hash=False)  # its values, in rising order
+    by: Mapping[int, ValueCounts] | None = field(
+        default=None, hash=False
+    )  # its values, in rising order
     optimum: int | None = None  # the value of the objective, once it is proved to be the best
     best: int | None = None  # until then, the best value that was found
     seeks_optimum: bool = False  # the search stopped before the optimum was proved

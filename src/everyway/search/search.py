@@ -12,7 +12,7 @@ from everyway.search.decoding import Decoder
 from everyway.search.method import Request, Solutions, method_for
 from everyway.search.options import Options
 from everyway.search.progress import ProgressMonitor
-from everyway.search.result import Result, Row
+from everyway.search.result import Result, ValueCounts
 from everyway.support.cancelling import Deadline, Overdue, Stop, Stopped, watched
 
 # A notebook shows this many solutions of a search or a result, which fill about one screen.
@@ -133,7 +133,10 @@ class Search(Iterator[Solution]):
         statistic, by = self.method.request.by, None
         if statistic is not None:
             rows = sorted(found.tally.items())
-            by = {value: Row(*n) if found.counts_orbits else Row(n.all) for value, n in rows}
+            by = {
+                value: ValueCounts(*n) if found.counts_orbits else ValueCounts(n.all)
+                for value, n in rows
+            }
         return Result(
             puzzle=self.puzzle,
             backend=found.backend,

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
-from itertools import starmap
+from itertools import repeat, starmap
 from typing import Any
 
 from everyway.modelling.problem import Problem
@@ -22,7 +22,7 @@ from everyway.support.memory import SolverMemory
 from everyway.symmetry.forms import Forms, sum_form
 from everyway.symmetry.group import Permutation
 
-Edge = tuple[int, int]
+EdgeList = list[tuple[int, int]]
 
 
 def find_symmetries(
@@ -61,7 +61,7 @@ def find_symmetries(
         return generators
 
 
-def _graph(problem: Problem, forms: Forms) -> tuple[list[int], list[int], list[Edge]]:
+def _graph(problem: Problem, forms: Forms) -> tuple[list[int], list[int], EdgeList]:
     """Returns the forms' vertices with the shown variables first, all colours, and the edges."""
     kinds: dict[int, Hashable] = dict.fromkeys(problem.shown, "shown")
     kinds |= {-variable: "negated" for variable in problem.shown}
@@ -73,15 +73,17 @@ def _graph(problem: Problem, forms: Forms) -> tuple[list[int], list[int], list[E
         form = len(labels)
         labels.append(("form", tag))
         for role, vertices in roles:
-            number = len(labels)
-            labels.append(("role", role))
-            edges.append((number, form))
-            edges += [(number, node[vertex]) for vertex in vertices]
+            number = form  # The commonest role needs no vertex of its own.
+            if role != 1:
+                number = len(labels)
+                labels.append(("role", role))
+                edges.append((number, form))
+            edges += zip(repeat(number), map(node.__getitem__, vertices))
     palette: dict[Hashable, int] = {}
     return list(kinds), [palette.setdefault(label, len(palette)) for label in labels], edges
 
 
-def _automorphisms(colours: list[int], edges: list[Edge], shown: int, own: int) -> list[list[int]]:
+def _automorphisms(colours: list[int], edges: EdgeList, shown: int, own: int) -> list[list[int]]:
     """Returns the generators that move some of the first `shown` vertices, on the first `own`."""
     found = _igraph().GraphBase(len(colours), edges).automorphism_group(color=colours)
     identity = list(range(shown))

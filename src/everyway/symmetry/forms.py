@@ -24,7 +24,7 @@ from everyway.modelling.relations.division import Division
 from everyway.modelling.relations.maximum import Maximum
 from everyway.modelling.relations.membership import Membership
 from everyway.modelling.relations.product import Product
-from everyway.modelling.terms import TRUE, Digits, Term, narrow_terms
+from everyway.modelling.terms import TRUE, Digits, Term, bounds, narrow_terms
 from everyway.modelling.verbs.connected import Connected
 from everyway.modelling.verbs.cycle import Cycle
 from everyway.modelling.verbs.table import TableConstraint
@@ -68,19 +68,30 @@ def _forms_of(problem: Problem, fresh: Iterator[int]) -> Iterator[Form]:
 
 
 def _count_forms(counts: Iterable[Cardinality]) -> Iterator[Form]:
-    """Yields each count of true literals, and the same as a count of false ones."""
+    """Yields each count, as one of true literals or of false ones, whichever has lower bounds."""
     for literals, low, high in counts:
         size = len(literals)
-        yield _weighted_form((low, high), Counter(literals))
-        yield _weighted_form((size - high, size - low), Counter(-x for x in literals))
+        if low + high <= size:
+            yield _counted_form((low, high), literals)
+        if low + high >= size:
+            yield _counted_form((size - high, size - low), [-x for x in literals])
+
+
+def _counted_form(tag: Hashable, literals: Sequence[int]) -> Form:
+    if len(distinct := frozenset(literals)) == len(literals) > 0:  # This is the usual case.
+        return tag, frozenset([(1, distinct)])
+    return _weighted_form(tag, Counter(literals))
 
 
 def _linear_forms(linear: Linear, fresh: Iterator[int]) -> Iterator[Form]:
-    """Yields the comparison, and the same with both sides negated."""
-    for sign in (1, -1):
-        weights, least = _weights(Term(d, sign * w, sign * offset) for d, w, offset in linear.terms)
-        low, high = (linear.low, linear.high) if sign == 1 else (-linear.high, -linear.low)
-        yield _weighted_form((low - least, high - least), weights, linear.truth)
+    """Yields the comparison or that of both sides negated, whichever has lower bounds."""
+    least, most = bounds(narrow_terms(linear.terms))
+    low, high = linear.low - least, linear.high - least
+    if low + high <= most - least:
+        yield _weighted_form((low, high), _weights(linear.terms)[0], linear.truth)
+    if low + high >= most - least:
+        weights, _ = _weights(term.times(-1) for term in linear.terms)
+        yield _weighted_form((most - linear.high, most - linear.low), weights, linear.truth)
 
 
 def _all_different_forms(all_different: AllDifferent, fresh: Iterator[int]) -> Iterator[Form]:
@@ -158,19 +169,23 @@ def _weights(terms: Iterable[Term]) -> tuple[dict[int, int], int]:
     weights: dict[int, int] = defaultdict(int)
     total = 0
     for term in narrow_terms(terms):
-        (least, _), *others = term.choices()
-        total += least
-        for value, literal in others:
-            weights[literal] += value - least
+        (values, literals), weight, offset = term
+        base = values[0 if weight > 0 else -1]
+        total += weight * base + offset
+        for value, literal in zip(values, literals, strict=True):
+            if value != base:
+                weights[literal] += weight * (value - base)
     return weights, total
 
 
 def _weighted_form(tag: Hashable, weights: dict[int, int], truth: int = TRUE) -> Form:
     """Returns the form in which each literal's role is its weight. `truth` is as in `Linear`."""
-    roles: dict[Hashable, list[int]] = defaultdict(list, {"truth": [truth]})
+    roles: dict[Hashable, list[int]] = defaultdict(
+        list, {} if truth == TRUE else {"truth": [truth]}
+    )
     for literal, weight in weights.items():
         roles[weight].append(literal)
-    return tag, frozenset((role, frozenset(vertices)) for role, vertices in roles.items())
+    return tag, frozenset(zip(roles, map(frozenset, roles.values()), strict=True))
 
 
 def _form(tag: Hashable, **roles: Iterable[int]) -> Form:

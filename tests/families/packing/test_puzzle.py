@@ -7,9 +7,9 @@ import everyway
 from everyway.backends.engine import Monitor
 from everyway.backends.native.frontier.counting import counter_for
 from everyway.backends.native.kernel import Kernel
+from everyway.backends.plan import Plan
 from everyway.families.packing.sets import named_set
 from everyway.grids import grid_named
-from everyway.modelling.parts import Part
 from everyway.support.cancelling import Deadline
 from everyway.symmetry.large import group_of
 
@@ -51,7 +51,7 @@ def test_counting_without_listing_agrees_with_brute_force(case):
     puzzle = packing_puzzle(data)
     group = group_of(puzzle.symmetries(), puzzle.shown())
     problem = puzzle.model().problem()
-    count = counter_for(problem, group, Part(), 100, Kernel(problem))
+    count = counter_for(problem, Plan("native", group=group, memory_mb=100), Kernel(problem))
     counted = count.counts(1000, Monitor(Deadline()))
     assert counted == brute.three_counts(solutions, brute.packing_symmetries(data))
 

@@ -37,12 +37,9 @@ class Claims:
         self._model = model
         self._numbering = numbering
         self._over_time = over_time
-        self._generators = {
-            f"{line_prefix(symmetry)}symmetry {number}": permutation_of(
-                symmetry, numbering.numbers, model.variables + 1
-            )
-            for number, symmetry in enumerate(symmetries, 1)
-        }
+        self._symmetries = symmetries
+        size = model.variables + 1
+        self._generators = [permutation_of(each, numbering.numbers, size) for each in symmetries]
 
     @cached_property
     def unproved(self) -> list[str]:
@@ -50,39 +47,32 @@ class Claims:
         problem = self._model.problem()
         as_written = FormProver(problem, over_time=self._over_time)
         solver = _Solver(self._model, is_hopeless=self._over_time and problem.has_helpers)
-        cost = problem.objective.cost if problem.objective else ()
         constraints = FormProver(problem._replace(objective=None), over_time=self._over_time)
         unproved = []
-        for name, generator in self._generators.items():
+        for number, generator in enumerate(self._generators):
             if as_written.proves(generator):
                 continue
-            verdict: Verdict = bool(cost) and constraints.proves(generator)
+            verdict: Verdict = bool(problem.objective) and constraints.proves(generator)
             verdict = verdict or solver.ask(methodcaller("keeps_constraints", generator))
-            # With an objective, it is enough that a symmetry maps the best solutions to each other.
-            if isinstance(verdict, tuple) and not cost:
-                image = self._text(image_of(generator, verdict))
-                raise InputError(
-                    f"{name} is not one: it maps a solution to {image}, which is no solution"
-                )
-            if cost:
-                kept = self._keeps(generator, cost, solver)
-                if isinstance(kept, tuple) and verdict is True and not self._helpers_in(cost):
-                    raise self._changes(name, "the objective", kept)
-                verdict = verdict is True and kept
+            if problem.objective:  # It is then enough if the best solutions have images.
+                verdict = verdict is True and self._keeps(generator, problem.objective.cost, solver)
+            elif isinstance(verdict, tuple):
+                image = f"{self._text(image_of(generator, verdict))}, which is no solution"
+                fault = f"{self._name(number)} maps a solution to {image}"
+                raise InputError(f"a symmetry is not one: {fault}")
             if verdict is not True:
-                unproved.append(name)
+                unproved.append(self._name(number))
         return unproved
+
+    def refuse_changed_objective(self, cost: Sequence[Term]) -> None:
+        """Raises InputError if a symmetry is seen to change a cost that has no helper in it."""
+        if not self._helpers_in(cost):
+            self._keep(cost, "the objective", refusing=True)
 
     def are_known_to_keep(self, name: str, terms: Sequence[Term]) -> bool:
         """Returns whether all symmetries are proved to keep the statistic of this name."""
-        solver = _Solver(self._model)
-        verdicts = []
-        for symmetry, generator in self._generators.items():
-            verdicts.append(verdict := self._keeps(generator, terms, solver))
-            # With an objective, only its values in the best solutions matter.
-            if isinstance(verdict, tuple) and not self._model.objective:
-                raise self._changes(symmetry, f"the statistic {brief(name)}", verdict)
-        return all(verdict is True for verdict in verdicts)
+        # With an objective, only its values in the best solutions matter.
+        return self._keep(terms, f"the statistic {brief(name)}", refusing=not self._model.objective)
 
     def determines_helpers(self, name: str, terms: Sequence[Term]) -> bool:
         """Returns whether the shown variables determine each term of the statistic.
@@ -109,6 +99,16 @@ class Claims:
             )
         return False
 
+    def _keep(self, terms: Sequence[Term], what: str, *, refusing: bool) -> bool:
+        """Returns whether all symmetries are proved to keep the sum. `what` is its name."""
+        solver = _Solver(self._model)
+        verdicts = [self._keeps(generator, terms, solver) for generator in self._generators]
+        for number, verdict in enumerate(verdicts):
+            if isinstance(verdict, tuple) and refusing:
+                fault = f"{self._name(number)} changes {what} of the solution {self._text(verdict)}"
+                raise InputError(f"{fault}; leave it out, or write a sum that it keeps")
+        return all(verdict is True for verdict in verdicts)
+
     def _keeps(self, generator: Permutation, terms: Sequence[Term], solver: "_Solver") -> "Verdict":
         """Tells whether the generator keeps the sum, given that it keeps the constraints."""
         if self._helpers_in(terms):
@@ -126,11 +126,9 @@ class Claims:
     def _helpers_in(self, terms: Sequence[Term]) -> frozenset[int]:
         return variables_in([Linear(tuple(terms), 0, 0)]) - self._shown
 
-    def _changes(self, symmetry: str, what: str, solution: Key) -> InputError:
-        return InputError(
-            f"{symmetry} changes {what} of the solution {self._text(solution)}; leave it out, or "
-            "write a sum that it keeps"
-        )
+    def _name(self, index: int) -> str:
+        line = line_prefix(self._symmetries[index]).removesuffix(": ")
+        return f"symmetry {index + 1}" + (f" ({line})" if line else "")
 
     def _text(self, key: Key) -> str:
         return brief(list(self._numbering.facts(key)))

@@ -82,7 +82,7 @@ class Custom(Puzzle):
         self._models_as_given = by_encoding(model)
         self.encodings = tuple(self._models_as_given)
         first = self._models_as_given[self.encodings[0]]
-        self.finds_symmetries = isinstance(symmetries, str) and symmetries == "auto"
+        self._is_auto = isinstance(symmetries, str) and symmetries == "auto"
         listed = [] if self.finds_symmetries else listed_symmetries(symmetries)
         self.declared_symmetries = [on_facts(symmetry, first.has_fact) for symmetry in listed]
         drawn_rules = rules if draw and moves else None
@@ -189,6 +189,10 @@ class Custom(Puzzle):
 
     # The symmetries
 
+    @property
+    def finds_symmetries(self) -> bool:
+        return self._is_auto
+
     def symmetries(self) -> Sequence[Symmetry]:
         self._forget_if_changed()
         if self.finds_symmetries:
@@ -210,6 +214,8 @@ class Custom(Puzzle):
         self._forget_if_changed()
         facts = self._facts
         wide.require_kept(self.declared_symmetries or (), facts.numbering, facts.examples)
+        if objective := self._model.objective:
+            self._claims(self.encodings[0]).refuse_changed_objective(objective.cost)
         try:
             refuse_idle(as_given, facts.examples)
         except InputError as error:
@@ -377,7 +383,7 @@ class Custom(Puzzle):
         variant._origin_without_clues = self.origin or self._origin_without_clues
         variant.origin = None
         variant._models_as_given = self._searched_models
-        variant.declared_symmetries, variant.finds_symmetries = [], False
+        variant.declared_symmetries, variant._is_auto = [], False
         variant.expect = {}
         return variant
 

@@ -113,9 +113,9 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
         self._idle: list[DomainSearch] = []  # searches not in use; a thread takes one for each task
         self._rough_work = _ROUGH_WORK + _ROUGH_WORK_PER_LITERAL * problem.size
         self._group = PointGroup.of(group)
-        if self._group:  # Its tests make a path longer.
-            self._rough_work *= _RETRY_FACTOR
-        self.follow(Plan("", cases=[Case(Part())], strategy=Branching(self._group)))
+        # The tests of an orderly search reject most if it stays near the written order.
+        self._first_strategy = Branching(self._group, HEURISTICS[1 if self._group else 0])
+        self.follow(Plan("", cases=[Case(Part())], strategy=self._first_strategy))
         self.expected = self._rough_estimate()
 
     def default_jobs(self) -> int:
@@ -158,9 +158,8 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
             plan = plan.with_cases([Case(plan.part)])._replace(is_orderly=True)
         elif not plan.settled:
             plan = plan.with_cases(self._cases(plan, monitor))
-        self.follow(
-            plan._replace(strategy=Branching(self._group, has_one_count=len(plan.group) == 1))
-        )
+        strategy = self._first_strategy._replace(has_one_count=len(plan.group) == 1)
+        self.follow(plan._replace(strategy=strategy))
         if [case.part for case in plan.cases] != [Part()]:
             self.expected = self._rough_estimate()
         if self.expected[0] < _MOST_SECONDS_TO_TUNE_AT_ONCE:

@@ -116,7 +116,7 @@ class Search {
     if (is_in_order && canonical && canonical->is_symmetric)
       if (const Fact* fact = canonical->first_open()) {
         auto [x, value, number] = *fact;
-        return Decision{x, value, value, number, 1.0 / x->size()};
+        return Decision{x, value, value, number, 0.5};  // Lesser solutions are likelier to be kept.
       }
     const Choice* choice = choose();
     return choice ? std::optional(decision_for(*choice)) : std::nullopt;

@@ -195,8 +195,10 @@ class FrontierCount(Count):
         monitor: Monitor,
     ) -> int | None:
         """Does the same for a formula, for which two kinds of pass take turns."""
+        before = model_pass.seconds_before(symmetry)
+        patience -= before
         seconds = min(_SECONDS_ALONE_IF_CIRCUIT, patience)
-        while (fixed := model_pass.count(symmetry, seconds, monitor)) is None:
+        while (fixed := model_pass.count(symmetry, before + seconds, monitor)) is None:
             if patience > self._set_up * _TRIAL_SET_UPS and not self._formula_pass:
                 memory = int(count_bytes(self._memory_mb) * _FORMULA_MEMORY_SHARE)
                 self._formula_pass = FormulaPass(self._model, self._part, symmetry, memory)

@@ -51,11 +51,15 @@ class ModelPass:
         """
         if symmetry is not None and symmetry is not self._symmetry:
             problem = self._fixed_by(symmetry, exponent)
-            self._earlier_seconds += self._race.spent
+            self._earlier_seconds = self.seconds_before(symmetry)
             self._race = OrderRace(problem, self._memory, self._set_up)
             self._symmetry = symmetry
         counter = self._race.run(patience - self._earlier_seconds, monitor)
         return _total(counter) if counter else None
+
+    def seconds_before(self, symmetry: Permutation | None) -> float:
+        """Returns how much of the patience has gone into the counts for other symmetries."""
+        return self._earlier_seconds + (0 if symmetry is self._symmetry else self._race.spent)
 
     def guess(self, monitor: Monitor) -> float:
         """Returns about how many solutions there are, or 0 if it cannot tell."""
