@@ -73,7 +73,7 @@ def test_random_statistics_against_brute_force(is_wide, rng):
 def test_random_packings_against_brute_force(case, rng):
     data, solutions = case
     puzzle, piece = packing_puzzle(data), rng.choice(data.pieces).name
-    moves = brute.packing_symmetries(data)
+    moves = list(brute.packing_symmetries(data))
     for name, value_of in [
         ("pieces", len),
         ("cells", lambda solution: sum(len(cells) for _, cells in solution)),

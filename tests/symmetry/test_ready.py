@@ -1,12 +1,12 @@
 """Tests of the ready-made symmetries of boards and of interchangeable values."""
 
-from itertools import product
+from itertools import combinations, product
 
 import numpy
 import pytest
 
 import everyway
-from everyway import Custom, Model, board_symmetries, value_symmetries
+from everyway import Custom, InputError, Model, board_symmetries, value_symmetries
 
 from helpers.backends import counts
 

@@ -79,12 +79,18 @@ class Odds(NamedTuple):
     #: few solutions, and once they flow.
     rival_share: float
     rival_share_if_steady: float
+    #: The rival may win by finding solutions faster, and not only by finishing first.
+    compares_rates: bool = True
 
 
 # On integers and exact covers the compiled search mostly wins. On other Boolean models, learning
 # gains so much that only a steady flow of solutions stops the rival.
 _GOOD_ODDS = Odds(0.05, 0.4, 0.1, 0.1)
 _POOR_ODDS = Odds(0, 0.07, math.inf, 0.5)
+# Under a large group a solver finds each orbit many times, so it can win only if they are few.
+_ORDERLY_ODDS = Odds(0.25, 1, 0.1, 0.1, compares_rates=False)
+#: It is then given up once it has found this many solutions.
+MANY_SOLUTIONS = 200
 
 
 def choose(formulation: Formulation, on_note: OnNote, *, needs_model: bool) -> Backend:
@@ -140,11 +146,12 @@ def set_up_seconds(solver: Backend, problem: Problem) -> float:
 
 def odds(problem: Problem, engine: Engine, plan: Plan) -> Odds:
     """Returns the odds of a trial in which this engine runs the compiled search."""
+    if plan.is_orderly and has_large_group(plan):
+        return _ORDERLY_ODDS
     # The search for covers also takes some models with no exact count, which suit a solver better.
     rows = problem.constraints
     is_cover = not isinstance(engine, FirstEngine) and any(low == high for _, low, high in rows)
-    gains_more = plan.is_orderly and has_large_group(plan)  # No solver breaks such a group as well.
-    return _GOOD_ODDS if is_cover or gains_more or has_integers(problem) else _POOR_ODDS
+    return _GOOD_ODDS if is_cover or has_integers(problem) else _POOR_ODDS
 
 
 def first_installed(names: Iterable[str], on_note: OnNote = None) -> Backend:
@@ -180,6 +187,8 @@ def _native() -> CompiledBackend:
 
 # No general solver finds solutions faster than this, so it gives a lower bound on a search's time.
 _SECONDS_PER_SOLUTION = 2e-6
+# Under a large group, telling whether a solution is a new one takes this long at least.
+_SECONDS_PER_LARGE_ORBIT = 2e-5
 # The share of that lower bound. It can be large, because a real search takes far longer.
 _SHARE_OF_LOWER_BOUND = 0.5
 # The share of the compiled search's estimated time, which is close to its real time.
@@ -239,7 +248,9 @@ class CountingAttempt:
         self._plan = plan
         self._monitor = monitor
         self._guess: float | None = None  # the count's own, of the number of orbits
-        self._search_started = 0.0
+        self._search_started = self._orbits = (
+            0.0  # the second is the highest guess under a large group
+        )
         self._least_seconds = _LEAST_COUNTING_SECONDS + _SECONDS_PER_LITERAL * model.size / 2
 
     @cached_property
@@ -284,6 +295,10 @@ class CountingAttempt:
         """Counts for the largest of three shares, if that is long enough to be of use."""
         # The first is of the time that any search would need for so many solutions.
         lower_bound = max(solutions, self._guess or 0) * _SECONDS_PER_SOLUTION
+        if has_large_group(self._plan):  # The estimates of such a search are far too low.
+            self._orbits = max(self._orbits, solutions, self._guess or 0)
+            lower_bound = self._orbits * _SECONDS_PER_LARGE_ORBIT
+            search_seconds = max(search_seconds, lower_bound)
         for_solutions = min(
             _SHARE_OF_LOWER_BOUND * lower_bound,
             _SHARE_IF_DENSE * search_seconds,
@@ -351,6 +366,8 @@ MOST_VARIABLES_WITHOUT_CHILD = 1500
 _RESTART_LEAD = 1.3
 # The search for covers is about this many times as fast as the finite-domain search.
 _COVER_SPEED = 10
+# An orderly search seldom takes over this many times its share of a search with no symmetry.
+_MOST_COST_OF_TESTS = 1000
 # Looking takes about this long, and this much more for each literal of each constraint.
 _LOOKING_SECONDS = 0.002
 _LOOKING_SECONDS_PER_LITERAL = 2e-6
@@ -370,6 +387,14 @@ def should_restart(running: Engine, orderly: Engine, order: int, elapsed: float)
         math.sqrt(by_rule * orderly.expected[0]) if orderly.expected[0] < math.inf else by_rule
     )
     return _RESTART_LEAD * seconds < left or seconds == math.inf
+
+
+def should_stop_counting(search_seconds: float, order: int, elapsed: float) -> bool:
+    """Whether to give up a count without listing that has run this long, for an orderly search.
+
+    `search_seconds` is the estimate for a search that uses no symmetry.
+    """
+    return _MOST_COST_OF_TESTS * search_seconds / order < elapsed
 
 
 def looking_seconds(problem: Problem) -> float:

@@ -33,7 +33,7 @@ def bar_chart(result: Result) -> str:
     columns = {
         count: {value: getattr(row, count) for value, row in rows.items()} for count in COUNTS
     }
-    if columns["rotations"] == columns["distinct"]:
+    if columns["rotations"] in (columns["all"], columns["distinct"]):
         del columns["rotations"]
     for number, (count, heights) in enumerate(columns.items()):
         if heights and None not in heights.values() and count not in result.needless_counts:

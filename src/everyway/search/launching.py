@@ -65,7 +65,7 @@ class LaunchingMethod(Method):
         elif attempt and (counts := attempt.go_on(engine.expected if engine else (math.inf, 0))):
             return counts
         if engine and self._lookout and engine.best() is engine:
-            self._lookout.go_on(engine)
+            self._lookout.beside_search(engine)
         is_open = not (self.options.named_backend or self._has_stored_plan)
         if engine and is_open and auto.has_rival(formulation):
             if (held := self._hold_trial(formulation, draft, attempt, engine)) is not None:
@@ -106,7 +106,7 @@ class LaunchingMethod(Method):
                     if attempt and (counts := attempt.go_on(trial.expected)):
                         return counts
                     if self._lookout:
-                        self._lookout.go_on(first.engine)
+                        self._lookout.beside_search(first.engine)
             winner = trial.winner
             self._use(winner.backend)
             self._lookout = None if winner.is_finished else self._lookout

@@ -50,7 +50,7 @@ class Lookout:
     def _seconds_needed(self) -> float:
         return auto.looking_seconds(self._problem)
 
-    def go_on(self, engine: Engine, fraction: float = 0) -> None:
+    def beside_search(self, engine: Engine, fraction: float = 0) -> None:
         """Looks if it is time to, and raises Restart if this compiled search should give way.
 
         `fraction` is how much of it is done.
@@ -58,15 +58,29 @@ class Lookout:
         if fraction > _NEARLY_DONE:
             return
         elapsed, (expected, _) = monotonic() - self._started, engine.expected
-        if not self._is_done:
-            is_trusted = expected < auto.TRUSTED_SECONDS and has_integers(self._problem)
-            seconds = auto.SHARE_FOR_LOOKING * max(elapsed, expected if is_trusted else 0)
-            if seconds > max(self._seconds_needed, auto.RESTART_FACTOR * self._seconds_tried):
-                self._seconds_tried = seconds
-                with suppress(Cancelled):  # If the run itself must stop, its search notices that.
-                    self._orderly, self._is_done = self._look(seconds), True
+        is_trusted = expected < auto.TRUSTED_SECONDS and has_integers(self._problem)
+        self._look_if_affordable(max(elapsed, expected if is_trusted else 0))
         if self._orderly and auto.should_restart(engine, self._orderly, self._order, elapsed):
             raise Restart(self._orderly)
+
+    def beside_count(self) -> None:
+        """Does the same while a cover is counted without listing, before its search has begun."""
+        self._look_if_affordable(elapsed := monotonic() - self._started)
+        if self._orderly and auto.should_stop_counting(self._plain_seconds, self._order, elapsed):
+            raise Restart(self._orderly)
+
+    @cached_property
+    def _plain_seconds(self) -> float:
+        return self._backend.first_engine(self._problem).expected[0]
+
+    def _look_if_affordable(self, run_seconds: float) -> None:
+        seconds = auto.SHARE_FOR_LOOKING * run_seconds
+        if self._is_done or seconds < auto.RESTART_FACTOR * self._seconds_tried:
+            return
+        if seconds > self._seconds_needed:
+            self._seconds_tried = seconds
+            with suppress(Cancelled):  # If the run itself must stop, its search notices that.
+                self._orderly, self._is_done = self._look(seconds), True
 
     def _look(self, seconds: float) -> FirstEngine | None:
         """Returns an orderly engine if there are symmetries, or raises Cancelled if it is late."""

@@ -224,10 +224,13 @@ class ModelSearch(LaunchingMethod):
         may_look = draft.may_use_symmetry and not (is_known or draft.listing or self._checkpoint)
         if may_look and isinstance(backend, CompiledBackend) and draft.part == Part():
             self._lookout = Lookout(backend, formulation.problem, draft, self.monitor)
+            self.monitor.while_counting = None if attempt else self._lookout.beside_count
         try:
             return (yield from self._search(formulation, draft, attempt, decoder))
         except Restart as restart:
             engine, self._lookout = restart.engine, None
+        finally:
+            self.monitor.while_counting = None
         return (yield from self._search(formulation, draft, attempt, decoder, engine))
 
     def _search(
@@ -260,7 +263,7 @@ class ModelSearch(LaunchingMethod):
                 if attempt and (counts := attempt.go_on(self._engine.expected)):
                     return counts
                 if self._lookout and self._backend is self._first_choice:
-                    self._lookout.go_on(self._engine, self.monitor.fraction)
+                    self._lookout.beside_search(self._engine, self.monitor.fraction)
         return None
 
     def _draft(self, puzzle: Puzzle, decoder: Decoder) -> Plan:

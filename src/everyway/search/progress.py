@@ -1,6 +1,7 @@
 """Tells the user how a search is going."""
 
 from collections import deque
+from collections.abc import Callable
 from time import monotonic
 from typing import Protocol
 
@@ -68,6 +69,8 @@ class ProgressMonitor(Monitor):
         self.fraction = 0.0
         #: When the model had been built and the solver loaded, or 0 until then.
         self.search_started = 0.0
+        #: A function to call now and then during a count without listing.
+        self.while_counting: Callable[[], None] | None = None
         self._forecast = Forecast()
         self._last_report = monotonic()
         self._may_advise = options.on_note is not None
@@ -86,6 +89,8 @@ class ProgressMonitor(Monitor):
 
     def counting(self, fraction: float) -> None:
         self.tick(f"counting without listing, {fraction:.0%} of the way through one pass")
+        if self.while_counting:
+            self.while_counting()
 
     def poll(self) -> None:
         """Raises Cancelled if the work must stop, and otherwise calls `tick`."""

@@ -190,6 +190,12 @@ class BackendTrial:
         if rival.is_running and rival.seconds > self._allowance:
             rival.stop()
         is_faster = rival.seconds_per_solution * auto.CLEAR_LEAD < first.seconds_per_solution
+        if not (self._odds.compares_rates or rival.is_finished):
+            if rival.solutions > auto.MANY_SOLUTIONS:
+                rival.close()
+                self._rival = None
+                return True
+            is_faster = False
         if rival.is_finished or (is_faster and (first.is_steady or self._looks_endless)):
             self.winner = rival
         elif not (rival.is_running or self._monitor.deadline.reason()):
