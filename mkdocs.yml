@@ -28,6 +28,7 @@ nav:
       - getting-started/game.md
   - How-to:
       - how-to/design.md
+      - how-to/isomorphism.md
       - how-to/pictures.md
       - how-to/making.md
       - how-to/long-runs.md
@@ -50,6 +51,7 @@ nav:
       - explanation/models.md
       - explanation/back-ends.md
       - explanation/auto.md
+      - explanation/symmetry.md
       - explanation/games.md
       - explanation/certificates.md
       - explanation/speed.md

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from everyway import Custom, Model, Symmetry
+from everyway import Custom, Model, relabellings
 
 PUBLISHED = {8: {"all": 19355, "distinct": 6}, 10: {"all": 11180820, "distinct": 21}}
 
@@ -13,16 +13,12 @@ def puzzle(n: int = 8) -> Custom:
     for node in nodes:
         model.require(sum(edge[pair] for pair in edge if node in pair) == 3)
 
-    # A swap and a shift generate every order.
-    swap = Symmetry(lambda pair: tuple(sorted({0: 1, 1: 0}.get(node, node) for node in pair)))
-    shift = Symmetry(lambda pair: tuple(sorted((node + 1) % n for node in pair)))
-
     def draw(true: frozenset[tuple[int, int]]) -> list[list[str]]:
         return [["#" if (min(a, b), max(a, b)) in true else "." for b in nodes] for a in nodes]
 
     return Custom(
         model,
-        symmetries=[swap, shift],
+        symmetries=relabellings(nodes),
         draw=draw,
         title=f"Cubic graphs on {n} nodes",
         source="OEIS A002829 and A005638",

@@ -10,10 +10,12 @@ import gc
 import runpy
 import tempfile
 from contextlib import suppress
+from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
+import _classes
 import _games
 import _integers
 import _models
@@ -175,6 +177,42 @@ def integers(arguments):
     for fill in (_integers.all_intervals, _integers.costas) if usable_cores() > 1 else ():
         one, two = (measure(_integers.by_everyway, fill, 13, jobs=n) for n in (1, 2))
         versus_same_count(f"{fill.__name__} of 13, two jobs", two, "one job", one, 1.8)
+
+
+def classes(arguments):
+    ours_on = partial(measure, _classes.by_everyway)
+    for work, ours, plain in [
+        ("Tournaments on 10", ours_on(_classes.tournaments, 10), _classes.plain_tournaments),
+        ("Graphs on 9, by edges", ours_on("graphs", 9, "edges"), _classes.plain_graphs),
+        (
+            "Knights, by their number",
+            ours_on(_classes.knights, 8, "knights"),
+            _classes.plain_knights,
+        ),
+    ]:
+        rival = measure(_classes.by_plain_python, plain)
+        if ours.count != rival.count:
+            raise SystemExit(f"{work}: everyway finds {ours.count}, and plain Python {rival.count}")
+        versus(work, ours, "plain Python", rival, 1 / 10)
+        memory(work, ours, 1000)
+    ours, rival = (
+        ours_on("semigroups", 5, None, "all"),
+        measure(peers.clingo, _classes.semigroups_in_asp),
+    )
+    versus_same_count(
+        "Semigroups of order 5", ours._replace(count=ours.count[0]), "clingo", rival, 1
+    )
+    memory("Semigroups of order 5", ours, 1000)
+    ours = ours_on("steiner-triples", 13)
+    versus("Steiner triple systems on 13", ours, "`bedlam`", measure(count, "bedlam"), 1)
+    memory("Steiner triple systems on 13", ours, 1000)
+    for fill in _integers.MODELS:
+        ours, blind = measure(_integers.by_everyway, fill), measure(_classes.without_looking, fill)
+        versus_same_count(fill.__name__, ours, "with no look for symmetries", blind, 1 / 1.1)
+        if fill in (_integers.magic, _integers.costas):
+            rival = measure(_integers.by_gecode, fill(everyway.Model()))
+            versus_same_count(fill.__name__, ours, "Gecode", rival, 15)
+            memory(fill.__name__, ours, 1000)
 
 
 def pencil(arguments):
@@ -478,7 +516,19 @@ if __name__ == "__main__":
     against = integers, clingo, counters, polycube, solvers, native, models, arithmetic, pencil
     sections = {
         f.__name__: f
-        for f in (*against, games, solids, auto, listing, parts, proofs, design, toys, hard)
+        for f in (
+            *against,
+            classes,
+            games,
+            solids,
+            auto,
+            listing,
+            parts,
+            proofs,
+            design,
+            toys,
+            hard,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))

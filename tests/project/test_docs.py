@@ -51,8 +51,9 @@ def arguments(command):
 
 def test_the_example_models_give_the_counts_that_they_expect(run, write):
     pages = "getting-started/model", "getting-started/game", "how-to/checking", "how-to/or-tools"
+    pages += ("how-to/isomorphism",)
     paths = [path for page in pages for path in save_files(page, write)]
-    assert len(paths) == 7
+    assert len(paths) == 8
     for path in paths:
         assert run("verify", path).code == 0
 

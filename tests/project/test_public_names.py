@@ -14,7 +14,7 @@ NAMES = """
     clues challenges placement_counts piece_sets hint hardest sample calendar sweep
     smallest_rectangle move_orders new_neighbours Model Game Custom Rules Symmetry board_symmetries
     value_symmetries Puzzle Solution Result Search EverywayError InputError IllegalMove
-    ResourceError CheckFailed minimum maximum element if_else
+    ResourceError CheckFailed minimum maximum element if_else count_by relabellings
 """
 COMMAND_NAMES = """
     count enumerate sample orders list show hint tree calendar sets placements sweep smallest
@@ -31,7 +31,7 @@ MEMBERS = [
         everyway.Model,
         "variable integer require exactly at_most at_least between any_of implies all_different "
         "table connected cycle path minimise maximise minimize maximize from_cp_sat "
-        "regular lex_less lex_less_equal",
+        "regular lex_less lex_less_equal statistic",
     ),
     (lambda: everyway.Game({0: 0}), "move goal"),
     (
@@ -43,7 +43,7 @@ MEMBERS = [
     (
         lambda: everyway.count("queens"),
         "all rotations distinct complete optimum best at_least horizon stop backend seconds reason "
-        "states orders assemblies undecided level puzzle to_dict to_json",
+        "states orders assemblies undecided level group_order statistic by puzzle to_dict to_json",
     ),
     (lambda: first("soma"), "facts values moves orbit symmetric level slides to_dict to_json"),
     (lambda: first("soma").moves[0], "piece cells"),

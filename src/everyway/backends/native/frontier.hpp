@@ -120,8 +120,8 @@ class CoverCounterOf : public CoverCounter {
   Word successors = 0;
   vector<Word> shifted;  // a number that is being added to a successor's
 
-  // Calls `visit(entry, next state, its position, move)` for each move that fits an entry, in the slots
-  // from the cursor up to `stop`.
+  // Calls `visit(entry, next state, its position, move)` for each move that fits an entry, in the
+  // slots from the cursor up to `stop`.
   template <class Visit>
   void each_successor(const CoverLayer<N>& layer, size_t stop, Visit visit) {
     for (size_t i = cursor; i < stop; i++)
@@ -147,16 +147,17 @@ class CoverCounterOf : public CoverCounter {
       for (auto a = batch; a < top; a++) a->target->add(a->state, a->hash, a->amount, layer.limbs);
       top = batch;
     };
-    each_successor(layer, stop, [&](const Word* entry, const WindowState<N>& next, int at, int move) {
-      if (!layers[at]) layers[at] = std::make_unique<CoverLayer<N>>(layout, at, budget);
-      if (size_t places = shifts.empty() ? 0 : shifts[layout.moves[position][move].name]) {
-        shift_left(layer.number(entry), layer.limbs, places, shifted);
-        return layers[at]->add(next, next.hash(at), shifted.data(), shifted.size());
-      }
-      *top = {next, next.hash(at), layers[at].get(), layer.number(entry)};
-      top->target->prefetch(top->hash);
-      if (++top == batch + BATCH) flush();
-    });
+    each_successor(
+        layer, stop, [&](const Word* entry, const WindowState<N>& next, int at, int move) {
+          if (!layers[at]) layers[at] = std::make_unique<CoverLayer<N>>(layout, at, budget);
+          if (size_t places = shifts.empty() ? 0 : shifts[layout.moves[position][move].name]) {
+            shift_left(layer.number(entry), layer.limbs, places, shifted);
+            return layers[at]->add(next, next.hash(at), shifted.data(), shifted.size());
+          }
+          *top = {next, next.hash(at), layers[at].get(), layer.number(entry)};
+          top->target->prefetch(top->hash);
+          if (++top == batch + BATCH) flush();
+        });
     flush();
   }
 

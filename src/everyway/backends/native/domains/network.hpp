@@ -26,7 +26,19 @@ constexpr int ALWAYS = 1 << 30;  // the model's constant literal
 
 // The kinds of constraint. translation.py has the same list, and `Network::add` reads their
 // arguments.
-enum Kind { COUNT, SUM, ALL_DIFFERENT, TABLE, ELEMENT, PRODUCT, MAXIMUM, AUTOMATON, REGION, CANONICAL, STATISTIC };
+enum Kind {
+  COUNT,
+  SUM,
+  ALL_DIFFERENT,
+  TABLE,
+  ELEMENT,
+  PRODUCT,
+  MAXIMUM,
+  AUTOMATON,
+  REGION,
+  CANONICAL,
+  STATISTIC
+};
 
 // A problem as plain numbers. It is not changed by a search, so threads may share it.
 struct Description {
@@ -69,10 +81,10 @@ class Network {
   Store store;
   std::deque<Variable> variables;
   vector<Variable*> integers;
-  vector<Meaning> meanings;  // by the Boolean's number
-  bool is_possible = true;   // It is false if building has already met a contradiction.
+  vector<Meaning> meanings;        // by the Boolean's number
+  bool is_possible = true;         // It is false if building has already met a contradiction.
   Canonical* canonical = nullptr;  // if the search is orderly
-  vector<Term> statistic;  // the sum by whose values the solutions are counted
+  vector<Term> statistic;          // the sum by whose values the solutions are counted
 
   explicit Network(const Description& description)
       : description(description), meanings(description.booleans + 1) {

@@ -25,9 +25,9 @@ struct SearchSize {
 
 // A number of solutions that agree in their statistic, and in the size of their orbits.
 struct Tallied {
-  Value value;  // of the statistic
+  Value value;          // of the statistic
   uint64_t stabiliser;  // its order
-  bool has_mirror;  // in the stabiliser
+  bool has_mirror;      // in the stabiliser
   uint64_t count;
 };
 
@@ -59,7 +59,7 @@ class Search {
   size_t shown = 0;
   Word first_open = 0;  // All choices before this one are fixed.
   int heuristic = MOST_FAILURES;
-  bool is_lazy = false;  // It does not apply to the root, which all later searches share.
+  bool is_lazy = false;     // It does not apply to the root, which all later searches share.
   bool is_in_order = true;  // An orderly search decides its points first, while symmetry is left.
 
   Stage stage = AT_ROOT;

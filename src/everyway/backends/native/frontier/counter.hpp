@@ -83,7 +83,7 @@ class ModelCounter {
   vector<Word> found;  // the states of the set that is being built
   vector<Successor> waiting;
   vector<vector<size_t>> shifts;  // by step and choice, what it adds to the exponent, if anything
-  vector<Word> shifted;  // a number that is being added to a successor's
+  vector<Word> shifted;           // a number that is being added to a successor's
   bool has_exponent;
   vector<const Word*> sorted;                // pointers into `found`
   vector<std::unique_ptr<ModelLayer>> kept;  // by step, the layer before it

@@ -60,7 +60,8 @@ class Canonical : public Propagator {
 
   // Sets `onward` to the images in which some point has been moved to the target, and dropped. The
   // step is null if the group fixes the target.
-  void move_to(int target, const int* least, const Subgroup::Step* step, size_t length, size_t followed) {
+  void move_to(int target, const int* least, const Subgroup::Step* step, size_t length,
+               size_t followed) {
     size_t width = images.rows.size() / images.ways.size();
     onward.rows.clear(), onward.ways.clear();
     for (size_t n = 0; n < images.ways.size(); n++) {
