@@ -270,3 +270,20 @@ def test_what_cannot_be_counted_by_a_statistic_is_refused(run, write):
     run("count", "soma", "--by", "peices").refused("did you mean 'pieces'")
     for name in ("neighbours", "klotski"):
         run("count", name, "--by", "pieces").refused("is for packings and for models")
+
+
+def test_an_objective_may_determine_the_helper_of_a_statistic():
+    model = Model()
+    lamps, most = [model.variable(n) for n in range(3)], model.integer("most", 0, 3, shown=False)
+    model.any_of(lamps)
+    model.require(most >= sum(lamps))
+    model.minimise(most)
+    model.statistic("s", most)
+    assert count_by(Custom(model, symmetries=relabellings(range(3))), "s").by == {1: (3, 1, 1)}
+
+
+def test_a_quick_search_with_many_solutions_is_not_tallied_one_by_one(monkeypatch):
+    monkeypatch.setattr("everyway.search.tallying.Tallier.add", None)
+    model = Model()
+    model.statistic("s", sum(map(model.variable, range(22))))
+    assert [row.all for row in count_by(model, "s").by.values()] == [comb(22, k) for k in range(23)]

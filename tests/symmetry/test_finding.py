@@ -121,6 +121,13 @@ def test_if_the_group_is_not_found_in_time_distinct_is_unknown(monkeypatch):
     assert (stopped.complete, stopped.distinct) == (False, None)
 
 
+def test_a_short_time_limit_does_not_change_the_group_of_a_later_run(tmp_path):
+    puzzle = Custom(queens(), symmetries="auto")
+    for seconds in (0.01, 0.05, 0.15):
+        everyway.count(puzzle, time_limit=seconds, checkpoint=tmp_path / "run")
+    assert counts(everyway.count(puzzle, checkpoint=tmp_path / "run")) == (92, 12, 12)
+
+
 def test_a_found_group_past_the_limit_gives_only_all():
     model = Model()
     model.at_most(1, [model.variable(n) for n in range(25)])

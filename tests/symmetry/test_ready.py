@@ -1,6 +1,6 @@
 """Tests of the ready-made symmetries of boards and of interchangeable values."""
 
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 import numpy
 import pytest
@@ -119,3 +119,14 @@ def test_a_renaming_must_stay_among_the_labels_and_move_some():
         Custom(model, symmetries=everyway.relabellings("abc"))
     with pytest.raises(InputError, match="as a list or a range"):
         everyway.relabellings(3)
+    with pytest.raises(InputError, match="as a list or a range"):
+        everyway.relabellings([[1], [2]])
+
+
+def test_relabellings_sort_a_tuple_of_many_edges():
+    model, orders = Model(), ((0, *order) for order in permutations(range(1, 7)))
+    edges = (zip(order, (*order[1:], 0), strict=True) for order in orders)
+    cycles = {tuple(sorted(tuple(sorted(edge)) for edge in cycle)) for cycle in edges}
+    model.exactly(1, [model.variable(cycle) for cycle in sorted(cycles)])
+    puzzle = Custom(model, symmetries=everyway.relabellings(range(7)))
+    assert counts(everyway.count(puzzle)) == (360, 1, 1)

@@ -25,4 +25,7 @@ class HasStatistics(Protocol):
         """Returns the puzzle to count by it, and raises InputError if the name is unknown."""
 
     def statistic(self, name: str, encoding: str) -> Statistic:
-        """Returns it, and raises InputError if it is no number that the symmetries allow."""
+        """Returns it, and raises InputError if it is no number that the symmetries allow.
+
+        That may be told only once any optimum is fixed.
+        """

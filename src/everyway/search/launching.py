@@ -51,19 +51,16 @@ class LaunchingMethod(Method):
             draft = draft._replace(may_count_first=False)  # The engine need not try as well.
             if objection := backend.objection(formulation):
                 return attempt.alone(lambda fault: self.puzzle.refusal(f"{fault}, and {objection}"))
+        order = 1  # by which the engine's estimate has yet to be divided
         if not engine and isinstance(backend, CompiledBackend):
-            engine = self._first_engine(backend, formulation, draft)
-            seconds, solutions = engine.expected if engine else (math.inf, 0)
-            expected = seconds / len(draft.group), solutions / len(draft.group)
-            if attempt and (counts := attempt.go_on(expected)):
-                return counts
-            if self._has_stored_plan:
-                draft = draft._replace(is_orderly=self._resumed(draft).is_orderly)
-                engine = None if draft.is_orderly else engine
-            elif engine and auto.may_be_orderly(formulation, draft):
-                engine = engine.orderly(draft.group)
-        elif attempt and (counts := attempt.go_on(engine.expected if engine else (math.inf, 0))):
+            engine, order = self._first_engine(backend, formulation, draft), len(draft.group)
+        seconds, solutions = engine.expected if engine else (math.inf, 0)
+        if attempt and (counts := attempt.go_on((seconds / order, solutions / order))):
             return counts
+        if self._has_stored_plan and self._resumed(draft).is_orderly:
+            draft, engine = draft._replace(is_orderly=True), None
+        elif engine and not self._has_stored_plan and auto.may_be_orderly(formulation, draft):
+            engine = engine.orderly(draft.group)
         if engine and self._lookout and engine.best() is engine:
             self._lookout.beside_search(engine)
         is_open = not (self.options.named_backend or self._has_stored_plan)

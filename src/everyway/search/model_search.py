@@ -14,7 +14,7 @@ from everyway.backends import auto, backend_named
 from everyway.backends.counting import CompiledBackend, CountingBackend, FirstEngine
 from everyway.backends.plan import Batch, Effort, Plan, Witness
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.families.statistics import HasStatistics
+from everyway.families.statistics import HasStatistics, Statistic
 from everyway.modelling.aim import Aim
 from everyway.modelling.parts import Part
 from everyway.modelling.search_constraints import Preference
@@ -119,21 +119,29 @@ class ModelSearch(LaunchingMethod):
         self.findings.counts_orbits = not puzzle.finds_symmetries  # until they have been found
         decoder = self.request.decoder or Decoder(puzzle, self._encoding, deadline, symmetric)
         self._report_on_symmetries(decoder)
-        if self.request.by is not None and isinstance(puzzle, HasStatistics):
-            with errors_at(puzzle.name):
-                statistic = puzzle.statistic(self.request.by, self._encoding)
-            self._tallier = Tallier(statistic, decoder, self.findings.tally, self.monitor)
+        statistic = self._statistic()
         with ExitStack() as cleanup:
             if self.options.checkpoint is not None:
-                self._open_checkpoint(decoder, cleanup)
-            if puzzle.aim.is_open and not self._prove_optimum(decoder):
-                return
+                self._open_checkpoint(decoder, statistic, cleanup)
+            if puzzle.aim.is_open:
+                if not self._prove_optimum(decoder):
+                    return
+                statistic = self._statistic()
+            if statistic:
+                self._tallier = Tallier(statistic, decoder, self.findings.tally, self.monitor)
             if (counts := (yield from self._count_or_search(decoder))) is not None:
                 self.findings.counts = counts
                 if isinstance(counts, CountsByValue):
                     self.findings.tally = counts.tally
                 if counting := self._counting_backend():
                     self.findings.use(counting, None)
+
+    def _statistic(self) -> Statistic | None:
+        puzzle, name = self.findings.searched, self.request.by
+        if name is None or not isinstance(puzzle, HasStatistics):
+            return None
+        with errors_at(puzzle.name):
+            return puzzle.statistic(name, self._encoding)
 
     def _report_on_symmetries(self, decoder: Decoder) -> None:
         self.findings.counts_orbits = True
@@ -145,13 +153,15 @@ class ModelSearch(LaunchingMethod):
             consequence = "so it is checked on every solution, and no symmetry shortens the search"
             self.monitor.note(f"{self.puzzle.name}: {name} could not be proved, {consequence}")
 
-    def _open_checkpoint(self, decoder: Decoder, cleanup: ExitStack) -> None:
+    def _open_checkpoint(
+        self, decoder: Decoder, statistic: Statistic | None, cleanup: ExitStack
+    ) -> None:
         from everyway.search.checkpoint import Checkpoint, Identity, fingerprint
 
         model = self.findings.searched.model(self._encoding)
-        statistic = self._tallier and self._tallier.statistic.terms
+        further = self._filter_fingerprint(), statistic and statistic.terms
         identity = Identity(
-            puzzle=fingerprint(model, decoder.group, self._filter_fingerprint(), statistic),
+            puzzle=fingerprint(model, decoder.group, *further),
             command="enumerate" if self.request.listing else "count",
             backend=self.findings.backend,
             solver=self.findings.solver,

@@ -12,6 +12,9 @@ from everyway.support.errors import InputError, brief
 from everyway.symmetry.declared import unchanged
 from everyway.symmetry.group import Symmetry
 
+# A relabelling sorts tuples that are nested up to this deep, such as the edges in a list of cycles.
+_SORTED_DEPTHS = 4
+
 CellMap = Callable[[int, int], tuple[int, int]]
 
 
@@ -79,33 +82,42 @@ class _Relabelling:
             return frozenset(map(self._renamed, item))
         return tuple(map(self._renamed, item)) if isinstance(item, tuple) else item
 
-    def _sortings(self, item: Any) -> Iterator[Hashable]:
-        """Yields the item, and then its forms in which some tuples are sorted."""
-        yield item
-        if self._is_name(item) or not isinstance(item, tuple | frozenset):
-            return
+    def _sortings(self, image: Hashable) -> Iterator[Hashable]:
+        """Yields the image, and then its forms in which the tuples at some depths are sorted."""
+        yield image
         ranks = {name: rank for rank, name in enumerate(self.images)}
-        for parts in product(*map(self._sortings, item)):
-            if isinstance(item, frozenset):
-                yield frozenset(parts)
-                continue
-            yield parts
-            names = [n for n, part in enumerate(parts) if self._is_name(part)]
-            tuples = [n for n, part in enumerate(parts) if isinstance(part, tuple)]
-            for places, key in ((names, None), (names, ranks.get), (tuples, None)):
-                with suppress(TypeError):  # They may have no order.
-                    moving: list[Any] = [parts[n] for n in places]
-                    moved = dict(zip(places, sorted(moving, key=key), strict=True))  # type: ignore[arg-type]
-                    yield tuple(moved.get(n, part) for n, part in enumerate(parts))
+        for depths, key in product(range(1, 2**_SORTED_DEPTHS), (None, ranks.get)):
+            with suppress(TypeError):  # Its items may have no order.
+                yield self._sorted(image, depths, key)
+
+    def _sorted(self, item: Any, depths: int, key: Any) -> Any:
+        """Sorts the names in some tuples among their places, or in a tuple with none its tuples.
+
+        `depths` has a bit for each depth of nesting, and `key` gives the order of the names.
+        """
+        if self._is_name(item) or not isinstance(item, tuple | frozenset):
+            return item
+        parts = [self._sorted(part, depths >> 1, key) for part in item]
+        if isinstance(item, frozenset):
+            return frozenset(parts)
+        names = [n for n, part in enumerate(parts) if self._is_name(part)]
+        places = names or [n for n, part in enumerate(parts) if isinstance(part, tuple)]
+        if depths & 1:
+            in_order = sorted((parts[n] for n in places), key=key if names else None)
+            for place, part in zip(places, in_order, strict=True):
+                parts[place] = part
+        return tuple(parts)
 
 
 def _permuting(
     values: Iterable[Hashable], function_for: Callable[[dict[Hashable, Hashable]], Any]
 ) -> list[Symmetry]:
     """Returns generators of all permutations of the values, each as the function for its dict."""
-    if not isinstance(values, Iterable):
-        raise InputError(f"expected the values or names as a list or a range, not {brief(values)}")
-    listed = list(dict.fromkeys(values))
+    try:
+        listed = list(dict.fromkeys(values))
+    except TypeError:
+        wanted = "the values or names as a list or a range, each a number, a text or a tuple"
+        raise InputError(f"expected {wanted}, not {brief(values)}") from None
     # Swapping the first two values, and shifting all by one, together generate every permutation.
     swap = [*listed[1::-1], *listed[2:]]
     shift = [*listed[1:], *listed[:1]]

@@ -216,6 +216,7 @@ class Planner:
             seconds.append(time + _SECONDS_PER_CASE)
             solutions += found
             # In a representative case, each solution stands for a whole orbit of its own. In any
-            # other case, Python must compare each solution with its symmetric images.
-            compared += 0 if case.representative else found
+            # other case, Python must compare each solution with its symmetric images. With a
+            # statistic, it must look at every solution, which takes about as long.
+            compared += 0 if case.representative and not self._plan.statistic else found
         return Strategy(cases, algorithm, seconds, solutions, compared)

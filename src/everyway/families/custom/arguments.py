@@ -1,4 +1,4 @@
-"""Checks the models and the clues that a user passes to `Custom`."""
+"""Checks the models and the clues that a user passes to `Custom`, and a statistic's name."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
@@ -7,7 +7,8 @@ from everyway.families.custom.facts import Facts
 from everyway.modelling.expressions import Expression
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Numbering
-from everyway.support.errors import InputError, brief
+from everyway.modelling.terms import Term
+from everyway.support.errors import InputError, brief, unknown
 
 
 def clue_labels(model: Model, given: object) -> frozenset[Hashable]:
@@ -25,6 +26,22 @@ def clue_labels(model: Model, given: object) -> frozenset[Hashable]:
                 f"`clues` takes the labels of shown variables{example}, and not {brief(label)}"
             )
     return frozenset(labels)
+
+
+def statistic_terms(model: Model, name: str) -> tuple[Term, ...]:
+    """Returns the declared statistic of this name, or else the shown integer of this label."""
+    shown = set(model.shown)
+    sums: dict[str, tuple[Term, ...]] = {
+        label: (Term(integer),)
+        for label, integer in model.integers.items()
+        if isinstance(label, str) and integer.literals[0] in shown
+    }
+    if not (sums := sums | model.statistics):
+        advice = "there is none, and a model in Python can declare one with model.statistic"
+        raise InputError(f"unknown statistic {brief(name)}; {advice}")
+    if name not in sums:
+        raise unknown("statistic", name, sums)
+    return sums[name]
 
 
 def refuse_two_meanings(model: Model) -> None:

@@ -41,9 +41,8 @@ class Claims:
         size = model.variables + 1
         self._generators = [permutation_of(each, numbering.numbers, size) for each in symmetries]
 
-    @cached_property
     def unproved(self) -> list[str]:
-        """The names of the symmetries that are not proved to keep the constraints and objective."""
+        """Names the symmetries that are not proved to keep the constraints and the objective."""
         problem = self._model.problem()
         as_written = FormProver(problem, over_time=self._over_time)
         solver = _Solver(self._model, is_hopeless=self._over_time and problem.has_helpers)
@@ -67,12 +66,7 @@ class Claims:
     def refuse_changed_objective(self, cost: Sequence[Term]) -> None:
         """Raises InputError if a symmetry is seen to change a cost that has no helper in it."""
         if not self._helpers_in(cost):
-            self._keep(cost, "the objective", refusing=True)
-
-    def are_known_to_keep(self, name: str, terms: Sequence[Term]) -> bool:
-        """Returns whether all symmetries are proved to keep the statistic of this name."""
-        # With an objective, only its values in the best solutions matter.
-        return self._keep(terms, f"the statistic {brief(name)}", refusing=not self._model.objective)
+            self.are_known_to_keep(cost, "the objective")
 
     def determines_helpers(self, name: str, terms: Sequence[Term]) -> bool:
         """Returns whether the shown variables determine each term of the statistic.
@@ -99,12 +93,12 @@ class Claims:
             )
         return False
 
-    def _keep(self, terms: Sequence[Term], what: str, *, refusing: bool) -> bool:
-        """Returns whether all symmetries are proved to keep the sum. `what` is its name."""
+    def are_known_to_keep(self, terms: Sequence[Term], what: str) -> bool:
+        """Returns whether all symmetries are proved to keep the sum, which `what` names."""
         solver = _Solver(self._model)
         verdicts = [self._keeps(generator, terms, solver) for generator in self._generators]
         for number, verdict in enumerate(verdicts):
-            if isinstance(verdict, tuple) and refusing:
+            if isinstance(verdict, tuple):
                 fault = f"{self._name(number)} changes {what} of the solution {self._text(verdict)}"
                 raise InputError(f"{fault}; leave it out, or write a sum that it keeps")
         return all(verdict is True for verdict in verdicts)

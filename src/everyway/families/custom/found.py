@@ -10,7 +10,8 @@ from everyway.symmetry.chain import TooLarge
 from everyway.symmetry.finding import find_symmetries
 from everyway.symmetry.group import Symmetry
 
-# The search for them gets this long at most, and at most half of the time that a run has left.
+# The search for them gets this long. It does not depend on a run's time limit, so that a puzzle has
+# the same group in every run.
 _MOST_SECONDS = 30
 # This process and igraph's may grow to this many megabytes.
 _MOST_MB = 1000
@@ -27,8 +28,7 @@ def found_symmetries(
     model: Model, numbering: Numbering, kept: Sequence[Sequence[Term]]
 ) -> list[Symmetry] | NotFound:
     """Returns generators of all symmetries of the constraints that also keep the sums `kept`."""
-    run = watched.get() or Deadline()
-    deadline = Deadline(min(_MOST_SECONDS, run.remaining() / 2), run)
+    deadline = Deadline(_MOST_SECONDS, watched.get())
     try:
         generators = find_symmetries(
             model.problem(), deadline, _MOST_MB, kept, numbering.wide.values()

@@ -6,7 +6,12 @@ from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, Self, runtime_checkable
 
 from everyway.families.custom import wide
-from everyway.families.custom.arguments import by_encoding, clue_labels, refuse_two_meanings
+from everyway.families.custom.arguments import (
+    by_encoding,
+    clue_labels,
+    refuse_two_meanings,
+    statistic_terms,
+)
 from everyway.families.custom.facts import Facts
 from everyway.families.custom.scenes import (
     Clues,
@@ -26,10 +31,9 @@ from everyway.modelling.formula import is_derived
 from everyway.modelling.model import Model
 from everyway.modelling.rules import Fact, Move, Rules
 from everyway.modelling.spelling_out import spelled_out
-from everyway.modelling.terms import Term
 from everyway.modelling.widths import Widths
 from everyway.support import limits
-from everyway.support.errors import InputError, brief, errors_at, unknown
+from everyway.support.errors import InputError, brief, errors_at
 from everyway.support.names import imported
 from everyway.support.text import json_text
 from everyway.symmetry.chain import TooLarge
@@ -205,8 +209,8 @@ class Custom(Puzzle):
     def _found_symmetries(self) -> list[Symmetry] | TooLarge:
         from everyway.families.custom.found import found_symmetries
 
-        name, encoding = self._kept_statistic, self.encodings[0]
-        kept = [] if name is None else [self._terms(name, encoding)]
+        name = self._kept_statistic
+        kept = [] if name is None else [statistic_terms(self._model, name)]
         return found_symmetries(self._model, self._facts.numbering, kept)
 
     def _refuse_wrong_symmetries(self, as_given: Sequence[Symmetry]) -> None:
@@ -215,7 +219,7 @@ class Custom(Puzzle):
         facts = self._facts
         wide.require_kept(self.declared_symmetries or (), facts.numbering, facts.examples)
         if objective := self._model.objective:
-            self._claims(self.encodings[0]).refuse_changed_objective(objective.cost)
+            self._claims(self._model).refuse_changed_objective(objective.cost)
         try:
             refuse_idle(as_given, facts.examples)
         except InputError as error:
@@ -236,60 +240,43 @@ class Custom(Puzzle):
         encoding = self.encoding(encoding)
         if self.finds_symmetries and encoding == self.encodings[0]:
             return []  # Each was checked as it was found.
-        return self._claims(encoding).unproved
+        if encoding not in self._unproved:
+            self._unproved[encoding] = self._claims(self._searched_models[encoding]).unproved()
+        return self._unproved[encoding]
 
     @shared_property
-    def _claims_by_encoding(self) -> dict[str, "Claims"]:
+    def _unproved(self) -> dict[str, list[str]]:
         return {}
 
-    def _claims(self, encoding: str) -> "Claims":
+    def _claims(self, model: Model) -> "Claims":
         from everyway.families.custom.claims import Claims
 
-        if encoding not in self._claims_by_encoding:
-            model, numbering = self._searched_models[encoding], self._facts.numbering
-            symmetries = self.symmetries() if self._has_usable_symmetries else ()
-            claims = Claims(model, symmetries, numbering, self._has_moves)
-            self._claims_by_encoding[encoding] = claims
-        return self._claims_by_encoding[encoding]
-
-    @property
-    def _has_usable_symmetries(self) -> bool:
-        return not (self.finds_symmetries and isinstance(self._found_symmetries, TooLarge))
+        is_unknown = self.finds_symmetries and isinstance(self._found_symmetries, TooLarge)
+        symmetries = () if is_unknown else self.symmetries()
+        return Claims(model, symmetries, self._facts.numbering, self._has_moves)
 
     # The statistics
 
     def for_statistic(self, name: str, encoding: str) -> Self:
         self._forget_if_changed()
-        self._terms(name, encoding)
+        statistic_terms(self._searched_models[encoding], name)
         if not self.finds_symmetries:
             return self
+        with errors_at("its symmetries are found in its first encoding"):
+            statistic_terms(self._model, name)
         variant = copy(self)
         variant._kept_statistic = name
         return variant
 
     def statistic(self, name: str, encoding: str) -> Statistic:
-        terms, claims = self._terms(name, encoding), self._claims(encoding)
+        terms = statistic_terms(model := self.model(encoding), name)
+        if self.aim.is_open:  # Only the best solutions matter, so nothing can be checked yet.
+            return Statistic(name, terms, is_kept=False, has_determined_terms=False)
+        claims = self._claims(model)
         is_determined = claims.determines_helpers(name, terms)
         is_found = self.finds_symmetries and encoding == self.encodings[0]
-        return Statistic(
-            name, terms, is_found or claims.are_known_to_keep(name, terms), is_determined
-        )
-
-    def _terms(self, name: str, encoding: str) -> tuple[Term, ...]:
-        """Returns the declared statistic of this name, or else the shown integer of this label."""
-        model = self._searched_models[encoding]
-        shown = set(model.shown)
-        sums: dict[str, tuple[Term, ...]] = {
-            label: (Term(integer),)
-            for label, integer in model.integers.items()
-            if isinstance(label, str) and integer.literals[0] in shown
-        }
-        if not (sums := sums | model.statistics):
-            advice = "this model has none, so declare one with model.statistic(name, expression)"
-            raise InputError(f"unknown statistic {brief(name)}; {advice}")
-        if name not in sums:
-            raise unknown("statistic", name, sums)
-        return sums[name]
+        is_kept = is_found or claims.are_known_to_keep(terms, f"the statistic {brief(name)}")
+        return Statistic(name, terms, is_kept, is_determined)
 
     # The rules
 
