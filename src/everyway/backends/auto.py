@@ -368,8 +368,8 @@ _RESTART_LEAD = 1.3
 _COVER_SPEED = 10
 # An orderly search seldom takes over this many times its share of a search with no symmetry.
 _MOST_COST_OF_TESTS = 1000
-# Looking takes about this long, and this much more for each literal of each constraint.
-_LOOKING_SECONDS = 0.002
+# Looking takes about this long, mostly to load igraph, and this much more for each literal.
+_LOOKING_SECONDS = 0.004
 _LOOKING_SECONDS_PER_LITERAL = 2e-6
 
 
