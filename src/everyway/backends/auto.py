@@ -373,20 +373,21 @@ _LOOKING_SECONDS = 0.004
 _LOOKING_SECONDS_PER_LITERAL = 2e-6
 
 
-def should_restart(running: Engine, orderly: Engine, order: int, elapsed: float) -> bool:
-    """Whether to give a compiled search up for an orderly one, under a group of this order."""
+def should_restart(running: Engine, orderly_share: float, order: int, elapsed: float) -> bool:
+    """Whether to give a compiled search up for an orderly one, under a group of this order.
+
+    `orderly_share` is the first estimate of that, divided by the same with no symmetry.
+    """
     (expected, _), is_alike = running.expected, isinstance(running, FirstEngine)
     if is_alike and elapsed < SHARE_FOR_LOOKING * expected:  # Hardly anything can be lost.
         return True
-    # A search that has outlasted its estimate is taken to be half done.
-    left = expected - elapsed if elapsed < expected else elapsed
     # Random paths seldom meet the few least images, so their estimate is averaged with a rule of
     # thumb: a group saves a factor of the root of its order.
-    by_rule = (left + elapsed) * (1 if is_alike else _COVER_SPEED) / math.sqrt(order)
-    seconds = (
-        math.sqrt(by_rule * orderly.expected[0]) if orderly.expected[0] < math.inf else by_rule
-    )
-    return _RESTART_LEAD * seconds < left or seconds == math.inf
+    share = 1 / math.sqrt(order)
+    share = math.sqrt(share * orderly_share) if 0 < orderly_share < math.inf else share
+    # A search that has outlasted its estimate is taken to be half done.
+    share_left = 1 - elapsed / expected if elapsed < expected else 1 / 2
+    return _RESTART_LEAD * share * (1 if is_alike else _COVER_SPEED) < share_left
 
 
 def should_stop_counting(search_seconds: float, order: int, elapsed: float) -> bool:

@@ -83,8 +83,8 @@ class FirstEngine(Engine):
         """Returns itself, or an engine for its problem that is slower to make but faster to run."""
 
     @abstractmethod
-    def orderly(self, group: SymmetryGroup) -> "FirstEngine":
-        """Returns an engine with an orderly search under the group if that is best, else itself."""
+    def orderly(self, plan: Plan, monitor: Monitor) -> "FirstEngine":
+        """Returns an engine with an orderly search if that suits the plan's group, else itself."""
 
 
 class Weigher(Engine):

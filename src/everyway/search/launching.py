@@ -60,7 +60,7 @@ class LaunchingMethod(Method):
         if self._has_stored_plan and self._resumed(draft).is_orderly:
             draft, engine = draft._replace(is_orderly=True), None
         elif engine and not self._has_stored_plan and auto.may_be_orderly(formulation, draft):
-            engine = engine.orderly(draft.group)
+            engine = engine.orderly(draft, self.monitor)
         if engine and self._lookout and engine.best() is engine:
             self._lookout.beside_search(engine)
         is_open = not (self.options.named_backend or self._has_stored_plan)

@@ -60,8 +60,10 @@ class Lookout:
         elapsed, (expected, _) = monotonic() - self._started, engine.expected
         is_trusted = expected < auto.TRUSTED_SECONDS and has_integers(self._problem)
         self._look_if_affordable(max(elapsed, expected if is_trusted else 0))
-        if self._orderly and auto.should_restart(engine, self._orderly, self._order, elapsed):
-            raise Restart(self._orderly)
+        if self._orderly:
+            share = self._orderly.expected[0] / (self._plain_seconds or 1)
+            if auto.should_restart(engine, share, self._order, elapsed):
+                raise Restart(self._orderly)
 
     def beside_count(self) -> None:
         """Does the same while a cover is counted without listing, before its search has begun."""

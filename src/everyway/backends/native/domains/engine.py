@@ -141,9 +141,11 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
                     return cover
         return None
 
-    def orderly(self, group: SymmetryGroup) -> FirstEngine:
+    def orderly(self, plan: Plan, monitor: Monitor) -> FirstEngine:
+        group = plan.group
         cover = self._better_cover if group.listed else None
-        if cover and len(group) <= LARGE:
+        # Cases start from the variables that break a small group best, and not from the first ones.
+        if len(group) <= LARGE and (cover or len(self._cases(plan, monitor)) > 1):
             return self
         engine = DomainEngine(self.problem, group)
         if cover:  # It would break the symmetry by cases, and have Python compare the images.
