@@ -102,7 +102,10 @@ def test_semigroups():
     puzzle, notes = Custom(model, symmetries=[*relabellings(names), transpose]), []
     assert counts(everyway.count(puzzle, on_note=notes.append)) == (3492, 188, 126)
     search = everyway.solutions(puzzle, backend="native", symmetry="rotations")
-    assert len(list(search)) == 188 and search.method.findings.plan.is_orderly and not notes
+    assert len(list(search)) == 188 and not notes
+    search = everyway.solutions(everyway.load("semigroups", {"n": 5}), backend="native")
+    assert len(list(search)) == 1160 and search.method.findings.plan.is_orderly
+    assert counts(search.result) == (183732, 1915, 1160)
 
 
 def test_an_orderly_count_resumes_from_its_checkpoint(tmp_path):

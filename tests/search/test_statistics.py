@@ -63,9 +63,8 @@ def test_random_statistics_against_brute_force(is_wide, rng):
             result = count_by(puzzle, "s", backend=backend, pruning=rng.random() < 0.8)
             assert result.by == expected and list(result.by) == sorted(expected), backend
             assert counts(result) == tuple(map(len, classes))
-        if puzzle.statistic("s", "direct").has_determined_terms and len(made.shown) == len(
-            made.ranges
-        ):
+        # The helpers of wide arithmetic may be too many for a count without listing.
+        if len(made.shown) == len(made.ranges) and made.model.variables < 40:
             assert without_listing(puzzle, "s") == expected
 
 
@@ -287,3 +286,11 @@ def test_a_quick_search_with_many_solutions_is_not_tallied_one_by_one(monkeypatc
     model = Model()
     model.statistic("s", sum(map(model.variable, range(22))))
     assert [row.all for row in count_by(model, "s").by.values()] == [comb(22, k) for k in range(23)]
+
+
+def test_a_wide_integer_may_have_a_negative_weight():
+    model = Model()
+    x, y = model.integer("x", 0, 1100), model.variable("y")
+    model.statistic("s", y - x)
+    expected = {value: (1 + (-1100 < value < 1),) * 3 for value in range(-1100, 2)}
+    assert without_listing(Custom(model), "s") == count_by(model, "s").by == expected

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from math import gcd
 
 from everyway.modelling.linear import Linear
-from everyway.modelling.terms import Term
+from everyway.modelling.terms import Term, narrow_terms
 from everyway.symmetry.census import Counts
 from everyway.symmetry.tally import CountsByValue, Tally
 
@@ -25,7 +25,8 @@ class Polynomial:
     """The layout of the polynomial for a statistic, given the number of all solutions."""
 
     def __init__(self, statistic: Sequence[Term], solutions: int) -> None:
-        linear = Linear(tuple(statistic), 0, 0)
+        # The powers count from the least sum of the digits, even if a wide integer cannot reach it.
+        linear = Linear(tuple(narrow_terms(statistic)), 0, 0)
         weights, minus_least, _ = linear.weighted()
         self._least = -minus_least
         self._step = gcd(*(weight for _, weight in weights)) or 1  # between two values
