@@ -16,9 +16,11 @@ def extension(name):
         depends=glob(f"{folder}/**/*.hpp", recursive=True) + glob(f"{folder}/../*.hpp"),
         include_dirs=[folder],
         language="c++",
+        extra_link_args=["-pthread"],
         extra_compile_args=[
             "-std=c++17",
             "-O3",
+            "-pthread",
             "-g0",
             *os.environ.get("EVERYWAY_FLAGS", "").split(),
         ],

@@ -213,6 +213,7 @@ def neighbours(board: str, marbles: Mapping[str, int], **keys: Any) -> Puzzle:
     return from_table({"family": "neighbours", "board": board, "marbles": marbles, **keys})
 
 
-def sliding(start: str, goal: str, **keys: Any) -> Puzzle:
+def sliding(start: str | None = None, goal: str | None = None, **keys: Any) -> Puzzle:
     """A puzzle of sliding blocks. The arguments are the keys of its file."""
-    return from_table({"family": "sliding", "start": start, "goal": goal, **keys})
+    pictures = {key: text for key, text in (("start", start), ("goal", goal)) if text is not None}
+    return from_table({"family": "sliding", **pictures, **keys})

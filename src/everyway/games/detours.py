@@ -31,7 +31,6 @@ class Detours(NamedTuple):
 
     needed: int  # the moves of a play that wastes none
     waste: list[int]  # for each action, the moves that it wastes at least
-    distances: list[dict[int, int]]  # for each token used: the distance from each fact to the goal
 
 
 def tokens_among(sums: Iterable[Mapping[int, int]], start: Key) -> list[Collection[int]]:
@@ -50,10 +49,12 @@ def detours(system: System, start: Key, tokens: Iterable[Collection[int]]) -> De
     """Computes the bound from the tokens that the goal fixes. With several goals, it is zero."""
     goal = system.goals[0] if len(system.goals) == 1 else {}
     wanted = {facts[0] for facts in goal.values() if len(facts) == 1}
-    candidates = [(_shifts(system, token), token) for token in tokens if wanted.intersection(token)]
+    # A token that a copy could carry is left out.
+    copied = {place for action in system.actions for place in action.copies}
+    usable = (t for t in tokens if copied.isdisjoint(map(system.place_of.__getitem__, t)))
+    candidates = [(_shifts(system, token), token) for token in usable if wanted.intersection(token)]
     needed = 0
     waste = [1] * len(system.actions)
-    distances = []
     taken: set[int] = set()  # the actions that shift a token already used
     # No action may shift two of the tokens used. In the 8-puzzle, the empty cell is a token that
     # every action shifts, and would exclude all others. So tokens with few actions are tried first.
@@ -62,7 +63,6 @@ def detours(system: System, start: Key, tokens: Iterable[Collection[int]]) -> De
         (start_fact,) = set(start).intersection(token)
         if taken.isdisjoint(shifts) and start_fact in distance:
             taken.update(shifts)
-            distances.append(distance)
             needed += distance[start_fact]
             for action, (olds, new) in shifts.items():
                 # An action wastes one move plus the increase in the token's distance, which is -1
@@ -70,7 +70,7 @@ def detours(system: System, start: Key, tokens: Iterable[Collection[int]]) -> De
                 farthest = max(distance.get(old, 0) for old in olds)
                 increase = distance[new] - farthest if new in distance else MOST_WASTE
                 waste[action] = min(1 + increase, MOST_WASTE)
-    return Detours(needed, waste, distances)
+    return Detours(needed, waste)
 
 
 def _shifts(system: System, token: Collection[int]) -> Carried:

@@ -9,7 +9,7 @@ A `Game` only stores the declarations, after checking their form.
 
 import sys
 from collections.abc import Hashable, Iterator, Mapping, Set
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple
 
 from everyway.support import limits
@@ -21,10 +21,11 @@ Value = Hashable
 Needs = Mapping[Place, Set[Value]]  # the values that each of some places may have
 
 FINDS = ("finals", "shortest")
+_NOTHING: Mapping[Any, Any] = {}
 
 
 class Declaration(NamedTuple):
-    """One way to make the move with this label: what it needs, and what it sets.
+    """One way to make the move with this label: what it needs, sets, copies and costs.
 
     A goal is stored as a declaration that has no label and sets nothing.
     """
@@ -36,6 +37,16 @@ class Declaration(NamedTuple):
     #: If given, this is a step from the first name to the second, and one move is any chain of such
     #: steps. Sliding blocks use it to take a piece round corners.
     link: tuple[Hashable, Hashable] | None = None
+    copies: Mapping[Place, Place] = _NOTHING  # the source of each target
+    cost: int = 1
+
+    @property
+    def effect(self) -> str:
+        """What it does, in words for a message."""
+        copied = f"copies {brief(dict(self.copies))}"
+        if self.copies and not self.sets:
+            return copied
+        return f"sets {brief(dict(self.sets))}" + (f" and {copied}" if self.copies else "")
 
 
 class _CompactDeclaration(NamedTuple):
@@ -49,10 +60,12 @@ class _CompactDeclaration(NamedTuple):
     choices: tuple[Set[Value], ...]
     sets: Mapping[Place, Value]
     line: int
+    copies: Mapping[Place, Place]
+    cost: int
 
     def declaration(self) -> Declaration:
         needs = dict(zip(self.places, self.choices, strict=True))
-        return Declaration(self.label, needs, self.sets, self.line)
+        return Declaration(self.label, needs, self.sets, self.line, None, self.copies, self.cost)
 
 
 class _Singletons(dict[Value, Set[Value]]):
@@ -66,8 +79,8 @@ class Game:
     """A puzzle of moves, declared by its start, its moves and its goals.
 
     `start` gives each place its first value. With `find="finals"`, a solution is a goal state that
-    can be reached. With `find="shortest"`, it is a shortest play that reaches a goal. `most_moves`
-    limits the length of a play.
+    can be reached. With `find="shortest"`, it is a cheapest play that reaches a goal, which is a
+    shortest one unless moves have costs. `most_moves` limits the number of moves in a play.
     """
 
     #: The class of the puzzle that `Custom` makes of a game.
@@ -90,34 +103,44 @@ class Game:
         self._moves: list[_CompactDeclaration] = []
         self._goals: list[_CompactDeclaration] = []
         # Looking a place up here lets all declarations share one object for it.
-        self._places_by_name = {where: where for where in self.start}
+        self._places_by_name: dict[Place, Place] = {where: where for where in self.start}
         self._singletons = _Singletons()
         self._facts = set(self.start.items())
-        self._size = 0  # the number of values in all needs and sets
+        self._size = 0  # the number of values in all needs, sets and copies
 
-    def move(self, label: Hashable, needs: Mapping[Any, Any], sets: Mapping[Any, Any]) -> None:
+    def move(
+        self,
+        label: Hashable,
+        needs: Mapping[Any, Any] = _NOTHING,
+        sets: Mapping[Any, Any] = _NOTHING,
+        copies: Mapping[Any, Any] = _NOTHING,
+        cost: int = 1,
+    ) -> None:
         """Declares a move, which gives the places in `sets` their new values.
 
         It is legal if each place in `needs` has the value given there, or one of a `set` of values.
+        `copies` maps each target place to a source, whose value before the move it gets.
         """
         if not _is_hashable(label):
             raise InputError(f"a move's label must be hashable, as text is, not {brief(label)}")
         try:
-            self._moves.append(self._checked(label, needs, sets))
+            self._moves.append(self._checked(label, needs, sets, copies, _cost(cost)))
         except InputError as error:
             raise InputError(f"the move {brief(label)}: {error}") from None
 
     def goal(self, needs: Mapping[Any, Any]) -> None:
         """Declares that any state which meets `needs` is a goal. A game may have several goals."""
         with errors_at("the goal"):
-            self._goals.append(self._checked(None, needs, {}))
+            self._goals.append(self._checked(None, needs, _NOTHING, _NOTHING, 1))
 
     def declared(self) -> tuple[list[Declaration], list[Declaration]]:
         """The moves and the goals so far."""
         moves = [move.declaration() for move in cancellable(self._moves)]
         return moves, [goal.declaration() for goal in cancellable(self._goals)]
 
-    def _checked(self, label: Hashable, needs: Any, sets: Any) -> _CompactDeclaration:
+    def _checked(
+        self, label: Hashable, needs: Any, sets: Any, copies: Any, cost: int
+    ) -> _CompactDeclaration:
         """Checks a move or a goal and the limits on size, and returns it in compact form."""
         limits.require(len(self._moves) + len(self._goals) + 1, limits.MOVES, "declarations")
         check_cancelled()
@@ -131,11 +154,25 @@ class Game:
         changed = self._places(sets, "sets")
         new = dict(zip(changed, map(_value, changed, sets.values()), strict=True))
         self._facts.update(new.items())
-        self._size += len(new)
-        limits.require(self._size, limits.LITERALS, "values in the game's needs and sets")
+        copied = self._copies(copies, new)
+        self._size += len(new) + len(copied)
+        limits.require(self._size, limits.LITERALS, "values in the game's needs, sets and copies")
         limits.require(len(self._facts), limits.VARIABLES, "values of all places")
         # The frame two levels up is the user's call of `move` or `goal`.
-        return _CompactDeclaration(label, places, choices, new, sys._getframe(2).f_lineno)
+        line = sys._getframe(2).f_lineno
+        return _CompactDeclaration(label, places, choices, new, line, copied, cost)
+
+    def _copies(self, given: object, sets: Mapping[Place, Value]) -> Mapping[Place, Place]:
+        """Checks the copies of a move that also has these sets, and returns them."""
+        if not isinstance(given, Mapping):
+            raise InputError(f"`copies` is a dict from targets to sources, not {brief(given)}")
+        if not given:
+            return _NOTHING
+        with errors_at("copies"):
+            copies = {self._place(target): self._place(source) for target, source in given.items()}
+        if both := [target for target in copies if target in sets]:
+            raise InputError(f"{brief(both[0])} is both set and copied to; leave it out of one")
+        return copies
 
     def _places(self, given: object, what: str) -> tuple[Place, ...]:
         """The keys of a dict, which must all be places."""
@@ -143,8 +180,12 @@ class Game:
             raise InputError(f"`{what}` is a dict from places to values, not {brief(given)}")
         try:
             return tuple(map(self._places_by_name.__getitem__, given))
-        except KeyError as error:
-            (where,) = error.args
+        except KeyError:
+            return tuple(map(self._place, given))
+
+    def _place(self, where: Place) -> Place:
+        if _is_hashable(where) and where in self._places_by_name:
+            return self._places_by_name[where]
         names = [name for name in self.start if isinstance(name, str)]
         if isinstance(where, str) and len(names) == len(self.start):
             raise unknown("place", where, names)
@@ -161,13 +202,24 @@ def bound_on_moves(most_moves: object) -> int | None:
     return int(most_moves)
 
 
+def _cost(cost: Any) -> int:
+    """Returns the cost as an int, or raises InputError if it is invalid. 2.0 is taken as 2."""
+    is_number: bool = isinstance(cost, Real) and not isinstance(cost, bool)
+    is_in_range = is_number and 0 <= cost <= limits.COST
+    if is_in_range and cost == int(cost):
+        return int(cost)
+    advice = "; multiply all costs by one number to make them whole" if is_in_range else ""
+    wanted = f"a whole number from 0 to {limits.COST:,}"
+    raise InputError(f"its cost must be {wanted}, not {brief(cost)}{advice}")
+
+
 def clash(first: Declaration, second: Declaration) -> InputError:
     """Returns the error for two declarations of one label that are legal in the same state."""
     lines = " and ".join(map(str, dict.fromkeys([first.line, second.line])))
     return InputError(
         f"line{'s' if first.line != second.line else ''} {lines}: two declarations of the move "
-        f"{brief(first.label)} are legal together: one sets {brief(dict(first.sets))}, and the "
-        f"other {brief(dict(second.sets))}; give them two labels, or needs that exclude each other"
+        f"{brief(first.label)} are legal together: one {first.effect}, and the "
+        f"other {second.effect}; give them two labels, or needs that exclude each other"
     )
 
 

@@ -4,25 +4,27 @@ The model needs a horizon, which is the number of moves for which it has room. A
 short looks like "no solution", so a count is complete only if the horizon is known to suffice. That
 is known from `most_moves`, from a quantity that each move lowers, or from a short search of the
 states. For shortest plays, a horizon also suffices once the solver has found any play within it.
+With costs, it suffices only if no longer play could be as cheap as the best that was found.
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NoReturn
 
 from everyway.backends import auto, backend_named
 from everyway.backends.plan import Plan
-from everyway.families.puzzle import Puzzle
+from everyway.families.puzzle import Puzzle, Solution
+from everyway.games import timeline
 from everyway.games.puzzle import GamePuzzle
 from everyway.games.state_search import new_graph
 from everyway.games.states.graph import StateGraph, Survey
-from everyway.modelling.aim import Aim
+from everyway.games.timeline import Spent, Turn
 from everyway.search.decoding import Decoder
 from everyway.search.figures import GameFigures
 from everyway.search.method import Solutions
 from everyway.search.model_search import ReplayingModelSearch
 from everyway.support.cancelling import Cancelled
 from everyway.support.text import plural
-from everyway.symmetry.group import Member
 
 # Solvers cope with a horizon of this many moves. If the bound is higher, a short search of the
 # states tries to lower it, and the user is warned if the plays really are longer.
@@ -40,6 +42,8 @@ class HorizonSearch(ReplayingModelSearch):
     """The method that finds a horizon for a game, and then searches its model like any other."""
 
     puzzle: GamePuzzle
+    _least = 0  # the moves that any play to a goal is known to need
+    _horizon_tried = 0  # the last one
 
     def solutions(self) -> Solutions:
         self.choose_backend()
@@ -90,7 +94,10 @@ class HorizonSearch(ReplayingModelSearch):
                     game.why_unsolvable(has_seen_all_states=graph.is_exhausted)
                 )
                 return None
-            depth = graph.depth if graph else 0
+            depth = graph.spent.moves if graph else 0
+            if graph and is_finished and graph.weighs:
+                graph.count_plays()
+                depth = graph.longest()
             bound = depth if is_finished else bound
             if is_finished and depth > _SHORT_HORIZON:
                 advice = "which is long for a solver; --backend auto searches the states at once"
@@ -102,12 +109,12 @@ class HorizonSearch(ReplayingModelSearch):
         if not game.shortest:
             horizon = min(max(_GUESSED_HORIZON, 2 * depth) if bound is None else bound, room)
             return game.within(horizon, suffices=horizon == bound)
-        optimum = self._fewest_moves(min(_LONGEST_TRIED if bound is None else bound, room))
-        if optimum is not None:
-            return game.aiming_at(Aim.at_optimum(optimum))
+        if best := self._first_play(min(_LONGEST_TRIED if bound is None else bound, room)):
+            return game.at_optimum(
+                self._cheapest(best, bound) if game.has_costs else self._shortest(best)
+            )
         if bound is None or bound > room:
-            assert isinstance(self.findings.searched, GamePuzzle)
-            self._stop_at_horizon(self.findings.searched.horizon)
+            self._stop_at_horizon(self._horizon_tried)
         self._conclude_unsolvable(game.why_unsolvable(has_seen_all_states=False))
         return None
 
@@ -122,35 +129,73 @@ class HorizonSearch(ReplayingModelSearch):
                 raise Cancelled("full")
 
         with suppress(Cancelled, MemoryError):
-            survey = Survey(game.shortest, False, True, self.options.memory, poll)
+            options = replace(self.options, pruning=True, jobs=1)
+            survey = Survey(options, poll, game.shortest, game.most_moves)
             graph = new_graph(auto.first_installed(auto.STATE_SEARCHERS), game, survey)
-            while graph.grow(game.most_moves):
+            while graph.grow():
                 poll()
             return graph, True
         self.monitor.deadline.check()
         return graph, False
 
-    def _fewest_moves(self, longest: int) -> int | None:
-        """Returns the length of the shortest play, or None if it is longer than `longest`.
+    def _first_play(self, longest: int) -> Spent | None:
+        """Tries longer horizons, up to `longest`, until one has a play."""
+        self._least = self.puzzle.unrolling.least
+        while self._least <= longest:
+            horizon = min(self._least + self._least // _GROWTH_DIVISOR, longest)
+            if play := self._any_play(horizon):
+                return play
+            self._least = horizon + 1
+        self._report_least()
+        return None
 
-        It tries longer horizons until one has a play, and then shorter ones until one has none.
+    def _shortest(self, best: Spent) -> Spent:
+        """Tries shorter horizons than this play needs, until one has none."""
+        while best.moves > self._least and (better := self._any_play(best.moves - 1)):
+            best = better
+        return best
+
+    def _cheapest(self, best: Spent, bound: int | None) -> Spent:
+        """Asks for better plays until there is none. Returns the last, with a sufficient horizon.
+
+        `bound` is a number of moves that no cheapest play exceeds, if one is known.
         """
-        findings = self.findings
-        least = self.puzzle.unrolling.least
+        game = self.puzzle
         while True:
-            findings.game = GameFigures(at_least=least)
-            if findings.best == least:
-                return least
-            if least > longest:
-                return None
-            if findings.best is None:
-                horizon = min(least + least // _GROWTH_DIVISOR, longest)
+            bounds = (bound, game.longest_play(best.cost))
+            needed = min((moves for moves in bounds if moves is not None), default=None)
+            suffices = needed is not None and needed <= game.unrolling.room
+            horizon = needed if needed is not None and suffices else self._horizon_tried
+            # A better play has fewer free moves, or else costs less and has any number of them.
+            ceiling = (
+                Spent(best.cost, best.free - 1) if best.free else Spent(best.cost - 1, horizon)
+            )
+            if better := ceiling.cost >= 0 and self._any_play(horizon, ceiling):
+                best = better
+            elif suffices or not (best.cost or best.free):
+                return best._replace(moves=horizon if suffices else 0)
             else:
-                horizon = findings.best - 1
-            game = findings.searched = self.puzzle.within(horizon, suffices=False)
-            decoder = Decoder(game, None, self.monitor.deadline)
-            if (witness := self.any_solution(game, decoder)) is None:
-                least = horizon + 1
-            else:
-                member = Member(decoder.numbering.key(witness))
-                findings.best = len(decoder.solution(member, witness).moves)
+                self._stop_at_horizon(horizon)
+
+    def _report_least(self) -> None:
+        game = self.puzzle
+        cheapest = min((action.declared.cost for action in game.system.actions), default=1)
+        self.findings.game = GameFigures(self._least * cheapest, has_costs=game.has_costs)
+
+    def _any_play(self, horizon: int, ceiling: Spent | None = None) -> Spent | None:
+        """Returns what some play within these limits uses up, or None if there is none."""
+        self._report_least()
+        self._horizon_tried = horizon
+        game = self.findings.searched = self.puzzle.within(horizon, ceiling, suffices=False)
+        decoder = Decoder(game, None, self.monitor.deadline)
+        if (witness := self.any_solution(game, decoder)) is None:
+            return None
+        # The rules take the cheapest move between two states, whichever the solver has made.
+        turns = timeline.turns(
+            game.system, decoder.numbering.facts(decoder.numbering.key(witness)), whole=True
+        )
+        moves = game.moves_through(Turn(turn.state) for turn in turns)
+        game.within(horizon).check(Solution(game, (), moves))
+        spent = game.spent_on(moves)
+        self.findings.best = spent.cost
+        return spent

@@ -25,6 +25,8 @@ class MoveNode(NamedTuple):
 
     needs: Allowed
     sets: dict[int, int]
+    #: For each target of a copy, its new fact for each fact of the source.
+    carries: Sequence[dict[int, int]]
 
 
 class Labels:
@@ -58,10 +60,10 @@ class Labels:
                 self._label_of[number] = label
                 self.node_of[number] = len(self.nodes) if len(members) > 1 else label
                 if len(members) > 1:
-                    needs, sets, _ = system.actions[number]
+                    needs, sets, *_ = action = system.actions[number]
                     needs = {p: facts for p, facts in needs.items() if common.needs.get(p) != facts}
                     sets = {p: fact for p, fact in sets.items() if p not in common.sets}
-                    self.nodes.append(MoveNode(needs, sets))
+                    self.nodes.append(MoveNode(needs, sets, self._carries(action)))
                     self.declarations[label] = range(first, len(self.nodes))
         self.making, self.ending = self._causes()
         self.undoing = list(self._undoing())
@@ -74,8 +76,12 @@ class Labels:
                 facts = {fact for action in actions for fact in action.needs[place]}
                 if len(facts) < len(self._system.places[place]):
                     needs[place] = tuple(sorted(facts))
-        sets = actions[0].sets.items()
-        return MoveNode(needs, {p: f for p, f in sets if all(a.sets.get(p) == f for a in actions)})
+        first, *others = actions
+        sets = {p: f for p, f in first.sets.items() if all(a.sets.get(p) == f for a in others)}
+        return MoveNode(needs, sets, () if others else self._carries(first))
+
+    def _carries(self, action: Action) -> list[dict[int, int]]:
+        return [self._system.carried(action, target) for target in action.copies]
 
     def _causes(self) -> tuple[list[Nodes], dict[int, Nodes]]:
         """Returns for each fact the nodes that can make it true, and the nodes that can end it.
@@ -85,8 +91,8 @@ class Labels:
         system = self._system
         unlisted = {
             place
-            for needs, sets, _ in system.actions
-            for place in sets
+            for needs, sets, _, copies in system.actions
+            for place in (*sets, *copies)
             if place not in needs and len(system.places[place]) > _MAX_VALUES_WITH_ENDINGS
         }
         making: list[Nodes] = [{} for _ in system.facts]
@@ -106,6 +112,11 @@ class Labels:
                     if old != new:
                         # If all declarations change the place, the label ends whatever is there.
                         ending[old][label if place in changed[label] else node] = None
+            for place in action.copies:
+                for new in system.carried(action, place).values():
+                    making[new][node] = None
+                for old in () if place in unlisted else system.before(action, place):
+                    ending[old][node] = None
         return making, ending
 
     def _undoing(self) -> Iterator[tuple[int, int]]:

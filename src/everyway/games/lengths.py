@@ -83,9 +83,14 @@ class _Potential:
         Returns None if some action might not lower it.
         """
         drops = set()
-        for needs, sets, _ in cancellable(self._system.actions):
+        for action in cancellable(self._system.actions):
+            needs, sets, _, copies = action
             for pick in (min, max):
-                drop = sum(self._of_place(p, needs, pick) - self._weights[sets[p]] for p in sets)
+                drop = sum(self._of_place(p, needs, pick) for p in (*sets, *copies))
+                drop -= sum(map(self._weights.__getitem__, sets.values()))
+                for target in copies:
+                    carried = self._system.carried(action, target).values()
+                    drop += pick(-self._weights[fact] for fact in carried)
                 if drop <= 0:
                     return None
                 drops.add(drop)
@@ -122,6 +127,8 @@ def _heights(system: System) -> dict[int, dict[int, int]]:
             # That counts as a cycle.
             for old in action.needs.get(place, [new]):
                 successors[place][old].add(new)
+        for place in action.copies:  # A copy counts as a cycle too.
+            successors[place][0].add(0)
     heights = {}
     for place, graph in successors.items():
         height = dict.fromkeys(system.places[place], 0)

@@ -4,7 +4,6 @@ Under `auto` the states are searched. If that is slow, a solver, the *rival*, ge
 which to finish first. backends/auto.py gives the reasons.
 """
 
-import os
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
@@ -34,7 +33,12 @@ def searches_states(options: Options) -> bool:
     """Whether these options lead to a search of the states, and not to a solver."""
     if options.named_backend:
         return options.backend in auto.STATE_SEARCHERS
-    return not os.path.isfile(options.checkpoint or "")  # only a solver can have begun a checkpoint
+    if options.checkpoint is None:
+        return True
+    from everyway.search.checkpoint import stored_identity
+
+    stored = stored_identity(options.checkpoint)
+    return stored is None or stored.backend in auto.STATE_SEARCHERS
 
 
 class _Overtaken(Exception):
@@ -89,7 +93,7 @@ class RivalledSearch(StateSearch):
         with suppress(InputError, MemoryError):  # the model may be past a limit
             rival = Search(
                 self.puzzle,
-                replace(options, jobs=1, on_note=None, on_progress=None),
+                replace(options, jobs=1, checkpoint=None, on_note=None, on_progress=None),
                 listing=self.request.wants_solutions,
                 deadline=self.monitor.deadline,
                 decoder=self.request.decoder,

@@ -1,29 +1,35 @@
-"""Counts, lists and ranks a game's shortest plays, from the graph of its states."""
+"""Counts, lists and ranks a game's cheapest plays, from the graph of its states."""
 
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from everyway.games import timeline
 from everyway.games.scenes import CACHED_MOVES
 from everyway.games.states.graph import StateGraph
-from everyway.games.timeline import Turn
+from everyway.games.timeline import Spent, Turn
 from everyway.modelling.numbering import Key
 from everyway.support.memory import MemoryGuard
 from everyway.symmetry.burnside import by_burnside, conjugacy_classes
 from everyway.symmetry.census import Counts
 from everyway.symmetry.group import Permutation, image_of
 
-#: A next turn, with the numbers of the symmetries that map the play so far onto itself.
-Branch = tuple[Turn, list[int]]
-
 # Memory is checked only after this many states, because a check is a call to the system.
 _STATES_PER_MEMORY_CHECK = 1000
 
 
+class Branch(NamedTuple):
+    """A turn that cheapest plays can take."""
+
+    turn: Turn
+    spent: Spent  # what is used up after it
+    plays: int  # the number of ways to finish from there
+
+
 class Plays:
-    """The shortest plays of a game whose graph has been grown as far as its nearest goal.
+    """The cheapest plays of a game whose graph has been grown as far as its nearest goals.
 
     A play is given as the numbers of its true variables, as timeline.py encodes it.
     """
@@ -34,19 +40,23 @@ class Plays:
         self._game = graph.game
         self._start = graph.game.start
         self._poll = graph.survey.poll
-        self.length = graph.depth
-        self.total = graph.plays(self._start, 0)
+        #: Their cost and their free moves, with the number of moves in the longest.
+        self.best = graph.spent._replace(moves=graph.longest())
+        self.total = graph.plays(self._start, Spent())
         self.onward = lru_cache(CACHED_MOVES)(self._find_onward)
 
-    def _find_onward(self, state: Key, depth: int) -> list[tuple[Turn, int]]:
-        """Returns each turn that a shortest play can take from here, and how many plays do."""
+    def _find_onward(self, state: Key, spent: Spent) -> list[Branch]:
+        """Returns each turn that a cheapest play can take from here. At its end, there is none."""
         self._poll()
         return [
-            (Turn(after, twin), plays)
-            for after, twins in groupby(sorted(self._graph.successors(state)))
-            if (plays := self._graph.plays(after, depth + 1))
+            Branch(Turn(after, twin), spent.after(cost), plays)
+            for (after, cost), twins in groupby(sorted(self._successors(state, spent)))
+            if (plays := self._graph.plays(after, spent.after(cost)))
             for twin, _ in enumerate(twins)
         ]
+
+    def _successors(self, state: Key, spent: Spent) -> list[tuple[Key, int]]:
+        return [] if spent.ties(self.best) else self._graph.successors(state)
 
     def counts(self) -> Counts:
         """Returns the three counts, by Burnside's lemma."""
@@ -58,63 +68,80 @@ class Plays:
 
     def _fixed_by(self, symmetry: Permutation) -> int:
         """Counts the plays whose every state the symmetry maps onto itself."""
-        graph = self._graph
-        guard = MemoryGuard(graph.survey.memory_mb)
-        layer = Counter([self._start])  # the number of such plays that lead to each state
-        for depth in range(1, self.length + 1):
-            previous, layer = layer, Counter()
-            for number, (state, plays) in enumerate(previous.items(), 1):
-                for after in graph.successors(state):
-                    if after in layer or (
-                        image_of(symmetry, after) == after and graph.plays(after, depth)
+        guard = MemoryGuard(self._graph.survey.options.memory)
+        total = 0
+        # The number of such plays that reach each state with each cost, after the same moves.
+        reached = Counter([(self._start, Spent())])
+        while reached:
+            previous, reached = reached, Counter()
+            for number, ((state, spent), plays) in enumerate(previous.items(), 1):
+                total += plays if spent.ties(self.best) else 0
+                for after, cost in self._successors(state, spent):
+                    if (arrival := (after, spent.after(cost))) in reached or (
+                        image_of(symmetry, after) == after and self._graph.plays(*arrival)
                     ):
-                        layer[after] += plays
+                        reached[arrival] += plays
                 self._poll()
                 if not number % _STATES_PER_MEMORY_CHECK:
-                    guard.check(layer, state)
-        return layer.total()
+                    guard.check(reached, state)
+        return total
 
     def least_members(self) -> Iterator[Key]:
         """Yields the least play of each orbit. Plays are compared state by state."""
-        if not self.length:
+        if not self.best.moves:
             yield ()
             return
         system = self._game.system
         stride = timeline.stride(system)
         true: list[int] = []  # the variables of the play so far
         # For each move so far: the branches that are still to be tried, and the length of `true`.
-        stack = [(self._branches(self._start, 0, list(range(1, len(self._game.group)))), 0)]
+        stack = [(self._least(self._start, Spent(), list(range(1, len(self._game.group)))), 0)]
         while stack:
             branches, size = stack[-1]
-            if (branch := next(branches, None)) is None:
+            if (found := next(branches, None)) is None:
                 stack.pop()
                 continue
-            turn, symmetries = branch
-            true[size:] = timeline.variables(system, turn, stride * (len(stack) - 1))
-            if len(stack) == self.length:
+            (turn, spent, _), symmetries = found
+            true[size:] = timeline.variables(system, turn, stride * (spent.moves - 1))
+            if spent.ties(self.best):
                 yield tuple(true)
             else:
-                stack.append((self._branches(turn.state, len(stack), symmetries), len(true)))
+                stack.append((self._least(turn.state, spent, symmetries), len(true)))
 
-    def _branches(self, state: Key, depth: int, symmetries: list[int]) -> Iterator[Branch]:
-        """Yields the next turns that none of these symmetries maps to a lesser one."""
+    def _least(
+        self, state: Key, spent: Spent, symmetries: list[int]
+    ) -> Iterator[tuple[Branch, list[int]]]:
+        """Yields the branches that none of these symmetries maps to a lesser one.
+
+        Each comes with those of the symmetries that map it onto itself.
+        """
         group = self._game.group
-        for turn, _ in self.onward(state, depth):
-            turned = [(tuple(sorted(group.image(n, turn.state))), n) for n in symmetries]
-            if all(image >= turn.state for image, _ in turned):
-                yield turn, [n for image, n in turned if image == turn.state]
+        for branch in self.onward(state, spent):
+            after = branch.turn.state
+            turned = [(tuple(sorted(group.image(n, after))), n) for n in symmetries]
+            if all(image >= after for image, _ in turned):
+                yield branch, [n for image, n in turned if image == after]
+
+    def branches_at(self, rank: int) -> Iterator[tuple[Branch, int]]:
+        """Yields the branches of the play at this index, each with the number of its alternatives.
+
+        The index counts from 0, with all plays sorted state by state.
+        """
+        state, spent = self._start, Spent()
+        while branches := self.onward(state, spent):
+            for branch in branches:
+                if rank < branch.plays:
+                    break
+                rank -= branch.plays
+            yield branch, len(branches) - 1
+            state, spent = branch.turn.state, branch.spent
 
     def at(self, rank: int) -> Key:
-        """Returns the play at this index, from 0, when all plays are sorted state by state."""
+        """Returns the play at this index."""
         system = self._game.system
         stride = timeline.stride(system)
-        state = self._start
-        true: list[int] = []
-        for depth in range(self.length):
-            for turn, plays in self.onward(state, depth):  # noqa: B007
-                if rank < plays:
-                    break
-                rank -= plays
-            true += timeline.variables(system, turn, stride * depth)
-            state = turn.state
-        return tuple(true)
+        return tuple(
+            variable
+            for before, (branch, _) in enumerate(self.branches_at(rank))
+            for variable in timeline.variables(system, branch.turn, stride * before)
+        )

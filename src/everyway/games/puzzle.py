@@ -7,8 +7,7 @@ feeds the compiled search. Its rules name the moves of each solution, and replay
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
-from functools import lru_cache, partial
-from itertools import islice
+from functools import lru_cache, partial, reduce
 from typing import TYPE_CHECKING, Any, Self
 
 from everyway.families.puzzle import Find, Puzzle, Solution, shared_property
@@ -18,7 +17,7 @@ from everyway.games.invariants import invariants
 from everyway.games.lengths import Lengths, lengths
 from everyway.games.scenes import CACHED_MOVES, GameScenes, states_after
 from everyway.games.system import System
-from everyway.games.timeline import Turn
+from everyway.games.timeline import Spent, Turn
 from everyway.modelling.aim import BEST, Aim
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
@@ -40,12 +39,16 @@ class GamePuzzle(Puzzle):
 
     search_method = "everyway.games.method.for_game"
     why_no_clues = "a game has no clues or placements; `hardest` finds positions to start from"
-    #: The objective, if it has one, is the number of moves.
+    #: The objective, if it has one, is the cost of a play.
     aim = BEST
+    #: Whether some move has another cost than 1.
+    has_costs = False
     #: The user's limit on the length of a play.
     most_moves: int | None = None
     #: The number of moves for which its model has room, once a search has chosen that.
     horizon: int | None = None
+    #: With costs, its model has no play that is worse than this. In the end, that is the optimum.
+    ceiling: Spent | None = None
     #: Whether it is known that no solution needs more moves than the horizon.
     horizon_suffices = True
     #: The most actions that one move can consist of, as when a block slides over several cells.
@@ -76,43 +79,68 @@ class GamePuzzle(Puzzle):
         """Returns any state in the form in which a user would give it as a start."""
 
     @abstractmethod
+    def state_with(self, facts: Collection[Fact]) -> State:
+        """Returns a state of its rules that has these facts."""
+
+    @abstractmethod
     def parse_move(self, move: Any) -> Move:
         """Returns the move that a user has typed, or has taken from a solution."""
 
     def move_text(self, move: Move) -> str:
         return self.scenes.caption(move)
 
+    def cost_of(self, state: State, move: Move) -> int:
+        return 1
+
+    def spent_on(self, moves: Sequence[Move]) -> Spent:
+        """Returns what a play with these legal moves uses up."""
+        if not self.has_costs:
+            return Spent(len(moves), 0, len(moves))
+        costs = map(self.cost_of, states_after(self.rules, moves), moves)
+        return reduce(Spent.after, costs, Spent())
+
+    def longest_play(self, cost: int | None) -> int | None:
+        """Returns a bound on the moves of any play that costs at most this, if one is known."""
+        least = min((action.declared.cost for action in self.system.actions), default=1)
+        bounds = [self.lengths.most, cost // least if least and cost is not None else None]
+        return min((bound for bound in bounds if bound is not None), default=None)
+
     @property
     def shortest(self) -> bool:
-        """Whether its solutions are the shortest plays. Otherwise they are its finals."""
+        """Whether its solutions are the cheapest plays. Otherwise they are its finals."""
         return self.aim.has_objective
 
     # Variants
 
-    def within(self, horizon: int | None, *, suffices: bool = True) -> Self:
+    def within(
+        self, horizon: int | None, ceiling: Spent | None = None, *, suffices: bool = True
+    ) -> Self:
         """Returns the game whose model has the plays of up to this many moves."""
         variant = self._variant()
         variant.horizon = horizon
+        variant.ceiling = ceiling
         variant.horizon_suffices = suffices
         variant.aim = BEST if self.shortest else Aim()
         return variant
 
-    def aiming_at(self, aim: Aim) -> Self:
-        variant = self.within(aim.bound)
-        if aim.optimum is not None:
-            variant.aim = aim
+    def at_optimum(self, best: Spent) -> Self:
+        """Returns the game with this proved optimum. No play that is as good has more moves."""
+        variant = self.within(best.moves, best)
+        variant.aim = Aim.at_optimum(best.cost)
         return variant
 
-    def bounded(self, optimum: int | None) -> Self:
-        """Returns the game with a horizon that a proof can rely on.
-
-        That is the optimum if one is given for shortest plays, and otherwise `lengths.most`.
-        """
-        if optimum is None or not self.shortest:
-            return self.within(self.within(None)._horizon())
-        if self.most_moves is not None and optimum > self.most_moves:
-            raise self.refusal("the optimum is past most_moves")
-        return self.aiming_at(Aim.at_optimum(optimum))
+    def bounded(self, optimum: int | None, free_moves: int = 0) -> Self:
+        """Returns the game with a horizon that a proof can rely on, given any optimum it claims."""
+        optimum = optimum if self.shortest else None
+        if (horizon := self.longest_play(optimum)) is None:
+            raise self.refusal(
+                "a certificate needs a bound on the length of plays; give most_moves"
+            )
+        if optimum is None:
+            return self.within(horizon)
+        if not self.has_costs and optimum > horizon:
+            raise self.refusal("the optimum is past most_moves, or past the longest play")
+        return self.at_optimum(Spent(optimum, free_moves, horizon))
 
     def after(self, moves: Sequence[Move], *, shortest: bool) -> Self:
         """Returns the rest of the game after these moves. Raises IllegalMove at an illegal one."""
@@ -148,9 +176,12 @@ class GamePuzzle(Puzzle):
         bounds = [bound for bound in (derived.most, self.most_moves) if bound is not None]
         return derived._replace(most=min(bounds, default=None))
 
-    def tokens(self) -> Iterable[Collection[int]]:
-        """Returns sets of facts of which exactly one is always true, such as one tile's places."""
-        return tokens_among(invariants(self.system, self.start), self.start)
+    def tokens(self, most_work: int) -> Iterable[Collection[int]]:
+        """Returns sets of facts of which exactly one is always true, such as one tile's places.
+
+        It may look at about `most_work` actions to find them.
+        """
+        return tokens_among(invariants(self.system, self.start, most_work), self.start)
 
     @shared_property
     def _whole_group(self) -> Group | None:
@@ -209,13 +240,17 @@ class GamePuzzle(Puzzle):
         """The writer of its time-indexed models."""
         from everyway.games.unrolling import Unrolling
 
-        return Unrolling(self.system, self.start, self.lengths, self.chain, whole=self.shortest)
+        weighs = self.shortest and self.has_costs
+        return Unrolling(
+            self.system, self.start, self.lengths, self.chain, whole=self.shortest, weighs=weighs
+        )
 
     def _build(self, encoding: str) -> Model:
         horizon = self._horizon()
         with errors_at(f"{self.name}: the model for {plural(horizon, 'move')}"):
             limits.require(horizon * len(self.system.numbers), limits.VARIABLES, "variables")
-            return self.unrolling.model(horizon, minimising=self.shortest and self.horizon is None)
+            minimising = self.shortest and self.horizon is None
+            return self.unrolling.model(horizon, self.ceiling, minimising=minimising)
 
     def shown(self) -> dict[Fact, int]:
         if not self.shortest:
@@ -265,9 +300,11 @@ class GamePuzzle(Puzzle):
         def move_for(state: State, turn: Turn) -> tuple[Move, State]:
             with errors_at(self.name):
                 onward = [(move, rules.after(state, move)) for move in rules.moves(state)]
-            fitting = (pair for pair in onward if key(rules.facts(pair[1])) == turn.state)
-            if found := next(islice(fitting, turn.twin, None), None):
-                return found
+            fitting = [pair for pair in onward if key(rules.facts(pair[1])) == turn.state]
+            least = min((self.cost_of(state, move) for move, _ in fitting), default=0)
+            twins = [pair for pair in fitting if self.cost_of(state, pair[0]) == least]
+            if turn.twin < len(twins):
+                return twins[turn.twin]
             raise CheckFailed(f"{self.name}: the rules have no move for a step of a solution")
 
         return lru_cache(CACHED_MOVES)(move_for)
@@ -277,8 +314,8 @@ class GamePuzzle(Puzzle):
             super().check(solution)
             return
         self._replay(self.rules, solution)
-        if self.aim.optimum not in (None, len(solution.moves)):
-            raise CheckFailed(f"{self.name}: a solution is shorter than the optimum")
+        if self.ceiling and not self.spent_on(solution.moves).ties(self.ceiling):
+            raise CheckFailed(f"{self.name}: a solution is better or worse than the optimum")
 
 
 def _at_each_time(apply: Callable[[Any], Any], label: Any) -> Any:

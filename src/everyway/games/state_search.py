@@ -1,6 +1,8 @@
-"""The method that solves a game by a breadth-first search of its states. It needs no model."""
+"""The method that solves a game by a search of its states. It needs no model."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
 
 from everyway.backends import Backend, all_backends, auto
 from everyway.backends.plan import Batch
@@ -8,8 +10,7 @@ from everyway.families.puzzle import Solution
 from everyway.games.plays import Plays
 from everyway.games.puzzle import GamePuzzle
 from everyway.games.states.graph import StateGraph, Survey
-from everyway.games.timeline import Turn
-from everyway.modelling.aim import Aim
+from everyway.games.timeline import Spent, Turn
 from everyway.modelling.parts import Part
 from everyway.search.decoding import Decoder
 from everyway.search.figures import GameFigures
@@ -30,14 +31,16 @@ _GRAPHS = {
 
 def state_searcher(game: GamePuzzle, options: Options) -> Backend:
     """Returns the back end that searches the states under these options, or refuses them."""
-    if options.checkpoint or options.scheduler:
+    if options.scheduler:
         solvers = ", ".join(b.name for b in all_backends() if b.name not in _GRAPHS)
-        fault = "a search of a game's states keeps no checkpoint and runs on no cluster"
+        fault = "a search of a game's states runs on no cluster"
         raise game.refusal(f"{fault}; leave that out, or choose one of {solvers}")
     if backend := options.named_backend:
         if advice := backend.missing():
             raise InputError(advice)
         return backend
+    if options.checkpoint:  # Only the compiled search keeps one.
+        return state_searcher(game, replace(options, backend=auto.STATE_SEARCHERS[0]))
     return auto.first_installed(auto.STATE_SEARCHERS, options.on_note)
 
 
@@ -51,6 +54,7 @@ class StateSearch(Method):
     """The method that grows the graph of a game's states, and reads the solutions off it."""
 
     puzzle: GamePuzzle
+    _record: Callable[[], None] | None = None  # it stores the new layers in the checkpoint
 
     def solutions(self) -> Solutions:
         game, options, findings = self.puzzle, self.options, self.findings
@@ -70,10 +74,21 @@ class StateSearch(Method):
             if findings.searched is game:  # it is replaced once the solutions are known
                 self._while_searching()
 
-        needs_paths = self.request.wants_solutions and not game.shortest
-        survey = Survey(game.shortest, needs_paths, options.pruning, options.memory, poll)
-        graph = new_graph(backend, game, survey)
-        yield from self._shortest_plays(graph) if game.shortest else self._finals(graph)
+        # A checkpoint has the paths to the finals in any case, so that a listing can resume it.
+        paths = not game.shortest and (self.request.wants_solutions or bool(options.checkpoint))
+        graph = new_graph(
+            backend, game, Survey(options, poll, game.shortest, game.most_moves, paths)
+        )
+        with ExitStack() as cleanup:
+            if options.checkpoint:
+                from everyway.games.states.checkpoint import StateCheckpoint
+
+                checkpoint = StateCheckpoint(options.checkpoint, graph, backend.name)
+                self._record = cleanup.enter_context(closing(checkpoint)).record
+            try:
+                yield from self._shortest_plays(graph) if game.shortest else self._finals(graph)
+            finally:
+                self._record = None  # This would keep the states in memory.
         if not graph.finals.all:
             findings.reason = game.why_unsolvable(has_seen_all_states=graph.is_exhausted)
             findings.searched = game.within(0)
@@ -87,11 +102,13 @@ class StateSearch(Method):
         try:
             while has_grown:
                 if self.puzzle.shortest:
-                    least = graph.depth if graph.finals.all else graph.depth + 1
-                    self.findings.game = GameFigures(at_least=max(least, graph.at_least))
+                    least = graph.spent.cost if graph.finals.all else graph.at_least
+                    self.findings.game = GameFigures(least, has_costs=self.puzzle.has_costs)
+                if self._record:
+                    self._record()
                 yield
                 graph.survey.poll()
-                has_grown = graph.grow(self.puzzle.most_moves)
+                has_grown = graph.grow()
         finally:
             self.findings.states = graph.states
 
@@ -100,8 +117,11 @@ class StateSearch(Method):
             pass
         if not graph.finals.all:
             return
-        self.findings.searched = self.puzzle.aiming_at(Aim.at_optimum(graph.depth))
+        # With costs, the horizon is known only once the plays are counted. The optimum is proved
+        # now.
+        self.findings.searched = self.puzzle.at_optimum(graph.spent)
         plays = Plays(graph)
+        self.findings.searched = self.puzzle.at_optimum(plays.best)
         counts = plays.counts()
         if self.request.wants_solutions:
             decoder, census = self._start_listing()
@@ -125,10 +145,10 @@ class StateSearch(Method):
         else:
             for _ in self._layers(graph):
                 self.findings.counts = graph.finals
-        self.findings.searched = game.within(graph.depth)
+        self.findings.searched = game.within(graph.spent.moves)
         if graph.keeps_moves and graph.is_graded:
             graph.count_plays()
-            self.findings.orders = graph.plays(game.start, 0)
+            self.findings.orders = graph.plays(game.start, Spent())
 
     def _start_listing(self) -> tuple[Decoder, Census]:
         """Returns a decoder, and a census that is to get the least member of each orbit."""

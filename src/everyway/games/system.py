@@ -4,18 +4,18 @@ A *place* is a variable of the game, such as a cell, and a *fact* is a place wit
 A place can have its value at the start, and any value that a move gives it. Facts are numbered from
 1, place by place. A state is the sorted tuple of the numbers of its facts. An *action* is one
 declaration of a move; several actions may share the move's label. An action *needs* certain facts
-in order to be legal, and *sets* others.
+in order to be legal, *sets* others, and may *copy* values from *source* places to *target* places.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, product
 from typing import Any, NamedTuple
 
 from everyway.games.game import Declaration, Needs, Place, Value
+from everyway.games.values import possible_values
 from everyway.modelling.numbering import Key
-from everyway.support import limits
 from everyway.support.cancelling import cancellable
 
 Allowed = dict[int, tuple[int, ...]]  # a condition: the facts that each of some places may have
@@ -29,6 +29,8 @@ class Action(NamedTuple):
     needs: Allowed
     sets: dict[int, int]  # the new fact of each place that it may change
     declared: Declaration
+    #: The source of each target. A copy whose value is known from the needs is among the sets.
+    copies: dict[int, int]
 
 
 class System:
@@ -38,13 +40,13 @@ class System:
     """
 
     def __init__(
-        self, start: Mapping[Place, Value], moves: Sequence[Declaration], goals: Iterable[Needs]
+        self,
+        start: Mapping[Place, Value],
+        moves: Sequence[Declaration],
+        goals: Iterable[Needs],
+        further_facts: Iterable[tuple[Place, Value]] = (),
     ) -> None:
-        values = {where: {value: None} for where, value in start.items()}
-        for move in cancellable(moves):
-            for where, value in move.sets.items():
-                values[where][value] = None
-        limits.require(sum(map(len, values.values())), limits.VARIABLES, "values of all places")
+        values = possible_values(start, moves, further_facts)
         self.numbers: dict[Hashable, int] = {}  # the number of each fact `(place, value)`
         self.places: list[range] = []  # the facts of each place
         self.place_of = [-1]  # the place of each fact; there is no fact 0
@@ -58,6 +60,9 @@ class System:
         self.facts: list[Any] = [None, *self.numbers]  # the inverse of `numbers`
         self.actions = [action for move in cancellable(moves) if (action := self._action(move))]
         self.goals = [goal for goal in map(self._allowed, goals) if goal is not None]
+        self.has_copies = any(action.copies for action in self.actions)
+        self._starts_distinct = len(set(start.values())) == len(start)
+        self._numbers_at = [numbers for _, numbers in self._by_place.values()]
 
     def _allowed(self, needs: Needs) -> Allowed | None:
         """The needs in numbers, or None if they can never hold."""
@@ -73,12 +78,19 @@ class System:
     def _action(self, move: Declaration) -> Action | None:
         if (needs := self._allowed(move.needs)) is None:
             return None
-        sets = {}
-        for where, value in move.sets.items():
+        new = dict(move.sets)
+        sets, copies = {}, {}
+        for where, origin in move.copies.items():
+            target, source = self._by_place[where][0], self._by_place[origin][0]
+            if len(facts := needs.get(source, self.places[source])) == 1:
+                new[where] = self.facts[facts[0]][1]
+            elif target != source:
+                copies[target] = source
+        for where, value in new.items():
             place, numbers = self._by_place[where]
             if len(numbers) > 1 and needs.get(place) != (numbers[value],):
                 sets[place] = numbers[value]
-        return Action(needs, sets, move)
+        return Action(needs, sets, move, copies)
 
     def key(self, facts: Iterable[Hashable]) -> Key:
         """The state that has these facts."""
@@ -88,10 +100,18 @@ class System:
         """The facts that the place may have when the action is legal."""
         return action.needs.get(place, self.places[place])
 
+    def copied(self, fact: int, place: int) -> int:
+        """Returns the place's fact with the same value as this one, or 0 if it has none."""
+        return self._numbers_at[place].get(self.facts[fact][1], 0)
+
+    def carried(self, action: Action, target: int) -> dict[int, int]:
+        """Returns the new fact of a copy's target for each fact that its source may have."""
+        return {f: self.copied(f, target) for f in self.before(action, action.copies[target])}
+
     def change(self, action: Action) -> Change | None:
         """Returns the facts that the action ends and begins, or None if they may vary."""
         olds = [action.needs.get(place, ()) for place in action.sets]
-        if not olds or any(len(facts) != 1 for facts in olds):
+        if not olds or action.copies or any(len(facts) != 1 for facts in olds):
             return None
         return frozenset(chain(*olds)), frozenset(action.sets.values())
 
@@ -114,11 +134,31 @@ class System:
         return not all(map(_exclude_each_other, cancellable(by_label.values())))
 
     @cached_property
+    def most_twins(self) -> int:
+        """A bound on the number of a move's twins, which timeline.py defines."""
+        if not self.has_copies:
+            return max(map(len, self.twins.values()), default=0)
+        # If all values differ and the moves only permute them, twins must make the same copies.
+        permutes = self._starts_distinct and all(
+            not action.sets and action.copies.keys() == set(action.copies.values())
+            for action in self.actions
+        )
+        kinds = {
+            (
+                frozenset(action.copies.items() if permutes else ()),
+                action.declared.cost,
+                action.declared.label,
+            )
+            for action in self.actions
+        }
+        return max(Counter(kind[:2] for kind in kinds).values()) - 1
+
+    @cached_property
     def twins(self) -> dict[int, list[tuple[int, Allowed]]]:
         """For each action, the earlier ones with other labels that can lead to the same state.
 
         Each is paired with the condition under which it does, beyond the needs of the action
-        itself. An action that has no such twin is left out.
+        itself. An action that has no such twin is left out. The game must have no copies.
         """
         # Comparing all pairs would be slow, so earlier actions are looked up in an index. An action
         # is "exact" if its change is the same in every state, and otherwise "vague". Two exact
@@ -138,8 +178,13 @@ class System:
             earlier = (
                 numbers for key in keys for other, numbers in index[key].items() if other != label
             )
-            rivals = cancellable(sorted(set(chain.from_iterable(earlier))))
-            pairs = ((n, self._same_result(self.actions[n], action)) for n in rivals)
+            cost = action.declared.cost
+            rivals = {
+                n for n in chain.from_iterable(earlier) if self.actions[n].declared.cost == cost
+            }
+            pairs = (
+                (n, self._same_result(self.actions[n], action)) for n in cancellable(sorted(rivals))
+            )
             if twins := [(other, needs) for other, needs in pairs if needs is not None]:
                 found[number] = twins
             for key in [change, *product(["exact" if change else "vague"], action.sets.values())]:

@@ -1,8 +1,9 @@
 """Encodes a play as shown variables, which is the form in which every back end reports it.
 
 The label `(t, place, value)` says that the place has the value after t moves, so a symmetry maps a
-play state by state. Moves that lead from one state to the same next state are *twins*. To tell them
-apart, the label `(t, k)` says that move t has k twins that were declared before it.
+play state by state. Moves that lead from one state to the same next state at the same cost are
+*twins*. To tell them apart, the label `(t, k)` says that move t has k twins that were declared
+before it. With costs, plays differ in length, and no label is true for a time after a play's end.
 """
 
 from collections.abc import Hashable, Iterable
@@ -19,9 +20,24 @@ class Turn(NamedTuple):
     twin: int = 0  # how many earlier moves would have led from the same state to this one
 
 
+class Spent(NamedTuple):
+    """What a play has used up. The better of two has the lower cost, or else fewer free moves."""
+
+    cost: int = 0
+    free: int = 0
+    moves: int = 0
+
+    def after(self, cost: int) -> "Spent":
+        """Returns what is used up after one more move of this cost."""
+        return Spent(self.cost + cost, self.free + (not cost), self.moves + 1)
+
+    def ties(self, other: "Spent") -> bool:
+        return self[:2] == other[:2]
+
+
 def stride(system: System) -> int:
     """Returns the number of shown variables for each move: one for each fact, then the twins'."""
-    return len(system.numbers) + max(map(len, system.twins.values()), default=0)
+    return len(system.numbers) + system.most_twins
 
 
 def play_labels(system: System, length: int) -> list[Hashable]:

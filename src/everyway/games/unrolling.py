@@ -10,7 +10,6 @@ Each move takes `chain` *steps*, and a step makes one action or waits. labels.py
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import pairwise
 from math import isqrt
 
 from everyway.games.detours import MOST_WASTE, detours, tokens_among
@@ -18,10 +17,11 @@ from everyway.games.invariants import invariants, parities
 from everyway.games.labels import Labels
 from everyway.games.lengths import Lengths
 from everyway.games.system import Allowed, System
-from everyway.games.timeline import play_labels
+from everyway.games.timeline import Spent, play_labels
+from everyway.games.twins import TwinRule, twin_variables
 from everyway.modelling.model import Model
 from everyway.modelling.numbering import Key
-from everyway.modelling.terms import FALSE, TRUE, constant, indicator
+from everyway.modelling.terms import FALSE, TRUE, Term, constant, indicator
 from everyway.support import limits
 
 FactVariables = Sequence[int]  # the variable of each fact at one time; index 0 is unused
@@ -39,17 +39,18 @@ _MAX_PARITIES = 64
 class Unrolling:
     """The analysis of a game from which its model is built, for any horizon.
 
-    With `whole`, the models show every state of a play, and otherwise only the last one. One move
-    consists of up to `chain` linked steps.
+    With `whole`, the models show every state of a play, and otherwise only the last one. With
+    `weighs`, plays are judged by their costs. One move consists of up to `chain` linked steps.
     """
 
     def __init__(
-        self, system: System, start: Key, lengths: Lengths, chain: int, *, whole: bool
+        self, system: System, start: Key, lengths: Lengths, chain: int, *, whole: bool, weighs: bool
     ) -> None:
         self.system = system
         self.start = start
         self.chain = chain
         self.whole = whole
+        self.weighs = weighs
         self.labels = Labels(system)
         self.steady_potentials = lengths.steady_potentials
         self.invariants = list(invariants(system, start))
@@ -65,23 +66,31 @@ class Unrolling:
     def room(self) -> int:
         """About how many moves a model can have, within the limits on its size."""
         # These are rough figures for the variables and literals that one step adds.
-        facts, nodes = len(self.system.facts), self.labels.nodes
-        pairs = list(map(len, self.system.twins.values())) if self.whole else []
-        twins = sum(pairs) + 2 * len(pairs) * max(pairs, default=0)
+        system, nodes = self.system, self.labels.nodes
+        facts = len(system.facts) * (1 + self.weighs)
+        twins = twin_variables(system) if self.whole else 0
         variables = facts + 2 * len(nodes) + 3 * twins + 5
         needs = sum(len(allowed) + 1 for node in nodes for allowed in node.needs.values())
+        needs += sum(3 * len(carry) for node in nodes for carry in node.carries)
         causes = sum(map(len, (*self.labels.making, *self.labels.ending.values())))
         literals = 2 * needs + 4 * causes + 20 * (len(nodes) + twins) + 8 * facts
         most = min(limits.VARIABLES // variables, limits.LITERALS // literals) // self.chain
         return max(most - 1, 0)
 
-    def model(self, horizon: int, *, minimising: bool = False) -> Model:
-        """Builds the model for this horizon. With `minimising`, it seeks the fewest moves."""
+    def model(self, horizon: int, ceiling: Spent | None, *, minimising: bool = False) -> Model:
+        """Builds the model for this horizon. With costs, no play in it is worse than `ceiling`.
+
+        With `minimising`, it seeks the best plays.
+        """
         builder = _PlayModelBuilder(self, horizon)
-        if minimising:
-            waiting = (indicator(wait, -1) for wait in builder.waits)
-            builder.model.set_objective([constant(horizon), *waiting], 1)
-        return builder.model
+        model = builder.model
+        if self.weighs and ceiling:
+            model.add_linear(builder.weights(), None, builder.weight(ceiling.cost, ceiling.free))
+        if self.weighs and minimising:
+            model.set_objective(builder.weights(), 1)
+        elif minimising:
+            model.set_objective([constant(horizon), *(indicator(w, -1) for w in builder.waits)], 1)
+        return model
 
 
 class _PlayModelBuilder:
@@ -101,6 +110,7 @@ class _PlayModelBuilder:
         for fact in unrolling.start:
             self.model.add_clause([times[0][fact]])
         steps: list[Moves] = []
+        twin_rule = TwinRule(self.model, system, self._holds)
         for t in range(horizon):
             between = [self._state([0, *self._helpers(facts)]) for _ in range(unrolling.chain - 1)]
             states = [times[t], *between, times[t + 1]]
@@ -118,11 +128,14 @@ class _PlayModelBuilder:
                     self._chained(*steps[-2:])
                 elif wait:
                     self._wait_only_at_the_end(*wait)
-            if whole and system.twins:
-                self._tell_twins_apart(t + 1, times[t], moves)
+                if unrolling.weighs:
+                    self._show_unless_over(t + 1, times[t + 1], wait)
+            if whole and system.most_twins:
+                twin_rule.add(t + 1, times[t], self._of_actions(moves), times[t + 1])
         self._goal(times[-1])
         self._sums(times)
         self._few_detours(steps)
+        self._steps = steps
 
     def _helpers(self, count: int) -> list[int]:
         return [self.model.add_helper() for _ in range(count)]
@@ -134,6 +147,8 @@ class _PlayModelBuilder:
     def _facts_at(self, t: int, is_final: bool) -> FactVariables:
         """The variables of the state after t moves. Those that are not shown are made here."""
         model, facts = self.model, self._system.facts[1:]
+        if self._unrolling.weighs:
+            return self._state([0, *self._helpers(len(facts))])
         labels = facts if is_final else [(t, *fact) for fact in facts]
         numbers = [model.numbers.get(x) or model.add_variable(x, shown=False) for x in labels]
         return self._state([0, *numbers])
@@ -166,11 +181,15 @@ class _PlayModelBuilder:
             for node in nodes:
                 add([-moves[node], moves[label]])
         # Rule 4: its needs hold before it, and what it sets holds after it.
-        for (needs, sets), move in zip(labels.nodes, moves, strict=True):
+        for (needs, sets, carries), move in zip(labels.nodes, moves, strict=True):
             for clause in self._clauses(needs, now):
                 add([-move, *clause])
             for fact in sets.values():
                 add([-move, then[fact]])
+            # Rule 13: a target has a value after a copy exactly if its source had it before.
+            for old, new in (pair for carry in carries for pair in carry.items()):
+                add([-move, -now[old], then[new]])
+                add([-move, now[old], -then[new]])
         # Rule 5, the frame axioms: a fact begins or ends only by a move that can cause that.
         for fact in range(1, len(now)):
             add([now[fact], -then[fact], *map(moves.__getitem__, labels.making[fact])])
@@ -209,27 +228,6 @@ class _PlayModelBuilder:
         else:
             self.model.add_any([self._holds(goal, state) for goal in goals])
 
-    def _tell_twins_apart(self, t: int, now: FactVariables, moves: Moves) -> None:
-        """Rule 8: `(t, k)` is true if k earlier declarations would have led to the same state."""
-        model = self.model
-        # The model has only a literal for OR, so AND is written as `-any_of([-a, -b])`.
-        any_of = model.literal_for_any
-        twins = self._system.twins
-        made = self._of_actions(moves)
-        alike = defaultdict(list)  # for each action: the cases in which it is a twin of the move
-        for number, earlier in twins.items():
-            for other, needs in earlier:
-                alike[other].append(-any_of([-made[number], -self._holds(needs, now)]))
-        # The twins are counted in unary: `at_least[k]` says that k or more have been seen so far.
-        at_least = [TRUE, *[FALSE] * max(map(len, twins.values()))]
-        for twin in map(any_of, alike.values()):
-            steps = (any_of([high, -any_of([-low, -twin])]) for low, high in pairwise(at_least))
-            at_least = [TRUE, *steps]
-        for k, (enough, too_many) in enumerate(pairwise([*at_least[1:], FALSE]), 1):
-            shown, exactly = model.numbers[t, k], -any_of([-enough, too_many])
-            model.add_any([-shown, exactly])
-            model.add_any([shown, -exactly])
-
     def _chained(self, earlier: Moves, moves: Moves) -> None:
         """Rule 9: within a move, each step goes on from the one before."""
         leading = defaultdict(list)
@@ -238,6 +236,32 @@ class _PlayModelBuilder:
                 leading[number].append(step)
         for number, step in enumerate(self._of_actions(moves)):
             self.model.add_clause([-step, *leading[number]])
+
+    def _show_unless_over(self, t: int, state: FactVariables, wait: Sequence[int]) -> None:
+        """Rule 14: with costs, a state is shown only if a move has led to it."""
+        for fact, variable in zip(self._system.facts[1:], state[1:], strict=True):
+            shown = self.model.numbers[t, *fact]
+            self.model.add_clause([shown, -variable, *wait])
+            for cause in (variable, *(-waits for waits in wait)):
+                self.model.add_clause([-shown, cause])
+
+    def weight(self, cost: int, free: int) -> int:
+        """Returns one number that orders plays by their cost, and then by their free moves."""
+        has_free = any(not action.declared.cost for action in self._system.actions)
+        most_free = len(self._steps) if has_free else 0
+        return cost * (most_free + 1) + min(free, most_free)
+
+    def weights(self) -> list[Term]:
+        """Rule 15: returns terms whose sum is the weight of the play."""
+        by_cost = defaultdict(list)
+        for number, action in enumerate(self._system.actions):
+            by_cost[action.declared.cost].append(number)
+        weights = {cost: self.weight(cost, not cost) for cost in by_cost}
+        return [
+            indicator(self.model.literal_for_any(map(made.__getitem__, numbers)), weights[cost])
+            for made in map(self._of_actions, self._steps)
+            for cost, numbers in by_cost.items()
+        ]
 
     # The remaining rules exclude no solution, but spare a solver much of its work.
 
@@ -278,7 +302,7 @@ class _PlayModelBuilder:
 
     def _few_detours(self, steps: Sequence[Moves]) -> None:
         """Rule 12: no more moves are wasted than the horizon has to spare. See detours.py."""
-        needed, waste, _ = self._unrolling.detours
+        needed, waste = self._unrolling.detours
         if not needed:
             return
         # Each step's waste is counted in unary, by one literal for each level that it may exceed.

@@ -68,10 +68,13 @@ def _bounded(game: GamePuzzle, inquiry: Inquiry) -> GamePuzzle:
     """Returns the game with a bound on its moves that a checker can accept without searching."""
     from everyway.questions.game_states import with_horizon
 
-    optimum = with_horizon(inquiry, game).aim.optimum if game.shortest else None
-    if optimum is None and game.lengths.most is None:
-        raise game.refusal("a certificate needs a bound on the length of plays; give most_moves")
-    return game.bounded(optimum)
+    best = with_horizon(inquiry, game).ceiling if game.shortest else None
+    return game.bounded(best.cost, best.free) if best else game.bounded(None)
+
+
+def _free_moves(puzzle: Puzzle) -> int:
+    """Returns the number of free moves in each solution, if the puzzle is a game."""
+    return puzzle.ceiling.free if isinstance(puzzle, GamePuzzle) and puzzle.ceiling else 0
 
 
 def _too_large(puzzle: Puzzle, limit: str) -> ResourceError:
@@ -88,7 +91,7 @@ def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) ->
     result, lines, members = _solutions(puzzle, inquiry)
     (draft / SOLUTIONS).write_text("".join(lines), encoding="utf-8", newline="\n")
     # The proof must also show that no solution beats the optimum, so the model keeps its objective
-    # and gets no bound on it. A game needs no objective, because its horizon is the optimum.
+    # and gets no bound on it. A game needs no objective, because its model has only the best plays.
     is_aimed = puzzle.aim.has_objective and not isinstance(puzzle, GamePuzzle)
     model = (puzzle.aiming_at(BEST) if is_aimed else puzzle).model(encoding)
     with (draft / FORMULA).open("w", newline="\n") as file:
@@ -103,6 +106,7 @@ def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) ->
         "parameters": dict(puzzle.origin.parameters),
         **{count: getattr(result, count) for count in COUNTS},
         **({} if result.optimum is None else {"optimum": result.optimum}),
+        **({"free_moves": free} if (free := _free_moves(puzzle)) else {}),
         "sha256": {path.name: certificate.digest(path) for path in sorted(draft.iterdir())},
     }
     (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")

@@ -172,8 +172,8 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> t
     try:
         puzzle = restore(origin, source) if is_original else _corrected(origin, source)
         if isinstance(puzzle, GamePuzzle):  # its model has room for the plays that are claimed
-            optimum = manifest.get("optimum")
-            puzzle = puzzle.bounded(optimum if type(optimum) is int and optimum >= 0 else None)
+            optimum, free = (_natural(manifest.get(key)) for key in ("optimum", "free_moves"))
+            puzzle = puzzle.bounded(optimum, free or 0)
         if isinstance(puzzle, MayBeWide) and manifest["encoding_version"] < 3:
             puzzle = puzzle.with_models(in_version_2)
         puzzle.shown()  # This raises InputError if the puzzle is past a limit on size.
@@ -182,6 +182,10 @@ def _puzzle(folder: Path, manifest: dict[str, Any], model: FilePath | None) -> t
         raise _rejected(path if is_original else source, f"{error}{advice}") from None
     puzzle.name = manifest["name"]
     return puzzle, is_original
+
+
+def _natural(value: object) -> int | None:
+    return value if type(value) is int and value >= 0 else None
 
 
 def _corrected(origin: Origin, source: Path) -> Puzzle:
@@ -207,7 +211,7 @@ def _at_optimum(folder: Path, puzzle: Puzzle, encoding: str, manifest: dict[str,
             raise _rejected(folder / MANIFEST, "'optimum' is missing, or no value of the objective")
     elif isinstance(puzzle, GamePuzzle) and puzzle.aim.has_objective and manifest["all"]:
         if puzzle.aim.optimum is None:
-            raise _rejected(folder / MANIFEST, "'optimum' is missing, or no number of moves")
+            raise _rejected(folder / MANIFEST, "'optimum' is missing, or no cost of a play")
     elif "optimum" in manifest:
         raise _rejected(folder / MANIFEST, "it claims an optimum, and there is none")
     return puzzle.aiming_at(Aim.at_optimum(optimum)) if objective else puzzle

@@ -7,6 +7,7 @@ from everyway.backends.dfs.walk import Walk
 from everyway.families.puzzle import Solution
 from everyway.games.method import searches_states
 from everyway.games.puzzle import GamePuzzle
+from everyway.games.timeline import Spent
 from everyway.modelling.rules import Fact, Move, Rules, State
 from everyway.questions.game_states import state_graph
 from everyway.questions.inquiry import Inquiry
@@ -78,7 +79,9 @@ class GameOrders:
                     graph.count_plays()
                     key = game.system.key
                     facts = self._rules.facts
-                    return lambda state, depth: graph.plays(key(facts(state)), depth)
+                    return lambda state, depth: graph.plays(
+                        key(facts(state)), Spent(depth, 0, depth)
+                    )
                 # Plays of different lengths meet in a state, so the graph's layers cannot count
                 # them. Its memory is freed for the depth-first walk below.
                 del graph

@@ -1,5 +1,6 @@
 """What the questions about games share: a finished search of the states, or a finite model."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from everyway.backends import auto
@@ -7,6 +8,7 @@ from everyway.games.method import searches_states
 from everyway.games.puzzle import GamePuzzle
 from everyway.games.state_search import new_graph, state_searcher
 from everyway.games.states.graph import StateGraph, Survey
+from everyway.modelling.numbering import Key
 from everyway.questions.inquiry import Inquiry
 from everyway.search.search import Search
 from everyway.support.cancelling import Cancelled
@@ -15,25 +17,31 @@ from everyway.support.text import plural
 
 
 def state_graph(
-    inquiry: Inquiry, game: GamePuzzle, most_moves: int | None, *, shortest: bool
+    inquiry: Inquiry,
+    game: GamePuzzle,
+    most_moves: int | None,
+    *,
+    shortest: bool,
+    goals: Iterable[Key] | None = None,
 ) -> StateGraph:
-    """Searches the game's states breadth first, up to `most_moves` moves, and returns their graph.
-
-    With `shortest`, the search ends at the first depth that has a goal.
-    """
+    """Searches the game's states, and returns their graph. `Survey` describes the arguments."""
     options, deadline = inquiry.options, inquiry.deadline
     if not searches_states(options):
         able = " or ".join(sorted(auto.STATE_SEARCHERS))
         raise game.refusal(f"this takes a search of the states, so it needs {able}")
-    survey = Survey(shortest, False, options.pruning, options.memory, deadline.check)
+    survey = Survey(options, deadline.check, shortest, most_moves, goals=goals)
     graph = new_graph(state_searcher(game, options), game, survey)
     try:
-        while graph.grow(most_moves):
+        while graph.grow():
             deadline.check()
     except (Cancelled, MemoryError) as stop:
         error = inquiry.out_of(stop.reason if isinstance(stop, Cancelled) else "memory")
-        visited = f"{graph.states} states were visited, all up to {plural(graph.depth, 'move')}"
-        raise ResourceError(f"{error}; {visited} from the start") from None
+        reach = (
+            f"a cost of {graph.spent.cost}" if graph.weighs else plural(graph.spent.moves, "move")
+        )
+        origin = "the start" if goals is None else "a goal"
+        visited = f"{graph.states} states were visited, up to {reach} from {origin}"
+        raise ResourceError(f"{error}; {visited}") from None
     return graph
 
 

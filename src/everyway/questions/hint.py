@@ -14,7 +14,7 @@ from everyway.formats.loading import PuzzleLike
 from everyway.games.method import searches_states
 from everyway.games.plays import Plays
 from everyway.games.puzzle import GamePuzzle
-from everyway.games.timeline import Turn
+from everyway.games.timeline import Spent
 from everyway.modelling.rules import Move
 from everyway.pictures import terminal
 from everyway.questions.game_states import state_graph
@@ -66,7 +66,7 @@ def _move_line(puzzle: Puzzle, move: Move) -> str:
 class _ShortestPlays(NamedTuple):
     """A summary of a game's shortest plays."""
 
-    length: int | None  # None if there is no play
+    cost: int | None  # None if there is no play
     first_moves: Counter[Move]  # how many plays begin with each move
     common_start: tuple[Move, ...] = ()  # the moves with which all of them begin
     example: tuple[Move, ...] = ()
@@ -80,7 +80,7 @@ class Hint:
     played: tuple[Move, ...]
     ways: int  # the solutions that can still be reached, with symmetric ones counted separately
     forced: tuple[Move, ...]  # the moves that all of those have, in an order that can be played
-    remaining: int | None = None  # in a game, the fewest moves to a goal
+    remaining: int | None = None  # in a game, the fewest moves or the least cost to a goal
     best: tuple[tuple[Move, int], ...] = ()  # in a game, next moves with their numbers of plays
     reason: str | None = None  # why it cannot be finished, if a simple reason is known
     finish: tuple[Move, ...] = ()  # the further moves of one way; in a game, of a shortest way
@@ -114,11 +114,17 @@ class Hint:
     def _game_lines(self, remaining: int) -> Iterator[str]:
         if not self.puzzle.aim.has_objective:
             yield f"{plural(self.ways, 'final')} can still be reached."
-        if not remaining:
+        if not self.best:
             yield "This position is a goal."
             return
         plays = plural(sum(ways for _, ways in self.best), "way")
-        yield f"It can be finished in {plural(remaining, 'more move')}, in {plays}. Best next:"
+        has_costs = isinstance(self.puzzle, GamePuzzle) and self.puzzle.has_costs
+        rest = (
+            f"at a further cost of {remaining}"
+            if has_costs
+            else f"in {plural(remaining, 'more move')}"
+        )
+        yield f"It can be finished {rest}, in {plays}. Best next:"
         for move, ways in self.best:
             yield f"{_move_line(self.puzzle, move)}: {plural(ways, 'way')}"
 
@@ -190,22 +196,13 @@ def _by_states(game: GamePuzzle, inquiry: Inquiry) -> _ShortestPlays:
     graph = state_graph(inquiry, game, game.most_moves, shortest=True)
     if not graph.finals.all:
         return _ShortestPlays(None, Counter())
-    if not graph.depth:
-        return _ShortestPlays(0, Counter())
     plays = Plays(graph)
-    turns: list[Turn] = []
-    forced = 0  # how many turns at the start have no alternative
-    # `onward` lists the turns that a shortest play can take next, each with its number of plays.
-    onward = first = plays.onward(game.start, 0)
-    while onward:
-        if len(onward) == 1 and forced == len(turns):
-            forced += 1
-        turn = onward[0][0]
-        turns.append(turn)
-        onward = plays.onward(turn.state, len(turns)) if len(turns) < plays.length else []
-    first_moves = Counter({game.moves_through([turn])[0]: ways for turn, ways in first})
-    example = game.moves_through(turns)
-    return _ShortestPlays(plays.length, first_moves, example[:forced], example)
+    branches = list(plays.branches_at(0))
+    example = game.moves_through(branch.turn for branch, _ in branches)
+    forced = len(list(takewhile(lambda pair: not pair[1], branches)))  # these have no alternative
+    first = plays.onward(game.start, Spent())
+    first_moves = Counter({game.moves_through([turn])[0]: ways for turn, _, ways in first})
+    return _ShortestPlays(plays.best.cost, first_moves, example[:forced], example)
 
 
 def _by_listing(game: GamePuzzle, inquiry: Inquiry) -> _ShortestPlays:

@@ -15,7 +15,6 @@ from everyway.backends import auto
 from everyway.backends.engine import Monitor
 from everyway.families.puzzle import Solution
 from everyway.games.puzzle import GamePuzzle
-from everyway.modelling.aim import Aim
 from everyway.questions.inquiry import Inquiry
 from everyway.search.formulation import PuzzleFormulation
 from everyway.symmetry.group import Member
@@ -62,7 +61,7 @@ def _by_states(inquiry: Inquiry, game: GamePuzzle) -> Ranked:
         inquiry.puzzle = with_horizon(inquiry, game)
         return _by_listing(inquiry)
     plays = Plays(state_graph(inquiry, game, game.most_moves, shortest=True))
-    inquiry.puzzle = game.aiming_at(Aim.at_optimum(plays.length))
+    inquiry.puzzle = game.at_optimum(plays.best)
     decoder = cache(inquiry.decoder)
 
     def play_at(rank: int, rng: random.Random | None) -> Solution:

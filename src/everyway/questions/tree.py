@@ -155,7 +155,8 @@ def _count_in_game(game: GamePuzzle, deadline: Deadline) -> _NodeCounter:
         return result.all, result.complete
 
     def plays(node: TreeNode) -> tuple[int, bool]:
-        return graph.plays(game.system.key(game.rules.facts(node.state)), len(node.moves)), True
+        state = game.system.key(game.rules.facts(node.state))
+        return graph.plays(state, game.spent_on(node.moves)), True
 
     if game.obstacle():
         return lambda node: (0, True)

@@ -64,10 +64,10 @@ class Identity(NamedTuple):
         """Describes how this differs from `wanted`, for an error message. None if they agree."""
         if self.take_apart != wanted.take_apart:
             return f"a run {'with' if self.take_apart else 'without'} --take-apart"
-        if self.puzzle != wanted.puzzle:
-            return "another puzzle"
         if self.backend != wanted.backend:
             return f"the back end {self.backend}, not {wanted.backend}"
+        if self.puzzle != wanted.puzzle:
+            return "another puzzle"
         if self.solver != wanted.solver:
             return f"the solver {self.solver}, not {wanted.solver}"
         if self.symmetry != wanted.symmetry:
@@ -86,12 +86,18 @@ def fingerprint(model: Model, group: SymmetryGroup, *further: object) -> str:
     return (_VERSION_3_PREFIX if cnf.version(model) == 3 else "") + digest.hexdigest()
 
 
+def stored_identity(path: FilePath) -> Identity | None:
+    """Returns what the checkpoint in this file is for, or None if it has not been begun."""
+    if not (os.path.isfile(path) and os.path.getsize(path)):
+        return None
+    with closing(Log(path, {})) as log:
+        return Identity.from_entry(log.first("count", "enumerate"))
+
+
 def predates_version_3(path: FilePath) -> bool:
     """Whether the file is a checkpoint whose model needs no more than version 2 of the encoding."""
-    if not (os.path.isfile(path) and os.path.getsize(path)):
-        return False
-    with closing(Log(path, {})) as log:
-        return not log.first("count", "enumerate")["puzzle"].startswith(_VERSION_3_PREFIX)
+    stored = stored_identity(path)
+    return stored is not None and not stored.puzzle.startswith(_VERSION_3_PREFIX)
 
 
 class Checkpoint:

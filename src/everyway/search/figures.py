@@ -8,8 +8,9 @@ from everyway.symmetry.census import Counts
 class GameFigures(NamedTuple):
     """What is known of the length of a game's plays."""
 
-    at_least: int | None = None  # the moves that any play to a goal is known to need
+    at_least: int | None = None  # the cost that any play to a goal is known to have
     horizon: int | None = None  # the longest plays that were tried, if longer ones might be needed
+    has_costs: bool = False  # if not, the cost of a play is the number of its moves
 
 
 class AssemblyFigures(NamedTuple):

@@ -71,14 +71,14 @@ class Log:
         if version != VERSION:
             raise self.refusal(f"the checkpoint has version {version}; it needs a newer everyway")
         if run("PRAGMA quick_check").fetchall() != [("ok",)]:
-            raise self.refusal(_DAMAGED)
+            raise self.damaged()
         for number, entry, digest in run("SELECT number, entry, digest FROM log ORDER BY number"):
             check_cancelled()
             in_place = isinstance(entry, bytes) and number == self.length
             if not in_place or digest != self._chain(entry):
-                raise self.refusal(_DAMAGED)
+                raise self.damaged()
         if not self.length:
-            raise self.refusal(_DAMAGED)
+            raise self.damaged()
 
     def entries(self, start: int, stop: int | None = None) -> Iterator[LogEntry]:
         """Yields the entries from the number `start` up to, but without, the number `stop`."""
@@ -108,6 +108,9 @@ class Log:
 
     def refusal(self, why: str) -> InputError:
         return InputError(f"{self._path}: {why}")
+
+    def damaged(self) -> InputError:
+        return self.refusal(_DAMAGED)
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

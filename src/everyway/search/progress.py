@@ -133,7 +133,9 @@ def _remark(result: Result) -> str:
     remarks = []
     if result.states is not None:
         remarks.append(f"{result.states:,} states")
-    if result.at_least:
+    if result.at_least and result.game and result.game.has_costs:
+        remarks.append(f"a cost of at least {result.at_least}")
+    elif result.at_least:
         remarks.append(f"at least {result.at_least} moves")
     if result.assemblies:
         remarks.append(f"{result.assemblies:,}+ assemblies")

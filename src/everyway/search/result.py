@@ -79,7 +79,7 @@ class Result:
 
     @property
     def at_least(self) -> int | None:
-        """The moves that a play of a game is known to need, while the optimum is not proved."""
+        """The moves or the cost that a game is known to need, while its optimum is not proved."""
         return self.game.at_least if self.game and self.seeks_optimum else None
 
     @property
@@ -175,7 +175,9 @@ class Result:
         if not self.seeks_optimum:
             return "" if self.optimum is None else f"Optimum: {digits(self.optimum)}, proved"
         floor = ""
-        if self.at_least:
+        if self.at_least and self.game and self.game.has_costs:
+            floor = f". A solution costs at least {digits(self.at_least)}"
+        elif self.at_least:
             floor = f". A solution has at least {plural(self.at_least, 'move')}"
         if self.best is None:
             return f"The optimum is not proved, and no solution was found so far{floor}"

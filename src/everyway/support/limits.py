@@ -20,6 +20,7 @@ SHIFTED = 1_048_576  # shifts times cells: on a board that wraps, each shift mov
 COLOURS = 64  # in a Neighbours puzzle
 PLACES = 10_000  # in a game
 MOVES = 500_000  # moves and goals that a game declares
+COST = 10**9  # of one move of a game
 SYMMETRIES = 10**15  # elements of a group
 DOMAIN = 100_000  # values of an integer that needs a variable for each, as some symmetries do
 PRODUCT = 2**33  # a product of two wide integers, beyond which a search of clauses is hopeless

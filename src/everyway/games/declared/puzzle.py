@@ -17,7 +17,7 @@ from everyway.games.game import Game, Needs
 from everyway.games.puzzle import GamePuzzle
 from everyway.games.system import System
 from everyway.modelling.aim import BEST, Aim
-from everyway.modelling.rules import Move
+from everyway.modelling.rules import Move, State
 from everyway.support.errors import InputError, brief, errors_at, unknown
 from everyway.support.text import json_text, plural
 from everyway.symmetry.declared import Renumbering, listed_symmetries, refuse_idle
@@ -57,6 +57,7 @@ class DeclaredGame(GamePuzzle):
         self._goals = [goal.needs for goal in goals]
         self.aim = BEST if game.find == "shortest" else Aim()
         self.most_moves = game.most_moves
+        self.has_costs = any(move.cost != 1 for move in moves)
         self._draw = draw
         self._grid = flat_grid(grid)
         self.title = title
@@ -94,6 +95,12 @@ class DeclaredGame(GamePuzzle):
     @shared_property
     def rules(self) -> DeclaredRules:
         return DeclaredRules(self._start, self._moves, self._goals)
+
+    def cost_of(self, state: State, move: Move) -> int:
+        return self.rules.cost(state, move)
+
+    def state_with(self, facts: Collection[Any]) -> State:
+        return tuple(map(dict(facts).__getitem__, self._start))
 
     def state_symmetries(self) -> Sequence[Symmetry]:
         return self.declared_symmetries or ()

@@ -56,25 +56,30 @@ class DeclaredRules(Rules):
         self._goals = _Conditions(self._places, goals)
         self._successors = lru_cache(_CACHED_STATES)(self._find_successors)
 
-    def _find_successors(self, state: Values) -> dict[Hashable, Values]:
-        """The state after each legal move."""
+    def _find_successors(self, state: Values) -> dict[Hashable, tuple[Values, int]]:
+        """The state after each legal move, and the move's cost."""
         legal: dict[Hashable, Declaration] = {}
         for move in map(self._declared.__getitem__, self._needs.met(state)):
             if (first := legal.setdefault(move.label, move)) is not move:
                 raise clash(first, move)
-        return {label: self._changed(state, move.sets) for label, move in legal.items()}
+        return {label: (self._changed(state, move), move.cost) for label, move in legal.items()}
 
-    def _changed(self, state: Values, sets: Mapping[Place, Value]) -> Values:
+    def _changed(self, state: Values, move: Declaration) -> Values:
         values = list(state)
-        for place, value in sets.items():
+        for place, value in move.sets.items():
             values[self._places[place]] = value
+        for target, source in move.copies.items():
+            values[self._places[target]] = state[self._places[source]]
         return tuple(values)
 
     def moves(self, state: Values) -> Iterable[Move]:
         return self._successors(state).keys()
 
     def after(self, state: Values, move: Move) -> Values:
-        return self._successors(state)[move]
+        return self._successors(state)[move][0]
+
+    def cost(self, state: Values, move: Move) -> int:
+        return self._successors(state)[move][1]
 
     def solved(self, state: Values) -> bool:
         return bool(self._goals.met(state))

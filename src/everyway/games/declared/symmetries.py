@@ -4,9 +4,10 @@ A search visits one state of each orbit, so a wrong symmetry would silently give
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 
-from everyway.games.system import Allowed, System
+from everyway.games.declared.rules import DeclaredRules
+from everyway.games.system import Action, Allowed, System
 from everyway.modelling.numbering import Key
 from everyway.modelling.rules import Rules, State
 from everyway.support.cancelling import cancellable
@@ -24,7 +25,7 @@ def states(rules: Rules) -> Iterator[State]:
     return reachable(rules.start, lambda s: [rules.after(s, move) for move in rules.moves(s)])
 
 
-def checked(symmetry: Symmetry, system: System, rules: Rules) -> Permutation:
+def checked(symmetry: Symmetry, system: System, rules: DeclaredRules) -> Permutation:
     """Returns the symmetry as a permutation of the facts, or raises InputError if it is wrong."""
     moved = _permutation(symmetry, system)
     start = system.key(rules.facts(rules.start))
@@ -64,29 +65,36 @@ def _doubt(system: System, moved: Permutation) -> str | None:
     It may be a symmetry even so, since the declarations may differ only in unreachable states.
     """
 
-    def form(needs: Allowed, sets: Mapping[int, int], move: Permutation) -> Hashable:
-        each = frozenset(frozenset(images(move, facts)) for facts in needs.values())
-        return each, frozenset(images(move, list(sets.values())))
+    def condition(needs: Allowed, move: Permutation) -> Hashable:
+        return frozenset(frozenset(images(move, facts)) for facts in needs.values())
+
+    def form(action: Action, move: Permutation) -> Hashable:
+        sets = frozenset(images(move, list(action.sets.values())))
+        pairs = (pair for t in action.copies for pair in system.carried(action, t).items())
+        copies = frozenset((move[old], move[new]) for old, new in pairs)
+        return condition(action.needs, move), sets, copies, action.declared.cost
 
     identity = tuple(range(len(moved)))
-    if {form(g, {}, moved) for g in system.goals} != {form(g, {}, identity) for g in system.goals}:
+    goals = system.goals
+    if {condition(goal, moved) for goal in goals} != {condition(goal, identity) for goal in goals}:
         return "it does not keep the goal"
-    unmatched = Counter(
-        form(action.needs, action.sets, identity) for action in cancellable(system.actions)
-    )
-    for needs, sets, declared in cancellable(system.actions):
-        image = form(needs, sets, moved)
+    unmatched = Counter(form(action, identity) for action in cancellable(system.actions))
+    for action in cancellable(system.actions):
+        image = form(action, moved)
         unmatched[image] -= 1
         if unmatched[image] < 0:
-            return f"it maps the move {brief(declared.label)} to none that is declared"
+            return f"it maps the move {brief(action.declared.label)} to none that is declared"
     return None
 
 
-def _compare(system: System, rules: Rules, moved: Permutation, state: State) -> None:
+def _compare(system: System, rules: DeclaredRules, moved: Permutation, state: State) -> None:
     """Raises InputError unless the state and its image agree in their moves and in being a goal."""
 
-    def next_states(before: State) -> list[Key]:
-        return [system.key(rules.facts(rules.after(before, move))) for move in rules.moves(before)]
+    def next_states(before: State) -> list[tuple[Key, int]]:
+        return [
+            (system.key(rules.facts(rules.after(before, move))), rules.cost(before, move))
+            for move in rules.moves(before)
+        ]
 
     key = system.key(rules.facts(state))
     # The rules take a state as the values of its places, in order. This is the image in that form.
@@ -94,5 +102,6 @@ def _compare(system: System, rules: Rules, moved: Permutation, state: State) -> 
     where = brief(dict(images(system.facts, key)))
     if rules.solved(state) != rules.solved(other):
         raise InputError(f"it does not keep the goal: of {where} and its image, only one is a goal")
-    if sorted(next_states(other)) != sorted(image_of(moved, after) for after in next_states(state)):
+    mapped = [(image_of(moved, after), cost) for after, cost in next_states(state)]
+    if sorted(next_states(other)) != sorted(mapped):
         raise InputError(f"it does not keep the moves: those of {where} and of its image differ")

@@ -5,12 +5,12 @@ of a piece of that kind lies on it. So positions that differ only by exchanging 
 are the same state.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from everyway.games.game import Declaration, Value
-from everyway.games.sliding.spec import EMPTY, SlidingSpec, shifted
+from everyway.games.sliding.spec import EMPTY, SlidingSpec, form, shifted
 from everyway.games.system import System
 from everyway.grids.grid import Cell, Shape
 from everyway.grids.square import SQUARE
@@ -26,16 +26,22 @@ def values(kind: str, cells: Shape) -> dict[Cell, Value]:
     return {cell: (kind, part) for part, cell in enumerate(cells)}
 
 
-def placements(spec: SlidingSpec) -> dict[str, dict[Shape, list[Cell]]]:
-    """Returns for each kind the placements that it could reach alone, and the steps from each."""
-    board = set(spec.cells)
+def placements(spec: SlidingSpec, anywhere: bool) -> dict[str, dict[Shape, list[Cell]]]:
+    """Returns for each kind its placements, and the steps from each.
+
+    Unless `anywhere` is set, they are only those that its pieces could reach if they were alone.
+    """
     found: dict[str, dict[Shape, list[Cell]]] = {}
     steps = 0
     for name, kind in spec.kinds().items():
         check_cancelled()
         reached = found.setdefault(kind, {})
         ways = spec.directions(name)
+        board = spec.room(name)
         queue = [spec.start[name]]
+        if anywhere:
+            everywhere = (shifted(form(queue[0]), *cell) for cell in spec.cells)
+            queue += filter(board.issuperset, everywhere)
         for cells in queue:
             if cells not in reached:
                 reached[cells] = [way for way in ways if board.issuperset(shifted(cells, *way))]
@@ -53,14 +59,15 @@ def longest_route(spec: SlidingSpec) -> int:
     return max(spec.empty, 1) if spec.metric == "piece" else 1
 
 
-def system(spec: SlidingSpec) -> System:
+def system(spec: SlidingSpec, anywhere: bool) -> System:
     """Builds the puzzle's transition system, within the limits on its size."""
+    kinds, placed = spec.kinds(), placements(spec, anywhere)
     start: dict[Any, Value] = dict.fromkeys(spec.cells, EMPTY)
-    for name, kind in spec.kinds().items():
+    for name, kind in kinds.items():
         start |= values(kind, spec.start[name])
     moves = []
     size = 0
-    for move in _declarations(spec):
+    for move in _declarations(spec, placed):
         moves.append(move)
         limits.require(len(moves), limits.MOVES, "moves of pieces")
         size += len(move.needs)
@@ -68,19 +75,25 @@ def system(spec: SlidingSpec) -> System:
     goal: dict[Any, frozenset[Value]] = {
         cell: frozenset([value])
         for name, cells in spec.goal.items()
-        for cell, value in values(name, cells).items()
+        for cell, value in values(kinds[name], cells).items()
     }
-    return System(start, moves, [goal])
+    # No move leads to a placement that is walled in, or empties its cells.
+    stuck = [(k, cells) for k, steps in placed.items() for cells, ways in steps.items() if not ways]
+    facts = [fact for kind, cells in stuck for fact in values(kind, cells).items()]
+    facts += [(cell, EMPTY) for cell in spec.cells]
+    return System(start, moves, [goal], facts if anywhere else ())
 
 
-def _declarations(spec: SlidingSpec) -> Iterator[Declaration]:
+def _declarations(
+    spec: SlidingSpec, placed: Mapping[str, Mapping[Shape, list[Cell]]]
+) -> Iterator[Declaration]:
     """Yields a move for each step of one cell, or for each slide under the metric `straight`.
 
     Under the metric `piece`, the steps are linked, so that one move can be a whole route.
     """
     reach = spec.empty if spec.metric == "straight" else 1
     is_linked = longest_route(spec) > 1
-    for kind, steps in placements(spec).items():
+    for kind, steps in placed.items():
         for cells, ways in steps.items():
             check_cancelled()
             here: dict[Any, Any] = {c: frozenset([v]) for c, v in values(kind, cells).items()}
@@ -102,20 +115,28 @@ def _declarations(spec: SlidingSpec) -> Iterator[Declaration]:
 def symmetries(spec: SlidingSpec) -> list[Symmetry]:
     """Returns the turns and reflections of the board that map the start onto itself.
 
-    Each piece that has a goal must keep its cells, both in the start and in the goal.
+    They map each kind to a kind with the same doors, and keep the goal and the kinds that it has.
     """
     found = []
     kinds = spec.kinds()
-    at_start = {cells: name for name, cells in spec.start.items()}
+    at_start = {cells: kinds[name] for name, cells in spec.start.items()}
+    goal = {(kinds[name], cells) for name, cells in spec.goal.items()}
+    rooms = {kind: tuple(sorted(spec.room(kind))) for kind in at_start.values()}
     _identity, *motions = SQUARE.symmetries(spec.cells)
     for motion, moved in motions:
         image = partial(_image, moved)
-        named = (shape for name, cells in spec.goal.items() for shape in (cells, spec.start[name]))
-        if all(image(c) in at_start for c in at_start) and all(image(c) == c for c in named):
+        pairs = {(kind, at_start.get(image(cells), "")) for cells, kind in at_start.items()}
+        onto = dict(pairs)
+        is_one_to_one = len(pairs) == len(onto) and set(onto.values()) == onto.keys()
+        if (
+            is_one_to_one
+            and all(onto[kind] == kind and (kind, image(cells)) in goal for kind, cells in goal)
+            and all(image(room) == rooms[onto[kind]] for kind, room in rooms.items())
+        ):
             new: dict[Value, Value] = {EMPTY: EMPTY}
-            for kind in set(kinds.values()):
+            for kind in onto:
                 cells = spec.start[kind]
-                there = values(kinds[at_start[image(cells)]], image(cells))
+                there = values(onto[kind], image(cells))
                 new |= {value: there[moved[cell]] for cell, value in values(kind, cells).items()}
             found.append(Symmetry(partial(_moved_fact, moved, new), motion.mirror))
     return found

@@ -4,7 +4,7 @@ import re
 
 from everyway.families.grammar import without_style
 from everyway.families.toml import match_name
-from everyway.games.sliding.spec import DIRECTIONS, BlockMove, SlidingSpec
+from everyway.games.sliding.spec import DIRECTIONS, WALL, BlockMove, SlidingSpec
 from everyway.support.errors import InputError, brief
 
 # A direction is written as its name, its first letter or an arrow.
@@ -33,4 +33,7 @@ def read_move(spec: SlidingSpec, typed: str) -> BlockMove:
         down, right = _DIRECTION_OF[word.lower()]
         rows += down * int(cells or 1)
         columns += right * int(cells or 1)
+    if len(tiles := [piece for piece in spec.start if piece.startswith(name + WALL)]) > 1:
+        names = f"{brief(tiles[0])} to {brief(tiles[-1])}, in reading order at the start"
+        raise InputError(f"several tiles have the mark {brief(name)}; they are named {names}")
     return BlockMove(match_name(name, spec.start, "piece"), rows, columns)

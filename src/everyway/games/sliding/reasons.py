@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from itertools import permutations
 
-from everyway.games.sliding.spec import EMPTY, SlidingSpec, shifted
-from everyway.grids.grid import Cell
+from everyway.games.sliding.spec import EMPTY, TILES_ADVICE, SlidingSpec, mark_of, shifted
+from everyway.grids.grid import Cell, Shape
 from everyway.support.graphs import reachable
 from everyway.symmetry.burnside import cycle_starts
 
@@ -17,21 +17,33 @@ _PARITY = (
 
 def obstacle(spec: SlidingSpec) -> str | None:
     """Returns the reason why the goal cannot be reached, if a simple argument shows that."""
-    if all(spec.start[name] == cells for name, cells in spec.goal.items()):
+    if _placed(spec.goal) <= _placed(spec.start):
         return None
     if not spec.empty:
         return "no cell is empty, so nothing can move"
     if _has_wrong_parity(spec):
         return _PARITY
-    for name in spec.goal:
-        if not _can_arrive(spec, name):
-            return f"{name} could not slide to its goal even if it were alone on the board"
+    for mark, cells in sorted(_placed(spec.goal)):
+        if not any(_can_arrive(spec, name, cells) for name in spec.start if mark_of(name) == mark):
+            return f"{mark} could not slide to its goal even if it were alone on the board"
     return None
 
 
-def _can_arrive(spec: SlidingSpec, name: str) -> bool:
-    board, ways = set(spec.cells), spec.directions(name)
-    return spec.goal[name] in reachable(
+def with_advice(spec: SlidingSpec, reason: str) -> str:
+    """Adds to the reason for having no solution that a piece may have been meant as tiles."""
+    joined = [name for name, cells in spec.start.items() if len(cells) > 1]
+    if not joined or spec.lengthwise:
+        return reason
+    return f"{reason}. The marks {joined[0]} touch and so are one piece; {TILES_ADVICE}"
+
+
+def _placed(pieces: Mapping[str, Shape]) -> set[tuple[str, Shape]]:
+    return {(mark_of(name), cells) for name, cells in pieces.items()}
+
+
+def _can_arrive(spec: SlidingSpec, name: str, goal: Shape) -> bool:
+    board, ways = spec.room(name), spec.directions(name)
+    return goal in reachable(
         spec.start[name], lambda cells: filter(board.issuperset, (shifted(cells, *w) for w in ways))
     )
 
@@ -40,8 +52,10 @@ def _has_wrong_parity(spec: SlidingSpec) -> bool:
     """Whether Johnson and Story's parity argument for the 15-puzzle rules the goal out.
 
     It applies to tiles of one cell with one empty cell. It proves nothing if the goal omits two
-    tiles, because exchanging those changes the parity.
+    tiles, or if two have one mark, because exchanging those changes the parity.
     """
+    if any(mark_of(name) != name for name in spec.start):
+        return False
     free = [EMPTY, *(name for name in spec.start if name not in spec.goal)]
     if spec.empty > 1 or len(free) > 2 or any(len(cells) > 1 for cells in spec.start.values()):
         return False

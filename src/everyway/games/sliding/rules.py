@@ -27,6 +27,10 @@ class SlidingRules(Rules):
         self._numbers = {name: number for number, name in enumerate(spec.start)}
         self._directions = list(map(spec.directions, spec.start))
         self._kinds = list(spec.kinds().values())
+        self._rooms = list(map(spec.room, spec.start))
+        self._goal = {
+            (self._kinds[self._numbers[name]], cells) for name, cells in spec.goal.items()
+        }
         self._legal = lru_cache(_CACHED_POSITIONS)(self._find_legal)
 
     def _find_legal(self, state: Arrangement) -> tuple[BlockMove, ...]:
@@ -34,7 +38,9 @@ class SlidingRules(Rules):
         return tuple(
             BlockMove(name, *shift)
             for name, number in self._numbers.items()
-            for shift in self._shifts(state[number], self._directions[number], empty)
+            for shift in self._shifts(
+                state[number], self._directions[number], empty & self._rooms[number]
+            )
         )
 
     def _shifts(self, cells: Shape, ways: list[Cell], empty: frozenset[Cell]) -> Iterator[Cell]:
@@ -60,7 +66,7 @@ class SlidingRules(Rules):
         return (*state[:number], shifted(state[number], *move[1:]), *state[number + 1 :])
 
     def solved(self, state: Arrangement) -> bool:
-        return all(state[self._numbers[name]] == cells for name, cells in self._spec.goal.items())
+        return self._goal.issubset(zip(self._kinds, state, strict=True))
 
     def facts(self, state: Arrangement) -> list[Fact]:
         facts: list[Fact] = [(cell, EMPTY) for cell in self._cells.difference(*state)]
@@ -83,6 +89,8 @@ class SlidingRules(Rules):
             return "a bar moves only along its length"
         if not self._cells.issuperset(target):
             return "it would leave the board, or hit a wall"
+        if not self._rooms[number].issuperset(target):
+            return "the door there is not for this piece"
         for name, other in self._numbers.items():
             if other != number and not set(target).isdisjoint(state[other]):
                 return f"{name} is in the way"

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from everyway.games.scenes import CACHED_MOVES, GameScenes, states_after
-from everyway.games.sliding.spec import EMPTY, WALL, BlockMove, SlidingSpec, shifted
+from everyway.games.sliding.spec import EMPTY, WALL, BlockMove, SlidingSpec, mark_of, shifted
 from everyway.grids.grid import Cell, Shape
 from everyway.grids.square import SQUARE
 from everyway.modelling.rules import Rules
@@ -20,12 +20,14 @@ class SlidingScenes(GameScenes):
         self._spec = spec
         self._rules = rules
         kinds = spec.kinds()
-        order = {kind: n for n, kind in enumerate(dict.fromkeys([*spec.goal, *kinds.values()]))}
+        order = {
+            kind: n for n, kind in enumerate(dict.fromkeys(map(kinds.get, [*spec.goal, *kinds])))
+        }
         self._colours = {name: order[kind] for name, kind in kinds.items()}
         self._step = lru_cache(CACHED_MOVES)(self._make_step)
 
     def piece(self, name: str, cells: Shape) -> Patch:
-        return Patch("piece", frozenset(cells), name, self._colours[name])
+        return Patch("piece", frozenset(cells), mark_of(name), self._colours[name])
 
     def _scene(self, pieces: Mapping[str, Shape]) -> Scene:
         spec = self._spec
@@ -42,7 +44,12 @@ class SlidingScenes(GameScenes):
         return self._scene(self._spec.start)
 
     def setup(self, heading: str) -> Setup:
-        return Setup(heading, self.board, [("goal", self._scene(self._spec.goal))])
+        names = {mark_of(name): name for name in self._spec.start}
+        doors = [
+            (f"doors for {mark}", self._scene({names[mark]: cells}))
+            for mark, cells in self._spec.doors.items()
+        ]
+        return Setup(heading, self.board, [("goal", self._scene(self._spec.goal)), *doors])
 
     def steps(self, moves: Sequence[BlockMove], facts: Collection[Any]) -> list[Step]:
         numbers = {name: number for number, name in enumerate(self._spec.start)}

@@ -1,33 +1,45 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 _State = tuple[int, ...]
+_Spent = tuple[int, int, int]
+
+UNBOUNDED: int  # stands for no limit, and for a cost that no play has
 
 class Graph:
-    """A compiled breadth-first search of a game's states. `StateGraph` describes its methods.
+    """A compiled search of a game's states. `StateGraph` describes the methods that it shares.
 
-    `game` has the fields of `System` in packing.hpp. `options` and `bound` are the fields of
-    `LayerOptions` in layers.hpp. The search regularly calls `poll`, which may raise an error to
-    stop it. If it needs more than `memory` bytes, it raises MemoryError.
+    `game` has the fields of `System` in packing.hpp, with each action as a tuple. `options` has
+    those of `LayerOptions` in layers.hpp and of `GraphSettings` in graph.hpp. The search regularly
+    calls `poll`, which may raise an error to stop it. If memory runs out, it raises MemoryError.
     """
 
-    size: int  # the number of states that are stored
-    finals: tuple[int, int, int]  # the three counts of the goal states
-    is_graded: bool  # every move so far has led to the next layer
-    next_bound: int  # the least bound that would admit a state that was left out, or 0
+    layers: int  # their number
+    next_cost: int  # no state that is still to be found costs less to reach
+    totals: dict[str, Any]  # the fields of `LayerTotals` in layers.hpp
     clash: list[int]  # after a ValueError: two actions of one label that were legal together
-    def __init__(
-        self,
-        game: Any,
-        start: _State,
-        options: Mapping[str, bool],
-        memory: int,
-        poll: Callable[[], None],
-        bound: int,
-    ) -> None: ...
-    def expand(self) -> bool: ...
-    def path_to_final(self, number: int) -> list[_State]: ...
+    def __init__(self, game: Any, options: Mapping[str, int], poll: Callable[[], None]) -> None: ...
+    def restart(self, bound: int) -> None:
+        """Forgets all states. From now on, it leaves out those that only dearer plays can have."""
+    def add_start(self, state: _State) -> None: ...
+    def expand(self) -> bool:
+        """Adds a layer. Returns False if no state is left, or the nearest goals are all found."""
+    def size_before(self, layer: int) -> int: ...
+    def spent(self, layer: int) -> _Spent: ...
+    def use_undo(self, actions: Iterable[Any]) -> None:
+        """Takes the actions that undo those of the game, in the same order."""
+    def use_patterns(self, patterns: Sequence[Sequence[Sequence[int]]], is_additive: bool) -> None:
+        """Builds the tables of these patterns, as in patterns.hpp, in place of any others."""
+    def search_back(self, goals: Sequence[_State], states: int) -> None:
+        """Extends the search back from all the goal states until it has this many states."""
+    def records(self, layer: int) -> Iterator[bytes]:
+        """Yields the states of a layer for a checkpoint, shard by shard."""
+    def restore(self, spent: _Spent, shards: Sequence[bytes]) -> None: ...
+    def path_to_final(self, number: int, start: _State) -> list[_State]: ...
     def count_plays(self) -> None: ...
-    def plays(self, state: _State, depth: int) -> int: ...
-    def successors(self, state: _State) -> list[_State]: ...
-    def measure(self, wanted: int) -> tuple[list[int], int, list[_State]]: ...
+    def plays(self, state: _State, spent: _Spent) -> tuple[int, int]:
+        """Returns the number of plays from the state, and the moves of the longest."""
+    def successors(self, state: _State) -> list[tuple[_State, int]]: ...
+    def measure(
+        self, wanted: int, began_at_goals: bool
+    ) -> tuple[dict[int, int], int, list[_State]]: ...

@@ -1,36 +1,42 @@
-"""The interface of a breadth-first search of a game's states."""
+"""The interface of a search of a game's states."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from everyway.games.puzzle import GamePuzzle
+from everyway.games.timeline import Spent
 from everyway.modelling.numbering import Key
+from everyway.search.options import Options
 from everyway.symmetry.census import Counts
 
 
 class Survey(NamedTuple):
     """The settings of a search of states."""
 
-    shortest: bool  # it ends at the first layer that has a goal
-    paths: bool  # it must be able to give a path to each goal state
-    pruning: bool  # one state of an orbit may stand for all
-    memory_mb: int
+    options: Options  # it heeds `pruning`, `memory` and `jobs`
     poll: Callable[[], None]  # it is called often, and raises if the work must stop
+    shortest: bool = False  # it weighs moves by their costs, and ends with the nearest goals
+    most_moves: int | None = None
+    paths: bool = False  # it must be able to give a path to each goal state
+    #: If given, it begins at all the goal states and not at the start. Each move must then have one
+    #: that undoes it, and cost 1.
+    goals: Iterable[Key] | None = None
 
 
 class Distances(NamedTuple):
     """The states of a game by their distance from the nearest goal. Every image is counted."""
 
-    counts: list[int]  # the number of states at each distance
-    dead: int  # the number of states from which no goal can be reached
+    counts: dict[int, int]  # the number of states at each distance, in rising order
+    states: int  # the number of all, including those from which no goal can be reached
     farthest: list[Key]  # some of the farthest states, perhaps only one of each orbit
 
 
 class StateGraph(ABC):
-    """The states that plays can reach, in layers by their distance from the start.
+    """The states that plays can reach, in layers by what it takes to reach them.
 
-    If they do not fit into its memory, it raises MemoryError or Cancelled.
+    With costs and a limit on moves, a state is in a further layer for each dearer way to it that
+    has fewer moves. If the states do not fit into its memory, it raises MemoryError or Cancelled.
     """
 
     #: The size of a short trial search. It visits this many states in a few tenths of a second.
@@ -41,32 +47,25 @@ class StateGraph(ABC):
     def __init__(self, game: GamePuzzle, survey: Survey) -> None:
         self.game = game
         self.survey = survey
-        self.group = game.search_group if survey.shortest and survey.pruning else game.group
-        #: The number of the last layer that is whole.
-        self.depth = 0
-        #: Whether no state lies beyond that layer.
+        self.weighs = survey.shortest and game.has_costs
+        is_reduced = survey.shortest and survey.options.pruning
+        self.group = game.search_group if is_reduced else game.group
+        #: What it takes to reach the last layer that is whole. Unless it weighs, each move costs 1.
+        self.spent = Spent()
+        #: Whether it has ended with no state left out.
         self.is_exhausted = False
-        #: The moves that a play to a goal is known to need, if that is more than the depth shows.
-        self.at_least = 0
-
-    def grow(self, most_moves: int | None) -> bool:
-        """Adds a layer. Returns False if the survey needs no more, or no new state is left.
-
-        A subclass may instead start again from the first layer, if it had left out too many states.
-        """
-        if self.is_exhausted or self.depth == most_moves:
-            return False
-        if self.survey.shortest and self.finals.distinct:
-            return False
-        if not self._expand():
-            self.is_exhausted = True
-            return False
-        self.depth += 1
-        return True
 
     @abstractmethod
-    def _expand(self) -> bool:
-        """Visits the successors of the last layer, and returns whether any of them is new."""
+    def grow(self) -> bool:
+        """Adds a layer. Returns False if the survey needs no more, or no new state is left.
+
+        It may instead start again from the first layer, if it had left out too many states.
+        """
+
+    @property
+    @abstractmethod
+    def at_least(self) -> int:
+        """A lower bound on the cost of a play to a goal, while none is found."""
 
     @property
     @abstractmethod
@@ -92,15 +91,19 @@ class StateGraph(ABC):
 
     @abstractmethod
     def count_plays(self) -> None:
-        """Prepares for calls of `plays`. No layer can be added afterwards."""
+        """Prepares for calls of `plays` and `longest`. No layer can be added afterwards."""
 
     @abstractmethod
-    def plays(self, state: Key, depth: int) -> int:
-        """Counts the plays from a state of this layer that go layer by layer to a goal."""
+    def plays(self, state: Key, spent: Spent) -> int:
+        """Counts the plays from a state of this layer that go from layer to layer to a goal."""
 
     @abstractmethod
-    def successors(self, state: Key) -> list[Key]:
-        """Returns the state after each legal move. The given one must not be in the last layer."""
+    def longest(self) -> int:
+        """Returns the most moves that one of those plays from the start has."""
+
+    @abstractmethod
+    def successors(self, state: Key) -> list[tuple[Key, int]]:
+        """Returns the state after each legal move, with the cost that the move has here."""
 
     @abstractmethod
     def distances(self, wanted: int) -> Distances:

@@ -20,7 +20,6 @@ class ImageTable {
   size_t row;            // the words of all images, padded to a multiple of LANES
   vector<StatePacking::Chunk> chunks;
   BudgetArray<Word> table;
-  vector<Word> images;
 
   // Calls `visit(n, word)` with each word of the images, which lie end to end.
   template <class Visit>
@@ -34,8 +33,8 @@ class ImageTable {
       for (size_t i = 0; i < LANES; i++) visit(first + i, lanes[i]);
     }
   }
-  void compute(const Word* state) {
-    each_word(state, [all = images.data()](size_t n, Word word) { all[n] = word; });
+  void compute(const Word* state, Word* images) const {
+    each_word(state, [=](size_t n, Word word) { images[n] = word; });
   }
 
  public:
@@ -45,8 +44,7 @@ class ImageTable {
         rotations(system.rotations),
         row((order * width() + LANES - 1) / LANES * LANES),
         chunks(packing.chunks(CHUNK_BITS)),
-        table(budget),
-        images(row) {
+        table(budget) {
     if (order == 1) return;
     if (StatePacking::entries(chunks) * row > MAX_TABLE_WORDS) chunks = packing.chunks(0);
     table.zeros(StatePacking::entries(chunks) * row);
@@ -60,25 +58,28 @@ class ImageTable {
 
   size_t work() const { return order == 1 ? width() : chunks.size() * row; }
 
-  // Returns the least image. The pointer is valid until the next call.
-  const Word* least(const Word* state) {
+  // Returns how many words of working space the functions below need as `images`.
+  size_t room() const { return row; }
+
+  // Returns the least image, which is either `state` or lies in `images`.
+  const Word* least(const Word* state, Word* images) const {
     if (order == 1) return state;
     if constexpr (W == 1) {
       Word best = ~Word(0);
       each_word(state, [&](size_t, Word image) { best = std::min(best, image); });
       return &(images[0] = best);
     }
-    compute(state);
-    const Word* best = images.data();
+    compute(state, images);
+    const Word* best = images;
     for (int g = 1; g < order; g++)
       if (width.less(&images[g * width()], best)) best = &images[g * width()];
     return best;
   }
 
   // Returns the size of the state's orbit, and into how many orbits under rotations it splits.
-  std::pair<int, int> orbit(const Word* state) {
+  std::pair<int, int> orbit(const Word* state, Word* images) const {
     if (order == 1) return {1, 1};
-    compute(state);
+    compute(state, images);
     int fixing = 0, fixing_rotations = 0;
     for (int g = 0; g < order; g++)
       if (width.same(&images[g * width()], state)) {

@@ -14,7 +14,7 @@ class NeedsMatcher {
   // The table is used only up to this many words, which is about what one core's cache holds.
   static constexpr size_t MAX_TABLE_WORDS = 1 << 17;
   const StatePacking& packing;
-  const vector<Needs>& conditions;
+  const vector<Needs> conditions;
   vector<StatePacking::Chunk> chunks;
   size_t blocks, entries;
   vector<Word> table;          // by block of 64 conditions, then by entry
@@ -51,8 +51,8 @@ class NeedsMatcher {
  public:
   size_t work;  // about the most words that are read for one state
 
-  NeedsMatcher(const StatePacking& packing, const vector<Needs>& conditions)
-      : packing(packing), conditions(conditions), chunks(packing.chunks(CHUNK_BITS)) {
+  NeedsMatcher(const StatePacking& packing, vector<Needs> all)
+      : packing(packing), conditions(std::move(all)), chunks(packing.chunks(CHUNK_BITS)) {
     blocks = (conditions.size() + 63) / 64;
     entries = StatePacking::entries(chunks);
     if (blocks * entries <= MAX_TABLE_WORDS) make_table();

@@ -13,18 +13,24 @@ using Facts = vector<int>;
 // A condition on a state. Each member lists, in ascending order, the facts that one place may have.
 using Needs = vector<Facts>;
 
-// The rules of a game, as numbers. An action is one step of a move.
+// One step of a move, as in system.py.
+struct Action {
+  Needs needs;                         // when it is legal
+  Facts sets;                          // the facts that it makes true
+  vector<std::pair<int, int>> copies;  // each a target place and its source
+  Word cost;
+  vector<int> followers;  // the actions that can continue the same move
+};
+
+// The rules of a game, as numbers.
 struct System {
-  vector<int> sizes;              // how many values each place has
-  vector<Needs> needs;            // by action: when it is legal
-  vector<Needs> goals;            // a state is a goal if it meets any of these
-  vector<Facts> sets;             // by action: the facts that it makes true
-  vector<int> labels;             // by action; empty if no two of one label can be legal together
-  vector<vector<int>> followers;  // by action: those that can continue the same move
-  vector<Facts> symmetries;       // the image of each fact; the identity first, and mirrors last
-  int rotations = 1;              // how many of the symmetries are no mirrors
-  // Empty, or a number for each fact. Their sum over a state is at most its distance from a goal.
-  vector<int> estimates;
+  vector<int> sizes;   // how many values each place has
+  vector<int> values;  // by fact: a number for its value, which is the same in every place
+  vector<Action> actions;
+  vector<Needs> goals;       // a state is a goal if it meets any of these
+  vector<int> labels;        // by action; empty if no two of one label can be legal together
+  vector<Facts> symmetries;  // the image of each fact; the identity first, and mirrors last
+  int rotations = 1;         // how many of the symmetries are no mirrors
 };
 
 // The most bits in a chunk. More would make the tables outgrow the processor's fastest cache.
@@ -47,6 +53,7 @@ struct StatePacking {
   vector<Field> fields;           // by place
   vector<int> sizes, first_fact;  // by place
   vector<int> place_of{0};        // by fact; there is no fact 0
+  vector<int> gapped;  // the places whose bits could hold more values than they have
   int words = 1;
 
   explicit StatePacking(const vector<int>& sizes) : sizes(sizes) {
@@ -58,6 +65,7 @@ struct StatePacking {
         words++;
         used = 0;
       }
+      if (size < 1 << bits) gapped.push_back(fields.size());
       first_fact.push_back(place_of.size());
       place_of.resize(place_of.size() + size, fields.size());
       fields.push_back({words - 1, bits ? used : 0, (Word(1) << bits) - 1});
@@ -68,6 +76,10 @@ struct StatePacking {
   // Returns the fact that holds at a place.
   int fact_at(int place, const Word* state) const {
     return first_fact[place] + fields[place].read(state);
+  }
+  bool is_state(const Word* state) const {
+    auto has_value = [&](int place) { return fields[place].read(state) < Word(sizes[place]); };
+    return std::all_of(gapped.begin(), gapped.end(), has_value);
   }
   // Makes a fact true in a state.
   void put(int fact, Word* state) const {

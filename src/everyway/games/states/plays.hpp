@@ -1,9 +1,12 @@
 // Counts the plays from each state to a goal, from the last layer backwards.
 //
-// A state's number of plays is the sum of those of its successors in the next layer, plus one if a
-// play may end in it. Most states have none. The others are called useful. Only they are kept with
-// their numbers, and any play can be read off from those.
+// A move is tight if it leads to a state in the layer that its cost points to. A state's number of
+// plays is the sum of those after its tight moves, plus one if a play may end in it. Most states
+// have none. The others are called useful. Only they are kept with their numbers, and any play can
+// be read off from those.
 #pragma once
+#include <optional>
+
 #include "layers.hpp"
 
 namespace everyway::states {
@@ -22,101 +25,158 @@ inline void add(vector<Word>& sum, const Word* limbs, size_t count) {
 // The number of plays from each useful state of a finished search.
 template <int W>
 class PlayCounts {
+  // What is known of a useful state.
+  struct Entry {
+    size_t limbs_end;  // its number of plays ends here in `limbs`, and begins where the last ended
+    Number layer;
+    Number longest;  // the most moves in one of its plays
+    Number same;     // the entry for the same state in a later layer, or NONE
+  };
+  // The useful states of one shard. Those of the current layer wait in `found` until it is done,
+  // because other tasks read the rest meanwhile. Each is there as its number in the search, its
+  // longest play, the number of its limbs, and the limbs.
+  struct alignas(64) Shard {
+    BudgetArray<Entry> entries;
+    BudgetArray<Word> limbs, found;
+    explicit Shard(WorkBudget& budget) : entries(budget), limbs(budget), found(budget) {}
+  };
   LayeredSearch<W>& layers;
-  WorkBudget& budget = layers.budget;
-  StateStore<W>& store = layers.store;
-  StateWidth<W> width = layers.width;
-  StateStore<W> useful{width, budget};      // the last layer first
-  BudgetArray<Number> starts{budget};       // where each layer begins in `useful`
-  BudgetArray<Word> limbs{budget};          // the numbers of plays, end to end
-  BudgetArray<size_t> limb_starts{budget};  // by useful state: where its number begins
+  const Space<W>& space = layers.space;
+  const StateWidth<W> width = space.width;
+  ShardedStore<W> useful{width, space.budget};  // the last layer first
+  std::deque<Shard> shards;
 
-  // Adds the plays of a useful state to the sum.
-  void add_plays(vector<Word>& sum, Number number) const {
-    add(sum, &limbs[limb_starts[number]], limb_starts[number + 1] - limb_starts[number]);
-  }
-  bool is_last(size_t depth) const { return depth + 1 == layers.count(); }
-  bool ends_play(size_t depth, Number number) const {
-    return (is_last(depth) || !layers.options.shortest) && layers.goals.any(store.at(number));
+  // Adds the plays from a state in a layer to the sum. Returns the longest, or NONE if it has none.
+  Number add_plays(vector<Word>& sum, const Word* state, Word hash, Spent spent) const {
+    const Shard& shard = shards[shard_of(hash)];
+    for (Number n = useful[shard_of(hash)].find(state, hash); n != NONE; n = shard.entries[n].same)
+      if (layers.spent(shard.entries[n].layer) == spent) {
+        size_t first = n ? shard.entries[n - 1].limbs_end : 0;
+        add(sum, &shard.limbs[first], shard.entries[n].limbs_end - first);
+        return shard.entries[n].longest;
+      }
+    return NONE;
   }
 
-  // Lists the states of a layer that may be useful. If moves can be undone, those are the goals and
-  // the predecessors of the useful states of the next layer, which are mostly far fewer than all.
-  // If that next layer has many useful states, or moves cannot be undone, it lists the whole layer.
-  void find_candidates(size_t depth, std::optional<MoveGenerator<W>>& undo,
-                       BudgetArray<Number>& candidates) {
-    auto [first, last] = layers.range(depth);
-    Number later = is_last(depth) ? 0 : starts[starts.size() - 2], count = useful.size() - later;
-    bool takes_all = count && (!undo || count > (last - first) / 2);
-    StateStore<W> before(width, budget);
-    if (count && !takes_all)
-      layers.each_move(*undo, useful, count, counting_from(later), before,
-                       [&](Number, const Word* state, Word hash) { before.add(state, hash); });
-    for (Number n = first; n < last; n++, budget.spend(BASE_WORK + layers.goals.work)) {
-      if (n + AHEAD < last) before.fetch_slot(width.hash(store.at(n + AHEAD)));
-      bool precedes = takes_all || before.find(store.at(n), width.hash(store.at(n))) != NONE;
-      if (precedes || ends_play(depth, n)) candidates.push(n);
+  ByShard sizes() const {
+    ByShard sizes;
+    for (int shard = 0; shard < SHARDS; shard++) sizes[shard] = useful[shard].size();
+    return sizes;
+  }
+
+  // Stores in `before` the predecessors of the useful states from `first` on.
+  void find_predecessors(const MoveGenerator<W>& undo, ByShard first, ShardedStore<W>& before) {
+    auto send = [&](int shard, Number next, Number last, Worker& worker, Team::Outbox& outbox) {
+      auto nth = [&](Number n) { return useful[shard].at(n); };
+      size_t size = space.gather(undo, next, last, nth, worker, every_action);
+      space.prepare(worker, size);
+      for (size_t i = 0; i < size; i++)
+        space.post(&worker.states[i * width()], worker.moves[i].hash, outbox);
+      return next;
+    };
+    space.team.in_rounds(first, sizes(), send, [&](int shard, const vector<Word>& mail, Worker&) {
+      StateStore<W>& store = before[shard];
+      space.read(mail, width(), store, [&](const Word* state, Word hash) { store.add(state, hash); });
+    });
+  }
+
+  // Finds the useful ones among a shard's states from `first` to `last`. Unless `before` is null,
+  // it has all of them that are no goals.
+  void sum_plays(size_t layer, int shard, Number first, Number last, const StateStore<W>* before,
+                 Worker& worker) {
+    const StateStore<W>& store = layers.store[shard];
+    const Spent spent = layers.spent(layer);
+    bool is_last = spent.ties(layers.spent(layers.count() - 1));
+    bool may_end = is_last || !layers.options.shortest;
+    auto ends_play = [&](Number n) { return may_end && space.goals.any(store.at(n)); };
+    Number candidates[BATCH], count = 0;
+    for (Number n = first; before && n < last; n++) before->fetch_slot(width.hash(store.at(n)));
+    for (Number n = first; n < last; n++) {
+      bool precedes = !is_last && (!before || before->find(store.at(n), width.hash(store.at(n))) != NONE);
+      if (precedes || ends_play(n)) candidates[count++] = n;
     }
+    worker.work += (last - first) * (BASE_WORK + space.goals.work);
+    // Moves arrive in the order of their sources. `sum` belongs to `candidates[open]`, and
+    // `close_before` stores the sums of all candidates that come before the given one.
+    vector<Word> sum;
+    Number open = 0, longest = 0;
+    auto close_before = [&](Number candidate) {
+      for (; open < candidate; open++, sum.clear(), longest = 0) {
+        if (Word one = 1; ends_play(candidates[open])) add(sum, &one, 1);
+        if (sum.empty()) continue;
+        Word head[] = {candidates[open], longest, sum.size()};
+        shards[shard].found.append(head, 3);
+        shards[shard].found.append(sum.data(), sum.size());
+        worker.work += sum.size();
+      }
+    };
+    auto nth = [&](Number i) { return store.at(candidates[i]); };
+    auto store_for = [&](Word hash) -> auto& { return useful[shard_of(hash)]; };
+    for (Number next = 0; next < count && !is_last;) {
+      size_t size = space.gather(layers.mover, next, count, nth, worker, every_action);
+      space.prepare(worker, size);
+      space.look_up(worker, size, store_for, [&](size_t i, const Word* state) {
+        auto [hash, source, action] = worker.moves[i];
+        close_before(source);
+        Number rest = add_plays(sum, state, hash, layers.after(spent, layers.cost_of(action)));
+        if (rest != NONE) longest = std::max(longest, rest + 1);
+      });
+    }
+    close_before(count);
   }
 
-  // Stores the number of plays of each candidate that has any, and lists those in `found`. The
-  // index of `useful` must cover just the next layer.
-  void sum_plays(size_t depth, const BudgetArray<Number>& candidates, BudgetArray<Number>& found) {
-    vector<Word> sum;
-    // Moves arrive in the order of their sources. `sum` belongs to `candidates[open]`, and
-    // `close_before` stores the sums of all candidates that come before the given state.
-    size_t open = 0;
-    auto close_before = [&](Number number) {
-      for (; open < candidates.size() && candidates[open] < number; open++, sum.clear()) {
-        if (Word one = 1; ends_play(depth, candidates[open])) add(sum, &one, 1);
-        budget.spend(layers.goals.work + sum.size());
-        if (sum.empty()) continue;
-        limbs.append(sum.data(), sum.size());
-        limb_starts.push(limbs.size());
-        found.push(candidates[open]);
-      }
-    };
-    auto visit = [&](Number source, const Word* next, Word hash) {
-      if (Number number = useful.find(next, hash); number != NONE) {
-        close_before(source);
-        add_plays(sum, number);
-      }
-    };
-    auto nth = [&](size_t i) { return candidates[i]; };
-    layers.each_move(layers.moves, store, is_last(depth) ? 0 : candidates.size(), nth, useful,
-                     visit);
-    close_before(NONE);
+  // Moves a shard's useful states of this layer from `found` to their place.
+  void keep(size_t layer, int number, bool renews_index) {
+    Shard& shard = shards[number];
+    // A new index is sparse, since most look-ups miss.
+    if (renews_index) useful[number].index_from(useful[number].size(), shard.found.size() / 2);
+    for (size_t i = 0; i < shard.found.size(); i += 3 + shard.found[i + 2]) {
+      const Word* state = layers.store[number].at(shard.found[i]);
+      Number same = NONE;
+      useful[number].add(state, width.hash(state), [&](Number known) { return same = known, true; });
+      shard.limbs.append(&shard.found[i + 3], shard.found[i + 2]);
+      shard.entries.push({shard.limbs.size(), Number(layer), Number(shard.found[i + 1]), same});
+    }
+    shard.found.truncate(0);
   }
 
  public:
-  explicit PlayCounts(LayeredSearch<W>& layers) : layers(layers) {
-    std::optional<System> back = reversed(layers.system, layers.packing);
-    std::optional<MoveGenerator<W>> undo;
-    if (back) undo.emplace(*back, layers.packing);
-    store.index_from(store.size(), 0);  // this frees the index, which the count does not need
-    limb_starts.push(0);
-    starts.push(0);
-    for (size_t depth = layers.count(); depth--;) {
-      BudgetArray<Number> candidates(budget), found(budget);
-      find_candidates(depth, undo, candidates);
-      sum_plays(depth, candidates, found);
-      useful.index_from(useful.size(), 4 * found.size());  // sparse, since most look-ups miss
-      for (size_t i = 0; i < found.size(); i++, budget.spend(BASE_WORK))
-        useful.add(store.at(found[i]), width.hash(store.at(found[i])));
-      starts.push(useful.size());
+  // `undo` generates the moves backwards, or is null.
+  PlayCounts(LayeredSearch<W>& layers, const MoveGenerator<W>* undo) : layers(layers) {
+    layers.index_from(layers.count());  // this frees the index, which the count does not need
+    for (int shard = 0; shard < SHARDS; shard++) shards.emplace_back(space.budget);
+    ByShard later = sizes();  // where the useful states of the next layer begin
+    size_t later_count = 0;
+    for (size_t layer = layers.count(); layer--;) {
+      size_t size = layers.size_before(layer + 1) - layers.size_before(layer);
+      // Without costs, a tight move leads to the next layer. If that has few useful states, it is
+      // quicker to find their predecessors than to try the moves of every state.
+      bool is_large = !layers.options.weighs && size > BATCH;
+      std::optional<ShardedStore<W>> before;
+      if (undo && is_large && later_count < size / 2)
+        find_predecessors(*undo, later, before.emplace(width, space.budget));
+      auto send = [&](int shard, Number first, Number last, Worker& worker, Team::Outbox&) {
+        last = std::min<size_t>(last, first + BATCH);
+        sum_plays(layer, shard, first, last, before ? &(*before)[shard] : nullptr, worker);
+        return last;
+      };
+      space.team.in_rounds(layers.firsts(layer), layers.firsts(layer + 1), send, [](auto&&...) {});
+      later = sizes();
+      space.team.share(EVERY_SHARD, size, [&](int shard, Worker&) { keep(layer, shard, is_large); });
+      later_count = 0;
+      for (int shard = 0; shard < SHARDS; shard++) later_count += useful[shard].size() - later[shard];
     }
-    useful.index_from(0, 0);
+    space.team.share(EVERY_SHARD, layers.size(), [&](int shard, Worker&) { useful[shard].index_from(0, 0); });
   }
 
-  // Returns the number of plays from a state, which is zero unless it lies in this layer.
-  vector<Word> from(const Facts& facts, size_t depth) {
-    vector<Word> state = layers.packing.pack(facts), sum;
-    const Word* least = layers.reduced(state.data());
-    Number number = useful.find(least, width.hash(least));
-    size_t layer = layers.count() - 1 - depth;
-    if (depth < layers.count() && starts[layer] <= number && number < starts[layer + 1])
-      add_plays(sum, number);
-    return sum;
+  // Returns the number of plays from a state that was reached with this much spent, and the most
+  // moves that one of them has. Both are zero unless the state lies in that layer.
+  std::pair<vector<Word>, Number> from(const Facts& facts, Spent spent) const {
+    vector<Word> state = space.stored_form(facts), sum;
+    size_t layer = layers.layer_at(spent);
+    if (layer == layers.count()) return {};
+    Number longest = add_plays(sum, state.data(), width.hash(state.data()), layers.spent(layer));
+    return {sum, sum.empty() ? 0 : longest};
   }
 };
 

@@ -1,6 +1,7 @@
 // Stores packed states in the order in which they were found, with a hash index that finds each.
 #pragma once
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -21,17 +22,19 @@ constexpr Number NONE = ~Number(0);
 // Memory is fetched this many states ahead of the one that is looked up. It must be enough to hide
 // the wait for memory, and few enough that what is fetched stays in the cache.
 constexpr size_t AHEAD = 12;
-// Work is counted in words that are read or written, and only decides when to poll. Handling one
-// state or one move counts as this much more.
+// Work is counted in words that are read or written, and only decides when to poll and to start
+// threads. Handling one state or one move counts as this much more.
 constexpr size_t BASE_WORK = 8;
 
 // The limit on a search's memory, and a callback that it calls regularly. `poll` throws if the
 // search must stop.
 struct WorkBudget {
-  size_t used = 0, limit = 0;
+  std::atomic<size_t> used = 0;
+  size_t limit = 0;
   std::function<void()> poll;
 
-  // Counts some work, and polls after what takes about a hundredth of a second.
+  // Counts some work, and polls after what takes about a hundredth of a second. Only the main
+  // thread calls it, and only while no other thread runs.
   void spend(size_t work) {
     if ((spent += work) < WORK_PER_POLL) return;
     spent = 0;
@@ -69,6 +72,7 @@ class BudgetArray {
   size_t size() const { return length; }
   T& operator[](size_t i) const { return items[i]; }
   T* data() const { return items; }
+  void truncate(size_t count) { length = count; }
 
   void clear() {
     std::free(std::exchange(items, nullptr));
@@ -119,6 +123,7 @@ struct StateWidth {
     while (w + 1 < (*this)() && a[w] == b[w]) w++;
     return a[w] < b[w];
   }
+  // A checkpoint stores states by their shards, so it depends on this function.
   Word hash(const Word* state) const {
     Word mixed = 0;
     for (int w = 0; w < (*this)(); w++) {
@@ -129,15 +134,14 @@ struct StateWidth {
   }
 };
 
-// A list of distinct states, numbered from 0, with a hash index of those from `first` on.
+// A list of states, numbered from 0, with a hash index of those from `first` on.
 //
 // A slot of the index is 0 if it is empty. Otherwise its low bits hold the state's number, counted
 // so that `first` is 1. Its high bits, the tag, hold part of the state's hash, which saves most
 // comparisons of states.
 template <int W>
-class StateStore {
+class alignas(64) StateStore {
   StateWidth<W> width;
-  WorkBudget& budget;
   BudgetArray<Word> states;
   BudgetArray<Number> slots;
   Number first = 0, count = 0, slot_mask = 0;
@@ -158,7 +162,7 @@ class StateStore {
 
  public:
   StateStore(StateWidth<W> width, WorkBudget& budget)
-      : width(width), budget(budget), states(budget), slots(budget) {
+      : width(width), states(budget), slots(budget) {
     index_from(0, 0);
   }
 
@@ -178,7 +182,6 @@ class StateStore {
       if (n + AHEAD < count) __builtin_prefetch(&slots[home(width.hash(at(n + AHEAD)))]);
       Word hash = width.hash(at(n));
       probe(at(n), hash) = tag(hash) | (n - first + 1);
-      budget.spend(BASE_WORK + width());
     }
   }
 
@@ -195,16 +198,21 @@ class StateStore {
     return slot ? number_in(slot) : NONE;
   }
 
-  // Adds the state unless it is in the index, and returns its number.
-  Number add(const Word* state, Word hash) {
+  // Adds the state if it is not in the index, or if `is_replaced` says so of the number that it has
+  // there. Returns its number in the end.
+  template <class IsReplaced>
+  Number add(const Word* state, Word hash, IsReplaced is_replaced) {
     Number& slot = probe(state, hash);
-    if (slot) return number_in(slot);
+    if (slot && !is_replaced(number_in(slot))) return number_in(slot);
     if (count == NONE - 1) throw std::bad_alloc();
     states.append(state, width());
     slot = tag(hash) | (++count - first);
     // The index is rebuilt larger once it is five eighths full, so that probes stay short.
     if (count - first > slot_mask / 8 * 5) index_from(first, 0);
     return count - 1;
+  }
+  Number add(const Word* state, Word hash) {
+    return add(state, hash, [](Number) { return false; });
   }
 };
 

@@ -15,10 +15,11 @@ function makeHand({ board, pieces, metric }) {
     piece.cells.map((spot) => numbers.get(`${plus(spot, shift)}`));
   const pieceOn = (cell) => pieces.find((piece) => cellsAt(piece).includes(cell));
   const nameOf = (piece) => labelOf(piece.patch);
+  // Any tile with the right mark may stand in a goal.
+  const standsIn = ({ mark, goal }, piece) =>
+    piece.mark === mark && `${plus(piece.cells[0], shiftOf(piece))}` === `${goal[0]}`;
   const isSolved = () =>
-    pieces.every(
-      (piece) => !piece.goal || `${plus(piece.cells[0], shiftOf(piece))}` === `${piece.goal[0]}`,
-    );
+    pieces.every((wanted) => !wanted.goal || pieces.some((piece) => standsIn(wanted, piece)));
 
   // The piece's patch after a shift. It is drawn with the stamps of its first place.
   const patches = new Map();
@@ -39,7 +40,7 @@ function makeHand({ board, pieces, metric }) {
 
   // Each place that the piece can get to, the nearest first, with the steps that lead there.
   function routes(piece) {
-    const taken = new Set(pieces.flatMap((other) => (other === piece ? [] : cellsAt(other))));
+    const taken = new Set(pieces.flatMap((other) => (other === piece ? piece.shut : cellsAt(other))));
     const found = new Map([[`${shiftOf(piece)}`, { shift: shiftOf(piece), steps: [] }]]);
     for (const { shift, steps } of found.values())
       for (const way of piece.ways) {
@@ -84,8 +85,14 @@ function makeHand({ board, pieces, metric }) {
     straight: "any distance in a line",
     piece: "one piece by any route",
   }[metric];
+  const doorRules = new Set(
+    pieces
+      .filter(({ doors }) => doors.length)
+      .map(({ mark, doors }) => ` ${mark} may use the door at ${doors.map(cellName).join(" and ")}.`),
+  );
+  const doors = [...doorRules].join("");
   return {
-    rules: `Slide the pieces until they stand as in the goal. One move is ${oneMove}.`,
+    rules: `Slide the pieces until they stand as in the goal. One move is ${oneMove}.${doors}`,
     takesArrows: true,
     laid: () => [...empty, ...pieces.map((piece) => patchOf(piece))],
     keep: (end) => (moves = moves.slice(0, end)),
