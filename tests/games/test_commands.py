@@ -47,7 +47,8 @@ def test_the_triangle_of_pegs(triangle, run):
 
 
 @pytest.mark.parametrize(
-    "name", ["river-crossing", "swap.toml", pytest.param("triangle.py", marks=pytest.mark.long)]
+    "name",
+    ["river-crossing", "bridge", "swap.toml", pytest.param("triangle.py", marks=pytest.mark.long)],
 )
 def test_each_command_works_or_refuses_by_name(name, run, write, triangle):
     write(SWAP, "swap.toml")
@@ -61,7 +62,7 @@ def test_each_command_works_or_refuses_by_name(name, run, write, triangle):
         assert len(ElementTree.parse(words.split()[-1]).findall(".//{*}use")) > 3
     for words in ("clues", "placements", "calendar", "smallest", "export --format dlx"):
         run(*words.split(), name, *settings).refused(name.partition(".")[0])
-    run("count", name, "--checkpoint", "run.db").refused("checkpoint", "cpsat")
+    assert run("count", name, *settings, "--checkpoint", "run.db").code == 0
     run("hardest", name, "--backend", "sat").refused("native")
 
 

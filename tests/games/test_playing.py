@@ -13,7 +13,7 @@ from everyway import Custom, InputError
 from helpers.backends import BACKENDS, counts
 from helpers.effort import tries
 from helpers.random_games import games
-from helpers.sample_games import EXPLORERS, every_order, lamps
+from helpers.sample_games import EXPLORERS, deepening_at_once, every_order, lamps
 
 
 def state_of(facts):
@@ -37,6 +37,8 @@ def test_random_games_on_every_back_end(drawn):
     for backend in EXPLORERS:
         for pruning in (True, False):
             assert counts(everyway.count(puzzle, backend=backend, pruning=pruning)) == expected
+    with deepening_at_once():
+        assert counts(everyway.count(puzzle, backend="native")) == expected
     assert everyway.compare(puzzle, backends=["native", "dfs", "sat"]).agree
 
 

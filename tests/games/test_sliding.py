@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import permutations
-from unittest import mock
 
 import pytest
 from hypothesis import assume, given
@@ -10,11 +9,11 @@ from hypothesis import strategies as st
 
 import everyway
 from everyway import sliding
-from everyway.games.states import compiled as graph
 
 from helpers.backends import BACKENDS, counts
 from helpers.effort import tries
 from helpers.random_games import Board, boards
+from helpers.sample_games import deepening_at_once
 
 
 @tries(40)
@@ -35,7 +34,7 @@ def test_random_boards_on_every_back_end(board):
 def test_random_boards_with_states_left_out_by_their_distance(board, most_moves):
     plain, puzzle = board.plain(), board.puzzle()
     plain.most_moves = puzzle.most_moves = most_moves
-    with mock.patch.object(graph, "_FEWEST_TOKENS", 1):
+    with deepening_at_once():
         assert counts(everyway.count(puzzle, backend="native")) == plain.counts("shortest")
 
 

@@ -1,7 +1,8 @@
-"""Random games and sliding boards, and a plain breadth-first search that shares no code with us."""
+"""Random games and sliding boards, and plain searches that share no code with us."""
 
 from collections import Counter
 from functools import partial
+from heapq import heappop, heappush
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -129,6 +130,89 @@ class Drawn(NamedTuple):
         ]
         is_goal = lambda state: any(meets(state, goal) for goal in self.goals)  # noqa: E731
         return Plain(self.start, successors, is_goal, group, self.most_moves)
+
+
+class Priced(NamedTuple):
+    """A game whose moves may copy values and have costs. A mirror may reverse its places."""
+
+    start: tuple
+    moves: list  # each a label, needs, sets, copies and a cost
+    goal: dict
+    most_moves: int | None
+    mirrored: bool
+
+    def puzzle(self, find="shortest"):
+        game = everyway.Game(dict(enumerate(self.start)), find=find, most_moves=self.most_moves)
+        for move in self.moves:
+            game.move(*move)
+        game.goal(self.goal)
+        mirror = everyway.Symmetry(lambda fact: (len(self.start) - 1 - fact[0], fact[1]), True)
+        return everyway.Custom(game, symmetries=[mirror] * self.mirrored)
+
+    def successors(self, state):
+        return [
+            (label, tuple(sets.get(p, state[copies.get(p, p)]) for p in range(len(state))), cost)
+            for label, needs, sets, copies, cost in self.moves
+            if all(state[place] in values for place, values in needs.items())
+        ]
+
+    def is_goal(self, state):
+        return all(state[place] == value for place, value in self.goal.items())
+
+    def plain(self):
+        """The same game without its costs."""
+        successors = lambda state: [move[:2] for move in self.successors(state)]  # noqa: E731
+        return Plain(self.start, successors, self.is_goal, [], self.most_moves)
+
+    def cheapest(self):
+        """The least cost and the plays that have it, by Dijkstra's algorithm on whole plays."""
+        heap, settled, best, plays = [((0, 0), (), self.start)], {}, None, []
+        while heap:
+            spent, play, state = heappop(heap)
+            if best is not None and spent > best:
+                break
+            node = state, self.most_moves is not None and len(play)
+            if settled.setdefault(node, spent) < spent:
+                continue
+            if self.is_goal(state):
+                best, plays = spent, [*plays, play]
+            elif len(play) != self.most_moves:
+                for label, after, cost in self.successors(state):
+                    further = spent[0] + cost, spent[1] + (cost == 0)
+                    heappush(heap, (further, (*play, label), after))
+        return best and best[0], plays
+
+
+def priced_games():
+    return st.integers(0, 2**32).map(partial(_deep, _priced))
+
+
+def _priced(rng):
+    size = rng.randint(3, 4)
+    places, values = range(size), range(rng.randint(2, size))
+    mirrored, permutes = rng.random() < 0.3, rng.random() < 0.5
+    start = [rng.choice(values) for _ in places]
+    start = list(places) if permutes and rng.random() < 0.6 else start
+    start = tuple(start[min(p, size - 1 - p) if mirrored else p] for p in places)
+    costs = rng.choice([[1], [1, 2, 3], [0, 1], [0, 1, 2, 7], [2], [100, 150, 250]])
+    moves = []
+    for number in range(rng.randint(2, 3 if mirrored else 6)):
+        targets = rng.sample(places, rng.randint(2, 3))
+        needs = {p: set(rng.sample(values, rng.randint(1, 2))) for p in rng.sample(places, 1)}
+        needs = needs if rng.random() < 0.4 else {}
+        copies, sets = dict(zip(targets, targets[1:] + targets[:1], strict=True)), {}
+        if not permutes:
+            copies = {p: rng.choice(places) for p in targets[1:] if rng.random() < 0.5}
+            sets = {targets[0]: rng.choice(values)}
+        cost = rng.choice(costs)
+        for k, to in enumerate([places, places[::-1]][: 1 + mirrored]):
+            own = [{to[p]: v for p, v in part.items()} for part in (needs, sets)]
+            moves.append(((number, k), *own, {to[p]: to[q] for p, q in copies.items()}, cost))
+    drawn = Priced(start, moves, {}, None, mirrored)
+    states = [state for layer in drawn.plain().layers(None) for state in sorted(layer)]
+    far = [state for state in states if state == state[::-1] or not mirrored][-1]
+    goal = {p: v for p, v in enumerate(far) if mirrored or rng.random() < 0.9}
+    return drawn._replace(goal=goal, most_moves=rng.choice([None, None, rng.randint(1, 5)]))
 
 
 def _deep(make, seed):

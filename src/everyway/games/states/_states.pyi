@@ -28,8 +28,8 @@ class Graph:
     def spent(self, layer: int) -> _Spent: ...
     def use_undo(self, actions: Iterable[Any]) -> None:
         """Takes the actions that undo those of the game, in the same order."""
-    def use_patterns(self, patterns: Sequence[Sequence[Sequence[int]]], is_additive: bool) -> None:
-        """Builds the tables of these patterns, as in patterns.hpp, in place of any others."""
+    def use_patterns(self, divisions: Sequence[Any], is_additive: bool) -> None:
+        """Builds the tables of these lists of patterns, in place of any others."""
     def search_back(self, goals: Sequence[_State], states: int) -> None:
         """Extends the search back from all the goal states until it has this many states."""
     def records(self, layer: int) -> Iterator[bytes]:

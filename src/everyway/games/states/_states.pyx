@@ -64,7 +64,7 @@ cdef extern from "graph.hpp" namespace "everyway::states":
         Word next_cost()
         LayerTotals& totals()
         void use_undo(vector[Action]) except +
-        void use_patterns(vector[vector[Facts]], bool) except +
+        void use_patterns(vector[vector[vector[Facts]]], bool) except +
         void search_back(vector[Facts], size_t) except +
         string records(size_t, int) except +
         void restore(Spent, vector[string]) except +
@@ -155,8 +155,8 @@ cdef class Graph:
     def use_undo(self, actions):
         self.graph.get().use_undo(actions_of(actions))
 
-    def use_patterns(self, vector[vector[Facts]] patterns, bool is_additive):
-        self.graph.get().use_patterns(patterns, is_additive)
+    def use_patterns(self, vector[vector[vector[Facts]]] divisions, bool is_additive):
+        self.graph.get().use_patterns(divisions, is_additive)
 
     def search_back(self, vector[Facts] goals, size_t states):
         self.graph.get().search_back(goals, states)

@@ -7,8 +7,8 @@ counts, and a search backwards from the goal states gives a further bound.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from functools import cached_property
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, partial
 from itertools import product
 from math import prod
 
@@ -26,6 +26,10 @@ _MOST_GOAL_STATES = 10_000
 _MOST_BITS = 30
 # Tokens that no move shifts together are chosen greedily, with this many different first choices.
 _TRIES = 3
+# Additive tokens are divided into patterns in this many ways, of which the highest sum counts.
+_DIVISIONS = 2
+# A pattern's next token is chosen among this many, so that a game with very many does not stall.
+_MOST_COMPARED = 32
 
 
 class _Token:
@@ -58,50 +62,59 @@ class LowerBounds:
 
     def __init__(self, game: GamePuzzle, most_work: int) -> None:
         system = game.system
+        self._divided: dict[int, list[list[list[list[int]]]]] = {}  # by the size of a pattern
         # A move of several steps would count as several moves in a table.
         candidates = [*game.tokens(most_work), *system.places] if game.chain == 1 else []
         tokens = sorted(_usable(system, candidates), key=lambda token: len(token.arrivals))
         tries = (_never_shifted_together(tokens[first:]) for first in range(_TRIES))
         apart = max(tries, key=len)
         self.is_additive = len(apart) >= _FEWEST_TOKENS
-        self.tokens = apart if self.is_additive else tokens if len(tokens) >= _FEWEST_TOKENS else []
-        # If every move uses something up, the search from the start would have to be finished
-        # anyway.
+        # If every move uses something up, the other bounds hardly ever skip a state.
         is_useful = not self.is_additive and game.lengths.most == game.most_moves
+        others = tokens if is_useful and len(tokens) >= _FEWEST_TOKENS else []
+        self.tokens = apart if self.is_additive else others
         self.goal_states = _goal_states(system) if is_useful else []
 
-    def patterns(self, entries: int) -> list[list[list[int]]]:
-        """Divides the tokens into the largest patterns whose tables have this many entries in all.
+    def divisions(self, entries: int) -> list[list[list[list[int]]]]:
+        """Returns a few ways to divide the tokens into patterns, with each token as its facts.
 
-        Each token is given as its facts.
+        The patterns are the largest whose tables have about this many entries in all.
         """
-        best: list[list[_Token]] = [[token] for token in self.tokens]
-        for bits in range(1, _MOST_BITS + 1):
-            patterns = self._divided(bits)
-            if sum(2 ** sum(token.bits for token in pattern) for pattern in patterns) > entries:
-                break
-            best = patterns if len(patterns) < len(best) else best
-        return [[token.facts for token in pattern] for pattern in best]
+        if not self.tokens:
+            return []
+        ways = _DIVISIONS if self.is_additive else 1
+        bits, count = max(token.bits for token in self.tokens), len(self.tokens)
+        sizes = {-(-count // patterns) for patterns in range(1, count + 1)}
+        fitting = (
+            size
+            for size in sizes
+            if size * bits <= _MOST_BITS and ways * (count // size) * 2 ** (size * bits) <= entries
+        )
+        size = max(fitting, default=1)
+        if size not in self._divided:
+            self._divided[size] = [_clusters(self.tokens, size, way) for way in range(ways)]
+        return self._divided[size]
 
-    def _divided(self, bits: int) -> list[list[_Token]]:
-        """Returns patterns with at most so many bits, or else one token."""
-        patterns: list[list[_Token]] = []
-        used = bits
-        for token in self._tour:
-            if used + token.bits > bits:
-                patterns.append([])
-                used = 0
-            patterns[-1].append(token)
-            used += token.bits
-        return patterns
 
-    @cached_property
-    def _tour(self) -> list[_Token]:
-        """The tokens in an order that keeps those with nearby goals together.
+def _clusters(tokens: Sequence[_Token], size: int, way: int) -> list[list[list[int]]]:
+    """Divides the tokens into patterns of this size whose goals lie close together.
 
-        Those get in each other's way the most, so a table of them raises the bound the most.
-        """
-        return sorted(self.tokens, key=lambda token: token.home)
+    Such tokens get in each other's way the most. Each `way` settles ties differently.
+    """
+
+    def remoteness(token: _Token, others: Sequence[_Token]) -> int:
+        return sum(token.distances.get(other.home, len(tokens)) for other in others)
+
+    left = sorted(tokens, key=lambda token: token.home, reverse=bool(way % 2))
+    patterns = []
+    while left:
+        pattern = [max(left[:_MOST_COMPARED], key=partial(remoteness, others=left))]
+        left.remove(pattern[0])
+        while left and len(pattern) < size:
+            pattern.append(min(left[:_MOST_COMPARED], key=partial(remoteness, others=pattern)))
+            left.remove(pattern[-1])
+        patterns.append([token.facts for token in pattern])
+    return patterns
 
 
 def _usable(system: System, candidates: Iterable[Collection[int]]) -> list[_Token]:

@@ -32,7 +32,7 @@ _STATES_BEFORE_ANALYSIS = 4
 _LEAST_GROWTH = 8
 # The tables of the patterns may have this many entries for each state that the search has visited.
 # They then take about as long to build as the next run would take without them.
-_ENTRIES_PER_STATE = 16
+_ENTRIES_PER_STATE = 32
 # They may take this share of the memory.
 _TABLES_SHARE = 0.25
 
@@ -172,7 +172,7 @@ class Packed(StateGraph):
         self.run = run
         self._add_starts()
         entries = min(_ENTRIES_PER_STATE * run.visited, int(_TABLES_SHARE * self._memory))
-        if (patterns := self._bounds.patterns(entries)) != self._patterns:
+        if (patterns := self._bounds.divisions(entries)) != self._patterns:
             self.compiled.use_patterns(patterns, self._bounds.is_additive)
             self._patterns = patterns
             self.run = run._replace(last_size=0)

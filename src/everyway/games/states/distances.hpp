@@ -1,9 +1,9 @@
-// Measures the distance of each state from the nearest goal, by a search from the goals that follows
-// the moves backwards.
+// Measures the distance of each state from the nearest goal, by a search from the goals that
+// follows the moves backwards.
 //
-// If the moves can be undone, that is a search like any other. Otherwise the moves are stored first,
-// from the last layer to the first. So a move to a later layer can be dropped if its target is
-// already known to reach no goal.
+// If the moves can be undone, that is a search like any other. Otherwise the moves are stored
+// first, from the last layer to the first. So a move to a later layer can be dropped if its target
+// is already known to reach no goal.
 #pragma once
 #include "layers.hpp"
 
@@ -50,10 +50,12 @@ class DistanceTally {
 
 // Summarises a finished search that began at the goals.
 template <int W>
-Distances by_layers(const LayeredSearch<W>& from_goals, const LayeredSearch<W>& all, size_t wanted) {
+Distances by_layers(const LayeredSearch<W>& from_goals, const LayeredSearch<W>& all,
+                    size_t wanted) {
   DistanceTally<W> tally(all.space, wanted);
   for (size_t layer = 0; layer < from_goals.count(); layer++)
-    from_goals.each_state(layer, [&](auto state) { tally.add(state, from_goals.spent(layer).cost); });
+    from_goals.each_state(layer,
+                          [&](auto state) { tally.add(state, from_goals.spent(layer).cost); });
   return tally.summary(all);
 }
 
@@ -68,7 +70,8 @@ Distances by_undoing(LayeredSearch<W>& all, const MoveGenerator<W>& undo, size_t
       if (all.space.goals.any(state)) back.add_start(state);
       all.space.budget.spend(all.space.goals.work);
     });
-  while (back.expand()) {}
+  while (back.expand()) {
+  }
   return by_layers(back, all, wanted);
 }
 
@@ -97,7 +100,8 @@ Distances by_stored_moves(LayeredSearch<W>& all, size_t wanted) {
   std::fill_n(distances.data(), names, UNBOUNDED);
   std::map<Word, BudgetArray<Number>> queues;  // by distance
   auto reach = [&](Number name, Word distance) {
-    if (distance < distances[name]) queues.try_emplace(distances[name] = distance, budget).first->second.push(name);
+    if (distance < distances[name])
+      queues.try_emplace(distances[name] = distance, budget).first->second.push(name);
   };
   auto store_for = [&](Word hash) -> auto& { return all.store[shard_of(hash)]; };
   for (size_t layer = all.count(); layer--;) {
@@ -111,10 +115,12 @@ Distances by_stored_moves(LayeredSearch<W>& all, size_t wanted) {
         space.prepare(worker, size);
         space.look_up(worker, size, store_for, [&](size_t i, const Word* state) {
           auto [hash, source, action] = worker.moves[i];
-          Number number = store_for(hash).find(state, hash), target = number * SHARDS + shard_of(hash);
+          Number number = store_for(hash).find(state, hash),
+                 target = number * SHARDS + shard_of(hash);
           if (number >= later[shard_of(hash)] && !alive[target]) return;
           if (arcs.size() == NONE) throw std::bad_alloc();
-          arcs.push({source * SHARDS + shard, latest_arc[target], Number(space.system.actions[action].cost)});
+          arcs.push({source * SHARDS + shard, latest_arc[target],
+                     Number(space.system.actions[action].cost)});
           latest_arc[target] = arcs.size();
           alive[source * SHARDS + shard] = true;
         });

@@ -25,7 +25,7 @@ struct Graph {
   virtual Word next_cost() const = 0;
   virtual LayerTotals& totals() = 0;
   virtual void use_undo(const vector<Action>& actions) = 0;
-  virtual void use_patterns(const vector<Pattern>& patterns, bool is_additive) = 0;
+  virtual void use_patterns(const vector<vector<Pattern>>& divisions, bool is_additive) = 0;
   virtual void search_back(const vector<Facts>& goals, size_t states) = 0;
   virtual std::string records(size_t layer, int shard) const = 0;
   virtual void restore(Spent spent, const vector<std::string>& shards) = 0;
@@ -52,7 +52,7 @@ class GraphOf : public Graph {
   LayerOptions options;
   System backwards;
   std::optional<MoveGenerator<W>> undo;
-  std::optional<PatternBound> patterns;
+  std::deque<PatternBound> patterns;
   std::unique_ptr<LayeredSearch<W>> search;
   std::optional<LayeredSearch<W>> from_goals;
   std::optional<PlayCounts<W>> counted;
@@ -76,9 +76,11 @@ class GraphOf : public Graph {
     options.bound = bound;
     search = std::make_unique<LayeredSearch<W>>(space, space.moves, options);
   }
-  void add_start(const Facts& state) override { search->add_start(space.stored_form(state).data()); }
+  void add_start(const Facts& state) override {
+    search->add_start(space.stored_form(state).data());
+  }
   bool expand() override {
-    search->patterns = patterns ? &*patterns : nullptr;
+    search->patterns = &patterns;
     search->from_goals = from_goals ? &*from_goals : nullptr;
     try {
       return search->expand();
@@ -98,8 +100,10 @@ class GraphOf : public Graph {
     backwards.actions = actions;
     undo.emplace(backwards, space.packing);
   }
-  void use_patterns(const vector<Pattern>& chosen, bool is_additive) override {
-    patterns.emplace(space.system, space.packing, chosen, is_additive, budget);
+  void use_patterns(const vector<vector<Pattern>>& divisions, bool is_additive) override {
+    patterns.clear();
+    for (const vector<Pattern>& division : divisions)
+      patterns.emplace_back(space.system, space.packing, division, is_additive, budget);
   }
   void search_back(const vector<Facts>& goals, size_t states) override {
     if (!from_goals) {
@@ -107,10 +111,13 @@ class GraphOf : public Graph {
       from_goals.emplace(space, undo.value(), plain);
       for (const Facts& goal : goals) from_goals->add_start(space.stored_form(goal).data());
     }
-    while (from_goals->size() < states && from_goals->expand()) {}
+    while (from_goals->size() < states && from_goals->expand()) {
+    }
   }
 
-  std::string records(size_t layer, int shard) const override { return search->records(layer, shard); }
+  std::string records(size_t layer, int shard) const override {
+    return search->records(layer, shard);
+  }
   void restore(Spent spent, const vector<std::string>& shards) override {
     search->restore(spent, shards);
   }
@@ -119,7 +126,7 @@ class GraphOf : public Graph {
     return search->path_to_final(n, start);
   }
   void count_plays() override {
-    patterns.reset();
+    patterns.clear();
     from_goals.reset();
     counted.emplace(*search, undo ? &*undo : nullptr);
   }

@@ -69,13 +69,14 @@ class LayeredSearch {
   LayerTotals totals;
   // Each of these may be null. The first two bound the cost from a state to a goal: `from_goals` is
   // a search that went backwards from all goals. States that `within` lacks are left out.
-  const PatternBound* patterns = nullptr;
+  const std::deque<PatternBound>* patterns = nullptr;
   const LayeredSearch *from_goals = nullptr, *within = nullptr;
 
   LayeredSearch(const Space<W>& space, const MoveGenerator<W>& mover, LayerOptions options)
       : space(space), mover(mover), options(options) {
     std::map<Word, int> rank_of;
-    for (size_t action = 0; action < space.system.actions.size(); action++) rank_of[cost_of(action)];
+    for (size_t action = 0; action < space.system.actions.size(); action++)
+      rank_of[cost_of(action)];
     for (auto& [cost, rank] : rank_of) {
       rank = costs.size();
       costs.push_back(cost);
@@ -123,7 +124,8 @@ class LayeredSearch {
   size_t layer_at(Spent spent) const {
     spent.moves *= counts_moves();
     auto is_before = [&](const Layer& layer) { return layer.spent < spent; };
-    size_t layer = std::partition_point(layers.data(), layers.data() + count(), is_before) - layers.data();
+    size_t layer =
+        std::partition_point(layers.data(), layers.data() + count(), is_before) - layers.data();
     return layer < count() && layers[layer].spent == spent ? layer : count();
   }
   Word cost_of(int action) const { return options.weighs ? space.system.actions[action].cost : 1; }
@@ -169,7 +171,8 @@ class LayeredSearch {
     // The store has one image of each state on the way, so the moves are made again from the start.
     vector<Facts> path;
     for (size_t i = stored.size(); i--;)
-      for (auto& [next, action] : space.successors(space.packing.pack(path.empty() ? start : path.back()))) {
+      for (auto& [next, action] :
+           space.successors(space.packing.pack(path.empty() ? start : path.back()))) {
         Facts facts = space.packing.unpack(next.data());
         if (!width.same(space.stored_form(facts).data(), stored[i])) continue;
         path.push_back(facts);
@@ -229,7 +232,7 @@ class LayeredSearch {
   BudgetArray<Layer> layers{space.budget};
   std::priority_queue<Expansion> due;
   // A state's name is its number in its shard times SHARDS, plus the shard.
-  std::deque<BudgetArray<Number>> parents;   // by shard and state: one from which it was reached
+  vector<BudgetArray<Number>> parents;       // by shard and state: one from which it was reached
   BudgetArray<Number> finals{space.budget};  // the goal states, one of each orbit
   // By shard: what the tasks have found since it was last added to `totals` and `finals`.
   struct alignas(64) Findings {
@@ -296,7 +299,9 @@ class LayeredSearch {
         int target = space.post(&worker.states[i * width()], worker.moves[i].hash, outbox);
         if (options.paths) outbox.post(target, worker.moves[i].source * SHARDS + shard);
       }
-      for (int known = next_rank; higher < known && !next_rank.compare_exchange_weak(known, higher);) {}
+      for (int known = next_rank;
+           higher < known && !next_rank.compare_exchange_weak(known, higher);) {
+      }
       return first;
     };
     auto take = [&](int shard, const vector<Word>& mail, Worker& w) { receive(shard, mail, w); };
@@ -318,9 +323,9 @@ class LayeredSearch {
       worker.moves[kept] = worker.moves[i];
       kept += is_kept;
     };
-    if (patterns) {
-      patterns->estimate(worker.states.data(), size, width(), worker.bounds);
-      worker.work += size * patterns->work();
+    for (size_t n = 0; patterns && n < patterns->size(); n++) {
+      (*patterns)[n].estimate(worker.states.data(), size, width(), worker.bounds);
+      worker.work += size * (*patterns)[n].work();
       for (size_t i = 0; i < size; i++) judge(i, worker.bounds[i]);
       size = std::exchange(kept, 0);
     }
@@ -349,7 +354,8 @@ class LayeredSearch {
   }
 
   // Stores a state of the new layer unless it is known, and counts it if it is a goal.
-  void admit(int shard, const Word* state, Word hash, Number parent, Worker& worker) {
+  [[gnu::always_inline]] void admit(int shard, const Word* state, Word hash, Number parent,
+                                    Worker& worker) {
     const Layer& layer = layers[count() - 1];
     // Under a limit on moves, a state is stored again whenever it is reached in fewer moves than
     // before, since that may leave enough for the rest of the play.

@@ -84,7 +84,8 @@ class MoveGenerator {
     Effect effect;
     auto put = [&](int place, Word value) {
       const Field& field = packing.fields[place];
-      Change& change = changes.try_emplace(field.word, Change{field.word, ~Word(0), 0}).first->second;
+      Change& change =
+          changes.try_emplace(field.word, Change{field.word, ~Word(0), 0}).first->second;
       change.kept &= ~(field.mask << field.shift);
       change.set |= value << field.shift;
     };
@@ -125,11 +126,13 @@ class MoveGenerator {
   }
 
   // Writes the state after the action to `next`.
-  void apply(int action, const Word* __restrict state, Word* __restrict next) const {
+  [[gnu::always_inline]] void apply(int action, const Word* __restrict state,
+                                    Word* __restrict next) const {
     const Effect& effect = effects[action];
     auto word = [](int number) { return W == 1 ? 0 : number; };
     width.copy(state, next);
-    for (const Change& c : effect.changes) next[word(c.word)] = (next[word(c.word)] & c.kept) | c.set;
+    for (const Change& c : effect.changes)
+      next[word(c.word)] = (next[word(c.word)] & c.kept) | c.set;
     if (!has_copies) return;
     for (const Rotation& r : effect.rotations) {
       Word bits = state[word(r.source)];

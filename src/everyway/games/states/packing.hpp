@@ -53,7 +53,7 @@ struct StatePacking {
   vector<Field> fields;           // by place
   vector<int> sizes, first_fact;  // by place
   vector<int> place_of{0};        // by fact; there is no fact 0
-  vector<int> gapped;  // the places whose bits could hold more values than they have
+  vector<int> gapped;             // the places whose bits could hold more values than they have
   int words = 1;
 
   explicit StatePacking(const vector<int>& sizes) : sizes(sizes) {

@@ -2,8 +2,10 @@
 //
 // A token is a set of facts of which exactly one is always true, such as the positions of one tile.
 // A pattern is a few tokens. Its table gives, for all their positions, the least cost of taking
-// them to their goals if nothing else were in the way. That is found by a search back from the goal.
+// them to their goals if nothing else were in the way. That is found by a search back from the
+// goal.
 #pragma once
+#include <deque>
 #include <set>
 
 #include "moves.hpp"
@@ -74,7 +76,8 @@ class PatternTable {
       stays &= target != packing.place_of[fact];
       if (source == packing.place_of[fact])
         for (size_t n = 0; n < token.size(); n++)
-          if (packing.place_of[token[n]] == target && system.values[token[n]] == system.values[fact])
+          if (packing.place_of[token[n]] == target &&
+              system.values[token[n]] == system.values[fact])
             return n;
     }
     return stays ? position(token, fact) : -1;
@@ -130,7 +133,7 @@ class PatternTable {
     costs.zeros(size_t(1) << shifts.back());
     uint8_t* const table = costs.data();
     std::memset(table, UNREACHABLE, costs.size());
-    std::deque<BudgetArray<Number>> queues;
+    vector<BudgetArray<Number>> queues;
     for (int cost = 0; cost < UNREACHABLE; cost++) queues.emplace_back(budget);
     auto reach = [&](Number index, int cost) {
       if (table[index] > cost) queues[table[index] = cost].push(index);
@@ -197,7 +200,8 @@ class PatternBound {
       indexes.push_back({word, used, (Word(1) << shifts.back()) - 1});
       vector<Word> of_fact(packing.place_of.size());
       for (size_t t = 0; t < tokens.size(); t++)
-        for (Word n = 0; n < tokens[t].size(); n++) of_fact[tokens[t][n]] |= n << (used + shifts[t]);
+        for (Word n = 0; n < tokens[t].size(); n++)
+          of_fact[tokens[t][n]] |= n << (used + shifts[t]);
       packing.each_entry(chunks, [&](size_t n, int f) { parts[word * entries + n] |= of_fact[f]; });
       used += shifts.back();
     }
@@ -205,8 +209,8 @@ class PatternBound {
 
   size_t work() const { return parts.size() / entries * chunks.size() + BASE_WORK * tables.size(); }
 
-  // Writes a lower bound on the cost to a goal for each of the states. It takes one table at a time,
-  // so that the fetches from memory overlap.
+  // Writes a lower bound on the cost to a goal for each of the states. It takes one table at a
+  // time, so that the fetches from memory overlap.
   void estimate(const Word* states, size_t count, int width, vector<Word>& bounds) const {
     bounds.assign(2 * count, 0);
     Word *found = bounds.data(), *words = found + count;

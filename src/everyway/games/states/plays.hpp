@@ -44,7 +44,7 @@ class PlayCounts {
   const Space<W>& space = layers.space;
   const StateWidth<W> width = space.width;
   ShardedStore<W> useful{width, space.budget};  // the last layer first
-  std::deque<Shard> shards;
+  vector<Shard> shards;
 
   // Adds the plays from a state in a layer to the sum. Returns the longest, or NONE if it has none.
   Number add_plays(vector<Word>& sum, const Word* state, Word hash, Spent spent) const {
@@ -76,7 +76,8 @@ class PlayCounts {
     };
     space.team.in_rounds(first, sizes(), send, [&](int shard, const vector<Word>& mail, Worker&) {
       StateStore<W>& store = before[shard];
-      space.read(mail, width(), store, [&](const Word* state, Word hash) { store.add(state, hash); });
+      space.read(mail, width(), store,
+                 [&](const Word* state, Word hash) { store.add(state, hash); });
     });
   }
 
@@ -92,7 +93,8 @@ class PlayCounts {
     Number candidates[BATCH], count = 0;
     for (Number n = first; before && n < last; n++) before->fetch_slot(width.hash(store.at(n)));
     for (Number n = first; n < last; n++) {
-      bool precedes = !is_last && (!before || before->find(store.at(n), width.hash(store.at(n))) != NONE);
+      bool precedes =
+          !is_last && (!before || before->find(store.at(n), width.hash(store.at(n))) != NONE);
       if (precedes || ends_play(n)) candidates[count++] = n;
     }
     worker.work += (last - first) * (BASE_WORK + space.goals.work);
@@ -133,7 +135,8 @@ class PlayCounts {
     for (size_t i = 0; i < shard.found.size(); i += 3 + shard.found[i + 2]) {
       const Word* state = layers.store[number].at(shard.found[i]);
       Number same = NONE;
-      useful[number].add(state, width.hash(state), [&](Number known) { return same = known, true; });
+      useful[number].add(state, width.hash(state),
+                         [&](Number known) { return same = known, true; });
       shard.limbs.append(&shard.found[i + 3], shard.found[i + 2]);
       shard.entries.push({shard.limbs.size(), Number(layer), Number(shard.found[i + 1]), same});
     }
@@ -162,11 +165,14 @@ class PlayCounts {
       };
       space.team.in_rounds(layers.firsts(layer), layers.firsts(layer + 1), send, [](auto&&...) {});
       later = sizes();
-      space.team.share(EVERY_SHARD, size, [&](int shard, Worker&) { keep(layer, shard, is_large); });
+      space.team.share(EVERY_SHARD, size,
+                       [&](int shard, Worker&) { keep(layer, shard, is_large); });
       later_count = 0;
-      for (int shard = 0; shard < SHARDS; shard++) later_count += useful[shard].size() - later[shard];
+      for (int shard = 0; shard < SHARDS; shard++)
+        later_count += useful[shard].size() - later[shard];
     }
-    space.team.share(EVERY_SHARD, layers.size(), [&](int shard, Worker&) { useful[shard].index_from(0, 0); });
+    space.team.share(EVERY_SHARD, layers.size(),
+                     [&](int shard, Worker&) { useful[shard].index_from(0, 0); });
   }
 
   // Returns the number of plays from a state that was reached with this much spent, and the most

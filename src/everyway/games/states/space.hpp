@@ -99,7 +99,8 @@ struct Space {
     for (size_t first = 0; first < mail.size(); first += BATCH * stride) {
       size_t size = std::min(BATCH, (mail.size() - first) / stride);
       const Word* records = &mail[first];
-      for (size_t i = 0; i < size; i++) store.fetch_slot(hashes[i] = width.hash(records + i * stride));
+      for (size_t i = 0; i < size; i++)
+        store.fetch_slot(hashes[i] = width.hash(records + i * stride));
       for (size_t i = 0; i < size; i++) {
         if (i + AHEAD < size) store.fetch_state(hashes[i + AHEAD]);
         visit(records + i * stride, hashes[i]);

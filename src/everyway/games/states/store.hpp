@@ -66,7 +66,11 @@ class BudgetArray {
 
  public:
   explicit BudgetArray(WorkBudget& budget) : budget(&budget) {}
-  BudgetArray(const BudgetArray&) = delete;
+  BudgetArray(BudgetArray&& other) noexcept
+      : budget(other.budget),
+        items(std::exchange(other.items, nullptr)),
+        length(other.length),
+        room(std::exchange(other.room, 0)) {}
   ~BudgetArray() { clear(); }
 
   size_t size() const { return length; }
@@ -151,7 +155,7 @@ class alignas(64) StateStore {
   Number tag(Word hash) const { return Number(hash) & ~slot_mask; }
 
   // Returns the state's slot, or else the empty one where it belongs.
-  Number& probe(const Word* state, Word hash) const {
+  [[gnu::always_inline]] Number& probe(const Word* state, Word hash) const {
     for (size_t i = home(hash);; i = (i + 1) & slot_mask) {
       Number& slot = slots[i];
       if (!slot) return slot;

@@ -6,7 +6,6 @@
 // result does not depend on the number of threads.
 #pragma once
 #include <array>
-#include <deque>
 #include <exception>
 #include <system_error>
 #include <thread>
@@ -31,8 +30,9 @@ inline int shard_of(Word hash) { return hash >> 32 & (SHARDS - 1); }
 
 // One store for each shard.
 template <int W>
-struct ShardedStore : std::deque<StateStore<W>> {
+struct ShardedStore : vector<StateStore<W>> {
   ShardedStore(StateWidth<W> width, WorkBudget& budget) {
+    this->reserve(SHARDS);
     for (int shard = 0; shard < SHARDS; shard++) this->emplace_back(width, budget);
   }
 };
