@@ -36,5 +36,5 @@ def puzzle(scramble="R U F2 R' U2 F R2 U' F"):
         game,
         title="The pocket cube, after a scramble",
         source="OEIS A079761 for the distances; the solutions were counted by a plain search",
-        expect={"all": 1, "optimum": 9} if scramble == puzzle.__defaults__[0] else None,
+        expect={"all": 1, "optimum": 7} if scramble == puzzle.__defaults__[0] else None,
     )

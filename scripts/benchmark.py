@@ -294,7 +294,7 @@ def games(arguments):
 
     pegs = ours("english-solitaire")
     versus_same_count(
-        "`english-solitaire`", pegs, "by hand in C++", measure(_games.handwritten_pegs), 1
+        "`english-solitaire`", pegs, "by hand in C++", measure(_games.handwritten, "pegs"), 1
     )
     memory("`english-solitaire`", pegs, 1000)
     plain = {"eight-puzzle": _games.plain_eight_puzzle, "klotski": _games.plain_klotski}
@@ -306,6 +306,36 @@ def games(arguments):
         versus_same_count(f"Neighbours as a game, `{backend}`", game, "`steps`", steps, 1 / 2)
         found = ours("eight-puzzle", backend=backend)
         row(f"`eight-puzzle`, `{backend}`: {found.count}", f"{found.seconds:.3g} s")
+
+
+def moves(arguments):
+    ratios = []
+    for tiles in _games.FIFTEENS:
+        ours = measure(_games.ours, _games.fifteen, tiles, patience=2)
+        plain = measure(_games.handwritten, "fifteen", *tiles.split(), patience=2)
+        versus_same_count(f"15-puzzle {tiles}", ours, "IDA* in C++", plain, 0)
+        memory("its memory", ours, 1000)
+        ratios.append(plain.seconds / ours.seconds)
+    mean = geometric_mean(ratios)
+    row(
+        "15-puzzles, geometric mean",
+        "",
+        result=f"{mean:.3g}× (aim 10×)" + ", **missed**" * (mean < 10),
+    )
+    for name, make in (("cube", [everyway.load, "pocket-cube"]), ("pancakes", [_games.pancakes])):
+        ours = measure(_games.hardest, *make, patience=4)
+        plain = measure(_games.handwritten, "permutations", name, patience=4)
+        versus_same_count(f"`hardest`, {name}", ours, "a hash set in C++", plain, 1)
+        memory("its memory", ours, 300)
+    ours = measure(_games.hardest, everyway.sliding, *_games.BLOCKS, all_starts=True)
+    plain = measure(_games.plain_all_starts, patience=3)
+    versus_same_count("`hardest --all-starts`", ours, "a plain search in Python", plain, 10)
+    one, two = (
+        measure(_games.ours, everyway.load, "english-solitaire", jobs=n, backend="native")
+        for n in (1, 2)
+    )
+    versus_same_count("`english-solitaire`, two jobs", two, "one job", one, 1.7)
+    memory("its memory", two, 1000)
 
 
 def solids(arguments):

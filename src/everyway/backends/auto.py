@@ -419,3 +419,5 @@ RIVAL_SOLVER = "clasp"
 #: Its first try comes after this many seconds, by when most searches of states have ended. Each try
 #: may last as long as the search has run, and at least this long.
 RIVAL_SECONDS = 1.0
+#: It does not get that first try if a play is known to need more moves than this.
+RIVAL_MOVES = 32

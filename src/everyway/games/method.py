@@ -78,7 +78,9 @@ class RivalledSearch(StateSearch):
     def _while_searching(self) -> None:
         if not self._has_tried_early and self._seconds_so_far() > auto.RIVAL_SECONDS:
             self._has_tried_early = True
-            if self._rival_finishes():
+            at_least = self.findings.game.at_least if self.findings.game else None
+            is_long = not self.puzzle.has_costs and (at_least or 0) > auto.RIVAL_MOVES
+            if not is_long and self._rival_finishes():
                 raise _Overtaken
 
     def _seconds_so_far(self) -> float:

@@ -20,6 +20,8 @@ from everyway.support.graphs import distances_from
 
 # With fewer tokens, the bound skips too few states to pay for the restarts.
 _FEWEST_TOKENS = 4
+# Costs are added only if that takes in this share of all tokens, and not just a few by chance.
+_LEAST_ADDITIVE_SHARE = 1 / 3
 # A search backwards is made only from at most this many goal states.
 _MOST_GOAL_STATES = 10_000
 # The index of a pattern's table has at most this many bits.
@@ -63,17 +65,18 @@ class LowerBounds:
     def __init__(self, game: GamePuzzle, most_work: int) -> None:
         system = game.system
         self._divided: dict[int, list[list[list[list[int]]]]] = {}  # by the size of a pattern
+        # If every move uses something up, the bounds hardly ever skip a state.
+        is_useful = game.lengths.most == game.most_moves and not game.lengths.is_graded
         # A move of several steps would count as several moves in a table.
-        candidates = [*game.tokens(most_work), *system.places] if game.chain == 1 else []
+        has_tables = is_useful and game.chain == 1
+        candidates = [*game.tokens(most_work), *system.places] if has_tables else []
         tokens = sorted(_usable(system, candidates), key=lambda token: len(token.arrivals))
         tries = (_never_shifted_together(tokens[first:]) for first in range(_TRIES))
         apart = max(tries, key=len)
-        self.is_additive = len(apart) >= _FEWEST_TOKENS
-        # If every move uses something up, the other bounds hardly ever skip a state.
-        is_useful = not self.is_additive and game.lengths.most == game.most_moves
-        others = tokens if is_useful and len(tokens) >= _FEWEST_TOKENS else []
+        self.is_additive = len(apart) >= max(_FEWEST_TOKENS, _LEAST_ADDITIVE_SHARE * len(tokens))
+        others = tokens if len(tokens) >= _FEWEST_TOKENS else []
         self.tokens = apart if self.is_additive else others
-        self.goal_states = _goal_states(system) if is_useful else []
+        self.goal_states = _goal_states(system) if is_useful and not self.is_additive else []
 
     def divisions(self, entries: int) -> list[list[list[list[int]]]]:
         """Returns a few ways to divide the tokens into patterns, with each token as its facts.

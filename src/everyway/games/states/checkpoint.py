@@ -11,7 +11,7 @@ from hashlib import sha256
 from time import monotonic
 from typing import Any
 
-from everyway.games.states.compiled import Packed, Run
+from everyway.games.states.compiled import Iteration, Packed
 from everyway.games.states.graph import StateGraph
 from everyway.search.checkpoint import Identity
 from everyway.search.log import Log
@@ -57,7 +57,7 @@ class StateCheckpoint:
             ]
             if runs:
                 first, run = runs[-1]
-                graph.begin(Run(*run))
+                graph.begin(Iteration(*run))
             shards: dict[int, bytes] = {}
             for item in (item for entry in self._log.entries(first) for item in entry["items"]):
                 if "shard" in item:

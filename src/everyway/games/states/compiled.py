@@ -32,12 +32,12 @@ _STATES_BEFORE_ANALYSIS = 4
 _LEAST_GROWTH = 8
 # The tables of the patterns may have this many entries for each state that the search has visited.
 # They then take about as long to build as the next run would take without them.
-_ENTRIES_PER_STATE = 32
+_ENTRIES_PER_STATE = 24
 # They may take this share of the memory.
 _TABLES_SHARE = 0.25
 
 
-class Run(NamedTuple):
+class Iteration(NamedTuple):
     """The settings of one run, which a checkpoint stores."""
 
     bound: int = UNBOUNDED  # it looks for plays that cost at most this
@@ -90,7 +90,7 @@ class Packed(StateGraph):
         self.compiled = Graph(self.numbers, self.settings | resources | graded, survey.poll)
         self._patterns: Sequence[object] = []
         self._can_undo: bool | None = None  # until that is known
-        self.run = Run()
+        self.run = Iteration()
         self._add_starts()
 
     def _add_starts(self) -> None:
@@ -108,7 +108,7 @@ class Packed(StateGraph):
 
     def grow(self) -> bool:
         if self._is_time_to_deepen():
-            self.begin(Run(self.at_least, self.at_least, self.states))
+            self.begin(Iteration(self.at_least, self.at_least, self.states))
             return True
         if self._expand():
             self.note_whole_layer()
@@ -124,7 +124,9 @@ class Packed(StateGraph):
         # earlier runs a small part of the work.
         rise = self.run.bound - self.run.at_least
         rise = 2 * rise + 1 if self.states < 2 * self.run.last_size else rise // 2
-        self.begin(Run(at_least + rise, at_least, self.run.visited + self.states, self.states))
+        self.begin(
+            Iteration(at_least + rise, at_least, self.run.visited + self.states, self.states)
+        )
         return True
 
     def _expand(self) -> bool:
@@ -166,7 +168,7 @@ class Packed(StateGraph):
             self._can_undo = actions is not None
         return self._can_undo
 
-    def begin(self, run: Run) -> None:
+    def begin(self, run: Iteration) -> None:
         """Starts a run, with lower bounds whose cost is in proportion to the work so far."""
         self.compiled.restart(run.bound)
         self.run = run
