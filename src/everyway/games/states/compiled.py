@@ -32,7 +32,7 @@ _STATES_BEFORE_ANALYSIS = 4
 _LEAST_GROWTH = 8
 # The tables of the patterns may have this many entries for each state that the search has visited.
 # They then take about as long to build as the next run would take without them.
-_ENTRIES_PER_STATE = 24
+_ENTRIES_PER_STATE = 32
 # They may take this share of the memory.
 _TABLES_SHARE = 0.25
 

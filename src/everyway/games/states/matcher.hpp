@@ -13,11 +13,13 @@ namespace everyway::states {
 class NeedsMatcher {
   // The table is used only up to this many words, which is about what one core's cache holds.
   static constexpr size_t MAX_TABLE_WORDS = 1 << 17;
+  // This many blocks are matched at once, which the compiler does with vector instructions.
+  static constexpr size_t LANES = 2;
   const StatePacking& packing;
   const vector<Needs> conditions;
   vector<StatePacking::Chunk> chunks;
   size_t blocks, entries;
-  vector<Word> table;          // by block of 64 conditions, then by entry
+  vector<Word> table;          // by LANES blocks of 64 conditions, then by entry, then by block
   vector<vector<int>> listed;  // by fact; under 0 are the conditions that always hold
 
   void make_table() {
@@ -31,8 +33,12 @@ class NeedsMatcher {
             allows[fact * blocks + n / 64] &= ~(Word(1) << n % 64);
       }
     table.assign(blocks * entries, ~Word(0));
+    for (size_t n = conditions.size(); n < 64 * blocks; n++)  // These conditions do not exist.
+      for (size_t fact = 0; fact < packing.place_of.size(); fact++)
+        allows[fact * blocks + n / 64] &= ~(Word(1) << n % 64);
     packing.each_entry(chunks, [&](size_t entry, int fact) {
-      for (size_t b = 0; b < blocks; b++) table[b * entries + entry] &= allows[fact * blocks + b];
+      for (size_t b = 0; b < blocks; b++)
+        table[(b / LANES * entries + entry) * LANES + b % LANES] &= allows[fact * blocks + b];
     });
   }
 
@@ -53,7 +59,7 @@ class NeedsMatcher {
 
   NeedsMatcher(const StatePacking& packing, vector<Needs> all)
       : packing(packing), conditions(std::move(all)), chunks(packing.chunks(CHUNK_BITS)) {
-    blocks = (conditions.size() + 63) / 64;
+    blocks = (conditions.size() + 64 * LANES - 1) / (64 * LANES) * LANES;
     entries = StatePacking::entries(chunks);
     if (blocks * entries <= MAX_TABLE_WORDS) make_table();
     else make_lists();
@@ -73,11 +79,16 @@ class NeedsMatcher {
   template <class Visit>
   void each(const Word* state, Visit visit) const {
     if (listed.empty()) {
-      for (size_t b = 0; b < blocks; b++) {
-        Word met =
-            64 * b + 64 <= conditions.size() ? ~Word(0) : (Word(1) << conditions.size() % 64) - 1;
-        for (auto& chunk : chunks) met &= table[b * entries + chunk.entry + chunk.read(state)];
-        for (; met; met &= met - 1) visit(int(64 * b) + __builtin_ctzll(met));
+      for (size_t b = 0; b < blocks; b += LANES) {
+        Word met[LANES];
+        std::fill_n(met, LANES, ~Word(0));
+        for (auto& chunk : chunks) {
+          const Word* row = &table[b * entries + (chunk.entry + chunk.read(state)) * LANES];
+          for (size_t i = 0; i < LANES; i++) met[i] &= row[i];
+        }
+        for (size_t i = 0; i < LANES; i++)
+          for (Word rest = met[i]; rest; rest &= rest - 1)
+            visit(int(64 * (b + i)) + __builtin_ctzll(rest));
       }
       return;
     }

@@ -46,6 +46,7 @@ class MoveGenerator {
   };
   // All that one action does.
   struct Effect {
+    Change first{0, ~Word(0), 0};  // This is apart from the rest, since most actions have only one.
     vector<Change> changes;
     vector<Rotation> rotations;
     vector<Translation> translations;
@@ -98,6 +99,7 @@ class MoveGenerator {
         effect.translations.push_back({from, to, &values});
       else rotated[{from.word, to.word, (to.shift - from.shift) & 63}] |= to.mask << to.shift;
     }
+    if (!changes.empty()) effect.first = changes.extract(changes.begin()).mapped();
     for (auto& [word, change] : changes) effect.changes.push_back(change);
     for (auto& [key, mask] : rotated)
       effect.rotations.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), mask});
@@ -131,8 +133,12 @@ class MoveGenerator {
     const Effect& effect = effects[action];
     auto word = [](int number) { return W == 1 ? 0 : number; };
     width.copy(state, next);
-    for (const Change& c : effect.changes)
+    auto change = [&](const Change& c) {
       next[word(c.word)] = (next[word(c.word)] & c.kept) | c.set;
+    };
+    change(effect.first);
+    if constexpr (W != 1)
+      for (const Change& c : effect.changes) change(c);
     if (!has_copies) return;
     for (const Rotation& r : effect.rotations) {
       Word bits = state[word(r.source)];
