@@ -550,6 +550,7 @@ if __name__ == "__main__":
             *against,
             classes,
             games,
+            moves,
             solids,
             auto,
             listing,

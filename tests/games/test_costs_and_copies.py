@@ -1,6 +1,7 @@
 """Tests of moves that copy values and have costs, mostly against a plain Dijkstra search."""
 
 import json
+import shutil
 from collections import Counter
 from contextlib import nullcontext
 from random import Random
@@ -14,6 +15,7 @@ from everyway.games.states.compiled import Packed
 
 from helpers.backends import BACKENDS, SOLVER_BACKENDS, counts
 from helpers.effort import tries
+from helpers.paths import ROOT
 from helpers.random_games import priced_games
 from helpers.sample_games import EXPLORERS, deepening_at_once, pancakes
 
@@ -139,6 +141,14 @@ def test_a_checkpoint_resumes_after_any_layer(name, tmp_path, monkeypatch):
     assert (result.all, result.optimum) == (expected["all"], expected["optimum"])
     with pytest.raises(InputError, match="another puzzle"):
         everyway.count("klotski", checkpoint=path)
+
+
+def test_a_stored_checkpoint_resumes(tmp_path):
+    path = shutil.copy(ROOT / "tests/stored/3/pancakes-states.db", tmp_path)
+    game = pancakes(range(5))
+    game.find = "finals"
+    game.goal({0: 4})
+    assert len({s.facts for s in everyway.solutions(game, checkpoint=path)}) == 25
 
 
 def test_a_listing_of_finals_resumes_the_checkpoint_of_a_count(tmp_path):

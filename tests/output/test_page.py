@@ -175,6 +175,30 @@ def test_the_page_counts_slides_in_the_metric(show):
         expect(page.locator("#status")).to_contain_text(f"Solved in {count}!")
 
 
+@pytest.mark.parametrize(
+    ("keys", "drags", "words"),
+    [
+        ({"start": "OO.", "goal": "..O", "tiles": True}, ["0,1 0,2"], "Solved in 1 move!"),
+        ({"start": "A.B/...", "goal": ".A./...", "doors": {"A": [[0, 1]]}}, ["0,2 0,1"], "cannot"),
+        ({"start": "A.B/...", "goal": ".A./...", "doors": {"A": [[0, 1]]}}, ["0,0 0,1"], "Solved"),
+        (
+            {"rush_hour": "oooooo" * 2 + "AAoooB" + "oooooB" + "oooooo" * 2},
+            ["2,5 3,5", "2,0 2,4"],
+            "Solved in 2",
+        ),
+    ],
+)
+def test_the_page_plays_tiles_doors_and_rush_hour(keys, drags, words, show):
+    page = show(everyway.solutions(everyway.sliding(**keys)))
+    page.click("#tab-play")
+    for drag in drags:
+        for cell, button in zip(drag.split(), (page.mouse.down, page.mouse.up), strict=True):
+            box = page.get_by_label(f"cell {cell}").bounding_box()
+            page.mouse.move(box["x"] + 20, box["y"] + 20)
+            button()
+    expect(page.locator("#status")).to_contain_text(words)
+
+
 def test_the_player_shows_each_move_of_a_game(show):
     page = show(everyway.solutions("river-crossing"))
     page.keyboard.press("Home")

@@ -87,11 +87,11 @@ class StateSearch(Method):
                 self._record = cleanup.enter_context(closing(checkpoint)).record
             try:
                 yield from self._shortest_plays(graph) if game.shortest else self._finals(graph)
-            finally:
-                self._record = None  # This would keep the states in memory.
-        if not graph.finals.all:
-            findings.reason = game.why_unsolvable(has_seen_all_states=graph.is_exhausted)
-            findings.searched = game.within(0)
+                if not graph.finals.all:
+                    findings.reason = game.why_unsolvable(has_seen_all_states=graph.is_exhausted)
+                    findings.searched = game.within(0)
+            finally:  # These references would keep the states in memory.
+                self._record = graph = None
 
     def _while_searching(self) -> None:
         """A subclass may do other work here. It is called often, until the solutions are known."""

@@ -81,9 +81,13 @@ struct Space {
   void look_up(Worker& worker, size_t size, StoreFor store_for, Visit visit) const {
     for (size_t i = 0; i < size; i++)
       store_for(worker.moves[i].hash).fetch_slot(worker.moves[i].hash);
-    for (size_t i = 0; i < size; i++)
-      store_for(worker.moves[i].hash).fetch_state(worker.moves[i].hash);
-    for (size_t i = 0; i < size; i++) visit(i, &worker.states[i * width()]);
+    for (size_t i = 0; i < size; i++) {
+      if (i + AHEAD < size) {
+        Word hash = worker.moves[i + AHEAD].hash;
+        store_for(hash).fetch_state(hash);
+      }
+      visit(i, &worker.states[i * width()]);
+    }
   }
 
   // Calls `visit(record, hash)` for each record of `stride` words in the mail, after prefetching
@@ -97,8 +101,10 @@ struct Space {
       const Word* records = &mail[first];
       for (size_t i = 0; i < size; i++)
         store.fetch_slot(hashes[i] = width.hash(records + i * stride));
-      for (size_t i = 0; i < size; i++) store.fetch_state(hashes[i]);
-      for (size_t i = 0; i < size; i++) visit(records + i * stride, hashes[i]);
+      for (size_t i = 0; i < size; i++) {
+        if (i + AHEAD < size) store.fetch_state(hashes[i + AHEAD]);
+        visit(records + i * stride, hashes[i]);
+      }
     }
   }
 

@@ -192,12 +192,7 @@ class alignas(64) StateStore {
   // Prefetching has two stages: first a hash's slot, and later the state to which that slot points.
   void fetch_slot(Word hash) const { __builtin_prefetch(&slots[home(hash)]); }
   void fetch_state(Word hash) const {
-    // The state is nearly always in one of the first three slots. Choosing takes no branch.
-    Number slot = 0;
-    for (size_t i = 3; i--;) {
-      Number other = slots[(home(hash) + i) & slot_mask];
-      slot = (other & ~slot_mask) == tag(hash) ? other : slot;
-    }
+    Number slot = slots[home(hash)];
     __builtin_prefetch(at(slot ? number_in(slot) : first));
   }
 
