@@ -170,6 +170,7 @@ class Packed(StateGraph):
 
     def begin(self, run: Iteration) -> None:
         """Starts a run, with lower bounds whose cost is in proportion to the work so far."""
+        self.layers = 1  # If it is stopped from here on, a checkpoint must not ask for the others.
         self.compiled.restart(run.bound)
         self.run = run
         self._add_starts()
