@@ -23,8 +23,12 @@ def become(command):
     words = list(map(str, command))
     if os.name == "posix":
         os.execv(words[0], words)
+    import signal
     import subprocess
 
+    # The command gets Ctrl-C and Ctrl-Break too, and may need a moment to write what it has found.
+    for key in (signal.SIGINT, signal.SIGBREAK):
+        signal.signal(key, lambda number, frame: None)
     sys.exit(subprocess.call(words))
 
 
@@ -37,26 +41,18 @@ def environment(extra=""):
     folder = ROOT / ".venv"
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     compiled = sorted(path for suffix in ("hpp", "pyx") for path in ROOT.glob(f"src/**/*.{suffix}"))
-    sources = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", *compiled))
+    settings = ROOT / "pyproject.toml", ROOT / "setup.py"
+    sources = b"".join(path.read_bytes() for path in (*settings, *compiled))
     stamp = folder / f"installed-{hashlib.sha256(sources + bytes(ROOT)).hexdigest()[:16]}"
     if stamp.exists() and extra in ("", stamp.read_text()):
         return python
-    print(f"Setting up {folder}; this takes a minute or two, once.", file=sys.stderr)
+    print(f"Setting up {folder}; this takes a few minutes, once.", file=sys.stderr)
     steps = [] if python.exists() else [[sys.executable, "-m", "venv", folder]]
     pip = [python, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
-    has_compiler = any(map(shutil.which, ["c++", "g++", "clang++"]))
+    has_compiler = bool(shutil.which("c++"))  # The extra `drup` has no wheel.
     steps.append([*pip, "-e", f"{ROOT}[{extra}{',drup' * has_compiler}]" if extra else ROOT])
-    settings = dict(os.environ)
-    if extra and os.name == "posix" and not has_compiler:
-        # The tests need the compiled parts, and Zig's C++ compiler comes as a wheel.
-        steps.insert(-1, [*pip, "ziglang"])
-        zig = folder / "bin/zig-c++"
-        settings |= {"CC": f'"{zig}"', "CXX": f'"{zig}"', "LDCXXSHARED": f'"{zig}" -shared'}
-        zig.parent.mkdir(parents=True, exist_ok=True)
-        zig.write_text(f'#!/bin/sh\nPYTHONPATH= exec "{python}" -m ziglang c++ "$@"\n')
-        zig.chmod(0o755)
     for step in steps:
-        if subprocess.call(step, stdout=sys.stderr, env=settings):
+        if subprocess.call(step, stdout=sys.stderr):
             sys.exit("The set-up failed; the messages above say why.")
     for old in folder.glob("installed-*"):
         old.unlink()

@@ -201,10 +201,3 @@ def test_a_first_solution_of_an_endless_search():
 def test_other_models_go_to_the_finite_domain_search(name, is_cover):
     engine = backend_named("native").engine(everyway.load(name).model().problem())
     assert isinstance(engine, CoverEngine) == is_cover
-
-
-def test_without_the_kernel_auto_falls_back(run, monkeypatch):
-    monkeypatch.setattr("everyway.backends.native.is_built", lambda: False)
-    ran = run("count", "soma", "--format", "json")
-    assert (ran.json["backend"], ran.json["distinct"]) == ("cpsat", 240) and "not built" in ran.err
-    run("count", "soma", "--backend", "native").refused("not built")

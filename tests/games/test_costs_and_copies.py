@@ -77,7 +77,7 @@ def detour(step_cost, most_moves=None):
 
 @pytest.mark.parametrize("backend", SOLVER_BACKENDS)
 def test_a_solver_is_complete_only_if_no_longer_play_could_be_as_cheap(backend, monkeypatch):
-    monkeypatch.setattr(Packed, "few_states", 0)
+    monkeypatch.setattr("everyway.games.horizon._FEW_STATES", 0)
     assert everyway.count(detour(1), backend=backend).optimum == 6
     free = everyway.count(detour(0), backend=backend)
     assert (free.stop, free.optimum, free.best) == ("horizon", None, 7)

@@ -4,8 +4,6 @@ import pytest
 
 import everyway
 from everyway import Custom
-from everyway.games.states.compiled import Packed
-from everyway.games.states.layers import Layers
 
 from helpers.backends import BACKENDS, SOLVER_BACKENDS, counts
 from helpers.sample_games import counter, lamps
@@ -14,8 +12,7 @@ from helpers.sample_games import counter, lamps
 @pytest.fixture
 def no_glance(monkeypatch):
     """As if the states were too many for a short search."""
-    for kind in (Packed, Layers):
-        monkeypatch.setattr(kind, "few_states", 2)
+    monkeypatch.setattr("everyway.games.horizon._FEW_STATES", 2)
 
 
 @pytest.mark.parametrize("backend", SOLVER_BACKENDS)

@@ -7,7 +7,7 @@ import pytest
 
 import everyway
 from everyway import Custom, Game, Symmetry
-from everyway.backends import auto, native
+from everyway.backends import auto
 
 from helpers.backends import BACKENDS, counts
 from helpers.sample_games import EXPLORERS, counter, every_order, lamps
@@ -77,13 +77,6 @@ def test_auto_turns_to_a_solver_if_the_states_are_too_many(monkeypatch):
     search = everyway.solutions(Custom(lamps(40, "finals", off=False)), memory=2)
     assert [len(solution.moves) for solution in search] == [40]
     assert (counts(search.result), search.result.backend) == ((1, 1, 1), "clasp")
-
-
-def test_auto_falls_back_without_a_compiler(monkeypatch):
-    monkeypatch.setattr(native, "is_built", lambda: False)
-    notes = []
-    result = everyway.count("river-crossing", on_note=notes.append, jobs=2)
-    assert (result.backend, result.all) == ("dfs", 4) and "compiler" in notes[0]
 
 
 def test_dfs_copes_with_rules_that_return_to_a_state():

@@ -1,7 +1,5 @@
 """Tests that each command takes assemblies apart, or refuses with a clear message."""
 
-import sys
-
 import pytest
 
 import everyway
@@ -93,16 +91,6 @@ def test_a_long_piece_is_refused_and_a_long_board_is_not():
         everyway.count(cubes("1x1x61", {"I": "#" * 61}), take_apart=True)
     bars = cubes("1x1x1", {"I": {"shape": "####", "count": 16}})
     assert len(everyway.smallest_rectangle(bars, take_apart=True)) == 7
-
-
-def test_without_a_compiler_only_taking_apart_is_missing(run, monkeypatch):
-    monkeypatch.delattr("everyway.solids._disassembler", raising=False)
-    monkeypatch.setitem(sys.modules, "everyway.solids._disassembler", None)
-    monkeypatch.setattr("everyway.questions.verify.builtins", lambda: ["sheaf"])
-    run("count", "sheaf", "--take-apart").refused("sheaf", "install a C++ compiler")
-    run("verify", "sheaf").refused("install a C++ compiler")
-    ran = run("verify", "--format", "json")
-    assert (ran.code, len(ran.json)) == (0, 1) and "not verified" in ran.err
 
 
 def test_verify(run, write):

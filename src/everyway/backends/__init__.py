@@ -42,7 +42,7 @@ class Backend:
         return f"{__name__}.{self.name}.engine" in sys.modules
 
     def missing(self) -> str | None:
-        """Returns what to install, if the back end cannot run on this machine."""
+        """Returns what to install, if the back end needs an extra that is not installed."""
         return None
 
     def objection(self, formulation: "Formulation") -> str | None:

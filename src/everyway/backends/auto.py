@@ -5,7 +5,7 @@ depends on them, since every back end finds the same solutions.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property
 from time import monotonic
 from typing import NamedTuple
@@ -24,8 +24,6 @@ from everyway.support.cancelling import Cancelled
 from everyway.support.errors import InputError
 from everyway.support.memory import cap_advice
 from everyway.symmetry.census import Counts
-
-OnNote = Callable[[str], None] | None
 
 #: Nobody waits for a search of more seconds than this, which is about four months.
 HOPELESS_SECONDS = 1e7
@@ -93,13 +91,11 @@ _ORDERLY_ODDS = Odds(0.25, 1, 0.1, 0.1, compares_rates=False)
 MANY_SOLUTIONS = 200
 
 
-def choose(formulation: Formulation, on_note: OnNote, *, needs_model: bool) -> Backend:
+def choose(formulation: Formulation, *, needs_model: bool) -> Backend:
     """Returns the back end to start with. `needs_model` rules out `dfs`."""
     if not needs_model and formulation.is_tiny:
         return backend_named("dfs")
     native = _native()
-    if native.missing():
-        return first_installed([native.name, _solver_for(formulation)], on_note)
     return backend_named(_solver_for(formulation)) if native.objection(formulation) else native
 
 
@@ -154,22 +150,10 @@ def odds(problem: Problem, engine: Engine, plan: Plan) -> Odds:
     return _GOOD_ODDS if is_cover or has_integers(problem) else _POOR_ODDS
 
 
-def first_installed(names: Iterable[str], on_note: OnNote = None) -> Backend:
-    """Returns the first of these back ends that is installed, and notes why any was skipped."""
-    missed = None
-    for backend in map(backend_named, names):
-        if not backend.missing():
-            break
-        missed = missed or backend.missing()
-    if missed and on_note:
-        on_note(f"using {backend.name}, because {missed}")
-    return backend
-
-
 def faster_backend(formulation: Formulation, backend: Backend) -> str | None:
     """Returns a back end that is likely to be far faster than this one, to tell the user of it."""
     native = _native()
-    if backend.reads_model and backend is not native and not native.missing():
+    if backend.reads_model and backend is not native:
         return None if has_rival(formulation) else native.name
     return None
 
@@ -215,7 +199,7 @@ _MOST_CLAUSES_FOR_DIGITS = 5000
 def counting_backend(asked_for: str) -> CountingBackend | None:
     """Returns the back end that counts without listing, if the option `backend` allows one."""
     backend = _native() if asked_for == "auto" else backend_named(asked_for)
-    return backend if isinstance(backend, CountingBackend) and not backend.missing() else None
+    return backend if isinstance(backend, CountingBackend) else None
 
 
 def is_worth_counting(formulation: Formulation) -> bool:
@@ -411,8 +395,9 @@ def looking_seconds(problem: Problem) -> float:
 # Where many moves are independent, the states are too many while the model is easy, and nothing
 # tells that in advance. So a solver gets one short try, and another if memory runs out.
 
-#: The back ends that can search states. The first one that is installed is used.
-STATE_SEARCHERS = ("native", "dfs")
+#: The back end that `auto` searches states with, and all those that can.
+STATE_SEARCHER = "native"
+STATE_SEARCHERS = (STATE_SEARCHER, "dfs")
 #: The solver that gets those tries. It is the quickest to load, and to prove that a game cannot be
 #: solved in a given small number of moves.
 RIVAL_SOLVER = "clasp"

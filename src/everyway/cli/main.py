@@ -8,6 +8,7 @@ from everyway.cli import process
 from everyway.cli.arguments import command_named, parse
 from everyway.support.cancelling import Overdue
 from everyway.support.errors import CheckFailed, InputError, ResourceError, cause
+from everyway.support.extras import is_interruption
 from everyway.support.text import printable
 
 EXIT_CODES = {InputError: 2, CheckFailed: 1, ResourceError: 3}
@@ -34,8 +35,7 @@ def main(words: Sequence[str] | None = None) -> int:
     except MemoryError:
         return leave(_fail("out of memory", 3))
     except Exception as error:
-        # If Ctrl-C interrupts the import of a compiled module, that module raises another error.
-        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+        if is_interruption(error):
             return leave(_fail("interrupted", 130))
         for kind, code in EXIT_CODES.items():
             if isinstance(error, kind):
@@ -44,6 +44,9 @@ def main(words: Sequence[str] | None = None) -> int:
 
         if blamed := blame(error):  # The error arose in a user's Python file.
             return leave(_fail(": ".join(blamed), 2))
+        if isinstance(error, ImportError):
+            fault = f"the installation is broken, since {error.name or 'a module'} cannot be loaded"
+            return leave(_fail(f"{fault}: {error}", 2))
         if isinstance(error, OSError):
             _silence_output()
             return leave(_fail(cause(error), 3))

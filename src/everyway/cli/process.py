@@ -12,6 +12,7 @@ from functools import cache
 from time import monotonic
 from types import FrameType
 
+from everyway.cli import windows
 from everyway.support.cancelling import OVERDUE, Deadline, Overdue, watched
 from everyway.support.drafts import discard_drafts
 from everyway.support.errors import MODEL_MODULE
@@ -23,6 +24,11 @@ _GC_WHILE_SEARCHING = (100_000, 10, 10)
 # The interval of the timer that enforces stops. A shorter one stops code sooner, but interrupts it
 # more often.
 _TICK_SECONDS = 0.05
+# The timer's signal. Windows has no SIGALRM, but never sends SIGTERM, so that is free.
+if sys.platform == "win32":
+    _TICK = signal.SIGTERM
+else:
+    _TICK = signal.SIGALRM
 # The timer starts after this long at the latest, which is the shortest default time limit of any
 # command.
 _LATEST_TIMER_START_SECONDS = 60
@@ -47,8 +53,11 @@ def prepare_streams() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.platform == "win32" and sys.stdout is sys.__stdout__:
+        windows.prepare_streams()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def tell(text: object, end: str = "\n") -> None:
@@ -58,18 +67,20 @@ def tell(text: object, end: str = "\n") -> None:
 
 
 def take_signals() -> None:
-    """Installs handlers, so that `kill` and a hang-up keep what was found, as Ctrl-C does."""
+    """Installs handlers, so that `kill`, a hang-up and Ctrl-Break have the effect of Ctrl-C."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     forward = _SignalForwarder()
-    signal.signal(signal.SIGTERM, forward)
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, forward)
+    else:
+        signal.signal(signal.SIGTERM, forward)
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
             signal.signal(signal.SIGHUP, forward)
-        enforcer = _Enforcer()
-        signal.signal(signal.SIGALRM, enforcer)
-        sys.unraisablehook = enforcer.retry
-        # Cancel the timer at exit. Python drops its handlers then, and SIGALRM would be fatal.
-        atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
+    enforcer = _Enforcer()
+    signal.signal(_TICK, enforcer)
+    sys.unraisablehook = enforcer.retry
+    # Cancel the timer at exit. Python drops its handlers then, and a tick would be fatal.
+    atexit.register(_set_timer, 0)
 
 
 def enforce_stops(seconds: float | None) -> None:
@@ -78,8 +89,16 @@ def enforce_stops(seconds: float | None) -> None:
     None means that the user gave no time limit. It does nothing unless `take_signals` has run.
     """
     first = min(math.inf if seconds is None else seconds, _LATEST_TIMER_START_SECONDS)
-    if sys.platform != "win32" and isinstance(signal.getsignal(signal.SIGALRM), _Enforcer):
-        signal.setitimer(signal.ITIMER_REAL, first + _TICK_SECONDS, _TICK_SECONDS)
+    if isinstance(signal.getsignal(_TICK), _Enforcer):
+        _set_timer(first + _TICK_SECONDS)
+
+
+def _set_timer(first: float) -> None:
+    """Makes the ticks begin after this many seconds. Zero ends them."""
+    if sys.platform == "win32":
+        windows.set_timer(_TICK, first, _TICK_SECONDS)
+    else:
+        signal.setitimer(signal.ITIMER_REAL, first, _TICK_SECONDS)
 
 
 def exit_on_interrupt() -> None:
@@ -88,7 +107,7 @@ def exit_on_interrupt() -> None:
 
 
 class _SignalForwarder:
-    """A signal handler that turns `kill` and a hang-up into Ctrl-C.
+    """A signal handler that turns `kill`, a hang-up and Ctrl-Break into Ctrl-C.
 
     A quick repeat is ignored, since `timeout` signals both the process and its group.
     """
@@ -96,7 +115,7 @@ class _SignalForwarder:
     forwarded_at = -math.inf
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
-        if number != signal.SIGTERM:
+        if sys.platform != "win32" and number == signal.SIGHUP:
             signal.signal(number, signal.SIG_IGN)  # the terminal and the shell may each hang up
         if monotonic() > self.forwarded_at + _REPEATED_KILL_SECONDS:
             self.forwarded_at = monotonic()

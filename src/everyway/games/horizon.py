@@ -29,6 +29,8 @@ from everyway.support.text import plural
 # Solvers cope with a horizon of this many moves. If the bound is higher, a short search of the
 # states tries to lower it, and the user is warned if the plays really are longer.
 _SHORT_HORIZON = 32
+# That short search visits at most this many states, which takes a few tenths of a second.
+_FEW_STATES = 1_000_000
 # With no bound at all, finals are sought within this many moves, which is still quick to solve.
 _GUESSED_HORIZON = 12
 # With no bound, shortest plays are sought up to this length. Solvers seldom get that far.
@@ -65,8 +67,7 @@ class HorizonSearch(ReplayingModelSearch):
             self.findings.use(self._backend, None)
 
     def faster_backend(self) -> str | None:
-        fastest = backend_named(auto.STATE_SEARCHERS[0])
-        return None if fastest.missing() else fastest.name
+        return auto.STATE_SEARCHER
 
     def _draft(self, puzzle: Puzzle, decoder: Decoder) -> Plan:
         # The horizon limits the number of moves, so the model has no bound on an objective.
@@ -119,19 +120,19 @@ class HorizonSearch(ReplayingModelSearch):
         return None
 
     def _search_a_few_states(self) -> tuple[StateGraph | None, bool]:
-        """Searches until `few_states` is passed. Returns the graph, and whether it is complete."""
+        """Searches until `_FEW_STATES` is passed. Returns the graph, and whether it is complete."""
         game = self.puzzle
         graph = None
 
         def poll() -> None:
             self.monitor.poll()
-            if graph and graph.states > graph.few_states:
+            if graph and graph.states > _FEW_STATES:
                 raise Cancelled("full")
 
         with suppress(Cancelled, MemoryError):
             options = replace(self.options, pruning=True, jobs=1)
             survey = Survey(options, poll, game.shortest, game.most_moves)
-            graph = new_graph(auto.first_installed(auto.STATE_SEARCHERS), game, survey)
+            graph = new_graph(backend_named(auto.STATE_SEARCHER), game, survey)
             while graph.grow():
                 poll()
             return graph, True

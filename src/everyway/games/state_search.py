@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import replace
 
-from everyway.backends import Backend, all_backends, auto
+from everyway.backends import Backend, all_backends, auto, backend_named
 from everyway.backends.plan import Batch
 from everyway.families.puzzle import Solution
 from everyway.games.plays import Plays
@@ -16,7 +15,7 @@ from everyway.search.decoding import Decoder
 from everyway.search.figures import GameFigures
 from everyway.search.method import Method, Solutions
 from everyway.search.options import Options
-from everyway.support.errors import CheckFailed, InputError
+from everyway.support.errors import CheckFailed
 from everyway.support.names import imported
 from everyway.symmetry.breaking import Case
 from everyway.symmetry.census import Census, ListedCensus
@@ -35,13 +34,7 @@ def state_searcher(game: GamePuzzle, options: Options) -> Backend:
         solvers = ", ".join(b.name for b in all_backends() if b.name not in _GRAPHS)
         fault = "a search of a game's states runs on no cluster"
         raise game.refusal(f"{fault}; leave that out, or choose one of {solvers}")
-    if backend := options.named_backend:
-        if advice := backend.missing():
-            raise InputError(advice)
-        return backend
-    if options.checkpoint:  # Only the compiled search keeps one.
-        return state_searcher(game, replace(options, backend=auto.STATE_SEARCHERS[0]))
-    return auto.first_installed(auto.STATE_SEARCHERS, options.on_note)
+    return options.named_backend or backend_named(auto.STATE_SEARCHER)
 
 
 def new_graph(backend: Backend, game: GamePuzzle, survey: Survey) -> StateGraph:

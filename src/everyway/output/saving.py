@@ -14,6 +14,7 @@ from everyway.search.result import Result
 from everyway.search.search import Search
 from everyway.support.drafts import whole_file
 from everyway.support.errors import InputError, unknown
+from everyway.support.extras import require_extra
 from everyway.support.files import FilePath
 
 #: The formats, each with the most boards to draw by default. More would make a file slow to open.
@@ -34,13 +35,9 @@ def cap(puzzle: Puzzle, format: str) -> int:
 
 
 def require(format: str) -> None:
-    """Raises InputError if the format needs a missing package. Call it before a long search."""
+    """Raises InputError if the format needs a package that fails. Call it before a search."""
     if format == "png":
-        try:
-            import font_roboto  # noqa: F401
-            import resvg_py  # noqa: F401
-        except ImportError:
-            raise InputError('PNG needs the png extra: pip install ".[png]"') from None
+        require_extra("png", "PNG", "font_roboto", "resvg_py")
 
 
 def encode(svg: str, format: str) -> bytes:

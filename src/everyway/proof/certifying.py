@@ -109,7 +109,7 @@ def _write(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) ->
         **({"free_moves": free} if (free := _free_moves(puzzle)) else {}),
         "sha256": {path.name: certificate.digest(path) for path in sorted(draft.iterdir())},
     }
-    (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
+    (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", newline="\n")
     return result
 
 
@@ -147,9 +147,8 @@ def _solutions(puzzle: Puzzle, inquiry: Inquiry) -> tuple[Result, list[str], lis
 def _refute(puzzle: Puzzle, draft: Path, inquiry: Inquiry, proof_bytes: float) -> None:
     """Runs the prover in a child process, and stops it at the deadline or the limit on size."""
     proof = draft / PROOF
-    # The prover's alarm is only a fallback, so it is set a little later than the deadline. The cap
-    # turns an infinite deadline into a number that the alarm accepts.
-    seconds = int(min(inquiry.deadline.remaining(), 10**8)) + 2
+    # The prover's own timer is only a fallback, so it is set a little later than the deadline.
+    seconds = inquiry.deadline.remaining() + 2
     proof.touch()
 
     def must_stop() -> bool:

@@ -46,12 +46,6 @@ def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
     started = monotonic()
     if not os.path.isdir(folder):
         raise InputError(f"{directory}: there is no such folder")
-    try:
-        import everyway.proof._checker  # noqa: F401
-    except ImportError:
-        raise InputError(
-            "the proof checker is not built; install a C++ compiler, then everyway again"
-        ) from None
     manifest = _manifest(folder)
     puzzle, is_original = _puzzle(folder, manifest, model)
     try:

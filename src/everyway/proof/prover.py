@@ -4,8 +4,10 @@ It calls a fresh solver once, because the proofs of a solver that was resumed do
 """
 
 import ctypes
+import faulthandler
 import signal
 import sys
+import threading
 from pathlib import Path
 
 _PR_SET_PDEATHSIG = 1  # the option of Linux's prctl that sends a signal when the parent dies
@@ -13,18 +15,18 @@ _PR_SET_PDEATHSIG = 1  # the option of Linux's prctl that sends a signal when th
 _KEPT: list[object] = []
 
 
-def solve(formula: Path, proof: Path, seconds: int) -> bool:
+def solve(formula: Path, proof: Path, seconds: float) -> bool:
     """Solves the formula while writing the proof, and returns whether it is satisfiable.
 
-    The process ends after the given seconds, and on Linux also when its parent does. Signals do
-    both, because the solver holds Python's global lock, so that no other thread could.
+    The process ends after the given seconds, and on Linux also when its parent does. Neither is
+    left to a thread of Python's, since the solver holds the global lock that such a thread needs.
     """
     # Only the child needs the solver, so the parent is spared the time of importing it.
     import pysolvers
     from pysat.solvers import Cadical195
 
-    if hasattr(signal, "alarm"):
-        signal.alarm(seconds)
+    if seconds < threading.TIMEOUT_MAX:
+        faulthandler.dump_traceback_later(seconds, exit=True)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     solver = Cadical195()

@@ -51,6 +51,7 @@ from everyway.search.result import Result
 from everyway.search.search import Search
 from everyway.support.cancelling import Cancelled, Deadline
 from everyway.support.errors import CheckFailed, InputError
+from everyway.support.extras import BrokenExtra
 from everyway.support.tables import Table, TableValue
 
 # A run that may be hopeless is a guest; see `_is_guest`. It gets as long as the slowest other run
@@ -170,12 +171,16 @@ def compare(
     too_slow = []
     for number in guests:
         limit = min(patience, math.inf if time_limit is None else time_limit)
-        with suppress(InputError):
+        try:
             run, solutions = _run(puzzle, replace(settings[number], time_limit=limit), bytes_each)
-            if run.result.complete or not seconds:
-                done[number] = run, solutions
-            else:
-                too_slow.append(run.name)
+        except InputError as refusal:
+            if isinstance(refusal, BrokenExtra) and common.on_note:
+                common.on_note(str(refusal))
+            continue
+        if run.result.complete or not seconds:
+            done[number] = run, solutions
+        else:
+            too_slow.append(run.name)
     ordered = [(*done[number], settings[number]) for number in sorted(done)]
     # Every back end lists the least member of each orbit, so equal sets mean equal orbits.
     differences = (
@@ -277,10 +282,10 @@ def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: st
     # The answer is False if building the model alone would use up the time limit.
     with suppress(Cancelled), Deadline(seconds if backend.reads_model else None).watching():
         if isinstance(puzzle, GamePuzzle) and backend.name in auto.STATE_SEARCHERS:
-            return not backend.missing()
+            return True
         if not backend.lists:  # Its run is left out if it refuses the puzzle.
             return not backend.missing()
-        return not (backend.missing() or backend.objection(PuzzleFormulation(puzzle, encoding)))
+        return not backend.objection(PuzzleFormulation(puzzle, encoding))
     return False
 
 

@@ -13,7 +13,6 @@ from everyway.cli.command import (
     Argument,
     command,
 )
-from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, search_options
 from everyway.cli.output import output
 from everyway.counting import count
@@ -86,12 +85,7 @@ def _claims(arguments: Namespace) -> Iterator[tuple[Puzzle, Sequence[Mapping[str
         if not expected and arguments.puzzles:
             raise InputError(f"{name}: it has no expected counts to verify")
         for take_apart, alternatives in expected:
-            try:
-                yield taken_apart(puzzle) if take_apart else puzzle, alternatives
-            except InputError as refusal:
-                if arguments.puzzles:
-                    raise
-                note(f"taking apart is not verified: {refusal}")  # in an install with no compiler
+            yield taken_apart(puzzle) if take_apart else puzzle, alternatives
 
 
 def _verdict(result: Result, expect: Mapping[str, int]) -> str:

@@ -18,6 +18,7 @@ from everyway.search.schedule import WorkOrder
 from everyway.support import background
 from everyway.support.cancelling import Cancelled
 from everyway.support.errors import EverywayError, InputError, ResourceError
+from everyway.support.extras import require_extra
 
 # The wait for a scheduler is short, so that a wrong address is reported soon.
 _CONNECT_SECONDS = 5
@@ -140,10 +141,9 @@ class Cluster:
 
 def _connect(address: str) -> Any:
     """Returns a client of the scheduler. A stop ends the wait for it."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError('--scheduler needs the dask extra: pip install ".[dask]"') from None
+    require_extra("dask", "--scheduler", "distributed")
+    from distributed import Client
+
     for name in ("distributed", "distributed.client"):  # their failures reach us as errors
         logging.getLogger(name).setLevel(logging.CRITICAL)
     connect = partial(Client, address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -118,7 +118,7 @@ class PuzzleFormulation:
         """
         if not (backend := options.named_backend):
             needs_model = bool(options.in_parts or options.encoding)
-            return auto.choose(self, options.on_note, needs_model=needs_model)
+            return auto.choose(self, needs_model=needs_model)
         is_too_wide = self.widths.why_not_searched_as_clauses
         can_count = isinstance(backend, CountingBackend) and not is_too_wide
         must_list = not (counting and can_count) or self.aim.is_open

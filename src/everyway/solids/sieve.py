@@ -13,7 +13,6 @@ from everyway.modelling.numbering import Key
 from everyway.solids import replay
 from everyway.solids.slides import final_parts, fit_groups
 from everyway.support import limits
-from everyway.support.errors import InputError
 
 if TYPE_CHECKING:
     from everyway.solids._disassembler import Disassembler
@@ -22,18 +21,13 @@ if TYPE_CHECKING:
 def require(
     board: Iterable[Cell], shapes: Iterable[Shape], most_pieces: int, groups: Sequence[PieceGroup]
 ) -> None:
-    """Raises InputError if the puzzle is too large to take apart, or the search is not built."""
+    """Raises InputError if the puzzle is too large to take apart."""
     longest_side = max(box_size(board))
     longest_piece = max(max(box_size(shape)) for shape in shapes)
     limits.require(longest_side, limits.BOARD_APART, "cubes along the board to take it apart")
     limits.require(longest_piece, limits.PIECE_APART, "cubes along a piece to slide it")
     limits.require(most_pieces, limits.PIECES_APART, "pieces in an assembly to take it apart")
     limits.require(len(groups), limits.GROUPS, "groups of pieces")
-    try:
-        from everyway.solids import _disassembler  # noqa: F401
-    except ImportError:
-        advice = "install a C++ compiler, then everyway again"
-        raise InputError(f"the search that takes puzzles apart is not built; {advice}") from None
 
 
 class Sieve:

@@ -4,13 +4,19 @@ import atexit
 import os
 import re
 import stat
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from time import sleep
 from typing import BinaryIO
 
 from everyway.support.errors import InputError, ResourceError, cause
 from everyway.support.files import FilePath
+
+# A virus scanner opens each new file, and lets go of it within about a second.
+_RETRIES = 20
+_RETRY_SECONDS = 0.05
 
 _drafts: set[Path] = set()  # every draft that may still be on disk
 
@@ -32,6 +38,8 @@ def whole_file(path: FilePath) -> Iterator[BinaryIO]:
             mode = None if in_place or not target.exists() else stat.S_IMODE(target.stat().st_mode)
             if mode is not None and not os.access(target, os.W_OK):
                 raise PermissionError("the file is read-only")
+            if mode is not None and sys.platform == "win32":
+                _rename(os.rename, target, target)  # This fails if the file could not be replaced.
             if os.fspath(path).endswith(("/", os.sep)):
                 raise IsADirectoryError("it names a folder")
             if descriptor is not None:
@@ -49,7 +57,7 @@ def whole_file(path: FilePath) -> Iterator[BinaryIO]:
             if mode is not None:
                 draft.chmod(mode)
             if not in_place:
-                draft.replace(target)
+                _publish(draft, target, path)
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -76,7 +84,7 @@ def whole_folder(path: FilePath, last: str) -> Iterator[Path]:
         try:
             yield draft
             if not exists:
-                draft.replace(target)
+                _publish(draft, target, path)
             elif list(target.iterdir()) != [draft]:
                 raise FileExistsError("another file has been put there meanwhile")
             else:
@@ -89,12 +97,34 @@ def _cannot_write(path: FilePath, error: Exception) -> str:
     return f"{path}: cannot be written: {cause(error)}"
 
 
+def _publish(draft: Path, target: Path, path: FilePath) -> None:
+    """Renames the finished draft. If the target cannot be replaced, it gets a name beside that."""
+    try:
+        _rename(os.replace, draft, target)
+    except OSError as error:
+        spare = draft.with_name(draft.name.lstrip(".") + target.suffix)
+        _rename(os.replace, draft, spare)
+        raise ResourceError(f"{_cannot_write(path, error)}; the result is in {spare}") from None
+
+
+def _rename(rename: Callable[[Path, Path], None], source: Path, target: Path) -> None:
+    """Calls the function. Windows refuses while a file is open, so there it tries for a moment."""
+    for _ in range(_RETRIES):
+        try:
+            return rename(source, target)
+        except PermissionError:
+            if sys.platform != "win32":
+                raise
+            sleep(_RETRY_SECONDS)
+    raise PermissionError("it is protected, or another program has it open")
+
+
 def _move_all(draft: Path, target: Path, last: str) -> None:
     """Moves the draft's files into the target. If that fails midway, it deletes those it moved."""
     names = sorted(os.listdir(draft), key=lambda name: name == last)
     try:
         for name in names:
-            (draft / name).replace(target / name)
+            _rename(os.replace, draft / name, target / name)
     except BaseException:
         for name in reversed(names):
             if not (draft / name).exists():
@@ -141,6 +171,12 @@ def _existing_descriptor(path: FilePath) -> int | None:
     for descriptor in [int(numbered[1])] if numbered else range(1, 10):
         with suppress(OSError):
             inherited = numbered or os.get_inheritable(descriptor)  # not so if Python opened it
-            if inherited and os.path.samestat(os.stat(path), os.fstat(descriptor)):
+            # On Windows all devices and pipes have the number 0, so they would seem to be one file.
+            opened = os.fstat(descriptor)
+            if (
+                inherited
+                and (numbered or opened.st_ino)
+                and os.path.samestat(os.stat(path), opened)
+            ):
                 return descriptor
     return None

@@ -10,15 +10,19 @@ leave children behind after `kill -9`. A child here ends as soon as its parent h
 
 import os
 import pickle
+import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, Any, Self, TypeVar
 
+from everyway.support import background
 from everyway.support.cancelling import Deadline
 
 T = TypeVar("T")
@@ -38,13 +42,22 @@ class Child:
         # The child must not import from the folder of the user's script, which is the path's first
         # entry. The folder that holds everyway is added, in case it was that one.
         path = [entry for entry in sys.path[1:] if entry] + [Path(__file__).parents[2]]
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path))}
+        python, flags = sys.executable, 0
+        if sys.platform == "win32":
+            # In a virtual environment, python.exe only launches the real one, which must be our own
+            # child if we are to measure its memory and wait for its end.
+            environment["__PYVENV_LAUNCHER__"] = python
+            python = vars(sys)["_base_executable"]
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP  # as `start_new_session` does elsewhere
         try:
             self._process = Popen(
-                [sys.executable, "-P", "-c", f"import {__name__} as child; child._serve()"],
+                [python, "-P", "-c", f"import {__name__} as child; child._serve()"],
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=DEVNULL if quiet else None,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path))},
+                env=environment,
+                creationflags=flags,
                 start_new_session=True,  # Ctrl-C is for the parent to deal with
             )
         except OSError:
@@ -67,9 +80,12 @@ class Child:
         """
         self._send((function, arguments))
         assert self._process.stdout
+        receive = partial(pickle.load, self._process.stdout)
+        if sys.platform == "win32" and threading.current_thread() is threading.main_thread():
+            receive = partial(background.call, receive)  # Ctrl-C cannot interrupt a read there.
         while True:
             try:
-                kind, content = pickle.load(self._process.stdout)
+                kind, content = receive()
             except (EOFError, OSError, pickle.UnpicklingError):
                 raise ChildDied from None
             if kind == _ERROR:
@@ -139,11 +155,11 @@ def _answer(kind: int, content: object) -> None:
         os._exit(0)
 
 
-def _listen(calls: SimpleQueue[Any]) -> None:
+def _listen(from_parent: IO[bytes], calls: SimpleQueue[Any]) -> None:
     """Reads the parent's messages, and ends the process when the parent has gone."""
     try:
         while True:
-            if message := pickle.load(sys.stdin.buffer):
+            if message := pickle.load(from_parent):
                 calls.put(message)
             else:
                 HURRY.cancel("closed")
@@ -154,10 +170,15 @@ def _listen(calls: SimpleQueue[Any]) -> None:
 def _serve() -> None:
     """Answers one call after another."""
     global _to_parent
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)  # Ctrl-Break reaches every process group.
     _to_parent = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a solver prints must not get among the messages
+    # On Windows, a library that looks at standard input as it loads would wait for our read of it.
+    from_parent = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     calls: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=[calls], daemon=True).start()
+    threading.Thread(target=_listen, args=[from_parent, calls], daemon=True).start()
     while True:
         function, arguments = calls.get()
         try:

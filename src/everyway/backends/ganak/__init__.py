@@ -10,6 +10,7 @@ from everyway.backends.counting import Count, CountingBackend
 from everyway.backends.formulation import Formulation
 from everyway.backends.plan import Plan
 from everyway.modelling.problem import Problem
+from everyway.support.extras import missing_extra
 
 
 class _Ganak(CountingBackend):
@@ -19,10 +20,7 @@ class _Ganak(CountingBackend):
     lists = False
 
     def missing(self) -> str | None:
-        advice = (
-            'the back end ganak needs its extra; run pip install ".[ganak]" in everyway\'s folder'
-        )
-        return None if find_spec("pyganak") else advice
+        return None if find_spec("pyganak") else missing_extra("ganak", "the back end ganak")
 
     def objection(self, formulation: Formulation) -> str | None:
         advice = "use one that searches, such as auto"

@@ -16,6 +16,7 @@ from everyway.modelling.problem import Problem
 from everyway.support.background import on_stop
 from everyway.support.cancelling import Cancelled, cancellable
 from everyway.support.errors import ResourceError
+from everyway.support.extras import require_extra
 from everyway.support.memory import SolverMemory
 from everyway.support.processes import Child, ChildDied
 from everyway.symmetry.burnside import ConjugacyClass, by_burnside
@@ -62,6 +63,7 @@ class _Formula:
     """The object in the child process that holds the clauses."""
 
     def __init__(self, variables: int, shown: Sequence[int], clauses: list[Clause]) -> None:
+        require_extra("ganak", "the back end ganak", "pyganak")
         self._variables = variables
         self._shown = shown
         self._clauses = clauses

@@ -3,12 +3,11 @@
 The *kernel* is the search for exact covers. cover.hpp defines its terms, kernel.py wraps it,
 planner.py chooses how it branches, and engine.py runs it. The folder `domains` has the search for
 any model. The folders `frontier` and `components` have the counts. The methods
-below import these only when they are called, because the compiled code may not have been built.
+below import these only when they are called, so that a run loads just the code that it uses.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 
 from everyway.backends.counting import CompiledBackend, Count, FirstEngine, Ranking, Weigher
 from everyway.backends.engine import Engine, Monitor
@@ -20,28 +19,11 @@ from everyway.modelling.problem import Problem
 from everyway.symmetry.group import TRIVIAL, SymmetryGroup
 
 
-@cache
-def is_built() -> bool:
-    """Whether the C++ code was compiled when everyway was installed."""
-    try:
-        from everyway.backends.native import _kernel  # noqa: F401
-        from everyway.backends.native.components import _components  # noqa: F401
-        from everyway.backends.native.domains import _search  # noqa: F401
-        from everyway.backends.native.frontier import _counter  # noqa: F401
-    except ImportError:
-        return False
-    return True
-
-
 class _Native(CompiledBackend):
     """The back end `native`, which searches any model whose numbers fit 64 bits."""
 
     name = "native"
     counts_by_value = True
-
-    def missing(self) -> str | None:
-        advice = "the native back end is not built; install a C++ compiler, then everyway again"
-        return None if is_built() else advice
 
     def objection(self, formulation: Formulation) -> str | None:
         why = formulation.widths.why_overflowing

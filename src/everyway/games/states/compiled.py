@@ -52,8 +52,6 @@ class Packed(StateGraph):
     It reads the transition system, and never the rules.
     """
 
-    few_states = 1_000_000
-
     def __init__(self, game: GamePuzzle, survey: Survey) -> None:
         super().__init__(game, survey)
         system, group, options = game.system, self.group, survey.options

@@ -39,8 +39,6 @@ class StateGraph(ABC):
     has fewer moves. If the states do not fit into its memory, it raises MemoryError or Cancelled.
     """
 
-    #: The size of a short trial search. It visits this many states in a few tenths of a second.
-    few_states: int
     #: Whether it stores every move, so that counting the plays to its finals costs little more.
     keeps_moves = False
 

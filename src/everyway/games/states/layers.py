@@ -28,7 +28,6 @@ _STATES_PER_POLL = 50
 class Layers(StateGraph):
     """A game's state graph, built in Python. States are numbered as they are found."""
 
-    few_states = 5_000
     keeps_moves = True
     finals = Counts()
     is_graded = True

@@ -14,11 +14,10 @@ from everyway.grids.grid import Cell, Grid, into_picture, translate
 from everyway.pictures.stamps import Point
 from everyway.support import limits
 from everyway.support.errors import InputError, brief
+from everyway.support.extras import require_extra
 
-try:
-    from manifold3d import CrossSection, JoinType, Manifold, OpType
-except ImportError:
-    raise InputError('pieces to make need the make extra: pip install ".[make]"') from None
+require_extra("make", "making pieces", "manifold3d")
+from manifold3d import CrossSection, JoinType, Manifold, OpType  # noqa: E402
 
 # A cell's side in millimetres. A value outside this range is probably in another unit.
 _SMALLEST_CELL = 1
