@@ -24,14 +24,14 @@ def on_host(word):
 # Wine can start a program of the host, but cannot wait for it. So the outcome comes back in files.
 with TemporaryDirectory() as name:
     script, log, code = (Path(name, file) for file in ("script", "log", "code"))
-    command = shlex.join([os.environ["HOST_ZIG"], *map(on_host, sys.argv[1:])])
-    line = f"{command} >{shlex.quote(on_host(log))} 2>&1; echo $? >{shlex.quote(on_host(code))}"
-    script.write_bytes(line.encode())
-    subprocess.call(
-        ["/bin/sh", on_host(script)]
-        if os.name == "posix"
-        else ["cmd", "/c", "start", "/unix", "/bin/sh", on_host(script)]
+    words = [on_host(Path.cwd()), *map(on_host, sys.argv[1:])]
+    folder, *arguments, log_path, code_path = map(
+        shlex.quote, [*words, on_host(log), on_host(code)]
     )
+    command = f'cd {folder} && "$HOST_ZIG" {" ".join(arguments)}'
+    script.write_bytes(f"{command} >{log_path} 2>&1; echo $? >{code_path}".encode())
+    start = ["cmd", "/c", "start", "/unix"] if os.name == "nt" else []
+    subprocess.call([*start, "/bin/sh", on_host(script)])
     while not (code.exists() and code.read_text()):
         time.sleep(0.1)
     sys.stderr.buffer.write(log.read_bytes())
