@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PROJECT = ROOT / "pyproject.toml"
 
 
 def run(command):
@@ -35,26 +36,52 @@ def become(command):
 def environment(extra=""):
     """The Python of .venv, with everyway installed from this checkout and up to date."""
     import hashlib
-    import shutil
     import subprocess
 
     folder = ROOT / ".venv"
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     compiled = sorted(path for suffix in ("hpp", "pyx") for path in ROOT.glob(f"src/**/*.{suffix}"))
-    settings = ROOT / "pyproject.toml", ROOT / "setup.py"
-    sources = b"".join(path.read_bytes() for path in (*settings, *compiled))
+    sources = b"".join(path.read_bytes() for path in (PROJECT, ROOT / "setup.py", *compiled))
     stamp = folder / f"installed-{hashlib.sha256(sources + bytes(ROOT)).hexdigest()[:16]}"
     if stamp.exists() and extra in ("", stamp.read_text()):
         return python
+    steps = []
+    if not python.exists():
+        require_supported_python()
+        steps.append([sys.executable, "-m", "venv", folder])
     print(f"Setting up {folder}; this takes a few minutes, once.", file=sys.stderr)
-    steps = [] if python.exists() else [[sys.executable, "-m", "venv", folder]]
     pip = [python, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
-    has_compiler = bool(shutil.which("c++"))  # The extra `drup` has no wheel.
-    steps.append([*pip, "-e", f"{ROOT}[{extra}{',drup' * has_compiler}]" if extra else ROOT])
+    steps.append([*pip, "-e", f"{ROOT}[{extra}]" if extra else ROOT])
     for step in steps:
         if subprocess.call(step, stdout=sys.stderr):
             sys.exit("The set-up failed; the messages above say why.")
+    if extra:
+        install_second_opinions(pip)
     for old in folder.glob("installed-*"):
         old.unlink()
     stamp.write_text(extra)
     return python
+
+
+def require_supported_python():
+    """Exits if this Python is too old or too new, before it has left a useless .venv behind."""
+    import re
+
+    bounds = re.search(r'requires-python = ">=3\.(\d+),<3\.(\d+)"', PROJECT.read_text("utf-8"))
+    first, last = int(bounds[1]), int(bounds[2]) - 1
+    if not first <= sys.version_info.minor <= last:
+        other = f"py -3.{last}" if os.name == "nt" else f"python3.{last}"
+        fault = f"everyway needs Python 3.{first} to 3.{last}, and not 3.{sys.version_info.minor}."
+        sys.exit(f"{fault} Run this script with another, such as {other}.")
+
+
+def install_second_opinions(pip):
+    """Installs the extras that some tests use, if they exist for this machine."""
+    import subprocess
+    import tomllib
+
+    extras = tomllib.loads(PROJECT.read_text("utf-8"))["project"]["optional-dependencies"]
+    for name in ("ganak", "drup"):
+        command = [*pip, "--only-binary=pyganak", *extras[name]]
+        if subprocess.run(command, capture_output=True).returncode:
+            print(f"The extra {name} cannot be installed, so its tests skip.", file=sys.stderr)

@@ -1,7 +1,6 @@
 """Tests of the behaviour that is particular to the clasp back end."""
 
 import json
-import signal
 from itertools import combinations
 from unittest import mock
 
@@ -14,7 +13,7 @@ from everyway.backends.clasp.control import Clasp
 from everyway.backends.native.frontier.counting import FrontierCount
 
 from helpers.backends import counts
-from helpers.processes import start, wait_for
+from helpers.processes import interrupt, start, wait_for
 
 
 def lamps(size):
@@ -75,7 +74,7 @@ def test_ctrl_c_in_a_search_that_finds_nothing(write):
     words = ["--backend", "clasp", "--checkpoint", path.with_name("c"), "--format", "json"]
     with start("count", path, *words) as process:
         wait_for(lambda: sum(psutil.Process(process.pid).cpu_times()[:2]) > 1.5)
-        process.send_signal(signal.SIGINT)
+        interrupt(process)
         out = process.communicate(timeout=60)[0]
     assert process.returncode == 130 and json.loads(out)["stop"] == "interrupted"
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 from contextlib import suppress
 
 import pytest
@@ -59,7 +58,7 @@ def test_wide_names_stay_aligned():
 
 @pytest.mark.parametrize("no_colour", ["", "1"])
 def test_colour_on_a_terminal(no_colour):
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty", exc_type=ImportError).openpty()
     environment = {**os.environ, "NO_COLOR": no_colour, "TERM": "xterm"}
     with start("enumerate", "neighbours", stdout=theirs, env=environment):
         os.close(theirs)

@@ -11,7 +11,7 @@ import pytest
 
 import everyway
 
-from helpers.processes import start, wait_for
+from helpers.processes import WINDOWS, needs_unix, start, wait_for
 
 TWINS = 'family = "packing"\nboard = "2x2"\n[pieces]\nD = { shape = "##", count = 2 }\n'
 
@@ -21,6 +21,7 @@ def shell(line, folder):
     return subprocess.run(line, shell=True, cwd=folder, capture_output=True, text=True)
 
 
+@needs_unix
 @pytest.mark.parametrize(
     "target",
     [
@@ -33,6 +34,8 @@ def shell(line, folder):
     ],
 )
 def test_a_log_that_the_shell_opened_is_appended_to(target, write):
+    if "/proc" in target and sys.platform != "linux":
+        pytest.skip("only Linux has /proc")
     log = write("before\n", "log")
     assert shell(f"everyway count queens -o {target} log", log.parent).returncode == 0
     assert log.read_text().startswith("before\nqueens: 12 distinct")
@@ -89,7 +92,8 @@ def test_suffixes_that_name_no_format_and_formats_that_are_asked_for(run, tmp_pa
 )
 def test_the_puzzle_is_never_written_over(words, run, write):
     path = write(TWINS)
-    path.with_name("link.toml").symlink_to(path)
+    link = path.with_name("link.toml")
+    link.hardlink_to(path) if WINDOWS else link.symlink_to(path)  # Symbolic ones need a privilege.
     run(*words.split()).refused("the puzzle's own file")
     assert path.read_text() == TWINS
 
@@ -119,6 +123,7 @@ def test_no_format_passes_a_control_character_on(control, run, write):
         assert control not in ran.out and json.dumps(name) in json.dumps(ran.json)
 
 
+@needs_unix
 def test_a_signal_cuts_no_write_short():
     unbuffered = {**os.environ, "PYTHONUNBUFFERED": "1"}
     with start("export", "tetromino", env=unbuffered) as process:
@@ -135,6 +140,7 @@ def test_a_models_own_files_are_flushed_after_a_stop(write):
     assert path.with_name("log").read_text() == "kept"
 
 
+@needs_unix
 def test_closed_streams(tmp_path):
     for option in ("", "-o /dev/stdout"):
         ran = shell(f"everyway count queens {option} >&-", tmp_path)
@@ -145,11 +151,12 @@ def test_closed_streams(tmp_path):
     assert (ran.returncode, ran.stdout) == (2, "")
 
 
-@pytest.mark.parametrize("way", [signal.SIGHUP, signal.SIGTERM])
+@needs_unix
+@pytest.mark.parametrize("way", ["SIGHUP", "SIGTERM"])
 @pytest.mark.parametrize("command", ["enumerate dominoes", "certify pentominoes"])
 def test_a_hang_up_leaves_no_draft(command, way, tmp_path):
     with start(*command.split(), "-o", "out", cwd=tmp_path) as process:
         wait_for(lambda: list(tmp_path.glob(".everyway-*")))
-        process.send_signal(way)
+        process.send_signal(signal.Signals[way])
         assert process.wait() == 130
     assert set(os.listdir(tmp_path)) <= {"out"}

@@ -1,14 +1,13 @@
 """Tests of what the command reports when a limit, Ctrl-C or a closed pipe stops it."""
 
 import json
-import signal
 
 import pytest
 
 import everyway
 
 from helpers.backends import BACKENDS
-from helpers.processes import start
+from helpers.processes import interrupt, start
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -52,7 +51,7 @@ def test_ctrl_c_keeps_what_was_found(puzzle, backend):
     words = ["enumerate", *puzzle.split(), "--backend", backend]
     with start(*words, "--format", "jsonl") as process:
         lines = [process.stdout.readline()]
-        process.send_signal(signal.SIGINT)
+        interrupt(process)
         *solutions, last = map(json.loads, lines + process.stdout.readlines())
         assert (process.wait(), process.stderr.read()) == (130, "")
     assert (last["complete"], last["stop"], last["distinct"]) == (

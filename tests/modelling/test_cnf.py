@@ -2,7 +2,7 @@
 
 import random
 
-import pyganak
+import pytest
 from hypothesis import given
 
 from everyway.modelling import arithmetic
@@ -23,6 +23,7 @@ def test_adders_say_the_same_as_diagrams(monkeypatch):
 @tries(40)
 @given(randoms)
 def test_a_model_counter_agrees_on_the_clauses(rng):
+    pyganak = pytest.importorskip("pyganak")
     made = RandomModel(rng)
     (variables, clauses), counter = encode(made.model), pyganak.Counter()
     counter.new_vars(variables + 1)

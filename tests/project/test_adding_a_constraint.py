@@ -8,7 +8,6 @@ import sys
 from itertools import product
 from pathlib import Path
 
-import pyganak
 import pytest
 
 import everyway
@@ -122,7 +121,7 @@ def test_jobs_and_a_checkpoint_that_is_resumed(extended):
 
 def test_a_model_counter_agrees_on_the_exported_clauses(extended):
     lines = [line.split() for line in extended("export binairo.py").stdout.splitlines()]
-    counter = pyganak.Counter()
+    counter = pytest.importorskip("pyganak").Counter()
     counter.add_clauses([list(map(int, line[:-1])) for line in lines if line[0] not in ("c", "p")])
     counter.set_sampling_set(list(range(1, 10)))
     assert counter.count() == len(GRIDS)

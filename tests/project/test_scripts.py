@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from helpers.paths import ROOT
-from helpers.processes import wait_for
+from helpers.processes import interrupt, start, wait_for
 
 
 @pytest.mark.parametrize(
@@ -20,9 +20,9 @@ def test_the_script_stays_on_cp_sat(words, backend):
 
 
 def test_the_scripts_tidy_up_too(tmp_path):
-    command = [sys.executable, ROOT / "scripts/enumerate.py", "dominoes", "-o", "out"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+    script = [ROOT / "scripts/enumerate.py"]
+    with start("dominoes", "-o", "out", program=script, cwd=tmp_path) as process:
         wait_for(lambda: list(tmp_path.glob(".everyway-*")))
-        process.terminate()
+        interrupt(process)
         assert process.wait() == 130
     assert set(os.listdir(tmp_path)) <= {"out"}

@@ -172,6 +172,7 @@ def test_too_large_leaves_nothing(limit, run):
     assert not os.listdir()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it ends at its time limit")
 def test_the_prover_dies_with_the_command(tmp_path):
     with start("certify", "pentominoes", "-o", tmp_path / "proof") as process:
         (prover,) = wait_for(psutil.Process(process.pid).children)

@@ -2,10 +2,10 @@
 
 import json
 import random
-import resource
 import signal
 import sqlite3
 import time
+from subprocess import Popen
 
 import psutil
 import pytest
@@ -17,7 +17,7 @@ from everyway import Custom, InputError, Model
 from helpers.backends import MODEL_BACKENDS, counts
 from helpers.effort import long_but_last, tries
 from helpers.long_runs import WORK, reference
-from helpers.processes import has_ended, start, wait_for
+from helpers.processes import WINDOWS, has_ended, interrupt, start, wait_for
 from helpers.random_puzzles import model_puzzle, packing_puzzle, packings
 
 
@@ -38,13 +38,14 @@ def test_random_puzzles_resume(tmp_path_factory, case):
 def test_killing_the_command_loses_and_repeats_nothing(backend, tmp_path):
     rng, stored, out = random.Random(backend), tmp_path / "run.db", tmp_path / "out.jsonl"
     words = ["enumerate", WORK[backend], "--backend", backend, "--checkpoint", stored, "-o", out]
-    for way in (signal.SIGKILL, signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM):
+    killed = [1] if WINDOWS else [-signal.SIGKILL, -signal.SIGINT, -signal.SIGTERM]
+    for stop in (Popen.kill, Popen.kill, interrupt, Popen.kill, Popen.terminate):
         with start(*words, "--jobs", rng.randint(1, 3)) as process:
             wait_for(stored.exists)
             time.sleep(rng.uniform(0, 0.8))
             workers = psutil.Process(process.pid).children()
-            process.send_signal(way)
-            assert process.communicate() and process.returncode in (0, 130, -way)
+            stop(process)
+            assert process.communicate() and process.returncode in (0, 130, *killed)
         wait_for(lambda workers=workers: all(map(has_ended, workers)))
     with start(*words) as process:
         assert process.wait() == 0
@@ -147,6 +148,8 @@ def test_a_checkpoint_in_use_is_refused(run):
 
 
 def test_a_full_disk_keeps_what_was_stored(run):
+    resource = pytest.importorskip("resource")
+
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
 

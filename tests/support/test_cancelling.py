@@ -1,7 +1,6 @@
 """Tests that limits and Ctrl-C stop every phase of runs that would otherwise never end."""
 
 import json
-import signal
 
 import psutil
 import pytest
@@ -9,7 +8,7 @@ import pytest
 import everyway
 
 from helpers.backends import counts
-from helpers.processes import has_ended, start, wait_for
+from helpers.processes import has_ended, interrupt, start, wait_for
 
 ENDLESS = """
 from everyway import Custom, Model, Rules, Symmetry
@@ -55,7 +54,7 @@ def test_a_users_own_code_is_stopped(phase, format, write):
     ]
     with start(*words, cwd=path.parent) as process:
         wait_for(path.with_name("begun").exists)
-        process.send_signal(signal.SIGINT)
+        interrupt(process)
         assert "Traceback" not in process.communicate(timeout=120)[1] and process.returncode == 130
     with start(*words, "--time-limit", 0.5, cwd=path.parent) as process:
         out, err = process.communicate(timeout=120)

@@ -11,6 +11,10 @@ import pytest
 
 from everyway.support import drafts
 
+from helpers.processes import WINDOWS
+
+KILLS = ["SIGBREAK"] if WINDOWS else ["SIGTERM", "SIGHUP"]
+
 
 def interrupted(work, step):
     """Whether the work lasted until that step. Python acts on a signal at a call or after it."""
@@ -106,7 +110,7 @@ sys.exit(main.main())
 """
 
 
-@pytest.mark.parametrize("way", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("way", ["SIGINT", *KILLS])
 @pytest.mark.parametrize(
     "moments",
     [
@@ -136,8 +140,8 @@ def test_a_program_leaves_no_draft_when_it_exits(tmp_path):
 def test_a_kill_that_comes_twice_keeps_what_was_found(tmp_path):
     hooks = (
         "from everyway.cli.listing import Listing\n"
-        "after(Listing, '_write', signal.SIGTERM)\n"
-        "after(Listing, 'finish', signal.SIGTERM)"
+        f"after(Listing, '_write', signal.{KILLS[0]})\n"
+        f"after(Listing, 'finish', signal.{KILLS[0]})"
     )
     ran = python(SIGNALLED.format(hooks), tmp_path, "enumerate", "dominoes", "-o", "out.json")
     result = json.loads((tmp_path / "out.json").read_text())
@@ -160,7 +164,7 @@ def puzzle():
 
 @pytest.mark.parametrize(
     "line, words, code",
-    [("signal.raise_signal(signal.SIGINT)", [], 130), ("time.sleep(60)", ["--time-limit=0"], 3)],
+    [("signal.raise_signal(signal.SIGINT)", [], 130), ("while 1: pass", ["--time-limit=0"], 3)],
 )
 def test_a_stop_that_lands_in_a_finaliser_is_not_lost(line, words, code, write):
     path = write(FINALISER.format(line), "model.py")
