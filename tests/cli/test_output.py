@@ -10,6 +10,7 @@ import time
 import pytest
 
 import everyway
+from everyway.support.drafts import whole_file
 
 from helpers.processes import WINDOWS, needs_unix, start, wait_for
 
@@ -38,7 +39,7 @@ def test_a_log_that_the_shell_opened_is_appended_to(target, write):
         pytest.skip("only Linux has /proc")
     log = write("before\n", "log")
     assert shell(f"everyway count queens -o {target} log", log.parent).returncode == 0
-    assert log.read_text().startswith("before\nqueens: 12 distinct")
+    assert log.read_text("utf-8").startswith("before\nqueens: 12 distinct")
 
 
 def test_a_certificate_in_the_working_folder(run):
@@ -76,9 +77,9 @@ def test_a_suffix_that_names_another_format(words, run):
 def test_suffixes_that_name_no_format_and_formats_that_are_asked_for(run, tmp_path):
     for name in ("x.txt", "x.out", "run.1", "plain"):
         assert run("count", "queens", "-o", name).code == 0
-        assert (tmp_path / name).read_text().startswith("queens: 12 distinct")
+        assert (tmp_path / name).read_text("utf-8").startswith("queens: 12 distinct")
     ran = run("count", "queens", "-o", "x.xml", "--format", "json")
-    assert "its suffix names xml" in ran.err and json.loads((tmp_path / "x.xml").read_text())
+    assert "its suffix names xml" in ran.err and json.loads((tmp_path / "x.xml").read_text("utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +96,7 @@ def test_the_puzzle_is_never_written_over(words, run, write):
     link = path.with_name("link.toml")
     link.hardlink_to(path) if WINDOWS else link.symlink_to(path)  # Symbolic ones need a privilege.
     run(*words.split()).refused("the puzzle's own file")
-    assert path.read_text() == TWINS
+    assert path.read_text("utf-8") == TWINS
 
 
 def test_two_outputs_cannot_be_one_file(run):
@@ -137,7 +138,7 @@ def test_a_models_own_files_are_flushed_after_a_stop(write):
     source = "import everyway\nlog = open('log', 'w')\nlog.write('kept')\n"
     path = write(source + "def puzzle(): return everyway.load('dominoes')", "logs.py")
     assert shell("everyway enumerate logs.py --time-limit 0", path.parent).returncode == 3
-    assert path.with_name("log").read_text() == "kept"
+    assert path.with_name("log").read_text("utf-8") == "kept"
 
 
 @needs_unix
@@ -146,7 +147,7 @@ def test_closed_streams(tmp_path):
         ran = shell(f"everyway count queens {option} >&-", tmp_path)
         assert ran.returncode == 2 and ran.stderr.startswith("everyway: standard output is closed")
     assert shell("everyway enumerate queens -o all.json >&- 2>&- <&-", tmp_path).returncode == 0
-    assert json.loads((tmp_path / "all.json").read_text())["all"] == 92
+    assert json.loads((tmp_path / "all.json").read_text("utf-8"))["all"] == 92
     ran = shell("everyway count nothing 2>&-", tmp_path)
     assert (ran.returncode, ran.stdout) == (2, "")
 
@@ -160,3 +161,50 @@ def test_a_hang_up_leaves_no_draft(command, way, tmp_path):
         process.send_signal(signal.Signals[way])
         assert process.wait() == 130
     assert set(os.listdir(tmp_path)) <= {"out"}
+
+
+def test_a_result_that_cannot_take_its_place_is_kept_beside_it(tmp_path):
+    refusal = pytest.raises(everyway.ResourceError, match="the result is in")
+    with refusal as failure, whole_file(tmp_path / "out.txt") as file:
+        file.write(b"hours of work")
+        (tmp_path / "out.txt").mkdir()
+    (spare,) = tmp_path.glob("everyway-*.txt")
+    assert spare.read_bytes() == b"hours of work" and spare.name in str(failure.value)
+    assert len(os.listdir(tmp_path)) == 2
+
+
+def test_a_file_that_another_program_has_open(run, write):
+    path = write("old", "out.txt")
+    with path.open() as reader:
+        ran = run("count", "queens", "-o", path)
+        assert reader.read() == "old"
+    if WINDOWS:  # It cannot replace such a file, so the command refuses before it searches.
+        ran.refused("out.txt", "another program has it open")
+        ran = run("count", "queens", "-o", path)
+    assert ran.code == 0 and path.read_text("utf-8").startswith("queens: 12 distinct")
+    assert os.listdir() == ["out.txt"]
+
+
+def test_the_null_device_is_not_taken_for_standard_output():
+    with start("count", "queens", "-o", os.devnull) as process:
+        assert process.communicate()[0] == "" and process.returncode == 0
+
+
+def test_paths_with_spaces_and_accents(run, tmp_path):
+    folder = tmp_path / "Mes énigmes 日本"
+    folder.mkdir()
+    (puzzle := folder / "deux dés.toml").write_text(TWINS)
+    options = ["--backend", "sat", "--jobs", 2, "--checkpoint", folder / "déjà vu"]
+    assert run("count", puzzle, *options, "-o", folder / "résultat.json").code == 0
+    assert json.loads((folder / "résultat.json").read_text("utf-8"))["all"] == 2
+    assert run("certify", puzzle, "-o", folder / "la preuve é").code == 0
+    assert run("check", folder / "la preuve é").out.startswith("deux dés: ")
+
+
+@pytest.mark.parametrize("encoding", ["cp437", "cp1252", "ascii"])
+def test_both_streams_are_utf_8_whatever_the_system_uses(encoding):
+    environment = {**os.environ, "PYTHONIOENCODING": encoding}
+    with start("enumerate", "tetromino", "--limit", 1, env=environment) as process:
+        assert "─" in process.communicate()[0]
+    with start("count", "énigme 日本.toml", env=environment) as process:
+        assert "énigme 日本.toml" in process.communicate()[1]

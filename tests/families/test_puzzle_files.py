@@ -155,7 +155,7 @@ def test_real_puzzles_are_well_within_the_limits():
 
 
 def test_the_docs_state_every_limit():
-    docs = "".join(path.read_text() for path in ROOT.glob("docs/**/*.md"))
+    docs = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/**/*.md"))
     stated = {name: value for name, value in vars(limits).items() if name.isupper()}
     assert not [
         name

@@ -79,7 +79,7 @@ def test_a_refusal_says_how_to_get_the_count_that_was_meant(
     run("count", CASES / name).refused(name, "(x == 1) | (x == 2)" if "(x" in mended else advice)
     with pytest.raises(everyway.InputError):
         everyway.count(CASES / name)
-    text = re.sub(slip, mended, (CASES / name).read_text())
+    text = re.sub(slip, mended, (CASES / name).read_text("utf-8"))
     ran = run("count", write(text, name), "--format", "json")
     assert (ran.json["all"], ran.err) == (expected, "")
 

@@ -81,7 +81,7 @@ def test_solvers_take_jobs_and_a_checkpoint(backend, run):
 def test_a_certificate_cannot_claim_another_length(run, write, tmp_path):
     assert run("certify", write(SWAP), "-o", "proof").code == 0
     path = tmp_path / "proof/manifest.json"
-    manifest = json.loads(path.read_text())
+    manifest = json.loads(path.read_text("utf-8"))
     for optimum in (manifest["optimum"] + 1, manifest["optimum"] - 1, None, "3", -1, 10**9):
         path.write_text(json.dumps(manifest | {"optimum": optimum}))
         run("check", "proof").refused(code=1)

@@ -94,7 +94,7 @@ def test_a_certificate_proves_the_cost_and_the_free_moves(run, write, tmp_path):
     run("certify", write(source, "swaps.py"), "-o", "proof").refused("most_moves")
     assert run("certify", "swaps.py", "--set", "most=5", "-o", "proof").code == 0
     assert run("check", "proof", "--model", "swaps.py").code == 0
-    manifest = json.loads((path := tmp_path / "proof/manifest.json").read_text())
+    manifest = json.loads((path := tmp_path / "proof/manifest.json").read_text("utf-8"))
     assert (manifest["optimum"], manifest["free_moves"]) == (3, 2)
     for change in ({"optimum": 6}, {"optimum": 2}, {"free_moves": 1}, {"free_moves": 3}):
         path.write_text(json.dumps(manifest | change))

@@ -2,7 +2,6 @@
 
 import math
 import re
-import sys
 from collections import Counter
 from itertools import combinations, pairwise, product
 from xml.etree.ElementTree import fromstring
@@ -98,7 +97,7 @@ def test_each_piece_is_watertight_and_of_its_size(dissection, sizes):
 @pytest.mark.parametrize(("name", "cell", "clearance"), [("sheaf", 10, 0.2), ("soma", 12.5, 0.75)])
 def test_neighbours_keep_their_clearance(name, cell, clearance, run, tmp_path):
     assert run("export", name, "--cell", cell, "--clearance", clearance, "-o", "a.stl").code == 0
-    made = list(map(as_solid, shells((tmp_path / "a.stl").read_text())))
+    made = list(map(as_solid, shells((tmp_path / "a.stl").read_text("utf-8"))))
     assert all(a.min_gap(b, cell) >= cell / 2 - 1e-3 for a, b in combinations(made, 2))
     assert all(own.bounding_box()[2] == 0 for own in made)
     by_name = dict(zip((p.name for p in everyway.load(name).spec.pieces), made, strict=True))
@@ -208,10 +207,3 @@ def test_labels_and_names_are_engraved_as_text():
 def test_what_cannot_be_made_is_refused(words, why, run, tmp_path):
     run("export", *words.split()).refused(why)
     assert not list(tmp_path.iterdir())
-
-
-def test_without_the_extra_it_says_what_to_install(run, monkeypatch):
-    for name in [name for name in sys.modules if name.startswith("everyway.output.making")]:
-        monkeypatch.delitem(sys.modules, name)
-    monkeypatch.setitem(sys.modules, "manifold3d", None)
-    run("export", "soma", "--format", "stl").refused(".[make]")

@@ -20,7 +20,7 @@ def test_a_file_is_written_whole_or_not_at_all(tmp_path):
     path.write_text("old")
     with pytest.raises(KeyboardInterrupt):
         everyway.save(failing(), path)
-    assert os.listdir(tmp_path) == ["old.svg"] and path.read_text() == "old"
+    assert os.listdir(tmp_path) == ["old.svg"] and path.read_text("utf-8") == "old"
     everyway.save(everyway.solutions("soma"), path)
     assert "240" in texts(parse(path))[-1]
 

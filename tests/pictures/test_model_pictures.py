@@ -8,7 +8,7 @@ from everyway import Custom, Model
 
 def test_routes_are_drawn_as_edges(run, tmp_path):
     run("enumerate", "knights-tours", "--limit", 1, "-o", "tour.svg")
-    svg = (tmp_path / "tour.svg").read_text()
+    svg = (tmp_path / "tour.svg").read_text("utf-8")
     assert svg.count('fill="none"') == 36 and all(f">{n}</text>" in svg for n in range(1, 37))
     model = Model()
     model.path(

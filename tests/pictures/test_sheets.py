@@ -26,9 +26,9 @@ def test_every_kind_in_every_format(name, run, tmp_path):
     used = {use.get("href")[1:] for use in root.iter(f"{SVG}use")}
     assert used and used <= {group.get("id") for group in root.iter(f"{SVG}g")}
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
-    assert "http" not in (tmp_path / "a.html").read_text().replace("http://www.w3.org", "").replace(
-        "http-equiv", ""
-    )
+    assert "http" not in (tmp_path / "a.html").read_text("utf-8").replace(
+        "http://www.w3.org", ""
+    ).replace("http-equiv", "")
 
 
 def test_the_sheet_of_the_tetromino_box(run):

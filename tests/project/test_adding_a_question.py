@@ -107,7 +107,7 @@ def test_a_command_imports_no_other_question(words, expected, python):
 
 
 def test_type_checkers_see_the_same_public_names():
-    stub = ast.parse((PACKAGE / "__init__.pyi").read_text())
+    stub = ast.parse((PACKAGE / "__init__.pyi").read_text("utf-8"))
     imports = [node for node in stub.body if isinstance(node, ast.ImportFrom)]
     exported = {name.asname: node.module for node in imports for name in node.names if name.asname}
     assert exported == everyway._MODULES

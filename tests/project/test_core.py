@@ -9,7 +9,12 @@ from itertools import product
 from helpers.paths import ROOT
 
 SOURCE = ROOT / "src"
-SECTION = (ROOT / "docs/internals.md").read_text().partition("## The core")[2].partition("\n## ")[0]
+SECTION = (
+    (ROOT / "docs/internals.md")
+    .read_text("utf-8")
+    .partition("## The core")[2]
+    .partition("\n## ")[0]
+)
 FILES = [SOURCE / path for path in re.findall(r"\(\.\./src/(\S+\.py)\)", SECTION)]
 MODULES = {".".join(path.relative_to(SOURCE).with_suffix("").parts) for path in FILES}
 
@@ -52,7 +57,7 @@ def test_the_core_imports_only_itself_and_support():
     """Imports inside functions and those for type checkers count too."""
     outside = []
     for path in FILES:
-        for node in ast.walk(ast.parse(path.read_text())):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 for module in [getattr(node, "module", None) or name.name for name in node.names]:
                     if module.startswith("everyway") and not is_allowed(module):
@@ -61,7 +66,7 @@ def test_the_core_imports_only_itself_and_support():
 
 
 def test_the_core_is_small():
-    assert 2000 < sum(path.read_text().count("\n") for path in FILES) <= 2650
+    assert 2000 < sum(path.read_text("utf-8").count("\n") for path in FILES) <= 2650
 
 
 def test_the_core_alone_gives_the_three_counts():

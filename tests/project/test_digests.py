@@ -39,6 +39,6 @@ def digests(name):
     return found
 
 
-@pytest.mark.parametrize("name", json.loads(STORED.read_text()))
+@pytest.mark.parametrize("name", json.loads(STORED.read_text("utf-8")))
 def test_a_built_in_model_is_what_it_was(name):
-    assert digests(name) == json.loads(STORED.read_text())[name]
+    assert digests(name) == json.loads(STORED.read_text("utf-8"))[name]

@@ -20,7 +20,7 @@ REFERENCE = sorted(DOCS.glob("reference/*.md"))
 
 def text_of(page):
     """Returns a page's Markdown. The page is a path, or a name such as `how-to/design`."""
-    return (DOCS / page).with_suffix(".md").read_text()
+    return (DOCS / page).with_suffix(".md").read_text("utf-8")
 
 
 def blocks(page, language):
@@ -180,11 +180,11 @@ def test_the_reference_shows_the_signature_of_every_public_function():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
             anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
             assert anchor in anchors, path
 

@@ -97,6 +97,8 @@ WITH_FOREIGN_OPTIONS = "speed", "long-runs"
 
 def test_each_option_in_the_manual_exists(run):
     pages = (path for path in ROOT.glob("docs/**/*.md") if path.stem not in WITH_FOREIGN_OPTIONS)
-    named = {flag for page in pages for flag in re.findall(r"`(--[a-z-]+)", page.read_text())}
+    named = {
+        flag for page in pages for flag in re.findall(r"`(--[a-z-]+)", page.read_text("utf-8"))
+    }
     helps = "".join(run(command, "--help").out for command in COMMANDS)
     assert named - set(re.findall(r"--[a-z-]+", helps)) == set()

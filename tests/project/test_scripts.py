@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -26,3 +27,12 @@ def test_the_scripts_tidy_up_too(tmp_path):
         interrupt(process)
         assert process.wait() == 130
     assert set(os.listdir(tmp_path)) <= {"out"}
+
+
+def test_a_python_that_is_too_new_is_refused_before_it_makes_an_environment(tmp_path):
+    shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
+    (tmp_path / "setup.py").touch()
+    (tmp_path / "pyproject.toml").write_text('requires-python = ">=3.8,<3.10"')
+    with start(program=[tmp_path / "scripts/test.py"]) as process:
+        assert "needs Python 3.8 to 3.9" in process.communicate()[1] and process.returncode == 1
+    assert not (tmp_path / ".venv").exists()

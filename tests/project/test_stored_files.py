@@ -81,7 +81,7 @@ def corrected(name, slip, mended, write):
     (stored,) = (REFUSED / name).glob("puzzle.*")
     with pytest.raises(everyway.InputError):
         everyway.load(stored)
-    return write(stored.read_text().replace(slip, mended), f"fixed{stored.suffix}")
+    return write(stored.read_text("utf-8").replace(slip, mended), f"fixed{stored.suffix}")
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_an_export_opens_although_it_would_be_refused_if_it_were_typed(name, exp
     path = ROOT / f"tests/stored/2/exported/{name}.toml"
     assert everyway.count(path).all == expected
     with pytest.raises(everyway.InputError):
-        everyway.load(write(path.read_text().replace("version = 1", "")))
+        everyway.load(write(path.read_text("utf-8").replace("version = 1", "")))
 
 
 @pytest.mark.parametrize("name, expected", [("wide", 39), ("imported", 20)])

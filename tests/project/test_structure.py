@@ -28,7 +28,7 @@ from helpers.paths import ROOT
 
 PACKAGE = Path(everyway.__file__).parent
 SOURCES = {
-    path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text())
+    path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text("utf-8"))
     for path in PACKAGE.rglob("*.py")
     if "models" not in path.relative_to(PACKAGE).parts
 }
@@ -156,10 +156,10 @@ def test_a_plan_is_data_that_a_fresh_engine_can_execute(backend):
 
 
 def test_the_walk_through_names_real_functions():
-    page = (ROOT / "docs/internals.md").read_text()
+    page = (ROOT / "docs/internals.md").read_text("utf-8")
     links = re.findall(r"\[`([\w.]+)`\]\((\.\./src/\S+\.py)\)", page)
     functions = [(name, path) for name, path in links if not name.endswith(".py")]
     assert len(functions) > 15
     for name, path in functions:
-        source = (ROOT / "docs" / path).read_text()
+        source = (ROOT / "docs" / path).read_text("utf-8")
         assert all(re.search(rf"\b(def|class) {part}\b", source) for part in name.split(".")), name

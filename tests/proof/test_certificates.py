@@ -99,7 +99,7 @@ def lines(change):
 
 def reseal(folder, **changes):
     """As a careful forger would: the digests must not be what catches him."""
-    manifest = json.loads((folder / "manifest.json").read_text()) | changes
+    manifest = json.loads((folder / "manifest.json").read_text("utf-8")) | changes
     for name in manifest["sha256"]:
         manifest["sha256"][name] = sha256((folder / name).read_bytes()).hexdigest()
     (folder / "manifest.json").write_text(json.dumps(manifest))
@@ -153,7 +153,7 @@ def test_only_the_proof_catches_a_thorough_forgery(originals, run, tmp_path):
     folder = shutil.copytree(originals / "neighbours", tmp_path / "proof")
     (folder / "solutions.jsonl").write_text("")
     formula = certificate.formula(everyway.load("neighbours").model(), [])
-    (folder / "formula.cnf").write_text("".join(dimacs.lines(*formula)))
+    (folder / "formula.cnf").write_text("".join(dimacs.lines(*formula)), newline="\n")
     reseal(folder, all=0, rotations=0, distinct=0)
     run("check", folder).refused("does not follow", code=1)
 
@@ -161,7 +161,7 @@ def test_only_the_proof_catches_a_thorough_forgery(originals, run, tmp_path):
 def test_an_altered_final_colouring(originals, run, tmp_path):
     folder = shutil.copytree(originals / "neighbours", tmp_path / "proof")
     path = folder / "solutions.jsonl"
-    path.write_text(path.read_text().replace('[["white"', '[["black"'))
+    path.write_text(path.read_text("utf-8").replace('[["white"', '[["black"'))
     reseal(folder)
     run("check", folder).refused("'final'", code=1)
 
@@ -217,7 +217,7 @@ def test_a_certificate_proves_that_nothing_is_better(run, write, tmp_path, monke
         "Optimum: 1, proved.\nProved: there are no others, and none"
         in run("check", "proof", "--model", path).out
     )
-    manifest = json.loads((file := tmp_path / "proof/manifest.json").read_text())
+    manifest = json.loads((file := tmp_path / "proof/manifest.json").read_text("utf-8"))
     for claim in ({"optimum": 2}, {"optimum": 0}, {"optimum": None}, {"encoding_version": 1}):
         file.write_text(json.dumps(manifest | claim))
         run("check", "proof", "--model", path).refused(code=1)

@@ -9,6 +9,7 @@ from everyway.backends.native.domains.engine import DomainEngine
 from everyway.backends.plan import Batch
 
 from helpers.backends import BACKENDS, MODEL_BACKENDS
+from helpers.processes import WINDOWS
 from helpers.sample_puzzles import TWINS
 
 
@@ -17,7 +18,7 @@ def test_compare_writes_tables_and_a_plot(run, write):
     rows = list(csv.DictReader(ran.out.splitlines()))
     assert ran.code == 0 and {row["backend"] for row in rows} - {"ganak"} == set(BACKENDS)
     assert {(row["puzzle"], row["all"]) for row in rows} == {("'=1+1", "2")}
-    assert write(b"", "x").with_name("plot.svg").read_text().count("<polyline") == len(rows)
+    assert write(b"", "x").with_name("plot.svg").read_text("utf-8").count("<polyline") == len(rows)
     assert run("compare", "queens", "--format", "markdown").out.startswith("| puzzle | backend |")
 
 
@@ -58,7 +59,8 @@ def test_compare_shows_what_each_solver_was_given(run):
     assert native["solver_constraints"] == native["constraints"] < sat["clauses"]
     assert cpsat["clauses"] is sat["solver_constraints"] is native["conflicts"] is None
     for row in (cpsat, sat, native, clasp):
-        assert row["decisions"] > 0 and row["cpu_seconds"] > 0
+        assert row["decisions"] > 0
+        assert row["cpu_seconds"] > 0 or WINDOWS  # Its processor time has steps of 16 ms.
     assert "conflicts" in run("compare", "sudoku").out
 
 

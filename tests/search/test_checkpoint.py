@@ -49,7 +49,7 @@ def test_killing_the_command_loses_and_repeats_nothing(backend, tmp_path):
         wait_for(lambda workers=workers: all(map(has_ended, workers)))
     with start(*words) as process:
         assert process.wait() == 0
-    *solutions, last = out.read_text().splitlines()
+    *solutions, last = out.read_text("utf-8").splitlines()
     assert json.loads(last)["complete"] and sorted(solutions) == reference(WORK[backend])
 
 

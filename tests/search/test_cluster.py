@@ -25,7 +25,9 @@ class Cluster(ExitStack):
         self.folder, note = folder, folder / "scheduler.json"
         self.scheduler = self.launch("scheduler", "--port", "0", "--scheduler-file", note)
         text = wait_for(
-            lambda: note.exists() and note.read_text().endswith("}") and note.read_text()
+            lambda: (
+                note.exists() and note.read_text("utf-8").endswith("}") and note.read_text("utf-8")
+            )
         )
         self.address = json.loads(text)["address"]
         self.client = self.enter_context(Client(self.address, set_as_default=False))

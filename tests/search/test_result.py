@@ -22,7 +22,7 @@ def test_a_model_with_no_symmetry_has_one_count(tmp_path):
     result = everyway.count(lamps(3))
     assert str(result).startswith("puzzle: 8 in all (") and result.to_dict()["distinct"] == 8
     everyway.save(everyway.solutions(lamps(3)), tmp_path / "all.svg")
-    assert "distinct" not in (tmp_path / "all.svg").read_text() + repr(result)
+    assert "distinct" not in (tmp_path / "all.svg").read_text("utf-8") + repr(result)
     assert "12 distinct" in str(everyway.count("queens"))
 
 

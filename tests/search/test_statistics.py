@@ -222,7 +222,7 @@ def test_the_rows_of_a_stopped_run_are_lower_bounds(run, write):
     rows = run(*words, "--format", "csv").out.splitlines()[1:]
     assert rows and all(cell.endswith("+") for row in rows for cell in row.split(",")[1:])
     assert run(*words, "--plot", "bars.svg").code == 0
-    assert "at least" in write("", "x").with_name("bars.svg").read_text()
+    assert "at least" in write("", "x").with_name("bars.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize("n", [4, 1500])

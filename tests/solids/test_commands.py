@@ -94,7 +94,7 @@ def test_a_long_piece_is_refused_and_a_long_board_is_not():
 
 
 def test_verify(run, write):
-    text = (ROOT / "models/sheaf.toml").read_text()
+    text = (ROOT / "models/sheaf.toml").read_text("utf-8")
     rows = run("verify", "sheaf", "--format", "json").json
     assert [(row["distinct"], row["verdict"]) for row in rows] == [(12, "ok"), (1, "ok")]
     assert [row["puzzle"] for row in run("verify", "--take-apart", "--format", "json").json] == [
@@ -105,5 +105,5 @@ def test_verify(run, write):
         assert ran.code == 1 and new.replace("=", "should be") in ran.out
     run("verify", write(text.replace("level =", "levle ="))).refused("take_apart", "'level'")
     assert everyway.load(write(everyway.export("sheaf", "toml"))).expect_apart["level"] == 9
-    sealed = write(SEALED.read_text() + "[expect]\ndistinct = 1\n")
+    sealed = write(SEALED.read_text("utf-8") + "[expect]\ndistinct = 1\n")
     assert (run("verify", sealed).code, run("verify", sealed, "--take-apart").code) == (0, 1)

@@ -70,7 +70,9 @@ def test_a_checkpoint_is_for_one_kind_of_run(run, write):
     assert run("count", "sheaf", "--checkpoint", "b").code == 0
     run("count", "sheaf", "--checkpoint", "a").refused("with --take-apart")
     run("count", "sheaf", "--take-apart", "--checkpoint", "b").refused("without --take-apart")
-    grouped = (ROOT / "models/sheaf.toml").read_text() + '[conditions]\ntogether = ["A", "O"]\n'
+    grouped = (ROOT / "models/sheaf.toml").read_text(
+        "utf-8"
+    ) + '[conditions]\ntogether = ["A", "O"]\n'
     run("count", write(grouped), "--take-apart", "--checkpoint", "a").refused("another puzzle")
     words = "sheaf", "--take-apart", "--backend", "auto", "--checkpoint", "a", "--format", "json"
     assert len(run("enumerate", *words).json["solutions"]) == 1

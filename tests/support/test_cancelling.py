@@ -142,3 +142,18 @@ def test_ctrl_c_while_a_solver_is_imported(run, monkeypatch):
 
     monkeypatch.setattr("everyway.backends.Backend.engine", cut_short)
     run("enumerate", "queens").refused("interrupted", code=130)
+
+
+@pytest.mark.parametrize("line", ["re.match('(a+)+b', 'a' * 99)", "while True: time.sleep(0.1)"])
+def test_the_time_limit_stops_a_model_that_holds_the_lock_or_sleeps(line, write):
+    path = write(f"import re, time\ndef puzzle():\n    {line}\n", "slow.py")
+    with start("count", path, "--time-limit", 0.1) as process:
+        assert "Traceback" not in process.communicate(timeout=120)[1] and process.returncode == 3
+
+
+def test_ctrl_c_ends_the_wait_for_a_child_process(tmp_path):
+    with start("certify", "pentominoes", "-o", "proof", cwd=tmp_path) as process:
+        wait_for(lambda: any(path.stat().st_size for path in tmp_path.glob(".*/proof.drat")))
+        interrupt(process)
+        assert "interrupted" in process.communicate(timeout=120)[1] and process.returncode == 130
+    assert not list(tmp_path.iterdir())

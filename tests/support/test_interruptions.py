@@ -54,7 +54,7 @@ def write_folder(path, fails):
 def content(path):
     if path.is_dir():
         return {inner.name: content(inner) for inner in path.iterdir()}
-    return path.read_text()
+    return path.read_text("utf-8")
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
@@ -144,7 +144,7 @@ def test_a_kill_that_comes_twice_keeps_what_was_found(tmp_path):
         f"after(Listing, 'finish', signal.{KILLS[0]})"
     )
     ran = python(SIGNALLED.format(hooks), tmp_path, "enumerate", "dominoes", "-o", "out.json")
-    result = json.loads((tmp_path / "out.json").read_text())
+    result = json.loads((tmp_path / "out.json").read_text("utf-8"))
     assert (ran.returncode, result["stop"]) == (130, "interrupted") and result["solutions"]
 
 

@@ -38,7 +38,7 @@ def eager(monkeypatch):
     monkeypatch.setattr(auto.CountingAttempt, "go_on", lambda *_: None)
     monkeypatch.setattr(auto, "has_rival", lambda formulation: True)
     monkeypatch.setattr(DomainEngine, "best", lambda self: self)
-    monkeypatch.setattr("everyway.search.looking.monotonic", iter(range(10**9)).__next__)
+    monkeypatch.setattr("everyway.search.looking.perf_counter", iter(range(10**9)).__next__)
     monkeypatch.setattr(auto, "SECONDS_FOR_A_CHILD", 1e12)
     return used
 

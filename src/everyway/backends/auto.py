@@ -7,7 +7,7 @@ depends on them, since every back end finds the same solutions.
 import math
 from collections.abc import Callable
 from functools import cache, cached_property
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from everyway.backends import Backend, backend_named
@@ -262,7 +262,7 @@ class CountingAttempt:
 
         `expected` has the likely seconds of the search and its solutions, as far as they are known.
         """
-        now = monotonic()
+        now = perf_counter()
         self._search_started = self._search_started or now
         try:
             return self._count_for_a_share(now - self._search_started, *expected)
@@ -271,7 +271,9 @@ class CountingAttempt:
                 return None  # the search stops itself, once it has handed over what it found
             raise
         finally:
-            self._search_started += monotonic() - now  # the time for counting is not the search's
+            self._search_started += (
+                perf_counter() - now
+            )  # the time for counting is not the search's
 
     def _count_for_a_share(
         self, elapsed: float, search_seconds: float, solutions: float

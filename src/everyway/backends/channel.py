@@ -6,7 +6,7 @@ They are passed in lists, because switching between threads for each solution wo
 import threading
 from collections import deque
 from collections.abc import Callable, Generator
-from time import monotonic
+from time import perf_counter
 
 from everyway.backends.plan import Witness
 from everyway.support.background import Background, end
@@ -36,8 +36,8 @@ class Channel:
     def put(self, witness: Witness) -> None:
         """Adds a solution. It is called on the solver's thread."""
         self._waiting.append(witness)
-        if len(self._waiting) >= _MOST_WAITING or monotonic() > self._next_delivery:
-            self._next_delivery = monotonic() + _WAIT_SECONDS
+        if len(self._waiting) >= _MOST_WAITING or perf_counter() > self._next_delivery:
+            self._next_delivery = perf_counter() + _WAIT_SECONDS
             self._taken.clear()
             self._ready.set()
             while len(self._waiting) >= _MOST_WAITING and not self._is_closed:

@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from functools import cached_property, partial
-from time import monotonic
+from time import perf_counter
 
 from everyway.backends.channel import Channel
 from everyway.backends.engine import (
@@ -101,7 +101,7 @@ class SplittingEngine(GeneralEngine):
         self.leaders: Sequence[Leader] = plan.strategy or ()
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
-        started = monotonic()
+        started = perf_counter()
         effort = Effort()
         found: list[Witness] = []
         stored_variables, most = 0, self._sizer.most_solutions or capacity
@@ -124,9 +124,9 @@ class SplittingEngine(GeneralEngine):
             # The smaller tasks search the whole part again, and skip what has been found.
             reported = task.reported.union(map(self.shown_mask, found))
             rest = self.split(task._replace(reported=reported))
-            finish(Outcome(found, 0, rest, monotonic() - started, effort, channel.counted))
+            finish(Outcome(found, 0, rest, perf_counter() - started, effort, channel.counted))
         else:
-            finish(Outcome(found, channel.counted, (), monotonic() - started, effort))
+            finish(Outcome(found, channel.counted, (), perf_counter() - started, effort))
             yield Batch(task.case, (), channel.counted)
 
     def shown_mask(self, witness: Witness) -> int:

@@ -1,7 +1,7 @@
 """Writes notes and the progress line to standard error."""
 
 import sys
-from time import monotonic
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from everyway.cli.process import freeze_existing_objects, tell
@@ -37,9 +37,9 @@ class _Status:
         else:
             delay = _LOG_PAUSE_SECONDS
             pause = max(_LOG_PAUSE_SECONDS, progress.seconds / _LOG_PAUSE_DIVISOR)
-        if progress.seconds < delay or monotonic() < self._due:
+        if progress.seconds < delay or perf_counter() < self._due:
             return
-        self._due = monotonic() + pause
+        self._due = perf_counter() + pause
         parts = [duration(progress.seconds), progress.remark]
         if progress.fraction is not None and progress.seconds_left is not None:
             parts.append(f"about {progress.fraction:.1%} done")

@@ -1,6 +1,6 @@
 """Writes solutions as they come, in any format."""
 
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from everyway.cli.console import note
@@ -101,7 +101,7 @@ class _TextListing(Listing):
         if not terminal.fits(self._row, block, self._style.columns):
             self._end_row()
         if not self._row:
-            self._row_started = monotonic()
+            self._row_started = perf_counter()
         self._row.append(block)
 
     def _end_row(self) -> None:
@@ -111,7 +111,7 @@ class _TextListing(Listing):
         self._row = []
 
     def idle(self) -> None:
-        if monotonic() > self._row_started + _ROW_WAIT_SECONDS:
+        if perf_counter() > self._row_started + _ROW_WAIT_SECONDS:
             self._end_row()
         self.flush()
 

@@ -8,7 +8,7 @@ from everyway.cli import process
 from everyway.cli.arguments import command_named, parse
 from everyway.support.cancelling import Overdue
 from everyway.support.errors import CheckFailed, InputError, ResourceError, cause
-from everyway.support.extras import is_interruption
+from everyway.support.extras import broken_installation, is_interruption
 from everyway.support.text import printable
 
 EXIT_CODES = {InputError: 2, CheckFailed: 1, ResourceError: 3}
@@ -44,9 +44,8 @@ def main(words: Sequence[str] | None = None) -> int:
 
         if blamed := blame(error):  # The error arose in a user's Python file.
             return leave(_fail(": ".join(blamed), 2))
-        if isinstance(error, ImportError):
-            fault = f"the installation is broken, since {error.name or 'a module'} cannot be loaded"
-            return leave(_fail(f"{fault}: {error}", 2))
+        if fault := broken_installation(error):
+            return leave(_fail(fault, 2))
         if isinstance(error, OSError):
             _silence_output()
             return leave(_fail(cause(error), 3))

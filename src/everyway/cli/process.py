@@ -9,7 +9,7 @@ import signal
 import sys
 from contextlib import suppress
 from functools import cache
-from time import monotonic
+from time import perf_counter
 from types import FrameType
 
 from everyway.cli import windows
@@ -117,8 +117,8 @@ class _SignalForwarder:
     def __call__(self, number: int, frame: FrameType | None) -> None:
         if sys.platform != "win32" and number == signal.SIGHUP:
             signal.signal(number, signal.SIG_IGN)  # the terminal and the shell may each hang up
-        if monotonic() > self.forwarded_at + _REPEATED_KILL_SECONDS:
-            self.forwarded_at = monotonic()
+        if perf_counter() > self.forwarded_at + _REPEATED_KILL_SECONDS:
+            self.forwarded_at = perf_counter()
             signal.raise_signal(signal.SIGINT)
 
 

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from everyway.families import toml
@@ -105,7 +105,7 @@ def load_in_time(
         return taken_apart(puzzle) if take_apart else puzzle, seconds
     if not isinstance(puzzle, str | os.PathLike):
         raise InputError(f"expected a puzzle, a Model, a Game or a path, not {brief(puzzle)}")
-    started = monotonic()
+    started = perf_counter()
     try:
         with Deadline(None if seconds is None else max(seconds, _SECONDS_TO_READ)).watching():
             loaded = loader(puzzle)
@@ -115,7 +115,7 @@ def load_in_time(
     if note:
         for text in loaded.notes:
             note(f"{os.fspath(puzzle)}: {text}")
-    return loaded, None if seconds is None else max(seconds - (monotonic() - started), 0)
+    return loaded, None if seconds is None else max(seconds - (perf_counter() - started), 0)
 
 
 def taken_apart(puzzle: Puzzle) -> Puzzle:

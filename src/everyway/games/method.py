@@ -6,7 +6,7 @@ which to finish first. backends/auto.py gives the reasons.
 
 from contextlib import suppress
 from dataclasses import replace
-from time import monotonic
+from time import perf_counter
 
 from everyway.backends import auto
 from everyway.families.puzzle import Solution
@@ -84,7 +84,7 @@ class RivalledSearch(StateSearch):
                 raise _Overtaken
 
     def _seconds_so_far(self) -> float:
-        return monotonic() - self.monitor.search_started
+        return perf_counter() - self.monitor.search_started
 
     def _rival_finishes(self) -> bool:
         """Runs the solver for as long as the search has run, and returns whether it finished."""

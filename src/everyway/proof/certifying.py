@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from everyway.families.puzzle import COUNTS, Origin, PlacementPuzzle, Puzzle
@@ -45,7 +45,7 @@ def certify(
     inquiry = Inquiry(puzzle, {"time_limit": limits.PROOF_SECONDS, **options})
     inquiry.refuse_taking_apart("a certificate")
     puzzle = inquiry.puzzle
-    started = monotonic()
+    started = perf_counter()
     if puzzle.origin is None:
         format = "toml" if file_text(puzzle, "toml") else "py"
         if not (text := file_text(puzzle, format)):
@@ -61,7 +61,7 @@ def certify(
                 result = _write(puzzle, draft, inquiry, proof_limit * 10**6)
         except Cancelled:
             raise _too_large(puzzle, "its time limit") from None
-    return replace(result, seconds=monotonic() - started)
+    return replace(result, seconds=perf_counter() - started)
 
 
 def _bounded(game: GamePuzzle, inquiry: Inquiry) -> GamePuzzle:

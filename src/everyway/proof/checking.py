@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from everyway.families.puzzle import COUNTS, Origin, PlacementPuzzle, Puzzle, Solution
@@ -43,7 +43,7 @@ def check(directory: FilePath, *, model: FilePath | None = None) -> Result:
     Python model needs it, because the copy in the certificate is never run.
     """
     folder = Path(directory)
-    started = monotonic()
+    started = perf_counter()
     if not os.path.isdir(folder):
         raise InputError(f"{directory}: there is no such folder")
     manifest = _manifest(folder)
@@ -95,7 +95,7 @@ def _check(
     # The counts are proved at this point, so a wrong digest can only mean a harmless change.
     if changed := _changed_file(folder, manifest):
         raise _rejected(folder / changed, "it was changed after the certificate was made")
-    seconds = monotonic() - started
+    seconds = perf_counter() - started
     return Result(
         puzzle=puzzle,
         backend="certificate",

@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import product
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from everyway.cli.command import CHECKPOINT, OPEN, PUZZLE, SET, SOLVING, TABLE_FORMATS, command
@@ -160,12 +160,12 @@ def fill(calendar: Calendar, inquiry: Inquiry, checkpoint: FilePath | None) -> N
     """Adds the counts to the calendar. If it is stopped, the finished dates are still added."""
     counted: dict[Date, int] = {}
     report = inquiry.options.on_progress
-    started = monotonic()
+    started = perf_counter()
     resumed = 0  # the number of dates that came from the checkpoint
     total = 0  # the number of solutions so far
 
     def tick(*_: object) -> None:
-        seconds = monotonic() - started
+        seconds = perf_counter() - started
         done = len(counted)
         choices = calendar.choices
         left = seconds * (choices - done) / (done - resumed) if done > resumed else None

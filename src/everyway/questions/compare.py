@@ -10,7 +10,7 @@ from dataclasses import astuple, dataclass, replace
 from functools import cache, partial
 from importlib import import_module
 from itertools import product
-from time import monotonic, process_time
+from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 from everyway.backends import BACKENDS, Backend, all_backends, auto, backend_named
@@ -89,6 +89,8 @@ class Comparison:
     runs: Sequence[Run]
     difference: Difference | None  # a solution that a complete run lacks
     too_slow: Sequence[str] = ()  # the names of runs that nobody asked for, and that were given up
+    #: Why each back end that is installed but cannot be loaded was left out.
+    broken: Sequence[str] = ()
 
     @property
     def agree(self) -> bool:
@@ -168,14 +170,14 @@ def compare(
     done = {n: _run(puzzle, own, bytes_each) for n, own in enumerate(settings) if n not in guests}
     seconds = [run.result.seconds for run, _ in done.values() if run.result.complete]
     patience = max(max(seconds, default=math.inf), _LEAST_GUEST_SECONDS)
-    too_slow = []
+    too_slow, broken = [], []
     for number in guests:
         limit = min(patience, math.inf if time_limit is None else time_limit)
         try:
             run, solutions = _run(puzzle, replace(settings[number], time_limit=limit), bytes_each)
         except InputError as refusal:
-            if isinstance(refusal, BrokenExtra) and common.on_note:
-                common.on_note(str(refusal))
+            if isinstance(refusal, BrokenExtra):
+                broken.append(str(refusal))
             continue
         if run.result.complete or not seconds:
             done[number] = run, solutions
@@ -191,7 +193,7 @@ def compare(
         for facts, solution in solutions.items()
         if facts not in other_solutions
     )
-    return Comparison([run for run, _, _ in ordered], next(differences, None), too_slow)
+    return Comparison([run for run, _, _ in ordered], next(differences, None), too_slow, broken)
 
 
 def _is_guest(puzzle: Puzzle, options: Options) -> bool:
@@ -219,7 +221,7 @@ def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[o
     """Returns one run, and its solutions by their facts. It stops if they exceed `bytes_left`."""
     # A copy has no model yet, so building it is timed.
     search = Search(copy(puzzle), options, listing=_can_list(options))
-    started = monotonic()
+    started = perf_counter()
     cpu_before = _cpu_seconds()
     solutions: dict[object, Solution] = {}
     timeline: list[tuple[float, int]] = []
@@ -228,7 +230,7 @@ def _run(puzzle: Puzzle, options: Options, bytes_left: int) -> tuple[Run, dict[o
         if bytes_left < 0:
             search.deadline.cancel("memory")
         solutions[solution.facts] = solution
-        timeline.append((monotonic() - started, len(timeline) + 1))
+        timeline.append((perf_counter() - started, len(timeline) + 1))
     cpu_seconds = _cpu_seconds() - cpu_before
     model = search.method.findings.model
     if model and puzzle.aim.is_open and not isinstance(puzzle, GamePuzzle):
@@ -343,6 +345,8 @@ def _report(name: str, comparison: Comparison) -> int:
         raise CheckFailed(f"{name}: {fault}")
     finished = sum(run.result.complete for run in comparison.runs)
     total = len(comparison.runs)
+    for fault in comparison.broken:
+        note(fault)
     if comparison.too_slow:
         left_out = " and ".join(comparison.too_slow)
         note(

@@ -6,7 +6,7 @@ import queue
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
-from time import monotonic
+from time import perf_counter
 from typing import Any
 from uuid import uuid4
 
@@ -88,7 +88,7 @@ class Cluster:
 
     def _count_workers(self) -> None:
         """Sets the width from the workers that there are now."""
-        self._counted_at = monotonic()
+        self._counted_at = perf_counter()
         threads = sum(self._client.nthreads().values())
         self.width = max(2 * threads, 2)  # one order running and one waiting, for each thread
         if not threads and not self._has_no_workers:
@@ -110,7 +110,7 @@ class Cluster:
         try:
             if self._client.status != "running":
                 raise OSError("the connection was lost")
-            if monotonic() > self._counted_at + _RECOUNT_SECONDS:
+            if perf_counter() > self._counted_at + _RECOUNT_SECONDS:
                 self._count_workers()
             future = self._done.get(timeout=timeout)
             try:

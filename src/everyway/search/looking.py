@@ -6,7 +6,7 @@ of that orbit to all three counts. backends/auto.py has the figures of the polic
 
 from contextlib import suppress
 from functools import cached_property
-from time import monotonic
+from time import perf_counter
 
 from everyway.backends import auto
 from everyway.backends.counting import CompiledBackend, FirstEngine
@@ -40,7 +40,7 @@ class Lookout:
         self._memory_mb = plan.memory_mb
         self._kept = [plan.statistic] if plan.statistic else []
         self._deadline = monitor.deadline
-        self._started = monotonic()
+        self._started = perf_counter()
         self._seconds_tried = 0.0  # for which the last look ran in vain
         self._orderly: FirstEngine | None = None
         self._order = 1  # of the group that was found
@@ -57,7 +57,7 @@ class Lookout:
         """
         if fraction > _NEARLY_DONE:
             return
-        elapsed, (expected, _) = monotonic() - self._started, engine.expected
+        elapsed, (expected, _) = perf_counter() - self._started, engine.expected
         is_trusted = expected < auto.TRUSTED_SECONDS and has_integers(self._problem)
         self._look_if_affordable(max(elapsed, expected if is_trusted else 0))
         if self._orderly:
@@ -67,7 +67,7 @@ class Lookout:
 
     def beside_count(self) -> None:
         """Does the same while a cover is counted without listing, before its search has begun."""
-        self._look_if_affordable(elapsed := monotonic() - self._started)
+        self._look_if_affordable(elapsed := perf_counter() - self._started)
         if self._orderly and auto.should_stop_counting(self._plain_seconds, self._order, elapsed):
             raise Restart(self._orderly)
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 from typing import Protocol
 
 from everyway.backends.engine import Monitor
@@ -72,12 +72,12 @@ class ProgressMonitor(Monitor):
         #: A function to call now and then during a count without listing.
         self.while_counting: Callable[[], None] | None = None
         self._forecast = Forecast()
-        self._last_report = monotonic()
+        self._last_report = perf_counter()
         self._may_advise = options.on_note is not None
 
     def begin_search(self) -> None:
         """Notes that building has ended and searching begins. Only the first call counts."""
-        self.search_started = self.search_started or monotonic()
+        self.search_started = self.search_started or perf_counter()
 
     def note(self, text: str) -> None:
         if self._options.on_note:
@@ -99,7 +99,7 @@ class ProgressMonitor(Monitor):
 
     def tick(self, remark: str = "") -> None:
         """Reports progress, unless it just did. A remark replaces the usual text on the counts."""
-        now = monotonic()
+        now = perf_counter()
         if now < self._last_report + _INTERVAL_SECONDS or not self._search:
             return
         self._last_report = now

@@ -7,7 +7,7 @@ A task that is stopped early, or is too large to start, is replaced on the stack
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple, Protocol
 
 from everyway.backends.engine import Engine, Monitor, Stream
@@ -136,8 +136,8 @@ class Schedule:
     def _run_here(self, *, until_pool: bool) -> Stream:
         """Runs tasks in this thread. With `until_pool`, it returns once workers should start."""
         needs_no_warm_up = self._plan.on_cluster or self._engine.has_short_tasks
-        until = monotonic() + (0 if needs_no_warm_up else _WARM_UP_SECONDS)
-        while self._pending and (not until_pool or monotonic() < until):
+        until = perf_counter() + (0 if needs_no_warm_up else _WARM_UP_SECONDS)
+        while self._pending and (not until_pool or perf_counter() < until):
             self._deadline.check()
             if order := self._next_order(1, SLICE_SECONDS):
                 seconds = min(order.seconds, _WARM_UP_SECONDS) if until_pool else order.seconds

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
-from time import monotonic
+from time import perf_counter
 
 from everyway.families.puzzle import Puzzle, Solution
 from everyway.modelling.parts import Part
@@ -52,7 +52,7 @@ class Search(Iterator[Solution]):
 
     def _run(self) -> Solutions:
         """Yields the method's solutions up to the limit, and notes when and why that ended."""
-        self._started = monotonic()
+        self._started = perf_counter()
         if self._options.time_limit is not None:
             self.deadline.time = self._started + self._options.time_limit
         try:
@@ -82,7 +82,7 @@ class Search(Iterator[Solution]):
     def _end(self, stop: Stop) -> None:
         """Stops the clock. Only the first reason counts."""
         if self._stop == "running":
-            self._stop, self._ended = stop, monotonic()
+            self._stop, self._ended = stop, perf_counter()
 
     def __next__(self) -> Solution:
         return self._peeked.popleft() if self._peeked else self._advance()
@@ -96,7 +96,7 @@ class Search(Iterator[Solution]):
         except Overdue as overdue:  # the command's timer fired while `_run` was already ending
             self._solutions.close()
             if self._stop in ("running", "error"):
-                self._stop, self._ended = overdue.reason, monotonic()
+                self._stop, self._ended = overdue.reason, perf_counter()
             raise StopIteration from None
         finally:
             watched.reset(token)
@@ -127,7 +127,7 @@ class Search(Iterator[Solution]):
         found, aim = self.method.findings, self.method.findings.searched.aim
         seconds = build_seconds = 0.0
         if self._started:
-            ended = self._ended or monotonic()
+            ended = self._ended or perf_counter()
             seconds = ended - self._started
             build_seconds = (self.monitor.search_started or ended) - self._started
         statistic, by = self.method.request.by, None

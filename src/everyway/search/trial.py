@@ -7,7 +7,7 @@ from where it is, and no solution is shown twice. backends/auto.py has the figur
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from time import monotonic
+from time import perf_counter
 
 from everyway.backends import Backend, auto
 from everyway.backends.engine import Engine, Monitor, Stream
@@ -59,7 +59,7 @@ class Entrant(Monitor):
 
     def take_turn(self) -> None:
         """Runs until the next batch, which comes within a moment even if it is empty."""
-        started = monotonic()
+        started = perf_counter()
         batch = Batch()
         try:
             batch = next(self._batches)
@@ -67,7 +67,7 @@ class Entrant(Monitor):
             self.is_exhausted = True
         except Cancelled as stop:
             self._stop = stop
-        self.seconds += monotonic() - started
+        self.seconds += perf_counter() - started
         if batch.found or batch.counted or batch.tally:
             self._held.append(batch)
             self._listed += len(batch.found)

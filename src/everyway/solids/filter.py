@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import compress
 from operator import not_
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from everyway.backends.engine import Engine, Finish, Monitor, Stream
@@ -86,7 +86,7 @@ class _FilteringEngine(Engine):
         self._engine.follow(plan)
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
-        started = monotonic()
+        started = perf_counter()
         intended_seconds = _FRACTION_OF_TASK_TIME * deadline.remaining()
         tests = _TaskTests(self.plan, task, deadline, self._remembered)
         outcomes = [Outcome()]  # The inner engine appends its outcome, if it runs.
@@ -102,7 +102,7 @@ class _FilteringEngine(Engine):
             yield Batch(task.case, unjudged=[*tests.hard, *tests.waiting])
             raise
         self._adjust_task_size(tests, intended_seconds)
-        finish(tests.added_to(outcomes[-1])._replace(seconds=monotonic() - started))
+        finish(tests.added_to(outcomes[-1])._replace(seconds=perf_counter() - started))
         # A resumable engine gives one batch. It is yielded only now that the outcome is stored,
         # since the reader may end the search at any of its solutions.
         if self.resumable:
@@ -167,7 +167,7 @@ class _TaskTests:
 
     def judge(self, found: Sequence[Witness]) -> Verdicts:
         """Tests as many of the assemblies as there is time for."""
-        started = monotonic()
+        started = perf_counter()
         coming_apart = []
         locked: list[Witness] = []
         done = 0
@@ -192,7 +192,7 @@ class _TaskTests:
                 else:
                     coming_apart.append((witness, least_image, slides))
         self.waiting += found[done:]
-        self.seconds += monotonic() - started
+        self.seconds += perf_counter() - started
         if self._finds_images:
             verdicts = Verdicts(coming_apart, locked, 0)
         else:

@@ -1,11 +1,14 @@
-"""Deadlines, by which a run is cancelled. Long work checks its deadline many times a second."""
+"""Deadlines, by which a run is cancelled. Long work checks its deadline many times a second.
+
+All timing uses `perf_counter`, since `monotonic` has steps of 16 ms on Windows before Python 3.13.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
-from time import monotonic
+from time import perf_counter
 from typing import Literal, TypeVar
 
 T = TypeVar("T")
@@ -61,18 +64,18 @@ class Deadline:
     """The moment at which work must stop: after `seconds`, on `cancel`, or when `parent` passes."""
 
     def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
-        self.time = math.inf if seconds is None else monotonic() + seconds
+        self.time = math.inf if seconds is None else perf_counter() + seconds
         self.parent = parent
         self._reason: Stop | None = None
 
     def cancel(self, reason: Stop) -> None:
         """Asks the work to stop now. It is safe to call from a signal handler or another thread."""
         self._reason = self._reason or reason
-        self.time = min(self.time, monotonic())
+        self.time = min(self.time, perf_counter())
 
     def reason(self) -> Stop | None:
         """Why the work must stop, or None if it may go on."""
-        if self._reason is None and monotonic() > self.time:
+        if self._reason is None and perf_counter() > self.time:
             self._reason = "time-limit"
         return self._reason or (self.parent.reason() if self.parent else None)
 
@@ -102,7 +105,7 @@ class Deadline:
 
     def overdue(self) -> float:
         """Seconds since the run should have stopped; negative if it may go on."""
-        seconds = monotonic() - self.time
+        seconds = perf_counter() - self.time
         return max(seconds, self.parent.overdue()) if self.parent else seconds
 
 

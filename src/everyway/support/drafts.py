@@ -18,7 +18,7 @@ from everyway.support.files import FilePath
 _RETRIES = 20
 _RETRY_SECONDS = 0.05
 
-_drafts: set[Path] = set()  # every draft that may still be on disk
+_drafts: dict[Path, BinaryIO | None] = {}  # every draft that may be on disk, with its open file
 
 
 @contextmanager
@@ -48,7 +48,7 @@ def whole_file(path: FilePath) -> Iterator[BinaryIO]:
                 file = Path(path).open("wb")  # noqa: SIM115
             else:
                 draft = cleanup.enter_context(_draft_in(target.parent))
-                file = draft.open("xb")
+                file = _drafts[draft] = draft.open("xb")
         except (OSError, ValueError) as error:
             raise InputError(_cannot_write(path, error)) from None
         try:
@@ -139,7 +139,7 @@ def _draft_in(folder: Path) -> Iterator[Path]:
     The path is registered before anything is created, since Ctrl-C can come between any two steps.
     """
     draft = folder / f".everyway-{os.urandom(6).hex()}"
-    _drafts.add(draft)
+    _drafts[draft] = None
     try:
         yield draft
     finally:
@@ -154,15 +154,18 @@ def discard_drafts() -> None:
 
 
 def _discard(draft: Path) -> None:
+    if file := _drafts.get(draft):  # Windows cannot remove a file that is open.
+        with suppress(OSError):
+            file.close()
     # shutil.rmtree is avoided, as it can turn Ctrl-C into an OSError. A draft has no subfolders.
     with suppress(OSError, ValueError):
         if draft.is_dir():
-            for file in list(draft.iterdir()):
-                file.unlink()
+            for inner in list(draft.iterdir()):
+                inner.unlink()
             draft.rmdir()
         else:
             draft.unlink()
-    _drafts.discard(draft)
+    _drafts.pop(draft, None)
 
 
 def _existing_descriptor(path: FilePath) -> int | None:

@@ -1,5 +1,6 @@
-"""Imports the packages that come with an extra, and tells a missing one from a broken one."""
+"""Explains why a package cannot be imported, and tells a missing extra from a broken one."""
 
+import sys
 from importlib import import_module
 
 from everyway.support.cancelling import Cancelled
@@ -31,6 +32,21 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
                 f"{purpose} needs {module}, which is installed but cannot be loaded: "
                 f"{type(error).__name__}: {error}"
             ) from error
+
+
+def broken_installation(error: Exception) -> str | None:
+    """Returns a message if the error arose as a part of everyway or a dependency was loaded."""
+    from traceback import walk_tb
+
+    is_loading = any(
+        frame.f_code.co_name == "<module>" for frame, _ in walk_tb(error.__traceback__)
+    )
+    if not (isinstance(error, ImportError) or (isinstance(error, OSError) and is_loading)):
+        return None
+    advice = "install everyway again"
+    if sys.platform == "win32" and "dll" in str(error).lower():
+        advice = "install Microsoft's Visual C++ Redistributable, which OR-Tools and igraph need"
+    return f"a part of the installation cannot be loaded ({error}); {advice}"
 
 
 def is_interruption(error: Exception) -> bool:

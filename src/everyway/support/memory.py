@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sized
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from everyway.support.cancelling import Cancelled
 
@@ -63,13 +63,13 @@ class SolverMemory:
 
     def __init__(self, memory_mb: int) -> None:
         self._memory_mb = memory_mb
-        self._next_reading = monotonic() + _SECONDS_BETWEEN_READINGS
+        self._next_reading = perf_counter() + _SECONDS_BETWEEN_READINGS
         self._most_bytes: float | None = None
         self._is_exceeded = False
 
     def is_exceeded(self) -> bool:
         """Whether the processes have ever taken more than the limit. It is cheap to ask often."""
-        if monotonic() > self._next_reading and not self._is_exceeded:
+        if perf_counter() > self._next_reading and not self._is_exceeded:
             import psutil
 
             process = psutil.Process()
@@ -81,7 +81,7 @@ class SolverMemory:
                 self._memory_mb, resident / 10**6
             )
             self._is_exceeded = resident > self._most_bytes
-            self._next_reading = monotonic() + _SECONDS_BETWEEN_READINGS
+            self._next_reading = perf_counter() + _SECONDS_BETWEEN_READINGS
         return self._is_exceeded
 
 
@@ -90,14 +90,14 @@ class MemoryGuard:
 
     def __init__(self, memory_mb: int) -> None:
         self._limit_bytes = memory_mb * 10**6
-        self._began = monotonic()
+        self._began = perf_counter()
         self._resident = 0  # bytes that the process had when it was first measured
 
     def check(self, visited: Sized, state: object) -> None:
         """Raises Cancelled if the search uses too much memory. `state` is a sample of `visited`."""
         table = sys.getsizeof(visited)
         size = table + len(visited) * (sys.getsizeof(state) + _ALLOCATOR_BYTES)
-        if monotonic() > self._began + _MEASURE_AFTER_SECONDS:
+        if perf_counter() > self._began + _MEASURE_AFTER_SECONDS:
             import psutil
 
             # Only the system knows what nested states, the stack and the rules' caches take.

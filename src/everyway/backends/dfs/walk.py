@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from time import monotonic
+from time import perf_counter
 
 from everyway.modelling.rules import Move, Rules, State
 from everyway.support.cancelling import Deadline
@@ -52,7 +52,7 @@ class Walk:
         path: list[Move] = []
         returned_to: set[State] = set()  # the states to which some cycle of moves leads back
         state = self._start
-        due = monotonic() + _CHECK_SECONDS
+        due = perf_counter() + _CHECK_SECONDS
         yield None
         while True:
             self.states += 1
@@ -63,11 +63,11 @@ class Walk:
             if rules.states_recur:
                 visited[state] = None
             while True:  # until there is a move to a new state
-                if monotonic() > due:
+                if perf_counter() > due:
                     yield None
                     deadline.check()
                     self._guard.check(visited, state)
-                    due = monotonic() + _CHECK_SECONDS
+                    due = perf_counter() + _CHECK_SECONDS
                 frame = stack[-1]
                 # The frame stands for "no move is left", since even None could be a user's move.
                 move = next(frame.untried, frame)

@@ -5,7 +5,7 @@ When a slice ends, the kernel says which branches it has not searched, and those
 
 import threading
 from collections.abc import Iterator
-from time import monotonic
+from time import perf_counter
 
 from everyway.backends.engine import Engine, Finish, Monitor, Stream
 from everyway.backends.estimates import Range, Sampler, Trial, with_decoding
@@ -63,7 +63,7 @@ class CoverEngine(Engine, Sampler):
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
         kernel, algorithm = self.kernel, self.plan.strategy.algorithm
-        started = monotonic()
+        started = perf_counter()
         pending = [task]
         found: list[Witness] = []
         counted = stored_variables = 0
@@ -82,7 +82,7 @@ class CoverEngine(Engine, Sampler):
             is_full = 0 < capacity <= len(found) or stored_variables > _MOST_STORED_VARIABLES
             if is_full or deadline.reason():
                 break
-        finish(Outcome(found, counted, pending[::-1], monotonic() - started, effort))
+        finish(Outcome(found, counted, pending[::-1], perf_counter() - started, effort))
         yield Batch(task.case, found, counted)
 
     def _searcher(self, case: int, *, listing: bool) -> Searcher:

@@ -7,7 +7,7 @@ solver runs on another thread, a few conflicts at a time, or for a large problem
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import partial
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from pysat.solvers import Solver as PySat
@@ -92,11 +92,11 @@ def is_satisfiable(solver: Any, deadline: Deadline, assumptions: Sequence[int] =
     conflicts = _FIRST_CONFLICTS
     while True:
         deadline.check()
-        started = monotonic()
+        started = perf_counter()
         solver.conf_budget(conflicts)
         if (answer := solver.solve_limited(assumptions)) is not None:
             return bool(answer)
-        quick = monotonic() - started < _CALL_SECONDS
+        quick = perf_counter() - started < _CALL_SECONDS
         conflicts = conflicts * 2 if quick else max(conflicts // 2, _FEWEST_CONFLICTS)
 
 

@@ -8,7 +8,7 @@ stored as an item for each shard, with its records in Base64, followed by an ite
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from hashlib import sha256
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from everyway.games.states.compiled import Iteration, Packed
@@ -35,7 +35,7 @@ class StateCheckpoint:
             sha256(described.encode()).hexdigest(), "count", backend, None, "full", False
         )
         self._log = Log(path, wanted.to_entry())
-        self._written = monotonic()
+        self._written = perf_counter()
         try:
             stored = Identity.from_entry(self._log.first("count", "enumerate"))
             if difference := stored.difference(wanted):
@@ -73,7 +73,7 @@ class StateCheckpoint:
     def record(self, *, is_last: bool = False) -> None:
         """Stores the whole layers that are not stored yet, if it is time to."""
         graph = self._graph
-        if not is_last and monotonic() < self._written + _SECONDS_BETWEEN_WRITES:
+        if not is_last and perf_counter() < self._written + _SECONDS_BETWEEN_WRITES:
             return
         if graph.run[:2] != self._run[:2]:
             self._log.append({"run": graph.run})
@@ -89,7 +89,7 @@ class StateCheckpoint:
                 size += len(item.get("records", "")) + 30
         if items:
             self._log.append({"items": items})
-        self._layers, self._written = graph.layers, monotonic()
+        self._layers, self._written = graph.layers, perf_counter()
 
     def _items(self, layer: int) -> Iterator[dict[str, Any]]:
         graph = self._graph

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from itertools import count
 from random import Random
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from everyway.backends.counting import FirstEngine
@@ -237,7 +237,7 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
         return sum(size[0] for size in sizes) * _SECONDS_PER_WORK, sum(size[1] for size in sizes)
 
     def stream(self, task: Task, deadline: Deadline, capacity: int, finish: Finish) -> Stream:
-        started = monotonic()
+        started = perf_counter()
         found: list[Witness] = []  # the solutions that the outcome must have
         tally: list[Tallied] = []
         plan, group, has_one_count = (
@@ -276,7 +276,7 @@ class DomainEngine(GeneralEngine, FirstEngine, Sampler):
             constraints = len(self.problem.constraints) + len(self.problem.compounds)
             effort = Effort(self.problem.variables, constraints, decisions=search.nodes)
         counted = 0 if capacity or is_tallied else reported
-        finish(Outcome(found, counted, rest, monotonic() - started, effort, tally=tally))
+        finish(Outcome(found, counted, rest, perf_counter() - started, effort, tally=tally))
         yield batch
 
     def _rest(self, task: Task, search: DomainSearch, is_stopped: bool) -> list[Task] | None:
