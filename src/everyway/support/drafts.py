@@ -18,7 +18,7 @@ from everyway.support.files import FilePath
 _RETRIES = 20
 _RETRY_SECONDS = 0.05
 
-_drafts: dict[Path, BinaryIO | None] = {}  # every draft that may be on disk, with its open file
+_drafts: dict[Path, list[BinaryIO]] = {}  # every draft that may be on disk, with its open file
 
 
 @contextmanager
@@ -48,7 +48,7 @@ def whole_file(path: FilePath) -> Iterator[BinaryIO]:
                 file = Path(path).open("wb")  # noqa: SIM115
             else:
                 draft = cleanup.enter_context(_draft_in(target.parent))
-                file = _drafts[draft] = draft.open("xb")
+                _drafts[draft].append(file := draft.open("xb"))
         except (OSError, ValueError) as error:
             raise InputError(_cannot_write(path, error)) from None
         try:
@@ -139,7 +139,7 @@ def _draft_in(folder: Path) -> Iterator[Path]:
     The path is registered before anything is created, since Ctrl-C can come between any two steps.
     """
     draft = folder / f".everyway-{os.urandom(6).hex()}"
-    _drafts[draft] = None
+    _drafts[draft] = []
     try:
         yield draft
     finally:
@@ -154,7 +154,7 @@ def discard_drafts() -> None:
 
 
 def _discard(draft: Path) -> None:
-    if file := _drafts.get(draft):  # Windows cannot remove a file that is open.
+    for file in _drafts.get(draft, ()):  # Windows cannot remove a file that is open.
         with suppress(OSError):
             file.close()
     # shutil.rmtree is avoided, as it can turn Ctrl-C into an OSError. A draft has no subfolders.

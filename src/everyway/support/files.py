@@ -23,7 +23,8 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot be read: {cause(error)}") from None
+        why = "is a directory" if os.path.isdir(path) else cause(error)  # Windows denies access.
+        raise InputError(f"cannot be read: {why}") from None
     if len(data) > limit:
         raise InputError(f"the file is larger than the limit of {limit:,} bytes")
     return data
