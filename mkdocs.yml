@@ -27,6 +27,7 @@ nav:
       - getting-started/model.md
       - getting-started/game.md
   - How-to:
+      - how-to/install.md
       - how-to/design.md
       - how-to/isomorphism.md
       - how-to/pictures.md

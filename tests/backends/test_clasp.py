@@ -73,6 +73,7 @@ def test_ctrl_c_in_a_search_that_finds_nothing(write):
     path = write("\n".join([f"p cnf {14 * 13} {len(clauses)}", *lines]), "pigeons.cnf")
     words = ["--backend", "clasp", "--checkpoint", path.with_name("c"), "--format", "json"]
     with start("count", path, *words) as process:
+        wait_for(path.with_name("c").exists)
         wait_for(lambda: sum(psutil.Process(process.pid).cpu_times()[:2]) > 1.5)
         interrupt(process)
         out = process.communicate(timeout=60)[0]
