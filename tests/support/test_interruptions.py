@@ -22,6 +22,7 @@ def interrupted(work, step):
 
     def profile(frame, event, argument):
         if event in ("call", "c_return") and next(steps) == step:
+            del argument  # It may be a file's method, which the traceback would keep open.
             raise KeyboardInterrupt
 
     gc.disable()  # or other tests' finalisers would take some of the steps
