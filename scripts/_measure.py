@@ -91,6 +91,13 @@ def count(name, parameters=None, *, jobs=1, stored=False, listed=False, **option
     return seconds, result.shown("distinct")
 
 
+def count_in(python, name):
+    """Measures `count` with the everyway of another Python."""
+    source = f"import json, _measure as m; print(json.dumps(m.measure(m.count, {name!r})))"
+    command = [os.path.abspath(python), "-c", source]
+    return Measured(*json.loads(subprocess.check_output(command, cwd=Path(__file__).parent)))
+
+
 def count_model(make, *arguments, **keywords):
     """Times building a model and counting it on `auto`. The count is `all`."""
     preload("backends.clasp", "backends.sat", "backends.native", "modelling", "symmetry", "formats")

@@ -25,6 +25,7 @@ from _measure import (
     call,
     command,
     count,
+    count_in,
     count_model,
     crash,
     list_sums,
@@ -118,6 +119,14 @@ def polycube(arguments):
         words = peers.polycube, arguments.polycube, name, flags, "all"
         rival = peer(*words, finds=everyway.load(name).expect["distinct"])
         versus(f"`{name}`", measure(count, name), "polycube", rival, target)
+
+
+def zig(arguments):
+    """Times the packings in another environment, where everyway was built by Zig."""
+    for name in POLYCUBE if arguments.zig else ():
+        ours, built_by_zig = measure(count, name), count_in(arguments.zig, name)
+        assert ours.count == built_by_zig.count
+        versus(f"`{name}`, built by Zig", built_by_zig, "this build", ours, 1 / 1.2)
 
 
 def native(arguments):
@@ -558,12 +567,14 @@ if __name__ == "__main__":
             proofs,
             design,
             toys,
+            zig,
             hard,
         )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--polycube", help="the path of a polycube binary")
+    parser.add_argument("--zig", help="the path of a Python whose everyway was built by Zig")
     parser.add_argument("--drat-trim", help="the path of a drat-trim binary")
     parser.add_argument("--ssxcc", help="the path of a binary of Knuth's SSXCC")
     parser.add_argument("--burrtxt", help="the path of a binary of BurrTools' burrTxt")
