@@ -1,7 +1,10 @@
 """Tests of the exact cover kernel, which force each algorithm on each kind of CPU."""
 
 import os
+import platform
 import random
+import sys
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -9,7 +12,7 @@ from hypothesis import given
 
 import everyway
 from everyway.backends import backend_named
-from everyway.backends.native._kernel import CoverCounter, Searcher
+from everyway.backends.native._kernel import CoverCounter, Searcher, uses_avx2
 from everyway.backends.native.engine import CoverEngine
 from everyway.backends.native.kernel import (
     FEWEST,
@@ -201,3 +204,13 @@ def test_a_first_solution_of_an_endless_search():
 def test_other_models_go_to_the_finite_domain_search(name, is_cover):
     engine = backend_named("native").engine(everyway.load(name).model().problem())
     assert isinstance(engine, CoverEngine) == is_cover
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the CPU's features from /proc")
+def test_avx2_is_used_wherever_the_cpu_has_it(monkeypatch):
+    features = set(Path("/proc/cpuinfo").read_text().split())
+    is_capable = platform.machine() == "x86_64" and features >= {"popcnt", "bmi1", "bmi2", "avx2"}
+    monkeypatch.delenv("EVERYWAY_CPU", raising=False)
+    assert uses_avx2() == is_capable
+    monkeypatch.setenv("EVERYWAY_CPU", "portable")
+    assert not uses_avx2()

@@ -5,6 +5,9 @@ _Masks = tuple[int, int]  # a part: the chosen options and the banned ones; bit 
 # before it, how many branches come after it, and how many there are in all.
 _Level = tuple[int, list[int], int, int]
 
+def uses_avx2() -> bool:
+    """Whether the kernel runs its build for AVX2, and not the portable one."""
+
 class Cover:
     """An exact cover with multiplicities, whose options are numbered from 1 to `options`.
 

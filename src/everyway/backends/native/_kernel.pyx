@@ -60,6 +60,11 @@ cdef extern from "kernel.hpp" namespace "everyway" nogil:
     vector[int] dead_options(CCover&, Part&) except +
     CSearcher* new_searcher(CCover&, Part&, int, size_t) except +
     CCounter* new_counter(CCover&, Part&, bool, size_t, bool) except +
+    bool c_uses_avx2 "everyway::uses_avx2"()
+
+
+def uses_avx2():
+    return c_uses_avx2()
 
 
 cdef class Cover:

@@ -7,6 +7,7 @@
 #include "limbs.hpp"
 #include "pruning.hpp"
 #ifdef __x86_64__
+#include <cpuid.h>
 #include <immintrin.h>
 #endif
 
@@ -38,12 +39,27 @@ namespace avx2 {
 }
 EVERYWAY_END
 
+// Asks the CPU whether it has the instructions of that build. __builtin_cpu_supports is not used,
+// because under Zig it denies them on some CPUs that have them.
+inline bool has_avx2() {
+  auto has_all = [](unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; };
+  unsigned a, b, c, d;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !has_all(c, bit_POPCNT | bit_AVX | bit_OSXSAVE))
+    return false;
+  // The system must save the registers of SSE and AVX when it switches threads.
+  constexpr unsigned SSE_AND_AVX_STATE = 0b110;
+  asm volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  return has_all(a, SSE_AND_AVX_STATE) && __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
+         has_all(b, bit_BMI | bit_BMI2 | bit_AVX2);
+}
+
 // Says whether to run the build for AVX2. EVERYWAY_CPU=portable forbids it, so that one machine can
 // test both.
 inline bool uses_avx2() {
+  static const bool is_possible = has_avx2();  // The question is slow in a virtual machine.
   const char* limit = std::getenv("EVERYWAY_CPU");
   bool is_allowed = !limit || std::strcmp(limit, "portable");
-  return is_allowed && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+  return is_allowed && is_possible;
 }
 #else
 namespace avx2 = portable;
