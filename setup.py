@@ -63,9 +63,9 @@ def zig_platform_flags():
     a wheel would crash on another.
     """
     if sys.platform == "win32":
-        cpu = "aarch64" if sysconfig.get_platform() == "win-arm64" else "x86_64"
+        # OR-Tools has no wheel for Windows on Arm, so Python is for x86-64 there too.
         library = Path(sys.base_prefix, "libs", "python{}{}.lib".format(*sys.version_info))
-        return ["-target", f"{cpu}-windows-gnu", "-DMS_WIN64", library]
+        return ["-target", "x86_64-windows-gnu", "-DMS_WIN64", library]
     cpu = platform.machine().replace("arm64", "aarch64")
     if sys.platform == "darwin":
         return ["-target", f"{cpu}-macos", "-undefined", "dynamic_lookup"]

@@ -10,7 +10,7 @@ import time
 import pytest
 
 import everyway
-from everyway.support.drafts import whole_file
+from everyway.support.drafts import discard_drafts, whole_file, whole_folder
 
 from helpers.processes import WINDOWS, needs_unix, start, wait_for
 
@@ -208,3 +208,24 @@ def test_both_streams_are_utf_8_whatever_the_system_uses(encoding):
         assert "─" in process.communicate()[0]
     with start("count", "énigme 日本.toml", env=environment) as process:
         assert "énigme 日本.toml" in process.communicate()[1]
+
+
+def test_a_folder_that_is_used_meanwhile_keeps_both_results(tmp_path):
+    refusal = pytest.raises(everyway.ResourceError, match="meanwhile; the result is in")
+    with refusal, whole_folder(tmp_path, last="a") as draft:
+        (draft / "a").write_text("ours")
+        (tmp_path / "a").write_text("theirs")
+    assert sorted(path.read_text() for path in tmp_path.rglob("a")) == ["ours", "theirs"]
+
+
+def test_a_draft_that_cannot_be_renamed_at_all_is_kept(tmp_path, monkeypatch):
+    def refuse(*paths):
+        raise OSError("it is busy")
+
+    monkeypatch.setattr(os, "replace", refuse)
+    monkeypatch.setattr(os, "rename", refuse)
+    with pytest.raises(everyway.ResourceError) as failure, whole_file(tmp_path / "out") as file:
+        file.write(b"hours of work")
+    discard_drafts()
+    (kept,) = tmp_path.iterdir()
+    assert kept.read_bytes() == b"hours of work" and str(failure.value).endswith(kept.name)

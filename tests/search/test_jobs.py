@@ -58,7 +58,8 @@ def test_a_killed_worker_costs_only_its_task(tmp_path):
     with start(
         "enumerate", WORK["sat"], "--backend", "sat", "--jobs", 2, "--format", "jsonl"
     ) as process:
-        workers = wait_for(psutil.Process(process.pid).children)
+        children = psutil.Process(process.pid).children  # On Windows, one is the console's host.
+        workers = wait_for(lambda: [c for c in children() if c.name() != "conhost.exe"])
         time.sleep(0.3)
         workers[0].kill()
         *solutions, last = process.communicate()[0].splitlines()

@@ -271,9 +271,8 @@ class CountingAttempt:
                 return None  # the search stops itself, once it has handed over what it found
             raise
         finally:
-            self._search_started += (
-                perf_counter() - now
-            )  # the time for counting is not the search's
+            # The time for counting is not the search's.
+            self._search_started += perf_counter() - now
 
     def _count_for_a_share(
         self, elapsed: float, search_seconds: float, solutions: float

@@ -17,6 +17,7 @@ from everyway.support.files import FilePath
 # A virus scanner opens each new file, and lets go of it within about a second.
 _RETRIES = 20
 _RETRY_SECONDS = 0.05
+_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
 _drafts: dict[Path, list[BinaryIO]] = {}  # every draft that may be on disk, with its open file
 
@@ -39,7 +40,8 @@ def whole_file(path: FilePath) -> Iterator[BinaryIO]:
             if mode is not None and not os.access(target, os.W_OK):
                 raise PermissionError("the file is read-only")
             if mode is not None and sys.platform == "win32":
-                _rename(os.rename, target, target)  # This fails if the file could not be replaced.
+                # Renaming the file to itself changes nothing, but fails if it cannot be replaced.
+                _patiently(os.rename, target, target)
             if os.fspath(path).endswith(("/", os.sep)):
                 raise IsADirectoryError("it names a folder")
             if descriptor is not None:
@@ -55,9 +57,11 @@ def whole_file(path: FilePath) -> Iterator[BinaryIO]:
             with file:
                 yield file
             if mode is not None:
-                draft.chmod(mode)
+                with suppress(OSError):  # Some file systems have no permissions.
+                    draft.chmod(mode)
             if not in_place:
-                _publish(draft, target, path)
+                with _kept_on_failure(draft, path):
+                    _patiently(os.replace, draft, target)
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -83,12 +87,13 @@ def whole_folder(path: FilePath, last: str) -> Iterator[Path]:
             raise InputError(_cannot_write(path, error)) from None
         try:
             yield draft
-            if not exists:
-                _publish(draft, target, path)
-            elif list(target.iterdir()) != [draft]:
-                raise FileExistsError("another file has been put there meanwhile")
-            else:
-                _move_all(draft, target, last)
+            with _kept_on_failure(draft, path):
+                if not exists:
+                    _patiently(os.replace, draft, target)
+                elif list(target.iterdir()) != [draft]:
+                    raise FileExistsError("another file has been put there meanwhile")
+                else:
+                    _move_all(draft, target, last)
         except OSError as error:
             raise ResourceError(_cannot_write(path, error)) from None
 
@@ -97,21 +102,26 @@ def _cannot_write(path: FilePath, error: Exception) -> str:
     return f"{path}: cannot be written: {cause(error)}"
 
 
-def _publish(draft: Path, target: Path, path: FilePath) -> None:
-    """Renames the finished draft. If the target cannot be replaced, it gets a name beside that."""
+@contextmanager
+def _kept_on_failure(draft: Path, path: FilePath) -> Iterator[None]:
+    """Keeps a finished draft if the block cannot move it to the path, and says where it is."""
     try:
-        _rename(os.replace, draft, target)
+        yield
     except OSError as error:
-        spare = draft.with_name(draft.name.lstrip(".") + target.suffix)
-        _rename(os.replace, draft, spare)
-        raise ResourceError(f"{_cannot_write(path, error)}; the result is in {spare}") from None
+        if not draft.exists():
+            raise
+        kept = draft
+        del _drafts[draft]
+        with suppress(OSError):
+            kept = draft.rename(draft.with_name(draft.name.lstrip(".") + Path(path).suffix))
+        raise ResourceError(f"{_cannot_write(path, error)}; the result is in {kept}") from None
 
 
-def _rename(rename: Callable[[Path, Path], None], source: Path, target: Path) -> None:
-    """Calls the function. Windows refuses while a file is open, so there it tries for a moment."""
+def _patiently(function: Callable[..., None], *paths: Path) -> None:
+    """Renames or removes. Windows refuses while a file is open, so there it tries for a moment."""
     for _ in range(_RETRIES):
         try:
-            return rename(source, target)
+            return function(*paths)
         except PermissionError:
             if sys.platform != "win32":
                 raise
@@ -120,15 +130,15 @@ def _rename(rename: Callable[[Path, Path], None], source: Path, target: Path) ->
 
 
 def _move_all(draft: Path, target: Path, last: str) -> None:
-    """Moves the draft's files into the target. If that fails midway, it deletes those it moved."""
+    """Moves the draft's files into the target. If that fails midway, it moves them back."""
     names = sorted(os.listdir(draft), key=lambda name: name == last)
     try:
         for name in names:
-            _rename(os.replace, draft / name, target / name)
+            _patiently(os.replace, draft / name, target / name)
     except BaseException:
         for name in reversed(names):
             if not (draft / name).exists():
-                (target / name).unlink()
+                (target / name).replace(draft / name)
         raise
 
 
@@ -154,32 +164,34 @@ def discard_drafts() -> None:
 
 
 def _discard(draft: Path) -> None:
-    for file in _drafts.get(draft, ()):  # Windows cannot remove a file that is open.
+    if draft not in _drafts:
+        return
+    for file in _drafts[draft]:  # Windows cannot remove a file that is open.
         with suppress(OSError):
             file.close()
     # shutil.rmtree is avoided, as it can turn Ctrl-C into an OSError. A draft has no subfolders.
     with suppress(OSError, ValueError):
         if draft.is_dir():
             for inner in list(draft.iterdir()):
-                inner.unlink()
+                _patiently(os.unlink, inner)
             draft.rmdir()
         else:
-            draft.unlink()
+            _patiently(os.unlink, draft)
     _drafts.pop(draft, None)
 
 
 def _existing_descriptor(path: FilePath) -> int | None:
     """Returns N for /dev/fd/N, or a descriptor that the shell opened on the same file, or None."""
-    numbered = re.fullmatch(r"/(?:dev|proc/[^/]+)/fd/(\d{1,9})", os.path.abspath(path))
+    name = os.path.abspath(path)
+    name = _STREAMS.get(name, name)
+    if numbered := re.fullmatch(r"/dev/fd/(\d{1,9})", name):
+        return int(numbered[1])
+    numbered = re.fullmatch(r"/proc/[^/]+/fd/(\d{1,9})", name)
     for descriptor in [int(numbered[1])] if numbered else range(1, 10):
         with suppress(OSError):
             inherited = numbered or os.get_inheritable(descriptor)  # not so if Python opened it
-            # On Windows all devices and pipes have the number 0, so they would seem to be one file.
             opened = os.fstat(descriptor)
-            if (
-                inherited
-                and (numbered or opened.st_ino)
-                and os.path.samestat(os.stat(path), opened)
-            ):
+            # On Windows all devices and pipes have the inode number 0, and would seem to be one.
+            if inherited and opened.st_ino and os.path.samestat(os.stat(path), opened):
                 return descriptor
     return None

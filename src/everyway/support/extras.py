@@ -45,7 +45,7 @@ def broken_installation(error: Exception) -> str | None:
         return None
     advice = "install everyway again"
     if sys.platform == "win32" and "dll" in str(error).lower():
-        advice = "install Microsoft's Visual C++ Redistributable, which OR-Tools and igraph need"
+        advice = "if a DLL is missing, install Microsoft's Visual C++ Redistributable"
     return f"a part of the installation cannot be loaded ({error}); {advice}"
 
 

@@ -69,7 +69,7 @@ class AllDifferent : public Propagator {
       has_wide_term |= !x->may_have_holes();
     }
     if (!has_wide_term &&
-        (most - least) / 64 < Value(std::min(terms.size(), MOST_WORK / terms.size()))) {
+        (most - least) / 64 < Value(std::min<size_t>(terms.size(), MOST_WORK / terms.size()))) {
       size_t values = 0;
       for (Value start = least; start <= most; start += 64) {
         Word bits = 0;
