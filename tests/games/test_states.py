@@ -74,6 +74,8 @@ def test_too_many_states(backend, limit, run):
 
 def test_auto_turns_to_a_solver_if_the_states_are_too_many(monkeypatch):
     monkeypatch.setattr(auto, "RIVAL_SECONDS", 600)  # so that it is memory that runs out
+    # On a slow machine the solver runs long enough to be measured, and it too exceeds 2 MB.
+    monkeypatch.setattr("everyway.support.memory.SolverMemory.is_exceeded", lambda self: False)
     search = everyway.solutions(Custom(lamps(40, "finals", off=False)), memory=2)
     assert [len(solution.moves) for solution in search] == [40]
     assert (counts(search.result), search.result.backend) == ((1, 1, 1), "clasp")
