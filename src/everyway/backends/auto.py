@@ -396,8 +396,9 @@ def looking_seconds(problem: Problem) -> float:
 # Where many moves are independent, the states are too many while the model is easy, and nothing
 # tells that in advance. So a solver gets one short try, and another if memory runs out.
 
-#: The back end that `auto` searches states with, and all those that can.
+#: The back end with which `auto` searches states.
 STATE_SEARCHER = "native"
+#: All back ends that can search states.
 STATE_SEARCHERS = (STATE_SEARCHER, "dfs")
 #: The solver that gets those tries. It is the quickest to load, and to prove that a game cannot be
 #: solved in a given small number of moves.

@@ -17,6 +17,7 @@ from everyway.support.files import FilePath
 # A virus scanner opens each new file, and lets go of it within about a second.
 _RETRIES = 20
 _RETRY_SECONDS = 0.05
+# These names are resolved by hand, since on macOS `stat` may not show which file is behind them.
 _STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
 _drafts: dict[Path, list[BinaryIO]] = {}  # every draft that may be on disk, with its open file
@@ -118,7 +119,7 @@ def _kept_on_failure(draft: Path, path: FilePath) -> Iterator[None]:
 
 
 def _patiently(function: Callable[..., None], *paths: Path) -> None:
-    """Renames or removes. Windows refuses while a file is open, so there it tries for a moment."""
+    """Calls a function that renames or removes a file, and on Windows retries while it is open."""
     for _ in range(_RETRIES):
         try:
             return function(*paths)

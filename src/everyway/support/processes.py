@@ -49,7 +49,7 @@ class Child:
             # child if we are to measure its memory and wait for its end.
             environment["__PYVENV_LAUNCHER__"] = python
             python = vars(sys)["_base_executable"]
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP  # as `start_new_session` does elsewhere
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP  # This shields the child from Ctrl-C.
         try:
             self._process = Popen(
                 [python, "-P", "-c", f"import {__name__} as child; child._serve()"],
