@@ -26,7 +26,7 @@ _PUBLIC = [
     ("modelling.functions", "element if_else maximum minimum"),
     ("modelling.model", "Model"),
     ("modelling.rules", "Rules"),
-    ("output.saving", "save"),
+    ("output.saving", "draw save"),
     ("proof.certifying", "certify"),
     ("proof.checking", "check"),
     ("questions.estimate", "estimate"),

@@ -19,6 +19,7 @@ from everyway.modelling.functions import maximum as maximum
 from everyway.modelling.functions import minimum as minimum
 from everyway.modelling.model import Model as Model
 from everyway.modelling.rules import Rules as Rules
+from everyway.output.saving import draw as draw
 from everyway.output.saving import save as save
 from everyway.proof.certifying import certify as certify
 from everyway.proof.checking import check as check

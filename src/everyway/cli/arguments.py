@@ -16,10 +16,10 @@ _FORMAT_ALIASES = {"md": "markdown", "cnf": "dimacs", "htm": "html", "ndjson": "
 # The suffixes that name a format. The first line has formats that some command writes, and the rest
 # have formats of other programs. Writing another format to such a file gives an error or a note.
 _FORMAT_SUFFIXES = """
-    text json jsonl markdown csv bfile svg png html toml dimacs dlx xmpuzzle stl
+    text json jsonl markdown csv bfile svg png pdf html toml dimacs dlx xmpuzzle stl
     puz wcnf icnf qdimacs opb lp mps mzn fzn dzn smt2 asp drat lrat proto pb pbtxt
     jpg jpeg gif webp bmp tif tiff ico avif heic apng ppm pgm pbm psd ai svgz emf wmf mp4 webm mov
-    pdf ps eps tex rtf rst doc docx odt ppt pptx odp epub xhtml dot gv
+    ps eps tex rtf rst doc docx odt ppt pptx odp epub xhtml dot gv
     dxf dwg obj 3mf amf ply off scad step stp iges igs gltf glb fbx dae blend vox gcode
     xls xlsx xlsm ods tsv parquet feather arrow h5 hdf5 npy npz mat pkl pickle db sqlite sqlite3 sql
     xml yaml yml ini json5 py ipynb js

@@ -13,8 +13,9 @@ from everyway.backends import BACKENDS, all_backends
 
 # The usual sets of output formats.
 TABLE_FORMATS = ("text", "markdown", "csv", "json")
-PICTURE_FORMATS = ("text", "svg", "png", "html")
-SOLUTION_FORMATS = ("text", "json", "jsonl", "svg", "png", "html")
+SHEET_FORMATS = ("svg", "png", "pdf")
+PICTURE_FORMATS = ("text", *SHEET_FORMATS, "html")
+SOLUTION_FORMATS = ("text", "json", "jsonl", *SHEET_FORMATS, "html")
 
 
 class Argument:

@@ -3,6 +3,7 @@
 from time import perf_counter
 from typing import Any
 
+from everyway.cli.command import PICTURE_FORMATS
 from everyway.cli.console import note
 from everyway.cli.output import Output
 from everyway.families.puzzle import Puzzle, Solution
@@ -122,7 +123,7 @@ class _TextListing(Listing):
 
 
 class _PictureListing(Listing):
-    """A writer of solutions as an SVG, PNG or HTML file, which is rendered at the end."""
+    """A writer of solutions as a picture file, which is rendered at the end."""
 
     def __init__(self, out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) -> None:
         from everyway.output.saving import PictureFile, cap
@@ -147,6 +148,6 @@ def listing(out: Output, puzzle: Puzzle, limit: int | None, deadline: Deadline) 
     """Returns a writer of solutions for the output's format."""
     if out.format == "text":
         return _TextListing(out, deadline)
-    if out.format in ("svg", "png", "html"):
+    if out.format in PICTURE_FORMATS:
         return _PictureListing(out, puzzle, limit, deadline)
     return Listing(out, deadline)

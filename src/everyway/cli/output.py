@@ -9,12 +9,14 @@ from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
 from everyway.cli.arguments import named_format
+from everyway.cli.command import SHEET_FORMATS
 from everyway.cli.console import note, status
 from everyway.support.drafts import whole_file
 from everyway.support.errors import InputError
 from everyway.support.files import same_file
 
 if TYPE_CHECKING:
+    from everyway.pictures.sheet import Sheet
     from everyway.pictures.terminal import Style
     from everyway.search.result import Result
     from everyway.support.tables import Table
@@ -75,12 +77,14 @@ def output(arguments: Namespace) -> Iterator[Output]:
         raise InputError("standard output is closed, so there is nowhere to write the result")
     if path and (named := named_format(path)) not in (None, arguments.format):
         note(f"{path}: it is written as {arguments.format}, although its suffix names {named}")
-    if arguments.format == "png":
+    if arguments.format in ("png", "pdf"):
         from everyway.output.saving import require
 
-        require("png")
+        require(arguments.format)
         if path is None and sys.stdout.isatty():
-            raise InputError("a PNG cannot be shown on a terminal; name a file with -o")
+            raise InputError(
+                f"a {arguments.format.upper()} cannot be shown on a terminal; name a file with -o"
+            )
     for option in ("checkpoint", "plot"):
         if path and (other := getattr(arguments, option, None)) and same_file(path, other):
             raise InputError(f"{path}: the output and the {option} cannot be one file")
@@ -94,17 +98,17 @@ def output(arguments: Namespace) -> Iterator[Output]:
 
 
 @contextmanager
-def plot_writer(arguments: Namespace) -> Iterator[Callable[[str], object] | None]:
-    """Opens the file of --plot, and yields a function that writes an SVG there, or else None."""
+def plot_writer(arguments: Namespace) -> Iterator["Callable[[Sheet], object] | None"]:
+    """Opens the file of --plot, and yields a function that writes a sheet there, or else None."""
     if not (path := arguments.plot):
         yield None
         return
     from everyway.output.saving import encode, require
 
-    if (format := os.path.splitext(path)[1].lower()[1:]) not in ("svg", "png"):
-        raise InputError(f"{path}: a plot is written as .svg or .png")
+    if (format := os.path.splitext(path)[1].lower()[1:]) not in SHEET_FORMATS:
+        raise InputError(f"{path}: a plot is written as .svg, .png or .pdf")
     if (checkpoint := getattr(arguments, "checkpoint", None)) and same_file(path, checkpoint):
         raise InputError(f"{path}: the plot and the checkpoint cannot be one file")
     require(format)
     with whole_file(path) as file:
-        yield lambda svg: file.write(encode(svg, format))
+        yield lambda sheet: file.write(encode(sheet, format))

@@ -59,7 +59,7 @@ _ARGUMENTS = (
         "count for each value of a model's statistic; for a packing: pieces, cells or a piece",
         metavar="NAME",
     ),
-    Argument("--plot", "with --by, also draw a bar chart, as SVG or PNG", metavar="FILE"),
+    Argument("--plot", "with --by, also draw a bar chart, as SVG, PNG or PDF", metavar="FILE"),
     formats=(*TABLE_FORMATS, "jsonl"),
 )
 def run_count(arguments: Namespace) -> int:

@@ -11,6 +11,7 @@ from everyway.grids import GRIDS, grid_named
 from everyway.grids.grid import Cell, Grid
 from everyway.modelling.expressions import Literal
 from everyway.modelling.rules import Fact
+from everyway.pictures.colours import named
 from everyway.support.errors import InputError, brief, unknown
 from everyway.symmetry.ready import is_cell
 
@@ -69,8 +70,24 @@ class Tints(dict[str, int]):
 
     def of(self, label: object) -> int | None:
         """Returns the label's number, or None for a blank label, which gets no colour."""
-        is_blank = str(label).strip() in ("", ".", "0")
-        return None if is_blank else self.setdefault(str(label), len(self))
+        return None if _is_blank(label) else self.setdefault(str(label), len(self))
+
+    def of_picture(self, labels: Mapping[Any, object]) -> dict[Cell, int | str | None]:
+        """Returns the colour of each cell of a picture that a user's `draw` has given.
+
+        A word such as "red" gets that colour. So does an initial such as "R", but only in a picture
+        of nothing but colours, since among other letters it is just a letter.
+        """
+        colours = {
+            str(label): named(str(label)) for label in labels.values() if not _is_blank(label)
+        }
+        if not all(colours.values()):
+            colours = {text: colour for text, colour in colours.items() if len(text.encode()) > 1}
+        return {cell: colours.get(str(label)) or self.of(label) for cell, label in labels.items()}
+
+
+def _is_blank(label: object) -> bool:
+    return label is None or str(label).strip() in ("", ".", "0")
 
 
 def flat_grid(name: str) -> Grid:

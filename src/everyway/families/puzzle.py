@@ -236,7 +236,7 @@ class Puzzle(ABC):
     def _repr_svg_(self) -> str:
         from everyway.pictures.sheet import puzzle_sheet
 
-        return puzzle_sheet(self.scenes.setup(self.heading), self.source)
+        return puzzle_sheet(self.scenes.setup(self.heading), self.source).svg()
 
     # Copies
 
@@ -386,4 +386,5 @@ class Solution(NamedTuple):
     def _repr_svg_(self) -> str:
         from everyway.pictures.sheet import solutions_sheet
 
-        return solutions_sheet(self.puzzle.heading, "", self.puzzle.scenes.board, [self.play()])
+        puzzle = self.puzzle
+        return solutions_sheet(puzzle.heading, "", puzzle.scenes.board, [self.play()]).svg()

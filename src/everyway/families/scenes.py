@@ -29,6 +29,10 @@ class Scenes(ABC):
     def steps(self, moves: Sequence[Move], facts: Collection[Fact]) -> list[Step]:
         """Returns what each move of a solution lays over the board."""
 
+    def player_steps(self, steps: list[Step]) -> list[Step]:
+        """Returns a solution's steps as the web page plays them, which may be in smaller ones."""
+        return steps
+
     def setup(self, heading: str) -> Setup:
         """Returns the unsolved puzzle, with whatever there is to place on its board."""
         return Setup(heading, self.board, [])

@@ -25,8 +25,8 @@ _MOST_PLAIN = 10**8  # A greater number is written with a power of ten.
 _LABEL_SIZE = 10
 
 
-def bar_chart(result: Result) -> str:
-    """Returns an SVG with a chart for each count that is known and does not repeat another."""
+def bar_chart(result: Result) -> Sheet:
+    """Returns a sheet with a chart for each count that is known and does not repeat another."""
     name = printable(str(result.statistic))
     sheet = Sheet(f"{result.puzzle.heading}, by {name}", result.caption())
     rows = result.by or {}
@@ -39,7 +39,7 @@ def bar_chart(result: Result) -> str:
         if heights and None not in heights.values() and count not in result.needless_counts:
             sheet.write(_TITLES[count] + ("" if result.complete else ", at least"), 13)
             _chart(sheet, heights, name, PALETTE[number], is_exact=result.complete)
-    return sheet.svg()
+    return sheet
 
 
 def _chart(

@@ -1,5 +1,4 @@
-// Draws the page's gallery of solutions, on the screen and on paper, and runs its filter. page.js
-// defines the terms.
+// Draws the page's gallery of solutions, on the screen and on paper. page.js defines the terms.
 
 // Returns the number of the first move in which two plays differ. Shortest plays mostly end in the
 // same position, so a tile shows that move instead.
@@ -48,7 +47,7 @@ function drawGallery(afresh) {
     tiles.clear();
   }
   byId("count").textContent =
-    `${state.matches.length} of ${state.pinned.length ? allImages : listed.length} shown`;
+    `${state.matches.length} of ${pinnedPatches().length ? allImages : listed.length} shown`;
   if (!gallery.clientWidth) return;
   const { columns, wide, tall, top } = layout();
   gallery.style.height = `${Math.ceil(state.matches.length / columns) * tall}px`;
@@ -80,97 +79,42 @@ function drawGallery(afresh) {
   }
 }
 
+const isGalleryBeside = () => getComputedStyle(byId("panel")).position === "sticky";
+
 // Scrolls to the view's tile, if the player stays in sight meanwhile.
 function reveal(view) {
   const slot = state.matches.indexOf(view);
   const { columns, tall, top } = layout();
   const down = Math.floor(slot / columns) * tall - top;
-  const isBeside = getComputedStyle(byId("panel")).position === "sticky";
-  if (slot >= 0 && isBeside && (down + tall < 0 || down > innerHeight))
+  if (slot >= 0 && isGalleryBeside() && (down + tall < 0 || down > innerHeight))
     scrollBy(0, down - innerHeight / 3);
 }
 
 // On paper every tile is there, up to a number that a browser can still lay out.
 const mostPrinted = 5000;
+let openedForPrint = []; // a booklet's answers, which are closed again afterwards
 function drawForPrint() {
   const printed = byId("printed");
-  for (const answers of document.querySelectorAll("#sheets details")) answers.open = true;
+  openedForPrint.push(...document.querySelectorAll("#sheets details:not([open])"));
+  for (const answers of openedForPrint) answers.open = true;
   printed.replaceChildren();
+  stage?.print(printed, state.solution);
+  if (stage && state.matches.length === 1) return;
   printed.style.setProperty("--wide", `${100 / Math.floor(720 / tileWidth)}%`);
+  if (pinnedPatches().length) add(printed, "p", {}, filterInWords());
   if (state.matches.length > mostPrinted)
     add(printed, "p", {}, `Only the first ${mostPrinted} are printed.`);
-  state.matches
-    .slice(0, mostPrinted)
-    .forEach((_, slot) => drawTile(add(printed, "figure"), slot));
+  state.matches.slice(0, mostPrinted).forEach((_, slot) => drawTile(add(printed, "figure"), slot));
 }
 
-// Returns a function that gives, for a view, the patch that lies on this cell in the end.
-function finalPatchOn(cell) {
-  const topOf = (patches) => patches.findLast((patch) => cellsOf(patch).includes(cell));
-  const tops = data.steps.map(([, patches]) => topOf(patches));
-  const bare = topOf(data.board);
-  return (view) => tops[stepsOf(view).findLast((step) => tops[step] !== undefined)] ?? bare;
-}
-
-// Returns every view that has all the pinned patches.
-function matching(pinned) {
-  const views = [];
-  data.orbits.forEach((orbit, index) => {
-    for (let k = 0; k < orbit; k++) views.push(listed[index] + k);
-  });
-  return pinned.reduce((kept, patch) => {
-    const patchIn = finalPatchOn(cellsOf(patch)[0]);
-    return kept.filter((view) => patchIn(view) === patch);
-  }, views);
-}
-
-// Narrows the gallery to the views with these patches, and keeps the player on a matching one.
-function filter(pinned) {
-  const matches = pinned.length ? matching(pinned) : listed;
-  const index = indexOf(state.solution);
-  const kept = matches.includes(state.solution);
-  const solution = kept
-    ? state.solution
-    : (matches.find((view) => indexOf(view) === index) ?? matches[0] ?? 0);
-  update({ pinned, matches, cell: null, kind: null, solution, step: solvedAt(solution) });
-  drawGallery(true);
-}
-
-// Offers what can lie on the chosen cell: piece by piece, and for each the commonest place first.
-function offerChoices() {
-  const counts = new Map();
-  for (const patch of (state.pinned.length ? state.matches : matching([])).map(
-    finalPatchOn(state.cell),
-  ))
-    if (patch !== undefined) counts.set(patch, (counts.get(patch) ?? 0) + 1);
-  const kindOf = (patch) => labelOf(patch) || "empty";
-  const kinds = [...new Set([...counts.keys()].map(kindOf))].sort((a, b) =>
-    a.localeCompare(b, "en", { numeric: true }),
-  );
-  const isLong = counts.size > kinds.length && kinds.length > 1;
-  kinds.forEach((kind, number) => {
-    const choices = [...counts]
-      .filter(([patch]) => kindOf(patch) === kind)
-      .sort((a, b) => b[1] - a[1]);
-    const narrow = () => update({ kind: kind === state.kind ? null : kind });
-    if (isLong)
-      addButton(byId("kinds"), `kind ${number}`, kind, narrow, {
-        "aria-pressed": kind === state.kind,
-      });
-    if (state.kind !== null && kind !== state.kind) return;
-    const solutions = choices.reduce((sum, [, count]) => sum + count, 0);
-    if (isLong)
-      add(
-        byId("choices"),
-        "h2",
-        {},
-        `${kind}: ${plural(choices.length, "place")}, ${plural(solutions, "solution")}`,
-      );
-    for (const [patch, count] of choices) {
-      const button = addButton(byId("choices"), `choice ${patch}`, `${kind}: ${count}`, () =>
-        filter([...state.pinned, patch]),
-      );
-      paint(add(button, "svg"), [...state.pinned, patch]);
-    }
+function startGallery() {
+  addEventListener("scroll", () => drawGallery(false), { passive: true });
+  addEventListener("resize", () => drawGallery(true));
+  addEventListener("beforeprint", drawForPrint);
+  addEventListener("afterprint", () => {
+    for (const answers of openedForPrint) answers.open = false;
+    openedForPrint = [];
+    byId("printed").replaceChildren();
+    drawGallery(true);
   });
 }

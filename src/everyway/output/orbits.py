@@ -89,7 +89,7 @@ class Orbits:
                 facts if isinstance(self._puzzle, PlacementPuzzle) else (), facts
             )
         self._patches_left -= sum(len(step.patches) + 1 for step in steps)
-        return self._numbered(steps)
+        return self._numbered(self._puzzle.scenes.player_steps(steps))
 
     def turns(self) -> list[list[Cell]]:
         """For each symmetry of a solid, returns the images of the three unit vectors."""

@@ -16,14 +16,15 @@ from typing import Any, Protocol, runtime_checkable
 from xml.etree.ElementTree import tostring
 
 from everyway.families.puzzle import Puzzle, Solution
-from everyway.grids.grid import Cell
+from everyway.grids.grid import Cell, Grid
 from everyway.grids.slides import Slide
 from everyway.modelling.rules import Move
 from everyway.output.orbits import Orbits
-from everyway.pictures import isometric
+from everyway.pictures.colours import colour_of, paint_colour
 from everyway.pictures.scene import Patch, Step
+from everyway.pictures.sheet import Sheet
 from everyway.pictures.slides import WAYS
-from everyway.pictures.stamps import UNIT, Shapes
+from everyway.pictures.stamps import Shapes
 from everyway.pictures.svg import Painter
 from everyway.support.text import printable
 
@@ -53,6 +54,12 @@ def _playing_data(
     puzzle: Puzzle, cells: Mapping[Cell, int], patches: Mapping[Patch, int]
 ) -> dict[str, Any]:
     return puzzle.page_data(cells, patches) if isinstance(puzzle, _Playable) else {}
+
+
+def _paints(patch: Patch) -> list[str | None]:
+    """Returns the colour of the dot on each of the patch's cells, or nothing if it has no dots."""
+    dots = {cell: paint_colour(name) for cell, name in patch.paint}
+    return [*map(dots.get, sorted(patch.cells))] if dots else []
 
 
 class _Numbering(dict[Any, int]):
@@ -89,7 +96,7 @@ class Gallery:
         return [self._steps[step.caption, step.patches] for step in steps]
 
     def add(self, solution: Solution) -> None:
-        steps = self._numbered(solution.steps())
+        steps = self._numbered(solution.puzzle.scenes.player_steps(solution.steps()))
         # A stop may interrupt the work up to the end of this call. The solution is stored only
         # afterwards, so that it is never half added.
         self._orbits.add(solution)
@@ -101,23 +108,17 @@ class Gallery:
         self._solutions.append(steps)
         self._puzzle = solution.puzzle  # it has the optimum, if there is an objective
 
-    def _stage(self, shapes: Shapes, view: isometric.Isometric) -> dict[str, Any]:
-        """Returns the data with which slides.js animates taking an assembly apart."""
-        ways = ([tuple(sign * n for n in axis) for sign in (-1, 1)] for axis in isometric.AXES)
-        return {
-            "slides": [
-                [[slide.pieces, slide.by, int(slide.leaves)] for slide in slides]
-                for slides in self._slides
-            ],
-            "turns": self._orbits.turns(),
-            "ways": WAYS,
-            "arrows": [[isometric.arrow(shapes, way) for way in both] for both in ways],
-            "axes": list(map(isometric.project, isometric.AXES)),
-            "origin": view.origin,
-            "unit": UNIT,
-            "leastDepth": isometric.LEAST_DEPTH,
-            "depthPerStep": isometric.DEPTH_PER_STEP,
+    def _solid(self, grid: Grid, patches: Iterable[Patch], cells: Iterable[Cell]) -> dict[str, Any]:
+        """Returns the data with which solid.js draws the patches in three dimensions."""
+        solid: dict[str, Any] = {
+            "hasBalls": grid.has_balls,
+            "points": [[round(n, 4) for n in grid.in_space(cell)] for cell in cells],
+            "colours": [[colour_of(patch), _paints(patch)] for patch in patches],
         }
+        if any(self._slides):
+            slides = [[[s.pieces, s.by, int(s.leaves)] for s in slides] for slides in self._slides]
+            solid["stage"] = {"slides": slides, "turns": self._orbits.turns(), "ways": WAYS}
+        return solid
 
     def html(
         self, subtitle: str, *, total: int | None = None, sheets: str = "", starts: Starts = ()
@@ -162,23 +163,26 @@ class Gallery:
             for cell in cells
         ]
         data["backdrop"] = painter.backdrop
-        scripts = ["page.js", "gallery.js"]
+        scripts = ["widgets/elements", "history", "page", "player", "gallery", "filter"]
+        styles = ["widgets/elements", "page"]
         if game := data.get("game"):
-            scripts += [f"hands/{name}.js" for name in game["scripts"]]
-        if painter.isometric and any(self._slides):
-            data["stage"] = self._stage(shapes, painter.isometric)
-            scripts.append("slides.js")
+            scripts += [f"hands/{name}" for name in ("playing", *game["scripts"])]
+        if board.grid.is_solid:
+            data["solid"] = self._solid(board.grid, patches, cells)
+            scripts += ["widgets/raster", "widgets/viewer", "solid"]
+            scripts += ["slides"] if any(self._slides) else []
+            styles.append("widgets/viewer")
         if isinstance(puzzle, _BuiltInOrder) and (building := puzzle.building_rules()):
             data["building"] = building
-            scripts.append("building.js")
+            scripts.append("building")
         data["size"] = [round(painter.width, 1), round(painter.height, 1)]
         # With no "<" in it, nothing in the data can end its script element.
         text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
         return Template(_asset("page.html")).substitute(
             title=escape(printable(puzzle.heading)),
             subtitle=escape(printable(subtitle)),
-            style=_asset("page.css"),
-            script="".join(map(_asset, scripts)) + "start();\n",
+            style="".join(_asset(f"{name}.css") for name in styles),
+            script="".join(_asset(f"{name}.js") for name in scripts) + "start();\n",
             sheets=sheets,
             defs=tostring(shapes.defs, encoding="unicode"),
             data=text,
@@ -186,34 +190,37 @@ class Gallery:
         )
 
 
-def puzzle_page(puzzle: Puzzle, sheets: Sequence[str], starts: Starts = ()) -> str:
-    """Returns a page that shows these SVG sheets, and lets the user play if the puzzle allows it.
+def puzzle_page(
+    puzzle: Puzzle, sheet: Sheet, answers: Sheet | None = None, starts: Starts = ()
+) -> str:
+    """Returns a page that shows the sheet, and lets the user play if the puzzle allows it.
 
-    If there are challenges in `starts`, the last sheet must hold their answers.
+    A booklet has its challenges in `starts`, and a second sheet with their answers.
     """
     if not _playing_data(puzzle, _Numbering(), _Numbering()):
-        return printable_page(sheets)
-    *questions, last = _in_one_document(sheets)
-    last = f"<details><summary>Answers</summary>{last}</details>" if starts else last
-    return Gallery(puzzle).html(puzzle.source, sheets="".join([*questions, last]), starts=starts)
+        return printable_page([sheet, answers] if answers else [sheet])
+    sheets = _pages(sheet, "q")
+    if answers:
+        sheets += f"<details><summary>Answers</summary>{_pages(answers, 'a')}</details>"
+    return Gallery(puzzle).html(puzzle.source, sheets=sheets, starts=starts)
 
 
-def printable_page(sheets: Sequence[str]) -> str:
-    """SVG sheets as a page to print, none of them split by a page break."""
-    title = sheets[0].partition("<title>")[2].partition("</title>")[0]
+def printable_page(sheets: Sequence[Sheet]) -> str:
+    """Returns the sheets as a web page to print. Each starts on a new page of paper."""
+    title = escape(printable(sheets[0].title))
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
         '<meta name="viewport" content="width=device-width">\n'
-        "<style>svg { display: block; max-width: 100%; height: auto; margin: auto; "
-        "break-inside: avoid }\n"
-        "svg:last-of-type:not(:first-of-type) { break-before: page }</style>\n"
-        f"{''.join(_in_one_document(sheets))}</html>\n"
+        "<style>svg { display: block; max-width: 100%; height: auto; margin: auto }\n"
+        "svg + svg { break-before: page }</style>\n"
+        f"{''.join(_pages(sheet, f'sheet{n}') for n, sheet in enumerate(sheets))}</html>\n"
     )
 
 
-def _in_one_document(sheets: Sequence[str]) -> list[str]:
-    """Makes the ids of the shapes unique across the sheets. Each sheet numbers them from 0."""
-    return [re.sub('(<g id="|<use href="#)s', rf"\1p{n}s", svg) for n, svg in enumerate(sheets)]
+def _pages(sheet: Sheet, prefix: str) -> str:
+    """Returns an SVG element for each page, with ids that begin with the prefix and are unique."""
+    pages = enumerate(sheet.pages())
+    return "".join(re.sub('(<g id="|<use href="#)s', rf"\1{prefix}p{n}s", svg) for n, svg in pages)
 
 
 def _asset(name: str) -> str:

@@ -29,12 +29,13 @@ class Curve(NamedTuple):
     timeline: list[tuple[float, int]]  # pairs of seconds and the distinct solutions found by then
 
 
-def plot(charts: Sequence[Sequence[Curve]]) -> str:
-    """Returns the charts as SVG. Each shows the runs on one puzzle."""
+def plot(charts: Sequence[Sequence[Curve]]) -> Sheet:
+    """Returns a sheet of charts. Each shows the runs on one puzzle."""
     sheet = Sheet("Distinct solutions found against time")
     for runs in charts:
         _chart(sheet, runs)
-    return sheet.svg()
+        sheet.may_break()
+    return sheet
 
 
 def round_step(length: int, most_steps: int) -> int:

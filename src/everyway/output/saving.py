@@ -1,4 +1,4 @@
-"""Saves pictures of puzzles and solutions as SVG, PNG or HTML files."""
+"""Saves pictures of puzzles and solutions as SVG, PNG, PDF or HTML files."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -9,7 +9,7 @@ from everyway.families.puzzle import Puzzle, Solution
 from everyway.games.game import Game
 from everyway.modelling.model import Model
 from everyway.output.page import Gallery, printable_page, puzzle_page
-from everyway.pictures.sheet import puzzle_sheet, solutions_sheet
+from everyway.pictures.sheet import Sheet, puzzle_sheet, solutions_sheet
 from everyway.search.result import Result
 from everyway.search.search import Search
 from everyway.support.drafts import whole_file
@@ -17,8 +17,10 @@ from everyway.support.errors import InputError, unknown
 from everyway.support.extras import require_extra
 from everyway.support.files import FilePath
 
+Drawable = Puzzle | Model | Game | Solution | Iterable[Solution]
+
 #: The formats, each with the most boards to draw by default. More would make a file slow to open.
-FORMATS = {"svg": 1000, "png": 200, "html": 100_000}
+FORMATS = {"svg": 1000, "png": 200, "pdf": 1000, "html": 100_000}
 # A solution that is drawn move by move takes about this many boards.
 _BOARDS_PER_SOLUTION = 20
 # A play of a game is usually longer, and takes about this many.
@@ -35,26 +37,30 @@ def cap(puzzle: Puzzle, format: str) -> int:
 
 
 def require(format: str) -> None:
-    """Raises InputError if the format needs a package that fails. Call it before a search."""
+    """Raises InputError if the format is unknown or its package fails. Call it before a search."""
+    if format not in FORMATS:
+        raise unknown("picture format", format, FORMATS)
     if format == "png":
         require_extra("png", "PNG", "font_roboto", "resvg_py")
+    elif format == "pdf":
+        require_extra("pdf", "PDF", "font_roboto", "typst")
 
 
-def encode(svg: str, format: str) -> bytes:
-    """An SVG sheet as the content of a file in this format."""
+def encode(sheet: Sheet, format: str) -> bytes:
+    """A sheet as the content of a file in this format."""
     if format == "svg":
-        return svg.encode()
+        return sheet.svg().encode()
     if format == "html":
-        return printable_page([svg]).encode()
-    from everyway.output import png
+        return printable_page([sheet]).encode()
+    from everyway.output.rendering import render
 
-    return png.from_svg(svg)
+    return render(sheet, format)
 
 
 def puzzle_file(puzzle: Puzzle, format: str) -> bytes:
     """The unsolved puzzle as the content of a file."""
     sheet = puzzle_sheet(puzzle.scenes.setup(puzzle.heading), puzzle.source)
-    return puzzle_page(puzzle, [sheet]).encode() if format == "html" else encode(sheet, format)
+    return puzzle_page(puzzle, sheet).encode() if format == "html" else encode(sheet, format)
 
 
 class PictureFile:
@@ -91,22 +97,29 @@ class PictureFile:
         return encode(solutions_sheet(self._puzzle.heading, subtitle, board, plays), self._format)
 
 
-def save(what: Puzzle | Model | Game | Solution | Iterable[Solution], path: FilePath) -> None:
+def save(what: Drawable, path: FilePath) -> None:
     """Draws a puzzle, a solution or several, in the format that the path's suffix names."""
     format = Path(path).suffix.lower().lstrip(".")
-    if format not in FORMATS:
-        raise unknown("picture format", format, FORMATS)
     require(format)
-    what = Custom(what) if isinstance(what, Model | Game) else what
     with whole_file(path) as file:
-        if isinstance(what, Puzzle):
-            file.write(puzzle_file(what, format))
-        elif isinstance(what, Search):
-            pictures = PictureFile(what.puzzle, format, islice(what, cap(what.puzzle, format)))
-            total = pictures.count + sum(1 for _ in what)
-            file.write(pictures.render(what.result, total))
-        else:
-            drawn = [what] if isinstance(what, Solution) else list(what)
-            if not drawn:
-                raise InputError(f"{path}: there is no solution to draw")
-            file.write(PictureFile(drawn[0].puzzle, format, drawn).render(None, len(drawn)))
+        file.write(_drawn(what, format, f"{path}: there is no solution to draw"))
+
+
+def draw(what: Drawable, format: str = "svg") -> bytes:
+    """Returns the content of the file that `save` would write in this format."""
+    require(format)
+    return _drawn(what, format, "there is no solution to draw")
+
+
+def _drawn(what: Drawable, format: str, complaint_if_empty: str) -> bytes:
+    what = Custom(what) if isinstance(what, Model | Game) else what
+    if isinstance(what, Puzzle):
+        return puzzle_file(what, format)
+    if isinstance(what, Search):
+        pictures = PictureFile(what.puzzle, format, islice(what, cap(what.puzzle, format)))
+        total = pictures.count + sum(1 for _ in what)
+        return pictures.render(what.result, total)
+    drawn = [what] if isinstance(what, Solution) else list(what)
+    if not drawn:
+        raise InputError(complaint_if_empty)
+    return PictureFile(drawn[0].puzzle, format, drawn).render(None, len(drawn))

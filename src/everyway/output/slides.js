@@ -1,170 +1,174 @@
-// Animates the slides that take an assembly apart or put it together. A slide is [pieces, by,
-// leaves]. The pieces move off the board, so they are drawn in separate pictures, with their stamps
-// shifted. page.js defines the other terms.
+// Plays the slides that take an assembly apart or put it together, in the 3D view and on paper. A
+// slide is [pieces, by, leaves]. page.js defines the other terms.
 //
 // `slides` has the slides of each listed solution, and `turns` says how each symmetry turns them.
-// `ways` and `arrows` have the name and the shape for each direction along each axis. `axes` and
-// `origin` project a cell into the isometric picture, whose stamps have at least `leastDepth`.
-function makeStage({ slides, turns, ways, arrows, axes, origin, unit, leastDepth, depthPerStep }) {
+// `ways` has the name of each direction along each axis.
+function makeStage({ slides, turns, ways }) {
+  const millisecondsPerSlide = 450;
+  const mostNamed = 4; // as in pictures/slides.py, whose captions these repeat
+  const slidesPerSheet = 12;
   let apart = false;
-  const plus = (a, b) => a.map((value, axis) => value + b[axis]);
-  const times = (factor, vector) => vector.map((value) => factor * value);
-  const along = (directions, by) =>
-    by.map((value, axis) => times(value, directions[axis])).reduce(plus);
-  const pointOf = (cell) => data.cells[cell][0].split(",").map(Number);
+  let shown = {}; // the view, the direction and the step that are on the screen
+  let animation = 0;
 
-  // Returns the frame of the whole assembly, and a frame for each slide. A frame has the pieces
-  // that are still together before the slide, and how far each piece has gone by then.
+  // Returns a frame for each slide. It has the slide, the `part` of the assembly in which that
+  // happens, the pieces of that part that are `staying`, and the `shifts` of all pieces before it.
   function framesOf(view) {
     const turn = turns[data.images[indexOf(view)]?.[imageOf(view)] ?? imageOf(view)];
     let shifts = stepsOf(view).map(() => [0, 0, 0]);
-    let parts = [shifts.map((_, piece) => piece)];
-    const whole = { part: parts[0], shifts, pieces: [] };
-    const frames = slides[indexOf(view)].map(([pieces, listedBy, leaves]) => {
-      const by = turn ? along(turn, listedBy) : listedBy;
+    let parts = [[...shifts.keys()]];
+    return slides[indexOf(view)].map(([pieces, listedBy, leaves]) => {
+      const by = turn ? listedBy.map((n, axis) => times(n, turn[axis])).reduce(plus) : listedBy;
       const part = parts.find((candidate) => candidate.includes(pieces[0]));
-      const frame = { part, shifts, pieces, by, leaves };
-      if (leaves) parts = [pieces, part.filter((piece) => !pieces.includes(piece)), ...parts];
+      const staying = part.filter((piece) => !pieces.includes(piece));
+      const frame = { pieces, by, leaves, part, staying, shifts };
+      if (leaves) parts = [pieces, staying, ...parts];
       else
         shifts = shifts.map((shift, piece) => (pieces.includes(piece) ? plus(shift, by) : shift));
       return frame;
     });
-    return [whole, frames];
-  }
-
-  // Returns the frame to show after this many slides. If the last slide takes pieces away, they are
-  // shown where it starts, with its arrow.
-  function frameAt(whole, frames, step) {
-    if (apart) {
-      if (!step) return whole;
-      const last = frames[step - 1];
-      return last.leaves ? last : { ...last, shifts: frames[step].shifts };
-    }
-    if (!frames.length) return whole;
-    const frame = frames.at(-Math.max(step, 1));
-    if (!step)
-      return {
-        ...frame,
-        part: frame.part.filter((piece) => !frame.pieces.includes(piece)),
-        pieces: [],
-        by: null,
-      };
-    return { ...frame, by: times(-1, frame.by) };
-  }
-
-  // Returns the frame's stamps, each preceded by the number of the layer in which it is drawn, or
-  // by null if it belongs to the isometric picture.
-  function stampsOf({ part, shifts, pieces }, patches) {
-    return part
-      .flatMap((piece) => {
-        const [, cells, stamps, marks] = data.patches[patches[piece]];
-        const shift = shifts[piece];
-        const [right, down] = along(axes, shift);
-        return [...stamps, ...(pieces.includes(piece) ? marks : [])].map(
-          ([depth, shape, x, y, fill]) => {
-            if (depth >= leastDepth)
-              return [
-                null,
-                depth + depthPerStep * shift.reduce((a, b) => a + b),
-                shape,
-                x + right,
-                y + down,
-                fill,
-              ];
-            const away = (cell) => Math.hypot(...plus(data.cells[cell][2], [-x, -y]));
-            const cell = cells.reduce((a, b) => (away(b) < away(a) ? b : a));
-            const [layer, row, column] = plus(pointOf(cell), shift);
-            const [centreX, centreY] = data.cells[cell][2];
-            return [
-              layer,
-              depth,
-              shape,
-              column * unit + x - centreX,
-              row * unit + y - centreY,
-              fill,
-            ];
-          },
-        );
-      })
-      .sort((a, b) => a[1] - b[1]);
-  }
-
-  // The least and the greatest coordinates of the pieces in any of the frames, flat and isometric.
-  function boundsOf(frames, patches) {
-    const bounds = [0, 1, 2, 3, 4].map(() => [Infinity, -Infinity]);
-    for (const { part, shifts } of frames)
-      for (const piece of part)
-        for (const cell of cellsOf(patches[piece])) {
-          const point = plus(pointOf(cell), shifts[piece]);
-          [...point, ...plus(along(axes, point), origin)].forEach((value, n) => {
-            bounds[n] = [Math.min(bounds[n][0], value), Math.max(bounds[n][1], value)];
-          });
-        }
-    return bounds;
-  }
-
-  function draw(parent, stamps, layer, [[left, right], [top, bottom]], margin) {
-    const viewBox = [
-      left - margin,
-      top - margin,
-      right - left + 2 * margin,
-      bottom - top + 2 * margin,
-    ];
-    const svg = add(parent, "svg", { viewBox: viewBox.join(" ") });
-    for (const [stampLayer, , shape, x, y, fill] of stamps)
-      if (stampLayer === layer) add(svg, "use", { href: `#s${shape}`, x, y, fill });
-    return svg;
   }
 
   let cached = {};
+  // Returns the view's bodies, its frames, and all the places to which its bodies slide.
+  function assemblyOf(view) {
+    if (cached.view !== view) {
+      const bodies = solid.bodiesOf(laidBy(stepsOf(view)));
+      const frames = framesOf(view);
+      const reach = frames.flatMap(({ part, shifts }) =>
+        part.map((piece) => ({ ...bodies[piece], shift: shifts[piece] })),
+      );
+      const places = new Map(reach.map((body) => [`${[body.patch, body.shift]}`, body]));
+      cached = { view, bodies, frames, reach: [...bodies, ...places.values()] };
+    }
+    return cached;
+  }
+
+  // Returns the caption of each slide, in the order in which they are played.
+  function captionsOf({ bodies, frames }) {
+    const nameOfPiece = (piece) => bodies[piece].name;
+    const groups = (listed, without) =>
+      listed
+        .filter((group) => group.length > 1 && !without.some((other) => `${other}` === `${group}`))
+        .map((group) => {
+          const names = group.map(nameOfPiece);
+          if (names.length > mostNamed)
+            names.splice(mostNamed - 1, Infinity, `${names.length - mostNamed + 1} others`);
+          return `the group of ${names.slice(0, -1).join(", ")} and ${names.at(-1)}`;
+        });
+    let inHand = apart ? [[...bodies.keys()]] : [];
+    return (apart ? frames : [...frames].reverse()).map(({ pieces, by, leaves, part, staying }) => {
+      const halves = leaves ? [staying, pieces] : [part];
+      const needed = apart ? [part] : halves;
+      const sentences = [
+        ...groups(inHand, needed).map((group) => `Set ${group} aside.`),
+        ...groups(needed, inHand).map((group) => `Take up ${group}.`),
+      ];
+      if (needed.every((group) => group.length === 1))
+        sentences.push(`Start with ${nameOfPiece(staying[0])}.`);
+      inHand = apart ? halves : [part];
+      const axis = by.findIndex(Boolean);
+      const way = ways[axis][Number(by[axis] > 0 === apart)];
+      const extent = leaves ? `and ${apart ? "out" : "in"}` : Math.abs(by[axis]);
+      return [...sentences, `${pieces.map(nameOfPiece).join(", ")}: ${way} ${extent}`].join(" ");
+    });
+  }
+
+  // Returns the scene of a frame. `progress` runs from 0 to 1 in the direction of taking apart.
+  function sceneOf({ bodies, frames }, frame, progress) {
+    const { pieces, by, leaves, part, staying, shifts } = frame;
+    const corners = (group, moved = shifts) =>
+      group.flatMap((piece) => cornersOf({ ...bodies[piece], shift: moved[piece] }));
+    // Pieces that leave go on until there is an empty cell between them and the others.
+    const axis = by.findIndex(Boolean);
+    const along = (group) => corners(group).map((corner) => corner[axis] * Math.sign(by[axis]));
+    const clearance = Math.max(Math.max(...along(staying)) - Math.min(...along(pieces)) + 2, 1);
+    const whole = leaves ? times(clearance, by.map(Math.sign)) : by;
+    return {
+      bodies: part.map((piece) => {
+        const isMarked = pieces.includes(piece);
+        const shift = plus(shifts[piece], times(isMarked ? progress : 0, whole));
+        return { ...bodies[piece], isMarked, shift };
+      }),
+      legend: bodies,
+      frame: (frame.box ??= boxOf(
+        frames.flatMap((other) => (other.part === part ? corners(part, other.shifts) : [])),
+      )),
+      arrow: times(apart ? 1 : -1, by),
+    };
+  }
+
+  // Returns the frame of the slide with this number, which counts from 1 in the order of play.
+  const frameOf = ({ frames }, number) => frames.at(apart ? number - 1 : -number);
+
+  // Returns the scene when a slide has been played up to a fraction.
+  const sceneDuring = (assembly, number, fraction) =>
+    sceneOf(assembly, frameOf(assembly, number), apart ? fraction : 1 - fraction);
+
+  // Plays one slide forwards or backwards, and then shows the last scene.
+  function animate(assembly, number, isForwards, last) {
+    const started = performance.now();
+    const next = () => {
+      const time = (performance.now() - started) / millisecondsPerSlide;
+      if (time >= 1) return solid.viewer.show(last);
+      const eased = time * time * (3 - 2 * time);
+      solid.viewer.show(sceneDuring(assembly, number, isForwards ? eased : 1 - eased), "moving");
+      animation = requestAnimationFrame(next);
+    };
+    next();
+  }
+
   // Draws the view after this many slides, and returns the caption of the last one.
   function show(view, step) {
-    const patches = laidBy(stepsOf(view));
-    if (cached.view !== view) {
-      const [whole, frames] = framesOf(view);
-      cached = { view, whole, frames, bounds: boundsOf([whole, ...frames], patches) };
-    }
-    const frame = frameAt(cached.whole, cached.frames, step);
-    const [layers, rows, columns, across, down] = cached.bounds;
-    const stamps = stampsOf(frame, patches);
-    byId("solid").replaceChildren();
-    byId("layers").replaceChildren();
-    const solid = draw(byId("solid"), stamps, null, [across, down], unit);
-    byId("layers").style.setProperty(
-      "--wide",
-      `${Math.min((columns[1] - columns[0] + 1) * 20, 120)}px`,
+    const assembly = assemblyOf(view);
+    const { bodies, frames, reach } = assembly;
+    const number = Math.max(step, 1);
+    const frame = frameOf(assembly, number);
+    const isWhole = !frames.length || (apart && !step);
+    const box = frames.length ? sceneOf(assembly, frames[0], 0).frame : [];
+    const scene = isWhole ? { bodies, frame: box } : sceneDuring(assembly, number, step ? 1 : 0);
+    const stride = shown.view === view && shown.apart === apart ? step - shown.step : 0;
+    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (Math.abs(stride) === 1 && !isCalm)
+      animate(assembly, Math.max(step, shown.step), stride > 0, scene);
+    else solid.viewer.show(scene);
+    shown = { view, apart, step };
+    // The layers show pieces that leave or come in where they lie in the assembly.
+    solid.drawLayers(
+      (frame?.leaves && !isWhole ? sceneOf(assembly, frame, 0) : scene).bodies,
+      reach,
     );
-    const flat = {};
-    for (let layer = layers[0]; layer <= layers[1]; layer++)
-      flat[layer] = draw(
-        add(byId("layers"), "figure", {}, `layer ${layer}`),
-        stamps,
-        layer,
-        [times(unit, columns), times(unit, rows)],
-        unit / 2 + 2,
-      );
-    for (const piece of frame.part) {
-      const [layer, row, column] = plus(pointOf(cellsOf(patches[piece])[0]), frame.shifts[piece]);
-      add(
-        flat[layer],
-        "text",
-        { x: (column - 0.4) * unit, y: (row - 0.15) * unit, class: "number" },
-        piece + 1,
-      );
-    }
     for (const name of ["together", "apart"])
       byId(name).setAttribute("aria-pressed", apart === (name === "apart"));
-    if (!frame.by) return "";
-    const axis = frame.by.findIndex(Boolean);
-    const forwards = Number(frame.by[axis] > 0);
-    add(solid, "use", {
-      href: `#s${arrows[axis][forwards]}`,
-      x: across[0] - unit / 3,
-      y: down[0] - unit / 3,
+    return step ? captionsOf(assembly)[step - 1] : "";
+  }
+
+  // Adds the view's key and all its slides for printing, seen from the same side as on the screen.
+  function print(parent, view) {
+    const assembly = assemblyOf(view);
+    add(
+      parent,
+      "h2",
+      {},
+      `Solution ${nameOf(view)}: ${apart ? "taking it apart" : "putting it together"}`,
+    );
+    const key = add(parent, "p", { class: "row" });
+    for (const { name, fill } of assembly.bodies) {
+      const entry = add(key, "span", { class: "swatched" });
+      add(entry, "i", { class: "swatch" }).style.background = fill;
+      entry.append(name);
+    }
+    let sheet;
+    captionsOf(assembly).forEach((caption, n) => {
+      // The heading and the key take the room of one row on the first sheet.
+      if (!n || (n + 3) % slidesPerSheet === 0)
+        sheet = add(parent, "div", { class: "printed-slides" });
+      const figure = add(sheet, "figure");
+      // Pieces that leave or come in are shown outside, where it can be seen how they are turned.
+      const fraction = frameOf(assembly, n + 1).leaves && !apart ? 0 : 1;
+      solid.viewer.addPicture(figure, sceneDuring(assembly, n + 1, fraction), 230, 180, "#ffffff");
+      add(figure, "figcaption", {}, `${n + 1}. ${caption}`);
     });
-    const extent = frame.leaves ? `and ${apart ? "out" : "in"}` : Math.abs(frame.by[axis]);
-    const names = frame.pieces.map((piece) => `${labelOf(patches[piece])} (${piece + 1})`);
-    return `${names.join(", ")}: ${ways[axis][forwards]} ${extent}`;
   }
 
   // Changing the direction keeps the pieces where they are.
@@ -177,6 +181,8 @@ function makeStage({ slides, turns, ways, arrows, axes, origin, unit, leastDepth
     };
   return {
     show,
+    print,
+    stop: () => cancelAnimationFrame(animation),
     save: () => apart,
     load: (saved) => (apart = saved),
     lengthOf: (view) => slides[indexOf(view)]?.length ?? 0,

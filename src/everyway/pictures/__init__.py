@@ -6,5 +6,6 @@ a list of patches on a grid (scene.py). A *marked* patch is highlighted, as the 
 
 Text is made of *blocks*, which are rectangles of characters (canvas.py), and terminal.py lays them
 out. SVG is made of *stamps*, which are uses of a shape that is defined once (stamps.py). svg.py
-turns patches into stamps, and sheet.py lays the pictures out on a page.
+turns patches into stamps, and sheet.py lays the pictures out on a sheet, and
+paging.py cuts that into pages.
 """

@@ -25,9 +25,9 @@ from everyway.pictures.stamps import (
 
 #: The stamps of this view have depths from this one up, and those of flat drawings have less.
 LEAST_DEPTH = 10
-#: One step along an axis adds this to a stamp's depth, because each cell uses three depths: for the
-#: walls behind its cube, for the cube's faces, and for their highlights.
-DEPTH_PER_STEP = 3
+# One step along an axis adds this to a stamp's depth, because each cell uses three depths: for the
+# walls behind its cube, for the cube's faces, and for their highlights.
+_DEPTH_PER_STEP = 3
 
 _EDGE = UNIT * 0.8  # the length of a cube's edge, reduced since the view takes more room
 _SLANT = _EDGE * math.sqrt(3) / 2  # how far to the side a horizontal edge reaches
@@ -36,7 +36,7 @@ _SLANT = _EDGE * math.sqrt(3) / 2  # how far to the side a horizontal edge reach
 _OVERLAP = 0.05
 _DOT_RADIUS = 4.2  # A dot of colour must fit on a slanted face.
 _ARROW_HALF_LENGTH = 13.0  # The arrow must fit in a corner beside the box.
-_LAYER, _ROW, _COLUMN = AXES = (1, 0, 0), (0, 1, 0), (0, 0, 1)
+_LAYER, _ROW, _COLUMN = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 
 
 class _Face(NamedTuple):
@@ -81,7 +81,7 @@ def extent(size: Sequence[int]) -> Point:
     return (rows + columns) * _SLANT, (layers + (rows + columns) / 2) * _EDGE
 
 
-def arrow(shapes: Shapes, way: Cell) -> int:
+def _arrow(shapes: Shapes, way: Cell) -> int:
     """Returns the number of the shape of an arrow that points along an axis."""
     x, y = project([(n > 0) - (n < 0) for n in way])
     x, y = x * _ARROW_HALF_LENGTH / _EDGE, y * _ARROW_HALF_LENGTH / _EDGE
@@ -122,7 +122,7 @@ class Isometric:
         """Returns a stamp on the cell. Of two stamps on one cell, the higher rank lies on top."""
         x, y = project(cell)
         left, top = self.origin
-        depth = LEAST_DEPTH + DEPTH_PER_STEP * (sum(cell) - sum(self._low)) + rank
+        depth = LEAST_DEPTH + _DEPTH_PER_STEP * (sum(cell) - sum(self._low)) + rank
         return stamp_at((left + x + shift[0], top + y + shift[1]), depth, shape, fill)
 
     def stamps(self, patch: Patch) -> Iterator[Stamp]:
@@ -163,7 +163,7 @@ class Isometric:
     def arrow(self, way: Cell) -> Stamp:
         """Returns the stamp of an arrow, in the top left corner, which the box leaves free."""
         middle = (coordinate + _ARROW_HALF_LENGTH for coordinate in self._corner)
-        return stamp_at(middle, LEAST_DEPTH + 10**6, arrow(self._shapes, way))
+        return stamp_at(middle, LEAST_DEPTH + 10**6, _arrow(self._shapes, way))
 
     def _find_surface(self, face: _Face, ends: tuple[int, ...]) -> int:
         """Returns the shape of a face, with a line along each side that is listed in `ends`."""

@@ -12,7 +12,7 @@ from everyway.pictures.canvas import GAP, STARS, Block, Number, beside, layers, 
 from everyway.pictures.colours import colour_of
 from everyway.pictures.lines import with_edges
 from everyway.pictures.scene import Patch, Play, Scene, Setup, Step
-from everyway.pictures.slides import frames, stages
+from everyway.pictures.slides import instructions, stages
 from everyway.support.cancelling import cancellable
 from everyway.support.text import pad, printable, width
 
@@ -229,7 +229,10 @@ def solution_block(play: Play, number: int | None, style: Style) -> Block:
 
 def _slides(play: Play, style: Style) -> Iterator[Block]:
     """Yields the slides that take an assembly apart as words, and their reverse as pictures."""
-    lines = (f"{n}. {frame.caption(apart=True)}" for n, frame in enumerate(frames(play), 1))
+    # A cell has no room for most names, so the pictures show numbers and the captions give both.
+    names = [f"{step.patches[0].label} ({n})" for n, step in enumerate(play.steps, 1)]
+    apart, together = (instructions(play.slides, names, apart=way) for way in (True, False))
+    lines = (f"{n}. {instruction}" for n, instruction in enumerate(apart, 1))
     yield above(_BLANK, words(["To take it apart:"], 0))
     yield words(lines, style.columns, "   ")
     pictures: list[Block] = []
@@ -238,7 +241,7 @@ def _slides(play: Play, style: Style) -> Iterator[Block]:
         for frame in cancellable(stage):
             numbers = dict(zip(frame.scene.patches, frame.numbers, strict=True))
             picture = _pieces_block(*_starred(frame.scene, numbers, frame.moved), style, cells)
-            caption = f"{len(pictures) + 1}. {frame.caption(apart=False)}"
+            caption = f"{len(pictures) + 1}. {next(together)}"
             pictures.append(above(_remark(caption, max(picture.width, 24)), picture))
     yield above(_BLANK, words(["To put it together (* has just moved):"], 0))
     yield flow(pictures, style.columns)

@@ -32,15 +32,16 @@ def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style:
         blocks = [terminal.solution_block(c.answer.play(), n, style) for n, c in numbered]
         answers = terminal.text(terminal.flow(blocks, style.columns))
         return "\n\n".join([printable(title), *pages, "Answers", answers + "\n"]).encode()
-    sheets = [Sheet(title, "Each challenge has exactly one solution. The easiest comes first.")]
+    sheet = questions = Sheet(
+        title, "Each challenge has exactly one solution. The easiest comes first."
+    )
     for number, challenge in numbered:
-        if format == "html" and number > 1:  # a browser breaks pages between sheets
-            sheets.append(Sheet(""))
-        sheets[-1].write(_heading(number, challenge), 14)
-        draw_puzzle(sheets[-1], challenge.puzzle.scenes.setup(challenge.puzzle.heading), 1.2)
-    if format == "html":
-        sheets.append(Sheet(""))
-    sheet = sheets[-1]
+        sheet.write(_heading(number, challenge), 14)
+        draw_puzzle(sheet, challenge.puzzle.scenes.setup(challenge.puzzle.heading), 1.2)
+        sheet.may_break("section")
+    sheet.may_break("page")
+    if format == "html":  # The web page keeps the answers out of sight.
+        sheet = Sheet("")
     plays = [challenge.answer.play() for challenge in challenges]
     sheet.write("Answers", 14)
     painter = sheet.painter(play.final for play in plays)
@@ -49,5 +50,5 @@ def booklet(puzzle: Puzzle, challenges: Sequence[Challenge], format: str, style:
         if puzzle.aim.is_open:
             puzzle = puzzle.aiming_at(Aim.at_optimum(challenges[0].puzzle.aim.optimum))
         starts = [(_heading(number, challenge), challenge.clues) for number, challenge in numbered]
-        return puzzle_page(puzzle, [sheet.svg() for sheet in sheets], starts).encode()
-    return encode(sheet.svg(), format)
+        return puzzle_page(puzzle, questions, sheet, starts).encode()
+    return encode(sheet, format)

@@ -18,6 +18,7 @@ from everyway.cli.command import CHECKPOINT, OPEN, PUZZLE, SET, SOLVING, TABLE_F
 from everyway.cli.console import note
 from everyway.cli.inputs import load_puzzle, search_options
 from everyway.cli.output import output
+from everyway.families.labels import kinds_to_choose, month_of
 from everyway.families.puzzle import Puzzle
 from everyway.formats.loading import PuzzleLike
 from everyway.questions.dates import Blocks, Date, dated
@@ -29,7 +30,6 @@ from everyway.support.files import FilePath
 from everyway.support.tables import Table, TableValue
 from everyway.support.text import grouped, printable
 
-_MONTHS = "january february march april may june july august september october november december"
 _DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
 # A table with more lines than this is left out of the text, where it would bury the summary.
 _MOST_LINES = 60
@@ -57,7 +57,7 @@ class Calendar:
         parts = dict(zip(self.kinds, date, strict=True))
         if "month" not in parts or "day" not in parts:
             return True
-        return 1 <= int(parts["day"]) <= _DAYS_IN_MONTH[_month(parts["month"]) or 0]
+        return 1 <= int(parts["day"]) <= _DAYS_IN_MONTH[month_of(parts["month"]) or 0]
 
     def table(self) -> Table:
         rows: list[list[TableValue]] = [[*d, n, self.is_real(d)] for d, n in self.counts.items()]
@@ -112,13 +112,6 @@ class Calendar:
             yield "Each has a solution."
 
 
-def _month(label: str) -> int | None:
-    """Returns the index from 0 of the month that the label names or abbreviates, if any."""
-    word = label.casefold().rstrip(".")
-    months = (n for n, name in enumerate(_MONTHS.split()) if name.startswith(word))
-    return next(months, None) if len(word) > 2 else None
-
-
 def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
     """Counts the solutions for every date or throw."""
     checkpoint = Options(**options).checkpoint
@@ -131,25 +124,9 @@ def calendar(puzzle: PuzzleLike = "calendar", **options: Any) -> Calendar:
 
 
 def blank(puzzle: Puzzle) -> Calendar:
-    """Returns the puzzle's calendar with no counts yet.
-
-    A kind is left out if the puzzle already leaves one of its cells uncovered, as --open does.
-    """
-    labels = dated(puzzle).labels()
+    """Returns the puzzle's calendar with no counts yet."""
     dice = dated(puzzle).dice()
-    kinds = {f"die {number}": list(die) for number, die in enumerate(dice, 1)}
-    if not kinds:
-        kinds = {"month": [], "day": [], "other": []}
-        for label in labels:
-            if label.isdecimal():
-                kinds["day"].append(label)
-            elif _month(label) is not None:
-                kinds["month"].append(label)
-            else:
-                kinds["other"].append(label)
-    to_choose = {
-        kind: names for kind, names in kinds.items() if names and not any(map(labels.get, names))
-    }
+    to_choose = kinds_to_choose(dated(puzzle).labels(), dice)
     made = Calendar(to_choose, {}, "throw" if dice else "date")
     with errors_at(puzzle.name):
         limits.require(made.choices, limits.COUNT, f"{made.noun}s")

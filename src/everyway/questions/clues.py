@@ -287,7 +287,7 @@ def _format_for(puzzle: Puzzle, arguments: Namespace) -> str:
         return format
     if arguments.n and arguments.output:
         raise InputError(
-            "a puzzle file holds one challenge; write a booklet as .svg, .png or .html"
+            "a puzzle file holds one challenge; write a booklet as .pdf, .html, .svg or .png"
         )
     if file_text(puzzle, format):
         return "text" if arguments.n else format

@@ -25,6 +25,7 @@ from everyway.cli.command import (
     OPEN,
     PUZZLES,
     SET,
+    SHEET_FORMATS,
     SOLVER,
     SYMMETRY,
     TABLE_FORMATS,
@@ -302,8 +303,8 @@ def _takes(puzzle: Puzzle, seconds: float | None, backend: Backend, encoding: st
     MEMORY,
     SYMMETRY,
     TAKE_APART,
-    Argument("--plot", "also draw solutions against time, as SVG or PNG", metavar="FILE"),
-    formats=(*TABLE_FORMATS, "svg", "png"),
+    Argument("--plot", "also draw solutions against time, as SVG, PNG or PDF", metavar="FILE"),
+    formats=(*TABLE_FORMATS, *SHEET_FORMATS),
 )
 def run_compare(arguments: Namespace) -> int:
     """Writes the table or the plot, and fails if the back ends contradict each other."""
@@ -318,7 +319,7 @@ def run_compare(arguments: Namespace) -> int:
         charts = [
             [Curve(run.name, run.result, run.timeline) for run in c.runs] for c in comparisons
         ]
-        if out.format in ("svg", "png"):
+        if out.format in SHEET_FORMATS:
             out.write(encode(plot(charts), out.format))
         else:
             runs = [run for comparison in comparisons for run in comparison.runs]

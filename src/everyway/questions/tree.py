@@ -191,8 +191,8 @@ def _count(
     return len(seen), True
 
 
-def _sheet(tree: Tree) -> str:
-    """Draws the tree as SVG, from left to right, with a small board for each node."""
+def _sheet(tree: Tree) -> Sheet:
+    """Draws the tree from left to right, with a small board for each node."""
     puzzle, rules = tree.puzzle, tree.puzzle.rules
     assert rules
     remark = "Each edge is a move. Pale boards have no solution beneath them."
@@ -251,7 +251,7 @@ def _sheet(tree: Tree) -> str:
         return y
 
     sheet.top = draw_subtree(tree.root, MARGIN, sheet.top + 26) - 24
-    return sheet.svg()
+    return sheet
 
 
 @command(

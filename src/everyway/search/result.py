@@ -263,8 +263,8 @@ class Result:
         heading, scenes = self.puzzle.heading, self.puzzle.scenes
         if self._first:
             plays = [solution.play() for solution in self._first]
-            return solutions_sheet(heading, self.caption(), scenes.board, plays)
-        return puzzle_sheet(scenes.setup(heading), self.summary())
+            return solutions_sheet(heading, self.caption(), scenes.board, plays).svg()
+        return puzzle_sheet(scenes.setup(heading), self.summary()).svg()
 
 
 def with_extras(table: "Table", results: Sequence[Result]) -> "Table":

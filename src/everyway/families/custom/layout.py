@@ -78,7 +78,7 @@ class LabelLayout:
         tiles: dict[Cell, object] = dict.fromkeys(self._nodes.values(), ".")
         tiles |= dict.fromkeys(self._cells.values(), " " if self.runs_between else ".")
         edges = [self._route[fact] for fact in facts if fact in self._route]
-        order = _nodes_in_order(edges)
+        order = nodes_in_order(edges)
         lines = []
         if not self._nodes:
             lines = [f"{number}. {plain_name(node)}" for number, node in enumerate(order, 1)]
@@ -118,7 +118,7 @@ def _route(facts: Facts) -> dict[Fact, Any]:
     return route if has_every_edge and all(map(facts.is_shown, route)) else {}
 
 
-def _nodes_in_order(edges: Iterable[tuple[Any, Any]]) -> list[Any]:
+def nodes_in_order(edges: Iterable[tuple[Any, Any]]) -> list[Any]:
     """Returns the nodes along the edges if those form one path or cycle, and otherwise none."""
     neighbours = defaultdict(list)
     for a, b in edges:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from everyway.families.custom.facts import Facts
-from everyway.families.custom.layout import LabelLayout, Pair
+from everyway.families.custom.layout import LabelLayout, Pair, nodes_in_order
 from everyway.families.facts import Tints, as_list, drawn_rows
 from everyway.families.scenes import Scenes
 from everyway.grids.grid import Cell, Grid
@@ -91,6 +92,29 @@ class ModelScenes(Scenes):
             before = set(after)
         return steps
 
+    def player_steps(self, steps: list[Step]) -> list[Step]:
+        """Divides the one picture of a route into a step for each of its edges, in their order."""
+        patches = () if self._drawing.rules else steps[0].patches
+        edges = {patch.cells: patch for patch in patches if patch.kind == "edge"}
+        route = nodes_in_order(sorted((min(ends), max(ends)) for ends in edges))
+        if not route:
+            return steps
+        # A tile that only numbers its cell appears when the route gets there, and sets the order.
+        tiles = {min(patch.cells): patch for patch in patches if patch.kind != "edge"}
+        is_numbered = {tiles[cell].label for cell in route} == {*map(str, range(1, len(route) + 1))}
+        numbered = sorted(route, key=lambda cell: int(tiles[cell].label)) if is_numbered else []
+        if numbered and all(frozenset(pair) in edges for pair in pairwise(numbered)):
+            route = numbered
+        later = {cell: tiles.pop(cell) for cell in numbered if cell != route[0]}
+        laid = [*tiles.values(), *(tile._replace(label="", colour=None) for tile in later.values())]
+        jumps = []
+        for start, end in pairwise([*route, route[0]]):
+            if edge := edges.pop(frozenset((start, end)), None):
+                laid += [later[end], edge] if end in later else [edge]
+                jumps.append(Step("{},{} to {},{}".format(*start, *end), tuple(laid)))
+                laid = []
+        return steps if edges else jumps  # An edge that is left over belongs to no single route.
+
     def _without_unused_clues(self, facts: Collection[Fact]) -> Collection[Fact]:
         """Where a route is the answer, leaves out the facts beside it that were not given."""
         if not self._clues or self._drawing.draw or not self._layout.has_route_and_cells:
@@ -108,7 +132,7 @@ class ModelScenes(Scenes):
         """Returns the picture of these facts, in the user's way of drawing or in the given one."""
         _, draw, edges, tints, _ = drawing or self._drawing
         tiles: dict[Cell, object]
-        given: set[Cell | None] = set()  # The cells of clues are coloured.
+        given: set[Any] = set()  # The cells of clues are coloured.
         if draw:
             with errors_at(self._name):
                 rows = enumerate(drawn_rows(draw, facts))
@@ -123,13 +147,12 @@ class ModelScenes(Scenes):
             pairs = list(map(_pair_of_cells, listed))
         tiles = {cell: "." for pair in pairs for cell in pair} | tiles
         kind: Kind = "mark" if not draw and self._layout.runs_between else "tile"
+        colours = tints.of_picture(tiles) if self._drawing.draw else dict.fromkeys(given, 0)
         patches = []
         for cell, label in tiles.items():
             if label is not None:
                 cells = frozenset([cell]) if draw else self._layout.span(cell)
-                tint = 0 if cell in given else None
-                tint = tints.of(label) if self._drawing.draw else tint
-                patches.append(Patch(kind, cells, str(label), tint))
+                patches.append(Patch(kind, cells, str(label), colours.get(cell)))
         return (*patches, *(Patch("edge", frozenset(pair)) for pair in sorted(pairs)))
 
 

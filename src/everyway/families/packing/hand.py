@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from everyway.families.labels import kinds_to_choose
 from everyway.families.packing.scenes import piece_colours, remarks
 from everyway.families.packing.spec import Piece, Spec
 from everyway.grids.grid import Cell, Grid, scan_order
-from everyway.pictures.colours import fill_colour, is_dark, paint_colour
+from everyway.pictures.colours import fill_colour, paint_colour
 from everyway.pictures.stamps import UNIT
 from everyway.support.text import printable
 
@@ -25,7 +26,6 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
             "high": piece.high,
             "worth": spec.worth(piece),
             "fill": fill,
-            "isDark": is_dark(fill),
             "paint": [piece.colours.get(cell) for cell in piece.cells],
             "onRim": piece.name in spec.rim,
             "shuns": [n for n, other in enumerate(names) if (piece.name, other) in spec.apart],
@@ -34,11 +34,13 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
         }
         for piece, fill in zip(spec.pieces, fills, strict=True)
     ]
+    kinds = _kinds_of_cells(spec)
     cells = [
         {
             "at": cell,
             "number": numbers[cell],
             "label": printable(spec.labels.get(cell, "")),
+            "kind": kinds.get(cell),
             "isSpare": cell in spec.optional,
             "isRim": cell in rim,
             "refuses": [colour for colour in paints if not spec.may_lie(colour, cell)],
@@ -47,7 +49,7 @@ def data(spec: Spec, numbers: Mapping[Cell, int], optimum: int | None) -> dict[s
         for cell in (*scan_order(grid, spec.cells), *spec.opened)
     ]
     return {
-        "scripts": ["packing", "covers"],
+        "scripts": ["packing", "outlines", "hints", "covers"],
         "rules": printable(" ".join([*_basic_rules(spec), *remarks(spec)])),
         "board": cells,
         "open": [numbers[cell] for cell in spec.opened],
@@ -74,12 +76,24 @@ def _to_open(spec: Spec) -> int:
     return spare if not has_no_choice and 0 < spare <= len(spec.cells & spec.labels.keys()) else 0
 
 
+def _kinds_of_cells(spec: Spec) -> dict[Cell, str]:
+    """Returns each labelled cell's kind, such as "month", if the player leaves one of each open."""
+    labels = {label: cell in spec.opened for cell, label in spec.labels.items()}
+    kinds = kinds_to_choose(labels, spec.dice)
+    kind_of = {label: kind for kind, names in kinds.items() for label in names}
+    if len(kinds) != _to_open(spec):
+        return {}
+    return {cell: kind_of[label] for cell, label in spec.labels.items() if label in kind_of}
+
+
 def _basic_rules(spec: Spec) -> list[str]:
     """Returns the usual rules as sentences for the player. `remarks` has the unusual ones."""
     sentences = ["Pieces may not overlap."]
     if not spec.maximise:
         spare = " but the dashed ones, which may stay empty" if spec.optional else ""
         spare = f" but {_to_open(spec)} that you choose" if _to_open(spec) else spare
+        if len(set(_kinds_of_cells(spec).values())) > 1:
+            spare += ", one from each die" if spec.dice else ", which make a date"
         sentences.insert(0, f"Cover every cell{spare}.")
     if any(piece.low and not piece.given for piece in spec.pieces):
         which = "each piece as often as it says" if spec.has_ranges else "all the pieces"

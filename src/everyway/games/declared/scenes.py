@@ -47,8 +47,9 @@ class Artist:
         if self._draw:
             rows = enumerate(drawn_rows(self._draw, facts))
             labels = {(y, x): label for y, row in rows for x, label in enumerate(row)}
+            colours = self._tints.of_picture(labels)
             return {
-                cell: _tile([cell], label)._replace(colour=self._tints.of(label))
+                cell: _tile([cell], label)._replace(colour=colours[cell])
                 for cell, label in labels.items()
                 if label is not None
             }

@@ -139,5 +139,11 @@ class Sliding(GamePuzzle):
             for name, shape in spec.start.items()
         ]
         board = [[*cell, cells[cell], patches[empty_cell(cell)]] for cell in spec.cells]
-        game = {"scripts": ["sliding"], "board": board, "pieces": pieces, "metric": spec.metric}
+        game: dict[str, Any] = {
+            "scripts": ["sliding"],
+            "board": board,
+            "pieces": pieces,
+            "metric": spec.metric,
+        }
+        game["mostMoves"] = self.most_moves
         return {"game": game}

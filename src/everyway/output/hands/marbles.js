@@ -1,8 +1,8 @@
-// Lets the user play Neighbours. A move is the patch of its marble. In `game`, a hole is [cell,
-// first colour, adjacent cells], and a marble is [colour, count, its patch for each cell].
+// Lets the user play Neighbours. A position is the patches of the marbles that are in, and a thing
+// is { colour }. In `game`, a hole is [cell, first colour, adjacent cells], and a marble is
+// [colour, count, its patch for each cell].
 function makeHand(game) {
-  let played = [];
-  let chosen = game.marbles[0][0];
+  const marbleNamed = (colour) => game.marbles.find(([name]) => name === colour);
   const marbleOf = (patch) =>
     game.marbles.find(([, , patches]) => patches[cellsOf(patch)[0]] === patch);
   const left = (laid, marble) =>
@@ -23,17 +23,14 @@ function makeHand(game) {
         `Hole ${cellName(cell)} is beside ${colour} at ${cellName(alike)}, ` +
         "and no marble goes next to its own colour."
       );
-    return left(
-      laid,
-      game.marbles.find(([name]) => name === colour),
-    )
-      ? ""
-      : `No ${colour} marble is left.`;
+    return left(laid, marbleNamed(colour)) ? "" : `No ${colour} marble is left.`;
   }
 
+  const isSolved = (laid) =>
+    laid.length === game.holes.length || game.marbles.every((marble) => !left(laid, marble));
+
   function verdict(laid) {
-    if (laid.length === game.holes.length || game.marbles.every((marble) => !left(laid, marble)))
-      return "Solved!";
+    if (isSolved(laid)) return "Solved!";
     const canMove = game.marbles.some(([colour]) =>
       game.holes.some(([hole]) => !objection(laid, hole, colour)),
     );
@@ -41,20 +38,15 @@ function makeHand(game) {
   }
 
   function showMarbles(laid, colour) {
-    for (const [number, marble] of game.marbles.entries()) {
+    for (const marble of game.marbles) {
       const [name, , patches] = marble;
-      const choose = () => {
-        chosen = name;
-        update({});
-      };
-      const button = addButton(
-        byId("marbles"),
-        `marble ${number}`,
-        "",
-        state.tab === "play" ? choose : null,
-        { "aria-pressed": name === colour },
-      );
-      add(button, "i").style.background = data.patches[Object.values(patches)[0]][2][0][4];
+      const button =
+        state.tab === "play"
+          ? playing.addSource(byId("marbles"), { colour: name })
+          : add(byId("marbles"), "button", { "aria-pressed": name === colour });
+      button.className = "swatched";
+      const [, , [[, , , , fill]]] = data.patches[Object.values(patches)[0]];
+      add(button, "i", { class: "swatch" }).style.background = fill;
       button.append(`${name} ${left(laid, marble)}`);
       button.disabled = !left(laid, marble);
     }
@@ -75,27 +67,28 @@ function makeHand(game) {
       "Put the marbles into the holes, one at a time, until either run out. A marble may not go " +
       `into a hole of its own colour, nor into one that touches that colour ${beside}. ` +
       "The hole then has the marble's colour.",
-    save: () => [played, chosen],
-    load: (saved) => ([played, chosen] = saved),
-    laid: () => played,
-    keep: (end) => (played = played.slice(0, end)),
-    show() {
-      const usable = game.marbles.filter((marble) => left(played, marble)).map(([name]) => name);
-      if (!usable.includes(chosen)) chosen = usable[0];
-      showMarbles(played, chosen);
-      return [verdict(played), "Crosses mark where the chosen colour is forbidden."];
+    help:
+      "Pick a colour and then a hole, or drag it there. Crosses mark where it is forbidden. " +
+      "Keys: the arrows aim, Enter drops,",
+    noun: "colour",
+    start: [],
+    firstHeld: { colour: (game.marbles.find(([, count]) => count) ?? game.marbles[0])[0] },
+    isSolved,
+    nameOf: ({ colour }) => colour,
+    mayHold: (laid, { colour }) => left(laid, marbleNamed(colour)) > 0,
+    thingAt: () => null,
+    drop: (laid, { colour }, { cell }) =>
+      objection(laid, cell, colour) || [...laid, marbleNamed(colour)[2][cell]],
+    draw(laid, held) {
+      paint(byId("board"), laid);
+      showMarbles(laid, held?.colour);
+      return verdict(laid);
     },
     annotate(laid, next, latest) {
       showMarbles(laid, next.length ? marbleOf(next[0])[0] : undefined);
       for (const patch of latest)
         add(byId("board"), "path", { d: data.cells[cellsOf(patch)[0]][1], class: "latest" });
       return "Crosses mark where the next colour is forbidden. ";
-    },
-    click(cell) {
-      if (chosen === undefined) return "No marble is left.";
-      const complaint = objection(played, cell, chosen);
-      if (!complaint) played = [...played, game.marbles.find(([name]) => name === chosen)[2][cell]];
-      return complaint;
     },
   };
 }
