@@ -8,9 +8,11 @@ from everyway.counting import solutions as solutions
 from everyway.families.custom.puzzle import Custom as Custom
 from everyway.families.puzzle import Puzzle as Puzzle
 from everyway.families.puzzle import Solution as Solution
+from everyway.formats.loading import from_table as from_table
 from everyway.formats.loading import load as load
 from everyway.formats.loading import neighbours as neighbours
 from everyway.formats.loading import packing as packing
+from everyway.formats.loading import read_table as read_table
 from everyway.formats.loading import sliding as sliding
 from everyway.games.game import Game as Game
 from everyway.modelling.functions import element as element
@@ -21,6 +23,8 @@ from everyway.modelling.model import Model as Model
 from everyway.modelling.rules import Rules as Rules
 from everyway.output.saving import draw as draw
 from everyway.output.saving import save as save
+from everyway.pictures.geometry import cell_geometry as cell_geometry
+from everyway.pictures.geometry import colour_code as colour_code
 from everyway.proof.certifying import certify as certify
 from everyway.proof.checking import check as check
 from everyway.questions.calendar import calendar as calendar

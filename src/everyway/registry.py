@@ -49,6 +49,9 @@ COMMANDS = {
     "hardest": Entry(
         DESIGNING, "a game's states by their distance from the goal, and the farthest", "hardest"
     ),
+    "edit": Entry(
+        MAKING, "the puzzle to draw in a browser, counted as it changes", module="editor.command"
+    ),
     "clues": Entry(
         MAKING, "pieces or values that leave one solution; with -n, a booklet", "clues challenges"
     ),

@@ -6,7 +6,6 @@ whose meaning is unclear.
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -15,6 +14,8 @@ from everyway.families.puzzle import COUNTS, Puzzle
 from everyway.families.writing import file_text
 from everyway.support import limits
 from everyway.support.errors import InputError, brief, errors_at, unknown
+from everyway.support.spelling import plain as plain
+from everyway.support.spelling import repaired
 from everyway.support.text import digits, json_text, whole_number
 
 VERSION = 1
@@ -22,15 +23,7 @@ COMMON_KEYS = ("version", "family", "title", "source", "expect")
 
 quoted = json_text  # Strings and arrays of strings are written in TOML as they are in JSON.
 
-_SPELLINGS = {"colors": "colours", "color": "colours", "colour": "colours", "piece": "pieces"}
-_SPELLINGS |= {"maximize": "maximise", "cell": "cells", "row": "rows", "column": "columns"}
-_SPELLINGS |= dict.fromkeys(["neighbors", "neighbor", "neighbour"], "neighbours")
-_FENCE = re.compile(r"^ *```\w* *$", re.M)  # It surrounds code that was copied from Markdown.
 _QUOTES = re.compile("\"{3}|'{3}")
-# A key that has characters beyond ASCII and no quotes, with the indentation before it.
-_BARE_KEY = re.compile(
-    r"""^([ \t]*)([^\s="'#\[\x80-\U0010ffff]*[^\x00-\x7f][^\s="'#]*)(?=[ \t]*=)""", re.M
-)
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -40,10 +33,7 @@ def parse(text: str) -> dict[str, Any]:
         try:
             return _loads(text)
         except tomllib.TOMLDecodeError:
-            # Word processors curl quotes, and few people know that a key such as 赤 needs them.
-            straight = text.translate({0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'"})
-            straight = _FENCE.sub("", straight)
-            return _loads(_BARE_KEY.sub(r'\1"\2"', straight))
+            return _loads(repaired(text))
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text)) from None
     except RecursionError:
@@ -86,12 +76,6 @@ def _syntax_message(message: str, text: str) -> str:
     line = text.split("\n")[int(match[2]) - 1].strip()
     hint = "; text needs quotes" if re.fullmatch(r"""[^=]+=[^"'\[{]+""", line) else ""
     return f"line {match[2]}, column {match[3]}: {match[1].lower()} in {brief(line)}{hint}"
-
-
-def plain(word: str) -> str:
-    """Returns the standard spelling of a key or a choice, in lower case."""
-    word = unicodedata.normalize("NFKC", word).strip().casefold()
-    return _SPELLINGS.get(word, word)
 
 
 def table(value: object, keys: Collection[str] | None = None) -> dict[str, Any]:

@@ -190,6 +190,11 @@ def _read(origin: Origin, path: Path) -> Puzzle:
     return from_table({**entries, **parameters})
 
 
+def read_table(text: str) -> dict[str, Any]:
+    """Returns the keys and values of a puzzle file's text, read as `load` reads a TOML file."""
+    return toml.parse(text)
+
+
 def from_table(entries: Mapping[str, Any]) -> Puzzle:
     """Returns the puzzle that a TOML table describes, as read by the family that it names."""
     head = {toml.plain(key): value for key, value in entries.items()}

@@ -22,9 +22,11 @@ function showPlayer() {
     `A filter is on: ${state.matches.length} of ${allImages} match.`;
   const name = `${nameOf(solution)}${remark ? ` (${remark})` : ""}`;
   const help = hand?.annotate?.(laid, laidBy(steps.slice(step, step + 1)), latest) ?? "";
+  const keys =
+    "Keys: ← → step, Home and End, P or the space bar plays, N and B change the solution.";
   return [
     `Solution ${name}, move ${step} of ${lengthOf(solution)}${move && `: ${move}`}`,
-    `${help}Keys: ← → step, Home and End, P or the space bar plays, N and B change the solution.`,
+    help + keys,
   ];
 }
 

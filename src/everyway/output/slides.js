@@ -35,11 +35,21 @@ function makeStage({ slides, turns, ways }) {
     if (cached.view !== view) {
       const bodies = solid.bodiesOf(laidBy(stepsOf(view)));
       const frames = framesOf(view);
-      const reach = frames.flatMap(({ part, shifts }) =>
-        part.map((piece) => ({ ...bodies[piece], shift: shifts[piece] })),
-      );
-      const places = new Map(reach.map((body) => [`${[body.patch, body.shift]}`, body]));
-      cached = { view, bodies, frames, reach: [...bodies, ...places.values()] };
+      // Each part of the assembly has a fixed camera, which keeps all its slides in view.
+      const regions = new Map();
+      const reach = [...bodies];
+      for (const [part, ofPart] of Map.groupBy(frames, (frame) => frame.part)) {
+        const places = ofPart.flatMap(({ shifts }) =>
+          part.map((piece) => [
+            `${[piece, shifts[piece]]}`,
+            { ...bodies[piece], shift: shifts[piece] },
+          ]),
+        );
+        const different = [...new Map(places).values()];
+        regions.set(part, frameRound(different));
+        reach.push(...different);
+      }
+      cached = { view, bodies, frames, regions, reach };
     }
     return cached;
   }
@@ -75,10 +85,10 @@ function makeStage({ slides, turns, ways }) {
   }
 
   // Returns the scene of a frame. `progress` runs from 0 to 1 in the direction of taking apart.
-  function sceneOf({ bodies, frames }, frame, progress) {
+  function sceneOf({ bodies, regions }, frame, progress) {
     const { pieces, by, leaves, part, staying, shifts } = frame;
-    const corners = (group, moved = shifts) =>
-      group.flatMap((piece) => cornersOf({ ...bodies[piece], shift: moved[piece] }));
+    const corners = (group) =>
+      group.flatMap((piece) => cornersOf({ ...bodies[piece], shift: shifts[piece] }));
     // Pieces that leave go on until there is an empty cell between them and the others.
     const axis = by.findIndex(Boolean);
     const along = (group) => corners(group).map((corner) => corner[axis] * Math.sign(by[axis]));
@@ -91,9 +101,7 @@ function makeStage({ slides, turns, ways }) {
         return { ...bodies[piece], isMarked, shift };
       }),
       legend: bodies,
-      frame: (frame.box ??= boxOf(
-        frames.flatMap((other) => (other.part === part ? corners(part, other.shifts) : [])),
-      )),
+      frame: regions.get(part),
       arrow: times(apart ? 1 : -1, by),
     };
   }
@@ -121,12 +129,13 @@ function makeStage({ slides, turns, ways }) {
   // Draws the view after this many slides, and returns the caption of the last one.
   function show(view, step) {
     const assembly = assemblyOf(view);
-    const { bodies, frames, reach } = assembly;
+    const { bodies, frames, regions, reach } = assembly;
     const number = Math.max(step, 1);
     const frame = frameOf(assembly, number);
     const isWhole = !frames.length || (apart && !step);
-    const box = frames.length ? sceneOf(assembly, frames[0], 0).frame : [];
-    const scene = isWhole ? { bodies, frame: box } : sceneDuring(assembly, number, step ? 1 : 0);
+    const scene = isWhole
+      ? { bodies, frame: regions.get(frames[0]?.part) }
+      : sceneDuring(assembly, number, step ? 1 : 0);
     const stride = shown.view === view && shown.apart === apart ? step - shown.step : 0;
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (Math.abs(stride) === 1 && !isCalm)

@@ -37,8 +37,8 @@ function makeSolid({ hasBalls, points, colours }) {
 
   let layers = new Map(); // the picture of each layer
   const planOf = (point, shift = [0, 0, 0]) => times(unit, plus(point, shift).slice(1).reverse());
-  const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map((way) => times(unit / 2, way)); // prettier-ignore
-  const squareAt = (centre) => corners.map((corner) => plus(centre, corner));
+  const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]]; // prettier-ignore
+  const squareAt = (centre) => corners.map((corner) => plus(centre, times(unit / 2, corner)));
   const circleAt = ([x, y], radius = unit * 0.46) =>
     `M${x - radius},${y}a1,1 0 0 0 ${2 * radius},0a1,1 0 0 0 ${-2 * radius},0Z`;
   const shapeAt = (centres) =>

@@ -32,6 +32,12 @@ PIECE_APART = 60  # cubes along a side of a piece
 PIECES_APART = 256  # pieces in an assembly
 GROUPS = 64  # groups of pieces that may stay together; each is a bit of one word
 
+# For the editor, whose page draws every position of a picture and every piece.
+EDITED_POSITIONS = 10_000  # in one picture, including the empty ones
+EDITED_SIDE = 200  # positions along a side of a picture
+EDITED_PIECES = 500
+REQUEST_BYTES = 4_000_000  # in what the page sends
+
 CERTIFIED = 100_000  # distinct solutions in a certificate
 PROOF_MB = 1_000  # the default limit on the size of a proof
 PROOF_SECONDS = 3_600  # the default limit on the time to write a certificate

@@ -3,7 +3,8 @@
 //
 // A scene has `bodies`, of which those with a `name` are pieces, and `hasBalls`. It may also have:
 // - `legend`, the pieces to list in the key, if they are more than those that are drawn;
-// - `frame`, points that stay in view, so that the camera holds still while pieces move;
+// - `frame`, a region from `frameRound` that stays in view, so that the camera holds still while
+//   pieces move;
 // - `arrow`, the direction in which the marked pieces move.
 // `onPick` is called with a body and the index of its cell when the user clicks on one.
 function makeViewer(parent, onPick = () => {}) {
@@ -83,23 +84,24 @@ function makeViewer(parent, onPick = () => {}) {
     });
   }
 
-  // Draws a scene on a canvas. `density` is the canvas's pixels for one pixel of the page.
-  function render(
-    target,
-    into,
-    { bodies, hasBalls, frame = [], arrow },
-    density,
-    background,
-    zoom,
-  ) {
-    const [low, high] = boxOf([...frame, ...bodies.flatMap(cornersOf)]);
+  // Returns the middle of the bodies and the frame, and the cells that they take on the screen.
+  // That does not depend on the turn, so the picture keeps its size while it spins.
+  function extentOf(bodies, frame) {
+    const [low, high] = boxOf([...(frame?.box ?? []), ...bodies.flatMap(cornersOf)]);
+    const centre = mean([low, high]);
     const [tall, deep, wide] = minus(high, low).map((side) => side + 1);
-    // The scale does not depend on the turn, so the picture keeps its size while it spins.
-    const across = Math.hypot(deep, wide);
+    const framed = frame ? frame.radius + Math.hypot(...minus(mean(frame.box), centre)) : 0;
+    const diameter = 2 * Math.max(framed, radiusOf(bodies, centre)) + Math.sqrt(3);
+    const across = Math.min(Math.hypot(deep, wide), diameter);
     const down = across * Math.abs(Math.sin(camera.tilt)) + tall * Math.cos(camera.tilt);
+    return { centre, across, down: Math.min(down, diameter) };
+  }
+
+  // Draws a scene on a canvas. `density` is the canvas's pixels for one pixel of the page.
+  function render(target, into, { bodies, hasBalls, frame, arrow }, density, background, zoom) {
+    const { centre, across, down } = extentOf(bodies, frame);
     const scale = 0.96 * zoom * Math.min(target.width / across, target.height / down);
     const lineWidth = Math.max(Math.min(density, scale / 14), 0.8);
-    const centre = mean([low, high]);
     const seen = into.draw(bodies, { hasBalls, background, camera, centre, scale, lineWidth });
     const pen = target.getContext("2d");
     pen.putImageData(into.image, 0, 0);
@@ -276,3 +278,20 @@ function makeViewer(parent, onPick = () => {}) {
 // Returns the two corners of the box round a body's cells, where it has moved to.
 const cornersOf = ({ points, shift = [0, 0, 0] }) =>
   points.length ? boxOf(points).map((corner) => plus(corner, shift)) : [];
+
+// Returns the greatest distance from the centre to a cell of the bodies.
+function radiusOf(bodies, centre) {
+  let squared = 0;
+  for (const { points, shift = [0, 0, 0] } of bodies) {
+    const [a, b, c] = minus(shift, centre);
+    for (const [z, y, x] of points)
+      squared = Math.max(squared, (z + a) ** 2 + (y + b) ** 2 + (x + c) ** 2);
+  }
+  return Math.sqrt(squared);
+}
+
+// Returns the region that the bodies take, as a box and the radius of a ball with the same centre.
+function frameRound(bodies) {
+  const box = boxOf(bodies.flatMap(cornersOf));
+  return { box, radius: radiusOf(bodies, mean(box)) };
+}
