@@ -1,7 +1,7 @@
 """Turns a drawing into the keys and values of a puzzle file."""
 
 from collections.abc import Collection
-from itertools import groupby, product
+from itertools import product
 from operator import sub
 from typing import Any
 
@@ -60,7 +60,7 @@ def _packing(drawing: Drawing, origin: Position) -> dict[str, Any]:
         marks = _shifted(drawing.pictures[key], origin, within=board)
         has_words = key == "labels" or any(len(characters(mark)) > 1 for mark in marks.values())
         if marks:
-            values[key] = _word_for_each_cell(marks, board) if has_words else _picture(marks, size)
+            values[key] = _words_on_rows(marks, board) if has_words else _picture(marks, size)
     drawn = (piece for piece in drawing.pieces if piece.cells)
     return values | {"pieces": {piece.name: _piece(piece, drawing, origin) for piece in drawn}}
 
@@ -142,10 +142,10 @@ def _words(marks: Sketch, size: Position) -> str:
     return _aligned([[marks.get((y, x), ".") + end for x in columns] for y in rows])
 
 
-def _word_for_each_cell(marks: Sketch, board: Sketch) -> str:
-    """Returns a line for each row of the board that has cells, as `labels` is written."""
-    rows = groupby(sorted(board), lambda cell: cell[:-1])
-    return _aligned([[marks.get(cell, ".") for cell in row] for _, row in rows])
+def _words_on_rows(marks: Sketch, board: Sketch) -> str:
+    """Returns a line for each row of the board that has cells, with a word for each position."""
+    lasts = {cell[:-1]: cell[-1] for cell in sorted(board)}
+    return _aligned([[marks.get((*row, x), ".") for x in range(n + 1)] for row, n in lasts.items()])
 
 
 def _aligned(rows: list[list[str]]) -> str:

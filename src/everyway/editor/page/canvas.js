@@ -94,7 +94,7 @@ let cursor = ""; // the position at which the Tab key stops
 
 // Draws the large canvas, with a picture for each layer.
 function drawCanvas(shape) {
-  const pixelsPerSquare = { least: 16, most: shape.size.length > 2 ? 34 : 48 };
+  const pixelsPerSquare = { least: 16, most: shape.size.length > 2 ? 30 : 48 };
   const mostHeight = 420;
   const canvas = byId("canvas");
   const room = canvas.clientWidth;

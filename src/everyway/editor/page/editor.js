@@ -149,6 +149,7 @@ function draw() {
     const drawing = drawn();
     const family = families[drawing.family];
     const { shapes, shape, brush } = currentShape(drawing);
+    byId("solid").hidden = shape.size.length < 3;
     drawCanvas(shape);
     if (stroke) return;
     document.title = `${view.isSaved ? "" : "• "}${view.file} – everyway`;
@@ -167,8 +168,8 @@ function draw() {
         addThumbnail(button, each);
         button.append(each.caption);
       }
-      family.addShapeButtons?.(parent, drawing);
     });
+    refill("adding", (parent) => family.addShapeButtons?.(parent, drawing));
     refill("brushes", (parent) => addBrushes(parent, shape, brush));
     // These controls act on one shape, so those of another must not be kept.
     const owner = `${drawing.family} ${shape.id}`;
@@ -179,9 +180,7 @@ function draw() {
     refill("properties", (parent) => shape.addProperties?.(parent));
     refill("settings", (parent) => family.addSettings(parent, drawing));
     refill("others", (parent) => addOtherKeys(parent));
-    const scene = shape.size.length > 2 ? sceneOf(shape) : { bodies: [] };
-    byId("solid").hidden = !scene.bodies.length;
-    viewer.show(scene);
+    viewer.show(shape.size.length > 2 ? sceneOf(shape) : { bodies: [] });
     if (byId("text").defaultValue !== view.text)
       byId("text").value = byId("text").defaultValue = view.text;
   });

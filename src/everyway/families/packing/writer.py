@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 
 from everyway.families import toml
+from everyway.families.grammar import without_style
 from everyway.families.marks import Marks, rows_of_marks, spelt_out, spelt_shape
 from everyway.families.packing.spec import Piece, PieceGroup, Spec
 from everyway.grids.grid import Cell, bounds, into_picture
 from everyway.support.errors import InputError
+from everyway.support.text import characters
 
 
 def lines(spec: Spec) -> Iterator[str]:
     """Yields the lines of the file, apart from those that all families have."""
     if spec.matches is not None:
         raise InputError("in TOML a colour can only lie on the same colour, and here others may")
+    spec = _with_short_colours(spec)
     board = spec.cells.union(spec.opened)
     corner = bounds(board)[1]
     if spec.grid.wraps:  # The size of the picture sets the periods, so it draws all gaps.
@@ -45,6 +49,21 @@ def lines(spec: Spec) -> Iterator[str]:
         yield f"rim = {toml.quoted(sorted(spec.rim))}"
     if spec.groups:
         yield f"together = [{', '.join(_group(spec, group) for group in spec.groups)}]"
+
+
+def _with_short_colours(spec: Spec) -> Spec:
+    """Renames the colours that BurrTools numbers from 10 up, since a picture has one character."""
+    used = {*spec.colours.values(), *spec.piece_paints}
+    long = sorted(colour for colour in used if len(characters(colour)) > 1)
+    spare = (mark for mark in map(chr, count(ord("a"))) if mark.isalpha() and mark.islower())
+    unused = (mark for mark in spare if mark not in used and without_style(mark) == mark)
+    short = dict(zip(long, unused, strict=False))
+
+    def renamed(colours: Marks) -> Marks:
+        return {cell: short.get(colour, colour) for cell, colour in colours.items()}
+
+    pieces = tuple(piece._replace(colours=renamed(piece.colours)) for piece in spec.pieces)
+    return spec._replace(colours=renamed(spec.colours), pieces=pieces)
 
 
 def _group(spec: Spec, group: PieceGroup) -> str:

@@ -141,7 +141,8 @@ function makeViewer(parent, onPick = () => {}) {
   function draw(pace = "still") {
     clearTimeout(stillTimer);
     const { clientWidth, clientHeight } = canvas;
-    if (!clientWidth || !clientHeight || !scene.bodies.length) return;
+    if (!clientWidth || !clientHeight) return;
+    if (!scene.bodies.length) return canvas.getContext("2d").reset();
     const allowed = Math.sqrt(mostPixels[pace] / (clientWidth * clientHeight));
     const density = Math.min(allowed, Math.max(devicePixelRatio, 2));
     const [width, height] = [clientWidth, clientHeight].map((side) => Math.round(side * density));
@@ -230,7 +231,7 @@ function makeViewer(parent, onPick = () => {}) {
     if (!pointers.delete(pointerId) || type !== "pointerup" || travelled > pixelsForDrag) return;
     const density = canvas.width / canvas.clientWidth;
     const picked = raster?.at(offsetX * density, offsetY * density);
-    if (picked) onPick(scene.bodies[picked.body], picked.cell);
+    if (scene.bodies[picked?.body]) onPick(scene.bodies[picked.body], picked.cell);
   };
   const onWheel = (event) => {
     event.preventDefault();
