@@ -89,40 +89,57 @@ def outside():
     return path
 
 
-BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+BROWSERS = {
+    "chromium": ["chromium", "chromium-browser", "google-chrome"],
+    "firefox": ["firefox-esr", "firefox"],
+}
 QUIET = ["background-networking", "component-update", "sync", "gpu"]
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.long)]
+)
+def browser(request):
     from playwright.sync_api import sync_playwright
 
-    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        pytest.skip("no Chromium is on the PATH")
+    if not (path := next(filter(None, map(shutil.which, BROWSERS[request.param])), None)):
+        pytest.skip(f"no {request.param.title()} is on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=[f"--disable-{q}" for q in QUIET]
-        )
+        if request.param == "firefox":  # An ordinary Firefox is driven through WebDriver BiDi.
+            launched = playwright.firefox.launch(executable_path=path, channel="moz-firefox")
+        else:
+            flags = [f"--disable-{feature}" for feature in QUIET]
+            launched = playwright.chromium.launch(executable_path=path, args=flags)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def chromium_only(browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("Playwright can touch, print and switch to dark mode only in Chromium")
 
 
 @pytest.fixture
 def show(browser, tmp_path):
-    """Opens the page of a puzzle or of solutions, or the one at a path."""
+    """Opens the page of a puzzle or of solutions, or the one at a path or an address."""
     troubles, pages = [], {}
 
     def page_of(what, **options):
-        path = what if isinstance(what, Path) else tmp_path / f"{next(numbers)}.html"
+        path = what if isinstance(what, Path | str) else tmp_path / f"{next(numbers)}.html"
         if path is not what:
             everyway.save(what, path)
+        address = path if isinstance(path, str) else path.as_uri()
+        allowed.append(address.partition("#")[0] if address is path else "file:")
         if (key := repr(options)) not in pages:
             page = pages[key] = browser.new_page(**options)
             for event in ("pageerror", "dialog"):
                 page.on(event, lambda trouble: troubles.append(trouble))
-            page.on("request", lambda r: r.url.startswith("file:") or troubles.append(r.url))
-        pages[key].goto(path.as_uri())
+            page.on("request", lambda r: r.url.startswith((*allowed,)) or troubles.append(r.url))
+        pages[key].goto(address)
         return pages[key]
 
-    numbers = count()
+    numbers, allowed = count(), ["data:", "blob:"]
     yield page_of
     for page in pages.values():
         page.close()

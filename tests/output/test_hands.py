@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 import everyway
 
 from helpers.effort import tries
+from helpers.pages import PHONE, button, cell, middle, printed_pages, swipe
 from helpers.random_puzzles import packing_puzzle, packings, randoms
 from helpers.sample_puzzles import HOSTILE
 
-PHONE = {"viewport": {"width": 340, "height": 700}, "has_touch": True}
 SMALL = everyway.packing("2x4", {"L": "###/#..", "J": {"shape": "##", "count": 2}}, orient="free")
 
 
@@ -24,13 +24,9 @@ ASK = """async (key) => {
 }"""
 
 
-def cell(page, name):
-    return page.get_by_label(f"cell {name}", exact=True)
-
-
 def lying(page):
     """The cells of each piece that the player has laid."""
-    moves = page.evaluate("hand.save()[1].at(-1).map(({ cells }) => cells.map(cellName))")
+    moves = page.evaluate("playing.position().moves.map(({ cells }) => cells.map(cellName))")
     return [" ".join(sorted(cells)) for cells in moves]
 
 
@@ -41,20 +37,20 @@ def in_ways(number):
 
 
 def test_by_mouse(show):
-    page, button = show(SMALL), lambda name: page.get_by_role("button", name=name, exact=True)
+    page = show(SMALL)
     status = page.locator("#status")
     expect(page.locator("#rules")).to_contain_text("Cover every cell")
     page.get_by_label("piece L").click()
-    button("Turn").click()
+    button(page, "Turn").click()
     cell(page, "0,0").click()
     expect(status).to_contain_text("L would stick out of the board at cell 0,0.")
-    button("Turn").click()
-    button("Flip").click()
+    button(page, "Turn").click()
+    button(page, "Flip").click()
     cell(page, "1,0").click()
     assert lying(page) == ["0,0 1,0 1,1 1,2"]
     page.get_by_label("piece J").drag_to(cell(page, "0,3"))
     assert lying(page)[1] == "0,2 0,3"
-    button("Can it be finished?").click()
+    button(page, "Can it be finished?").click()
     expect(status).to_have_text(in_ways(0))
     cell(page, "0,2").drag_to(cell(page, "0,0"))
     expect(status).to_have_text("J would overlap L at cell 0,0.")
@@ -84,7 +80,7 @@ def test_by_keyboard(show):
     assert page.evaluate(ASK, "c") == in_ways(1)
 
 
-def test_a_booklet_by_touch(show, run, tmp_path):
+def test_a_booklet_by_touch(chromium_only, show, run, tmp_path):
     assert run("clues", "tetromino", "-n", 2, "-o", "booklet.html").code == 0
     page = show(tmp_path / "booklet.html", **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
@@ -105,10 +101,9 @@ def test_the_page_counts_as_brute_force_does(show):
     lay = """([name, cells]) => {
       const piece = data.game.pieces.findIndex((own) => own.name === name);
       const numbers = cells.map((cell) => data.cells.findIndex(([own]) => own === cell));
-      const [challenge, history, poses] = hand.save();
       const spots = cells.map((cell) => cell.split(",").map(Number));
-      const moves = [...history.at(-1), { piece, pose: 0, spots, cells: numbers }];
-      hand.load([challenge, [moves], poses, null, []]);
+      const moves = [...playing.position().moves, { piece, pose: 0, spots, cells: numbers }];
+      playing.play({ moves, opened: [] });
     }"""
 
     @tries(40)
@@ -170,16 +165,133 @@ def test_the_player_chooses_the_date(show):
     assert page.evaluate(ASK, "c") == in_ways(7)
 
 
-def test_a_finger_drags_a_piece_from_the_tray(show):
+def test_a_finger_scrolls_from_the_tray_and_drags_the_piece_in_hand(chromium_only, show):
+    page = show(SMALL, viewport={"width": 340, "height": 560}, has_touch=True)
+    piece = page.get_by_label("piece J")
+    piece.scroll_into_view_if_needed()
+    before = page.evaluate("scrollY")
+    swipe(page, (middle(piece), (middle(piece)[0], middle(cell(page, "1,2"))[1])))
+    page.wait_for_function(f"() => scrollY > {before}")
+    assert lying(page) == [] and piece.get_attribute("aria-pressed") == "false"
     page = show(SMALL, **PHONE)
-    touch, points = page.context.new_cdp_session(page), []
-    for own in (page.get_by_label("piece J"), cell(page, "1,2")):
-        box = own.bounding_box()
-        points.append([{"x": box["x"] + 20, "y": box["y"] + 20}])
-    for kind, where in zip(("Start", "Move", "End"), (*points, []), strict=True):
-        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": where})
+    piece = page.get_by_label("piece J")
+    piece.tap()
+    swipe(page, (middle(piece), middle(cell(page, "1,2"))))
     expect(page.get_by_label("piece J ×1")).to_be_visible()
     assert lying(page) == ["1,2 1,3"]
+    button(page, "Put back").dispatch_event("click")
+    expect(page.locator("#status")).to_have_text("Pick a piece.")
+
+
+def test_a_double_tap_drops_once(chromium_only, show):
+    page = show(SMALL, **PHONE)
+    page.evaluate("() => { performance.now = () => 1; }")  # so that the taps are always quick
+    page.get_by_label("piece J").tap()
+    for _ in range(2):
+        cell(page, "0,0").tap()
+    assert lying(page) == ["0,0 0,1"]
+
+
+def test_a_double_click_drops_once_and_a_hint_goes_with_its_piece(show):
+    page = show(SMALL)
+    page.get_by_label("piece J").click()
+    cell(page, "0,3").dblclick()
+    assert lying(page) == ["0,2 0,3"]
+    page.click("#undo")
+    hinted = page.evaluate(ASK, "h").split()[1]
+    assert page.locator(".hinted").count()
+    page.get_by_label(f"piece {'J' if hinted == 'L' else 'L'}").click()
+    assert not page.locator(".hinted").count() and page.inner_text("#status").startswith("Put ")
+
+
+def test_the_board_has_coordinates_and_solved_stands_out(show):
+    page = show(everyway.packing("1x2", {"D": "##"}))
+    assert page.locator(".coordinate").all_text_contents() == ["0", "0", "1"]
+    page.get_by_label("piece D").click()
+    cell(page, "0,0").click()
+    expect(page.locator("#status.solved")).to_have_text("Solved!")
+
+
+def test_a_dark_piece_has_a_light_border_in_the_dark(chromium_only, show):
+    page = show(everyway.packing("2x2", {"black": "##", "yellow": "##"}), color_scheme="dark")
+    rims = page.locator("#tray .rim").evaluate_all(
+        "all => all.map(n => getComputedStyle(n).stroke)"
+    )
+    assert rims == ["rgb(213, 213, 219)", "rgb(28, 28, 34)"]
+
+
+@pytest.fixture
+def booklet(run, tmp_path):
+    assert run("clues", "tetromino", "-n", 4, "-o", "booklet.html").code == 0
+    return tmp_path / "booklet.html"
+
+
+def test_each_challenge_keeps_its_progress_and_the_arrows_aim(show, booklet):
+    page = show(booklet)
+    while page.inner_text("#status") != "Solved!":
+        cell(page, page.evaluate(ASK, "h").split()[-1].rstrip(".")).click()
+    page.focus("#challenge")
+    page.select_option("#challenge", index=1)
+    before = page.evaluate("state.cursor")
+    page.keyboard.press(
+        "ArrowUp" if page.evaluate("cellName(state.cursor)")[0] != "0" else "ArrowDown"
+    )
+    assert page.evaluate("state.cursor") != before
+    page.reload()
+    assert page.evaluate("byId('challenge').selectedIndex") == 1 and lying(page) == []
+    assert [text[-1] == "✓" for text in page.locator("option").all_text_contents()] == [1, 0, 0, 0]
+    page.select_option("#challenge", index=0)
+    expect(page.locator("#status")).to_have_text("Solved!")
+
+
+def test_a_booklet_prints_its_answers_on_a_new_page_and_closes_them(chromium_only, show, booklet):
+    page = show(booklet)
+    *questions, answers = printed_pages(page)
+    assert answers.startswith("Answers") and "Challenge" not in answers
+    assert [text.count("Challenge ") for text in questions] == [3, 1]
+    expect(page.locator("#sheets details svg")).to_be_hidden()
+
+
+def test_a_date_has_one_month_and_is_part_of_the_history(show):
+    page = show(everyway.load("calendar"))
+    opened = "playing.position().opened.map(cellName)"
+    for name in ("0,0", "0,1", "2,5"):  # Feb takes the place of Jan.
+        cell(page, name).click()
+    assert page.evaluate(opened) == ["0,1", "2,5"]
+    page.get_by_label("piece R").drag_to(cell(page, "4,1"))
+    cell(page, "0,1").click()
+    assert page.evaluate(opened) == ["2,5"]
+    page.click("#undo")
+    assert page.evaluate(opened) == ["0,1", "2,5"] and len(lying(page)) == 1
+    page.click("#undo")
+    assert lying(page) == []
+
+
+@pytest.mark.parametrize(
+    "puzzle, source, target",
+    [
+        (SMALL, "[aria-label='piece L']", "0,1"),
+        (everyway.load("neighbours"), "#marbles button:has-text('white')", "0,0"),
+        (everyway.load("klotski"), "[aria-label='cell 4,0']", "4,1"),
+    ],
+    ids=["packing", "neighbours", "sliding"],
+)
+def test_every_family_has_the_same_history_and_ways_to_move(puzzle, source, target, show):
+    page = show(puzzle)
+    start = page.evaluate("playing.position()")
+    page.click(source)
+    cell(page, target).click()
+    moved = page.evaluate("playing.position()")
+    assert moved != start
+    for control, position in [("clear", start), ("undo", moved), ("undo", start), ("redo", moved)]:
+        page.click(f"#{control}")
+        page.reload()
+        assert page.evaluate("playing.position()") == position
+    page.keyboard.press("Control+z")
+    page.keyboard.press("Escape")
+    page.locator(source).drag_to(cell(page, target))
+    assert page.evaluate("playing.position()") == moved
+    expect(page.locator("#redo")).to_be_disabled()
 
 
 def test_a_triangle_that_points_the_wrong_way_stays_where_it_was(show):

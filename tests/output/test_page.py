@@ -1,13 +1,14 @@
 """Tests of the web page, in a real browser."""
 
+from ast import literal_eval
 from itertools import islice
 
 import pytest
 from playwright.sync_api import expect
 
 import everyway
-from everyway.pictures.slides import frames
 
+from helpers.pages import printed_pages
 from helpers.sample_puzzles import COLOURS, HOSTILE, PUBLISHED
 
 # Each choice on offer, as its text and the cells of its patch.
@@ -46,6 +47,7 @@ def test_the_filter_matches_every_image(show):
     assert everyway.hint("tetromino", played).ways == 77
     expect(page.locator("#count")).to_have_text("77 of 3106 shown")
     # The pieces lie in each tile, and in the player, just where they were put.
+    expect(page.locator("#status")).to_contain_text("77 of 3,106 ways match")
     (board,) = page.locator("#board").evaluate_all(STAMPS)
     tiles = page.locator(".tile").evaluate_all(STAMPS)
     page.locator(".tile", has_text="image").first.click()
@@ -137,68 +139,6 @@ def test_neighbours_by_hand(show):
     expect(page.locator("#status")).to_have_text("Solved!")
 
 
-@pytest.mark.long
-def test_sliding_blocks_by_hand(show):
-    (solution,) = everyway.solutions("klotski", limit=1)
-    page = show([solution])
-    status = page.locator("#status")
-    page.click("#tab-play")
-    page.get_by_label("cell 0,1").click()
-    expect(status).to_have_text("B cannot move.")
-    page.get_by_label("cell 3,1").click()
-    for key, text in (("ArrowDown", "1 move."), ("ArrowRight", "1 move."), ("ArrowUp", "cannot")):
-        page.keyboard.press(key)
-        expect(status).to_contain_text(text)
-    page.click("#undo")
-    expect(status).to_have_text("0 moves. The fewest is 81.")
-    corners = {name: cells[0] for name, cells in solution.puzzle.spec.start.items()}
-    centres = {
-        cell: page.get_by_label("cell {},{}".format(*cell)).bounding_box()
-        for cell in solution.puzzle.spec.cells
-    }
-    for piece, rows, columns in solution.moves:
-        start = corners[piece]
-        corners[piece] = start[0] + rows, start[1] + columns
-        for cell, button in ((start, page.mouse.down), (corners[piece], page.mouse.up)):
-            page.mouse.move(centres[cell]["x"] + 20, centres[cell]["y"] + 20)
-            button()
-    expect(status).to_contain_text("Solved in 81 moves!")
-
-
-def test_the_page_counts_slides_in_the_metric(show):
-    for metric, count in (("step", "3 moves"), ("straight", "2 moves"), ("piece", "1 move")):
-        keys = {"start": "A../##.", "goal": ".../..A", "metric": metric}
-        page = show(everyway.solutions(everyway.load("klotski", keys)))
-        page.click("#tab-play")
-        for cell in ("0,0", "1,2"):
-            page.get_by_label(f"cell {cell}").click()
-        expect(page.locator("#status")).to_contain_text(f"Solved in {count}!")
-
-
-@pytest.mark.parametrize(
-    ("keys", "drags", "words"),
-    [
-        ({"start": "OO.", "goal": "..O", "tiles": True}, ["0,1 0,2"], "Solved in 1 move!"),
-        ({"start": "A.B/...", "goal": ".A./...", "doors": {"A": [[0, 1]]}}, ["0,2 0,1"], "cannot"),
-        ({"start": "A.B/...", "goal": ".A./...", "doors": {"A": [[0, 1]]}}, ["0,0 0,1"], "Solved"),
-        (
-            {"rush_hour": "oooooo" * 2 + "AAoooB" + "oooooB" + "oooooo" * 2},
-            ["2,5 3,5", "2,0 2,4"],
-            "Solved in 2",
-        ),
-    ],
-)
-def test_the_page_plays_tiles_doors_and_rush_hour(keys, drags, words, show):
-    page = show(everyway.solutions(everyway.sliding(**keys)))
-    page.click("#tab-play")
-    for drag in drags:
-        for cell, button in zip(drag.split(), (page.mouse.down, page.mouse.up), strict=True):
-            box = page.get_by_label(f"cell {cell}").bounding_box()
-            page.mouse.move(box["x"] + 20, box["y"] + 20)
-            button()
-    expect(page.locator("#status")).to_contain_text(words)
-
-
 def test_the_player_shows_each_move_of_a_game(show):
     page = show(everyway.solutions("river-crossing"))
     page.keyboard.press("Home")
@@ -218,7 +158,7 @@ def test_twenty_thousand_solutions_need_few_tiles(show):
     assert page.locator(".tile").count() < 100
 
 
-def test_phone_width_and_dark_mode(show):
+def test_phone_width_and_dark_mode(chromium_only, show):
     page = show(
         everyway.solutions("soma"), viewport={"width": 340, "height": 640}, color_scheme="dark"
     )
@@ -245,72 +185,27 @@ def test_edges_neither_hide_tiles_nor_each_other(show):
     assert choices(page, "0,0") == {"1 0,0": 16}
 
 
-# For each layer of the stage, the cells that each piece's outline holds. And those that are marked.
-ON_STAGE = """() => [...document.querySelectorAll("#layers figure")].flatMap((figure) => {
-  const layer = Number(figure.firstChild.textContent.split(" ")[1]);
-  return [...figure.querySelectorAll("use")].flatMap((use) => {
-    const shape = document.querySelector(use.getAttribute("href"));
-    const name = shape.querySelector("text")?.textContent ?? "marked";
-    const [x, y] = ["x", "y"].map((axis) => Number(use.getAttribute(axis)));
-    const places = [...Array(400).keys()].map((n) => [Math.floor(n / 20) - 7, (n % 20) - 7]);
-    const holds = ([row, column]) =>
-      shape.querySelector("path").isPointInFill(new DOMPoint(24 * column - x, 24 * row - y));
-    return places.filter(holds).map((place) => [name, layer, ...place]);
-  });
-})"""
-
-
-def on_stage(page):
-    return {tuple(cell) for cell in page.evaluate(ON_STAGE)}
-
-
-def in_frame(frame, moved):
-    marked = {
-        ("marked", *cell) for p in frame.scene.patches if p.label in moved for cell in p.cells
-    }
-    return marked | {(p.label, *cell) for p in frame.scene.patches for cell in p.cells}
-
-
-@pytest.mark.long
-def test_the_player_puts_an_assembly_together_and_takes_it_apart(show):
-    (solution,) = found = list(everyway.solutions("sheaf", take_apart=True))
-    page, each = show(found), list(frames(solution.play()))
-    names = [[patch.label for patch in frame.moved] for frame in each]
-    expect(page.locator("#status")).to_contain_text(f"(level 9.11.5.2), move {len(each)} of")
-    page.keyboard.press("Home")
-    for frame, moved in zip(each[::-1], names[::-1], strict=True):
-        page.keyboard.press("ArrowRight")
-        assert on_stage(page) == in_frame(frame, moved)
-        assert page.inner_text("#status").endswith(frame.caption(apart=False))
-    page.click("#apart")
-    page.reload()
-    assert on_stage(page) == in_frame(each[0], []) and "move 0 of" in page.inner_text("#status")
-    for number, (frame, moved) in enumerate(zip(each, names, strict=True)):
-        page.click("#forward")
-        assert on_stage(page) == in_frame(each[number + (not frame.leaves)], moved)
-        assert page.inner_text("#status").endswith(frame.caption(apart=True))
-
-
-def test_each_image_of_an_assembly_has_its_slides_turned_along(show):
-    page = show(everyway.solutions("sheaf", take_apart=True))
-    seen = set()
-    for view in page.evaluate("matching([])"):
-        page.evaluate(f"select({view}), goTo(lengthOf({view}) - 5)")
-        seen.add(frozenset(on_stage(page)))
-    images = everyway.solutions("sheaf", take_apart=True, symmetry="none")
-    fifth = [list(frames(image.play()))[5] for image in images]
-    assert seen == {frozenset(in_frame(f, [p.label for p in f.moved])) for f in fifth}
-
-
-@pytest.mark.parametrize("name", ["soma", "tetromino", "kanoodle-pyramid"])
-def test_the_player_marks_the_piece_that_was_just_laid(name, show):
-    page = show(islice(everyway.solutions(name), 1))
+def test_the_player_marks_the_piece_that_was_just_laid(show):
+    page = show(islice(everyway.solutions("tetromino"), 1))
     marks = """() => [...byId("board").children].filter((use) =>
       document.querySelector(`${use.getAttribute("href")} [stroke="#e6007e"]`)).length"""
     page.keyboard.press("Home")
     assert page.evaluate(marks) == 0
     page.keyboard.press("ArrowRight")
-    assert page.evaluate(marks) > 0 and page.locator("#layers").is_hidden()
+    assert page.evaluate(marks) == 1
+
+
+def test_a_tour_is_played_jump_by_jump(show):
+    page = show(everyway.solutions("knights-tours", limit=1))
+    page.keyboard.press("Home")
+    cells = []
+    for number in range(1, 37):
+        page.keyboard.press("ArrowRight")
+        jump = page.inner_text("#status").split(f"move {number} of 36: ")[1]
+        cells.append([literal_eval(name) for name in jump.split(" to ")])
+    starts, ends = zip(*cells, strict=True)
+    assert starts[1:] + starts[:1] == ends and len(set(starts)) == 36
+    assert all(abs((a[0] - b[0]) * (a[1] - b[1])) == 2 for a, b in cells)
 
 
 @pytest.fixture(scope="module")
@@ -321,7 +216,7 @@ def tetromino(tmp_path_factory):
     return path
 
 
-def test_going_to_a_solution_on_a_phone_and_keeping_the_place(show, tetromino):
+def test_going_to_a_solution_on_a_phone_and_keeping_the_place(chromium_only, show, tetromino):
     page = show(tetromino, viewport={"width": 340, "height": 640}, has_touch=True)
     status = page.locator("#status")
     for number, text in (("784", "There are solutions 1 to 783."), ("500", "Solution 500,")):
@@ -356,7 +251,7 @@ def test_the_filter_is_in_order_and_shows_in_the_player(show, tetromino):
     expect(page.locator("#filtered")).to_be_hidden()
 
 
-def test_a_gallery_prints_whole(show):
+def test_a_gallery_prints_whole(chromium_only, show):
     page = show(islice(everyway.solutions("tetromino"), 150))
     page.evaluate(
         "addEventListener('beforeprint', () => (printedTiles = byId('printed').children.length))"
@@ -378,3 +273,54 @@ def test_capitals_the_space_bar_and_the_order_of_tab(show, tetromino):
         page.evaluate(f"scrollTo(0, {top}), drawGallery(false)")
     numbers = page.evaluate("[...byId('gallery').children].map((tile) => parseInt(tile.innerText))")
     assert numbers == list(range(numbers[0], numbers[-1] + 1)) and numbers[0] > 50
+
+
+def test_the_arrows_step_after_a_number_is_entered_and_the_filter_keeps_the_move(show, tetromino):
+    page = show(tetromino)
+    page.get_by_label("Go to solution").fill("21")
+    for key in ("Enter", "ArrowLeft", "ArrowLeft"):
+        page.keyboard.press(key)
+    for target in ("#tab-filter", "[aria-label='cell 0,0']", "#tab-player"):
+        page.click(target)
+    expect(page.locator("#status")).to_contain_text("Solution 21, move 8 of 10")
+
+
+def test_an_address_names_an_image_or_is_refused(show, tetromino):
+    page = show(tetromino)
+    page.click("#tab-filter")
+    pin(page, "I 0,0 0,1 0,2 0,3")
+    page.locator(".tile", has_text="image").first.click()
+    address, shown = page.evaluate("location.href"), page.locator("#board").inner_html()
+    assert "." in address.partition("#")[2]
+    page.goto("about:blank")
+    page.goto(address)
+    assert page.locator("#board").inner_html() == shown
+    for number, words in (("9999", "There is no solution 9999."), ("2.7", "has only 4 images")):
+        page.goto("about:blank")
+        page.goto(f"{tetromino.as_uri()}#{number}")
+        expect(page.locator("#status")).to_contain_text(words)
+
+
+def test_filtering_from_the_last_solution_brings_the_number_into_sight(show, tetromino):
+    page = show(f"{tetromino.as_uri()}#783")
+    assert page.evaluate("scrollY") > 1000
+    page.click("#tab-filter")
+    pin(page, "I 0,0 0,1 0,2 0,3")
+    expect(page.locator("#count")).to_be_in_viewport()
+    for control, text in (("#undo", "783 of 783"), ("#redo", "351 of 3106")):
+        page.click(control)
+        expect(page.locator("#count")).to_contain_text(text)
+
+
+def test_choices_are_drawn_only_in_sight_and_a_printed_filter_is_stated(
+    chromium_only, show, tetromino
+):
+    page = show(tetromino, viewport={"width": 1000, "height": 600})
+    page.click("#tab-filter")
+    offered = choices(page, "2,3")
+    expect(page.locator("#choices svg").first).to_be_attached()
+    assert page.locator("#choices svg").count() < len(offered) / 2
+    rarest = min(offered, key=offered.get)
+    pin(page, rarest)
+    words = f"Only the {offered[rarest]} of 3,106 ways with {rarest.replace(' ', ' on ', 1)}."
+    assert words in printed_pages(page)[0]

@@ -12,9 +12,10 @@ from PIL import Image
 
 import everyway
 from everyway.grids.cube import CUBE
+from everyway.grids.slides import Slide
 from everyway.pictures.isometric import project
 from everyway.pictures.scene import Patch
-from everyway.pictures.slides import stages
+from everyway.pictures.slides import instructions, stages
 from everyway.pictures.stamps import BRIGHT, Shapes, element
 from everyway.pictures.svg import Painter
 
@@ -115,23 +116,39 @@ def test_the_piece_that_has_just_moved_is_marked(run):
     assert BRIGHT["stroke"] in run("tree", "soma", "--depth", 1, "--format", "svg").out
 
 
-def slides_in(lines, ending):
+def slides_in(lines, ending, names):
     """The captions as slides, for a list of those in JSON."""
-    for pieces, word, extent in re.findall(rf"\d+\. ([^:]+): (\w+) (\d+|and {ending})", lines):
+    pattern = rf"\d+\. (?:[^:.]+\. )*([^:.]+): (\w+) (\d+|and {ending})"
+    for pieces, word, extent in re.findall(pattern, lines):
         by = [n * (int(extent) if extent.isdigit() else 1) for n in WORDS[word]]
-        slide = {"pieces": [int(n) - 1 for n in re.findall(r"\((\d+)\)", pieces)], "by": by}
+        slide = {"pieces": [names.index(name) for name in re.findall("[A-Z]", pieces)], "by": by}
         yield slide | ({} if extent.isdigit() else {"leaves": True})
 
 
 def test_text_and_sheets_have_each_slide_both_ways():
     (solution,) = everyway.solutions("sheaf", take_apart=True)
-    slides = solution.to_dict()["slides"]
+    slides, names = solution.to_dict()["slides"], [move.piece for move in solution.moves]
     back = [{**slide, "by": [-n for n in slide["by"]]} for slide in reversed(slides)]
     sheet = " ".join(texts(fromstring(solution._repr_svg_())))
     for text in (str(solution), sheet):
         apart, together = text.split("To take it apart")[1].split("To put it together")
-        assert [*slides_in(apart, "out")] == slides and [*slides_in(together, "in")] == back
+        assert [*slides_in(apart, "out", names)] == slides
+        assert [*slides_in(together, "in", names)] == back
     assert str(solution).count("layer 3") == len(slides) + 1
+
+
+def test_the_captions_say_when_to_set_a_group_aside():
+    slides = [Slide(pieces, (0, 0, 1), leaves=True) for pieces in [(2, 3), (3,), (1,)]]
+    assert [*map(str, instructions(slides, "ABCD", apart=True))] == [
+        "C, D: right and out",
+        "Set the group of A and B aside. D: right and out",
+        "Take up the group of A and B. B: right and out",
+    ]
+    assert [*map(str, instructions(slides, "ABCD", apart=False))] == [
+        "Start with A. B: left and in",
+        "Set the group of A and B aside. Start with C. D: left and in",
+        "Take up the group of A and B. C, D: left and in",
+    ]
 
 
 def test_the_pictures_of_putting_together_follow_from_each_other():

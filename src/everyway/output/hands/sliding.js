@@ -65,7 +65,8 @@ function makeHand({ board, pieces, metric, mostMoves }) {
     const places = routes(moves, piece);
     const wanted = plus(places[0].shift, [down / side, right / side]);
     const away = ({ shift }) => Math.hypot(...minus(shift, wanted));
-    const route = places.reduce((best, place) => (away(place) < away(best) ? place : best));
+    const cost = (place) => away(place) + place.steps.length / 20; // A tie goes to the shorter way.
+    const route = places.reduce((best, place) => (cost(place) < cost(best) ? place : best));
     const rest = minus(wanted, route.shift);
     const onward = pieces[piece].ways
       .filter((way) => places.some(({ shift }) => `${shift}` === `${plus(route.shift, way)}`))
