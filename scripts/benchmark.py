@@ -1,20 +1,22 @@
 #!/usr/bin/env python3
 """Measures everyway side by side with its peers, and prints a Markdown table.
 
-It needs `pip install ".[benchmark]"`, and MiniZinc with Gecode. All sections but `hard` take about
-an hour.
+It needs `pip install ".[benchmark]"`, Chromium, and MiniZinc with Gecode. All sections but `hard`
+take about an hour.
 """
 
 import argparse
 import gc
 import runpy
+import shutil
 import tempfile
 from contextlib import suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
+import _browser
 import _classes
 import _games
 import _integers
@@ -540,6 +542,25 @@ def toys(arguments):
         memory(f"`{name}`", measure(count, name), 1000)
 
 
+def browser(arguments):
+    if not shutil.which("chromium"):
+        return row("The editor and the 3D view", "skipped, since there is no `chromium`")
+    warm, times = _browser.warm_count(), _browser.clicks()
+    aim = 1.5 * warm + 0.05
+    row(
+        "The editor, from a click to the counts of the tetromino box",
+        f"{median(times):.3g} s, at worst {max(times):.3g} s",
+        f"`count` in a warm process: {warm:.3g} s",
+        f"aim {aim:.3g} s" + ", **missed**" * (median(times) > aim),
+    )
+    if arguments.burrs:
+        solution = _browser.largest_burr(arguments.burrs)
+        cubes = sum(len(move.cells) for move in solution.moves)
+        for pace, times in _browser.frames(solution).items():
+            work = f"A {pace} frame of `{solution.puzzle.name}`, with {cubes:,} cubes"
+            row(work, f"{median(times):.3g} s, at worst {max(times):.3g} s")
+
+
 def hard(arguments):
     for name in HARD:
         ours = measure(count, name, jobs=2)
@@ -567,6 +588,7 @@ if __name__ == "__main__":
             proofs,
             design,
             toys,
+            browser,
             zig,
             hard,
         )
@@ -578,7 +600,9 @@ if __name__ == "__main__":
     parser.add_argument("--drat-trim", help="the path of a drat-trim binary")
     parser.add_argument("--ssxcc", help="the path of a binary of Knuth's SSXCC")
     parser.add_argument("--burrtxt", help="the path of a binary of BurrTools' burrTxt")
-    parser.add_argument("--burrs", type=Path, help="a folder with the BurrTools files for `solids`")
+    parser.add_argument(
+        "--burrs", type=Path, help="a folder with the BurrTools files for `solids` and `browser`"
+    )
     parser.add_argument("--puzzles", type=Path, nargs="+", default=[], help="folders for `auto`")
     parser.add_argument(
         "--formulas", type=Path, nargs="+", default=[], help="DIMACS files for `counters`"

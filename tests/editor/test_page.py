@@ -39,7 +39,7 @@ def stroke(page, names):
 
 
 def shape(page, caption):
-    page.locator(".shape", has_text=caption).click()
+    page.locator(".shape", has_text=re.compile(rf"^{caption}\b")).click()
 
 
 def saved(page, path):
@@ -57,7 +57,7 @@ def test_drawing_the_tetromino_box_from_nothing(edit, show, tmp_path):
     for label, value in (("Rows", 5), ("Columns", 8)):
         enter(page, label, value)
     for name in "ILOST":
-        page.locator(".shape", has_text=re.compile(f"^{name}$")).click()
+        shape(page, name)
         enter(page, "Copies", 2)
     shows(page, 783, 1566, 3106)
     solutions = page.frame_locator("iframe:not(.loading)")
@@ -189,3 +189,18 @@ def test_a_finger_paints_on_a_phone(chromium_only, edit, show):
     shows(page, 0, 0, 0)
     assert 'board = "4x8"' in page.evaluate("view.text")
     expect(page.locator("#counts")).to_be_in_viewport()
+
+
+def test_typed_text_survives_a_reload_and_is_saved_only_if_it_is_a_puzzle(edit, show, write):
+    path = write(TWINS)
+    page = show(edit(path).address)
+    page.click("summary")
+    page.fill("#text", "family = 3")
+    page.reload()
+    expect(page.locator("#text")).to_have_value("family = 3")
+    expect(page.locator("#verdict")).to_contain_text("Apply the text")
+    page.click("#save")
+    expect(page.locator("#message")).to_contain_text("unknown family")
+    assert page.inner_text("#saved") == "not saved" and page.inner_text("#all") == "…"
+    page.fill("#text", text := f"# Mine\n{TWINS}")
+    assert saved(page, path).all == 2 and path.read_text("utf-8") == text

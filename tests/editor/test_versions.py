@@ -90,7 +90,7 @@ def test_a_drawn_neighbours_board_has_the_solutions_of_brute_force(game):
     changes = {"size": extent(holes), "marbles": listed, "settings": {"adjacency": adjacency}}
     version = redrawn(new("neighbours"), pictures={"board": holes}, **changes)
     assert puzzle_of(version).spec.holes == holes
-    assert everyway.count(puzzle_of(version)).all == len(brute.neighbours(*game)[0])
+    assert everyway.count(puzzle_of(version)).all == len(brute.neighbours(*game))
     assert versions.from_text(version.text).drawing.pictures == {"board": holes}
 
 
@@ -111,6 +111,9 @@ TAIL = "\n# Checked twice\n[expect]\nall = 5  # by brute force\n"
 LAYOUTS = {
     "lines": '[pieces]\n# the first\nD = { shape = "##", count = 4 }  # a domino\n',
     "tables": '[pieces.D]  # a domino\nshape = "##"\n# the first\ncount = 4\n',
+    "dotted in a table": '[pieces]\n# the first\nD.shape = "##"  # a domino\nD.count = 4\n',
+    "out of order": '[pieces.D]  # a domino\nshape = "##"\ncount = 4\n[conditions]\n# the first\n'
+    '[pieces.M]\nshape = "#"\ncount = 0\n',
     "dotted": '# the first\npieces.D.shape = "##"  # a domino\npieces.D.count = 4\n',
     "inline": '# the first\npieces = { D = { shape = "##", count = 4 } }  # a domino\n',
     "spelling": '[Piece]\n# the first\nD = { Shape = "XX", COUNT = "4" }  # a domino\n',
@@ -141,6 +144,29 @@ def test_comments_and_other_keys_survive_every_kind_of_edit(layout):
         assert all(f"# {comment}" in version.text for comment in comments), version.text
         assert tomllib.loads(version.text)["expect"] == {"all": 5}
     assert "expect" not in redrawn(version, others=()).text
+    for family in ("packing", "sliding", "neighbours"):
+        text = versions.started(versions.from_text(HEAD + LAYOUTS[layout]), family, "hex").text
+        assert tomllib.loads(text)["family"] == family and "# a domino" in text
+
+
+def test_a_new_name_and_a_new_key_leave_each_comment_where_it_was():
+    text = (
+        'family = "packing"\nboard = "2x3"\n\n# about L\n[pieces.L]  # bent\nshape = "##/#."\n\n'
+        '# about I\n[pieces.I]\nshape = "###"\n\n[conditions]\nrim = ["L"]  # "L" only\n'
+    )
+    version = with_piece(versions.from_text(text), 0, name="V")
+    version = redrawn(version, settings={"title": "L"})
+    expected = text.replace("pieces.L", "pieces.V").replace('["L"]', '["V"]')
+    assert version.text == expected.replace('"2x3"\n', '"2x3"\ntitle = "L"\n')
+
+
+@pytest.mark.parametrize("placed", ["AAaaA/....A", "BB.../...aa", "aaAA./....."])
+def test_placed_pieces_open_with_the_marks_that_were_typed(placed):
+    pieces = '[pieces]\nA = { shape = "##", count = 4 }\nB = "##"\n'
+    version = versions.from_text(
+        f'family = "packing"\nboard = "2x5"\nplaced = "{placed}"\n{pieces}'
+    )
+    assert version.values["placed"] == placed.replace("/", "\n") + "\n"
 
 
 def test_a_set_stays_until_one_of_its_pieces_changes():

@@ -1,13 +1,14 @@
 """Counts the puzzle that is being drawn, in a child process that the next change can end."""
 
+import re
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
 import everyway
 from everyway.support.processes import Child, ChildDied, report
-from everyway.support.text import grouped
+from everyway.support.text import duration, grouped
 
 T = TypeVar("T")
 
@@ -19,6 +20,11 @@ _SECONDS_FOR_EARLY_SOLUTIONS = 2
 # The solutions are drawn after this pause, so that a run of quick changes finds the process idle.
 _PAUSE_SECONDS = 0.15
 _COUNTS = ("distinct", "rotations", "all")
+_CONTROLS = {
+    r"draw a cell that may stay empty as '\?'": 'the brush "Optional cell" lets a cell stay empty',
+    r"--open\b": '"Labels left uncovered"',
+    r"add `tiles = true`": 'switch on "Each cell is a tile"',
+}
 _WARM_UP = 'family = "packing"\nboard = "3x4"\npieces = { L = { shape = "##/#.", count = 4 } }'
 
 
@@ -37,7 +43,7 @@ class _Counter:
 
     def _warm_up(self) -> None:
         with suppress(ChildDied):
-            self.child.call(_count, _WARM_UP, {}, on_report=lambda _: None)
+            self.child.call(_count, _WARM_UP, {}, (0, 0, 0), on_report=lambda _: None)
             self.child.call(_first_solutions, _WARM_UP, {})
 
 
@@ -60,7 +66,7 @@ class LiveCount:
     def start(self, text: str, take_apart: bool, fault: str = "") -> None:
         """Ends the running search and starts another, unless there is a `fault` to show instead."""
         with self._changed:
-            job = self._cancel({"isRunning": not fault, "fault": fault})
+            job = self._cancel({"isRunning": not fault, "fault": _for_the_page(fault)})
         if not fault:
             options = {**self._options, "take_apart": take_apart}
             threading.Thread(target=self._run, args=(job, text, options), daemon=True).start()
@@ -116,14 +122,15 @@ class LiveCount:
                 self._fail(job, f"The search failed with {type(error).__name__}: {error}")
 
     def _search(self, job: int, text: str, options: dict[str, Any]) -> None:
-        counted = self._call(job, _count, text, options | {"time_limit": _QUICK_SECONDS})
+        quick = options | {"time_limit": _QUICK_SECONDS}
+        counted, bounds = self._call(job, _count, text, quick, (0, 0, 0))
         preview = b""
         if counted["stop"] == "time-limit":
             self._publish(job, {"counts": counted["counts"], "remark": "finding solutions to show"})
             early = options | {"time_limit": _SECONDS_FOR_EARLY_SOLUTIONS}
             if preview := self._call(job, _first_solutions, text, early):
                 self._publish(job, {}, preview)
-            counted = self._call(job, _count, text, options)
+            counted, _ = self._call(job, _count, text, options, bounds)
         self._publish(job, counted | {"isRunning": False})
         if counted["hasSolutions"] and not preview:
             with self._changed:
@@ -160,6 +167,9 @@ class LiveCount:
         except ChildDied:
             with self._changed:
                 if counter is self._counter and not self._is_closed:
+                    if self._spare:  # Whatever ended one process may have ended both.
+                        self._spare.child.close()
+                    self._spare = None
                     self._replace_counter()
             raise
         finally:
@@ -173,27 +183,51 @@ def _puzzle(text: str) -> everyway.Puzzle:
     return everyway.from_table(everyway.read_table(text))
 
 
-def _count(text: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    """Returns the counts as text, since they may be too large for the numbers of JavaScript."""
+def _count(
+    text: str, options: Mapping[str, Any], known: Sequence[int]
+) -> tuple[dict[str, Any], list[int]]:
+    """Returns the news for the page and the three counts. `known` has earlier lower bounds.
+
+    The page gets the counts as text, since they may be too large for the numbers of JavaScript.
+    """
+
+    def as_bounds(*numbers: int) -> dict[str, str]:
+        bounds = map(max, numbers, known)
+        return {name: f"{grouped(n)}+" for name, n in zip(_COUNTS, bounds, strict=True)}
 
     def tell(progress: Any) -> None:
-        bounds = {"distinct": progress.distinct, "all": progress.all}
-        counts = {name: f"{grouped(number)}+" for name, number in bounds.items()}
-        report({"counts": counts, "fraction": progress.fraction, "remark": progress.remark})
+        # There are at least as many solutions up to rotation as there are distinct ones.
+        counts = as_bounds(progress.distinct, progress.distinct, progress.all)
+        remark = f"{duration(progress.seconds)} so far"
+        if progress.seconds_left is not None:
+            remark += f", and about {duration(progress.seconds_left)} to go"
+        elif not progress.all and progress.remark:
+            remark += f"; {progress.remark}"
+        report({"counts": counts, "fraction": progress.fraction, "remark": remark})
 
     result = everyway.count(_puzzle(text), on_progress=tell, **options)
-    numbers = {name: getattr(result, name) for name in _COUNTS}
-    mark = "" if result.complete else "+"
+    numbers = [getattr(result, name) for name in _COUNTS]
+    exact = {
+        name: "?" if n is None else grouped(n) for name, n in zip(_COUNTS, numbers, strict=True)
+    }
+    numbers = [number or 0 for number in numbers]
     sentences = str(result).splitlines()[1:]  # The first line has the counts.
     if result.complete and not result.all and not result.reason:
         sentences.insert(0, "No solution: the search tried every way, and found no simple reason.")
-    return {
-        "counts": {name: "?" if n is None else grouped(n) + mark for name, n in numbers.items()},
-        "sentences": sentences,
+    news = {
+        "counts": exact if result.complete else as_bounds(*numbers),
+        "sentences": [*map(_for_the_page, sentences)],
         "stop": result.stop,
-        "seconds": result.seconds,
         "hasSolutions": result.all > 0,
     }
+    return news, numbers
+
+
+def _for_the_page(message: str) -> str:
+    """Replaces advice on what to type in a file with the control that does the same."""
+    for pattern, control in _CONTROLS.items():
+        message = re.sub(pattern, control, message)
+    return message
 
 
 def _first_solutions(text: str, options: Mapping[str, Any]) -> bytes:

@@ -1,31 +1,88 @@
 """Changes some keys in the text of a TOML file, and leaves its layout and its comments alone."""
 
 import re
+import tomllib
 from collections import Counter
-from collections.abc import Collection, Mapping, MutableMapping
+from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping
+from contextlib import suppress
+from itertools import count
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AbstractTable
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Item, Table
 
 from everyway.support.spelling import plain
 
-# It matches each string and each comment, so that a '#' in a picture is not taken for a comment.
-_STRING_OR_COMMENT = re.compile(
-    r'''"""(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5}|"(?:[^"\\]|\\.)*"|'[^']*'|(#[^\n]*)''', re.S
+# A token is a string, a comment or a bare word. Matching all three keeps a '#' in a picture from
+# being taken for a comment.
+_TOKEN = re.compile(
+    r'''"""(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5}|"(?:[^"\\]|\\.)*"|'[^']*'|#[^\n]*|[\w-]+''', re.S
 )
 _UNKNOWN = object()  # stands for a value that differs from every other
 
 
-def patched(
-    text: str, old: Mapping[str, Any], new: Mapping[str, Any], sets: Mapping[str, Collection[str]]
-) -> str:
-    """Returns the text with the differences between two tables made in it.
+def attempts(
+    text: str,
+    old: Mapping[str, Any] | None,
+    new: Mapping[str, Any],
+    sets: Mapping[str, Collection[str]],
+    keys: Collection[str],
+) -> Iterator[str]:
+    """Yields texts in which each of the keys has its `new` value or is gone, gentlest first.
+
+    The first changes only what differs from `old`, if that is given. The second writes all the keys
+    again in their places. The last is a new document, for the few layouts that tomlkit cannot edit.
 
     `sets` has the entries under [pieces] that stand for several pieces, with those pieces' names.
     Such an entry stays until one of its pieces changes, and then each gets an entry of its own.
     """
+    typed = {plain(key): value for key, value in tomllib.loads(text).items()}
+    unknown: dict[str, Any] = {key: _UNKNOWN for key in typed if key in keys}
+    for key in unknown.keys() & {"pieces", "marbles"}:
+        unknown[key] = dict.fromkeys(_entries(typed[key]), _UNKNOWN)
+    others = {key: value for key, value in typed.items() if key not in keys}
+    ways = [(text, old, sets), (text, unknown, {}), (tomlkit.dumps(others), {}, {})]
+    for start, before, groups in ways:
+        if before is None:
+            continue
+        with suppress(TOMLKitError, LookupError, ValueError):
+            changed = _with_comments_of(text, _patched(start, before, new, groups))
+            if {*map(plain, tomllib.loads(changed))} - {*keys} == {*others}:
+                yield changed
+
+
+def renamed(text: str, old: str, new: str) -> str:
+    """Returns the text with a piece's new name in its entry and under [conditions].
+
+    To learn what each occurrence of the name is, it numbers them all and reads the text again.
+    """
+
+    def replaced(by_number: Callable[[int], str | None]) -> str:
+        numbers = count()
+        spellings = (old, f"'{old}'", tomlkit.item(old).as_string())
+        return _TOKEN.sub(lambda t: (t[0] in spellings and by_number(next(numbers))) or t[0], text)
+
+    try:
+        numbered = tomllib.loads(replaced(lambda number: f'"<name {number}>"'))
+    except tomllib.TOMLDecodeError:  # A name such as 1 may also be part of a number.
+        return text
+    table = {plain(key): value for key, value in numbered.items()}
+    entries, conditions = _entries(table.get("pieces", {})), str(table.get("conditions"))
+
+    def spelling(number: int) -> str | None:
+        if f"<name {number}>" in entries:
+            return tomlkit.key(new).as_string()
+        return tomlkit.item(new).as_string() if f"<name {number}>" in conditions else None
+
+    return replaced(spelling)
+
+
+def _patched(
+    text: str, old: Mapping[str, Any], new: Mapping[str, Any], sets: Mapping[str, Collection[str]]
+) -> str:
     document = tomlkit.parse(text)
+    added = {}
     for key in _changed(old, new):
         if key == "pieces" and key in new:
             _patch_pieces(_table(document, key), old.get(key, {}), new[key], sets)
@@ -33,18 +90,15 @@ def patched(
             marbles = _table(document, key)
             for name in _changed(old.get(key, {}), new[key]):
                 _put(marbles, name, new[key].get(name))
+        elif key in new and _spelt(document, key) not in document and key != "family":
+            added[key] = _item(new[key]).as_string()
         else:
             _put(document, _spelt(document, key), new.get(key))
-    return _with_comments_of(text, document.as_string())
-
-
-def rewritten(text: str, keys: Collection[str], new: Mapping[str, Any]) -> str:
-    """Returns the text in which each of these keys has its new value, or is gone."""
-    typed = {plain(key): value for key, value in tomlkit.parse(text).unwrap().items()}
-    old: dict[str, Any] = {key: _UNKNOWN for key in typed if key in keys}
-    for key in old.keys() & {"pieces", "marbles"}:
-        old[key] = dict.fromkeys(_entries(typed[key]), _UNKNOWN)
-    return patched(text, old, new, {})
+    # tomlkit would put a new key just above the first table, and so under that table's comment.
+    *_, last = (item for key, item in document.body if key and not isinstance(item, Table | AoT))
+    for key, value in added.items():
+        last.trivia.trail = last.trivia.trail.removesuffix("\n") + f"\n{key} = {value}\n"
+    return document.as_string()
 
 
 def _changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
@@ -78,43 +132,43 @@ def _table(document: tomlkit.TOMLDocument, key: str) -> Any:
 def _patch_pieces(
     table: Any, old: Mapping[str, Any], new: Mapping[str, Any], sets: Mapping[str, Collection[str]]
 ) -> None:
-    old = dict(old)
+    has_headings = isinstance(table, Table) and table.is_super_table()  # as in [pieces.L]
     for entry, names in sets.items():
         if any(old.get(name) != new.get(name) for name in names):
             del table[entry]
             old = {name: fields for name, fields in old.items() if name not in names}
-    if len(old) == len(new) and isinstance(table, AbstractTable):
-        for typed, name in zip([*old], new, strict=True):
-            if typed not in new and name not in old and name not in table:
-                # The piece was renamed. tomlkit has no public way to keep an entry's place then.
-                table.value._replace(typed, name, tomlkit.item(table.value.item(typed)))
-                old[name] = old.pop(typed)
     for name in _changed(old, new):
-        before, after = old.get(name), new.get(name)
-        if after and isinstance(before, Mapping) and isinstance(table.get(name), Mapping):
+        before, after, entry = old.get(name), new.get(name), table.get(name)
+        if not after:
+            table.pop(name, None)
+        elif isinstance(entry, MutableMapping) and isinstance(before, Mapping):
             fields = _changed(before, after)
             # The picture `colours` lies over the shape, so the two are written in one style.
             pictures = [key for key in ("shape", "at", "colours") if key in after]
             for key in dict.fromkeys(fields + pictures * any(key in pictures for key in fields)):
-                spelling = key if key.startswith("colour") else _spelt(table[name], key)
-                _put(table[name], spelling, after.get(key))
+                _put(entry, key if key.startswith("colour") else _spelt(entry, key), after.get(key))
+        elif isinstance(entry, MutableMapping):
+            for key in [*entry, *after]:
+                _put(entry, key, after.get(key))
+        elif has_headings:
+            table[name] = dict(after)
         else:
-            is_only_shape = after and [*after] == ["shape"]
-            _put(table, name, after["shape"] if after and is_only_shape else after)
+            _put(table, name, after["shape"] if [*after] == ["shape"] else after)
 
 
 def _put(table: MutableMapping[str, Any], key: str, value: Any) -> None:
     """Sets a key, or removes it if the value is None."""
+    typed = table.get(key)
     if value is None:
         table.pop(key, None)
-    elif isinstance(value, Mapping) and isinstance(table.get(key), AbstractTable):
-        for field in [*table[key], *value]:
-            _put(table[key], field, value.get(field))
+    elif isinstance(typed, list) and isinstance(value, list) and len(typed) == len(value):
+        for index, entry in enumerate(value):  # This keeps the comment on each layer of a solid.
+            typed[index] = entry
     else:
         table[key] = _item(value)
 
 
-def _item(value: Any) -> Any:
+def _item(value: Any) -> Item:
     """Returns the value in the layout that suits a puzzle file."""
     if isinstance(value, Mapping):
         fields = (f"{key} = {tomlkit.item(entry).as_string()}" for key, entry in value.items())
@@ -122,13 +176,14 @@ def _item(value: Any) -> Any:
     if isinstance(value, str) and value.endswith("\n"):  # a picture with a line for each row
         lines = (tomlkit.item(line).as_string()[1:-1] for line in value.split("\n"))
         return tomlkit.value('"""\n' + "\n".join(lines) + '"""')
-    return value
+    item: Item = tomlkit.item(value)
+    return item
 
 
 def _with_comments_of(old: str, new: str) -> str:
-    """Returns the new text, followed by any comment that stood inside a value which has gone."""
+    """Returns the new text, followed by any comment that stood with a value which has gone."""
     before, after = (
-        Counter(comment.rstrip() for comment in _STRING_OR_COMMENT.findall(text) if comment)
+        Counter(token.rstrip() for token in _TOKEN.findall(text) if token.startswith("#"))
         for text in (old, new)
     )
     lost = "".join(f"{comment}\n" for comment in (before - after).elements())

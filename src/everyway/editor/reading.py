@@ -92,7 +92,7 @@ def _packing(
         "board": board,
         "colours": _picture(normal.get("colours", ""), is_solid),
         "labels": _labels(normal.get("labels", ""), board),
-        "placed": _placed(normal["pieces"], pieces, is_solid),
+        "placed": _placed(frame, table.get("placed", ""), [*pieces], is_solid),
     }
     return Drawing("packing", size, pictures, settings, (*pieces.values(),)), sets
 
@@ -130,17 +130,26 @@ def _with_room(size: Position) -> Position:
     return *(max(n, 2) for n in layers), max(rows, 4), max(columns, 5)
 
 
-def _placed(exported: FileTable, pieces: Mapping[str, DrawnPiece], is_solid: bool) -> Sketch:
-    """Returns the picture `placed`, whose pieces an export gives with `at`, as L or L1."""
-    marks: dict[Position, str] = {}
-    for name, fields in exported.items():
-        if "at" in fields and not (name in pieces and pieces[name].is_fixed):
-            kind = max(filter(name.startswith, pieces), key=len)
-            # Copies that touch are told apart by the case of their letter.
-            is_second = name != kind and name[-1] in "02468" and kind.swapcase() not in pieces
-            mark = kind.swapcase() if is_second else kind
-            marks |= dict.fromkeys(_picture(fields["at"], is_solid), mark)
-    return marks
+def _placed(frame: FileTable, picture: Any, names: list[str], is_solid: bool) -> Sketch:
+    """Returns the marks of the picture `placed`, each in the letter case in which it was typed.
+
+    An export would merge and number the copies. So the picture is read in a puzzle where each mark
+    is a piece of one cell, with a colour of its own by which the export gives it away.
+    """
+    if picture == "":
+        return {}
+    twins = (
+        twin for name in names for twin in (name.lower(), name.upper()) if twin in str(picture)
+    )
+    mark_of = {f"#{n:06x}": mark for n, mark in enumerate(dict.fromkeys([*names, *twins]))}
+    probes = {
+        mark: {"shape": "#", "count": "any", "orient": "free", "colour": colour}
+        for colour, mark in mark_of.items()
+    }
+    uncoloured = {key: value for key, value in frame.items() if key != "colours"}
+    exported = normal_form(uncoloured | {"pieces": probes, "placed": picture})["pieces"].values()
+    placed = (fields for fields in exported if "at" in fields)
+    return {min(_picture(fields["at"], is_solid)): mark_of[fields["colour"]] for fields in placed}
 
 
 def _rows(text: str, *, has_words: bool = False) -> list[list[str]]:

@@ -133,6 +133,9 @@ class _Handler(BaseHTTPRequestHandler):
             status = HTTPStatus.CONFLICT if is_conflict else HTTPStatus.UNPROCESSABLE_ENTITY
             refusal = {"error": str(error), "hasChanged": isinstance(error, ChangedOnDisk)}
             return self._answer(status, refusal | {"view": session.view()})
+        except Exception as error:  # The page must say that the change was lost, and why.
+            fault = f"the editor has a fault of its own ({type(error).__name__}: {error})"
+            return self._refuse(HTTPStatus.INTERNAL_SERVER_ERROR, fault)
         return self._answer(HTTPStatus.OK, {"view": session.view()})
 
     def _read_request(self) -> dict[str, Any] | None:

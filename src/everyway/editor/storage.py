@@ -1,6 +1,7 @@
 """Opens the one file that the editor was given, and saves without ever replacing other work."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from importlib.resources import files
 from itertools import count
@@ -83,7 +84,8 @@ class Storage:
     def save(self, text: str) -> None:
         """Writes the text, unless the file has changed on disk. One that has gone is made again."""
         line_end = "\r\n" if b"\r\n" in (self._on_disk or b"") else "\n"
-        data = text.replace("\n", line_end).encode()
+        has_mark = (self._on_disk or b"").startswith(BOM_UTF8)
+        data = text.replace("\n", line_end).encode("utf-8-sig" if has_mark else "utf-8")
         with whole_file(self.path) as file:
             file.write(data)
             # The check comes last, so that only the renaming of the draft follows it.

@@ -1,5 +1,6 @@
 """One state of the editor: a drawing, together with the text of the file that means the same."""
 
+import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import product
@@ -18,7 +19,7 @@ from everyway.editor.drawing import (
     DrawnPiece,
     Position,
 )
-from everyway.editor.patching import patched, rewritten
+from everyway.editor.patching import attempts, renamed
 from everyway.editor.reading import drawing_of, normal_form
 from everyway.editor.writing import origin_of, unfinished, values_of
 from everyway.support.spelling import plain, repaired
@@ -56,7 +57,8 @@ def from_text(text: str) -> Version:
 def _editable(text: str) -> str:
     """Returns the text as strict TOML. The reader of puzzle files also forgives curled quotes."""
     for candidate in (text, repaired(text)):
-        with suppress(TOMLKitError):
+        with suppress(TOMLKitError, tomllib.TOMLDecodeError):
+            tomllib.loads(candidate)
             tomlkit.parse(candidate)
             return candidate
     raise InputError("the editor cannot keep the layout of this file; export it as TOML first")
@@ -76,7 +78,7 @@ def started(before: Version, family: str, grid: str) -> Version:
         drawing = Drawing(family, size, pictures, settings, (DrawnPiece("A", size, {}, {}),))
     origin = origin_of(drawing)
     keys = EDITED_KEYS.union(before.drawing.others)
-    text = rewritten(before.text, keys, values_of(drawing, origin))
+    text = next(attempts(before.text, None, values_of(drawing, origin), {}, keys))
     return Version(text, drawing, origin, fault=unfinished(drawing))
 
 
@@ -108,28 +110,47 @@ def redrawn(before: Version, drawing: Drawing) -> Version:
         for part, key in (("pictures", "board"), ("settings", "wrap"))
     )
     origin = before.origin if same_board else origin_of(drawing)
+    is_unchanged = (
+        before.values == values_of(drawing, origin) and before.drawing.others == drawing.others
+    )
+    before = _with_names_of(drawing, before)
     old, new = before.values, values_of(drawing, origin)
-    removed = set(before.drawing.others) - set(drawing.others)
-    text = patched(before.text, old | dict.fromkeys(removed, True), new, before.sets)
+    removed = dict.fromkeys(set(before.drawing.others) - set(drawing.others), True)
+    texts = attempts(before.text, old | removed, new, before.sets, EDITED_KEYS.union(removed))
     sets = {
         entry: names
         for entry, names in before.sets.items()
         if all(old["pieces"].get(name) == new["pieces"].get(name) for name in names)
     }
-    version = Version(text, drawing, origin, sets, unfinished(drawing))
+    version = Version(next(texts), drawing, origin, sets, unfinished(drawing))
     if version.fault:
         return version
     try:
         meant = normal_form(_others(before.text, drawing) | new)
     except InputError as error:
         # A file that everyway wrote may hold a picture that would be refused in any other.
-        return version._replace(fault=before.fault if text == before.text else str(error))
-    if _reads_as(text, meant):
+        return version._replace(fault=before.fault if is_unchanged else str(error))
+    if _reads_as(version.text, meant):
         return version
-    text = rewritten(before.text, EDITED_KEYS | removed, new)
-    if _reads_as(text, meant):
-        return version._replace(text=text, sets={})
+    for text in texts:
+        if _reads_as(text, meant):
+            return version._replace(text=text, sets={})
     raise InputError("this change cannot be written into the file as it is laid out")
+
+
+def _with_names_of(drawing: Drawing, before: Version) -> Version:
+    """Returns the earlier version with the name that one of its pieces has now, if one changed."""
+    pairs = zip(before.drawing.pieces, drawing.pieces, strict=False)
+    changed = [(old, new) for old, new in pairs if old != new]
+    if len(changed) != 1 or len(before.drawing.pieces) != len(drawing.pieces):
+        return before
+    ((old, new),) = changed
+    if old.name == new.name or old._replace(name=new.name) != new:
+        return before
+    text = renamed(before.text, old.name, new.name)
+    if any(old.name in names for names in before.sets.values()):  # It has no entry of its own yet.
+        return before._replace(text=text)
+    return before._replace(text=text, drawing=before.drawing._replace(pieces=drawing.pieces))
 
 
 def _others(text: str, drawing: Drawing) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Turns a drawing into the keys and values of a puzzle file."""
 
+import re
 from collections.abc import Collection
 from itertools import product
 from operator import sub
@@ -7,6 +8,7 @@ from typing import Any
 
 import everyway
 from everyway.editor.drawing import GRID_USES, Drawing, DrawnPiece, Position, Sketch
+from everyway.support.errors import brief
 from everyway.support.text import characters, pad, width
 
 
@@ -18,9 +20,9 @@ def origin_of(drawing: Drawing) -> Position:
 
 def _corner(cells: Collection[Position], drawing: Drawing) -> Position:
     """Returns the greatest shift that moves the cells towards the origin and keeps their shape."""
-    step = GRID_USES[drawing.grid].step
-    axes = zip(*cells or [(0,) * len(drawing.size)], strict=True)
-    return tuple(min(axis) // step * step for axis in axes)
+    *others, column = map(min, zip(*cells or [(0,) * len(drawing.size)], strict=True))
+    # Where cells alternate, a shift must have an even sum.
+    return *others, column - (sum(others) + column) % GRID_USES[drawing.grid].step
 
 
 def unfinished(drawing: Drawing) -> str:
@@ -33,6 +35,9 @@ def unfinished(drawing: Drawing) -> str:
         return "Draw the board."
     if drawing.family == "packing" and not any(piece.cells for piece in drawing.pieces):
         return "Draw a piece, or add a set of pieces."
+    for name in drawing.pictures.get("placed", {}).values():
+        if re.search(r"[\s,;/|]", name):
+            return f"To be placed, {brief(name)} needs a name that is one word."
     return ""
 
 

@@ -272,12 +272,14 @@ function start() {
   for (const tab of ["player", "filter", "play"])
     byId(`tab-${tab}`).onclick = () => {
       goTo(state.step); // which stops the player
+      byId("all-layers").open ||= tab === "filter";
       update({ tab });
       drawGallery(true);
     };
   byId("tab-play").hidden = !hand;
   byId("board").toggleAttribute("hidden", Boolean(solid));
   byId("solid").hidden = byId("all-layers").hidden = !solid;
+  byId("all-layers").open = !stage; // The layers of a burr would fill the screen.
   // The picture of a user's model has no board.
   byId("board").classList.toggle("bare", !data.board.length);
   byId("tabs").hidden = Boolean(byId("sheets").firstChild);

@@ -30,14 +30,13 @@ function makeStage({ slides, turns, ways }) {
   }
 
   let cached = {};
-  // Returns the view's bodies, its frames, and all the places to which its bodies slide.
+  // Returns the view's bodies, its frames, and the region in which each of its parts slides.
   function assemblyOf(view) {
     if (cached.view !== view) {
       const bodies = solid.bodiesOf(laidBy(stepsOf(view)));
       const frames = framesOf(view);
       // Each part of the assembly has a fixed camera, which keeps all its slides in view.
       const regions = new Map();
-      const reach = [...bodies];
       for (const [part, ofPart] of Map.groupBy(frames, (frame) => frame.part)) {
         const places = ofPart.flatMap(({ shifts }) =>
           part.map((piece) => [
@@ -47,9 +46,8 @@ function makeStage({ slides, turns, ways }) {
         );
         const different = [...new Map(places).values()];
         regions.set(part, frameRound(different));
-        reach.push(...different);
       }
-      cached = { view, bodies, frames, regions, reach };
+      cached = { view, bodies, frames, regions };
     }
     return cached;
   }
@@ -129,7 +127,7 @@ function makeStage({ slides, turns, ways }) {
   // Draws the view after this many slides, and returns the caption of the last one.
   function show(view, step) {
     const assembly = assemblyOf(view);
-    const { bodies, frames, regions, reach } = assembly;
+    const { bodies, frames, regions } = assembly;
     const number = Math.max(step, 1);
     const frame = frameOf(assembly, number);
     const isWhole = !frames.length || (apart && !step);
@@ -143,10 +141,7 @@ function makeStage({ slides, turns, ways }) {
     else solid.viewer.show(scene);
     shown = { view, apart, step };
     // The layers show pieces that leave or come in where they lie in the assembly.
-    solid.drawLayers(
-      (frame?.leaves && !isWhole ? sceneOf(assembly, frame, 0) : scene).bodies,
-      reach,
-    );
+    solid.drawLayers((frame?.leaves && !isWhole ? sceneOf(assembly, frame, 0) : scene).bodies);
     for (const name of ["together", "apart"])
       byId(name).setAttribute("aria-pressed", apart === (name === "apart"));
     return step ? captionsOf(assembly)[step - 1] : "";

@@ -65,9 +65,9 @@ function makeSolid({ hasBalls, points, colours }) {
     add(svg, "text", { x, y, style, fill: inkOn(fill), class: "name" }, name);
   }
 
-  // Draws each layer from above. `reach` has the bodies that the pictures must have room for.
-  function drawLayers(bodies, reach) {
-    const everywhere = reach.flatMap(({ cells, points, shift = [0, 0, 0] }) =>
+  // Draws each layer from above.
+  function drawLayers(bodies) {
+    const everywhere = bodies.flatMap(({ cells, points, shift = [0, 0, 0] }) =>
       cells.map((cell, n) => [...planOf(points[n], shift), layerOf(cell) + shift[0]]),
     );
     const [[left, top, first], [right, bottom, last]] = boxOf(everywhere);
@@ -114,7 +114,7 @@ function makeSolid({ hasBalls, points, colours }) {
         isMarked: true,
       };
       viewer.show({ bodies: [walls, ...bodies, beads, chosen], legend, hasBalls });
-      drawLayers([walls, ...bodies], [walls]);
+      drawLayers([walls, ...bodies]);
     },
     // Adds a small picture of a patch in the board, among pinned pieces that can be seen through.
     addChoice(parent, pinned, patch) {

@@ -45,10 +45,13 @@ function drawParts(svg, { parts, dots = {}, words = {} }, isShown, hasText) {
     write(mean(outlineOf(position)), words[position], darkInk, 8);
 }
 
-function addSvg(parent, positions) {
+function addSvg(parent, positions, margin = 0) {
   const [[left, top], [right, bottom]] = boxOf(positions.flatMap(outlineOf));
-  const size = [right - left + 4, bottom - top + 4];
-  return [add(parent, "svg", { viewBox: [left - 2, top - 2, ...size].join(" ") }), size];
+  const size = [right - left + 4 + margin, bottom - top + 4 + margin];
+  return [
+    add(parent, "svg", { viewBox: [left - 2 - margin, top - 2 - margin, ...size].join(" ") }),
+    size,
+  ];
 }
 
 // Returns a solid shape as a scene for the 3D view.
@@ -90,6 +93,21 @@ function addThumbnail(parent, shape) {
   }
 }
 
+// Numbers the rows and columns from 1, as the messages about a puzzle do.
+const coordinateRoom = 9;
+function addCoordinates(svg, cells) {
+  const edges = svg
+    .getAttribute("viewBox")
+    .split(" ")
+    .map((n) => Number(n) + coordinateRoom / 2);
+  for (const axis of [0, 1])
+    for (const [number, line] of Map.groupBy(cells, (cell) => numbersOf(cell).at(axis - 2))) {
+      const [x, y] = mean(line.flatMap(outlineOf));
+      const place = axis ? { x, y: edges[1] } : { x: edges[0], y };
+      add(svg, "text", { ...place, class: "coordinate" }, number + 1);
+    }
+}
+
 let cursor = ""; // the position at which the Tab key stops
 
 // Draws the large canvas, with a picture for each layer.
@@ -109,7 +127,8 @@ function drawCanvas(shape) {
   )) {
     const figure = add(canvas, "figure");
     if (layer) add(figure, "figcaption", {}, `layer ${layer}`);
-    const [svg, [wide, tall]] = addSvg(figure, cells);
+    const [svg, [wide, tall]] = addSvg(figure, cells, coordinateRoom);
+    addCoordinates(svg, cells);
     const fitting = unit * Math.min(room / wide, (layer ? mostHeight / 2 : mostHeight) / tall);
     const scale = clamp(fitting, pixelsPerSquare.least, pixelsPerSquare.most) / unit;
     Object.assign(svg.style, { width: `${wide * scale}px`, height: `${tall * scale}px` });

@@ -6,13 +6,15 @@ const waiting = [];
 let stroke = null; // the change that the pointer is still painting
 let queue = Promise.resolve(); // Requests go one at a time, since each builds on the last.
 const viewer = makeViewer(byId("solid"));
-const lostContact = "The editor does not answer. If it has ended, Download keeps your puzzle.";
 
-// The canvas and the brush that the user has chosen. They survive a reload.
-const chosen = history.state ?? { shape: "", brush: "" };
+// The canvas and the brush that the user has chosen, and any text that is typed but not yet
+// applied. They survive a reload.
+const chosen = history.state ?? { shape: "", brush: "", typed: null };
+const isTyped = () => chosen.typed !== null;
 function choose(changes) {
   history.replaceState(Object.assign(chosen, changes), "");
   draw();
+  showResults();
 }
 
 // Returns the drawing as the user sees it.
@@ -31,8 +33,7 @@ function currentShape(drawing = drawn()) {
 
 function showMessage(text, offersReading = false) {
   byId("message").hidden = !text;
-  byId("message").firstElementChild.textContent =
-    text && asSentence(text[0].toUpperCase() + text.slice(1));
+  byId("message").firstElementChild.textContent = text;
   byId("read").hidden = !offersReading;
 }
 
@@ -46,12 +47,14 @@ function send(action, valueOf, edit = () => {}) {
       const body = JSON.stringify({ action, revision: view.revision, value: valueOf() });
       answer = await (await fetch("act", { method: "POST", body })).json();
     } catch {
-      answer = { error: lostContact };
+      answer = { error: "the editor does not answer. If it has ended, Download keeps your puzzle" };
     }
     waiting.shift();
     view = answer.view ?? view;
-    const advice = ". Download your version, or open that one; Undo then leads back to yours";
-    showMessage((answer.error ?? "") + (answer.hasChanged ? advice : ""), answer.hasChanged);
+    const advice = " Download your version, or open that one; Undo then leads back to yours.";
+    const refusal = answer.error && `That was not done: ${asSentence(answer.error)}`;
+    showMessage(refusal ? refusal + (answer.hasChanged ? advice : "") : "", answer.hasChanged);
+    if (action === "type" && !answer.error) choose({ typed: null });
     // A field whose value was refused must show the old one again.
     if (answer.error) for (const id of ["kind", "size", "properties"]) byId(id).replaceChildren();
     showResults();
@@ -152,11 +155,12 @@ function draw() {
     byId("solid").hidden = shape.size.length < 3;
     drawCanvas(shape);
     if (stroke) return;
-    document.title = `${view.isSaved ? "" : "• "}${view.file} – everyway`;
+    const isSaved = view.isSaved && !isTyped();
+    document.title = `${isSaved ? "" : "• "}${view.file} – everyway`;
     byId("file").textContent = view.file;
-    byId("saved").textContent = view.isSaved ? "saved" : "not saved";
-    byId("undo").disabled = !view.canUndo;
-    byId("redo").disabled = !view.canRedo;
+    byId("saved").textContent = isSaved ? "saved" : "not saved";
+    byId("undo").disabled = !view.canUndo || isTyped();
+    byId("redo").disabled = !view.canRedo || isTyped();
     byId("help").textContent = shape.help;
     refill("kind", (parent) => addKind(parent, drawing));
     refill("shapes", (parent) => {
@@ -181,8 +185,12 @@ function draw() {
     refill("settings", (parent) => family.addSettings(parent, drawing));
     refill("others", (parent) => addOtherKeys(parent));
     viewer.show(shape.size.length > 2 ? sceneOf(shape) : { bodies: [] });
-    if (byId("text").defaultValue !== view.text)
-      byId("text").value = byId("text").defaultValue = view.text;
+    // While the user has typed a text that is not applied yet, nothing else can be changed.
+    const text = chosen.typed ?? view.text;
+    if (byId("text").value !== text) byId("text").value = text;
+    for (const part of byId("work").children) part.inert = isTyped() && part.tagName !== "DETAILS";
+    byId("apply").disabled = byId("discard").disabled = !isTyped();
+    byId("text").parentElement.open ||= isTyped();
   });
 }
 
@@ -234,8 +242,16 @@ function addOtherKeys(parent) {
   for (const note of view.notes) add(parent, "p", {}, `Note on the file that was opened: ${note}.`);
 }
 
+// Applies any typed text first, and saves nothing if that is refused.
+function save() {
+  if (isTyped()) act("type", chosen.typed);
+  queue.then(() => isTyped() || act("save"));
+}
+
 function download() {
-  const href = URL.createObjectURL(new Blob([view.text], { type: "application/toml" }));
+  const href = URL.createObjectURL(
+    new Blob([chosen.typed ?? view.text], { type: "application/toml" }),
+  );
   add(document.createElement("div"), "a", {
     href,
     download: view.file.split(/[\\/]/).at(-1),
@@ -249,8 +265,8 @@ function press(event) {
     return !isTyping && !event.altKey && event.target.matches(".viewer *") && viewer.press(event);
   if (key === "s") {
     event.target.blur?.(); // A field that is being typed in takes effect first.
-    act("save");
-  } else if (!isTyping && (key === "z" || key === "y"))
+    save();
+  } else if (!isTyping && !isTyped() && (key === "z" || key === "y"))
     act("step", key === "z" && !event.shiftKey ? -1 : 1);
   else return false;
   return true;
@@ -261,7 +277,8 @@ async function start() {
   const clicks = {
     undo: () => act("step", -1),
     redo: () => act("step", 1),
-    save: () => act("save"),
+    save,
+    discard: () => choose({ typed: null }),
     read: () => act("read"),
     stop: () => act("stop"),
     again: () => act("count"),
@@ -269,6 +286,8 @@ async function start() {
     download: () => queue.then(download),
   };
   for (const [id, onclick] of Object.entries(clicks)) byId(id).onclick = onclick;
+  byId("text").oninput = ({ target: { value } }) =>
+    choose({ typed: value === view.text ? null : value });
   let cells = [];
   listenToCanvas({
     begin(cell) {

@@ -176,11 +176,10 @@ function addPieceProperties(parent, piece, index) {
 function pieceShape(drawing, piece, index) {
   const { name, cells, colours, low, high, is_fixed } = piece;
   const own = (changed) => changed.pieces[index];
-  const copies =
-    high === null ? ` ×${low}+` : low < high ? ` ×${low}–${high}` : low === 1 ? "" : ` ×${low}`;
+  const range = high === null ? `${low}+` : low < high ? `${low}–${high}` : `${low}`;
   return {
     id: `piece ${index}`,
-    caption: name + copies,
+    caption: range === "1" ? name : `${name} ×${range}`,
     help: toggleHelp + (is_fixed ? " This piece lies on the board just where it is drawn." : ""),
     size: is_fixed ? drawing.size : piece.size,
     lattice: latticeOf(is_fixed ? drawing.pictures.board : cells),
@@ -256,9 +255,9 @@ const packing = {
 
 // Puts a whole piece into the goal, with its first cell as near to the chosen one as the board
 // allows.
-function placeInGoal({ pictures: { start, goal }, size }, cells, mark, name) {
+function placeInGoal({ pictures: { start, goal }, size }, cells, isWanted, name) {
   for (const cell of byMark(goal).get(name) ?? []) delete goal[cell];
-  if (!mark) return;
+  if (!isWanted) return;
   const spots = byMark(start).get(name).map(numbersOf);
   const [low, high] = boxOf(spots);
   const wanted = minus(numbersOf(cells.at(-1)), spots[0]);
@@ -332,10 +331,14 @@ const sliding = {
       },
     ];
   },
-  // A piece that has gone from the start goes from the goal too.
-  tidy({ pictures: { start, goal } }) {
-    const marks = Object.values(start);
-    for (const cell of Object.keys(goal)) if (!marks.includes(goal[cell])) delete goal[cell];
+  // A piece that has gone from the start goes from the goal, and one that has grown grows there.
+  tidy(drawing) {
+    const { start, goal } = drawing.pictures;
+    const pieces = byMark(start);
+    for (const [name, cells] of byMark(goal)) {
+      const hasChanged = !drawing.settings.tiles && pieces.get(name)?.length !== cells.length;
+      if (!pieces.has(name) || hasChanged) placeInGoal(drawing, [cells[0]], pieces.has(name), name);
+    }
   },
   addSettings(parent, { settings }) {
     const metrics = [

@@ -2,9 +2,11 @@
 let report = {}; // the latest state of the search, which counting.py describes
 let previewed = 0; // the job whose solutions are on the page, or on their way
 
+const applyFirst = "Apply the text that you have typed, or discard it.";
+
 // Numbers are shown only if they belong to the drawing on the screen.
 function showResults() {
-  const isCurrent = !waiting.length && !stroke && report.job >= view.job;
+  const isCurrent = !waiting.length && !stroke && !isTyped() && report.job >= view.job;
   const {
     counts,
     sentences = [],
@@ -13,7 +15,7 @@ function showResults() {
     remark,
     fraction,
     stop,
-  } = isCurrent ? report : { isRunning: true };
+  } = isCurrent ? report : { isRunning: true, sentences: isTyped() ? [applyFirst] : [] };
   for (const name of ["distinct", "rotations", "all"])
     byId(name).textContent = counts?.[name] ?? (isRunning || counts ? "…" : "–");
   const isLong = isRunning && remark !== undefined;
@@ -75,7 +77,7 @@ async function followCount() {
       report = await response.json();
       showResults();
     } catch {
-      showMessage(lostContact);
+      showMessage("The editor does not answer. If it has ended, Download keeps your puzzle.");
       await new Promise((resume) => setTimeout(resume, millisecondsUntilRetry));
     }
   }
