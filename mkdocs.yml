@@ -28,6 +28,7 @@ nav:
       - getting-started/game.md
   - How-to:
       - how-to/install.md
+      - how-to/editor.md
       - how-to/design.md
       - how-to/isomorphism.md
       - how-to/pictures.md

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import everyway
 
-from helpers.pages import PHONE, button, cell, drag_over, middle, swipe
+from helpers.pages import PHONE, button, cell, drag_over, middle, swipe, type_into
 from helpers.sample_puzzles import HOSTILE, TWINS
 
 PATIENCE = {"timeout": 60_000}  # It only turns a hang into a failure.
@@ -28,8 +28,7 @@ def enter(page, label, value):
     if field.evaluate("node => node.tagName") == "SELECT":
         field.select_option(value)
     else:
-        field.fill(str(value))
-        field.press("Enter")
+        type_into(field, str(value))
     settled(page)
 
 
@@ -204,3 +203,24 @@ def test_typed_text_survives_a_reload_and_is_saved_only_if_it_is_a_puzzle(edit, 
     assert page.inner_text("#saved") == "not saved" and page.inner_text("#all") == "…"
     page.fill("#text", text := f"# Mine\n{TWINS}")
     assert saved(page, path).all == 2 and path.read_text("utf-8") == text
+
+
+def test_a_second_tab_follows_the_drawing_with_its_counts(edit, show, write):
+    editor = edit(write(TWINS))
+    page = show(editor.address)
+    shows(page, 1, 1, 2)
+    assert editor.act("type", TWINS.replace("2x2", "1x4")) is None
+    shows(page, 1, 1, 1)
+    expect(page.get_by_label("Columns")).to_have_value("4")
+
+
+def test_the_text_can_be_downloaded_after_the_editor_has_ended(chromium_only, edit, show, write):
+    editor = edit(write(TWINS))
+    page = show(editor.address)
+    shows(page, 1, 1, 2)
+    editor.process.kill()
+    editor.process.communicate()
+    expect(page.locator("#message")).to_contain_text("does not answer")
+    with page.expect_download() as download:
+        page.click("#download")
+    assert download.value.path().read_text("utf-8") == TWINS

@@ -157,7 +157,7 @@ def test_a_new_name_and_a_new_key_leave_each_comment_where_it_was():
     version = with_piece(versions.from_text(text), 0, name="V")
     version = redrawn(version, settings={"title": "L"})
     expected = text.replace("pieces.L", "pieces.V").replace('["L"]', '["V"]')
-    assert version.text == expected.replace('"2x3"\n', '"2x3"\ntitle = "L"\n')
+    assert version.text == expected.replace("board", 'title = "L"\nboard')
 
 
 @pytest.mark.parametrize("placed", ["AAaaA/....A", "BB.../...aa", "aaAA./....."])

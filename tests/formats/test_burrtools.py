@@ -85,3 +85,13 @@ def test_what_is_not_supported_is_named(name, content, words, run, write):
 def test_spheres_from_burrtools(outside, problem, assemblies):
     puzzle = everyway.load(outside("burrtools/BallRoom.xmpuzzle"), {"problem": problem})
     assert everyway.count(puzzle).distinct == assemblies
+
+
+def test_a_colour_with_two_digits_is_exported_so_that_it_reads_back(write):
+    coloured = burr(
+        "#11#", '><bitmap><pair piece="10" result="10"/><pair piece="0" result="0"/></bitmap'
+    )
+    path = write(coloured.replace(">####<", ">#11#1#1#11<"), "two.xmpuzzle")
+    exported = write(everyway.export(path, "toml"))
+    assert counts(everyway.count(exported)) == counts(everyway.count(path)) == (2, 1, 1)
+    assert len(set(everyway.load(exported).spec.colours.values())) == 2

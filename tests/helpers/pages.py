@@ -15,6 +15,13 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def type_into(field, text):
+    """Replaces a field's text and presses Enter. Firefox would not notice a change made by `fill`."""
+    field.clear()
+    field.press_sequentially(text)
+    field.press("Enter")
+
+
 def middle(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

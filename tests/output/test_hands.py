@@ -194,6 +194,7 @@ def test_a_double_tap_drops_once(chromium_only, show):
 
 def test_a_double_click_drops_once_and_a_hint_goes_with_its_piece(show):
     page = show(SMALL)
+    page.evaluate("() => { performance.now = () => 1; }")  # so that the clicks are always quick
     page.get_by_label("piece J").click()
     cell(page, "0,3").dblclick()
     assert lying(page) == ["0,2 0,3"]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import everyway
 
-from helpers.pages import printed_pages
+from helpers.pages import printed_pages, type_into
 from helpers.sample_puzzles import COLOURS, HOSTILE, PUBLISHED
 
 # Each choice on offer, as its text and the cells of its patch.
@@ -277,8 +277,8 @@ def test_capitals_the_space_bar_and_the_order_of_tab(show, tetromino):
 
 def test_the_arrows_step_after_a_number_is_entered_and_the_filter_keeps_the_move(show, tetromino):
     page = show(tetromino)
-    page.get_by_label("Go to solution").fill("21")
-    for key in ("Enter", "ArrowLeft", "ArrowLeft"):
+    type_into(page.get_by_label("Go to solution"), "21")
+    for key in ("ArrowLeft", "ArrowLeft"):
         page.keyboard.press(key)
     for target in ("#tab-filter", "[aria-label='cell 0,0']", "#tab-player"):
         page.click(target)

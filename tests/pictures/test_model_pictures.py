@@ -49,3 +49,23 @@ def test_a_picture_that_is_none_is_refused(keyword, run, write):
     source = f"from everyway import *\ndef puzzle(): return Custom(Model(), {keyword})"
     ran = run("enumerate", write(source, "p.py"))
     ran.refused(keyword.partition("=")[0])
+
+
+@pytest.mark.parametrize(
+    "row, expected",
+    [
+        ("RGW.", ["red", "green", "white", None]),
+        (["red", "wall"], ["red", 0]),
+        ("RQK", [0, 1, 2]),  # These are chessmen.
+    ],
+)
+def test_labels_that_name_colours_are_drawn_in_them(row, expected):
+    model = Model()
+    model.require(model.variable("x"))
+    game = everyway.Game({"x": 0})
+    game.goal({"x": 0})
+    for what in (model, game):
+        (solution,) = everyway.solutions(Custom(what, draw=lambda facts: [row]))
+        patches = sorted(solution.play().final.patches, key=lambda patch: min(patch.cells))
+        codes = [everyway.colour_code(c) if isinstance(c, str) else c for c in expected]
+        assert [patch.colour for patch in patches] == codes

@@ -15,10 +15,11 @@ NAMES = """
     smallest_rectangle move_orders new_neighbours Model Game Custom Rules Symmetry board_symmetries
     value_symmetries Puzzle Solution Result Search EverywayError InputError IllegalMove
     ResourceError CheckFailed minimum maximum element if_else count_by relabellings
+    draw read_table from_table cell_geometry colour_code
 """
 COMMAND_NAMES = """
     count enumerate sample orders list show hint tree calendar sets placements sweep smallest
-    hardest clues generate export verify compare certify check
+    hardest clues generate export verify compare certify check edit
 """
 
 
@@ -55,6 +56,7 @@ MEMBERS = [
     (lambda: everyway.challenges("soma", 1)[0], "puzzle answer clues difficulty"),
     (lambda: everyway.hint("river-crossing"), "ways forced finish remaining best"),
     (lambda: everyway.hardest("river-crossing"), "counts dead states distance farthest"),
+    (lambda: everyway.cell_geometry("hex", (0, 0)), "corners centre lattice"),
     (everyway.calendar, "counts is_real"),
     (lambda: everyway.move_orders("neighbours"), "count __iter__"),
 ]

@@ -42,7 +42,7 @@ class _Counter:
         self.warming.start()
 
     def _warm_up(self) -> None:
-        with suppress(ChildDied):
+        with suppress(ChildDied, ValueError):  # The second is for a pipe that was closed meanwhile.
             self.child.call(_count, _WARM_UP, {}, (0, 0, 0), on_report=lambda _: None)
             self.child.call(_first_solutions, _WARM_UP, {})
 

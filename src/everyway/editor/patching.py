@@ -10,7 +10,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Item, Table
+from tomlkit.items import Item, Table
 
 from everyway.support.spelling import plain
 
@@ -95,9 +95,15 @@ def _patched(
         else:
             _put(document, _spelt(document, key), new.get(key))
     # tomlkit would put a new key just above the first table, and so under that table's comment.
-    *_, last = (item for key, item in document.body if key and not isinstance(item, Table | AoT))
-    for key, value in added.items():
-        last.trivia.trail = last.trivia.trail.removesuffix("\n") + f"\n{key} = {value}\n"
+    # Instead, each is added to the end of the line of the key that comes before it in `new`.
+    items = {plain(key.key): item for key, item in document.body if key}
+    previous = items["family"]
+    for key in new:
+        if key in added:
+            line = f"\n{key} = {added[key]}\n"
+            previous.trivia.trail = previous.trivia.trail.removesuffix("\n") + line
+        elif key in items and not isinstance(items[key], Table):
+            previous = items[key]
     return document.as_string()
 
 

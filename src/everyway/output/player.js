@@ -94,7 +94,10 @@ function startPlayer() {
   const number = byId("number");
   number.max = listed.length;
   number.onchange = () => number.value && selectNumber(number.value);
-  // Leaving the field enters its number, and hands the keys back to the player.
-  number.onkeydown = ({ key }) => key === "Enter" && number.blur();
+  number.onkeydown = ({ key }) => {
+    if (key !== "Enter") return;
+    number.onchange();
+    number.blur(); // The keys go back to the player.
+  };
   addEventListener("hashchange", () => location.hash && selectNumber(location.hash.slice(1)));
 }

@@ -170,7 +170,7 @@ function makeStage({ slides, turns, ways }) {
       const figure = add(sheet, "figure");
       // Pieces that leave or come in are shown outside, where it can be seen how they are turned.
       const fraction = frameOf(assembly, n + 1).leaves && !apart ? 0 : 1;
-      solid.viewer.addPicture(figure, sceneDuring(assembly, n + 1, fraction), 230, 180, "#ffffff");
+      solid.viewer.addPicture(figure, sceneDuring(assembly, n + 1, fraction), 230, 200, "#ffffff");
       add(figure, "figcaption", {}, `${n + 1}. ${caption}`);
     });
   }

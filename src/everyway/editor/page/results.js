@@ -6,7 +6,7 @@ const applyFirst = "Apply the text that you have typed, or discard it.";
 
 // Numbers are shown only if they belong to the drawing on the screen.
 function showResults() {
-  const isCurrent = !waiting.length && !stroke && !isTyped() && report.job >= view.job;
+  const isCurrent = !waiting.length && !stroke && !isTyped() && report.job === view.job;
   const {
     counts,
     sentences = [],
@@ -67,6 +67,18 @@ addEventListener("message", ({ source, data }) => {
   showResults();
 });
 
+// Fetches the drawing if another tab of the browser has changed it.
+async function catchUp() {
+  if (report.job <= view.job) return;
+  const answer = await fetch("view").then(
+    (response) => response.json(),
+    () => ({}),
+  );
+  view = answer.view ?? view;
+  draw();
+  showResults();
+}
+
 // Each request is answered as soon as the search has news.
 async function followCount() {
   const millisecondsUntilRetry = 2000;
@@ -76,6 +88,7 @@ async function followCount() {
       if (!response.ok) throw new Error();
       report = await response.json();
       showResults();
+      if (report.job > view.job) queue = queue.then(catchUp);
     } catch {
       showMessage("The editor does not answer. If it has ended, Download keeps your puzzle.");
       await new Promise((resume) => setTimeout(resume, millisecondsUntilRetry));

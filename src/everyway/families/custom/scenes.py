@@ -101,7 +101,8 @@ class ModelScenes(Scenes):
             return steps
         # A tile that only numbers its cell appears when the route gets there, and sets the order.
         tiles = {min(patch.cells): patch for patch in patches if patch.kind != "edge"}
-        is_numbered = {tiles[cell].label for cell in route} == {*map(str, range(1, len(route) + 1))}
+        labels = {tiles[cell].label for cell in route if cell in tiles}
+        is_numbered = labels == {*map(str, range(1, len(route) + 1))}
         numbered = sorted(route, key=lambda cell: int(tiles[cell].label)) if is_numbered else []
         if numbered and all(frozenset(pair) in edges for pair in pairwise(numbered)):
             route = numbered

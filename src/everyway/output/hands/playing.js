@@ -20,7 +20,7 @@
 // The last five are optional, as is `firstHeld`.
 function makePlaying() {
   const pixelsForDrag = 6; // A pointer that moves less than this has clicked.
-  const millisecondsForDoubleTap = 400;
+  const millisecondsForDoubleTap = 350;
   // Each challenge of a booklet has its own history. Any other page has one.
   let histories = (data.challenges.length ? data.challenges : [0]).map(() =>
     historyFrom(hand.start),
@@ -30,7 +30,6 @@ function makePlaying() {
   let aimed = -1; // the cell under the pointer, or at the keyboard's cursor
   let gesture = null; // the press of a pointer, which may become a drag
   let lastDrop = {};
-  let pointerType = "";
   const position = () => histories[challenge].now;
 
   function setHistory(history) {
@@ -52,8 +51,7 @@ function makePlaying() {
   function click(cell, event) {
     // The second half of a double click or tap would take up what the first has dropped.
     const isQuick = performance.now() < lastDrop.time + millisecondsForDoubleTap;
-    const isSecond = event?.detail > 1 || (event && pointerType === "touch" && isQuick);
-    if (isSecond && cell === lastDrop.cell) return;
+    if (event && isQuick && cell === lastDrop.cell) return;
     lastDrop = {};
     const found = hand.thingAt(position(), cell);
     const touched = found === null ? hand.touch?.(position(), cell, held) : undefined;
@@ -84,7 +82,6 @@ function makePlaying() {
   // A press takes hold of a thing in the tray or on the board. On a free cell it aims the one in
   // hand.
   function beginGesture(event) {
-    pointerType = event.pointerType;
     gesture = null;
     if (state.tab !== "play" || event.button || !event.isPrimary) return;
     const cell = cellUnder(event);

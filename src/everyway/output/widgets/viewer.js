@@ -119,8 +119,9 @@ function makeViewer(parent, onPick = () => {}) {
     };
     const onScreen = (way, length) =>
       times(length * density, into.axes.map((axis, n) => times(way[n], axis)).reduce(plus));
+    const nameSize = clamp((0.8 * scale) / density, 7, 12); // in pixels of the page
     bodies.forEach(({ name, fill }, n) => {
-      if (name && seen[n].length) write(name, middlemost(seen[n]), 12, inkOn(fill), fill);
+      if (name && seen[n].length) write(name, middlemost(seen[n]), nameSize, inkOn(fill), fill);
     });
     if (!arrow) return;
     // The captions name directions, so the picture shows where they point as it is turned.
