@@ -59,7 +59,7 @@ def new_page():
 
 
 def warm_count():
-    """Returns the median time of counting the tetromino box in a process that has done so before."""
+    """Returns the median time of counting the tetromino box in a warm process."""
     times = []
     for _ in range(REPEATS + 1):
         started = perf_counter()

@@ -32,6 +32,9 @@ settings.load_profile(PROFILE := os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 def pytest_runtest_setup(item):
     if PROFILE == "seeded" and item.get_closest_marker("long"):
         pytest.skip("it is long; HYPOTHESIS_PROFILE=ci runs it, as .ci/run does")
+    is_in_firefox = hasattr(item, "callspec") and item.callspec.params.get("browser") == "firefox"
+    if is_in_firefox and PROFILE != "thorough" and not item.get_closest_marker("firefox"):
+        pytest.skip("Firefox is slow to drive; HYPOTHESIS_PROFILE=thorough runs every test in it")
 
 
 class Ran(NamedTuple):

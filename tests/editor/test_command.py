@@ -131,6 +131,7 @@ def test_what_cannot_be_edited_is_refused_before_anything_runs(run, write, tmp_p
     run("edit", "soma", "--set", "board=2x2").refused("BurrTools")
 
 
+@pytest.mark.long
 def test_a_change_cancels_a_long_search_whose_counts_are_marked_as_bounds(edit):
     editor = edit("y-pentacubes", "--jobs", 1)
     running = editor.until(lambda state: "fraction" in state)
@@ -150,13 +151,14 @@ def test_a_change_cancels_a_long_search_whose_counts_are_marked_as_bounds(edit):
 def test_a_search_keeps_to_the_limit_on_memory(edit, write):
     text = 'family = "sliding"\ntiles = true\nstart = "AABBC/CDDEE/FFGGH/HIIJ./....."\n'
     editor = edit(
-        write(text + 'goal = "...../.JIIH/HGGFF/EEDDC/CBBAA"\nmetric = "step"'), "--memory", 80
+        write(text + 'goal = "...../.JIIH/HGGFF/EEDDC/CBBAA"\nmetric = "step"'), "--memory", 50
     )
     state = editor.counted
     assert state["stop"] == "memory" and state["counts"]["all"] == "0+"
-    assert "limit of 80 MB" in state["sentences"][0]
+    assert "limit of 50 MB" in state["sentences"][0]
 
 
+@pytest.mark.long
 def test_a_counting_process_that_dies_is_replaced(edit):
     editor = edit("y-pentacubes", "--jobs", 1)
     editor.until(lambda state: "fraction" in state)

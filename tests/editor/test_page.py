@@ -47,6 +47,8 @@ def saved(page, path):
     return everyway.count(path)
 
 
+@pytest.mark.firefox
+@pytest.mark.long
 def test_drawing_the_tetromino_box_from_nothing(edit, show, tmp_path):
     page = show(edit("box.toml").address)
     expect(page.locator("#verdict")).to_have_text("Draw a piece, or add a set of pieces.")
@@ -85,6 +87,7 @@ def test_drawing_the_tetromino_box_from_nothing(edit, show, tmp_path):
         ("square", {"Rows": 3, "Columns": 3}, ["1,1"], "1,1 1,2", 2),  # a ring of eight
     ],
 )
+@pytest.mark.long
 def test_dominoes_on_each_grid(grid, size, board, piece, total, edit, show, tmp_path):
     page = show(edit("a.toml").address)
     enter(page, "Kind", grid)
@@ -99,6 +102,7 @@ def test_dominoes_on_each_grid(grid, size, board, piece, total, edit, show, tmp_
     assert saved(page, tmp_path / "a.toml").all == total
 
 
+@pytest.mark.long
 def test_colours_optional_cells_and_orientations_by_keyboard(edit, show, write):
     page = show(edit(write(TWINS)).address)
     shows(page, 1, 1, 2)
@@ -119,6 +123,7 @@ def test_colours_optional_cells_and_orientations_by_keyboard(edit, show, write):
     shows(page, 1, 1, 1)
 
 
+@pytest.mark.firefox
 def test_a_burr_is_taken_apart_in_the_3d_view(edit, show):
     page = show(edit("sheaf").address)
     expect(page.locator("#distinct")).to_have_text("12", **PATIENCE)
@@ -129,6 +134,7 @@ def test_a_burr_is_taken_apart_in_the_3d_view(edit, show):
     expect(player.locator(".legend button")).to_have_count(5)
 
 
+@pytest.mark.long
 def test_sliding_blocks_and_neighbours(edit, show, tmp_path):
     page = show(edit("a.toml").address)
     enter(page, "Kind", "sliding")
@@ -179,6 +185,7 @@ def test_a_long_search_shows_its_progress_and_can_be_stopped(edit, show):
     expect(page.locator("#again")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_finger_paints_on_a_phone(chromium_only, edit, show):
     page = show(edit("tetromino").address, color_scheme="dark", **PHONE)
     shows(page, 783, 1566, 3106)
@@ -214,6 +221,7 @@ def test_a_second_tab_follows_the_drawing_with_its_counts(edit, show, write):
     expect(page.get_by_label("Columns")).to_have_value("4")
 
 
+@pytest.mark.long
 def test_the_text_can_be_downloaded_after_the_editor_has_ended(chromium_only, edit, show, write):
     editor = edit(write(TWINS))
     page = show(editor.address)

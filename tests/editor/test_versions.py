@@ -13,6 +13,7 @@ from everyway.editor.storage import Storage
 from everyway.editor.writing import extent
 
 from helpers import brute_force as brute
+from helpers.effort import tries
 from helpers.paths import ROOT
 from helpers.random_puzzles import KINDS, marble_games, packings, randoms, some_packings
 
@@ -45,6 +46,7 @@ def coloured(cells):
     return {cell: colour for cell, colour in cells.items() if colour}
 
 
+@tries(50)
 @given(packings(KINDS), randoms)
 def test_a_drawn_packing_has_the_solutions_of_brute_force(case, rng):
     data = case[0]._replace(apart=frozenset(), rim=frozenset())

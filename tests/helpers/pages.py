@@ -16,7 +16,7 @@ def button(page, name):
 
 
 def type_into(field, text):
-    """Replaces a field's text and presses Enter. Firefox would not notice a change made by `fill`."""
+    """Replaces a field's text and presses Enter. Firefox would not notice `fill`."""
     field.clear()
     field.press_sequentially(text)
     field.press("Enter")

@@ -36,6 +36,7 @@ def in_ways(number):
     return f"It can be finished in {number:,} way{'s' * (number != 1)}."
 
 
+@pytest.mark.firefox
 def test_by_mouse(show):
     page = show(SMALL)
     status = page.locator("#status")
@@ -227,6 +228,7 @@ def booklet(run, tmp_path):
     return tmp_path / "booklet.html"
 
 
+@pytest.mark.long
 def test_each_challenge_keeps_its_progress_and_the_arrows_aim(show, booklet):
     page = show(booklet)
     while page.inner_text("#status") != "Solved!":
@@ -277,6 +279,7 @@ def test_a_date_has_one_month_and_is_part_of_the_history(show):
     ],
     ids=["packing", "neighbours", "sliding"],
 )
+@pytest.mark.long
 def test_every_family_has_the_same_history_and_ways_to_move(puzzle, source, target, show):
     page = show(puzzle)
     start = page.evaluate("playing.position()")

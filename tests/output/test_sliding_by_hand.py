@@ -89,6 +89,7 @@ def test_undo_takes_back_the_last_drag_even_if_it_cancelled_a_move(show):
     assert shifts(page) == [[0, 1], [-1, 0]]
 
 
+@pytest.mark.firefox
 def test_a_block_follows_the_pointer_and_slides_as_far_as_it_can(show):
     page = show(everyway.sliding("AA..B/####.", "..AA./....."))
     (x, y), (next_x, _) = middle(cell(page, "0,0")), middle(cell(page, "0,1"))

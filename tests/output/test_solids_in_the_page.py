@@ -116,6 +116,7 @@ def test_a_piece_in_a_cage_can_be_seen_in_four_ways(show):
     assert len(pictures) == 2
 
 
+@pytest.mark.firefox
 def test_the_mouse_and_the_keys_turn_and_zoom(show):
     page = show(islice(everyway.solutions("kanoodle-pyramid"), 1))
     first, (x, y) = page.evaluate(CAMERA), middle(page.locator(".viewer canvas"))

@@ -81,6 +81,7 @@ def test_a_new_family_works_in_each_command_or_is_refused_by_name(extended):
     for command in ("clues", "placements", "hint"):
         assert extended(f"{command} row.toml").returncode == 0, command
     assert "34 in all" in extended("check p").stdout
+    assert "row.toml: " in extended("edit row.toml").stderr
     for command in ("tree", "calendar", "smallest", "orders"):
         ran = extended(f"{command} row.toml")
         assert ran.returncode == 2 and ran.stderr.startswith("everyway: row: "), command
@@ -108,7 +109,8 @@ def test_no_code_tests_which_family_or_back_end_it_has():
                 word = getattr(part, "id", None) or getattr(part, "attr", None)
                 if word in classes or (isinstance(part, ast.Constant) and part.value in names):
                     found.append(name)
-    assert found == []
+    # The editor has only the public API, and so has its own way to draw each family.
+    assert [name for name in found if not name.startswith("editor/")] == []
 
 
 def test_only_questions_and_exports_ask_whether_a_puzzle_is_a_game():

@@ -263,7 +263,7 @@ def test_what_cannot_be_counted_by_a_statistic_is_refused(run, write):
         "symmetry 1 (line 7) changes the statistic 'first'"
     )
     run("count", lamps, "--by", "lit", "--estimate").refused("leave out --by")
-    run("count", lamps, "--by", "lit", "--plot", "bars.pdf").refused(".svg or .png")
+    run("count", lamps, "--by", "lit", "--plot", "bars.jpg").refused(".svg, .png or .pdf")
     run("count", lamps, "--plot", "bars.svg").refused("needs --by")
     run("enumerate", lamps, "--by", "lit").refused("does not take --by")
     run("count", "soma", "--by", "peices").refused("did you mean 'pieces'")

@@ -9,15 +9,15 @@ from everyway import InputError
 from everyway.support import limits
 from everyway.support.errors import brief
 
-Position = tuple[int, ...]
+Coordinates = tuple[int, ...]
 #: The character or the word on each position of a picture that has one.
-Sketch = Mapping[Position, str]
+Sketch = Mapping[Coordinates, str]
 
 
 class GridUse(NamedTuple):
     """How the editor uses a grid."""
 
-    canvas: Position  # the size of a new board
+    canvas: Coordinates  # the size of a new board
     step: int = 1  # A shape stays the same if it moves by a multiple of this along any axis.
     has_sizes: bool = False  # whether a full box may be written as a size, such as "5x8"
 
@@ -51,7 +51,7 @@ class DrawnPiece(NamedTuple):
     """A piece of a packing."""
 
     name: str
-    size: Position  # of its canvas
+    size: Coordinates  # of its canvas
     cells: Sketch
     colours: Sketch
     low: int = 1
@@ -65,7 +65,7 @@ class Drawing(NamedTuple):
     """All that the user can change on the page."""
 
     family: str
-    size: Position  # of the board's canvas
+    size: Coordinates  # of the board's canvas
     pictures: Mapping[str, Sketch]
     settings: Mapping[str, str | int] = {}
     pieces: tuple[DrawnPiece, ...] = ()
@@ -123,7 +123,7 @@ def _parsed(data: Any) -> Drawing:
     )
 
 
-def _piece(data: Any, board: Position) -> DrawnPiece:
+def _piece(data: Any, board: Coordinates) -> DrawnPiece:
     is_fixed = _typed(data["is_fixed"], bool)
     size = board if is_fixed else _position(data["size"])
     name, orient, colour = (_typed(data[key], str) for key in ("name", "orient", "colour"))
@@ -138,13 +138,13 @@ def _typed(value: Any, *types: type) -> Any:
     return value
 
 
-def _position(numbers: Any) -> Position:
+def _position(numbers: Any) -> Coordinates:
     if min(_typed(number, int) for number in numbers) < 1:
         raise ValueError
     return tuple(numbers)
 
 
-def _sketch(marks: Any, size: Position) -> Sketch:
+def _sketch(marks: Any, size: Coordinates) -> Sketch:
     """Reads a picture. What lies outside the canvas is left out, as when the user has shrunk it."""
     sketch = {tuple(map(int, key.split(","))): _typed(mark, str) for key, mark in marks.items()}
     return {

@@ -15,9 +15,9 @@ from everyway.editor.drawing import (
     GRID_USES,
     PICTURES,
     SETTINGS,
+    Coordinates,
     Drawing,
     DrawnPiece,
-    Position,
     Sketch,
     checked,
 )
@@ -37,7 +37,9 @@ def drawing_of(typed: FileTable) -> tuple[Drawing, dict[str, list[str]]]:
     """Returns the drawing, and the names of the pieces in each entry that is not just one piece."""
     normal = normal_form(typed)
     table = {plain(key): value for key, value in typed.items()}
-    family = normal["family"]
+    family, grid = normal["family"], normal.get("grid", "square")
+    if family not in PICTURES or grid not in GRID_USES:
+        raise everyway.InputError(f"the editor cannot draw the family {family} on the {grid} grid")
     settings = {key: normal[key] for key in SETTINGS[family] if normal.get(key, False) is not False}
     others = tuple(key for key in table if key not in EDITED_KEYS and key != "version")
     if family == "packing":
@@ -57,7 +59,7 @@ def drawing_of(typed: FileTable) -> tuple[Drawing, dict[str, list[str]]]:
 def _packing(
     table: FileTable, normal: FileTable, settings: dict[str, Any]
 ) -> tuple[Drawing, dict[str, list[str]]]:
-    is_solid = len(GRID_USES[normal.get("grid", "square")].canvas) == 3
+    is_solid = len(GRID_USES[settings.get("grid", "square")].canvas) == 3
     # The keys `maximise` and `open` change which cells an export draws as optional.
     kept = ("family", "grid", "wrap", "board", "colours", "orient")
     frame = {key: table[key] for key in kept if key in table}
@@ -104,7 +106,7 @@ def set_of_pieces(name: str, drawing: Drawing) -> list[DrawnPiece]:
     return [*drawing_of(table)[0].pieces]
 
 
-def _piece(name: str, fields: FileTable, board: Position, usual: str, orient: str) -> DrawnPiece:
+def _piece(name: str, fields: FileTable, board: Coordinates, usual: str, orient: str) -> DrawnPiece:
     """Reads a piece in normal form. That omits the `usual` orient; the file's is `orient`."""
     is_fixed, is_solid = "at" in fields, len(board) == 3
     cells = _picture(fields["at" if is_fixed else "shape"], is_solid)
@@ -124,7 +126,7 @@ def _piece(name: str, fields: FileTable, board: Position, usual: str, orient: st
     )
 
 
-def _with_room(size: Position) -> Position:
+def _with_room(size: Coordinates) -> Coordinates:
     """Returns the size of a canvas on which a piece of this size can still grow."""
     *layers, rows, columns = size
     return *(max(n, 2) for n in layers), max(rows, 4), max(columns, 5)
@@ -178,7 +180,7 @@ def _picture(value: str | list[str], is_solid: bool) -> Sketch:
     return _marks(_layers(value), is_solid)
 
 
-def _size(value: str | list[str], is_solid: bool) -> Position:
+def _size(value: str | list[str], is_solid: bool) -> Coordinates:
     layers = _layers(value)
     return (len(layers), len(layers[0]), len(layers[0][0]))[0 if is_solid else 1 :]
 

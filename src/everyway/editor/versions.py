@@ -15,9 +15,9 @@ from everyway.editor.drawing import (
     EDITED_KEYS,
     GRID_USES,
     PICTURES,
+    Coordinates,
     Drawing,
     DrawnPiece,
-    Position,
 )
 from everyway.editor.patching import attempts, renamed
 from everyway.editor.reading import drawing_of, normal_form
@@ -33,7 +33,7 @@ class Version(NamedTuple):
 
     text: str
     drawing: Drawing
-    origin: Position  # where on the canvas the file's picture of the board begins
+    origin: Coordinates  # where on the canvas the file's picture of the board begins
     sets: Mapping[str, list[str]] = {}  # the pieces of each entry that stands for a named set
     fault: str = ""  # why the drawing is no puzzle yet, in which case the text is not to be used
 
@@ -67,7 +67,7 @@ def _editable(text: str) -> str:
 def started(before: Version, family: str, grid: str) -> Version:
     """Returns a new puzzle of this kind, in a file that keeps its comments, title and source."""
     texts = {k: v for k, v in before.drawing.settings.items() if k in ("title", "source")}
-    pictures: dict[str, dict[Position, str]] = {key: {} for key in PICTURES[family]}
+    pictures: dict[str, dict[Coordinates, str]] = {key: {} for key in PICTURES[family]}
     drawing = Drawing(family, _NEW_SIZE, pictures, texts)
     if family == "neighbours":
         drawing = drawing._replace(marbles=_NEW_MARBLES)
@@ -82,7 +82,7 @@ def started(before: Version, family: str, grid: str) -> Version:
     return Version(text, drawing, origin, fault=unfinished(drawing))
 
 
-def _full_board(grid: str, size: Position) -> dict[Position, str]:
+def _full_board(grid: str, size: Coordinates) -> dict[Coordinates, str]:
     places = product(*map(range, size))
     return {cell: "#" for cell in places if not everyway.cell_geometry(grid, cell).lattice}
 

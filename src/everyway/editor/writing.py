@@ -7,18 +7,18 @@ from operator import sub
 from typing import Any
 
 import everyway
-from everyway.editor.drawing import GRID_USES, Drawing, DrawnPiece, Position, Sketch
+from everyway.editor.drawing import GRID_USES, Coordinates, Drawing, DrawnPiece, Sketch
 from everyway.support.errors import brief
 from everyway.support.text import characters, pad, width
 
 
-def origin_of(drawing: Drawing) -> Position:
+def origin_of(drawing: Drawing) -> Coordinates:
     """Returns the position of the canvas at which the file's picture of the board begins."""
     keeps_margins = drawing.family != "packing" or "wrap" in drawing.settings
     return _corner(() if keeps_margins else drawing.pictures["board"], drawing)
 
 
-def _corner(cells: Collection[Position], drawing: Drawing) -> Position:
+def _corner(cells: Collection[Coordinates], drawing: Drawing) -> Coordinates:
     """Returns the greatest shift that moves the cells towards the origin and keeps their shape."""
     *others, column = map(min, zip(*cells or [(0,) * len(drawing.size)], strict=True))
     # Where cells alternate, a shift must have an even sum.
@@ -41,7 +41,7 @@ def unfinished(drawing: Drawing) -> str:
     return ""
 
 
-def values_of(drawing: Drawing, origin: Position) -> dict[str, Any]:
+def values_of(drawing: Drawing, origin: Coordinates) -> dict[str, Any]:
     """Returns the keys that the editor writes, in the order in which a new file has them."""
     values: dict[str, Any] = {"family": drawing.family, **drawing.settings}
     if "open" in values:
@@ -57,7 +57,7 @@ def values_of(drawing: Drawing, origin: Position) -> dict[str, Any]:
     return values | {key: spell(marks, drawing.size) for key, marks in drawing.pictures.items()}
 
 
-def _packing(drawing: Drawing, origin: Position) -> dict[str, Any]:
+def _packing(drawing: Drawing, origin: Coordinates) -> dict[str, Any]:
     board = _shifted(drawing.pictures["board"], origin)
     size = drawing.size if "wrap" in drawing.settings else extent(board)
     values = {"board": _shape(board, size, drawing, is_board=True)} if board else {}
@@ -70,7 +70,7 @@ def _packing(drawing: Drawing, origin: Position) -> dict[str, Any]:
     return values | {"pieces": {piece.name: _piece(piece, drawing, origin) for piece in drawn}}
 
 
-def _piece(piece: DrawnPiece, drawing: Drawing, origin: Position) -> dict[str, Any]:
+def _piece(piece: DrawnPiece, drawing: Drawing, origin: Coordinates) -> dict[str, Any]:
     corner = origin if piece.is_fixed else _corner(piece.cells, drawing)
     cells = _shifted(piece.cells, corner)
     size = extent(cells)
@@ -94,18 +94,18 @@ def _piece(piece: DrawnPiece, drawing: Drawing, origin: Position) -> dict[str, A
     return fields
 
 
-def extent(cells: Collection[Position]) -> Position:
+def extent(cells: Collection[Coordinates]) -> Coordinates:
     """Returns the size of the picture that reaches from the origin to the last of the cells."""
     return tuple(max(axis) + 1 for axis in zip(*cells, strict=True))
 
 
-def _shifted(marks: Sketch, origin: Position, within: Sketch | None = None) -> Sketch:
+def _shifted(marks: Sketch, origin: Coordinates, within: Sketch | None = None) -> Sketch:
     """Returns the marks as counted from the origin, and only those on the cells of `within`."""
     moved = {tuple(map(sub, cell, origin)): mark for cell, mark in marks.items()}
     return {cell: mark for cell, mark in moved.items() if within is None or cell in within}
 
 
-def _shape(cells: Sketch, size: Position, drawing: Drawing, *, is_board: bool) -> Any:
+def _shape(cells: Sketch, size: Coordinates, drawing: Drawing, *, is_board: bool) -> Any:
     """Returns a board or a piece as a size, a picture or a list of cells.
 
     The reader refuses a picture that looks like a typing mistake, such as a board with few cells.
@@ -127,7 +127,7 @@ def _shape(cells: Sketch, size: Position, drawing: Drawing, *, is_board: bool) -
     return picture
 
 
-def _picture(marks: Sketch, size: Position, row_end: str = "\n") -> str | list[str]:
+def _picture(marks: Sketch, size: Coordinates, row_end: str = "\n") -> str | list[str]:
     """Returns a picture with a character for each position. A solid has a string for each layer."""
     *layers, rows, columns = map(range, size)
 
@@ -139,7 +139,7 @@ def _picture(marks: Sketch, size: Position, row_end: str = "\n") -> str | list[s
     return _block(lines()) if row_end == "\n" else row_end.join(lines())
 
 
-def _words(marks: Sketch, size: Position) -> str:
+def _words(marks: Sketch, size: Coordinates) -> str:
     """Returns a flat picture with a word for each position."""
     rows, columns = map(range, size)
     # In a single column a comma ends each row, or a word would be read as a row of letters.

@@ -45,6 +45,7 @@ function makePlaying() {
 
   function hold(thing) {
     held = thing;
+    lastDrop = {};
     update({});
   }
 
