@@ -20,6 +20,7 @@ _SECONDS_FOR_EARLY_SOLUTIONS = 2
 # The solutions are drawn after this pause, so that a run of quick changes finds the process idle.
 _PAUSE_SECONDS = 0.15
 _COUNTS = ("distinct", "rotations", "all")
+# Advice in the engine's messages, as patterns, with the words for the same on the page.
 _CONTROLS = {
     r"draw a cell that may stay empty as '\?'": 'the brush "Optional cell" lets a cell stay empty',
     r"--open\b": '"Labels left uncovered"',
@@ -96,7 +97,7 @@ class LiveCount:
         self._counter, self._spare = self._spare or _Counter(), None
 
     def wait(self, serial: int, seconds: float) -> dict[str, Any]:
-        """Returns the state as soon as its serial number is another than this, or after a time."""
+        """Returns the state as soon as its serial number differs from this one, or after a time."""
         with self._changed:
             self._changed.wait_for(lambda: self.state["serial"] != serial, seconds)
             return self.state

@@ -12,6 +12,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Item, Table
 
+from everyway.editor.reading import entries_of
 from everyway.support.spelling import plain
 
 # A token is a string, a comment or a bare word. Matching all three keeps a '#' in a picture from
@@ -40,7 +41,7 @@ def attempts(
     typed = {plain(key): value for key, value in tomllib.loads(text).items()}
     unknown: dict[str, Any] = {key: _UNKNOWN for key in typed if key in keys}
     for key in unknown.keys() & {"pieces", "marbles"}:
-        unknown[key] = dict.fromkeys(_entries(typed[key]), _UNKNOWN)
+        unknown[key] = dict.fromkeys(entries_of(typed[key]), _UNKNOWN)
     others = {key: value for key, value in typed.items() if key not in keys}
     ways = [(text, old, sets), (text, unknown, {}), (tomlkit.dumps(others), {}, {})]
     for start, before, groups in ways:
@@ -68,7 +69,7 @@ def renamed(text: str, old: str, new: str) -> str:
     except tomllib.TOMLDecodeError:  # A name such as 1 may also be part of a number.
         return text
     table = {plain(key): value for key, value in numbered.items()}
-    entries, conditions = _entries(table.get("pieces", {})), str(table.get("conditions"))
+    entries, conditions = entries_of(table.get("pieces", {})), str(table.get("conditions"))
 
     def spelling(number: int) -> str | None:
         if f"<name {number}>" in entries:
@@ -116,20 +117,12 @@ def _spelt(table: Mapping[str, Any], key: str) -> str:
     return next((typed for typed in table if plain(typed) == key), key)
 
 
-def _entries(value: Any) -> Mapping[str, Any]:
-    """Returns the entries of a table, or those that `pieces = "pentominoes"` is short for."""
-    if isinstance(value, Mapping):
-        return value
-    names = [value] if isinstance(value, str) else value
-    return {name.strip(): {"set": str(name)} for name in names}
-
-
 def _table(document: tomlkit.TOMLDocument, key: str) -> Any:
     """Returns the table of this key, after making one if need be."""
     key = _spelt(document, key)
     if not isinstance(document.get(key), Mapping):
         table = tomlkit.table()
-        for name, value in _entries(document.pop(key, {})).items():
+        for name, value in entries_of(document.pop(key, {})).items():
             _put(table, name, value)
         document[key] = table
     return document[key]

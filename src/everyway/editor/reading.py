@@ -72,13 +72,9 @@ def _packing(
     if "open" in settings:
         settings["open"] = " ".join(settings["open"])
     usual = "rotate" if is_solid else "free"
-    entries = table["pieces"]
-    if not isinstance(entries, Mapping):
-        names = [entries] if isinstance(entries, str) else entries
-        entries = {name.strip(): {"set": name} for name in names}
     pieces: dict[str, DrawnPiece] = {}
     sets = {}
-    for entry, value in entries.items():
+    for entry, value in entries_of(table["pieces"]).items():
         alone = {entry: value}
         before = len(pieces)
         for name, fields in (
@@ -97,6 +93,14 @@ def _packing(
         "placed": _placed(frame, table.get("placed", ""), [*pieces], is_solid),
     }
     return Drawing("packing", size, pictures, settings, (*pieces.values(),)), sets
+
+
+def entries_of(value: Any) -> Mapping[str, Any]:
+    """Returns the entries of a table, or those that `pieces = "pentominoes"` is short for."""
+    if isinstance(value, Mapping):
+        return value
+    names = [value] if isinstance(value, str) else value
+    return {name.strip(): {"set": str(name)} for name in names}
 
 
 def set_of_pieces(name: str, drawing: Drawing) -> list[DrawnPiece]:
